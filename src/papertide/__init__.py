@@ -1,0 +1,1 @@
+"""Papertide: the few new papers worth reading each day, with reasons."""

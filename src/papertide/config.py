@@ -1,0 +1,173 @@
+"""Settings: defaults, overridden by the home's TOML file, overridden by the environment."""
+
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from papertide.errors import InputError
+from papertide.files import MEGABYTE, read_text, write_text
+
+SETTINGS_FILE = "config.toml"
+
+Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False
+    )
+
+
+class DigestSettings(_Section):
+    size: int = Field(default=20, ge=1, le=200, description="Most papers in a digest.")
+    explore: int = Field(
+        default=2, ge=0, le=20, description="Places in a full list that try other subjects."
+    )
+    catch_up_days: int = Field(
+        default=90, ge=1, le=366, description="Longest absence that one digest covers, in days."
+    )
+
+
+class EmbedderSettings(_Section):
+    enabled: bool = Field(default=True, description="False ranks on words alone.")
+    model: str = Field(
+        default="Xenova/all-MiniLM-L6-v2",
+        min_length=1,
+        description="A Hugging Face model, or a folder, with tokenizer.json and an ONNX file.",
+    )
+    file: str = Field(
+        default="onnx/model_quantized.onnx", min_length=1, description="The model's ONNX file."
+    )
+
+
+class SourceSettings(_Section):
+    arxiv_feed_url: Url = Field(default="https://rss.arxiv.org", description="arXiv's daily feeds.")
+    arxiv_oai_url: Url = Field(
+        default="https://oaipmh.arxiv.org/oai", description="arXiv's OAI-PMH endpoint."
+    )
+    arxiv_api_url: Url = Field(
+        default="https://export.arxiv.org/api/query", description="arXiv's query API."
+    )
+    biorxiv_url: Url = Field(
+        default="https://api.biorxiv.org", description="The API of bioRxiv and medRxiv."
+    )
+    arxiv_pause: float = Field(
+        default=3.0, ge=0, le=600, description="Seconds between requests to arXiv."
+    )
+    timeout: float = Field(default=60.0, gt=0, le=3600, description="Seconds to wait for a reply.")
+    attempts: int = Field(default=4, ge=1, le=10, description="Tries for each request.")
+
+
+class Settings(_Section):
+    reader: str = Field(default="", description="The reader to use when none is named.")
+    offline: bool = Field(default=False, description="Contact no paper source.")
+    digest: DigestSettings = DigestSettings()
+    embedder: EmbedderSettings = EmbedderSettings()
+    sources: SourceSettings = SourceSettings()
+
+
+def default_home() -> Path:
+    chosen = os.environ.get("PAPERTIDE_HOME", "").strip()
+    return Path(chosen).expanduser() if chosen else user_data_path("papertide", appauthor=False)
+
+
+def describe(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
+    """The dotted key, value and meaning of each setting."""
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if isinstance(value, BaseModel):
+            yield from describe(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value, field.description or ""
+
+
+KEYS = tuple(key for key, _, _ in describe(Settings()))
+
+
+def variable(key: str) -> str:
+    """The environment variable that overrides a setting."""
+    return "PAPERTIDE_" + key.upper().replace(".", "_")
+
+
+def known_key(typed: str) -> str:
+    key = typed.strip().lower().replace("-", "_")
+    if key in KEYS:
+        return key
+    close = get_close_matches(key, KEYS, n=1)
+    hint = f"Did you mean {close[0]}?" if close else "`papertide config` lists them all."
+    raise InputError(f"There is no setting {typed.strip()!r}. {hint}")
+
+
+def load_settings(home: Path, environment: Mapping[str, str] = os.environ) -> Settings:
+    path = home / SETTINGS_FILE
+    saved = _saved_values(path)
+    try:
+        _validate({known_key(key): value for key, value in saved.items()})
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    values = {known_key(key): value for key, value in saved.items()}
+    for key in KEYS:
+        if override := environment.get(variable(key), "").strip():
+            try:
+                _validate({key: override})
+            except InputError as error:
+                raise InputError(f"{variable(key)}: {error}") from error
+            values[key] = override
+    return _validate(values)
+
+
+def save_setting(home: Path, key: str, value: str | None) -> None:
+    """Change one setting in the file, keeping its comments. None restores the default."""
+    import tomlkit
+
+    path = home / SETTINGS_FILE
+    saved = {name.lower().replace("-", "_"): name for name in _saved_values(path)}
+    # A key that is in the file can be removed even if it is no setting: that mends a typo.
+    key = key.strip().lower() if value is None and key.strip().lower() in saved else known_key(key)
+    document = tomlkit.parse(read_text(path, MEGABYTE) if path.exists() else "")
+    *sections, name = saved.get(key, key).split(".")
+    table: Any = document
+    for section in sections:
+        table = table.setdefault(section, tomlkit.table())
+    if value is None:
+        table.pop(name, None)
+    else:
+        checked = _validate({key: value.strip()})
+        table[name] = next(value for each, value, _ in describe(checked) if each == key)
+    write_text(path, tomlkit.dumps(document))
+
+
+def _saved_values(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    try:
+        return dict(_flatten(tomllib.loads(read_text(path, MEGABYTE))))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from error
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _validate(values: Mapping[str, Any]) -> Settings:
+    nested: dict[str, Any] = {}
+    for key, value in values.items():
+        section, _, name = key.rpartition(".")
+        (nested.setdefault(section, {}) if section else nested)[name] = value
+    try:
+        return Settings.model_validate(nested)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))
+        raise InputError(f"{key} cannot be {problem['input']!r}. {problem['msg']}.") from error

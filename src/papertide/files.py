@@ -1,0 +1,62 @@
+"""Reading and writing users' files, with failures turned into messages."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from papertide.errors import InputError
+
+MEGABYTE = 1 << 20
+TEXT_LIMIT = 100 * MEGABYTE
+
+
+@contextmanager
+def file_errors(path: Path, action: str = "read") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot {action} {path}: {error.strerror or error}.") from error
+
+
+def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
+    with file_errors(path), path.open("rb") as file:
+        too_large = os.fstat(file.fileno()).st_size > limit
+        data = b"" if too_large else file.read(limit + 1)
+    if too_large or len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // MEGABYTE} MB.")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text in whatever encoding it was saved, with its line ends made `\\n`."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data).best()
+    if match is None:
+        raise InputError(f"{name} is not a text file.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
+    return decode(read_bytes(path, limit), str(path))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Write a UTF-8 file that appears whole or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    with file_errors(path, "write"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text)

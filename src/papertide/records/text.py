@@ -1,0 +1,36 @@
+"""Normal forms of text, for storing and for comparing."""
+
+import re
+import unicodedata
+
+# Control characters could drive a terminal, and direction overrides could disguise a title.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def tidy(text: str) -> str:
+    """One printable line with single spaces."""
+    return " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+def fold(text: str) -> str:
+    """Lower case without accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def title_key(title: str) -> str:
+    """Equal for titles that differ only in case, accents, spacing or punctuation."""
+    return "".join(words(title))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
