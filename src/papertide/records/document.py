@@ -1,0 +1,142 @@
+"""A paper's full text, the same whether it was read from LaTeX or from a PDF.
+
+The parts point at each other by position: `section=2` means `document.sections[2]`. Text is one
+tidy line with mathematics left in `$...$`. What is unknown is empty, as is `latex` for a PDF.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Format = Literal["latex", "pdf"]
+MentionKind = Literal["citation", "figure", "table", "section", "equation", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    name: str
+    affiliations: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    level: int = 1
+    """Depth in the tree, from 1."""
+    parent: int | None = None
+    number: str = ""
+    """As printed: `3.1`, `A`."""
+    appendix: bool = False
+    label: str = ""
+    latex: str = ""
+    """From its heading to the next heading of any level."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`paragraph.text[start:end]` cites a work or refers to a part of the paper.
+
+    The span holds all that names the target ("Smith et al. [3]", or the "3" of "[3, 7]"), so
+    masking it hides the answer. The works of a printed range such as "3-5" share one span.
+    """
+
+    kind: MentionKind
+    key: str
+    """A bibliography key or a label."""
+    start: int
+    end: int
+    target: int | None = None
+    """Position in the references, figures, tables or sections; None if it is not among them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    section: int | None = None
+    """None before the first heading, and throughout a letter that has no headings."""
+    mentions: tuple[Mention, ...] = ()
+    latex: str = ""
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        """Bibliography keys, each once, in order."""
+        return tuple(dict.fromkeys(m.key for m in self.mentions if m.kind == "citation"))
+
+    @property
+    def refs(self) -> tuple[str, ...]:
+        """Labels, each once, in order."""
+        return tuple(dict.fromkeys(m.key for m in self.mentions if m.kind != "citation"))
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """One numbered figure, with all its panels."""
+
+    caption: str
+    label: str = ""
+    number: str = ""
+    images: tuple[str, ...] = ()
+    """Paths inside the source, with `/`. The file may be missing from it."""
+    section: int | None = None
+    cites: tuple[str, ...] = ()
+    """Bibliography keys cited in it."""
+    caption_latex: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    caption: str
+    label: str = ""
+    number: str = ""
+    cells: tuple[tuple[str, ...], ...] = ()
+    """Row by row. A cell that spans columns is followed by empty ones."""
+    section: int | None = None
+    cites: tuple[str, ...] = ()
+    """Bibliography keys cited in it."""
+    caption_latex: str = ""
+    latex: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    key: str
+    """Unique within the document."""
+    title: str = ""
+    """Often empty in physics, whose styles print none."""
+    authors: tuple[str, ...] = ()
+    venue: str = ""
+    year: int | None = None
+    arxiv_id: str = ""
+    """Versionless."""
+    doi: str = ""
+    text: str = ""
+    """The whole entry as a reader would see it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    format: Format
+    title: str = ""
+    abstract: str = ""
+    authors: tuple[Author, ...] = ()
+    affiliations: tuple[str, ...] = ()
+    """Every institution named, also those that could not be tied to an author."""
+    sections: tuple[Section, ...] = ()
+    """In reading order, so a parent comes before its children."""
+    paragraphs: tuple[Paragraph, ...] = ()
+    """The body in reading order, without the abstract, captions and references."""
+    figures: tuple[Figure, ...] = ()
+    tables: tuple[Table, ...] = ()
+    references: tuple[Reference, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What was skipped or guessed, such as an input file that is missing."""
+
+    def section_title(self, section: int | None) -> str:
+        return "" if section is None else self.sections[section].title
+
+    def lineage(self, section: int | None) -> tuple[Section, ...]:
+        """The section and those that contain it, outermost first."""
+        found: list[Section] = []
+        while section is not None:
+            found.append(self.sections[section])
+            section = found[-1].parent
+        return tuple(reversed(found))
