@@ -1,0 +1,96 @@
+"""Sentence embeddings from a local ONNX model."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from papertide.config import EmbedderSettings
+from papertide.errors import ServiceError
+from papertide.records.progress import SILENT, Progress
+from papertide.records.text import tidy
+
+Vectors = NDArray[np.float32]
+
+# The length that the default model was trained at. Twice as many tokens cost twice the time.
+TOKENS = 128
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Differs whenever the vectors would, so that two models' vectors never mix."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit row for each text. Raises ServiceError if the model cannot be had."""
+
+
+class OnnxEmbedder:
+    """Loads the model on first use, downloading it once if it is not a local folder."""
+
+    def __init__(
+        self, settings: EmbedderSettings, progress: Progress = SILENT, tokens: int = TOKENS
+    ) -> None:
+        self._settings = settings
+        self._progress = progress
+        self._tokens = tokens
+        self._model: tuple[Any, Any] | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self._settings.model}/{self._settings.file}@{self._tokens}"
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        self._model = self._model or self._load()
+        tokenizer, session = self._model
+        wanted = [each.name for each in session.get_inputs()]
+        rows = []
+        # One at a time: int8 scales are set per batch, so company would change a text's vector.
+        for text in texts:
+            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+            inputs = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            states = session.run(None, {name: inputs[name] for name in wanted})[0]
+            rows.append(states[0].mean(axis=0))
+        vectors = np.array(rows, dtype=np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    def _load(self) -> tuple[Any, Any]:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # More threads spin for longer than they save.
+        options.log_severity_level = 4
+        try:
+            tokenizer = Tokenizer.from_file(str(self._file("tokenizer.json")))
+            tokenizer.truncation = Truncation(max_length=self._tokens)
+            tokenizer.padding = None
+            session = onnxruntime.InferenceSession(
+                self._file(self._settings.file), options, providers=["CPUExecutionProvider"]
+            )
+            return tokenizer.compile(), session
+        except Exception as error:  # The hub's and the runtime's errors share no narrower base.
+            cause = tidy(str(error))[:200]
+            raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
+
+    def _file(self, name: str) -> Path:
+        folder = Path(self._settings.model).expanduser()
+        if folder.is_dir():
+            return folder / name
+        import huggingface_hub
+
+        cached = huggingface_hub.try_to_load_from_cache(self._settings.model, name)
+        if isinstance(cached, str):
+            return Path(cached)
+        self._progress.notice(f"Downloading {name} of {self._settings.model}, once.")
+        return Path(huggingface_hub.hf_hub_download(self._settings.model, name))

@@ -1,0 +1,72 @@
+"""One record per paper, whatever names it arrives under."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
+
+from papertide.records.merging import aliases, may_merge, merge
+from papertide.records.paper import Paper
+from papertide.store.database import chunks
+from papertide.store.schema import paper_aliases, papers
+
+_FIELDS = tuple(field.name for field in fields(Paper))
+COLUMNS = tuple(papers.c[name] for name in _FIELDS)
+
+
+def from_row(row: Row[*tuple[Any, ...]]) -> Paper:
+    values: list[Any] = [tuple(value) if isinstance(value, list) else value for value in row]
+    return Paper(*values)
+
+
+def get(connection: Connection, ids: Iterable[str]) -> dict[str, Paper]:
+    return {
+        row.id: from_row(row)
+        for chunk in chunks(list(set(ids)))
+        for row in connection.execute(select(*COLUMNS).where(papers.c.id.in_(chunk)))
+    }
+
+
+def resolve(connection: Connection, names: Iterable[str]) -> dict[str, str]:
+    """The stored id for each name that is known."""
+    query = select(paper_aliases.c.alias, paper_aliases.c.paper_id)
+    return {
+        alias: paper_id
+        for chunk in chunks(list(set(names)))
+        for alias, paper_id in connection.execute(query.where(paper_aliases.c.alias.in_(chunk)))
+    }
+
+
+def put(connection: Connection, incoming: Sequence[Paper]) -> list[Paper]:
+    """Store or merge each paper. Returns the records that now stand for them, in order."""
+    names = [aliases(paper) for paper in incoming]
+    old_owners = resolve(connection, (name for each in names for name in each))
+    old_records = get(connection, old_owners.values())
+    owners, records = dict(old_owners), dict(old_records)
+    ids = []
+    for paper, its_names in zip(incoming, names, strict=True):
+        known = (owners[name] for name in its_names if name in owners)
+        paper_id = next((each for each in known if may_merge(each, paper.id)), paper.id)
+        records[paper_id] = merge(records[paper_id], paper) if paper_id in records else paper
+        for name in its_names:
+            owners.setdefault(name, paper_id)
+        ids.append(paper_id)
+
+    if added := [_row(paper) for key, paper in records.items() if key not in old_records]:
+        connection.execute(insert(papers), added)
+    if changed := [
+        _row(records[key]) | {"key": key} for key, old in old_records.items() if records[key] != old
+    ]:
+        connection.execute(update(papers).where(papers.c.id == bindparam("key")), changed)
+    if named := [
+        {"alias": name, "paper_id": owner}
+        for name, owner in owners.items()
+        if name not in old_owners
+    ]:
+        connection.execute(insert(paper_aliases), named)
+    return [records[paper_id] for paper_id in ids]
+
+
+def _row(paper: Paper) -> dict[str, Any]:
+    return {name: getattr(paper, name) for name in _FIELDS}

@@ -1,0 +1,121 @@
+"""The tables, declared once. A change here needs a migration; a test compares the two."""
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Date,
+    DateTime,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+papers = Table(
+    "papers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("abstract", Text, nullable=False),
+    Column("authors", JSON, nullable=False),
+    Column("categories", JSON, nullable=False),
+    Column("date", Date),
+    Column("source", Text, nullable=False),
+    Column("version", Integer),
+    Column("doi", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("pdf_url", Text, nullable=False),
+    Column("comment", Text, nullable=False),
+    Column("venue", Text, nullable=False),
+    Column("institutions", JSON, nullable=False),
+)
+
+# Every name that a paper goes by: its id, its ids at other sources, its title with first author.
+paper_aliases = Table(
+    "paper_aliases",
+    metadata,
+    Column("alias", Text, primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), nullable=False, index=True),
+)
+
+# A paper is a candidate once, on one day. `arrival` only grows, so late arrivals can be told.
+listings = Table(
+    "listings",
+    metadata,
+    Column("arrival", Integer, primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), nullable=False, unique=True),
+    Column("day", Date, nullable=False),
+    Column("source", Text, nullable=False),
+    Index(None, "day", "arrival"),
+    sqlite_autoincrement=True,
+)
+
+cursors = Table(
+    "cursors",
+    metadata,
+    Column("subscription", Text, primary_key=True),
+    Column("complete_through", Date, nullable=False),
+    Column("fetched_at", DateTime, nullable=False),
+)
+
+readers = Table(
+    "readers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("created_at", DateTime, nullable=False),
+    Column("day_shown_last", Date),
+)
+
+# Append-only, and the source of truth for every profile.
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False),
+    Column("day", Date, nullable=False),
+    Column("at", DateTime, nullable=False),
+    Column("body", JSON, nullable=False),
+    Index(None, "reader_id", "day"),
+    sqlite_autoincrement=True,
+)
+
+# The profile after a day's events. Only a short cut: the log rebuilds it.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("profile", JSON, nullable=False),
+)
+
+digests = Table(
+    "digests",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("first_day", Date, nullable=False),
+    Column("last_arrival", Integer, nullable=False),
+    Column("made_at", DateTime, nullable=False),
+    Column("body", JSON, nullable=False),
+    Column("inputs", JSON, nullable=False),
+)
+
+shown = Table(
+    "shown",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("day", Date, nullable=False),
+)
