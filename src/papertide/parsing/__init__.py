@@ -1,0 +1,19 @@
+"""Turn a paper's LaTeX source or PDF into a `Document`."""
+
+from pathlib import Path
+
+from papertide.parsing.isolation import read_isolated
+from papertide.parsing.limits import LIMITS, Limits
+from papertide.records.document import Document
+
+__all__ = ["Limits", "parse_bytes", "parse_file"]
+
+
+def parse_file(path: Path, limits: Limits = LIMITS) -> Document:
+    """Read an archive, a single file, a folder or a PDF. `InputError` says why it cannot be."""
+    return read_isolated(path.absolute(), str(path), limits)
+
+
+def parse_bytes(data: bytes, name: str, limits: Limits = LIMITS) -> Document:
+    """Read a download. The name is for messages only: the bytes decide the format."""
+    return read_isolated(data, name, limits)

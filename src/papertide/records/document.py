@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Format = Literal["latex", "pdf"]
+ParagraphKind = Literal["prose", "footnote", "listing"]
 MentionKind = Literal["citation", "figure", "table", "section", "equation", "other"]
 
 
@@ -55,6 +56,8 @@ class Paragraph:
     """None before the first heading, and throughout a letter that has no headings."""
     mentions: tuple[Mention, ...] = ()
     latex: str = ""
+    kind: ParagraphKind = "prose"
+    """A footnote follows the paragraph that it belongs to. A listing is code or pseudo-code."""
 
     @property
     def cites(self) -> tuple[str, ...]:

@@ -1,0 +1,182 @@
+"""Who wrote a paper and where they work, from the lines under its title.
+
+Both readers write a raised mark, which ties a name to an institution, as `^{1,2}`.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from papertide.records.document import Author
+from papertide.records.text import tidy
+
+_MARK = re.compile(r"\^\{([^{}]*)\}")
+_MARK_PART = re.compile(r"\w[\w:-]*|[^\w\s,;()\[\]]")
+_FOOTNOTE_SIGNS = re.compile(r"[*∗⋆†‡§¶‖♠♣♡♢♦♥✉⋄◇#]+")
+_INSTITUTION = re.compile(
+    r"(?i:\b(?:univ|institu|istitut|d[eé]part|dipartim|dept\b|labor[ai]to|labs?\b|school|colleg"
+    r"|cent(?:er|re|ro|rum)\b|academ|facul|fakult|facolt|observato|osservato|research|hospital"
+    r"|[eé]cole|pol[iy]te[ck]|techn[io]|tech\b|sciences?\b|physi[ckq]|mathemati|engineering"
+    r"|corporation|compan|foundation|division|ministry|national|clinic|hochschule|scuola"
+    r"|inc\b|ltd\b|llc\b|gmbh|google|deepmind|microsoft|openai|nvidia|amazon|huawei|tencent"
+    r"|alibaba|max.planck|anthropic|bytedance|samsung|facebook|adobe|inria|caltech))"
+    r"|\b(?:AI|MIT|CNRS|CERN|INFN|INAF|NASA|IBM|ETH|EPFL|KAIST|DESY|RIKEN|UC|UCL|UCLA|CMU|Meta)\b"
+)
+_TEAM = re.compile(r"\b(?:collaborations?|consortium|team)\b", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"(?i:\b(?:e-?mails?|electronic|url|orcid)(?: address(?:es)?)?\s*:)"
+    r"|[{(\[][^{}()\[\]@]{0,400}[})\]]\s*@\s*\S+|[^\s@]{1,80}\s?@\s?\S+|(?:https?://|www\.)\S+"
+)
+_NOTE = re.compile(
+    r"\b(?:equal(?:ly)? contribut|contribut\w+ equal|correspond(?:ing|ence)|dated:|received\b"
+    r"|accepted\b|submitted\b|supported\b|funded\b|work (?:was )?(?:done|performed)|preprint"
+    r"|proceedings|copyright|to whom|co-first|project lead).*",
+    re.IGNORECASE,
+)
+_WORKS_AT = re.compile(r"^.{0,200}?\b(?:is|are|was|were) (?:also |now )?(?:with|at) (?:the )?")
+_MEMBERSHIP = re.compile(r",?\s*\b(?:(?:Life|Senior|Graduate|Student) )*(?:Member|Fellow),? IEEE")
+_NAME_BREAK = re.compile(r"(?:[,;·•|](?!\s*(?:Jr|Sr|II|III)\b)|\b(?:and|AND)\b|&)(?![^{}]*\})")
+_NAME_AND_MARKS = re.compile(r"([^^\0]+)((?:[\0\s]*\^\{[^{}]*\})*)")
+_PARTICLES = frozenset(
+    "al bin d da dal de degli del della den der di do dos du e el i la le ten ter the van von y zu".split()
+)
+_LONGEST_NAME = 6
+
+
+@dataclass
+class _Person:
+    name: str
+    marks: list[str]
+    affiliations: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Byline:
+    _people: list[_Person] = field(default_factory=list)
+    _places: list[tuple[list[str], str]] = field(default_factory=list)
+    _group: list[_Person] = field(default_factory=list)
+    """The latest run of names: an institution without a mark belongs to them."""
+
+    def add_lines(self, lines: list[str]) -> None:
+        """Lines that may hold names, institutions or addresses, such as one author's block."""
+        place = ""
+        for line in filter(None, map(_without_notes, lines)):
+            if not place and not names_institution(_MARK.split(line)[0].split(",")[0]):
+                line = self._take_names(line)
+            elif place and self._resumes_names(line):
+                self.add_affiliation(place)
+                place, line = "", self._take_names(line)
+            if place and line and _INSTITUTION.search(place) and self._starts_place(line, place):
+                self.add_affiliation(place)
+                place = ""
+            if line:
+                place = f"{place.rstrip(',')}, {line}" if place else line
+        self.add_affiliation(place)
+
+    def add_affiliation(self, text: str) -> None:
+        """One institution, or several that each follow a mark."""
+        unmarked, *marked = _MARK.split(_without_notes(text))
+        if len(marked) == 2 and not marked[1].strip(" ,.;"):  # The mark follows the name.
+            unmarked, marked = "", [marked[0], unmarked]
+        if place := _place_name(unmarked):
+            self._places.append(([], place))
+            for person in self._group:
+                person.affiliations.append(place)
+        for marks, name in zip(marked[::2], marked[1::2], strict=True):
+            if place := _place_name(name):
+                self._places.append((_MARK_PART.findall(marks), place))
+
+    def add_note(self, text: str) -> None:
+        """A footnote, which counts only if it names an institution."""
+        text = _without_notes(text)
+        if works_at := _WORKS_AT.match(text):
+            place = _place_name(text[works_at.end() :])
+            self._places.append(([], place))
+            for person in self._people:
+                if person.name.split()[-1] in works_at[0] or "uthor" in works_at[0]:
+                    person.affiliations.append(place)
+        elif names_institution(text) and not is_sentence(text):
+            self.add_affiliation(text)
+
+    def authors(self) -> tuple[Author, ...]:
+        places: dict[str, list[str]] = {}
+        for marks, place in self._places:
+            for mark in marks:
+                places.setdefault(mark, []).append(place)
+        only = self.affiliations() if len(self.affiliations()) == 1 else ()
+        authors = []
+        for person in self._people:
+            marked = [place for mark in person.marks for place in places.get(mark, [])]
+            found = tuple(dict.fromkeys(marked or person.affiliations))
+            authors.append(Author(person.name, found or only))
+        return tuple(dict.fromkeys(authors))
+
+    def affiliations(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(place for _, place in self._places if place))
+
+    def _take_names(self, line: str) -> str:
+        """Add the names that the line starts with, and return the rest of it."""
+        if line.startswith("^{") and (self._people or names_institution(line)):
+            return line
+        line = _MEMBERSHIP.sub("", line)
+        # Breaks keep their length, so that a position in one text holds in the other.
+        for match in _NAME_AND_MARKS.finditer(_NAME_BREAK.sub(lambda m: "\0" * len(m[0]), line)):
+            name = re.sub(r"\(.*|^\W*(?:by|for|on behalf of) |\d", "", match[1]).strip(" :)")
+            if names_institution(name):
+                return line[match.start() :].strip()
+            if is_name(name):
+                if self._group and self._group[-1].affiliations:
+                    self._group = []
+                marks = _MARK_PART.findall(",".join(_MARK.findall(match[2])))
+                self._people.append(_Person(tidy(name), marks))
+                self._group.append(self._people[-1])
+        return ""
+
+    @staticmethod
+    def _resumes_names(line: str) -> bool:
+        first = _MARK.split(line)[0].removeprefix("and ")
+        return "^{" in line and is_name(first.strip(" ,")) and not names_institution(line)
+
+    @staticmethod
+    def _starts_place(line: str, before: str) -> bool:
+        """Whether this line starts another institution, the one before having had its address."""
+        ended = bool(re.search(r"\d{4}.*[^,]$", before)) and names_institution(line)
+        return ended or line.startswith("^{")
+
+
+def names_institution(text: str) -> bool:
+    return bool(_INSTITUTION.search(text)) and not _TEAM.search(text)
+
+
+def is_name(text: str) -> bool:
+    parts = text.replace(".", ". ").split()
+    if _TEAM.search(text):
+        return len(parts) <= 2 * _LONGEST_NAME
+    if len(parts) == 1:  # Only scripts without case write a whole name as one word.
+        return text.isalpha() and text.lower() == text.upper()
+    return (
+        1 < len(parts) <= _LONGEST_NAME
+        and not re.search(r"[:=/$@]", text)
+        and all(not part.islower() or part in _PARTICLES for part in parts)
+        and sum(part[0].isalpha() for part in parts) > 1
+    )
+
+
+def is_sentence(text: str) -> bool:
+    """Prose, unlike names and addresses, is mostly in lower case."""
+    parts = text.split()
+    return len(parts) >= 8 and sum(part.islower() for part in parts) > 0.55 * len(parts)
+
+
+def _without_notes(line: str) -> str:
+    line = _NOTE.sub("", _ADDRESS.sub("", line))
+    return tidy(re.sub(r"\^\{[^{}]*\}|" + f"({_FOOTNOTE_SIGNS.pattern})", _as_mark, line))
+
+
+def _as_mark(match: re.Match[str]) -> str:
+    return f"^{{{match[1]}}}" if match[1] else match[0]
+
+
+def _place_name(text: str) -> str:
+    name = re.sub(r"\s*,(?:\s*,)*", ",", tidy(text))
+    name = re.sub(r"^(?:\W|and\b)+|(?:[\s,;.:(&]|\(\s*\)|\band)+$", "", name)
+    return name if sum(map(str.isalpha, name)) > 2 and not is_sentence(name[:80]) else ""

@@ -1,0 +1,169 @@
+"""Split a typeset bibliography entry into its fields, in any of the common styles."""
+
+import re
+from collections.abc import Sequence
+
+from papertide.records.document import Reference
+from papertide.records.ids import arxiv_id, doi
+
+UPPER = "[" + "".join(c for c in map(chr, range(0x41, 0x430)) if c.isupper()) + "]"
+_PARTICLE = r"(?:(?:[vV][ao]n|[dD](?:e[lnr]?|ella|[aiu]|os?)|l[ae]|te[nr]|[ae]l|['’]t)\s|d['’])"
+_WORD = rf"{UPPER}[\w'’-]+"
+_FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?:\s{_PARTICLE}{{0,2}}{_WORD}){{0,2}}"
+_SUFFIX = r"(?:,?\s(?:Jr\.?|III?\b))?"
+_INITIAL = rf"(?:{UPPER}(?:[hu]|-{UPPER})?\.|-\s?\w\.)"
+_INITIALS = rf"{_INITIAL}(?:\s?{_INITIAL}){{0,4}}"
+_INITIALS_FIRST = re.compile(rf"{_INITIALS}\s?{_FAMILY}{_SUFFIX}")
+_INITIALS_LAST = re.compile(
+    rf"(?P<family>{_FAMILY}){_SUFFIX},?\s"
+    rf"(?P<given>{_INITIALS}(?:\s?{UPPER}(?=[,:]))?|{UPPER}(?:[ -]?{UPPER}){{0,2}}(?![\w'’-]))"
+)
+_FULL_NAME = re.compile(rf"(?:(?:{_INITIALS}\s?|{_WORD}\s|{_PARTICLE})){{1,5}}{_WORD}{_SUFFIX}")
+_FULL_NAME_INVERTED = re.compile(
+    rf"(?P<family>{_FAMILY}),\s(?P<given>{_WORD}(?:\s{_INITIALS})?)(?=[,.]| and | \(?\d{{4}})"
+)
+_NAME_BREAK = re.compile(r"\s?[,;]?\s(?P<last>and|&)\s|\s?[,;]\s?")
+_LEADING_TEAM = re.compile(r"[^,.:]{1,60}\b[Cc]ollaborations?[,:]?\s(?:et al\.,?\s)?")
+_AFTER_AUTHORS = re.compile(
+    r"(?:[\s,.:;]|et\.? al\b|and (?:\d+ )?others|\(?\b[Ee]d(?:itor)?s?[.,]\)?"
+    r"|[(\[][^()\[\]]{0,60}[Cc]ollaborations?[)\]]|\(?(?:1[6-9]|20)\d\d[a-z]?(?:\)|(?=[.,:])))*"
+)
+_QUOTED = re.compile(r'[“"]\s*(.{4,}?)[,.]?\s*[”"](?!\s?[a-hj-z])|‘(.{12,}?)[,.]?’(?!\w)')
+_TITLE_END = re.compile(
+    rf"(?<!\b{UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv)"
+    rf"|,\s(?=in[\s:]+{UPPER}|arXiv|preprint|{UPPER}\w{{0,9}}\.|\(?\d{{4}}"
+    rf"|{UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
+)
+_VENUE_END = re.compile(
+    r"[,.:;]?\s*(?:\(?\b\d+(?!\d|st|nd|rd|th| [A-Z])|\b(?:pp?|[Vv]ol|no)\.|\b(?:pages|[Vv]olume)\b"
+    r"|\b(?:URL|doi|DOI|https?)\b|\[|\(?arXiv:|abs/)"
+)
+_IDENTIFIERS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+|\d{4}\.\d{4,5}|/\d{7}")
+_YEAR = r"(1[6-9]\d\d|20\d\d)"
+_YEARS = (
+    re.compile(rf"\((?:\w+\.? )?{_YEAR}[a-z]?\)"),
+    re.compile(rf"(?<![\w:–-]){_YEAR}[a-z]?(?![\w:–-])"),
+)
+_UNMARKED_ARXIV = re.compile(
+    r"(?:\[|abs/|(?i:arxiv|preprint|e-?prints?)\W{1,3})(\d{4}\.\d{4,5})"
+    r"|\b((?:astro-ph|cond-mat|gr-qc|hep-\w+|math(?:-ph)?|nlin|nucl-\w+|physics|quant-ph|q-alg"
+    r"|alg-geom|dg-ga|chao-dyn|q-bio|cs)(?:\.[A-Z]{2})?/\d{7})"
+    r"|,\s(\d{4}\.\d{4,5})\.?$"
+)
+
+
+def read_entry(key: str, text: str, blocks: Sequence[str] = (), emphasis: str = "") -> Reference:
+    """BibTeX's `blocks` and the first words in italics say more than punctuation, where known."""
+    authors, end = split_authors(blocks[0] if len(blocks) > 1 else text)
+    if len(blocks) > 1 and len(blocks[0]) - end < 40:
+        authors = authors or [re.sub(rf"[\s.,(]*(?:{_YEAR}\w?)?[.)]*$", "", blocks[0])]
+        rest = " ".join(blocks[1:])
+        title, venue = _title_and_rest(rest, blocks[1] if len(blocks) > 2 else "")
+    else:
+        title, venue = _title_and_rest(text[end:], emphasis)
+    return Reference(
+        key=key,
+        title=title,
+        authors=tuple(filter(None, authors)),
+        venue=_venue(venue),
+        year=find_year(text[:end]) or find_year(text),
+        arxiv_id=find_arxiv_id(text),
+        doi=(doi(text) or "").rstrip("]"),
+        text=text,
+    )
+
+
+def find_arxiv_id(text: str) -> str:
+    if marked := arxiv_id(text):
+        return marked
+    match = _UNMARKED_ARXIV.search(text)
+    return (arxiv_id(match[match.lastindex or 0]) or "") if match else ""
+
+
+def find_year(text: str) -> int | None:
+    text = _IDENTIFIERS.sub("", text)
+    years = next(filter(None, (pattern.findall(text) for pattern in _YEARS)), None)
+    return int(years[-1]) if years else None
+
+
+def split_authors(text: str) -> tuple[list[str], int]:
+    """The names that an entry starts with, as "Given Family", and where the rest begins."""
+    team = _LEADING_TEAM.match(text)
+    start = team.end() if team else 0
+    names, end = max(
+        _name_list(text, start, _INITIALS_FIRST, _INITIALS_FIRST),
+        _name_list(text, start, _INITIALS_LAST, _INITIALS_LAST),
+        _name_list(text, start, _INITIALS_LAST, _INITIALS_FIRST),
+        key=lambda found: found[1],
+    )
+    # Full names look like a title's words, so they win only where the list clearly ends.
+    for first in (_FULL_NAME, _FULL_NAME_INVERTED):
+        full_names, full_end = _name_list(text, start, first, _FULL_NAME)
+        closed = re.match(r"\.\s(?!\w+\.)|,? et al| \(\d", text[full_end:])
+        if full_end > end and (closed or not names):
+            names, end = full_names, full_end
+    if team:
+        names.insert(0, re.sub(r"[,:]?\s(?:et al\.,?\s)?$", "", team[0]))
+    elif not names and (body := re.match(rf"([^.,“]{{2,40}})(?=\.\s|,? \(?{_YEAR})", text)):
+        names, end = [body[1]], body.end()
+    after = _AFTER_AUTHORS.match(text, end)
+    return names, after.end() if after else end
+
+
+def _name_list(
+    text: str, start: int, first: re.Pattern[str], others: re.Pattern[str]
+) -> tuple[list[str], int]:
+    names: list[str] = []
+    end, last = start, False
+    match = first.match(text, start)
+    while match:
+        parts = match.groupdict()
+        names.append(f"{parts['given']} {parts['family']}" if parts else match[0])
+        end = match.end()
+        gap = _NAME_BREAK.match(text, end)
+        if gap is None or (last and not gap["last"]):
+            break
+        last = bool(gap["last"])
+        match = others.match(text, gap.end())
+    return names, end
+
+
+def _title_and_rest(text: str, marked: str) -> tuple[str, str]:
+    if quoted := _QUOTED.match(text):
+        return quoted[1] or quoted[2], text[quoted.end() :]
+    marked = marked.strip(" ,.")
+    if marked and text.startswith(marked):
+        title, rest = marked, text[len(marked) :]
+        # Physics styles italicise the journal, which a volume follows.
+        is_title = not re.match(r"[.,]?\s?\d+\b(?<!\d{4})", rest) and not _is_journal(title)
+    else:
+        end = _TITLE_END.search(text)
+        title, rest = (text[: end.start()], text[end.end() :]) if end else (text, "")
+        is_title = _is_title(title, rest)
+    if not is_title:
+        return "", text
+    return re.sub(rf",? \(?{_YEAR}[a-z]?\)?$", "", title.strip(" ,.")), rest
+
+
+def _is_journal(text: str) -> bool:
+    parts = text.split()
+    return sum(part.endswith(".") for part in parts) * 3 >= len(parts) or len(parts) < 2
+
+
+def _is_title(text: str, rest: str) -> bool:
+    located = re.search(r"\d+\s?[,:(]\s?[A-Z]?\d|\(\d{4}\) \d|https?:|arXiv|/\d{7}", text)
+    aside = re.match(
+        r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|unpublished|to appear", text
+    )
+    if located or aside or _is_journal(text) or re.match(r"\s?\d+\b(?<!\d{4})", rest):
+        return False
+    return len(text.split()) > 3 or any(part.islower() for part in text.split())
+
+
+def _venue(text: str) -> str:
+    text = re.sub(
+        r"^[\s,.;:(]*(?:[Ii]n:?\s)?(?:.{0,300}?(?:editors?,|\(?\b[Ee]ds?\.\),?)\s)?", "", text
+    )
+    year_first = re.match(r"\d{4} (?=[A-Z])", text)
+    end = _VENUE_END.search(text, year_first.end() if year_first else 0)
+    return (text[: end.start()] if end else text).strip(" ,;:(.")

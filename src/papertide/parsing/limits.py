@@ -1,0 +1,25 @@
+"""What one paper may cost, and how a reader gives up on it."""
+
+from dataclasses import dataclass
+
+from papertide.files import MEGABYTE
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: float = 60.0
+    size: int = 500 * MEGABYTE
+    """Bytes of a file, and of all that an archive unpacks to."""
+    files: int = 10_000
+    text_size: int = 20 * MEGABYTE
+    """Characters of TeX, counting each input and each macro expansion every time it is used."""
+    macro_depth: int = 40
+    """Macros within macros, and inputs within inputs."""
+    pages: int = 2_000
+
+
+LIMITS = Limits()
+
+
+class UnreadableError(Exception):
+    """The cause, worded to follow "Cannot parse FILE: "."""

@@ -1,0 +1,149 @@
+"""Lines become blocks: runs that are set alike, with no break between them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from papertide.parsing.pdf.lines import Line, commonest_style
+from papertide.parsing.pdf.words import Style
+
+CAPTION = re.compile(
+    r"(?:(?:Supplementary|Extended Data) )?(?P<kind>Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Tab\.)"
+    r"\s?(?P<number>(?:[A-Z]\.?)?\d+(?:\.\d+)?|[IVX]+\b)(?P<stop>\s?[:.|—–]+(?:\s|$))?\s*"
+)
+SENTENCE_END = re.compile(r"[.?!□∎][”’\")\]]*\d{0,2}$")
+_ITEM = re.compile(r"[•▪◦●]|\[\d+\] [A-Z]")
+_LINE_END = re.compile(r"([^\W\d_]+)-$")
+_LINE_START = re.compile(r"[^\W\d_]+")
+_OPEN_LINK = re.compile(r"(?:https?:|www\.|\b10\.\d{4,}/)\S*(?<=[/_=:-])$")
+_COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+
+@dataclass
+class Block:
+    lines: list[Line]
+
+    @property
+    def first(self) -> Line:
+        return self.lines[0]
+
+    @property
+    def last(self) -> Line:
+        return self.lines[-1]
+
+    @property
+    def plain_words(self) -> int:
+        return sum(line.plain_words for line in self.lines)
+
+    @property
+    def is_tabular(self) -> bool:
+        return sum(len(line.cells) > 1 for line in self.lines) * 2 > len(self.lines)
+
+
+@dataclass
+class Typesetting:
+    """How this paper's running text is set, and how it spells its words."""
+
+    body: Style
+    leading: float
+    """From one baseline to the next, as a multiple of the type size."""
+    vocabulary: Counter[str]
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> "Typesetting":
+        prose = [line for line in lines if line.plain_words > 4] or lines
+        # The bibliography and appendices, often in smaller type, may outweigh the body.
+        body = commonest_style(w for line in prose[: len(prose) * 2 // 3 + 1] for w in line.words)
+        steps = Counter(
+            round(b.y - a.y) for a, b in pairwise(prose) if b.style == body and b.y > a.y
+        )
+        step = steps.most_common(1)[0][0] if steps else 0
+        vocabulary = Counter[str]()
+        for before, line in pairwise([lines[0], *lines]):
+            found = _COMPOUND.findall(line.text.lower())
+            whole = found[before.text.endswith("-") : len(found) - line.text.endswith("-")]
+            vocabulary.update(whole)
+            for parts in (word.split("-") for word in whole if "-" in word):
+                vocabulary.update(map("-".join, pairwise(parts)))
+        return cls(body, max(step / body.size, 1.15), vocabulary)
+
+    def is_body_size(self, line: Line) -> bool:
+        return abs(line.size - self.body.size) < 0.6
+
+    def join(self, texts: list[str]) -> str:
+        """The lines as one, with words that were split at a line's end made whole."""
+        parts: list[str] = []
+        for text in filter(None, texts):
+            tail = parts[-1].rpartition(" ")[2] if parts else ""
+            if tail.endswith("-") and self._is_split_word(tail, text):
+                parts[-1] = parts[-1][:-1]
+            elif tail and not (re.search(r"\w[-–—]$", tail) or _OPEN_LINK.search(tail)):
+                parts.append(" ")
+            parts.append(text)
+        return "".join(parts)
+
+    def text(self, lines: list[Line]) -> str:
+        return self.join([line.text for line in lines])
+
+    def _is_split_word(self, tail: str, text: str) -> bool:
+        end, start = _LINE_END.search(tail), _LINE_START.match(text)
+        if not end or not start or _OPEN_LINK.search(tail):
+            return False
+        head, rest = end[1].lower(), start[0].lower()
+        joined, hyphenated = self.vocabulary[head + rest], self.vocabulary[f"{head}-{rest}"]
+        if joined or hyphenated:
+            return joined >= hyphenated
+        both_words = all(len(part) > 3 and self.vocabulary[part] for part in (head, rest))
+        return not both_words and start[0][0].isupper() == end[1].isupper()
+
+
+def is_caption(line: Line) -> bool:
+    """ "Figure 2: ..." is one; "Figure 2 shows ..." is prose."""
+    match = CAPTION.match(line.text)
+    if match is None:
+        return False
+    rest = line.text[match.end() :]
+    return bool(match["stop"]) or not rest or (line.words[0].style.bold and not rest[0].islower())
+
+
+def is_formula(line: Line) -> bool:
+    """A line of a displayed formula, or a scrap of one."""
+    if line.plain_words > 2 and line.plain_words * 4 > len(line.words):
+        return False
+    symbolic = any(word.style.math for word in line.words) or "=" in line.text
+    return symbolic or bool(re.fullmatch(r"\([\w.]+\)|\W*\w{0,2}\W*", line.text))
+
+
+def group_blocks(lines: list[Line], setting: Typesetting) -> list[Block]:
+    blocks: list[Block] = []
+    for line in lines:
+        if not blocks or _breaks(blocks[-1], line, setting):
+            blocks.append(Block([]))
+        blocks[-1].lines.append(line)
+    return blocks
+
+
+def _breaks(block: Block, line: Line, setting: Typesetting) -> bool:
+    before = block.last
+    size = max(line.size, before.size)
+    step = (line.y - before.y) / size
+    if line.page != before.page or not -1.5 < step < setting.leading + 0.3:
+        return True
+    if step < 0.6:  # The same row, drawn in parts.
+        return False
+    if abs(line.size - before.size) > 0.6 or line.right < before.left or _ITEM.match(line.text):
+        return True
+    if is_caption(block.first):
+        return len(line.cells) > 2 or (len(line.cells) > 1 and not before.is_full)
+    if _is_emphatic(before) != _is_emphatic(line) and not before.is_full:
+        return True
+    if not SENTENCE_END.search(before.text):
+        return False
+    indented = 0.6 * size < line.left - before.left < 4 * size and len(block.lines) > 1
+    short = before.right < max(line.right, block.first.right) - 2 * size
+    return (indented or short) and not line.text[0].islower()
+
+
+def _is_emphatic(line: Line) -> bool:
+    return all(word.style.bold or word.style.math for word in line.words) or line.text.isupper()

@@ -1,0 +1,159 @@
+"""Walk through the blocks after the abstract and sort them into the parts of a paper."""
+
+import re
+from dataclasses import dataclass, field
+
+from papertide.parsing.outline import Outline
+from papertide.parsing.pdf.blocks import SENTENCE_END, Block, Typesetting, is_formula
+from papertide.parsing.pdf.floats import Float
+from papertide.parsing.pdf.headings import Heading, HeadingReader
+from papertide.parsing.pdf.lines import Line
+from papertide.parsing.pdf.references import starts_numbered_list
+from papertide.records.document import Figure, ParagraphKind, Section, Table
+
+_BIBLIOGRAPHY = re.compile(r"(?i)references(?: and notes)?|bibliography|(?:literature|works) cited")
+_APPENDIX = re.compile(r"(?i)appendi|supplementa")
+_CONTENTS_LINE = re.compile(r"(?:\. ?){5,}\d+$")
+_LOOK_AHEAD = 12
+
+
+@dataclass
+class Passage:
+    texts: list[str]
+    section: int | None
+    last: Line
+    kind: ParagraphKind = "prose"
+
+
+@dataclass
+class Body:
+    setting: Typesetting
+    headings: HeadingReader
+    outline: Outline = field(default_factory=Outline)
+    passages: list[Passage] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    bibliography: list[Line] = field(default_factory=list)
+    _open: Passage | None = None
+    """The paragraph that the next column or page may continue."""
+    _listing: str = ""
+    """`references` or `contents` while their lines are being read."""
+    _appendix: bool = False
+
+    def read(self, items: list[Block | Float]) -> None:
+        for index, item in enumerate(items):
+            if isinstance(item, Float):
+                self._add_float(item)
+                continue
+            ahead = [b for b in items[index : index + _LOOK_AHEAD] if isinstance(b, Block)]
+            if not self.bibliography and starts_numbered_list([x for b in ahead for x in b.lines]):
+                self._listing = "references"
+            if heading := self.headings.read(item):
+                self._add_heading(heading, item)
+            elif self._continues_references(item):
+                self.bibliography += item.lines
+            elif not self._is_contents(item):
+                self._add_text(item, ahead[1:])
+
+    def _continues_references(self, block: Block) -> bool:
+        if self._listing != "references":
+            return False
+        if self.bibliography and block.first.size > self.bibliography[0].size + 0.6:
+            if block.plain_words > 10:
+                self._listing = ""
+            return False
+        return True
+
+    def _is_contents(self, block: Block) -> bool:
+        numbered = any(line.text[-1].isdecimal() for line in (block.first, block.last))
+        dotted = any(_CONTENTS_LINE.search(line.text) for line in block.lines)
+        return dotted or (self._listing == "contents" and numbered)
+
+    def _add_float(self, found: Float) -> None:
+        section = self.outline.current
+        if found.is_table:
+            label = f"table-{found.number}"
+            self.tables.append(Table(found.caption, label, found.number, found.cells, section))
+        else:
+            label = f"figure-{found.number}"
+            self.figures.append(Figure(found.caption, label, found.number, section=section))
+
+    def _add_heading(self, heading: Heading, block: Block) -> None:
+        self._open, self._listing = None, ""
+        if _BIBLIOGRAPHY.fullmatch(heading.title):
+            self._listing = "references"
+            return
+        if heading.title.lower() in ("contents", "table of contents"):
+            self._listing = "contents"
+            return
+        named = _APPENDIX.match(block.first.text) or _APPENDIX.match(heading.title)
+        lettered = heading.number == "A" and (heading.rank == 1 or bool(self.bibliography))
+        self._appendix = self._appendix or bool(named) or lettered
+        label = f"section-{heading.number}" if heading.number else ""
+        section = Section(
+            heading.title, number=heading.number, appendix=self._appendix, label=label
+        )
+        self.outline.add(section, heading.rank)
+        if heading.rest:
+            self._start([heading.rest], block)
+
+    def _add_text(self, block: Block, following: list[Block]) -> None:
+        texts = [line.text for line in block.lines]
+        if self._is_footnote(block, following):
+            texts[0] = re.sub(r"^(?:\d{1,2}|[*∗†‡§])\s?", "", texts[0])
+            self.passages.append(Passage(texts, self.outline.current, block.last, "footnote"))
+        elif all(map(is_formula, block.lines)):
+            if self._open and self._is_near(self._open.last, block.first):
+                self._extend(self._open, texts, block)
+        elif self._is_stray(block):
+            return
+        elif self._open and self._continues(self._open, block):
+            self._extend(self._open, texts, block)
+        else:
+            self._start(texts, block)
+
+    def _start(self, texts: list[str], block: Block) -> None:
+        self._open = Passage(texts, self.outline.current, block.last)
+        self.passages.append(self._open)
+
+    @staticmethod
+    def _extend(passage: Passage, texts: list[str], block: Block) -> None:
+        passage.texts += texts
+        passage.last = block.last
+
+    def _is_footnote(self, block: Block, following: list[Block]) -> bool:
+        """Small type with no body text below it in its column."""
+        first = block.first
+        if first.size > self.setting.body.size - 0.6 or block.is_tabular or not block.plain_words:
+            return False
+        below = [b.first for b in following if b.first.page == first.page and b.first.y > first.y]
+        at_foot = not any(x.margin == first.margin and self.setting.is_body_size(x) for x in below)
+        return at_foot and (
+            first.is_raised(first.words[0]) or bool(re.match(r"[\d*∗†‡]", first.text))
+        )
+
+    def _is_stray(self, block: Block) -> bool:
+        """Labels inside a drawing, and tables without a caption."""
+        if block.is_tabular and sum(len(line.cells) for line in block.lines) > 2.5 * len(
+            block.lines
+        ):
+            return not any(map(is_formula, block.lines))
+        if SENTENCE_END.search(block.last.text) or any(x.plain_words > 5 for x in block.lines):
+            return block.first.size < 0.7 * self.setting.body.size
+        in_place = block.first.indent < 3 * block.first.size or any(map(is_formula, block.lines))
+        return not (self.setting.is_body_size(block.first) and in_place)
+
+    def _continues(self, passage: Passage, block: Block) -> bool:
+        last, first = passage.last, block.first
+        if first.text[0] in "•▪◦●":
+            return False
+        if first.text[0].islower() or is_formula(first):
+            return True
+        if SENTENCE_END.search(last.text) or first.words[0].style.bold:
+            return False
+        return is_formula(last) or (last.is_full and abs(first.size - last.size) < 0.6)
+
+    @staticmethod
+    def _is_near(before: Line, line: Line) -> bool:
+        elsewhere = line.page != before.page or line.margin != before.margin
+        return elsewhere or line.y - before.y < 6 * max(line.size, before.size)

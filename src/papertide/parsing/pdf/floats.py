@@ -1,0 +1,110 @@
+"""Take captions, and the tables beside them, out of the flow of text."""
+
+from dataclasses import dataclass
+
+from papertide.parsing.pdf.blocks import (
+    CAPTION,
+    SENTENCE_END,
+    Block,
+    Typesetting,
+    is_caption,
+)
+from papertide.parsing.pdf.lines import Line, spell
+
+_WIDEST_GAP = 4.0
+"""Between a table's rows, or between it and its caption, in lines."""
+
+
+@dataclass
+class Float:
+    is_table: bool
+    number: str
+    caption: str
+    cells: tuple[tuple[str, ...], ...]
+
+
+def lift_floats(blocks: list[Block], setting: Typesetting) -> list[Block | Float]:
+    floats: dict[int, Float] = {}
+    taken: set[int] = set()
+    for index, block in enumerate(blocks):
+        match = CAPTION.match(block.first.text)
+        if match is None or not is_caption(block.first) or _ends_sentence(blocks, index, setting):
+            continue
+        lines, end = block.lines, index
+        if match.end() == len(setting.text(lines)) and index + 1 < len(blocks):
+            end += 1  # The number stands on a line above the caption.
+            lines = lines + blocks[end].lines
+        is_table = match["kind"][0] == "T"
+        rows: list[int] = []
+        if is_table:
+            sides = [
+                _rows(blocks, end, 1, taken, setting),
+                _rows(blocks, index, -1, taken, setting),
+            ]
+            rows = sorted(min(sides, key=lambda side: (not side[1], side[0]))[1])
+        taken.update(rows, range(index, end + 1))
+        cells = _grid([line for row in rows for line in blocks[row].lines])
+        floats[index] = Float(
+            is_table, match["number"], setting.text(lines)[match.end() :].strip(), cells
+        )
+    return [floats.get(i, b) for i, b in enumerate(blocks) if i in floats or i not in taken]
+
+
+def _ends_sentence(blocks: list[Block], index: int, setting: Typesetting) -> bool:
+    """ "... as shown in | Figure 2. Next ..." may fall at the top of a column."""
+    line = blocks[index].first
+    plain = line.words[0].style == setting.body and not line.text[:3].isupper()
+    before = blocks[index - 1].last.text if index else ""
+    return plain and ":" not in line.text[:14] and before.endswith((" in", " see", " and", " of"))
+
+
+def _rows(
+    blocks: list[Block], caption: int, step: int, taken: set[int], setting: Typesetting
+) -> tuple[float, list[int]]:
+    """How far away the table on one side of a caption is, and its blocks."""
+    rows: list[int] = []
+    gaps = []
+    index = caption + step
+    while 0 <= index < len(blocks) and index not in taken:
+        block = blocks[index]
+        upper, lower = (blocks[index - step], block)[::step]
+        gaps.append(abs(lower.first.y - upper.last.y) / setting.body.size)
+        if upper.last.page != lower.first.page or gaps[-1] > _WIDEST_GAP + 2 * (not rows):
+            break
+        if is_caption(block.first) or _is_running_text(block, setting):
+            break
+        rows.append(index)
+        index += step
+    while rows and not blocks[rows[-1]].is_tabular and step > 0:
+        rows.pop()
+    return (gaps[0], rows) if any(blocks[row].is_tabular for row in rows) else (0.0, [])
+
+
+def _is_running_text(block: Block, setting: Typesetting) -> bool:
+    first = block.first
+    if first.size > setting.body.size + 0.6:
+        return True
+    if block.is_tabular:
+        return len(first.cells) == 2 and first.style.bold and first.text[0].isdecimal()
+    prose = (first.is_full and first.plain_words > 4) or SENTENCE_END.search(block.last.text)
+    return bool(prose) and setting.is_body_size(first)
+
+
+def _grid(lines: list[Line]) -> tuple[tuple[str, ...], ...]:
+    """Cells are put under the columns of the fullest row."""
+    if not lines:
+        return ()
+    widest = max((line.cells for line in lines), key=len)
+    centres = [(cell[0].left + cell[-1].right) / 2 for cell in widest]
+    rows: list[list[str]] = []
+    y = float("-inf")
+    for line in sorted(lines, key=lambda line: line.y):
+        if line.y - y > 0.4 * line.size:
+            rows.append([""] * len(centres))
+            y = line.y
+        for cell in line.cells:
+            left, right = cell[0].left, cell[-1].right
+            distances = [max(left - centre, centre - right, 0) for centre in centres]
+            column = distances.index(min(distances))
+            rows[-1][column] = f"{rows[-1][column]} {spell(cell)}".strip()
+    return tuple(map(tuple, rows))

@@ -1,0 +1,157 @@
+"""The words of each page with their places and type: all that is asked of PDFium."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from papertide.parsing.limits import Limits, UnreadableError
+
+_BOLD = re.compile(
+    r"(?i:bold|black|demi|heavy|-medi|cmbx|cmb\d|sfbx|sfbi|sfsx|ssbx)|T[BZ]I?$|[.-]BI?$"
+)
+_ITALIC = re.compile(r"(?i:ital|obli|cmti|cmsl|bxti|sfti|sfbi|sfsl)|(?:T|TB|[.-]B?)I$|It$")
+_SMALL_CAPS = re.compile(r"(?i:csc|sfcc|caps)|SC$")
+_MATH = re.compile(r"(?i)cmmi|cmsy|cmex|cmbsy|msbm|msam|math|symbol|[tp]x(?:mi|sy|ex)|rsfs|eufm")
+_LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    size: float
+    bold: bool = False
+    italic: bool = False
+    small_caps: bool = False
+    math: bool = False
+
+
+@dataclass(slots=True)
+class Word:
+    """Characters in one style with no space between them. `y` is the baseline, growing down."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    style: Style
+    spaced: bool
+    """Whether a space comes before it."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """What the characters of one PDF text object share."""
+
+    style: Style
+    quarter_turns: int
+    embedded: bool
+    """Part of an included graphic."""
+
+
+def read_words(data: bytes, limits: Limits) -> tuple[list[list[Word]], list[str]]:
+    """Each page's words in the order they were drawn, and the titles of the bookmarks."""
+    try:
+        with closing(pdfium.PdfDocument(data)) as pdf:
+            if len(pdf) > limits.pages:
+                raise UnreadableError(f"it has over the limit of {limits.pages:,} pages")
+            pages = [list(_page_words(page)) for page in pdf]
+            bookmarks = [bookmark.get_title() for bookmark in pdf.get_toc()]
+    except pdfium.PdfiumError as error:
+        locked = error.err_code == raw.FPDF_ERR_PASSWORD
+        cause = "needs a password" if locked else "is damaged or cut short"
+        raise UnreadableError(f"the PDF {cause}") from error
+    # Some producers wrap every page as a graphic, and then embedded text is the paper.
+    keep_embedded = _embedded_share(pages) > 0.7
+    return [_running_text(page, keep_embedded) for page in pages], bookmarks
+
+
+def _embedded_share(pages: list[list[tuple[Word, _Run]]]) -> float:
+    sizes = Counter[bool]()
+    for page in pages:
+        for word, run in page:
+            sizes[run.embedded] += len(word.text)
+    return sizes[True] / max(sizes.total(), 1)
+
+
+def _running_text(page: list[tuple[Word, _Run]], keep_embedded: bool) -> list[Word]:
+    """Without the labels inside figures, and without stamps and axes that run another way."""
+    kept = [(word, run) for word, run in page if keep_embedded or not run.embedded]
+    turns = Counter(run.quarter_turns for _, run in kept).most_common(1)
+    return [word for word, run in kept if run.quarter_turns == turns[0][0]]
+
+
+def _page_words(page: Any) -> Iterator[tuple[Word, _Run]]:
+    with closing(page), closing(page.get_textpage()) as text_page:
+        handle = text_page.raw
+        count = raw.FPDFPage_CountObjects(page.raw)
+        direct = {_address(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
+        codes = [raw.FPDFText_GetUnicode(handle, i) for i in range(text_page.count_chars())]
+        runs: dict[bytes, _Run] = {}
+
+        def owner(index: int) -> bytes | None:
+            blank = codes[index] in (0, 9, 10, 13, 32, 160)
+            return None if blank else _address(raw.FPDFText_GetTextObject(handle, index))
+
+        spaced = True
+        for address, group in groupby(range(len(codes)), owner):
+            if address is not None:
+                first, *others = group
+                last = others[-1] if others else first
+                if address not in runs:
+                    runs[address] = _read_run(handle, first, address not in direct)
+                run = runs[address]
+                left, right, y = _place(handle, first, last, run.quarter_turns)
+                yield Word(_spell(codes[first : last + 1]), left, right, y, run.style, spaced), run
+            spaced = address is None
+
+
+def _address(pointer: Any) -> bytes:
+    return bytes(pointer)
+
+
+def _spell(codes: list[int]) -> str:
+    text = "".join("-" if c in _LINE_END_HYPHENS else chr(min(c, 0x10FFFF)) for c in codes)
+    # PDFium gives a character beyond the basic plane as two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
+def _read_run(handle: Any, index: int, embedded: bool) -> _Run:
+    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    size = abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
+    angle = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+    turns = round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1
+    return _Run(_style(name.value.decode("latin-1"), round(size, 1)), turns, embedded)
+
+
+@lru_cache(maxsize=1024)
+def _style(font: str, size: float) -> Style:
+    bold, italic, small_caps, is_math = (
+        bool(pattern.search(font)) for pattern in (_BOLD, _ITALIC, _SMALL_CAPS, _MATH)
+    )
+    return Style(max(size, 1.0), bold, italic, small_caps, is_math)
+
+
+def _place(handle: Any, first: int, last: int, quarter_turns: int) -> tuple[float, float, float]:
+    """Left, right and baseline as they are when the page is turned to read this text."""
+    x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
+    raw.FPDFText_GetCharOrigin(handle, first, x, y)
+    raw.FPDFText_GetLooseCharBox(handle, last, box)
+    match quarter_turns:
+        case 1:
+            return y.value, box.top, x.value
+        case 2:
+            return -x.value, -box.left, y.value
+        case 3:
+            return -y.value, -box.bottom, -x.value
+    return x.value, box.right, -y.value
