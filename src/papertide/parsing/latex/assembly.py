@@ -1,0 +1,126 @@
+"""Put the `Document` of one main file together."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from papertide.parsing.bundle import Bundle
+from papertide.parsing.latex import title_page
+from papertide.parsing.latex.bibliography import Bibliography
+from papertide.parsing.latex.citations import cited_keys
+from papertide.parsing.latex.expansion import Expander
+from papertide.parsing.latex.floats import image_names, table_rows
+from papertide.parsing.latex.front import BylineReader, read_abstract, read_title
+from papertide.parsing.latex.paragraphs import read_paragraphs
+from papertide.parsing.latex.prose import Renderer
+from papertide.parsing.latex.structure import PlacedFloat, Structure
+from papertide.parsing.latex.syntax import calls
+from papertide.parsing.limits import Limits
+from papertide.parsing.outline import Outline
+from papertide.records.document import Document, Figure, Section, Table
+from papertide.records.text import tidy
+
+_IMAGE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".svg")
+_MOST_NAMES_IN_WARNING = 10
+
+
+class Assembler:
+    def __init__(self, bundle: Bundle, main: str, limits: Limits) -> None:
+        self._expander = Expander(bundle, main, limits)
+        self._expanded = self._expander.expand_file(main)
+        text = self._expanded.text
+        self._structure = Structure(text, self._expander.cleaner.listings)
+        bibliography = Bibliography(bundle, main, self._expander)
+        self._references = bibliography.read(text, self._structure.bibliographies)
+        self._renderer = Renderer(self._references, self._structure.numbering.labels)
+        paths = " ".join(cursor.argument() for _, cursor in calls(text, "graphicspath"))
+        self._image_folders = ["", *re.findall(r"\{([^{}]*)\}", paths)]
+
+    def document(self) -> Document:
+        structure, renderer = self._structure, self._renderer
+        paragraphs = read_paragraphs(structure.passages, self._expanded, renderer)
+        warnings = self._warnings()  # Now, so that they speak of the body and not of its layout.
+        authors = BylineReader(renderer)
+        authors.read(structure.front)
+        document = Document(
+            format="latex",
+            title=read_title(structure.front, renderer),
+            abstract=read_abstract(structure.front, renderer),
+            authors=authors.byline.authors(),
+            sections=self._sections(),
+            paragraphs=tuple(paragraphs),
+            figures=tuple(map(self._figure, structure.figures)),
+            tables=tuple(map(self._table, structure.tables)),
+            references=tuple(self._references),
+            warnings=warnings,
+        )
+        return title_page.complete(document, structure.title_page_end, authors)
+
+    def _sections(self) -> tuple[Section, ...]:
+        headings, outline = self._structure.headings, Outline()
+        starts = [*(heading.start for heading in headings), len(self._expanded.text)]
+        for heading, span in zip(headings, pairwise(starts), strict=True):
+            section = Section(
+                title=self._renderer.text(heading.title).rstrip(".:"),
+                number=heading.number,
+                appendix=heading.appendix,
+                label=heading.label,
+                latex=self._expanded.source(*span),
+            )
+            outline.add(section, heading.rank)
+        return tuple(outline.sections)
+
+    def _figure(self, placed: PlacedFloat) -> Figure:
+        parts = placed.parts
+        return Figure(
+            caption=self._renderer.text(parts.caption),
+            label=parts.label,
+            number=placed.number,
+            images=tuple(dict.fromkeys(map(self._image_path, image_names(parts.content)))),
+            section=placed.section,
+            cites=tuple(dict.fromkeys(cited_keys(parts.content))),
+            caption_latex=self._source(placed, parts.caption_span),
+        )
+
+    def _table(self, placed: PlacedFloat) -> Table:
+        parts = placed.parts
+        rows = (tuple(map(self._renderer.text, row)) for row in table_rows(parts.content))
+        return Table(
+            caption=self._renderer.text(parts.caption),
+            label=parts.label,
+            number=placed.number,
+            cells=tuple(row for row in rows if any(row)),
+            section=placed.section,
+            cites=tuple(dict.fromkeys(cited_keys(parts.content))),
+            caption_latex=self._source(placed, parts.caption_span),
+            latex=self._source(placed, parts.span),
+        )
+
+    def _source(self, placed: PlacedFloat, span: tuple[int, int]) -> str:
+        start, end = (placed.offset + position for position in span)
+        return self._expanded.source(start, end) if end > start else ""
+
+    def _image_path(self, name: str) -> str:
+        places = (posixpath.join(folder, name) for folder in self._image_folders)
+        found = (self._expander.locate(place, *_IMAGE_SUFFIXES) for place in places)
+        # A name that leads out of the source must not be handed on as a path to open.
+        inside = "/".join(part for part in re.split(r"[/\\:]", name) if part.strip("."))
+        return next(filter(None, found), tidy(inside))
+
+    def _warnings(self) -> tuple[str, ...]:
+        warnings = list(self._expander.warnings)
+        listed = {work.key.lower() for work in self._references}
+        if absent := [k for k in cited_keys(self._expanded.text) if k.lower() not in listed]:
+            warnings.append(f"Cited, but in no bibliography: {_some(absent)}.")
+        if unknown := [f"\\{name}" for name, _ in self._renderer.unknown.most_common()]:
+            warnings.append(
+                f"Unknown commands were left out, and their text kept: {_some(unknown)}."
+            )
+        return tuple(dict.fromkeys(map(tidy, warnings)))
+
+
+def _some(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = len(distinct) - _MOST_NAMES_IN_WARNING
+    return ", ".join(distinct[:_MOST_NAMES_IN_WARNING]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,137 @@
+"""Take a figure or table environment apart."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from papertide.parsing.latex.numbering import labels_in
+from papertide.parsing.latex.syntax import Cursor, calls, key_values, split_outside_groups
+from papertide.parsing.latex.vocabulary import TABULARS
+
+CAPTIONS = "caption|captionof|tablecaption|figcaption|tabcaption|topcaption|tbl|TABLE|FIGURE"
+IMAGES = (
+    "includegraphics|includesvg|includestandalone|epsfig|psfig|epsfbox|epsffile|plotone|plottwo"
+    "|plotfiddle|fig|leftfig|rightfig"
+)
+_PANELS = "begin|subfloat|subfigure|subtable|subcaptionbox|subcaption"
+_BOX_END = re.compile(r"\\end\{minipage\}")
+_ROW_END = r"\\\\\*?(?:\s*\[[^\]&]{0,30}\])?|\\(?:tabularnewline|cr|nl)\b"
+_SPAN = re.compile(r"\\multicolumn\s*\{?\s*(\d{1,2})")
+_REPEATED_HEAD = re.compile(r"(?s)\\endfirsthead.*\\end(?:head|foot|lastfoot)")
+
+
+@dataclass
+class Float:
+    """One caption and what it describes, still in LaTeX."""
+
+    is_table: bool
+    content: str
+    caption: str = ""
+    numbered: bool = False
+    caption_span: tuple[int, int] = (0, 0)
+    span: tuple[int, int] = (0, 0)
+    """Both are positions in the environment's text."""
+    label: str = ""
+    panel_labels: list[list[str]] = field(default_factory=list)
+
+
+def read_floats(latex: str, is_table: bool) -> list[Float]:
+    """Panels stay in their figure; parts set side by side under their own captions do not."""
+    panels = _panel_spans(latex)
+    captions = []
+    for command, cursor in calls(latex, CAPTIONS):
+        if not any(start <= command.start() < end for start, end in panels):
+            captions.append(_read_caption(command, cursor, is_table))
+    # A starred caption under a numbered one is a note, and a long table repeats its caption.
+    captions = [each for each in captions if each.numbered] or captions[:1]
+    if "\\endfirsthead" in latex:
+        captions = captions[:1]
+    floats = captions or [Float(is_table, latex)]
+    cuts = [0, *(_cut(latex, *pair, floats[0]) for pair in pairwise(floats)), len(latex)]
+    for found, (start, end) in zip(floats, pairwise(cuts), strict=True):
+        found.content, found.span = latex[start:end], (start, end)
+        found.panel_labels = [labels_in(latex[a:b]) for a, b in panels if start <= a < end]
+        in_panels = {label for labels in found.panel_labels for label in labels}
+        own = [
+            *labels_in(latex[max(found.caption_span[0], start) : end]),
+            *labels_in(found.content),
+        ]
+        found.label = next((label for label in own if label not in in_panels), "")
+    return floats
+
+
+def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Float:
+    starred = cursor.take("*")
+    if command[1] == "captionof":
+        is_table = cursor.argument().startswith("tab")
+    elif command[1] == "FIGURE":
+        cursor.argument()
+    short, caption = cursor.optional(), cursor.argument()
+    span = max(cursor.pos - len(caption) - 1, 0), cursor.pos - 1
+    return Float(is_table, "", caption, not starred and short != "", span)
+
+
+def _panel_spans(latex: str) -> list[tuple[int, int]]:
+    spans = []
+    for command, cursor in calls(latex, _PANELS):
+        if command[1] != "begin":
+            cursor.arguments("soom" + "oog" * (command[1] == "subcaptionbox"))
+            if command[1] == "subcaption" and cursor.take("\\label"):
+                cursor.argument()
+        elif (name := cursor.argument()) not in ("subfigure", "subtable") or not cursor.environment(
+            name
+        ):
+            continue
+        spans.append((command.start(), cursor.pos))
+    return spans
+
+
+def _cut(latex: str, one: Float, following: Float, first: Float) -> int:
+    """Where one captioned part ends and the next begins."""
+    start, end = one.caption_span[1], following.caption_span[0]
+    if box := _BOX_END.search(latex, start, end):
+        return box.end()
+    captions_lead = not re.search(rf"\\(?:{IMAGES}|begin\{{tab)", latex[: first.caption_span[0]])
+    if captions_lead:
+        return latex.rfind("\\", start, end)
+    label = re.compile(r"\}\s*\\label\{[^{}]*\}").match(latex, start)
+    return label.end() if label else start + 1
+
+
+def image_names(latex: str) -> list[str]:
+    names = []
+    for command, cursor in calls(latex, IMAGES):
+        name = cursor.arguments("soom")[3]
+        if command[1] in ("epsfig", "psfig"):
+            options = dict(key_values(name))
+            name = options.get("file") or options.get("figure", "")
+        names += [name, cursor.argument()] if command[1] == "plottwo" else [name]
+    return [name for each in names if (name := re.sub(r'[{}"]', "", each).strip())]
+
+
+def table_rows(latex: str) -> list[list[str]]:
+    """The cells of every outermost tabular, still in LaTeX."""
+    if "\\startdata" in latex:
+        head = next((cursor.argument() for _, cursor in calls(latex, "tablehead")), "")
+        data = latex.partition("\\startdata")[2].partition("\\enddata")[0]
+        return _rows(head) + _rows(data)
+    rows = []
+    for _, cursor in calls(latex, "begin"):
+        name = cursor.argument()
+        if signature := TABULARS.get(name):
+            cursor.arguments(signature)
+            rows += _rows(_REPEATED_HEAD.sub("", cursor.environment(name) or ""), name == "array")
+    return rows
+
+
+def _rows(body: str, is_mathematics: bool = False) -> list[list[str]]:
+    rows = []
+    for row in split_outside_groups(body, _ROW_END):
+        cells = []
+        for cell in split_outside_groups(row, "&"):
+            span = _SPAN.search(cell)
+            text = "$" + cell.replace("\\hline", "") + " $" if is_mathematics else cell
+            cells += [text, *[""] * (int(span[1]) - 1 if span else 0)]
+        if not re.search(r"\\caption\b", row):
+            rows.append(cells)
+    return rows

@@ -1,0 +1,130 @@
+"""The title, abstract and byline, from the many ways in which classes ask for them."""
+
+import re
+
+from papertide.parsing.byline import Byline
+from papertide.parsing.latex import vocabulary
+from papertide.parsing.latex.commands import symbol
+from papertide.parsing.latex.prose import Renderer
+from papertide.parsing.latex.syntax import COMMAND, calls, key_values
+
+FrontMatter = list[tuple[str, list[str]]]
+
+_NEXT_AUTHOR = re.compile(
+    r"\\(?:and|And|AND|alignauthor|authorcr|IEEEauthorblockN|name)(?![a-zA-Z])"
+)
+_NEXT_LINE = re.compile(
+    r"\\\\\*?(?:\s*\[[^\]]*\])?|\\(?:newline|par|newauthor|IEEEauthorblockA|addr|affaddr)\b|\n\s*\n"
+)
+_WIDE_SPACE = re.compile(
+    r"\\(?:q?quad|hfill|enspace|hspace\*?\{[^{}]*\})|(?:~|\\[ ,;]){2,}|(?<!\\)&"
+)
+_SUPERSCRIPT = re.compile(r"\$([^$]*)\$")
+_MARKS = re.compile(r"[\w*†‡:-]{1,12}(?:\s*,\s*[\w*†‡:-]{1,12})*")
+_NOTES = "thanks|footnote|footnotetext|IEEEcompsocitemizethanks"
+_NESTED = f"{_NOTES}|affiliation|affil|address|institute"
+
+
+def read_title(front: FrontMatter, renderer: Renderer) -> str:
+    """The first one: a later title is a supplement's."""
+    titles = (args[2] or args[1] for command, args in front if command in vocabulary.TITLES)
+    title = next(filter(None, map(renderer.text, titles)), "")
+    subtitle = next(
+        (renderer.text(args[1]) for command, args in front if command == "subtitle"), ""
+    )
+    title = re.sub(r"\s*\$\^\{?(?:\\[a-z]+|\*)\}?\$$|\*$", "", title)
+    if title and subtitle:
+        return f"{title}{'' if title[-1] in '.:?!' else ':'} {subtitle}"
+    return title
+
+
+def read_abstract(front: FrontMatter, renderer: Renderer) -> str:
+    given = (" ".join(args) for command, args in front if command.lower().startswith("abst"))
+    return next(filter(None, map(renderer.text, given)), "")
+
+
+class BylineReader:
+    def __init__(self, renderer: Renderer) -> None:
+        self.byline = Byline()
+        self._renderer = renderer
+
+    def read(self, front: FrontMatter) -> None:
+        for command, arguments in front:
+            if command in vocabulary.AUTHORS:
+                _, marks, names, *more = arguments
+                self.add_authors(names, marks)
+                self._add_places(more[0] if more else "")  # LIPIcs
+            elif command in vocabulary.AFFILIATIONS:
+                _, marks, places, *more = arguments
+                self._add_places(*((more[0], places) if more else (places, marks)))  # AGU
+            elif command.endswith("author"):
+                self.add_authors(*arguments)
+            elif command.endswith(("affiliation", "affiltext")):
+                self._add_places(*reversed(arguments))
+            elif command == "twoauthors":
+                for names, places in (arguments[:2], arguments[2:]):
+                    self.add_authors(names)
+                    self._add_places(places)
+            elif command == "thanks":
+                self._add_note(arguments[1])
+
+    def add_authors(self, latex: str, marks: str = "") -> None:
+        # The optional argument is an ORCID or a short name in some classes.
+        is_mark = _MARKS.fullmatch(marks.strip()) and len(marks) < 40
+        notes = []
+        for block in _NEXT_AUTHOR.split(latex):
+            block, nested = _lift(re.sub(r"\\affil(?=\{[\d, ]+\})", r"\\inst", block))
+            lines = self._lines(_WIDE_SPACE.sub(", ", block))
+            if lines and is_mark:
+                lines[0] = re.sub(r",|$", lambda end: f"^{{{marks}}}{end[0]}", lines[0])
+            self.byline.add_lines(lines)
+            for command, text in nested:
+                if re.fullmatch(_NOTES, command):
+                    notes.append(text)
+                else:
+                    self._add_places(text)
+            # A note about one author must be read before the next one's name.
+            while notes and " with " not in notes[0]:
+                self._add_note(notes.pop(0))
+        for note in notes:
+            self._add_note(note)
+
+    def _add_note(self, latex: str) -> None:
+        for part in re.split(r"\\IEEEcompsocthanksitem", latex):
+            self.byline.add_note(", ".join(self._lines(part)))
+
+    def _add_places(self, latex: str, marks: str = "") -> None:
+        fields = key_values(latex) if re.match(r"\s*(?:organization|o|op)\s*=", latex) else []
+        places = re.split(r"\\(?:and|And|AND)\b", ", ".join(value for _, value in fields) or latex)
+        for number, place in enumerate(places, 1):
+            label = next((cursor.argument() for _, cursor in calls(place, "label")), "")
+            own = marks or (f"{number},{label}" if len(places) > 1 else "")
+            # Springer's classes write "names \at place".
+            text = ", ".join(self._lines(re.split(r"\\at\b", place)[-1]))
+            self.byline.add_affiliation(f"^{{{own}}}{text}" if own and "^{" not in text else text)
+
+    def _lines(self, latex: str) -> list[str]:
+        latex = re.sub(r"\\ref(?=\{)|\\(?:inst|thanksref)\{(?=\\ref)", _keep_label, latex)
+        texts = (self._renderer.text(line) for line in _NEXT_LINE.split(_lift(latex)[0]))
+        return [_SUPERSCRIPT.sub(_as_mark, text) for text in texts if text]
+
+
+def _keep_label(match: re.Match[str]) -> str:
+    return "" if match[0] == "\\ref" else "\\inst{"
+
+
+def _as_mark(formula: re.Match[str]) -> str:
+    """`$^{1,\\dagger}$` as `^{1,†}`. Other mathematics in a byline is decoration."""
+    text = COMMAND.sub(lambda command: symbol(command[1]) or "", formula[1])
+    plain = re.sub(r"[{}^~\s]+", " ", text).strip()
+    return f"^{{{plain}}}" if "^" in text or not plain.isalnum() else plain
+
+
+def _lift(latex: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text without its notes and nested affiliations, and those."""
+    parts, nested, start = [], [], 0
+    for command, cursor in calls(latex, _NESTED):
+        parts.append(latex[start : command.start()])
+        nested.append((command[1], cursor.arguments("om")[1]))
+        start = cursor.pos
+    return "".join([*parts, latex[start:]]), nested

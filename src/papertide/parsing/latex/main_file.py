@@ -1,0 +1,77 @@
+"""Find the paper among the files of a source."""
+
+import json
+import posixpath
+import re
+
+from papertide.parsing.bundle import Bundle
+
+_TEX_SUFFIXES = ("", ".tex", ".ltx", ".latex", ".txt")
+_COMMENT = re.compile(rb"(?<!\\)%[^\r\n]*")
+_CLASS = re.compile(rb"\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{\s*([^{}]*)\}")
+_PLAIN_END = re.compile(
+    rb"\\(?:bye|end|enddocument)\b(?!\s*\{)|\\input\s+(?:harvmac|amstex|phyzzx)"
+)
+_INPUT = re.compile(rb"\\(?:input|include|subfile|import\s*\{[^{}]*\})[\s{]+([^\s{}]+)")
+_TITLE = re.compile(rb"\\[a-z]*title\s*(?:\[[^\]]*\])?\s*\{(.{0,200})", re.DOTALL)
+_SIDE_NAME = re.compile(
+    r"(?i)rebut|respon|reply|cover|letter|supp|appendi|^si\b|_si\b|diff|old|backup"
+)
+_SIDE_TITLE = re.compile(
+    rb"(?i)^[^}]*(?:supplement|supporting information|rebuttal|author response|response to|template"
+    rb"|instructions for|formatting instructions|guide(?:lines)? (?:for|to)|user.s guide|bare demo)"
+)
+_SIDE_CLASSES = (b"standalone", b"subfiles", b"letter", b"beamer", b"ltxdoc")
+
+
+def main_candidates(bundle: Bundle) -> list[str]:
+    """The files that could be the paper, the likeliest first."""
+    if bundle.main:
+        return [bundle.main]
+    sources = {
+        path: _COMMENT.sub(b"", bundle.data(path))
+        for path in sorted(bundle.files)
+        if _suffix(path) in _TEX_SUFFIXES or not _suffix(path)[1:].isalpha()
+    }
+    sizes = {_stem(path): len(source) for path, source in sources.items()}
+    declared = _declared(bundle)
+
+    def merit(path: str) -> tuple[bool | int, ...]:
+        source = sources[path]
+        kind, title = _CLASS.search(source), _TITLE.search(source)
+        inputs = {_stem(name.decode("utf-8", "replace")) for name in _INPUT.findall(source)}
+        return (
+            bool(kind or _PLAIN_END.search(source)),
+            not (kind and kind[1] in _SIDE_CLASSES),
+            path in declared,
+            not (title and _SIDE_TITLE.search(title[1])),
+            not _SIDE_NAME.search(_stem(path)),
+            bool(kind),
+            bundle.find(posixpath.splitext(path)[0] + ".bbl") is not None,
+            -path.count("/"),
+            len(source) + sum(sizes.get(name, 0) for name in inputs),
+        )
+
+    merits = {path: merit(path) for path, source in sources.items() if b"\\" in source}
+    possible = [path for path in merits if merits[path][0] or _suffix(path) == ".tex"]
+    return sorted(possible, key=merits.__getitem__, reverse=True)
+
+
+def _declared(bundle: Bundle) -> set[str]:
+    """What the submitter told arXiv to compile."""
+    if path := bundle.find("00README.json"):
+        try:
+            sources = json.loads(bundle.text(path))["sources"]
+            return {s["filename"] for s in sources if s.get("usage", "toplevel") == "toplevel"}
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return set()
+    path = bundle.find("00README.XXX")
+    return set(re.findall(r"(\S+)\s+toplevelfile", bundle.text(path))) if path else set()
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).removesuffix(".tex")
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()

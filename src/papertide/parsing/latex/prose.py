@@ -1,0 +1,198 @@
+"""Turn expanded LaTeX into prose, noting where it cites and refers."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from papertide.parsing.latex import vocabulary
+from papertide.parsing.latex.citations import read_citation
+from papertide.parsing.latex.commands import ACCENTS, COMMANDS, LETTERS, symbol
+from papertide.parsing.latex.formulas import OPENERS, bare_formula, read_delimited, read_display
+from papertide.parsing.latex.macros import substitute
+from papertide.parsing.latex.numbering import Target
+from papertide.parsing.latex.syntax import Cursor, calls, comma_list
+from papertide.parsing.latex.verbatim import unshield
+from papertide.records.document import Mention, Reference
+from papertide.records.text import tidy
+
+_TOKEN = re.compile(r"\\([a-zA-Z@]+|.?)|\$\$?|[{}~&]|---?|``?|''", re.DOTALL)
+_PUNCTUATION = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
+_ASSIGNMENT = re.compile(r"\s*=\s*[-\d.]")
+_SPACES = re.compile(r"[ \t]*")
+_VERBATIM = re.compile(r"\*?(?:\[[^\]]*\])?([^{])(.*?)\1")
+_LOOSE_SPACE = re.compile(r" (?=[,.;)](?: |$))|(?<=\() ")
+# A mention is wrapped in these until spaces are settled and its position can be known.
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_MARKED = re.compile(f"{_OPEN}(\\d+):([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_NAMES_AUTHORS = re.compile(r"(?i)cite(?:t|alt|author|name|asnoun)|textcites?|newcite|(?-i:citeA)")
+_DINGBATS = 0x2700 - 32
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    text: str
+    mentions: tuple[Mention, ...]
+
+
+class Renderer:
+    def __init__(
+        self, references: Sequence[Reference] = (), labels: Mapping[str, Target] | None = None
+    ) -> None:
+        self.unknown = Counter[str]()
+        """Commands whose names were left out of the text. Their arguments were kept."""
+        self._references = references
+        # BibTeX takes no notice of a key's case.
+        self._positions = {work.key.lower(): index for index, work in enumerate(references)}
+        self._positions |= {work.key: index for index, work in enumerate(references)}
+        self._labels = labels or {}
+        self._mentions: list[Mention] = []
+
+    def text(self, latex: str) -> str:
+        return self.prose(latex).text
+
+    def prose(self, latex: str) -> Prose:
+        self._mentions = []
+        marked = _LOOSE_SPACE.sub("", tidy(unshield(self._render(latex))))
+        mentions: list[Mention] = []
+        removed = 0
+
+        def unmark(found: re.Match[str]) -> str:
+            nonlocal removed
+            start = found.start() - removed
+            mention = self._mentions[int(found[1])]
+            mentions.append(replace(mention, start=start, end=start + len(found[2])))
+            removed += len(found[0]) - len(found[2])
+            return found[2]
+
+        text = _MARKED.sub(unmark, marked) if self._mentions else marked
+        return Prose(text, tuple(mentions))
+
+    def _render(self, latex: str) -> str:
+        cursor, parts = Cursor(latex), [""]
+        while token := _TOKEN.search(latex, cursor.pos):
+            if token.start() > cursor.pos:
+                parts.append(latex[cursor.pos : token.start()])
+            cursor.pos = token.end()
+            if token[0] in OPENERS:
+                part = self._formula(read_delimited(cursor, token[0]), token[0] in ("$$", "\\["))
+            elif token[1] is None:
+                part = _PUNCTUATION.get(token[0], "")
+            else:
+                part = self._command(token[1], cursor)
+            if part.startswith("$") and parts[-1].endswith("$") and parts[-1] != "\\$":
+                parts[-1] = f"{parts[-1][:-1]} {part[1:]}"  # `$$` would read as a display.
+            elif part:
+                parts.append(part)
+        return "".join(parts) + latex[cursor.pos :]
+
+    def _command(self, name: str, cursor: Cursor) -> str:
+        if name in COMMANDS:
+            signature, template = COMMANDS[name]
+            arguments = cursor.arguments(signature)
+            return self._render(substitute(template, arguments)) if "#" in template else template
+        if name in ACCENTS:
+            letter = self._render(cursor.argument()).strip().replace("ı", "i")
+            if not letter[:1].isalpha():
+                return letter or (name if name in "~^" else "")
+            return unicodedata.normalize("NFC", letter[0] + ACCENTS[name] + letter[1:])
+        if name in LETTERS:
+            if name != "AA":  # More often the unit than a letter inside a word.
+                cursor.match(_SPACES)
+            return LETTERS[name]
+        if name in vocabulary.CROSS_REFERENCES:
+            return self._cross_reference(name, cursor)
+        if vocabulary.is_citation(name):
+            return self._citation(name, cursor)
+        return self._rarer_command(name, cursor)
+
+    def _rarer_command(self, name: str, cursor: Cursor) -> str:
+        if name in ("begin", "end"):
+            environment = cursor.argument()
+            return self._begin(environment, cursor) if name == "begin" else " "
+        if name in ("verb", "lstinline"):
+            code = cursor.match(_VERBATIM)
+            return code[2] if code else ""
+        if name in ("footnote", "footnotetext", "thanks", "tablefootnote"):
+            cursor.arguments("om")
+            return ""
+        if name in ("hbox", "vbox") and cursor.take("to"):
+            cursor.arguments("d")
+        elif name == "ding":
+            code = cursor.argument()
+            return chr(_DINGBATS + int(code)) if code.isdecimal() and len(code) < 4 else ""
+        elif (text := symbol(name)) is not None:
+            return text
+        elif _ASSIGNMENT.match(cursor.text, cursor.pos):
+            cursor.arguments("d")
+        elif name[:1].isalpha() and name not in ("hbox", "vbox"):
+            self.unknown[name] += 1
+        return "" if name.strip() else " "
+
+    def _begin(self, environment: str, cursor: Cursor) -> str:
+        formula = read_display(cursor, environment)
+        if formula is not None:
+            return self._formula(formula, display=True)
+        if environment in vocabulary.NOT_BODY:
+            cursor.environment(environment)
+        else:
+            cursor.arguments(vocabulary.environment_signature(environment))
+        return " "
+
+    def _formula(self, formula: str | None, display: bool) -> str:
+        formula = bare_formula(formula or "")
+        if "ref" in formula or "cite" in formula:
+            parts, start = [], 0
+            for command, cursor in calls(formula, "[a-zA-Z]*(?:ref|cite)[a-z]*"):
+                if command[1] in vocabulary.CROSS_REFERENCES or vocabulary.is_citation(command[1]):
+                    parts += [formula[start : command.start()], self._command(command[1], cursor)]
+                    start = cursor.pos
+            formula = "".join([*parts, formula[start:]])
+        space = " " if display else ""
+        return f"{space}${formula}${space}" if formula else space
+
+    def _mark(self, text: str, mention: Mention) -> str:
+        self._mentions.append(mention)
+        return f"{_OPEN}{len(self._mentions) - 1}:{text}{_CLOSE}"
+
+    def _citation(self, command: str, cursor: Cursor) -> str:
+        citation = read_citation(command, cursor)
+        names_authors = bool(_NAMES_AUTHORS.fullmatch(command))
+        items = []
+        for key in citation.keys:
+            index = self._positions.get(key, self._positions.get(key.lower()))
+            work = Reference(key) if index is None else self._references[index]
+            text = "?" if index is None else str(index + 1)
+            if command.startswith("citeyear") and work.year:
+                text = str(work.year)
+            elif names_authors:
+                text = (
+                    _short_authors(work)
+                    if "author" in command
+                    else f"{_short_authors(work)} [{text}]"
+                )
+            items.append(
+                self._mark(text.strip() or "?", Mention("citation", work.key, 0, 0, index))
+            )
+        before, after = self._render(citation.before), self._render(citation.after)
+        listed = f"{before} {', '.join(items)}{', ' + after if after.strip() else ''}".strip()
+        return listed if names_authors or command == "citeyear" or not items else f"[{listed}]"
+
+    def _cross_reference(self, command: str, cursor: Cursor) -> str:
+        is_range = command.endswith("range")
+        labels = comma_list(",".join(cursor.arguments("smm" if is_range else "sm")[1:]))
+        names_kind = command.lower() not in ("ref", "eqref", "pageref", "subref", "labelcref")
+        items = []
+        for label in labels:
+            target = self._labels.get(label, Target("other", "?"))
+            bracketed = command == "eqref" or (names_kind and target.kind == "equation")
+            text = f"({target.number})" if bracketed else target.number
+            text = self._mark(text, Mention(target.kind, label, 0, 0, target.position))
+            items.append(f"{target.noun} {text}" if names_kind and target.noun else text)
+        return (" to " if is_range else " and " if len(items) == 2 else ", ").join(items)
+
+
+def _short_authors(work: Reference) -> str:
+    families = [name.split()[-1] for name in work.authors[:3] if name.strip()]
+    return f"{families[0]} et al." if len(families) > 2 else " and ".join(families)

@@ -1,0 +1,164 @@
+"""TeX's surface: groups, arguments and environments. Malformed input is read, never refused."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+COMMAND = re.compile(r"\\([a-zA-Z@]+|.)", re.DOTALL)
+BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_SPACE = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
+_FLAT_GROUP = re.compile(r"\{[^{}\\]*\}")
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_BRACKET = re.compile(r"\\.|[{}\]]", re.DOTALL)
+_LENGTH = r"[-+]?\s*(?:[\d.,]*\d\.?\s*(?:(?:true\s*)?(?:pt|p[cx]|in|[cm]m|e[mx]|[bs]p|mu|fil+)|\\[a-z]+(?:skip|width|size|indent|height))?|\\[a-zA-Z@]+)"
+_DIMENSION = re.compile(rf"\s*(?:=|to\b)?\s*{_LENGTH}(?:\s*(?:plus|minus)\s*{_LENGTH})*")
+
+
+@dataclass(slots=True)
+class Cursor:
+    text: str
+    pos: int = 0
+
+    def peek(self) -> str:
+        """The next character after spaces, which a blank line is not."""
+        start = self._after_space()
+        return self.text[start : start + 1]
+
+    def take(self, literal: str) -> bool:
+        start = self._after_space()
+        found = self.text.startswith(literal, start)
+        if found:
+            self.pos = start + len(literal)
+        return found
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        found = pattern.match(self.text, self.pos)
+        if found:
+            self.pos = found.end()
+        return found
+
+    def argument(self) -> str:
+        """A group without its braces, or else one token."""
+        start = self._after_space()
+        first = self.text[start : start + 1]
+        if first == "{":
+            end = group_end(self.text, start)
+            self.pos = min(end + 1, len(self.text))
+            return self.text[start + 1 : end]
+        if first in ("", "}", "\n"):
+            return ""
+        command = COMMAND.match(self.text, start)
+        self.pos = command.end() if command else start + 1
+        return self.text[start : self.pos]
+
+    def optional(self) -> str | None:
+        start = self._after_space()
+        if not self.text.startswith("[", start):
+            return None
+        depth = 0
+        for token in _BRACKET.finditer(self.text, start):
+            depth += (token[0] == "{") - (token[0] == "}")
+            if depth < 0:
+                break
+            if token[0] == "]" and not depth:
+                self.pos = token.end()
+                return self.text[start + 1 : token.start()]
+        return None
+
+    def until(self, delimiter: str) -> str | None:
+        """The text before a delimiter, which is passed as well."""
+        end = self.text.find(delimiter, self.pos)
+        if end < 0:
+            return None
+        found, self.pos = self.text[self.pos : end], end + len(delimiter)
+        return found
+
+    def arguments(self, signature: str) -> list[str]:
+        """One for each letter: `m`andatory, `o`ptional, `g`roup if there is one, `s`tar,
+        `p`arenthesised, or a bare `d`imension. What is absent is empty."""
+        return [self._argument_of(kind) for kind in signature]
+
+    def environment(self, name: str) -> str | None:
+        """The rest of an environment that has just begun. None if it never ends."""
+        depth = 1
+        for edge in _edges(name).finditer(self.text, self.pos):
+            depth += 1 if edge[1] == "begin" else -1
+            if not depth:
+                content, self.pos = self.text[self.pos : edge.start()], edge.end()
+                return content
+        return None
+
+    def _argument_of(self, kind: str) -> str:
+        match kind:
+            case "m":
+                return self.argument()
+            case "o":
+                return self.optional() or ""
+            case "g":
+                return self.argument() if self.peek() == "{" else ""
+            case "s":
+                return "*" if self.take("*") else ""
+            case "p":
+                return (self.until(")") or "") if self.take("(") else ""
+        dimension = self.match(_DIMENSION)
+        return dimension[0] if dimension else ""
+
+    def _after_space(self) -> int:
+        space = _SPACE.match(self.text, self.pos)
+        return space.end() if space else self.pos
+
+
+def group_end(text: str, start: int) -> int:
+    """Where the brace at `start` closes; if it never does, where its paragraph ends."""
+    if flat := _FLAT_GROUP.match(text, start):
+        return flat.end() - 1
+    depth = 0
+    for token in _BRACE.finditer(text, start):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if not depth:
+            return token.start()
+    blank = BLANK_LINE.search(text, start)
+    return blank.start() if blank else len(text)
+
+
+def calls(text: str, names: str) -> Iterator[tuple[re.Match[str], Cursor]]:
+    """Each use of the commands that the pattern `names` matches, and a cursor at its arguments.
+
+    The search goes on from wherever the caller leaves the cursor.
+    """
+    pattern, cursor = re.compile(rf"\\({names})(?![a-zA-Z])"), Cursor(text)
+    while found := pattern.search(text, cursor.pos):
+        cursor.pos = found.end()
+        yield found, cursor
+
+
+def split_outside_groups(text: str, separator: str) -> list[str]:
+    """Split at a pattern, except inside braces and environments."""
+    tokens = re.compile(rf"(?P<cut>{separator})|(?P<open>\{{|\\begin\b)|(?P<close>\}}|\\end\b)|\\.")
+    parts = []
+    start = depth = 0
+    for token in tokens.finditer(text):
+        depth = max(depth + bool(token["open"]) - bool(token["close"]), 0)
+        if token["cut"] and not depth:
+            parts.append(text[start : token.start()])
+            start = token.end()
+    return [*parts, text[start:]]
+
+
+def key_values(text: str) -> list[tuple[str, str]]:
+    """`a={x}, b=y` as pairs, with the keys in lower case."""
+    pairs = (item.partition("=") for item in split_outside_groups(text, ","))
+    return [(key.strip().lower(), unbraced(value)) for key, equals, value in pairs if equals]
+
+
+def unbraced(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if text.startswith("{") and group_end(text, 0) == len(text) - 1 else text
+
+
+def comma_list(text: str) -> list[str]:
+    return [item for part in text.split(",") if (item := " ".join(part.split()))]
+
+
+def _edges(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\\(begin|end)\s*\{{{re.escape(name)}\}}")
