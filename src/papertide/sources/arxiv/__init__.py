@@ -1,0 +1,1 @@
+"""arXiv: its formats, its schedule, and fetching from it."""

@@ -1,0 +1,158 @@
+"""bioRxiv and medRxiv, which share one API."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from papertide.errors import InputError, ServiceError
+from papertide.records import ids
+from papertide.records.paper import Batch, Paper
+from papertide.sources.categories import (
+    PREPRINT_SERVERS,
+    archive_of,
+    find_category,
+    subject_code,
+)
+from papertide.sources.dates import read_day
+from papertide.sources.markup import html_text, json_text, parse_json
+from papertide.sources.names import catalogue_names
+from papertide.sources.service import Service
+
+if TYPE_CHECKING:
+    from papertide.sources.http import Http
+
+DOI_PREFIXES = ("10.1101/", "10.64898/")
+_FIRST_RUN = dt.timedelta(days=3)
+_MOST_ROWS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    batch: Batch
+    rows: int
+    total: int | None
+    """Rows on all pages. The service sometimes claims too many."""
+
+
+def accepts(subscription: str) -> bool:
+    return archive_of(find_category(subscription) or "") in PREPRINT_SERVERS
+
+
+def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -> Iterator[Batch]:
+    codes = {key: find_category(key) or "" for key in cursors}
+    # Papers are posted all day long, so today is never complete.
+    yesterday = today - dt.timedelta(days=1)
+    for server in PREPRINT_SERVERS:
+        keys = [key for key in cursors if archive_of(codes[key]) == server]
+        if not keys:
+            continue
+        since = min(yesterday, *(cursors[key] or today - _FIRST_RUN for key in keys))
+        wanted = {codes[key] for key in keys}
+        try:
+            for batch in _pages(http, server, since, today):
+                yield batch if server in wanted else _within(batch, wanted)
+        except ServiceError as error:
+            yield Batch(problems=(str(error),))
+        else:
+            yield Batch(cursors=dict.fromkeys(keys, yesterday))
+
+
+def find(http: "Http", doi: str) -> Paper | None:
+    """The latest version, under the date of the first."""
+    for server in PREPRINT_SERVERS:
+        batch = _ask(http, server, doi).batch
+        if versions := [paper for paper in batch.new + batch.revised if paper.id == doi]:
+            latest = max(versions, key=lambda paper: paper.version or 0)
+            return replace(latest, date=versions[0].date)
+    return None
+
+
+def parse_details(reply: Any, name: str, server: str = "biorxiv") -> Details:
+    if not isinstance(reply, dict):
+        raise InputError("it is not a list of preprints")
+    messages, rows = reply.get("messages"), reply.get("collection")
+    summary = messages[0] if isinstance(messages, list) and messages else {}
+    summary = summary if isinstance(summary, dict) else {}
+    status = json_text(summary.get("status"))
+    if status.lower().startswith("no posts found"):
+        return Details(Batch(), 0, 0)
+    if not isinstance(rows, list) or (not rows and status not in ("", "ok")):
+        raise InputError(f"it holds no preprints ({status[:200] or 'no cause is given'})")
+    papers, problems = [], []
+    for number, row in enumerate(rows, 1):
+        try:
+            papers.append(_paper(row, server))
+        except InputError as error:
+            problems.append(f"{name}, entry {number}: {error}.")
+    batch = Batch(
+        new=tuple(paper for paper in papers if paper.date),
+        revised=tuple(paper for paper in papers if not paper.date),
+        problems=tuple(problems),
+    )
+    return Details(batch, len(rows), _number(summary.get("total")))
+
+
+def _ask(http: "Http", server: str, what: str) -> Details:
+    name = PREPRINT_SERVERS[server]
+    service = Service(name, http.settings.sources.biorxiv_url, "application/json", server)
+    return http.read(
+        service,
+        lambda body: parse_details(parse_json(body), name, server),
+        f"details/{server}/{what}",
+    )
+
+
+def _pages(http: "Http", server: str, since: dt.date, until: dt.date) -> Iterator[Batch]:
+    received, previous = 0, None
+    while True:
+        page = _ask(http, server, f"{since}/{until}/{received}")
+        if not page.rows:
+            return
+        if page == previous or received > _MOST_ROWS:
+            raise ServiceError(f"{PREPRINT_SERVERS[server]} sent a list that does not end.")
+        yield page.batch
+        received, previous = received + page.rows, page
+        if page.total is not None and received >= page.total:
+            return
+
+
+def _within(batch: Batch, subjects: set[str]) -> Batch:
+    def wanted(papers: tuple[Paper, ...]) -> tuple[Paper, ...]:
+        return tuple(paper for paper in papers if subjects.intersection(paper.categories))
+
+    return replace(batch, new=wanted(batch.new), revised=wanted(batch.revised))
+
+
+def _number(value: object) -> int | None:
+    text = json_text(value)
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def _paper(row: object, server: str) -> Paper:
+    """Only a first version has a date: a later one does not say when the first was posted."""
+    if not isinstance(row, dict):
+        raise InputError("it is not a JSON object")
+    fields = {key: json_text(value) for key, value in row.items() if value != "NA"}
+    doi, title = ids.doi(fields.get("doi", "")), html_text(fields.get("title", ""))
+    if not (doi and title):
+        raise InputError(f"it has no {'title' if doi else 'DOI'}")
+    if (named := fields.get("server", "").lower()) in PREPRINT_SERVERS:
+        server = named
+    version = _number(fields.get("version")) or 1
+    subject, institution = fields.get("category"), fields.get("author_corresponding_institution")
+    url = f"https://www.{server}.org/content/{doi}v{version}"
+    return Paper(
+        id=doi,
+        title=title,
+        abstract=fields.get("abstract", ""),
+        authors=catalogue_names(fields.get("authors", "").split(";")),
+        categories=(subject_code(server, subject) if subject else server,),
+        date=read_day(fields.get("date", "")) if version == 1 else None,
+        source=server,
+        version=version,
+        doi=ids.doi(fields.get("published", "")) or doi,
+        url=url,
+        pdf_url=f"{url}.full.pdf",
+        institutions=(institution,) if institution else (),
+    )

@@ -1,0 +1,123 @@
+"""Any RSS or Atom feed: a journal's, or a PubMed search's."""
+
+import datetime as dt
+import io
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from papertide.errors import InputError, ServiceError
+from papertide.files import MEGABYTE
+from papertide.records.paper import Batch, Paper
+from papertide.sources.arxiv import atom
+from papertide.sources.dates import first_day
+from papertide.sources.descriptions import read_description
+from papertide.sources.identity import is_generic, public_ids
+from papertide.sources.markup import html_text, web_link
+from papertide.sources.names import catalogue_names, split_names
+from papertide.sources.service import Service, is_address, public_address
+
+if TYPE_CHECKING:
+    from papertide.sources.http import Http
+
+FEED_LIMIT = 20 * MEGABYTE
+_ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")
+_DATE_FIELDS = ("published", "updated", "prism_publicationdate", "prism_coverdate")
+_MAILBOX = re.compile(r"^\S+@\S+(?: \((.*)\))?$")
+
+accepts = is_address
+
+
+def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -> Iterator[Batch]:
+    """A feed has no history to ask for, so each run takes all that it shows."""
+    for url in cursors:
+        name = f"The feed at {public_address(url)}"
+        try:
+            service = Service(name, url, reply_limit=FEED_LIMIT)
+            batch = http.read(service, partial(parse_feed, name=name, fallback=today))
+        except ServiceError as error:
+            yield Batch(problems=(str(error),))
+            continue
+        # Journals date a paper by its issue, which may be months away. It is out now.
+        new = tuple(replace(paper, date=min(paper.date or today, today)) for paper in batch.new)
+        yield replace(batch, new=new, cursors={url: today})
+
+
+def parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
+    """`fallback` dates the entries of a feed that has no date of its own."""
+    import feedparser
+
+    if atom.is_arxiv_feed(data[:2000].decode("latin-1")):
+        return atom.parse_feed(data, name, fallback).batch
+    if b"<!ENTITY" in data.replace(b"\0", b""):
+        raise InputError("it declares XML entities, which are not allowed")
+    try:
+        # A stream, because feedparser would open bytes that look like a file's name.
+        feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+    except (ValueError, LookupError, OverflowError, AssertionError) as error:
+        raise InputError("it is a damaged feed") from error
+    if not feed.get("version") or (feed.bozo and not feed.entries):
+        raise InputError("it is not a readable RSS or Atom feed")
+    feed_day = _day(feed.feed, ("updated", "published")) or fallback
+    papers, problems = [], []
+    for number, entry in enumerate(feed.entries, 1):
+        try:
+            papers.append(_paper(entry, feed.feed, feed_day))
+        except InputError as error:
+            problems.append(f"{name}, entry {number}: {error}.")
+    if feed.bozo and not re.search(rb"</(?:\w+:)?(?:rss|feed|RDF)>", data.replace(b"\0", b"")):
+        problems.append(f"{name} is cut short; the entries before the cut were read.")
+    return Batch(new=tuple(papers), problems=tuple(problems))
+
+
+def _day(element: Any, fields: tuple[str, ...]) -> dt.date | None:
+    # As a plain dict: feedparser's own answers for one of these fields with another, and warns.
+    return first_day(*map(dict(element).get, fields))
+
+
+def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:
+    title = html_text(entry.get("title", ""))
+    day = _day(entry, _DATE_FIELDS) or feed_day
+    if not (title and day):
+        raise InputError(f"it has no {'date' if title else 'title'}")
+    snippets = [entry.get("summary", ""), *(each.value for each in entry.get("content", []))]
+    description = read_description(snippets)
+    authors = _authors(entry) or split_names(description.authors)
+    found = public_ids([*(entry.get(field, "") for field in _ID_FIELDS), *description.citation])
+    venues = (
+        channel.get("prism_publicationname"),
+        entry.get("dc_source"),
+        entry.get("prism_publicationname"),
+        description.venue,
+        channel.get("title"),
+    )
+    venue = html_text(next(filter(None, venues), ""))
+    front_matter = is_generic(title) or not (authors or description.abstract)
+    place = entry.get("id") or entry.get("link") or f"{venue} {day}"
+    pdfs = (
+        each.get("href", "") for each in entry.get("links", []) if "pdf" in each.get("type", "")
+    )
+    return Paper(
+        id=found.paper_id(title, place if front_matter else ""),
+        title=title,
+        abstract=description.abstract,
+        authors=authors,
+        date=day,
+        source="feed",
+        doi=found.doi,
+        url=web_link(
+            entry.get("link", ""), entry.get("id", ""), found.doi and f"https://doi.org/{found.doi}"
+        ),
+        pdf_url=web_link(*pdfs),
+        venue=venue,
+    )
+
+
+def _authors(entry: Any) -> tuple[str, ...]:
+    names = [
+        _MAILBOX.sub(r"\1", html_text(author.get("name", "")))
+        for author in entry.get("authors", [])
+    ]
+    return split_names(names[0]) if len(names) == 1 else catalogue_names(names)

@@ -1,0 +1,37 @@
+"""The id of a paper that comes from outside arXiv."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from papertide.records.ids import arxiv_id, doi, title_id
+from papertide.records.text import words
+
+_FEWEST_TELLING_WORDS = 4
+_PAGE_ENDINGS = ("/full", "/abstract", "/pdf", "/meta", ".pdf", ".full", ".abstract")
+
+
+class PublicIds(NamedTuple):
+    arxiv: str
+    doi: str
+    """The publisher's: arXiv's own DOI only repeats the arXiv id."""
+
+    def paper_id(self, title: str, context: str = "") -> str:
+        """`context` tells apart papers with one title, such as "Editorial"."""
+        return self.arxiv or self.doi or title_id(f"{title} {context}")
+
+
+def public_ids(clues: Iterable[str]) -> PublicIds:
+    """The first arXiv id and the first DOI in some fields or links."""
+    found_arxiv = found_doi = ""
+    for clue in clues:
+        if preprint := arxiv_id(clue):
+            found_arxiv = found_arxiv or preprint
+        elif not found_doi and (found_doi := doi(clue) or ""):
+            for ending in _PAGE_ENDINGS:  # Of a publisher's page whose address holds the DOI.
+                found_doi = found_doi.removesuffix(ending)
+    return PublicIds(found_arxiv, found_doi)
+
+
+def is_generic(title: str) -> bool:
+    """Whether unrelated papers are likely to share the title."""
+    return len(words(title)) < _FEWEST_TELLING_WORDS

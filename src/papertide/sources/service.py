@@ -1,0 +1,39 @@
+"""What the HTTP client needs to know about a service."""
+
+import re
+from dataclasses import dataclass, field
+
+from papertide.files import MEGABYTE
+from papertide.records.text import tidy
+
+XML = "application/atom+xml, application/rss+xml, application/xml, text/xml, */*;q=0.5"
+REPLY_LIMIT = 50 * MEGABYTE
+
+_ADDRESS = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", re.IGNORECASE)
+_TOKEN = re.compile(r"(?=[\w=-]*\d)[\w=-]{20,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    name: str
+    """Begins the sentence that reports a failure."""
+    url: str = field(repr=False)
+    accept: str = XML
+    operator: str = ""
+    """Services of one operator share a pause, and all stop when one denies access."""
+    pause: float = 0
+    reply_limit: int = REPLY_LIMIT
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Accept": self.accept}
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.match(text))
+
+
+def public_address(url: str) -> str:
+    """An address that is safe to show: no password, no query, nothing shaped like a key."""
+    parts = _ADDRESS.match(url)
+    return tidy(parts[1] + _TOKEN.sub("…", parts[2][:200]).rstrip("/")) if parts else ""
