@@ -13,6 +13,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def tidy(text: str) -> str:
     """One printable line with single spaces."""
+    if text.isprintable() and "  " not in text:  # Most text is tidy, and checking is quicker.
+        return text.strip()
     return " ".join(_UNPRINTABLE.sub("", text).split())
 
 
