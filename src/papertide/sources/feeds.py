@@ -27,7 +27,9 @@ _ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")
 _DATE_FIELDS = ("published", "updated", "prism_publicationdate", "prism_coverdate")
 _MAILBOX = re.compile(r"^\S+@\S+(?: \((.*)\))?$")
 
-accepts = is_address
+
+def accepts(subscription: str) -> bool:
+    return is_address(subscription)
 
 
 def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -> Iterator[Batch]:
@@ -107,9 +109,7 @@ def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:
         date=day,
         source="feed",
         doi=found.doi,
-        url=web_link(
-            entry.get("link", ""), entry.get("id", ""), found.doi and f"https://doi.org/{found.doi}"
-        ),
+        url=web_link(entry.get("link", ""), entry.get("id", ""), found.url),
         pdf_url=web_link(*pdfs),
         venue=venue,
     )

@@ -15,6 +15,12 @@ class PublicIds(NamedTuple):
     doi: str
     """The publisher's: arXiv's own DOI only repeats the arXiv id."""
 
+    @property
+    def url(self) -> str:
+        if self.arxiv:
+            return f"https://arxiv.org/abs/{self.arxiv}"
+        return self.doi and f"https://doi.org/{self.doi}"
+
     def paper_id(self, title: str, context: str = "") -> str:
         """`context` tells apart papers with one title, such as "Editorial"."""
         return self.arxiv or self.doi or title_id(f"{title} {context}")

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _FORMATTING = re.compile(
-    r"em|bf|it|rm|sc|sf|sl|tt|cal|\w+(?:shape|series|family)|relax|protect|ensuremath"
+    r"em|bf|it|rm|sc|sf|sl|tt|cal|\w+(?:shape|series|family)|relax|protect|ensuremath|[hv]?phantom"
 )
 _WITH_PLAIN_FORM = re.compile(r"\\texorpdfstring(\{(?:[^{}]|\{[^{}]*\})*\})\{[^{}]*\}")
 _FIRST_GREEK = "\u0370"

@@ -1,0 +1,68 @@
+"""The requests that arXiv's three services answer."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from papertide.errors import ServiceError
+from papertide.records.paper import Batch, Paper
+from papertide.sources.arxiv import atom, oai
+from papertide.sources.arxiv.dating import dated_papers
+from papertide.sources.categories import archive_of
+from papertide.sources.http import Http
+from papertide.sources.service import Service
+
+_MOST_PAGES = 500
+# Every other archive belongs to the group "physics".
+_OWN_GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}
+
+
+def oai_set(code: str) -> str:
+    """`cs:cs:AI` for `cs.AI`, `physics:hep-th` for `hep-th`, `cs` for `cs`."""
+    if code in _OWN_GROUPS:
+        return code
+    archive = archive_of(code)
+    return f"{archive if archive in _OWN_GROUPS else 'physics'}:{code.replace('.', ':')}"
+
+
+class Arxiv:
+    def __init__(self, http: Http) -> None:
+        settings = http.settings.sources
+        service = partial(Service, operator="arXiv", pause=settings.arxiv_pause)
+        self._http = http
+        self._feeds = service("arXiv's daily feed", settings.arxiv_feed_url)
+        self._oai = service("arXiv's OAI-PMH service", settings.arxiv_oai_url)
+        self._api = service("arXiv's query API", settings.arxiv_api_url)
+
+    def feed(self, codes: Sequence[str]) -> atom.Feed:
+        parse = partial(atom.parse_feed, name=self._feeds.name)
+        return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
+
+    def modified_since(self, code: str, day: dt.date) -> Iterator[oai.OaiPage]:
+        page = self._oai_page(
+            {"verb": "ListRecords", "metadataPrefix": "arXivRaw"}
+            | {"set": oai_set(code), "from": day.isoformat()}
+        )
+        yield page
+        tokens: set[str] = set()
+        while page.token:
+            if page.token in tokens or len(tokens) == _MOST_PAGES:
+                raise ServiceError(f"{self._oai.name} sent a list that does not end.")
+            tokens.add(page.token)
+            page = self._oai_page({"verb": "ListRecords", "resumptionToken": page.token})
+            yield page
+
+    def record(self, paper_id: str) -> list[Paper]:
+        """The paper from OAI-PMH, or nothing if there is none."""
+        identifier = f"oai:arXiv.org:{paper_id}"
+        query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
+        return list(dated_papers(self._oai_page(query).records))
+
+    def query(self, paper_ids: Sequence[str]) -> Batch:
+        """The papers from the query API, which leaves out unknown ids without a word."""
+        parse = partial(atom.parse_feed, name=self._api.name)
+        query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
+        return self._http.read(self._api, parse, query=query).batch
+
+    def _oai_page(self, query: dict[str, str]) -> oai.OaiPage:
+        return self._http.read(self._oai, partial(oai.parse_page, name=self._oai.name), query=query)
