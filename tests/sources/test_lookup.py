@@ -1,0 +1,52 @@
+from datetime import date
+
+import pytest
+from loopback import Reply
+from sources.replies import api_entry, details, feed, oai, preprint, record
+
+from papertide.errors import NotFoundError, ServiceError
+from papertide.sources.lookup import look_up, look_up_many
+
+
+def test_fifty_ids_take_one_request(server, http):
+    ids = [f"2603.{number:05}" for number in range(50)]
+    server.on("/api/query", feed("2026-03-20", *map(api_entry, ids[1:])), max_results="50")
+    got = look_up_many(http, [*ids, ids[1], "10.1234/other"])
+    assert [paper.id for paper in got.revised] == ids[1:]
+    assert got.revised[0].date == date(2026, 3, 10)
+    assert ids[0] in got.problems[0]
+    assert "10.1234/other" in got.problems[1]
+    assert len(server.requests) == 1
+
+
+def test_oai_stands_in_for_the_query_api(server, http):
+    server.on("/api/query", Reply(status=429))
+    server.on("/oai", oai("2026-03-20", error="idDoesNotExist"))
+    found = oai("2026-03-20", record("2603.00001", "2026-03-03", "2 Mar 2026 10:00"))
+    server.on("/oai", found, identifier="oai:arXiv.org:2603.00001")
+    assert look_up(http, "2603.00001").title == "On tides"
+    with pytest.raises(NotFoundError, match=r"2603\.00002"):
+        look_up(http, "2603.00002")
+
+
+def test_an_outage_is_not_a_missing_paper(server, http):
+    server.on("*", Reply(status=503))
+    for paper_id in ("2603.00001", "10.1101/123456"):
+        with pytest.raises(ServiceError, match="503"):
+            look_up(http, paper_id)
+
+
+def test_a_doi_is_sought_on_both_servers(server, http):
+    server.on("/details/*", details())
+    versions = details(preprint(1), preprint(1, version="2", title="Eels", date="2026-04-01"))
+    server.on("/details/medrxiv/10.64898/2026.03.01.1", versions)
+    paper = look_up(http, "10.64898/2026.03.01.1")
+    assert (paper.source, paper.title, paper.date) == ("medrxiv", "Eels", date(2026, 3, 9))
+    with pytest.raises(NotFoundError):
+        look_up(http, "10.64898/2026.03.01.2")
+
+
+def test_recorded_reply_with_an_id_missing(server, http, wire):
+    server.on("/api/query", (wire / "arxiv-api/2026_two-ids-one-missing.xml").read_bytes())
+    got = look_up_many(http, ["0808.05394", "1707.08567"])
+    assert ([paper.id for paper in got.revised], len(got.problems)) == (["1707.08567"], 1)
