@@ -31,12 +31,18 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """Text in whatever encoding it was saved, with its line ends made `\\n`."""
-    from charset_normalizer import from_bytes
+    from chardet import EncodingEra, detect
 
-    match = from_bytes(data).best()
-    if match is None:
+    encoding = detect(
+        data,
+        encoding_era=EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        exclude_encodings=("hz", "utf-7"),  # Plain TeX can look like either.
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{name} is not a text file.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
