@@ -10,7 +10,7 @@ BIBTEX = r"""@string{ada = "Quill, Ada"}
 @Article{a, Title = {G{\"o}del and the {{turning}} of tides}, year = 2025,
   author = ada # " and de Reed, Bo and others", doi = {10.1234/A\_b}, title = {Again},
   eprint = {2501.00010v2}, primaryClass = {cs.RO}}"""
-RIS = f"""Exported today\nTY - JOUR\nTI  - {TITLE}\nAU  - Quill, Ada\nAU  - de Reed, Bo
+RIS = f"""Exported today\nTY - JOUR\nTI\xa0 – {TITLE}\nAU  - Quill, Ada\nAU  - de Reed, Bo
 PY  - 2025///\nDO  - 10.1234/a_b\nUR  - https://arxiv.org/abs/2501.00010
 KW  - Computer Science - Robotics"""
 CSL = json.dumps(

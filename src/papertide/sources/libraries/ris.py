@@ -9,8 +9,10 @@ import rispy
 from papertide.sources.libraries.reference import Entry, entry
 from papertide.sources.names import catalogue_names
 
-_RECORD_START = re.compile(r"^[ \t]*TY[ \t]+-", re.MULTILINE)
-_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t]+-(?:[ \t]+|$)", re.MULTILINE)
+# Text copied from a web page has no-break spaces and dashes in place of the plain ones.
+_SPACE = r"[^\S\n]"
+_RECORD_START = re.compile(rf"^{_SPACE}*TY{_SPACE}+[-–—]", re.MULTILINE)
+_TAG = re.compile(rf"^{_SPACE}*([A-Z][A-Z0-9]){_SPACE}+[-–—](?:{_SPACE}+|$)", re.MULTILINE)
 _VENUE_KEYS = ("secondary_title", "alternate_title3", "journal_name", "alternate_title2")
 _ID_KEYS = ("doi", "urls", "accession_number", "note", "number", "file_attachments1")
 

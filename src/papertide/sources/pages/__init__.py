@@ -38,6 +38,8 @@ def read_page(http: Http, location: str) -> Page:
     if data.startswith(b"%PDF"):
         raise InputError(f"{label} is a PDF, not a web page or a text file.")
     outline = read_outline(decode(data, label), label)
+    if not outline.blocks:
+        raise InputError(f"{label} has no text. If scripts draw it, save it from a browser.")
     return Page(
         name=person.name(outline),
         interests=person.interests(outline),

@@ -44,7 +44,7 @@ _PAST = re.compile(
     r"|prior to|(?:I|s?he) (?:was|did|spent|holds?)|Ph\.?D\.? from)\b",
     re.IGNORECASE,
 )
-_WORDS = r"[A-ZÀ-Þ][\w’'&-]*(?: (?:(?:de|di|der|du) )?[A-ZÀ-Þ][\w’'&-]*){0,5}"
+_WORDS = r"\b[A-ZÀ-Þ][\w’'&-]*(?: (?:(?:de|di|der|du) )?[A-ZÀ-Þ][\w’'&-]*){0,5}"
 _INSTITUTION = re.compile(
     rf"(?:{_WORDS} )?(?:Universi[td]\w+|Institut\w*|College|Laborator(?:y|ies)|Observatory|Academy"
     rf"|Hospital)(?: (?:(?:of|for|de|di|für) (?:the )?)?{_WORDS})?"
