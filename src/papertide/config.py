@@ -67,6 +67,9 @@ class SourceSettings(_Section):
 class Settings(_Section):
     reader: str = Field(default="", description="The reader to use when none is named.")
     offline: bool = Field(default=False, description="Contact no paper source.")
+    pilot: bool = Field(
+        default=False, description="Rotate three unnamed ranking methods, to compare them."
+    )
     digest: DigestSettings = DigestSettings()
     embedder: EmbedderSettings = EmbedderSettings()
     sources: SourceSettings = SourceSettings()

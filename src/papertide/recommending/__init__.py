@@ -1,0 +1,1 @@
+"""Ranking a day for a reader: pure functions of a profile and papers."""

@@ -3,6 +3,8 @@
 import datetime as dt
 from dataclasses import dataclass, field
 
+from papertide.records.ids import arxiv_id, doi
+
 
 @dataclass(frozen=True, slots=True)
 class Paper:
@@ -30,6 +32,15 @@ class Paper:
     @property
     def text(self) -> str:
         return f"{self.title}. {self.abstract}" if self.abstract else self.title
+
+    @property
+    def link(self) -> str:
+        """Its page: an http or https address, or empty."""
+        if self.url.startswith(("https://", "http://")):
+            return self.url
+        if arxiv_id(self.id) == self.id:
+            return f"https://arxiv.org/abs/{self.id}"
+        return f"https://doi.org/{found}" if (found := self.doi or doi(self.id)) else ""
 
 
 @dataclass(frozen=True, slots=True)

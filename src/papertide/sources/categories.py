@@ -1,11 +1,12 @@
 """The subjects of arXiv, bioRxiv and medRxiv that a reader can follow."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
 from papertide.errors import InputError
+from papertide.records.paper import Paper
 from papertide.records.text import tidy, words
 
 PREPRINT_SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
@@ -73,3 +74,10 @@ def known_category(typed: str) -> str:
         else "Categories look like cs.CL, hep-ph, astro-ph or biorxiv:neuroscience."
     )
     raise InputError(f"There is no category {tidy(typed)[:100]!r}. {hint}")
+
+
+def is_followed(paper: Paper, categories: Collection[str]) -> bool:
+    """A journal's papers have no categories, so none can rule them out."""
+    if paper.source == "feed" or not paper.categories:
+        return True
+    return any(code in categories or archive_of(code) in categories for code in paper.categories)

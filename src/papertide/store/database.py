@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, create_engine, event
+from sqlalchemy import Connection as Connection
 from sqlalchemy.exc import DBAPIError
 
 from papertide.errors import StoreError

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select
 
@@ -12,11 +11,6 @@ from papertide.store.database import chunks, utc
 from papertide.store.schema import cursors, listings, papers
 
 _LISTED = select(*paper_records.COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
-
-
-class Cursor(NamedTuple):
-    complete_through: dt.date
-    fetched_at: dt.datetime
 
 
 def add(connection: Connection, new: Sequence[Paper], not_before: dt.date = dt.date.min) -> int:
@@ -45,9 +39,9 @@ def on_day(connection: Connection, day: dt.date, after_arrival: int = 0) -> list
     return [paper_records.from_row(row) for row in connection.execute(query.order_by(papers.c.id))]
 
 
-def ids_on_day(connection: Connection, day: dt.date) -> list[str]:
-    query = select(listings.c.paper_id).where(listings.c.day == day)
-    return sorted(connection.scalars(query))
+def ids_between(connection: Connection, first: dt.date, last: dt.date) -> list[str]:
+    query = select(listings.c.paper_id).where(listings.c.day.between(first, last))
+    return list(connection.scalars(query))
 
 
 def day_of(connection: Connection, paper_id: str) -> dt.date | None:
@@ -76,12 +70,9 @@ def last_arrival(connection: Connection) -> int:
     return connection.scalar(select(func.max(listings.c.arrival))) or 0
 
 
-def get_cursors(connection: Connection, subscriptions: Iterable[str]) -> dict[str, Cursor]:
+def get_cursors(connection: Connection, subscriptions: Iterable[str]) -> dict[str, dt.date]:
     rows = connection.execute(select(cursors).where(cursors.c.subscription.in_(subscriptions)))
-    return {
-        row.subscription: Cursor(row.complete_through, row.fetched_at.replace(tzinfo=dt.UTC))
-        for row in rows
-    }
+    return {row.subscription: row.complete_through for row in rows}
 
 
 def set_cursors(connection: Connection, reached: Mapping[str, dt.date], now: dt.datetime) -> None:

@@ -38,15 +38,17 @@ def resolve(connection: Connection, names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def put(connection: Connection, incoming: Sequence[Paper]) -> list[Paper]:
+def put(
+    connection: Connection, incoming: Sequence[Paper], *, by_id_only: bool = False
+) -> list[Paper]:
     """Store or merge each paper. Returns the records that now stand for them, in order."""
     names = [aliases(paper) for paper in incoming]
     old_owners = resolve(connection, (name for each in names for name in each))
-    old_records = get(connection, old_owners.values())
+    old_records = get(connection, [*old_owners.values(), *(paper.id for paper in incoming)])
     owners, records = dict(old_owners), dict(old_records)
     ids = []
     for paper, its_names in zip(incoming, names, strict=True):
-        known = (owners[name] for name in its_names if name in owners)
+        known = (owners[name] for name in its_names if name in owners and not by_id_only)
         paper_id = next((each for each in known if may_merge(each, paper.id)), paper.id)
         records[paper_id] = merge(records[paper_id], paper) if paper_id in records else paper
         for name in its_names:

@@ -1,0 +1,71 @@
+"""The paper's update, p' = U(p, F, B, d), and its fold over a log."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from papertide.adapting import drift
+from papertide.adapting.evidence import Evidence, remember
+from papertide.adapting.filing import discover, file_picks
+from papertide.adapting.signals import reading_signals, warm_names
+from papertide.adapting.weights import reweigh
+from papertide.features.affinity import Affinity
+from papertide.features.meaning import Meaning
+from papertide.profiling.edits import apply_edit
+from papertide.profiling.naming import describe_directions
+from papertide.records.events import Event, Feedback, Logged, Start
+from papertide.records.paper import Paper
+from papertide.records.profile import Profile
+
+
+def adapt(
+    profile: Profile,
+    day: dt.date,
+    events: Sequence[Event],
+    papers: Mapping[str, Paper],
+    meaning: Meaning,
+    *,
+    follow_drift: bool = True,
+) -> Profile:
+    """The profile after all of one day's events. `papers` holds those that either refers to."""
+    starts = [index for index, event in enumerate(events) if isinstance(event, Start)]
+    for index in starts[-1:]:
+        start, *events = events[index:]
+        assert isinstance(start, Start)
+        profile = start.profile
+    evidence = Evidence.of(events)
+    if evidence.is_answer or evidence.picked:
+        profile = _learn(profile, day, evidence, Affinity(papers, meaning), follow_drift)
+    # Edits come last: what the reader says outranks what was inferred, and has no daily bound.
+    for edit in (edit for event in events if isinstance(event, Feedback) for edit in event.edits):
+        known = {each.key for each in profile.subjects}
+        profile = apply_edit(profile, edit)
+        dated = (each if each.key in known else each.but(since=day) for each in profile.directions)
+        profile = profile.but(directions=tuple(dated))
+    return drift.with_evidence(drift.reconcile(profile, day))
+
+
+def replay_log(
+    profile: Profile, log: Iterable[Logged], papers: Mapping[str, Paper], meaning: Meaning
+) -> Iterator[tuple[dt.date, Profile]]:
+    """The profile after each day of a log whose undone entries have been left out."""
+    for day, entries in groupby(log, key=lambda entry: entry.day):
+        profile = adapt(profile, day, [entry.event for entry in entries], papers, meaning)
+        yield day, profile
+
+
+def _learn(
+    profile: Profile, day: dt.date, evidence: Evidence, affinity: Affinity, follow_drift: bool
+) -> Profile:
+    before = {each.key: each.picks for each in profile.subjects}
+    profile, picks = remember(profile, evidence, day)
+    profile = file_picks(profile, picks, affinity)
+    if follow_drift:
+        profile = discover(profile, day, affinity)
+    subjects = profile.subjects
+    changed = {each.key for each in subjects if each.picks != before.get(each.key)}
+    profile = describe_directions(profile, affinity.papers, changed)
+    if follow_drift and evidence.is_answer:
+        profile = reweigh(drift.advance(profile, day, affinity), day)
+    profile = warm_names(profile, picks, affinity.papers)
+    return profile.but(signals=reading_signals(profile, day, affinity.papers))

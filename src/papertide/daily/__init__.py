@@ -1,0 +1,1 @@
+"""The daily loop on a store: what comes in, what is shown, and what is remembered."""

@@ -1,0 +1,82 @@
+"""A reader's log, and the profile that follows from it."""
+
+import datetime as dt
+
+from papertide.daily.home import Home
+from papertide.errors import NotFoundError
+from papertide.records.events import (
+    Event,
+    Feedback,
+    Logged,
+    Reading,
+    Start,
+    Undo,
+    papers_in,
+    standing,
+)
+from papertide.records.profile import Profile
+from papertide.store import readers
+
+
+class Journal:
+    def __init__(self, home: Home, reader: int) -> None:
+        self.home = home
+        self.reader = reader
+
+    def record(self, *events: Event) -> None:
+        """Once this returns, the events are safe, whatever happens to the process."""
+        with self.home.database.writing() as connection:
+            for event in events:
+                readers.append(connection, self.reader, event, self.home.now())
+
+    def entries(self) -> list[Logged]:
+        """Everything that was not taken back, oldest first."""
+        with self.home.database.reading() as connection:
+            return standing(readers.log(connection, self.reader))
+
+    def undo(self) -> Event:
+        with self.home.database.writing() as connection:
+            entries = standing(readers.log(connection, self.reader))
+            if len(entries) < 2:  # The first one made the reader.
+                raise NotFoundError("There is nothing to undo.")
+            readers.append(connection, self.reader, Undo(event=entries[-1].id), self.home.now())
+            readers.drop_snapshots(connection, self.reader, since=entries[-1].day)
+        return entries[-1].event
+
+    def profile(self, through: dt.date = dt.date.max) -> Profile:
+        """The newest snapshot, brought up to date with the events that came after it."""
+        with self.home.database.reading() as connection:
+            day, profile = readers.snapshot(connection, self.reader, through)
+            log = standing(readers.log(connection, self.reader, after=day))
+            last_event = readers.last_event(connection, self.reader)
+        if not (log := [entry for entry in log if entry.day <= through]):
+            return profile
+        from papertide.adapting.update import replay_log
+
+        papers = self.home.papers(profile.paper_ids() | papers_in(entry.event for entry in log))
+        days = list(replay_log(profile, log, papers, self.home.meaning))
+        with self.home.database.writing() as connection:
+            if readers.last_event(connection, self.reader) == last_event:
+                for day, profile in days[-readers.KEPT_SNAPSHOTS :]:
+                    readers.save_snapshot(connection, self.reader, day, profile)
+        return days[-1][1]
+
+    def first_profile(self) -> Profile:
+        """As the latest cold start or import left it."""
+        starts = (
+            entry.event for entry in reversed(self.entries()) if isinstance(entry.event, Start)
+        )
+        return next(starts).profile
+
+    def reading_list(self) -> dict[str, dt.date]:
+        """Papers selected or read and not rejected since, oldest first, with their days."""
+        listed: dict[str, dt.date] = {}
+        for entry in self.entries():
+            if isinstance(entry.event, Reading) and entry.event.strong:
+                listed.setdefault(entry.event.paper, entry.day)
+            elif isinstance(entry.event, Feedback):
+                for paper in entry.event.selected:
+                    listed.setdefault(paper, entry.day)
+                for paper in entry.event.rejected:
+                    listed.pop(paper, None)
+        return listed

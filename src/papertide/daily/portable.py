@@ -1,0 +1,66 @@
+"""A profile as a file that another home can take: with the papers that it rests on."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from papertide.daily.home import Home
+from papertide.errors import InputError
+from papertide.files import read_text
+from papertide.records.base import Record
+from papertide.records.paper import Paper
+from papertide.records.profile import Profile
+from papertide.records.text import tidy
+from papertide.store import papers
+
+
+class ProfileFile(Record):
+    format: Literal["papertide-profile-1"] = "papertide-profile-1"
+    profile: Profile
+    papers: tuple[Paper, ...] = ()
+
+
+def export_profile(home: Home, profile: Profile) -> str:
+    found = home.papers(profile.paper_ids())
+    file = ProfileFile(profile=profile, papers=tuple(found[each] for each in sorted(found)))
+    return file.model_dump_json(indent=2) + "\n"
+
+
+def import_profile(home: Home, path: Path) -> Profile:
+    try:
+        file = ProfileFile.model_validate(json.loads(read_text(path)))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"])) or "the file"
+        raise InputError(
+            f"{path} is not an exported profile: {place}: {problem['msg']}."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}.") from error
+    keys = [each.key for each in file.profile.subjects]
+    if len(set(keys)) < len(keys):
+        raise InputError(f"{path}: two directions have the same key.")
+    with home.database.writing() as connection:
+        # The profile refers to its papers by these very ids, so they are not merged with others.
+        papers.put(connection, [_printable(paper) for paper in file.papers], by_id_only=True)
+        wanted = file.profile.paper_ids()
+        if absent := wanted - set(papers.get(connection, wanted)):
+            raise InputError(
+                f"{path} refers to papers that it does not hold, such as {min(absent)}."
+            )
+    return file.profile
+
+
+def _printable(paper: Paper) -> Paper:
+    """A file from elsewhere may describe a paper, but not outrank what a source says of it."""
+    return Paper(
+        paper.id,
+        tidy(paper.title),
+        tidy(paper.abstract),
+        tuple(map(tidy, paper.authors)),
+        tuple(map(tidy, paper.categories)),
+        paper.date,
+        source="library",
+    )

@@ -1,0 +1,39 @@
+"""The kind of a paper, from how it describes itself."""
+
+import re
+
+from papertide.records.paper import Paper
+
+_SIGNS = {
+    "survey": r"\b(survey of|survey on|a survey\b(?! of \d)|(?:a|this|systematic|literature) review"
+    r"|we (?:survey|review)|tutorial|lecture notes)\b",
+    "benchmark": r"\b(?:introduce|present|propose|release)\b[^.]{0,80}\bbenchmark\b|^[^.]*\bbenchmark",
+    "dataset": r"\b(?:introduce|present|release)\b[^.]{0,80}\b(?:data ?set|corpus|catalog(?:ue)?)\b",
+    "theory": r"\b(?:we prove|theorems?|we derive|theoretical analysis|lower bounds?)\b",
+    "experiment": r"\b(?:we (?:measure|observe|fabricate)|experimentally|measurements? of"
+    r"|randomi[sz]ed (?:controlled )?trial|user study)\b",
+    "software": r"\b(?:toolkit|toolbox|open-source (?:library|package)|python (?:package|library))\b",
+    "position": r"^position\b|\b(?:position paper|this perspective|we argue that)\b",
+}
+_PATTERNS = {kind: re.compile(sign, re.IGNORECASE) for kind, sign in _SIGNS.items()}
+_SPELLINGS = {
+    "review": "survey",
+    "tutorial": "survey",
+    "theoretical": "theory",
+    "experimental": "experiment",
+    "empirical": "experiment",
+    "tool": "software",
+    "opinion": "position",
+}
+
+PAPER_TYPES = tuple(_SIGNS)
+
+
+def paper_type_named(typed: str) -> str | None:
+    word = re.sub(r"\s+(?:paper|article|work)s?$", "", typed.lower().strip()).removesuffix("s")
+    word = _SPELLINGS.get(word, word)
+    return word if word in _SIGNS else None
+
+
+def is_of_type(paper: Paper, kind: str) -> bool:
+    return kind in _PATTERNS and _PATTERNS[kind].search(paper.text) is not None

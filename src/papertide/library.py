@@ -1,0 +1,140 @@
+"""A home, opened: its papers and its readers."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from papertide.config import Settings, default_home, load_settings
+from papertide.daily import intake, portable
+from papertide.daily.home import Home
+from papertide.daily.journal import Journal
+from papertide.errors import InputError, NotFoundError
+from papertide.reader import Reader
+from papertide.records.events import Start
+from papertide.records.paper import Paper
+from papertide.records.profile import Profile
+from papertide.records.progress import SILENT, Progress
+from papertide.records.text import tidy
+from papertide.store import listings, readers
+
+DEFAULT_READER = "default"
+
+
+def _local_now() -> dt.datetime:
+    return dt.datetime.now().astimezone()
+
+
+class Library:
+    """Opens, or creates, a home. Use it in a `with` block, or call `close`."""
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        settings: Settings | None = None,
+        progress: Progress = SILENT,
+        clock: Callable[[], dt.datetime] = _local_now,
+    ) -> None:
+        self.path = Path(home).expanduser() if home else default_home()
+        self.settings = settings or load_settings(self.path)
+        self._home = Home(self.path, self.settings, progress, clock)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._home.close()
+
+    def import_listings(self, *paths: str | Path) -> intake.Intake:
+        """Add the papers in listing files or folders. Importing twice adds nothing."""
+        return intake.import_listings(self._home, map(Path, paths))
+
+    def paper(self, id: str) -> Paper:
+        """By id, DOI or link: from the store, or else from its service."""
+        return intake.find_paper(self._home, id)
+
+    def days(self) -> list[dt.date]:
+        """The days for which papers are stored."""
+        with self._home.database.reading() as connection:
+            return listings.days(connection, dt.date.min, dt.date.max)
+
+    def readers(self) -> list[str]:
+        return list(self._readers())
+
+    def reader(self, name: str | None = None) -> Reader:
+        """With no name: the `reader` setting, else the only reader, else the one called default."""
+        known = self._readers()
+        name = self._name(name, known)
+        if name in known:
+            return Reader(name, Journal(self._home, known[name]))
+        if not known:
+            raise NotFoundError(
+                'There is no reader yet. Start with `papertide init --about "..."`.'
+            )
+        raise NotFoundError(
+            f"There is no reader {name!r}. Choose with --reader: {', '.join(known)}."
+        )
+
+    def start(
+        self,
+        about: str = "",
+        *,
+        name: str | None = None,
+        categories: Sequence[str] = (),
+        feeds: Sequence[str] = (),
+        papers: Sequence[str] = (),
+        libraries: Iterable[str | Path] = (),
+        pdfs: Iterable[str | Path] = (),
+        pages: Iterable[str | Path] = (),
+        replace: bool = False,
+    ) -> Reader:
+        """Make a reader from any mix of evidence. One who exists gains it, unless `replace`."""
+        from papertide.daily.onboarding import Brought, first_profile
+        from papertide.features.affinity import Affinity
+        from papertide.profiling.combining import combine
+
+        known = self._readers()
+        name = self._name(name, known)
+        paths = ([Path(each) for each in given] for given in (libraries, pdfs))
+        brought = Brought(about, categories, feeds, papers, *paths, pages=list(map(str, pages)))
+        profile = first_profile(self._home, brought)
+        if name in known and not replace:
+            old = self.reader(name).profile()
+            evidence = self._home.papers(old.paper_ids() | profile.paper_ids())
+            profile = combine(old, profile, Affinity(evidence, self._home.meaning))
+            self._home.progress.notice(f"Added to the existing profile of {name}.")
+        return self._begin(name, profile)
+
+    def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
+        """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
+        name = self._name(name, self._readers())
+        return self._begin(name, portable.import_profile(self._home, Path(path)))
+
+    def _begin(self, name: str, profile: Profile) -> Reader:
+        with self._home.database.writing() as connection:
+            now = self._home.now()
+            number = readers.names(connection).get(name) or readers.add(connection, name, now)
+            readers.append(connection, number, Start(profile=profile), now)
+        reader = Reader(name, Journal(self._home, number))
+        reader.profile()
+        return reader
+
+    def _readers(self) -> dict[str, int]:
+        with self._home.database.reading() as connection:
+            return readers.names(connection)
+
+    def _name(self, typed: str | None, known: Iterable[str]) -> str:
+        names = list(known)
+        name = tidy(typed or "") or self.settings.reader
+        if not name:
+            return names[0] if len(names) == 1 else DEFAULT_READER
+        if not re.fullmatch(r"\w[\w .'@-]{0,63}", name):
+            raise InputError(
+                f"A reader's name has up to 64 letters, digits, spaces and .'@-; not {name[:80]!r}."
+            )
+        return next((each for each in names if each.casefold() == name.casefold()), name)

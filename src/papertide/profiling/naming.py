@@ -1,0 +1,55 @@
+"""Naming directions from their own papers."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from papertide.features.phrases import key_phrases, overlaps
+from papertide.records.paper import Paper
+from papertide.records.profile import Direction, Profile
+
+_SAMPLE = 40
+_PHRASES = 6
+
+
+def describe_directions(
+    profile: Profile, papers: Mapping[str, Paper], keys: Collection[str]
+) -> Profile:
+    """Refresh the phrases of these directions. A name is final once a direction is established."""
+    subjects = profile.subjects
+    passed = [papers[each.paper] for each in profile.skipped[-_SAMPLE:]]
+    names = [each.name for each in subjects if each.name != each.key or each.statement]
+
+    def described(direction: Direction) -> Direction:
+        own = [papers[pick.paper] for pick in direction.picks if not pick.loose][-_SAMPLE:]
+        if direction.key not in keys or not own:
+            return direction
+        others = [
+            papers[pick.paper]
+            for each in subjects
+            if each is not direction
+            for pick in each.picks[-_SAMPLE:]
+        ]
+        # Skips come from the reader's own subjects, so they would hide what a direction is about.
+        is_new = direction in profile.candidates
+        phrases = key_phrases(own, others + passed * is_new, _PHRASES)
+        homes = Counter(code for paper in own for code in paper.categories[:1]).most_common(3)
+        direction = direction.but(
+            phrases=tuple(phrases), categories=tuple(code for code, _ in homes)
+        )
+        if direction.statement or not (is_new or direction.name == direction.key):
+            return direction
+        taken = [name for name in names if name != direction.name]
+        free = [each for each in phrases if not any(overlaps(each, name) for name in taken)]
+        names.append(_name(free or phrases, own[0]))
+        return direction.but(name=names[-1])
+
+    return profile.but(
+        directions=tuple(map(described, profile.directions)),
+        candidates=tuple(map(described, profile.candidates)),
+    )
+
+
+def _name(phrases: list[str], paper: Paper) -> str:
+    if not phrases:
+        return paper.title[:60]
+    return phrases[0] if " " in phrases[0] else ", ".join(phrases[:2])

@@ -1,0 +1,127 @@
+"""Reading a reader's reply to a digest, clause by clause, with no language model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from papertide.errors import InputError, PapertideError
+from papertide.profiling.description import expand_contractions
+from papertide.profiling.edits import apply_edit, describe_edit
+from papertide.profiling.verdicts import NUMBERS, Verdict, plain_numbers, read_verdict
+from papertide.profiling.wishes import Papers, read_wish
+from papertide.records.events import Edit, Feedback
+from papertide.records.profile import Profile
+from papertide.records.text import counted, tidy
+
+LONGEST_REPLY = 4_000
+
+_OPENER = (
+    r"(?:not|no|more|less|fewer|always|never|stop|unfollow|follow|mute|unmute|reject|skip|I|too"
+    r"|only|please|show)\b(?!-)"
+)
+_SENTENCE_END = re.compile(r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)")
+_JOINT = re.compile(
+    rf"\s+(?:and|also|plus)\s+(?={_OPENER})|(?<=\d)\s+(?={_OPENER}(?!$| good| relevant| interesting| for me))"
+    r"|\s+(?:because|since|as it is)\s+|(?<!all)(?<!none)(?<!thing)(?<!them)\s+but\s+|\s[-–—]\s",
+    re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"^(?:(?:please|thanks|thank you|ok(?:ay)?|and|but|also|then|oh|hmm+)\b\s*)+"
+    r"|(?:\s+(?:please|thanks|thank you))+$",
+    re.IGNORECASE,
+)
+_ONLY_NUMBERS = re.compile(rf"(?:(?:and|or) )?{NUMBERS}")
+_SINGLE_ITEMS = re.compile(r"(?:(?:and|or) )?[\d-]+(?: (?:and|or) [\d-]+)?")
+
+
+@dataclass(slots=True)
+class _Reading:
+    profile: Profile
+    wanted: dict[str, bool] = field(default_factory=dict)
+    judged: bool = False
+    edits: list[Edit] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    not_understood: list[str] = field(default_factory=list)
+
+    def take_verdict(self, verdict: Verdict, size: int) -> None:
+        self.wanted |= dict.fromkeys(verdict.selected, True) | dict.fromkeys(
+            verdict.rejected, False
+        )
+        self.judged |= bool(verdict.selected or verdict.rejected or (size and not verdict.unknown))
+        why = f"the digest has {counted(size, 'paper')}" if size else "no digest has been shown"
+        self.not_understood += [f"{item} ({why})" for item in verdict.unknown]
+
+    def take_wish(self, clause: str, papers: Papers) -> None:
+        try:
+            edits = read_wish(clause, self.profile, papers)
+        except PapertideError as error:
+            self.not_understood.append(f"{clause} ({str(error).rstrip('.')})")
+            return
+        if not edits:
+            self.not_understood.append(clause)
+        for edit in edits:
+            self.edits.append(edit)
+            self.changes.append(describe_edit(self.profile, edit))
+            self.profile = apply_edit(self.profile, edit)
+
+
+def read_reply(
+    text: str, shown: Sequence[str], profile: Profile, papers: Papers = tuple
+) -> tuple[Feedback, list[str]]:
+    """What the reply says about the papers `shown`, and the parts that were not understood."""
+    if len(text) > LONGEST_REPLY:
+        raise InputError(f"A reply has at most {LONGEST_REPLY:,} characters.")
+    reading = _Reading(profile)
+    for clause in _clauses(text):
+        if verdict := read_verdict(clause, shown):
+            reading.take_verdict(verdict, len(shown))
+        else:
+            reading.take_wish(clause, papers)
+    wanted = reading.wanted
+    feedback = Feedback(
+        text=text,
+        selected=tuple(paper for paper in shown if wanted.get(paper) is True),
+        rejected=tuple(paper for paper in shown if wanted.get(paper) is False),
+        skipped=tuple(paper for paper in shown if paper not in wanted and reading.judged),
+        edits=tuple(reading.edits),
+        changes=tuple(reading.changes),
+    )
+    return feedback, reading.not_understood
+
+
+def _clauses(text: str) -> Iterator[str]:
+    text = expand_contractions(text.translate(str.maketrans("，；、。", ",;,;")))
+    for sentence in _SENTENCE_END.split(plain_numbers(text)):
+        for stretch in _JOINT.split(plain_numbers(tidy(sentence))):
+            for clause in _rejoin([piece.strip() for piece in stretch.split(",") if piece.strip()]):
+                if clause := _COURTESY.sub("", clause).strip(' :"“”'):
+                    yield clause
+
+
+def _rejoin(pieces: list[str]) -> list[str]:
+    """A comma ends a clause, unless it is inside a list."""
+    clauses: list[str] = []
+    for index, piece in enumerate(pieces):
+        if clauses and _continues(clauses[-1], piece, pieces[index:]):
+            clauses[-1] += ", " + piece
+        else:
+            clauses.append(piece)
+    return clauses
+
+
+def _continues(clause: str, piece: str, rest: list[str]) -> bool:
+    if re.match(r"(?i)(?:except|but)\b", piece):
+        return re.fullmatch(r"(?i)all|everything|none", clause) is not None
+    if clause[-1].isdigit():
+        # "not 2, 3, 5" is one list; in "not 7, 1 4" and "not 7 8, 1" the comma parts two.
+        spaced = re.search(r"\d \d", clause) is not None
+        is_all_but = re.match(r"(?i)all|everything", clause) is not None
+        listed = _ONLY_NUMBERS if is_all_but else _SINGLE_ITEMS
+        return listed.fullmatch(piece) is not None and (is_all_but or not spaced)
+    # Topics are a list only if it closes with "and" or "or": otherwise they may be chatter.
+    for later in rest:
+        if re.match(rf"(?i)(?:(?:and|or|but) )?(?:{_OPENER}|\d+\b)", later):
+            return False
+        if re.search(r"(?i)(?:^| )(?:and|or) ", later):
+            return re.match(rf"(?i){_OPENER}", clause) is not None
+    return False

@@ -1,0 +1,222 @@
+"""One reader of a library: their digests, their feedback and their profile."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from papertide.daily import intake, pilot, portable
+from papertide.daily.journal import Journal
+from papertide.errors import InputError, NotFoundError
+from papertide.profiling import edits
+from papertide.records.digest import Digest, Entry
+from papertide.records.events import Edit, Event, Feedback, Part, Reading, Survey
+from papertide.records.paper import Paper
+from papertide.records.profile import Profile
+from papertide.records.text import counted, tidy
+from papertide.records.week import Week
+from papertide.store import digests, listings, readers
+
+_HINT = 'Try "1 3 5-7", "not 2", "none", "more on TOPIC", "less TOPIC" or "always show NAME".'
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What was made of a piece of feedback."""
+
+    selected: tuple[Paper, ...]
+    rejected: tuple[Paper, ...]
+    changes: tuple[str, ...]
+    not_understood: tuple[str, ...]
+
+
+class Reader:
+    """Get one from `Library.reader` or `Library.start`.
+
+    Where a method takes a `paper`, that is a number in the digest shown last, an id or a link.
+    """
+
+    def __init__(self, name: str, journal: Journal) -> None:
+        self.name = name
+        self._journal = journal
+        self._home = journal.home
+
+    def profile(self) -> Profile:
+        return self._journal.profile()
+
+    def digest(self, date: dt.date | None = None, *, refresh: bool = False) -> Digest:
+        """That day's list; with no date, everything since the last digest, fetched as needed.
+
+        A day's list is made once. `refresh` ranks it again with the profile as it is now.
+        """
+        from papertide.daily.digests import digest_for
+
+        return digest_for(self._journal, date, refresh=refresh)
+
+    def last_digest(self) -> Digest | None:
+        """The digest shown last, which numbers in feedback refer to."""
+        with self._home.database.reading() as connection:
+            day = readers.day_shown_last(connection, self._journal.reader)
+            return digests.get(connection, self._journal.reader, day) if day else None
+
+    def suggestions(self, count: int = 10) -> list[Entry]:
+        """The best of the latest papers, to pick from at the start. No digest is made."""
+        from papertide.daily.digests import preview
+
+        return preview(self._journal, count)
+
+    def why(self, paper: str) -> Entry:
+        from papertide.daily.digests import explain
+
+        return explain(self._journal, self._paper(paper))
+
+    def feedback(self, text: str) -> Reply:
+        """Learn from a reply such as "1 4, not 7". Raises InputError if none of it is understood."""
+        from papertide.profiling.replies import read_reply
+
+        digest, profile = self.last_digest(), self.profile()
+        shown = {entry.paper.id: entry.paper for entry in digest.entries} if digest else {}
+        event, unclear = read_reply(text, list(shown), profile, cache(self._recent_papers))
+        if not (event.selected or event.rejected or event.skipped or event.edits):
+            cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
+            raise InputError(f"{cause} Nothing was changed. {_HINT}")
+        changes = self._record(event.but(digest=digest and digest.date), profile)
+        return Reply(
+            tuple(shown[each] for each in event.selected),
+            tuple(shown[each] for each in event.rejected),
+            changes,
+            tuple(unclear),
+        )
+
+    def read(self, paper: str | Path) -> Paper:
+        """Record a paper as read: strong evidence. A path is a PDF or a LaTeX source."""
+        found = (
+            intake.paper_from_file(self._home, paper)
+            if isinstance(paper, Path)
+            else self._paper(paper)
+        )
+        self._record(Reading(paper=found.id))
+        return found
+
+    def open(self, paper: str) -> Paper:
+        """Record that a paper was opened: weak evidence."""
+        found = self._paper(paper)
+        self._record(Reading(paper=found.id, strong=False))
+        return found
+
+    def undo(self) -> str:
+        """Take back the last feedback, reading or edit. Returns what it was."""
+        event = self._journal.undo()
+        self.profile()
+        if isinstance(event, Feedback):
+            return f"“{event.text}”" if event.text else "; ".join(event.changes)
+        if isinstance(event, Reading):
+            return f"{'reading' if event.strong else 'opening'} {event.paper}"
+        return "your ratings" if isinstance(event, Survey) else "the last init or profile import"
+
+    def add(
+        self, part: Part, value: str, *, weight: float | None = None, detail: str = ""
+    ) -> tuple[str, ...]:
+        """Add an item to the profile, or set its weight. Returns the changes in words.
+
+        `detail` is the kind of a must-read rule, or the choice for a report preference.
+        """
+        from papertide.profiling.wishes import rule_kind
+
+        profile = self.profile()
+        if part == "must-read" and not detail:
+            detail = rule_kind(tidy(value), cache(self._recent_papers))
+        return self._edit(edits.setting(profile, part, value, weight, detail), profile)
+
+    def remove(self, part: Part, value: str) -> tuple[str, ...]:
+        profile = self.profile()
+        return self._edit(edits.removal(profile, part, value), profile)
+
+    def rename(self, direction: str, name: str) -> tuple[str, ...]:
+        profile = self.profile()
+        key, name = edits.named_direction(profile, direction).key, edits.checked_value(name)
+        return self._edit(Edit(action="rename", part="direction", value=key, detail=name), profile)
+
+    def confirm(self, direction: str = "") -> tuple[str, ...]:
+        """Accept a new direction at once; by default the one that the drift state is about."""
+        profile = self.profile()
+        key = edits.new_direction(profile, direction).key
+        return self._edit(Edit(action="confirm", part="direction", value=key), profile)
+
+    def dismiss(self, direction: str = "") -> tuple[str, ...]:
+        """Drop a new direction, and do not propose it again."""
+        profile = self.profile()
+        key = edits.new_direction(profile, direction).key
+        return self._edit(Edit(action="dismiss", part="direction", value=key), profile)
+
+    def export_profile(self) -> str:
+        """JSON that `Library.import_profile` takes, here or in another home."""
+        return portable.export_profile(self._home, self.profile())
+
+    def reading_list(self) -> list[Paper]:
+        """Every paper selected or read, oldest first."""
+        ids = self._journal.reading_list()
+        found = self._home.papers(ids)
+        return [found[each] for each in ids]
+
+    def week(self, date: dt.date | None = None) -> Week:
+        """The seven days up to that date, or up to the newest digest."""
+        from papertide.daily.week import review
+
+        return review(self._journal, date)
+
+    def rate(self, answers: Mapping[str, int]) -> None:
+        """Answer any of the pilot study's questions on the digest shown last, from 1 to 5."""
+        for question, answer in answers.items():
+            if question not in pilot.QUESTIONS or answer not in range(1, 6):
+                raise InputError(
+                    f"Rate {', '.join(pilot.QUESTIONS)} from 1 to 5; not {question} {answer}."
+                )
+        if not answers:
+            raise InputError("No question was answered.")
+        self._record(Survey(digest=self._shown().date, answers=dict(answers)))
+
+    def stats(self) -> list[pilot.Stats]:
+        """How well the digests served, by method, from the reader's own log."""
+        return pilot.stats(self._journal)
+
+    def _edit(self, edit: Edit, profile: Profile) -> tuple[str, ...]:
+        return self._record(
+            Feedback(edits=(edit,), changes=(edits.describe_edit(profile, edit),)), profile
+        )
+
+    def _record(self, event: Event, before: Profile | None = None) -> tuple[str, ...]:
+        """Log the event, then learn from it. Returns what that changed, in words."""
+        from papertide.adapting.news import news
+        from papertide.profiling.categories import with_categories
+
+        if isinstance(event, Feedback) and before:
+            event = with_categories(event, before, self._home.meaning)
+        self._journal.record(event)
+        after = self.profile()
+        said = event.changes if isinstance(event, Feedback) else ()
+        return (*said, *news(before, after)) if before else said
+
+    def _shown(self) -> Digest:
+        if digest := self.last_digest():
+            return digest
+        raise NotFoundError("No digest has been shown yet. Start with `papertide digest`.")
+
+    def _paper(self, typed: str) -> Paper:
+        number = typed.strip().removeprefix("#")
+        if not (number.isdecimal() and len(number) < 7):
+            return intake.find_paper(self._home, typed)
+        entries = self._shown().entries
+        if not 1 <= int(number) <= len(entries):
+            raise NotFoundError(
+                f"There is no number {number}: the digest has {counted(len(entries), 'paper')}."
+            )
+        return entries[int(number) - 1].paper
+
+    def _recent_papers(self) -> list[Paper]:
+        with self._home.database.reading() as connection:
+            day = readers.day_shown_last(connection, self._journal.reader) or listings.last_day(
+                connection
+            )
+            return listings.on_day(connection, day) if day else []

@@ -1,0 +1,41 @@
+"""Spending the display budget: rules first, then each direction's share, then the best."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from papertide.recommending.scoring import LEAST_RELEVANCE, Scored
+
+RESERVED_SHARE = 0.5
+"""Of the list, this much is divided among the directions by weight. The rest goes by score."""
+WORTH_A_PLACE = 0.4
+"""A paper takes a reserved place only if it fits its direction this well."""
+
+
+def compose(
+    ranked: Sequence[Scored],
+    weights: Sequence[float],
+    size: int,
+    is_duplicate: Callable[[Scored, Scored], bool],
+) -> list[Scored]:
+    """At most `size` of `ranked`, in the order in which they earned their places."""
+    chosen: dict[int, Scored] = {}
+
+    def take(candidates: Iterable[Scored], places: int) -> None:
+        goal = min(len(chosen) + places, size)
+        for each in candidates:
+            if len(chosen) >= goal:
+                return
+            if each.is_must_read or not any(is_duplicate(each, other) for other in chosen.values()):
+                chosen.setdefault(each.row, each)
+
+    take((each for each in ranked if each.is_must_read), size)
+    relevant = [each for each in ranked if each.relevance >= LEAST_RELEVANCE]
+    reserved = RESERVED_SHARE * (size - len(chosen))
+    for direction, weight in enumerate(weights):
+        deserving = (
+            each
+            for each in relevant
+            if each.direction == direction and each.fit >= WORTH_A_PLACE and not each.is_muted
+        )
+        take(deserving, round(reserved * weight / (sum(weights) or 1)))
+    take(relevant, size)
+    return list(chosen.values())

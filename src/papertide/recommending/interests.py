@@ -1,0 +1,109 @@
+"""A model for each of a reader's directions, learned from their picks, skips and rejections."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from papertide.features.pool import Pool, background_sample
+from papertide.recommending.ridge import Matrix, Ridge, fit, meaning_kernel
+from papertide.records.paper import Paper
+from papertide.records.profile import Direction, Profile
+
+PICK_WEIGHTS = {"seed": 1.0, "selected": 1.0, "read": 1.0, "opened": 0.3}
+REJECTION_WEIGHT = 2.0
+REJECTION_TARGET = -0.3
+SKIP_WEIGHT = 0.3
+BACKGROUND_WEIGHT = 0.3
+FIRST_SCALE = 0.2
+"""What a good paper scores against a direction that has no history yet."""
+SCALE_PRIOR = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    paper: Paper
+    weight: float
+    direction: int | None = None
+    """The column that this is a positive example of."""
+    is_statement: bool = False
+    is_rejection: bool = False
+
+
+class Examples:
+    """A reader's evidence as a training set. Its columns are `directions`."""
+
+    def __init__(self, profile: Profile, papers: Mapping[str, Paper], pool: Pool) -> None:
+        self.directions: Sequence[Direction] = profile.subjects
+        self.rows = [
+            example
+            for column, direction in enumerate(self.directions)
+            for example in _positives(direction, column, papers)
+        ]
+        self.rows += [
+            Example(papers[each.paper], REJECTION_WEIGHT, is_rejection=True)
+            for each in profile.rejected
+        ]
+        self.rows += [Example(papers[each.paper], SKIP_WEIGHT) for each in profile.skipped]
+        background = _background(pool, {row.paper.id for row in self.rows})
+        self.words = sparse.vstack(
+            [pool.vectors([row.paper for row in self.rows]), background], format="csr"
+        )
+        weights = [row.weight for row in self.rows] + [BACKGROUND_WEIGHT] * background.shape[0]
+        self.weights = np.array(weights, dtype=np.float32)
+        self.targets = np.zeros((len(weights), len(self.directions)), dtype=np.float32)
+        for index, row in enumerate(self.rows):
+            if row.direction is not None:
+                self.targets[index, row.direction] = 1
+            elif row.is_rejection:
+                self.targets[index] = REJECTION_TARGET
+
+    def texts(self) -> list[str]:
+        return [row.paper.text for row in self.rows]
+
+
+class Interests:
+    """Scores are scaled so that 1 is a typical pick, however much history a direction has."""
+
+    def __init__(self, examples: Examples, embeddings: Matrix | None = None) -> None:
+        self.examples = examples
+        self.ridge: Ridge = fit(examples.words, examples.targets, examples.weights, embeddings)
+        is_pick = examples.targets > 0
+        is_pick[[index for index, row in enumerate(examples.rows) if row.is_statement]] = False
+        held_out = np.maximum((self.ridge.held_out * is_pick).sum(axis=0), 0)
+        self.scales = (held_out + SCALE_PRIOR * FIRST_SCALE) / (is_pick.sum(axis=0) + SCALE_PRIOR)
+
+    def fit_of(self, words: sparse.csr_array, embeddings: Matrix | None = None) -> Matrix:
+        """How well each paper fits each direction."""
+        fits: Matrix = self.ridge.predict(words, embeddings) / self.scales
+        return fits
+
+    def nearest_picks(
+        self, words: sparse.csr_array, embedding: Matrix | None, column: int
+    ) -> list[tuple[Paper, float]]:
+        """The direction's few papers that are most like this one, with their kernel values."""
+        examples = self.examples.rows
+        rows = [i for i, row in enumerate(examples) if row.direction == column and row.paper.id]
+        kernel = self.examples.words[rows] @ words.toarray()[0]
+        if embedding is not None and self.ridge.embeddings is not None:
+            kernel += meaning_kernel(self.ridge.embeddings[rows], embedding[None])[:, 0]
+        return [(examples[rows[i]].paper, float(kernel[i])) for i in np.argsort(-kernel)[:5]]
+
+
+def _positives(direction: Direction, column: int, papers: Mapping[str, Paper]) -> list[Example]:
+    rows = [
+        Example(papers[pick.paper], PICK_WEIGHTS[pick.kind], column) for pick in direction.picks
+    ]
+    if direction.statement:
+        rows.append(Example(Paper("", direction.statement), 1.0, column, is_statement=True))
+    return rows
+
+
+def _background(pool: Pool, judged: set[str]) -> sparse.csr_array:
+    """Ordinary papers to contrast with. On the first day, the day itself has to serve."""
+    papers, matrix = pool.background, pool.background_matrix
+    if not papers and len(pool.papers) >= 200:
+        papers, matrix = pool.papers, pool.matrix
+    chosen = set(background_sample(paper.id for paper in papers)) - judged
+    return matrix[[row for row, paper in enumerate(papers) if paper.id in chosen]]

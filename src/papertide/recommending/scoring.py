@@ -1,0 +1,98 @@
+"""A paper's score: PaperFlow's sum of match, prior, dynamic and must-read parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from papertide.recommending.notes import Note
+from papertide.recommending.ridge import Matrix
+from papertide.records.digest import Tier
+from papertide.records.profile import Profile
+
+TYPICAL_MATCH = 0.5
+"""The match of a paper that fits as well as the reader's picks do."""
+SHARPNESS = 1.0
+
+# Table 8 of the paper.
+HIGH, MAYBE, EDGE, LEAST_RELEVANCE = 0.40, 0.25, 0.15, 0.08
+HIGH_FRACTION, MAYBE_FRACTION = 0.10, 0.40
+
+
+@dataclass(frozen=True, slots=True)
+class Gains:
+    """What a fit to each direction adds to the score."""
+
+    lasting: Matrix
+    """At the direction's full weight: the match."""
+    current: Matrix
+    """At today's weight. The difference is the work of drift, and part of `dynamic`."""
+
+    @classmethod
+    def of(cls, profile: Profile) -> "Gains":
+        directions = profile.subjects
+        heaviest = max((direction.weight for direction in directions), default=0) or 1
+        current = np.array([each.weight / heaviest for each in directions], dtype=np.float32)
+        full = np.array([each.full_weight / heaviest for each in directions], dtype=np.float32)
+        lasting = np.minimum(full, 1)
+        lasting[len(profile.directions) :] = 0
+        return cls(TYPICAL_MATCH * lasting**SHARPNESS, TYPICAL_MATCH * current**SHARPNESS)
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    row: int
+    """The paper's place in the pool."""
+    parts: dict[str, float]
+    relevance: float
+    """The score without what any reader would get: priors of quality and the must-read bonus."""
+    direction: int | None
+    fit: float
+    """How well it fits that direction; 1 is a typical pick."""
+    notes: Sequence[Note]
+
+    @property
+    def score(self) -> float:
+        return round(sum(self.parts.values()), 4)
+
+    @property
+    def is_must_read(self) -> bool:
+        return self.parts["must_read"] > 0
+
+    @property
+    def is_muted(self) -> bool:
+        return any(note.part == "mute" for note in self.notes)
+
+
+def score(row: int, fits: Matrix, gains: Gains, notes: Sequence[Note]) -> Scored:
+    parts = {"match": float(fits @ gains.lasting), "prior": 0.0, "dynamic": 0.0, "must_read": 0.0}
+    parts["dynamic"] = float(fits @ (gains.current - gains.lasting))
+    kept = 1.0
+    for note in notes:
+        if note.part == "mute":
+            kept *= 1 - note.value
+        else:
+            parts[note.part] += note.value
+    parts["match"] -= (1 - kept) * max(parts["match"] + parts["prior"] + parts["dynamic"], 0)
+    direction = int((fits * gains.current).argmax()) if len(fits) else None
+    return Scored(
+        row,
+        {name: round(value, 4) + 0.0 for name, value in parts.items()},
+        relevance=parts["match"] + parts["dynamic"],
+        direction=direction,
+        fit=0.0 if direction is None else float(fits[direction]),
+        notes=notes,
+    )
+
+
+def tier(scored: Scored, standing: float) -> Tier | None:
+    """`standing` is the share of the day's relevant papers that score higher."""
+    if scored.is_must_read:
+        return "must_read"
+    if scored.relevance < LEAST_RELEVANCE:
+        return None
+    if scored.score >= HIGH or (standing < HIGH_FRACTION and scored.score >= MAYBE):
+        return "high_relevant"
+    if scored.score >= MAYBE or (standing < MAYBE_FRACTION and scored.score >= EDGE):
+        return "maybe_interested"
+    return "edge_relevant"
