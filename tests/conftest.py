@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from stores import store_url as store_url
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 

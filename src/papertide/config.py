@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from papertide.errors import InputError
 from papertide.files import MEGABYTE, read_text, write_text
@@ -69,6 +69,10 @@ class Settings(_Section):
     offline: bool = Field(default=False, description="Contact no paper source.")
     pilot: bool = Field(
         default=False, description="Rotate three unnamed ranking methods, to compare them."
+    )
+    store_url: SecretStr = Field(
+        default=SecretStr(""),
+        description="A postgresql:// URL. Empty keeps the store in the home, in SQLite.",
     )
     digest: DigestSettings = DigestSettings()
     embedder: EmbedderSettings = EmbedderSettings()
@@ -142,7 +146,8 @@ def save_setting(home: Path, key: str, value: str | None) -> None:
         table.pop(name, None)
     else:
         checked = _validate({key: value.strip()})
-        table[name] = next(value for each, value, _ in describe(checked) if each == key)
+        typed = next(value for each, value, _ in describe(checked) if each == key)
+        table[name] = typed.get_secret_value() if isinstance(typed, SecretStr) else typed
     write_text(path, tomlkit.dumps(document))
 
 

@@ -1,5 +1,8 @@
 """Errors that a user can act on. Front ends print their message, never a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class PapertideError(Exception):
     """Base of every expected failure."""
@@ -19,3 +22,14 @@ class ServiceError(PapertideError):
 
 class StoreError(PapertideError):
     """The store cannot be opened, read or written."""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the import of an optional package: if it is missing, say how to install it."""
+    try:
+        yield
+    except ImportError as error:
+        raise PapertideError(
+            f'{purpose} needs an extra. In Papertide\'s folder, run: pip install ".[{extra}]"'
+        ) from error

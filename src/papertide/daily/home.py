@@ -40,7 +40,8 @@ class Home:
     ) -> None:
         self.path, self.settings, self.progress, self.now = path, settings, progress, now
         with ExitStack() as stack:
-            self.database = stack.enter_context(closing(Database(path / STORE_FILE)))
+            location = settings.store_url.get_secret_value() or path / STORE_FILE
+            self.database = stack.enter_context(closing(Database(location)))
             upgrade(self.database)
             self.meaning = stack.enter_context(open_meaning(path, settings, progress))
             self._resources = stack.pop_all()

@@ -3,49 +3,68 @@
 import datetime as dt
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, create_engine, event
+from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy import Connection as Connection
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from papertide.errors import StoreError
+from papertide.errors import InputError, StoreError, needs_extra
 from papertide.files import file_errors
 
 T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 120
 _VALUES_PER_QUERY = 5_000
+_POSTGRESQL_SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
+
+
+@dataclass(frozen=True, slots=True)
+class _Openings:
+    """The statement that starts each kind of transaction."""
+
+    reading: str
+    writing: str
+
+
+_OPENINGS = {
+    "sqlite": _Openings("BEGIN", "BEGIN IMMEDIATE"),
+    # One lock for all writers, as in SQLite, so that the same code is right on both.
+    "postgresql": _Openings(
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+        f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
+        "SELECT pg_advisory_xact_lock(hashtext('papertide'))",
+    ),
+}
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        with file_errors(path.parent, "create"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        self.name = str(path)
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": LOCK_WAIT_SECONDS},
-            hide_parameters=True,
-        )
-        event.listen(self._engine, "connect", _configure_sqlite)
+    def __init__(self, location: Path | str) -> None:
+        """A path is a SQLite file; a string is a URL, as in the `store_url` setting."""
+        url = _parse(location) if isinstance(location, str) else _file_url(location)
+        is_file = url.get_backend_name() == "sqlite"
+        self.name, self._engine = _open_sqlite(url) if is_file else _open_postgresql(url)
+        self._openings = _OPENINGS[self._engine.name]
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent view, which blocks no writer."""
-        with self._transaction("BEGIN") as connection:
+        with self._transaction(self._openings.reading) as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
-        with self._transaction("BEGIN IMMEDIATE") as connection:
+        with self._transaction(self._openings.writing) as connection:
             yield connection
 
     def prepare(self) -> None:
         """Let a new file be read while it is written."""
+        if self._engine.name != "sqlite":
+            return
         import stamina
 
         # SQLite does not wait for the lock that this needs, so two first runs can collide.
@@ -63,7 +82,46 @@ class Database:
                 connection.exec_driver_sql(opening).close()
                 yield connection
         except DBAPIError as error:
-            raise StoreError(f"Cannot use the store {self.name}: {error.orig}.") from error
+            cause = str(error.orig).partition("\n")[0].rstrip(".")
+            raise StoreError(f"Cannot use the store {self.name}: {cause}.") from error
+
+
+def _parse(text: str) -> URL:
+    """The text may hold a password, so no message repeats it."""
+    # With a second @, part of the password would be taken for the host, and shown.
+    with suppress(ArgumentError, ValueError):
+        url = make_url(text)
+        if url.drivername in _POSTGRESQL_SCHEMES and text.count("@") <= 1:
+            return url.set(drivername="postgresql+psycopg")
+        if url.drivername == "sqlite" and url.database:
+            return _file_url(Path(url.database).expanduser())
+    raise InputError(
+        "store_url must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE (with any @ in "
+        "the password written as %40) or sqlite:///FILE."
+    )
+
+
+def _file_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def _open_sqlite(url: URL) -> tuple[str, Engine]:
+    path = Path(str(url.database))
+    with file_errors(path.parent, "create"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, hide_parameters=True)
+    event.listen(engine, "connect", _configure_sqlite)
+    return str(path), engine
+
+
+def _open_postgresql(url: URL) -> tuple[str, Engine]:
+    with needs_extra("postgres", "A PostgreSQL store"):
+        engine = create_engine(
+            url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query}),
+            hide_parameters=True,
+            pool_pre_ping=True,  # A crawler outlives the server's restarts.
+        )
+    return f"{url.database or 'PostgreSQL'} on {url.host or 'this machine'}", engine
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -1,0 +1,37 @@
+"""An empty store of each kind. `source .ci/postgres` starts the server for the second."""
+
+import os
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+
+# Read now, because the `home` fixture clears Papertide's variables for each test.
+SERVER_URL = os.environ.get("PAPERTIDE_TEST_POSTGRES_URL", "")
+
+
+@contextmanager
+def postgres_database():
+    if not SERVER_URL:
+        pytest.skip("PAPERTIDE_TEST_POSTGRES_URL is not set; `source .ci/postgres` sets it")
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(SERVER_URL, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(SERVER_URL)._replace(path=f"/{name}").geturl()
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store_url(request, home, monkeypatch):
+    """A URL for `Database(...)`. It is also set for every `Library` and command of the test."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{home / 'papertide.db'}"
+        return
+    with postgres_database() as url:
+        monkeypatch.setenv("PAPERTIDE_STORE_URL", url)
+        yield url
