@@ -1,16 +1,55 @@
 """The commands, in the order that help lists them."""
 
+from typing import Annotated
+
 import typer
+
+from papertide.cli import loop, pilot, profile, settings, start
+from papertide.cli.common import ReaderName
+from papertide.cli.output import JsonFlag
 
 app = typer.Typer(
     help="The few new papers worth reading each day, with reasons.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"papertide {version('papertide')}")
+        raise typer.Exit
+
+
 @app.callback()
-def options() -> None:
-    pass
+def options(
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The options' own callbacks hand them on to the command."""
+
+
+app.command()(start.demo)
+app.command()(start.init)
+app.command("import")(start.import_listings)
+app.command()(loop.digest)
+app.command(context_settings={"ignore_unknown_options": True})(loop.feedback)
+app.command()(loop.undo)
+app.command()(loop.why)
+app.command()(loop.read)
+app.command("open")(loop.open_paper)
+app.command("list")(loop.reading_list)
+app.command()(loop.week)
+app.command()(pilot.rate)
+app.command()(pilot.stats)
+app.command()(settings.readers)
+app.command()(settings.categories)
+app.add_typer(profile.app, name="profile")
+app.add_typer(settings.app, name="config")

@@ -15,9 +15,18 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-
 _WIDEST = 110
+
+
+def inherited(context: typer.Context, option: typer.CallbackParam, value: Any) -> Any:
+    """An option may stand before the command as well as after it."""
+    # `meta` is shared by a command and the groups above it.
+    if value:
+        context.meta[option.opts[0]] = value
+    return context.meta.get(option.opts[0], value)
+
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.", callback=inherited)]
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -32,7 +41,10 @@ def console(*, stderr: bool = False) -> "Console":
 def show(*renderables: "RenderableType") -> None:
     out = console()
     for renderable in renderables:
-        out.print(renderable, soft_wrap=isinstance(renderable, str))
+        with out.capture() as captured:
+            out.print(renderable, soft_wrap=isinstance(renderable, str))
+        # Tables pad their cells, which would end up in whatever is copied or piped.
+        print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def show_json(value: Any) -> None:

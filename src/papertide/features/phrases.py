@@ -9,6 +9,7 @@ from papertide.records.paper import Paper
 from papertide.records.text import fold
 
 _LONGEST = 4
+_INSEPARABLE = 0.75
 
 # The words of any abstract. They may rank a paper, but they say nothing as a name or a reason.
 _GENERIC = frozenset(
@@ -105,6 +106,14 @@ def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) ->
         in_text.update(phrases_of(paper.text).keys())
         spelling.update(phrases_of(paper.text))
     shared = [key for key, count in in_text.items() if count >= min(2, len(papers))]
+    # "fast radio" is only a piece of "fast radio burst" if it seldom stands without the rest.
+    pieces = {
+        piece
+        for key in shared
+        for piece in (key.partition(" ")[2], key.rpartition(" ")[0])
+        if in_text[key] >= _INSEPARABLE * in_text[piece] and len(papers) > 1
+    }
+    shared = [key for key in shared if key not in pieces]
     elsewhere = [phrases_of(paper.text) for paper in others]
 
     def merit(key: str) -> float:

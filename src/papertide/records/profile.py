@@ -164,3 +164,13 @@ class Profile(Record):
         evidence: list[Pick | Pass] = [*self.picks(), *self.skipped, *self.rejected]
         evidence += [pick for direction in self.dismissed for pick in direction.picks]
         return {each.paper for each in evidence}
+
+
+def state_in_words(profile: Profile) -> str:
+    name = next((each.name for each in profile.subjects if each.key == profile.drift.anchor), "")
+    return {
+        "stable": "Your recent picks match your directions",
+        "observing": f"Observing “{name}”, a possible new direction",
+        "shifting": f"Shifting towards the new direction “{name}”",
+        "recovered": f"Settling with “{name}” beside your other directions",
+    }[profile.drift.state]
