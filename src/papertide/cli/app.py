@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from papertide.cli import loop, pilot, profile, settings, start
+from papertide.cli import loop, parse, pilot, profile, settings, start
 from papertide.cli.common import ReaderName
 from papertide.cli.output import JsonFlag
 
@@ -47,6 +47,7 @@ app.command()(loop.read)
 app.command("open")(loop.open_paper)
 app.command("list")(loop.reading_list)
 app.command()(loop.week)
+app.command()(parse.parse)
 app.command()(pilot.rate)
 app.command()(pilot.stats)
 app.command()(settings.readers)

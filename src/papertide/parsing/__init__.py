@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from papertide.files import file_errors, read_bytes
 from papertide.parsing.isolation import read_isolated
 from papertide.parsing.limits import LIMITS, Limits
 from papertide.records.document import Document
@@ -11,6 +12,10 @@ __all__ = ["Limits", "parse_bytes", "parse_file"]
 
 def parse_file(path: Path, limits: Limits = LIMITS) -> Document:
     """Read an archive, a single file, a folder or a PDF. `InputError` says why it cannot be."""
+    with file_errors(path):
+        is_stored = path.is_file() or path.is_dir()
+    if not is_stored:  # A pipe can be read only by the process that was given it.
+        return parse_bytes(read_bytes(path, limits.size), str(path), limits)
     return read_isolated(path.absolute(), str(path), limits)
 
 

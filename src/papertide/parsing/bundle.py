@@ -53,7 +53,8 @@ class Bundle:
         path = _inner_path(name)
         if path is None or path in self.files:
             return path
-        if self.root is not None and _is_file_within(self.root / path, self.root):
+        hidden = _is_clutter(path.split("/"))
+        if self.root is not None and not hidden and _is_file_within(self.root / path, self.root):
             self.files[path] = self.root / path
             return path
         return self._by_folded_path.get(path.casefold())

@@ -19,11 +19,12 @@ _INSTITUTION = re.compile(
     r"|corporation|compan|foundation|division|ministry|national|clinic|hochschule|scuola"
     r"|inc\b|ltd\b|llc\b|gmbh|google|deepmind|microsoft|openai|nvidia|amazon|huawei|tencent"
     r"|alibaba|max.planck|anthropic|bytedance|samsung|facebook|adobe|inria|caltech))"
-    r"|\b(?:AI|MIT|CNRS|CERN|INFN|INAF|NASA|IBM|ETH|EPFL|KAIST|DESY|RIKEN|UC|UCL|UCLA|CMU|Meta)\b"
+    r"|\b(?:AI|MIT|CNRS|CERN|INFN|INAF|NASA|IBM|ETH|EPFL|KAIST|DESY|RIKEN|II+T|UC|UCL|UCLA|CMU|Meta)\b"
 )
 _TEAM = re.compile(r"\b(?:collaborations?|consortium|team)\b", re.IGNORECASE)
 _ADDRESS = re.compile(
-    r"(?i:\b(?:e-?mails?|electronic|url|orcid)(?: address(?:es)?)?\s*:)"
+    r"(?i:\b(?:e-?mails?|electronic|url|orcid|code|(?:project |home ?|web ?)(?:page|site))"
+    r"(?: address(?:es)?)?\s*:)|\b(?:\d{4}-){3}\d{3}[\dX]"
     r"|[{(\[][^{}()\[\]@]{0,400}[})\]]\s*@\s*\S+|[^\s@]{1,80}\s?@\s?\S+|(?:https?://|www\.)\S+"
 )
 _NOTE = re.compile(
@@ -33,11 +34,14 @@ _NOTE = re.compile(
     re.IGNORECASE,
 )
 _WORKS_AT = re.compile(r"^.{0,200}?\b(?:is|are|was|were) (?:also |now )?(?:with|at) (?:the )?")
+_NEXT_SENTENCE = re.compile(
+    r"(?<=[a-z)]{2}\.|[A-Z]{2}\.) (?=[^:;]{0,120}?\b(?:is|are) (?:also )?with\b)"
+)
 _MEMBERSHIP = re.compile(r",?\s*\b(?:(?:Life|Senior|Graduate|Student) )*(?:Member|Fellow),? IEEE")
 _NAME_BREAK = re.compile(r"(?:[,;·•|](?!\s*(?:Jr|Sr|II|III)\b)|\b(?:and|AND)\b|&)(?![^{}]*\})")
 _NAME_AND_MARKS = re.compile(r"([^^\0]+)((?:[\0\s]*\^\{[^{}]*\})*)")
-_PARTICLES = frozenset(
-    "al bin d da dal de degli del della den der di do dos du e el i la le ten ter the van von y zu".split()
+_PARTICLE = re.compile(
+    r"[ae]l|bin|d(?:[aeiou]|al|os|e[lnr]|ella|egli)?|[eiy]|l[ae]|te[nr]|the|v[ao]n|zu"
 )
 _LONGEST_NAME = 6
 
@@ -72,14 +76,22 @@ class Byline:
                 place = f"{place.rstrip(',')}, {line}" if place else line
         self.add_affiliation(place)
 
+    def ensure_author(self, line: str) -> None:
+        """An organisation may sign alone, under a name of one word."""
+        if not self._people and re.fullmatch(r"[^\W\d][\w.-]+", line):
+            self._people.append(_Person(line, []))
+
     def add_affiliation(self, text: str) -> None:
         """One institution, or several that each follow a mark."""
-        unmarked, *marked = _MARK.split(_without_notes(text))
+        text = re.sub(r"^(\d{1,2}) (?=[A-Z])", r"^{\1}", _without_notes(text))
+        unmarked, *marked = _MARK.split(text)
         if len(marked) == 2 and not marked[1].strip(" ,.;"):  # The mark follows the name.
             unmarked, marked = "", [marked[0], unmarked]
-        if place := _place_name(unmarked):
+        # Mathematics journals start each address with its owner's name.
+        owners = [person for person in self._people if unmarked.startswith(person.name)]
+        if place := _place_name(unmarked.removeprefix(owners[0].name if owners else "")):
             self._places.append(([], place))
-            for person in self._group:
+            for person in owners or self._group:
                 person.affiliations.append(place)
         for marks, name in zip(marked[::2], marked[1::2], strict=True):
             if place := _place_name(name):
@@ -88,7 +100,10 @@ class Byline:
     def add_note(self, text: str) -> None:
         """A footnote, which counts only if it names an institution."""
         text = _without_notes(text)
-        if works_at := _WORKS_AT.match(text):
+        if len(sentences := _NEXT_SENTENCE.split(text)) > 1:
+            for sentence in sentences:
+                self.add_note(sentence)
+        elif works_at := _WORKS_AT.match(text):
             place = _place_name(text[works_at.end() :])
             self._places.append(([], place))
             for person in self._people:
@@ -133,8 +148,11 @@ class Byline:
 
     @staticmethod
     def _resumes_names(line: str) -> bool:
-        first = _MARK.split(line)[0].removeprefix("and ")
-        return "^{" in line and is_name(first.strip(" ,")) and not names_institution(line)
+        """A name with a mark, or one in capitals before its institution, as the ACM sets it."""
+        first = re.split(r"\^|,", line)[0].removeprefix("and ").strip()
+        if not is_name(first) or names_institution(first):
+            return False
+        return first.isupper() if names_institution(line) else "^{" in line
 
     @staticmethod
     def _starts_place(line: str, before: str) -> bool:
@@ -156,15 +174,15 @@ def is_name(text: str) -> bool:
     return (
         1 < len(parts) <= _LONGEST_NAME
         and not re.search(r"[:=/$@]", text)
-        and all(not part.islower() or part in _PARTICLES for part in parts)
+        and all(not part.islower() or _PARTICLE.fullmatch(part) for part in parts)
         and sum(part[0].isalpha() for part in parts) > 1
     )
 
 
-def is_sentence(text: str) -> bool:
+def is_sentence(text: str, shortest: int = 8) -> bool:
     """Prose, unlike names and addresses, is mostly in lower case."""
     parts = text.split()
-    return len(parts) >= 8 and sum(part.islower() for part in parts) > 0.55 * len(parts)
+    return len(parts) >= shortest and sum(map(str.islower, parts)) > 0.55 * (len(parts) - 1)
 
 
 def _without_notes(line: str) -> str:
@@ -177,6 +195,6 @@ def _as_mark(match: re.Match[str]) -> str:
 
 
 def _place_name(text: str) -> str:
-    name = re.sub(r"\s*,(?:\s*,)*", ",", tidy(text))
+    name = ", ".join(dict.fromkeys(filter(None, map(tidy, text.split(",")))))
     name = re.sub(r"^(?:\W|and\b)+|(?:[\s,;.:(&]|\(\s*\)|\band)+$", "", name)
     return name if sum(map(str.isalpha, name)) > 2 and not is_sentence(name[:80]) else ""

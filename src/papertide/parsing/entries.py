@@ -9,7 +9,7 @@ from papertide.records.ids import arxiv_id, doi
 UPPER = "[" + "".join(c for c in map(chr, range(0x41, 0x430)) if c.isupper()) + "]"
 _PARTICLE = r"(?:(?:[vV][ao]n|[dD](?:e[lnr]?|ella|[aiu]|os?)|l[ae]|te[nr]|[ae]l|['’]t)\s|d['’])"
 _WORD = rf"{UPPER}[\w'’-]+"
-_FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?:\s{_PARTICLE}{{0,2}}{_WORD}){{0,2}}"
+_FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?:\s{_PARTICLE}{{0,2}}(?![A-Z]{{3}}){_WORD}){{0,2}}"
 _SUFFIX = r"(?:,?\s(?:Jr\.?|III?\b))?"
 _INITIAL = rf"(?:{UPPER}(?:[hu]|-{UPPER})?\.|-\s?\w\.)"
 _INITIALS = rf"{_INITIAL}(?:\s?{_INITIAL}){{0,4}}"
@@ -25,8 +25,9 @@ _FULL_NAME_INVERTED = re.compile(
 _NAME_BREAK = re.compile(r"\s?[,;]?\s(?P<last>and|&)\s|\s?[,;]\s?")
 _LEADING_TEAM = re.compile(r"[^,.:]{1,60}\b[Cc]ollaborations?[,:]?\s(?:et al\.,?\s)?")
 _AFTER_AUTHORS = re.compile(
-    r"(?:[\s,.:;]|et\.? al\b|and (?:\d+ )?others|\(?\b[Ee]d(?:itor)?s?[.,]\)?"
-    r"|[(\[][^()\[\]]{0,60}[Cc]ollaborations?[)\]]|\(?(?:1[6-9]|20)\d\d[a-z]?(?:\)|(?=[.,:])))*"
+    r"(?:[\s,.:;]|(?:and )?et\.? al\b|and (?:\d+ )?others|\(?\b[Ee]d(?:itor)?s?[.,]\)?"
+    r"|[(\[][^()\[\]]{0,60}(?:[Cc]ollaborations?|Group)[)\]]"
+    r"|\(?(?:1[6-9]|20)\d\d[a-z]?(?:\)|(?=[.,:]| Journal| [A-Z]\w*\.)))*"
 )
 _QUOTED = re.compile(r'[“"]\s*(.{4,}?)[,.]?\s*[”"](?!\s?[a-hj-z])|‘(.{12,}?)[,.]?’(?!\w)')
 _TITLE_END = re.compile(
@@ -99,7 +100,7 @@ def split_authors(text: str) -> tuple[list[str], int]:
     # Full names look like a title's words, so they win only where the list clearly ends.
     for first in (_FULL_NAME, _FULL_NAME_INVERTED):
         full_names, full_end = _name_list(text, start, first, _FULL_NAME)
-        closed = re.match(r"\.\s(?!\w+\.)|,? et al| \(\d", text[full_end:])
+        closed = re.match(r"\.$|\.\s(?!\w+\.)|,? et al| \(\d", text[full_end:])
         if full_end > end and (closed or not names):
             names, end = full_names, full_end
     if team:
@@ -166,4 +167,6 @@ def _venue(text: str) -> str:
     )
     year_first = re.match(r"\d{4} (?=[A-Z])", text)
     end = _VENUE_END.search(text, year_first.end() if year_first else 0)
-    return (text[: end.start()] if end else text).strip(" ,;:(.")
+    venue = (text[: end.start()] if end else text).strip(" ,;:(.")
+    abbreviated = ". " in venue and text[len(venue) :].startswith(".")
+    return f"{venue}." if abbreviated else venue

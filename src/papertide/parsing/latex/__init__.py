@@ -11,9 +11,7 @@ _FEWEST_WORDS_IN_WRAPPER = 200
 
 
 def read_latex(bundle: Bundle, limits: Limits) -> Document:
-    candidates = [
-        path for path in main_candidates(bundle)[:_MOST_ATTEMPTS] if "\\" in bundle.text(path)
-    ]
+    candidates = main_candidates(bundle)[:_MOST_ATTEMPTS]
     if not candidates:
         raise UnreadableError("it is not a PDF and holds no TeX document")
     causes = []

@@ -10,15 +10,17 @@ from papertide.parsing.latex import title_page
 from papertide.parsing.latex.bibliography import Bibliography
 from papertide.parsing.latex.citations import cited_keys
 from papertide.parsing.latex.expansion import Expander
+from papertide.parsing.latex.float_list import PlacedFloat
 from papertide.parsing.latex.floats import image_names, table_rows
 from papertide.parsing.latex.front import BylineReader, read_abstract, read_title
+from papertide.parsing.latex.hand_list import read_hand_list
 from papertide.parsing.latex.paragraphs import read_paragraphs
 from papertide.parsing.latex.prose import Renderer
-from papertide.parsing.latex.structure import PlacedFloat, Structure
+from papertide.parsing.latex.structure import Structure
 from papertide.parsing.latex.syntax import calls
 from papertide.parsing.limits import Limits
 from papertide.parsing.outline import Outline
-from papertide.records.document import Document, Figure, Section, Table
+from papertide.records.document import Document, Figure, Paragraph, Reference, Section, Table
 from papertide.records.text import tidy
 
 _IMAGE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".svg")
@@ -39,7 +41,7 @@ class Assembler:
 
     def document(self) -> Document:
         structure, renderer = self._structure, self._renderer
-        paragraphs = read_paragraphs(structure.passages, self._expanded, renderer)
+        references, paragraphs = self._references_and_body()
         warnings = self._warnings()  # Now, so that they speak of the body and not of its layout.
         authors = BylineReader(renderer)
         authors.read(structure.front)
@@ -48,17 +50,27 @@ class Assembler:
             title=read_title(structure.front, renderer),
             abstract=read_abstract(structure.front, renderer),
             authors=authors.byline.authors(),
+            affiliations=authors.byline.affiliations(),
             sections=self._sections(),
             paragraphs=tuple(paragraphs),
-            figures=tuple(map(self._figure, structure.figures)),
-            tables=tuple(map(self._table, structure.tables)),
-            references=tuple(self._references),
+            figures=tuple(map(self._figure, structure.floats.figures)),
+            tables=tuple(map(self._table, structure.floats.tables)),
+            references=tuple(references),
             warnings=warnings,
         )
-        return title_page.complete(document, structure.title_page_end, authors)
+        return title_page.complete(document, authors)
+
+    def _references_and_body(self) -> tuple[list[Reference], list[Paragraph]]:
+        passages, text = self._structure.flow.passages, self._expanded.text
+        listed = [] if self._references else [p for p in passages if p.under_references]
+        body = [p for p in passages if not (listed and p.under_references)]
+        paragraphs = read_paragraphs(body, self._expanded, self._renderer)
+        if not listed:
+            return self._references, paragraphs
+        return read_hand_list([self._renderer.text(p.latex(text)) for p in listed], paragraphs)
 
     def _sections(self) -> tuple[Section, ...]:
-        headings, outline = self._structure.headings, Outline()
+        headings, outline = self._structure.headings.found, Outline()
         starts = [*(heading.start for heading in headings), len(self._expanded.text)]
         for heading, span in zip(headings, pairwise(starts), strict=True):
             section = Section(
@@ -79,7 +91,7 @@ class Assembler:
             number=placed.number,
             images=tuple(dict.fromkeys(map(self._image_path, image_names(parts.content)))),
             section=placed.section,
-            cites=tuple(dict.fromkeys(cited_keys(parts.content))),
+            cites=self._renderer.cites(parts.content),
             caption_latex=self._source(placed, parts.caption_span),
         )
 
@@ -92,7 +104,7 @@ class Assembler:
             number=placed.number,
             cells=tuple(row for row in rows if any(row)),
             section=placed.section,
-            cites=tuple(dict.fromkeys(cited_keys(parts.content))),
+            cites=self._renderer.cites(parts.content),
             caption_latex=self._source(placed, parts.caption_span),
             latex=self._source(placed, parts.span),
         )

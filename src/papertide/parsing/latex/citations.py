@@ -28,7 +28,7 @@ def read_citation(command: str, cursor: Cursor) -> Citation:
     if cursor.text.startswith("*{", cursor.pos):  # amsrefs
         after = cursor.arguments("sm")[1]
     # REVTeX marks with a star the keys that it merges into one entry.
-    return Citation([key.lstrip("*") for key in keys if "#" not in key], before, after)
+    return Citation(list({key.lstrip("*"): None for key in keys if "#" not in key}), before, after)
 
 
 def cited_keys(text: str) -> Iterator[str]:

@@ -1,16 +1,23 @@
 """What the commands of LaTeX and its common packages leave in prose."""
 
+import re
 from functools import cache
 from typing import Any, TypeVar
 
 from pylatexenc.latex2text import get_default_latex_context_db
 
+from papertide.parsing.latex.syntax import COMMAND
+
 _T = TypeVar("_T")
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def spread(table: dict[str, _T]) -> dict[str, _T]:
     """A table whose keys are several names, as one with a key for each."""
-    return {name: value for names, value in table.items() for name in names.split()}
+    return {name: value for key, value in table.items() for name in key.split()}
 
 
 ACCENTS = dict(
@@ -20,9 +27,10 @@ ACCENTS = dict(
         strict=True,
     )
 )
-LETTERS = dict(
-    zip("ss o O l L i j aa AA ae AE oe OE dj DJ".split(), "ßøØłŁıȷåÅæÆœŒđĐ", strict=True)
-)
+LETTERS = {
+    **{"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "i": "ı", "j": "ȷ", "aa": "å", "AA": "Å"},
+    **{"ae": "æ", "AE": "Æ", "oe": "œ", "OE": "Œ", "dj": "đ", "DJ": "Đ"},
+}
 
 # Each signature lists the arguments to pass over. A group after them is read as ordinary text, so
 # it may hold anything, even whole sections.
@@ -33,8 +41,12 @@ _SILENT = {
     " large Large LARGE huge Huge boldmath unboldmath selectfont centering raggedright raggedleft"
     " noindent indent protect relax xspace unskip ignorespaces leavevmode sloppy fussy nobreak"
     " allowbreak maketitle tableofcontents listoffigures listoftables makeatletter makeatother"
-    " begingroup endgroup bgroup egroup global long centerline leftline rightline fbox MakeUppercase"
-    " MakeLowercase uppercase lowercase url path nolinkurl qedhere qed FloatBarrier onecolumn"
+    " begingroup endgroup bgroup egroup global long centerline leftline rightline fbox"
+    " MakeUppercase MakeLowercase uppercase lowercase url path nolinkurl qedhere qed"
+    " FloatBarrier onecolumn onecolumngrid twocolumngrid normalem IEEEpubidadjcol bsp rlap llap"
+    " uuline samepage startlongtable narrower bye topmatter endtopmatter document enddocument"
+    " endRefs by paper jour vol yr pages book publ proclaim endproclaim demo enddemo funding"
+    " dataavailability authorcontributions conflictsofinterest LinesNumbered SetAlgoVlined"
     " frenchspacing linenumbers nolinenumbers phantomsection hline null strut balance nonumber"
     " IEEEpeerreviewmaketitle IEEEoverridecommandlockouts frontmatter mainmatter backmatter"
     " singlespacing onehalfspacing doublespacing flushbottom raggedbottom displaystyle natexlab"
@@ -47,7 +59,8 @@ _SILENT = {
     " object objectname dataset software facility facilities textls nobreakdash / - @ !": "",
     "vspace label index pagestyle thispagestyle bibliographystyle pagenumbering hypersetup"
     " graphicspath vphantom hphantom phantom nocite stepcounter refstepcounter newcounter newlength"
-    " tikzset lstset pgfplotsset usetikzlibrary urlstyle fontfamily fontseries fontshape cline hhline"
+    " tikzset lstset pgfplotsset usetikzlibrary urlstyle fontfamily fontseries fontshape"
+    " cline hhline linethickness RestyleAlgo algtext SetAlFnt biboptions reftitle newsavebox"
     " fontencoding linespread setstretch selectlanguage enlargethispage noalign typeout message"
     " newgeometry hyphenation theoremstyle setcitestyle BibitemShut bibAnnoteFile sout st"
     " arabic roman alph Alph Roman value the noopsort SortNoop special needspace Needspace": "sm",
@@ -56,17 +69,22 @@ _SILENT = {
     " rotatebox hyperlink hypertarget foreignlanguage setlist lstinputlisting addbibresource"
     " bibliography href Eprint bibinfo bibfield BIBforeignlanguage usepackage documentclass"
     " documentstyle Description deleted tnote tablenotemark orcid orcidlink orcidID orcidicon"
-    " email emailAdd ead homepage urladdr curraddr date keywords Keywords keyword pacs PACS subjclass"
+    " email emailAdd ead homepage urladdr curraddr keywords Keywords keyword pacs PACS"
+    " subjclass eads runtitle acmBooktitle conference copyrightclause"
     " ccsdesc preprint received revised accepted published submitted pubyear pagerange journal"
     " shorttitle shortauthors titlerunning authorrunning runningtitle runningauthor markright"
-    " icmltitlerunning icmlkeywords printAffiliationsAndNotice correspondingauthor cortext fntext"
-    " tnotetext corref fnref tnoteref thanksref authornote altaffiliation dedicatory offprints"
+    " icmltitlerunning icmlkeywords printAffiliationsAndNotice correspondingauthor cortext"
+    " tnotetext corref fnref tnoteref thanksref authornote dedicatory offprints"
     " collaboration submitjournal IEEEpubid IEEEmembership arxivnumber copyrightyear tabletypesize"
     " tablewidth tablecolumns tablenum lhead rhead chead cfoot lfoot rfoot fancyhead fancyfoot"
     " equalcont cormark fnmark authornotemark credit editor corresp": "som",
     "setlength addtolength setcounter addtocounter markboth fontsize addtocontents numberwithin"
     " counterwithin plottwo icmlcorrespondingauthor icmlsetsymbol crefname Crefname defcitealias"
-    " settowidth multicolumn": "smm",
+    " settowidth multicolumn algblock fancypagestyle sbox": "smm",
+    "algrenewtext algnewcommand algrenewcommand newcolumntype": "mom",
+    "hrule vrule": "r",
+    "font textfont scriptfont scriptscriptfont catcode": "a",
+    "newdimen newcount newskip newbox newfam": "m",
     "addcontentsline definecolor specialrule": "ommm",
     "pagebreak nopagebreak nolinebreak footnotemark hyperref printbibliography allowdisplaybreaks"
     " toprule midrule bottomrule addlinespace hdashline makecell shortstack thead added smash"
@@ -86,13 +104,15 @@ _SILENT = {
 _TEMPLATES = {
     "quad qquad enspace enskip thinspace space hfill hfil hss vfill newline par break smallskip"
     " medskip bigskip newpage clearpage cleardoublepage eject newblock and And AND nobreakspace"
-    " cr tabularnewline hrule hrulefill dotfill bibinitdelim bibnamedelima bibnamedelimb"
+    " cr tabularnewline hrulefill dotfill bibinitdelim bibnamedelima bibnamedelimb"
     " bibnamedelimd bibnamedelimi , ; : >": ("", " "),
     "hspace": ("sm", " "),
     "vskip hskip": ("d", " "),
     "linebreak item": ("o", " #1 "),
     "\\": ("so", " "),
     "texorpdfstring": ("mm", "#1"),
+    "caption": ("som", "#3: "),
+    "key": ("m", "[#1] "),
     "replaced": ("omm", "#2"),
     "IEEEPARstart PARstart lettrine": ("omm", "#2#3"),
     "enquote say textquote": ("som", "“#3”"),
@@ -107,7 +127,7 @@ _TEMPLATES = {
     "SIrange qtyrange": ("ommm", "#2–#3 #4"),
     "numrange": ("omm", "#2–#3"),
     "ang": ("om", "#2°"),
-    "doi doiurl DOI": ("m", " doi:#1"),
+    "doi doiurl DOI": ("m", " #1"),
     "mn@doi": ("om", "#1 doi:#2 "),
     "eprint arxiv arXiv showeprint arxivurl": ("om", " arXiv:#2"),
     "mn@eprint": ("mm", "#1:#2"),
@@ -125,9 +145,9 @@ _TEMPLATES = {
     "State STATE Statex EndFor ENDFOR EndIf ENDIF EndWhile ENDWHILE EndFunction EndProcedure"
     " BlankLine DontPrintSemicolon SetAlgoLined": ("", " "),
     "For FOR ForAll FORALL ForEach": ("m", " for #1: "),
-    "If IF uIf eIf": ("m", " if #1: "),
-    "ElsIf ELSIF ElseIf uElseIf": ("m", " else if #1: "),
-    "While WHILE": ("m", " while #1: "),
+    "If IF uIf eIf lIf": ("m", " if #1: "),
+    "ElsIf ELSIF ElseIf uElseIf lElseIf": ("m", " else if #1: "),
+    "While WHILE lWhile": ("m", " while #1: "),
     "Function Procedure Call": ("mm", " #1(#2) "),
     "Comment COMMENT tcp tcc": ("som", " (#3) "),
     "SetKwInOut SetKwInput SetKw SetKwFunction SetKwData": ("mm", ""),
@@ -136,7 +156,7 @@ _TEMPLATES = {
 _WORDS = {
     "Require REQUIRE KwIn KwData Input INPUT": " Input: ",
     "Ensure ENSURE KwOut KwResult Output OUTPUT": " Output: ",
-    "Else ELSE": " else: ",
+    "Else ELSE lElse": " else: ",
     "Return RETURN KwRet": " return ",
     "Repeat REPEAT": " repeat: ",
     "Until UNTIL": " until ",
@@ -158,6 +178,10 @@ _WORDS = {
     "tablename": "Table",
     "appendixname": "Appendix",
     "today": "",
+    "textgreater": ">",
+    "lq": "‘",
+    "rq": "’",
+    "cf": "cf.",
     "slash per": "/",
     "S": "§",
     "P": "¶",
@@ -171,7 +195,7 @@ _WORDS = {
     "farcs": ".″",
     "farcm": ".′",
     "fdg": ".°",
-    "degr arcdeg degree": "°",
+    "degr arcdeg degree deg": "°",
     "celsius degreeCelsius": "°C",
     "sun": "☉",
     "earth": "⊕",
@@ -186,7 +210,6 @@ _UNITS = (
     " second=s minute=min hour=h gram=g hertz=Hz kelvin=K volt=V watt=W joule=J ampere=A tesla=T"
     " ohm=Ω newton=N pascal=Pa liter=L litre=L mole=mol decibel=dB byte=B electronvolt=eV"
 )
-_UNIT_NAMES = "nm um mm cm km kg ms ns Hz kHz MHz GHz THz dB eV keV MeV GeV TeV"
 # Astronomy and physics classes name the journals with commands.
 _JOURNALS = (
     "aj=AJ apj=ApJ apjl=ApJL apjs=ApJS aap=A&A aaps=A&AS aapr=A&ARv araa=ARA&A mnras=MNRAS"
@@ -204,8 +227,10 @@ COMMANDS: dict[str, tuple[str, str]] = {
 }
 """The signature of each command, and the LaTeX that replaces it."""
 
+WITH_UNITS = names("si unit SI qty SIrange qtyrange")
+
 _SYMBOLS = {
-    **{name: name for name in ("%", "&", "#", "_", "{", "}", *_UNIT_NAMES.split())},
+    **{name: name for name in ("%", "&", "#", "_", "{", "}")},
     **dict(pair.replace("~", " ").split("=") for pair in f"{_UNITS} {_JOURNALS}".split()),
     **spread(_WORDS),
     "$": "\\$",  # It stays escaped, or it would open mathematics.
@@ -220,6 +245,15 @@ def symbol(name: str) -> str | None:
     spec = _symbol_table().get_macro_spec(name)
     text = spec.simplify_repl if spec else None
     return text if isinstance(text, str) and len(text) in (1, 2, 3) and "%" not in text else None
+
+
+def spell_units(latex: str) -> str:
+    """siunitx has a command for every abbreviation, such as `\\mV`, which prints its own name."""
+
+    def spell(command: re.Match[str]) -> str:
+        return command[0] if command[1] in COMMANDS or symbol(command[1]) else command[1]
+
+    return latex if "$" in latex else COMMAND.sub(spell, latex)
 
 
 @cache

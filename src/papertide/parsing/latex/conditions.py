@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from papertide.parsing.latex.commands import names
 from papertide.parsing.latex.macros import Macro, read_name
 from papertide.parsing.latex.syntax import Cursor
 
 _BRANCH = re.compile(r"\\newif\s*\\\w+|\\(if[a-zA-Z@]*|else|fi)(?![a-zA-Z@])(\s*\{)?|\\.")
-_PRIMITIVES = frozenset(
+_PRIMITIVES = names(
     "if ifcase ifcat ifcsname ifdefined ifdim ifeof iffalse ifhmode ifinner ifmmode ifnum ifodd"
-    " iftrue ifvmode ifvoid ifx".split()
+    " iftrue ifvmode ifvoid ifx"
 )
 _OPERAND = r"\s*(\\[a-zA-Z@]+(?:\{[^{}]*\})?\d*|-?[\d.]+(?:pt|em|[cm]m)?)"
 _COMPARISON = re.compile(rf"{_OPERAND}\s*([<=>]){_OPERAND}")
@@ -19,9 +20,9 @@ _RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _SWITCH = re.compile(r"(.+)(true|false)")
 _TEST = re.compile(r"\s*(\\(?:not|NOT)\s*)?\\(boolean|equal|isempty|isundefined)")
 
-TWO_WAY = frozenset(
+TWO_WAY = names(
     "ifthenelse iftoggle ifbool ifdef ifundef ifcsdef @ifundefined ifstrequal ifstrempty ifblank"
-    " IfValueTF IfNoValueTF IfBooleanTF IfValueT IfNoValueT IfBooleanT IfNoValueF".split()
+    " IfValueTF IfNoValueTF IfBooleanTF IfValueT IfNoValueT IfBooleanT IfNoValueF"
 )
 """Conditionals whose branches are arguments."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import (
     parse_single_name_into_parts,
     split_multiple_persons_names,
@@ -16,17 +16,24 @@ from papertide.parsing.entries import find_arxiv_id, find_year
 from papertide.parsing.latex.syntax import Cursor, calls, key_values
 from papertide.records.document import Reference
 from papertide.records.ids import arxiv_id, doi
+from papertide.records.text import tidy
 
-# It logs each block that it rejects; those that matter become warnings about uncited keys.
+# It logs each block that it rejects, and those are salvaged below.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _BLOCK = re.compile(r"@[ \t]*([a-zA-Z]+)\s*[{(]\s*([^\s,={}]*)\s*([,=])")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*$")
 _VERB = re.compile(r"\\verb\{(\w+)\}\s*\\verb (\S+)")
 _VENUES = (
-    "journal journaltitle booktitle school institution publisher organization howpublished".split()
+    "journal",
+    "journaltitle",
+    "booktitle",
+    "school",
+    "institution",
+    "publisher",
+    "howpublished",
 )
-_LINKS = "eprint arxivid arxiv url doi journal volume note howpublished pages eid adsurl".split()
+_LINKS = ("eprint", "arxivid", "url", "doi", "journal", "volume", "note", "howpublished", "pages")
 
 
 @dataclass
@@ -48,7 +55,7 @@ class Record:
         place = " ".join(filter(None, [venue, render(fields.get("volume", ""))]))
         parts = [", ".join(authors), title, place, str(year or ""), render(fields.get("note", ""))]
         return Reference(
-            key=self.key,
+            key=tidy(self.key),
             title=title,
             authors=authors,
             venue=venue,
@@ -68,13 +75,19 @@ def bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[Reco
         for block, (start, end) in zip(blocks, pairwise(starts), strict=True)
         if wanted is None or block[2].lower() in wanted or block[3] == "="
     ]
-    library = bibtexparser.parse_string(_COMMENT_LINE.sub("", "\n".join(kept)))
-    # BibTeX itself accepts an entry that repeats a field.
-    repeated = [block.ignore_error_block for block in library.failed_blocks]
-    for entry in [*library.entries, *(block for block in repeated if hasattr(block, "fields"))]:
-        fields = {each.key.lower(): str(each.value).strip('"') for each in entry.fields}
-        names = split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
-        yield Record(entry.key, fields, list(map(_given_first, names)))
+    library = parse_string(_COMMENT_LINE.sub("", "\n".join(kept)))
+    for entry in library.entries:
+        yield _bibtex_record(entry.key, {f.key.lower(): str(f.value) for f in entry.fields})
+    # BibTeX keeps what it can of an entry with a repeated field, a stray comma or no end.
+    for raw in (block.raw or "" for block in library.failed_blocks):
+        if head := _BLOCK.search(raw):
+            fields = key_values(raw[head.end() :])
+            yield _bibtex_record(head[2], {name: value.strip('"') for name, value in fields})
+
+
+def _bibtex_record(key: str, fields: dict[str, str]) -> Record:
+    names = split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
+    return Record(key, fields, list(map(_given_first, names)))
 
 
 def biblatex_records(source: str) -> Iterator[Record]:

@@ -35,6 +35,7 @@ class Expander:
         self._allowance = limits.text_size
         self._seen: set[str] = set()
         """Packages that are loaded, and acronyms that have been spelled out."""
+        self._in_document = False
         self._caller = Frame("")
         """The frame that holds the command being obeyed."""
         self._handlers: dict[str, _Handler] = {
@@ -46,7 +47,7 @@ class Expander:
             **dict.fromkeys(("newif", "newtoggle", "newbool", "newboolean"), self._new_flag),
             **dict.fromkeys(("setboolean", "setbool", "settoggle"), self._set_flag),
             **dict.fromkeys(("toggletrue", "togglefalse", "booltrue", "boolfalse"), self._set_flag),
-            **dict.fromkeys(("else", "fi", "endinput", "expandafter"), self._control),
+            **dict.fromkeys(("else", "fi", "endinput", "bye", "expandafter"), self._control),
             "let": self._let,
             "csname": self._csname,
             "IfFileExists": self._if_file_exists,
@@ -162,21 +163,22 @@ class Expander:
         if edge == "begin" and name in vocabulary.DRAWINGS:
             # A drawing's definitions are local, and often reuse the paper's short names.
             self._out.write(f"{cursor.environment(name) or ''}\\end{{{name}}}")
-        elif edge == "end" and name == "document":
+        elif edge == "begin" and name == "document":
+            self._in_document = True
+        elif name == "document":
             self._out.catch_up(cursor, cursor.pos)
             self._frames.clear()
 
     def _define(self, definer: str) -> None:
         yields = self._caller.is_package or definer.lower().startswith("provide")
         for name, macro in DEFINERS[definer](self._cursor()):
-            taken = name in self._macros and not self._caller.is_package
+            taken = name in self._handlers or (name in self._macros and not self._caller.is_package)
             if not (yields and (taken or vocabulary.is_known(name))):
                 self._store(name, macro)
 
     def _store(self, name: str, macro: Macro) -> None:
         """What the reader understands is worth more than how a template would typeset it."""
-        protected = name in self._handlers or vocabulary.is_structural(name)
-        if name and not protected and not _INTERNAL.search(macro.body):
+        if name and not vocabulary.is_structural(name) and not _INTERNAL.search(macro.body):
             self._macros[name] = macro
 
     def _let(self, _: str) -> None:
@@ -224,7 +226,7 @@ class Expander:
     def _control(self, name: str) -> None:
         if name == "else":
             self._conditions.skip(self._caller, to_else=False)
-        elif name == "endinput":
+        elif name in ("endinput", "bye"):
             self._caller.pos = self._caller.copied = len(self._caller.text)
 
     def _choose(self, name: str) -> None:
@@ -274,7 +276,7 @@ class Expander:
 
     def _open(self, path: str, folder: str) -> None:
         text = self.cleaner.clean(self._bundle.text(path))
-        if "\\documentclass" in text and "\\begin{document}" in self._frames[0].text:
+        if "\\documentclass" in text and self._in_document:
             own = _OWN_DOCUMENT.search(text)
             text = own[1] if own else text
         is_package = path.endswith(".sty")

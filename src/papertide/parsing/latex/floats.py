@@ -66,9 +66,9 @@ def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Flo
         is_table = cursor.argument().startswith("tab")
     elif command[1] == "FIGURE":
         cursor.argument()
-    short, caption = cursor.optional(), cursor.argument()
+    _, caption = cursor.arguments("om")
     span = max(cursor.pos - len(caption) - 1, 0), cursor.pos - 1
-    return Float(is_table, "", caption, not starred and short != "", span)
+    return Float(is_table, "", caption, not starred, span)
 
 
 def _panel_spans(latex: str) -> list[tuple[int, int]]:

@@ -53,6 +53,5 @@ def bare_formula(formula: str) -> str:
     if "$" in formula:  # Mathematics within `\text` must not close the outer pair.
         marks = cycle(("\\(", "\\)"))
         formula = _DOLLAR.sub(lambda token: next(marks) if token[0] == "$" else token[0], formula)
-    formula = formula.strip()
-    # A control space at the end would now escape the closing dollar sign.
-    return formula[:-1] if (len(formula) - len(formula.rstrip("\\"))) % 2 else formula
+    # A line break or a control space at the end would now escape the closing dollar sign.
+    return formula.lstrip().rstrip("\\ \t\n")

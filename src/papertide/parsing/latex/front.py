@@ -4,12 +4,15 @@ import re
 
 from papertide.parsing.byline import Byline
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.commands import symbol
+from papertide.parsing.latex.commands import COMMANDS, symbol
 from papertide.parsing.latex.prose import Renderer
-from papertide.parsing.latex.syntax import COMMAND, calls, key_values
+from papertide.parsing.latex.syntax import COMMAND, calls, key_values, split_outside_groups
 
 FrontMatter = list[tuple[str, list[str]]]
 
+REPORT_NUMBER = re.compile(r"[A-Z]{2,}[A-Za-z/-]*[\s/-]+\d{2,4}[/-]+[\d/-]+")
+_SMALL_PRINT = re.compile(r"[\s{]*\\(?:small|normalsize|footnotesize)\b")
+_KEYWORDS = re.compile(r"(?<=[.)]) (?:Key ?[Ww]ords|KEYWORDS|Index Terms|PACS)[\w ]{0,15}[:.—]")
 _NEXT_AUTHOR = re.compile(
     r"\\(?:and|And|AND|alignauthor|authorcr|IEEEauthorblockN|name)(?![a-zA-Z])"
 )
@@ -27,20 +30,31 @@ _NESTED = f"{_NOTES}|affiliation|affil|address|institute"
 
 def read_title(front: FrontMatter, renderer: Renderer) -> str:
     """The first one: a later title is a supplement's."""
-    titles = (args[2] or args[1] for command, args in front if command in vocabulary.TITLES)
-    title = next(filter(None, map(renderer.text, titles)), "")
-    subtitle = next(
-        (renderer.text(args[1]) for command, args in front if command == "subtitle"), ""
-    )
-    title = re.sub(r"\s*\$\^\{?(?:\\[a-z]+|\*)\}?\$$|\*$", "", title)
+    titles = (_title(args[-1], renderer) for name, args in front if name in vocabulary.TITLES)
+    title = next(filter(None, titles), "")
+    subtitle = next((renderer.text(args[2]) for name, args in front if name == "subtitle"), "")
     if title and subtitle:
         return f"{title}{'' if title[-1] in '.:?!' else ':'} {subtitle}"
     return title
 
 
+def _title(latex: str, renderer: Renderer) -> str:
+    """Without the report number above it, the small print below it, and its footnote mark."""
+    lines = split_outside_groups(latex, r"\\\\(?:\[[^\]]*\])?")
+    end = next((i for i, line in enumerate(lines) if i and _SMALL_PRINT.match(line)), len(lines))
+    texts = [text for line in lines[:end] if (text := renderer.text(line))]
+    if len(texts) > 1 and REPORT_NUMBER.fullmatch(texts[0]):
+        del texts[0]
+    return re.sub(r"\s*\$\^\{?(?:\\(?:d?dag\w*|star|ast)|\*)\}?\$$|\s\*$", "", " ".join(texts))
+
+
 def read_abstract(front: FrontMatter, renderer: Renderer) -> str:
     given = (" ".join(args) for command, args in front if command.lower().startswith("abst"))
-    return next(filter(None, map(renderer.text, given)), "")
+    return without_keywords(next(filter(None, map(renderer.text, given)), ""))
+
+
+def without_keywords(abstract: str) -> str:
+    return _KEYWORDS.split(abstract)[0].strip()
 
 
 class BylineReader:
@@ -53,20 +67,21 @@ class BylineReader:
             if command in vocabulary.AUTHORS:
                 _, marks, names, *more = arguments
                 self.add_authors(names, marks)
+                self.byline.ensure_author(next(iter(self._lines(names)), ""))
                 self._add_places(more[0] if more else "")  # LIPIcs
             elif command in vocabulary.AFFILIATIONS:
                 _, marks, places, *more = arguments
                 self._add_places(*((more[0], places) if more else (places, marks)))  # AGU
+            elif command in vocabulary.NOTES:
+                self._add_note(arguments[2])
             elif command.endswith("author"):
-                self.add_authors(*arguments)
+                self.add_authors(*arguments[:2])
             elif command.endswith(("affiliation", "affiltext")):
-                self._add_places(*reversed(arguments))
+                self._add_places(*reversed(arguments[:2]))
             elif command == "twoauthors":
-                for names, places in (arguments[:2], arguments[2:]):
+                for names, places in (arguments[:2], arguments[2:4]):
                     self.add_authors(names)
                     self._add_places(places)
-            elif command == "thanks":
-                self._add_note(arguments[1])
 
     def add_authors(self, latex: str, marks: str = "") -> None:
         # The optional argument is an ORCID or a short name in some classes.
@@ -115,9 +130,14 @@ def _keep_label(match: re.Match[str]) -> str:
 
 def _as_mark(formula: re.Match[str]) -> str:
     """`$^{1,\\dagger}$` as `^{1,†}`. Other mathematics in a byline is decoration."""
-    text = COMMAND.sub(lambda command: symbol(command[1]) or "", formula[1])
+    text = COMMAND.sub(lambda command: _sign(command[1]), formula[1])
     plain = re.sub(r"[{}^~\s]+", " ", text).strip()
     return f"^{{{plain}}}" if "^" in text or not plain.isalnum() else plain
+
+
+def _sign(command: str) -> str:
+    """A sign that is not known still tells one mark from another by its name."""
+    return symbol(command) or ("" if command in COMMANDS else f" {command} ")
 
 
 def _lift(latex: str) -> tuple[str, list[tuple[str, str]]]:

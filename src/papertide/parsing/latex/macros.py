@@ -10,6 +10,8 @@ from papertide.parsing.latex.syntax import Cursor
 _PARAMETER = re.compile(r"(\\[a-zA-Z]+(?=#)|\\#)|#(#|\d)")
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
 _CSNAME = re.compile(r"\s*\\csname\s*([^\\]*)\\endcsname")
+_PARAMETER_TEXT = re.compile(r"[^{}]{0,200}(?=\{)")
+_BLANKS = re.compile(r"\s*")
 _XPARSE = re.compile(r"[mosgO]")
 
 
@@ -92,7 +94,7 @@ def _xparse_parameters(cursor: Cursor) -> tuple[Parameter, ...]:
 
 
 def _body(cursor: Cursor) -> str:
-    cursor.match(re.compile(r"\s*"))
+    cursor.match(_BLANKS)
     return cursor.argument()
 
 
@@ -119,7 +121,7 @@ def _environment(read: Callable[[Cursor], tuple[Parameter, ...]]) -> "Definer":
 
 def _def(cursor: Cursor) -> Iterator[Definition]:
     name = read_name(cursor)
-    pattern = cursor.match(re.compile(r"[^{}]{0,200}(?=\{)"))
+    pattern = cursor.match(_PARAMETER_TEXT) if name else None
     if pattern is not None:
         prefix, *delimiters = (part.strip() for part in re.split(r"#\d", pattern[0]))
         parameters = (Parameter("delimited" if text else "mandatory", text) for text in delimiters)

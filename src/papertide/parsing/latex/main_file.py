@@ -6,7 +6,10 @@ import re
 
 from papertide.parsing.bundle import Bundle
 
-_TEX_SUFFIXES = ("", ".tex", ".ltx", ".latex", ".txt")
+_NEVER_MAIN = re.compile(
+    r"(?i)\.(?:sty|cls|clo|bst|bib|bbl|dtx|ins|def|cfg|aux|log|bak|pdf|e?ps|png|jpe?g|gif|svg|md)$"
+)
+_TEX = re.compile(r"\\(?:document|begin|end|section|title|input|def|bye|centerline)")
 _COMMENT = re.compile(rb"(?<!\\)%[^\r\n]*")
 _CLASS = re.compile(rb"\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{\s*([^{}]*)\}")
 _PLAIN_END = re.compile(
@@ -27,11 +30,11 @@ _SIDE_CLASSES = (b"standalone", b"subfiles", b"letter", b"beamer", b"ltxdoc")
 def main_candidates(bundle: Bundle) -> list[str]:
     """The files that could be the paper, the likeliest first."""
     if bundle.main:
-        return [bundle.main]
+        return [bundle.main] if _TEX.search(bundle.text(bundle.main)) else []
     sources = {
         path: _COMMENT.sub(b"", bundle.data(path))
         for path in sorted(bundle.files)
-        if _suffix(path) in _TEX_SUFFIXES or not _suffix(path)[1:].isalpha()
+        if not _NEVER_MAIN.search(path) and b"\0" not in bundle.data(path)[:1024]
     }
     sizes = {_stem(path): len(source) for path, source in sources.items()}
     declared = _declared(bundle)
@@ -47,6 +50,7 @@ def main_candidates(bundle: Bundle) -> list[str]:
             not (title and _SIDE_TITLE.search(title[1])),
             not _SIDE_NAME.search(_stem(path)),
             bool(kind),
+            _suffix(path) == ".tex",
             bundle.find(posixpath.splitext(path)[0] + ".bbl") is not None,
             -path.count("/"),
             len(source) + sum(sizes.get(name, 0) for name in inputs),

@@ -57,6 +57,8 @@ class Numbering:
 
     def declare_theorem(self, cursor: Cursor) -> None:
         star, name, shared, noun, within = cursor.arguments("smomo")
+        # LyX writes `\lemmaname` here, and defines it only later.
+        noun = re.sub(r"\\([a-z]+)name\b", lambda word: word[1].capitalize(), noun)
         self.theorems[name] = noun, "" if star else shared or name
         if within:
             self.within_sections.add(name)

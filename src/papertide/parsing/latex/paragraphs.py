@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from papertide.parsing.latex.flow import Passage
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.stream import Expanded
-from papertide.parsing.latex.structure import Passage
 from papertide.records.document import Paragraph
 
 _FINISHED = re.compile(r"[.?!][”’\")\]]*$|\.\s*(?:\\end\{\w+\}\s*)*\$$")
 _ONLY_FORMULA = re.compile(r"\$[^$]*\$\W*")
 _CONTINUATION = re.compile(r"(?:\(\w{1,4}\) )?(?:[a-z]|\$|[,.;:)])")
+_LONGEST_TO_EXTEND = 4000
 _HAS_CONTENT = re.compile(r"\w")
 
 
@@ -35,9 +36,11 @@ def _rendered(
     passages: list[Passage], expanded: Expanded, renderer: Renderer
 ) -> Iterator[tuple[Passage, Paragraph]]:
     for passage in passages:
-        latex = " ".join(expanded.text[start:end] for start, end in passage.spans)
-        prose = renderer.prose(passage.lead + latex)
-        if _HAS_CONTENT.search(prose.text) or prose.mentions:
+        unknown = renderer.unknown.total()
+        prose = renderer.prose(passage.latex(expanded.text))
+        # A word or two alone, in a command that is not known, is a package's setting.
+        is_setting = renderer.unknown.total() > unknown and prose.text.count(" ") < 2
+        if prose.mentions or (_HAS_CONTENT.search(prose.text) and not is_setting):
             source = "\n".join(expanded.source(*span) for span in passage.spans)
             yield (
                 passage,
@@ -46,7 +49,7 @@ def _rendered(
 
 
 def _continues(before: Paragraph, paragraph: Paragraph, is_item: bool) -> bool:
-    if before.section != paragraph.section:
+    if before.section != paragraph.section or len(before.text) > _LONGEST_TO_EXTEND:
         return False
     if _ONLY_FORMULA.fullmatch(paragraph.text):
         return True

@@ -3,12 +3,19 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.citations import read_citation
-from papertide.parsing.latex.commands import ACCENTS, COMMANDS, LETTERS, symbol
+from papertide.parsing.latex.citations import cited_keys, read_citation
+from papertide.parsing.latex.commands import (
+    ACCENTS,
+    COMMANDS,
+    LETTERS,
+    WITH_UNITS,
+    spell_units,
+    symbol,
+)
 from papertide.parsing.latex.formulas import OPENERS, bare_formula, read_delimited, read_display
 from papertide.parsing.latex.macros import substitute
 from papertide.parsing.latex.numbering import Target
@@ -27,7 +34,13 @@ _LOOSE_SPACE = re.compile(r" (?=[,.;)](?: |$))|(?<=\() ")
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _MARKED = re.compile(f"{_OPEN}(\\d+):([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _NAMES_AUTHORS = re.compile(r"(?i)cite(?:t|alt|author|name|asnoun)|textcites?|newcite|(?-i:citeA)")
-_DINGBATS = 0x2700 - 32
+_SMALL_NUMBER = re.compile(r"\s*\{?(\d{1,3})\}?")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_NUMBERED_GLYPHS: dict[str, Callable[[int], str]] = {
+    "ding": lambda slot: chr(ord("✁") + slot - ord("!")),
+    "char": chr,
+    "romannumeral": lambda number: "x" * (number // 10) + _ROMAN_UNITS[number % 10],
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +82,14 @@ class Renderer:
         text = _MARKED.sub(unmark, marked) if self._mentions else marked
         return Prose(text, tuple(mentions))
 
+    def cites(self, latex: str) -> tuple[str, ...]:
+        """The keys cited anywhere in the text, spelled as the bibliography spells them."""
+        found = ((key, self._position(key)) for key in cited_keys(latex))
+        return tuple({key if at is None else self._references[at].key: None for key, at in found})
+
+    def _position(self, key: str) -> int | None:
+        return self._positions.get(key, self._positions.get(key.lower()))
+
     def _render(self, latex: str) -> str:
         cursor, parts = Cursor(latex), [""]
         while token := _TOKEN.search(latex, cursor.pos):
@@ -91,6 +112,8 @@ class Renderer:
         if name in COMMANDS:
             signature, template = COMMANDS[name]
             arguments = cursor.arguments(signature)
+            if name in WITH_UNITS:
+                arguments[-1] = spell_units(arguments[-1])
             return self._render(substitute(template, arguments)) if "#" in template else template
         if name in ACCENTS:
             letter = self._render(cursor.argument()).strip().replace("ı", "i")
@@ -119,10 +142,12 @@ class Renderer:
             return ""
         if name in ("hbox", "vbox") and cursor.take("to"):
             cursor.arguments("d")
-        elif name == "ding":
-            code = cursor.argument()
-            return chr(_DINGBATS + int(code)) if code.isdecimal() and len(code) < 4 else ""
+        elif name in _NUMBERED_GLYPHS:
+            number = cursor.match(_SMALL_NUMBER)
+            return _NUMBERED_GLYPHS[name](int(number[1])) if number else ""
         elif (text := symbol(name)) is not None:
+            if name.startswith("text"):  # These stand inside words, where the space only ends them.
+                cursor.match(_SPACES)
             return text
         elif _ASSIGNMENT.match(cursor.text, cursor.pos):
             cursor.arguments("d")
@@ -161,7 +186,7 @@ class Renderer:
         names_authors = bool(_NAMES_AUTHORS.fullmatch(command))
         items = []
         for key in citation.keys:
-            index = self._positions.get(key, self._positions.get(key.lower()))
+            index = self._position(key)
             work = Reference(key) if index is None else self._references[index]
             text = "?" if index is None else str(index + 1)
             if command.startswith("citeyear") and work.year:

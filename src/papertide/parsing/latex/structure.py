@@ -2,273 +2,194 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from string import ascii_lowercase
 
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.commands import COMMANDS
-from papertide.parsing.latex.floats import CAPTIONS, Float, read_floats
+from papertide.parsing.latex.commands import COMMANDS, spread
+from papertide.parsing.latex.float_list import FloatList
+from papertide.parsing.latex.floats import CAPTIONS
+from papertide.parsing.latex.flow import Flow
 from papertide.parsing.latex.formulas import OPENERS, read_delimited, read_display
-from papertide.parsing.latex.numbering import Numbering, Target, labels_in
-from papertide.parsing.latex.syntax import Cursor, calls
-from papertide.records.document import MentionKind, ParagraphKind
+from papertide.parsing.latex.headings import SECTIONING, Headings, plain
+from papertide.parsing.latex.numbering import Numbering, Target
+from papertide.parsing.latex.syntax import Cursor, calls, read_value
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.)|\$\$?|\n[ \t]*\n", re.DOTALL)
-_BEGIN_DOCUMENT = "\\begin{document}"
 _CAPTION = re.compile(rf"\\(?:{CAPTIONS})\b")
-_HEADING = re.compile(r"\\(?:sub)*section\b|\\chapter\b")
-_APPENDIX_TITLE = re.compile(r"(?i)\W*(?:appendi(?:x|ces)|supplementa(?:l|ry) (?:mat|inf))")
-_BOXES = ("minipage", "center", "strip", "adjustbox", "threeparttable")
+_INNER_FLOAT = re.compile(r"\\begin\{(?:figure|table|algorithm)")
 _INLINE = re.compile(r"CJK\*?|subequations|linenomath\*?|widetext|small|footnotesize|sloppypar")
-_BIBLIOGRAPHIES = ("thebibliography", "references", "mcitethebibliography", "biblist")
-_RUN_IN_RANK = 4
-
-
-@dataclass
-class Passage:
-    section: int | None
-    spans: list[tuple[int, int]] = field(default_factory=list)
-    """Several, where a float or a footnote interrupts it."""
-    lead: str = ""
-    """LaTeX that is printed before it: "Theorem 1.", an item's label or a run-in heading."""
-    kind: ParagraphKind = "prose"
-    is_item: bool = False
-
-
-@dataclass
-class Heading:
-    title: str
-    rank: int
-    number: str
-    appendix: bool
-    start: int
-    label: str = ""
-
-
-@dataclass
-class PlacedFloat:
-    parts: Float
-    number: str
-    section: int | None
-    offset: int
+_BOXES = ("minipage", "center", "strip", "adjustbox", "threeparttable")
+_UNNUMBERED = -1
+_LONGEST_MARK = 12
 
 
 class Structure:
     def __init__(self, text: str, listings: set[str]) -> None:
+        self._cursor = Cursor(text)
+        self.flow = Flow(self._cursor)
+        self.numbering = Numbering()
+        self.headings = Headings(self.flow, self.numbering)
+        self.floats = FloatList(self.numbering)
         self.front: list[tuple[str, list[str]]] = []
         """Each command of the title matter, with its arguments."""
-        self.headings: list[Heading] = []
-        self.passages: list[Passage] = []
-        self.figures: list[PlacedFloat] = []
-        self.tables: list[PlacedFloat] = []
         self.bibliographies: list[str] = []
-        self.numbering = Numbering()
-        self.title_page_end = 0
-        """How many passages come before the abstract."""
-        self._cursor = Cursor(text)
-        self._listings = listings | vocabulary.ALGORITHMS
-        self._has_sections = bool(_HEADING.search(text))
-        self._open = Passage(None)
-        self._notes: list[Passage] = []
-        self._start = self._token_start = 0
-        self._appendix = False
         self._environments: list[tuple[str, Target]] = []
-        self._items: list[int] = []
-        self._handlers: dict[str, Callable[[str], None]] = {
-            **dict.fromkeys(vocabulary.HEADINGS, self._heading),
+        """Those that are open, each with what a label named before it began."""
+        self._item_counts: list[int] = []
+        self._declarations: dict[str, Callable[[str], None]] = {
             **dict.fromkeys(vocabulary.FRONT, self._front_matter),
-            **dict.fromkeys(vocabulary.ACKNOWLEDGMENTS, self._acknowledgments),
-            **dict.fromkeys(("appendix", "appendices", "beginsupplement"), self._start_appendix),
-            **dict.fromkeys(("newtheorem", "spnewtheorem", "numberwithin"), self._declare),
-            **dict.fromkeys(("footnote", "footnotetext"), self._footnote),
-            **dict.fromkeys(("captionof", "figcaption"), self._loose_caption),
-            **dict.fromkeys(("par", "maketitle", "twocolumn", "bigskip", "medskip"), self._break),
-            "begin": self._begin,
-            "end": self._end,
-            "item": self._item,
-            "label": self._label,
+            **spread({"newtheorem spnewtheorem numberwithin": self._declare}),
         }
-        self._read()
+        self._handlers: dict[str, Callable[[str], None]] = {
+            **self._declarations,
+            **dict.fromkeys(vocabulary.HEADINGS, self.headings.read),
+            **dict.fromkeys(vocabulary.ACKNOWLEDGMENTS, self.headings.start_acknowledgments),
+            **spread({"bf textbf bfseries sc centerline": self.headings.read_by_hand}),
+            **spread({"appendix appendices beginsupplement": self.headings.start_appendix}),
+            **spread({"Refs references": self.headings.start_references}),
+            **spread({"footnote footnotetext": self._footnote}),
+            **spread({"captionof figcaption": self._loose_caption}),
+            **spread({"par maketitle twocolumn bigskip medskip endref": self._break}),
+            **spread({"begin": self._begin, "end": self._end}),
+            **spread({"item": self._item, "label": self._label}),
+        }
+        self._whole_environments: dict[str, Callable[[str, str], None]] = {
+            **dict.fromkeys(vocabulary.NOT_BODY, lambda name, content: None),
+            **dict.fromkeys(listings | vocabulary.ALGORITHMS, self._listing),
+            **dict.fromkeys([*vocabulary.FLOATS, *vocabulary.TABULARS, *_BOXES], self._float),
+            **dict.fromkeys(vocabulary.BIBLIOGRAPHIES, self._bibliography),
+            **spread({"abstract abstractpage": self._abstract}),
+        }
+        self._read_preamble()
+        self._read_body()
 
-    @property
-    def _section(self) -> int | None:
-        return len(self.headings) - 1 if self.headings else None
-
-    def _read(self) -> None:
-        cursor, text = self._cursor, self._cursor.text
-        body = max(text.find(_BEGIN_DOCUMENT), 0)
-        wanted = "|".join([*vocabulary.FRONT, "newtheorem", "numberwithin", r"begin(?=\{abstract)"])
-        for command, self._cursor in calls(text[:body], wanted):
+    def _read_preamble(self) -> None:
+        """Only its declarations count; whatever text it holds is never printed."""
+        end = max(self._cursor.text.find("\\begin{document}"), 0)
+        wanted = "|".join([*self._declarations, r"begin(?=\{abstract)"])
+        for command, preamble in calls(self._cursor.text[:end], wanted):
+            self.flow.text_start = self.flow.token_start = self._cursor.pos = preamble.pos
             self._handlers[command[1]](command[1])
-        self._cursor, self.passages, self.title_page_end = cursor, [], 0
-        self._open, self._start, cursor.pos = Passage(None), body, body
-        while token := _TOKEN.search(text, cursor.pos):
-            self._token_start, cursor.pos = token.span()
+            preamble.pos = self._cursor.pos
+        self.flow.text_start = self._cursor.pos = end
+
+    def _read_body(self) -> None:
+        cursor = self._cursor
+        while token := _TOKEN.search(cursor.text, cursor.pos):
+            self.flow.token_start, cursor.pos = token.span()
             if token[0] in OPENERS:
-                self.numbering.equations(read_delimited(cursor, token[0]) or "", "math") if token[
-                    0
-                ] in ("$$", "\\[") else read_delimited(cursor, token[0])
+                formula = read_delimited(cursor, token[0])
+                if formula and "\\label" in formula:
+                    self.numbering.equations(formula, "displaymath")
             elif token[1] is None:
-                self._break("")
+                self.flow.end_passage()
             elif token[1] in self._handlers:
                 self._handlers[token[1]](token[1])
             elif token[1] in COMMANDS and not COMMANDS[token[1]][1]:
-                cursor.arguments(COMMANDS[token[1]][0])
-        self._token_start = cursor.pos = len(text)
-        self._break("")
-
-    def _cut_out(self) -> None:
-        """Leave out what was just read, without ending the paragraph."""
-        if self._cursor.text[self._start : self._token_start].strip():
-            self._open.spans.append((self._start, self._token_start))
-        self._start = self._cursor.pos
+                cursor.arguments(COMMANDS[token[1]][0])  # Not printed, whatever they hold.
+        self.flow.token_start = cursor.pos = len(cursor.text)
+        self.flow.end_passage()
 
     def _break(self, command: str) -> None:
         if command == "twocolumn":
             self._cursor.take("[")
-        self._cut_out()
-        if self._open.spans:
-            self._open.section = self._section
-            self.passages.append(self._open)
-            self._open = Passage(None)
-        self.passages += self._notes
-        self._notes = []
-
-    def _lead(self, latex: str) -> None:
-        self._break("")
-        self._open.lead += f"{latex} "
-
-    def _heading(self, command: str) -> None:
-        star, _, title = self._cursor.arguments("som")
-        rank = vocabulary.HEADINGS[command]
-        if rank >= _RUN_IN_RANK and self._has_sections:
-            self._lead(title if re.search(r"[.:?!][\s}]*$|^\s*$", title) else f"{title.rstrip()}.")
-        else:
-            self._add_heading(title, rank, "" if star else self.numbering.heading(rank))
-
-    def _add_heading(self, title: str, rank: int, number: str) -> None:
-        self._break("")
-        self._open = Passage(None)
-        self._appendix = self._appendix or (rank <= 1 and bool(_APPENDIX_TITLE.match(title)))
-        heading = Heading(title, rank, number, self._appendix, self._token_start)
-        self.headings.append(heading)
-        noun = "Appendix" if self._appendix else "Chapter" if rank == 0 else "Section"
-        shown = number or self.numbering.current.number
-        self.numbering.current = Target("section", shown, noun, self._section)
-        for label in labels_in(title):
-            self._name(label)
-
-    def _acknowledgments(self, _: str) -> None:
-        self._add_heading("Acknowledgments", 1, "")
-
-    def _start_appendix(self, _: str) -> None:
-        self._break("")
-        self._appendix = True
-        self.numbering.start_appendix()
+        self.flow.end_passage()
 
     def _front_matter(self, command: str) -> None:
-        arguments = self._cursor.arguments(vocabulary.FRONT[command])
-        while command in ("author", "affiliation") and self._cursor.text.startswith(
-            "{", self._cursor.pos
-        ):
-            arguments.append(self._cursor.argument())
-        if command.lower().startswith("abst") and not any(arguments):
-            self._lead("Abstract.")  # A declaration: the text follows.
-            return
+        cursor = self._cursor
+        arguments = cursor.arguments(vocabulary.FRONT[command])
+        if command.lower().startswith("abst") and cursor.peek() != "{":
+            abstract = cursor.until("\\endabstract")
+            if abstract is None:  # A declaration: the text follows.
+                self.flow.start_passage("Abstract.")
+                return
+            arguments.append(abstract)
+        else:
+            arguments.append(read_value(cursor, command))
+        # Some classes give these commands further arguments.
+        while cursor.peek() == "{" and (command == "abstract" or cursor.text[cursor.pos] == "{"):
+            arguments.append(cursor.argument())
         self.front.append((command, arguments))
-        self._cut_out()
+        self.flow.cut_out()
 
     def _declare(self, command: str) -> None:
         if command == "numberwithin":
             self.numbering.within_sections.add(self._cursor.arguments("mm")[0])
         else:
             self.numbering.declare_theorem(self._cursor)
-        self._cut_out()
+        self.flow.cut_out()
 
     def _label(self, _: str) -> None:
-        self._name(" ".join(self._cursor.arguments("om")[1].split()))
-        if not self._open.spans and not self._cursor.text[self._start : self._token_start].strip():
-            self._cut_out()
-
-    def _name(self, label: str) -> None:
-        target = self.numbering.labels.setdefault(label, self.numbering.current)
-        if target.kind == "section" and target.position == self._section:
-            self.headings[-1].label = self.headings[-1].label or label
+        self.headings.name(" ".join(self._cursor.arguments("om")[1].split()))
+        if not self.flow.pending.strip():
+            self.flow.cut_out()
 
     def _footnote(self, _: str) -> None:
         note = self._cursor.arguments("om")[1]
-        span = self._cursor.pos - len(note) - 1, self._cursor.pos - 1
-        self._notes.append(Passage(self._section, [span], kind="footnote"))
+        if len(note) < _LONGEST_MARK and self._cursor.text.startswith("{", self._cursor.pos):
+            self._footnote_of_plain_tex()
+            return
+        self._add_footnote(note)
+
+    def _footnote_of_plain_tex(self) -> None:
+        """There the first argument is the mark, which the renderer would take for the note."""
+        self._add_footnote(self._cursor.argument())
+        self.flow.cut_out()
+
+    def _add_footnote(self, note: str) -> None:
+        end = self._cursor.pos - 1
+        self.flow.add_aside((end - len(note), end), "footnote")
         self.numbering.label_all(note, Target("other", self.numbering.step("footnote"), "Footnote"))
 
     def _item(self, _: str) -> None:
         label = self._cursor.optional()
-        if self._items and self._items[-1] >= 0:
-            self._items[-1] += 1
-            self.numbering.current = Target("other", str(self._items[-1]), "Item")
-            label = label or f"({self._items[-1]})"
-        self._lead(label or "")
-        self._open.is_item = True
+        if self._item_counts and self._item_counts[-1] != _UNNUMBERED:
+            self._item_counts[-1] += 1
+            self.numbering.current = Target("other", str(self._item_counts[-1]), "Item")
+            label = label or f"({self._item_counts[-1]})"
+        self.flow.start_passage(label or "", is_item=True)
 
     def _begin(self, _: str) -> None:
         environment = self._cursor.argument()
-        name = environment.rstrip("*")
         if (formula := read_display(self._cursor, environment)) is not None:
             self.numbering.equations(formula, environment)
-        elif not _INLINE.fullmatch(environment) and not self._take_whole(environment, name):
-            self._enter(environment, name)
+        elif not _INLINE.fullmatch(environment) and not self._take_whole(environment):
+            self._enter(environment)
 
-    def _take_whole(self, environment: str, name: str) -> bool:
-        """Read an environment that is not running text to its end, if this is one."""
-        is_table = name in vocabulary.TABLES or name in vocabulary.TABULARS
-        is_float = is_table or name in vocabulary.FIGURES
-        others = ("abstract", *_BIBLIOGRAPHIES, *_BOXES)
-        if not (
-            is_float or name in others or name in self._listings or name in vocabulary.NOT_BODY
-        ):
-            return False
-        start = self._cursor.pos
-        content = self._cursor.environment(environment)
-        if content is None or (name in _BOXES and not _is_float_box(content)):
+    def _take_whole(self, environment: str) -> bool:
+        """Read an environment to its end, if it is one that is not running text."""
+        name, start = environment.rstrip("*"), self._cursor.pos
+        handler = self._whole_environments.get(name)
+        content = self._cursor.environment(environment) if handler else None
+        if handler is None or content is None or (name in _BOXES and not _holds_float(content)):
             self._cursor.pos = start
             return False
-        if is_float or name in _BOXES:
-            self._add_floats(
-                self._token_start, is_table or "\\begin{tabular" in content and name in _BOXES
-            )
-        elif name in self._listings:
-            self._add_listing(content)
-        elif name == "abstract":
-            self._break("")
-            self.front.append((name, [content]))
-            self.title_page_end = 0 if self.headings else len(self.passages)
-        elif name in _BIBLIOGRAPHIES:
-            self.bibliographies.append(content)
-        self._cut_out()
+        handler(name, content)
+        self.flow.cut_out()
         return True
 
-    def _enter(self, environment: str, name: str) -> None:
+    def _enter(self, environment: str) -> None:
         self._environments.append((environment, self.numbering.current))
-        if name == "restatable":
-            _, name, _ = self._cursor.arguments("omm")
-        note, *_ = self._cursor.arguments(vocabulary.environment_signature(environment))
+        name = environment.rstrip("*")
+        note, *others = self._cursor.arguments(vocabulary.environment_signature(environment))
+        name = others[0] if name == "restatable" else name
         if name in self.numbering.theorems:
-            noun, counter = self.numbering.theorems[name]
-            number = self.numbering.step(counter) if counter and "*" not in environment else ""
-            self.numbering.current = Target(
-                "other", number or "?", re.sub(r"\\\w+|[{}]", "", noun).strip()
-            )
-            self._lead(f"{noun} {number}".strip() + (f" ({note})." if note else "."))
+            self._theorem(name, note, starred=environment.endswith("*"))
         elif name == "proof":
-            self._lead(f"{note.rstrip('.') or 'Proof'}.")
+            self.flow.start_passage(f"{note.rstrip('.') or 'Proof'}.")
         elif name in vocabulary.ACKNOWLEDGMENTS:
-            self._acknowledgments(name)
+            self.headings.start_acknowledgments()
         elif name in ("appendix", "appendices"):
-            self._start_appendix(name)
+            self.headings.start_appendix()
         else:
-            self._break("")
+            self.flow.end_passage()
         if name in vocabulary.LISTS:
-            self._items.append(0 if "enum" in name else -1)
+            self._item_counts.append(0 if "enum" in name else _UNNUMBERED)
+
+    def _theorem(self, name: str, note: str, starred: bool) -> None:
+        noun, counter = self.numbering.theorems[name]
+        number = self.numbering.step(counter) if counter and not starred else ""
+        self.numbering.current = Target("other", number or "?", plain(noun))
+        self.flow.start_passage(f"{noun} {number}".strip() + (f" ({note})." if note else "."))
 
     def _end(self, _: str) -> None:
         environment = self._cursor.arguments("g")[0]
@@ -277,47 +198,41 @@ class Structure:
             if self.numbering.current.kind == "other":
                 self.numbering.current = outer
             if environment.rstrip("*") in vocabulary.LISTS:
-                self._items.pop()
+                self._item_counts.pop()
         if not _INLINE.fullmatch(environment):
-            self._break("")
+            self.flow.end_passage()
 
-    def _add_listing(self, content: str) -> None:
-        noun = "Algorithm" if "\\caption" in content else ""
-        number = self.numbering.step("algorithm") if noun else "?"
-        self.numbering.label_all(content, Target("other", number, noun))
-        span = self._token_start, self._cursor.pos
-        self._notes.append(
-            Passage(self._section, [span], f"{noun} {number}. " * bool(noun), "listing")
-        )
+    def _abstract(self, _: str, content: str) -> None:
+        self.flow.end_passage()
+        self.front.append(("abstract", [content]))
+
+    def _bibliography(self, _: str, content: str) -> None:
+        self.bibliographies.append(content)
+
+    def _listing(self, _: str, content: str) -> None:
+        lead = ""
+        if "\\caption" in content:
+            target = Target("other", self.numbering.step("algorithm"), "Algorithm")
+            self.numbering.label_all(content, target)
+            lead = f"Algorithm {target.number}. "
+        self.flow.add_aside((self.flow.token_start, self._cursor.pos), "listing", lead)
+
+    def _float(self, name: str, content: str) -> None:
+        is_table = "{tabular" in content if name in _BOXES else name not in vocabulary.FIGURES
+        self._add_floats(self.flow.token_start, is_table)
 
     def _loose_caption(self, command: str) -> None:
         """A caption outside any environment describes what comes just before it."""
         self._cursor.arguments("smom" if command == "captionof" else "om")
         if self._cursor.take("\\label"):
             self._cursor.argument()
-        self._add_floats(self._start, is_table=False)
-        self._cut_out()
+        self._add_floats(self.flow.text_start, is_table=False)
+        self.flow.cut_out()
 
     def _add_floats(self, start: int, is_table: bool) -> None:
-        for found in read_floats(self._cursor.text[start : self._cursor.pos], is_table):
-            placed = self.tables if found.is_table else self.figures
-            noun = "Table" if found.is_table else "Figure"
-            continued = "\\ContinuedFloat" in found.content and placed
-            number = (
-                placed[-1].number
-                if continued
-                else self.numbering.step(noun.lower())
-                if found.numbered
-                else ""
-            )
-            kind: MentionKind = "table" if found.is_table else "figure"
-            for letter, labels in zip(ascii_lowercase, found.panel_labels, strict=False):
-                for label in labels:
-                    self.numbering.labels[label] = Target(kind, number + letter, noun, len(placed))
-            self.numbering.label_all(found.content, Target(kind, number or "?", noun, len(placed)))
-            placed.append(PlacedFloat(found, number, self._section, start))
+        latex = self._cursor.text[start : self._cursor.pos]
+        self.floats.add(latex, start, self.flow.section, is_table)
 
 
-def _is_float_box(content: str) -> bool:
-    inner_float = re.search(r"\\begin\{(?:figure|table|algorithm)", content)
-    return bool(_CAPTION.search(content)) and not inner_float and not _HEADING.search(content)
+def _holds_float(box: str) -> bool:
+    return bool(_CAPTION.search(box)) and not (_INNER_FLOAT.search(box) or SECTIONING.search(box))

@@ -10,8 +10,14 @@ _SPACE = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
 _FLAT_GROUP = re.compile(r"\{[^{}\\]*\}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _BRACKET = re.compile(r"\\.|[{}\]]", re.DOTALL)
-_LENGTH = r"[-+]?\s*(?:[\d.,]*\d\.?\s*(?:(?:true\s*)?(?:pt|p[cx]|in|[cm]m|e[mx]|[bs]p|mu|fil+)|\\[a-z]+(?:skip|width|size|indent|height))?|\\[a-zA-Z@]+)"
-_DIMENSION = re.compile(rf"\s*(?:=|to\b)?\s*{_LENGTH}(?:\s*(?:plus|minus)\s*{_LENGTH})*")
+_UNIT = r"(?:true\s*)?(?:pt|p[cx]|in|[cm]m|e[mx]|[bs]p|mu|fil+)|\\\w{2,}(?:skip|width|size|height)"
+_LENGTH = rf"[-+]?\s*(?:[\d.,]*\d\.?\s*(?:{_UNIT})?|\\[a-zA-Z@]+)"
+_DIMENSIONS = {
+    "d": re.compile(rf"\s*(?:=|to\b)?\s*{_LENGTH}(?:\s*(?:plus|minus)\s*{_LENGTH})*"),
+    "a": re.compile(r"\s*`?(?:\\\w+|\\?[^\s=])\s*=?\s*\\?\w+(?:\s+(?:scaled|at)\s*\S+)?"),
+    "r": re.compile(rf"(?:\s*(?:width|height|depth)\s*{_LENGTH})*"),
+}
+_LONGEST_VALUE = 3000
 
 
 @dataclass(slots=True)
@@ -74,8 +80,11 @@ class Cursor:
         return found
 
     def arguments(self, signature: str) -> list[str]:
-        """One for each letter: `m`andatory, `o`ptional, `g`roup if there is one, `s`tar,
-        `p`arenthesised, or a bare `d`imension. What is absent is empty."""
+        """One argument for each letter of the signature; what is absent is empty.
+
+        The letters are `m`andatory, `o`ptional, `g`roup if there is one, `s`tar, `p`arenthesised,
+        a bare `d`imension, the dimensions of a `r`ule, and an `a`ssignment.
+        """
         return [self._argument_of(kind) for kind in signature]
 
     def environment(self, name: str) -> str | None:
@@ -100,7 +109,7 @@ class Cursor:
                 return "*" if self.take("*") else ""
             case "p":
                 return (self.until(")") or "") if self.take("(") else ""
-        dimension = self.match(_DIMENSION)
+        dimension = self.match(_DIMENSIONS[kind])
         return dimension[0] if dimension else ""
 
     def _after_space(self) -> int:
@@ -119,6 +128,14 @@ def group_end(text: str, start: int) -> int:
             return token.start()
     blank = BLANK_LINE.search(text, start)
     return blank.start() if blank else len(text)
+
+
+def read_value(cursor: Cursor, command: str) -> str:
+    """The argument of `\\title{...}`, or of AMS-TeX's `\\title ... \\endtitle`."""
+    closer = f"\\end{command}"
+    if closer in cursor.text[cursor.pos : cursor.pos + _LONGEST_VALUE]:
+        return cursor.until(closer) or ""
+    return cursor.argument()
 
 
 def calls(text: str, names: str) -> Iterator[tuple[re.Match[str], Cursor]]:

@@ -12,7 +12,8 @@ _SPECIAL = "\\{}$&#^_~%`'-\n"
 _SHIELD = {ord(character): 0xE100 + ord(character) for character in _SPECIAL}
 _UNSHIELD = {private: special for special, private in _SHIELD.items()}
 _SHIELDED = re.compile("[\ue100-\ue17f]")
-_RESERVED = re.compile("[\ue000-\ue17f]")
+# Control characters mean nothing in a paper, and a database may refuse them.
+_RESERVED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\ue17f]")
 _OWN_LISTING = re.compile(
     r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting)(?:\[[^\]]*\])?\{(\w+)\}"
 )

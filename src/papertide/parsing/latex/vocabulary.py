@@ -6,51 +6,42 @@ Signatures are those of `Cursor.arguments`. Commands inside prose are in `comman
 import re
 from functools import cache
 
-from papertide.parsing.latex.commands import COMMANDS, spread, symbol
+from papertide.parsing.latex.commands import COMMANDS, names, spread, symbol
 
-HEADINGS = {
-    "part": -1,
-    "chapter": 0,
-    **spread({"section addsec newsec bmsection": 1, "subsection subsec": 2, "subsubsection": 3}),
-    **spread({"bmhead": 1, "paragraph": 4, "subparagraph": 5}),
-}
+HEADINGS = spread(
+    {
+        "part": -1,
+        "chapter": 0,
+        "section addsec newsec bmsection bmhead beginsection head": 1,
+        "subsection subsec subhead": 2,
+        "subsubsection subsubhead": 3,
+        "paragraph": 4,
+        "subparagraph": 5,
+    }
+)
 """Each with its rank."""
 
-TITLES = spread(
-    {
-        "title icmltitle mlsystitle aistatstitle papertitle articletitle TITLE": "som",
-        "Title": "omg",
-    }
+TITLES = names("title Title TITLE icmltitle mlsystitle aistatstitle papertitle articletitle")
+AUTHORS = names("author authors Author AUTHOR name authorname aistatsauthor")
+AFFILIATIONS = names(
+    "affiliation Affiliation affiliations affil AFF address Address institute institution"
+    " aistatsaddress authoraddr"
 )
-AUTHORS = spread({"author authors Author name AUTHOR authorname aistatsauthor": "som"})
-AFFILIATIONS = spread(
-    {
-        "affiliation affiliations affil address Address institute institution aistatsaddress"
-        " authoraddr AFF Affiliation": "som"
-    }
-)
+NOTES = names("thanks altaffiliation fntext date")
 FRONT = {
-    **TITLES,
-    **AUTHORS,
-    **AFFILIATIONS,
-    **spread(
-        {
-            "icmlauthor mlsysauthor icmlaffiliation mlsysaffiliation altaffiltext": "mm",
-            "abstract Abstract ABSTRACT abst": "ggggg",
-            "subtitle": "om",
-            "thanks": "om",
-            "twoauthors": "mmmm",
-        }
-    ),
+    **dict.fromkeys(TITLES | AUTHORS | AFFILIATIONS | NOTES | {"subtitle"}, "so"),
+    **spread({"icmlauthor mlsysauthor icmlaffiliation mlsysaffiliation altaffiltext": "m"}),
+    **spread({"abstract Abstract ABSTRACT abst": "", "twoauthors": "mmm"}),
 }
+"""Commands of the title matter, each with the arguments that come before its last."""
 
-FIGURES = frozenset(
+FIGURES = names(
     "figure wrapfigure sidewaysfigure SCfigure marginfigure floatingfigure teaserfigure"
-    " figwindow figurehere plate".split()
+    " figwindow figurehere plate"
 )
-TABLES = frozenset(
+FLOATS = FIGURES | names(
     "table wraptable sidewaystable SCtable margintable deluxetable splitdeluxetable planotable"
-    " longtable xltabular longtblr tablehere specialtable".split()
+    " tablehere specialtable"
 )
 TABULARS = spread(
     {
@@ -59,63 +50,59 @@ TABULARS = spread(
         "tabu": "dm",
     }
 )
-DISPLAYS = frozenset(
+DISPLAYS = names(
     "equation align alignat flalign eqnarray gather multline displaymath math dmath IEEEeqnarray"
-    " empheq xalignat mathpar".split()
+    " empheq xalignat mathpar"
 )
-DRAWINGS = frozenset("tikzpicture picture pspicture pgfpicture forest circuitikz fmffile".split())
+DRAWINGS = names("tikzpicture picture pspicture pgfpicture forest circuitikz fmffile")
 DRAWING_FILES = (".pgf", ".tikz", ".pdf_tex", ".pstex_t", ".eps_tex", ".pdf_t")
-ALGORITHMS = frozenset("algorithm algorithmic algorithm2e procedure listing".split())
-LISTS = frozenset(
-    "itemize enumerate description compactitem compactenum inparaenum list trivlist".split()
-)
-ACKNOWLEDGMENTS = frozenset(
-    "acknowledgments acknowledgements acknowledgment acknowledgement acks ack".split()
-)
-NOT_BODY = DRAWINGS | frozenset(
+ALGORITHMS = names("algorithm algorithmic algorithm2e procedure listing")
+LISTS = names("itemize enumerate description compactitem compactenum inparaenum list trivlist")
+BIBLIOGRAPHIES = names("thebibliography references mcitethebibliography biblist")
+ACKNOWLEDGMENTS = names("acknowledgments acknowledgements acknowledgment acknowledgement acks ack")
+NOT_BODY = DRAWINGS | names(
     "keywords keyword IEEEkeywords AMS MSCcodes PACS classification highlights graphicalabstract"
-    " tocentry IEEEbiography IEEEbiographynophoto biography tikzcd".split()
+    " tocentry IEEEbiography IEEEbiographynophoto biography tikzcd"
 )
-THEOREMS = frozenset(
+THEOREMS = names(
     "theorem lemma proposition corollary definition remark example conjecture claim assumption"
-    " problem".split()
+    " problem"
 )
 """Those that classes define. A paper declares others with `\\newtheorem`."""
 
-ENVIRONMENT_ARGUMENTS = TABULARS | spread(
+CROSS_REFERENCES = names(
+    "ref Ref eqref pageref autoref Autoref cref Cref vref Vref subref nameref labelcref cpageref"
+    " crefrange Crefrange fref Fref prettyref zcref thref footref"
+)
+
+_ENVIRONMENT_ARGUMENTS = TABULARS | spread(
     {
         "minipage subfigure subtable": "ooom",
         "multicols spacing otherlanguage adjustbox tcblisting minted turn rotate addmargin": "om",
         "CJK adjustwidth list changemargin": "mm",
-        "wrapfigure wraptable": "omom",
+        "restatable": "omm",
     }
 )
-"""What to pass over after `\\begin`, where that is more than one optional argument."""
-
-CROSS_REFERENCES = frozenset(
-    "ref eqref pageref autoref Autoref cref Cref vref Vref subref nameref labelcref cpageref"
-    " crefrange Crefrange fref Fref prettyref zcref thref".split()
-)
 _CITATION = re.compile(
-    r"(?:[a-zA-Z]*[cC]ite(?!style|text|namefont|dash|punct|form|index)[a-zA-Z]*)"
+    r"(?!nocite|defcite|bibcite|newcites|mcite[A-Zb]|Declare|AtEvery|[a-z]*xcite)"
+    r"[a-zA-Z]*[cC]ite(?!style|text|name|dash|punct|form|index|authoryear)[a-zA-Z]*"
 )
-_NOT_CITATIONS = re.compile(
-    r"nocite|defcite|newcite(?=s)|mcite(?=[A-Zb])|Declare|^AtEvery|^bibcite"
+_STRUCTURAL = names(
+    "begin end input include section subsection subsubsection paragraph chapter appendix title"
+    " author affiliation abstract thanks maketitle caption captionof label ref cref Cref autoref"
+    " cite citep citet item bibitem reference bibliography footnote par includegraphics newblock"
+    " bibinfo bibfield url href and And AND inst email keywords date newtheorem ensuremath"
+    " tableofcontents plotone plottwo qed"
 )
-_STRUCTURAL = frozenset(
-    "begin end caption captionof label item bibitem bibliography appendix maketitle footnote par"
-    " includegraphics newblock bibinfo bibfield url href and And AND inst email keywords"
-    " newtheorem ensuremath ref eqref cref Cref autoref tableofcontents date".split()
-) | {*HEADINGS, *FRONT} - {"name", "institution", "abst", "newsec", "subsec", "Title", "part"}
-_STRUCTURAL_ENVIRONMENTS = FIGURES | TABLES | DISPLAYS | ALGORITHMS | LISTS | NOT_BODY | {
-    "abstract", "document", "proof", "thebibliography", *ACKNOWLEDGMENTS
-}  # fmt: skip
+_STRUCTURAL_ENVIRONMENTS = names("abstract document proof").union(
+    FLOATS, DISPLAYS, ALGORITHMS, LISTS, NOT_BODY, BIBLIOGRAPHIES, ACKNOWLEDGMENTS
+)
 
 
 @cache
 def is_citation(name: str) -> bool:
     """Packages and multiple bibliographies coin such names without end."""
-    return bool(_CITATION.fullmatch(name)) and not _NOT_CITATIONS.search(name)
+    return bool(_CITATION.fullmatch(name))
 
 
 def is_structural(name: str) -> bool:
@@ -123,14 +110,15 @@ def is_structural(name: str) -> bool:
     edge, _, environment = name.partition(" ")
     if edge in ("begin", "end") and environment:
         return environment.rstrip("*") in _STRUCTURAL_ENVIRONMENTS
-    return name in _STRUCTURAL or name in ("cite", "citep", "citet")
+    return name in _STRUCTURAL
 
 
 def is_known(name: str) -> bool:
     """Whether the reader has a meaning for it, which a template's definition should not hide."""
-    known = name in COMMANDS or name in FRONT or name in ACKNOWLEDGMENTS
+    known = name in COMMANDS or name in FRONT or name in HEADINGS or name in ACKNOWLEDGMENTS
     return known or is_citation(name) or symbol(name) is not None
 
 
 def environment_signature(name: str) -> str:
-    return ENVIRONMENT_ARGUMENTS.get(name) or ENVIRONMENT_ARGUMENTS.get(name.rstrip("*"), "o")
+    """What to pass over after `\\begin{name}`."""
+    return _ENVIRONMENT_ARGUMENTS.get(name) or _ENVIRONMENT_ARGUMENTS.get(name.rstrip("*"), "o")

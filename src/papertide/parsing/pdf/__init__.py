@@ -1,9 +1,11 @@
 """Read a PDF: words, then lines, reading order, blocks, and the parts of the paper."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from papertide.parsing.limits import Limits, UnreadableError
+from papertide.parsing.mentions import MentionFinder
 from papertide.parsing.pdf.blocks import Typesetting, group_blocks
 from papertide.parsing.pdf.body import Body
 from papertide.parsing.pdf.columns import in_reading_order
@@ -12,7 +14,6 @@ from papertide.parsing.pdf.front import read_front
 from papertide.parsing.pdf.furniture import without_line_numbers, without_running_heads
 from papertide.parsing.pdf.headings import HeadingReader
 from papertide.parsing.pdf.lines import Line, group_lines
-from papertide.parsing.pdf.mentions import MentionFinder
 from papertide.parsing.pdf.references import read_references
 from papertide.parsing.pdf.words import read_words
 from papertide.records.document import Document, Figure, Paragraph, Table
@@ -47,7 +48,7 @@ def read_pdf(data: bytes, limits: Limits) -> Document:
         sections=tuple(body.outline.sections),
         paragraphs=tuple(paragraphs),
         figures=tuple(_with_cites(figure, finder) for figure in body.figures),
-        tables=tuple(_with_cites(table, finder) for table in body.tables),
+        tables=tuple(_with_cites(table, finder, table.cells) for table in body.tables),
         references=tuple(entry.reference for entry in entries),
         warnings=(f"{blank} of {len(pages)} pages have no text.",) if blank else (),
     )
@@ -59,7 +60,6 @@ def _check_has_text(lines: list[Line], pages: int) -> None:
         raise UnreadableError("the PDF has no text; if it is a scan, run OCR on it first")
 
 
-def _with_cites(part: _Float, finder: MentionFinder) -> _Float:
-    cells = [cell for row in part.cells for cell in row] if isinstance(part, Table) else []
-    mentions = finder.find(" ".join([part.caption, *cells]))
+def _with_cites(part: _Float, finder: MentionFinder, rows: Sequence[Sequence[str]] = ()) -> _Float:
+    mentions = finder.find(" ".join([part.caption, *map(" ".join, rows)]))
     return replace(part, cites=Paragraph("", mentions=mentions).cites)

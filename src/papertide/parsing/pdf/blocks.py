@@ -9,10 +9,12 @@ from papertide.parsing.pdf.lines import Line, commonest_style
 from papertide.parsing.pdf.words import Style
 
 CAPTION = re.compile(
-    r"(?:(?:Supplementary|Extended Data) )?(?P<kind>Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Tab\.)"
+    r"(?:(?:Supplementary|Extended Data) )?"
+    r"(?P<kind>Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Tab\.)"
     r"\s?(?P<number>(?:[A-Z]\.?)?\d+(?:\.\d+)?|[IVX]+\b)(?P<stop>\s?[:.|—–]+(?:\s|$))?\s*"
 )
-SENTENCE_END = re.compile(r"[.?!□∎][”’\")\]]*\d{0,2}$")
+_NOT_ABBREVIATION = r"(?<!et al)(?<!i\.e|e\.g|Fig|Ref)(?<!Eq|cf)"
+SENTENCE_END = re.compile(_NOT_ABBREVIATION + r"[.?!□∎][”’\")\]]*\d{0,2}$")
 _ITEM = re.compile(r"[•▪◦●]|\[\d+\] [A-Z]")
 _LINE_END = re.compile(r"([^\W\d_]+)-$")
 _LINE_START = re.compile(r"[^\W\d_]+")
@@ -133,6 +135,8 @@ def _breaks(block: Block, line: Line, setting: Typesetting) -> bool:
     if step < 0.6:  # The same row, drawn in parts.
         return False
     if abs(line.size - before.size) > 0.6 or line.right < before.left or _ITEM.match(line.text):
+        return True
+    if is_caption(line) and not before.is_full:
         return True
     if is_caption(block.first):
         return len(line.cells) > 2 or (len(line.cells) > 1 and not before.is_full)

@@ -102,6 +102,8 @@ class Body:
         if self._is_footnote(block, following):
             texts[0] = re.sub(r"^(?:\d{1,2}|[*∗†‡§])\s?", "", texts[0])
             self.passages.append(Passage(texts, self.outline.current, block.last, "footnote"))
+        elif note := self._unfinished_note(block):
+            self._extend(note, texts, block)
         elif all(map(is_formula, block.lines)):
             if self._open and self._is_near(self._open.last, block.first):
                 self._extend(self._open, texts, block)
@@ -131,6 +133,16 @@ class Body:
         return at_foot and (
             first.is_raised(first.words[0]) or bool(re.match(r"[\d*∗†‡]", first.text))
         )
+
+    def _unfinished_note(self, block: Block) -> Passage | None:
+        """The footnote that this block carries on, in the same column or the next."""
+        note = next(
+            (each for each in reversed(self.passages[-8:]) if each.kind == "footnote"), None
+        )
+        if note is None or SENTENCE_END.search(note.last.text) or not note.last.is_full:
+            return None
+        alike = abs(block.first.size - note.last.size) < 0.2
+        return note if alike and block.first.page <= note.last.page + 1 else None
 
     def _is_stray(self, block: Block) -> bool:
         """Labels inside a drawing, and tables without a caption."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from papertide.parsing.pdf.lines import Line
 
@@ -41,17 +41,22 @@ def _order_page(page: list[Line], left: float, right: float) -> list[Line]:
         return _from_top(page, left, right)
     sides = [_side(line, middle) for line in parted]
     across = sorted(line.y for line, side in zip(parted, sides, strict=True) if side == _ACROSS)
+    cuts = sorted([*across, *_fresh_starts(parted, sides)])
     regions: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
     for line, side in zip(parted, sides, strict=True):
-        regions[bisect_left(across, line.y), side].append(line)
-    gutter = max(
-        _common(
-            middle - line.right if line.right < middle else line.left - middle for line in filling
-        )[0],
-        0,
-    )
+        regions[bisect_left(cuts, line.y), side].append(line)
+    gutter = min(_common(min(abs(x - middle) for x in (line.left, line.right)) for line in filling))
     margins = [(left, middle - gutter), (middle + gutter, right), (left, right)]
     return [line for key in sorted(regions) for line in _from_top(regions[key], *margins[key[1]])]
+
+
+def _fresh_starts(lines: list[Line], sides: list[int]) -> Iterator[float]:
+    """Heights at which both columns end and two new ones begin, as above a list of references."""
+    lowest, previous = float("-inf"), _LEFT
+    for line, side in zip(lines, sides, strict=True):
+        if (previous, side) == (_RIGHT, _LEFT) and line.y > lowest + 3 * line.size:
+            yield lowest + line.size
+        lowest, previous = max(lowest, line.y), side
 
 
 def _side(line: Line, middle: float) -> int:
@@ -90,4 +95,5 @@ def _from_top(lines: list[Line], margin: float, edge: float) -> list[Line]:
 
 def _stays_with(before: Line, line: Line) -> bool:
     step = (line.y - before.y) / max(line.size, before.size)
-    return -2 < step < 2.5 if step > 0 or line.left > before.left else step > -1
+    # The parts of a formula may step up as they move right.
+    return (-2 if line.left > before.left else -1) < step < 2.5

@@ -10,6 +10,7 @@ from papertide.parsing.pdf.blocks import (
     is_caption,
 )
 from papertide.parsing.pdf.lines import Line, spell
+from papertide.parsing.pdf.words import Word
 
 _WIDEST_GAP = 4.0
 """Between a table's rows, or between it and its caption, in lines."""
@@ -90,11 +91,16 @@ def _is_running_text(block: Block, setting: Typesetting) -> bool:
     return bool(prose) and setting.is_body_size(first)
 
 
+def _cells(line: Line) -> list[list[Word]]:
+    """Columns may stand closer together than the words of justified text."""
+    return line.parted(0.55 * line.size)
+
+
 def _grid(lines: list[Line]) -> tuple[tuple[str, ...], ...]:
     """Cells are put under the columns of the fullest row."""
     if not lines:
         return ()
-    widest = max((line.cells for line in lines), key=len)
+    widest = max(map(_cells, lines), key=len)
     centres = [(cell[0].left + cell[-1].right) / 2 for cell in widest]
     rows: list[list[str]] = []
     y = float("-inf")
@@ -102,7 +108,7 @@ def _grid(lines: list[Line]) -> tuple[tuple[str, ...], ...]:
         if line.y - y > 0.4 * line.size:
             rows.append([""] * len(centres))
             y = line.y
-        for cell in line.cells:
+        for cell in _cells(line):
             left, right = cell[0].left, cell[-1].right
             distances = [max(left - centre, centre - right, 0) for centre in centres]
             column = distances.index(min(distances))

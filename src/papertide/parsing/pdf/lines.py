@@ -12,15 +12,6 @@ from papertide.parsing.pdf.words import Style, Word
 from papertide.records.text import tidy
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-# Old TeX fonts draw an accent as a character of its own, before the letter.
-_ACCENTS = dict(
-    zip(
-        "´`¨ˆ˜ˇ˘˙˚˝¸¯",
-        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0327\u0304",
-        strict=True,
-    )
-)
-_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([^\\W\\d_])")
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\ufffd]")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{3}")
 
@@ -66,13 +57,15 @@ class Line:
         spaces = sorted(gap for gap in gaps if gap > 0.1 * self.size)
         # A justified line may stretch all its spaces alike.
         usual = spaces[len(spaces) // 2] if self.plain_words > 3 and spaces else 0.0
-        widest = max(0.85 * self.size, min(2.5 * usual, 1.6 * self.size))
-        cells = [[self.words[0]]]
-        for word, gap in zip(self.words[1:], gaps, strict=True):
-            if gap > widest:
-                cells.append([])
-            cells[-1].append(word)
-        return cells
+        return self.parted(max(0.85 * self.size, min(2.5 * usual, 1.6 * self.size)))
+
+    def parted(self, widest_space: float) -> list[list[Word]]:
+        parts = [[self.words[0]]]
+        for before, word in pairwise(self.words):
+            if word.left - before.right > widest_space:
+                parts.append([])
+            parts[-1].append(word)
+        return parts
 
     @cached_property
     def plain_words(self) -> int:
@@ -108,17 +101,13 @@ def spell(words: list[Word], marks_of: Line | None = None) -> str:
         gap = (word.left - before.right) / max(word.style.size, before.style.size)
         # PDFium also reports a space where the baseline shifts, as before a superscript.
         shifted = abs(word.y - before.y) > 0.1 * word.style.size
-        if gap > 0.2 or (word.spaced and not (shifted and gap < 0.12)):
+        if gap > 0.17 or (word.spaced and not (shifted and gap < 0.12)):
             parts.append(" ")
         parts.append(f"^{{{word.text}}}" if marks_of and marks_of.is_raised(word) else word.text)
     text = "".join(parts)
     if not text.isascii():
-        text = _ACCENTED.sub(_combine, _PRIVATE_USE.sub("", text).translate(_LIGATURES))
+        text = _PRIVATE_USE.sub("", text).translate(_LIGATURES)
     return tidy(text)
-
-
-def _combine(match: re.Match[str]) -> str:
-    return unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
 
 
 def group_lines(words: list[Word], page: int) -> list[Line]:

@@ -1,22 +1,14 @@
 """Part the lines of a bibliography into entries."""
 
 import re
-from dataclasses import dataclass
 
 from papertide.parsing.entries import read_entry
+from papertide.parsing.mentions import Entry
 from papertide.parsing.pdf.blocks import SENTENCE_END, Typesetting
 from papertide.parsing.pdf.lines import Line
-from papertide.records.document import Reference
 
 _BRACKETED = re.compile(r"\[([\w+ ]{1,12})\]\s*")
 _COUNTED = re.compile(r"\(?(\d{1,4})[.)]?\s*(?=\D)")
-
-
-@dataclass
-class Entry:
-    label: str
-    """What the text cites it by: "12" or "ABC98"; empty in author-year styles."""
-    reference: Reference
 
 
 def starts_numbered_list(lines: list[Line]) -> bool:

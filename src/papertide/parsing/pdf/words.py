@@ -3,6 +3,8 @@
 import ctypes
 import math
 import re
+import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -22,6 +24,14 @@ _BOLD = re.compile(
 _ITALIC = re.compile(r"(?i:ital|obli|cmti|cmsl|bxti|sfti|sfbi|sfsl)|(?:T|TB|[.-]B?)I$|It$")
 _SMALL_CAPS = re.compile(r"(?i:csc|sfcc|caps)|SC$")
 _MATH = re.compile(r"(?i)cmmi|cmsy|cmex|cmbsy|msbm|msam|math|symbol|[tp]x(?:mi|sy|ex)|rsfs|eufm")
+_ACCENTS = dict(
+    zip(
+        "´`¨ˆ˜ˇ˘˙˚˝¸¯",
+        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0327\u0304",
+        strict=True,
+    )
+)
+_ACCENT_REACH = 120
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
 
 
@@ -93,34 +103,57 @@ def _page_words(page: Any) -> Iterator[tuple[Word, _Run]]:
     with closing(page), closing(page.get_textpage()) as text_page:
         handle = text_page.raw
         count = raw.FPDFPage_CountObjects(page.raw)
-        direct = {_address(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
-        codes = [raw.FPDFText_GetUnicode(handle, i) for i in range(text_page.count_chars())]
+        # A pointer's bytes tell one text object from another.
+        direct = {bytes(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
+        characters = _characters(text_page)
         runs: dict[bytes, _Run] = {}
 
         def owner(index: int) -> bytes | None:
-            blank = codes[index] in (0, 9, 10, 13, 32, 160)
-            return None if blank else _address(raw.FPDFText_GetTextObject(handle, index))
+            printed = characters[index].strip()
+            return bytes(raw.FPDFText_GetTextObject(handle, index)) if printed else None
 
         spaced = True
-        for address, group in groupby(range(len(codes)), owner):
+        for address, group in groupby(range(len(characters)), owner):
+            indices = list(group)
+            first, last = indices[0], indices[-1]
+            text = "".join(characters[first : last + 1])
             if address is not None:
-                first, *others = group
-                last = others[-1] if others else first
                 if address not in runs:
                     runs[address] = _read_run(handle, first, address not in direct)
                 run = runs[address]
                 left, right, y = _place(handle, first, last, run.quarter_turns)
-                yield Word(_spell(codes[first : last + 1]), left, right, y, run.style, spaced), run
-            spaced = address is None
+                yield Word(_whole(text), left, right, y, run.style, spaced), run
+            spaced = text.isspace()
 
 
-def _address(pointer: Any) -> bytes:
-    return bytes(pointer)
+def _characters(text_page: Any) -> list[str]:
+    codes = (raw.FPDFText_GetUnicode(text_page.raw, i) for i in range(text_page.count_chars()))
+    characters = ["-" if c in _LINE_END_HYPHENS else chr(min(c, sys.maxunicode)) for c in codes]
+    for index, character in enumerate(characters):
+        if character in _ACCENTS:
+            _attach_accent(text_page, characters, index)
+    return characters
 
 
-def _spell(codes: list[int]) -> str:
-    text = "".join("-" if c in _LINE_END_HYPHENS else chr(min(c, 0x10FFFF)) for c in codes)
-    # PDFium gives a character beyond the basic plane as two halves.
+def _attach_accent(text_page: Any, characters: list[str], index: int) -> None:
+    """TeX draws an accent apart from its letter, and PDFium may list it much later."""
+    left, bottom, right, top = text_page.get_charbox(index)
+    nearby = range(max(index - _ACCENT_REACH, 0), min(index + 3, len(characters)))
+    for other in reversed(nearby):
+        if not characters[other].isalpha() or characters[other] in _ACCENTS:
+            continue
+        box = text_page.get_charbox(other, loose=True)
+        if box[0] < (left + right) / 2 < box[2] and box[1] - 1 < top and bottom < box[3] + 2:
+            letter = characters[other].replace("ı", "i") + _ACCENTS[characters[index]]
+            characters[other], characters[index] = unicodedata.normalize("NFC", letter), ""
+            for beside in (index - 1, index + 1):
+                if raw.FPDFText_IsGenerated(text_page.raw, beside) == 1:
+                    characters[beside] = ""
+            return
+
+
+def _whole(text: str) -> str:
+    """PDFium gives a character beyond the basic plane as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 

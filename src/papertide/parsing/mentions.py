@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from papertide.parsing.entries import UPPER
-from papertide.parsing.pdf.references import Entry
-from papertide.records.document import Figure, Mention, MentionKind, Section, Table
+from papertide.records.document import Figure, Mention, MentionKind, Reference, Section, Table
 from papertide.records.text import fold
 
 _BRACKETS = re.compile(r"\[([^\[\]]{1,200})\]")
@@ -25,13 +25,20 @@ _KINDS: tuple[MentionKind, ...] = ("figure", "table", "section")
 _LONGEST_RANGE = 100
 
 
+@dataclass
+class Entry:
+    label: str
+    """What the text cites it by: "12" or "ABC98"; empty in author-year styles."""
+    reference: Reference
+
+
 class MentionFinder:
     def __init__(
         self,
         entries: Sequence[Entry],
-        figures: Sequence[Figure],
-        tables: Sequence[Table],
-        sections: Sequence[Section],
+        figures: Sequence[Figure] = (),
+        tables: Sequence[Table] = (),
+        sections: Sequence[Section] = (),
     ) -> None:
         self._entries = entries
         self._labels = {entry.label: i for i, entry in enumerate(entries) if entry.label}
@@ -47,9 +54,9 @@ class MentionFinder:
             for index, part in enumerate(parts):
                 self._parts.setdefault((kind, part.number), (part.label, index))
 
-    def find(self, text: str) -> tuple[Mention, ...]:
+    def find(self, text: str, known: Sequence[Mention] = ()) -> tuple[Mention, ...]:
         found = [*self._labelled(text), *self._author_year(text), *self._cross_references(text)]
-        return tuple(sorted(found, key=lambda mention: mention.start))
+        return tuple(sorted([*known, *found], key=lambda mention: mention.start))
 
     def _citation(self, index: int, span: tuple[int, int]) -> Mention:
         return Mention("citation", self._entries[index].reference.key, *span, index)

@@ -1,0 +1,24 @@
+"""References that are only paragraphs under a heading, cited by labels typed into the text."""
+
+import re
+from dataclasses import replace
+
+from papertide.parsing.entries import read_entry
+from papertide.parsing.mentions import Entry, MentionFinder
+from papertide.records.document import Paragraph, Reference
+
+_LABEL = re.compile(r"\[([^\[\]]{1,20})\]\s*|(\d{1,3})[.)]\s+")
+
+
+def read_hand_list(
+    items: list[str], body: list[Paragraph]
+) -> tuple[list[Reference], list[Paragraph]]:
+    """The references, and the body with its citations of them marked."""
+    entries = []
+    for number, text in enumerate(filter(None, items), 1):
+        label = _LABEL.match(text)
+        reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
+        entries.append(Entry((label[1] or label[2]) if label else "", reference))
+    finder = MentionFinder(entries)
+    linked = [replace(p, mentions=finder.find(p.text, p.mentions)) for p in body]
+    return [entry.reference for entry in entries], linked
