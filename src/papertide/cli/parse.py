@@ -21,7 +21,7 @@ def parse(
     file: Annotated[
         Path, typer.Argument(help="A PDF, or LaTeX as an archive, a single file or a folder.")
     ],
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Read a paper's source or PDF and show its parts. Nothing is stored."""
     from papertide.parsing import parse_file
@@ -29,13 +29,13 @@ def parse(
     document = parse_file(file)
     for warning in document.warnings:
         warn(warning)
-    if json:
-        show_json(_as_json(document))
+    if as_json:
+        show_json(_json_value(document))
     else:
         show("\n\n".join(filter(None, _outline(document))))
 
 
-def _as_json(document: "Document") -> dict[str, Any]:
+def _json_value(document: "Document") -> dict[str, Any]:
     """The record itself, with each part's section by title as well as by position."""
     value = asdict(document)
     for part in (*value["paragraphs"], *value["figures"], *value["tables"]):

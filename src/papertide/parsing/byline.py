@@ -109,7 +109,7 @@ class Byline:
             for person in self._people:
                 if person.name.split()[-1] in works_at[0] or "uthor" in works_at[0]:
                     person.affiliations.append(place)
-        elif names_institution(text) and not is_sentence(text):
+        elif names_institution(text) and not is_sentence(text) and ":" not in text:
             self.add_affiliation(text)
 
     def authors(self) -> tuple[Author, ...]:

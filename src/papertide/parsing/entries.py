@@ -11,29 +11,35 @@ _PARTICLE = r"(?:(?:[vV][ao]n|[dD](?:e[lnr]?|ella|[aiu]|os?)|l[ae]|te[nr]|[ae]l|
 _WORD = rf"{UPPER}[\w'’-]+"
 _FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?:\s{_PARTICLE}{{0,2}}(?![A-Z]{{3}}){_WORD}){{0,2}}"
 _SUFFIX = r"(?:,?\s(?:Jr\.?|III?\b))?"
-_INITIAL = rf"(?:{UPPER}(?:[hu]|-{UPPER})?\.|-\s?\w\.)"
+# "Yu." is an initial in "Yu. I. Manin" and a family name in "J. Yu. A title".
+_DIGRAPH = rf"{UPPER}[hu]\.(?=\s?(?:{UPPER}\.|{_WORD}(?:,| and {UPPER}\.)))"
+_INITIAL = rf"(?:{_DIGRAPH}|{UPPER}(?:-{UPPER})?\.|-\s?\w\.)"
 _INITIALS = rf"{_INITIAL}(?:\s?{_INITIAL}){{0,4}}"
 _INITIALS_FIRST = re.compile(rf"{_INITIALS}\s?{_FAMILY}{_SUFFIX}")
 _INITIALS_LAST = re.compile(
     rf"(?P<family>{_FAMILY}){_SUFFIX},?\s"
     rf"(?P<given>{_INITIALS}(?:\s?{UPPER}(?=[,:]))?|{UPPER}(?:[ -]?{UPPER}){{0,2}}(?![\w'’-]))"
 )
-_FULL_NAME = re.compile(rf"(?:(?:{_INITIALS}\s?|{_WORD}\s|{_PARTICLE})){{1,5}}{_WORD}{_SUFFIX}")
+_FULL_NAME = re.compile(
+    rf"(?:(?:{_INITIALS}\s?|{_WORD}\s|{UPPER}\s|{_PARTICLE})){{1,5}}{_WORD}{_SUFFIX}"
+)
 _FULL_NAME_INVERTED = re.compile(
     rf"(?P<family>{_FAMILY}),\s(?P<given>{_WORD}(?:\s{_INITIALS})?)(?=[,.]| and | \(?\d{{4}})"
 )
-_NAME_BREAK = re.compile(r"\s?[,;]?\s(?P<last>and|&)\s|\s?[,;]\s?")
+_NAME_BREAK = re.compile(r"\s?[,;]*\s(?P<last>and|&)\s|\s?[,;]\s?")
 _LEADING_TEAM = re.compile(r"[^,.:]{1,60}\b[Cc]ollaborations?[,:]?\s(?:et al\.,?\s)?")
 _AFTER_AUTHORS = re.compile(
     r"(?:[\s,.:;]|(?:and )?et\.? al\b|and (?:\d+ )?others|\(?\b[Ee]d(?:itor)?s?[.,]\)?"
-    r"|[(\[][^()\[\]]{0,60}(?:[Cc]ollaborations?|Group)[)\]]"
+    r"|\([A-Z][^()\d]{0,60}\)(?=,)|[(\[][^()\[\]]{0,60}[Cc]ollaborations?[)\]]"
     r"|\(?(?:1[6-9]|20)\d\d[a-z]?(?:\)|(?=[.,:]| Journal| [A-Z]\w*\.)))*"
 )
 _QUOTED = re.compile(r'[“"]\s*(.{4,}?)[,.]?\s*[”"](?!\s?[a-hj-z])|‘(.{12,}?)[,.]?’(?!\w)')
+_PUBLISHER = r"Springer|Wiley|Elsevier|Birkh|World Scientific|[\w ]{1,30} Press\b"
 _TITLE_END = re.compile(
-    rf"(?<!\b{UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv)"
-    rf"|,\s(?=in[\s:]+{UPPER}|arXiv|preprint|{UPPER}\w{{0,9}}\.|\(?\d{{4}}"
-    rf"|{UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
+    rf"(?<!\b{UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{UPPER}[^.?]*\d)"
+    rf"|,\s(?=in[\s:]+(?:{UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\.|{_PUBLISHER}"
+    rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{UPPER}\w{{0,9}}\.(?: ?{UPPER}\w{{0,9}}\.|,? \d)"
+    rf"|{UPPER}\w{{0,5}}\. (?!In\b)|{UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
 )
 _VENUE_END = re.compile(
     r"[,.:;]?\s*(?:\(?\b\d+(?!\d|st|nd|rd|th| [A-Z])|\b(?:pp?|[Vv]ol|no)\.|\b(?:pages|[Vv]olume)\b"
@@ -100,7 +106,7 @@ def split_authors(text: str) -> tuple[list[str], int]:
     # Full names look like a title's words, so they win only where the list clearly ends.
     for first in (_FULL_NAME, _FULL_NAME_INVERTED):
         full_names, full_end = _name_list(text, start, first, _FULL_NAME)
-        closed = re.match(r"\.$|\.\s(?!\w+\.)|,? et al| \(\d", text[full_end:])
+        closed = re.match(r"\.$|\.\s(?!\w+\.)|,? et al| \(\d|, [“\"]", text[full_end:])
         if full_end > end and (closed or not names):
             names, end = full_names, full_end
     if team:
@@ -152,13 +158,15 @@ def _is_journal(text: str) -> bool:
 
 
 def _is_title(text: str, rest: str) -> bool:
-    located = re.search(r"\d+\s?[,:(]\s?[A-Z]?\d|\(\d{4}\) \d|https?:|arXiv|/\d{7}", text)
+    located = re.search(r"\d(?:, |\s?[:(]\s?)[A-Z]?\d|\(\d{4}\) \d|https?:|arXiv|/\d{7}", text)
     aside = re.match(
         r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|unpublished|to appear", text
     )
     if located or aside or _is_journal(text) or re.match(r"\s?\d+\b(?<!\d{4})", rest):
         return False
-    return len(text.split()) > 3 or any(part.islower() for part in text.split())
+    # A journal's name is short and in capitals, and where a full stop ends it, abbreviated.
+    parts = text.split()
+    return len(parts) > 3 or any(map(str.islower, parts)) or (len(parts[-1]) > 5 and bool(rest))
 
 
 def _venue(text: str) -> str:

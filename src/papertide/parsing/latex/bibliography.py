@@ -104,7 +104,8 @@ class Bibliography:
 
     def _entry(self, key: str, latex: str, earlier: list[Reference]) -> Reference:
         blocks = [text for part in latex.split("\\newblock") if (text := self._renderer.text(part))]
-        repeats = earlier and blocks and _SAME_AUTHORS.match(blocks[0])
+        if earlier and blocks and (rule := _SAME_AUTHORS.match(blocks[0])):
+            blocks[0] = " and ".join(earlier[-1].authors) + blocks[0][rule.end() :]
         work = read_entry(key, " ".join(blocks), blocks, self._marked(_EMPHASIS, latex))
         links = unshield(" ".join(_LINK.findall(latex))).replace("\\doibase", "")
         venue = self._marked(_VENUE, latex)
@@ -112,7 +113,6 @@ class Bibliography:
         title = self._marked(_TITLE, latex) or ("" if venue and "bibinfo" in latex else work.title)
         return replace(
             work,
-            authors=earlier[-1].authors if repeats else work.authors,
             title=title.rstrip(".,"),
             venue=venue or work.venue,
             arxiv_id=work.arxiv_id or find_arxiv_id(links),

@@ -60,7 +60,7 @@ _SILENT = {
     "vspace label index pagestyle thispagestyle bibliographystyle pagenumbering hypersetup"
     " graphicspath vphantom hphantom phantom nocite stepcounter refstepcounter newcounter newlength"
     " tikzset lstset pgfplotsset usetikzlibrary urlstyle fontfamily fontseries fontshape"
-    " cline hhline linethickness RestyleAlgo algtext SetAlFnt biboptions reftitle newsavebox"
+    " cline hhline Xhline linethickness RestyleAlgo algtext SetAlFnt biboptions reftitle newsavebox"
     " fontencoding linespread setstretch selectlanguage enlargethispage noalign typeout message"
     " newgeometry hyphenation theoremstyle setcitestyle BibitemShut bibAnnoteFile sout st"
     " arabic roman alph Alph Roman value the noopsort SortNoop special needspace Needspace": "sm",

@@ -78,11 +78,12 @@ def bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[Reco
     library = parse_string(_COMMENT_LINE.sub("", "\n".join(kept)))
     for entry in library.entries:
         yield _bibtex_record(entry.key, {f.key.lower(): str(f.value) for f in entry.fields})
+    strings = {string.key: string.value for string in library.strings}
     # BibTeX keeps what it can of an entry with a repeated field, a stray comma or no end.
     for raw in (block.raw or "" for block in library.failed_blocks):
         if head := _BLOCK.search(raw):
             fields = key_values(raw[head.end() :])
-            yield _bibtex_record(head[2], {name: value.strip('"') for name, value in fields})
+            yield _bibtex_record(head[2], {k: strings.get(v, v.strip('"')) for k, v in fields})
 
 
 def _bibtex_record(key: str, fields: dict[str, str]) -> Record:

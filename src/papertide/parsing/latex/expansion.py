@@ -213,7 +213,7 @@ class Expander:
     def _branch(self, name: str) -> None:
         cursor = self._caller
         if name == "ifmmode":  # The mode is not known yet, and `\ensuremath` suits both.
-            self._insert(f"\\ensuremath{{{self._skip_to_fi(cursor)}}}")
+            self._insert(f"\\ensuremath{{{self._skip_to_fi(cursor).strip()}}}")
         elif not self._conditions.holds(name, cursor):
             self._conditions.skip(cursor, to_else=True)
 

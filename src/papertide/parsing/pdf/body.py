@@ -128,6 +128,8 @@ class Body:
         first = block.first
         if first.size > self.setting.body.size - 0.6 or block.is_tabular or not block.plain_words:
             return False
+        if re.match(r"Notes?[.:]", first.text):  # Under a table.
+            return True
         below = [b.first for b in following if b.first.page == first.page and b.first.y > first.y]
         at_foot = not any(x.margin == first.margin and self.setting.is_body_size(x) for x in below)
         return at_foot and (

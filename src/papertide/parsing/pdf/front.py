@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from papertide.parsing.byline import Byline, is_sentence, names_institution
 from papertide.parsing.pdf.blocks import SENTENCE_END, Block, Typesetting, is_caption
@@ -42,7 +43,9 @@ def read_front(blocks: list[Block], setting: Typesetting) -> Front:
         if lines and not is_caption(lines[0]):
             _add_byline_lines(byline, lines, setting)
     body = []
-    for block in blocks[closing:]:
+    for before, block in pairwise([blocks[0], *blocks][closing:]):
+        if _KEYWORDS.fullmatch(setting.text(before.lines).rstrip(":")):
+            continue
         if _is_title_note(block, blocks[0].first.page, setting):
             byline.add_note(setting.join([line.marked_text for line in block.lines]))
         elif not (block.first.page < _FRONT_PAGES and _KEYWORDS.match(block.first.text)):

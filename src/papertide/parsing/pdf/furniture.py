@@ -39,22 +39,23 @@ def _counts_lines(strip: list[Word], words: list[Word]) -> bool:
 
 
 def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
-    """A head or foot is an outermost line that recurs at the same height, numbers aside."""
-    outer = [_outer_lines(page) for page in pages]
-    seen = Counter(key for lines in outer for key in {_signature(line) for line in lines})
+    """A head or foot stands apart from the text and recurs at the same height, numbers aside."""
+    by_height = [sorted(page, key=lambda line: line.y) for page in pages]
+    outer = [_set_apart(lines) + _set_apart(lines[::-1]) for lines in by_height]
+    seen = Counter(key for lines in outer for key in set(map(_signature, lines)))
     needed = 2 if len(pages) < 8 else 3
-    kept = []
-    for page, lines in zip(pages, outer, strict=True):
-        heads = [line for line in lines if seen[_signature(line)] >= needed and _is_head(line)]
-        folios = [line for line in lines[:1] + lines[-1:] if _FOLIO.fullmatch(line.text)]
-        dropped = set(map(id, heads + folios))
-        kept.append([line for line in page if id(line) not in dropped])
-    return kept
+    dropped: set[int] = set()
+    for lines, apart in zip(by_height, outer, strict=True):
+        dropped.update(id(x) for x in apart if seen[_signature(x)] >= needed and _is_head(x))
+        dropped.update(id(x) for x in lines[:1] + lines[-1:] if _FOLIO.fullmatch(x.text))
+    return [[line for line in page if id(line) not in dropped] for page in pages]
 
 
-def _outer_lines(page: list[Line]) -> list[Line]:
-    lines = sorted(page, key=lambda line: line.y)
-    return lines[:_OUTER_LINES] + lines[_OUTER_LINES:][-_OUTER_LINES:]
+def _set_apart(lines: list[Line]) -> list[Line]:
+    """Those of the first few lines that white space parts from the rest."""
+    pairs = enumerate(pairwise(lines[: _OUTER_LINES + 1]), 1)
+    gaps = [count for count, (a, b) in pairs if abs(b.y - a.y) > 1.5 * max(a.size, b.size)]
+    return lines[: max(gaps, default=len(lines) == 1)]
 
 
 def _signature(line: Line) -> tuple[str, int]:

@@ -137,7 +137,8 @@ def _characters(text_page: Any) -> list[str]:
 
 def _attach_accent(text_page: Any, characters: list[str], index: int) -> None:
     """TeX draws an accent apart from its letter, and PDFium may list it much later."""
-    left, bottom, right, top = text_page.get_charbox(index)
+    left, _, right, _ = text_page.get_charbox(index, loose=True)
+    _, bottom, _, top = text_page.get_charbox(index)
     nearby = range(max(index - _ACCENT_REACH, 0), min(index + 3, len(characters)))
     for other in reversed(nearby):
         if not characters[other].isalpha() or characters[other] in _ACCENTS:

@@ -1,0 +1,131 @@
+"""Bibliographies in every form, and the citations that point at them."""
+
+import pytest
+
+from papertide.parsing.entries import read_entry
+
+TITLE = "The pull of the moon"
+BIB = r"""
+@string{jt = "Journal of Tides"}
+@article{unused, title = {Never cited}}
+@Article{Moon, author = {L{\'o}pez, Ana and van Dam, Bo and others}, journal = jt,
+  title = {The pull of the {m}oon}, year = 2020, eprint = {2001.00010v2}, doi = {10.1000/A\_b}}
+"""
+ITEM = r"""\begin{thebibliography}{9}\providecommand{\url}[1]{lost}
+\bibitem[{L\'opez et~al.(2020)}]{moon} Ana L\'opez, Bo van Dam, et~al.
+\newblock The pull of the moon. \newblock \emph{Journal of Tides}, 3:1--9, 2020.
+\newblock \href{https://doi.org/10.1000/a_b}{Link}, arXiv:2001.00010.
+\end{thebibliography}"""
+BIBLATEX = r"""\entry{moon}{article}{}
+\name{author}{2}{}{%
+  {{hash=1}{family={L\'opez}, given={Ana}}}%
+  {{hash=2}{family={Dam}, given={Bo}, prefix={van}}}%
+}
+\field{journaltitle}{Journal of Tides} \field{title}{The pull of the moon} \field{year}{2020}
+\verb{doi}
+\verb 10.1000/a_b
+\endverb
+\verb{eprint}
+\verb 2001.00010
+\endverb
+\endentry"""
+AMSREFS = r"""\begin{bibdiv}\begin{biblist}\bib{moon}{article}{author={L\'opez, Ana},
+author={van Dam, Bo}, title={The pull of the moon}, journal={Journal of Tides}, date={2020},
+eprint={arXiv:2001.00010}, doi={10.1000/a_b}}\end{biblist}\end{bibdiv}"""
+EMBEDDED = f"\n\\begin{{filecontents}}{{own.bib}}{BIB}\\end{{filecontents}}\\bibliography{{own}}"
+
+
+@pytest.mark.parametrize(
+    ("ending", "files"),
+    [
+        (r"\bibliography{refs}", {"refs.bib": BIB}),
+        (r"\bibliography{../elsewhere/refs}", {"renamed.bib": BIB}),
+        (r"\bibliography{refs}", {"refs.bib": BIB.replace("2020,", "2020, year = 2020,")}),
+        (r"\bibliography{refs}", {"main.bbl": ITEM}),
+        (r"\bibliography{refs}", {"main.bbl": ITEM, "refs.bib": BIB}),
+        (r"\printbibliography", {"main.bbl": BIBLATEX}),
+        (ITEM, {}),
+        (AMSREFS, {}),
+        (EMBEDDED, {}),
+    ],
+    ids=["bib", "moved", "flawed", "bbl", "both", "biblatex", "inline", "amsrefs", "embedded"],
+)
+def test_every_form_gives_the_same_reference(ending, files, latex):
+    document = latex(r"\section{A} It pulls \cite{moon}." + ending, files=files)
+    (work,) = document.references
+    assert (work.title, work.authors, work.year) == (TITLE, ("Ana López", "Bo van Dam"), 2020)
+    assert (work.arxiv_id, work.doi) == ("2001.00010", "10.1000/a_b")
+    assert work.venue == "Journal of Tides"
+    assert [(p.text, p.cites) for p in document.paragraphs] == [("It pulls [1].", (work.key,))]
+
+
+def test_masking_a_span_hides_what_names_the_work(latex):
+    document = latex(
+        r"\section{A} As \citet{moon} show \see[p.~3]{unused, moon}, $x \text{\cite{lost}}$."
+        r"\begin{table}\caption{From \cite{unused}.}\end{table}\bibliography{refs}",
+        r"\newcommand{\see}{\citep[see]}",
+        {"refs.bib": BIB},
+    )
+    (paragraph,) = document.paragraphs
+    assert paragraph.text == r"As López and Dam [1] show [see 2, 1, p. 3], $x \text{[?]}$."
+    assert [(paragraph.text[m.start : m.end], m.target) for m in paragraph.mentions] == [
+        ("López and Dam [1]", 0),
+        ("2", 1),
+        ("1", 0),
+        ("?", None),
+    ]
+    assert document.tables[0].cites == ("unused",)
+
+
+def test_nocite_star_lists_the_whole_database(latex):
+    document = latex(r"Text.\nocite{*}\bibliography{refs}", files={"refs.bib": BIB})
+    assert [work.key for work in document.references] == ["unused", "Moon"]
+
+
+def test_a_rule_repeats_the_authors(latex):
+    document = latex(
+        r"""Text. \begin{thebibliography}{9} \bibitem{a} A. Brown, \emph{Neap tides}, Dover, 1990.
+        \bibitem{b} \bysame, \emph{Spring tides}, Dover, 1991. \end{thebibliography}"""
+    )
+    assert [(work.authors, work.title) for work in document.references] == [
+        (("A. Brown",), "Neap tides"),
+        (("A. Brown",), "Spring tides"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "last_author", "title", "venue"),
+    [
+        ("Ana Lee and Bo K Li. 2020. The pull of the moon. In Tide Days.", "Bo K Li", TITLE, "Tide Days"),
+        ("Lee, A. and Li, B.-K. The pull of the moon. Tides, 3:1–9, 2020.", "B.-K. Li", TITLE, "Tides"),
+        ("Lee, A., & Li, B. (2020). The pull of the moon. Tides, 3(1), 1-9.", "B. Li", TITLE, "Tides"),
+        ("A. Lee and B. Li, “The pull of the moon,” Tides, vol. 3, 2020.", "B. Li", TITLE, "Tides"),
+        ("Lee A, Li BK. The pull of the moon. Tides. 2020;3:1-9.", "BK Li", TITLE, "Tides"),
+        ("Lee, A., Li, B.: The pull of the moon. Tides 3, 1–9 (2020)", "B. Li", TITLE, "Tides"),
+        ("A. Lee, J. Yu. The pull of the moon. Tides, 2020.", "J. Yu", TITLE, "Tides"),
+        ("Yu. Lee, The pull of the moon, J. Tid. 3 (2020), 1999–2001.", "Yu. Lee", TITLE, "J. Tid."),
+        ("A. Lee and B. de Vries, Phys. Rev. D 3, 1999 (2020).", "B. de Vries", "", "Phys. Rev. D"),
+        ("Lee, A., Li, B., et al. 2020, ApJ, 900, 12", "B. Li", "", "ApJ"),
+    ],
+)  # fmt: skip
+def test_printed_styles(text, last_author, title, venue):
+    work = read_entry("key", text)
+    assert (work.authors[-1], work.title, work.venue, work.year) == (
+        last_author,
+        title,
+        venue,
+        2020,
+    )
+
+
+@pytest.mark.parametrize(
+    ("ending", "found"),
+    [
+        ("[hep-th/9901001]", "hep-th/9901001"),
+        ("CoRR, abs/2001.00010, 2020.", "2001.00010"),
+        ("arXiv preprint arXiv:1501.00010v3", "1501.00010"),
+        ("doi:10.1145/1501.00010", ""),
+    ],
+)
+def test_arxiv_ids_need_some_sign_of_being_one(ending, found):
+    assert read_entry("key", f"A. Lee, Tides 3 (2020) {ending}").arxiv_id == found
