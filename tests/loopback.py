@@ -90,7 +90,13 @@ class Loopback:
             "arxiv_oai_url": f"{self.url}/oai",
             "arxiv_api_url": f"{self.url}/api/query",
             "biorxiv_url": self.url,
+            "arxiv_files_url": self.url,
+            "openreview_url": f"{self.url}/v2",
+            "openreview_v1_url": f"{self.url}/v1",
+            "semantic_scholar_url": f"{self.url}/scholar",
             "arxiv_pause": 0,
+            "openreview_pause": 0,
+            "semantic_scholar_pause": 0,
             "attempts": 1,
         }
 

@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from papertide.errors import InputError
-from papertide.files import MEGABYTE, read_text, write_text
+from papertide.files import MEGABYTE, read_text, replacing
 
 SETTINGS_FILE = "config.toml"
 
@@ -20,7 +20,11 @@ Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
 class _Section(BaseModel):
     model_config = ConfigDict(
-        frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False
+        frozen=True,
+        extra="forbid",
+        str_strip_whitespace=True,
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
     )
 
 
@@ -56,6 +60,36 @@ class SourceSettings(_Section):
     )
     biorxiv_url: Url = Field(
         default="https://api.biorxiv.org", description="The API of bioRxiv and medRxiv."
+    )
+    arxiv_files_url: Url = Field(
+        default="https://export.arxiv.org", description="arXiv's sources and PDFs."
+    )
+    openreview_url: Url = Field(
+        default="https://api2.openreview.net", description="OpenReview's API, version 2."
+    )
+    openreview_v1_url: Url = Field(
+        default="https://api.openreview.net", description="OpenReview's API, version 1."
+    )
+    openreview_user: SecretStr = Field(
+        default=SecretStr(""), description="The e-mail address of an OpenReview account."
+    )
+    openreview_password: SecretStr = Field(
+        default=SecretStr(""), description="That account's password."
+    )
+    openreview_pause: float = Field(
+        default=1.0, ge=0, le=600, description="Seconds between requests to OpenReview."
+    )
+    semantic_scholar_url: Url = Field(
+        default="https://api.semanticscholar.org/graph/v1", description="Semantic Scholar's API."
+    )
+    semantic_scholar_key: SecretStr = Field(
+        default=SecretStr(""), description="An optional key for Semantic Scholar."
+    )
+    semantic_scholar_pause: float = Field(
+        default=1.0, ge=0, le=600, description="Seconds between requests to Semantic Scholar."
+    )
+    cache_megabytes: int = Field(
+        default=2000, ge=0, description="Disk space for downloaded papers; 0 keeps none."
     )
     arxiv_pause: float = Field(
         default=3.0, ge=0, le=600, description="Seconds between requests to arXiv."
@@ -95,6 +129,7 @@ def describe(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, s
 
 
 KEYS = tuple(key for key, _, _ in describe(Settings()))
+SECRET_KEYS = {key for key, value, _ in describe(Settings()) if isinstance(value, SecretStr)}
 
 
 def variable(key: str) -> str:
@@ -148,7 +183,9 @@ def save_setting(home: Path, key: str, value: str | None) -> None:
         checked = _validate({key: value.strip()})
         typed = next(value for each, value, _ in describe(checked) if each == key)
         table[name] = typed.get_secret_value() if isinstance(typed, SecretStr) else typed
-    write_text(path, tomlkit.dumps(document))
+    with replacing(path) as file:
+        Path(file.name).chmod(0o600)  # It may hold a password.
+        file.write(tomlkit.dumps(document))
 
 
 def _saved_values(path: Path) -> dict[str, Any]:
@@ -178,4 +215,5 @@ def _validate(values: Mapping[str, Any]) -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
-        raise InputError(f"{key} cannot be {problem['input']!r}. {problem['msg']}.") from error
+        shown = "what was given" if key in SECRET_KEYS else repr(problem["input"])
+        raise InputError(f"{key} cannot be {shown}. {problem['msg']}.") from error

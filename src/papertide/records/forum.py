@@ -51,7 +51,7 @@ class Decision:
     outcome: Outcome
     presentation: Presentation = ""
     time: dt.datetime | None = None
-    """When the decision is known to have stood as it reads now."""
+    """When it was posted. If no note says so, a time by which it was known."""
 
 
 @dataclass(frozen=True, slots=True)

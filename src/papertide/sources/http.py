@@ -3,6 +3,7 @@
 import logging
 import socket
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,9 @@ LONGEST_WAIT = 30
 _REST_AFTER_FAILURE = 300
 _CONNECT_TIMEOUT = 10
 _TIMEOUTS_PER_REPLY = 5
+_MOST_REDIRECTS = 10
+_MOST_ITEMS_FAILING_IN_A_ROW = 5
+_EXPLANATION_LIMIT = 8192
 
 # Without a handler, retries would be printed; and httpx2 logs addresses, which may hold keys.
 logging.getLogger("stamina").addHandler(logging.NullHandler())
@@ -36,9 +40,15 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)
 class StatusError(ServiceError):
     """The service works, but refused this request."""
 
-    def __init__(self, service: Service, status: int) -> None:
+    def __init__(self, service: Service, status: int, explanation: bytes = b"") -> None:
         super().__init__(f"{service.name} {_answered(status)}.")
         self.status = status
+        self.explanation = explanation
+        """The reply's beginning, in lower case. It may quote secrets, so it is never shown."""
+
+
+class UnavailableError(ServiceError):
+    """Further requests to this service would fail too, so they are best left for a later run."""
 
 
 @dataclass
@@ -49,7 +59,7 @@ class _Outage(Exception):
     retry: bool | float = True
     """Whether to try again, or after how many seconds."""
     scope: object = None
-    """What is down, if that is more than the service: its host or its operator."""
+    """What is down for certain: the service, its host or its operator."""
 
 
 class Http:
@@ -57,6 +67,7 @@ class Http:
         self.settings = settings
         self._free_at: dict[str, float] = {}
         self._outages: dict[object, tuple[float, str]] = {}
+        self._failures_in_a_row: Counter[Service] = Counter()
 
     def __enter__(self) -> Self:
         return self
@@ -68,10 +79,7 @@ class Http:
     def get(
         self, service: Service, path: str = "", query: Mapping[str, str] | None = None
     ) -> bytes:
-        if self.settings.offline:
-            raise ServiceError(f"{service.name} was not contacted: Papertide is set to offline.")
-        url = _address(service, path, query)
-        return self._send(service, self._client.build_request("GET", url, headers=service.headers))
+        return self._send(service, self._request(service, path, query, None))
 
     def read(
         self,
@@ -79,9 +87,13 @@ class Http:
         parse: Callable[[bytes], T],
         path: str = "",
         query: Mapping[str, str] | None = None,
+        post: Mapping[str, object] | None = None,
     ) -> T:
-        """Get and parse a reply. One that cannot be parsed is the service's failure."""
-        body = self.get(service, path, query)
+        """Get and parse a reply. One that cannot be parsed is the service's failure.
+
+        `post` is sent as JSON. It may be sent again, so it must be safe to repeat.
+        """
+        body = self._send(service, self._request(service, path, query, post))
         try:
             return parse(body)
         except InputError as error:
@@ -93,15 +105,28 @@ class Http:
         return httpx2.Client(
             headers={"User-Agent": f"papertide/{version('papertide')}"},
             timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
-            follow_redirects=True,
-            max_redirects=10,
         )
+
+    def _request(
+        self,
+        service: Service,
+        path: str,
+        query: Mapping[str, str] | None,
+        post: Mapping[str, object] | None,
+    ) -> httpx2.Request:
+        if self.settings.offline:
+            cause = "was not contacted: Papertide is set to offline"
+            raise UnavailableError(f"{service.name} {cause}.")
+        if not all(each.isascii() and each.isprintable() for each in service.credentials.values()):
+            raise UnavailableError(f"The key for {service.name} holds characters that no key has.")
+        method, url = "GET" if post is None else "POST", _address(service, path, query)
+        return self._client.build_request(method, url, headers=service.headers, json=post)
 
     def _send(self, service: Service, request: httpx2.Request) -> bytes:
         for scope in (service, service.operator, request.url.netloc):
             until, cause = self._outages.get(scope, (0, ""))
             if cause and time.monotonic() < until:
-                raise ServiceError(f"{service.name} {cause}.")
+                raise UnavailableError(f"{service.name} {cause}.")
         retrying = stamina.retry(
             on=lambda error: error.retry if isinstance(error, _Outage) else False,
             attempts=self.settings.sources.attempts,
@@ -111,25 +136,51 @@ class Http:
             wait_jitter=0.5,
         )
         try:
-            return retrying(lambda: self._attempt(service, request))()
+            body = retrying(lambda: self._attempt(service, request))()
         except _Outage as outage:
-            until = time.monotonic() + _REST_AFTER_FAILURE
-            self._outages[outage.scope or service] = until, outage.cause
-            raise ServiceError(f"{service.name} {outage.cause}.") from None
+            raise self._give_up(service, outage) from None
+        del self._failures_in_a_row[service]
+        return body
+
+    def _give_up(self, service: Service, outage: _Outage) -> ServiceError:
+        message = f"{service.name} {outage.cause}."
+        if service.per_item and outage.scope is None:
+            self._failures_in_a_row[service] += 1
+            if self._failures_in_a_row[service] < _MOST_ITEMS_FAILING_IN_A_ROW:
+                return ServiceError(message)
+        until = time.monotonic() + _REST_AFTER_FAILURE
+        self._outages[outage.scope or service] = until, outage.cause
+        return UnavailableError(message)
 
     def _attempt(self, service: Service, request: httpx2.Request) -> bytes:
         with self._turn(service), _transport_errors(service, request):
-            response = self._client.send(request, stream=True)
+            response = self._follow(service, request)
             try:
                 _check_status(service, response)
                 body = self._body(service, response)
             finally:
                 response.close()
         if body[:100].strip().startswith(b"Rate exceeded"):
-            raise _Outage("answered that its rate limit is exceeded")
+            raise _Outage("answered that its rate limit is exceeded", scope=service)
         if "html" not in service.accept and is_web_page(body):
             raise _Outage("answered with a web page instead of data")
         return body
+
+    def _follow(self, service: Service, request: httpx2.Request) -> httpx2.Response:
+        # Left to itself, the library would take a key header or a posted password anywhere.
+        origin = request.url.origin
+        for _ in range(_MOST_REDIRECTS + 1):
+            response = self._client.send(request, stream=True)
+            if response.next_request is None:
+                return response
+            response.close()
+            request = response.next_request
+            if request.url.origin != origin:
+                if request.method == "POST":
+                    raise ServiceError(f"{service.name} asks for the data to go to another host.")
+                for name in service.credentials:
+                    request.headers.pop(name, None)
+        raise httpx2.TooManyRedirects("", request=request)
 
     @contextmanager
     def _turn(self, service: Service) -> Iterator[None]:
@@ -189,16 +240,21 @@ def _is_unknown_host(error: BaseException | None) -> bool:
 
 def _check_status(service: Service, response: httpx2.Response) -> None:
     status = response.status_code
-    if status == httpx2.codes.FORBIDDEN:
-        raise _Outage(f"denied access (HTTP {status})", retry=False, scope=service.operator)
+    if response.is_success:
+        return
     if status == httpx2.codes.TOO_MANY_REQUESTS or response.is_server_error:
         wait = _retry_after(response.headers)
         if wait > LONGEST_WAIT:
             cause = f"{_answered(status)} and asks for a wait of {wait:,.0f} s; try again later"
-            raise _Outage(cause, retry=False)
-        raise _Outage(_answered(status), retry=wait or True)
-    if not response.is_success:
-        raise StatusError(service, status)
+            raise _Outage(cause, retry=False, scope=service)
+        scope = None if response.is_server_error else service
+        raise _Outage(_answered(status), retry=wait or True, scope=scope)
+    explanation = next(response.iter_bytes(_EXPLANATION_LIMIT), b"").lower()
+    only_this_item = service.per_item and b"access denied" not in explanation
+    if status == httpx2.codes.FORBIDDEN and not only_this_item:
+        scope_denied = service.operator or service
+        raise _Outage(f"denied access (HTTP {status})", retry=False, scope=scope_denied)
+    raise StatusError(service, status, explanation)
 
 
 def _answered(status: int) -> str:

@@ -1,12 +1,14 @@
 """What the HTTP client needs to know about a service."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from papertide.files import MEGABYTE
 from papertide.records.text import tidy
 
 XML = "application/atom+xml, application/rss+xml, application/xml, text/xml, */*;q=0.5"
+JSON = "application/json"
 REPLY_LIMIT = 50 * MEGABYTE
 
 _ADDRESS = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", re.IGNORECASE)
@@ -23,10 +25,14 @@ class Service:
     """Services of one operator share a pause, and all stop when one denies access."""
     pause: float = 0
     reply_limit: int = REPLY_LIMIT
+    per_item: bool = False
+    """Whether one item can be forbidden or broken while the others can still be had."""
+    credentials: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """Headers that are sent to this service's host and to no other."""
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"Accept": self.accept}
+        return {"Accept": self.accept, **self.credentials}
 
 
 def is_address(text: str) -> bool:

@@ -54,9 +54,12 @@ class Arxiv:
 
     def record(self, paper_id: str) -> list[Paper]:
         """The paper from OAI-PMH, or nothing if there is none."""
+        return list(dated_papers(self.raw_records(paper_id)))
+
+    def raw_records(self, paper_id: str) -> tuple[oai.Record, ...]:
         identifier = f"oai:arXiv.org:{paper_id}"
         query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
-        return list(dated_papers(self._oai_page(query).records))
+        return self._oai_page(query).records
 
     def query(self, paper_ids: Sequence[str]) -> Batch:
         """The papers from the query API, which leaves out unknown ids without a word."""

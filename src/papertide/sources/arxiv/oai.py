@@ -24,6 +24,8 @@ class Record:
     """The first listing that its submission could have made."""
     modified: dt.date
     has_one_version: bool
+    submitted: tuple[dt.datetime, ...] = ()
+    """When each version was sent in, in UTC. Only the `arXivRaw` format says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,7 @@ def _record(element: Element) -> Record:
         earliest=earliest_listing(paper.id, submitted),
         modified=read_day(element.findtext("{*}header/{*}datestamp", "")),
         has_one_version=len(versions) <= 1 and not child_text(fields, "updated"),
+        submitted=tuple(eastern_time(each).astimezone(dt.UTC) for each in versions),
     )
 
 

@@ -1,0 +1,1 @@
+"""The academic graph: ingest, linking, neighbourhoods and interchange."""

@@ -1,0 +1,1 @@
+"""OpenReview's forums: from its API (`client.OpenReview`) or from files (`saved.read_forums`)."""

@@ -1,0 +1,164 @@
+"""Semantic Scholar: who wrote a paper, how often it is cited, and what it cites."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import Field
+
+from papertide.errors import InputError, ServiceError
+from papertide.records import ids
+from papertide.records.base import Text
+from papertide.sources.http import Http, StatusError
+from papertide.sources.markup import json_text, parse_json
+from papertide.sources.service import JSON, Service
+from papertide.sources.shapes import Shape
+
+IDS_PER_REQUEST = 500
+_REFERENCES_PER_PAGE = 1000
+_MOST_REFERENCES = 9000
+"""The service refuses a page that would end beyond its 9,999th entry."""
+_LONGEST_TITLE = 300
+_FIELDS = {"fields": "title,year,externalIds,authors,citationCount"}
+
+
+@dataclass(frozen=True, slots=True)
+class ScholarAuthor:
+    id: str
+    """Empty where the service has not identified the person."""
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class ScholarPaper:
+    id: str
+    """Empty for a reference that the service could not resolve."""
+    title: str
+    authors: tuple[ScholarAuthor, ...] = ()
+    year: int | None = None
+    arxiv_id: str = ""
+    doi: str = ""
+    citations: int | None = None
+    """The count at the time of asking."""
+
+
+class SemanticScholar:
+    """A paper is named by a versionless arXiv id, a DOI or the service's own id.
+
+    `Http` paces requests and backs off; an `UnavailableError` means that it has given up for now.
+    """
+
+    def __init__(self, http: Http) -> None:
+        settings = http.settings.sources
+        key = settings.semantic_scholar_key.get_secret_value()
+        self._http = http
+        self._service = Service(
+            "Semantic Scholar",
+            settings.semantic_scholar_url,
+            JSON,
+            operator="Semantic Scholar",
+            pause=settings.semantic_scholar_pause,
+            credentials={"x-api-key": key} if key else {},
+        )
+
+    def papers(self, paper_ids: Iterable[str]) -> dict[str, ScholarPaper]:
+        """The papers that it knows, under the ids given."""
+        wanted = list(dict.fromkeys(paper_ids))
+        found: dict[str, ScholarPaper] = {}
+        for start in range(0, len(wanted), IDS_PER_REQUEST):
+            with _unless_unknown():
+                found |= self._batch(wanted[start : start + IDS_PER_REQUEST])
+        return found
+
+    def references(self, paper_id: str) -> list[ScholarPaper]:
+        """What the paper cites. Empty if it is unknown, or if its publisher hides the list."""
+        path = f"paper/{quote(_service_id(paper_id), safe=':/')}/references"
+        cited: list[ScholarPaper] = []
+        offset = 0
+        with _unless_unknown():
+            while offset < _MOST_REFERENCES:
+                query = _FIELDS | {"offset": str(offset), "limit": str(_REFERENCES_PER_PAGE)}
+                page = self._http.read(self._service, _Page.parse, path, query)
+                cited += filter(None, (_paper(row.get("citedPaper")) for row in page.data))
+                if page.next is None or not page.data:
+                    break
+                if page.next <= offset:
+                    raise ServiceError(f"{self._service.name} sent a list that does not end.")
+                offset = page.next
+        return cited
+
+    def closest_title(self, title: str) -> ScholarPaper | None:
+        """The service's best guess, which may be another paper: check it before linking."""
+        if not title.strip():
+            return None
+        query = _FIELDS | {"query": title[:_LONGEST_TITLE]}
+        with _unless_unknown():
+            page = self._http.read(self._service, _Page.parse, "paper/search/match", query)
+            return next(map(_paper, page.data), None)
+        return None
+
+    def _batch(self, wanted: list[str]) -> dict[str, ScholarPaper]:
+        def parse(body: bytes) -> dict[str, ScholarPaper]:
+            rows = parse_json(body)
+            # Only its position says which id an entry answers.
+            if not isinstance(rows, list) or len(rows) != len(wanted):
+                raise InputError("it does not have one entry for each id")
+            answers = zip(wanted, map(_paper, rows), strict=True)
+            return {paper_id: paper for paper_id, paper in answers if paper}
+
+        post = {"ids": [_service_id(paper_id) for paper_id in wanted]}
+        return self._http.read(self._service, parse, "paper/batch", _FIELDS, post)
+
+
+class _Page(Shape):
+    data: list[dict[str, Any]] = Field(default_factory=list)
+    next: int | None = None
+
+
+class _Author(Shape):
+    id: Text = Field(default="", alias="authorId")
+    name: Text = ""
+
+
+class _Paper(Shape):
+    id: Text = Field(default="", alias="paperId")
+    title: Text = ""
+    authors: tuple[_Author, ...] = ()
+    year: int | None = None
+    external_ids: dict[str, Any] = Field(default_factory=dict, alias="externalIds")
+    citations: int | None = Field(default=None, alias="citationCount")
+
+
+def _paper(row: object) -> ScholarPaper | None:
+    with suppress(InputError):
+        paper = _Paper.of(row)
+        if paper.id or paper.title:
+            return ScholarPaper(
+                paper.id,
+                paper.title,
+                tuple(ScholarAuthor(author.id, author.name) for author in paper.authors),
+                paper.year,
+                ids.arxiv_id(json_text(paper.external_ids.get("ArXiv"))) or "",
+                ids.doi(json_text(paper.external_ids.get("DOI"))) or "",
+                paper.citations,
+            )
+    return None
+
+
+def _service_id(paper_id: str) -> str:
+    if arxiv_id := ids.arxiv_id(paper_id):
+        return f"ARXIV:{arxiv_id}"
+    return f"DOI:{doi}" if (doi := ids.doi(paper_id)) else paper_id
+
+
+@contextmanager
+def _unless_unknown() -> Iterator[None]:
+    try:
+        yield
+    except StatusError as error:
+        # A batch in which every id is unknown is answered as a bad request.
+        if error.status != HTTPStatus.NOT_FOUND and b"no valid paper ids" not in error.explanation:
+            raise
