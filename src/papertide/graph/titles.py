@@ -27,7 +27,7 @@ _SMALL_WORDS = frozenset({"a", "an", "the", "and", "of", "for", "in", "on", "to"
 _DISTINGUISHING = re.compile(
     r".*\d.*|[ivx]+|part|plus|no|not|non|without|beyond|improved|revisit(?:ed|ing)|extended"
     r"|comment|reply|response|erratum|corrigendum|correction|addendum|supplement(?:ary|al)?"
-    r"|survey|review|reproducing|replication|re"
+    r"|survey|review|reproduc.*|replication|companion|re"
 )
 _SUBTITLE = re.compile(r"[:?]\s+|\s+(?:--+|[-–—])\s+")
 _BRITISH_ENDING = re.compile(r"is(?=(?:e|ed|er|ing|ation)$)")
@@ -95,7 +95,7 @@ def _is_retitled(title: str, other_title: str) -> bool:
     differing = set(shorter) ^ set(longer)
     if not _is_telling(shorter) or any(map(_DISTINGUISHING.fullmatch, differing)):
         return False
-    if len(shorter) == len(longer):
+    if len(shorter) == len(longer) <= _MOST_WORDS_VARIED:
         changes = [pair for pair in zip(shorter, longer, strict=True) if pair[0] != pair[1]]
         return len(changes) == 1 and _is_misspelling(*changes[0])
     if len(longer) == len(shorter) + 1 <= _MOST_WORDS_VARIED:
