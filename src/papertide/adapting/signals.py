@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from papertide.features.people import name_key
-from papertide.features.phrases import key_phrases, phrases_of, plain
+from papertide.features.phrases import key_phrases, mentions, plain
 from papertide.records.paper import Paper
 from papertide.records.profile import Pick, Profile, Signal
 
@@ -18,6 +18,7 @@ STEP = {"weak": 0.03, "strong": 0.08}
 MOST_SIGNALS = 5
 HEAT_PER_PAPER = 0.1
 _MOST_NAMES = 100
+_SAMPLE = 40
 _LARGEST_TEAM = 30
 
 
@@ -29,9 +30,10 @@ def reading_signals(
     if len(picks) < ACTIVATION:
         return ()
     passed = [papers[each.paper] for each in profile.skipped[-100:]]
+    latest = sorted(picks, key=lambda pick: pick.day)[-_SAMPLE:]
     signals = []
-    for topic in key_phrases([papers[pick.paper] for pick in picks], passed, 2 * MOST_SIGNALS):
-        behind = [p for p in picks if plain(topic).strip() in phrases_of(papers[p.paper].text)]
+    for topic in key_phrases([papers[pick.paper] for pick in latest], passed, 2 * MOST_SIGNALS):
+        behind = [p for p in picks if mentions(papers[p.paper].text, topic)]
         if len(behind) >= ACTIVATION and " " in topic:
             signals.append(_signal(topic, behind))
     return tuple(signals[:MOST_SIGNALS])

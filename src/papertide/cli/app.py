@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from papertide.cli import loop, parse, pilot, profile, settings, start
+from papertide.cli import bench, loop, parse, pilot, profile, settings, start
 from papertide.cli.common import ReaderName
 from papertide.cli.output import JsonFlag
 
@@ -54,3 +54,4 @@ app.command()(settings.readers)
 app.command()(settings.categories)
 app.add_typer(profile.app, name="profile")
 app.add_typer(settings.app, name="config")
+app.add_typer(bench.app, name="bench")

@@ -35,6 +35,7 @@ _GENERIC = frozenset(
 )
 
 
+@lru_cache(maxsize=20_000)
 def plain(text: str) -> str:
     """Stems between single spaces, so that `in` matches whole words in any case or number."""
     return f" {' '.join(map(_plain_word, tokens(text)))} "
@@ -82,7 +83,7 @@ def distinct(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) ->
     return kept
 
 
-@lru_cache(maxsize=2_000)
+@lru_cache(maxsize=3_000)
 def phrases_of(text: str) -> dict[str, str]:
     """Every phrase of the text: its plain form, and how it was first written."""
     found: dict[str, str] = {}
@@ -114,13 +115,16 @@ def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) ->
         if in_text[key] >= _INSEPARABLE * in_text[piece] and len(papers) > 1
     }
     shared = [key for key in shared if key not in pieces]
-    elsewhere = [phrases_of(paper.text) for paper in others]
+    elsewhere = [plain(paper.text) for paper in others]
+
+    def reach(key: str) -> float:
+        # Pairs name a subject far better than single words; longer phrases must earn it.
+        return (in_text[key] + 2 * in_title[key]) * (0.35, 1.0, 1.15, 1.2)[key.count(" ")]
 
     def merit(key: str) -> float:
-        commonness = sum(key in phrases for phrases in elsewhere) / (len(elsewhere) + 1)
-        reach = (in_text[key] + 2 * in_title[key]) / 3 / len(papers)
-        # Pairs name a subject far better than single words; longer phrases must earn it.
-        return reach * (0.35, 1.0, 1.15, 1.2)[key.count(" ")] * (1 - commonness) ** 3
+        commonness = sum(f" {key} " in text for text in elsewhere) / (len(elsewhere) + 1)
+        return reach(key) * (1 - commonness) ** 3
 
-    ranked = sorted(shared or in_title, key=lambda key: (-merit(key), key))
+    widest = sorted(shared or in_title, key=lambda key: (-reach(key), key))[: 10 * limit]
+    ranked = sorted(widest, key=merit, reverse=True)
     return distinct((spelling[key] for key in ranked if key in spelling), limit)

@@ -1,24 +1,41 @@
-"""A day's candidates as word vectors, built once and shared by every reader."""
+"""A day's candidates as sparse vectors, built once and shared by every reader."""
 
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from papertide.features.people import name_parts
-from papertide.features.phrases import plain
+from papertide.features.phrases import mentions
 from papertide.features.terms import TERM_SPACE, name_code, term_codes
+from papertide.features.traits import form_of
 from papertide.records.paper import Paper
 
 BACKGROUND_SIZE = 600
 BACKGROUND_DAYS = 7
-CATEGORY_WEIGHT = 0.1
 
+# Beside the cosine of their words, two papers' likeness counts these cosines this much.
+TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.1
+
+_SATURATION = 3
 _RARE_COLUMNS = 1 << 15
-_CATEGORY_COLUMNS = 1 << 12
+_LABEL_COLUMNS = 1 << 12
+
+
+class _Bag(NamedTuple):
+    codes: NDArray[np.int32]
+    values: NDArray[np.float32]
+
+
+class _Bags(NamedTuple):
+    words: _Bag
+    title: _Bag
+    categories: _Bag
+    form: _Bag
 
 
 def background_sample(ids: Iterable[str]) -> list[str]:
@@ -32,35 +49,54 @@ class Pool:
     def __init__(self, papers: Sequence[Paper], background: Sequence[Paper] = ()) -> None:
         self.papers = papers
         self.background = background
-        seen = [*papers, *background]
-        terms = [_terms(paper.title, paper.abstract) for paper in seen]
-        codes, frequency = np.unique(_joined(codes for codes, _ in terms), return_counts=True)
+        bags = list(map(_bags, (*papers, *background)))
+        codes, frequency = np.unique(
+            _joined([each.words for each in bags]).codes, return_counts=True
+        )
         # A term that only a reader's own papers hold needs no column to itself.
         self._column = len(codes) + np.arange(TERM_SPACE, dtype=np.int32) % _RARE_COLUMNS
         self._column[codes] = np.arange(len(codes))
         frequency = np.concatenate([frequency, np.zeros(_RARE_COLUMNS)])
-        self._rarity = (1 + np.log((1 + len(seen)) / (1 + frequency))).astype(np.float32)
-        self.matrix = self._vectors(papers, terms[: len(papers)])
-        self.background_matrix = self._vectors(background, terms[len(papers) :])
+        self._rarity = (1 + np.log((1 + len(bags)) / (1 + frequency))).astype(np.float32)
+        self.matrix = self._vectors(bags[: len(papers)])
+        self.background_matrix = self._vectors(bags[len(papers) :])
 
     def vectors(self, papers: Sequence[Paper]) -> sparse.csr_array:
-        """Unit TF-IDF rows of words and word pairs, with the categories beside them."""
-        return self._vectors(papers, [_terms(paper.title, paper.abstract) for paper in papers])
+        """A row for each paper: its words, then its title, categories and form."""
+        return self._vectors(list(map(_bags, papers)))
+
+    def words(self, papers: Sequence[Paper]) -> sparse.csr_array:
+        """The first part alone: unit TF-IDF rows of words and word pairs."""
+        return self._tf_idf([_bags(paper).words for paper in papers])
+
+    @cached_property
+    def word_matrix(self) -> sparse.csr_array:
+        return self.matrix[:, : len(self._rarity)]
 
     def columns(self, phrase: str) -> NDArray[np.int32]:
-        return self._column[np.unique(term_codes([phrase]))]
+        return self._column[_phrase_codes(phrase)]
+
+    def coverage(self, phrase: str) -> NDArray[np.float64]:
+        """For each paper, the share of the phrase's words and word pairs that it holds."""
+        columns, index = self.columns(phrase), self._by_column
+        held = np.zeros(len(self.papers))
+        for column in columns:
+            held[index.indices[index.indptr[column] : index.indptr[column + 1]]] += 1
+        return held / len(columns) if len(columns) else held + 1
 
     def mentioning(self, phrase: str) -> list[int]:
         """The papers whose title or abstract holds the whole phrase."""
-        wanted, columns = plain(phrase), self.columns(phrase)
-        found = np.diff(self.matrix[:, columns].indptr) == len(columns)
-        rows = np.flatnonzero(found).tolist() if wanted.strip() else []
-        return [row for row in rows if wanted in _plain_text(self.papers[row].text)]
+        rows = np.flatnonzero(self.coverage(phrase) == 1).tolist()
+        return [row for row in rows if mentions(self.papers[row].text, phrase)]
 
     def by_family_name(self, name: str) -> list[int]:
         """The papers with an author whose name ends as this one does."""
         parts = name_parts(name)
         return self._family_names.get(parts[-1], []) if parts else []
+
+    @cached_property
+    def _by_column(self) -> sparse.csc_array:
+        return self.word_matrix.tocsc()
 
     @cached_property
     def _family_names(self) -> dict[str, list[int]]:
@@ -70,42 +106,58 @@ class Pool:
                 rows.setdefault(family, []).append(row)
         return rows
 
-    def _vectors(self, papers: Sequence[Paper], terms: Sequence["_Terms"]) -> sparse.csr_array:
-        columns = self._column[_joined(codes for codes, _ in terms)]
-        values = _joined(counts for _, counts in terms) * self._rarity[columns]
-        words = _unit_rows(values, columns, [len(codes) for codes, _ in terms], len(self._rarity))
-        codes = [name_code(each) for paper in papers for each in paper.categories]
-        weights = [
-            1 + (each == paper.categories[0]) for paper in papers for each in paper.categories
+    def _vectors(self, bags: Sequence[_Bags]) -> sparse.csr_array:
+        blocks = [
+            (1.0, self._tf_idf([each.words for each in bags])),
+            (TITLE_WEIGHT, self._tf_idf([each.title for each in bags])),
+            (CATEGORY_WEIGHT, _labels([each.categories for each in bags])),
+            (FORM_WEIGHT, _labels([each.form for each in bags])),
         ]
-        subjects = _unit_rows(
-            np.array(weights),
-            np.array(codes, dtype=np.int32) % _CATEGORY_COLUMNS,
-            [len(paper.categories) for paper in papers],
-            _CATEGORY_COLUMNS,
-        )
-        return sparse.hstack([words, subjects * np.float32(CATEGORY_WEIGHT**0.5)], format="csr")
+        return sparse.hstack([np.float32(weight**0.5) * rows for weight, rows in blocks], "csr")
+
+    def _tf_idf(self, bags: Sequence[_Bag]) -> sparse.csr_array:
+        codes, counts = _joined(bags)
+        columns = self._column[codes]
+        return _unit_rows(bags, columns, counts * self._rarity[columns], len(self._rarity))
 
 
-_Terms = tuple[NDArray[np.int32], NDArray[np.float32]]
-_plain_text = lru_cache(maxsize=4_000)(plain)
+@lru_cache(maxsize=25_000)
+def _bags(paper: Paper) -> _Bags:
+    # The title counts twice among the words, as does the primary category among the categories.
+    categories = [name_code(each) for each in paper.categories + paper.categories[:1]]
+    return _Bags(
+        words=_bag(term_codes([paper.title, paper.title, paper.abstract])),
+        title=_bag(term_codes([paper.title])),
+        categories=_bag(categories),
+        form=_bag([2 * place + answer for place, answer in enumerate(form_of(paper))]),
+    )
 
 
-@lru_cache(maxsize=30_000)
-def _terms(title: str, abstract: str) -> _Terms:
-    codes, counts = np.unique(term_codes([title, title, abstract]), return_counts=True)
-    return codes.astype(np.int32), (1 + np.log(counts)).astype(np.float32)
+def _bag(codes: Sequence[int] | NDArray[np.int64]) -> _Bag:
+    """Each repeat adds less than the one before, as in BM25."""
+    distinct, counts = np.unique(np.asarray(codes, dtype=np.int32), return_counts=True)
+    return _Bag(distinct, (counts / (counts + _SATURATION)).astype(np.float32))
 
 
-def _joined(arrays: Iterable[NDArray[np.generic]]) -> NDArray[np.int32]:
-    return np.concatenate([*arrays] or [np.zeros(0, dtype=np.int32)])
+@lru_cache(maxsize=10_000)
+def _phrase_codes(phrase: str) -> NDArray[np.int64]:
+    return np.unique(term_codes([phrase]))
+
+
+def _joined(bags: Sequence[_Bag]) -> _Bag:
+    bags = bags or [_bag([])]
+    return _Bag(np.concatenate([b.codes for b in bags]), np.concatenate([b.values for b in bags]))
+
+
+def _labels(bags: Sequence[_Bag]) -> sparse.csr_array:
+    codes, values = _joined(bags)
+    return _unit_rows(bags, codes % _LABEL_COLUMNS, values, _LABEL_COLUMNS)
 
 
 def _unit_rows(
-    values: NDArray[np.generic], columns: NDArray[np.int32], lengths: list[int], width: int
+    bags: Sequence[_Bag], columns: NDArray[np.int32], values: NDArray[np.float32], width: int
 ) -> sparse.csr_array:
-    starts = np.cumsum([0, *lengths], dtype=np.int32)
-    matrix = sparse.csr_array((values.astype(np.float32), columns, starts), (len(lengths), width))
-    rows = np.repeat(np.arange(len(lengths)), np.diff(matrix.indptr))
-    matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2)).astype(np.float32)[rows]
-    return matrix
+    starts = np.cumsum([0, *(len(each.codes) for each in bags)], dtype=np.int32)
+    rows = np.repeat(np.arange(len(bags), dtype=np.int32), np.diff(starts))
+    norms = np.sqrt(np.bincount(rows, values**2)).astype(np.float32)
+    return sparse.csr_array((values / norms[rows], columns, starts), (len(bags), width))

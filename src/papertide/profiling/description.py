@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from papertide.features.kinds import paper_type_named
 from papertide.features.phrases import runs
+from papertide.features.traits import paper_type_named
 from papertide.profiling.topics import Related, Topic, bare, never_related, split_topics
 
 # A full stop after an initial or an abbreviation ("E. coli", "e.g.") ends nothing.

@@ -6,9 +6,9 @@ from typing import Any, get_args
 from urllib.parse import urlsplit
 
 from papertide.errors import InputError, NotFoundError
-from papertide.features.kinds import PAPER_TYPES, paper_type_named
 from papertide.features.people import name_key
 from papertide.features.phrases import plain
+from papertide.features.traits import PAPER_TYPES, paper_type_named
 from papertide.records.events import Edit, Part
 from papertide.records.profile import (
     STATED_WEIGHT,

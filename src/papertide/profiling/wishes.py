@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from papertide.errors import NotFoundError
-from papertide.features.kinds import paper_type_named
 from papertide.features.people import author_named
 from papertide.features.phrases import plain, runs
+from papertide.features.traits import paper_type_named
 from papertide.profiling.description import LATE_NEGATION, NEGATION, unwanted_topics
 from papertide.profiling.edits import find_direction, removal, same, setting
 from papertide.profiling.topics import Topic, bare, split_topics

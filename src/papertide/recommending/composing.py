@@ -1,8 +1,9 @@
 """Spending the display budget: rules first, then each direction's share, then the best."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
-from papertide.recommending.scoring import LEAST_RELEVANCE, Scored
+from papertide.recommending.matching import Matches
+from papertide.recommending.scoring import Scored
 
 RESERVED_SHARE = 0.5
 """Of the list, this much is divided among the directions by weight. The rest goes by score."""
@@ -10,13 +11,8 @@ WORTH_A_PLACE = 0.4
 """A paper takes a reserved place only if it fits its direction this well."""
 
 
-def compose(
-    ranked: Sequence[Scored],
-    weights: Sequence[float],
-    size: int,
-    is_duplicate: Callable[[Scored, Scored], bool],
-) -> list[Scored]:
-    """At most `size` of `ranked`, in the order in which they earned their places."""
+def compose(matches: Matches, size: int) -> list[Scored]:
+    """At most `size` papers, in the order in which they earned their places."""
     chosen: dict[int, Scored] = {}
 
     def take(candidates: Iterable[Scored], places: int) -> None:
@@ -24,12 +20,15 @@ def compose(
         for each in candidates:
             if len(chosen) >= goal:
                 return
-            if each.is_must_read or not any(is_duplicate(each, other) for other in chosen.values()):
+            if each.is_must_read or not any(
+                matches.are_duplicates(each, o) for o in chosen.values()
+            ):
                 chosen.setdefault(each.row, each)
 
-    take((each for each in ranked if each.is_must_read), size)
-    relevant = [each for each in ranked if each.relevance >= LEAST_RELEVANCE]
+    take((each for each in matches.shortlist.values() if each.is_must_read), size)
+    relevant = [each for each in matches.shortlist.values() if each.is_relevant]
     reserved = RESERVED_SHARE * (size - len(chosen))
+    weights = [direction.weight for direction in matches.profile.subjects]
     for direction, weight in enumerate(weights):
         deserving = (
             each

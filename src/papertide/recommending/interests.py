@@ -9,13 +9,15 @@ from scipy import sparse
 from papertide.features.pool import Pool, background_sample
 from papertide.recommending.ridge import Matrix, Ridge, fit, meaning_kernel
 from papertide.records.paper import Paper
-from papertide.records.profile import Direction, Profile
+from papertide.records.profile import BEGINNING, Direction, Profile
 
 PICK_WEIGHTS = {"seed": 1.0, "selected": 1.0, "read": 1.0, "opened": 0.3}
 REJECTION_WEIGHT = 2.0
 REJECTION_TARGET = -0.3
 SKIP_WEIGHT = 0.3
-BACKGROUND_WEIGHT = 0.3
+BACKGROUND_WEIGHT = 0.1
+HALF_LIFE_DAYS = 84
+LEAST_TARGET = 0.25
 FIRST_SCALE = 0.2
 """What a good paper scores against a direction that has no history yet."""
 SCALE_PRIOR = 3.0
@@ -26,9 +28,8 @@ class Example:
     paper: Paper
     weight: float
     direction: int | None = None
-    """The column that this is a positive example of."""
-    is_statement: bool = False
-    is_rejection: bool = False
+    """The column that `target` is for; None for all of them."""
+    target: float = 0.0
 
 
 class Examples:
@@ -42,7 +43,7 @@ class Examples:
             for example in _positives(direction, column, papers)
         ]
         self.rows += [
-            Example(papers[each.paper], REJECTION_WEIGHT, is_rejection=True)
+            Example(papers[each.paper], REJECTION_WEIGHT, target=REJECTION_TARGET)
             for each in profile.rejected
         ]
         self.rows += [Example(papers[each.paper], SKIP_WEIGHT) for each in profile.skipped]
@@ -54,10 +55,9 @@ class Examples:
         self.weights = np.array(weights, dtype=np.float32)
         self.targets = np.zeros((len(weights), len(self.directions)), dtype=np.float32)
         for index, row in enumerate(self.rows):
-            if row.direction is not None:
-                self.targets[index, row.direction] = 1
-            elif row.is_rejection:
-                self.targets[index] = REJECTION_TARGET
+            self.targets[index, slice(None) if row.direction is None else row.direction] = (
+                row.target
+            )
 
     def texts(self) -> list[str]:
         return [row.paper.text for row in self.rows]
@@ -70,7 +70,7 @@ class Interests:
         self.examples = examples
         self.ridge: Ridge = fit(examples.words, examples.targets, examples.weights, embeddings)
         is_pick = examples.targets > 0
-        is_pick[[index for index, row in enumerate(examples.rows) if row.is_statement]] = False
+        is_pick[[index for index, row in enumerate(examples.rows) if not row.paper.id]] = False
         held_out = np.maximum((self.ridge.held_out * is_pick).sum(axis=0), 0)
         self.scales = (held_out + SCALE_PRIOR * FIRST_SCALE) / (is_pick.sum(axis=0) + SCALE_PRIOR)
 
@@ -92,11 +92,16 @@ class Interests:
 
 
 def _positives(direction: Direction, column: int, papers: Mapping[str, Paper]) -> list[Example]:
-    rows = [
-        Example(papers[pick.paper], PICK_WEIGHTS[pick.kind], column) for pick in direction.picks
-    ]
+    """Older picks count for less. Age runs from the direction's own latest pick, so one that has
+    been quiet loses nothing. Seeds are as old as its first pick, and the statement has no id."""
+    days = [pick.day for pick in direction.picks if pick.day != BEGINNING] or [BEGINNING]
+    first, last = min(days), max(days)
+    rows = []
+    for pick in direction.picks:
+        target = max(0.5 ** ((last - max(pick.day, first)).days / HALF_LIFE_DAYS), LEAST_TARGET)
+        rows.append(Example(papers[pick.paper], PICK_WEIGHTS[pick.kind], column, target))
     if direction.statement:
-        rows.append(Example(Paper("", direction.statement), 1.0, column, is_statement=True))
+        rows.append(Example(Paper("", direction.statement), 1.0, column, 1.0))
     return rows
 
 

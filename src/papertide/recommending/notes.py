@@ -1,15 +1,14 @@
 """What a profile's explicit parts say about each paper: rules, mutes, priors and signals."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from papertide.features.kinds import is_of_type
 from papertide.features.people import author_named, is_named, name_key
 from papertide.features.phrases import mentions
 from papertide.features.pool import Pool
+from papertide.features.traits import is_of_type, signs_of_quality
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile, Rule
 from papertide.sources.categories import CATEGORIES, find_category, is_followed
@@ -23,9 +22,6 @@ QUALITY_BONUS = 0.02
 SIGNAL_BONUS = 0.02
 PASSING_MENTION = 0.7
 """A muted topic that is in neither the title nor the primary category counts this much."""
-
-_ACCEPTED = re.compile(r"\b(?:accepted|to appear|published in|camera[- ]ready)\b", re.IGNORECASE)
-_CODE = re.compile(r"github\.(?:com|io)|gitlab\.|huggingface\.co|zenodo\.org", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +75,7 @@ def paper_notes(profile: Profile, paper: Paper) -> Iterator[Note]:
                 yield Note("match", PREFERENCE_BONUS * liking, f"you prefer {kind} papers")
             else:
                 yield Note("mute", -liking, f"you avoid {kind} papers")
-    if _ACCEPTED.search(paper.comment):
-        yield Note("prior", QUALITY_BONUS, "its authors say that it is accepted")
-    if _CODE.search(paper.abstract) or _CODE.search(paper.comment):
-        yield Note("prior", QUALITY_BONUS, "it links to code or data")
+    yield from (Note("prior", QUALITY_BONUS, sign) for sign in signs_of_quality(paper))
     signals = (signal for signal in profile.signals if mentions(paper.text, signal.topic))
     if signal := max(signals, key=lambda signal: signal.strength, default=None):
         said = f"“{signal.topic}” keeps coming up in your reading"

@@ -1,68 +1,91 @@
 """Saying why a paper scored as it did, from the same numbers that made the score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from papertide.features.phrases import distinct, phrases_of
-from papertide.features.pool import Pool
-from papertide.recommending.interests import Interests
-from papertide.recommending.notes import Note
-from papertide.recommending.ridge import Matrix
+from papertide.recommending.matching import Matches
+from papertide.recommending.scoring import Scored
 from papertide.records.paper import Paper
 
 _PHRASES = 3
-_CLOSE = 0.17
-"""The kernel value from which an earlier paper is worth naming as a close one."""
+_CLOSE = 0.35
+"""The likeness from which an earlier paper is worth naming as a close one."""
+_SOME_FIT = 0.15
+_NOTABLE = 0.025
 _TITLE_LENGTH = 70
 
 
-def driving_phrases(
-    pool: Pool, row: int, interests: Interests, column: int, evidence: Sequence[str]
-) -> list[str]:
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """What links a paper to the reader's directions, if anything does."""
+
+    text: str = ""
+    direction: str = ""
+    phrases: tuple[str, ...] = ()
+    exploring: bool = False
+
+
+def tie(matches: Matches, scored: Scored, explored_category: str | None) -> Tie:
+    row, column = scored.row, scored.direction
+    if explored_category:
+        text = f"exploring: a busy theme in {explored_category} today, outside your directions"
+        return Tie(text, exploring=True)
+    if column is None or (scored.fit < _SOME_FIT and not scored.is_relevant):
+        return Tie()
+    direction = matches.profile.subjects[column]
+    words = matches.pool.matrix[[row]]
+    nearest = matches.model_of(row).nearest_picks(words, matches.embeddings.get(row), column)
+    evidence = [direction.statement, *(paper.text for paper, _ in nearest)]
+    phrases = _driving_phrases(matches, row, column, evidence)
+    is_trial = direction in matches.profile.candidates
+    lead = "exploring a possible new direction," if is_trial else "fits"
+    text = f"{'loosely ' * (scored.fit < 0.4 and not is_trial)}{lead} “{direction.name}”"
+    if phrases:
+        text += f": it mentions {', '.join(phrases)}"
+    elif row in matches.embeddings:
+        text += ", in meaning rather than in words"
+    if nearest and nearest[0][1] >= _CLOSE:
+        text += f". Close to your pick “{_short_title(nearest[0][0])}”"
+    return Tie(text, direction.name, tuple(phrases), is_trial)
+
+
+def rule_clauses(scored: Scored) -> list[str]:
+    return [note.text for note in scored.notes if note.part == "must_read"]
+
+
+def note_clauses(scored: Scored) -> list[str]:
+    """What else raised or lowered it by enough to mention."""
+    return [
+        f"lowered because {note.text}" if note.part == "mute" or note.value < 0 else note.text
+        for note in scored.notes
+        if note.part != "must_read" and abs(note.value) > _NOTABLE
+    ]
+
+
+def sentences(clauses: Iterable[str]) -> str:
+    return " ".join(f"{each[0].upper()}{each[1:]}." for each in clauses if each)
+
+
+def _driving_phrases(matches: Matches, row: int, column: int, evidence: Sequence[str]) -> list[str]:
     """The paper's phrases that add most to its fit, among those that the `evidence` also has."""
-    words = pool.matrix[[row]]
-    added = words.data * interests.ridge.term_weights[words.indices, column]
+    pool = matches.pool
+    words = pool.word_matrix[[row]]
+    added = words.data * matches.model_of(row).ridge.term_weights[words.indices, column]
     by_column = dict(zip(words.indices.tolist(), added.tolist(), strict=True))
-    known = [phrases_of(text) for text in evidence]
+    known = list(map(phrases_of, evidence))
     worth = {
         phrase: sum(by_column.get(each, 0.0) for each in pool.columns(phrase).tolist())
         for key, phrase in phrases_of(pool.papers[row].text).items()
         if any(key in phrases for phrases in known)
     }
-    enough = max(0.15 * max(worth.values(), default=0), 0)
-    telling = [phrase for phrase in worth if worth[phrase] > enough]
+    best = max([0, *worth.values()])
+    # A lone word must carry much of the fit to be worth naming beside whole phrases.
+    telling = [each for each in worth if worth[each] > best * (0.15 if " " in each else 0.4)]
     return distinct(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
 
 
-def match_reason(
-    pool: Pool, row: int, interests: Interests, column: int, embedding: Matrix | None
-) -> tuple[str, list[str]]:
-    """What ties the paper to a direction, and the phrases that this names."""
-    direction = interests.examples.directions[column]
-    nearest = interests.nearest_picks(pool.matrix[[row]], embedding, column)
-    evidence = [direction.statement, *(paper.text for paper, _ in nearest)]
-    phrases = driving_phrases(pool, row, interests, column, evidence)
-    text = f"“{direction.name}”"
-    text += f": {', '.join(phrases)}" if phrases else ", in meaning rather than in words"
-    if nearest and nearest[0][1] >= _CLOSE:
-        text += f". Close to your paper “{short_title(nearest[0][0])}”"
-    return text, phrases
-
-
-def sentences(*clauses: str) -> str:
-    return " ".join(f"{each[0].upper()}{each[1:]}." for each in clauses if each)
-
-
-def note_clauses(notes: Sequence[Note], *, every: bool) -> list[str]:
-    """The notes beside the rules; in a list, only those that count for something."""
-    mutes = [f"lowered because {note.text}" for note in notes if note.part == "mute"]
-    return mutes + [
-        note.text
-        for note in notes
-        if note.part not in ("mute", "must_read") and (every or abs(note.value) > 0.025)
-    ]
-
-
-def short_title(paper: Paper) -> str:
+def _short_title(paper: Paper) -> str:
     if len(paper.title) <= _TITLE_LENGTH:
         return paper.title
     return paper.title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"

@@ -1,7 +1,8 @@
 """A paper's score: PaperFlow's sum of match, prior, dynamic and must-read parts."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from papertide.records.profile import Profile
 TYPICAL_MATCH = 0.5
 """The match of a paper that fits as well as the reader's picks do."""
 SHARPNESS = 1.0
+CROWDING = 0.2
 
 # Table 8 of the paper.
 HIGH, MAYBE, EDGE, LEAST_RELEVANCE = 0.40, 0.25, 0.15, 0.08
@@ -60,6 +62,10 @@ class Scored:
         return self.parts["must_read"] > 0
 
     @property
+    def is_relevant(self) -> bool:
+        return self.relevance >= LEAST_RELEVANCE
+
+    @property
     def is_muted(self) -> bool:
         return any(note.part == "mute" for note in self.notes)
 
@@ -85,11 +91,31 @@ def score(row: int, fits: Matrix, gains: Gains, notes: Sequence[Note]) -> Scored
     )
 
 
+def balanced(scored: Sequence[Scored], profile: Profile) -> list[Scored]:
+    """Best first, after each paper has yielded a little for every better one of its direction.
+
+    Directions then take turns at the top of the list. A reader's only direction yields nothing.
+    """
+    total = sum(each.weight for each in profile.subjects) or 1
+    ahead: Counter[int | None] = Counter()
+    adjusted = []
+    for each in sorted(scored, key=lambda each: -each.score):
+        others = (
+            0 if each.direction is None else 1 - profile.subjects[each.direction].weight / total
+        )
+        crowding = CROWDING * others * ahead[each.direction]
+        ahead[each.direction] += 1
+        loss = max(each.score - each.parts["must_read"], 0) * crowding / (1 + crowding)
+        dynamic = round(each.parts["dynamic"] - loss, 4) + 0.0
+        adjusted.append(replace(each, parts=each.parts | {"dynamic": dynamic}))
+    return sorted(adjusted, key=lambda each: -each.score)
+
+
 def tier(scored: Scored, standing: float) -> Tier | None:
     """`standing` is the share of the day's relevant papers that score higher."""
     if scored.is_must_read:
         return "must_read"
-    if scored.relevance < LEAST_RELEVANCE:
+    if not scored.is_relevant:
         return None
     if scored.score >= HIGH or (standing < HIGH_FRACTION and scored.score >= MAYBE):
         return "high_relevant"

@@ -1,8 +1,12 @@
-"""The kind of a paper, from how it describes itself."""
+"""What kind of paper it is, apart from its subject: its type, its form and signs of quality."""
 
 import re
 
 from papertide.records.paper import Paper
+
+_ACCEPTED = re.compile(r"\b(?:accepted|to appear|published in|camera[- ]ready)\b", re.IGNORECASE)
+_CODE = re.compile(r"github\.(?:com|io)|gitlab\.|huggingface\.co|zenodo\.org", re.IGNORECASE)
+_TEAM_SIZES = (1, 3, 7, 15)
 
 _SIGNS = {
     "survey": r"\b(survey of|survey on|a survey\b(?! of \d)|(?:a|this|systematic|literature) review"
@@ -37,3 +41,22 @@ def paper_type_named(typed: str) -> str | None:
 
 def is_of_type(paper: Paper, kind: str) -> bool:
     return kind in _PATTERNS and _PATTERNS[kind].search(paper.text) is not None
+
+
+def signs_of_quality(paper: Paper) -> list[str]:
+    signs = ["its authors say that it is accepted"] if _ACCEPTED.search(paper.comment) else []
+    has_code = _CODE.search(paper.abstract) or _CODE.search(paper.comment)
+    return [*signs, "it links to code or data"] if has_code else signs
+
+
+def form_of(paper: Paper) -> list[bool]:
+    """Yes-or-no facts on which readers differ. Empty where only a title or little more is known."""
+    if not paper.abstract or not paper.categories:
+        return []
+    return [
+        *(len(paper.authors) > size for size in _TEAM_SIZES),
+        "http" in paper.abstract or "http" in paper.comment,
+        _ACCEPTED.search(paper.comment) is not None,
+        bool(paper.comment),
+        ":" in paper.title,
+    ]

@@ -1,0 +1,1 @@
+"""Benchmarks. They run the same ranking and adapting code that users run."""

@@ -1,0 +1,111 @@
+"""The one interface of every method, and all that a method is ever told."""
+
+import datetime as dt
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from papertide.errors import ServiceError
+from papertide.features.meaning import Meaning
+from papertide.features.pool import Pool
+from papertide.profiling.description import read_description
+from papertide.providers.embedder import Vectors
+from papertide.records.paper import Paper
+
+LIST_SIZE = 20
+
+Scores = NDArray[np.floating[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What a reader tells a method before the first day."""
+
+    about: str = ""
+    seeds: Sequence[Paper] = ()
+    directions: Mapping[str, float] = field(default_factory=dict)
+    keywords: Sequence[str] = ()
+    """Must-read rules."""
+
+    def topics(self) -> dict[str, float]:
+        """The weighted directions or, failing those, the ones that the description names."""
+        described = read_description(self.about).directions
+        return dict(self.directions) or {topic.name: 1.0 for topic in described}
+
+    def statement(self) -> list[Paper]:
+        """The reader's own words as if they were a paper, if there are any."""
+        text = ". ".join(filter(None, [self.about, *self.directions, *self.keywords]))
+        return [Paper("", text)] if text else []
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What a reader did with one list."""
+
+    selected: Sequence[Paper] = ()
+    skipped: Sequence[Paper] = ()
+    brought: Sequence[Paper] = ()
+    """Papers that the reader found elsewhere."""
+
+
+class Shown(NamedTuple):
+    id: str
+    score: float
+    tier: str | None = None
+
+
+class Method(ABC):
+    """A method is made for one reader. Each day it ranks, which changes nothing, then learns."""
+
+    def __init__(self, brief: Brief, meaning: Meaning) -> None:
+        self.brief = brief
+        self.meaning = meaning
+
+    @abstractmethod
+    def rank(self, pool: Pool) -> list[Shown]:
+        """At most `LIST_SIZE` different papers of the pool, best first."""
+
+    @abstractmethod
+    def learn(self, date: dt.date, outcome: Outcome) -> None: ...
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its picture of the reader, for the logs."""
+        return {}
+
+
+class Scorer(Method):
+    """A method that remembers what it was told, gives each paper a score and shows the best."""
+
+    def __init__(self, brief: Brief, meaning: Meaning) -> None:
+        super().__init__(brief, meaning)
+        self.liked = list(brief.seeds)
+        self.skipped: list[Paper] = []
+
+    @abstractmethod
+    def scores(self, pool: Pool) -> Scores: ...
+
+    def rank(self, pool: Pool) -> list[Shown]:
+        scores = self.scores(pool) if pool.papers else np.zeros(0)
+        best = np.argsort(-scores, kind="stable")[:LIST_SIZE]
+        return [Shown(pool.papers[row].id, round(float(scores[row]), 4)) for row in best]
+
+    def learn(self, date: dt.date, outcome: Outcome) -> None:
+        self.liked += [*outcome.selected, *outcome.brought]
+        self.skipped = [*self.skipped, *outcome.skipped][-500:]
+
+    def snapshot(self) -> dict[str, Any]:
+        return {"liked": len(self.liked)}
+
+    def positives(self) -> list[Paper]:
+        """Never empty: a reader who said nothing is an empty text."""
+        return [*self.brief.statement(), *self.liked] or [Paper("", "")]
+
+    def embed(self, papers: Sequence[Paper]) -> Vectors:
+        vectors = self.meaning.vectors([paper.text for paper in papers])
+        if vectors is None:
+            raise ServiceError("This method needs the embedding model, which is not available.")
+        return vectors

@@ -1,0 +1,167 @@
+"""The PaperFlow paper's five baselines: our rebuilds, with the weights of its public program.
+
+Like the originals there, they use TF-IDF and no neural model. The days carry no references or
+citation counts, so stand-ins are named where these would go.
+"""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from papertide.bench.methods.base import Outcome, Scorer, Scores
+from papertide.bench.methods.peers import linear_scores, negatives
+from papertide.features.people import name_key
+from papertide.features.phrases import key_phrases
+from papertide.features.pool import Pool
+from papertide.features.traits import signs_of_quality
+from papertide.records.paper import Paper
+
+_FACET_CUES = {
+    "method": re.compile(
+        r"(?i)\b(?:propose|introduce|present|develop|method|approach|framework|using)\b"
+    ),
+    "result": re.compile(
+        r"(?i)\b(?:results?|show|find|outperform|achieve|demonstrate|experiments?)\b"
+    ),
+    "conclusion": re.compile(r"(?i)\b(?:suggest|conclude|implications?|enable|future|overall)\w*"),
+}
+_FACETS = ("objective", *_FACET_CUES)
+
+
+class ScholarInbox(Scorer):
+    def scores(self, pool: Pool) -> Scores:
+        from sklearn.linear_model import LogisticRegression
+
+        positives = self.positives()
+        content = _centroid(pool, positives)
+        if len(self.liked) >= 3 and len(self.skipped) >= 8:
+            model = LogisticRegression(
+                class_weight="balanced", solver="liblinear", dual=True, random_state=0
+            )
+            words = pool.words([*positives, *negatives(self, pool)])
+            content = scaled(expit(linear_scores(model, words, len(positives), pool.word_matrix)))
+        return 0.85 * content + 0.15 * _centroid(pool, [*self.brief.statement(), *self.brief.seeds])
+
+
+class CitationEnhanced(Scorer):
+    """Shared authors and shared phrases stand in for citations; signs of quality for impact."""
+
+    def scores(self, pool: Pool) -> Scores:
+        relation = 0.5 * _shared(pool, self.liked, _authors) + 0.5 * _nearest(pool, self.liked, 3)
+        has_venue = np.array([bool(paper.venue or paper.doi) for paper in pool.papers])
+        content = _centroid(pool, self.positives())
+        return 0.50 * content + 0.25 * relation + 0.20 * quality(pool) + 0.05 * has_venue
+
+
+class DiscourseFacets(Scorer):
+    """OMRC-MR, with cue words instead of a language model to split an abstract into facets."""
+
+    def scores(self, pool: Pool) -> Scores:
+        positives = self.positives()[-200:]
+        facets = []
+        for facet in _FACETS:
+            wanted = pool.words([_facet(paper, facet) for paper in positives]).sum(axis=0)
+            facets.append(scaled(_facet_matrix(pool, facet) @ wanted))
+        coverage = np.mean(np.array(facets) > 0.3, axis=0)
+        cues = np.array([bool(_FACET_CUES["result"].search(p.abstract)) for p in pool.papers])
+        scores: Scores = 0.70 * np.mean(facets, axis=0) + 0.20 * coverage + 0.10 * cues
+        return scores
+
+
+class WrittenProfile(Scorer):
+    """UPR: a profile in words, fixed at the start. Key phrases stand in for a model's summary."""
+
+    def learn(self, date: dt.date, outcome: Outcome) -> None:
+        pass
+
+    def scores(self, pool: Pool) -> Scores:
+        phrases = first_topics(self)
+        titles = pool.words([replace(paper, abstract="") for paper in pool.papers])
+        in_title = scaled(titles @ pool.words(self.positives()).sum(axis=0))
+        aspects = _shared(pool, self.liked, lambda paper: paper.categories)
+        profile = _centroid(pool, self.positives())
+        return 0.65 * profile + 0.20 * topic_match(pool, phrases) + 0.10 * in_title + 0.05 * aspects
+
+
+class KnowledgeGraph(Scorer):
+    """KUCNet, with phrases, authors and categories as entities, and no trained graph network."""
+
+    def scores(self, pool: Pool) -> Scores:
+        history = dict.fromkeys(key_phrases(self.liked[-60:], self.skipped[-60:], 15), 1.0)
+        facets = 0.5 * _centroid(pool, self.positives()) + 0.5 * _nearest(pool, self.liked, 3)
+        metadata = _shared(pool, self.liked, lambda paper: (*_authors(paper), *paper.categories))
+        density = scaled(np.diff(pool.word_matrix.indptr).astype(float))
+        return (
+            0.30 * topic_match(pool, first_topics(self))
+            + 0.25 * topic_match(pool, history)
+            + 0.30 * facets
+            + 0.10 * metadata
+            + 0.05 * density
+        )
+
+
+def first_topics(method: Scorer) -> dict[str, float]:
+    """What the reader named, and the key phrases of their first picks."""
+    brief = method.brief
+    found = dict.fromkeys(key_phrases(brief.seeds, [], 5), 0.5)
+    return found | dict.fromkeys(brief.keywords, 0.5) | brief.topics()
+
+
+def topic_match(pool: Pool, topics: Mapping[str, float]) -> Scores:
+    """By the share of each topic's words and word pairs that a paper holds."""
+    scores = np.zeros(len(pool.papers))
+    for topic, weight in topics.items():
+        scores += weight * pool.coverage(topic) ** 2
+    return scaled(scores)
+
+
+def quality(pool: Pool) -> Scores:
+    return np.array([0.4 + 0.1 * len(signs_of_quality(paper)) for paper in pool.papers])
+
+
+def scaled(scores: Scores) -> Scores:
+    """From 0 to 1 within the day, so that a recipe's weights mean what they say."""
+    spread: Scores = (scores - scores.min()) / (np.ptp(scores) or 1)
+    return spread
+
+
+def _centroid(pool: Pool, papers: Sequence[Paper]) -> Scores:
+    return scaled(pool.word_matrix @ pool.words(papers).sum(axis=0))
+
+
+def _nearest(pool: Pool, papers: Sequence[Paper], count: int) -> Scores:
+    cosines = (pool.word_matrix @ pool.words(papers[-200:]).T).toarray()
+    return scaled(np.sort(cosines, axis=1)[:, -count:].sum(axis=1))
+
+
+def _shared(pool: Pool, liked: Sequence[Paper], items: Callable[[Paper], Iterable[str]]) -> Scores:
+    counts = Counter(item for paper in liked for item in items(paper))
+    return scaled(np.log1p([sum(counts[item] for item in items(paper)) for paper in pool.papers]))
+
+
+@lru_cache(maxsize=10_000)
+def _authors(paper: Paper) -> tuple[str, ...]:
+    return tuple(map(name_key, paper.authors[:30]))
+
+
+@lru_cache(maxsize=20_000)
+def _facet(paper: Paper, facet: str) -> Paper:
+    def kind(sentence: str) -> str:
+        return next(
+            (name for name, cue in _FACET_CUES.items() if cue.search(sentence)), "objective"
+        )
+
+    sentences = [each for each in paper.abstract.split(". ") if kind(each) == facet]
+    return Paper(paper.id, paper.title, ". ".join(sentences))
+
+
+@lru_cache(maxsize=len(_FACETS))
+def _facet_matrix(pool: Pool, facet: str) -> sparse.csr_array:
+    return pool.words([_facet(paper, facet) for paper in pool.papers])

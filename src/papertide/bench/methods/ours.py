@@ -1,0 +1,111 @@
+"""Papertide's own ranker, and the paper's four ablations applied to it."""
+
+import datetime as dt
+from dataclasses import replace
+from typing import Any
+
+from papertide.adapting.update import adapt
+from papertide.bench.methods.base import Brief, Method, Outcome, Shown
+from papertide.config import DigestSettings
+from papertide.errors import InputError
+from papertide.features.meaning import Meaning
+from papertide.features.pool import Pool
+from papertide.profiling.coldstart import Source, cold_start
+from papertide.recommending.ranking import Ranking
+from papertide.records.events import Event, Feedback, Reading
+from papertide.records.profile import Direction, Preferences, Profile, Rule
+
+
+class Papertide(Method):
+    follows_drift = True
+
+    def __init__(self, brief: Brief, meaning: Meaning) -> None:
+        super().__init__(brief, meaning)
+        self.papers = {paper.id: paper for paper in brief.seeds}
+        self.profile = _first_profile(brief, meaning)
+
+    def ranking(self, pool: Pool) -> Ranking:
+        return Ranking(self.profile, self.papers, pool, self.meaning, DigestSettings())
+
+    def rank(self, pool: Pool) -> list[Shown]:
+        return [Shown(*each) for each in self.ranking(pool).outline()]
+
+    def learn(self, date: dt.date, outcome: Outcome) -> None:
+        self.papers |= {p.id: p for p in (*outcome.selected, *outcome.skipped, *outcome.brought)}
+        events: list[Event] = [
+            Feedback(
+                selected=tuple(paper.id for paper in outcome.selected),
+                skipped=tuple(paper.id for paper in outcome.skipped),
+            ),
+            *(Reading(paper=paper.id) for paper in outcome.brought),
+        ]
+        self.profile = adapt(
+            self.profile, date, events, self.papers, self.meaning, follow_drift=self.follows_drift
+        )
+
+    def snapshot(self) -> dict[str, Any]:
+        profile = self.profile
+        return {
+            "directions": {each.name: each.weight for each in profile.directions},
+            "candidates": {each.name: each.weight for each in profile.candidates},
+            "must_read": [rule.value for rule in profile.must_read],
+            "reading_signals": {each.topic: each.strength for each in profile.signals},
+            "drift_state": profile.drift.state,
+            "drift_score": profile.drift.score,
+            "drift_anchor": next(
+                (d.name for d in profile.subjects if d.key == profile.drift.anchor), None
+            ),
+        }
+
+
+class FixedProfile(Papertide):
+    def learn(self, date: dt.date, outcome: Outcome) -> None:
+        """The profile stays as the cold start left it."""
+
+
+class WithoutExplicitPreferences(Papertide):
+    """No rules, mutes, preferences or secondary topics, and no description if papers can stand in."""
+
+    def __init__(self, brief: Brief, meaning: Meaning) -> None:
+        super().__init__(replace(brief, about="" if brief.seeds else brief.about), meaning)
+        self.profile = self.profile.but(
+            must_read=(), muted={}, topics={}, preferences=Preferences()
+        )
+
+
+class WithoutDrift(Papertide):
+    """It learns from picks, but finds no direction and moves no weight."""
+
+    follows_drift = False
+
+
+class WithoutReadingSignals(Papertide):
+    """No bonus for recurring topics, and no evidence from papers brought from elsewhere."""
+
+    def learn(self, date: dt.date, outcome: Outcome) -> None:
+        super().learn(date, replace(outcome, brought=()))
+        self.profile = self.profile.but(signals=())
+
+
+def _first_profile(brief: Brief, meaning: Meaning) -> Profile:
+    if brief.directions:
+        heaviest = max(brief.directions.values()) or 1
+        profile = Profile(
+            directions=tuple(
+                Direction(
+                    key=name,
+                    name=name,
+                    statement=name,
+                    weight=w / heaviest,
+                    full_weight=w / heaviest,
+                )
+                for name, w in brief.directions.items()
+            )
+        )
+    else:
+        sources = [Source("description", brief.about), Source("picks", papers=brief.seeds)]
+        try:
+            profile = cold_start(sources, meaning, brief.about)
+        except InputError:  # A reader who names no interest still takes part.
+            profile = Profile()
+    return profile.but(must_read=tuple(Rule(kind="keyword", value=each) for each in brief.keywords))

@@ -1,0 +1,83 @@
+"""The benchmarks' plots. Matplotlib is the extra `plots`."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from papertide.bench.drift import SCORED_FROM, SWITCH
+from papertide.bench.methods import OURS
+from papertide.bench.replay import NDCG
+from papertide.errors import InputError
+from papertide.files import file_errors
+
+_OURS, _OTHERS = "#0b6e99", "#a9b4bd"
+_LINES = 5
+
+
+def check_plot(path: Path | None) -> None:
+    """Before the long work, not after it."""
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"A plot's file ends in .png, .svg or .pdf; not {path}.")
+    if path and find_spec("matplotlib") is None:
+        raise InputError('Plots need Matplotlib. In the source folder, run: pip install ".[plots]"')
+
+
+def plot_methods(
+    path: Path, methods: Mapping[str, Mapping[str, Any]], measure: str, title: str
+) -> None:
+    """Methods side by side, with their intervals where they have any."""
+    ordered = sorted(methods, key=lambda name: methods[name][measure])
+    with _axes(path, height=1.2 + 0.26 * len(ordered)) as axes:
+        values = [methods[name][measure] for name in ordered]
+        axes.barh(ordered, values, color=[_OURS if name == OURS else _OTHERS for name in ordered])
+        for place, name in enumerate(ordered):
+            if interval := methods[name].get("interval"):
+                axes.plot(interval, [place, place], color="#333333", linewidth=1)
+        axes.set(xlabel=measure, title=title)
+        axes.margins(y=0.01)
+
+
+def plot_drift(path: Path, methods: Mapping[str, Mapping[str, Any]]) -> None:
+    """The days around the change, for ours and the best others."""
+    best = sorted(methods, key=lambda name: (name != OURS, -(methods[name][NDCG] or 0)))[:_LINES]
+    with _axes(path, height=3.8) as axes:
+        for name in best:
+            days = {
+                day: score for day, score in methods[name]["by_day"].items() if score is not None
+            }
+            style = (
+                {"color": _OURS, "linewidth": 2.6}
+                if name == OURS
+                else {"linewidth": 1.1, "alpha": 0.8}
+            )
+            axes.plot(list(days), list(days.values()), label=name, **style)
+        axes.axvline(SWITCH + 0.5, color="#333333", linestyle=":")
+        axes.axvspan(SCORED_FROM + 0.5, axes.get_xlim()[1], color="#f1f3f5", zorder=0)
+        axes.xaxis.get_major_locator().set_params(integer=True)
+        title = "The reader changes subject at the dotted line; shaded days are scored"
+        axes.set(xlabel="Day", ylabel=f"{NDCG} on the current interest", ylim=(0, 1), title=title)
+        axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def plot_validity(path: Path, methods: Mapping[str, Mapping[str, float]]) -> None:
+    with _axes(path, height=5) as axes:
+        for name, scores in methods.items():
+            point = scores["RecommendationScore"], scores[NDCG]
+            axes.scatter(*point, color=_OURS if name == OURS else _OTHERS)
+            axes.annotate(name, point, xytext=(4, 3), textcoords="offset points", fontsize=7)
+        axes.set(xlabel="RecommendationScore, simulated readers", ylabel=f"{NDCG}, real readers")
+
+
+@contextmanager
+def _axes(path: Path, height: float) -> Iterator[Any]:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, height), layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    yield axes
+    with file_errors(path, "write"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(path, dpi=110)

@@ -1,0 +1,1 @@
+"""PaperFlow-Bench: simulated researchers on frozen pools of real papers."""

@@ -1,0 +1,191 @@
+"""Reading a PaperFlow-Bench package, ours or the published one."""
+
+import datetime as dt
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from papertide.bench.jsonl import Row, first_fault, read_rows
+from papertide.errors import InputError
+from papertide.files import read_text
+from papertide.records.paper import Paper
+from papertide.records.text import tidy
+from papertide.sources.dates import first_day
+
+GAINS = {"strong_relevant": 2.0, "relevant": 1.0, "weak_relevant": 0.5, "irrelevant": 0.0}
+MANIFEST = "papertide.json"
+
+Label = Annotated[
+    Literal["strong_relevant", "relevant", "weak_relevant", "irrelevant"],
+    BeforeValidator(lambda value: str(value).strip().lower()),
+]
+
+
+class Manifest(Row):
+    """Marks a package made here, whose reader is simulated anew for every list."""
+
+    seed: int
+
+
+class User(Row):
+    user_id: str
+    role_name: str = ""
+    description: str | None = None
+    seed_directions: dict[str, Annotated[float, Field(ge=0)]] = Field(default_factory=dict)
+    must_read_keywords: tuple[str, ...] = ()
+
+
+class _LabelRow(Row):
+    episode_id: str
+    paper_id: str
+    oracle_label: Label
+    selected: bool | None = None
+    topics: tuple[str, ...] | None = None
+
+
+class _PaperRow(Row):
+    paper_id: str
+    title: str | None = None
+    abstract: str | None = None
+    authors: tuple[str, ...] | None = None
+    categories: tuple[str, ...] | None = None
+    comment: str | None = None
+    venue: str | None = None
+    institution: str | None = None
+
+
+class _TimelineRow(Row):
+    date: str
+    user_id: str
+    event_type: str | None = None
+    method: str | None = None
+    anchor_topic: str | None = None
+    anchor_topics: tuple[str, ...] | None = None
+    suppressed_topics: tuple[str, ...] | None = None
+
+
+@dataclass(slots=True)
+class Episode:
+    id: str
+    gains: dict[str, float] = field(default_factory=dict)
+    """For every paper of the pool."""
+    selected: set[str] | None = None
+    tags: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def user(self) -> str:
+        return self.id.rpartition("::")[0]
+
+    @property
+    def date(self) -> dt.date | None:
+        return first_day(self.id.rpartition("::")[2])
+
+
+@dataclass(frozen=True, slots=True)
+class DriftEvent:
+    began: dt.date
+    locked: dt.date
+    new: tuple[str, ...]
+    old: tuple[str, ...]
+
+
+class Package:
+    """Only the labels must be there. Each other file is read when it is first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._data = folder / "data" if (folder / "data").is_dir() else folder
+        self.labels_file = self._data / "episode_labels.jsonl"
+        if not self.labels_file.is_file():
+            raise InputError(f"{folder} is no package: it has no data/episode_labels.jsonl.")
+        self.episodes: dict[str, Episode] = {}
+        for row in read_rows(self.labels_file, _LabelRow):
+            episode = self.episodes.get(row.episode_id) or self.episodes.setdefault(
+                row.episode_id, Episode(row.episode_id)
+            )
+            episode.gains[sys.intern(row.paper_id)] = GAINS[row.oracle_label]
+            if row.selected is not None:
+                episode.selected = (episode.selected or set()) | (
+                    {row.paper_id} if row.selected else set()
+                )
+            if row.topics:
+                episode.tags[row.paper_id] = row.topics
+        if not self.episodes:
+            raise InputError(f"{self.labels_file} holds no labels.")
+
+    @cached_property
+    def manifest(self) -> Manifest | None:
+        path = self.folder / MANIFEST
+        return next(read_rows(path, Manifest), None) if path.exists() else None
+
+    @cached_property
+    def users(self) -> dict[str, User]:
+        return {user.user_id: user for user in self._users()}
+
+    @cached_property
+    def papers(self) -> dict[str, Paper]:
+        """Empty if the package has none."""
+        path = self._data / "papers.jsonl"
+        return {
+            row.paper_id: Paper(
+                row.paper_id,
+                tidy(row.title or ""),
+                tidy(row.abstract or ""),
+                tuple(map(tidy, row.authors or ())),
+                row.categories or (),
+                comment=tidy(row.comment or ""),
+                venue=tidy(row.venue or ""),
+                institutions=(tidy(row.institution),) if row.institution else (),
+            )
+            for row in (read_rows(path, _PaperRow) if path.exists() else ())
+        }
+
+    @cached_property
+    def drifts(self) -> dict[str, DriftEvent]:
+        """Each user's first anchor lock, with the old topics of their first trigger."""
+        path = self._data / "drift_timeline.jsonl"
+        rows = [
+            (first_day(row.date), row)
+            for row in (read_rows(path, _TimelineRow) if path.exists() else ())
+        ]
+        triggers: dict[str, tuple[dt.date, tuple[str, ...]]] = {}
+        locks: dict[str, tuple[dt.date, tuple[str, ...]]] = {}
+        for date, row in sorted(((d, row) for d, row in rows if d), key=lambda each: each[0]):
+            if row.event_type == "trigger":
+                triggers.setdefault(row.user_id, (date, row.suppressed_topics or ()))
+            if row.method == "anchor_lock":
+                locks.setdefault(
+                    row.user_id,
+                    (date, row.anchor_topics or tuple(filter(None, [row.anchor_topic]))),
+                )
+        events = {}
+        for user, (locked, new) in locks.items():
+            began, old = triggers.get(user, (locked, ()))
+            events[user] = DriftEvent(began, locked, new, old)
+        return events
+
+    def is_about(self, episode: Episode, paper_id: str, topics: tuple[str, ...]) -> bool:
+        """By the paper's tag, or by the topic standing in its hyphenated text."""
+        paper = self.papers.get(paper_id)
+        text = f"{paper.title} {paper.abstract}".lower().replace(" ", "-") if paper else ""
+        tags = episode.tags.get(paper_id, ())
+        return any(each in tags or each.lower().replace(" ", "-") in text for each in topics)
+
+    def _users(self) -> Iterator[User]:
+        wrapped = self._data / "users.json"
+        if not wrapped.exists():
+            yield from read_rows(self._data / "users.jsonl", User)
+            return
+        try:
+            listed: Any = json.loads(read_text(wrapped))["users"]
+            yield from map(User.model_validate, listed)
+        except ValidationError as error:
+            raise InputError(f"{wrapped}: {first_fault(error)}.") from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{wrapped} is not a JSON object with a list of users.") from error

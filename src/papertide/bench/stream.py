@@ -1,0 +1,45 @@
+"""Days of papers, handed out in order so that no method can see ahead."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from papertide.errors import InputError
+from papertide.features.pool import BACKGROUND_DAYS, Pool, background_sample
+from papertide.records.paper import Paper
+from papertide.records.progress import Progress
+from papertide.sources.listings import listing_files, read_listing
+
+
+class Stream:
+    def __init__(self, days: Mapping[dt.date, Sequence[Paper]]) -> None:
+        self.dates = sorted(days)
+        self.days = {date: sorted(days[date], key=lambda paper: paper.id) for date in self.dates}
+        self.papers = {paper.id: paper for date in self.dates for paper in self.days[date]}
+
+    @classmethod
+    def read(cls, folder: Path, progress: Progress) -> Self:
+        first: dict[str, Paper] = {}
+        files = listing_files([folder])
+        for path in progress.track(files, "Reading days", len(files)):
+            for batch in read_listing(path):
+                for problem in batch.problems:
+                    progress.notice(problem)
+                for paper in batch.new:
+                    first.setdefault(paper.id, paper)
+        days = defaultdict(list)
+        for paper in first.values():
+            if paper.date:
+                days[paper.date].append(paper)
+        if not days:
+            raise InputError(f"{folder} holds no dated papers.")
+        return cls(days)
+
+    def pool(self, date: dt.date, ids: Iterable[str] | None = None) -> Pool:
+        """The day, or these papers of it, with the background that a digest would have."""
+        earlier = [each for each in self.dates if 0 < (date - each).days <= BACKGROUND_DAYS]
+        sample = background_sample({paper.id for each in earlier for paper in self.days[each]})
+        papers = self.days[date] if ids is None else [self.papers[each] for each in sorted(ids)]
+        return Pool(papers, [self.papers[each] for each in sample])

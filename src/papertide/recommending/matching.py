@@ -1,0 +1,99 @@
+"""Scoring a pool: words choose a shortlist, then words and meaning score that."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from papertide.features.meaning import Meaning
+from papertide.features.pool import Pool
+from papertide.recommending.interests import Examples, Interests
+from papertide.recommending.notes import paper_notes, pool_notes
+from papertide.recommending.ridge import Matrix
+from papertide.recommending.scoring import Gains, Scored, balanced, score
+from papertide.records.paper import Paper
+from papertide.records.profile import Profile
+from papertide.records.text import title_key
+
+SHORTLIST = 3
+"""Papers embedded for each place in the list. Embedding is nearly all of a day's cost."""
+SAME_MEANING, SAME_WORDS = 0.93, 0.7
+_FEW_PICKS = 5
+
+
+class Matches:
+    def __init__(
+        self, profile: Profile, papers: Mapping[str, Paper], pool: Pool, meaning: Meaning, size: int
+    ) -> None:
+        self.profile, self.pool = profile, pool
+        self.notes = pool_notes(profile, pool)
+        self._gains = Gains.of(profile)
+        examples = Examples(profile, papers, pool)
+        self._known = {title_key(row.paper.title) for row in examples.rows if row.paper.id}
+
+        self._by_words = self._by_both = Interests(examples)
+        self._word_fits = self._by_words.fit_of(pool.matrix)
+        self.by_words = self._word_fits @ self._gains.current
+        """Each paper's match on words alone."""
+        rows = self._shortlist(size)
+        fits = self._word_fits[rows]
+        self.embeddings: dict[int, Matrix] = {}
+        vectors = meaning.vectors([pool.papers[row].text for row in rows] + examples.texts())
+        if vectors is not None:
+            self.embeddings = dict(zip(rows, vectors, strict=False))
+            self._by_both = Interests(examples, vectors[len(rows) :])
+            fits = self._by_both.fit_of(pool.matrix[rows], vectors[: len(rows)])
+        scored = [self._score(row, fit) for row, fit in zip(rows, fits, strict=True)]
+        self.shortlist = {each.row: each for each in balanced(scored, profile)}
+        """By row, best first."""
+
+    def scored(self, row: int) -> Scored:
+        return self.shortlist.get(row) or self._score(row, self._word_fits[row])
+
+    def model_of(self, row: int) -> Interests:
+        """The one that gave this paper its score."""
+        return self._by_both if row in self.shortlist else self._by_words
+
+    def is_new(self, row: int) -> bool:
+        """False for a paper that the reader has judged already, under whatever id."""
+        return title_key(self.pool.papers[row].title) not in self._known
+
+    def are_duplicates(self, first: Scored, second: Scored) -> bool:
+        if first is second or first.row not in self.shortlist or second.row not in self.shortlist:
+            return False
+        return bool(self._duplicates[self._places[first.row], self._places[second.row]])
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {row: place for place, row in enumerate(self.shortlist)}
+
+    @cached_property
+    def _duplicates(self) -> Matrix:
+        words = self.pool.word_matrix[list(self.shortlist)]
+        alike: Matrix = (words @ words.T).toarray() > SAME_WORDS
+        if self.embeddings:
+            vectors = np.array([self.embeddings[row] for row in self.shortlist])
+            alike |= vectors @ vectors.T > SAME_MEANING
+        return alike
+
+    def _score(self, row: int, fits: Matrix) -> Scored:
+        notes = [*self.notes.get(row, ()), *paper_notes(self.profile, self.pool.papers[row])]
+        return score(row, fits, self._gains, notes)
+
+    def _shortlist(self, size: int) -> list[int]:
+        rough, fits, required = self.by_words.copy(), self._word_fits.copy(), []
+        for row, notes in self.notes.items():
+            scored = score(row, fits[row], self._gains, notes)
+            rough[row] = scored.score
+            fits[row] *= not scored.is_muted
+            required += [row] * scored.is_must_read
+        rows = sorted(required, key=lambda row: -rough[row])[: 2 * size]
+        rows += np.argsort(-rough, kind="stable")[: SHORTLIST * size].tolist()
+        total = max(sum(each.weight for each in self.profile.subjects), 1)
+        for column, direction in enumerate(self.profile.subjects):
+            # A few words of description miss what is said in other words, so look further.
+            places = (
+                (6 if len(direction.picks) < _FEW_PICKS else 1) * size * direction.weight / total
+            )
+            rows += np.argsort(-fits[:, column], kind="stable")[: round(places)].tolist()
+        return [row for row in dict.fromkeys(rows) if self.is_new(row)]
