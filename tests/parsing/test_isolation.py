@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -18,7 +19,7 @@ IMPATIENT = Limits(seconds=0.5, text_size=1 << 60)
 def endless(article):
     """Ten to the twenty-fifth expansions, none of them nested too deeply."""
     names = ["\\m" + letter for letter in "abcdefghijklmnopqrstuvwxyz"]
-    macros = (f"\\def{name}{{{inner * 10}}}" for name, inner in zip(names, names[1:], strict=False))
+    macros = (f"\\def{name}{{{inner * 10}}}" for name, inner in pairwise(names))
     return article(names[0], "".join(macros) + r"\def\mz{}").encode()
 
 

@@ -133,15 +133,23 @@ NORTH, SOUTH = "North University", "South Institute"
     "byline",
     [
         r"\author{Ana L\'opez \\ North University \\ \texttt{a@b.org} \And Bo Li\\South Institute}",
-        r"\author{Ana L\'opez$^{1,*}$, Bo Li$^2$ \\ $^1$North University \quad $^2$South Institute}",
-        r"\author[a]{Ana L\'opez}\author[b]{Bo Li}\affil[a]{North University}\affil[b]{South Institute}",
-        r"\author{Ana L\'opez}\email{a@b.org}\affiliation{North University}\author{Bo Li}\affiliation{South Institute}",
-        r"\author{Ana L\'opez\inst{1} \and Bo Li\inst{2}}\institute{North University \and South Institute}",
-        r"\author{Ana L\'opez}\affiliation{\institution{North University}}\author{Bo Li}\affiliation{organization={South Institute}}",
-        r"\icmlauthor{Ana L\'opez}{n}\icmlauthor{Bo Li}{s}\icmlaffiliation{s}{South Institute}\icmlaffiliation{n}{North University}",
-        r"\author{Ana L\'opez, \IEEEmembership{Fellow, IEEE}, : and Bo Li\thanks{A. L\'opez is with North University.}\thanks{B. Li is with the South Institute.}}",
+        r"\author{Ana L\'opez$^{1,*}$, Bo Li$^2$ \\ $^1$North University "
+        r"\quad $^2$South Institute}",
+        r"\author[a]{Ana L\'opez}\author[b]{Bo Li}\affil[a]{North University}"
+        r"\affil[b]{South Institute}",
+        r"\author{Ana L\'opez}\email{a@b.org}\affiliation{North University}\author{Bo Li}"
+        r"\affiliation{South Institute}",
+        r"\author{Ana L\'opez\inst{1} \and Bo Li\inst{2}}"
+        r"\institute{North University \and South Institute}",
+        r"\author{Ana L\'opez}\affiliation{\institution{North University}}\author{Bo Li}"
+        r"\affiliation{organization={South Institute}}",
+        r"\icmlauthor{Ana L\'opez}{n}\icmlauthor{Bo Li}{s}"
+        r"\icmlaffiliation{s}{South Institute}\icmlaffiliation{n}{North University}",
+        r"\author{Ana L\'opez, \IEEEmembership{Fellow, IEEE}, : and Bo Li"
+        r"\thanks{A. L\'opez is with North University.}"
+        r"\thanks{B. Li is with the South Institute.}}",
     ],
-)  # fmt: skip
+)
 def test_bylines_in_the_common_classes(byline, latex):
     document = latex("Text.", rf"\title{{Tides}}{byline}")
     assert document.authors == (Author("Ana López", (NORTH,)), Author("Bo Li", (SOUTH,)))
@@ -160,11 +168,12 @@ def test_a_collaboration_keeps_all_its_names(latex):
     "front",
     [
         r"\def\name{Spring Tides}\title[Short]{\name\thanks{Funded.}}\abstract{We measure tides.}",
-        r"\title{CERN-TH-24-01 \\ Spring \\ Tides}\begin{abstract}We measure tides. Keywords: sea\end{abstract}",
+        r"\title{CERN-TH-24-01 \\ Spring \\ Tides}"
+        r"\begin{abstract}We measure tides. Keywords: sea\end{abstract}",
         r"\twocolumn[\icmltitle{Spring Tides}]\section*{Abstract} We measure tides.",
         "\\begin{center}{\\Large Spring Tides}\\end{center}\n\n{\\bf Abstract.} We measure tides.",
     ],
-)  # fmt: skip
+)
 def test_title_and_abstract_however_they_are_set(front, latex):
     document = latex(front + r"\section{Start} Text.", "")
     assert (document.title, document.abstract) == ("Spring Tides", "We measure tides.")

@@ -96,18 +96,38 @@ def test_a_rule_repeats_the_authors(latex):
 @pytest.mark.parametrize(
     ("text", "last_author", "title", "venue"),
     [
-        ("Ana Lee and Bo K Li. 2020. The pull of the moon. In Tide Days.", "Bo K Li", TITLE, "Tide Days"),
-        ("Lee, A. and Li, B.-K. The pull of the moon. Tides, 3:1–9, 2020.", "B.-K. Li", TITLE, "Tides"),
-        ("Lee, A., & Li, B. (2020). The pull of the moon. Tides, 3(1), 1-9.", "B. Li", TITLE, "Tides"),
+        (
+            "Ana Lee and Bo K Li. 2020. The pull of the moon. In Tide Days.",
+            "Bo K Li",
+            TITLE,
+            "Tide Days",
+        ),
+        (
+            "Lee, A. and Li, B.-K. The pull of the moon. Tides, 3:1–9, 2020.",
+            "B.-K. Li",
+            TITLE,
+            "Tides",
+        ),
+        (
+            "Lee, A., & Li, B. (2020). The pull of the moon. Tides, 3(1), 1-9.",
+            "B. Li",
+            TITLE,
+            "Tides",
+        ),
         ("A. Lee and B. Li, “The pull of the moon,” Tides, vol. 3, 2020.", "B. Li", TITLE, "Tides"),
         ("Lee A, Li BK. The pull of the moon. Tides. 2020;3:1-9.", "BK Li", TITLE, "Tides"),
         ("Lee, A., Li, B.: The pull of the moon. Tides 3, 1–9 (2020)", "B. Li", TITLE, "Tides"),
         ("A. Lee, J. Yu. The pull of the moon. Tides, 2020.", "J. Yu", TITLE, "Tides"),
-        ("Yu. Lee, The pull of the moon, J. Tid. 3 (2020), 1999–2001.", "Yu. Lee", TITLE, "J. Tid."),
+        (
+            "Yu. Lee, The pull of the moon, J. Tid. 3 (2020), 1999–2001.",
+            "Yu. Lee",
+            TITLE,
+            "J. Tid.",
+        ),
         ("A. Lee and B. de Vries, Phys. Rev. D 3, 1999 (2020).", "B. de Vries", "", "Phys. Rev. D"),
         ("Lee, A., Li, B., et al. 2020, ApJ, 900, 12", "B. Li", "", "ApJ"),
     ],
-)  # fmt: skip
+)
 def test_printed_styles(text, last_author, title, venue):
     work = read_entry("key", text)
     assert (work.authors[-1], work.title, work.venue, work.year) == (

@@ -11,7 +11,7 @@ from papertide.records.text import tidy
 
 _MARK = re.compile(r"\^\{([^{}]*)\}")
 _MARK_PART = re.compile(r"\w[\w:-]*|[^\w\s,;()\[\]]")
-_FOOTNOTE_SIGNS = re.compile(r"[*∗⋆†‡§¶‖♠♣♡♢♦♥✉⋄◇#]+")
+_LOOSE_SIGNS = re.compile(r"\^\{[^{}]*\}|([*∗⋆†‡§¶‖♠♣♡♢♦♥✉⋄◇#]+)")
 _INSTITUTION = re.compile(
     r"(?i:\b(?:univ|institu|istitut|d[eé]part|dipartim|dept\b|labor[ai]to|labs?\b|school|colleg"
     r"|cent(?:er|re|ro|rum)\b|academ|facul|fakult|facolt|observato|osservato|research|hospital"
@@ -107,7 +107,7 @@ class Byline:
             place = _place_name(text[works_at.end() :])
             self._places.append(([], place))
             for person in self._people:
-                if person.name.split()[-1] in works_at[0] or "uthor" in works_at[0]:
+                if person.name.split()[-1] in works_at[0] or "author" in works_at[0].lower():
                     person.affiliations.append(place)
         elif names_institution(text) and not is_sentence(text) and ":" not in text:
             self.add_affiliation(text)
@@ -187,7 +187,7 @@ def is_sentence(text: str, shortest: int = 8) -> bool:
 
 def _without_notes(line: str) -> str:
     line = _NOTE.sub("", _ADDRESS.sub("", line))
-    return tidy(re.sub(r"\^\{[^{}]*\}|" + f"({_FOOTNOTE_SIGNS.pattern})", _as_mark, line))
+    return tidy(_LOOSE_SIGNS.sub(_as_mark, line))
 
 
 def _as_mark(match: re.Match[str]) -> str:

@@ -62,10 +62,8 @@ class Bibliography:
         fields = record.reference(self._render)
         if work is None:
             return fields
-        ids = {"arxiv_id": fields.arxiv_id or work.arxiv_id, "doi": fields.doi or work.doi}
-        return replace(
-            fields, key=work.key, text=work.text, arxiv_id=ids["arxiv_id"], doi=ids["doi"]
-        )
+        arxiv_id, found_doi = fields.arxiv_id or work.arxiv_id, fields.doi or work.doi
+        return replace(fields, key=work.key, text=work.text, arxiv_id=arxiv_id, doi=found_doi)
 
     def _compiled(self) -> list[Reference]:
         """What BibTeX or Biber left. Other `.bbl` files count if the paper's own is not there."""

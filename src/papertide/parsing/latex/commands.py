@@ -45,6 +45,7 @@ _SILENT = {
     " MakeUppercase MakeLowercase uppercase lowercase url path nolinkurl qedhere qed"
     " FloatBarrier onecolumn onecolumngrid twocolumngrid normalem IEEEpubidadjcol bsp rlap llap"
     " uuline samepage startlongtable narrower bye topmatter endtopmatter document enddocument"
+    " proof endproof big Big bigg Bigg"
     " endRefs by paper jour vol yr pages book publ proclaim endproclaim demo enddemo funding"
     " dataavailability authorcontributions conflictsofinterest LinesNumbered SetAlgoVlined"
     " frenchspacing linenumbers nolinenumbers phantomsection hline null strut balance nonumber"

@@ -101,7 +101,7 @@ class Typesetting:
 
 
 def is_caption(line: Line) -> bool:
-    """ "Figure 2: ..." is one; "Figure 2 shows ..." is prose."""
+    """A caption reads "Figure 2: ...", and prose reads "Figure 2 shows ..." instead."""
     match = CAPTION.match(line.text)
     if match is None:
         return False

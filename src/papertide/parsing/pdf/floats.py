@@ -52,7 +52,7 @@ def lift_floats(blocks: list[Block], setting: Typesetting) -> list[Block | Float
 
 
 def _ends_sentence(blocks: list[Block], index: int, setting: Typesetting) -> bool:
-    """ "... as shown in | Figure 2. Next ..." may fall at the top of a column."""
+    """The end of "... as shown in Figure 2." may fall at the top of a column."""
     line = blocks[index].first
     plain = line.words[0].style == setting.body and not line.text[:3].isupper()
     before = blocks[index - 1].last.text if index else ""

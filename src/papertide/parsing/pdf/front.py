@@ -15,6 +15,8 @@ _KEYWORDS = re.compile(
 )
 _OPENING = re.compile(r"(?i)(?:[1I]\.?\s+)?(?:introduction\b|contents$)|1\.?\s+[A-Z][^.,@]+$")
 _BANNER = re.compile(r"(?i)arxiv:|journal of|proceedings of|preprint|published (?:as|in)|vol\. ?\d")
+_UNFINISHED_LINE = re.compile(r"-$|[a-z] [A-Z]\.$")
+"""It ends inside a word, or inside a name."""
 _FEWEST_ABSTRACT_WORDS = 18
 _FRONT_PAGES = 3
 
@@ -132,7 +134,7 @@ def _add_byline_lines(byline: Byline, lines: list[Line], setting: Typesetting) -
         return
     joined: list[str] = []
     for row in rows:
-        if joined and joined[-1].endswith("-"):
+        if joined and _UNFINISHED_LINE.search(joined[-1]):
             joined[-1] = setting.join([joined[-1], row])
         else:
             joined.append(row)

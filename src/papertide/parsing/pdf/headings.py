@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from papertide.parsing.pdf.blocks import Block, Typesetting, is_caption
-from papertide.parsing.pdf.lines import Line
+from papertide.parsing.pdf.lines import Line, spell
 from papertide.records.text import title_key
 
 _NUMBER = re.compile(
@@ -34,10 +34,6 @@ class Heading:
     rest: str = ""
     """The text that follows on the same line."""
 
-    @property
-    def is_lettered(self) -> bool:
-        return self.rank == self.number.count(".") + 1 and self.number[:1].isalpha()
-
 
 class HeadingReader:
     """Asked about each block in reading order, since a heading is judged by earlier ones."""
@@ -51,11 +47,8 @@ class HeadingReader:
 
     def read(self, block: Block) -> Heading | None:
         first = block.first
-        if (
-            is_caption(first)
-            or _STATEMENT.match(first.text)
-            or not first.plain_words + _is_label(first)
-        ):
+        has_words = first.plain_words or _NUMBER.fullmatch(first.text)
+        if not has_words or is_caption(first) or _STATEMENT.match(first.text):
             return None
         text = self._setting.text(block.lines)
         match = _NUMBER.match(text)
@@ -74,7 +67,7 @@ class HeadingReader:
         line = block.first
         bookmarked = title_key(title) in self._bookmarks
         styled = all(self._stands_out(each, italic=True) for each in block.lines)
-        listed = len(line.cells) > 1 and line.cells[-1][-1].text.isdecimal()
+        listed = len(line.cells) > 1 and spell(line.cells[-1]).isdecimal()
         if listed or not _could_be_title(title) or not (bookmarked or styled):
             return None
         if line.size < 0.75 * self._setting.body.size:
@@ -95,7 +88,8 @@ class HeadingReader:
             return Heading(text.rstrip(".:"), "", 1)
         if title_key(text) in self._bookmarks and (stands_out or line.style.italic):
             return Heading(text.rstrip(".:"), "", known or 2)
-        if not stands_out or text.endswith((".", ":")) or line.size < self._setting.body.size - 0.6:
+        small = line.size < self._setting.body.size - 0.6
+        if small or not stands_out or text.endswith((".", ":")) or text.islower():
             return None
         larger = line.size > self._setting.body.size + 0.6
         if known and (larger or not self._numbered):
@@ -105,7 +99,7 @@ class HeadingReader:
         return None
 
     def _run_in_heading(self, line: Line, text: str, match: re.Match[str] | None) -> Heading | None:
-        """ "2.1. Notation. Let ..." in mathematics, and "Introduction.—We ..." in letters."""
+        """Such as "2.1. Notation. Let ..." in mathematics, or "Summary.—We ..." in letters."""
         start = match.end() if match else 0
         end = _RUN_IN_END.search(text, start, start + 120)
         words = line.words[bool(match) :]
@@ -143,10 +137,6 @@ class HeadingReader:
         """The "A" of an appendix is followed by more than the space after the word "A"."""
         first, *others = line.words
         return bool(others) and (others[0].left - first.right > 0.5 * line.size)
-
-
-def _is_label(line: Line) -> bool:
-    return bool(_NUMBER.fullmatch(line.text))
 
 
 def _could_be_title(text: str) -> bool:
