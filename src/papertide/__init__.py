@@ -11,6 +11,7 @@ from papertide.errors import InputError, NotFoundError, PapertideError, ServiceE
 
 if TYPE_CHECKING:
     from papertide.config import Settings
+    from papertide.graph.api import Graph
     from papertide.library import Library
     from papertide.reader import Reader
     from papertide.records.digest import Digest, Entry
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "Digest": "records.digest",
     "Entry": "records.digest",
+    "Graph": "graph.api",
     "Library": "library",
     "Paper": "records.paper",
     "Profile": "records.profile",
@@ -32,6 +34,7 @@ _MODULES = {
 __all__ = [
     "Digest",
     "Entry",
+    "Graph",
     "InputError",
     "Library",
     "NotFoundError",

@@ -29,8 +29,8 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    """Text in whatever encoding it was saved, with its line ends made `\\n`."""
+def decode(data: bytes, name: str, *, keep_line_ends: bool = False) -> str:
+    """Text in whatever encoding it was saved, with its line ends made `\\n` unless kept."""
     from chardet import EncodingEra, detect
 
     encoding = detect(
@@ -42,7 +42,8 @@ def decode(data: bytes, name: str) -> str:
     )["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a text file.")
-    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(encoding, "replace")
+    return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:

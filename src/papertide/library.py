@@ -3,8 +3,9 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from papertide.config import Settings, default_home, load_settings
 from papertide.daily import intake, portable
@@ -18,6 +19,9 @@ from papertide.records.profile import Profile
 from papertide.records.progress import SILENT, Progress
 from papertide.records.text import tidy
 from papertide.store import listings, readers
+
+if TYPE_CHECKING:
+    from papertide.graph.api import Graph
 
 DEFAULT_READER = "default"
 
@@ -49,6 +53,15 @@ class Library:
 
     def close(self) -> None:
         self._home.close()
+
+    @cached_property
+    def graph(self) -> "Graph":
+        """The academic graph, over the same papers."""
+        from papertide.graph.api import Graph
+        from papertide.graph.linking import settle
+
+        settle(self._home)
+        return Graph(self._home)
 
     def import_listings(self, *paths: str | Path) -> intake.Intake:
         """Add the papers in listing files or folders. Importing twice adds nothing."""

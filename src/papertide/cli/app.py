@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from papertide.cli import bench, loop, parse, pilot, profile, settings, start
+from papertide.cli import bench, graph, loop, parse, pilot, profile, settings, start
 from papertide.cli.common import ReaderName
 from papertide.cli.output import JsonFlag
 
@@ -52,6 +52,7 @@ app.command()(pilot.rate)
 app.command()(pilot.stats)
 app.command()(settings.readers)
 app.command()(settings.categories)
+app.add_typer(graph.app, name="graph")
 app.add_typer(profile.app, name="profile")
 app.add_typer(settings.app, name="config")
 app.add_typer(bench.app, name="bench")

@@ -1,1 +1,47 @@
-"""The academic graph: ingest, linking, neighbourhoods and interchange."""
+"""The academic graph. `Library.graph` reads and changes it; these classes are its rows."""
+
+from papertide.records.graph import (
+    Author,
+    Category,
+    Change,
+    Citation,
+    Figure,
+    Paragraph,
+    ParagraphCitation,
+    ParagraphFigure,
+    ParagraphReference,
+    ParagraphTable,
+    Review,
+    Revision,
+    RevisionReview,
+    Section,
+    Submission,
+    SubmissionAuthor,
+    Table,
+    Version,
+    VersionAuthor,
+    VersionCategory,
+)
+
+__all__ = [
+    "Author",
+    "Category",
+    "Change",
+    "Citation",
+    "Figure",
+    "Paragraph",
+    "ParagraphCitation",
+    "ParagraphFigure",
+    "ParagraphReference",
+    "ParagraphTable",
+    "Review",
+    "Revision",
+    "RevisionReview",
+    "Section",
+    "Submission",
+    "SubmissionAuthor",
+    "Table",
+    "Version",
+    "VersionAuthor",
+    "VersionCategory",
+]

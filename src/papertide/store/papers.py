@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
 
+from papertide.errors import InputError
 from papertide.records.merging import aliases, may_merge, merge
 from papertide.records.paper import Paper
 from papertide.store.database import chunks
-from papertide.store.schema import paper_aliases, papers
+from papertide.store.schema import arrivals, events, listings, paper_aliases, papers
 
 _FIELDS = tuple(field.name for field in fields(Paper))
 COLUMNS = tuple(papers.c[name] for name in _FIELDS)
@@ -67,7 +68,27 @@ def put(
         if name not in old_owners
     ]:
         connection.execute(insert(paper_aliases), named)
+    if arrived := [{"paper_id": row["id"]} for row in added + changed]:
+        connection.execute(insert(arrivals), arrived)
     return [records[paper_id] for paper_id in ids]
+
+
+def overwrite(connection: Connection, paper: Paper) -> None:
+    """Store exactly this record under its id, merging nothing."""
+    put(connection, [paper], by_id_only=True)
+    connection.execute(update(papers).where(papers.c.id == paper.id).values(_row(paper)))
+    connection.execute(insert(arrivals).values(paper_id=paper.id))
+
+
+def release(connection: Connection, paper_id: str) -> None:
+    """Let go of a paper that is about to be deleted, unless the daily loop depends on it."""
+    uses = (
+        select(listings).where(listings.c.paper_id == paper_id),
+        select(events).where(cast(events.c.body, Text).contains(f'"{paper_id}"', autoescape=True)),
+    )
+    if any(connection.scalar(select(use.exists())) for use in uses):
+        raise InputError(f"{paper_id} is in a day's listing or a profile. Delete its versions.")
+    connection.execute(delete(paper_aliases).where(paper_aliases.c.paper_id == paper_id))
 
 
 def _row(paper: Paper) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The tables, declared once. A change here needs a migration; a test compares the two."""
+"""The daily loop's tables; `graph.schema` adds the graph's. A change needs a migration."""
 
 from sqlalchemy import (
     JSON,
@@ -47,6 +47,14 @@ paper_aliases = Table(
     metadata,
     Column("alias", Text, primary_key=True),
     Column("paper_id", ForeignKey("papers.id"), nullable=False, index=True),
+)
+
+# Papers that are new or changed, until the graph has looked for what cites them.
+arrivals = Table(
+    "arrivals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("paper_id", Text, nullable=False),
 )
 
 # A paper is a candidate once, on one day. `arrival` only grows, so late arrivals can be told.

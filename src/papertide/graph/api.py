@@ -1,0 +1,142 @@
+"""The graph, to read and to change."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, Unpack, cast
+
+from papertide.errors import InputError, NotFoundError
+from papertide.graph.linking import link_submissions, resolve_stored, settle, title_index_key
+from papertide.graph.versions import keep_version
+from papertide.graph.view import GraphView
+from papertide.records.document import Document
+from papertide.records.graph import Citation, Node
+from papertide.records.ingest import Job, Options, Tally
+from papertide.records.kinds import kind_of
+from papertide.records.paper import Paper
+from papertide.store.database import Connection
+from papertide.store.graph import reading, writing
+
+R = TypeVar("R")
+
+
+class Graph(GraphView):
+    """`Library.graph`. What needs the network or a parser is imported when it is first used."""
+
+    def insert(self, *rows: object) -> int:
+        """Add nodes and edges, all or none. Returns how many were new; the rest stay as they are.
+
+        A node that they point to and that is missing becomes a placeholder.
+        """
+        added = 0
+        with self._home.database.writing() as connection:
+            for row in rows:
+                kind = kind_of(type(row))
+                stored: object = reading.get(
+                    connection, kind.record, *kind.key_of(kind.values(row))
+                )
+                if stored is None or (isinstance(stored, Node) and stored.placeholder):
+                    _put(connection, row)
+                    added += 1
+        settle(self._home)
+        return added
+
+    def update(self, row: R, **changes: Any) -> R:
+        """Change fields of the stored row that has this one's key, and return it."""
+        kind = kind_of(type(row))
+        if fixed := [name for name in changes if kind.field(name).name in kind.key]:
+            raise InputError(f"{fixed[0]} is the key. Delete the row and insert another.")
+        key = kind.key_of(kind.values(row))
+        with self._home.database.writing() as connection:
+            stored: Any = reading.get(connection, kind.record, *key)
+            if stored is None:
+                raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
+            _put(connection, replace(stored, **changes))
+            updated: Any = reading.get(connection, kind.record, *key)
+        settle(self._home)
+        return cast(R, updated)
+
+    def delete(self, row: object) -> bool:
+        """Delete the row with this one's key, its edges and what it owns. False if it is absent."""
+        kind = kind_of(type(row))
+        key = dict(zip(kind.key, kind.key_of(kind.values(row)), strict=True))
+        with self._home.database.writing() as connection:
+            return bool(writing.remove(connection, kind.record, **key))
+
+    def add(
+        self,
+        paper: Paper,
+        document: Document,
+        *,
+        version: int | None = None,
+        time: dt.datetime | None = None,
+    ) -> str:
+        """Keep a paper with a text that is already parsed. Returns the id of its version."""
+        with self._home.database.writing() as connection:
+            now = self._home.now()
+            kept = keep_version(connection, paper, document, now, number=version, time=time)
+        settle(self._home)
+        return kept.version_id
+
+    def ingest(self, *sources: str | Path, **options: Unpack[Options]) -> Tally:
+        """Files, folders, arXiv ids or links, and links to OpenReview's forums."""
+        from papertide.graph.ingest import requests
+
+        return requests.ingest(self._home, sources, options)
+
+    def ingest_announced(
+        self, categories: Sequence[str], first: dt.date, last: dt.date, **options: Unpack[Options]
+    ) -> Tally:
+        """The papers that arXiv announced in these categories, from one day to another."""
+        from papertide.graph.ingest import requests
+
+        return requests.ingest_announced(self._home, categories, first, last, options)
+
+    def ingest_venue(self, venue: str, **options: Unpack[Options]) -> Tally:
+        """A venue of OpenReview, such as `ICLR 2025` or `ICLR.cc/2025/Conference`."""
+        from papertide.graph.ingest import requests
+
+        return requests.ingest_venue(self._home, venue, options)
+
+    def unfinished(self) -> list[Job]:
+        """What failed, with its cause, and what still waits. Ingest their `source` to retry."""
+        from papertide.graph.ingest import requests
+
+        return requests.unfinished(self._home)
+
+    def crawl(
+        self,
+        categories: Sequence[str] = (),
+        venues: Sequence[str] = (),
+        *,
+        start: dt.date | None = None,
+        every: dt.timedelta | None = None,
+        **options: Unpack[Options],
+    ) -> Iterator[Tally]:
+        """Take in what is new, for as long as rounds are asked for; without `every`, once."""
+        from papertide.graph.ingest import requests
+
+        return requests.crawl(self._home, categories, venues, start, every, options)
+
+    def import_files(self, *paths: str | Path, table: str | None = None) -> Tally:
+        """Saved forums, and tables in files that are named after them or after `table`."""
+        from papertide.graph.interchange.importing import import_paths
+
+        return import_paths(self._home, map(Path, paths), table)
+
+    def link(self) -> int:
+        """Ask Semantic Scholar what it has not answered. Returns the submissions newly linked."""
+        from papertide.graph.ingest.scholar import ask_scholar
+
+        settle(self._home)
+        ask_scholar(self._home)
+        return link_submissions(self._home)
+
+
+def _put(connection: Connection, row: object) -> None:
+    row = writing.put_checked(connection, row)
+    if isinstance(row, Citation):
+        key = title_index_key(row.title)
+        writing.change(connection, Citation, {"id": row.id}, title_key=key)
+        resolve_stored(connection, [replace(row, title_key=key)])

@@ -1,0 +1,24 @@
+"""What the graph needs of an open home."""
+
+import datetime as dt
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from papertide.config import Settings
+from papertide.records.progress import Progress
+from papertide.store.database import Database
+
+if TYPE_CHECKING:
+    from papertide.sources.http import Http
+
+
+class Home(Protocol):
+    path: Path
+    settings: Settings
+    progress: Progress
+    now: Callable[[], dt.datetime]
+    database: Database
+
+    @property
+    def http(self) -> "Http": ...

@@ -1,0 +1,1 @@
+"""Papers coming into the graph from files, arXiv and OpenReview."""

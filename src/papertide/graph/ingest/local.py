@@ -1,0 +1,127 @@
+"""Sources and PDFs on this machine. A file's name says which arXiv paper and version it is."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from papertide.errors import InputError
+from papertide.files import file_errors
+from papertide.graph.ingest.run import Run, Task
+from papertide.graph.versions import Kept, keep_version
+from papertide.records.document import Document
+from papertide.records.ids import arxiv_reference, title_id
+from papertide.records.paper import Paper
+from papertide.records.text import tidy
+from papertide.sources.arxiv.schedule import DAY, id_month
+from papertide.sources.categories import find_category
+from papertide.store.database import Connection
+from papertide.store.graph import jobs
+
+_PACKED = (".gz", ".tgz", ".tar", ".zip", ".pdf")
+_DATA = (".json.gz", ".jsonl.gz", ".csv.gz")
+_TEX = (".tex", ".ltx")
+_ID_IN_NAME = re.compile(
+    r"(?:arxiv[-_:. ]?)?(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)[_-]?(?P<number>\d{7}))"
+    r"(?P<version>v\d{1,3})?(?![a-z\d])",
+    re.IGNORECASE,
+)
+_DEEPEST_FOLDER = 8
+
+
+def ingest_files(run: Run, paths: Iterable[Path]) -> None:
+    sources = list(dict.fromkeys(found for path in paths for found in _sources_in(run, path)))
+    with run.home.database.reading() as connection:
+        earlier = jobs.get(connection, [str(path) for path in sources])
+
+    def keep(path: Path, connection: Connection, document: Document) -> Kept:
+        paper, number = describe(path, document)
+        now, time = run.home.now(), run.options.get("time")
+        return keep_version(connection, paper, document, now, number=number, time=time)
+
+    def tasks() -> Iterator[Task]:
+        for path in run.home.progress.track(sources, "Ingesting files", len(sources)):
+            stamp, job = _stamp(path), earlier.get(str(path))
+            if stamp and job and (job.state, job.detail) == ("done", stamp):
+                run.tally.count(is_new=False)
+            else:
+                yield Task(str(path), path.absolute, partial(keep, path), stamp)
+
+    run.perform(tasks())
+
+
+def describe(path: Path, document: Document) -> tuple[Paper, int | None]:
+    """The paper as its file shows it, which a service's record outranks; and its version."""
+    opening = " ".join(paragraph.text for paragraph in document.paragraphs[:3])[:1_500]
+    title = document.title or tidy(path.stem)
+    named, number = _arxiv_name(path) or (None, None)
+    paper = Paper(
+        id=named or title_id(title if document.title else title + opening),
+        title=title,
+        abstract=document.abstract,
+        authors=tuple(author.name for author in document.authors),
+        date=_end_of_month(named) if named else None,
+        source="library",
+        institutions=document.affiliations,
+    )
+    return paper, number
+
+
+def _arxiv_name(path: Path) -> tuple[str, int | None] | None:
+    match = _ID_IN_NAME.match(path.name)
+    if match is None:
+        return None
+    archive = (match["archive"] or "").rstrip("-")
+    if archive and not find_category(archive):  # Such as scan0101001.pdf.
+        return None
+    return arxiv_reference(
+        f"{match['new'] or archive + '/' + match['number']}{match['version'] or ''}"
+    )
+
+
+def _end_of_month(paper_id: str) -> dt.date:
+    """An id gives only the month, and a date that is too early would show the future."""
+    return (id_month(paper_id) + 31 * DAY).replace(day=1) - DAY
+
+
+def _sources_in(run: Run, path: Path) -> list[Path]:
+    try:
+        with file_errors(path):
+            path = path.resolve(strict=True)
+            found = list(_walk(path, _DEEPEST_FOLDER)) if path.is_dir() else [path]
+        if not found:
+            raise InputError(f"{path} holds no LaTeX source and no PDF.")
+    except InputError as error:
+        run.report(str(error))
+        return []
+    return found
+
+
+def _walk(folder: Path, depth: int) -> Iterator[Path]:
+    """A folder with TeX files of its own is one paper, unless they are named as arXiv's papers."""
+    entries = sorted(each for each in folder.iterdir() if not each.name.startswith((".", "__")))
+    loose = [each for each in entries if each.suffix.lower() in _TEX]
+    if loose and (_arxiv_name(folder) or not any(map(_arxiv_name, entries))):
+        yield folder
+        return
+    for entry in entries:
+        name = entry.name.lower()
+        if entry.is_dir():
+            yield from _walk(entry, depth - 1) if depth and not entry.is_symlink() else ()
+        elif (name.endswith(_PACKED + _TEX) or _is_bare_id(entry)) and not name.endswith(_DATA):
+            yield entry
+
+
+def _is_bare_id(path: Path) -> bool:
+    return bool(_ID_IN_NAME.fullmatch(path.name))
+
+
+def _stamp(path: Path) -> str:
+    """Empty for what must be read again to know if it changed: TeX depends on other files."""
+    with suppress(OSError):
+        if path.is_file() and path.suffix.lower() not in _TEX:
+            status = path.stat()
+            return f"{status.st_size} {status.st_mtime_ns}"
+    return ""

@@ -1,0 +1,164 @@
+"""From what a user asks for to runs: one ingest, a retry, or a crawl's rounds."""
+
+import datetime as dt
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from papertide.errors import InputError, NotFoundError, ServiceError
+from papertide.graph.forums import forum_id
+from papertide.graph.home import Home
+from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
+from papertide.graph.ingest.local import ingest_files
+from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
+from papertide.graph.ingest.parsers import open_parsers
+from papertide.graph.ingest.run import Run
+from papertide.graph.ingest.scholar import ask_scholar
+from papertide.graph.linking import link_submissions, settle
+from papertide.records.ids import arxiv_reference
+from papertide.records.ingest import Job, Options, Tally
+from papertide.records.text import tidy
+from papertide.sources.categories import known_category
+from papertide.store.graph import jobs
+
+_SOONEST_RETRY = dt.timedelta(minutes=30)
+
+
+@dataclass(slots=True)
+class _Sorted:
+    paths: list[Path] = field(default_factory=list)
+    arxiv_ids: list[str] = field(default_factory=list)
+    forum_ids: list[str] = field(default_factory=list)
+
+
+def ingest(home: Home, sources: Sequence[str | Path], options: Options) -> Tally:
+    with _running(home, options) as run:
+        _ingest_each(run, sources)
+    return run.tally
+
+
+def ingest_announced(
+    home: Home, categories: Sequence[str], first: dt.date, last: dt.date, options: Options
+) -> Tally:
+    with _running(home, options) as run:
+        ArxivIngest(run).announced(categories, first, last)
+    return run.tally
+
+
+def ingest_venue(home: Home, venue: str, options: Options) -> Tally:
+    with _running(home, options) as run, _openreview(run) as openreview:
+        openreview.venue(venue)
+    return run.tally
+
+
+def unfinished(home: Home, *, failed: bool = True) -> list[Job]:
+    with home.database.reading() as connection:
+        waiting = jobs.in_state(connection, "waiting")
+        return jobs.in_state(connection, "failed") + waiting if failed else waiting
+
+
+def crawl(
+    home: Home,
+    categories: Sequence[str],
+    venues: Sequence[str],
+    start: dt.date | None,
+    every: dt.timedelta | None,
+    options: Options,
+) -> Iterator[Tally]:
+    """Each round's tally. Where each listing stands, and since when, is in the store."""
+    codes = [known_category(category) for category in categories]
+    names = [*map(crawl_job, codes), *map(venue_job, venues)]
+    if not names:
+        raise InputError("Name an arXiv category or an OpenReview venue to crawl.")
+    if home.settings.offline:
+        raise ServiceError("Nothing can be crawled: Papertide is set to offline.")
+    pause = _until_due(home, names, every) if every else dt.timedelta()
+    while True:
+        if pause > dt.timedelta():
+            home.progress.notice(f"The next round is at {home.now() + pause:%Y-%m-%d %H:%M}.")
+            time.sleep(pause.total_seconds())
+        yield (tally := _round(home, codes, venues, start or home.now().date(), options))
+        if every is None:
+            return
+        pause = min(every, _SOONEST_RETRY) if tally.stopped else every
+
+
+def _until_due(home: Home, names: Sequence[str], every: dt.timedelta) -> dt.timedelta:
+    with home.database.reading() as connection:
+        cursors = jobs.get(connection, names)
+    if len(cursors) < len(set(names)) or unfinished(home, failed=False):
+        return dt.timedelta()
+    return min(job.time for job in cursors.values()) + every - home.now()
+
+
+def _round(
+    home: Home, codes: Sequence[str], venues: Sequence[str], start: dt.date, options: Options
+) -> Tally:
+    with _running(home, options) as run:
+        with _until_outage(run):
+            _ingest_each(run, [job.source for job in unfinished(home, failed=False)])
+            for code in codes:
+                ArxivIngest(run).catch_up(code, start)
+        for venue in venues:
+            with _openreview(run) as openreview:
+                openreview.venue(venue)
+    return run.tally
+
+
+def _ingest_each(run: Run, sources: Sequence[str | Path]) -> None:
+    wanted = _sort(run, sources)
+    ingest_files(run, wanted.paths)
+    if wanted.arxiv_ids:
+        with _until_outage(run):
+            ArxivIngest(run).by_id(wanted.arxiv_ids)
+    if wanted.forum_ids:
+        with _openreview(run) as openreview:
+            openreview.by_id(list(dict.fromkeys(wanted.forum_ids)))
+
+
+def _sort(run: Run, sources: Sequence[str | Path]) -> _Sorted:
+    wanted = _Sorted()
+    for source in sources:
+        text = tidy(str(source))
+        if isinstance(source, Path) or os.path.lexists(source):
+            wanted.paths.append(Path(source))
+        elif forum := forum_id(text):
+            wanted.forum_ids.append(forum)
+        elif reference := arxiv_reference(text):
+            paper_id, number = reference
+            wanted.arxiv_ids.append(f"{paper_id}v{number}" if number else paper_id)
+        else:
+            run.report(f"{text[:200]!r} is no file, folder, arXiv id or OpenReview link.")
+    return wanted
+
+
+@contextmanager
+def _running(home: Home, options: Options) -> Iterator[Run]:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"There is no option {min(unknown)!r}.")
+    with open_parsers(options.get("workers"), options.get("cluster")) as parsers:
+        run = Run(home, parsers, options)
+        with _until_outage(run):
+            yield run
+    settle(home)
+    if run.added and not options.get("skip_scholar"):
+        ask_scholar(home, run.added)
+
+
+@contextmanager
+def _until_outage(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except (ServiceError, NotFoundError) as error:
+        run.tally.stopped = f"{run.tally.stopped} {error}".strip()
+
+
+@contextmanager
+def _openreview(run: Run) -> Iterator[OpenReviewIngest]:
+    openreview = OpenReviewIngest(run)
+    with _until_outage(run):
+        yield openreview
+    link_submissions(run.home, openreview.touched)

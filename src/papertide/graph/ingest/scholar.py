@@ -1,0 +1,111 @@
+"""What Semantic Scholar adds: who the authors are, and which papers the references mean."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from papertide.errors import ServiceError
+from papertide.graph.home import Home
+from papertide.graph.linking import citation_work, resolved
+from papertide.graph.titles import Work, best_match, title_keys
+from papertide.records.graph import Author, Citation, Version, VersionAuthor
+from papertide.records.ids import arxiv_id, doi
+from papertide.records.text import words
+from papertide.sources.semantic_scholar import (
+    IDS_PER_REQUEST,
+    ScholarAuthor,
+    ScholarPaper,
+    SemanticScholar,
+)
+from papertide.store.database import Connection
+from papertide.store.graph import reading, writing
+
+_AUTHOR_PAGE = "https://www.semanticscholar.org/author/"
+
+
+def ask_scholar(home: Home, version_ids: Sequence[str] | None = None) -> None:
+    """For these versions, or for all that it has not answered for. Failure is only a notice."""
+    if home.settings.offline:
+        return
+    with home.database.reading() as connection:
+        chosen = {"counted": None} if version_ids is None else {"id": list(version_ids)}
+        wanted = {
+            version.id: paper_id
+            for version in reading.find(connection, Version, None, placeholders=False, **chosen)
+            if (paper_id := version.paper_id) and (arxiv_id(paper_id) or doi(paper_id))
+        }
+    scholar = SemanticScholar(home.http)
+    paper_ids = list(wanted.values())
+    answers: dict[str, ScholarPaper] = {}
+    try:
+        tracked = home.progress.track(wanted.items(), "Asking Semantic Scholar", len(wanted))
+        for place, (version_id, paper_id) in enumerate(tracked):
+            if place % IDS_PER_REQUEST == 0:
+                answers = scholar.papers(paper_ids[place : place + IDS_PER_REQUEST])
+            if paper_id in answers:
+                _apply(home, scholar, version_id, paper_id, answers[paper_id])
+    except ServiceError as error:
+        home.progress.notice(f"{error} `papertide graph link` asks again.")
+
+
+def _apply(
+    home: Home, scholar: SemanticScholar, version_id: str, paper_id: str, answer: ScholarPaper
+) -> None:
+    with home.database.reading() as connection:
+        citations = reading.find(connection, Citation, version_id=version_id, paper_id=None)
+        unnamed = [each for each in citations if each.title and not each.arxiv_id]
+    references = scholar.references(paper_id) if unnamed else []
+    with home.database.writing() as connection:
+        _identify_authors(connection, version_id, answer.authors)
+        for citation in resolved(connection, _with_ids(unnamed, references), paper_id):
+            writing.change(
+                connection,
+                Citation,
+                {"id": citation.id},
+                arxiv_id=citation.arxiv_id,
+                doi=citation.doi,
+                paper_id=citation.paper_id,
+                resolved_by="semantic-scholar" if citation.paper_id else "",
+            )
+        counts = {"citation_count": answer.citations, "counted": home.now()}
+        writing.change(connection, Version, {"id": version_id}, **counts)
+
+
+def _with_ids(citations: Iterable[Citation], references: Sequence[ScholarPaper]) -> list[Citation]:
+    """Those whose title is in the service's list, with the ids that it gives them."""
+    by_key: Mapping[str, dict[ScholarPaper, Work]] = defaultdict(dict)
+    for paper in references:
+        work = Work(paper.title, [author.name for author in paper.authors], paper.year)
+        for key in title_keys(paper.title):
+            by_key[key][paper] = work
+    found = []
+    for citation in citations:
+        near = {p: work for key in title_keys(citation.title) for p, work in by_key[key].items()}
+        if match := best_match(citation_work(citation), near):
+            found.append(replace(citation, arxiv_id=match.arxiv_id, doi=citation.doi or match.doi))
+    return found
+
+
+def _identify_authors(
+    connection: Connection, version_id: str, people: Sequence[ScholarAuthor]
+) -> None:
+    """A name is paired only if no other, on either list, has its initial and family name."""
+    edges = list(reading.find(connection, VersionAuthor, version_id=version_id))
+    ours = Counter(_short(edge.name) for edge in edges)
+    theirs = Counter(_short(person.name) for person in people)
+    identified = {_short(person.name): person for person in people if person.id}
+    for edge in edges:
+        name = _short(edge.name)
+        person = identified.get(name) if ours[name] == theirs[name] == 1 else None
+        if person is None or person.id == edge.author_id:
+            continue
+        writing.remove(connection, VersionAuthor, version_id=version_id, author_id=edge.author_id)
+        if not reading.holders(connection, VersionAuthor, "author_id", [edge.author_id]):
+            writing.remove(connection, Author, id=edge.author_id, source="byline")
+        author = Author(person.id, edge.name, "semantic-scholar", _AUTHOR_PAGE + person.id)
+        writing.put(connection, [author, replace(edge, author_id=person.id)])
+
+
+def _short(name: str) -> str:
+    parts = words(name)
+    return f"{parts[0][0]} {parts[-1]}" if parts else ""

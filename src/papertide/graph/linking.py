@@ -1,0 +1,147 @@
+"""Joining citations and submissions to papers, whichever of them arrives first."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from papertide.graph.home import Home
+from papertide.graph.titles import Work, best_match, title_keys
+from papertide.records.graph import Citation, Submission, SubmissionAuthor, Version
+from papertide.records.ids import arxiv_id
+from papertide.records.paper import Paper
+from papertide.records.text import title_key
+from papertide.store import papers
+from papertide.store.database import Connection
+from papertide.store.graph import arrivals, reading, writing
+
+_KEY_LENGTH = 200
+
+
+def title_index_key(title: str) -> str:
+    return title_key(title)[:_KEY_LENGTH]
+
+
+def resolved(
+    connection: Connection, citations: Sequence[Citation], citing: str | None = None
+) -> list[Citation]:
+    """The citations, each with its paper if that is stored: by arXiv id, DOI, then title."""
+    names = [name for each in citations for name in (each.arxiv_id, each.doi) if name]
+    known = papers.resolve(connection, names)
+    titled = arrivals.papers_titled(connection, {each.title_key for each in citations} - {""})
+
+    def resolve(citation: Citation) -> Citation:
+        for name, way in ((citation.arxiv_id, "arxiv-id"), (citation.doi, "doi")):
+            if name in known:
+                return replace(citation, paper_id=known[name], resolved_by=way)
+        candidates = {
+            paper.id: paper_work(paper)
+            for paper in titled.get(citation.title_key, ())
+            # One that names an arXiv id cannot mean another arXiv paper.
+            if paper.id != citing and not (citation.arxiv_id and arxiv_id(paper.id))
+        }
+        match = best_match(citation_work(citation), candidates) if candidates else None
+        return replace(citation, paper_id=match, resolved_by="title") if match else citation
+
+    return [citation if citation.paper_id else resolve(citation) for citation in citations]
+
+
+def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> None:
+    waiting = [citation for citation in citations if not citation.paper_id]
+    found = [citation for citation in resolved(connection, waiting) if citation.paper_id]
+    citing = reading.find(connection, Version, id={each.version_id or "" for each in found})
+    owners: dict[str | None, str | None] = {version.id: version.paper_id for version in citing}
+    for citation in found:
+        if citation.resolved_by != "title" or citation.paper_id != owners.get(citation.version_id):
+            link = {"paper_id": citation.paper_id, "resolved_by": citation.resolved_by}
+            writing.change(connection, Citation, {"id": citation.id}, **link)
+
+
+def settle(home: Home) -> None:
+    """Link whatever was waiting for the papers that have arrived since the last time."""
+    with home.database.reading() as connection:
+        if not arrivals.any_waiting(connection):
+            return
+        unlinked = _Unlinked(connection)
+
+    def settle_some() -> bool:
+        with home.database.writing() as connection:
+            arrived = arrivals.take(connection)
+            _resolve_citations_of(connection, arrived)
+            _attach_named_submissions(connection, [paper.id for paper in arrived])
+            unlinked.link(connection, unlinked.matches(arrived))
+            return arrivals.any_waiting(connection)
+
+    for _ in home.progress.track(iter(settle_some, False), "Linking new papers, in batches"):
+        pass
+
+
+def link_submissions(home: Home, ids: Collection[str] | None = None) -> int:
+    """Look among all arXiv papers for these submissions, or for all. Returns the links made."""
+    with home.database.reading() as connection:
+        unlinked = _Unlinked(connection, ids)
+        stored = home.progress.track(reading.find(connection, Paper), "Matching titles")
+        matches = unlinked.matches(stored)
+    with home.database.writing() as connection:
+        unlinked.link(connection, matches)
+    return len(matches)
+
+
+def paper_work(paper: Paper) -> Work:
+    return Work(paper.title, paper.authors, paper.date.year if paper.date else None)
+
+
+def citation_work(citation: Citation) -> Work:
+    return Work(citation.title, citation.authors, citation.year)
+
+
+def _resolve_citations_of(connection: Connection, arrived: Sequence[Paper]) -> None:
+    keys = {paper.id: title_index_key(paper.title) for paper in arrived}
+    arrivals.index_titles(connection, keys)
+    dois = {name for paper in arrived for name in (paper.id, paper.doi)}
+    waiting = {
+        *reading.find(connection, Citation, arxiv_id=set(keys)),
+        *reading.find(connection, Citation, doi=dois - {""}),
+        *reading.find(connection, Citation, title_key=set(keys.values()) - {""}),
+    }
+    resolve_stored(connection, waiting)
+
+
+def _attach_named_submissions(connection: Connection, paper_ids: Sequence[str]) -> None:
+    for paper_id in reading.holders(connection, Submission, "arxiv_id", paper_ids):
+        writing.change(connection, Submission, {"arxiv_id": paper_id}, paper_id=paper_id)
+
+
+class _Unlinked:
+    """Submissions without an arXiv paper, by the keys of their titles."""
+
+    def __init__(self, connection: Connection, ids: Collection[str] | None = None) -> None:
+        self._works: dict[str, Work] = {}
+        self._by_key: Mapping[str, list[str]] = defaultdict(list)
+        rows = [
+            row
+            for row in reading.find(connection, Submission, arxiv_id="", paper_id=None)
+            if ids is None or row.id in ids
+        ]
+        names: Mapping[str, list[str]] = defaultdict(list)
+        for edge in reading.find(connection, SubmissionAuthor, submission_id={r.id for r in rows}):
+            names[edge.submission_id].append(edge.name)
+        for row in rows:
+            self._works[row.id] = Work(
+                row.title, names[row.id], row.time.year if row.time else None
+            )
+            for key in title_keys(row.title):
+                self._by_key[key].append(row.id)
+
+    def matches(self, candidates: Iterable[Paper]) -> dict[str, str]:
+        near: Mapping[str, dict[str, Work]] = defaultdict(dict)
+        for paper in candidates if self._works else ():
+            for key in title_keys(paper.title) if arxiv_id(paper.id) else ():
+                for submission_id in self._by_key.get(key, ()):
+                    near[submission_id][paper.id] = paper_work(paper)
+        found = {id: best_match(self._works[id], works) for id, works in near.items()}
+        return {id: paper_id for id, paper_id in found.items() if paper_id}
+
+    def link(self, connection: Connection, matches: Mapping[str, str]) -> None:
+        for id, paper_id in matches.items():
+            where = {"id": id, "arxiv_id": ""}
+            writing.change(connection, Submission, where, paper_id=paper_id, arxiv_id=paper_id)

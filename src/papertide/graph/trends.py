@@ -1,0 +1,110 @@
+"""How many of the stored papers belong to a topic or a category, over time."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from papertide.errors import InputError, needs_extra
+from papertide.files import replacing
+from papertide.records.paper import Paper
+from papertide.records.text import fold, tidy, words
+from papertide.sources.categories import archive_of, find_category
+
+_STARTS: dict[str, Callable[[dt.date], dt.date]] = {
+    "day": lambda day: day,
+    "week": lambda day: day - dt.timedelta(days=day.weekday()),
+    "month": lambda day: day.replace(day=1),
+    "year": lambda day: day.replace(month=1, day=1),
+}
+_MOST_PERIODS_BY_DEFAULT = 40
+_PICTURES = ("png", "svg", "pdf")
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    start: dt.date
+    papers: int
+    total: int
+
+    @property
+    def share(self) -> float:
+        return self.papers / self.total
+
+
+@dataclass(frozen=True, slots=True)
+class Trend:
+    subject: str
+    is_category: bool
+    unit: str
+    periods: tuple[Period, ...]
+    """Only those in which some paper is stored: the others say nothing about the subject."""
+
+    def plot(self, path: str | Path) -> None:
+        """Draw the counts and their share as a PNG, SVG or PDF file."""
+        picture = Path(path).suffix.lower().lstrip(".")
+        if picture not in _PICTURES:
+            raise InputError(f"A plot's name must end in {', '.join(_PICTURES)}; not {path}.")
+        with needs_extra("plots", "A plot"):
+            from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
+            from matplotlib.figure import Figure
+            from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+        figure = Figure(figsize=(8, 5), layout="constrained")
+        counts, shares = figure.subplots(2, sharex=True)
+        days = date2num([period.start for period in self.periods])
+        width = 0.8 * {"day": 1, "week": 7, "month": 30, "year": 365}[self.unit]
+        counts.bar(days, [period.papers for period in self.periods], width)
+        counts.set_title(self.subject, parse_math=False)
+        counts.set_ylabel(f"Papers a {self.unit}")
+        counts.yaxis.set_major_locator(MaxNLocator(integer=True))
+        shares.plot(days, [period.share for period in self.periods], marker="o", clip_on=False)
+        shares.set(ylabel="Share of the stored papers", ylim=(0, None))
+        shares.yaxis.set_major_formatter(PercentFormatter(1))
+        shares.xaxis.set_major_locator(locator := AutoDateLocator())
+        shares.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        with replacing(Path(path)) as file:
+            figure.savefig(file.buffer, format=picture, dpi=120)
+
+
+def trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Trend:
+    """A category's code counts its papers; other text counts titles and abstracts that say it."""
+    if unit is not None and unit not in _STARTS:
+        raise InputError(f"A period can be a {', '.join(_STARTS)}; not {unit!r:.40}.")
+    code = find_category(subject)
+    belongs = _in_category(code) if code else _mentioning(subject)
+    totals: Counter[dt.date] = Counter()
+    hits: Counter[dt.date] = Counter()
+    for paper in papers:
+        if paper.date:
+            totals[paper.date] += 1
+            hits[paper.date] += belongs(paper)
+    few = (
+        u
+        for u, start in _STARTS.items()
+        if len(set(map(start, totals))) <= _MOST_PERIODS_BY_DEFAULT
+    )
+    unit = unit or next(few, "year")
+    return Trend(code or tidy(subject), bool(code), unit, tuple(_periods(hits, totals, unit)))
+
+
+def _periods(hits: Counter[dt.date], totals: Counter[dt.date], unit: str) -> Iterator[Period]:
+    for start, group in groupby(sorted(totals), _STARTS[unit]):
+        days = list(group)
+        yield Period(start, sum(hits[day] for day in days), sum(totals[day] for day in days))
+
+
+def _in_category(code: str) -> Callable[[Paper], bool]:
+    return lambda paper: any(code in (each, archive_of(each)) for each in paper.categories)
+
+
+def _mentioning(phrase: str) -> Callable[[Paper], bool]:
+    """As whole words, with or without hyphens and a plural s."""
+    stems = [word.removesuffix("s") if len(word) > 3 else word for word in words(phrase)]
+    if not stems:
+        raise InputError("Name a topic, such as 'diffusion model', or a category, such as cs.CL.")
+    pattern = re.compile(r"\b" + r"\W+".join(f"{stem}s?" for stem in stems) + r"\b")
+    return lambda paper: stems[0] in (text := fold(paper.text)) and bool(pattern.search(text))

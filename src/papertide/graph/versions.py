@@ -1,0 +1,119 @@
+"""Keeping a version of a paper, with its text, authors and categories, beside the others."""
+
+import datetime as dt
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from papertide.graph import fulltext
+from papertide.graph.revisions import record_revisions
+from papertide.records.document import Document
+from papertide.records.graph import Author, Category, Version, VersionAuthor, VersionCategory
+from papertide.records.ids import arxiv_id
+from papertide.records.paper import Paper
+from papertide.records.text import title_key
+from papertide.sources.categories import CATEGORIES
+from papertide.store import papers
+from papertide.store.database import Connection
+from papertide.store.graph import reading, writing
+
+_BEGINNING = dt.datetime.min.replace(tzinfo=dt.UTC)
+_NAME_IN_ID = 100
+
+
+class Kept(NamedTuple):
+    version_id: str
+    is_new: bool
+
+
+def keep_version(
+    connection: Connection,
+    paper: Paper,
+    document: Document,
+    now: dt.datetime,
+    *,
+    number: int | None = None,
+    time: dt.datetime | None = None,
+) -> Kept:
+    """A text that is stored already adds nothing; LaTeX replaces the PDF of the same version.
+
+    Without a `time`, a first version is as old as its paper, and a later one is dated `now`.
+    """
+    named = arxiv_id(paper.id)
+    [paper] = papers.put(connection, [paper])
+    name = named or paper.id
+    stored = list(reading.find(connection, Version, paper_id=paper.id))
+    fingerprint = _fingerprint(document)
+    with_text = fulltext.with_text(connection, [version.id for version in stored])
+    if number is None:
+        twin = next((each for each in stored if each.fingerprint == fingerprint), None)
+        if twin:
+            return Kept(twin.id, is_new=False)
+        version_id = free_id(name, with_text | {each.id for each in stored if each.format})
+        is_first = version_id == name
+    else:
+        version_id, is_first = f"{name}v{number}", number == 1
+    old = next((each for each in stored if each.id == version_id), Version(version_id))
+    is_better = (old.format, document.format) == ("pdf", "latex")
+    if (old.format or old.id in with_text) and not is_better:
+        return Kept(old.id, is_new=False)
+
+    is_described = paper.source != "library" and number in (None, paper.version)
+    first, second = (paper, document) if is_described else (document, paper)
+    version = replace(
+        old,
+        paper_id=paper.id,
+        number=number,
+        title=first.title or second.title,
+        abstract=first.abstract or second.abstract,
+        time=time or old.time or (start_of(paper.date) if is_first and paper.date else now),
+        fingerprint=fingerprint,
+    )
+    fulltext.write(connection, version, document)
+    byline = [] if is_described else [author.name for author in document.authors]
+    if not reading.holders(connection, VersionAuthor, "version_id", [version.id]):
+        writing.add_missing(connection, _authors(version, byline or paper.authors))
+    writing.add_missing(connection, _categories(version, paper.categories))
+    # A file without a number cannot be placed among those that have one.
+    chain = [v for v in stored if v.id != version.id and (v.number is None) == (number is None)]
+    if chain:
+        record_revisions(connection, in_order([*chain, version]), rewritten={version.id})
+    return Kept(version.id, is_new=True)
+
+
+def in_order(versions: Collection[Version]) -> list[Version]:
+    """Oldest first. A paper's file without a number comes before those that have one."""
+    return sorted(versions, key=lambda v: (v.number or 0, v.time or _BEGINNING, len(v.id), v.id))
+
+
+def free_id(base: str, taken: Collection[str]) -> str:
+    names = (base if number == 1 else f"{base}~{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def start_of(day: dt.date) -> dt.datetime:
+    return dt.datetime.combine(day, dt.time.min, dt.UTC)
+
+
+def _fingerprint(document: Document) -> str:
+    texts = (document.title, document.abstract, *(each.text for each in document.paragraphs))
+    return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:32]
+
+
+def _authors(version: Version, names: Sequence[str]) -> Iterator[object]:
+    """A name alone identifies nobody beyond this paper, nor two namesakes within it."""
+    seen: Counter[str] = Counter()
+    for position, name in enumerate(names):
+        key = title_key(name)[:_NAME_IN_ID]
+        seen[key] += 1
+        author = Author(f"{version.paper_id}/{key}{seen[key]}", name, source="byline")
+        yield from (author, VersionAuthor(version.id, author.id, position, name))
+
+
+def _categories(version: Version, codes: Sequence[str]) -> Iterator[object]:
+    for code in codes:
+        yield Category(code, CATEGORIES[code].name if code in CATEGORIES else "")
+        yield VersionCategory(version.id, code)

@@ -1,0 +1,46 @@
+"""Papers that came into the store by any route, and the index that finds papers by title."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, delete, select
+
+from papertide.records.paper import Paper
+from papertide.store import papers
+from papertide.store.database import chunks
+from papertide.store.graph.schema import paper_titles
+from papertide.store.graph.writing import upsert
+from papertide.store.schema import arrivals
+
+_AT_A_TIME = 2_000
+
+
+def any_waiting(connection: Connection) -> bool:
+    return connection.scalar(select(arrivals.c.id).limit(1)) is not None
+
+
+def take(connection: Connection) -> list[Paper]:
+    """The next ones, which leave the queue when the transaction ends well."""
+    rows = connection.execute(select(arrivals).order_by(arrivals.c.id).limit(_AT_A_TIME)).all()
+    if rows:
+        connection.execute(delete(arrivals).where(arrivals.c.id <= rows[-1].id))
+    return list(papers.get(connection, (row.paper_id for row in rows)).values())
+
+
+def index_titles(connection: Connection, keys: Mapping[str, str]) -> None:
+    if rows := [{"paper_id": paper_id, "key": key} for paper_id, key in keys.items()]:
+        connection.execute(upsert(paper_titles, connection.dialect.name), rows)
+
+
+def papers_titled(connection: Connection, keys: Collection[str]) -> Mapping[str, list[Paper]]:
+    query = select(paper_titles.c.key, paper_titles.c.paper_id)
+    pairs = [
+        pair
+        for chunk in chunks(list(keys))
+        for pair in connection.execute(query.where(paper_titles.c.key.in_(chunk)))
+    ]
+    records = papers.get(connection, (paper_id for _, paper_id in pairs))
+    found = defaultdict(list)
+    for key, paper_id in pairs:
+        found[key].append(records[paper_id])
+    return found

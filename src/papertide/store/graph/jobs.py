@@ -1,0 +1,29 @@
+"""The log of ingests, by which they resume and are retried."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+
+from sqlalchemy import Connection, select
+
+from papertide.records.ingest import Job, State
+from papertide.store.database import chunks
+from papertide.store.graph.schema import jobs
+from papertide.store.graph.writing import upsert
+
+
+def put(connection: Connection, *done: Job) -> None:
+    if done:
+        connection.execute(upsert(jobs, connection.dialect.name), [asdict(job) for job in done])
+
+
+def get(connection: Connection, sources: Collection[str]) -> dict[str, Job]:
+    return {
+        row.source: Job(*row)
+        for chunk in chunks(list(sources))
+        for row in connection.execute(select(jobs).where(jobs.c.source.in_(chunk)))
+    }
+
+
+def in_state(connection: Connection, state: State) -> list[Job]:
+    query = select(jobs).where(jobs.c.state == state).order_by(jobs.c.source)
+    return [Job(*row) for row in connection.execute(query)]

@@ -1,0 +1,112 @@
+"""Adding, changing and deleting rows of any kind."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Insert, Table, delete, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from papertide.errors import InputError, NotFoundError
+from papertide.records.graph import PAPERS
+from papertide.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
+from papertide.store import papers
+from papertide.store.database import chunks
+from papertide.store.graph.reading import holders
+from papertide.store.graph.schema import IMPORTED, TABLES
+
+Values = dict[str, Any]
+
+
+def put(connection: Connection, rows: Iterable[object]) -> None:
+    """Store rows in place of any with their keys. What they point to is stored, or among them."""
+    for kind, batch in _by_kind(rows):
+        put_values(connection, kind, [kind.values(row) | {IMPORTED: None} for row in batch])
+
+
+def put_values(connection: Connection, kind: Kind, rows: Sequence[Values]) -> None:
+    if rows:
+        connection.execute(upsert(TABLES[kind], connection.dialect.name), rows)
+
+
+def add_missing(connection: Connection, rows: Iterable[object]) -> None:
+    """Store those rows whose keys are free."""
+    for kind, batch in _by_kind(rows):
+        statement = upsert(TABLES[kind], connection.dialect.name, replacing=())
+        connection.execute(statement, [kind.values(row) for row in batch])
+
+
+def add_placeholders(connection: Connection, kind: Kind, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Stand in for what the rows point to and the store lacks."""
+    for name, to in kind.foreign_keys.items():
+        target = KINDS[to.table]
+        wanted = {row[name] for row in rows if row.get(name) is not None}
+        missing = sorted(wanted - holders(connection, target.record, "id", wanted))
+        if missing and not target.has_placeholders:
+            raise NotFoundError(f"{name} {missing[0]!r:.80} is not among the {target.name}.")
+        add_missing(connection, (target.record(id, placeholder=True) for id in missing))
+
+
+def put_checked(connection: Connection, row: object) -> object:
+    """Store a row that a user made, and return it with each value in its declared type."""
+    kind = kind_of(type(row))
+    values = {name: kind.fields[name].checked(value) for name, value in kind.values(row).items()}
+    kind.key_of(values)
+    check_lengths(kind, values)
+    add_placeholders(connection, kind, [values])
+    if kind is PAPERS:
+        papers.overwrite(connection, kind.record(**values))
+    else:  # Without a value for them, an imported row keeps its cells.
+        connection.execute(upsert(TABLES[kind], connection.dialect.name, tuple(values)), values)
+    return kind.record(**values)
+
+
+def check_lengths(kind: Kind, values: Mapping[str, Any]) -> None:
+    for name, value in values.items():
+        if (
+            (name in kind.key or kind.fields[name].is_indexed)
+            and value
+            and len(value) > LONGEST_KEY
+        ):
+            raise InputError(f"{name} is longer than the limit of {LONGEST_KEY} characters.")
+
+
+def change(connection: Connection, record: type, where: Mapping[str, Any], **values: Any) -> None:
+    table = TABLES[kind_of(record)]
+    conditions = (table.c[name] == value for name, value in where.items())
+    connection.execute(update(table).where(*conditions).values(values))
+
+
+def remove(connection: Connection, record: type, **where: Any) -> int:
+    """Delete the rows with these values, and all that they own. Returns how many matched."""
+    kind = kind_of(record)
+    table = TABLES[kind]
+    if kind is PAPERS:
+        papers.release(connection, where["id"])
+    conditions = (table.c[name] == value for name, value in where.items())
+    return connection.execute(delete(table).where(*conditions)).rowcount
+
+
+def remove_ids(connection: Connection, record: type, ids: Sequence[str]) -> None:
+    table = TABLES[kind_of(record)]
+    for chunk in chunks(ids):
+        connection.execute(delete(table).where(table.c.id.in_(chunk)))
+
+
+@cache
+def upsert(table: Table, dialect: str, replacing: tuple[str, ...] | None = None) -> Insert:
+    """Where the key is taken, it replaces the named columns; by default, all."""
+    statement = (postgresql.insert if dialect == "postgresql" else sqlite.insert)(table)
+    names = table.c.keys() if replacing is None else replacing
+    others = {name: statement.excluded[name] for name in names if not table.c[name].primary_key}
+    if not others:
+        return statement.on_conflict_do_nothing()
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+
+
+def _by_kind(rows: Iterable[object]) -> list[tuple[Kind, list[object]]]:
+    batches = defaultdict(list)
+    for row in rows:
+        batches[type(row)].append(row)
+    return [(kind, batches[kind.record]) for kind in KINDS.values() if kind.record in batches]
