@@ -14,6 +14,7 @@ from papertide.records.document import Document
 from papertide.records.graph import Citation, Node
 from papertide.records.ingest import Job, Options, Tally
 from papertide.records.kinds import kind_of
+from papertide.records.neighbourhood import NodeId
 from papertide.records.paper import Paper
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
@@ -71,13 +72,13 @@ class Graph(GraphView):
         *,
         version: int | None = None,
         time: dt.datetime | None = None,
-    ) -> str:
-        """Keep a paper with a text that is already parsed. Returns the id of its version."""
+    ) -> NodeId:
+        """Keep a paper with a text that is already parsed. Returns the version that holds it."""
         with self._home.database.writing() as connection:
             now = self._home.now()
             kept = keep_version(connection, paper, document, now, number=version, time=time)
         settle(self._home)
-        return kept.version_id
+        return NodeId("versions", kept.version_id)
 
     def ingest(self, *sources: str | Path, **options: Unpack[Options]) -> Tally:
         """Files, folders, arXiv ids or links, and links to OpenReview's forums."""

@@ -92,7 +92,7 @@ def _compare(connection: Connection, before: Version, after: Version) -> Iterato
         list(reading.find(connection, Paragraph, version_id=version.id))
         for version in (before, after)
     )
-    steps = align([row.text for row in olds], [row.text for row in news]) if olds and news else []
+    steps = align(_wordings(olds), _wordings(news)) if olds and news else []
     for step in steps:
         if step.kind == "unchanged" and not step.moved:
             continue
@@ -105,6 +105,18 @@ def _compare(connection: Connection, before: Version, after: Version) -> Iterato
             yield Change(id, after.id, len(hunks), kind, old_id, new_id, step.similarity)
         hunks.append({"kind": kind} | _hunk(step, olds, news))
     yield Revision(after.id, before.id, after.id, after.submission_id, after.time, tuple(hunks))
+
+
+def _wordings(paragraphs: Sequence[Paragraph]) -> list[str]:
+    """With keys in place of printed numbers: one new reference renumbers all that follow it."""
+    wordings = []
+    for paragraph in paragraphs:
+        parts, reached = [], 0
+        for mention in sorted(paragraph.mentions, key=lambda mention: mention.start):
+            parts += (paragraph.text[reached : mention.start], mention.key)
+            reached = max(reached, mention.end)
+        wordings.append("".join(parts) + paragraph.text[reached:])
+    return wordings
 
 
 def _hunk(step: Step, olds: Sequence[Paragraph], news: Sequence[Paragraph]) -> dict[str, Any]:

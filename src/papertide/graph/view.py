@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
+Named = str | NodeId | Node | Paper
+"""A node itself, its id, a link to it, or `TABLE:ID` where two tables have that id."""
+
 MOST_HOPS = 10
 
 
@@ -76,9 +79,11 @@ class GraphView:
         whole = {column.name: "Int64" for column in layout.columns if column.type is int}
         return pandas.DataFrame(rows, columns=names).astype(whole)
 
-    def locate(self, name: str) -> NodeId:
-        """The node that an id or a link means. `TABLE:ID` settles an id that two tables have."""
-        name = name.strip()
+    def locate(self, name: Named) -> NodeId:
+        """A paper or a submission goes before a version of the same id."""
+        if isinstance(name, Node | Paper):
+            name = NodeId(kind_of(type(name)).name, name.id)
+        name = str(name).strip()
         table, _, rest = name.partition(":")
         tables = [kind.name for kind in KINDS.values() if kind.is_node]
         with self._home.database.reading() as connection:
@@ -96,14 +101,14 @@ class GraphView:
         when = f" as of {self.moment:%Y-%m-%d}" if self.moment else ""
         raise NotFoundError(f"The graph has nothing called {name!r:.200}{when}.")
 
-    def node(self, name: str | NodeId) -> Node | Paper:
-        table, id = self.locate(str(name))
+    def node(self, name: Named) -> Node | Paper:
+        table, id = self.locate(name)
         row: Node | Paper | None = self.get(KINDS[table].record, id)
         if row is None:
-            raise NotFoundError(f"{name} has just been deleted.")
+            raise NotFoundError(f"{id} has just been deleted.")
         return row
 
-    def versions(self, name: str) -> list[Version]:
+    def versions(self, name: Named) -> list[Version]:
         """Those of a paper or a submission, oldest first; or the one that is named."""
         row = self.node(name)
         if isinstance(row, Version):
@@ -113,18 +118,18 @@ class GraphView:
         owner = "paper_id" if isinstance(row, Paper) else "submission_id"
         return in_order(list(self.find(Version, placeholders=True, **{owner: row.id})))
 
-    def document(self, name: str) -> Document:
+    def document(self, name: Named) -> Document:
         """The full text of a version; for a paper or a submission, of the latest that has one."""
         versions = self.versions(name)
         with self._home.database.reading() as connection:
             version = fulltext.best(connection, versions)
             if version is None:
-                raise NotFoundError(f"The graph has no full text of {name}.")
+                raise NotFoundError(f"The graph has no full text of {self.locate(name).id}.")
             return fulltext.read(connection, version)
 
     def neighbours(
         self,
-        start: str | NodeId | Node | Paper,
+        start: Named,
         hops: int = 1,
         *,
         types: Collection[type | str] | None = None,
@@ -137,11 +142,9 @@ class GraphView:
         """
         if not 0 <= hops <= MOST_HOPS or limit < 1:
             raise InputError(f"Hops must be from 0 to {MOST_HOPS}, and the limit at least 1.")
-        if isinstance(start, Node | Paper):
-            start = NodeId(kind_of(type(start)).name, start.id)
-        nodes = [self.locate(str(start))]
+        nodes = [self.locate(start)]
         has_versions = KINDS[nodes[0].table].record in (Paper, Submission)
-        versions = self.versions(str(nodes[0])) if has_versions else []
+        versions = self.versions(nodes[0]) if has_versions else []
         tables = None if types is None else {kind_of(each).name for each in types}
         with self._home.database.reading() as connection:
             if versions:
@@ -157,7 +160,7 @@ class GraphView:
                 limit=limit,
             )
 
-    def overview(self, name: str) -> Overview:
+    def overview(self, name: Named) -> Overview:
         """A node with its versions, the papers around it, its submissions or its discussion."""
         around = self.neighbours(name, limit=sys.maxsize)
         has_text = isinstance(self.node(name), Paper | Submission | Version)
@@ -165,7 +168,7 @@ class GraphView:
         with self._home.database.reading() as connection:
             return overview(connection, around, versions, self.moment)
 
-    def diff(self, name: str) -> list[revisions.Diff]:
+    def diff(self, name: Named) -> list[revisions.Diff]:
         """The revisions of a paper or a submission, oldest first; or the one before a version."""
         row = self.node(name)
         if isinstance(row, Submission):

@@ -86,7 +86,7 @@ def crawl(
     venues: Venues = None,
     first: First = None,
     hours: Annotated[
-        float, typer.Option("--every", metavar="HOURS", min=1, max=8760, help="Between rounds.")
+        int, typer.Option("--every", metavar="HOURS", min=1, max=8760, help="Between rounds.")
     ] = 24,
     once: Annotated[bool, typer.Option("--once", help="One round now, as for cron.")] = False,
     all_versions: AllVersions = False,

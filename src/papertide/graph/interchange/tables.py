@@ -16,6 +16,7 @@ from papertide.records.graph import PAPERS, Version
 from papertide.records.ingest import Tally
 from papertide.records.kinds import KINDS, kind_of
 from papertide.records.paper import Paper
+from papertide.records.text import tidy
 from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import bulk, reading, writing
@@ -157,7 +158,7 @@ class TableImport:
         return entries
 
     def _keep_papers(self, connection: Connection, entries: Sequence[Entry]) -> None:
-        given = [replace(Paper("", ""), **entry.values) for entry in entries]
+        given = [replace(Paper("", ""), **_tidied(entry.values)) for entry in entries]
         old = papers.get(connection, (paper.id for paper in given))
         for paper in papers.put(connection, given, by_id_only=True):
             self._tally.count(is_new=paper != old.get(paper.id))
@@ -174,6 +175,17 @@ def _typed(column: Column, given: object) -> Cell:
     if column.type is str:
         return text
     return _TYPED[column.type](text) if text.strip() else None
+
+
+def _tidied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The daily loop shows a paper's text as it is stored."""
+
+    def tidied(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(tidy, value))
+        return tidy(value) if isinstance(value, str) else value
+
+    return {name: tidied(value) for name, value in values.items()}
 
 
 def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

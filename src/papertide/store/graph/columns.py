@@ -12,16 +12,11 @@ from papertide.records.kinds import Field
 
 
 class StorableText(TypeDecorator[str]):
-    """PostgreSQL refuses NUL, and neither store takes half a surrogate pair."""
-
     impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        if value is None:
-            return None
-        whole = value if value.isascii() else value.encode(errors="replace").decode()
-        return whole.replace("\0", "")
+        return None if value is None else _storable(value)
 
 
 class UtcTime(TypeDecorator[dt.datetime]):
@@ -50,7 +45,7 @@ class Structure(TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         if value is None:
             return None
-        return "[]" if value == () else _ENCODER.encode(value)
+        return "[]" if value == () else _storable(_ENCODER.encode(value))
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
         if value is None:
@@ -61,11 +56,17 @@ class Structure(TypeDecorator[Any]):
         return self.field.adapter.validate_python(plain) if self.field else plain
 
 
+def _storable(text: str) -> str:
+    """PostgreSQL refuses NUL, and neither store takes half a surrogate pair."""
+    whole = text if text.isascii() else text.encode(errors="replace").decode()
+    return whole.replace("\0", "")
+
+
 def _fields_of(record: Any) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
 
 
-_ENCODER = json.JSONEncoder(separators=(",", ":"), default=_fields_of)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_fields_of)
 _SCALARS: dict[type, type[TypeEngine[Any]]] = {
     str: StorableText,
     int: BigInteger,
