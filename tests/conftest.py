@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -29,3 +31,38 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PAPERTIDE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PAPERTIDE_OFFLINE", "1")
     return tmp_path / "home"
+
+
+@pytest.fixture
+def words_alone(monkeypatch):
+    monkeypatch.setenv("PAPERTIDE_EMBEDDER_ENABLED", "false")
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The real embedder, from the model cache."""
+    from papertide.config import EmbedderSettings
+    from papertide.features.meaning import Meaning
+    from papertide.providers.embedder import OnnxEmbedder
+
+    meaning = Meaning(OnnxEmbedder(EmbedderSettings()))
+    if meaning.vectors(["Is the model there?"]) is None:
+        pytest.skip("the embedding model cannot be downloaded")
+    return meaning
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `papertide` in this process. With --json the result has the parsed value."""
+    from papertide.cli import main
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr("sys.argv", ["papertide", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        assert (ended.value.code or 0) == status, err
+        value = json.loads(out) if "--json" in arguments and not status else None
+        return SimpleNamespace(out=out, err=err, json=value)
+
+    return run

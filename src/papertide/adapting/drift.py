@@ -3,15 +3,12 @@
 import datetime as dt
 
 from papertide.adapting.evidence import recent, strength
-from papertide.adapting.filing import WINDOW, dissolve
+from papertide.adapting.filing import WINDOW, dissolve, stands_out
 from papertide.features.affinity import Affinity
 from papertide.records.profile import Direction, Drift, DriftState, Profile, Transition
 from papertide.records.text import counted
 
-# A candidate is locked as an anchor by picks on several days, if they are a fair share of the
-# window's picks or, beside a much busier interest, if there are enough of them.
-LOCK_DAYS, LOCK_PICKS, LOCK_SHARE = 2, 3, 0.3
-ENOUGH_PICKS = 6
+LOCK_DAYS, LOCK_PICKS = 2, 3
 COMMITMENT_DAYS = 3
 RECOVERY_DAYS = 3
 ANCHOR_WEIGHT = 0.9
@@ -101,10 +98,8 @@ def _is_proven(profile: Profile, candidate: Direction) -> bool:
     picks = [pick for pick in candidate.picks if pick.kind != "opened"]
     if len(picks) < LOCK_PICKS or len({pick.day for pick in picks}) < LOCK_DAYS:
         return False
-    window = strength(recent(profile, profile.picks(), WINDOW))
-    is_fair_share = strength(recent(profile, picks, WINDOW)) >= LOCK_SHARE * window > 0
     # It is observed for a day first, so that the reader can dismiss it.
-    return candidate.weight > 0 and (is_fair_share or strength(picks) >= ENOUGH_PICKS)
+    return candidate.weight > 0 and stands_out(profile, candidate)
 
 
 def _lock(profile: Profile, anchor: Direction, day: dt.date, affinity: Affinity) -> Profile:

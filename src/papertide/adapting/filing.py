@@ -2,12 +2,13 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
-from papertide.adapting.evidence import KEPT_PICKS, recent
+from papertide.adapting.evidence import KEPT_PICKS, recent, strength
 from papertide.features.affinity import Affinity
-from papertide.records.profile import Direction, Pick, Profile
+from papertide.records.profile import BEGINNING, Direction, Pick, Profile
 
 WINDOW = 4
 """Answered days in which picks of a new subject must meet to be noticed."""
@@ -15,6 +16,9 @@ BELONGS = {"seed": 0.75, "selected": 0.75, "opened": 0.75, "read": 0.9}
 """A pick belongs where it is this close, as a share of how close the direction's own are."""
 LEAST_CLOSENESS = 0.2
 ONE_SUBJECT = 0.3
+FAIR_SHARE = 0.3
+SOUGHT = 2
+KIN = 0.8
 
 
 def file_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) -> Profile:
@@ -68,8 +72,37 @@ def discover(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
         if index not in group and alike[index, group].mean() > needed[index]:
             group.append(index)
     candidate = _subject([loose[index] for index in group], day)
+    if not stands_out(profile, candidate):
+        return profile
     profile = profile.without_picks({pick.paper for pick in candidate.picks})
     return profile.but(candidates=(*profile.candidates, candidate))
+
+
+def stands_out(profile: Profile, subject: Direction) -> bool:
+    """Whether it is a fair share of the recent picks, or the reader went looking for it.
+
+    A broad reader always has a few picks at the edge of their field. These are no new interest.
+    """
+    lately = recent(profile, subject.picks, WINDOW)
+    sought = sum(pick.kind == "read" for pick in subject.picks)
+    window = strength(recent(profile, profile.picks(), WINDOW))
+    return bool(lately) and (sought >= SOUGHT or strength(lately) >= FAIR_SHARE * window)
+
+
+def find_families(profile: Profile, affinity: Affinity) -> Profile:
+    """A reader may name one subject in several ways, and picks then fall among them by chance.
+
+    Later directions stay apart: they were added, or found, because the others did not serve.
+    """
+    first = [each for each in profile.directions if each.since == BEGINNING]
+    family = {each.key: each.key for each in first}
+    for one, other in combinations(first, 2):
+        kept, joined = sorted((family[one.key], family[other.key]))
+        if kept != joined and affinity.overlap(one, other) >= KIN:
+            family = {key: kept if name == joined else name for key, name in family.items()}
+    return profile.but(
+        directions=tuple(each.but(family=family.get(each.key, "")) for each in profile.directions)
+    )
 
 
 def dissolve(profile: Profile, direction: Direction, affinity: Affinity) -> Profile:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from papertide.adapting import drift
 from papertide.adapting.evidence import Evidence, remember
-from papertide.adapting.filing import discover, file_picks
+from papertide.adapting.filing import discover, file_picks, find_families
 from papertide.adapting.signals import reading_signals, warm_names
 from papertide.adapting.weights import reweigh
 from papertide.features.affinity import Affinity
@@ -60,6 +60,7 @@ def _learn(
     before = {each.key: each.picks for each in profile.subjects}
     profile, picks = remember(profile, evidence, day)
     profile = file_picks(profile, picks, affinity)
+    profile = find_families(profile, affinity)
     if follow_drift:
         profile = discover(profile, day, affinity)
     subjects = profile.subjects

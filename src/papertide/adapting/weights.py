@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Sequence
 
 from papertide.adapting.evidence import STRENGTH, strength
 from papertide.profiling.edits import by_weight
@@ -20,17 +19,18 @@ RELIEF = 0.3
 _PRIOR_PACE, _PRIOR_DAYS = 0.5, 2
 
 
-def overdue(direction: Direction, days: Sequence[dt.date]) -> float:
+def overdue(direction: Direction, profile: Profile) -> float:
     """Picks that the direction's own pace promised and that have not come.
 
     Four empty days mean little for a subject that yields a paper a week, and much for one that
     yielded three a day.
     """
     hits: dict[dt.date, float] = defaultdict(float)
-    for pick in direction.picks:
+    kin = filter(direction.is_kin, profile.subjects)
+    for pick in (pick for each in kin for pick in each.picks):
         if not pick.loose and pick.kind != "seed":
             hits[pick.day] += min(STRENGTH[pick.kind], 1)
-    daily = [hits[day] for day in days if day >= direction.since]
+    daily = [hits[day] for day in profile.active_days if day >= direction.since]
     lively = max((index + 1 for index, count in enumerate(daily) if count >= 1), default=0)
     pace = (sum(daily) + _PRIOR_PACE * _PRIOR_DAYS) / (lively + _PRIOR_DAYS)
     missing = 0.0
@@ -43,8 +43,7 @@ def reweigh(profile: Profile, day: dt.date) -> Profile:
     """Support is relative: when every direction has a quiet week, none of them fades."""
     committed = profile.drift.anchor if profile.drift.state == "shifting" else None
     support = {
-        each.key: 1 / (1 + (overdue(each, profile.active_days) / PATIENCE) ** 2)
-        for each in profile.subjects
+        each.key: 1 / (1 + (overdue(each, profile) / PATIENCE) ** 2) for each in profile.subjects
     }
     best = max(support.values(), default=1)
     directions = []

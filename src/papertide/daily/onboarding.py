@@ -48,10 +48,14 @@ def first_profile(home: Home, brought: Brought) -> Profile:
     profile = cold_start(_within_limit(home, sources), home.meaning, tidy(brought.about))
     # Embedded now, so that the first digest is as quick as any other.
     home.meaning.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
+    followed = categories or suggest_categories(profile.directions, home.meaning)
+    if not followed and not feeds:
+        home.progress.notice(
+            "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
+            "`papertide profile add` takes a category or a journal's feed."
+        )
     return profile.but(
-        categories=tuple(
-            dict.fromkeys(categories or suggest_categories(profile.directions, home.meaning))
-        ),
+        categories=tuple(dict.fromkeys(followed)),
         categories_chosen=bool(categories),
         feeds=feeds,
     )

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from papertide.features.meaning import Meaning
 from papertide.features.similarity import similarity
 from papertide.providers.embedder import Vectors
@@ -26,20 +24,22 @@ class Affinity:
 
     def to(self, direction: Direction, ids: Sequence[str]) -> tuple[Vectors, float]:
         """Each paper's mean similarity to the direction, and that among its own papers."""
-        members = [pick.paper for pick in direction.picks if not pick.loose][-_SAMPLE:]
-        texts = self._texts(members) + [direction.statement] * bool(direction.statement)
-        table = similarity(self._meaning, self._texts(ids) + texts, texts)
+        own = self._own_texts(direction)
+        table = similarity(self._meaning, self._texts(ids) + own, own)
         outer, inner = table[: len(ids)], table[len(ids) :]
-        is_other = np.ones(outer.shape, dtype=np.float32)
-        is_other[:, : len(members)] = np.array(ids, dtype=str)[:, None] != np.array(
-            members, dtype=str
-        )
-        closeness = (outer * is_other).sum(axis=1) / np.maximum(is_other.sum(axis=1), 1)
-        pairs = len(texts) * (len(texts) - 1)
-        cohesion = (inner.sum() - inner.trace() + _PRIOR_PAIRS * USUAL_COHESION) / (
-            pairs + _PRIOR_PAIRS
-        )
-        return closeness, float(cohesion)
+        pairs = len(own) * (len(own) - 1)
+        total = inner.sum() - inner.trace() + _PRIOR_PAIRS * USUAL_COHESION
+        return outer.sum(axis=1) / max(len(own), 1), float(total / (pairs + _PRIOR_PAIRS))
+
+    def overlap(self, first: Direction, second: Direction) -> float:
+        """1 if their papers are as like each other's as the looser one's are among themselves."""
+        table = similarity(self._meaning, self._own_texts(first), self._own_texts(second))
+        cohesion = min(self.to(first, [])[1], self.to(second, [])[1])
+        return float(table.mean()) / cohesion if table.size and cohesion > 0 else 0.0
+
+    def _own_texts(self, direction: Direction) -> list[str]:
+        members = [pick.paper for pick in direction.picks if not pick.loose][-_SAMPLE:]
+        return self._texts(members) + [direction.statement] * bool(direction.statement)
 
     def _texts(self, ids: Sequence[str]) -> list[str]:
         return [self.papers[each].text for each in ids]

@@ -19,7 +19,7 @@ BACKGROUND_SIZE = 600
 BACKGROUND_DAYS = 7
 
 # Beside the cosine of their words, two papers' likeness counts these cosines this much.
-TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.1
+TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.15
 
 _SATURATION = 3
 _RARE_COLUMNS = 1 << 15

@@ -16,6 +16,7 @@ from papertide.sources.categories import CATEGORIES, archive_of, find_category
 _PER_DIRECTION = 3
 _NEARLY_AS_GOOD = 0.75
 _WORDS_WEIGHT = 0.3
+_PLAUSIBLE = 0.2
 
 
 def suggest_categories(directions: Iterable[Direction], meaning: Meaning) -> list[str]:
@@ -63,4 +64,8 @@ def _resembling(text: str, meaning: Meaning) -> list[str]:
         words.max(), 1
     )
     best = np.argsort(-scores, kind="stable")[:_PER_DIRECTION]
-    return [codes[index] for index in best if scores[index] > _NEARLY_AS_GOOD * scores.max()]
+    return [
+        codes[index]
+        for index in best
+        if scores[index] > max(_NEARLY_AS_GOOD * scores.max(), _PLAUSIBLE)
+    ]

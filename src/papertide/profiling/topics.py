@@ -70,6 +70,8 @@ def split_topics(text: str, related: Related = never_related) -> list[Topic]:
 def _continues(topic: str, last: str, separator: str, item: str, related: Related) -> bool:
     """Whether `item` is part of the topic before it, whose latest piece is `last`."""
     is_word, is_pair = " " not in item, "," not in separator
+    if re.match(r"(?i)(?:their|its|how (?:it|they))\b", item):
+        return True
     if _PAIR.search(last):
         return is_pair
     if _PREPOSITION.search(topic) and not _PREPOSITION.search(item):

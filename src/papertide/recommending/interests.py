@@ -8,6 +8,7 @@ from scipy import sparse
 
 from papertide.features.pool import Pool, background_sample
 from papertide.recommending.ridge import Matrix, Ridge, fit, meaning_kernel
+from papertide.recommending.scoring import kinship
 from papertide.records.paper import Paper
 from papertide.records.profile import BEGINNING, Direction, Profile
 
@@ -21,6 +22,7 @@ LEAST_TARGET = 0.25
 FIRST_SCALE = 0.2
 """What a good paper scores against a direction that has no history yet."""
 SCALE_PRIOR = 3.0
+STATEMENT_WEIGHT, UNRELATED = 1.0, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ class Examples:
 
     def __init__(self, profile: Profile, papers: Mapping[str, Paper], pool: Pool) -> None:
         self.directions: Sequence[Direction] = profile.subjects
+        self.kin = kinship(profile)
         self.rows = [
             example
             for column, direction in enumerate(self.directions)
@@ -71,12 +74,22 @@ class Interests:
         self.ridge: Ridge = fit(examples.words, examples.targets, examples.weights, embeddings)
         is_pick = examples.targets > 0
         is_pick[[index for index, row in enumerate(examples.rows) if not row.paper.id]] = False
-        held_out = np.maximum((self.ridge.held_out * is_pick).sum(axis=0), 0)
+        # Kin split the credit for a paper among them, so they are scaled as one.
+        is_pick = is_pick @ examples.kin > 0
+        held_out = np.maximum((self.ridge.held_out @ examples.kin * is_pick).sum(axis=0), 0)
         self.scales = (held_out + SCALE_PRIOR * FIRST_SCALE) / (is_pick.sum(axis=0) + SCALE_PRIOR)
 
     def fit_of(self, words: sparse.csr_array, embeddings: Matrix | None = None) -> Matrix:
         """How well each paper fits each direction."""
         fits: Matrix = self.ridge.predict(words, embeddings) / self.scales
+        if embeddings is not None and self.ridge.embeddings is not None:
+            # A statement is too short to be a close neighbour of anything, so until picks take
+            # over, plain similarity to it counts as well.
+            for index, row in enumerate(self.examples.rows):
+                if not row.paper.id and row.direction is not None:
+                    alike = np.maximum(embeddings @ self.ridge.embeddings[index] - UNRELATED, 0)
+                    picks = len(self.examples.directions[row.direction].picks)
+                    fits[:, row.direction] += STATEMENT_WEIGHT * alike / (1 + picks)
         return fits
 
     def nearest_picks(

@@ -81,19 +81,22 @@ class Matches:
         return score(row, fits, self._gains, notes)
 
     def _shortlist(self, size: int) -> list[int]:
-        rough, fits, required = self.by_words.copy(), self._word_fits.copy(), []
+        rough, required = self.by_words.copy(), []
+        is_wanted = np.ones(len(rough), dtype=bool)
         for row, notes in self.notes.items():
-            scored = score(row, fits[row], self._gains, notes)
+            scored = score(row, self._word_fits[row], self._gains, notes)
             rough[row] = scored.score
-            fits[row] *= not scored.is_muted
+            is_wanted[row] = not scored.is_muted
             required += [row] * scored.is_must_read
         rows = sorted(required, key=lambda row: -rough[row])[: 2 * size]
         rows += np.argsort(-rough, kind="stable")[: SHORTLIST * size].tolist()
         total = max(sum(each.weight for each in self.profile.subjects), 1)
         for column, direction in enumerate(self.profile.subjects):
-            # A few words of description miss what is said in other words, so look further.
-            places = (
-                (6 if len(direction.picks) < _FEW_PICKS else 1) * size * direction.weight / total
-            )
-            rows += np.argsort(-fits[:, column], kind="stable")[: round(places)].tolist()
+            places, merit = size * direction.weight / total, self._word_fits[:, column]
+            if len(direction.picks) < _FEW_PICKS:
+                # A few words miss what is said in others: look further, near their best matches.
+                best = np.argsort(-merit, kind="stable")[:_FEW_PICKS]
+                near = self.pool.matrix @ (merit[best] @ self.pool.matrix[best])
+                places, merit = 6 * places, merit + near / 2
+            rows += np.argsort(-merit * is_wanted, kind="stable")[: round(places)].tolist()
         return [row for row in dict.fromkeys(rows) if self.is_new(row)]

@@ -1,6 +1,5 @@
 """A paper's score: PaperFlow's sum of match, prior, dynamic and must-read parts."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,6 @@ from papertide.records.profile import Profile
 
 TYPICAL_MATCH = 0.5
 """The match of a paper that fits as well as the reader's picks do."""
-SHARPNESS = 1.0
 CROWDING = 0.2
 
 # Table 8 of the paper.
@@ -29,6 +27,7 @@ class Gains:
     """At the direction's full weight: the match."""
     current: Matrix
     """At today's weight. The difference is the work of drift, and part of `dynamic`."""
+    kin: Matrix
 
     @classmethod
     def of(cls, profile: Profile) -> "Gains":
@@ -38,7 +37,7 @@ class Gains:
         full = np.array([each.full_weight / heaviest for each in directions], dtype=np.float32)
         lasting = np.minimum(full, 1)
         lasting[len(profile.directions) :] = 0
-        return cls(TYPICAL_MATCH * lasting**SHARPNESS, TYPICAL_MATCH * current**SHARPNESS)
+        return cls(TYPICAL_MATCH * lasting, TYPICAL_MATCH * current, kinship(profile))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +69,12 @@ class Scored:
         return any(note.part == "mute" for note in self.notes)
 
 
+def kinship(profile: Profile) -> Matrix:
+    """1 for each pair of subjects that are of one family."""
+    table = [[one.is_kin(other) for other in profile.subjects] for one in profile.subjects]
+    return np.array(table, dtype=np.float32).reshape(len(table), len(table))
+
+
 def score(row: int, fits: Matrix, gains: Gains, notes: Sequence[Note]) -> Scored:
     parts = {"match": float(fits @ gains.lasting), "prior": 0.0, "dynamic": 0.0, "must_read": 0.0}
     parts["dynamic"] = float(fits @ (gains.current - gains.lasting))
@@ -86,7 +91,7 @@ def score(row: int, fits: Matrix, gains: Gains, notes: Sequence[Note]) -> Scored
         {name: round(value, 4) + 0.0 for name, value in parts.items()},
         relevance=parts["match"] + parts["dynamic"],
         direction=direction,
-        fit=0.0 if direction is None else float(fits[direction]),
+        fit=0.0 if direction is None else float(max(fits[direction], fits @ gains.kin[direction])),
         notes=notes,
     )
 
@@ -96,15 +101,16 @@ def balanced(scored: Sequence[Scored], profile: Profile) -> list[Scored]:
 
     Directions then take turns at the top of the list. A reader's only direction yields nothing.
     """
-    total = sum(each.weight for each in profile.subjects) or 1
-    ahead: Counter[int | None] = Counter()
+    kin = kinship(profile)
+    weights = np.array([each.weight for each in profile.subjects])
+    others = 1 - kin @ weights / (weights.sum() or 1)
+    ahead = np.zeros(len(weights))
     adjusted = []
     for each in sorted(scored, key=lambda each: -each.score):
-        others = (
-            0 if each.direction is None else 1 - profile.subjects[each.direction].weight / total
-        )
-        crowding = CROWDING * others * ahead[each.direction]
-        ahead[each.direction] += 1
+        crowding = 0.0
+        if each.direction is not None:
+            crowding = float(CROWDING * others[each.direction] * ahead[each.direction])
+            ahead += kin[each.direction]
         loss = max(each.score - each.parts["must_read"], 0) * crowding / (1 + crowding)
         dynamic = round(each.parts["dynamic"] - loss, 4) + 0.0
         adjusted.append(replace(each, parts=each.parts | {"dynamic": dynamic}))

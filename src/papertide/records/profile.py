@@ -55,6 +55,11 @@ class Direction(Record):
     """Where its papers mostly appear."""
     picks: tuple[Pick, ...] = ()
     since: dt.date = BEGINNING
+    family: str = ""
+    """Shared by directions whose papers proved to be one subject. They rise and fade together."""
+
+    def is_kin(self, other: "Direction") -> bool:
+        return self.key == other.key or self.family == other.family != ""
 
 
 class Rule(Record):
