@@ -113,8 +113,15 @@ class Library:
 
         known = self._readers()
         name = self._name(name, known)
-        paths = ([Path(each) for each in given] for given in (libraries, pdfs))
-        brought = Brought(about, categories, feeds, papers, *paths, pages=list(map(str, pages)))
+        brought = Brought(
+            about,
+            categories,
+            feeds,
+            papers,
+            libraries=list(map(Path, libraries)),
+            pdfs=list(map(Path, pdfs)),
+            pages=list(map(str, pages)),
+        )
         profile = first_profile(self._home, brought)
         if name in known and not replace:
             old = self.reader(name).profile()

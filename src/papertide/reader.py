@@ -72,7 +72,7 @@ class Reader:
         return explain(self._journal, self._paper(paper))
 
     def feedback(self, text: str) -> Reply:
-        """Learn from a reply such as "1 4, not 7". Raises InputError if none of it is understood."""
+        """Learn from a reply such as "1 4, not 7". If none of it is understood: InputError."""
         from papertide.profiling.replies import read_reply
 
         digest, profile = self.last_digest(), self.profile()

@@ -179,7 +179,7 @@ def test_the_demo_plays_in_a_scratch_home(command, home):
 def test_the_loop_on_real_days_with_the_model(real_data, model, monkeypatch):
     monkeypatch.setenv("PAPERTIDE_EMBEDDER_ENABLED", "true")
     with Library() as library:
-        library.import_listings(*sorted((real_data / "streams/days").iterdir())[:2])
+        library.import_listings(*sorted((real_data / "streams/days").iterdir())[2:4])
         reader = library.start("neutrino oscillations", categories=["hep-ph"])
         first = reader.digest(library.days()[0])
         reader.feedback("1 2")

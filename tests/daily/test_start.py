@@ -160,7 +160,7 @@ def test_categories_are_suggested_in_any_field(model, about, category):
 
 
 def test_related_items_after_a_preposition_stay_together(model):
-    about = "neural networks for drug discovery and drug design; neural networks for video games and ocean tides"
+    about = "models for drug discovery and drug design; models for video games and ocean tides"
     assert len(cold_start([Source("", about)], model).directions) == 3
 
 

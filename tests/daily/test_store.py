@@ -161,8 +161,9 @@ class Counting:
 
 def test_vectors_are_cached_by_model_and_content_and_survive_damage(tmp_path):
     def embedded(name):
+        embedder = Counting(name)
         with closing(VectorCache(tmp_path / "vectors.db")) as cache:
-            assert Meaning(embedder := Counting(name), cache).vectors(["a", "b", "a"]).shape == (
+            assert Meaning(embedder, cache).vectors(["a", "b", "a"]).shape == (
                 3,
                 2,
             )

@@ -65,8 +65,9 @@ def warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Paper
         for name in (name for paper in fresh for name in names(paper) if counts[key(name)] > 1):
             name = spelled.setdefault(key(name), name)
             result[name] = round(min(1, result.get(name, 0) + HEAT_PER_PAPER), 2)
-        hottest = sorted(reversed(result.items()), key=lambda item: -item[1])
-        return dict(hottest[:_MOST_NAMES]) if len(result) > _MOST_NAMES else result
+        # Among equals the newer names stay.
+        hottest = sorted(result.items(), key=lambda item: item[1])[-_MOST_NAMES:]
+        return dict(hottest) if len(result) > _MOST_NAMES else result
 
     return profile.but(
         authors=warmed(

@@ -12,7 +12,7 @@ DAILY_BOUND = 0.25
 LEAST_WEIGHT = 0.05
 GAIN_PER_PICK = 0.03
 CANDIDATE_WEIGHT = 0.5
-PATIENCE = 3.0
+PATIENCE = 5.0
 """With this many picks overdue, a direction is at half its weight."""
 RELIEF = 0.3
 """What one pick leaves of the overdue picks."""

@@ -42,7 +42,8 @@ def validity_report(results: Path, replay: Path) -> dict[str, Any]:
         }
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
-            f"{replay} must be the output of `bench replay --json`, and {results} the folder of `bench run`."
+            f"{replay} must be the output of `bench replay --json`, "
+            f"and {results} the folder of `bench run`."
         ) from error
     real_scores = [each[NDCG] for each in methods.values()]
     return {

@@ -12,19 +12,19 @@ _MATHEMATICS = re.compile(r"(?<!\\)(\$[^$]+\$)")
 
 
 def to_bibtex(papers: Iterable[Paper]) -> str:
-    import bibtexparser
-    from bibtexparser.model import Entry, Field
+    from bibtexparser.entrypoint import write_string
+    from bibtexparser.library import Library
+    from bibtexparser.model import Block, Entry, Field
 
     used: Counter[str] = Counter()
-    entries = []
+    entries: list[Block] = []
     for paper in papers:
         key = _key(paper)
         used[key] += 1
         fields = [Field(name, value) for name, value in _fields(paper).items() if value]
         kind = "article" if paper.venue else "misc"
         entries.append(Entry(kind, key if used[key] == 1 else f"{key}-{used[key]}", fields))
-    text: str = bibtexparser.write_string(bibtexparser.Library(entries))
-    return text
+    return write_string(Library(entries))
 
 
 def _key(paper: Paper) -> str:

@@ -35,7 +35,8 @@ def first_profile(home: Home, brought: Brought) -> Profile:
     for path in (*brought.libraries, *brought.pdfs):
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")
-    sources, problems = [], []
+    sources = []
+    problems: list[str] = []
     for read in _readers(home, brought, problems):
         try:
             sources.append(read())

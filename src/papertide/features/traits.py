@@ -8,15 +8,16 @@ _ACCEPTED = re.compile(r"\b(?:accepted|to appear|published in|camera[- ]ready)\b
 _CODE = re.compile(r"github\.(?:com|io)|gitlab\.|huggingface\.co|zenodo\.org", re.IGNORECASE)
 _TEAM_SIZES = (1, 3, 7, 15)
 
+_INTRODUCES = r"\b(?:introduce|present|propose|release)\b[^.]{0,80}\b"
 _SIGNS = {
     "survey": r"\b(survey of|survey on|a survey\b(?! of \d)|(?:a|this|systematic|literature) review"
     r"|we (?:survey|review)|tutorial|lecture notes)\b",
-    "benchmark": r"\b(?:introduce|present|propose|release)\b[^.]{0,80}\bbenchmark\b|^[^.]*\bbenchmark",
-    "dataset": r"\b(?:introduce|present|release)\b[^.]{0,80}\b(?:data ?set|corpus|catalog(?:ue)?)\b",
+    "benchmark": _INTRODUCES + r"benchmark\b|^[^.]*\bbenchmark",
+    "dataset": _INTRODUCES + r"(?:data ?set|corpus|catalog(?:ue)?)\b",
     "theory": r"\b(?:we prove|theorems?|we derive|theoretical analysis|lower bounds?)\b",
     "experiment": r"\b(?:we (?:measure|observe|fabricate)|experimentally|measurements? of"
     r"|randomi[sz]ed (?:controlled )?trial|user study)\b",
-    "software": r"\b(?:toolkit|toolbox|open-source (?:library|package)|python (?:package|library))\b",
+    "software": r"\b(?:toolkit|toolbox|(?:open-source|python) (?:library|package))\b",
     "position": r"^position\b|\b(?:position paper|this perspective|we argue that)\b",
 }
 _PATTERNS = {kind: re.compile(sign, re.IGNORECASE) for kind, sign in _SIGNS.items()}

@@ -24,9 +24,9 @@ NEGATION = re.compile(
     r"|(?:no|little|zero) interest in|uninterested in|used to (?:work on|study)"
     r"|(?:I|we)(?: really| just)? (?:hate|dislike|avoid|detest|can ?not stand|do not do)"
     r"|(?:tired|sick) of|bored (?:of|by|with))"
-    r"|(?:please\s+)?(?:except(?: for)?|excluding|exclude|avoid|hate|dislike|skip|ignore|rather than"
-    r"|instead of|other than|without|no more|no longer|nothing|not(?! only| just)|never|neither"
-    r"|no(?! free lunch| go\b| hair))"
+    r"|(?:please\s+)?(?:except(?: for)?|excluding|exclude|avoid|hate|dislike|skip|ignore"
+    r"|rather than|instead of|other than|without|no more|no longer|nothing|never|neither"
+    r"|not(?! only| just)|no(?! free lunch| go\b| hair))"
     r")\b(?!-)\s*:?",
     re.IGNORECASE,
 )
@@ -57,8 +57,8 @@ _AFFILIATION = re.compile(
     r"\s+at (?:the )?((?:[A-Z][\w&.'-]*(?: (?:of|for|de))? ?)+?)(?=,|$| [a-z])(?! (?:of|for|de) )"
 )
 _ASIDE = re.compile(
-    r"\b(?:occasionally|sometimes|on the side|to a lesser (?:extent|degree)|a (?:little )?bit(?: of)?"
-    r"|(?:secondary|side|minor)(?= interest))\b,?",
+    r"\b(?:occasionally|sometimes|on the side|to a lesser (?:extent|degree)"
+    r"|a (?:little )?bit(?: of)?|(?:secondary|side|minor)(?= interest))\b,?",
     re.IGNORECASE,
 )
 _ELABORATION = re.compile(r"^(?:in particular|specifically|especially|particularly)\b,?", re.I)

@@ -21,7 +21,8 @@ _OPENER = (
 )
 _SENTENCE_END = re.compile(r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)")
 _JOINT = re.compile(
-    rf"\s+(?:and|also|plus)\s+(?={_OPENER})|(?<=\d)\s+(?={_OPENER}(?!$| good| relevant| interesting| for me))"
+    rf"\s+(?:and|also|plus)\s+(?={_OPENER})"
+    rf"|(?<=\d)\s+(?={_OPENER}(?!$| good| relevant| interesting| for me))"
     r"|\s+(?:because|since|as it is)\s+|(?<!all)(?<!none)(?<!thing)(?<!them)\s+but\s+|\s[-–—]\s",
     re.IGNORECASE,
 )

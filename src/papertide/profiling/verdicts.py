@@ -24,8 +24,8 @@ _IS = r"(?: (?:is|are|was|were|looks?|seems?))?(?: really| very| also)?"
 _WANT = r"(?:like[sd]?|love[sd]?|want|take|pick|select|choose|keep|save|read|need)"
 
 _SELECT = re.compile(
-    rf"(?:(?:i(?: will|'ll| would|'d)? )?{_WANT} |yes:? (?:to )?|only |just |also |maybe |more like "
-    rf"|{_NONE} {_BUT} )*{_LIST}(?:{_IS} {_GOOD}| only| too)?"
+    rf"(?:(?:i(?: will|'ll| would|'d)? )?{_WANT} |yes:? (?:to )?|only |just |also |maybe "
+    rf"|more like |{_NONE} {_BUT} )*{_LIST}(?:{_IS} {_GOOD}| only| too)?"
 )
 _REJECT = re.compile(
     rf"(?:(?:i )?(?:(?:do|did) not {_WANT}|am not interested in|dislike[sd]?|hate[sd]?)"

@@ -41,14 +41,18 @@ _REPORT_WISHES = {
     rf"more (?:on |about )?(?:the )?limitations{_REPORTS}": ("focus", "limitations"),
 }
 
-_I_WANT = r"(?:(?:I|we)(?: would|'d)? (?:want|like|love|need)(?: to (?:see|read))? |(?:show|give|send)(?: me)? )?"
+_I_WANT = (
+    r"(?:(?:I|we)(?: would|'d)? (?:want|like|love|need)(?: to (?:see|read))? "
+    r"|(?:show|give|send)(?: me)? )?"
+)
 _MORE = re.compile(
     rf"(?:{_I_WANT}(?:much |a lot |a bit )?more(?: of)?|add|(?:I am )?(?:also |now )?interested in"
     r"|I (?:also |really |now )?(?:like|love|work on|care about|prefer)|prefer) (.+)",
     re.IGNORECASE,
 )
 _LESS = re.compile(
-    rf"(?:{_I_WANT}(?:much |a lot |a bit )?(?:less|fewer)(?: of)?|(?:there (?:is|are) )?too (?:much|many)"
+    rf"(?:{_I_WANT}(?:much |a lot |a bit )?(?:less|fewer)(?: of)?"
+    r"|(?:there (?:is|are) )?too (?:much|many)"
     r"|not so (?:much|many)|down-?weight|reduce|enough(?: of)?) (.+)",
     re.IGNORECASE,
 )

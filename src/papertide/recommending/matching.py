@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from papertide.features.meaning import Meaning
 from papertide.features.pool import Pool
@@ -68,9 +69,9 @@ class Matches:
         return {row: place for place, row in enumerate(self.shortlist)}
 
     @cached_property
-    def _duplicates(self) -> Matrix:
+    def _duplicates(self) -> NDArray[np.bool_]:
         words = self.pool.word_matrix[list(self.shortlist)]
-        alike: Matrix = (words @ words.T).toarray() > SAME_WORDS
+        alike: NDArray[np.bool_] = (words @ words.T).toarray() > SAME_WORDS
         if self.embeddings:
             vectors = np.array([self.embeddings[row] for row in self.shortlist])
             alike |= vectors @ vectors.T > SAME_MEANING

@@ -11,7 +11,7 @@ from papertide.records.paper import Paper
 _PHRASES = 3
 _CLOSE = 0.35
 """The likeness from which an earlier paper is worth naming as a close one."""
-_SOME_FIT = 0.15
+_SOME_FIT, _GOOD_FIT = 0.15, 0.4
 _NOTABLE = 0.025
 _TITLE_LENGTH = 70
 
@@ -37,12 +37,18 @@ def tie(matches: Matches, scored: Scored, explored_category: str | None) -> Tie:
     words = matches.pool.matrix[[row]]
     nearest = matches.model_of(row).nearest_picks(words, matches.embeddings.get(row), column)
     evidence = [direction.statement, *(paper.text for paper, _ in nearest)]
-    phrases = _driving_phrases(matches, row, column, evidence)
+    phrases = _driving_phrases(matches, scored, column, evidence)
     is_trial = direction in matches.profile.candidates
-    lead = "exploring a possible new direction," if is_trial else "fits"
-    text = f"{'loosely ' * (scored.fit < 0.4 and not is_trial)}{lead} “{direction.name}”"
+    is_loose = scored.fit < _GOOD_FIT or not phrases
+    lead = "loosely fits" if is_loose else "fits"
+    text = f"{'exploring a possible new direction,' if is_trial else lead} “{direction.name}”"
+    categories = matches.pool.papers[row].categories
     if phrases:
         text += f": it mentions {', '.join(phrases)}"
+    elif shared := [
+        code for paper, _ in nearest for code in paper.categories if code in categories
+    ]:
+        text += f": it is in {shared[0]}, like your picks"
     elif row in matches.embeddings:
         text += ", in meaning rather than in words"
     if nearest and nearest[0][1] >= _CLOSE:
@@ -67,11 +73,13 @@ def sentences(clauses: Iterable[str]) -> str:
     return " ".join(f"{each[0].upper()}{each[1:]}." for each in clauses if each)
 
 
-def _driving_phrases(matches: Matches, row: int, column: int, evidence: Sequence[str]) -> list[str]:
+def _driving_phrases(
+    matches: Matches, scored: Scored, column: int, evidence: Sequence[str]
+) -> list[str]:
     """The paper's phrases that add most to its fit, among those that the `evidence` also has."""
-    pool = matches.pool
-    words = pool.word_matrix[[row]]
-    added = words.data * matches.model_of(row).ridge.term_weights[words.indices, column]
+    pool, row = matches.pool, scored.row
+    model, words = matches.model_of(row), pool.word_matrix[[row]]
+    added = words.data * model.ridge.term_weights[words.indices, column] / model.scales[column]
     by_column = dict(zip(words.indices.tolist(), added.tolist(), strict=True))
     known = list(map(phrases_of, evidence))
     worth = {
@@ -79,9 +87,9 @@ def _driving_phrases(matches: Matches, row: int, column: int, evidence: Sequence
         for key, phrase in phrases_of(pool.papers[row].text).items()
         if any(key in phrases for phrases in known)
     }
-    best = max([0, *worth.values()])
-    # A lone word must carry much of the fit to be worth naming beside whole phrases.
-    telling = [each for each in worth if worth[each] > best * (0.15 if " " in each else 0.4)]
+    # A lone word must carry much more of the fit than a whole phrase to be worth naming.
+    least = max(0.15 * max(worth.values(), default=0), 0.02 * abs(scored.fit))
+    telling = [each for each in worth if worth[each] > least * (1 if " " in each else 3)]
     return distinct(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
 
 

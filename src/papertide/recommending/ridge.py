@@ -10,13 +10,12 @@ from scipy import sparse
 Matrix = NDArray[np.float32]
 
 MEANING_WEIGHT = 0.5
-MEANING_POWER = 3
 _MOST_STEPS = 40
 _TOLERANCE = 1e-5
 
 
 def meaning_kernel(first: Matrix, second: Matrix) -> Matrix:
-    """The power makes only close neighbours count; any two abstracts are somewhat alike."""
+    """The cube makes only close neighbours count; any two abstracts are somewhat alike."""
     cosines = np.maximum(first @ second.T, 0)
     kernel: Matrix = np.float32(MEANING_WEIGHT) * cosines * cosines * cosines
     return kernel

@@ -13,6 +13,7 @@ from papertide.records.profile import Profile
 TYPICAL_MATCH = 0.5
 """The match of a paper that fits as well as the reader's picks do."""
 CROWDING = 0.2
+"""How fast a direction's further papers yield to other directions; see `balanced`."""
 
 # Table 8 of the paper.
 HIGH, MAYBE, EDGE, LEAST_RELEVANCE = 0.40, 0.25, 0.15, 0.08
@@ -35,9 +36,10 @@ class Gains:
         heaviest = max((direction.weight for direction in directions), default=0) or 1
         current = np.array([each.weight / heaviest for each in directions], dtype=np.float32)
         full = np.array([each.full_weight / heaviest for each in directions], dtype=np.float32)
-        lasting = np.minimum(full, 1)
+        lasting = full.clip(max=1)
         lasting[len(profile.directions) :] = 0
-        return cls(TYPICAL_MATCH * lasting, TYPICAL_MATCH * current, kinship(profile))
+        scale = np.float32(TYPICAL_MATCH)
+        return cls(scale * lasting, scale * current, kinship(profile))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, Executable, create_engine, event, make_url
 from sqlalchemy import Connection as Connection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -133,6 +133,11 @@ def chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices short enough for one `IN (...)`."""
     for start in range(0, len(values), _VALUES_PER_QUERY):
         yield values[start : start + _VALUES_PER_QUERY]
+
+
+def one_day(connection: Connection, query: Executable) -> dt.date | None:
+    day: dt.date | None = connection.scalar(query)
+    return day
 
 
 def utc(moment: dt.datetime) -> dt.datetime:

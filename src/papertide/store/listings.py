@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from papertide.records.paper import Paper
 from papertide.store import papers as paper_records
-from papertide.store.database import chunks, utc
+from papertide.store.database import chunks, one_day, utc
 from papertide.store.schema import cursors, listings, papers
 
 _LISTED = select(*paper_records.COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
@@ -45,7 +45,7 @@ def ids_between(connection: Connection, first: dt.date, last: dt.date) -> list[s
 
 
 def day_of(connection: Connection, paper_id: str) -> dt.date | None:
-    return connection.scalar(select(listings.c.day).where(listings.c.paper_id == paper_id))
+    return one_day(connection, select(listings.c.day).where(listings.c.paper_id == paper_id))
 
 
 def days(connection: Connection, first: dt.date, last: dt.date) -> list[dt.date]:
@@ -54,11 +54,11 @@ def days(connection: Connection, first: dt.date, last: dt.date) -> list[dt.date]
 
 
 def first_day(connection: Connection) -> dt.date | None:
-    return connection.scalar(select(func.min(listings.c.day)))
+    return one_day(connection, select(func.min(listings.c.day)))
 
 
 def last_day(connection: Connection, through: dt.date = dt.date.max) -> dt.date | None:
-    return connection.scalar(select(func.max(listings.c.day)).where(listings.c.day <= through))
+    return one_day(connection, select(func.max(listings.c.day)).where(listings.c.day <= through))
 
 
 def last_day_by_source(connection: Connection, first: dt.date, last: dt.date) -> list[dt.date]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from papertide.records.events import Event, Logged
 from papertide.records.profile import BEGINNING, Profile
-from papertide.store.database import utc
+from papertide.store.database import one_day, utc
 from papertide.store.schema import digests, events, readers, snapshots
 
 KEPT_SNAPSHOTS = 15
@@ -16,7 +16,7 @@ KEPT_SNAPSHOTS = 15
 
 def names(connection: Connection) -> dict[str, int]:
     rows = connection.execute(select(readers.c.name, readers.c.id).order_by(readers.c.id))
-    return {name: reader for name, reader in rows}
+    return {row.name: row.id for row in rows}
 
 
 def add(connection: Connection, name: str, now: dt.datetime) -> int:
@@ -26,7 +26,7 @@ def add(connection: Connection, name: str, now: dt.datetime) -> int:
 
 
 def day_shown_last(connection: Connection, reader: int) -> dt.date | None:
-    return connection.scalar(select(readers.c.day_shown_last).where(readers.c.id == reader))
+    return one_day(connection, select(readers.c.day_shown_last).where(readers.c.id == reader))
 
 
 def set_day_shown_last(connection: Connection, reader: int, day: dt.date) -> None:

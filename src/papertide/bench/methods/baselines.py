@@ -57,7 +57,7 @@ class CitationEnhanced(Scorer):
         relation = 0.5 * _shared(pool, self.liked, _authors) + 0.5 * _nearest(pool, self.liked, 3)
         has_venue = np.array([bool(paper.venue or paper.doi) for paper in pool.papers])
         content = _centroid(pool, self.positives())
-        return 0.50 * content + 0.25 * relation + 0.20 * quality(pool) + 0.05 * has_venue
+        return mix((0.50, content), (0.25, relation), (0.20, quality(pool)), (0.05, has_venue))
 
 
 class DiscourseFacets(Scorer):
@@ -71,8 +71,7 @@ class DiscourseFacets(Scorer):
             facets.append(scaled(_facet_matrix(pool, facet) @ wanted))
         coverage = np.mean(np.array(facets) > 0.3, axis=0)
         cues = np.array([bool(_FACET_CUES["result"].search(p.abstract)) for p in pool.papers])
-        scores: Scores = 0.70 * np.mean(facets, axis=0) + 0.20 * coverage + 0.10 * cues
-        return scores
+        return mix((0.70, np.mean(facets, axis=0)), (0.20, coverage), (0.10, cues))
 
 
 class WrittenProfile(Scorer):
@@ -87,7 +86,9 @@ class WrittenProfile(Scorer):
         in_title = scaled(titles @ pool.words(self.positives()).sum(axis=0))
         aspects = _shared(pool, self.liked, lambda paper: paper.categories)
         profile = _centroid(pool, self.positives())
-        return 0.65 * profile + 0.20 * topic_match(pool, phrases) + 0.10 * in_title + 0.05 * aspects
+        return mix(
+            (0.65, profile), (0.20, topic_match(pool, phrases)), (0.10, in_title), (0.05, aspects)
+        )
 
 
 class KnowledgeGraph(Scorer):
@@ -98,12 +99,12 @@ class KnowledgeGraph(Scorer):
         facets = 0.5 * _centroid(pool, self.positives()) + 0.5 * _nearest(pool, self.liked, 3)
         metadata = _shared(pool, self.liked, lambda paper: (*_authors(paper), *paper.categories))
         density = scaled(np.diff(pool.word_matrix.indptr).astype(float))
-        return (
-            0.30 * topic_match(pool, first_topics(self))
-            + 0.25 * topic_match(pool, history)
-            + 0.30 * facets
-            + 0.10 * metadata
-            + 0.05 * density
+        return mix(
+            (0.30, topic_match(pool, first_topics(self))),
+            (0.25, topic_match(pool, history)),
+            (0.30, facets),
+            (0.10, metadata),
+            (0.05, density),
         )
 
 
@@ -124,6 +125,11 @@ def topic_match(pool: Pool, topics: Mapping[str, float]) -> Scores:
 
 def quality(pool: Pool) -> Scores:
     return np.array([0.4 + 0.1 * len(signs_of_quality(paper)) for paper in pool.papers])
+
+
+def mix(*parts: tuple[float, Scores]) -> Scores:
+    total: Scores = np.sum([weight * part for weight, part in parts], axis=0)
+    return total
 
 
 def scaled(scores: Scores) -> Scores:

@@ -64,7 +64,7 @@ class FixedProfile(Papertide):
 
 
 class WithoutExplicitPreferences(Papertide):
-    """No rules, mutes, preferences or secondary topics, and no description if papers can stand in."""
+    """No rules, mutes, preferences or topics, and no description if papers can stand in."""
 
     def __init__(self, brief: Brief, meaning: Meaning) -> None:
         super().__init__(replace(brief, about="" if brief.seeds else brief.about), meaning)

@@ -23,7 +23,8 @@ class Static(Scorer):
     """Mean similarity to the description and the first picks, never updated."""
 
     def scores(self, pool: Pool) -> Scores:
-        return self.embed(pool.papers) @ self.embed(self.positives()).mean(axis=0)
+        scores: Scores = self.embed(pool.papers) @ self.embed(self.positives()).mean(axis=0)
+        return scores
 
     def learn(self, date: dt.date, outcome: Outcome) -> None:
         pass

@@ -18,7 +18,7 @@ from papertide.records.ids import arxiv_id
 from papertide.records.paper import Paper
 from papertide.records.progress import Progress
 
-THIN = 1.0
+THIN = 2.0
 """A field is covered thinly if a day holds fewer strictly relevant papers than this."""
 
 _README = """# A PaperFlow-Bench package made by Papertide

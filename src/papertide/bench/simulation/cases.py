@@ -46,10 +46,10 @@ def case_studies(package: Package, run: Run) -> dict[str, dict[str, Any] | None]
         "boundary": max(filter(disagreement, episodes), key=disagreement, default=None),
         "reading report": run.episodes.get(report.episode_id) if report else None,
     }
-    return {
-        kind: episode
-        and episode.model_dump(mode="json")
-        | {"metrics": metrics[episode.subsession_id]}
-        | ({"report": report.report_content} if report and kind == "reading report" else {})
-        for kind, episode in chosen.items()
-    }
+    cases: dict[str, dict[str, Any] | None] = dict.fromkeys(chosen)
+    for kind, episode in chosen.items():
+        if episode:
+            text = {"report": report.report_content} if report and kind == "reading report" else {}
+            measured = {"metrics": metrics[episode.subsession_id]}
+            cases[kind] = episode.model_dump(mode="json") | measured | text
+    return cases

@@ -83,7 +83,7 @@ def export(
             for name in runs
         ]
         chance.shuffle(units)
-        pages = []
+        pages: list[str] = []
         for number, (episode, name) in enumerate(units, 1):
             label, shown = f"{kind[0].upper()}{number:03}", runs[name].episodes[episode.id].ids()
             written = [each for each in reports[name] if each.episode_id == episode.id][:2]
@@ -168,10 +168,10 @@ def _page(
 def _write_packet(folder: Path, kind: Kind, pages: Sequence[str], items: Sequence[str]) -> None:
     questions = "".join(_tag("li", f"{name}: {text}") for name, text in QUESTIONS[kind].items())
     head = (
-        '<!doctype html><meta charset="utf-8"><title>Rating packet</title><style>body{font:16px/1.5 '
+        '<!doctype html><meta charset="utf-8"><title>Rating packet</title><style>body{font:16px '
         "sans-serif;max-width:50em;margin:2em auto;padding:0 1em}pre{white-space:pre-wrap}</style>"
-        f"<h1>Rating packet: {kind}</h1><p>Rate each item from 1 (poor) to 5 (excellent) in your own "
-        f"copy of {kind}.csv. Click a title for its abstract.</p><ul>{questions}</ul>"
+        f"<h1>Rating packet: {kind}</h1><p>Rate each item from 1 (poor) to 5 (excellent) in your "
+        f"own copy of {kind}.csv. Click a title for its abstract.</p><ul>{questions}</ul>"
     )
     write_text(folder / f"{kind}.html", "\n".join([head, *pages]))
     with replacing(folder / f"{kind}.csv") as file:

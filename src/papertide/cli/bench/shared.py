@@ -38,7 +38,7 @@ def print_table(
     """As Markdown, which reads well in a terminal and can be pasted into a page."""
     present = list(dict.fromkeys(column for row in rows.values() for column in row))
     columns = [column for column in columns if column in present] or present
-    lines = [
+    lines: list[list[object]] = [
         [corner, *columns],
         *([name, *(row.get(c) for c in columns)] for name, row in rows.items()),
     ]

@@ -96,9 +96,7 @@ def evaluate(
     opened = Package(package)
     for name, submission in submissions.items():
         if unknown := submission.lists.keys() - opened.episodes.keys():
-            warn(
-                f"{name}: ignoring {len(unknown):,} episodes that the package lacks, such as {min(unknown)}."
-            )
+            warn(f"{name}: ignoring {len(unknown):,} unknown episodes, such as {min(unknown)}.")
     results = metrics.with_drift_scores(
         {n: metrics.evaluate(opened, each) for n, each in submissions.items()}
     )
@@ -228,7 +226,7 @@ def _show_case(case: Mapping[str, Any]) -> None:
     ]
     if case["drift_state"] != case["drift_state_after"]:
         lines.append(
-            f"From {case['drift_state']} to {case['drift_state_after']}: {case['drift_anchor_after']}"
+            "From {drift_state} to {drift_state_after}: {drift_anchor_after}".format_map(case)
         )
     show(*map(tidy, lines), "")
     rows = {
