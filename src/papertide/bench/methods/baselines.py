@@ -8,7 +8,6 @@ import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -70,8 +69,7 @@ class DiscourseFacets(Scorer):
             wanted = pool.words([_facet(paper, facet) for paper in positives]).sum(axis=0)
             facets.append(scaled(_facet_matrix(pool, facet) @ wanted))
         coverage = np.mean(np.array(facets) > 0.3, axis=0)
-        cues = np.array([bool(_FACET_CUES["result"].search(p.abstract)) for p in pool.papers])
-        return mix((0.70, np.mean(facets, axis=0)), (0.20, coverage), (0.10, cues))
+        return mix((0.70, np.mean(facets, axis=0)), (0.20, coverage), (0.10, _states_results(pool)))
 
 
 class WrittenProfile(Scorer):
@@ -82,8 +80,7 @@ class WrittenProfile(Scorer):
 
     def scores(self, pool: Pool) -> Scores:
         phrases = first_topics(self)
-        titles = pool.words([replace(paper, abstract="") for paper in pool.papers])
-        in_title = scaled(titles @ pool.words(self.positives()).sum(axis=0))
+        in_title = scaled(_facet_matrix(pool, "title") @ pool.words(self.positives()).sum(axis=0))
         aspects = _shared(pool, self.liked, lambda paper: paper.categories)
         profile = _centroid(pool, self.positives())
         return mix(
@@ -123,6 +120,7 @@ def topic_match(pool: Pool, topics: Mapping[str, float]) -> Scores:
     return scaled(scores)
 
 
+@lru_cache(maxsize=1)
 def quality(pool: Pool) -> Scores:
     return np.array([0.4 + 0.1 * len(signs_of_quality(paper)) for paper in pool.papers])
 
@@ -136,6 +134,11 @@ def scaled(scores: Scores) -> Scores:
     """From 0 to 1 within the day, so that a recipe's weights mean what they say."""
     spread: Scores = (scores - scores.min()) / (np.ptp(scores) or 1)
     return spread
+
+
+@lru_cache(maxsize=1)
+def _states_results(pool: Pool) -> Scores:
+    return np.array([bool(_FACET_CUES["result"].search(p.abstract)) for p in pool.papers], float)
 
 
 def _centroid(pool: Pool, papers: Sequence[Paper]) -> Scores:
@@ -159,6 +162,8 @@ def _authors(paper: Paper) -> tuple[str, ...]:
 
 @lru_cache(maxsize=20_000)
 def _facet(paper: Paper, facet: str) -> Paper:
+    """The title with the sentences of one facet; for any other name, the title alone."""
+
     def kind(sentence: str) -> str:
         return next(
             (name for name, cue in _FACET_CUES.items() if cue.search(sentence)), "objective"
@@ -168,6 +173,6 @@ def _facet(paper: Paper, facet: str) -> Paper:
     return Paper(paper.id, paper.title, ". ".join(sentences))
 
 
-@lru_cache(maxsize=len(_FACETS))
+@lru_cache(maxsize=len(_FACETS) + 1)
 def _facet_matrix(pool: Pool, facet: str) -> sparse.csr_array:
     return pool.words([_facet(paper, facet) for paper in pool.papers])

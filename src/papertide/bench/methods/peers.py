@@ -92,7 +92,7 @@ def linear_scores(
     model: Any, words: sparse.csr_array, positives: int, candidates: sparse.csr_array
 ) -> Scores:
     """Fit to the first rows against the rest, on the columns in use, and score the candidates."""
-    used = np.union1d(words.indices, [0])
+    used = np.flatnonzero(np.bincount(np.append(words.indices, 0)))
     model.fit(words[:, used].astype(np.float64), np.arange(words.shape[0]) < positives)
     scores: Scores = model.decision_function(candidates[:, used])
     return scores
