@@ -3,7 +3,7 @@
     python benchmarks/graph_scale.py FOLDER [--full]
 
 The stores of 100,000 and 1,000,000 paragraphs are built paper by paper. With --full, the second is
-multiplied to 8,000,000 in SQL, under new ids. FOLDER needs 8 GB, or 25 GB with --full; the stores
+multiplied to 8,000,000 in SQL, under new ids. FOLDER needs 5 GB, or 20 GB with --full; the stores
 are kept there for a later run.
 """
 
@@ -17,6 +17,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack, closing
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -29,6 +30,7 @@ from papertide.store.graph.schema import metadata
 SIZES = (100_000, 1_000_000)
 COPIES = 8
 ROUNDS = 60
+LARGEST = ("--table", "arxiv_paragraphs")
 
 
 def build(home: Path, paragraphs: int, start_from: Path | None) -> None:
@@ -103,12 +105,10 @@ def command(label: str, home: Path, *arguments: object) -> None:
     print(f"{label}: {cpu:.0f} s CPU, peak {peak:.0f} MB. {said}", flush=True)
 
 
-def interchange(folder: Path, size: int, home: Path) -> None:
-    """All 26 tables as CSV; the other formats differ only in their files, so one will do."""
-    largest = ("--table", "arxiv_paragraphs")
-    for format, chosen in (("csv", ()), ("parquet", largest), ("json", largest)):
-        files, copy = folder / "files", folder / "copy"
-        command(f"export {format}, {size:,}", home, "export", files, "--format", format, *chosen)
+def interchange(folder: Path, homes: dict[int, Path]) -> None:
+    files, copy = folder / "files", folder / "copy"
+    for format, (size, home) in product(("csv", "parquet", "json"), homes.items()):
+        command(f"export {format}, {size:,}", home, "export", files, "--format", format, *LARGEST)
         command(f"import {format}, {size:,}", copy, "import", files, "--strict")
         shutil.rmtree(files)
         shutil.rmtree(copy)
@@ -126,8 +126,7 @@ def main() -> None:
         build(options.folder / str(size), size, next(reversed(homes.values()), None))
         homes[size] = options.folder / str(size)
     if options.only != "operations":
-        for size, home in homes.items():
-            interchange(options.folder, size, home)
+        interchange(options.folder, homes)
     if options.only == "interchange":
         return
     if options.full:
@@ -137,11 +136,6 @@ def main() -> None:
     operations(homes)
     for size, home in homes.items():
         print(f"{size:,} paragraphs: {(home / 'papertide.db').stat().st_size / 1e9:.2f} GB")
-    if options.full:
-        files = options.folder / "files"
-        export = ("export", files, "--format", "parquet", "--table", "arxiv_paragraphs")
-        command("export parquet, full size", full, *export)
-        shutil.rmtree(files)
 
 
 if __name__ == "__main__":

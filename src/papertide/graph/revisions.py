@@ -111,7 +111,8 @@ def _wordings(paragraphs: Sequence[Paragraph]) -> list[str]:
     """With keys in place of printed numbers: one new reference renumbers all that follow it."""
     wordings = []
     for paragraph in paragraphs:
-        parts, reached = [], 0
+        parts: list[str] = []
+        reached = 0
         for mention in sorted(paragraph.mentions, key=lambda mention: mention.start):
             parts += (paragraph.text[reached : mention.start], mention.key)
             reached = max(reached, mention.end)

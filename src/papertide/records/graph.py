@@ -131,32 +131,29 @@ class Paragraph(Node):
     latex: str = ""
 
 
-@table("figures")
-class Figure(Node):
+@dataclass(frozen=True, slots=True)
+class _Captioned(Node):
     version_id: OfVersion = None
     position: int | None = None
     caption: str = ""
     section_id: InSection = None
     label: str = ""
     number: str = ""
-    images: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     caption_latex: str = ""
+
+
+@table("figures")
+class Figure(_Captioned):
+    images: tuple[str, ...] = ()
+    """Paths inside the source; the files themselves are not stored."""
     description: str = ""
     generated_by: str = ""
 
 
 @table("tables")
-class Table(Node):
-    version_id: OfVersion = None
-    position: int | None = None
-    caption: str = ""
-    section_id: InSection = None
-    label: str = ""
-    number: str = ""
+class Table(_Captioned):
     cells: tuple[tuple[str, ...], ...] = ()
-    cites: tuple[str, ...] = ()
-    caption_latex: str = ""
     latex: str = ""
 
 

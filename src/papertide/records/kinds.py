@@ -109,6 +109,10 @@ class Kind:
     def owners(self) -> tuple[str, ...]:
         return tuple(name for name, to in self.foreign_keys.items() if to.owner)
 
+    @cached_property
+    def indexed(self) -> tuple[str, ...]:
+        return (*self.key, *(name for name, field in self.fields.items() if field.is_indexed))
+
     @property
     def time(self) -> str | None:
         return self.dated_by if self.dated_by in self.fields else None

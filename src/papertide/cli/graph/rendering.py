@@ -64,7 +64,8 @@ def diff(step: Diff) -> None:
     revision = step.revision
     kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(e.kind for e in step.edits).items())
     heading = f"{revision.before_id} → {revision.id}, {_plain(revision.time)}"
-    show(Text(tidy(f"{heading}: {kinds or 'no change found'}"), "bold"))
+    nothing = "no change" if step.has_full_text else "no change in title or abstract"
+    show(Text(tidy(f"{heading}: {kinds or nothing}"), "bold"))
     if not step.has_full_text:
         show("  The full texts of these two are not both stored.")
     if step.reviews:

@@ -7,6 +7,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from papertide.errors import InputError
@@ -38,11 +39,14 @@ def flag(text: str) -> bool:
 
 def identifier(text: str) -> str:
     text = text.strip()
+    if text.isdecimal():
+        return text
     if _ROUNDED.fullmatch(text):
         raise ValueError("was rounded by a spreadsheet; open the column as text")
     return match[1] if (match := _WHOLE.fullmatch(text)) else text
 
 
+@lru_cache
 def version_id(text: str) -> str:
     """An arXiv id gets back the zeros that it lost as a float, and keeps its version."""
     text = text.strip()
@@ -58,6 +62,7 @@ def paper_id(text: str) -> str:
     return (arxiv_reference(mended) or (mended,))[0]
 
 
+@lru_cache
 def as_number(id: str | None) -> str | None:
     """ResearchArcade's ids are integers. One of ours always becomes the same one."""
     if id is None or id.isdecimal():

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -19,6 +20,7 @@ import ijson
 from papertide.errors import InputError, needs_extra
 from papertide.files import MEGABYTE, decode, file_errors
 from papertide.graph.interchange.layout import Cell, Layout
+from papertide.records.text import counted
 
 ANY_ENCODING_LIMIT = 8 * MEGABYTE
 """A larger file is streamed, and must be in UTF-8."""
@@ -50,7 +52,7 @@ def read_csv(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
             if not any(map(str.strip, row)):
                 continue
             if len(row) < len(header) or any(row[len(header) :]):
-                yield place, f"it has {len(row)} cells, and the header {len(header)}"
+                yield place, f"it has {counted(len(row), 'cell')}, and the header {len(header)}"
             else:
                 yield place, dict(zip(header, map(_unguarded, row), strict=False))
 
@@ -209,6 +211,7 @@ def _object(value: object) -> Row:
     return {_column(name): cell for name, cell in value.items()}
 
 
+@lru_cache
 def _column(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())
 

@@ -169,6 +169,8 @@ class TableImport:
 
 def _typed(column: Column, given: object) -> Cell:
     """The same for a value of JSON or Parquet as for its spelling in CSV."""
+    if isinstance(given, str) and column.type is str:
+        return given
     if given is None or (isinstance(given, float) and math.isnan(given)):
         return None
     text = json.dumps(given, default=float) if isinstance(given, list | dict) else str(given)

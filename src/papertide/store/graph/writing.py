@@ -63,12 +63,8 @@ def put_checked(connection: Connection, row: object) -> object:
 
 
 def check_lengths(kind: Kind, values: Mapping[str, Any]) -> None:
-    for name, value in values.items():
-        if (
-            (name in kind.key or kind.fields[name].is_indexed)
-            and value
-            and len(value) > LONGEST_KEY
-        ):
+    for name in kind.indexed:
+        if len(values.get(name) or "") > LONGEST_KEY:
             raise InputError(f"{name} is longer than the limit of {LONGEST_KEY} characters.")
 
 
