@@ -28,11 +28,10 @@ def adapt(
     follow_drift: bool = True,
 ) -> Profile:
     """The profile after all of one day's events. `papers` holds those that either refers to."""
-    starts = [index for index, event in enumerate(events) if isinstance(event, Start)]
-    for index in starts[-1:]:
-        start, *events = events[index:]
-        assert isinstance(start, Start)
-        profile = start.profile
+    for index, event in reversed(list(enumerate(events))):
+        if isinstance(event, Start):
+            profile, events = event.profile, events[index + 1 :]
+            break
     evidence = Evidence.of(events)
     if evidence.is_answer or evidence.picked:
         profile = _learn(profile, day, evidence, Affinity(papers, meaning), follow_drift)

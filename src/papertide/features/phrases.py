@@ -122,7 +122,8 @@ def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) ->
         return (in_text[key] + 2 * in_title[key]) * (0.35, 1.0, 1.15, 1.2)[key.count(" ")]
 
     def merit(key: str) -> float:
-        commonness = sum(f" {key} " in text for text in elsewhere) / (len(elsewhere) + 1)
+        whole = f" {key} "
+        commonness = sum(whole in text for text in elsewhere) / (len(elsewhere) + 1)
         return reach(key) * (1 - commonness) ** 3
 
     widest = sorted(shared or in_title, key=lambda key: (-reach(key), key))[: 10 * limit]

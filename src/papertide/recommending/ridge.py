@@ -42,26 +42,25 @@ def fit(
     words: sparse.csr_array, targets: Matrix, weights: Matrix, embeddings: Matrix | None = None
 ) -> Ridge:
     """`embeddings` belong to the first examples; the rest are known by their words alone."""
-    slack = (1 / weights)[:, None]
-    transposed = words.T
-    kernel = (
-        np.zeros((0, 0), np.float32)
-        if embeddings is None
-        else meaning_kernel(embeddings, embeddings)
-    )
+    kernel = np.zeros((0, 0), np.float32)
+    if embeddings is not None:
+        kernel = meaning_kernel(embeddings, embeddings)
     embedded = len(kernel)
+    # Most terms are in one example only. They add nothing but to the diagonal.
+    own = words.power(2).sum(axis=1) + 1 / weights
+    shared = words[:, np.flatnonzero(np.bincount(words.indices) > 1)]
+    transposed, diagonal = shared.T, (own - shared.power(2).sum(axis=1))[:, None]
 
     # The kernel matrix of words is never formed: two sparse products are far cheaper.
     def multiply(vectors: Matrix) -> Matrix:
-        product: Matrix = words @ (transposed @ vectors) + slack * vectors
+        product: Matrix = shared @ (transposed @ vectors) + diagonal * vectors
         product[:embedded] += kernel @ vectors[:embedded]
         return product
 
     coefficients = _conjugate_gradients(multiply, targets)
-    own = words.power(2).sum(axis=1)
     own[:embedded] += kernel.diagonal()
-    held_out = targets - coefficients * (slack + own[:, None])
-    return Ridge(coefficients, transposed @ coefficients, embeddings, held_out)
+    held_out = targets - coefficients * own[:, None]
+    return Ridge(coefficients, words.T @ coefficients, embeddings, held_out)
 
 
 def _conjugate_gradients(multiply: Callable[[Matrix], Matrix], targets: Matrix) -> Matrix:
