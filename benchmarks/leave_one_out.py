@@ -25,7 +25,6 @@ VARIANTS: dict[str, dict[str, float]] = {
     "no categories": {"features.pool.CATEGORY_WEIGHT": 0},
     "no form": {"features.pool.FORM_WEIGHT": 0},
     "no recency": {"recommending.interests.LEAST_TARGET": 1},
-    "meaning doubled": {"recommending.ridge.MEANING_WEIGHT": 1},
 }
 
 

@@ -123,6 +123,8 @@ class Library:
             pages=list(map(str, pages)),
         )
         profile = first_profile(self._home, brought)
+        if known and name not in known:
+            self._home.progress.notice(f"{name} is a new reader, beside {', '.join(known)}.")
         if name in known and not replace:
             old = self.reader(name).profile()
             evidence = self._home.papers(old.paper_ids() | profile.paper_ids())

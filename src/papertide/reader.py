@@ -82,6 +82,9 @@ class Reader:
             cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
             raise InputError(f"{cause} Nothing was changed. {_HINT}")
         changes = self._record(event.but(digest=digest and digest.date), profile)
+        earlier = {pick.paper for pick in profile.picks()}.intersection(event.skipped)
+        if earlier and not (event.selected or event.rejected):
+            changes += (f"Kept your {counted(len(earlier), 'earlier pick')}; “not N” drops one",)
         return Reply(
             tuple(shown[each] for each in event.selected),
             tuple(shown[each] for each in event.rejected),
@@ -135,8 +138,7 @@ class Reader:
 
     def rename(self, direction: str, name: str) -> tuple[str, ...]:
         profile = self.profile()
-        key, name = edits.named_direction(profile, direction).key, edits.checked_value(name)
-        return self._edit(Edit(action="rename", part="direction", value=key, detail=name), profile)
+        return self._edit(edits.renaming(profile, direction, name), profile)
 
     def confirm(self, direction: str = "") -> tuple[str, ...]:
         """Accept a new direction at once; by default the one that the drift state is about."""

@@ -6,7 +6,7 @@ from loopback import Loopback, Reply
 from sources.replies import feed, feed_entry, oai, record, rss
 from world import date, on, subject_of, subjects_in, write_days, write_listing
 
-from papertide import Library, NotFoundError, Progress
+from papertide import InputError, Library, NotFoundError, Progress
 
 
 class Notices(Progress):
@@ -39,6 +39,21 @@ def test_after_an_absence_nothing_is_missed_and_nothing_repeats(library, reader,
     assert not set(second.ids()) & set(reader.digest(date(5)).ids())
     library.import_listings(write_days(tmp_path / "more", [13]))
     assert reader.digest().considered == 36
+
+
+def test_days_passed_over_are_caught_up_but_a_look_back_adds_none(library, reader, tmp_path):
+    library.import_listings(write_days(tmp_path / "more", range(8)))
+    for day in (3, 0, 5):
+        reader.digest(date(day))
+    digest = reader.digest()
+    assert (digest.first_date, digest.considered) == (date(4), 3 * 36)
+
+
+def test_an_answered_digest_is_not_ranked_again(reader):
+    reader.digest()
+    reader.feedback("1")
+    with pytest.raises(InputError, match="answered"):
+        reader.digest(refresh=True)
 
 
 def test_the_catch_up_has_a_limit(monkeypatch, reader):

@@ -42,7 +42,8 @@ def test_parts_add_up_and_reasons_are_true():
 
 def test_each_direction_gets_its_share():
     life = Life("surface codes, fast radio bursts and protein folding", size=6)
-    assert set(subjects_in(life.ranking().entries())[:3]) == {"codes", "bursts", "proteins"}
+    life.profile = life.profile.but(topics={"radio burst": 1, "protein folding": 1})
+    assert set(subjects_in(life.ranking().entries())) == {"codes", "bursts", "proteins"}
 
 
 def test_a_thin_day_gives_a_short_list():
@@ -80,6 +81,14 @@ def test_a_rule_always_shows_its_papers(kind, value, fields):
     assert "must-read" in entry.why or "always want" in entry.why
 
 
+def test_a_rule_that_matches_too_much_leaves_room_for_the_directions():
+    life = Life("surface codes", size=4)
+    life.profile = life.profile.but(must_read=(Rule(kind="keyword", value="auction"),))
+    ranking = life.ranking()
+    assert sorted(subjects_in(ranking.entries())) == ["codes", "codes", "markets", "markets"]
+    assert ranking.must_reads_left_out() == 4
+
+
 def test_a_rule_matches_whole_words_and_the_right_person():
     life = Life("surface codes")
     rules = (Rule(kind="keyword", value="ion"), Rule(kind="author", value="Ada Quill"))
@@ -99,6 +108,7 @@ def test_a_muted_topic_may_be_the_name_of_a_category():
     [
         ({"authors": {"Ada Quill": 1}}, "prior", 1),
         ({"institutions": {"Example Lab": 1}}, "prior", 1),
+        ({"muted": {"Ada Quill": 1}}, "match", -1),
         ({"topics": {"tensor networks": 1}}, "match", 1),
         ({"muted": {"tensor networks": 0.6}}, "match", -1),
         ({"preferences": Preferences(methods={"tensor networks": 1})}, "match", 1),

@@ -44,6 +44,17 @@ def changed(text):
         ("#1, #2 – #4", "1234", ""),
         ("the first and the last one", "19", ""),
         ("top 3 please", "123", ""),
+        ("1 2, skip the rest", "12", ""),
+        ("nothing caught my eye", "", ""),
+        ("1 yes, 2 no, 3 yes", "13", "2"),
+        ("3 no 4: yes", "4", "3"),
+        ("1-4 but 2", "134", "2"),
+        ("top 3, except 2", "13", "2"),
+        ("not 2, 1-3", "13", "2"),
+        ("not 7, 1", "1", "7"),
+        ("+1 -2", "1", "2"),
+        ("more papers like 3, remove 4 from my list", "3", "4"),
+        ("add 3 and 5 to my reading list", "35", ""),
         ("1; not 1", "", "1"),
     ],
 )
@@ -71,6 +82,20 @@ def test_more_and_less():
     assert changed("less vision, less vision").muted["vision"] == 1
     assert changed("Not interested in computer vision").directions == PROFILE.directions
     assert "chemistry" not in changed("more on chemistry").muted
+    assert "astrophysics" in changed("no astrophysics").muted
+    assert "hate speech" in changed("mute hate speech").muted
+    assert "Bo Reed" in changed("don't show papers by Bo Reed").muted
+    assert changed("more on spin -1/2 chains").directions[-1].name == "spin -1/2 chains"
+    for text in (
+        "more optics less lasers",
+        "I prefer optics over lasers",
+        "more optics instead of lasers",
+    ):
+        assert (changed(text).directions[-1].name, list(changed(text).muted)[-1]) == (
+            "optics",
+            "lasers",
+        )
+    assert list(changed("I want less optics").muted)[-1] == "optics"
     assert changed("no surveys").preferences.paper_types == {"survey": -1}
 
 
@@ -103,7 +128,22 @@ def test_report_wishes_leave_the_interests_alone():
 
 @pytest.mark.parametrize(
     "text",
-    ["25", "7-5", "all but 25", "purple monkey", "not sure", "stop following Nobody", "less"],
+    [
+        "25",
+        "7-5",
+        "all but 25",
+        "purple monkey",
+        "not sure",
+        "no problem",
+        "never mind",
+        "I like the list",
+        "follow up on 3",
+        "because I need more data",
+        "stop following codes",
+        "I hate the title",
+        "stop following Nobody",
+        "less",
+    ],
 )
 def test_what_is_not_understood_is_named_and_changes_nothing(text):
     feedback, unclear = read_reply(text, SHOWN, PROFILE)

@@ -111,6 +111,9 @@ def test_weights_and_names_can_be_edited(reader):
         ("transients", 0.7),
         ("surface codes", 0.2),
     ]
+    assert reader.profile().directions[0].statement == "fast radio bursts"
+    with pytest.raises(InputError, match="already"):
+        reader.rename("transients", "surface codes")
     with pytest.raises(InputError, match="between 0 and 1"):
         reader.add("direction", "tides", weight=7)
 
@@ -130,6 +133,7 @@ def test_a_profile_moves_to_another_home(reader, tmp_path):
     ("content", "cause"),
     [
         ("{", "not JSON"),
+        ({"profile": {"categories": ["cs.XYZ"]}}, "no category"),
         (
             {"profile": {"directions": [{"key": "a", "name": "a", "weight": 3}]}},
             "directions.0.weight",

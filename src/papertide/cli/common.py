@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from papertide.cli.output import TerminalProgress, inherited
+from papertide.errors import InputError
 
 if TYPE_CHECKING:
     from papertide.library import Library
@@ -43,7 +44,10 @@ def typed_day(text: str | None) -> dt.date | None:
     if text is None:
         return None
     back = {"today": 0, "yesterday": 1}.get(text.strip().lower())
-    return read_day(text) if back is None else dt.date.today() - dt.timedelta(days=back)
+    day = read_day(text) if back is None else dt.date.today() - dt.timedelta(days=back)
+    if not 1900 <= day.year <= 2999:
+        raise InputError(f"{day} is too far from the present.")
+    return day
 
 
 def is_interactive() -> bool:

@@ -74,6 +74,9 @@ def feedback(
     Papers: "1 3 5-7", "all but 2", "none", "not 3". Topics: "more on surface codes", "less
     computer vision", "I hate vision papers". Rules: "always show NAME", "stop following NAME".
     """
+    if " ".join(text).strip().lower() == "undo":
+        undo(name, as_json)
+        return
     with open_reader(name) as reader:
         reply = reader.feedback(" ".join(text))
     if as_json:

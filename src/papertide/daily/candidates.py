@@ -12,8 +12,6 @@ from papertide.records.paper import Paper
 from papertide.store import digests, listings, papers
 from papertide.store.database import Connection
 
-LATE_DAYS = 14
-"""A paper may arrive this long after its day's digest and still get into the next one."""
 _WEEK = dt.timedelta(days=7)
 _DAY = dt.timedelta(days=1)
 
@@ -39,22 +37,29 @@ def latest_day(home: Home) -> dt.date:
 
 
 def gather(home: Home, reader: int, day: dt.date, *, catch_up: bool) -> Candidates:
-    """One day's papers or, to catch up, all since the reader's previous digest."""
+    """One day's papers or, to catch up, all that none of the reader's other digests considered."""
     with home.database.reading() as connection:
         _require_papers(connection, day)
-        earlier = [each for each in digests.coverage(connection, reader) if each.day < day]
-        first = _first_new_day(home, connection, earlier, day) if catch_up else day
-        seen = _last_arrivals(earlier, first) if catch_up else {}
-        days = listings.days(connection, min(seen, default=first), day)
-        days = [each for each in days if each >= first or each in seen]
-        found = [p for each in days for p in listings.on_day(connection, each, seen.get(each, 0))]
-        shown = digests.days_shown(connection, reader, [paper.id for paper in found])
+        others = [each for each in digests.coverage(connection, reader) if each.day != day]
+        marks = _marks(home, connection, others, day) if catch_up else {day: 0}
+        found = {each: listings.on_day(connection, each, mark) for each, mark in marks.items()}
+        new = [paper for listed in found.values() for paper in listed]
+        shown = digests.days_shown(connection, reader, [paper.id for paper in new])
+        first = next((each for each, mark in marks.items() if not mark), day)
+        start = next((each for each in found if found[each]), day)
         return Candidates(
-            [paper for paper in found if shown.get(paper.id, day) == day],
+            [paper for paper in new if shown.get(paper.id, day) == day],
             background(connection, first),
-            next(each for each in days if each >= first),
-            Coverage(days[0], day, listings.last_arrival(connection)),
+            first,
+            Coverage(start, day, listings.last_arrival(connection)),
         )
+
+
+def waiting(home: Home, reader: int, day: dt.date) -> int:
+    """How many papers up to this day no digest has considered yet."""
+    with home.database.reading() as connection:
+        marks = _marks(home, connection, digests.coverage(connection, reader), day)
+        return sum(listings.count(connection, each, mark) for each, mark in marks.items())
 
 
 def background(connection: Connection, day: dt.date) -> list[Paper]:
@@ -73,22 +78,19 @@ def _require_papers(connection: Connection, day: dt.date) -> None:
     raise NotFoundError(f"No papers are stored for {day}.{cause}" + f" {hint}." * bool(first))
 
 
-def _first_new_day(
-    home: Home, connection: Connection, earlier: Sequence[Coverage], day: dt.date
-) -> dt.date:
-    if not earlier:  # Sources keep different calendars: start from the latest day of each.
-        return min(listings.last_day_by_source(connection, day - _WEEK, day))
+def _marks(
+    home: Home, connection: Connection, made: Sequence[Coverage], day: dt.date
+) -> dict[dt.date, int]:
+    """For each day since the reader began, the last arrival that a digest considered, or 0."""
+    if made:
+        began = min(made[0].first_day, day)
+    else:  # Sources keep different calendars: start from the latest day of each.
+        began = min(listings.last_day_by_source(connection, day - _WEEK, day))
     limit = home.settings.digest.catch_up_days
-    oldest = day - dt.timedelta(days=limit - 1)
-    if earlier[-1].day + _DAY < oldest:
+    oldest = day - (limit - 1) * _DAY
+    if made and max(each.day for each in made) + _DAY < oldest:
         home.progress.notice(f"Catching up on the last {limit} days only (digest.catch_up_days).")
-    return max(earlier[-1].day + _DAY, oldest)
-
-
-def _last_arrivals(earlier: Sequence[Coverage], first: dt.date) -> dict[dt.date, int]:
-    """For each recent day that a digest has covered, the last arrival that it knew of."""
-    seen: dict[dt.date, int] = {}
-    for day in (first - back * _DAY for back in range(1, LATE_DAYS + 1)):
-        if marks := [each.last_arrival for each in earlier if each.first_day <= day <= each.day]:
-            seen[day] = max(marks)
-    return seen
+    return {
+        listed: max((c.last_arrival for c in made if c.first_day <= listed <= c.day), default=0)
+        for listed in listings.days(connection, max(began, oldest), day)
+    }

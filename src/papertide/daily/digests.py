@@ -4,7 +4,7 @@ import datetime as dt
 
 from papertide.config import DigestSettings
 from papertide.daily import intake, pilot
-from papertide.daily.candidates import Candidates, gather, latest_day
+from papertide.daily.candidates import Candidates, gather, latest_day, waiting
 from papertide.daily.home import Home
 from papertide.daily.journal import Journal
 from papertide.errors import InputError, NotFoundError
@@ -27,6 +27,10 @@ def digest_for(journal: Journal, day: dt.date | None, *, refresh: bool) -> Diges
         _fetch(home, profile, day)
     day = day or latest_day(home)
     digest = _stored(journal, day)
+    if digest and refresh and day in journal.answered_days():
+        raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
+    if digest and catch_up and not refresh and (count := waiting(home, journal.reader, day)):
+        home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
     if digest is None or refresh:
         was_catch_up = digest is not None and digest.first_date < day
         candidates = gather(home, journal.reader, day, catch_up=catch_up or was_catch_up)
@@ -115,7 +119,10 @@ def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[D
     if arm == "listing":
         entries = pilot.plain_listing(profile, candidates.papers, settings.size)
     else:
-        entries = rank(home, profile, Pool(candidates.papers, candidates.background)).entries()
+        ranking = rank(home, profile, Pool(candidates.papers, candidates.background))
+        entries = ranking.entries()
+        if left_out := ranking.must_reads_left_out():
+            home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
     digest = Digest(
         date=candidates.covered.day,
         first_date=candidates.first_date,

@@ -68,6 +68,11 @@ class Journal:
         )
         return next(starts).profile
 
+    def answered_days(self) -> set[dt.date | None]:
+        """The dates of the digests whose papers the reader has judged."""
+        events = (entry.event for entry in self.entries())
+        return {each.digest for each in events if isinstance(each, Feedback) and papers_in([each])}
+
     def reading_list(self) -> dict[str, dt.date]:
         """Papers selected or read and not rejected since, oldest first, with their days."""
         listed: dict[str, dt.date] = {}

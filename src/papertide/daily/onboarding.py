@@ -64,7 +64,13 @@ def first_profile(home: Home, brought: Brought) -> Profile:
 
 def _split(typed: str) -> list[str]:
     pieces = typed.replace(";", ",").split(",")
-    return [code for piece in pieces for code in ([piece] if ":" in piece else piece.split())]
+    return [
+        code
+        for piece in pieces
+        for code in (
+            [piece] if ":" in piece and "/" not in piece and "." not in piece else piece.split()
+        )
+    ]
 
 
 def _readers(home: Home, brought: Brought, problems: list[str]) -> Iterator[Callable[[], Source]]:

@@ -10,7 +10,7 @@ from typing import get_args
 from papertide.daily.journal import Journal
 from papertide.records.base import Record
 from papertide.records.digest import Arm, Digest, Entry
-from papertide.records.events import Feedback, Reading, Survey
+from papertide.records.events import Reading, Survey
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.sources.categories import is_followed
@@ -83,11 +83,10 @@ def stats(journal: Journal) -> list[Stats]:
     for event in events:
         if isinstance(event, Survey):
             answers[event.digest] |= event.answers
-        elif isinstance(event, Feedback) and (event.selected or event.rejected or event.skipped):
-            answers[event.digest] |= {}
+    answered = journal.answered_days() | set(answers)
     rounds: dict[str, list[Digest]] = defaultdict(list)
     for digest in made:
-        if digest.date in answers or read.intersection(digest.ids()):
+        if digest.date in answered or read.intersection(digest.ids()):
             rounds[digest.arm or "everyday use"].append(digest)
 
     def share(lists: Sequence[Digest], papers: set[str], top: int) -> float:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from papertide.daily.home import Home
 from papertide.errors import InputError
 from papertide.files import read_text
+from papertide.profiling.edits import checked_profile
 from papertide.records.base import Record
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
@@ -39,9 +40,10 @@ def import_profile(home: Home, path: Path) -> Profile:
         ) from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}.") from error
-    keys = [each.key for each in file.profile.subjects]
-    if len(set(keys)) < len(keys):
-        raise InputError(f"{path}: two directions have the same key.")
+    try:
+        profile = checked_profile(file.profile)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     with home.database.writing() as connection:
         # The profile refers to its papers by these very ids, so they are not merged with others.
         papers.put(connection, [_printable(paper) for paper in file.papers], by_id_only=True)
@@ -50,7 +52,7 @@ def import_profile(home: Home, path: Path) -> Profile:
             raise InputError(
                 f"{path} refers to papers that it does not hold, such as {min(absent)}."
             )
-    return file.profile
+    return profile
 
 
 def _printable(paper: Paper) -> Paper:

@@ -8,7 +8,7 @@ from papertide.daily.digests import rank
 from papertide.daily.journal import Journal
 from papertide.errors import NotFoundError
 from papertide.features.pool import Pool
-from papertide.records.events import Feedback, papers_in
+from papertide.records.events import papers_in
 from papertide.records.profile import BEGINNING
 from papertide.records.week import Move, Week
 from papertide.store import digests, listings, readers
@@ -37,7 +37,7 @@ def review(journal: Journal, last: dt.date | None) -> Week:
     judged = papers_in(events)
     pool = Pool([paper for paper in listed if paper.id not in judged], background)
     missed = rank(home, after, pool, DigestSettings(size=MISSED, explore=0)).entries()
-    answered = {e.digest for e in events if isinstance(e, Feedback) and papers_in([e])}
+    answered = journal.answered_days()
     old, new = ({each.key: each for each in profile.directions} for profile in (before, after))
     return Week(
         first_date=first,

@@ -11,7 +11,7 @@ from papertide.features.similarity import similarity
 from papertide.profiling.edits import describe_edit
 from papertide.records.events import Edit, Feedback
 from papertide.records.profile import Direction, Profile
-from papertide.sources.categories import CATEGORIES, archive_of, find_category
+from papertide.sources.categories import CATEGORIES, archive_of
 
 _PER_DIRECTION = 3
 _NEARLY_AS_GOOD = 0.75
@@ -23,7 +23,7 @@ def suggest_categories(directions: Iterable[Direction], meaning: Meaning) -> lis
     """The categories of a direction's own papers, and those whose keywords are most like it."""
     found: list[str] = []
     for direction in directions:
-        found += filter(None, map(find_category, direction.categories))
+        found += direction.categories
         if direction.statement or not direction.categories:
             found += _resembling(direction.statement or ", ".join(direction.phrases), meaning)
     return list(dict.fromkeys(found))

@@ -10,6 +10,8 @@ _RAISE = 0.4
 
 def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
     new = new.without_picks({pick.paper for pick in old.picks()})
+    kept = (d for d in old.directions if not any(same(d.name, topic) for topic in new.muted))
+    old = old.but(directions=tuple(kept))
     directions = {each.key: each for each in old.directions}
     for added in new.directions:
         if not added.statement and not added.picks:

@@ -6,37 +6,25 @@ from dataclasses import dataclass, field
 
 from papertide.features.phrases import runs
 from papertide.features.traits import paper_type_named
+from papertide.profiling.negation import WANT, expand_contractions, unwanted_in
 from papertide.profiling.topics import Related, Topic, bare, never_related, split_topics
 
 # A full stop after an initial or an abbreviation ("E. coli", "e.g.") ends nothing.
-_SENTENCE_END = re.compile(r"[;!?\n•·|]|(?<!\b[A-Za-z])(?<!\bvs)(?<!\bal)(?<!\bPh\.D)\.(?:\s|$)")
+_SENTENCE_END = re.compile(
+    r"[;!?\n•·|]|(?<!\b[A-Za-z])(?<!\bvs)(?<!\bal)(?<!\bPh\.D)\.(?:\s|$)|\.\s(?=(?:I|We|My|Our)\b)"
+)
 _TURN = re.compile(
     r",?\s+(?:but(?: also)?|however|(?:al)?though|whereas)\b,?"
-    r"|(?:,|\s+and)\s+(?=(?:I|we|my|our|also|now|sometimes|occasionally|lately|recently)\b)"
+    r"|(?:,|\s+and)\s+(?=(?:I|we|my|our|also|now|sometimes|occasionally|lately|recently|only"
+    r"|(?:give|show) me|hate(?! speech| crime)|dislike|avoid|do not|am not|less so)\b)"
     r"|(?:,|\s+and)?\s*\(?\b(?=(?:except|excluding|rather than|instead of|other than)\s)"
-    r"|(?:,|\s+and|\s+[-–—])\s+(?=(?:not|no|never|nothing)\s)|,\s+(?=without\s)|\((?=(?:not|no)\s)",
-    re.IGNORECASE,
-)
-_WANT = r"(?:care(?: about| for)?|want(?: to (?:see|read|hear)(?: about)?)?|like|need|read|follow)"
-NEGATION = re.compile(
-    r"^(?:.*?\b(?:(?:not|n't|never|no longer)\s+(?:\w+\s+){0,2}?"
-    rf"(?:interested in|into|keen on|work(?:ing)? on|study|show(?: me)?|send(?: me)?|{_WANT})"
-    r"|(?:no|little|zero) interest in|uninterested in|used to (?:work on|study)"
-    r"|(?:I|we)(?: really| just)? (?:hate|dislike|avoid|detest|can ?not stand|do not do)"
-    r"|(?:tired|sick) of|bored (?:of|by|with))"
-    r"|(?:please\s+)?(?:except(?: for)?|excluding|exclude|avoid|hate|dislike|skip|ignore"
-    r"|rather than|instead of|other than|without|no more|no longer|nothing|never|neither"
-    r"|not(?! only| just)|no(?! free lunch| go\b| hair))"
-    r")\b(?!-)\s*:?",
-    re.IGNORECASE,
-)
-LATE_NEGATION = re.compile(
-    r"\s+(?:(?:is|are) (?:not (?:my (?:thing|area|field)|for me|relevant|interesting|of interest)"
-    r"|irrelevant|boring|of no interest)|do(?:es)? not interest me|bores? me)\b.*",
+    r"|(?:,|\s+and|\s+[-–—])\s+(?=(?:not|(?-i:[Nn]o)|never|nothing)\s)"
+    r"|,\s+(?=without\s)|\((?=(?:not|no)\s)",
     re.IGNORECASE,
 )
 _INTEREST = re.compile(
-    r"^(?:.*?\b(?:work(?:s|ing)?(?: \w+ly)? (?:on|in|with)|interest(?:ed)? in|care about"
+    r"^(?:.*?\b(?:work(?:s|ing)?(?: \w+ly| at \S+(?: \S+)??)? (?:on|in|with)"
+    r"|interest(?:ed)? in|(?:I|we)(?: \w+ly)? care about|want to (?:keep up with|follow)"
     r"|focus(?:es|ed|ing)?(?: is)?(?: \w+ly)? on|cent(?:er|re)(?:s|ed|d)? (?:on|around)"
     r"|speciali[sz](?:es?|ing) in|curious about|keep (?:an eye on|up with)"
     r"|studying|researching|investigating|(?:do|doing|conducts?) research (?:on|in|into)"
@@ -44,13 +32,14 @@ _INTEREST = re.compile(
     r" (?:is|are|includes?|spans?|covers?|concerns|involves|explores|lies? (?:in|at))(?: about)?"
     r"|(?:I|we|who|that|lab|group|he|she|they)(?: am| are)?(?: also| \w+ly| sometimes| now| still)*"
     r" (?:stud(?:y|ies)|research(?:es)?|investigates?|develops?|builds?|designs?|explores?|use"
-    rf"|model|simulate|analy[sz]e|love|enjoy|do|prefer|into|{_WANT}))\b"
+    rf"|apply|model|simulate|analy[sz]e|love|enjoy|do|prefer|into|{WANT}))\b"
     r"|(?:my |research )*(?:interests?|areas?|topics?|keywords?)\s*:"
-    r"|(?:not (?:only|just)|(?:show|send|give) me|prefer|(?:now|also) (?:study|follow|do))\b)\s*:?",
+    r"|(?:only(?: in)?|not (?:only|just)|(?:show|send|give) me|prefer"
+    r"|(?:now|also) (?:study|follow|do))\b)\s*:?",
     re.IGNORECASE,
 )
 _INTRODUCTION = re.compile(
-    r"^(?:I am|we are|my name is|hello|hi|thanks|thank you)\b", re.IGNORECASE
+    r"^(?:I am|we are|I have|my name is|hello|hi|thanks|thank you)\b", re.IGNORECASE
 )
 _FIELD_OF_ROLE = re.compile(r"^.*?\b(?:student|candidate|professor|researcher|postdoc) (?:in|of) ")
 _AFFILIATION = re.compile(
@@ -77,18 +66,12 @@ class Description:
     paper_types: dict[str, float] = field(default_factory=dict)
 
 
-def expand_contractions(text: str) -> str:
-    text = re.sub(r"\bcan['’]?t\b", "can not", text, flags=re.IGNORECASE)
-    text = re.sub(r"\b(do|does|did|is|are|was|have)n['’]?t\b", r"\1 not", text, flags=re.IGNORECASE)
-    return re.sub(r"\b[Ii]['’]?m\b", "I am", re.sub(r"\b([Ww]e)['’]re\b", r"\1 are", text))
-
-
 def read_description(text: str, related: Related = never_related) -> Description:
     found = Description()
     roles = []
     for clause in _clauses(text):
-        if unwanted := _negated(clause):
-            _add_unwanted(found, unwanted)
+        if unwanted := unwanted_in(clause):
+            _add_unwanted(found, unwanted.topics)
             continue
         is_aside = _ASIDE.search(clause) is not None
         clause = " ".join(_ASIDE.sub("", clause).split())
@@ -113,7 +96,8 @@ def read_description(text: str, related: Related = never_related) -> Description
 
 
 def _clauses(text: str) -> Iterator[str]:
-    for sentence in _SENTENCE_END.split(expand_contractions(text)):
+    text = re.sub(r"(?i)\b(?:any|every)thing but\b", "except", expand_contractions(text))
+    for sentence in _SENTENCE_END.split(text):
         for clause in _TURN.split(" ".join(sentence.split())):
             clause = re.sub(r"^(?:but|however|and)\b,?", "", clause.strip(" ,"), flags=re.I).strip()
             if clause.count(")") > clause.count("("):
@@ -122,25 +106,12 @@ def _clauses(text: str) -> Iterator[str]:
                 yield clause
 
 
-def _negated(clause: str) -> str:
-    if cue := LATE_NEGATION.search(clause):
-        return clause[: cue.start()]
-    cue = NEGATION.match(clause)
-    return clause[cue.end() :] if cue else ""
-
-
-def _add_unwanted(found: Description, text: str) -> None:
-    for topic in unwanted_topics(text):
+def _add_unwanted(found: Description, topics: list[str]) -> None:
+    for topic in topics:
         if kind := paper_type_named(topic):
             found.paper_types[kind] = -1.0
-        else:
+        elif any(runs(topic)):
             found.muted.append(topic)
-
-
-def unwanted_topics(text: str) -> list[str]:
-    """In "no A or B" each is unwanted by itself, however short."""
-    items = re.split(r",|\s(?:or|nor)\s", text)
-    return [topic.name for item in items for topic in _topics(NEGATION.sub("", item.strip()))]
 
 
 def _wanted(found: Description, text: str, related: Related) -> list[Topic]:

@@ -42,10 +42,15 @@ def same(first: str, second: str) -> bool:
     return plain(first) == plain(second)
 
 
+def _is_called(direction: Direction, typed: str) -> bool:
+    """One that the reader stated keeps its first name as its key, and answers to it still."""
+    return same(direction.name, typed) or same(direction.key, typed)
+
+
 def find_direction(profile: Profile, typed: str) -> Direction | None:
     """By name, or by words that only one direction's name holds."""
     known = [*profile.directions, *profile.candidates]
-    matches = [each for each in known if same(each.name, typed)] or [
+    matches = [each for each in known if _is_called(each, typed)] or [
         each for each in known if plain(typed).strip() and plain(typed) in plain(each.name)
     ]
     return matches[0] if len(matches) == 1 else None
@@ -61,12 +66,22 @@ def named_direction(profile: Profile, typed: str) -> Direction:
 def new_direction(profile: Profile, typed: str) -> Direction:
     """The direction named or, with no name, the one that the drift state is about."""
     if typed.strip():
-        return named_direction(profile, typed)
+        direction = named_direction(profile, typed)
+        if direction.statement:
+            raise InputError(f"You stated “{direction.name}” yourself; `profile remove` drops it.")
+        return direction
     if anchor := next(
         (each for each in profile.subjects if each.key == profile.drift.anchor), None
     ):
         return anchor
     raise NotFoundError("There is no new direction at the moment: your interests are stable.")
+
+
+def renaming(profile: Profile, typed: str, name: str) -> Edit:
+    direction, name = named_direction(profile, typed), checked_value(name)
+    if any(_is_called(each, name) for each in profile.subjects if each != direction):
+        raise InputError(f"Another direction is called {name!r} already.")
+    return Edit(action="rename", part="direction", value=direction.key, detail=name)
 
 
 def setting(profile: Profile, part: Part, value: str, weight: float | None, detail: str) -> Edit:
@@ -76,7 +91,7 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
     if weight is not None and not lowest <= weight <= 1:
         raise InputError(f"The weight must be between {lowest} and 1, not {weight}.")
     if part == "direction":
-        if existing := next((d for d in profile.directions if same(d.name, value)), None):
+        if existing := next((d for d in profile.directions if _is_called(d, value)), None):
             value, detail = existing.key, ""
         elif len(profile.directions) >= MOST_DIRECTIONS:
             raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
@@ -85,7 +100,7 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
     elif part == "feed":
         value = checked_feed(value)
     elif part == "paper-type":
-        value = _one_of(paper_type_named(value) or value, PAPER_TYPES, "A paper type")
+        value = _paper_type(value)
     elif part == "must-read":
         detail = _one_of(detail, get_args(RuleKind), "The kind of a must-read rule")
     elif part == "report":
@@ -119,6 +134,20 @@ def items(profile: Profile, part: Part) -> list[str]:
     if part in _PREFERENCES:
         return list(getattr(profile.preferences, _PREFERENCES[part]))
     return list(getattr(profile, (_WEIGHTED | _LISTS)[part]))
+
+
+def checked_profile(profile: Profile) -> Profile:
+    """Hold a profile that was edited as a file to what single edits are held to."""
+    if len({each.key for each in profile.subjects}) < len(profile.subjects):
+        raise InputError("Two directions have the same key.")
+    if len(profile.directions) > 2 * MOST_DIRECTIONS:
+        raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
+    paper_types = {_paper_type(kind): w for kind, w in profile.preferences.paper_types.items()}
+    return profile.but(
+        categories=tuple(map(known_category, profile.categories)),
+        feeds=tuple(map(checked_feed, profile.feeds)),
+        preferences=profile.preferences.but(paper_types=paper_types),
+    )
 
 
 def checked_value(typed: str) -> str:
@@ -159,6 +188,8 @@ def apply_edit(profile: Profile, edit: Edit) -> Profile:
     if edit.part == "report":
         choice = edit.detail if keep else ReportPreferences.model_fields[edit.value].default
         return profile.but(report=profile.report.but(**{edit.value: choice}))
+    if edit.part == "category" and not keep:
+        profile = profile.but(categories_chosen=True)
     field = _LISTS[edit.part]
     others = [item for item in getattr(profile, field) if item != edit.value]
     return profile.but(**{field: (*others, edit.value) if keep else tuple(others)})
@@ -215,7 +246,7 @@ def _edit_direction(profile: Profile, edit: Edit) -> Profile:
         if edit.action == "dismiss":
             changes["dismissed"] = (*profile.dismissed, direction)
     elif edit.action == "rename":
-        renamed = direction.but(name=edit.detail, statement=edit.detail)
+        renamed = direction.but(name=edit.detail)
         (candidates if old in profile.candidates else directions).append(renamed)
     else:
         weight = edit.weight if edit.weight is not None else max(direction.weight, STATED_WEIGHT)
@@ -241,6 +272,10 @@ def _with_weight(weights: Mapping[str, float], edit: Edit) -> dict[str, float]:
 
 def _same_name(held: str, typed: str) -> bool:
     return name_key(held) == name_key(typed) or name_key(held).endswith(" " + name_key(typed))
+
+
+def _paper_type(typed: str) -> str:
+    return _one_of(paper_type_named(typed) or typed, PAPER_TYPES, "A paper type")
 
 
 def _one_of(typed: str, choices: Iterable[str], what: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from papertide.features.phrases import key_phrases, overlaps
 from papertide.records.paper import Paper
 from papertide.records.profile import Direction, Profile
+from papertide.sources.categories import find_category
 
 _SAMPLE = 40
 _PHRASES = 6
@@ -32,7 +33,9 @@ def describe_directions(
         # Skips come from the reader's own subjects, so they would hide what a direction is about.
         is_new = direction in profile.candidates
         phrases = key_phrases(own, others + passed * is_new, _PHRASES)
-        homes = Counter(code for paper in own for code in paper.categories[:1]).most_common(3)
+        homes = Counter(
+            filter(None, (find_category(code) for p in own for code in p.categories[:1]))
+        ).most_common(3)
         direction = direction.but(
             phrases=tuple(phrases), categories=tuple(code for code, _ in homes)
         )

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from papertide.errors import InputError, PapertideError
-from papertide.profiling.description import expand_contractions
 from papertide.profiling.edits import apply_edit, describe_edit
+from papertide.profiling.negation import expand_contractions
 from papertide.profiling.verdicts import NUMBERS, Verdict, plain_numbers, read_verdict
 from papertide.profiling.wishes import Papers, read_wish
 from papertide.records.events import Edit, Feedback
@@ -23,7 +23,8 @@ _SENTENCE_END = re.compile(r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)")
 _JOINT = re.compile(
     rf"\s+(?:and|also|plus)\s+(?={_OPENER})"
     rf"|(?<=\d)\s+(?={_OPENER}(?!$| good| relevant| interesting| for me))"
-    r"|\s+(?:because|since|as it is)\s+|(?<!all)(?<!none)(?<!thing)(?<!them)\s+but\s+|\s[-–—]\s",
+    r"|\s+(?=(?:because|since)\s)|(?<!much)(?<!lot)(?<!bit)(?<!want)(?<! me)(?<!see)(?<!like)"
+    r"\s+(?=(?:less|fewer)\s)|(?<!all)(?<!none)(?<!thing)(?<!them)\s+but\s+|\s[-–—]\s",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
@@ -45,14 +46,22 @@ class _Reading:
     not_understood: list[str] = field(default_factory=list)
 
     def take_verdict(self, verdict: Verdict, size: int) -> None:
-        self.wanted |= dict.fromkeys(verdict.selected, True) | dict.fromkeys(
-            verdict.rejected, False
-        )
+        # In "not 2, 1-3" the reader singled out 2, so a rejection stands.
+        selected = dict.fromkeys(verdict.selected, True)
+        self.wanted = selected | self.wanted | dict.fromkeys(verdict.rejected, False)
         self.judged |= bool(verdict.selected or verdict.rejected or (size and not verdict.unknown))
         why = f"the digest has {counted(size, 'paper')}" if size else "no digest has been shown"
         self.not_understood += [f"{item} ({why})" for item in verdict.unknown]
 
     def take_wish(self, clause: str, papers: Papers) -> None:
+        # A reason is no command, unless it is an outspoken dislike.
+        if reason := re.match(r"(?i)(?:because|since) (.+)", clause):
+            if not re.match(
+                r"(?i)I (?:hate|dislike|am not interested|do not (?:like|care))", reason[1]
+            ):
+                self.not_understood.append(clause)
+                return
+            clause = reason[1]
         try:
             edits = read_wish(clause, self.profile, papers)
         except PapertideError as error:
@@ -92,8 +101,11 @@ def read_reply(
 
 def _clauses(text: str) -> Iterator[str]:
     text = expand_contractions(text.translate(str.maketrans("，；、。", ",;,;")))
+    text = "\n".join(map(tidy, text.splitlines()))
+    text = re.sub(r"(?i) (?:instead of|rather than) (?=\D)", ", less ", text)
+    text = re.sub(r"(?i)(\bprefer [^,;]+?) (?:over|to) (?=\D)", r"\1, less ", text)
     for sentence in _SENTENCE_END.split(plain_numbers(text)):
-        for stretch in _JOINT.split(plain_numbers(tidy(sentence))):
+        for stretch in _JOINT.split(sentence):
             for clause in _rejoin([piece.strip() for piece in stretch.split(",") if piece.strip()]):
                 if clause := _COURTESY.sub("", clause).strip(' :"“”'):
                     yield clause
@@ -113,8 +125,16 @@ def _rejoin(pieces: list[str]) -> list[str]:
 def _continues(clause: str, piece: str, rest: list[str]) -> bool:
     if re.match(r"(?i)(?:except|but)\b", piece):
         return re.fullmatch(r"(?i)all|everything|none", clause) is not None
-    if clause[-1].isdigit():
-        # "not 2, 3, 5" is one list; in "not 7, 1 4" and "not 7 8, 1" the comma parts two.
+    if last := re.search(r"\d+$", clause):
+        if re.match(r"(?i)(?:more|less|fewer|always) (?!(?:papers )?like)", clause):
+            return False
+        # "not 2, 3, 5" is one list; in "not 7, 1" and "not 7 8, 9" the comma parts two.
+        following = re.search(r"\d+", piece)
+        if following and int(following[0]) < int(last[0]) and not clause[0].isdigit():
+            return (
+                clause.lower().startswith(("all", "everything"))
+                and _ONLY_NUMBERS.fullmatch(piece) is not None
+            )
         spaced = re.search(r"\d \d", clause) is not None
         is_all_but = re.match(r"(?i)all|everything", clause) is not None
         listed = _ONLY_NUMBERS if is_all_but else _SINGLE_ITEMS

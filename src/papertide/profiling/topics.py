@@ -83,5 +83,7 @@ def _continues(topic: str, last: str, separator: str, item: str, related: Relate
     if not is_pair:
         return False
     if " " not in last and not _STANDS_ALONE.fullmatch(last):
+        if not is_word and _ASPECT.fullmatch(last):
+            return False  # optimization and machine learning
         return not is_word or not _STANDS_ALONE.fullmatch(item)  # speech and language processing
     return is_word and _ASPECT.fullmatch(item) is not None  # galaxy formation and evolution

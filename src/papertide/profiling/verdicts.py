@@ -10,27 +10,30 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 _CARDINALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 _ONE = r"(?:(?:arxiv:)?\d{4}\.\d{4,5}(?:v\d+)?|10\.\d{4,9}/\S+|\d{1,9}(?:-\d{1,9})?)"
-NUMBERS = rf"{_ONE}(?:(?: ?, ?| )(?:(?:and|or|nor|&|\+) )?{_ONE})*"
+NUMBERS = rf"{_ONE}(?:(?: ?[,/] ?| )(?:(?:and|or|nor|&) |\+ ?)?{_ONE})*"
 _LIST = rf"(?P<list>{NUMBERS})"
 _ALL = r"(?:all|everything)(?: of them| papers)?"
 _BUT = r"(?:but(?: not)?|except(?: for)?|apart from|other than|besides)"
 _NONE = (
-    r"(?:none|nothing|no|nope|0|not one|skip(?: all)?)"
+    r"(?:none|nothing|no|nope|0|not one|not (?:relevant|good|interested)|skip(?: all)?)"
     r"(?: of (?:them|these))?(?: (?:interesting|good|relevant|for me|here|today))*"
+    r"(?: else| the rest| the others| caught my eye)?"
 )
 _GOOD = r"(?:good|great|nice|interesting|relevant|useful|perfect|excellent|yes|ok|fine|spot on)"
 _BAD = r"(?:bad|boring|irrelevant|useless|off[- ]topic|wrong|uninteresting|no)"
 _IS = r"(?: (?:is|are|was|were|looks?|seems?))?(?: really| very| also)?"
 _WANT = r"(?:like[sd]?|love[sd]?|want|take|pick|select|choose|keep|save|read|need)"
 
+_MY_LIST = r"(?:my|the) (?:reading )?list"
 _SELECT = re.compile(
-    rf"(?:(?:i(?: will|'ll| would|'d)? )?{_WANT} |yes:? (?:to )?|only |just |also |maybe "
-    rf"|more like |{_NONE} {_BUT} )*{_LIST}(?:{_IS} {_GOOD}| only| too)?"
+    rf"(?:(?:i(?: will|'ll| would| already| really)? )?{_WANT} |yes:? (?:to )?|only |just |also "
+    rf"|maybe |add |\+|more (?:papers )?like |{_NONE} {_BUT} )*{_LIST}"
+    rf"(?:{_IS} {_GOOD}| only| too| a lot| to {_MY_LIST})?"
 )
 _REJECT = re.compile(
     rf"(?:(?:i )?(?:(?:do|did) not {_WANT}|am not interested in|dislike[sd]?|hate[sd]?)"
     r"|not(?: interested in)?|no(?: to)?|neither|reject|drop|skip|remove|hide|unselect|never"
-    rf"|(?:less|fewer|nothing|no more) like):? {_LIST}"
+    rf"|(?:less|fewer|nothing|no more) (?:papers )?like):? {_LIST}(?: from {_MY_LIST})?"
 )
 _REJECT_AFTER = re.compile(rf"{_LIST}{_IS} (?:{_BAD}|not (?:{_GOOD}|for me))")
 _ALL_BUT = re.compile(rf"(?:{_WANT} )?{_ALL}(?:,? {_BUT} {_LIST})?")
@@ -49,7 +52,11 @@ def plain_numbers(text: str) -> str:
     """One spelling for each way to write a paper's number, or a range."""
     text = re.sub(r"(?i)(?:#|\b(?:papers?|numbers?|items?|nr\.?|no\.) ?)(?=\d)", "", text)
     text = re.sub(r"(?<=\d)( ?)(?:[-–—~]|\.\.|to|through)\1(?=\d)", "-", text)
-    return re.sub(r"(?<![\w-])-(?=\d)", "not ", text)
+    # "1 yes 2 no" and "1-9 but 5" become clauses of their own.
+    answered = r"(?i)(?<![\w.])((?:[\d-]+ )*[\d-]+):? (yes|no)(?=[,;]|$| \d+:? (?:yes|no))"
+    text = re.sub(answered, lambda m: f";{'not ' * (m[2].lower() == 'no')}{m[1]};", text)
+    text = re.sub(r"(?i)(?<=\d),? (?:but|except(?: for)?) (?=\d)", "; not ", text)
+    return re.sub(r"(?<![\w-])-(?=\d+(?![\w/.]))", "not ", text)
 
 
 def read_verdict(clause: str, shown: Sequence[str]) -> Verdict | None:

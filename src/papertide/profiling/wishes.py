@@ -6,14 +6,15 @@ from contextlib import suppress
 
 from papertide.errors import NotFoundError
 from papertide.features.people import author_named
-from papertide.features.phrases import plain, runs
+from papertide.features.phrases import mentions, plain, runs
 from papertide.features.traits import paper_type_named
-from papertide.profiling.description import LATE_NEGATION, NEGATION, unwanted_topics
 from papertide.profiling.edits import find_direction, removal, same, setting
+from papertide.profiling.negation import listed_topics, unwanted_in
 from papertide.profiling.topics import Topic, bare, split_topics
 from papertide.records.events import Edit, Part
 from papertide.records.paper import Paper
 from papertide.records.profile import STATED_WEIGHT, Profile, RuleKind
+from papertide.sources.categories import CATEGORIES, find_category
 
 Papers = Callable[[], Sequence[Paper]]
 """Recent papers, loaded only if a name has to be told from a topic."""
@@ -42,7 +43,7 @@ _REPORT_WISHES = {
 }
 
 _I_WANT = (
-    r"(?:(?:I|we)(?: would|'d)? (?:want|like|love|need)(?: to (?:see|read))? "
+    r"(?:(?:I|we)(?: would)? (?:want|like|love|need)(?: to (?:see|read))? "
     r"|(?:show|give|send)(?: me)? )?"
 )
 _MORE = re.compile(
@@ -56,14 +57,10 @@ _LESS = re.compile(
     r"|not so (?:much|many)|down-?weight|reduce|enough(?: of)?) (.+)",
     re.IGNORECASE,
 )
-_MUTE = re.compile(
-    r"(?:mute|block|hide|remove|drop|stop (?:showing|sending|recommending)(?: me)?"
-    r"|(?:do not|never) recommend) (.+)",
-    re.IGNORECASE,
-)
+_MUTE = re.compile(r"(?:mute|block|hide|remove|drop) (.+)", re.IGNORECASE)
 _UNMUTE = re.compile(r"(?:unmute|unblock|stop (?:muting|hiding)) (.+)", re.IGNORECASE)
 _FOLLOW = re.compile(
-    r"(?:always (?:show|include|send)(?: me)?|follow|track|must[- ]read:?|never miss)"
+    r"(?:always (?:show|include|send)(?: me)?|follow(?! up)|track|must[- ]read:?|never miss)"
     r" (?:(?:all |any )?(?:papers?|work|anything|everything) )?(?:(?P<link>by|from|on|about) )?"
     r"(?:the )?(?:(?P<kind>author|institution|keyword|task|dataset):? )?(?P<names>.+)",
     re.IGNORECASE,
@@ -82,8 +79,12 @@ _TEAM = re.compile(r"\b(?:collaboration|consortium|team|group)$", re.IGNORECASE)
 _PERSON = re.compile(
     r"(?:[A-ZÀ-Ž][\w.'’-]*,? (?:(?:van|von|de[rnl]?|di|da|la|le) )*){1,3}[A-ZÀ-Ž]\S+"
 )
+# Talk about the digest itself, or about one of its numbers, names no topic.
 _VAGUE = re.compile(
     r"(?:(?:like|of) )?(?:this|that|these|those|it|them|papers?|please)(?: \w+)?|[\d ,-]+"
+    r"|(?:(?:my|your) )?(?:rest|else|others?|(?:reading )?lists?|digests?|titles?|abstracts?"
+    r"|variety|ones?|picks?|suggestions?|recommendations?)(?: today)?"
+    r"|(?:.*\b(?:like|on|to|from) )?\d{1,3}(?: .*)?"
 )
 
 
@@ -106,8 +107,8 @@ def read_wish(clause: str, profile: Profile, papers: Papers) -> list[Edit]:
         ]
     if match := _LESS.fullmatch(clause):
         return [edit for name in _unwanted(match[1]) for edit in _less(profile, name)]
-    if unwanted := _negated(clause):
-        return [edit for name in _unwanted(unwanted) for edit in _mute(profile, name)]
+    if (names := _to_mute(clause, profile, papers)) is not None:
+        return [edit for name in names for edit in _mute(profile, name)]
     if match := _MORE.fullmatch(clause):
         wanted = [topic for topic in split_topics(bare(match[1])) if _is_topic(topic.name)]
         return [edit for topic in wanted for edit in _more(profile, topic)]
@@ -125,24 +126,37 @@ def rule_kind(name: str, papers: Papers, link: str | None = None) -> RuleKind:
         return "institution"
     if link == "by" or (" " in name and any(author_named(paper, name) for paper in papers())):
         return "author"
+    if link == "from":
+        return "institution"
     is_person = _PERSON.fullmatch(name) is not None and not name.split()[0].isupper()
     is_person = is_person or re.match(r"[A-Z]\. ", name) is not None
-    if link == "from":
-        return "author" if is_person else "institution"
     wanted = plain(name)
     is_phrase = is_person and any(wanted in plain(paper.text) for paper in papers())
     return "author" if is_person and not is_phrase else "keyword"
 
 
-def _negated(clause: str) -> str:
+def _to_mute(clause: str, profile: Profile, papers: Papers) -> list[str] | None:
     if match := _MUTE.fullmatch(clause):
-        return match[1]
-    if cue := LATE_NEGATION.search(clause):
-        return clause[: cue.start()]
-    if re.match(r"(?i)(?:not|no) (?:sure|bad|idea|thanks|really|now|today|yet|time)\b", clause):
-        return ""
-    cue = NEGATION.match(clause)
-    return clause[cue.end() :] if cue else ""
+        return _unwanted(match[1])
+    if (unwanted := unwanted_in(clause)) is None:
+        return None
+    names = list(filter(_is_topic, unwanted.topics))
+    if unwanted.is_terse and not clause.lower().endswith(" papers"):
+        return [name for name in names if _is_known_subject(name, profile, papers)]
+    return names
+
+
+def _is_known_subject(name: str, profile: Profile, papers: Papers) -> bool:
+    """What tells "no robotics" from "no problem"."""
+    if paper_type_named(name) or find_category(name) or find_direction(profile, name):
+        return True
+    for category in CATEGORIES.values():
+        if mentions(category.name, name) or any(
+            same(name, k) for k in category.keywords.split(",")
+        ):
+            return True
+    is_specific = " " in name or name[1:] != name[1:].lower()
+    return is_specific and any(mentions(paper.title, name) for paper in papers())
 
 
 def _is_topic(name: str) -> bool:
@@ -155,11 +169,14 @@ def _is_topic(name: str) -> bool:
 
 
 def _unwanted(text: str) -> list[str]:
-    return [name for name in unwanted_topics(text) if _is_topic(name)]
+    return [name for name in listed_topics(text) if _is_topic(name)]
 
 
 def _names(text: str) -> list[str]:
-    whole = _INSTITUTION.search(text) or re.fullmatch(r"\S+, \S+", text)
+    # "Institute of Science and Technology" and "Quill, Ada" are one name each.
+    whole = (
+        _INSTITUTION.search(text) and re.search(r" (?:of|for) [^,]* and ", text)
+    ) or re.fullmatch(r"\S+, \S+", text)
     pieces = [text] if whole else re.split(r",? and |, ", text)
     names = (
         re.sub(r"['’]s(?: (?:papers|work))?$| papers$", "", piece.strip(' "“”')) for piece in pieces
@@ -177,9 +194,15 @@ def _removals(profile: Profile, parts: Iterable[Part], name: str) -> list[Edit]:
     return edits
 
 
+def _direction_removals(profile: Profile, name: str) -> list[Edit]:
+    """Its picks go with a direction, so in passing only its whole name removes it."""
+    named = (each for each in profile.directions if same(each.name, name))
+    return [Edit(action="remove", part="direction", value=each.key) for each in named]
+
+
 def _unfollow(profile: Profile, name: str) -> list[Edit]:
     edits = _removals(profile, ("must-read", "author", "institution", "topic"), name)
-    if edits := edits or _removals(profile, ["direction"], name):
+    if edits := edits or _direction_removals(profile, name):
         return edits
     raise NotFoundError(f"you do not follow {name}")
 
@@ -198,7 +221,7 @@ def _less(profile: Profile, name: str) -> list[Edit]:
     if kind := paper_type_named(name):
         return [setting(profile, "paper-type", kind, -LESS, "")]
     direction = next((each for each in profile.directions if same(each.name, name)), None)
-    if direction and len(profile.directions) > 1:
+    if direction:
         weight = round(direction.weight / 2, 2)
         return [Edit(action="set", part="direction", value=direction.key, weight=weight)]
     again = any(same(muted, name) for muted in profile.muted)
@@ -208,9 +231,9 @@ def _less(profile: Profile, name: str) -> list[Edit]:
 def _mute(profile: Profile, name: str) -> list[Edit]:
     if kind := paper_type_named(name):
         return [setting(profile, "paper-type", kind, -1.0, "")]
-    named = [each for each in profile.directions if same(each.name, name)]
+    name = re.sub(r"(?i)^(?:papers? |anything |work )?(?:by|from) ", "", name)
     return [
-        *(Edit(action="remove", part="direction", value=each.key) for each in named),
+        *_direction_removals(profile, name),
         *_removals(profile, ("topic", "must-read"), name),
         setting(profile, "muted", name, 1.0, ""),
     ]

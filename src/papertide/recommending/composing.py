@@ -25,7 +25,9 @@ def compose(matches: Matches, size: int) -> list[Scored]:
             ):
                 chosen.setdefault(each.row, each)
 
-    take((each for each in matches.shortlist.values() if each.is_must_read), size)
+    required = [each for each in matches.shortlist.values() if each.is_must_read]
+    # Rules that match more than the list can hold must not shut the directions out as well.
+    take(required, size if len(required) <= size else (size + 1) // 2)
     relevant = [each for each in matches.shortlist.values() if each.is_relevant]
     reserved = RESERVED_SHARE * (size - len(chosen))
     weights = [direction.weight for direction in matches.profile.subjects]
@@ -37,4 +39,5 @@ def compose(matches: Matches, size: int) -> list[Scored]:
         )
         take(deserving, round(reserved * weight / (sum(weights) or 1)))
     take(relevant, size)
+    take(required, size)
     return list(chosen.values())

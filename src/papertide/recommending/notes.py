@@ -108,6 +108,9 @@ def _topic_matches(topic: str, pool: Pool) -> dict[int, float]:
         row: 1.0 if mentions(pool.papers[row].title, topic) else PASSING_MENTION
         for row in pool.mentioning(topic)
     }
+    if " " in topic:  # It may be a person.
+        named = (row for row in pool.by_family_name(topic) if author_named(pool.papers[row], topic))
+        degrees |= dict.fromkeys(named, 1.0)
     codes = {code for code, category in CATEGORIES.items() if mentions(category.name, topic)}
     codes.add(find_category(topic) or "")
     for row, paper in enumerate(pool.papers):

@@ -31,7 +31,11 @@ class Ranking:
         self._exploring: dict[int, str] = {}
         places = min(settings.explore, settings.size // 5)
         # Only a full list explores: on a thin day it would be padding.
-        if places and len(chosen) == settings.size and not chosen[-places].is_must_read:
+        if (
+            places
+            and len(chosen) == settings.size
+            and not any(each.is_must_read for each in chosen[-places:])
+        ):
             skipped = [papers[each.paper] for each in profile.skipped[-100:]]
             self._exploring = explore(matches, chosen, skipped, places)
             chosen[settings.size - len(self._exploring) :] = map(matches.scored, self._exploring)
@@ -46,6 +50,13 @@ class Ranking:
         return [
             (papers[each.row].id, each.score, self._tier(each, shown=True)) for each in self._shown
         ]
+
+    def must_reads_left_out(self) -> int:
+        matches, shown = self._matches, {each.row for each in self._shown}
+        required = (
+            row for row, notes in matches.notes.items() if any(n.part == "must_read" for n in notes)
+        )
+        return sum(row not in shown and matches.is_new(row) for row in required)
 
     def scores(self) -> list[float]:
         """For every paper of the pool."""

@@ -27,9 +27,9 @@ def inputs(connection: Connection, reader: int, day: dt.date) -> Inputs:
 
 
 def coverage(connection: Connection, reader: int) -> list[Coverage]:
-    """Oldest first."""
+    """In the order in which they were made."""
     query = select(digests.c.first_day, digests.c.day, digests.c.last_arrival)
-    query = query.where(digests.c.reader_id == reader).order_by(digests.c.day)
+    query = query.where(digests.c.reader_id == reader).order_by(digests.c.made_at, digests.c.day)
     return [Coverage(*row) for row in connection.execute(query)]
 
 
@@ -52,6 +52,8 @@ def put(
     now: dt.datetime,
 ) -> None:
     """Store the day's digest in place of any earlier one for that day."""
+    own = (digests.c.reader_id == reader, digests.c.day == digest.date)
+    first_made = connection.scalar(select(digests.c.made_at).where(*own))
     for table in (digests, shown):
         connection.execute(
             delete(table).where(table.c.reader_id == reader, table.c.day == digest.date)
@@ -60,7 +62,7 @@ def put(
         insert(digests).values(
             reader_id=reader,
             **covered._asdict(),
-            made_at=utc(now),
+            made_at=first_made or utc(now),
             body=digest.model_dump(mode="json"),
             inputs=made_from.model_dump(mode="json"),
         )

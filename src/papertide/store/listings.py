@@ -39,6 +39,11 @@ def on_day(connection: Connection, day: dt.date, after_arrival: int = 0) -> list
     return [paper_records.from_row(row) for row in connection.execute(query.order_by(papers.c.id))]
 
 
+def count(connection: Connection, day: dt.date, after_arrival: int) -> int:
+    query = select(func.count()).where(listings.c.day == day, listings.c.arrival > after_arrival)
+    return connection.scalar(query) or 0
+
+
 def ids_between(connection: Connection, first: dt.date, last: dt.date) -> list[str]:
     query = select(listings.c.paper_id).where(listings.c.day.between(first, last))
     return list(connection.scalars(query))
