@@ -149,3 +149,27 @@ def test_printed_styles(text, last_author, title, venue):
 )
 def test_arxiv_ids_need_some_sign_of_being_one(ending, found):
     assert read_entry("key", f"A. Lee, Tides 3 (2020) {ending}").arxiv_id == found
+
+
+def test_the_book_in_quotes_is_no_part_of_a_chapters_title():
+    text = f"A. Lee, {TITLE}, in “Surveys of Tides”, Springer, 2020."
+    assert read_entry("key", text).title == TITLE
+
+
+def test_citations_typed_as_author_and_year_are_linked(latex):
+    document = latex(
+        r"\section{Tides} As Lee \& Li (1998) say, tides turn (Marsh 1976; Fenn 1980)."
+        r"\begin{references}\reference Lee, A., \& Li, B. 1998, ApJ, 434, 262."
+        r"\reference Marsh, D. 1976, MNRAS, 175, 419.\end{references}"
+    )
+    assert document.paragraphs[0].cites == ("ref-1", "ref-2")
+
+
+def test_co_authors_tell_apart_works_of_one_author_and_year(latex):
+    document = latex(
+        r"\section{Tides} They turn (Lee et al. 1995; Lee \& Li 1995; Lee 1995)."
+        r"\begin{references}\reference Lee, A. 1995, ApJ, 1, 2."
+        r"\reference Lee, A., \& Li, B. 1995, ApJ, 3, 4."
+        r"\reference Lee, A., Li, B., \& Fenn, C. 1995, ApJ, 5, 6.\end{references}"
+    )
+    assert document.paragraphs[0].cites == ("ref-3", "ref-2", "ref-1")

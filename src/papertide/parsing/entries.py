@@ -37,7 +37,8 @@ _QUOTED = re.compile(r'[“"]\s*(.{4,}?)[,.]?\s*[”"](?!\s?[a-hj-z])|‘(.{12,}
 _PUBLISHER = r"Springer|Wiley|Elsevier|Birkh|World Scientific|[\w ]{1,30} Press\b"
 _TITLE_END = re.compile(
     rf"(?<!\b{UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{UPPER}[^.?]*\d)"
-    rf"|,\s(?=in[\s:]+(?:{UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\.|{_PUBLISHER}"
+    rf"|,\s(?=in[\s:]+(?:“?{UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\."
+    rf"|{_PUBLISHER}"
     rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{UPPER}\w{{0,9}}\.(?: ?{UPPER}\w{{0,9}}\.|,? \d)"
     rf"|{UPPER}\w{{0,5}}\. (?!In\b)|{UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
 )

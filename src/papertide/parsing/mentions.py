@@ -80,7 +80,8 @@ class MentionFinder:
                 year = printed[:4] if printed[0].isdecimal() else year
                 works = self._works.get((fold(match["name"]), year), [])
                 letter = ord(printed[-1]) - ord("a") if printed[-1].isalpha() else 0
-                for index in works[letter : letter + 1]:
+                fitting = [i for i in works if _has_byline(self._entries[i].reference, match[0])]
+                for index in fitting[letter : letter + 1] or works[letter : letter + 1]:
                     yield self._citation(index, match.span())
 
     def _cross_references(self, text: str) -> Iterator[Mention]:
@@ -89,3 +90,11 @@ class MentionFinder:
             for number in re.compile(_NUMBER).finditer(text, *match.span("numbers")):
                 if part := self._parts.get((kind, number[0])):
                     yield Mention(kind, part[0], *number.span(), part[1])
+
+
+def _has_byline(work: Reference, citation: str) -> bool:
+    """Tells "Lee 1995" from "Lee & Li 1995" and "Lee et al. 1995"."""
+    if " et al" in citation:
+        return len(work.authors) > 2 or " et al" in work.text
+    cited = [fold(name) for name in re.findall(_NAME, citation)]
+    return cited == [fold(family) for name in work.authors for family in name.split()[-1:]]

@@ -13,7 +13,7 @@ from papertide.parsing.latex.expansion import Expander
 from papertide.parsing.latex.float_list import PlacedFloat
 from papertide.parsing.latex.floats import image_names, table_rows
 from papertide.parsing.latex.front import BylineReader, read_abstract, read_title
-from papertide.parsing.latex.hand_list import read_hand_list
+from papertide.parsing.latex.hand_list import link_typed_citations, read_hand_list
 from papertide.parsing.latex.paragraphs import read_paragraphs
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.structure import Structure
@@ -66,7 +66,7 @@ class Assembler:
         body = [p for p in passages if not (listed and p.under_references)]
         paragraphs = read_paragraphs(body, self._expanded, self._renderer)
         if not listed:
-            return self._references, paragraphs
+            return self._references, link_typed_citations(self._references, paragraphs)
         return read_hand_list([self._renderer.text(p.latex(text)) for p in listed], paragraphs)
 
     def _sections(self) -> tuple[Section, ...]:

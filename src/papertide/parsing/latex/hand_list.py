@@ -1,4 +1,4 @@
-"""References that are only paragraphs under a heading, cited by labels typed into the text."""
+"""Citations that are typed into the text, and references that are only paragraphs."""
 
 import re
 from dataclasses import replace
@@ -19,6 +19,16 @@ def read_hand_list(
         label = _LABEL.match(text)
         reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
         entries.append(Entry((label[1] or label[2]) if label else "", reference))
+    return [entry.reference for entry in entries], _linked(entries, body)
+
+
+def link_typed_citations(references: list[Reference], body: list[Paragraph]) -> list[Paragraph]:
+    """A paper that never uses `\\cite` may still name its references by author and year."""
+    if not references or any(paragraph.cites for paragraph in body):
+        return body
+    return _linked([Entry("", reference) for reference in references], body)
+
+
+def _linked(entries: list[Entry], body: list[Paragraph]) -> list[Paragraph]:
     finder = MentionFinder(entries)
-    linked = [replace(p, mentions=finder.find(p.text, p.mentions)) for p in body]
-    return [entry.reference for entry in entries], linked
+    return [replace(p, mentions=finder.find(p.text, p.mentions)) for p in body]
