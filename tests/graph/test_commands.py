@@ -42,6 +42,11 @@ def test_showing_commands(graph, fill):
     assert "100.0%" in invoke("trends", "coastal tide").stdout
 
 
+def test_a_trend_without_papers_says_so_and_draws_nothing(tmp_path):
+    assert "nothing to count" in invoke("trends", "tides", "--plot", tmp_path / "t.png").stderr
+    assert not (tmp_path / "t.png").exists()
+
+
 def test_stored_text_cannot_drive_the_terminal(graph):
     graph.insert(Paragraph("p", text="[red]Red\x1b[2J"), Review("-hx", "s\x1b[2J", text="Fine."))
     assert "[red]Red[2J" in invoke("show", "p").stdout
@@ -63,6 +68,7 @@ def test_failures_are_listed_and_decide_the_exit(tmp_path):
     [
         (["ingest"], InputError, "Name arXiv ids"),
         (["ingest", "--category", "cs.CL"], InputError, "--from"),
+        (["ingest", "2403.00001", "--to", "2024-5-1"], InputError, "--from"),
         (["ingest", "2403.00001"], ServiceError, "offline"),
         (["crawl", "--category", "cs.LC"], InputError, "Did you mean"),
         (["export", "out", "--format", "xml"], InputError, "parquet"),

@@ -36,6 +36,52 @@ def test_a_failure_is_recorded_and_retried_while_the_rest_go_in(any_graph, tmp_p
     assert any_graph.unfinished() == []
 
 
+def test_a_failed_file_that_was_deleted_is_given_up_at_the_retry(any_graph, tmp_path):
+    broken = tmp_path / "broken.pdf"
+    broken.write_text("")
+    any_graph.ingest(broken)
+    broken.unlink()
+    assert any_graph.ingest(*(job.source for job in any_graph.unfinished())).failed == 1
+    assert any_graph.unfinished() == []
+
+
+def test_a_path_may_start_at_the_home_folder(graph, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    save_source(tmp_path / "draft.gz")
+    assert graph.ingest("~/draft.gz").added == 1
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+def test_a_paper_has_the_title_of_its_latest_version_at_any_date(any_graph, tmp_path, order):
+    for number in order:
+        any_graph.ingest(save_source(tmp_path / f"2403.00001v{number}.gz", title=f"Ebb {number}"))
+    assert any_graph.node("2403.00001").title == "Ebb 2"
+    assert any_graph.as_of(dt.date(2024, 6, 1)).node("2403.00001").title == "Ebb 1"
+
+
+def test_a_file_does_not_reword_a_readers_own_record(graph, tmp_path):
+    graph.insert(Paper("2403.00001", "As I filed it", source="library"))
+    graph.ingest(*(save_source(tmp_path / f"2403.00001v{number}.gz") for number in (1, 2)))
+    assert graph.node("2403.00001").title == "As I filed it"
+
+
+@pytest.mark.parametrize("name", ["draft.gz", "2403.00001v1.gz"])
+def test_a_dated_file_dates_its_paper(graph, tmp_path, name):
+    graph.ingest(save_source(tmp_path / name), time=dt.datetime(2024, 3, 5))
+    assert graph.as_of(dt.date(2024, 3, 5)).stats()["papers"] == 1
+    assert graph.as_of(dt.date(2024, 3, 4)).stats()["papers"] == 0
+
+
+def test_a_second_run_can_date_a_version_and_its_revision_earlier(any_graph, tmp_path):
+    second = save_source(tmp_path / "2403.00001v2.gz", opening=f"{OPENING} and tonight")
+    any_graph.ingest(save_source(tmp_path / "2403.00001v1.gz"), second)
+    for month in (5, 9):
+        assert any_graph.ingest(second, time=dt.datetime(2024, month, 1, tzinfo=dt.UTC)).known == 1
+    assert len(any_graph.as_of(dt.date(2024, 5, 1)).diff("2403.00001")) == 1
+    assert any_graph.as_of(dt.date(2024, 4, 30)).diff("2403.00001") == []
+
+
 def test_an_interrupted_paper_leaves_nothing_and_the_run_resumes(graph, tmp_path, monkeypatch):
     paths = [save_source(tmp_path / f"2403.0000{n}v1.gz", title=f"Tides {n}") for n in (1, 2)]
     write = fulltext.write

@@ -4,7 +4,7 @@ import json
 import time
 
 import pytest
-from graph.samples import EDITS, MOON, OPENING, forum, source
+from graph.samples import EDITS, MOON, OPENING, forum, save_source, source
 from loopback import Reply
 from sources.forum_replies import VENUE
 from sources.replies import oai, record
@@ -40,6 +40,15 @@ def test_a_new_version_is_fetched_dated_and_kept_beside_the_old(online, server):
         assert graph.diff(FIRST)[0].has_full_text
         assert "no version 7" in graph.ingest(f"{FIRST}v7").problems[0]
     assert downloads(server) == [f"/src/{FIRST}v1", f"/src/{FIRST}v2"]
+
+
+def test_arxivs_times_replace_those_of_files_in_revisions_too(online, server, tmp_path):
+    announce(server, record(FIRST, "2026-03-09", SENT, RESENT))
+    with online() as library:
+        graph = library.graph
+        graph.ingest(*(save_source(tmp_path / f"{FIRST}v{number}.gz") for number in (1, 2)))
+        graph.ingest(FIRST)
+        assert [len(graph.as_of(dt.date(2026, 3, day)).diff(FIRST)) for day in (5, 6)] == [0, 1]
 
 
 def test_a_range_with_all_versions_where_one_download_fails(online, server):

@@ -111,3 +111,10 @@ def test_trends_count_whole_words_and_categories(graph, tmp_path):
     assert counts("CS.cl") == [(1, 1, 2), (3, 0, 1)]
     graph.trend(r"$\tide$").plot(tmp_path / "tides.png")
     assert (tmp_path / "tides.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_trends_unit_fits_the_time_that_most_papers_span(graph):
+    graph.insert(*(Paper(f"y{year}", "Tides", date=dt.date(year, 1, 31)) for year in (2000, 2020)))
+    assert graph.trend("tides").unit == "year"
+    graph.insert(*(Paper(f"d{n}", "Tides", date=dt.date(2024, 1, 1 + n % 20)) for n in range(60)))
+    assert graph.trend("tides").unit == "day"

@@ -1,5 +1,6 @@
 """What changed between consecutive versions, and which notes were written in between."""
 
+import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -36,6 +37,8 @@ def record_revisions(
     connection: Connection, chain: Sequence[Version], rewritten: Collection[str] = ()
 ) -> None:
     """Join each version to the one before. `rewritten` names those whose text just changed."""
+    if len(chain) < 2:
+        return
     ids = {version.id for version in chain}
     stored = {row.id: row for row in reading.find(connection, Revision, id=ids)}
     wanted = {after.id: before.id for before, after in pairwise(chain)}
@@ -49,6 +52,12 @@ def record_revisions(
     for before, after in pairwise(chain):
         if after.id in outdated or after.id not in stored:
             writing.put(connection, _compare(connection, before, after))
+
+
+def redate(connection: Connection, version_id: str, time: dt.datetime) -> None:
+    """The revision that leads to a version has that version's id and time."""
+    for record in (Version, Revision):
+        writing.change(connection, record, {"id": version_id}, time=time)
 
 
 def link_reviews(connection: Connection, chain: Sequence[Version], notes: Sequence[Review]) -> None:

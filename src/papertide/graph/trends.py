@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from papertide.errors import InputError, needs_extra
@@ -20,7 +21,9 @@ _STARTS: dict[str, Callable[[dt.date], dt.date]] = {
     "month": lambda day: day.replace(day=1),
     "year": lambda day: day.replace(month=1, day=1),
 }
-_MOST_PERIODS_BY_DEFAULT = 40
+_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
+_MOST_PERIODS_BY_DEFAULT = 60
+_STRAY_SHARE = 0.05
 _PICTURES = ("png", "svg", "pdf")
 
 
@@ -56,8 +59,9 @@ class Trend:
         figure = Figure(figsize=(8, 5), layout="constrained")
         counts, shares = figure.subplots(2, sharex=True)
         days = date2num([period.start for period in self.periods])
-        width = 0.8 * {"day": 1, "week": 7, "month": 30, "year": 365}[self.unit]
-        counts.bar(days, [period.papers for period in self.periods], width)
+        heights = [period.papers for period in self.periods]
+        # The outline keeps a bar in sight that is narrower than a pixel.
+        counts.bar(days, heights, 0.8 * _DAYS[self.unit], edgecolor="C0")
         counts.set_title(self.subject, parse_math=False)
         counts.set_ylabel(f"Papers a {self.unit}")
         counts.yaxis.set_major_locator(MaxNLocator(integer=True))
@@ -82,13 +86,19 @@ def trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Tre
         if paper.date:
             totals[paper.date] += 1
             hits[paper.date] += belongs(paper)
-    few = (
-        u
-        for u, start in _STARTS.items()
-        if len(set(map(start, totals))) <= _MOST_PERIODS_BY_DEFAULT
-    )
-    unit = unit or next(few, "year")
+    unit = unit or _fitting_unit(totals)
     return Trend(code or tidy(subject), bool(code), unit, tuple(_periods(hits, totals, unit)))
+
+
+def _fitting_unit(totals: Counter[dt.date]) -> str:
+    """By the time that most papers span, so that a few classics do not flatten a month's days."""
+    if not totals:
+        return "day"
+    days = sorted(totals)
+    reached = list(accumulate(totals[day] for day in days))
+    first, last = (days[bisect(reached, s * reached[-1])] for s in (_STRAY_SHARE, 1 - _STRAY_SHARE))
+    longest = (last - first).days / _MOST_PERIODS_BY_DEFAULT
+    return next((unit for unit, length in _DAYS.items() if length >= longest), "year")
 
 
 def _periods(hits: Counter[dt.date], totals: Counter[dt.date], unit: str) -> Iterator[Period]:

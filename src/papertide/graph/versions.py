@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from papertide.graph import fulltext
-from papertide.graph.revisions import record_revisions
+from papertide.graph.revisions import record_revisions, redate
 from papertide.records.document import Document
 from papertide.records.graph import Author, Category, Version, VersionAuthor, VersionCategory
 from papertide.records.ids import arxiv_id
@@ -41,9 +41,13 @@ def keep_version(
     """A text that is stored already adds nothing; LaTeX replaces the PDF of the same version.
 
     Without a `time`, a first version is as old as its paper, and a later one is dated `now`.
+    A stored text takes a `time` that is earlier than its own.
     """
+    time = time and time.replace(tzinfo=time.tzinfo or dt.UTC).astimezone(dt.UTC)
     named = arxiv_id(paper.id)
     [paper] = papers.put(connection, [paper])
+    if time and paper.source == "library" and time.date() < (paper.date or dt.date.max):
+        papers.overwrite(connection, paper := replace(paper, date=time.date()))
     name = named or paper.id
     stored = list(reading.find(connection, Version, paper_id=paper.id))
     fingerprint = _fingerprint(document)
@@ -51,7 +55,7 @@ def keep_version(
     if number is None:
         twin = next((each for each in stored if each.fingerprint == fingerprint), None)
         if twin:
-            return Kept(twin.id, is_new=False)
+            return _backdate(connection, twin, stored, time)
         version_id = free_id(name, with_text | {each.id for each in stored if each.format})
         is_first = version_id == name
     else:
@@ -59,7 +63,7 @@ def keep_version(
     old = next((each for each in stored if each.id == version_id), Version(version_id))
     is_better = (old.format, document.format) == ("pdf", "latex")
     if (old.format or old.id in with_text) and not is_better:
-        return Kept(old.id, is_new=False)
+        return _backdate(connection, old, stored, time)
 
     is_described = paper.source != "library" and number in (None, paper.version)
     first, second = (paper, document) if is_described else (document, paper)
@@ -77,10 +81,8 @@ def keep_version(
     if not reading.holders(connection, VersionAuthor, "version_id", [version.id]):
         writing.add_missing(connection, _authors(version, byline or paper.authors))
     writing.add_missing(connection, _categories(version, paper.categories))
-    # A file without a number cannot be placed among those that have one.
-    chain = [v for v in stored if v.id != version.id and (v.number is None) == (number is None)]
-    if chain:
-        record_revisions(connection, in_order([*chain, version]), rewritten={version.id})
+    record_revisions(connection, _chain(version, stored), rewritten={version.id})
+    _follow(connection, paper, replace(version, byline=document.authors), stored)
     return Kept(version.id, is_new=True)
 
 
@@ -96,6 +98,34 @@ def free_id(base: str, taken: Collection[str]) -> str:
 
 def start_of(day: dt.date) -> dt.datetime:
     return dt.datetime.combine(day, dt.time.min, dt.UTC)
+
+
+def _chain(version: Version, stored: Sequence[Version]) -> list[Version]:
+    """A file without a number cannot be placed among those that have one."""
+    others = (each for each in stored if each.id != version.id)
+    return in_order([version, *(v for v in others if bool(v.number) == bool(version.number))])
+
+
+def _backdate(
+    connection: Connection, version: Version, stored: Sequence[Version], time: dt.datetime | None
+) -> Kept:
+    if time and (version.time is None or time < version.time):
+        redate(connection, version.id, time)
+        record_revisions(connection, _chain(replace(version, time=time), stored))
+    return Kept(version.id, is_new=False)
+
+
+def _follow(
+    connection: Connection, paper: Paper, version: Version, stored: Sequence[Version]
+) -> None:
+    """A record that was read from a file follows the latest file, in whatever order they came."""
+    kin = (each for each in stored if bool(each.number) == bool(version.number))
+    wordings = {(each.title, each.abstract) for each in kin}
+    is_from_file = paper.source == "library" and (paper.title, paper.abstract) in wordings
+    if is_from_file and _chain(version, stored)[-1] is version:
+        authors = tuple(author.name for author in version.byline) or paper.authors
+        latest = replace(paper, title=version.title, abstract=version.abstract, authors=authors)
+        papers.overwrite(connection, latest)
 
 
 def _fingerprint(document: Document) -> str:

@@ -44,7 +44,9 @@ def ingest(
     ] = None,
     categories: Categories = None,
     first: First = None,
-    last: Annotated[str, typer.Option("--to", metavar="DAY", help="Last day announced.")] = "today",
+    last: Annotated[
+        str | None, typer.Option("--to", metavar="DAY", help="Last day announced. [default: today]")
+    ] = None,
     venues: Venues = None,
     retry: Annotated[bool, typer.Option("--retry", help="What `failures` lists.")] = False,
     written: Annotated[
@@ -59,8 +61,8 @@ def ingest(
     as_json: JsonFlag = False,
 ) -> None:
     """Parse papers into the graph. Run it again to resume: what is there is not added twice."""
-    start, end, day = typed_day(first), typed_day(last), typed_day(written)
-    if bool(categories) != bool(start):
+    start, end, day = typed_day(first), typed_day(last or "today"), typed_day(written)
+    if (categories or start or last) and not (categories and start):
         raise InputError("A range of arXiv needs both --category and --from.")
     lines = read_text(listed).splitlines() if listed else []
     named = [*(sources or ()), *(line for line in map(str.strip, lines) if line[:1] not in "#")]

@@ -90,9 +90,8 @@ def _plain(value: object) -> str:
     if isinstance(value, dt.datetime):
         return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
     if isinstance(value, tuple):
-        return ("; " if isinstance(value[0] if value else "", tuple) else ", ").join(
-            map(_plain, value)
-        )
+        parts = list(map(_plain, value))
+        return ("; " if any("," in part for part in parts) else ", ").join(parts)
     if is_dataclass(value):
         return _plain(getattr(value, fields(value)[0].name))
     return "undated" if value is None else str(value)

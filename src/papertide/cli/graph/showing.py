@@ -78,7 +78,9 @@ def trends(
     """Follow a topic or a category through the stored papers."""
     with _open_view(as_of) as graph:
         trend = graph.trend(subject, by)
-    if plot:
+    if not trend.periods:
+        warn("No stored paper has a date, so there is nothing to count.")
+    elif plot:
         trend.plot(plot.expanduser())
     if as_json:
         show_json(asdict(trend))

@@ -7,6 +7,7 @@ from functools import partial
 from papertide.errors import NotFoundError
 from papertide.graph import fulltext
 from papertide.graph.ingest.run import ONE_ITEMS_FAULTS, Run, Task
+from papertide.graph.revisions import redate
 from papertide.graph.versions import Kept, keep_version, start_of
 from papertide.records.document import Document
 from papertide.records.graph import Version
@@ -17,7 +18,7 @@ from papertide.sources.arxiv.schedule import DAY
 from papertide.sources.downloads import DownloadCache
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import jobs, reading, writing
+from papertide.store.graph import jobs, reading
 
 
 class ArxivIngest:
@@ -110,7 +111,7 @@ class ArxivIngest:
             papers.put(connection, [history.paper])
             stored = fulltext.with_text(connection, list(numbers))
             for id in stored:
-                writing.change(connection, Version, {"id": id}, time=_time(history, numbers[id]))
+                redate(connection, id, _time(history, numbers[id]))
         return {numbers[id] for id in stored}
 
     def _keep(self, history: History, number: int, store: Connection, document: Document) -> Kept:

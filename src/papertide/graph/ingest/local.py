@@ -35,15 +35,15 @@ def ingest_files(run: Run, paths: Iterable[Path]) -> None:
     sources = list(dict.fromkeys(found for path in paths for found in _sources_in(run, path)))
     with run.home.database.reading() as connection:
         earlier = jobs.get(connection, [str(path) for path in sources])
+    time = run.options.get("time")
 
     def keep(path: Path, connection: Connection, document: Document) -> Kept:
         paper, number = describe(path, document)
-        now, time = run.home.now(), run.options.get("time")
-        return keep_version(connection, paper, document, now, number=number, time=time)
+        return keep_version(connection, paper, document, run.home.now(), number=number, time=time)
 
     def tasks() -> Iterator[Task]:
         for path in run.home.progress.track(sources, "Ingesting files", len(sources)):
-            stamp, job = _stamp(path), earlier.get(str(path))
+            stamp, job = _stamp(path, time), earlier.get(str(path))
             if stamp and job and (job.state, job.detail) == ("done", stamp):
                 run.tally.count(is_new=False)
             else:
@@ -118,10 +118,10 @@ def _is_bare_id(path: Path) -> bool:
     return bool(_ID_IN_NAME.fullmatch(path.name))
 
 
-def _stamp(path: Path) -> str:
+def _stamp(path: Path, time: dt.datetime | None) -> str:
     """Empty for what must be read again to know if it changed: TeX depends on other files."""
     with suppress(OSError):
         if path.is_file() and path.suffix.lower() not in _TEX:
             status = path.stat()
-            return f"{status.st_size} {status.st_mtime_ns}"
+            return f"{status.st_size} {status.st_mtime_ns} {time or ''}".strip()
     return ""

@@ -123,8 +123,9 @@ def _sort(run: Run, sources: Sequence[str | Path]) -> _Sorted:
     wanted = _Sorted()
     for source in sources:
         text = tidy(str(source))
-        if isinstance(source, Path) or os.path.lexists(source):
-            wanted.paths.append(Path(source))
+        path = Path(source).expanduser() if str(source).startswith("~/") else source
+        if isinstance(source, Path) or os.path.lexists(path):
+            wanted.paths.append(Path(path))
         elif forum := forum_id(text):
             wanted.forum_ids.append(forum)
         elif reference := arxiv_reference(text):
@@ -132,6 +133,8 @@ def _sort(run: Run, sources: Sequence[str | Path]) -> _Sorted:
             wanted.arxiv_ids.append(f"{paper_id}v{number}" if number else paper_id)
         else:
             run.report(f"{text[:200]!r} is no file, folder, arXiv id or OpenReview link.")
+            with run.home.database.writing() as connection:
+                jobs.forget_failure(connection, str(source))  # Its file is gone.
     return wanted
 
 

@@ -3,8 +3,20 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, and_, case, exists, or_, true, type_coerce
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    and_,
+    case,
+    exists,
+    func,
+    or_,
+    select,
+    true,
+    type_coerce,
+)
 
+from papertide.records.graph import PAPERS
 from papertide.records.kinds import KINDS, Kind
 from papertide.store.graph.schema import TABLES
 
@@ -45,7 +57,23 @@ def known_values(kind: Kind, rows: FromClause, moment: Moment) -> dict[str, Colu
             column = rows.c[name]
             absent = None if field.default is None else type_coerce(field.default, column.type)
             values[name] = case((_by(kind, rows, since, moment), column), else_=absent).label(name)
+    if kind is PAPERS:
+        values |= {name: _earlier_wording(rows, name, moment) for name in ("title", "abstract")}
     return values
+
+
+def _earlier_wording(papers: FromClause, name: str, moment: dt.datetime) -> ColumnElement[Any]:
+    """A paper's row has its latest wording. Before that, it is its version's, if one is stored."""
+    earlier, later = (TABLES[KINDS["versions"]].alias() for _ in range(2))
+    is_revised = exists().where(later.c.paper_id == papers.c.id, later.c.time > moment)
+    wording = (
+        select(earlier.c[name])
+        .where(earlier.c.paper_id == papers.c.id, earlier.c.time <= moment, earlier.c[name] != "")
+        .order_by(earlier.c.time.desc(), func.coalesce(earlier.c.number, 0).desc())
+        .limit(1)
+    )
+    then = case((is_revised.correlate(papers), wording.correlate(papers).scalar_subquery()))
+    return func.coalesce(then, papers.c[name]).label(name)
 
 
 def _by(kind: Kind, rows: FromClause, name: str, moment: dt.datetime) -> ColumnElement[bool]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from papertide.records.ingest import Job, State
 from papertide.store.database import chunks
@@ -14,6 +14,10 @@ from papertide.store.graph.writing import upsert
 def put(connection: Connection, *done: Job) -> None:
     if done:
         connection.execute(upsert(jobs, connection.dialect.name), [asdict(job) for job in done])
+
+
+def forget_failure(connection: Connection, source: str) -> None:
+    connection.execute(delete(jobs).where(jobs.c.source == source, jobs.c.state == "failed"))
 
 
 def get(connection: Connection, sources: Collection[str]) -> dict[str, Job]:
