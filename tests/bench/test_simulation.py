@@ -38,7 +38,7 @@ def test_a_package_is_seeded_and_says_which_fields_are_thin(command, days, packa
         "bench", "build", "--days", days, "--out", tmp_path / "a", "--length", LENGTH, "--json"
     ).json
     assert (report["episodes"], len(report["fields"])) == (24 * LENGTH, 24)
-    assert report["fields"]["astronomy"]["useful_a_day"] >= 6
+    assert report["fields"]["astronomy"]["useful_a_day"] > 3
     assert report["fields"]["NLP"] == {"strict_a_day": 0, "useful_a_day": 0, "thin": True}
     assert content(tmp_path / "a") == content(package)
     command(

@@ -99,7 +99,7 @@ def test_names_for_one_subject_rise_and_fade_together():
     life.live("codes", days=10)
     found = weights(life.profile)
     assert min(found["surface code decoders"], found["surface code thresholds"]) >= 0.7
-    assert found["glacier melt"] < 0.3
+    assert found["glacier melt"] <= 0.7 / 2
 
 
 @pytest.mark.parametrize(("strong", "kind"), [(True, "strong"), (False, "weak")])

@@ -104,6 +104,13 @@ def test_every_part_can_be_edited(reader, command, part, value):
         reader.remove(part, value)
 
 
+def test_the_right_feed_is_removed_and_its_key_is_not_shown(reader):
+    reader.add("feed", "https://example.org/a")
+    assert "secret" not in reader.add("feed", "https://example.org/b?key=secret")[0]
+    reader.remove("feed", "example.org/b")
+    assert reader.profile().feeds == ("https://example.org/a",)
+
+
 def test_weights_and_names_can_be_edited(reader):
     reader.add("direction", "Surface code", weight=0.2)
     reader.rename("radio", "transients")

@@ -20,6 +20,7 @@ from papertide.records.profile import (
 )
 from papertide.records.text import tidy
 from papertide.sources.categories import find_category, known_category
+from papertide.sources.service import public_address
 
 LONGEST_VALUE = 2_000
 MOST_DIRECTIONS = 30
@@ -115,6 +116,8 @@ def removal(profile: Profile, part: Part, value: str) -> Edit:
     value = checked_value(value)
     if part == "direction":
         return Edit(action="remove", part=part, value=named_direction(profile, value).key)
+    if part == "feed":
+        return Edit(action="remove", part=part, value=_followed_feed(profile, value))
     held = items(profile, part)
     wanted = (part == "category" and find_category(value)) or value
     wanted = (part == "paper-type" and paper_type_named(value)) or wanted
@@ -124,6 +127,17 @@ def removal(profile: Profile, part: Part, value: str) -> Edit:
     raise NotFoundError(
         f"{value!r} is not under {part}, which holds: {'; '.join(held) or 'nothing'}."
     )
+
+
+def _followed_feed(profile: Profile, typed: str) -> str:
+    """By its address, or as `profile` shows it: without the query, which may hold a key."""
+    shown = [public_address(feed) for feed in profile.feeds]
+    matches = [feed for feed in profile.feeds if feed.lower() == typed.lower()] or [
+        feed for feed, name in zip(profile.feeds, shown, strict=True) if name == typed
+    ]
+    if len(matches) != 1:
+        raise NotFoundError(f"Give the address of one of your feeds: {'; '.join(shown) or 'none'}.")
+    return matches[0]
 
 
 def items(profile: Profile, part: Part) -> list[str]:
@@ -199,6 +213,8 @@ def describe_edit(profile: Profile, edit: Edit) -> str:
     """What the edit does to `profile`, in the words that the reader is told."""
     if edit.part == "direction":
         return _describe_direction_edit(profile, edit)
+    if edit.part == "feed":
+        edit = edit.but(value=public_address(edit.value))
     weight = 1.0 if edit.weight is None else edit.weight
     label = {"must-read": "must-read rule", "paper-type": "paper type", "topic": "secondary topic"}
     noun = label.get(edit.part, edit.part)
