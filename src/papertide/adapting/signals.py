@@ -4,7 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from papertide.features.people import name_key
+from papertide.features.people import LARGEST_TEAM, name_key
 from papertide.features.phrases import key_phrases, mentions, plain
 from papertide.records.paper import Paper
 from papertide.records.profile import Pick, Profile, Signal
@@ -19,7 +19,6 @@ MOST_SIGNALS = 5
 HEAT_PER_PAPER = 0.1
 _MOST_NAMES = 100
 _SAMPLE = 40
-_LARGEST_TEAM = 30
 
 
 def reading_signals(
@@ -71,7 +70,7 @@ def warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Paper
 
     return profile.but(
         authors=warmed(
-            profile.authors, lambda p: p.authors * (len(p.authors) <= _LARGEST_TEAM), name_key
+            profile.authors, lambda p: p.authors * (len(p.authors) <= LARGEST_TEAM), name_key
         ),
         institutions=warmed(profile.institutions, lambda p: p.institutions, plain),
     )

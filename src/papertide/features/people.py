@@ -5,6 +5,9 @@ from functools import lru_cache
 from papertide.records.paper import Paper
 from papertide.records.text import words
 
+LARGEST_TEAM = 30
+"""A longer list of authors says nothing about any one of them."""
+
 
 @lru_cache(maxsize=1 << 15)
 def name_parts(name: str) -> tuple[str, ...]:

@@ -65,10 +65,6 @@ def name_code(name: str) -> int:
     return zlib.crc32(name.encode()) % (TERM_SPACE - 1) + 1
 
 
-def pair_code(first: int, second: int) -> int:
-    return (first * _PAIR_MIXER + second) % TERM_SPACE
-
-
 def term_codes(passages: Iterable[str]) -> NDArray[np.int64]:
     """A code for each word and each pair of neighbouring words, with repeats."""
     words = np.array(list(map(word_code, tokens(" . ".join(passages)))), dtype=np.int64)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from papertide.errors import InputError
 from papertide.features.meaning import Meaning
-from papertide.features.people import name_key
+from papertide.features.people import LARGEST_TEAM, name_key
 from papertide.features.phrases import key_phrases, overlaps, plain
 from papertide.features.similarity import similarity
 from papertide.profiling.description import Description, read_description
@@ -21,7 +21,6 @@ LONGEST_DESCRIPTION = 20_000
 MOST_SEEDS = 1_000
 _RELATED = 0.3
 _SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
-_LARGEST_TEAM = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +65,7 @@ def cold_start(sources: Sequence[Source], meaning: Meaning, about: str = "") -> 
     profile = Profile(
         about=about,
         directions=by_weight(directions),
-        authors=_recurring((p.authors for p in seeds if len(p.authors) <= _LARGEST_TEAM), name_key),
+        authors=_recurring((p.authors for p in seeds if len(p.authors) <= LARGEST_TEAM), name_key),
         institutions=_recurring((paper.institutions for paper in seeds), plain)
         | dict.fromkeys(places + [n for d in descriptions for n in d.institutions], _STATED_HEAT),
         muted={topic: 1.0 for each in descriptions for topic in each.muted},

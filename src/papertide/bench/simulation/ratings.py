@@ -20,8 +20,6 @@ from papertide.sources.sheets import read_sheet
 Ratings = dict[str, dict[str, int]]
 """One rater's marks, by item and dimension."""
 
-DIAGNOSTIC = "DiversityFocusBalance"
-
 # Equations 13 to 17: each score is 20 times a weighted mean of marks.
 SCORES: dict[Kind, tuple[str, Sequence[float]]] = {
     "lists": ("HumanEval", (1 / 3, 1 / 3, 1 / 3, 0)),

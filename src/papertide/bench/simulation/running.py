@@ -59,14 +59,12 @@ def run(
                 if ids not in pools:  # Users mostly share a day's pool; only the last is kept.
                     pools = {ids: stream.pool(date, ids)}
                 each.append(_play(package, episode, date, method, pools[ids]))
-    results = {each.method: evaluate(package, each.submission()) for each in runs}
+    results = {}
     for each in runs:
-        each.finish(results[each.method] | {"selections_a_day": _selections_a_day(each)})
-    return {
-        each.method: with_drift_scores(results)[each.method]
-        | {"selections_a_day": _selections_a_day(each)}
-        for each in runs
-    }
+        metrics = evaluate(package, each.submission())
+        results[each.method] = metrics | {"selections_a_day": _selections_a_day(each)}
+        each.finish(results[each.method])
+    return with_drift_scores(results)
 
 
 def _episodes_by_date(package: Package) -> dict[dt.date, list[Episode]]:
