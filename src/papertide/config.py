@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
@@ -16,6 +16,8 @@ from papertide.files import MEGABYTE, read_text, replacing
 SETTINGS_FILE = "config.toml"
 
 Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
+UrlOrEmpty = Annotated[str, Field(pattern=r"^(https?://\S+)?$")]
+Preset = Literal["", "ollama", "llama.cpp", "vllm", "lmstudio", "openai", "gemini", "deepseek"]
 
 
 class _Section(BaseModel):
@@ -36,6 +38,19 @@ class DigestSettings(_Section):
     catch_up_days: int = Field(
         default=90, ge=1, le=366, description="Longest absence that one digest covers, in days."
     )
+    full_text: int = Field(
+        default=0,
+        ge=0,
+        le=50,
+        description="Best papers whose references are fetched before ranking.",
+    )
+
+
+class ReportSettings(_Section):
+    folder: str = Field(default="", description="A notes folder that `read` saves reports in.")
+    language: str = Field(
+        default="", max_length=40, description="The language that a model writes reports in."
+    )
 
 
 class EmbedderSettings(_Section):
@@ -48,6 +63,51 @@ class EmbedderSettings(_Section):
     file: str = Field(
         default="onnx/model_quantized.onnx", min_length=1, description="The model's ONNX file."
     )
+    preset: Preset = Field(default="", description="A known service that embeds, in place of ONNX.")
+    url: UrlOrEmpty = Field(
+        default="", description="Any other OpenAI-compatible endpoint for that."
+    )
+    key: SecretStr = Field(
+        default=SecretStr(""), description="The endpoint's key, if it needs one."
+    )
+
+
+class LanguageModelSettings(_Section):
+    model: str = Field(default="", description="The language model. Empty uses none.")
+    preset: Preset = Field(default="", description="A known service that runs it.")
+    url: UrlOrEmpty = Field(default="", description="Any other OpenAI-compatible endpoint.")
+    key: SecretStr = Field(
+        default=SecretStr(""), description="The endpoint's key, if it needs one."
+    )
+    vision_model: str = Field(default="", description="A model there that describes figures.")
+    context: int = Field(
+        default=8192, ge=1024, le=2_000_000, description="Tokens that one request may take."
+    )
+    daily_tokens: int = Field(
+        default=500_000, ge=0, description="Most tokens to spend in a day; 0 sets no limit."
+    )
+    timeout: float = Field(default=300.0, gt=0, le=3600, description="Seconds to wait for a reply.")
+
+
+class WebSettings(_Section):
+    url: Url = Field(
+        default="http://127.0.0.1:8642",
+        description="Where readers reach the web app. Links in messages lead there.",
+    )
+
+
+class TaskSettings(_Section):
+    encoder: str = Field(
+        default="sentence-transformers/all-MiniLM-L6-v2",
+        min_length=1,
+        description="The Hugging Face model that embeds texts for trained models.",
+    )
+    generator: str = Field(
+        default="HuggingFaceTB/SmolLM2-135M-Instruct",
+        min_length=1,
+        description="The Hugging Face language model that tasks prompt and fine-tune.",
+    )
+    device: str = Field(default="", description="A PyTorch device. Empty takes CUDA if present.")
 
 
 class SourceSettings(_Section):
@@ -100,7 +160,7 @@ class SourceSettings(_Section):
 
 class Settings(_Section):
     reader: str = Field(default="", description="The reader to use when none is named.")
-    offline: bool = Field(default=False, description="Contact no paper source.")
+    offline: bool = Field(default=False, description="Contact no paper source or delivery service.")
     pilot: bool = Field(
         default=False, description="Rotate three unnamed ranking methods, to compare them."
     )
@@ -110,6 +170,10 @@ class Settings(_Section):
     )
     digest: DigestSettings = DigestSettings()
     embedder: EmbedderSettings = EmbedderSettings()
+    llm: LanguageModelSettings = LanguageModelSettings()
+    reports: ReportSettings = ReportSettings()
+    web: WebSettings = WebSettings()
+    tasks: TaskSettings = TaskSettings()
     sources: SourceSettings = SourceSettings()
 
 

@@ -20,6 +20,10 @@ class ServiceError(PapertideError):
     """A remote service failed, refused, or may not be contacted."""
 
 
+class ModelError(ServiceError):
+    """A language model gave no reply that can be used, or may not be asked."""
+
+
 class StoreError(PapertideError):
     """The store cannot be opened, read or written."""
 

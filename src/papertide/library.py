@@ -18,10 +18,14 @@ from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.records.progress import SILENT, Progress
 from papertide.records.text import tidy
+from papertide.records.usage import Usage
 from papertide.store import listings, readers
 
 if TYPE_CHECKING:
+    from papertide.delivery.api import Delivery
     from papertide.graph.api import Graph
+    from papertide.providers.language import LanguageModel
+    from papertide.upkeep.api import Upkeep
 
 DEFAULT_READER = "default"
 
@@ -62,6 +66,29 @@ class Library:
 
         settle(self._home)
         return Graph(self._home)
+
+    @cached_property
+    def delivery(self) -> "Delivery":
+        """The readers' channels, and the daily run that serves them."""
+        from papertide.delivery.api import Delivery
+
+        return Delivery(self._home)
+
+    @cached_property
+    def upkeep(self) -> "Upkeep":
+        """Checks, backups, and the export or deletion of a reader."""
+        from papertide.upkeep.api import Upkeep
+
+        return Upkeep(self._home)
+
+    @property
+    def language_model(self) -> "LanguageModel | None":
+        """The one that the `llm` settings name, if any."""
+        return self._home.language_model
+
+    def usage(self, days: int = 30) -> list[Usage]:
+        """The tokens spent on the last days, by day, purpose and model."""
+        return self._home.usage(days)
 
     def import_listings(self, *paths: str | Path) -> intake.Intake:
         """Add the papers in listing files or folders. Importing twice adds nothing."""

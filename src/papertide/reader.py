@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from papertide.daily import intake, pilot, portable
 from papertide.daily.journal import Journal
@@ -17,6 +18,9 @@ from papertide.records.profile import Profile
 from papertide.records.text import counted, tidy
 from papertide.records.week import Week
 from papertide.store import digests, listings, readers
+
+if TYPE_CHECKING:
+    from papertide.records.report import Report
 
 _HINT = 'Try "1 3 5-7", "not 2", "none", "more on TOPIC", "less TOPIC" or "always show NAME".'
 
@@ -73,11 +77,13 @@ class Reader:
 
     def feedback(self, text: str) -> Reply:
         """Learn from a reply such as "1 4, not 7". If none of it is understood: InputError."""
-        from papertide.profiling.replies import read_reply
+        from papertide.daily.understanding import understand
 
         digest, profile = self.last_digest(), self.profile()
         shown = {entry.paper.id: entry.paper for entry in digest.entries} if digest else {}
-        event, unclear = read_reply(text, list(shown), profile, cache(self._recent_papers))
+        event, unclear = understand(
+            self._home, text, list(shown), profile, cache(self._recent_papers)
+        )
         if not (event.selected or event.rejected or event.skipped or event.edits):
             cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
             raise InputError(f"{cause} Nothing was changed. {_HINT}")
@@ -101,6 +107,31 @@ class Reader:
         )
         self._record(Reading(paper=found.id))
         return found
+
+    def report(self, paper: str | Path, *, signal: bool = True, refresh: bool = False) -> "Report":
+        """A reading report. The paper enters the graph and, with `signal`, counts as read.
+
+        A report is kept until its text, model or preferences change, or `refresh` is asked for.
+        """
+        from papertide.daily.reports import report_on
+
+        wanted = paper if isinstance(paper, Path) else self._paper(paper)
+        made = report_on(self._journal, wanted, refresh=refresh)
+        if signal:
+            self._record(Reading(paper=made.paper.id))
+        return made
+
+    def stored_report(self, paper: str) -> "Report | None":
+        """The last report on a paper, if one was made. Nothing is fetched or changed."""
+        from papertide.daily.reports import stored_report
+
+        return stored_report(self._journal, self._paper(paper).id)
+
+    def just_selected(self) -> list[Paper]:
+        """The picks from the newest digest that has any."""
+        ids = self._journal.latest_selections()
+        found = self._home.papers(ids)
+        return [found[each] for each in ids]
 
     def open(self, paper: str) -> Paper:
         """Record that a paper was opened: weak evidence."""

@@ -4,7 +4,22 @@ from typing import Annotated
 
 import typer
 
-from papertide.cli import bench, graph, loop, parse, pilot, profile, settings, start
+from papertide.cli import (
+    bench,
+    delivery,
+    graph,
+    loop,
+    parse,
+    pilot,
+    profile,
+    search,
+    serve,
+    settings,
+    start,
+    task,
+    upkeep,
+    usage,
+)
 from papertide.cli.common import ReaderName
 from papertide.cli.output import JsonFlag
 
@@ -52,7 +67,10 @@ app.command()(pilot.rate)
 app.command()(pilot.stats)
 app.command()(settings.readers)
 app.command()(settings.categories)
+for commands in (search, serve, delivery, upkeep, usage):
+    app.add_typer(commands.app)
 app.add_typer(graph.app, name="graph")
 app.add_typer(profile.app, name="profile")
 app.add_typer(settings.app, name="config")
+app.add_typer(task.app, name="task")
 app.add_typer(bench.app, name="bench")

@@ -7,6 +7,7 @@ from papertide.daily import intake, pilot
 from papertide.daily.candidates import Candidates, gather, latest_day, waiting
 from papertide.daily.home import Home
 from papertide.daily.journal import Journal
+from papertide.daily.wording import worded
 from papertide.errors import InputError, NotFoundError
 from papertide.features.pool import Pool
 from papertide.recommending.ranking import Ranking
@@ -120,7 +121,7 @@ def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[D
         entries = pilot.plain_listing(profile, candidates.papers, settings.size)
     else:
         ranking = rank(home, profile, Pool(candidates.papers, candidates.background))
-        entries = ranking.entries()
+        entries = ranking.entries() if arm else worded(home, profile, ranking.entries())
         if left_out := ranking.must_reads_left_out():
             home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
     digest = Digest(

@@ -12,12 +12,14 @@ from papertide.features.meaning import Meaning
 from papertide.providers.embedder import OnnxEmbedder
 from papertide.records.paper import Paper
 from papertide.records.progress import Progress
+from papertide.records.usage import Usage
 from papertide.store import papers
 from papertide.store.database import Database
 from papertide.store.upgrade import upgrade
 from papertide.store.vectors import VectorCache
 
 if TYPE_CHECKING:
+    from papertide.providers.language import LanguageModel
     from papertide.sources.http import Http
 
 STORE_FILE = "papertide.db"
@@ -51,6 +53,13 @@ class Home:
         from papertide.sources.http import Http
 
         return self._resources.enter_context(Http(self.settings))
+
+    @cached_property
+    def language_model(self) -> "LanguageModel | None":
+        return None
+
+    def usage(self, days: int) -> list[Usage]:
+        return []
 
     def papers(self, ids: Iterable[str]) -> dict[str, Paper]:
         with self.database.reading() as connection:

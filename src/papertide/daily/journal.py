@@ -73,6 +73,14 @@ class Journal:
         events = (entry.event for entry in self.entries())
         return {each.digest for each in events if isinstance(each, Feedback) and papers_in([each])}
 
+    def latest_selections(self) -> list[str]:
+        """Those of the digest that was last picked from, without what was rejected since."""
+        events = [each.event for each in self.entries() if isinstance(each.event, Feedback)]
+        picking = [each for each in events if each.selected]
+        kept = self.reading_list()
+        latest = (each for each in picking if each.digest == picking[-1].digest)
+        return list(dict.fromkeys(id for each in latest for id in each.selected if id in kept))
+
     def reading_list(self) -> dict[str, dt.date]:
         """Papers selected or read and not rejected since, oldest first, with their days."""
         listed: dict[str, dt.date] = {}

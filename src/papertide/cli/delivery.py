@@ -1,0 +1,5 @@
+"""`daily`, `deliver` and `schedule`."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)

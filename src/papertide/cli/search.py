@@ -1,0 +1,5 @@
+"""`search` and `similar`."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)

@@ -1,0 +1,5 @@
+"""`papertide task`."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)

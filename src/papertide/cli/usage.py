@@ -1,0 +1,5 @@
+"""`usage`."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)

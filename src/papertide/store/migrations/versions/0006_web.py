@@ -1,0 +1,8 @@
+"""Notes and secrets."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass
