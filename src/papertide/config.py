@@ -42,7 +42,7 @@ class DigestSettings(_Section):
         default=0,
         ge=0,
         le=50,
-        description="Best papers whose references are fetched before ranking.",
+        description="Best papers whose references are fetched.",
     )
 
 
@@ -64,21 +64,15 @@ class EmbedderSettings(_Section):
         default="onnx/model_quantized.onnx", min_length=1, description="The model's ONNX file."
     )
     preset: Preset = Field(default="", description="A known service that embeds, in place of ONNX.")
-    url: UrlOrEmpty = Field(
-        default="", description="Any other OpenAI-compatible endpoint for that."
-    )
-    key: SecretStr = Field(
-        default=SecretStr(""), description="The endpoint's key, if it needs one."
-    )
+    url: UrlOrEmpty = Field(default="", description="Any other endpoint that embeds.")
+    key: SecretStr = Field(default=SecretStr(""), description="The endpoint's key, if any.")
 
 
 class LanguageModelSettings(_Section):
     model: str = Field(default="", description="The language model. Empty uses none.")
     preset: Preset = Field(default="", description="A known service that runs it.")
     url: UrlOrEmpty = Field(default="", description="Any other OpenAI-compatible endpoint.")
-    key: SecretStr = Field(
-        default=SecretStr(""), description="The endpoint's key, if it needs one."
-    )
+    key: SecretStr = Field(default=SecretStr(""), description="The endpoint's key, if any.")
     vision_model: str = Field(default="", description="A model there that describes figures.")
     context: int = Field(
         default=8192, ge=1024, le=2_000_000, description="Tokens that one request may take."

@@ -66,19 +66,19 @@ class OnnxEmbedder:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # More threads spin for longer than they save.
         options.log_severity_level = 4
         try:
             tokenizer = Tokenizer.from_file(str(self._file("tokenizer.json")))
-            tokenizer.truncation = Truncation(max_length=self._tokens)
-            tokenizer.padding = None
+            tokenizer.enable_truncation(self._tokens)
+            tokenizer.no_padding()
             session = onnxruntime.InferenceSession(
                 self._file(self._settings.file), options, providers=["CPUExecutionProvider"]
             )
-            return tokenizer.compile(), session
+            return tokenizer, session
         except Exception as error:  # The hub's and the runtime's errors share no narrower base.
             cause = tidy(str(error))[:200]
             raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
