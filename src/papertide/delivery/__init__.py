@@ -1,0 +1,1 @@
+"""The daily run, and the channels that carry its messages."""

@@ -1,0 +1,30 @@
+"""The words that every front end uses for a digest."""
+
+from papertide.records.digest import Digest, Entry, Tier
+from papertide.records.paper import Paper
+from papertide.records.text import counted
+
+NOTHING_CLOSE = "Nothing in them is close enough to your interests."
+
+_TIERS: dict[Tier | None, str] = {
+    "must_read": "must read",
+    "high_relevant": "high",
+    "maybe_interested": "maybe",
+    "edge_relevant": "edge",
+    None: "no tier",
+}
+
+
+def heading(digest: Digest) -> str:
+    days = f"{digest.first_date} to " * (digest.first_date < digest.date) + str(digest.date)
+    words = f"{days}: {len(digest.entries)} of {counted(digest.considered, 'new paper')}"
+    return words if digest.model else f"{words}, ranked on words alone"
+
+
+def label(entry: Entry) -> str:
+    return "exploring" if entry.exploring else _TIERS[entry.tier]
+
+
+def facts(paper: Paper) -> list[str]:
+    authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
+    return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))

@@ -1,0 +1,1 @@
+"""Keeping a home in order: its schedule, its health and its backups."""
