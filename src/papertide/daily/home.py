@@ -14,8 +14,10 @@ from papertide.records.paper import Paper
 from papertide.records.progress import Progress
 from papertide.records.usage import Usage
 from papertide.store import papers
+from papertide.store.cache import ContentCache
 from papertide.store.database import Database
 from papertide.store.upgrade import upgrade
+from papertide.store.usage import Ledger
 from papertide.store.vectors import VectorCache
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 STORE_FILE = "papertide.db"
 VECTOR_FILE = "cache/vectors.db"
+REPLY_FILE = "cache/replies.db"
 
 
 @contextmanager
@@ -56,10 +59,22 @@ class Home:
 
     @cached_property
     def language_model(self) -> "LanguageModel | None":
-        return None
+        return self.open_model(self.settings.llm.model)
+
+    def open_model(self, name: str) -> "LanguageModel | None":
+        """A model at the endpoint of the `llm` settings, or None for no name."""
+        if not name:
+            return None
+        from papertide.providers.chat import ChatModel
+        from papertide.providers.endpoint import Endpoint
+
+        settings, keep = self.settings.llm, self._resources.enter_context
+        endpoint = keep(closing(Endpoint("llm", settings, settings.timeout)))
+        replies = keep(closing(ContentCache(self.path / REPLY_FILE, "replies", "reply")))
+        return ChatModel(name, settings, endpoint, Ledger(self.database, self.now), replies)
 
     def usage(self, days: int) -> list[Usage]:
-        return []
+        return Ledger(self.database, self.now).last(days)
 
     def papers(self, ids: Iterable[str]) -> dict[str, Paper]:
         with self.database.reading() as connection:

@@ -5,7 +5,13 @@ from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from papertide.errors import ModelError
+
 Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class UnavailableModelError(ModelError):
+    """The endpoint is down or the day's budget is spent, so the next question would fail too."""
 
 
 class LanguageModel(Protocol):

@@ -14,3 +14,11 @@ class Usage:
     calls: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    parsed: int = 0
+    """Calls whose reply was whole and of the form asked for."""
+    failed: int = 0
+    """Calls that got no reply. The rest got one that could not be read."""
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens

@@ -1,0 +1,47 @@
+"""The tokens that language models took."""
+
+import datetime as dt
+from collections.abc import Callable, Mapping
+
+from sqlalchemy import BigInteger, Column, Date, Table, Text, func, insert, select, update
+
+from papertide.records.usage import Usage
+from papertide.store.database import Database
+from papertide.store.schema import metadata
+
+_COUNTS = ("calls", "prompt_tokens", "completion_tokens", "parsed", "failed")
+
+usage = Table(
+    "usage",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("purpose", Text, primary_key=True),
+    Column("model", Text, primary_key=True),
+    *(Column(name, BigInteger, nullable=False) for name in _COUNTS),
+)
+
+
+class Ledger:
+    def __init__(self, database: Database, now: Callable[[], dt.datetime]) -> None:
+        self._database, self._now = database, now
+
+    def add(self, purpose: str, model: str, counts: Mapping[str, int]) -> None:
+        key = {"day": self._now().date(), "purpose": purpose, "model": model}
+        added = {name: counts.get(name, 0) for name in _COUNTS}
+        sums = {name: usage.c[name] + count for name, count in added.items()}
+        with self._database.writing() as connection:
+            if not connection.execute(update(usage).filter_by(**key).values(sums)).rowcount:
+                connection.execute(insert(usage).values(key | added))
+
+    def spent_today(self) -> int:
+        total = func.sum(usage.c.prompt_tokens + usage.c.completion_tokens)
+        today = usage.c.day == self._now().date()
+        with self._database.reading() as connection:
+            return int(connection.scalar(select(total).where(today)) or 0)
+
+    def last(self, days: int) -> list[Usage]:
+        """Today counts as the first day."""
+        first = dt.date.fromordinal(max(self._now().toordinal() - max(days, 0) + 1, 1))
+        query = select(usage).where(usage.c.day >= first).order_by(*usage.primary_key)
+        with self._database.reading() as connection:
+            return [Usage(**row) for row in connection.execute(query).mappings()]
