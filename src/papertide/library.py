@@ -17,6 +17,7 @@ from papertide.records.events import Start
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.records.progress import SILENT, Progress
+from papertide.records.search import Hit, IndexSize, Related, Scope
 from papertide.records.text import tidy
 from papertide.records.usage import Usage
 from papertide.store import listings, readers
@@ -32,6 +33,13 @@ DEFAULT_READER = "default"
 
 def _local_now() -> dt.datetime:
     return dt.datetime.now().astimezone()
+
+
+def _library_of(reader: Reader | None) -> frozenset[str] | None:
+    if reader is None:
+        return None
+    seeds = (pick.paper for pick in reader.profile().picks() if pick.kind == "seed")
+    return frozenset([*seeds, *(paper.id for paper in reader.reading_list())])
 
 
 class Library:
@@ -97,6 +105,42 @@ class Library:
     def paper(self, id: str) -> Paper:
         """By id, DOI or link: from the store, or else from its service."""
         return intake.find_paper(self._home, id)
+
+    def search(
+        self,
+        query: str,
+        *,
+        reader: Reader | None = None,
+        paragraphs: bool = False,
+        since: dt.date | None = None,
+        until: dt.date | None = None,
+        categories: Sequence[str] = (),
+        author: str = "",
+        full_text: bool = False,
+        limit: int = 10,
+    ) -> list[Hit]:
+        """Papers or paragraphs, best first: of everything stored, or of a reader's library.
+
+        A phrase in double quotes must occur. With an `author`, the query may be empty.
+        """
+        from papertide.daily.searching import search
+
+        scope = Scope(_library_of(reader), since, until, tuple(categories), author, full_text)
+        return search(self._home, query, scope, limit, paragraphs=paragraphs)
+
+    def similar(
+        self, paper: str, *, reader: Reader | None = None, limit: int = 10
+    ) -> list[Related]:
+        """The stored papers, or those of a reader's library, that are related to this one."""
+        from papertide.daily.searching import similar
+
+        return similar(self._home, paper, Scope(_library_of(reader)), limit)
+
+    def index(self, *, embed: bool = False) -> IndexSize:
+        """Update the search index now. With `embed`, every paper can be found by meaning alone."""
+        from papertide.daily.searching import index
+
+        return index(self._home, embed=embed)
 
     def days(self) -> list[dt.date]:
         """The days for which papers are stored."""

@@ -55,7 +55,7 @@ def digest_terminal(digest: Digest, top: int | None = None) -> RenderableType:
 def entries_terminal(entries: Sequence[Entry], *, blind: bool = False) -> RenderableType:
     table = Table.grid(Column(justify="right"), Column(overflow="fold"), padding=(0, 2))
     for entry in entries:
-        facts = Text(" · ".join(_facts(entry.paper)), "dim")
+        facts = Text(" · ".join(paper_facts(entry.paper)), "dim")
         lines = [Text(entry.paper.title, "bold"), facts]
         if not blind:
             label, colour = _label(entry), _TIERS[entry.tier][1]
@@ -71,7 +71,7 @@ def entry_in_full(entry: Entry) -> list[str]:
         f"{name.replace('_', '-')} {value:+.3f}" for name, value in entry.parts.items()
     )
     place = f"Number {entry.rank}" if entry.rank else "Not shown"
-    lines = [paper.title, " · ".join(_facts(paper)), paper.link, ""]
+    lines = [paper.title, " · ".join(paper_facts(paper)), paper.link, ""]
     return [*lines, f"{place}, {_label(entry)}. Score {entry.score:.3f}: {parts}.", entry.why]
 
 
@@ -82,7 +82,7 @@ def digest_markdown(digest: Digest) -> str:
         facts = [] if digest.arm else [f"{_label(entry)} {entry.score:.2f}"]
         lines += [
             f"{entry.rank}. **{f'[{title}]({link})' if link else title}**  ",
-            f"    {_escaped(' · '.join(facts + _facts(entry.paper)))}  ",
+            f"    {_escaped(' · '.join(facts + paper_facts(entry.paper)))}  ",
             f"    {_escaped(entry.why)}",
             "",
         ]
@@ -99,7 +99,7 @@ def _label(entry: Entry) -> str:
     return "exploring" if entry.exploring else _TIERS[entry.tier][0]
 
 
-def _facts(paper: Paper) -> list[str]:
+def paper_facts(paper: Paper) -> list[str]:
     authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
     return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))
 

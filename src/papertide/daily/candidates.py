@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from papertide.daily.home import Home
 from papertide.errors import NotFoundError
-from papertide.features.pool import BACKGROUND_DAYS, background_sample
+from papertide.features.pool import BACKGROUND_DAYS, Pool, background_sample
 from papertide.records.digest import Coverage
 from papertide.records.paper import Paper
 from papertide.store import digests, listings, papers
@@ -23,6 +23,9 @@ class Candidates:
     first_date: dt.date
     """The first day that no earlier digest has covered."""
     covered: Coverage
+
+    def pool(self) -> Pool:
+        return Pool(self.papers, self.background)
 
 
 def latest_day(home: Home) -> dt.date:

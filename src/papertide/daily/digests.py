@@ -1,17 +1,19 @@
 """Making, keeping and explaining a reader's digests."""
 
 import datetime as dt
+from collections.abc import Mapping
 
 from papertide.config import DigestSettings
 from papertide.daily import intake, pilot
 from papertide.daily.candidates import Candidates, gather, latest_day, waiting
+from papertide.daily.graph_facts import facts_for, fetch_full_texts
 from papertide.daily.home import Home
 from papertide.daily.journal import Journal
 from papertide.daily.wording import worded
 from papertide.errors import InputError, NotFoundError
 from papertide.features.pool import Pool
 from papertide.recommending.ranking import Ranking
-from papertide.records.digest import Digest, Entry, Inputs
+from papertide.records.digest import Digest, Entry, Facts, Inputs
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.records.text import counted
@@ -53,15 +55,19 @@ def preview(journal: Journal, count: int) -> list[Entry]:
     home, profile = journal.home, journal.profile()
     _fetch(home, profile, None)
     candidates = gather(home, journal.reader, latest_day(home), catch_up=True)
-    pool = Pool(candidates.papers, candidates.background)
-    return rank(home, profile, pool, DigestSettings(size=count, explore=0)).entries()
+    pool, facts = candidates.pool(), facts_for(home, profile, candidates)
+    return rank(home, profile, pool, DigestSettings(size=count, explore=0), facts).entries()
 
 
 def rank(
-    home: Home, profile: Profile, pool: Pool, settings: DigestSettings | None = None
+    home: Home,
+    profile: Profile,
+    pool: Pool,
+    settings: DigestSettings | None = None,
+    facts: Mapping[str, Facts] | None = None,
 ) -> Ranking:
     known = home.papers(profile.paper_ids())
-    return Ranking(profile, known, pool, home.meaning, settings or home.settings.digest)
+    return Ranking(profile, known, pool, home.meaning, settings or home.settings.digest, facts)
 
 
 def explain(journal: Journal, paper: Paper) -> Entry:
@@ -86,12 +92,12 @@ def explain(journal: Journal, paper: Paper) -> Entry:
             [found[each] for each in inputs.pool], [found[each] for each in inputs.background]
         )
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
-        ranking = rank(home, inputs.profile, pool, settings)
+        ranking = rank(home, inputs.profile, pool, settings, inputs.facts)
     else:
         home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")
         candidates = gather(home, reader, listed, catch_up=False)
-        pool = Pool(candidates.papers, candidates.background)
-        ranking = rank(home, journal.profile(), pool)
+        pool, profile = candidates.pool(), journal.profile()
+        ranking = rank(home, profile, pool, facts=facts_for(home, profile, candidates))
     return ranking.explain([each.id for each in pool.papers].index(paper.id))
 
 
@@ -117,10 +123,12 @@ def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[D
     arm = pilot.arm_for(journal, candidates.covered.day) if home.settings.pilot else None
     if arm == "static":
         profile = journal.first_profile()
+    facts: dict[str, Facts] = {}
     if arm == "listing":
         entries = pilot.plain_listing(profile, candidates.papers, settings.size)
     else:
-        ranking = rank(home, profile, Pool(candidates.papers, candidates.background))
+        ranking = _final_ranking(home, profile, candidates)
+        facts = ranking.facts
         entries = ranking.entries() if arm else worded(home, profile, ranking.entries())
         if left_out := ranking.must_reads_left_out():
             home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
@@ -138,4 +146,14 @@ def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[D
         background=tuple(paper.id for paper in candidates.background),
         size=settings.size,
         explore=settings.explore,
+        facts=facts,
     )
+
+
+def _final_ranking(home: Home, profile: Profile, candidates: Candidates) -> Ranking:
+    """The first one chooses whose full text to fetch. It stands unless that tells something."""
+    pool = candidates.pool()
+    first = rank(home, profile, pool, facts=facts_for(home, profile, candidates))
+    if not fetch_full_texts(home, first.contenders()[: home.settings.digest.full_text]):
+        return first
+    return rank(home, profile, pool, facts=facts_for(home, profile, candidates))

@@ -10,6 +10,7 @@ from papertide.records.text import fold
 
 _LONGEST = 4
 _INSEPARABLE = 0.75
+_TITLE_LENGTH = 70
 
 # The words of any abstract. They may rank a paper, but they say nothing as a name or a reason.
 _GENERIC = frozenset(
@@ -65,6 +66,12 @@ def runs(text: str) -> Iterator[list[str]]:
 def spelled(words: Sequence[str]) -> str:
     """In lower case, but for acronyms and names such as LoRA."""
     return " ".join(word if word[1:] != word[1:].lower() else word.lower() for word in words)
+
+
+def short_title(title: str) -> str:
+    if len(title) <= _TITLE_LENGTH:
+        return title
+    return title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"
 
 
 def overlaps(first: str, second: str) -> bool:

@@ -44,8 +44,12 @@ def is_of_type(paper: Paper, kind: str) -> bool:
     return kind in _PATTERNS and _PATTERNS[kind].search(paper.text) is not None
 
 
+def claims_acceptance(paper: Paper) -> bool:
+    return _ACCEPTED.search(paper.comment) is not None
+
+
 def signs_of_quality(paper: Paper) -> list[str]:
-    signs = ["its authors say that it is accepted"] if _ACCEPTED.search(paper.comment) else []
+    signs = ["its authors say that it is accepted"] if claims_acceptance(paper) else []
     has_code = _CODE.search(paper.abstract) or _CODE.search(paper.comment)
     return [*signs, "it links to code or data"] if has_code else signs
 
@@ -57,7 +61,7 @@ def form_of(paper: Paper) -> list[bool]:
     return [
         *(len(paper.authors) > size for size in _TEAM_SIZES),
         "http" in paper.abstract or "http" in paper.comment,
-        _ACCEPTED.search(paper.comment) is not None,
+        claims_acceptance(paper),
         bool(paper.comment),
         ":" in paper.title,
     ]

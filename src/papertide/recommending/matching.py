@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from papertide.features.meaning import Meaning
 from papertide.features.pool import Pool
+from papertide.recommending.graph_notes import standing_notes, tie_notes
 from papertide.recommending.interests import Examples, Interests
 from papertide.recommending.notes import paper_notes, pool_notes
 from papertide.recommending.ridge import Matrix
 from papertide.recommending.scoring import Gains, Scored, balanced, score
+from papertide.records.digest import Facts
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.records.text import title_key
@@ -24,10 +26,20 @@ _FEW_PICKS = 5
 
 class Matches:
     def __init__(
-        self, profile: Profile, papers: Mapping[str, Paper], pool: Pool, meaning: Meaning, size: int
+        self,
+        profile: Profile,
+        papers: Mapping[str, Paper],
+        pool: Pool,
+        meaning: Meaning,
+        size: int,
+        facts: Mapping[str, Facts],
     ) -> None:
         self.profile, self.pool = profile, pool
-        self.notes = pool_notes(profile, pool)
+        self._facts, self._places_named = facts, {id: f.institutions for id, f in facts.items()}
+        self.notes = pool_notes(profile, pool, self._places_named)
+        for row, paper in enumerate(pool.papers):
+            if paper.id in facts and (ties := list(tie_notes(facts[paper.id], papers))):
+                self.notes.setdefault(row, []).extend(ties)
         self._gains = Gains.of(profile)
         examples = Examples(profile, papers, pool)
         self._known = {title_key(row.paper.title) for row in examples.rows if row.paper.id}
@@ -78,7 +90,10 @@ class Matches:
         return alike
 
     def _score(self, row: int, fits: Matrix) -> Scored:
-        notes = [*self.notes.get(row, ()), *paper_notes(self.profile, self.pool.papers[row])]
+        paper = self.pool.papers[row]
+        notes = [*self.notes.get(row, ()), *paper_notes(self.profile, paper, self._places_named)]
+        if paper.id in self._facts:
+            notes += standing_notes(self._facts[paper.id], paper)
         return score(row, fits, self._gains, notes)
 
     def _shortlist(self, size: int) -> list[int]:

@@ -1,7 +1,7 @@
 """What a profile's explicit parts say about each paper: rules, mutes, priors and signals."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,6 +23,9 @@ SIGNAL_BONUS = 0.02
 PASSING_MENTION = 0.7
 """A muted topic that is in neither the title nor the primary category counts this much."""
 
+Places = Mapping[str, Sequence[str]]
+"""By paper, the institutions that its full text names."""
+
 
 @dataclass(frozen=True, slots=True)
 class Note:
@@ -30,13 +33,15 @@ class Note:
     value: float
     """What it adds to its part; for a mute, the share of the score that it takes away."""
     text: str
+    always_said: bool = False
+    """However little it adds."""
 
 
-def pool_notes(profile: Profile, pool: Pool) -> dict[int, list[Note]]:
+def pool_notes(profile: Profile, pool: Pool, places: Places) -> dict[int, list[Note]]:
     """Notes that can bring a paper into the running or take it out, by the paper's row."""
     notes: dict[int, list[Note]] = defaultdict(list)
     for rule in profile.must_read:
-        for row, text in dict(_rule_matches(rule, pool)).items():
+        for row, text in dict(_rule_matches(rule, pool, places)).items():
             is_first = not any(note.part == "must_read" for note in notes[row])
             notes[row].append(Note("must_read", MUST_READ_BONUS * is_first, text))
     for topic, strength in profile.muted.items():
@@ -55,10 +60,10 @@ def pool_notes(profile: Profile, pool: Pool) -> dict[int, list[Note]]:
     return notes
 
 
-def paper_notes(profile: Profile, paper: Paper) -> Iterator[Note]:
+def paper_notes(profile: Profile, paper: Paper, places: Places) -> Iterator[Note]:
     """Notes that only reorder papers which are in the running anyway."""
     for institution, heat in profile.institutions.items():
-        if heat and _is_from(paper, institution):
+        if heat and _is_from(paper, institution, places):
             yield Note("prior", INSTITUTION_BONUS * heat, f"from {institution}")
     preferences = profile.preferences
     for noun, likings in (
@@ -82,14 +87,14 @@ def paper_notes(profile: Profile, paper: Paper) -> Iterator[Note]:
         yield Note("dynamic", SIGNAL_BONUS * signal.strength, said)
 
 
-def _rule_matches(rule: Rule, pool: Pool) -> Iterator[tuple[int, str]]:
+def _rule_matches(rule: Rule, pool: Pool, places: Places) -> Iterator[tuple[int, str]]:
     # A rule's kind may have been guessed from a bare name, so a keyword also finds its namesakes.
     if rule.kind in ("keyword", "task", "dataset"):
         for row in pool.mentioning(rule.value):
             yield row, f"it mentions your must-read {rule.kind} “{rule.value}”"
     if rule.kind == "institution" or (rule.kind == "keyword" and not rule.value.islower()):
         for row, paper in enumerate(pool.papers):
-            if _is_from(paper, rule.value):
+            if _is_from(paper, rule.value, places):
                 yield row, f"it names {rule.value}, which you always want to see"
     if rule.kind in ("author", "keyword"):
         for row in (*pool.by_family_name(rule.value), *pool.by_family_name("collaboration")):
@@ -97,9 +102,9 @@ def _rule_matches(rule: Rule, pool: Pool) -> Iterator[tuple[int, str]]:
                 yield row, f"by {author}, whom you always want to see"
 
 
-def _is_from(paper: Paper, institution: str) -> bool:
-    places = (*paper.institutions, paper.comment)
-    return any(place and mentions(place, institution) for place in places)
+def _is_from(paper: Paper, institution: str, places: Places) -> bool:
+    named = (*paper.institutions, paper.comment, *places.get(paper.id, ()))
+    return any(place and mentions(place, institution) for place in named)
 
 
 def _topic_matches(topic: str, pool: Pool) -> dict[int, float]:

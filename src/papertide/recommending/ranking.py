@@ -10,7 +10,7 @@ from papertide.recommending.composing import compose
 from papertide.recommending.exploring import explore
 from papertide.recommending.matching import Matches
 from papertide.recommending.scoring import Scored, tier
-from papertide.records.digest import Entry, Tier
+from papertide.records.digest import Entry, Facts, Tier
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 
@@ -23,9 +23,11 @@ class Ranking:
         pool: Pool,
         meaning: Meaning,
         settings: DigestSettings,
+        facts: Mapping[str, Facts] | None = None,
     ) -> None:
-        """`papers` holds at least those that the profile refers to."""
-        self._matches = matches = Matches(profile, papers, pool, meaning, settings.size)
+        """`papers` holds at least those that the profile refers to. `facts` are by paper id."""
+        self.facts = facts = dict(facts or {})
+        self._matches = matches = Matches(profile, papers, pool, meaning, settings.size, facts)
         self._relevant = [each for each in matches.shortlist.values() if each.is_relevant]
         chosen = compose(matches, settings.size)
         self._exploring: dict[int, str] = {}
@@ -50,6 +52,11 @@ class Ranking:
         return [
             (papers[each.row].id, each.score, self._tier(each, shown=True)) for each in self._shown
         ]
+
+    def contenders(self) -> list[Paper]:
+        """The papers that are relevant or must be read, best first, whether shown or not."""
+        shortlist, papers = self._matches.shortlist.values(), self._matches.pool.papers
+        return [papers[each.row] for each in shortlist if each.is_relevant or each.is_must_read]
 
     def must_reads_left_out(self) -> int:
         matches, shown = self._matches, {each.row for each in self._shown}

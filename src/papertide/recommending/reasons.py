@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from papertide.features.phrases import distinct, phrases_of
+from papertide.features.phrases import distinct, phrases_of, short_title
 from papertide.recommending.matching import Matches
 from papertide.recommending.scoring import Scored
-from papertide.records.paper import Paper
 
 _PHRASES = 3
 _CLOSE = 0.35
 """The likeness from which an earlier paper is worth naming as a close one."""
 _SOME_FIT, _GOOD_FIT = 0.15, 0.4
 _NOTABLE = 0.025
-_TITLE_LENGTH = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +29,8 @@ def tie(matches: Matches, scored: Scored, explored_category: str | None) -> Tie:
     if explored_category:
         text = f"exploring: a busy theme in {explored_category} today, outside your directions"
         return Tie(text, exploring=True)
-    if column is None or (scored.fit < _SOME_FIT and not scored.is_relevant):
+    by_citing = any(note.part == "match" and note.always_said for note in scored.notes)
+    if column is None or (scored.fit < _SOME_FIT and (by_citing or not scored.is_relevant)):
         return Tie()
     direction = matches.profile.subjects[column]
     words = matches.pool.matrix[[row]]
@@ -52,7 +51,7 @@ def tie(matches: Matches, scored: Scored, explored_category: str | None) -> Tie:
     elif row in matches.embeddings:
         text += ", in meaning rather than in words"
     if nearest and nearest[0][1] >= _CLOSE:
-        text += f". Close to your pick “{_short_title(nearest[0][0])}”"
+        text += f". Close to your pick “{short_title(nearest[0][0].title)}”"
     return Tie(text, direction.name, tuple(phrases), is_trial)
 
 
@@ -65,7 +64,7 @@ def note_clauses(scored: Scored) -> list[str]:
     return [
         f"lowered because {note.text}" if note.part == "mute" or note.value < 0 else note.text
         for note in scored.notes
-        if note.part != "must_read" and abs(note.value) > _NOTABLE
+        if note.part != "must_read" and (note.always_said or abs(note.value) > _NOTABLE)
     ]
 
 
@@ -91,9 +90,3 @@ def _driving_phrases(
     least = max(0.15 * max(worth.values(), default=0), 0.02 * abs(scored.fit))
     telling = [each for each in worth if worth[each] > least * (1 if " " in each else 3)]
     return distinct(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
-
-
-def _short_title(paper: Paper) -> str:
-    if len(paper.title) <= _TITLE_LENGTH:
-        return paper.title
-    return paper.title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"

@@ -3,6 +3,8 @@
 import datetime as dt
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from papertide.records.base import Record
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
@@ -43,6 +45,23 @@ class Digest(Record):
         return [entry.paper.id for entry in self.entries]
 
 
+class Facts(Record):
+    """What the graph knows of a paper, for one reader. A default stands for what is unknown."""
+
+    cites: tuple[str, ...] = ()
+    """Picks of the reader's."""
+    shares_with: str = ""
+    """The pick whose references are most like its own."""
+    shared: int = 0
+    closeness: float = 0.0
+    """Of those two lists of references, from 0 to 1."""
+    citations: int = 0
+    review_score: float | None = None
+    """The mean, from 0 to 1."""
+    accepted: bool = False
+    institutions: tuple[str, ...] = ()
+
+
 class Inputs(Record):
     """What a digest was made from, so that any paper of its day can be explained later."""
 
@@ -51,6 +70,7 @@ class Inputs(Record):
     background: tuple[str, ...]
     size: int
     explore: int
+    facts: dict[str, Facts] = Field(default_factory=dict)
 
 
 class Coverage(NamedTuple):

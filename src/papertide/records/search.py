@@ -21,6 +21,7 @@ class Scope:
     until: dt.date | None = None
     categories: tuple[str, ...] = ()
     """Codes of categories or of whole archives; a paper needs one of them."""
+    author: str = ""
     full_text: bool = False
 
 
@@ -66,3 +67,10 @@ class Related:
     """For a `submission`, the forum as a paper: its `link` leads to OpenReview."""
     score: float
     relations: tuple[Relation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class IndexSize:
+    papers: int
+    embedded: int
+    """Those that a search can reach by meaning alone."""

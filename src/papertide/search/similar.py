@@ -1,0 +1,84 @@
+"""The papers related to one. A score is the likeness of subjects, and what each tie adds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from papertide.features.phrases import distinct, phrases_of
+from papertide.features.similarity import similarity
+from papertide.graph import works
+from papertide.records.paper import Paper
+from papertide.records.search import Related, Relation, Scope
+from papertide.search import ties
+from papertide.search.facets import allowed
+from papertide.search.shelf import Shelf
+from papertide.search.sketches import Sketches
+from papertide.search.words import Words
+from papertide.store.search.index import Rows
+
+SAME_SUBJECT = 0.45
+"""On the scale of `similarity`."""
+_PROPOSED = 20
+_TERMS, _PHRASES, _WEIGHED = 40, 3, 12
+_SAME = Relation("same-subject", "same subject")
+
+
+def similar(shelf: Shelf, paper: Paper, scope: Scope, limit: int) -> list[Related]:
+    among, most = allowed(shelf.index, scope), max(limit, _PROPOSED)
+    words, authors = Words(shelf.index, among, paragraphs=False), ties.Authors(shelf.index, paper)
+    tied: Mapping[str, list[ties.Tie]] = defaultdict(list)
+    with shelf.database.reading() as connection:
+        forums = list(ties.forums(connection, paper))
+        for id, tie in ties.by_references(connection, paper):
+            if scope.papers is None or id in scope.papers:
+                tied[id].append(tie)
+    # One more of each, since the paper finds itself.
+    numbers = _on_its_subject(shelf, words, paper, among, most + 1)
+    numbers += authors.proposed(among, most + 1)
+    ids = set(shelf.index.ids_of(np.array(numbers, np.int64)).values())
+    ids.update(sorted(tied, key=lambda id: (-sum(tie.worth for tie in tied[id]), id))[: 3 * most])
+    with shelf.database.reading() as connection:
+        others = list(
+            works.get(connection, ids - {paper.id, *(f.paper.id for f in forums)}).values()
+        )
+
+    likeness = similarity(shelf.meaning, [paper.text], [other.text for other in others])[0]
+    found = []
+    for other, alike in zip(others, likeness.tolist(), strict=True):
+        is_same = alike >= SAME_SUBJECT
+        its = [*tied[other.id], *filter(None, [authors.tie(other, is_same_subject=is_same)])]
+        if relations := (*(tie.relation for tie in its), *[_SAME] * is_same):
+            found.append(Related(other, round(alike + sum(tie.worth for tie in its), 4), relations))
+    found.sort(key=lambda each: (-each.score, each.paper.id))
+    return [*forums, *(_with_phrases(each, paper, words) for each in found[:limit])][:limit]
+
+
+def _on_its_subject(
+    shelf: Shelf, words: Words, paper: Paper, among: Rows | None, most: int
+) -> list[int]:
+    # Those of the title come first, then those of the abstract's opening.
+    terms = [key for key in phrases_of(paper.text) if key.count(" ") < 2][:_TERMS]
+    numbers = words.proposed(terms, most) if terms else []
+    if (vectors := shelf.meaning.vectors([paper.text])) is not None:
+        numbers += Sketches(shelf).nearest(vectors[0], among, most)
+    return numbers
+
+
+def _with_phrases(related: Related, paper: Paper, words: Words) -> Related:
+    """Name the subject by what both say: long and rare phrases, and those of titles."""
+    if _SAME not in related.relations:
+        return related
+    ours, theirs = phrases_of(paper.text), phrases_of(related.paper.text)
+    in_titles = Counter([*phrases_of(paper.title), *phrases_of(related.paper.title)])
+    reach = {
+        key: (1 + in_titles[key]) * (0.3, 1, 1.2, 1.3)[key.count(" ")]
+        for key in ours
+        if key in theirs
+    }
+    widest = sorted(reach, key=lambda key: -reach[key])[:_WEIGHED]
+    telling = sorted(widest, key=lambda key: -reach[key] * words.weight(key))
+    phrases = distinct((ours[key] for key in telling), _PHRASES)
+    said = f"{_SAME.text}: {', '.join(phrases)}" if phrases else f"{_SAME.text}, in other words"
+    return replace(related, relations=(*related.relations[:-1], replace(_SAME, text=said)))

@@ -1,0 +1,86 @@
+"""The signs of papers' embeddings: a bit for each dimension, so that all are compared at once."""
+
+from collections.abc import Iterable
+from functools import reduce
+from itertools import islice
+
+import numpy as np
+
+from papertide.providers.embedder import Vectors
+from papertide.records.progress import SILENT
+from papertide.search.shelf import Shelf, wording
+from papertide.store.search.bits import Bits
+from papertide.store.search.index import Rows
+
+FEW = 200
+"""A search embeds the papers in its scope if no more than these are left to embed."""
+
+_BATCH, _CACHED_BATCH = 32, 2_000
+_SECOND_LOOK = 300
+_MODEL, _REACHED = "model", "sketched through"
+
+
+class Sketches:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf, self._index = shelf, shelf.index
+        if self._index.note(_MODEL) != shelf.meaning.model:
+            self._index.sketches.clear()
+            self._index.set_note(_REACHED, "0")
+            self._index.set_note(_MODEL, shelf.meaning.model)
+        self._adopt_cached()
+        self._load()
+
+    def missing(self, among: Rows | None = None) -> int:
+        """How many of these papers, or of all, have none."""
+        if among is None:
+            return self._index.size() - len(self._known)
+        return int(np.isin(among, self._known, invert=True).sum())
+
+    def complete(self, among: Rows | None = None) -> None:
+        numbers = np.setdiff1d(self._index.numbers() if among is None else among, self._known)
+        progress = self._shelf.progress if len(numbers) > _BATCH else SILENT
+        waiting = iter(progress.track(numbers.tolist(), "Embedding papers", len(numbers)))
+        while texts := self._wordings(islice(waiting, _BATCH)):
+            vectors = self._shelf.meaning.vectors(list(texts.values()))
+            if vectors is None:
+                break
+            self._index.sketches.write(dict(zip(texts, map(_signs, vectors), strict=True)))
+        self._load()
+
+    def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
+        """Roughly the closest of these papers, or of all, best first."""
+        if 0 < self.missing(among) <= FEW:
+            self.complete(among)
+        known = self._known if among is None else among[np.isin(among, self._known)]
+        if not len(known):
+            return []
+        distances = np.zeros(len(self._bits), np.uint16)
+        for column, word in zip(self._bits.T, _signs(vector), strict=True):
+            distances += np.bitwise_count(column ^ word)
+        close = known[np.argsort(distances[known], kind="stable")[:_SECOND_LOOK]]
+        # The sizes of the query's numbers, which its signs leave out, tell the close ones apart.
+        merit = np.unpackbits(self._bits[close].view(np.uint8), 1, len(vector)) @ vector
+        best: list[int] = close[np.argsort(-merit, kind="stable")[:count]].tolist()
+        return best
+
+    def _load(self) -> None:
+        self._bits = self._index.sketches.read()
+        self._known = np.flatnonzero(reduce(np.bitwise_or, self._bits.T, np.uint64(0)))
+
+    def _adopt_cached(self) -> None:
+        """Take over what digests have embedded of the papers that are new to the index."""
+        new = self._index.numbers(after=int(self._index.note(_REACHED))).tolist()
+        for start in range(0, len(new), _CACHED_BATCH):
+            batch = new[start : start + _CACHED_BATCH]
+            texts = self._wordings(batch)
+            numbers, cached = list(texts), self._shelf.meaning.cached(list(texts.values()))
+            self._index.sketches.write({numbers[place]: _signs(v) for place, v in cached.items()})
+            self._index.set_note(_REACHED, str(batch[-1]))
+
+    def _wordings(self, numbers: Iterable[int]) -> dict[int, str]:
+        return {number: wording(text) for number, text in self._index.texts(numbers).items()}
+
+
+def _signs(vector: Vectors) -> Bits:
+    packed = np.packbits(vector > 0).tobytes()
+    return np.frombuffer(packed + bytes(-len(packed) % 8), np.uint64)

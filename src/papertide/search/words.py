@@ -1,0 +1,123 @@
+"""The texts that best match some terms, at a cost that hardly grows with the index.
+
+Scoring every text that holds a common word would take too long. So lists of matching rows, which
+are cheap, choose a few hundred texts, and only those are scored with BM25.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from papertide.store.search.clauses import Clause, all_of, any_of, in_title, phrase
+from papertide.store.search.index import Index, Rows, is_paragraph, owners
+
+COMMON = 4_000
+"""A word that is in more texts than these is looked up among the last that were indexed."""
+_SCORED = 200
+_COMMON_WEIGHT = 0.5
+_TOGETHER = 0.4
+"""The share of a score that is for holding the terms side by side, and in the title."""
+
+
+class Words:
+    """Searches the `allowed` papers' texts that hold the `required` phrases."""
+
+    def __init__(
+        self,
+        index: Index,
+        allowed: Rows | None,
+        required: Sequence[str] = (),
+        *,
+        abstracts: bool = True,
+        paragraphs: bool = True,
+    ) -> None:
+        self._index, self._allowed = index, allowed
+        self._kinds = [False] * abstracts + [True] * paragraphs
+        self._size = max(index.size(), COMMON)
+        self._matches: dict[Clause, Rows] = {}
+        self.eligible: Rows | None = None
+        """The only rows that may be found, if phrases limit them."""
+        if required:
+            self.eligible = self._matching(all_of(map(phrase, required)))
+
+    def count(self, term: str) -> int:
+        """The texts that hold it. Counting stops at about `COMMON`."""
+        return len(self._matching(phrase(term)))
+
+    def weight(self, term: str) -> float:
+        return self._weight(self._matching(phrase(term)))
+
+    def proposed(self, terms: Sequence[str], most: int) -> list[int]:
+        """The rows with the most and rarest of the terms. It is cheaper than `scores`."""
+        rows, held = self._tally([phrase(term) for term in terms])
+        best: list[int] = rows[_best(held, most)].tolist()
+        return best
+
+    def scores(self, terms: Sequence[str], besides: Iterable[int] = ()) -> dict[int, float]:
+        """Up to 1, best first. The rows `besides` are scored too, if they match at all."""
+        present = [term for term in terms if self.count(term)]
+        if not present:
+            return {}
+        rows, merits = self._tally(_clues(present))
+        is_chosen = np.isin(rows, list(besides))
+        rare = [term for term in present if self.count(term) < COMMON]
+        bm25: dict[int, float] = {}
+        for kind in self._kinds:
+            is_kind = is_paragraph(rows) == kind
+            is_chosen[_best(merits * is_kind, _SCORED)] = True
+            bm25 |= self._index.scores(
+                any_of(map(phrase, rare or present)), rows[is_chosen & is_kind]
+            )
+        rows, merits = rows[is_chosen], merits[is_chosen]
+        strengths = np.array([bm25.get(row, 0.0) for row in rows.tolist()])
+        scores = (1 - _TOGETHER) * strengths / (strengths.max() or 1)
+        scores += _TOGETHER * merits / merits.max()
+        # The best match of a query that nothing matches well must not look like a good one.
+        held = sum(self.weight(t) * np.isin(rows, self._matching(phrase(t))) for t in present)
+        scores *= math.sqrt(np.max(held) / sum(map(self.weight, terms)))
+        order = _best(scores, len(rows))
+        return dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))
+
+    def _tally(self, clauses: Sequence[Clause]) -> tuple[Rows, NDArray[np.float64]]:
+        """The rows that match any of the clauses, each with the weight of those that it does."""
+        lists = [self._matching(clause) for clause in clauses]
+        rows, places = np.unique(np.concatenate(lists), return_inverse=True)
+        weights = np.repeat(list(map(self._weight, lists)), list(map(len, lists)))
+        return rows, np.bincount(places, weights).astype(np.float64)
+
+    def _matching(self, clause: Clause) -> Rows:
+        if clause not in self._matches:
+            lists = [self._of_kind(clause, paragraphs=kind) for kind in self._kinds]
+            self._matches[clause] = np.concatenate(lists)
+        return self._matches[clause]
+
+    def _of_kind(self, clause: Clause, *, paragraphs: bool) -> Rows:
+        is_open = self._allowed is None and self.eligible is None
+        rows = self._index.matching(clause, paragraphs=paragraphs, most=COMMON if is_open else None)
+        if self._allowed is not None:
+            rows = rows[np.isin(owners(rows), self._allowed)]
+        if self.eligible is not None:
+            rows = rows[np.isin(rows, self.eligible)]
+        return rows[-COMMON:]
+
+    def _weight(self, rows: Rows) -> float:
+        if len(rows) >= COMMON:
+            return _COMMON_WEIGHT
+        return math.log(1 + self._size / max(len(rows), 1))
+
+
+def _clues(terms: Sequence[str]) -> list[Clause]:
+    singles = list(map(phrase, terms))
+    clues = [*singles, in_title(all_of(singles))]
+    if len(terms) > 1:
+        clues += [all_of(singles), *(phrase(f"{a} {b}") for a, b in pairwise(terms))]
+    return clues
+
+
+def _best(merits: NDArray[np.float64], most: int) -> NDArray[np.intp]:
+    """The places of the highest above 0; among equals, the last first."""
+    order = np.argsort(merits, kind="stable")[::-1][:most]
+    return order[merits[order] > 0]
