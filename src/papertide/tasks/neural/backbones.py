@@ -1,0 +1,61 @@
+"""Pretrained models from Hugging Face or a folder, and the device that they run on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from papertide.errors import InputError, PapertideError, needs_extra
+from papertide.records.text import tidy
+
+
+def choose_device(setting: str) -> torch.device:
+    try:
+        device = torch.device(setting or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=device).cpu()
+    except Exception as error:  # Each kind of device is refused with an error of another class.
+        raise InputError(f"Cannot use tasks.device {setting!r:.40}: {_cause(error)}") from error
+    return device
+
+
+def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[Any, Any]:
+    """The tokenizer and the frozen model. No code that comes with a model is ever run."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    with needs_extra("ml", f"The model {name}"):
+        import transformers
+
+    transformers.logging.disable_progress_bar()
+    architecture = transformers.AutoModelForCausalLM if generates else transformers.AutoModel
+    has_halves = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    dtype = torch.bfloat16 if has_halves else torch.float32
+    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        model = architecture.from_pretrained(source, dtype=dtype, trust_remote_code=False)
+    except Exception as error:  # The hub's and the loaders' errors share no narrower base.
+        setting = "tasks.generator" if generates else "tasks.encoder"
+        raise InputError(f"Cannot load {name}, of {setting}: {_cause(error)}") from error
+    return tokenizer, model.requires_grad_(False).eval().to(device)
+
+
+def room(tokenizer: Any, model: Any) -> int:
+    """The most tokens that a backbone takes."""
+    stated = tokenizer.model_max_length
+    return int(min(stated, getattr(model.config, "max_position_embeddings", stated)))
+
+
+@contextmanager
+def memory_errors() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise PapertideError(
+            "The device ran out of memory. Try `--set batch=1`, or a smaller backbone."
+        ) from error
+
+
+def _cause(error: Exception) -> str:
+    return tidy(str(error))[:200]

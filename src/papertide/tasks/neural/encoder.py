@@ -1,0 +1,99 @@
+"""Texts as vectors, from the backbone that `tasks.encoder` names. Each is embedded only once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from pydantic import Field
+
+from papertide.features.meaning import Meaning
+from papertide.providers.embedder import Vectors
+from papertide.store.vectors import VectorCache
+from papertide.tasks.example import Example, Prediction
+from papertide.tasks.model import Context, Model
+from papertide.tasks.neural.backbones import choose_device, load_backbone, memory_errors, room
+
+_TOKENS_AT_ONCE = 4096
+
+
+class EncoderOptions(Model.Options):
+    onnx: bool = Field(
+        default=False, description="Embed as the daily loop does, sharing its cache."
+    )
+    text_tokens: int = Field(default=256, ge=8, le=32_768, description="Of each text embedded.")
+
+
+class Encoder:
+    """Loads its backbone on first use, so that a run on cached vectors never does."""
+
+    def __init__(self, context: Context, backbone: str, options: EncoderOptions) -> None:
+        self._context, self._backbone, self._options = context, backbone, options
+        self._cache = VectorCache(context.cache / "encoder.db")
+        self._meaning = Meaning(self, self._cache, context.progress)
+
+    @property
+    def name(self) -> str:
+        return f"{self._backbone}@{self._options.text_tokens}"
+
+    def vectors(self, texts: Sequence[str]) -> torch.Tensor:
+        """A unit row for each text, on the CPU."""
+        if self._options.onnx:
+            return torch.tensor(self._context.embed(texts))
+        # Texts of like length go together, since padding costs as much as text.
+        order = np.argsort([len(text) for text in texts])
+        with closing(self._cache):
+            rows = self._meaning.vectors([texts[at] for at in order])
+        return torch.tensor(rows)[np.argsort(order)]
+
+    @torch.inference_mode()
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """Past the cache."""
+        tokenizer, model = self._loaded
+        tokens = min(self._options.text_tokens, room(tokenizer, model))
+        size = max(1, _TOKENS_AT_ONCE // tokens)
+        rows = []
+        for start in range(0, len(texts), size):
+            batch = [text or "." for text in texts[start : start + size]]
+            inputs = tokenizer(
+                batch, truncation=True, max_length=tokens, padding=True, return_tensors="pt"
+            ).to(model.device)
+            with memory_errors():
+                states = model(**inputs).last_hidden_state.float()
+            rows.append((states * self._counted(inputs["attention_mask"])[..., None]).sum(1))
+        return torch.nn.functional.normalize(torch.cat(rows)).cpu().numpy()
+
+    def _counted(self, mask: torch.Tensor) -> torch.Tensor:
+        """All tokens; or the last of a decoder, such as Qwen3, since it alone saw the rest."""
+        if any(getattr(part, "is_causal", False) for part in self._loaded[1].modules()):
+            return mask * (mask.cumsum(1) == mask.sum(1, keepdim=True))
+        return mask
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        device = choose_device(self._context.settings.tasks.device)
+        tokenizer, model = load_backbone(self._backbone, device, generates=False)
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+        tokenizer.padding_side = "right"
+        return tokenizer, model
+
+
+class FixedEncoder(Model):
+    """Ranks candidates by their cosine with the query. Nothing is trained."""
+
+    name = "encoder"
+    kinds = ("ranking",)
+
+    class Options(EncoderOptions):
+        pass
+
+    options: Options
+
+    def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
+        encoder = Encoder(self.context, self.context.settings.tasks.encoder, self.options)
+        for example in examples:
+            queries = [example.nodes[at].text for at in example.query] or [""]
+            rows = encoder.vectors([*queries, *example.candidate_texts])
+            yield (rows[len(queries) :] @ rows[: len(queries)].mean(0)).tolist()

@@ -1,0 +1,175 @@
+"""The graph attention network, and the perceptron that is the same network without the graph."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+from torch_geometric.nn import HANConv
+from torch_geometric.utils import scatter
+
+from papertide.tasks.example import Example, Prediction
+from papertide.tasks.neural import objectives
+from papertide.tasks.neural.encoder import Encoder, EncoderOptions
+from papertide.tasks.neural.graphs import Relation, both_ways, links
+from papertide.tasks.neural.signals import SIGNALS, signals
+from papertide.tasks.neural.trained import Trained
+from papertide.tasks.neural.training import Network, Schedule
+
+_HEADS = 4
+
+
+class Graph(NamedTuple):
+    example: Example
+    table: Tensor
+    """The embeddings of many examples' texts, which recur too often to be copied."""
+    rows: Tensor
+    signals: Tensor
+    types: Tensor
+    """Each node's place in the known types, or one past them."""
+    edges: Tensor
+    """Three rows: the relation's place in the known ones, the source and the target."""
+
+
+class Shape(NamedTuple):
+    embedding: int
+    width: int
+    layers: int
+    dropout: float
+    types: tuple[str, ...]
+    relations: tuple[Relation, ...]
+
+
+class GraphNetwork(Network[Graph]):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape, width = shape, shape.width
+        self.meaning = nn.Sequential(nn.Linear(shape.embedding, width), nn.Dropout(shape.dropout))
+        self.signals = nn.Linear(SIGNALS, width)
+        self.types = nn.Embedding(len(shape.types) + 1, width, padding_idx=len(shape.types))
+        nn.init.zeros_(self.types.weight)
+        # Attention averages over neighbours, and so cannot count them.
+        self.degrees = nn.Linear(max(1, len(shape.relations)), width, bias=False)
+        self.mix = nn.Sequential(nn.GELU(), nn.Linear(width, width))
+        metadata = (list(shape.types), list(shape.relations))
+        self.layers = nn.ModuleList(
+            HANConv(width, width, metadata, heads=_HEADS) for _ in range(shape.layers)
+        )
+        self.compared = nn.Linear(width, width)
+        self.merit = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
+
+    def loss(self, batch: Sequence[Graph]) -> Tensor:
+        return objectives.loss(self(batch), [graph.example.label for graph in batch])
+
+    def predict(self, batch: Sequence[Graph]) -> list[Prediction]:
+        # One at a time: HANConv weighs relations by the whole batch, so company changes a score.
+        return [objectives.prediction(self([graph])[0]) for graph in batch]
+
+    def forward(self, batch: Sequence[Graph]) -> list[Tensor]:
+        device = self.signals.weight.device
+        sizes = [len(graph.rows) for graph in batch]
+        types = torch.cat([graph.types for graph in batch]).to(device)
+        states = self.meaning(torch.cat([graph.table[graph.rows] for graph in batch]).to(device))
+        states = states + self.signals(torch.cat([graph.signals for graph in batch]).to(device))
+        states = states + self.types(types)
+        if self.layers:
+            starts = torch.tensor([0, *sizes[:-1]]).cumsum(0)[:, None] * torch.tensor([0, 1, 1])
+            shifted = [graph.edges + at[:, None] for graph, at in zip(batch, starts, strict=True)]
+            states = self._pass_messages(states, types, torch.cat(shifted, 1).to(device))
+        else:
+            states = states + self.mix(states)
+        parts = zip(batch, states.split(sizes), strict=True)
+        return [self._read_out(graph.example, part) for graph, part in parts]
+
+    def _pass_messages(self, states: Tensor, types: Tensor, edges: Tensor) -> Tensor:
+        relations, count = self.shape.relations, len(self.shape.relations)
+        ones = states.new_ones(edges.shape[1])
+        degrees = scatter(ones, edges[2] * count + edges[0], dim_size=len(states) * count)
+        states = states + self.degrees(degrees.view(-1, count).log1p())
+        states = states + self.mix(states)
+
+        members = {name: (types == at).nonzero()[:, 0] for at, name in enumerate(self.shape.types)}
+        within = torch.zeros_like(types)
+        for places in members.values():
+            within[places] = torch.arange(len(places), device=places.device)
+        ends = {each: within[edges[1:, edges[0] == at]] for at, each in enumerate(relations)}
+        for layer in self.layers:
+            heard = layer({name: states[places] for name, places in members.items()}, ends)
+            for name, places in members.items():
+                if heard[name] is not None:
+                    states = states.index_add(0, places, heard[name])
+        return states
+
+    def _read_out(self, example: Example, states: Tensor) -> Tensor:
+        queries = states[list(example.query)] if example.query else states.mean(0, keepdim=True)
+        if not example.candidates:
+            logit: Tensor = self.merit(queries.mean(0) + states.mean(0))[0]
+            return logit
+        candidates = states[list(example.candidates)]
+        alike = objectives.similarities(self.compared(queries), self.compared(candidates))
+        scores: Tensor = alike + self.merit(candidates).T
+        return scores
+
+
+class Han(Trained[Graph]):
+    """HANConv, with a layer for each hop."""
+
+    name = "han"
+    kinds = ("classification", "ranking")
+    uses_edges = True
+
+    class Options(Schedule, EncoderOptions):
+        inputs: Literal["all", "embeddings", "signals"] = "all"
+        width: int = Field(default=32, ge=_HEADS, le=4096, multiple_of=_HEADS)
+        dropout: float = Field(default=0.5, ge=0, lt=1, description="Of the embeddings.")
+
+    options: Options
+
+    def build(self, device: torch.device) -> GraphNetwork:
+        plan, options = self.blueprint, self.options
+        self._encoder = Encoder(self.context, plan.encoder, options)
+        known = plan.relations if self.uses_edges else ()
+        self._relations = tuple(way for relation in known for way in both_ways(relation))
+        size, layers = self._vectors(["."]).shape[1], plan.hops if known else 0
+        return GraphNetwork(
+            Shape(size, options.width, layers, options.dropout, plan.types, self._relations)
+        )
+
+    def prepare(self, examples: Sequence[Example]) -> list[Graph]:
+        texts = dict.fromkeys(node.text for example in examples for node in example.nodes)
+        rows, table = {text: row for row, text in enumerate(texts)}, self._vectors(list(texts))
+        return [
+            self._graph(example, table, torch.tensor([rows[node.text] for node in example.nodes]))
+            for example in examples
+        ]
+
+    def _vectors(self, texts: Sequence[str]) -> Tensor:
+        if self.options.inputs == "signals":
+            return torch.zeros(len(texts), 1)
+        return self._encoder.vectors(texts)
+
+    def _graph(self, example: Example, table: Tensor, rows: Tensor) -> Graph:
+        vectors = table[rows]
+        query = nn.functional.normalize(vectors[list(example.query)].sum(0), dim=0)
+        measured = torch.tensor(signals(example, (vectors @ query).double().numpy()))
+        if self.options.inputs == "embeddings":
+            measured[:, 1:] = 0
+        types = {name: at for at, name in enumerate(self.blueprint.types)}
+        relations = {relation: at for at, relation in enumerate(self._relations)}
+        edges = [(relations[each], *ends) for each, *ends in links(example) if each in relations]
+        return Graph(
+            example,
+            table,
+            rows,
+            measured,
+            torch.tensor([types.get(node.type, len(types)) for node in example.nodes]),
+            torch.tensor(edges, dtype=torch.long).view(-1, 3).T,
+        )
+
+
+class Mlp(Han):
+    """It sees the same nodes as `han`, and no edges."""
+
+    name = "mlp"
+    uses_edges = False

@@ -1,0 +1,125 @@
+"""A local causal language model that reads text and, optionally, vectors given as tokens."""
+
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from papertide.errors import InputError
+from papertide.tasks.example import Example, Prediction
+from papertide.tasks.neural.backbones import load_backbone, room
+from papertide.tasks.neural.endpoint import WritingOptions
+from papertide.tasks.neural.training import Network
+
+_SLOT = "<<material>>"
+_IGNORED = -100
+
+
+class LocalOptions(WritingOptions):
+    no_repeat: int = Field(default=4, ge=0, description="Tokens in a row never written twice.")
+
+
+class Prompt(NamedTuple):
+    text: list[int]
+    answer: list[int]
+    """Empty where it is not known."""
+    vectors: Tensor | None = None
+    """They go before the text, through the projector."""
+
+
+class Language(Network[Prompt]):
+    def __init__(self, backbone: str, device: torch.device, options: LocalOptions) -> None:
+        super().__init__()
+        self.options = options
+        self.tokenizer, self.model = load_backbone(backbone, device, generates=True)
+        self.projector: nn.Module = nn.Identity()
+        self._opening, self._closing = self._frame()
+
+    def prompt(self, example: Example, instructions: str, vectors: Tensor | None = None) -> Prompt:
+        """Material that the backbone has no room for is cut from the start, away from the query."""
+        limit = self.options.answer_tokens
+        asked = self._ids(f"\n\n{instructions}")
+        taken = len(self._opening + asked + self._closing) + limit
+        left = room(self.tokenizer, self.model) - taken - (0 if vectors is None else len(vectors))
+        if left < 1:
+            raise InputError(f"The language model has no room for answer_tokens={limit}.")
+        material = self._ids(example.text(self.options.characters))[-left:]
+        answer = []
+        if isinstance(example.label, str):
+            # One that is cut loses its end mark, or the model would learn to stop in mid-sentence.
+            answer = [*self._ids(example.label), self.tokenizer.eos_token_id][:limit]
+        return Prompt(material + asked, answer, vectors)
+
+    def loss(self, batch: Sequence[Prompt]) -> Tensor:
+        """The mean over the answers' tokens. The prompts' tokens count for nothing."""
+        answers = [torch.tensor(prompt.answer) for prompt in batch]
+        targets = _pad(answers, _IGNORED).to(self.model.device)
+        inputs = self._inputs(batch, [prompt.answer[:-1] for prompt in batch])
+        logits = self.model(**inputs, logits_to_keep=targets.shape[1], use_cache=False).logits
+        kept = logits[:, -targets.shape[1] :].flatten(0, 1).float()
+        return nn.functional.cross_entropy(kept, targets.flatten(), ignore_index=_IGNORED)
+
+    def predict(self, batch: Sequence[Prompt]) -> list[Prediction]:
+        inputs = self._inputs(batch, [[]] * len(batch))
+        # It warns that only the answer's own repeats are barred, which is what is wanted.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            written = self.model.generate(
+                inputs_embeds=inputs["inputs_embeds"],
+                attention_mask=inputs["attention_mask"],
+                max_new_tokens=self.options.answer_tokens,
+                no_repeat_ngram_size=self.options.no_repeat,
+                do_sample=False,
+                eos_token_id=self.tokenizer.eos_token_id,
+                pad_token_id=self.tokenizer.eos_token_id,
+            )
+        return [text.strip() for text in self.tokenizer.decode(written, skip_special_tokens=True)]
+
+    def impressions(self, batch: Sequence[Prompt]) -> Tensor:
+        """The last layer's state where each answer would begin."""
+        inputs = self._inputs(batch, [[]] * len(batch))
+        states: Tensor = self.model.base_model(**inputs, use_cache=False).last_hidden_state
+        return states[:, -1].float()
+
+    def _inputs(self, batch: Sequence[Prompt], answers: Sequence[list[int]]) -> dict[str, Tensor]:
+        """Padded on the left, so that all end together."""
+        embedding, device = self.model.get_input_embeddings(), self.model.device
+        rows = []
+        for prompt, answer in zip(batch, answers, strict=True):
+            ids = self._opening + prompt.text + self._closing + answer
+            row = embedding(torch.tensor(ids, device=device))
+            if prompt.vectors is not None:
+                at, tokens = len(self._opening), self.projector(prompt.vectors.to(device))
+                row = torch.cat([row[:at], tokens.to(row.dtype), row[at:]])
+            rows.append(row)
+        mask = _pad([torch.ones(len(row), dtype=torch.long, device=device) for row in rows], 0)
+        positions = (mask.cumsum(1) - 1).clamp(min=0)
+        return {"inputs_embeds": _pad(rows, 0), "attention_mask": mask, "position_ids": positions}
+
+    def _frame(self) -> tuple[list[int], list[int]]:
+        """What goes before and after a request: the model's chat template, if it has one."""
+        frame = f"{self.tokenizer.bos_token or ''}{_SLOT}\n\n"
+        if self.tokenizer.chat_template:
+            frame = self.tokenizer.apply_chat_template(
+                [{"role": "user", "content": _SLOT}],
+                tokenize=False,
+                add_generation_prompt=True,
+                enable_thinking=False,
+            )
+        before, after = (
+            self.tokenizer.encode(part, add_special_tokens=False) for part in frame.split(_SLOT)
+        )
+        return before, after
+
+    def _ids(self, text: str) -> list[int]:
+        """Text stays text, even where it spells one of the template's marks."""
+        ids: list[int] = self.tokenizer.encode(
+            text, add_special_tokens=False, split_special_tokens=True, verbose=False
+        )
+        return ids
+
+
+def _pad(rows: list[Tensor], value: int) -> Tensor:
+    return nn.utils.rnn.pad_sequence(rows, True, value, padding_side="left")

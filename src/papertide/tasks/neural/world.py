@@ -1,0 +1,130 @@
+"""The graph world model: embeddings, averaged over each hop, become a language model's tokens.
+
+Only the projector and the head are trained. The language model stays frozen.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from papertide.tasks.example import Example, Label, Prediction
+from papertide.tasks.neural import objectives
+from papertide.tasks.neural.encoder import Encoder, EncoderOptions
+from papertide.tasks.neural.language import Language, LocalOptions, Prompt
+from papertide.tasks.neural.trained import Trained
+from papertide.tasks.neural.training import Network, Schedule
+
+
+def spread(example: Example, vectors: Tensor, hops: int) -> Tensor:
+    """By node and by hop from 0: the embedding after that many rounds of averaging neighbours."""
+    ends = [(edge.source, edge.target) for edge in example.edges]
+    pairs = torch.tensor(ends, dtype=torch.long).view(-1, 2)
+    sources, targets = torch.cat([pairs, pairs.flip(1)]).T
+    weights = (torch.bincount(targets)[sources] * torch.bincount(targets)[targets]).rsqrt()
+    rounds = [vectors]
+    for _ in range(hops):
+        sent = rounds[-1][sources] * weights[:, None]
+        rounds.append(torch.zeros_like(vectors).index_add(0, targets, sent))
+    return nn.functional.normalize(torch.stack(rounds, 1), dim=2)
+
+
+class Projector(nn.Module):
+    """A token for each hop, of about the size that the language model's own have."""
+
+    def __init__(self, size: int, hops: int, words: Tensor) -> None:
+        super().__init__()
+        width = words.shape[1]
+        self.scale = words[:: max(1, len(words) // 1000)].float().std().item()
+        self.places = nn.Parameter(torch.randn(hops + 1, width) / 10)
+        self.layers = nn.Sequential(nn.Linear(size, width), nn.GELU(), nn.Linear(width, width))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        tokens: Tensor = self.layers(vectors * vectors.shape[1] ** 0.5) + self.places
+        return tokens * self.scale
+
+
+class Question(NamedTuple):
+    prompt: Prompt
+    candidates: Tensor
+    """Each one's embeddings at all hops, side by side."""
+    label: Label | None
+
+
+class Predictor(Network[Question]):
+    """The language model's state gives a logit, or the vector that candidates are compared with."""
+
+    def __init__(self, language: Language, size: int, hops: int) -> None:
+        super().__init__()
+        self.language, width = language, language.model.get_input_embeddings().embedding_dim
+        self.query = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, size))
+        self.candidate = nn.Linear(size * (hops + 1), size)
+        self.verdict = nn.Linear(size, 1)
+        # Untrained, it ranks by the plain cosine, and training has only to improve on that.
+        for weight in self.query[1].parameters():
+            nn.init.zeros_(weight)
+        nn.init.eye_(self.candidate.weight)
+        nn.init.zeros_(self.candidate.bias)
+
+    def loss(self, batch: Sequence[Question]) -> Tensor:
+        return objectives.loss(self(batch), [question.label for question in batch])
+
+    def predict(self, batch: Sequence[Question]) -> list[Prediction]:
+        return [objectives.prediction(output) for output in self(batch)]
+
+    def forward(self, batch: Sequence[Question]) -> list[Tensor]:
+        states = self.language.impressions([question.prompt for question in batch])
+        outputs = []
+        for question, state in zip(batch, self.query(states) / states.shape[1] ** 0.5, strict=True):
+            if len(question.candidates):
+                query = state + question.prompt.vectors[0].to(state.device)
+                candidates = self.candidate(question.candidates.to(state.device))
+                outputs.append(objectives.similarities(query[None], candidates))
+            else:
+                outputs.append(self.verdict(state)[0])
+        return outputs
+
+
+class WorldModel(Trained[Any]):
+    name = "gwm"
+    kinds = ("classification", "ranking", "generation")
+
+    class Options(Schedule, EncoderOptions, LocalOptions):
+        epochs: int = Field(default=3, ge=1, le=10_000)
+        batch: int = Field(default=4, ge=1, le=4096)
+        rate: float = Field(default=1e-3, gt=0, le=1)
+
+    options: Options
+
+    def build(self, device: torch.device) -> Network[Any]:
+        plan = self.blueprint
+        self._encoder = Encoder(self.context, plan.encoder, self.options)
+        self._language = language = Language(plan.generator, device, self.options)
+        size = self._encoder.vectors(["."]).shape[1]
+        words = language.model.get_input_embeddings().weight
+        language.projector = Projector(size, plan.hops, words)
+        return language if self._writes else Predictor(language, size, plan.hops)
+
+    def prepare(self, examples: Sequence[Example]) -> list[Any]:
+        shown = self.context.progress.track(examples, "Aggregating", len(examples))
+        return [self._item(example) for example in shown]
+
+    @property
+    def _writes(self) -> bool:
+        return self.context.kind == "generation"
+
+    def _item(self, example: Example) -> Prompt | Question:
+        vectors = self._encoder.vectors([node.text for node in example.nodes])
+        by_hop = spread(example, vectors, self.blueprint.hops)
+        tokens = nn.functional.normalize(by_hop[list(example.query)].sum(0))
+        instructions = self.context.instructions
+        if not self._writes:
+            blank = replace(example, nodes=(), query=(), candidates=())
+            prompt = self._language.prompt(blank, instructions, tokens)
+            return Question(prompt, by_hop[list(example.candidates)].flatten(1), example.label)
+        # The neighbourhood enters by the tokens alone, so the text is the same at any hops.
+        near = tuple(node._replace(text="") if node.hop else node for node in example.nodes)
+        return self._language.prompt(replace(example, nodes=near), instructions, tokens)
