@@ -1,6 +1,20 @@
 """Tasks on the academic graph, and the models that run on them."""
 
+from papertide.tasks.dossier import Dossier
 from papertide.tasks.example import MASK, Edge, Example, Node
+from papertide.tasks.experiment import Experiment
 from papertide.tasks.model import Context, Model
+from papertide.tasks.task import Question, Task
 
-__all__ = ["MASK", "Context", "Edge", "Example", "Model", "Node"]
+__all__ = [
+    "MASK",
+    "Context",
+    "Dossier",
+    "Edge",
+    "Example",
+    "Experiment",
+    "Model",
+    "Node",
+    "Question",
+    "Task",
+]

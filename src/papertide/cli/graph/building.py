@@ -145,7 +145,7 @@ def import_files(
     strict: Strict = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Add saved OpenReview forums, or tables in CSV, JSON or Parquet."""
+    """Add saved OpenReview forums, manuscripts, or tables in CSV, JSON or Parquet."""
     with open_library() as library:
         tally = library.graph.import_files(*map(typed_path, paths), table=table)
     _report(tally, "record", as_json=as_json)

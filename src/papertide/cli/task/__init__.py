@@ -2,4 +2,16 @@
 
 import typer
 
-app = typer.Typer(rich_markup_mode=None)
+from papertide.cli.task import results, running
+
+app = typer.Typer(
+    help="Run models on tasks over the academic graph.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+app.command("list")(running.list_tasks)
+app.command()(running.run)
+app.command()(running.export)
+app.command()(results.predict)
+app.command()(results.compare)

@@ -58,6 +58,10 @@ def read_csv(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
 
 
 def read_json(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
+    return json_rows(path)
+
+
+def json_rows(path: Path) -> Iterator[tuple[str, Row]]:
     """An array of objects, or one object on each line."""
     with _text(path) as file:
         opening = file.read(1024)

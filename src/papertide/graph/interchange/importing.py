@@ -1,4 +1,4 @@
-"""Importing files and folders: saved OpenReview forums, and tables."""
+"""Importing files and folders: saved OpenReview forums, manuscripts and tables."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +10,7 @@ from papertide.graph.home import Home
 from papertide.graph.interchange.formats import format_of_file
 from papertide.graph.interchange.layout import Layout
 from papertide.graph.interchange.layouts import LAYOUTS, layout_named, layout_of_file
+from papertide.graph.interchange.manuscripts import holds_manuscripts, import_manuscripts
 from papertide.graph.interchange.tables import TableImport
 from papertide.graph.linking import link_submissions, settle
 from papertide.records.graph import Submission
@@ -18,12 +19,14 @@ from papertide.sources.openreview.saved import holds_forums, read_forums
 
 
 def import_paths(home: Home, paths: Iterable[Path], table: str | None = None) -> Tally:
-    """Forums go first, then each table after those that it refers to."""
+    """Forums go first, then manuscripts, then each table after those that it refers to."""
     tally, named = Tally(), layout_named(table) if table else None
-    forums, tables = [], []
+    forums, manuscripts, tables = [], [], []
     for path in _files(home, paths, tally):
         format, layout = format_of_file(path), named or layout_of_file(path.name)
-        if not named and holds_forums(path):
+        if not layout and holds_manuscripts(path):
+            manuscripts.append(path)
+        elif not named and holds_forums(path):
             forums.append(path)
         elif format and layout:
             tables.append((path, layout, format))
@@ -32,11 +35,13 @@ def import_paths(home: Home, paths: Iterable[Path], table: str | None = None) ->
     settle(home)
     for path in forums:
         _import_forums(home, path, tally)
+    for path in manuscripts:
+        import_manuscripts(home, path, tally)
     order = list(LAYOUTS)
     for path, layout, format in sorted(tables, key=lambda each: order.index(each[1].name)):
         TableImport(home, path, layout, tally).run(format)
     settle(home)
-    if forums or any(layout.kind.record is Submission for _, layout, _ in tables):
+    if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
         link_submissions(home)
     return tally
 
@@ -66,7 +71,10 @@ def _data_files(folder: Path) -> list[Path]:
 def _why_not(path: Path, layout: Layout | None) -> str:
     if layout or not format_of_file(path):
         return f"{path} is not named as a CSV, JSON or Parquet file, and holds no forums."
-    return f"{path} holds no forums and is not named after a table. Name its table with --table."
+    return (
+        f"{path} holds no forums or manuscripts, and is not named after a table. "
+        "Name its table with --table."
+    )
 
 
 def _import_forums(home: Home, path: Path, tally: Tally) -> None:

@@ -1,0 +1,81 @@
+"""Help in making an example: finding the texts nearest to another, and shortening a review."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from papertide.errors import ModelError
+from papertide.records.progress import Progress
+from papertide.records.text import words
+from papertide.tasks.blinding import sentences
+
+if TYPE_CHECKING:
+    from papertide.features.meaning import Meaning
+    from papertide.providers.language import LanguageModel
+
+_SHORTLIST = 12
+_PASSAGE_LENGTH = 500
+"""In characters: about as much as the embedder reads."""
+_SUMMARISE = (
+    "Shorten this peer review to under {words} words. Keep the faults that it finds and the "
+    "changes that it asks for, and leave out praise and its account of the paper."
+)
+
+
+class Aids:
+    def __init__(
+        self, meaning: "Meaning", language_model: "LanguageModel | None", progress: Progress
+    ) -> None:
+        self._meaning, self._language_model, self._progress = meaning, language_model, progress
+
+    def nearest(self, query: str, texts: Sequence[str], count: int) -> list[int]:
+        """Their places, best first: by embedding, among those that share most words."""
+        shortlist = _by_words(query, texts)[: max(count, _SHORTLIST)]
+        if len(shortlist) <= count:
+            return shortlist
+        parts = passages(query)
+        vectors = self._meaning.vectors([*parts, *(texts[at] for at in shortlist)])
+        if vectors is None:
+            return shortlist[:count]
+        closeness = vectors[len(parts) :] @ vectors[: len(parts)].mean(axis=0)
+        return [shortlist[at] for at in (-closeness).argsort(kind="stable")[:count]]
+
+    def summary(self, review: str, about: str, length: int) -> str:
+        """By the language model if one is set; else its sentences that are nearest to `about`."""
+        if len(review) <= length:
+            return review
+        if self._language_model:
+            try:
+                instructions = _SUMMARISE.format(words=length // 7)
+                written = self._language_model.write("review-summary", instructions, review)
+                return written[:length]
+            except ModelError as error:
+                self._progress.notice(f"A review is shortened to its own sentences. {error}")
+        parts, kept = sentences(review), []
+        for at in _by_words(about, parts):
+            if len(parts[at]) < length:
+                kept.append(at)
+                length -= len(parts[at]) + 1
+        return " ".join(parts[at] for at in sorted(kept)) or review[:length]
+
+
+def passages(text: str) -> list[str]:
+    """Runs of whole sentences, each short enough for the embedder to read."""
+    runs = [""]
+    for sentence in sentences(text):
+        if runs[-1] and len(runs[-1]) + len(sentence) > _PASSAGE_LENGTH:
+            runs.append("")
+        runs[-1] = f"{runs[-1]} {sentence}".lstrip()
+    return runs
+
+
+def _by_words(query: str, texts: Sequence[str]) -> list[int]:
+    asked, bags = set(words(query)), [set(words(text)) for text in texts]
+    holders = Counter(word for bag in bags for word in bag & asked)
+
+    def overlap(at: int) -> float:
+        weights = (math.log((1 + len(bags)) / holders[word]) for word in bags[at] & asked)
+        return math.fsum(weights) / math.sqrt(len(bags[at]) + 10)
+
+    return sorted(range(len(texts)), key=overlap, reverse=True)

@@ -1,0 +1,109 @@
+"""Saved runs side by side. Only those scored on the same examples share a table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from papertide.errors import InputError, NotFoundError, needs_extra
+from papertide.files import file_errors
+from papertide.records.text import counted
+from papertide.tasks.runs import DRAWS_FILE, RUNS, Run, Score
+
+_PICTURES = (".png", ".svg", ".pdf")
+_SAID_BY_THE_TITLE = {"venue", "split", "test_year", "folds", "test_limit"}
+
+
+class Line(BaseModel):
+    """The mean over the seeds of one model with one set of options."""
+
+    name: str
+    runs: list[str]
+    metrics: dict[str, Score]
+    gain: Score | None = None
+    """In the first metric, over the line that is compared against, on the same resamplings."""
+    preferred: float | None = None
+    """The share of the examples on which the judge found it the best."""
+
+
+class Comparison(BaseModel):
+    title: str
+    lines: list[Line]
+    caveats: list[str]
+
+
+def compare(home: Path, runs: Sequence[Run], against: str = "") -> list[Comparison]:
+    """`against` is the name of a line."""
+    groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
+    for run in runs:
+        groups[run.on, run.scored].append(run)
+    tables = [_comparison(home, groups[key], against) for key in groups]
+    if against and not any(line.name == against for table in tables for line in table.lines):
+        raise NotFoundError(f"No run is called {against!r:.80}.")
+    return sorted(tables, key=lambda table: (-len(table.lines), table.title))
+
+
+def line_name(run: Run) -> str:
+    setup = run.setup.model_dump(exclude_defaults=True, exclude=_SAID_BY_THE_TITLE)
+    switches = [f"no {name}" for name, value in setup.items() if value is False]
+    values = {name: value for name, value in setup.items() if value is not False}
+    details = [f"{name}={value}" for name, value in (values | run.options | run.backbones).items()]
+    return ", ".join([run.model, *details, *switches])
+
+
+def _comparison(home: Path, runs: Sequence[Run], against: str) -> Comparison:
+    by_name: dict[str, list[Run]] = defaultdict(list)
+    for run in runs:
+        by_name[line_name(run)].append(run)
+    draws = {name: _mean_draws(home, some) for name, some in by_name.items()}
+    first, lines = next(iter(runs[0].metrics)), []
+    for name, some in by_name.items():
+        metrics = {metric: Score.of(each) for metric, each in draws[name].items()}
+        line = Line(name=name, runs=[run.id for run in some], metrics=metrics)
+        if name != against and first in metrics and first in draws.get(against, ()):
+            line.gain = Score.of(draws[name][first] - draws[against][first])
+        lines.append(line)
+    lines.sort(key=lambda line: -((first in line.metrics and line.metrics[first].value) or 0))
+    run = runs[0]
+    size = f"{counted(run.examples[run.on], 'example')} from {counted(run.papers, 'paper')}"
+    title = f"{run.task}, split {run.split}: {run.on}, {size}"
+    return Comparison(title=title, lines=lines, caveats=run.caveats)
+
+
+def _mean_draws(home: Path, runs: Sequence[Run]) -> dict[str, Any]:
+    draws = defaultdict(list)
+    for run in runs:
+        path = home / RUNS / run.id / DRAWS_FILE
+        with file_errors(path), np.load(path) as saved:
+            for name in run.metrics:
+                draws[name].append(saved[name])
+    return {name: np.mean(each, axis=0) for name, each in draws.items()}
+
+
+def plot(tables: Sequence[Comparison], path: Path) -> None:
+    """The first metric of each table, with its intervals."""
+    if path.suffix.lower() not in _PICTURES:
+        raise InputError(f"A plot's name must end in {', '.join(_PICTURES)}; not {path}.")
+    with needs_extra("plots", "A plot"):
+        from matplotlib.figure import Figure
+    heights = [1.1 + 0.28 * len(table.lines) for table in tables]
+    figure = Figure(figsize=(8, sum(heights)), layout="constrained")
+    panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, table in zip(panels, tables, strict=True):
+        metric = next(iter(table.lines[0].metrics))
+        for place, line in enumerate(table.lines):
+            if (score := line.metrics.get(metric)) and score.value is not None:
+                axes.plot([score.low, score.high], [place, place], color="C0")
+                axes.plot(score.value, place, "o", color="C0")
+        names = [line.name for line in table.lines]
+        axes.set_yticks(range(len(names)), names, parse_math=False)
+        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"{metric}, with its 95% interval")
+        axes.set_title(table.title.replace(": ", ":\n"), fontsize="medium", parse_math=False)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="x", alpha=0.3)
+    with file_errors(path, "write"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(path, dpi=110)

@@ -1,0 +1,147 @@
+"""A task's examples, streamed from the graph."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import count, islice
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from papertide.errors import NotFoundError
+from papertide.graph.interchange.manuscripts import SPLIT_CATEGORY
+from papertide.graph.view import MOST_HOPS, GraphView
+from papertide.records.graph import Figure, Review, Table, Version
+from papertide.records.progress import Progress
+from papertide.records.text import title_key
+from papertide.tasks import splits
+from papertide.tasks.dossier import Dossier, dossiers
+from papertide.tasks.example import Example
+from papertide.tasks.layout import Layout
+from papertide.tasks.posing import Poser, target_id
+from papertide.tasks.seeding import lot
+from papertide.tasks.shelf import Shelf, paper_ids
+from papertide.tasks.splits import SPLITS, Division, Entry
+from papertide.tasks.task import Row, Task
+
+_PAPERS_AT_A_TIME = 16
+
+
+class Setup(BaseModel):
+    """How the examples are made. None leaves it to the task."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    hops: int | None = Field(default=None, ge=0, le=MOST_HOPS)
+    figures: bool = True
+    tables: bool = True
+    reviews: bool = True
+    venue: str = ""
+    split: Literal["paper", "time"] | None = None
+    test_year: int | None = None
+    folds: int | None = Field(default=None, ge=2, le=100)
+    per_paper: int | None = Field(default=None, ge=1)
+    limit: int | None = Field(default=None, ge=1)
+    """The most examples in each split."""
+    test_limit: int | None = Field(default=None, ge=1)
+    """The most in the split that is scored."""
+
+
+class Dataset:
+    """Only a line for each paper is held in memory."""
+
+    def __init__(self, graph: GraphView, task: Task, setup: Setup, progress: Progress) -> None:
+        self._graph, self._task, self._setup, self._progress = graph, task, setup, progress
+        self.hops = task.hops if setup.hops is None else setup.hops
+
+    @cached_property
+    def divisions(self) -> list[Division]:
+        """One, or one for each fold."""
+        task, setup = self._task, self._setup
+        ids = paper_ids(self._graph, only_submissions=task.time == "submitted")
+        papers = self._progress.track(self._papers(ids), "Finding examples", len(ids))
+        entries = [entry for some in papers if (entry := self._entry(some))]
+        if not entries:
+            where = f" in the venue {setup.venue}" if setup.venue else ""
+            needs = task.needs or f"papers with {task.target.__name__} rows."
+            raise NotFoundError(f"The graph has no example of {task.name}{where}. It needs {needs}")
+        entries.sort(key=lambda entry: lot("order", entry.id))
+        if setup.folds:
+            return splits.by_folds(entries, setup.folds)
+        if setup.test_year or (setup.split or task.split) == "time":
+            return [splits.by_time(entries, setup.test_year)]
+        return [splits.by_paper(entries)]
+
+    def examples(self, entries: Sequence[Entry], limit: int | None) -> "Examples":
+        """Under a limit, as few as possible come from each paper."""
+        most = max((entry.examples for entry in entries), default=0)
+        size = sum(entry.examples for entry in entries)
+        if limit and limit < size:
+            totals = (sum(min(each, entry.examples) for entry in entries) for each in count(1))
+            most, size = next(at for at, total in enumerate(totals, 1) if total >= limit), limit
+        return Examples(self, [entry.id for entry in entries[:size]], most, size)
+
+    def stream(self, ids: Sequence[str], most: int | None, *, labelled: bool) -> Iterator[Example]:
+        setup = self._setup
+        kept = {Figure: setup.figures, Table: setup.tables, Review: setup.reviews}
+        without: list[type[Any]] = [record for record, is_kept in kept.items() if not is_kept]
+        for some in self._papers(ids):
+            posers: dict[Dossier, Poser] = {}
+            for paper, target in self._targets(some, labelled=labelled)[:most]:
+                if paper not in posers:
+                    posers[paper] = Poser(self._task, Layout(paper), self.hops, without)
+                yield posers[paper].example(target)
+
+    def owner(self, name: str) -> str:
+        """The id of a paper or a submission, from any way of naming it."""
+        row = self._graph.node(name)
+        id = (isinstance(row, Version) and (row.submission_id or row.paper_id)) or row.id
+        if not any(self._targets(some, labelled=False) for some in self._papers([id])):
+            raise NotFoundError(f"{id} has no example of {self._task.name}.")
+        return id
+
+    def _papers(self, ids: Sequence[str]) -> Iterator[list[Dossier]]:
+        for start in range(0, len(ids), _PAPERS_AT_A_TIME):
+            some = ids[start : start + _PAPERS_AT_A_TIME]
+            shelf = Shelf(self._graph, some)
+            yield from (list(dossiers(shelf, id, self._task.time)) for id in some)
+
+    def _targets(self, papers: Sequence[Dossier], *, labelled: bool) -> list[tuple[Dossier, Row]]:
+        task = self._task
+        found = [(paper, target) for paper in papers for target in task.targets(paper)]
+        found = [pair for pair in found if not labelled or task.is_labelled(pair[1])]
+        found.sort(key=lambda pair: lot(target_id(pair[1])))
+        return found[: self._setup.per_paper or task.per_paper]
+
+    def _entry(self, papers: Sequence[Dossier]) -> Entry | None:
+        if not papers:
+            return None
+        paper, submission = papers[0], papers[0].submission
+        venue = submission.venue if submission else "arXiv"
+        if not _terms(self._setup.venue) <= _terms(venue):
+            return None
+        if not (examples := len(self._targets(papers, labelled=True))):
+            return None
+        work = paper.id
+        if submission:
+            work = submission.paper_id or title_key(submission.title) or paper.id
+        given = next((name for name in SPLITS if SPLIT_CATEGORY + name in paper.categories), "")
+        return Entry(paper.id, work, examples, venue, paper.year, paper.is_late, given)
+
+
+class Examples:
+    """It has a length, and each pass over it reads the store again."""
+
+    def __init__(self, dataset: Dataset, ids: Sequence[str], most: int, size: int) -> None:
+        self._dataset, self._ids, self._most, self._size = dataset, ids, most, size
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Example]:
+        return islice(self._dataset.stream(self._ids, self._most, labelled=True), self._size)
+
+
+def _terms(venue: str) -> set[str]:
+    """So that `iclr2021` finds `ICLR.cc/2021/Conference`."""
+    return set(re.findall(r"[^\W\d_]+|\d+", venue.lower()))

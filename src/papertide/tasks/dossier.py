@@ -1,0 +1,186 @@
+"""One paper as it stood at the time that a task looks at it."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from papertide.records.graph import (
+    Change,
+    Citation,
+    Paragraph,
+    Review,
+    Revision,
+    RevisionReview,
+    Section,
+    Submission,
+    SubmissionAuthor,
+    Version,
+    VersionCategory,
+)
+from papertide.records.kinds import kind_of
+from papertide.records.paper import Paper
+from papertide.tasks import blinding
+from papertide.tasks.shelf import Shelf
+
+R = TypeVar("R")
+
+Time = Literal["latest", "submitted", "before-revision"]
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+class Dossier:
+    """`all(Class)` gives its rows of any table of the graph, and `get(Class, id)` one of them."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        id: str,
+        version: Version,
+        *,
+        blind: bool = False,
+        is_late: bool = False,
+        revision: Revision | None = None,
+    ) -> None:
+        self._shelf, self._version, self._blind, self._revision = shelf, version, blind, revision
+        self.id = id
+        self.submission = shelf.submissions.get(id)
+        self.is_late = is_late
+        """Its text should predate the reviews, and is not known to."""
+        self._rows: dict[type, list[Any]] = {}
+        self._by_id: dict[type, dict[str, Any]] = {}
+
+    @cached_property
+    def version(self) -> Version:
+        """It holds the title and the abstract, and stands for the paper in a question."""
+        version = self._version
+        if self.submission and not version.title:
+            version = replace(version, title=self.submission.title)
+        if self.submission and not version.abstract and not self._revision:
+            version = replace(version, abstract=self.submission.abstract)
+        return blinding.blind_version(version, self._names) if self._blind else version
+
+    @property
+    def year(self) -> int | None:
+        """The venue's, where it has one: a conference's papers are written the year before."""
+        if self.submission and (found := _YEAR.search(self.submission.venue)):
+            return int(found[0])
+        time = (self.submission and self.submission.time) or self._version.time
+        return time.year if time else None
+
+    def all(self, record: type[R]) -> list[R]:
+        if record not in self._rows:
+            self._rows[record] = self._read(record)
+        return self._rows[record]
+
+    def get(self, record: type[R], id: str | None) -> R | None:
+        if record not in self._by_id:
+            self._by_id[record] = {getattr(row, "id"): row for row in self.all(record)}  # noqa: B009
+        return self._by_id[record].get(id or "")
+
+    def revised(self, change: Change) -> Paragraph | None:
+        """What a paragraph became. The later version is never part of a neighbourhood."""
+        return self._later.get(change.after_id or "")
+
+    @cached_property
+    def cited(self) -> dict[str, Paper]:
+        """By citation, the cited papers that the graph had when this version appeared."""
+        own = self._version.paper_id or (self.submission and self.submission.paper_id)
+        ends = {c.id: c.paper_id for c in self.all(Citation) if c.paper_id not in (None, own)}
+        past = self._shelf.graph.as_of(self._version.time)
+        papers = {row.id: row for row in past.find(Paper, id=set(ends.values()))}
+        return {id: papers[end] for id, end in ends.items() if end in papers}
+
+    @cached_property
+    def categories(self) -> set[str]:
+        """Those of any of its versions."""
+        versions = self._shelf.versions(self.id)
+        edges = (self._shelf.rows(VersionCategory, "version_id", each.id) for each in versions)
+        return {edge.category_id for some in edges for edge in some}
+
+    @cached_property
+    def _later(self) -> dict[str, Paragraph]:
+        after = (self._revision and self._revision.after_id) or ""
+        return {row.id: row for row in self._shelf.rows(Paragraph, "version_id", after)}
+
+    @cached_property
+    def _names(self) -> list[str]:
+        listed = self._shelf.rows(SubmissionAuthor, "submission_id", self.id)
+        return [each.name for each in listed] + [each.name for each in self._version.byline]
+
+    def _read(self, record: type[Any]) -> list[Any]:
+        single = {Version: self.version, Submission: self.submission, Revision: self._revision}
+        if record in single:
+            return [single[record]] if single[record] else []
+        if record is Review:
+            return self._notes()
+        keys = kind_of(record).foreign_keys
+        owners: dict[str, type[Any]] = {
+            "version_id": Version,
+            "paragraph_id": Paragraph,
+            "revision_id": Revision,
+            "submission_id": Submission,
+        }
+        field = next((name for name in owners if name in keys), None)
+        if field is None:
+            return []
+        rows = [
+            row
+            for owner in self.all(owners[field])
+            for row in self._shelf.rows(record, field, owner.id)
+        ]
+        if self._blind and record is Paragraph:
+            sections = self._shelf.rows(Section, "version_id", self._version.id)
+            return blinding.blind_paragraphs(rows, sections, self._version, self._names)
+        return [blinding.blind_caption(row, self._names) for row in rows] if self._blind else rows
+
+    def _notes(self) -> list[Review]:
+        notes = self._shelf.rows(Review, "submission_id", self.id)
+        if revision := self._revision:
+            linked = {edge.review_id for edge in self.all(RevisionReview)}
+            notes = [n for n in notes if n.id in linked or _is_by(n.time, revision.time)]
+        return [blinding.without_afterword(note) for note in notes]
+
+
+def dossiers(shelf: Shelf, id: str, time: Time) -> Iterator[Dossier]:
+    """None for a submission that was withdrawn."""
+    submission, versions = shelf.submissions.get(id), shelf.versions(id)
+    if submission and submission.withdrawn:
+        return
+    if time == "before-revision":
+        for version in versions:
+            for revision in shelf.rows(Revision, "before_id", version.id):
+                yield Dossier(shelf, id, version, revision=revision)
+    elif time == "latest":
+        if versions:
+            yield Dossier(shelf, id, _with_text(shelf, versions[::-1]))
+    elif submission:
+        yield _as_submitted(shelf, submission, versions)
+
+
+def _as_submitted(shelf: Shelf, submission: Submission, versions: Sequence[Version]) -> Dossier:
+    """arXiv's text, which has figures and tables, goes before the submission's own."""
+    notes = shelf.rows(Review, "submission_id", submission.id)
+    reviewed = min((n.time for n in notes if n.time and n.kind == "review"), default=None)
+    deadline = reviewed or submission.time
+    own = [v for v in versions if v.number == 1 or _is_by(v.time, deadline)]
+    linked = [v for v in shelf.versions(submission.paper_id or "") if _is_by(v.time, deadline)]
+    readable = [v for v in linked if shelf.rows(Paragraph, "version_id", v.id)]
+    if early := own + readable:
+        return Dossier(shelf, submission.id, _with_text(shelf, early[::-1]), blind=True)
+    version = _with_text(shelf, versions) if versions else Version(submission.id)
+    return Dossier(shelf, submission.id, version, blind=True, is_late=True)
+
+
+def _with_text(shelf: Shelf, versions: Sequence[Version]) -> Version:
+    """The first that has paragraphs, or else the first."""
+    if len(versions) == 1:
+        return versions[0]
+    return next((v for v in versions if shelf.rows(Paragraph, "version_id", v.id)), versions[0])
+
+
+def _is_by(time: dt.datetime | None, deadline: dt.datetime | None) -> bool:
+    return time is not None and deadline is not None and time <= deadline

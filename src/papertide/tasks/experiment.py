@@ -1,0 +1,257 @@
+"""A task on a library's graph: its examples, and the models that are run on them."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from papertide.daily.home import open_meaning
+from papertide.errors import InputError, NotFoundError, ServiceError
+from papertide.files import read_bytes
+from papertide.records.progress import SILENT, Progress
+from papertide.records.text import counted
+from papertide.tasks import exporting, running
+from papertide.tasks.aids import Aids
+from papertide.tasks.dataset import Dataset, Examples, Setup
+from papertide.tasks.example import Example, Prediction
+from papertide.tasks.metrics import DEFAULTS, Scorer
+from papertide.tasks.model import Context, Model
+from papertide.tasks.predicting import predictions
+from papertide.tasks.registry import Registry
+from papertide.tasks.runs import RUNS, Run, Score
+from papertide.tasks.seeding import lot
+from papertide.tasks.splits import SPLITS, Division
+from papertide.tasks.task import Task
+
+if TYPE_CHECKING:
+    from papertide.library import Library
+    from papertide.providers.embedder import Vectors
+
+B = TypeVar("B", bound=BaseModel)
+
+_LARGEST_SEED = 2**32 - 1
+
+
+class Experiment:
+    """`setup` takes the fields of `Setup`, such as `hops=3` or `figures=False`.
+
+    `files` are Python files with tasks and models. Use it in a `with` block, or call `close`.
+    """
+
+    def __init__(
+        self,
+        library: "Library",
+        task: str | type[Task],
+        *,
+        files: Sequence[str | Path] = (),
+        progress: Progress = SILENT,
+        **setup: Any,
+    ) -> None:
+        self._library, self._progress, self._registry = library, progress, Registry(files)
+        self.task, self.setup = self._registry.task(task), _validated(Setup, setup, "option")
+        self._resources = ExitStack()
+        opening = open_meaning(library.path, library.settings, progress)
+        self._meaning = self._resources.enter_context(opening)
+        aids = Aids(self._meaning, library.language_model, progress)
+        self._dataset = Dataset(library.graph, self.task(aids), self.setup, progress)
+
+    @classmethod
+    def of(cls, library: "Library", run: Run, progress: Progress = SILENT) -> Self:
+        """The one that made a saved run."""
+        return cls(library, run.task, files=run.files, progress=progress, **run.setup.model_dump())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def examples(self, split: str = "train") -> Examples:
+        """Those of `train`, `validation` or `test`, with their labels."""
+        if split not in SPLITS:
+            raise InputError(f"A split is one of {', '.join(SPLITS)}; not {split!r:.40}.")
+        return self._examples(self._dataset.divisions[0], split, "test")
+
+    def scored(self, on: str = "test") -> Iterator[Example]:
+        """Those that a run is scored on, over all folds."""
+        for division in self._dataset.divisions:
+            yield from self._examples(division, on, on)
+
+    def export(self, folder: str | Path, format: str = "jsonl") -> dict[str, int]:
+        """Write a file for each split that has examples. Returns how many they have."""
+        suffix, sizes = exporting.suffix_of(format), {}
+        for split in SPLITS:
+            examples, path = self.examples(split), Path(folder) / f"{split}{suffix}"
+            if size := len(examples):
+                exporting.write(path, self.task, self._progress.track(examples, path.name, size))
+            sizes[split] = size
+        for caveat in self._dataset.divisions[0].caveats:
+            self._progress.notice(caveat)
+        return sizes
+
+    def run(
+        self,
+        model: str | type[Model] | None = None,
+        *,
+        seed: int = 0,
+        options: Mapping[str, Any] | None = None,
+        on: str = "test",
+        judge: bool = False,
+    ) -> Run:
+        """Train, score on `test` or `validation`, and save. By default `best`, or `copy`."""
+        default = "copy" if self.task.kind == "generation" else "best"
+        chosen = self._registry.model(model or default, self.task)
+        settled = _validated(chosen.Options, options or {}, f"option of {chosen.name}")
+        if on not in SPLITS[1:] or not 0 <= seed <= _LARGEST_SEED:
+            raise InputError(f"Score on test or validation, with a seed from 0 to {_LARGEST_SEED}.")
+        scorer, parts = self._scorer(judge), self._parts(on)
+        facts = self._facts(chosen, settled, seed, on)
+        id = self._run_id(facts, judge)
+        work = self._library.path / "tasks/unfinished" / id
+        work.mkdir(parents=True, exist_ok=True)
+        with _alone(work):
+            outcomes = [
+                outcome
+                for at, part in enumerate(parts)
+                for outcome in running.Fold(work / str(at), self._progress).outcomes(
+                    partial(self._model, chosen, settled, seed),
+                    part["train"],
+                    part["validation"] if on == "test" else part["inner"],
+                    part[on],
+                    scorer,
+                )
+            ]
+            draws, divisions = scorer.draws(outcomes), self._dataset.divisions
+            run = Run(
+                id=id,
+                split=divisions[0].method,
+                examples={name: len(parts[0][name]) for name in SPLITS} | {on: len(outcomes)},
+                papers=len({outcome["paper"] for outcome in outcomes}),
+                scored=f"{lot(*sorted(outcome['id'] for outcome in outcomes)):016x}",
+                metrics={name: Score.of(each) for name, each in draws.items()},
+                caveats=sorted({caveat for each in divisions for caveat in each.caveats}),
+                **facts,
+            )
+            running.finish(work, self._library.path / RUNS / id, run, draws, outcomes)
+        return run
+
+    def predict(self, run: Run, papers: Sequence[str] = ()) -> Iterator[tuple[Example, Prediction]]:
+        """With a run's saved model: on these papers or submissions, or else on the test split."""
+        chosen = self._registry.model(run.model, self.task)
+        folder = self._library.path / RUNS / run.id
+        model = self._model(chosen, chosen.Options(**run.options), run.seed, folder)
+        if chosen.fit is not Model.fit and chosen.load is Model.load:
+            raise InputError(f"The model {run.model} has no `save` and `load`, so it was not kept.")
+        ids = [self._dataset.owner(name) for name in papers]
+        model.load(folder / running.MODEL_FOLDER)
+        examples = self._dataset.stream(ids, None, labelled=False) if ids else self.examples("test")
+        return predictions(model, examples)
+
+    def _examples(self, division: Division, split: str, on: str) -> Examples:
+        limit = (split == on and self.setup.test_limit) or self.setup.limit
+        return self._dataset.examples(division.papers[split], limit)
+
+    def _parts(self, on: str) -> list[dict[str, Examples]]:
+        """A model that is scored on validation gets some of its training papers in its place."""
+        parts = []
+        for division in self._dataset.divisions:
+            part = {name: self._examples(division, name, on) for name in SPLITS}
+            if empty := [name for name in ("train", on) if not part[name]]:
+                papers = counted(sum(map(len, division.papers.values())), "paper")
+                raise NotFoundError(
+                    f"{self.task.name} has examples from {papers}, and none is left for "
+                    f"{empty[0]}. It needs more {self.task.needs or 'papers.'}"
+                )
+            if on == "validation":
+                entries = division.papers["train"]
+                held = len(entries) // 8
+                part["inner"] = self._dataset.examples(entries[:held], self.setup.limit)
+                part["train"] = self._dataset.examples(entries[held:], self.setup.limit)
+            parts.append(part)
+        return parts
+
+    def _scorer(self, judge: bool) -> Scorer:
+        metrics = [*(self.task.metrics or DEFAULTS[self.task.kind]), *["judge"] * judge]
+        if "sbert" in metrics and self._meaning.vectors(["Is there a model?"]) is None:
+            self._progress.notice("There is no embedder, so sbert is left out.")
+            metrics.remove("sbert")
+        scorer = Scorer(self.task.kind, metrics)
+        if "judge" in metrics and self._library.language_model is None:
+            raise InputError("The judge needs a language model. Name one in the `llm` settings.")
+        return scorer
+
+    def _facts(self, model: type[Model], options: BaseModel, seed: int, on: str) -> dict[str, Any]:
+        settings = self._library.settings
+        backbones = settings.tasks.model_dump(exclude_defaults=True, exclude={"device"})
+        if settings.embedder.model != type(settings.embedder)().model:
+            backbones["embedder"] = settings.embedder.model
+        if self._library.language_model:
+            backbones["llm"] = self._library.language_model.name
+        return {
+            "task": self.task.name,
+            "model": model.name,
+            "seed": seed,
+            "options": options.model_dump(mode="json", exclude_defaults=True),
+            "backbones": backbones,
+            "setup": self.setup,
+            "files": [str(file) for file in self._registry.files],
+            "on": on,
+        }
+
+    def _run_id(self, facts: Mapping[str, Any], judge: bool) -> str:
+        """Equal runs on equal data have one id, and so find each other's checkpoints."""
+        sources = [read_bytes(file) for file in self._registry.files]
+        data = [division.papers for division in self._dataset.divisions]
+        stamp = lot(json.dumps(facts, default=str, sort_keys=True), judge, sources, data)
+        return f"{self.task.name}-{facts['model']}-{stamp % 2**32:08x}"
+
+    def _model(self, model: type[Model], options: Model.Options, seed: int, folder: Path) -> Model:
+        library, task = self._library, self.task
+        context = Context(
+            task=task.name,
+            kind=task.kind,
+            instructions=task.instructions,
+            hops=self._dataset.hops,
+            seed=seed,
+            settings=library.settings,
+            progress=self._progress,
+            checkpoints=folder,
+            cache=library.path / "cache",
+            embed=self._embed,
+            language_model=library.language_model,
+        )
+        return model(context, options)
+
+    def _embed(self, texts: Sequence[str]) -> "Vectors":
+        if (vectors := self._meaning.vectors(texts)) is None:
+            raise ServiceError("This model needs the embedder, which is off or cannot be loaded.")
+        return vectors
+
+
+def _validated(shape: type[B], given: Mapping[str, Any], noun: str) -> B:
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            known = ", ".join(shape.model_fields) or "none"
+            raise InputError(f"There is no {noun} called {name!r:.60}. It has: {known}.") from None
+        raise InputError(f"{name} cannot be {problem['input']!r:.60}. {problem['msg']}.") from None
+
+
+@contextmanager
+def _alone(work: Path) -> Iterator[None]:
+    try:
+        with FileLock(work.with_name(f"{work.name}.lock"), timeout=0):
+            yield
+    except Timeout as error:
+        raise InputError(f"The run {work.name} is already under way.") from error

@@ -1,0 +1,108 @@
+"""Baselines on fixed vectors of words or of meaning.
+
+They classify by logistic regression, rank by cosine, and write what the nearest training example
+had as its answer.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import linear_kernel
+
+from papertide.records.text import words
+from papertide.tasks.aids import passages
+from papertide.tasks.example import Example, Prediction
+from papertide.tasks.models.base import Learner, around, asked, whole
+
+
+def terms(text: str) -> list[str]:
+    """Never none: a vectoriser refuses texts that have no word between them."""
+    return words(text) or [""]
+
+
+def term_weights(**options: Any) -> Any:
+    return TfidfVectorizer(tokenizer=terms, token_pattern=None, sublinear_tf=True, **options)
+
+
+def logistic(rows: Any, labels: Sequence[object], strength: float = 1.0) -> Any:
+    """The classes weigh the same, so that a chance above a half means yes."""
+    if len(set(labels)) < 2:
+        return DummyClassifier().fit(rows, labels)
+    return LogisticRegression(C=strength, class_weight="balanced", max_iter=1000).fit(rows, labels)
+
+
+def chances(classifier: Any, rows: Any) -> Any:
+    return classifier.predict_proba(rows) @ classifier.classes_.astype(float)
+
+
+class _OnVectors(Learner):
+    kinds = ("classification", "ranking", "generation")
+
+    @abstractmethod
+    def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
+        """What `row` needs, and a row for each example."""
+
+    @abstractmethod
+    def row(self, space: Any, example: Example) -> Any: ...
+
+    @abstractmethod
+    def closeness(self, example: Example) -> Any:
+        """Of each candidate to the query."""
+
+    def learn(self, examples: Iterable[Example]) -> Any:
+        if self.context.kind == "ranking":
+            return None
+        labels: list[object] = []
+
+        def noted() -> Iterator[Example]:
+            for example in examples:
+                labels.append(example.label)
+                yield example
+
+        space, rows = self.learn_rows(noted())
+        is_writer = self.context.kind == "generation"
+        return space, (rows, labels) if is_writer else logistic(rows, labels)
+
+    def answer(self, example: Example) -> Prediction:
+        if self.context.kind == "ranking":
+            return list(self.closeness(example))
+        space, fitted = self.learnt
+        if self.context.kind == "classification":
+            return float(chances(fitted, self.row(space, example))[0])
+        rows, labels = fitted
+        return str(labels[linear_kernel(self.row(space, example), rows).argmax()])
+
+
+class Tfidf(_OnVectors):
+    name = "tfidf"
+
+    def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
+        weights = term_weights()
+        return weights, weights.fit_transform(map(whole, examples))
+
+    def row(self, space: Any, example: Example) -> Any:
+        return space.transform([whole(example)])
+
+    def closeness(self, example: Example) -> Any:
+        rows = term_weights().fit_transform([asked(example), *example.candidate_texts])
+        return linear_kernel(rows[0], rows[1:])[0]
+
+
+class Embedding(_OnVectors):
+    name = "embedding"
+
+    def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
+        return None, np.vstack([self.row(None, example) for example in examples])
+
+    def row(self, space: Any, example: Example) -> Any:
+        return self.context.embed(["\n".join([asked(example), *around(example)[:3]])])
+
+    def closeness(self, example: Example) -> Any:
+        """The embedder reads only a text's start, so a long query is the mean of its passages."""
+        query = self.context.embed(passages(asked(example))).mean(axis=0)
+        return self.context.embed(example.candidate_texts) @ query

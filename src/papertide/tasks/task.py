@@ -1,0 +1,92 @@
+"""What a task declares. Splitting, walking and hiding are done for it."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from papertide.records.graph import Citation, Figure, Paragraph, Section, Table, Version
+from papertide.records.kinds import KINDS, kind_of
+from papertide.tasks.aids import Aids
+from papertide.tasks.dossier import Dossier, Time
+from papertide.tasks.example import Kind
+
+Row = Any
+"""A node or an edge: an instance of a class in `papertide.graph`."""
+Metric = str | Callable[[Any, Any], float]
+"""A name, or a function of one example's label and prediction."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A row that was changed with `dataclasses.replace` is shown as it is given here."""
+
+    query: Sequence[Row]
+    label: bool | str | Sequence[Row]
+    """Yes or no, a text, or the right candidates."""
+    candidates: Sequence[Row] = ()
+    near: Sequence[Row] = ()
+    """Nodes to join to the query, though the graph does not."""
+    hide: Collection[Row] = ()
+    """Nodes to leave out, beyond what is hidden anyway."""
+
+
+class Task:
+    """Subclass it, with a `name`, a `kind` and a `target`.
+
+    That is enough to rank the far end of an edge, or with a `label` to predict a node's field.
+    For anything else, override `question`.
+    """
+
+    name: ClassVar[str]
+    kind: ClassVar[Kind]
+    target: ClassVar[type]
+    """The class of the node or edge that an example is about."""
+    label: ClassVar[str] = ""
+    """The target's field to predict, which is hidden together with its copies."""
+    hops: ClassVar[int] = 2
+    types: ClassVar[Collection[type]] = (Version, Section, Paragraph, Figure, Table, Citation)
+    """What the neighbourhood may hold. `Version` is the paper's title and abstract."""
+    time: ClassVar[Time] = "latest"
+    split: ClassVar[Literal["paper", "time"]] = "paper"
+    per_paper: ClassVar[int | None] = None
+    """The most examples drawn from one paper."""
+    metrics: ClassVar[Sequence[Metric]] = ()
+    """The first is the headline. By default, those of the kind."""
+    instructions: ClassVar[str] = ""
+    """For a language model."""
+    needs: ClassVar[str] = ""
+    """Which data it runs on and how to get it, for a user who has none."""
+
+    def __init__(self, aids: Aids) -> None:
+        self.aids = aids
+
+    def targets(self, paper: Dossier) -> Iterable[Row]:
+        """Override it to choose among them. It should be quick: it is also used for counting."""
+        rows: list[Row] = paper.all(self.target)
+        if self.kind == "generation" and self.label:
+            return [row for row in rows if getattr(row, self.label)]
+        return rows
+
+    def is_labelled(self, target: Row) -> bool:
+        """A target that is not belongs to no split, but can be predicted."""
+        return True
+
+    def question(self, target: Row, paper: Dossier) -> Question:
+        if self.kind != "ranking":
+            value = getattr(target, self.label)
+            return Question([target], str(value) if self.kind == "generation" else bool(value))
+        (near, source), (far, answer) = ends(target)
+        edges: list[Row] = [edge for edge in paper.all(self.target) if ends(edge)[0][1] == source]
+        # What else the source points to is right too, and so is no rival.
+        others = {ends(edge)[1][1] for edge in edges} - {answer}
+        rivals = [row for row in paper.all(far) if row.id not in others]
+        return Question([paper.get(near, source)], [paper.get(far, answer)], rivals)
+
+
+def ends(edge: Row) -> list[tuple[type[Any], str]]:
+    """The class and the id at each end."""
+    kind = kind_of(type(edge))
+    return [
+        (KINDS[kind.foreign_keys[name].table].record, getattr(edge, name))
+        for name in kind.ends or ()
+    ]
