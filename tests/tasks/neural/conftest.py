@@ -33,7 +33,7 @@ def backbones(tmp_path_factory):
         "num_hidden_layers": 1,
         "num_attention_heads": 2,
         "max_position_embeddings": 66,
-        "initializer_range": 0.3,
+        "initializer_range": 0.15,
     }
     torch.manual_seed(0)
     models = {

@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -31,7 +32,7 @@ def far_answer(number, distance):
         nodes += (Node("paragraph", "sand", 1),) * distance
         path.append(3 if candidate == right else len(nodes) - 1)
         edges += [Edge(path[1], "cites", candidate)]
-        edges += [Edge(b, "next", a) for a, b in zip(path[1:], path[2:], strict=False)]
+        edges += [Edge(b, "next", a) for a, b in pairwise(path[1:])]
     return Example(str(number), str(number), nodes, tuple(edges), (3,), (0, 1, 2), (right,))
 
 
