@@ -1,0 +1,1 @@
+"""Reading reports: pure functions of a paper, its text and a profile."""
