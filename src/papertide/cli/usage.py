@@ -8,6 +8,7 @@ import typer
 from papertide.cli.common import open_library
 from papertide.cli.output import JsonFlag, show, show_json, show_table
 from papertide.records.text import counted
+from papertide.records.usage import EMBEDDING
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -20,7 +21,7 @@ def usage(
     """Show the tokens that language models took, by day and purpose."""
     with open_library() as library:
         rows, budget = library.usage(days), library.settings.llm.daily_tokens
-        today = sum(row.tokens for row in library.usage(1))
+        today = sum(row.tokens for row in library.usage(1) if row.purpose != EMBEDDING)
     if as_json:
         show_json({"today": today, "daily_tokens": budget, "usage": list(map(asdict, rows))})
         return

@@ -1,6 +1,7 @@
 """An open home: the things that every step of the loop works with."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
@@ -9,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from papertide.config import Settings
 from papertide.features.meaning import Meaning
-from papertide.providers.embedder import OnnxEmbedder
+from papertide.providers.embedder import Embedder, OnnxEmbedder
 from papertide.records.paper import Paper
 from papertide.records.progress import Progress
-from papertide.records.usage import Usage
+from papertide.records.usage import EMBEDDING, Usage
 from papertide.store import papers
 from papertide.store.cache import ContentCache
 from papertide.store.database import Database
@@ -30,13 +31,27 @@ REPLY_FILE = "cache/replies.db"
 
 
 @contextmanager
-def open_meaning(home: Path, settings: Settings, progress: Progress) -> Iterator[Meaning]:
-    cache = VectorCache(home / VECTOR_FILE)
-    embedder = OnnxEmbedder(settings.embedder, progress) if settings.embedder.enabled else None
-    try:
-        yield Meaning(embedder, cache, progress)
-    finally:
-        cache.close()
+def open_meaning(
+    home: Path, settings: Settings, progress: Progress, spent: Counter[str] | None = None
+) -> Iterator[Meaning]:
+    """What an endpoint takes for embedding is added to `spent`."""
+    chosen = settings.embedder
+    is_remote = bool(chosen.preset or chosen.url)
+    embedder: Embedder | None = None
+    with ExitStack() as stack:
+        if chosen.enabled and is_remote:
+            from papertide.providers.centring import Centred
+            from papertide.providers.endpoint import Endpoint
+            from papertide.providers.endpoint_embedder import EndpointEmbedder
+
+            endpoint = Endpoint("embedder", chosen, settings.llm.timeout)
+            stack.callback(endpoint.close)
+            counts = Counter[str]() if spent is None else spent
+            embedder = Centred(EndpointEmbedder(chosen.model, endpoint, counts))
+        elif chosen.enabled:
+            embedder = OnnxEmbedder(chosen, progress)
+        cache = stack.enter_context(closing(VectorCache(home / VECTOR_FILE)))
+        yield Meaning(embedder, cache, progress, may_change=is_remote)
 
 
 class Home:
@@ -48,7 +63,10 @@ class Home:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
             self.database = stack.enter_context(closing(Database(location)))
             upgrade(self.database)
-            self.meaning = stack.enter_context(open_meaning(path, settings, progress))
+            self._ledger, self._embedded = Ledger(self.database, now), Counter[str]()
+            stack.callback(self._count_embedding)
+            meaning = open_meaning(path, settings, progress, self._embedded)
+            self.meaning = stack.enter_context(meaning)
             self._resources = stack.pop_all()
 
     @cached_property
@@ -71,10 +89,11 @@ class Home:
         settings, keep = self.settings.llm, self._resources.enter_context
         endpoint = keep(closing(Endpoint("llm", settings, settings.timeout)))
         replies = keep(closing(ContentCache(self.path / REPLY_FILE, "replies", "reply")))
-        return ChatModel(name, settings, endpoint, Ledger(self.database, self.now), replies)
+        return ChatModel(name, settings, endpoint, self._ledger, replies)
 
     def usage(self, days: int) -> list[Usage]:
-        return Ledger(self.database, self.now).last(days)
+        self._count_embedding()
+        return self._ledger.last(days)
 
     def papers(self, ids: Iterable[str]) -> dict[str, Paper]:
         with self.database.reading() as connection:
@@ -87,3 +106,9 @@ class Home:
 
     def close(self) -> None:
         self._resources.close()
+
+    def _count_embedding(self) -> None:
+        """Afterwards, because texts may be embedded while the store is locked."""
+        if self._embedded:
+            self._ledger.add(EMBEDDING, self.settings.embedder.model, self._embedded)
+            self._embedded.clear()

@@ -46,7 +46,8 @@ def first_profile(home: Home, brought: Brought) -> Profile:
         raise InputError(" ".join(problems))
     for problem in problems:
         home.progress.notice(f"Left out: {problem}")
-    profile = cold_start(_within_limit(home, sources), home.meaning, tidy(brought.about))
+    sources, about = _within_limit(home, sources), tidy(brought.about)
+    profile = cold_start(sources, home.meaning, about, home.language_model, home.progress)
     # Embedded now, so that the first digest is as quick as any other.
     home.meaning.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
     followed = categories or suggest_categories(profile.directions, home.meaning)

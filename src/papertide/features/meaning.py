@@ -12,6 +12,8 @@ from papertide.store.vectors import VectorCache
 
 _SAVE_EVERY = 64
 _SHOW_PROGRESS_FROM = 150
+_PROBE = "We measure how the tides of a distant moon warm the ocean beneath its ice."
+_SAME_MODEL = 0.97
 
 
 class Meaning:
@@ -20,11 +22,15 @@ class Meaning:
         embedder: Embedder | None = None,
         cache: VectorCache | None = None,
         progress: Progress = SILENT,
+        *,
+        may_change: bool = False,
     ) -> None:
+        """`may_change` if another model can come to answer under the embedder's name."""
         self._embedder = embedder
         self._cache = cache
         self._progress = progress
         self._known: dict[bytes, bytes] = {}
+        self._is_verified = not may_change
 
     @property
     def model(self) -> str:
@@ -35,12 +41,9 @@ class Meaning:
         """A unit row for each text, or None if the caller must make do with words."""
         if self._embedder is None or not texts:
             return None
-        keys = [hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts]
-        missing = {
-            key: text for key, text in zip(keys, texts, strict=True) if key not in self._known
-        }
+        keys = list(map(_key, texts))
         try:
-            self._obtain(self._embedder, missing)
+            self._obtain(self._embedder, dict(zip(keys, texts, strict=True)))
         except ServiceError as error:
             self._progress.notice(f"Ranking on words alone. {error}")
             self._embedder = None
@@ -49,9 +52,12 @@ class Meaning:
         return halves.reshape(len(keys), -1).astype(np.float32)
 
     def _obtain(self, embedder: Embedder, texts: dict[bytes, str]) -> None:
-        if self._cache and texts:
-            self._known.update(self._cache.get(embedder.name, list(texts)))
         keys = [key for key in texts if key not in self._known]
+        if self._cache and keys:
+            self._known.update(self._cache.get(embedder.name, keys))
+            if not self._is_verified and any(key not in self._known for key in keys):
+                self._verify(embedder, self._cache)
+            keys = [key for key in texts if key not in self._known]
         tracker = self._progress if len(keys) >= _SHOW_PROGRESS_FROM else SILENT
         batch = []
         for key in tracker.track(keys, "Embedding papers", len(keys)):
@@ -64,3 +70,20 @@ class Meaning:
                 if self._cache:
                     self._cache.put(embedder.name, fresh)
                 batch = []
+
+    def _verify(self, embedder: Embedder, cache: VectorCache) -> None:
+        """A known text tells whether the cached vectors are still this model's."""
+        key, fresh = _key(_PROBE), embedder.embed([_PROBE])[0].astype("<f2")
+        kept = cache.get(embedder.name, [key]).get(key)
+        old = np.frombuffer(kept or b"", dtype="<f2").astype(np.float32)
+        if old.shape != fresh.shape or old @ fresh < _SAME_MODEL:
+            if kept:
+                self._progress.notice(f"{embedder.name} has changed; its old vectors are dropped.")
+                cache.forget(embedder.name)
+                self._known.clear()
+            cache.put(embedder.name, {key: fresh.tobytes()})
+        self._is_verified = True
+
+
+def _key(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=16).digest()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, Unpack, cast
 from papertide.errors import InputError, NotFoundError
 from papertide.graph.linking import link_submissions, resolve_stored, settle, title_index_key
 from papertide.graph.versions import keep_version
-from papertide.graph.view import GraphView
+from papertide.graph.view import GraphView, Named
 from papertide.records.document import Document
 from papertide.records.graph import Citation, Node
 from papertide.records.ingest import Job, Options, Tally
@@ -133,6 +133,22 @@ class Graph(GraphView):
         settle(self._home)
         ask_scholar(self._home)
         return link_submissions(self._home)
+
+    def enrich(
+        self,
+        *names: Named,
+        only: Sequence[str] = (),
+        limit: int | None = None,
+        refresh: bool = False,
+    ) -> dict[str, Tally]:
+        """Fill the generated columns of these papers or submissions; with none named, of all.
+
+        The parts are `revisions`, `summaries` and `figures`. `limit` is for the rows of each.
+        """
+        from papertide.graph.enrich.run import Enrichment
+
+        versions = {each.id for name in names for each in self.versions(name)} if names else None
+        return Enrichment(self._home, versions, limit, refresh=refresh).run(only)
 
 
 def _put(connection: Connection, row: object) -> None:

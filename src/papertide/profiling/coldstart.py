@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from papertide.errors import InputError
+from papertide.errors import InputError, ModelError
 from papertide.features.meaning import Meaning
 from papertide.features.people import LARGEST_TEAM, name_key
 from papertide.features.phrases import key_phrases, overlaps, plain
 from papertide.features.similarity import similarity
 from papertide.profiling.description import Description, read_description
 from papertide.profiling.edits import MOST_DIRECTIONS, by_weight, same
+from papertide.profiling.extraction import extract
 from papertide.profiling.grouping import DESCRIBES, closeness, subjects
 from papertide.profiling.naming import describe_directions
+from papertide.providers.language import LanguageModel
 from papertide.records.paper import Paper
 from papertide.records.profile import STATED_WEIGHT, Direction, Pick, Preferences, Profile
+from papertide.records.progress import SILENT, Progress
 from papertide.records.text import counted
 
 LONGEST_DESCRIPTION = 20_000
@@ -43,13 +46,29 @@ class _Draft:
     loose: list[Paper] = field(default_factory=list)
 
 
-def cold_start(sources: Sequence[Source], meaning: Meaning, about: str = "") -> Profile:
+def cold_start(
+    sources: Sequence[Source],
+    meaning: Meaning,
+    about: str = "",
+    model: LanguageModel | None = None,
+    progress: Progress = SILENT,
+) -> Profile:
+    """A `model` reads what the reader wrote about themselves. It never sees a paper."""
+
+    def read(source: Source) -> Description:
+        found = read_description(source.text, related)
+        try:
+            return extract(model, source.text, found) if model and source.text.strip() else found
+        except ModelError as error:
+            progress.notice(f"Read {source.origin} without the language model. {error}")
+            return found
+
     def related(first: str, second: str) -> bool:
         return bool(similarity(meaning, [first], [second])[0, 0] >= _RELATED)
 
     if any(len(source.text) > LONGEST_DESCRIPTION for source in sources):
         raise InputError(f"A description has at most {LONGEST_DESCRIPTION:,} characters.")
-    said = [(source.origin, read_description(source.text, related)) for source in sources]
+    said = [(source.origin, read(source)) for source in sources]
     origins = {paper.id: source.origin for source in reversed(sources) for paper in source.papers}
     seeds = list({paper.id: paper for source in sources for paper in source.papers}.values())
     drafts = _stated(said)

@@ -1,8 +1,9 @@
 """Reading a reader's reply to a digest, clause by clause, with no language model."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from papertide.errors import InputError, PapertideError
 from papertide.profiling.edits import apply_edit, describe_edit
@@ -36,6 +37,12 @@ _ONLY_NUMBERS = re.compile(rf"(?:(?:and|or) )?{NUMBERS}")
 _SINGLE_ITEMS = re.compile(r"(?:(?:and|or) )?[\d-]+(?: (?:and|or) [\d-]+)?")
 
 
+class Paraphrase(NamedTuple):
+    clause: str
+    command: str
+    """What it asks for, in words that the rules know."""
+
+
 @dataclass(slots=True)
 class _Reading:
     profile: Profile
@@ -44,6 +51,12 @@ class _Reading:
     edits: list[Edit] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     not_understood: list[str] = field(default_factory=list)
+
+    def take(self, clause: str, shown: Sequence[str], papers: Papers) -> None:
+        if verdict := read_verdict(clause, shown):
+            self.take_verdict(verdict, len(shown))
+        else:
+            self.take_wish(clause, papers)
 
     def take_verdict(self, verdict: Verdict, size: int) -> None:
         # In "not 2, 1-3" the reader singled out 2, so a rejection stands.
@@ -74,19 +87,37 @@ class _Reading:
             self.changes.append(describe_edit(self.profile, edit))
             self.profile = apply_edit(self.profile, edit)
 
+    def take_paraphrase(self, said: Paraphrase, shown: Sequence[str], papers: Papers) -> None:
+        """It is told back, and never overrules what the reader said by number."""
+        trial = _Reading(self.profile)
+        trial.take(said.command, shown, papers)
+        if trial.not_understood or trial.wanted.keys() & self.wanted.keys():
+            return
+        self.changes.append(f"The language model read “{said.clause}” as “{said.command}”")
+        self.take(said.command, shown, papers)
+        self.not_understood = [each for each in self.not_understood if each != said.clause]
+
 
 def read_reply(
-    text: str, shown: Sequence[str], profile: Profile, papers: Papers = tuple
+    text: str,
+    shown: Sequence[str],
+    profile: Profile,
+    papers: Papers = tuple,
+    paraphrase: Callable[[Sequence[str]], list[Paraphrase]] = lambda _: [],
 ) -> tuple[Feedback, list[str]]:
-    """What the reply says about the papers `shown`, and the parts that were not understood."""
+    """What the reply says about the papers `shown`, and the parts that were not understood.
+
+    `paraphrase` is given the clauses that the rules can make nothing of, if there are any.
+    """
     if len(text) > LONGEST_REPLY:
         raise InputError(f"A reply has at most {LONGEST_REPLY:,} characters.")
     reading = _Reading(profile)
-    for clause in _clauses(text):
-        if verdict := read_verdict(clause, shown):
-            reading.take_verdict(verdict, len(shown))
-        else:
-            reading.take_wish(clause, papers)
+    clauses = list(_clauses(text))
+    for clause in clauses:
+        reading.take(clause, shown, papers)
+    if unread := [clause for clause in clauses if clause in reading.not_understood]:
+        for said in paraphrase(unread):
+            reading.take_paraphrase(said, shown, papers)
     wanted = reading.wanted
     feedback = Feedback(
         text=text,

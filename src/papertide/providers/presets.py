@@ -10,7 +10,6 @@ class Service:
     takes_schemas: bool = True
     no_thinking: Mapping[str, object] = field(default_factory=dict)
     """Fields of a request that keep a model from spending its tokens on thoughts."""
-    embedding_batch: int = 64
 
 
 _TEMPLATE_SWITCH = {"chat_template_kwargs": {"enable_thinking": False}}

@@ -3,6 +3,9 @@
 import datetime as dt
 from dataclasses import dataclass
 
+EMBEDDING = "embedding"
+"""The one purpose that the daily budget does not cover."""
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from sqlalchemy import BigInteger, Column, Date, Table, Text, func, insert, select, update
 
-from papertide.records.usage import Usage
+from papertide.records.usage import EMBEDDING, Usage
 from papertide.store.database import Database
 from papertide.store.schema import metadata
 
@@ -35,7 +35,7 @@ class Ledger:
 
     def spent_today(self) -> int:
         total = func.sum(usage.c.prompt_tokens + usage.c.completion_tokens)
-        today = usage.c.day == self._now().date()
+        today = (usage.c.day == self._now().date()) & (usage.c.purpose != EMBEDDING)
         with self._database.reading() as connection:
             return int(connection.scalar(select(total).where(today)) or 0)
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from papertide.cli.graph import building, showing
+from papertide.cli.graph import building, enrich, showing
 
 app = typer.Typer(
     help="Build, explore and export the academic graph.",
@@ -18,7 +18,7 @@ app.command("import")(building.import_files)
 app.command()(showing.export)
 app.command()(showing.stats)
 app.command()(showing.trends)
-for command in (showing.show_node, showing.neighbours, showing.diff):
+for command in (showing.show_node, showing.neighbours, showing.diff, enrich.enrich):
     # OpenReview's ids can begin with a dash.
     settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
     app.command(command.__name__.removesuffix("_node"), context_settings=settings)(command)

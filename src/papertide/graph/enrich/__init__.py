@@ -1,0 +1,1 @@
+"""ResearchArcade's generated columns: summaries, revision categories and figure descriptions."""
