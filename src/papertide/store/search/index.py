@@ -136,7 +136,8 @@ class Index:
     def _add(self, new: Indexed) -> None:
         paper, execute = new.paper, self._file.execute
         values = paper.id, new.checksum, paper.date and str(paper.date)
-        [[number]] = execute("INSERT INTO papers VALUES (NULL, ?, ?, ?) RETURNING number", values)
+        # RETURNING would open a savepoint, at which FTS5 writes out all that it has gathered.
+        number = execute("INSERT INTO papers VALUES (NULL, ?, ?, ?)", values).lastrowid or 0
         codes = " ".join(map(_code, new.facets))
         execute("INSERT INTO facets (rowid, codes) VALUES (?, ?)", (number, codes))
         rows = [(number, paper.title, paper.abstract, new.names, "")]
