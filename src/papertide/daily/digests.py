@@ -24,10 +24,18 @@ _LARGE_POOL = 5_000
 
 def digest_for(journal: Journal, day: dt.date | None, *, refresh: bool) -> Digest:
     """The day's digest, made once. With no day, the latest, covering all since the last one."""
-    home, profile = journal.home, journal.profile()
-    catch_up = day is None
+    home = journal.home
     if day is None or refresh or _stored(journal, day) is None:
-        _fetch(home, profile, day)
+        _fetch(home, journal.profile(), day)
+    digest = prepared(journal, day, refresh=refresh)
+    with home.database.writing() as connection:
+        readers.set_day_shown_last(connection, journal.reader, digest.date)
+    return digest
+
+
+def prepared(journal: Journal, day: dt.date | None = None, *, refresh: bool = False) -> Digest:
+    """The same, of the stored papers alone, and without counting as shown."""
+    home, catch_up = journal.home, day is None
     day = day or latest_day(home)
     digest = _stored(journal, day)
     if digest and refresh and day in journal.answered_days():
@@ -37,7 +45,7 @@ def digest_for(journal: Journal, day: dt.date | None, *, refresh: bool) -> Diges
     if digest is None or refresh:
         was_catch_up = digest is not None and digest.first_date < day
         candidates = gather(home, journal.reader, day, catch_up=catch_up or was_catch_up)
-        made, inputs = _make(journal, profile, candidates)
+        made, inputs = _make(journal, journal.profile(), candidates)
         with home.database.writing() as connection:
             # If another process made this day's list meanwhile, that one stands.
             digest = None if refresh else digests.get(connection, journal.reader, day)
@@ -46,8 +54,6 @@ def digest_for(journal: Journal, day: dt.date | None, *, refresh: bool) -> Diges
                 digests.put(
                     connection, journal.reader, made, inputs, candidates.covered, home.now()
                 )
-    with home.database.writing() as connection:
-        readers.set_day_shown_last(connection, journal.reader, day)
     return digest
 
 
