@@ -3,9 +3,11 @@
 import datetime as dt
 import hmac
 import secrets
+import uuid
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from papertide.daily.home import Home
+from papertide.daily.journal import Journal
 from papertide.errors import InputError
 from papertide.records.delivery import Link
 from papertide.records.message import Message
@@ -19,7 +21,8 @@ _INVALID = "This link is not valid. It may have been cut short; copy all of it."
 class Signer:
     """Makes one reader's links. Each reader has a secret of their own, which dies with them."""
 
-    def __init__(self, home: Home, reader: int) -> None:
+    def __init__(self, journal: Journal) -> None:
+        home, reader = journal.home, journal.reader
         with home.database.reading() as connection:
             secret = channels.link_secret(connection, reader)
         if secret is None:
@@ -27,19 +30,23 @@ class Signer:
                 channels.add_link_secret(connection, reader, secrets.token_urlsafe())
                 secret = channels.link_secret(connection, reader)
         self._secret, self._reader = str(secret), reader
-        self._app = home.settings.web.url.rstrip("/")
+        self.app = home.settings.web.url.rstrip("/") + "/"
         self._last_day = home.now().date() + LIFETIME
 
     def url(self, date: dt.date, paper: str) -> str:
         claim = _encoded(f"{self._reader} {date:%Y%m%d} {self._last_day:%Y%m%d} {paper}".encode())
-        return f"{self._app}/answer?token={claim}.{_signature(self._secret, claim)}"
+        return f"{self.app}answer?token={claim}.{_signature(self._secret, claim)}"
 
     def linked(self, message: Message) -> Message:
         blocks = tuple(
             block.but(answer=self.url(message.date, block.paper)) if block.number else block
             for block in message.blocks
         )
-        return message.but(blocks=blocks, app=f"{self._app}/")
+        return message.but(blocks=blocks, app=self.app)
+
+    def urn(self, name: str) -> str:
+        """A lasting id, which no other reader or home shares."""
+        return uuid.UUID(_signature(self._secret, f"urn {name}"), version=4).urn
 
 
 def verify(home: Home, token: str) -> Link:

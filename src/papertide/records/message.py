@@ -1,7 +1,7 @@
 """What is sent to a reader, in a form that every channel can set in its own way."""
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, Self
 
 from papertide.records.base import Record, Text
 
@@ -47,3 +47,11 @@ class Message(Record):
     @property
     def numbered(self) -> list[str]:
         return [block.paper for block in self.blocks if block.number]
+
+    def part(self, start: int, end: int) -> Self:
+        """Some of the blocks, as a message. Only the last part ends with the link to the app."""
+        return self.but(
+            subject=self.subject + " (continued)" * bool(start),
+            blocks=self.blocks[start:end],
+            app=self.app if end == len(self.blocks) else "",
+        )

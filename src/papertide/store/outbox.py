@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import TypedDict, Unpack
 
 from sqlalchemy import (
     JSON,
@@ -65,8 +66,14 @@ class Posted:
     blocks_sent: int = 0
 
 
-def post(connection: Connection, reader: int, message: Message, now: dt.datetime) -> None:
-    """Keep the message, and queue it on each channel that has not had it. Safe to repeat."""
+class Mark(TypedDict, total=False):
+    state: State
+    problem: str
+    blocks_sent: int
+
+
+def post(connection: Connection, reader: int, message: Message, now: dt.datetime) -> dt.datetime:
+    """Queue the message on each channel that has not had it. Returns when it was first posted."""
     own = (messages.c.reader_id == reader, messages.c.kind == message.kind)
     old = connection.execute(select(messages).where(*own, messages.c.day == message.date)).first()
     body = message.model_dump(mode="json")
@@ -87,6 +94,7 @@ def post(connection: Connection, reader: int, message: Message, now: dt.datetime
     for channel in connection.scalars(others).all():
         keys = {"channel_id": channel, "message_id": id, "reader_id": reader}
         connection.execute(insert(deliveries).values(**keys, **fresh, at=utc(now)))
+    return old.made_at.replace(tzinfo=dt.UTC) if old else now
 
 
 def last_day(connection: Connection, reader: int, kind: str) -> dt.date | None:
@@ -122,9 +130,8 @@ def mark(
     channel: int,
     message: int,
     now: dt.datetime,
-    **values: State | str | int,
+    **values: Unpack[Mark],
 ) -> None:
-    """Set a delivery's `state`, `problem` or `blocks_sent`."""
     keys = (deliveries.c.channel_id == channel, deliveries.c.message_id == message)
     connection.execute(update(deliveries).where(*keys).values(at=utc(now), **values))
 

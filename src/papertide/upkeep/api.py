@@ -1,10 +1,19 @@
 """Backups, disk use, and the export or deletion of a reader."""
 
+import json
 import shutil
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 from papertide.daily.home import STORE_FILE, Home
+from papertide.delivery.locking import alone
+from papertide.errors import InputError, NotFoundError
+from papertide.records.upkeep import Contents
+from papertide.store import readers, whole
+from papertide.store.database import Connection
+from papertide.store.upgrade import FORMATS
+from papertide.upkeep import backups, schedule
 
 
 class Upkeep:
@@ -12,6 +21,28 @@ class Upkeep:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+
+    def backup(self, path: str | Path | None = None, *, overwrite: bool = False) -> Contents:
+        """To a file, or under a dated name in a folder: by default `backups` in the home."""
+        home = self._home
+        place = Path(path).expanduser() if path else home.path / backups.FOLDER
+        if place.is_dir() or not path:
+            place = backups.named(place, home.now())
+        require_new(place, overwrite=overwrite)
+        return backups.back_up(home.path, home.database, place, home.progress)
+
+    def export_reader(self, reader: str) -> str:
+        """JSON of the reader's rows in every table, without secrets."""
+        with self._home.database.reading() as connection:
+            tables = whole.rows_of_reader(connection, _id(connection, reader))
+        exported = {"reader": reader, "store_format": FORMATS[-1], "tables": tables}
+        return json.dumps(exported, indent=1, default=str)
+
+    def delete_reader(self, reader: str) -> None:
+        """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
+        with alone(self._home), self._home.database.writing() as connection:
+            whole.delete_reader(connection, _id(connection, reader))
+        schedule.remove(self._home.path, reader)
 
     def disk(self) -> dict[str, int]:
         """Bytes in the home: the store if it is a file there, each cache, and all else."""
@@ -29,3 +60,15 @@ class Upkeep:
         """Bytes left on the home's disk."""
         self._home.path.mkdir(parents=True, exist_ok=True)  # A PostgreSQL store makes none.
         return shutil.disk_usage(self._home.path).free
+
+
+def require_new(path: Path, *, overwrite: bool) -> Path:
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or overwrite it with --force.")
+    return path
+
+
+def _id(connection: Connection, reader: str) -> int:
+    if (id := readers.names(connection).get(reader)) is None:
+        raise NotFoundError(f"There is no reader {reader!r}.")
+    return id
