@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from papertide.errors import InputError
 from papertide.files import MEGABYTE, decode, replacing
+from papertide.records.base import first_fault
 from papertide.sources.packed import members
 
 
@@ -34,22 +35,14 @@ def read_rows(path: Path, kind: type[R]) -> Iterator[R]:
                 raise InputError(f"{path}, line {number}: {first_fault(error)}.") from error
 
 
-def first_fault(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    return ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"]]))
-
-
 def _lines(path: Path) -> Iterator[str | bytes]:
     """A file of ordinary size may be in any encoding; a larger one is streamed, as UTF-8."""
     for member in members(path, lambda _: True):
-        lines, opening = member.lines(), bytearray()
-        for line in lines:
-            opening += line
-            if len(opening) > _DECODED_WHOLE:
-                yield from chain(bytes(opening).removeprefix(codecs.BOM_UTF8).splitlines(), lines)
-                break
+        opening = member.opening(_DECODED_WHOLE)
+        if len(opening) > _DECODED_WHOLE:
+            yield from chain(opening.removeprefix(codecs.BOM_UTF8).splitlines(), member.lines())
         else:
-            yield from decode(bytes(opening), str(path)).split("\n")
+            yield from decode(opening, str(path)).split("\n")
         if member.damaged:
             raise InputError(f"{path} is cut short or damaged.")
 

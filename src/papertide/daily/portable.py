@@ -10,7 +10,7 @@ from papertide.daily.home import Home
 from papertide.errors import InputError
 from papertide.files import read_text
 from papertide.profiling.edits import checked_profile
-from papertide.records.base import Record
+from papertide.records.base import Record, first_fault
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.records.text import tidy
@@ -33,11 +33,7 @@ def import_profile(home: Home, path: Path) -> Profile:
     try:
         file = ProfileFile.model_validate(json.loads(read_text(path)))
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"])) or "the file"
-        raise InputError(
-            f"{path} is not an exported profile: {place}: {problem['msg']}."
-        ) from error
+        raise InputError(f"{path} is not an exported profile: {first_fault(error)}.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}.") from error
     try:

@@ -81,16 +81,13 @@ def _may_list(path: Path) -> bool:
 
 def _read_member(member: Member) -> Iterator[Batch]:
     name, day = member.name, day_in_name(PurePath(member.name).name)
-    lines = member.lines()
-    opening = bytearray()
-    for line in lines:
-        opening += line
-        if len(opening) > DOCUMENT_LIMIT:
-            if not opening.partition(b"\n")[0].rstrip().endswith(b"}"):
-                limit = DOCUMENT_LIMIT // MEGABYTE
-                raise InputError(f"beyond {limit} MB, only JSON lines in UTF-8 are read")
-            return read_lines(chain(io.BytesIO(opening), lines), name, day)
-    return _read_document(bytes(opening), name, day)
+    opening = member.opening(DOCUMENT_LIMIT)
+    if len(opening) <= DOCUMENT_LIMIT:
+        return _read_document(opening, name, day)
+    if not opening.partition(b"\n")[0].rstrip().endswith(b"}"):
+        limit = DOCUMENT_LIMIT // MEGABYTE
+        raise InputError(f"beyond {limit} MB, only JSON lines in UTF-8 are read")
+    return read_lines(chain(io.BytesIO(opening), member.lines()), name, day)
 
 
 def _read_document(data: bytes, name: str, day: dt.date | None) -> Iterator[Batch]:

@@ -32,6 +32,15 @@ class Member:
         except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
             self.damaged = True
 
+    def opening(self, limit: int) -> bytes:
+        """Whole lines, until there are more than `limit` bytes. `lines` then gives the rest."""
+        found = bytearray()
+        for line in self.lines():
+            found += line
+            if len(found) > limit:
+                break
+        return bytes(found)
+
 
 def members(path: Path, wanted: Callable[[PurePath], bool]) -> Iterator[Member]:
     """Each must be read before the next is asked for. `wanted` chooses within a zip archive."""

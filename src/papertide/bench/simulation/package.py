@@ -11,9 +11,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from papertide.bench.jsonl import Row, first_fault, read_rows
+from papertide.bench.jsonl import Row, read_rows
 from papertide.errors import InputError
 from papertide.files import read_text
+from papertide.records.base import first_fault
 from papertide.records.paper import Paper
 from papertide.records.text import tidy
 from papertide.sources.dates import first_day
