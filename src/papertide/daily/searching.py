@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from papertide.daily import intake
 from papertide.daily.home import Home
-from papertide.errors import InputError
+from papertide.errors import InputError, ServiceError
 from papertide.graph import works
 from papertide.graph.forums import forum_id
 from papertide.graph.linking import settle
 from papertide.records.graph import Citation, Submission
 from papertide.records.kinds import kind_of
 from papertide.records.search import Hit, IndexSize, Related, Scope
-from papertide.records.text import tidy
+from papertide.records.text import counted, tidy
 from papertide.search import hits
 from papertide.search import similar as relating
 from papertide.search.indexing import catch_up
@@ -67,6 +67,8 @@ def index(home: Home, *, embed: bool) -> IndexSize:
         sketches = Sketches(shelf)
         if embed:
             sketches.complete()
+            if left := sketches.missing():
+                raise ServiceError(f"The embedder failed with {counted(left, 'paper')} to go.")
         return IndexSize(size, size - sketches.missing())
 
     return _on_shelf(home, build)

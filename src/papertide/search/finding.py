@@ -1,7 +1,7 @@
 """A search: words and sketches propose a few dozen texts, and words and meaning order them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -20,6 +20,10 @@ UNRELATED, CLOSE = 0.15, 0.7
 """Cosines to a query: that of any text, and that of one which is all about it."""
 LEAST_COSINE = 0.3
 """A text that has none of the words must be this close."""
+IN_PASSING = 0.85
+"""What a paper keeps of its paragraph's score: an abstract says what the whole is about."""
+WHOLE_THOUGHT = 120
+"""Shorter paragraphs, in characters, lose up to half: BM25 and embeddings both favour scraps."""
 _EXAMPLES, _KINDRED_TERMS = 5, 8
 
 
@@ -53,11 +57,23 @@ class Finder:
         return dict(islice(self._wanted(scores).items(), count))
 
     def _wanted(self, scores: Mapping[int, float]) -> dict[int, float]:
+        """Weighed by the kind of text, best first: only paragraphs, or one text for each paper."""
+        self._read(row for row in scores if position(row) is not None)
+        scores = {row: score * self._weight(row) for row, score in scores.items()}
         rows = sorted(scores, key=lambda row: -scores[row])
         if self._wants_paragraphs:
             return {row: scores[row] for row in rows if position(row) is not None}
         _, firsts = np.unique(owners(np.array(rows, np.int64)), return_index=True)
         return {rows[place]: scores[rows[place]] for place in sorted(firsts)}
+
+    def _weight(self, row: int) -> float:
+        if position(row) is None or row not in self._texts:
+            return 1
+        fullness = (1 + min(len(self._texts[row].body) / WHOLE_THOUGHT, 1)) / 2
+        return fullness if self._wants_paragraphs else fullness * IN_PASSING
+
+    def _read(self, rows: Iterable[int]) -> None:
+        self._texts |= self._shelf.index.texts(set(rows) - self._texts.keys())
 
     def _nearest(self, count: int) -> list[int]:
         """Abstracts. In a search for paragraphs, they only lend their words."""
@@ -70,11 +86,11 @@ class Finder:
         most = _EXAMPLES if self._wants_paragraphs else max(count, BY_SKETCH)
         return Sketches(self._shelf).nearest(self._vector, among, most)
 
-    def _measure(self, rows: Iterable[int]) -> None:
+    def _measure(self, rows: Sequence[int]) -> None:
         if self._vector is None:
             return
-        texts = self._shelf.index.texts(set(rows) - self._texts.keys())
-        self._texts |= texts
+        self._read(rows)
+        texts = {row: self._texts[row] for row in rows if row in self._texts}
         vectors = self._shelf.meaning.vectors(list(map(wording, texts.values())))
         if vectors is not None:
             self._cosines.update(zip(texts, (vectors @ self._vector).tolist(), strict=True))

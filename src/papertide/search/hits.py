@@ -12,6 +12,7 @@ from papertide.search.finding import Finder
 from papertide.search.query import Query
 from papertide.search.shelf import Shelf
 from papertide.search.snippets import excerpt
+from papertide.search.spelling import respelled
 from papertide.store import papers
 from papertide.store.search.clauses import marked
 from papertide.store.search.index import Rows, owners, position
@@ -21,11 +22,11 @@ def search(shelf: Shelf, query: Query, scope: Scope, limit: int, *, paragraphs: 
     """A query without terms gives the newest papers of the scope."""
     among = allowed(shelf.index, scope)
     if not query.terms and among is not None:
-        scores = dict.fromkeys(shelf.index.newest(among, limit), 1.0)
-    else:
-        named = {} if paragraphs else _named(shelf, query.text, among)
-        scores = named or Finder(shelf, query, among, paragraphs=paragraphs).best(limit)
-    return _hits(shelf, scores, query.terms)
+        return _hits(shelf, dict.fromkeys(shelf.index.newest(among, limit), 1.0), ())
+    if not paragraphs and (named := _named(shelf, query.text, among)):
+        return _hits(shelf, named, ())
+    query = respelled(shelf, query)
+    return _hits(shelf, Finder(shelf, query, among, paragraphs=paragraphs).best(limit), query.terms)
 
 
 def _named(shelf: Shelf, text: str, among: Rows | None) -> dict[int, float]:

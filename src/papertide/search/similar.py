@@ -67,7 +67,7 @@ def _on_its_subject(
 
 
 def _with_phrases(related: Related, paper: Paper, words: Words) -> Related:
-    """Name the subject by what both say: long and rare phrases, and those of titles."""
+    """Name the subject by what both say: phrases, and rare words that are names or in titles."""
     if _SAME not in related.relations:
         return related
     ours, theirs = phrases_of(paper.text), phrases_of(related.paper.text)
@@ -75,10 +75,11 @@ def _with_phrases(related: Related, paper: Paper, words: Words) -> Related:
     reach = {
         key: (1 + in_titles[key]) * (0.3, 1, 1.2, 1.3)[key.count(" ")]
         for key in ours
-        if key in theirs
+        if key in theirs and (" " in key or key in in_titles or not ours[key].islower())
     }
     widest = sorted(reach, key=lambda key: -reach[key])[:_WEIGHED]
-    telling = sorted(widest, key=lambda key: -reach[key] * words.weight(key))
+    telling = [key for key in widest if " " in key or words.is_rare(key)]
+    telling.sort(key=lambda key: -reach[key] * words.weight(key))
     phrases = distinct((ours[key] for key in telling), _PHRASES)
-    said = f"{_SAME.text}: {', '.join(phrases)}" if phrases else f"{_SAME.text}, in other words"
+    said = f"{_SAME.text}: {', '.join(phrases)}" if phrases else _SAME.text
     return replace(related, relations=(*related.relations[:-1], replace(_SAME, text=said)))

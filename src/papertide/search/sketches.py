@@ -1,33 +1,38 @@
 """The signs of papers' embeddings: a bit for each dimension, so that all are compared at once."""
 
+import zlib
 from collections.abc import Iterable
 from functools import reduce
 from itertools import islice
 
 import numpy as np
 
+from papertide.features.meaning import Meaning
 from papertide.providers.embedder import Vectors
 from papertide.records.progress import SILENT
 from papertide.search.shelf import Shelf, wording
 from papertide.store.search.bits import Bits
 from papertide.store.search.index import Rows
 
-FEW = 200
+FEW = 500
 """A search embeds the papers in its scope if no more than these are left to embed."""
 
 _BATCH, _CACHED_BATCH = 32, 2_000
 _SECOND_LOOK = 300
 _MODEL, _REACHED = "model", "sketched through"
+_PROBE = "Which model is this?"
 
 
 class Sketches:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf, self._index = shelf, shelf.index
-        if self._index.note(_MODEL) != shelf.meaning.model:
+        model = _identity(shelf.meaning)
+        if model and self._index.note(_MODEL) != model:
             self._index.sketches.clear()
             self._index.set_note(_REACHED, "0")
-            self._index.set_note(_MODEL, shelf.meaning.model)
-        self._adopt_cached()
+            self._index.set_note(_MODEL, model)
+        if model:
+            self._adopt_cached()
         self._load()
 
     def missing(self, among: Rows | None = None) -> int:
@@ -79,6 +84,12 @@ class Sketches:
 
     def _wordings(self, numbers: Iterable[int]) -> dict[int, str]:
         return {number: wording(text) for number, text in self._index.texts(numbers).items()}
+
+
+def _identity(meaning: Meaning) -> str:
+    """Its name is not enough: a server may load another model under it. Empty if it fails."""
+    probe = meaning.vectors([_PROBE])
+    return "" if probe is None else f"{meaning.model} {zlib.crc32(_signs(probe[0]).tobytes())}"
 
 
 def _signs(vector: Vectors) -> Bits:

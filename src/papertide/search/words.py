@@ -17,6 +17,7 @@ from papertide.store.search.index import Index, Rows, is_paragraph, owners
 COMMON = 4_000
 """A word that is in more texts than these is looked up among the last that were indexed."""
 _SCORED = 200
+_RARE_SHARE, _RARE_COUNT = 0.02, 5
 _COMMON_WEIGHT = 0.5
 _TOGETHER = 0.4
 """The share of a score that is for holding the terms side by side, and in the title."""
@@ -36,7 +37,7 @@ class Words:
     ) -> None:
         self._index, self._allowed = index, allowed
         self._kinds = [False] * abstracts + [True] * paragraphs
-        self._size = max(index.size(), COMMON)
+        self._papers = index.size()
         self._matches: dict[Clause, Rows] = {}
         self.eligible: Rows | None = None
         """The only rows that may be found, if phrases limit them."""
@@ -46,6 +47,9 @@ class Words:
     def count(self, term: str) -> int:
         """The texts that hold it. Counting stops at about `COMMON`."""
         return len(self._matching(phrase(term)))
+
+    def is_rare(self, term: str) -> bool:
+        return self.count(term) <= max(_RARE_SHARE * self._papers, _RARE_COUNT)
 
     def weight(self, term: str) -> float:
         return self._weight(self._matching(phrase(term)))
@@ -106,7 +110,7 @@ class Words:
     def _weight(self, rows: Rows) -> float:
         if len(rows) >= COMMON:
             return _COMMON_WEIGHT
-        return math.log(1 + self._size / max(len(rows), 1))
+        return math.log(1 + max(self._papers, COMMON) / max(len(rows), 1))
 
 
 def _clues(terms: Sequence[str]) -> list[Clause]:

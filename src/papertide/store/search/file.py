@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS papers (
 CREATE INDEX IF NOT EXISTS papers_date ON papers (date);
 CREATE TABLE IF NOT EXISTS sketches (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 CREATE VIRTUAL TABLE IF NOT EXISTS texts
-    USING fts5(title, body, names, section UNINDEXED, tokenize = '{TOKENIZER}');
+    USING fts5(title, body, names, section, tokenize = '{TOKENIZER}');
 CREATE VIRTUAL TABLE IF NOT EXISTS facets USING fts5(codes, detail = none, columnsize = 0);
 PRAGMA user_version = {_FORMAT};
 COMMIT;
