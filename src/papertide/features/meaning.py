@@ -51,6 +51,16 @@ class Meaning:
         halves = np.frombuffer(b"".join(self._known[key] for key in keys), dtype="<f2")
         return halves.reshape(len(keys), -1).astype(np.float32)
 
+    def cached(self, texts: Sequence[str]) -> dict[int, Vectors]:
+        """By their place, the vectors of those texts that need no embedding."""
+        keys = list(map(_key, texts))
+        kept = self._cache.get(self.model, keys) if self._cache else {}
+        return {
+            place: np.frombuffer(kept[key], dtype="<f2").astype(np.float32)
+            for place, key in enumerate(keys)
+            if key in kept
+        }
+
     def _obtain(self, embedder: Embedder, texts: dict[bytes, str]) -> None:
         keys = [key for key in texts if key not in self._known]
         if self._cache and keys:
