@@ -11,6 +11,7 @@ from papertide.config import Settings, default_home, load_settings
 from papertide.daily import intake, portable
 from papertide.daily.home import Home
 from papertide.daily.journal import Journal
+from papertide.daily.secrets import Secrets
 from papertide.errors import InputError, NotFoundError
 from papertide.reader import Reader
 from papertide.records.events import Start
@@ -88,6 +89,11 @@ class Library:
         from papertide.upkeep.api import Upkeep
 
         return Upkeep(self._home)
+
+    @property
+    def secrets(self) -> Secrets:
+        """What opens the readers' pages from other machines."""
+        return Secrets(self._home)
 
     @property
     def language_model(self) -> "LanguageModel | None":

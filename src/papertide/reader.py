@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from papertide.daily import intake, pilot, portable
+from papertide.daily.desk import Desk, in_words
 from papertide.daily.journal import Journal
 from papertide.errors import InputError, NotFoundError
 from papertide.profiling import edits
@@ -45,6 +46,7 @@ class Reader:
         self.name = name
         self._journal = journal
         self._home = journal.home
+        self.desk = Desk(journal)
 
     def profile(self) -> Profile:
         return self._journal.profile()
@@ -75,11 +77,16 @@ class Reader:
 
         return explain(self._journal, self._paper(paper))
 
-    def feedback(self, text: str) -> Reply:
-        """Learn from a reply such as "1 4, not 7". If none of it is understood: InputError."""
+    def feedback(self, text: str, *, date: dt.date | None = None) -> Reply:
+        """Learn from a reply such as "1 4, not 7". If none of it is understood: InputError.
+
+        Its numbers are those of the digest of `date`, by default of the one shown last.
+        """
         from papertide.daily.understanding import understand
 
-        digest, profile = self.last_digest(), self.profile()
+        digest, profile = self.desk.digest(date) if date else self.last_digest(), self.profile()
+        if date and not digest:
+            raise NotFoundError(f"You have no digest of {date}.")
         shown = {entry.paper.id: entry.paper for entry in digest.entries} if digest else {}
         event, unclear = understand(
             self._home, text, list(shown), profile, cache(self._recent_papers)
@@ -111,12 +118,14 @@ class Reader:
     def report(self, paper: str | Path, *, signal: bool = True, refresh: bool = False) -> "Report":
         """A reading report. The paper enters the graph and, with `signal`, counts as read.
 
-        A report is kept until its text, model or preferences change, or `refresh` is asked for.
+        A link may also lead to a forum of OpenReview or to a PDF. `refresh` looks for a newer
+        version, and has a language model write again.
         """
         from papertide.daily.reports import report_on
 
-        wanted = paper if isinstance(paper, Path) else self._paper(paper)
-        made = report_on(self._journal, wanted, refresh=refresh)
+        if isinstance(paper, str) and paper.strip().removeprefix("#").isdecimal():
+            paper = self._paper(paper).id
+        made = report_on(self._journal, paper, refresh=refresh)
         if signal:
             self._record(Reading(paper=made.paper.id))
         return made
@@ -143,11 +152,7 @@ class Reader:
         """Take back the last feedback, reading or edit. Returns what it was."""
         event = self._journal.undo()
         self.profile()
-        if isinstance(event, Feedback):
-            return f"“{event.text}”" if event.text else "; ".join(event.changes)
-        if isinstance(event, Reading):
-            return f"{'reading' if event.strong else 'opening'} {event.paper}"
-        return "your ratings" if isinstance(event, Survey) else "the last init or profile import"
+        return in_words(event)
 
     def add(
         self, part: Part, value: str, *, weight: float | None = None, detail: str = ""
@@ -193,11 +198,14 @@ class Reader:
         found = self._home.papers(ids)
         return [found[each] for each in ids]
 
-    def week(self, date: dt.date | None = None) -> Week:
-        """The seven days up to that date, or up to the newest digest."""
+    def week(self, date: dt.date | None = None, *, missed: bool = True) -> Week:
+        """The seven days up to that date, or up to the newest digest.
+
+        Finding the papers that were `missed` is the slow part.
+        """
         from papertide.daily.week import review
 
-        return review(self._journal, date)
+        return review(self._journal, date, missed=missed)
 
     def rate(self, answers: Mapping[str, int]) -> None:
         """Answer any of the pilot study's questions on the digest shown last, from 1 to 5."""

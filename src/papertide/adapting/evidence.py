@@ -21,13 +21,15 @@ class Evidence:
     picked: dict[str, PickKind]
     rejected: list[str]
     skipped: list[str]
+    cleared: list[str]
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> "Evidence":
         """A later verdict on a paper corrects an earlier one. A skip corrects nothing."""
         picked: dict[str, PickKind] = {}
         rejected: dict[str, None] = {}
-        skipped: dict[str, None] = {}
+        cleared: list[str] = []
+        answers: list[Feedback] = []
 
         def pick(paper: str, kind: PickKind) -> None:
             if kind != "opened" or paper not in rejected:
@@ -40,11 +42,15 @@ class Evidence:
             elif isinstance(event, Feedback):
                 for paper in event.selected:
                     pick(paper, "selected")
-                for paper in event.rejected:
+                for paper in (*event.rejected, *event.cleared):
                     picked.pop(paper, None)
                 rejected |= dict.fromkeys(event.rejected)
-                skipped |= dict.fromkeys(event.skipped)
-        return cls(picked, list(rejected), [each for each in skipped if each not in rejected])
+                rejected = {paper: None for paper in rejected if paper not in event.cleared}
+                cleared += event.cleared
+                answers.append(event)
+        withdrawn = set(cleared).difference(picked, rejected)
+        skipped = dict.fromkeys(p for each in answers for p in _skips(each, withdrawn))
+        return cls(picked, list(rejected), [p for p in skipped if p not in rejected], cleared)
 
     @property
     def is_answer(self) -> bool:
@@ -52,15 +58,22 @@ class Evidence:
         return bool(self.rejected or self.skipped or set(self.picked.values()) - {"opened"})
 
 
+def _skips(answer: Feedback, withdrawn: set[str]) -> tuple[str, ...]:
+    """A click that was taken back says nothing of the papers around it either."""
+    judged = {*answer.selected, *answer.rejected}
+    return () if judged and judged <= withdrawn else answer.skipped
+
+
 def remember(profile: Profile, evidence: Evidence, day: dt.date) -> tuple[Profile, list[Pick]]:
     """Record the passes and drop what they overrule. Returns the picks still to be filed."""
-    held = {pick.paper: STRENGTH[pick.kind] for pick in profile.picks()}
+    kept = (pick for pick in profile.picks() if pick.paper not in evidence.cleared)
+    held = {pick.paper: STRENGTH[pick.kind] for pick in kept}
     new = [
         Pick(paper=paper, kind=kind, day=day)
         for paper, kind in evidence.picked.items()
         if STRENGTH[kind] > held.get(paper, 0)
     ]
-    judged = {*evidence.rejected, *(pick.paper for pick in new)}
+    judged = {*evidence.rejected, *evidence.cleared, *(pick.paper for pick in new)}
 
     def extended(old: Sequence[Pass], papers: Iterable[str], limit: int) -> tuple[Pass, ...]:
         kept = [each for each in old if each.paper not in judged]

@@ -13,7 +13,7 @@ from papertide.features.affinity import Affinity
 from papertide.features.meaning import Meaning
 from papertide.profiling.edits import apply_edit
 from papertide.profiling.naming import describe_directions
-from papertide.records.events import Event, Feedback, Logged, Start
+from papertide.records.events import Edit, Event, Feedback, Logged, Start
 from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 
@@ -33,10 +33,15 @@ def adapt(
             profile, events = event.profile, events[index + 1 :]
             break
     evidence = Evidence.of(events)
-    if evidence.is_answer or evidence.picked:
+    if evidence.is_answer or evidence.picked or evidence.cleared:
         profile = _learn(profile, day, evidence, Affinity(papers, meaning), follow_drift)
     # Edits come last: what the reader says outranks what was inferred, and has no daily bound.
-    for edit in (edit for event in events if isinstance(event, Feedback) for edit in event.edits):
+    edits = (edit for event in events if isinstance(event, Feedback) for edit in event.edits)
+    return with_edits(profile, day, edits)
+
+
+def with_edits(profile: Profile, day: dt.date, edits: Iterable[Edit]) -> Profile:
+    for edit in edits:
         known = {each.key for each in profile.subjects}
         profile = apply_edit(profile, edit)
         dated = (each if each.key in known else each.but(since=day) for each in profile.directions)

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from papertide.records.ids import arxiv_id
 from papertide.records.paper import Paper
-from papertide.records.text import words
+from papertide.records.text import tidy, words
 
 _MATHEMATICS = re.compile(r"(?<!\\)(\$[^$]+\$)")
 
 
-def to_bibtex(papers: Iterable[Paper]) -> str:
+def to_bibtex(papers: Iterable[Paper], notes: Mapping[str, str] | None = None) -> str:
+    """`notes` are the reader's, by paper. Reference managers import them from `annote`."""
     from bibtexparser.entrypoint import write_string
     from bibtexparser.library import Library
     from bibtexparser.model import Block, Entry, Field
@@ -21,7 +22,8 @@ def to_bibtex(papers: Iterable[Paper]) -> str:
     for paper in papers:
         key = _key(paper)
         used[key] += 1
-        fields = [Field(name, value) for name, value in _fields(paper).items() if value]
+        values = _fields(paper) | {"annote": _escaped(tidy((notes or {}).get(paper.id, "")))}
+        fields = [Field(name, value) for name, value in values.items() if value]
         kind = "article" if paper.venue else "misc"
         entries.append(Entry(kind, key if used[key] == 1 else f"{key}-{used[key]}", fields))
     return write_string(Library(entries))

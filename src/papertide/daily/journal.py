@@ -15,6 +15,7 @@ from papertide.records.events import (
     standing,
 )
 from papertide.records.profile import Profile
+from papertide.records.sheet import Verdict
 from papertide.store import readers
 
 
@@ -34,9 +35,10 @@ class Journal:
         with self.home.database.reading() as connection:
             return standing(readers.log(connection, self.reader))
 
-    def undo(self) -> Event:
+    def undo(self, *, openings: bool = True) -> Event:
         with self.home.database.writing() as connection:
             entries = standing(readers.log(connection, self.reader))
+            entries = [each for each in entries if openings or not _is_opening(each.event)]
             if len(entries) < 2:  # The first one made the reader.
                 raise NotFoundError("There is nothing to undo.")
             readers.append(connection, self.reader, Undo(event=entries[-1].id), self.home.now())
@@ -60,6 +62,34 @@ class Journal:
                 for day, profile in days[-readers.KEPT_SNAPSHOTS :]:
                     readers.save_snapshot(connection, self.reader, day, profile)
         return days[-1][1]
+
+    def edited_profile(self) -> Profile:
+        """With every edit, but without what is still to be learned. It needs no model."""
+        with self.home.database.reading() as connection:
+            day, profile = readers.snapshot(connection, self.reader, dt.date.max)
+            log = standing(readers.log(connection, self.reader, after=day))
+        for entry in log:
+            if isinstance(entry.event, Start):
+                profile = entry.event.profile
+            elif isinstance(entry.event, Feedback) and entry.event.edits:
+                from papertide.adapting.update import with_edits
+
+                profile = with_edits(profile, entry.day, entry.event.edits)
+        return profile
+
+    def verdicts(self, since: dt.date) -> dict[str, Verdict]:
+        """The last word on each paper since that day's digest. To read a paper is to select it."""
+        with self.home.database.reading() as connection:
+            log = readers.log(connection, self.reader, after=since - dt.timedelta(days=1))
+        verdicts: dict[str, Verdict | None] = {}
+        for event in (entry.event for entry in standing(log)):
+            if isinstance(event, Reading) and event.strong:
+                verdicts[event.paper] = "selected"
+            elif isinstance(event, Feedback):
+                verdicts |= dict.fromkeys(event.selected, "selected")
+                verdicts |= dict.fromkeys(event.rejected, "rejected")
+                verdicts |= dict.fromkeys(event.cleared)
+        return {paper: verdict for paper, verdict in verdicts.items() if verdict}
 
     def first_profile(self) -> Profile:
         """As the latest cold start or import left it."""
@@ -90,6 +120,10 @@ class Journal:
             elif isinstance(entry.event, Feedback):
                 for paper in entry.event.selected:
                     listed.setdefault(paper, entry.day)
-                for paper in entry.event.rejected:
+                for paper in (*entry.event.rejected, *entry.event.cleared):
                     listed.pop(paper, None)
         return listed
+
+
+def _is_opening(event: Event) -> bool:
+    return isinstance(event, Reading) and not event.strong

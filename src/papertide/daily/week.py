@@ -8,8 +8,9 @@ from papertide.daily.digests import rank
 from papertide.daily.journal import Journal
 from papertide.errors import NotFoundError
 from papertide.features.pool import Pool
+from papertide.records.digest import Entry
 from papertide.records.events import papers_in
-from papertide.records.profile import BEGINNING
+from papertide.records.profile import BEGINNING, Profile
 from papertide.records.week import Move, Week
 from papertide.store import digests, listings, readers
 
@@ -17,7 +18,7 @@ MISSED = 5
 _DAY = dt.timedelta(days=1)
 
 
-def review(journal: Journal, last: dt.date | None) -> Week:
+def review(journal: Journal, last: dt.date | None, *, missed: bool = True) -> Week:
     """The seven days up to `last`, by default those up to the newest digest."""
     home = journal.home
     with home.database.reading() as connection:
@@ -26,17 +27,9 @@ def review(journal: Journal, last: dt.date | None) -> Week:
             raise NotFoundError("There is no week to sum up yet. Start with `papertide digest`.")
         first = last - 6 * _DAY
         made = digests.between(connection, journal.reader, first, last)
-        days = listings.days(connection, first, last)
-        listed = [paper for day in days for paper in listings.on_day(connection, day)]
-        background = candidates.background(connection, first)
     before, after = journal.profile(first - _DAY), journal.profile(last)
     chosen = [paper for paper, day in journal.reading_list().items() if first <= day <= last]
     found = home.papers(chosen)
-    events = [entry.event for entry in journal.entries()]
-    # With hindsight: the week's papers that the reader never judged, ranked by today's profile.
-    judged = papers_in(events)
-    pool = Pool([paper for paper in listed if paper.id not in judged], background)
-    missed = rank(home, after, pool, DigestSettings(size=MISSED, explore=0)).entries()
     answered = journal.answered_days()
     old, new = ({each.key: each for each in profile.directions} for profile in (before, after))
     return Week(
@@ -55,5 +48,17 @@ def review(journal: Journal, last: dt.date | None) -> Week:
         ),
         transitions=tuple(each for each in after.drift.history if each.day >= first),
         state=after.drift.state,
-        missed=tuple(entry for entry in missed if entry.tier != "edge_relevant"),
+        missed=_missed(journal, after, first, last) if missed else (),
     )
+
+
+def _missed(journal: Journal, profile: Profile, first: dt.date, last: dt.date) -> tuple[Entry, ...]:
+    """With hindsight: the week's papers that the reader never judged, ranked by today's profile."""
+    with journal.home.database.reading() as connection:
+        days = listings.days(connection, first, last)
+        listed = [paper for day in days for paper in listings.on_day(connection, day)]
+        background = candidates.background(connection, first)
+    judged = papers_in(entry.event for entry in journal.entries())
+    pool = Pool([paper for paper in listed if paper.id not in judged], background)
+    best = rank(journal.home, profile, pool, DigestSettings(size=MISSED, explore=0)).entries()
+    return tuple(entry for entry in best if entry.tier != "edge_relevant")

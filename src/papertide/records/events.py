@@ -52,6 +52,8 @@ class Feedback(Record):
     digest: dt.date | None = None
     selected: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
+    cleared: tuple[str, ...] = ()
+    """Papers whose selection, reading or rejection is withdrawn."""
     skipped: tuple[str, ...] = ()
     """The rest of the digest. Empty unless the reader judged its papers."""
     edits: tuple[Edit, ...] = ()

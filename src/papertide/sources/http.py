@@ -19,6 +19,7 @@ from papertide.config import Settings
 from papertide.errors import InputError, ServiceError
 from papertide.files import MEGABYTE
 from papertide.sources.markup import is_web_page
+from papertide.sources.public import PrivateAddressError, PublicTransport, is_marked
 from papertide.sources.service import Service
 
 T = TypeVar("T")
@@ -73,8 +74,8 @@ class Http:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if "_client" in vars(self):
-            self._client.close()
+        for name in vars(self).keys() & {"_client", "_public_client"}:
+            getattr(self, name).close()
 
     def get(
         self, service: Service, path: str = "", query: Mapping[str, str] | None = None
@@ -101,10 +102,18 @@ class Http:
 
     @cached_property
     def _client(self) -> httpx2.Client:
+        return self._new_client(None)
+
+    @cached_property
+    def _public_client(self) -> httpx2.Client:
+        return self._new_client(PublicTransport())
+
+    def _new_client(self, transport: httpx2.BaseTransport | None) -> httpx2.Client:
         timeout = self.settings.sources.timeout
         return httpx2.Client(
             headers={"User-Agent": f"papertide/{version('papertide')}"},
             timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
+            transport=transport,
         )
 
     def _request(
@@ -169,8 +178,9 @@ class Http:
     def _follow(self, service: Service, request: httpx2.Request) -> httpx2.Response:
         # Left to itself, the library would take a key header or a posted password anywhere.
         origin = request.url.origin
+        client = self._public_client if is_marked(service.url) else self._client
         for _ in range(_MOST_REDIRECTS + 1):
-            response = self._client.send(request, stream=True)
+            response = client.send(request, stream=True)
             if response.next_request is None:
                 return response
             response.close()
@@ -219,6 +229,10 @@ def _transport_errors(service: Service, request: httpx2.Request) -> Iterator[Non
     """The library's own messages are not passed on, since they may quote the address."""
     try:
         yield
+    except PrivateAddressError:
+        raise ServiceError(
+            f"{service.name} leads to a private address, which is refused."
+        ) from None
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         host = request.url.netloc
         if _is_unknown_host(error):

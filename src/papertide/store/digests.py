@@ -3,10 +3,11 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from papertide.records.digest import Coverage, Digest, Inputs
-from papertide.store.database import chunks, utc
+from papertide.records.profile import Profile
+from papertide.store.database import chunks, one_day, utc
 from papertide.store.schema import digests, shown
 
 
@@ -19,6 +20,29 @@ def between(connection: Connection, reader: int, first: dt.date, last: dt.date) 
     query = select(digests.c.body).where(digests.c.reader_id == reader)
     query = query.where(digests.c.day.between(first, last)).order_by(digests.c.day)
     return [Digest.model_validate(body) for body in connection.scalars(query)]
+
+
+def days(connection: Connection, reader: int, first: dt.date, last: dt.date) -> list[dt.date]:
+    query = select(digests.c.day).where(digests.c.reader_id == reader)
+    return sorted(connection.scalars(query.where(digests.c.day.between(first, last))))
+
+
+def around(
+    connection: Connection, reader: int, day: dt.date
+) -> tuple[dt.date | None, dt.date | None]:
+    """The dates of the digests before and after that day."""
+    own = digests.c.reader_id == reader
+    return (
+        one_day(connection, select(func.max(digests.c.day)).where(own, digests.c.day < day)),
+        one_day(connection, select(func.min(digests.c.day)).where(own, digests.c.day > day)),
+    )
+
+
+def profiles(connection: Connection, reader: int, count: int) -> list[tuple[dt.date, Profile]]:
+    """Those that the last digests were made with, in the order in which they were made."""
+    query = select(digests.c.day, digests.c.inputs["profile"]).where(digests.c.reader_id == reader)
+    query = query.order_by(digests.c.made_at.desc(), digests.c.day.desc()).limit(count)
+    return [(day, Profile.model_validate(body)) for day, body in connection.execute(query)][::-1]
 
 
 def inputs(connection: Connection, reader: int, day: dt.date) -> Inputs:

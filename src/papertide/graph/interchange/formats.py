@@ -96,7 +96,7 @@ def read_parquet(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
 
 
 def write_csv(file: TextIO, layout: Layout, rows: Rows) -> None:
-    guarded = ([_guarded(cell) for cell in row] for row in rows)
+    guarded = ([spreadsheet_safe(cell) for cell in row] for row in rows)
     write_raw_csv(file, layout, guarded)
 
 
@@ -220,7 +220,7 @@ def _column(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())
 
 
-def _guarded(cell: Cell) -> Cell:
+def spreadsheet_safe(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 

@@ -1,0 +1,50 @@
+"""The profile and the week."""
+
+from typing import get_args
+
+from fastapi import APIRouter, Response
+
+from papertide.features.traits import PAPER_TYPES
+from papertide.records.profile import ReportPreferences, RuleKind
+from papertide.sources.categories import CATEGORIES
+from papertide.web import charts
+from papertide.web.downloads import download
+from papertide.web.parameters import Day
+from papertide.web.visit import Visiting
+
+router = APIRouter()
+
+_CHOICES = {
+    "rules": get_args(RuleKind),
+    "paper_types": PAPER_TYPES,
+    "categories": CATEGORIES,
+    "report": {
+        k: get_args(field.annotation) for k, field in ReportPreferences.model_fields.items()
+    },
+}
+
+
+@router.get("/profile")
+def profile(visit: Visiting) -> Response:
+    reader = visit.reader
+    known, history, week = visit.patiently(
+        "Learning from your feedback",
+        lambda: (
+            reader.profile(),
+            reader.desk.history(),
+            reader.desk.newest_day() and reader.week(missed=False),
+        ),
+    )
+    chart = charts.weights(history)
+    return visit.page("profile", profile=known, chart=chart, week=week, choices=_CHOICES)
+
+
+@router.get("/profile.json")
+def export(visit: Visiting) -> Response:
+    return download(visit.reader.export_profile(), "papertide-profile.json", "application/json")
+
+
+@router.get("/week")
+def week(visit: Visiting, date: Day | None = None) -> Response:
+    reader = visit.reader
+    return visit.page("week", week=visit.patiently("Ranking the week", lambda: reader.week(date)))

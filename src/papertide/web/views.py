@@ -1,0 +1,91 @@
+"""What a page and its JSON both show, gathered from the library."""
+
+from dataclasses import dataclass
+
+from papertide.errors import NotFoundError
+from papertide.graph.overview import Post
+from papertide.graph.revisions import Diff
+from papertide.library import Library
+from papertide.reader import Reader
+from papertide.records.delivery import Attempt, Channel, Run, Source
+from papertide.records.graph import Submission
+from papertide.records.paper import Paper
+from papertide.records.report import Report
+from papertide.records.search import Related
+from papertide.records.usage import Usage
+
+USAGE_DAYS = 30
+_RELATED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Forum:
+    submission: Submission
+    thread: tuple[Post, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Around:
+    """A paper's neighbourhood. A submission without a stored paper stands as one."""
+
+    paper: Paper
+    cites: tuple[Paper, ...]
+    cited_by: tuple[Paper, ...]
+    related: tuple[Related, ...]
+    forums: tuple[Forum, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    sources: list[Source]
+    runs: list[Run]
+    channels: list[Channel]
+    deliveries: list[Attempt]
+    usage: list[Usage]
+    disk: dict[str, int]
+    free: int
+
+
+def report(reader: Reader, paper: str) -> Report:
+    if found := reader.stored_report(reader.desk.paper(paper).id):
+        return found
+    raise NotFoundError("No report has been written on it. POST /api/report writes one.")
+
+
+def around(library: Library, id: str) -> Around:
+    found = library.graph.overview(id)
+    node = found.node
+    if isinstance(node, Submission):
+        if node.paper_id:
+            return around(library, node.paper_id)
+        paper = Paper(node.id, node.title, node.abstract, source="openreview", venue=node.venue)
+        return Around(paper, found.cites, (), (), (Forum(node, found.thread),))
+    if not isinstance(node, Paper):
+        raise NotFoundError(f"{node.id} is neither a paper nor a submission.")
+    shown = {each.id for each in (*found.cites, *found.cited_by, *found.submissions)}
+    similar = library.similar(node.id, limit=min(_RELATED + len(shown), 200))
+    related = [each for each in similar if each.paper.id not in shown][:_RELATED]
+    return Around(node, found.cites, found.cited_by, tuple(related), forums(library, node.id))
+
+
+def forums(library: Library, id: str) -> tuple[Forum, ...]:
+    submissions = list(library.graph.find(Submission, paper_id=id))
+    return tuple(Forum(each, library.graph.overview(each).thread) for each in submissions)
+
+
+def revisions(library: Library, id: str, its_forums: tuple[Forum, ...]) -> list[Diff]:
+    owners = [f"papers:{id}", *(f"submissions:{each.submission.id}" for each in its_forums)]
+    return [step for owner in owners for step in library.graph.diff(owner)]
+
+
+def status(library: Library, reader: str) -> Status:
+    delivery = library.delivery
+    return Status(
+        delivery.sources(reader),
+        delivery.runs(reader),
+        delivery.channels(reader),
+        delivery.deliveries(reader),
+        library.usage(USAGE_DAYS),
+        library.upkeep.disk(),
+        library.upkeep.free(),
+    )
