@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from papertide.delivery.api import Delivery
     from papertide.graph.api import Graph
     from papertide.providers.language import LanguageModel
+    from papertide.records.report import Report
     from papertide.upkeep.api import Upkeep
 
 DEFAULT_READER = "default"
@@ -111,6 +112,12 @@ class Library:
     def paper(self, id: str) -> Paper:
         """By id, DOI or link: from the store, or else from its service."""
         return intake.find_paper(self._home, id)
+
+    def report(self, paper: str | Path) -> "Report":
+        """A reading report for no reader in particular. See `Reader.report`."""
+        from papertide.daily.reports import report_for_anyone
+
+        return report_for_anyone(self._home, paper)
 
     def search(
         self,

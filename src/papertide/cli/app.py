@@ -12,6 +12,7 @@ from papertide.cli import (
     parse,
     pilot,
     profile,
+    reports,
     search,
     serve,
     settings,
@@ -58,7 +59,7 @@ app.command()(loop.digest)
 app.command(context_settings={"ignore_unknown_options": True})(loop.feedback)
 app.command()(loop.undo)
 app.command()(loop.why)
-app.command()(loop.read)
+app.command()(reports.read)
 app.command("open")(loop.open_paper)
 app.command("list")(loop.reading_list)
 app.command()(loop.week)

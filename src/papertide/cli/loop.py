@@ -1,12 +1,11 @@
-"""The commands of an ordinary day: digest, why, feedback, undo, read, open, list and week."""
+"""The commands of an ordinary day: digest, why, feedback, undo, open, list and week."""
 
-import os
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from papertide.cli.common import PaperArgument, ReaderName, open_reader, typed_day, typed_path
+from papertide.cli.common import PaperArgument, ReaderName, open_reader, typed_day
 from papertide.cli.output import JsonFlag, show, show_json, warn
 from papertide.errors import InputError
 from papertide.records.text import counted
@@ -108,29 +107,6 @@ def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
         show_json({"undone": undone})
     else:
         show(f"Took back {undone}.")
-
-
-def read(
-    paper: Annotated[
-        str,
-        typer.Argument(
-            metavar="PAPER", help="A number in the last digest, an id, a link or a file."
-        ),
-    ],
-    name: ReaderName = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Record a paper that you read, from the digest or from elsewhere: strong evidence."""
-    from papertide.cli.digest_view import paper_json
-
-    path = typed_path(paper)
-    is_file = os.path.isfile(path) or (path.suffix.lower() == ".pdf" and "://" not in paper)  # noqa: PTH113
-    with open_reader(name) as reader:
-        found = reader.read(path if is_file else paper)
-    if as_json:
-        show_json(paper_json(found))
-    else:
-        show(f"Read  {found.id}  {found.title}")
 
 
 def open_paper(paper: PaperArgument, name: ReaderName = None) -> None:

@@ -2,12 +2,13 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from papertide.daily.home import Home
 from papertide.errors import InputError, NotFoundError
-from papertide.records.ids import arxiv_id, doi, normal_id, title_id
+from papertide.records.document import Document
+from papertide.records.ids import arxiv_id, doi, normal_id
 from papertide.records.paper import Batch, Paper
 from papertide.records.text import tidy
 from papertide.store import listings, papers
@@ -94,20 +95,16 @@ def find_paper(home: Home, typed: str) -> Paper:
 
 def paper_from_file(home: Home, path: Path) -> Paper:
     """Store what a PDF or a LaTeX source says about itself."""
+    from papertide.graph.ingest.local import describe
     from papertide.parsing import parse_file
 
     document = parse_file(path)
-    opening = " ".join(paragraph.text for paragraph in document.paragraphs[:3])[:1_500]
-    title = document.title or tidy(path.stem)
-    paper = Paper(
-        id=title_id(title if document.title else title + opening),
-        title=title,
-        abstract=document.abstract or opening,
-        authors=tuple(author.name for author in document.authors),
-        institutions=document.affiliations,
-        source="library",
-    )
-    return home.keep([paper])[0]
+    return with_opening(home, home.keep([describe(path, document)[0]])[0], document)
+
+
+def with_opening(home: Home, paper: Paper, document: Document) -> Paper:
+    """A profile learns little from a title, so the first words stand in for a missing abstract."""
+    return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]
 
 
 def _store(home: Home, batch: Batch, intake: Intake, *, is_fetched: bool) -> None:

@@ -26,14 +26,15 @@ def roots(text: str) -> set[str]:
     return {*map(root, found), *(word[:_STEM] for word in found)}
 
 
-def malformed(text: str) -> str:
+def malformed(text: str, fewest_words: int = _FEWEST_WORDS) -> str:
     """What is wrong with it as prose, to follow "it"; empty if nothing is."""
     said = words(text)
-    if len(said) < _FEWEST_WORDS:
+    if len(said) < fewest_words:
         return "says next to nothing"
     if _LINK_OR_MARKUP.search(text):
         return "holds a link or markup"
-    if max(Counter(zip(*(said[n:] for n in range(_FEWEST_WORDS)), strict=False)).values()) > 2:
+    stretches = Counter(zip(*(said[n:] for n in range(_FEWEST_WORDS)), strict=False))
+    if any(count > 2 for count in stretches.values()):
         return "repeats itself"
     return ""
 

@@ -133,6 +133,10 @@ class Document:
     warnings: tuple[str, ...] = ()
     """What was skipped or guessed, such as an input file that is missing."""
 
+    @property
+    def opening(self) -> str:
+        return " ".join(paragraph.text for paragraph in self.paragraphs[:3])[:1_500]
+
     def section_title(self, section: int | None) -> str:
         return "" if section is None else self.sections[section].title
 

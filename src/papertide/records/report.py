@@ -99,6 +99,7 @@ class Report(Record):
     claims: dict[Field, tuple[Claim, ...]]
     """A field that the paper says nothing for is left out."""
     recommendation: str
+    """`read_closely`, `skim` or `skip`; empty if the reader has no interests to go by."""
     minutes: int
     next_actions: tuple[str, ...] = ()
     figure: Exhibit | None = None
@@ -114,6 +115,10 @@ class Report(Record):
     notes: tuple[str, ...] = ()
     """Why a better text was not used, and what of a model's reply was dropped."""
     date: dt.date | None = None
+    abstract: str = ""
+    """As the text has it, which may differ from the paper's record."""
+    passages: dict[int, str] = {}  # noqa: RUF012
+    """The paragraphs that the evidence is in."""
 
     def evidence(self) -> list[Evidence]:
         """Each passage once, in the report's order."""

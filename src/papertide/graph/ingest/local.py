@@ -54,11 +54,10 @@ def ingest_files(run: Run, paths: Iterable[Path]) -> None:
 
 def describe(path: Path, document: Document) -> tuple[Paper, int | None]:
     """The paper as its file shows it, which a service's record outranks; and its version."""
-    opening = " ".join(paragraph.text for paragraph in document.paragraphs[:3])[:1_500]
     title = document.title or tidy(path.stem)
     named, number = _arxiv_name(path) or (None, None)
     paper = Paper(
-        id=named or title_id(title if document.title else title + opening),
+        id=named or title_id(title if document.title else title + document.opening),
         title=title,
         abstract=document.abstract,
         authors=tuple(author.name for author in document.authors),

@@ -1,0 +1,150 @@
+"""The wording by which a sentence shows its job, and what that counts for in each field."""
+
+import re
+
+from papertide.reading.sections import Role
+from papertide.records.report import Field
+
+_WE = r"\b(?:we|i) (?:\w+ly |also |then |first |further |now |will |shall |have |here |can ){0,2}"
+_HERE = r"\b(?:this|the present|the current) (?:paper|work|article|letter|study|note|review|survey)"
+_OURS = (
+    r"\b(?:our|the proposed) (?:[\w-]+ ){0,2}?(?:method|approach|model|framework|algorithm|analys"
+    r"|technique|scheme|strategy|system|construction|calculation|simulation|proof|argument|study"
+    r"|sample|data|work|evaluation|experiment|result|finding|theor|estimate|implementation)"
+)
+_WORDING = {
+    "here": rf"{_HERE}|\bhere,? we\b|\bwe here\b|\bour (?:main )?(?:aim|goal|purpose|objective)\b",
+    "offers": rf"(?:{_WE}|{_HERE} )(?:propos|introduc|present|develop|report|provid|establish"
+    r"|construct|design|deriv|prov(?:e|ed|es)\b|extend|generali[sz]|releas|giv|describ)",
+    "studies": rf"(?:{_WE}|{_HERE} )(?:stud|investigat|explor|examin|address|analy[sz]|review"
+    r"|survey|revisit|focus|aim|show|demonstrat|conduct|tackl)",
+    "claims": r"\b(?:our|main|key|first|second|third) contributions?\b|\bfor the first time\b"
+    r"|\b(?:is|are) the first\b|\b(?:main|principal) (?:result|theorem)s?\b|\bnovel\b|\ba new\b",
+    "uses": rf"{_WE}(?:us|employ|adopt|appl|train|comput|calculat|solv|model|measur|simulat|fit"
+    r"|implement|combin|estimat|perform|build|formulat|leverag|utili[sz]|exploit|reduc|treat"
+    r"|collect|construct|design|expand|approximat|parametri[sz]|fine-tun)(?:e|ed|y|ied|ted|led)?\b",
+    "how": r"\b(?:key|main|basic|central|core|general) (?:idea|ingredient|step|tool|insight"
+    r"|technique|strategy|component)|\b(?:consists?|composed) of\b|\bcomprises\b|\bbased on\b"
+    r"|\brel(?:y|ies) on\b|\bby (?:means of|\w{2,}ing)\b|\b(?:was|were|is|are) (?:\w+ly )?"
+    r"(?:performed|carried out|measured|computed|calculated|trained|obtained|grown|used to)\b",
+    "ours": _OURS,
+    "finds": rf"{_WE}(?:find|found|show|shown|showed|observe|demonstrate|obtain|conclude|prove"
+    r"|confirm|detect|achieve|discover)e?d?\b|\b(?:results?|experiments?|simulations?|analysis"
+    r"|findings|measurements?|calculations?|data) (?:\w+ ){0,3}?(?:show|indicate|suggest|reveal"
+    r"|demonstrate|confirm|impl[yi])|\bit (?:is|was) (?:found|shown)\b|\bturns out\b",
+    "compares": r"\b(?:outperform|surpass|achiev|improve[sd]? |improvements? of|reduce[sd] "
+    r"|speed-?up|faster|(?:higher|lower|better|larger|smaller) than|agree(?:s|ment) with"
+    r"|consistent with|state-of-the-art|rule[sd]? out|exclude[sd] )",
+    "context": r"\b(?:recent(?:ly| years)|long-?standing|widely|plays? an?|fundamental|central"
+    r"|important|crucial|challeng\w+|ha(?:s|ve) (?:long )?(?:been|become|attracted|emerged))\b",
+    "gap": r"\b(?:however|yet|despite|unfortunately|remains?|open (?:problem|question)|unclear"
+    r"|unknown|little is known|lacks?|existing|conjectur\w+|difficult|poorly|suffers?|struggles?"
+    r"|fails? to|natural (?:question|to ask))\b",
+    "admits": r"\b(?:one|a|another|the|main|first|second|key|major|our|several|some) (?:\w+ )?"
+    r"(?:limitation|caveat|drawback|shortcoming|weakness)s? (?:of (?:our|this|the (?:present|current"
+    r"|proposed))|is\b|here\b|in (?:our|this))|\bbeyond the scope\b|\boutside (?:of )?the scope\b"
+    rf"|(?:{_OURS}\w*|{_HERE}) (?:\w+ ){{0,2}}?(?:is|are|was|were|remains?) (?:\w+ )?"
+    r"(?:limited|restricted|confined|not able|unable)\b"
+    rf"|(?:{_OURS}\w*|{_HERE}) (?:\w+ )?(?:cannot|does not|do not|did not|may not|only|neglects?"
+    r"|ignores?) ?(?:yet |fully |\w+ly )?(?:account|take|consider|cover|capture|address|handle"
+    r"|includ|appl|generali[sz]|extend|hold|scale|work)"
+    r"|\bwe (?:do not|don't) (?:yet )?know\b|\bwe (?:were|are|have been) (?:unable|not able)\b"
+    r"|\bwe (?:have not|did not|do not|cannot|could not) (?:yet )?(?:been able|attempt|address"
+    r"|account|take into|investigat|explor|test|evaluat|prove|rule out|exclude|claim|stud)"
+    r"|\bwe (?:must )?caution\b|\b(?:interpreted|taken|treated) with (?:some )?caution\b",
+    "defers": r"\b(?:leave|left|defer\w*|postpone\w*)\b.{0,120}\b(?:future|further|open)\b"
+    r"|\bremains? (?:an? )?open\b|\bremains? to be\b|\bfurther (?:work|stud\w+|research"
+    r"|investigations?) (?:is|are|will be) (?:needed|required|necessary)",
+    "weak": r"\b(?:limit\w*|cannot|only|not|restrict\w*|fails?|lacks?|assum\w+|may|might|costs?"
+    r"|requires?|bias\w*|relies|depends)\b",
+    "others": r"\b(?:previous|prior|existing|earlier|traditional|conventional) (?:\w+ )?(?:works?"
+    r"|methods?|approaches|studies)\b|\bthe authors\b|\bthey (?:show|propos|found|find|use)|\bet al\b",
+    "we": r"\b(?:we|our)\b",
+    "plans": r"\bfuture\b|\bwe (?:plan|hope|intend|expect|believe)\b|\bwould be interesting\b",
+    "signposts": r"\b(?:organi[sz]ed|structured|arranged|summari[sz]ed) as follows\b|\bas follows\b"
+    r"|\b(?:this|next|previous|following|last) (?:sub)?section\b|\bthe following\b|\bbelow\b"
+    r"|\babove\b|\b(?:rest|remainder|outline|structure|plan) of (?:the|this) (?:paper|article)\b"
+    r"|\b(?:sections?|secs?\.|sect\.|appendix|§) ?(?:\d|(?-i:[A-Z]+\b))|\b(?:two|three|four)-?fold\b"
+    r"|https?://|\bwe (?:now|next|begin|start|refer|recall|denote)\b|\blet us\b|\bsee\b",
+    "points": r"\b(?:fig(?:ure)?s?|tables?|tab|eq(?:uation|n)?s?|algorithm|lemma|panel)\.? ?\(?\d"
+    r"|\(\d+(?:\.\d+)?[a-z]?\)",
+    "leans": r"^(?:(?:however|moreover|thus|hence|therefore|also|but|and|then|so|yet),? )?"
+    r"(?:(?:this|these|that|those|such)\b(?! (?:paper|work|article|letter|study|note|review))"
+    r"|it\b(?! (?:is|was|has|would|remains|turns))|its\b|they\b|their\b|both\b"
+    r"|the (?:latter|former|same|other)\b)",
+    "continues": r"^(?:thus|hence|therefore|then|so|and|but|where|instead|similarly|likewise|again"
+    r"|otherwise|for (?:example|instance)|in (?:this|that) (?:case|way|context)|in contrast"
+    r"|on the other hand|as a (?:result|consequence)|consequently|next|note that|indeed|second(?:ly)?"
+    r"|third(?:ly)?|in other words|that is|to do (?:so|this)|let|proof|remark|definition|example)\b",
+}
+_PATTERNS = {cue: re.compile(words, re.IGNORECASE) for cue, words in _WORDING.items()}
+_QUANTITY = re.compile(
+    r"\d ?\\?%|\d\.\d|\d\$? ?(?:×|x\b|\\times|times\b|\\pm|±|\\sigma|σ)|\bfactor of \$?\d"
+    r"|\d\$? ?(?:[kMGTm]?eV|[kMG]?Hz|[nμmck]m|[mnμf]s|K|dB|[kM]?pc|[MG]yr|points)\b"
+    r"|\borders? of magnitude\b"
+)
+_NUMBERED = re.compile(r"\b[A-Z][\w.]*[ -]\(?\d+(?:\.\d+)*|\(\d+\.\d+\)")
+
+# For every field: a sentence must make sense away from its paragraph.
+ALONE = {"signposts": -2.0, "points": -0.8, "leans": -1.2, "continues": -1.0}
+
+WEIGHTS: dict[Field, dict[str, float]] = {
+    "one_sentence_summary": {
+        **{"here": 1.5, "offers": 1.5, "studies": 1.0, "finds": 0.3, "claims": 0.3, "we": 0.5},
+        **{"others": -1.0, "cites": -0.5, "plans": -2.0, "leans": -1.0},
+    },
+    "research_background": {
+        **{"context": 0.7, "gap": 0.9, "opens": 1.5, "others": 0.3},
+        **{"we": -2.5, "here": -3.0, "finds": -2.0, "theorem": -3.0, "listed": -2.0},
+    },
+    "main_contributions": {
+        **{"here": 1.0, "offers": 1.5, "studies": 0.8, "claims": 1.2, "listed": 2.0, "we": 0.7},
+        **{"others": -0.7, "cites": -0.4, "plans": -2.0, "admits": -3.0, "uses": -0.3},
+    },
+    "core_method": {
+        **{"uses": 1.4, "how": 1.2, "ours": 0.6, "offers": 0.3, "we": 0.5, "compares": -1.0},
+        **{"finds": -1.5, "others": -0.8, "plans": -2.5, "admits": -3.0, "theorem": -2.0},
+    },
+    "key_results": {
+        **{"finds": 1.6, "compares": 1.0, "quantity": 1.6, "theorem": 2.5, "ours": 0.3},
+        **{"others": -0.5, "cites": -0.6, "plans": -2.5, "admits": -3.0, "uses": -1.0},
+        **{"points": 0.5, "offers": -0.3},
+    },
+    "limitations": {"admits": 3.0, "defers": 1.5, "weak": 1.0, "we": 0.4, "plans": -0.5},
+}
+
+# A role that is not named counts ELSEWHERE.
+ELSEWHERE = -2.5
+PLACES: dict[Field, dict[Role, float]] = {
+    "one_sentence_summary": {"abstract": 2.5, "introduction": 1.0, "conclusion": 0.8},
+    "research_background": {"introduction": 1.5, "related": 0.0, "abstract": 0.3},
+    "main_contributions": {"introduction": 1.5, "conclusion": 1.0, "abstract": 0.3, "body": -1.0},
+    "core_method": {
+        **{"method": 1.2, "introduction": 1.0, "body": 0.6, "conclusion": 0.3, "abstract": 0.3},
+        **{"setup": -0.5, "results": -0.7},
+    },
+    "key_results": {
+        **{"conclusion": 1.5, "results": 1.2, "introduction": 0.8, "abstract": 0.5, "body": 0.2},
+        **{"method": -0.7},
+    },
+    "limitations": {
+        **{"limitations": 3.0, "conclusion": 1.0, "results": 0.0, "body": 0.0, "method": 0.0},
+        **{"abstract": 0.0, "introduction": -0.3, "setup": -0.5},
+    },
+}
+
+# A sentence may stand in a field only with one of these cues or roles. Otherwise it is absent.
+NEEDS: dict[Field, frozenset[str]] = {
+    "one_sentence_summary": frozenset({"abstract", "here", "offers", "studies", "opens"}),
+    "research_background": frozenset({"introduction", "related", "context", "gap", "opens"}),
+    "main_contributions": frozenset({"here", "offers", "studies", "claims", "listed", "theorem"}),
+    "core_method": frozenset({"uses", "how", "method"}),
+    "key_results": frozenset({"finds", "compares", "quantity", "theorem", "conclusion"}),
+    "limitations": frozenset({"admits", "defers", "limitations"}),
+}
+
+
+def cues_in(text: str, prose: str) -> set[str]:
+    """`prose` is the text without its formulas, which may hold a result's numbers."""
+    found = {cue for cue, pattern in _PATTERNS.items() if pattern.search(prose)}
+    return found | {"quantity"} if _QUANTITY.search(_NUMBERED.sub("", text)) else found

@@ -1,0 +1,106 @@
+"""The fields of a report in the paper's own sentences, none of them twice."""
+
+from collections.abc import Sequence
+
+from papertide.reading.retrieval import Candidate, Ranked
+from papertide.reading.sentences import Sentence, evidence
+from papertide.records.document import Document
+from papertide.records.profile import ReportPreferences
+from papertide.records.report import Claim, Evidence, Field
+
+# In the order in which the fields choose. Each count is for a short, standard and long report.
+_COUNTS: dict[Field, tuple[int, int, int]] = {
+    "one_sentence_summary": (1, 1, 1),
+    "limitations": (1, 2, 4),
+    "main_contributions": (1, 3, 4),
+    "key_results": (2, 3, 6),
+    "core_method": (1, 3, 5),
+    "research_background": (1, 2, 4),
+}
+_FOCUS: dict[str, Field] = {
+    "method": "core_method",
+    "results": "key_results",
+    "background": "research_background",
+    "limitations": "limitations",
+}
+_FOR_FOCUS = 2
+_GOOD, _PASSABLE = 4.0, 1.0
+"""The scores that a further sentence needs, and that a field's only one needs."""
+_SAME, _FOR_REPEATING = 0.6, 4.0
+_SUPPORTS = 0.25
+_LONGEST_PAIR = 480
+_CONSIDERED = 30
+
+
+def wanted(field: Field, preferences: ReportPreferences) -> int:
+    count = _COUNTS[field][("short", "standard", "long").index(preferences.length)]
+    return count + _FOR_FOCUS * (_FOCUS.get(preferences.focus) == field)
+
+
+def extract(
+    document: Document, pool: Sequence[Candidate], ranked: Ranked, preferences: ReportPreferences
+) -> dict[Field, tuple[Claim, ...]]:
+    chosen: dict[Field, list[Candidate]] = {field: [] for field in _COUNTS}
+    taken: list[Candidate] = []
+    # In turns, so that one field cannot take the only sentence that another has.
+    for turn in range(max(wanted(field, preferences) for field in _COUNTS)):
+        for field, own in chosen.items():
+            is_focus = _FOCUS.get(preferences.focus) == field
+            least = _PASSABLE if not turn else _GOOD - is_focus - (preferences.length == "long")
+            if turn < wanted(field, preferences) and (best := _next(ranked[field], taken, least)):
+                own.append(best)
+                taken.append(best)
+    used = {each.sentence for each in taken}
+
+    def claim(each: Candidate, field: Field) -> Claim:
+        first = each.sentence if field == "one_sentence_summary" else _opener(each, used)
+        quotes = [evidence(document, first, each.sentence)]
+        if preferences.evidence == "more":
+            quotes += _support(document, each, pool, used)
+        return Claim(text=quotes[0].quote, evidence=tuple(quotes))
+
+    return {
+        field: tuple(claim(each, field) for each in sorted(own, key=pool.index))
+        for field, own in chosen.items()
+        if own
+    }
+
+
+def _next(
+    rows: Sequence[tuple[float, Candidate]], taken: Sequence[Candidate], least: float
+) -> Candidate | None:
+    best = None
+    for score, each in rows[:_CONSIDERED]:
+        repeats = max((each.likeness(other) for other in taken), default=0)
+        if each not in taken and repeats < _SAME and score - _FOR_REPEATING * repeats**2 > least:
+            best, least = each, score - _FOR_REPEATING * repeats**2
+    return best
+
+
+def _opener(each: Candidate, used: set[Sentence]) -> Sentence:
+    """A sentence such as "This fails for ..." brings the one that it refers to."""
+    before = each.before
+    if not before or before in used or not each.cues & {"leans", "continues"}:
+        return each.sentence
+    if each.sentence.end - before.start > _LONGEST_PAIR:
+        return each.sentence
+    used.add(before)
+    return before
+
+
+def _support(
+    document: Document, claim: Candidate, pool: Sequence[Candidate], used: set[Sentence]
+) -> list[Evidence]:
+    """Where another paragraph of the body goes into the same matter."""
+    others = (
+        each
+        for each in pool
+        if each.sentence.paragraph not in (None, claim.sentence.paragraph)
+        and each.sentence not in used
+        and _SUPPORTS < claim.likeness(each) < _SAME
+    )
+    best = max(others, key=lambda each: 8 * claim.likeness(each) + each.merit, default=None)
+    if best is None:
+        return []
+    used.add(best.sentence)
+    return [evidence(document, best.sentence)]
