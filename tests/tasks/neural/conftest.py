@@ -44,14 +44,7 @@ def backbones(tmp_path_factory):
             transformers.Qwen3Config(num_key_value_heads=2, head_dim=16, **sizes)
         ),
         "gpt2": transformers.GPT2LMHeadModel(
-            transformers.GPT2Config(
-                bos_token_id=0,
-                eos_token_id=2,
-                attn_pdrop=0.0,
-                embd_pdrop=0.0,
-                resid_pdrop=0.0,
-                **sizes,
-            )
+            transformers.GPT2Config(bos_token_id=0, eos_token_id=2, **sizes)
         ),
     }
     folder = tmp_path_factory.mktemp("backbones")
@@ -65,6 +58,13 @@ def backbones(tmp_path_factory):
             **marks,
         ).save_pretrained(folder / name)
     return {name: str(folder / name) for name in models}
+
+
+@pytest.fixture(autouse=True)
+def full_precision(monkeypatch):
+    """So that the numbers are the same on every processor."""
+    torch = pytest.importorskip("torch")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
 
 
 @pytest.fixture

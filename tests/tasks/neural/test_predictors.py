@@ -179,3 +179,11 @@ def test_the_encoder_is_the_setting_and_embeds_a_text_once(make, backbones, monk
     assert predicted(make("encoder", "ranking", tasks=tasks), [example]) == [scores]
     with pytest.raises(NameError):
         predicted(make("encoder", "ranking", tasks={"encoder": backbones["gpt2"]}), [example])
+
+
+def test_the_stretch_around_a_mask_is_embedded_however_late_it_comes(make):
+    near = f"{'reef ' * 32}{MASK} tide"
+    texts = ["moon " * 300, near, "moon " * 300 + near]
+    example = Example("e", "p", tuple(Node("paragraph", text) for text in texts), (), (2,), (0, 1))
+    [[start, stretch]] = predicted(make("encoder", "ranking"), [example])
+    assert start < stretch == pytest.approx(1, abs=0.01)

@@ -57,6 +57,16 @@ def test_the_world_model_writes_from_a_neighbour_that_it_gets_only_as_a_token(ma
     assert len(set(written(blind, BESIDE))) == 1
 
 
+@pytest.mark.parametrize("name", ["lora", "gwm"])
+def test_a_backbone_in_half_precision_is_trained_through_weights_in_full(make, monkeypatch, name):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    model = make(name, "generation", epochs=40, rate=0.02, **SMALL)
+    model.fit(BESIDE[:1], [])
+    assert written(model, BESIDE[:1]) == [LABELS["moon"]]
+    kinds = {(each.requires_grad, each.dtype) for each in model.network.parameters()}
+    assert kinds == {(False, torch.bfloat16), (True, torch.float32)}
+
+
 @pytest.fixture
 def language(backbones):
     from papertide.tasks.neural.language import Language, LocalOptions

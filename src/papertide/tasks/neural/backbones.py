@@ -21,6 +21,13 @@ def choose_device(setting: str) -> torch.device:
     return device
 
 
+def has_halves(device: torch.device) -> bool:
+    """Whether it computes in bfloat16 itself. Emulated, that is slower than full precision."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[Any, Any]:
     """The tokenizer and the frozen model. No code that comes with a model is ever run."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -29,8 +36,7 @@ def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[
 
     transformers.logging.disable_progress_bar()
     architecture = transformers.AutoModelForCausalLM if generates else transformers.AutoModel
-    has_halves = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    dtype = torch.bfloat16 if has_halves else torch.float32
+    dtype = torch.bfloat16 if has_halves(device) else torch.float32
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)

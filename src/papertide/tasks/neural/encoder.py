@@ -12,11 +12,12 @@ from pydantic import Field
 from papertide.features.meaning import Meaning
 from papertide.providers.embedder import Vectors
 from papertide.store.vectors import VectorCache
-from papertide.tasks.example import Example, Prediction
+from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Context, Model
 from papertide.tasks.neural.backbones import choose_device, load_backbone, memory_errors, room
 
 _TOKENS_AT_ONCE = 4096
+_BEFORE_MASK, _AFTER_MASK = 160, 60
 
 
 class EncoderOptions(Model.Options):
@@ -40,6 +41,7 @@ class Encoder:
 
     def vectors(self, texts: Sequence[str]) -> torch.Tensor:
         """A unit row for each text, on the CPU."""
+        texts = list(map(_near_mask, texts))
         if self._options.onnx:
             return torch.tensor(self._context.embed(texts))
         # Texts of like length go together, since padding costs as much as text.
@@ -78,6 +80,12 @@ class Encoder:
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         tokenizer.padding_side = "right"
         return tokenizer, model
+
+
+def _near_mask(text: str) -> str:
+    """A long text is cut at its end, where the place that is asked about may be."""
+    before, mask, after = text.partition(MASK)
+    return before[-_BEFORE_MASK:] + mask + after[:_AFTER_MASK] if mask else text
 
 
 class FixedEncoder(Model):

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from pydantic import Field
@@ -37,6 +37,11 @@ class Language(Network[Prompt]):
         self.tokenizer, self.model = load_backbone(backbone, device, generates=True)
         self.projector: nn.Module = nn.Identity()
         self._opening, self._closing = self._frame()
+
+    def train(self, mode: bool = True) -> Self:
+        """The backbone's dropout stays off: its weights are frozen."""
+        self.training = mode
+        return self
 
     def prompt(self, example: Example, instructions: str, vectors: Tensor | None = None) -> Prompt:
         """Material that the backbone has no room for is cut from the start, away from the query."""
