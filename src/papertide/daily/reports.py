@@ -63,7 +63,7 @@ def _written(home: Home, text: Text, profile: Profile, earlier: Report | None) -
         *graph.find(Submission, id=names_of(paper)),
     ]
     submissions = sorted({each.id: each for each in found}.values(), key=lambda s: str(s.time))
-    diffs = [diff for each in (paper, *submissions) for diff in graph.diff(each)]
+    diffs = graph.diff(paper) + [diff for each in submissions for diff in graph.diff(each)]
     return report.but(
         version=text.version,
         reviewing=tuple(

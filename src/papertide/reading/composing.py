@@ -53,7 +53,7 @@ def write_report(
     interest = fits[0].interest if fits and fits[0].closeness != "far" else ""
     pool = candidates(document.title, sentences)
     ranked = rank(pool, described.text, interest, meaning)
-    claims = extract(document, pool, ranked, profile.report)
+    claims = extract(document, pool, ranked, profile.report, meaning)
 
     writer = model and Writer(model, audience.language)
     if writer and pool:

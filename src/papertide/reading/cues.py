@@ -1,5 +1,7 @@
 """The wording by which a sentence shows its job, and what that counts for in each field."""
 
+# ruff: noqa: C408
+
 import re
 
 from papertide.reading.sections import Role
@@ -15,7 +17,8 @@ _OURS = (
 _WORDING = {
     "here": rf"{_HERE}|\bhere,? we\b|\bwe here\b|\bour (?:main )?(?:aim|goal|purpose|objective)\b",
     "offers": rf"(?:{_WE}|{_HERE} )(?:propos|introduc|present|develop|report|provid|establish"
-    r"|construct|design|deriv|prov(?:e|ed|es)\b|extend|generali[sz]|releas|giv|describ)",
+    r"|construct|design|deriv|prov(?:e|ed|es)\b|extend|generali[sz]|releas|giv|describ)"
+    r"|\b(?:is|are) (?:proposed|presented|introduced|reported|developed)\b(?! (?:in|by|as)\b)",
     "studies": rf"(?:{_WE}|{_HERE} )(?:stud|investigat|explor|examin|address|analy[sz]|review"
     r"|survey|revisit|focus|aim|show|demonstrat|conduct|tackl)",
     "claims": r"\b(?:our|main|key|first|second|third) contributions?\b|\bfor the first time\b"
@@ -32,7 +35,7 @@ _WORDING = {
     r"|confirm|detect|achieve|discover)e?d?\b|\b(?:results?|experiments?|simulations?|analysis"
     r"|findings|measurements?|calculations?|data) (?:\w+ ){0,3}?(?:show|indicate|suggest|reveal"
     r"|demonstrate|confirm|impl[yi])|\bit (?:is|was) (?:found|shown)\b|\bturns out\b",
-    "compares": r"\b(?:outperform|surpass|achiev|improve[sd]? |improvements? of|reduce[sd] "
+    "compares": r"\b(?:outperform|surpass|(?<!to )achiev|improve[sd]? |improvements? of|reduce[sd] "
     r"|speed-?up|faster|(?:higher|lower|better|larger|smaller) than|agree(?:s|ment) with"
     r"|consistent with|state-of-the-art|rule[sd]? out|exclude[sd] )",
     "context": r"\b(?:recent(?:ly| years)|long-?standing|widely|plays? an?|fundamental|central"
@@ -41,7 +44,8 @@ _WORDING = {
     r"|unknown|little is known|lacks?|existing|conjectur\w+|difficult|poorly|suffers?|struggles?"
     r"|fails? to|natural (?:question|to ask))\b",
     "admits": r"\b(?:one|a|another|the|main|first|second|key|major|our|several|some) (?:\w+ )?"
-    r"(?:limitation|caveat|drawback|shortcoming|weakness)s? (?:of (?:our|this|the (?:present|current"
+    r"(?:limitation|caveat|drawback|shortcoming|weakness)s? (?:of (?:our|this"
+    r"|the (?:present|current"
     r"|proposed))|is\b|here\b|in (?:our|this))|\bbeyond the scope\b|\boutside (?:of )?the scope\b"
     rf"|(?:{_OURS}\w*|{_HERE}) (?:\w+ ){{0,2}}?(?:is|are|was|were|remains?) (?:\w+ )?"
     r"(?:limited|restricted|confined|not able|unable)\b"
@@ -56,16 +60,23 @@ _WORDING = {
     r"|\bremains? (?:an? )?open\b|\bremains? to be\b|\bfurther (?:work|stud\w+|research"
     r"|investigations?) (?:is|are|will be) (?:needed|required|necessary)",
     "weak": r"\b(?:limit\w*|cannot|only|not|restrict\w*|fails?|lacks?|assum\w+|may|might|costs?"
-    r"|requires?|bias\w*|relies|depends)\b",
+    r"|requir\w+|bias\w*|rel(?:y|ies|iance)|depends?|unable|challeng\w+|difficult\w*|sensitive"
+    r"|expensive|focus\w*|drawbacks?|struggles?|small|simplif\w+|neglect\w*|ignor\w+)\b",
     "others": r"\b(?:previous|prior|existing|earlier|traditional|conventional) (?:\w+ )?(?:works?"
-    r"|methods?|approaches|studies)\b|\bthe authors\b|\bthey (?:show|propos|found|find|use)|\bet al\b",
+    r"|methods?|approaches|studies)\b|\bthe authors\b|\bthey (?:show|propos|found|find|use)"
+    r"|\bet al\b",
+    "displays": r"\b(?:shown|displayed|plotted|listed|presented|given) (?:in|on) (?:the \w+ panel "
+    r"of )?(?:fig|tab)|\bwe (?:display|plot|list)\b",
     "we": r"\b(?:we|our)\b",
     "plans": r"\bfuture\b|\bwe (?:plan|hope|intend|expect|believe)\b|\bwould be interesting\b",
     "signposts": r"\b(?:organi[sz]ed|structured|arranged|summari[sz]ed) as follows\b|\bas follows\b"
     r"|\b(?:this|next|previous|following|last) (?:sub)?section\b|\bthe following\b|\bbelow\b"
     r"|\babove\b|\b(?:rest|remainder|outline|structure|plan) of (?:the|this) (?:paper|article)\b"
-    r"|\b(?:sections?|secs?\.|sect\.|appendix|§) ?(?:\d|(?-i:[A-Z]+\b))|\b(?:two|three|four)-?fold\b"
-    r"|https?://|\bwe (?:now|next|begin|start|refer|recall|denote)\b|\blet us\b|\bsee\b",
+    r"|\b(?:sections?|secs?\.|sect\.|appendix|§) ?(?:\d|(?-i:[A-Z]+\b))|\b(?:two|three"
+    r"|four)-?fold\b"
+    r"|https?://|www\.|\bin what follows\b|\bwe (?:will )?(?:now|next|begin|start|refer"
+    r"|recall|denote)\b"
+    r"|\blet us\b|\bsee\b",
     "points": r"\b(?:fig(?:ure)?s?|tables?|tab|eq(?:uation|n)?s?|algorithm|lemma|panel)\.? ?\(?\d"
     r"|\(\d+(?:\.\d+)?[a-z]?\)",
     "leans": r"^(?:(?:however|moreover|thus|hence|therefore|also|but|and|then|so|yet),? )?"
@@ -74,8 +85,11 @@ _WORDING = {
     r"|the (?:latter|former|same|other)\b)",
     "continues": r"^(?:thus|hence|therefore|then|so|and|but|where|instead|similarly|likewise|again"
     r"|otherwise|for (?:example|instance)|in (?:this|that) (?:case|way|context)|in contrast"
-    r"|on the other hand|as a (?:result|consequence)|consequently|next|note that|indeed|second(?:ly)?"
-    r"|third(?:ly)?|in other words|that is|to do (?:so|this)|let|proof|remark|definition|example)\b",
+    r"|on the other hand|as a (?:result|consequence)|consequently|next|note that|indeed"
+    r"|in other words|that is|to do (?:so|this)|let|proof|remark|definition|example)\b",
+    "counts": r"^(?:first|second|third|finally|lastly)(?:ly)?,",
+    "refers": r"\b(?:these|this (?:issue|problem|gap|goal|end|question|limitation|challenge)"
+    r"|aforementioned|as (?:mentioned|discussed|noted)|the resulting)\b",
 }
 _PATTERNS = {cue: re.compile(words, re.IGNORECASE) for cue, words in _WORDING.items()}
 _QUANTITY = re.compile(
@@ -86,61 +100,70 @@ _QUANTITY = re.compile(
 _NUMBERED = re.compile(r"\b[A-Z][\w.]*[ -]\(?\d+(?:\.\d+)*|\(\d+\.\d+\)")
 
 # For every field: a sentence must make sense away from its paragraph.
-ALONE = {"signposts": -2.0, "points": -0.8, "leans": -1.2, "continues": -1.0}
+ALONE = dict(signposts=-2.5, points=-0.8, displays=-1.2, leans=-1.2, continues=-1.0, refers=-0.6)
 
+# Those that are not in the table above come from `standing`.
 WEIGHTS: dict[Field, dict[str, float]] = {
-    "one_sentence_summary": {
-        **{"here": 1.5, "offers": 1.5, "studies": 1.0, "finds": 0.3, "claims": 0.3, "we": 0.5},
-        **{"others": -1.0, "cites": -0.5, "plans": -2.0, "leans": -1.0},
-    },
-    "research_background": {
-        **{"context": 0.7, "gap": 0.9, "opens": 1.5, "others": 0.3},
-        **{"we": -2.5, "here": -3.0, "finds": -2.0, "theorem": -3.0, "listed": -2.0},
-    },
-    "main_contributions": {
-        **{"here": 1.0, "offers": 1.5, "studies": 0.8, "claims": 1.2, "listed": 2.0, "we": 0.7},
-        **{"others": -0.7, "cites": -0.4, "plans": -2.0, "admits": -3.0, "uses": -0.3},
-    },
-    "core_method": {
-        **{"uses": 1.4, "how": 1.2, "ours": 0.6, "offers": 0.3, "we": 0.5, "compares": -1.0},
-        **{"finds": -1.5, "others": -0.8, "plans": -2.5, "admits": -3.0, "theorem": -2.0},
-    },
-    "key_results": {
-        **{"finds": 1.6, "compares": 1.0, "quantity": 1.6, "theorem": 2.5, "ours": 0.3},
-        **{"others": -0.5, "cites": -0.6, "plans": -2.5, "admits": -3.0, "uses": -1.0},
-        **{"points": 0.5, "offers": -0.3},
-    },
-    "limitations": {"admits": 3.0, "defers": 1.5, "weak": 1.0, "we": 0.4, "plans": -0.5},
-}
+    "one_sentence_summary": dict(
+        here=1.0, offers=1.5, studies=1.0, turn=1.5, finds=0.3, claims=0.3, we=0.5,
+        scene=-1.5, others=-1.0, cites=-0.5, plans=-2.0, leans=-1.0,
+    ),
+    "research_background": dict(
+        context=0.6, gap=1.1, opens=1.0, scene=0.7, others=0.3,
+        we=-2.5, here=-3.0, own=-2.0, ours=-3.0, finds=-2.0, theorem=-3.0, listed=-2.0,
+    ),
+    "main_contributions": dict(
+        here=0.7, offers=1.5, studies=0.6, claims=1.2, listed=2.5, we=0.7, own=0.3,
+        scene=-2.0, others=-0.7, cites=-0.4, plans=-2.0, admits=-3.0, uses=-0.3,
+    ),
+    "core_method": dict(
+        uses=1.4, how=1.2, ours=0.7, offers=0.3, we=0.7, overview=0.6, own=0.3,
+        scene=-3.0, compares=-1.0, finds=-1.5, others=-1.2, gap=-0.5, context=-0.5, plans=-2.5,
+        admits=-3.0, theorem=-2.0,
+    ),
+    "key_results": dict(
+        finds=1.6, compares=1.0, quantity=1.6, theorem=2.5, ours=0.3, we=0.3, points=0.4,
+        scene=-3.0, others=-0.5, cites=-0.6, plans=-2.5, admits=-3.0, uses=-1.0, offers=-0.3,
+    ),
+    "limitations": dict(
+        admits=3.0, conceded=2.0, defers=2.0, weak=1.0, counts=0.8, we=0.4, ours=0.4,
+        scene=-4.0, plans=-0.5, offers=-2.0, finds=-1.0, others=-0.7,
+    ),
+}  # fmt: skip
 
-# A role that is not named counts ELSEWHERE.
 ELSEWHERE = -2.5
+"""What a role counts that a field does not name."""
 PLACES: dict[Field, dict[Role, float]] = {
     "one_sentence_summary": {"abstract": 2.5, "introduction": 1.0, "conclusion": 0.8},
     "research_background": {"introduction": 1.5, "related": 0.0, "abstract": 0.3},
-    "main_contributions": {"introduction": 1.5, "conclusion": 1.0, "abstract": 0.3, "body": -1.0},
+    "main_contributions": {"introduction": 1.5, "conclusion": 0.8, "abstract": 0.5, "body": -1.0},
     "core_method": {
-        **{"method": 1.2, "introduction": 1.0, "body": 0.6, "conclusion": 0.3, "abstract": 0.3},
-        **{"setup": -0.5, "results": -0.7},
+        "method": 1.0, "introduction": 1.0, "body": 0.4, "conclusion": 0.3, "abstract": 0.6,
+        "setup": -0.7, "results": -0.7,
     },
     "key_results": {
-        **{"conclusion": 1.5, "results": 1.2, "introduction": 0.8, "abstract": 0.5, "body": 0.2},
-        **{"method": -0.7},
+        "conclusion": 1.5, "results": 1.1, "introduction": 0.9, "abstract": 0.9, "body": 0.2,
+        "method": -0.7,
     },
     "limitations": {
-        **{"limitations": 3.0, "conclusion": 1.0, "results": 0.0, "body": 0.0, "method": 0.0},
-        **{"abstract": 0.0, "introduction": -0.3, "setup": -0.5},
+        "limitations": 2.5, "conclusion": 1.0, "results": 0.0, "body": 0.0, "method": 0.0,
+        "abstract": 0.0, "introduction": -0.3, "setup": -0.5,
     },
-}
+}  # fmt: skip
 
-# A sentence may stand in a field only with one of these cues or roles. Otherwise it is absent.
-NEEDS: dict[Field, frozenset[str]] = {
-    "one_sentence_summary": frozenset({"abstract", "here", "offers", "studies", "opens"}),
-    "research_background": frozenset({"introduction", "related", "context", "gap", "opens"}),
-    "main_contributions": frozenset({"here", "offers", "studies", "claims", "listed", "theorem"}),
-    "core_method": frozenset({"uses", "how", "method"}),
-    "key_results": frozenset({"finds", "compares", "quantity", "theorem", "conclusion"}),
-    "limitations": frozenset({"admits", "defers", "limitations"}),
+
+def _any_of(choices: str) -> list[set[str]]:
+    return [set(each.split("+")) for each in choices.split()]
+
+
+# A sentence may stand in a field only with one of these cues or roles, or both of a pair.
+NEEDS: dict[Field, list[set[str]]] = {
+    "one_sentence_summary": _any_of("abstract here offers studies opens"),
+    "research_background": _any_of("introduction related context gap scene"),
+    "main_contributions": _any_of("here+we offers studies claims listed turn theorem"),
+    "core_method": _any_of("uses how method+we method+ours overview"),
+    "key_results": _any_of("finds compares quantity theorem conclusion+we abstract+own"),
+    "limitations": _any_of("admits defers+we defers+conclusion conceded+weak limitations+weak"),
 }
 
 

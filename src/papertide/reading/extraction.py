@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from papertide.reading.retrieval import Candidate, Ranked
+from papertide.features.meaning import Meaning
+from papertide.features.similarity import similarity
+from papertide.reading.retrieval import SHORTLIST, Candidate, Ranked
 from papertide.reading.sentences import Sentence, evidence
 from papertide.records.document import Document
 from papertide.records.profile import ReportPreferences
@@ -24,12 +26,14 @@ _FOCUS: dict[str, Field] = {
     "limitations": "limitations",
 }
 _FOR_FOCUS = 2
-_GOOD, _PASSABLE = 4.0, 1.0
+_GOOD, _PASSABLE = 4.0, 0.5
 """The scores that a further sentence needs, and that a field's only one needs."""
-_SAME, _FOR_REPEATING = 0.6, 4.0
-_SUPPORTS = 0.25
+_STATED = 3.5
+"""No limitation is better than a doubtful one."""
+_SUPPORTS, _SAME = 0.25, 0.65
+"""Shares of their words that two sentences have in common."""
+_ALIKE, _FOR_REPEATING = 0.68, 12.0
 _LONGEST_PAIR = 480
-_CONSIDERED = 30
 
 
 def wanted(field: Field, preferences: ReportPreferences) -> int:
@@ -38,7 +42,11 @@ def wanted(field: Field, preferences: ReportPreferences) -> int:
 
 
 def extract(
-    document: Document, pool: Sequence[Candidate], ranked: Ranked, preferences: ReportPreferences
+    document: Document,
+    pool: Sequence[Candidate],
+    ranked: Ranked,
+    preferences: ReportPreferences,
+    meaning: Meaning,
 ) -> dict[Field, tuple[Claim, ...]]:
     chosen: dict[Field, list[Candidate]] = {field: [] for field in _COUNTS}
     taken: list[Candidate] = []
@@ -46,10 +54,12 @@ def extract(
     for turn in range(max(wanted(field, preferences) for field in _COUNTS)):
         for field, own in chosen.items():
             is_focus = _FOCUS.get(preferences.focus) == field
-            least = _PASSABLE if not turn else _GOOD - is_focus - (preferences.length == "long")
-            if turn < wanted(field, preferences) and (best := _next(ranked[field], taken, least)):
-                own.append(best)
-                taken.append(best)
+            least = _GOOD - is_focus - (preferences.length == "long") if turn else _PASSABLE
+            least = max(least, _STATED) if field == "limitations" else least
+            if turn < wanted(field, preferences):
+                rows = [row for row in ranked[field] if row[1] not in taken][: SHORTLIST // 2]
+                own += _best(rows, taken, least, meaning)
+                taken += [each for each in own if each not in taken]
     used = {each.sentence for each in taken}
 
     def claim(each: Candidate, field: Field) -> Claim:
@@ -66,14 +76,21 @@ def extract(
     }
 
 
-def _next(
-    rows: Sequence[tuple[float, Candidate]], taken: Sequence[Candidate], least: float
-) -> Candidate | None:
-    best = None
-    for score, each in rows[:_CONSIDERED]:
-        repeats = max((each.likeness(other) for other in taken), default=0)
-        if each not in taken and repeats < _SAME and score - _FOR_REPEATING * repeats**2 > least:
-            best, least = each, score - _FOR_REPEATING * repeats**2
+def _best(
+    rows: Sequence[tuple[float, Candidate]],
+    taken: Sequence[Candidate],
+    least: float,
+    meaning: Meaning,
+) -> list[Candidate]:
+    """One or none. Papers say the same thing in their abstract, introduction and conclusion."""
+    texts = [each.sentence.text for _, each in rows]
+    table = similarity(meaning, texts, [each.sentence.text for each in taken])
+    best = []
+    for (score, each), likeness in zip(rows, table, strict=True):
+        words = max(map(each.likeness, taken), default=0)
+        repeats = max(likeness.max(initial=0) - _ALIKE, words - _SUPPORTS, 0)
+        if words < _SAME and score - _FOR_REPEATING * repeats > least:
+            best, least = [each], score - _FOR_REPEATING * repeats
     return best
 
 

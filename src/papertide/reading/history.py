@@ -14,11 +14,13 @@ _WEAKNESSES = re.compile(r"(?!.*strength).*(?:weakness|concern|reasons?.to.rejec
 _HEADING = re.compile(r"^\W*(?:weakness(?:es)?|cons|(?:\w+ )?concerns)\W*(?::|$)", re.I | re.M)
 _STRONG = re.compile(
     r"\b(?:(?:main|major|biggest|primary) (?:concern|weakness|issue|problem|criticism)"
-    r"|not (?:\w+ )?(?:convinc|clear|novel|justif|compar|support|sufficient)|unconvinc|insufficient)",
+    r"|not (?:\w+ )?(?:convinc|clear|novel|justif|compar|support|sufficient)|unconvinc"
+    r"|insufficient)",
     re.IGNORECASE,
 )
 _MILD = re.compile(
-    r"\b(?:lack|limited|unclear|missing|weak\b|concern|incremental|marginal|fails? to|should|not\b)",
+    r"\b(?:lack|limited|unclear|missing|weak\b|concern|incremental|marginal|fails? to"
+    r"|should|not\b)",
     re.IGNORECASE,
 )
 _TRIVIAL = re.compile(r"\b(?:typos?|minor|no (?:major |obvious )?(?:concern|weakness))", re.I)

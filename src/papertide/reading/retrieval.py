@@ -13,16 +13,15 @@ from papertide.features.meaning import Meaning
 from papertide.features.phrases import plain, runs
 from papertide.features.similarity import similarity
 from papertide.reading import cues
-from papertide.reading.sentences import THEOREM, Sentence, is_finished
+from papertide.reading.sentences import Sentence, is_finished
+from papertide.reading.standing import add_standing
 from papertide.records.report import Field
 
 PROFILE_WEIGHT = 0.25
 """The reader's share in a sentence's meaning, as in PaperFlow."""
-_SHORTLIST = 10
+SHORTLIST = 10
 _FOR_WORDS, _FOR_MEANING = 4.0, 3.0
 _FEWEST_WORDS, _MOST_WORDS, _LONGEST = 7, 50, 900
-_LIST_OPENS = re.compile(r"\bcontributions?\b.*(?::|as follows\.|fold\.)$", re.IGNORECASE)
-_LISTED = 5
 _PLAIN_WORD = re.compile(r"[(“\"]?[A-Za-z][a-z’'-]*[,.;:)”\"]*|[A-Z][\w-]+[,.]?")
 
 Weights = dict[str, float]
@@ -52,37 +51,30 @@ def candidates(title: str, sentences: Sequence[Sentence]) -> list[Candidate]:
         w for w, s in zip(words, sentences, strict=True) if s.role == "conclusion"
     ]
     gist = _unit(_sum([titled, _unit(_sum(framing)), _unit(_sum(words))]))
-    listed = _listed(sentences)
-    opening = next((each for each in sentences if each.role == "introduction"), None)
-    found = []
-    for place, (sentence, vector) in enumerate(zip(sentences, words, strict=True)):
-        prose = sentence.prose
-        if len(prose.split()) < _FEWEST_WORDS or len(sentence.text) > _LONGEST:
-            continue
-        facts = {
-            "cites": any(each.kind == "citation" for each in sentence.mentions),
-            "theorem": THEOREM.match(sentence.text),
-            "listed": sentence in listed,
-            "opens": sentence is opening or place == 0,
-        }
-        shown = cues.cues_in(sentence.text, prose) | {cue for cue, holds in facts.items() if holds}
-        merit = _FOR_WORDS * _cosine(vector, gist) - _awkwardness(sentence, prose, shown)
-        before = sentences[place - 1] if sentence.place and place else None
-        found.append(Candidate(sentence, before, frozenset({*shown, sentence.role}), vector, merit))
-    return found
+    shown = [cues.cues_in(each.text, each.prose) for each in sentences]
+    add_standing(title, sentences, shown)
+    return [
+        Candidate(
+            sentence,
+            sentences[place - 1] if sentence.place else None,
+            frozenset({*shown[place], sentence.role}),
+            words[place],
+            _FOR_WORDS * _cosine(words[place], gist) - _awkwardness(sentence, shown[place]),
+        )
+        for place, sentence in enumerate(sentences)
+        if len(sentence.prose.split()) >= _FEWEST_WORDS and len(sentence.text) <= _LONGEST
+    ]
 
 
 def rank(pool: Sequence[Candidate], gist: str, interest: str, meaning: Meaning) -> Ranked:
     """`gist` says what the paper is about, and `interest` what its reader is after."""
     ranked = {field: _by_wording(pool, field) for field in cues.WEIGHTS}
-    best = list(dict.fromkeys(each for rows in ranked.values() for _, each in rows[:_SHORTLIST]))
+    best = list(dict.fromkeys(each for rows in ranked.values() for _, each in rows[:SHORTLIST]))
     table = similarity(meaning, [each.sentence.text for each in best], [gist, interest or gist])
     fit = dict(zip(best, table @ [1 - PROFILE_WEIGHT, PROFILE_WEIGHT], strict=True))
     for rows in ranked.values():
-        head = [
-            (score + _FOR_MEANING * float(fit[each]), each) for score, each in rows[:_SHORTLIST]
-        ]
-        rows[:_SHORTLIST] = sorted(head, key=lambda row: -row[0])
+        head = [(score + _FOR_MEANING * float(fit[each]), each) for score, each in rows[:SHORTLIST]]
+        rows[:SHORTLIST] = sorted(head, key=lambda row: -row[0])
     return ranked
 
 
@@ -93,11 +85,13 @@ def _by_wording(pool: Sequence[Candidate], field: Field) -> list[tuple[float, Ca
         place = places.get(each.sentence.role, cues.ELSEWHERE)
         return each.merit + place + sum(weights.get(cue, 0) for cue in sorted(each.cues))
 
-    rows = [(score(each), each) for each in pool if each.cues & cues.NEEDS[field]]
+    needs = cues.NEEDS[field]
+    rows = [(score(each), each) for each in pool if any(need <= each.cues for need in needs)]
     return sorted(rows, key=lambda row: -row[0])
 
 
-def _awkwardness(sentence: Sentence, prose: str, shown: set[str]) -> float:
+def _awkwardness(sentence: Sentence, shown: set[str]) -> float:
+    prose = sentence.prose
     words = prose.split()
     formulas = 1 - len(prose) / len(sentence.text)
     debris = 1 - sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words) / len(words)
@@ -110,20 +104,6 @@ def _awkwardness(sentence: Sentence, prose: str, shown: set[str]) -> float:
         + 3.0 * (not is_finished(sentence.text) or prose[0].islower())
         + 2.0 * sentence.is_footnote
     )
-
-
-def _listed(sentences: Sequence[Sentence]) -> set[Sentence]:
-    """The items after "Our contributions are:": of each, the first that is no run-in heading."""
-    for place, opener in enumerate(sentences):
-        if opener.role == "introduction" and _LIST_OPENS.search(opener.text):
-            items: dict[int | None, Sentence] = {}
-            for each in sentences[place + 1 :]:
-                if each.role != "introduction" or len(items) == _LISTED:
-                    break
-                if len(each.text.split()) > _FEWEST_WORDS + 2:
-                    items.setdefault(each.paragraph, each)
-            return set(items.values())
-    return set()
 
 
 def _word_vectors(texts: Sequence[str]) -> list[Weights]:

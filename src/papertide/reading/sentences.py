@@ -16,7 +16,8 @@ THEOREM = re.compile(
 _END = re.compile(r"""[.?!]["”’)]*(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))""")
 _NO_END = re.compile(
     r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|w\.r\.t|i\.i\.d|nos?|vol|pp?|dr|prof|st|mr"
-    r"|eqn?s?|figs?|refs?|sect?s?|tabs?|thm|prop|def|lem|cor|app|alg|ch|chap)|(?:^|[ .(-])(?-i:[A-Z]))"
+    r"|eqn?s?|figs?|refs?|sect?s?|tabs?|thm|prop|def|lem|cor|app|alg|ch|chap)|(?:^"
+    r"|[ .(-])(?-i:[A-Z]))"
     r"\.$",
     re.IGNORECASE,
 )
