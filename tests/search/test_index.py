@@ -1,0 +1,108 @@
+import sqlite3
+from contextlib import closing
+from itertools import islice
+
+import pytest
+from graph.samples import forum, save_forums
+from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
+
+from papertide import InputError, Library, Paper, PapertideError, Progress
+from papertide.daily.searching import INDEX_FILE
+from papertide.search import indexing, sketches
+from papertide.store.search.index import Index
+
+
+def test_it_follows_the_store(store_url):
+    with Library() as library, Library() as other:
+        other.graph.insert(*PAPERS)
+        assert library.search("walrus") == []
+        other.graph.insert(Paper("2604.00001", "A walrus census"))
+        assert ids(library.search("walrus")) == ["2604.00001"]
+        other.graph.update(MOONS, title="Warming Europa")
+        assert (ids(library.search("europa")), library.search("heating")) == ([MOONS.id], [])
+        other.graph.delete(MOONS)
+        assert library.search("europa") == []
+        assert library.index().papers == len(PAPERS)
+
+
+def test_only_the_newest_full_text_is_searched(library):
+    library.graph.add(TIDES, text(BARNACLES), version=1)
+    assert ids(library.search("barnacles")) == [TIDES.id]
+    library.graph.add(TIDES, text("Mussels do no harm."), version=2)
+    assert (ids(library.search("mussels")), library.search("barnacles")) == ([TIDES.id], [])
+
+
+def test_a_submission_that_is_no_papers_is_found(library, tmp_path):
+    unlinked = forum("F2", title="Counting puffins", abstract="With drones.")
+    library.graph.import_files(save_forums(tmp_path / "forums.jsonl", unlinked))
+    [hit] = library.search("puffins")
+    assert hit.paper.link == "https://openreview.net/forum?id=F2"
+
+
+def of_another_release(path):
+    with closing(sqlite3.connect(path)) as file:
+        file.execute("PRAGMA user_version = 99")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(b"not a database" * 100),
+        lambda path: path.write_bytes(path.read_bytes()[:10_000]),
+        lambda path: path.write_bytes(path.read_bytes()[:4096].ljust(path.stat().st_size, b"\0")),
+        of_another_release,
+    ],
+)
+def test_a_damaged_index_is_made_anew(library, notices, home, damage):
+    before = library.search("tides")
+    damage(home / INDEX_FILE)
+    assert library.search("tides") == before
+    assert "made anew" in notices.said[0]
+
+
+def test_an_index_that_cannot_be_opened_is_named(library, home):
+    (home / INDEX_FILE).mkdir(parents=True)
+    with pytest.raises(PapertideError, match=r"search\.db"):
+        library.search("tides")
+
+
+def test_indexing_resumes_where_it_was_stopped(library, monkeypatch):
+    class Impatient(Progress):
+        def track(self, items, *_):
+            yield from islice(items, 3)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(indexing, "_BATCH", 2)
+    monkeypatch.setattr(indexing, "_SHOW_PROGRESS_FROM", 1)
+    with Library(progress=Impatient()) as stopped, pytest.raises(KeyboardInterrupt):
+        stopped.index()
+    added, add = [], Index._add
+    monkeypatch.setattr(Index, "_add", lambda index, new: added.append(add(index, new)))
+    assert (library.index().papers, len(added)) == (5, 3)
+
+
+def test_what_was_embedded_before_serves_a_new_index(with_model, home):
+    with_model.index(embed=True)
+    (home / INDEX_FILE).unlink()
+    assert with_model.index().embedded == len(PAPERS)
+    with_model.graph.update(DOCTORS, abstract="Withdrawn.")
+    assert with_model.index().embedded == len(PAPERS) - 1
+
+
+def test_another_models_sketches_are_dropped(with_model, monkeypatch):
+    with_model.index(embed=True)
+    monkeypatch.setattr(sketches, "_identity", lambda _: "another")
+    monkeypatch.setattr("papertide.features.meaning.Meaning.cached", lambda *_: {})
+    assert with_model.index().embedded == 0
+
+
+def test_without_a_model_words_still_find(library, notices, monkeypatch, tmp_path):
+    with pytest.raises(InputError, match=r"embedder\.enabled"):
+        library.index(embed=True)
+    monkeypatch.delenv("PAPERTIDE_EMBEDDER_ENABLED")
+    monkeypatch.setenv("PAPERTIDE_EMBEDDER_MODEL", str(tmp_path))
+    with Library(progress=notices) as broken:
+        assert ids(broken.search("moon")) == [MOONS.id]
+        assert "words alone" in notices.said[0]
+    with Library() as broken, pytest.raises(PapertideError, match="5 papers to go"):
+        broken.index(embed=True)
