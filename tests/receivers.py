@@ -27,6 +27,7 @@ class MailServer:
             port=self.port,
             server_hostname="localhost",
             auth_require_tls=False,
+            ready_timeout=30,
             authenticator=lambda *given: AuthResult(
                 success=given[-1].password == PASSWORD.encode(), handled=False
             ),

@@ -22,6 +22,18 @@ app.add_typer(deliver, name="deliver")
 app.add_typer(schedule.app, name="schedule")
 
 
+class _Once(TerminalProgress):
+    """Readers who follow the same source meet the same problems."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def notice(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            super().notice(message)
+
+
 @app.command()
 def daily(
     at: Annotated[
@@ -43,17 +55,20 @@ def daily(
     from papertide.upkeep.schedule.times import read_time, read_zone
 
     time, place = read_time(at) if at else None, read_zone(zone)
+    progress = _Once()
     with Library(
-        home, progress=TerminalProgress(), clock=lambda: dt.datetime.now(dt.UTC).astimezone(place)
+        home, progress=progress, clock=lambda: dt.datetime.now(dt.UTC).astimezone(place)
     ) as library:
         runs = library.delivery.daily(library.reader(name).name if name else None, at=time)
         unserved = [run.reader for run in runs if not library.delivery.channels(run.reader)]
+    for problem in (problem for run in runs for problem in run.problems):
+        progress.notice(problem)
     if as_json:
         show_json(list(map(asdict, runs)))
     for run in () if as_json else runs:
         digest = f"digest of {run.digest}" if run.digest else "no digest"
         done = f"{counted(run.sent, 'message')} sent, {counted(run.reports, 'report')} written"
-        show(f"{run.reader}: {digest}, {done}.", *(f"  {each}" for each in run.problems))
+        show(f"{run.reader}: {digest}, {done}.")
     if unserved:
         warn(f"There is no channel for {', '.join(unserved)}. `papertide deliver add` adds one.")
     if failed := [run.reader for run in runs if run.problems]:

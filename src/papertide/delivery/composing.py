@@ -16,7 +16,7 @@ _LONGEST_TITLE = 300
 _LONGEST_FACTS = 200
 _LONGEST_TEXT = 600
 _LONGEST_LINK = 500
-_MOST_PROBLEMS = 5
+_MOST_PROBLEMS = 3
 _MOST_PICKS = 30
 
 
@@ -27,7 +27,7 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     lead += ", ranked on words alone." if not digest.model else "."
     blocks = [Block(text=lead if digest.entries else f"{lead} {wording.NOTHING_CLOSE}")]
     if problems:
-        blocks += _warnings("Some papers may be missing; they will follow once fetched.", problems)
+        blocks += _warnings("Not all could be fetched; the rest will follow.", problems)
     if digest.arm:
         blocks.append(Block(text="A round of the pilot study: please run `papertide rate` after."))
     blocks += [
@@ -75,7 +75,7 @@ def of_test(today: dt.date) -> Message:
 
 
 def _warnings(lead: str, problems: Sequence[str]) -> list[Block]:
-    first, *others = dict.fromkeys(problems)
+    first, *others = wording.by_cause(problems)
     texts = [f"{lead} {first}", *others[: _MOST_PROBLEMS - 1]]
     if len(others) >= _MOST_PROBLEMS:
         texts.append(f"And {counted(len(others) + 1 - _MOST_PROBLEMS, 'more problem')}.")

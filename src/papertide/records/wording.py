@@ -1,5 +1,7 @@
 """The words that every front end uses for a digest."""
 
+from collections.abc import Iterable
+
 from papertide.records.digest import Digest, Entry, Tier
 from papertide.records.paper import Paper
 from papertide.records.text import counted
@@ -28,3 +30,13 @@ def label(entry: Entry) -> str:
 def facts(paper: Paper) -> list[str]:
     authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
     return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))
+
+
+def by_cause(problems: Iterable[str]) -> list[str]:
+    """One for each cause, its first sentence: a service that is down fails every category."""
+    groups: dict[str, list[str]] = {}
+    for problem in dict.fromkeys(problems):
+        groups.setdefault(problem.partition(". ")[0], []).append(problem)
+    return [
+        first + f" (And {len(rest)} more like it.)" * bool(rest) for first, *rest in groups.values()
+    ]

@@ -12,6 +12,7 @@ from papertide.errors import PapertideError
 from papertide.records.progress import Progress
 from papertide.records.text import counted
 from papertide.records.upkeep import Finding
+from papertide.records.wording import by_cause
 from papertide.sources.fetch import fetch_new
 from papertide.store import channels as saved_channels
 from papertide.store import listings, outbox, readers, runs
@@ -77,9 +78,9 @@ def sources(home: Home) -> Iterator[Finding]:
     elif followed:
         batches = fetch_new(home.http, followed, home.now().date())
         # A batch that brings papers has at most left out an entry.
-        problems = dict.fromkeys(each for one in batches if not one.new for each in one.problems)
+        problems = by_cause(each for one in batches if not one.new for each in one.problems)
         remedy = "Check the network and the `sources` settings. The next run catches up."
-        for problem in list(problems)[:_MOST_PROBLEMS]:
+        for problem in problems[:_MOST_PROBLEMS]:
             yield Finding("sources", "fault", problem, remedy)
         if not problems:
             yield Finding("sources", "ok", f"{counted(len(followed), 'source')} answered. {stored}")

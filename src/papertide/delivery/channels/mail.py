@@ -24,7 +24,7 @@ _MALFORMED = (
 
 class Mail(Limited[EmailMessage]):
     kind = "mail"
-    pattern = r"mailtos?:|[\w.+-]+@[\w.-]+$"
+    pattern = r"mailtos?:|[\w.+-]+@[\w.-]+$"  # A bare address too, to say what it lacks.
 
     def read_address(self) -> None:
         from apprise.plugins.email import NotifyEmail
@@ -33,7 +33,7 @@ class Mail(Limited[EmailMessage]):
             self._account = account = NotifyEmail(**NotifyEmail.parse_url(self.address))
         except (TypeError, ValueError):
             raise InputError(_MALFORMED) from None
-        if account.invalid_targets or not account.targets:
+        if ":" not in self.address or account.invalid_targets or not account.targets:
             raise InputError(_MALFORMED)
         if account.pgp_mode != "no":
             raise InputError("Papertide cannot sign or encrypt mail with PGP.")

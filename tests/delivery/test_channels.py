@@ -1,0 +1,231 @@
+"""Each kind of channel, given messages at and beyond the size of real ones."""
+
+import datetime as dt
+import json
+import re
+import ssl
+import subprocess
+from contextlib import closing
+from shutil import which
+
+import pytest
+from loopback import Reply
+from receivers import PASSWORD, MailServer
+
+from papertide.config import Settings, SourceSettings
+from papertide.daily.home import Home
+from papertide.daily.journal import Journal
+from papertide.delivery import composing
+from papertide.delivery.channels import carrier_for
+from papertide.errors import InputError, ServiceError
+from papertide.records.digest import Digest, Entry
+from papertide.records.paper import Paper
+from papertide.records.progress import SILENT
+
+NOW = dt.datetime(2026, 3, 2, 7, 17, tzinfo=dt.UTC)
+CHATS = ["slack", "telegram", "feishu", "apprise"]
+MARKUP = "<b>Tom</b> & <!channel> @everyone [x](y) *a_b*"
+
+
+@pytest.fixture(scope="module")
+def journal(tmp_path_factory):
+    settings = Settings(sources=SourceSettings(attempts=2, timeout=5))
+    with closing(Home(tmp_path_factory.mktemp("home"), settings, SILENT, lambda: NOW)) as home:
+        yield Journal(home, 1)
+
+
+@pytest.fixture
+def send(journal):
+    return lambda address, message, start=0: list(
+        carrier_for(address, journal).send(message, start)
+    )
+
+
+def message(count=3, words="Tides"):
+    entries = tuple(
+        Entry(
+            rank=rank,
+            paper=Paper(f"2603.{rank:05}", f"Title {words}", "", (words,) * 5, source="arxiv"),
+            tier="high_relevant",
+            score=1,
+            parts={},
+            why=words,
+        )
+        for rank in range(1, count + 1)
+    )
+    day = NOW.date()
+    made = composing.of_digest(Digest(date=day, first_date=day, considered=900, entries=entries))
+    link = "http://127.0.0.1:8642/answer?token=" + "x" * 80
+    return made.but(blocks=tuple(block.but(answer=link) for block in made.blocks))
+
+
+def numbers(texts):
+    return [int(each) for each in re.findall(r"^(\d+)\. Title", "\n".join(texts), re.MULTILINE)]
+
+
+@pytest.mark.parametrize("kind", CHATS)
+@pytest.mark.parametrize(
+    ("count", "words"), [(100, "a"), (25, "潮🌊 " * 400)], ids=["many", "long"]
+)
+def test_chat_keeps_the_limits_and_the_numbers(send, chat, kind, count, words):
+    send(chat.addresses[kind], message(count, words))
+    assert chat.breaches == []
+    assert numbers(chat.texts[kind]) == list(range(1, count + 1))
+    assert len(chat.texts[kind]) > 1 or kind == "apprise"
+
+
+@pytest.mark.parametrize("kind", CHATS)
+def test_a_title_mentions_nobody_in_chat(send, chat, kind):
+    send(chat.addresses[kind], message(1, MARKUP))
+    [text] = chat.texts[kind]
+    assert MARKUP in text.replace("\u2060", "")
+    assert not re.search(r"<!channel|@everyone|\]\(", text)
+
+
+def test_a_long_digest_goes_on_where_it_broke_off(open_mornings, chat, monkeypatch):
+    monkeypatch.setenv("PAPERTIDE_DIGEST_SIZE", "36")
+    mornings = open_mornings()
+    mornings.library.start("image segmentation, auction design and glacier melt", name="ada")
+    mornings.add(chat.addresses["telegram"])
+    chat.script = [None, Reply(status=502)]
+    assert mornings.run().problems == ("Channel telegram: Telegram refused it (HTTP 502).",)
+    chat.clock.sleep(3600)
+    assert mornings.run().problems == ()
+    found = re.findall(r"^(\d+)\. (.*)", "\n".join(chat.texts["telegram"]), re.MULTILINE)
+    entries = mornings.reader.last_digest().entries
+    assert found == [(str(each.rank), each.paper.title) for each in entries]
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "seconds"),
+    [
+        ("slack", Reply(status=429, headers={"Retry-After": "30"}), 30),
+        ("telegram", Reply('{"ok": false, "parameters": {"retry_after": 17}}', 429), 17),
+        ("feishu", Reply('{"code": 11232}'), 3),
+    ],
+)
+def test_a_busy_service_is_waited_for(send, chat, kind, reply, seconds):
+    chat.script, start = [reply], chat.clock.now
+    send(chat.addresses[kind], message())
+    assert numbers(chat.texts[kind]) == [1, 2, 3]
+    assert chat.clock.now - start >= seconds
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "cause"),
+    [
+        ("slack", Reply("<html>Sign in to this network</html>"), "Slack refused"),
+        ("slack", Reply(status=429, headers={"Retry-After": "86400"}), "429"),
+        ("telegram", Reply(json.dumps({"description": f"No bot {PASSWORD}"}), 401), "No bot …"),
+        ("feishu", Reply('{"code": 19021, "msg": "sign match fail"}'), "sign match fail"),
+        ("apprise", Reply(status=500), "did not take it"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_no_secret(send, chat, kind, reply, cause):
+    chat.script = [reply]
+    with pytest.raises(ServiceError, match=cause) as raised:
+        send(chat.addresses[kind], message())
+    assert PASSWORD not in str(raised.value)
+    assert len(chat.requests) == 1
+
+
+def test_mail_has_both_forms_and_titles_stay_text(send, mail):
+    send(mail.address, message(3, f"{MARKUP} 潮\r\nBcc: bo@example.org"))
+    [sent], [envelope] = mail.messages, mail.envelopes
+    assert (sent["Subject"], sent["From"]) == (
+        "3 papers for Monday 2 March",
+        "Papertide <ada@example.org>",
+    )
+    assert envelope.rcpt_tos == ["ada@example.org"]
+    assert numbers(mail.bodies()) == [1, 2, 3]
+    assert f"{MARKUP} 潮" in mail.bodies()[0]
+    [html] = mail.bodies("html")
+    assert "&lt;b&gt;Tom&lt;/b&gt; &amp;" in html
+    assert "<b>Tom" not in html
+    assert 'href="https://arxiv.org/abs/2603.00001"' in html
+
+
+def test_mail_is_divided_before_it_would_be_clipped(send, mail):
+    send(mail.address, message(30, "潮 " * 100))
+    assert numbers(mail.bodies()) == list(range(1, 31))
+    assert mail.subjects[1].endswith("(continued)")
+    assert max(len(each.content) for each in mail.envelopes) <= 80_000
+
+
+def test_mail_says_what_went_wrong(send):
+    with MailServer() as server:
+        with pytest.raises(ServiceError, match="refused the user or the password"):
+            send(server.address.replace(PASSWORD, "wrong"), message())
+        with pytest.raises(ServiceError, match="does not offer this encryption"):
+            send(server.address.replace("mailto:", "mailtos:"), message())
+        assert server.messages == []
+    with pytest.raises(ServiceError, match=f"cannot be reached on port {server.port}"):
+        send(server.address, message())
+
+
+@pytest.mark.skipif(not which("openssl"), reason="openssl makes the certificate")
+@pytest.mark.parametrize(("mode", "option"), [("starttls", "tls_context"), ("ssl", "ssl_context")])
+def test_mail_is_encrypted_and_the_certificate_checked(send, tmp_path, monkeypatch, mode, option):
+    request = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=a"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*request.split(), *names], cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+    with MailServer(**{option: context}) as server:
+        address = f"{server.address.replace('mailto:', 'mailtos:')}&mode={mode}"
+        with pytest.raises(ServiceError, match="certificate that cannot be trusted"):
+            send(address, message())
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
+        send(address, message())
+        assert numbers(server.bodies()) == [1, 2, 3]
+
+
+def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):
+    send(f"notes:{tmp_path}", message(1, MARKUP))
+    [note] = tmp_path.glob("*.md")
+    assert r"&lt;b>Tom&lt;/b> &amp; &lt;!channel> @everyone \[x\](y) \*a\_b\*" in note.read_text(
+        encoding="utf-8"
+    )
+    note.write_text("Mine")
+    send(f"notes:{tmp_path}", message())
+    assert note.read_text() == "Mine"
+
+
+@pytest.mark.parametrize(
+    ("address", "kind", "destination"),
+    [
+        (f"mailtos://ada:{PASSWORD}@gmail.com", "mail", "ada@gmail.com"),
+        (f"https://hooks.slack.com/services/T1/B1/{PASSWORD}", "slack", "hooks.slack.com"),
+        ("slack://T1/B1/token", "slack", "hooks.slack.com"),
+        (f"tgram://42:{PASSWORD}/-100:7", "telegram", "chat -100"),
+        (f"lark://token?secret={PASSWORD}", "feishu", "open.larksuite.com"),
+        ("https://open.feishu.cn/open-apis/bot/v2/hook/token", "feishu", "open.feishu.cn"),
+        ("ntfy://topic", "apprise", "ntfy"),
+    ],
+)
+def test_addresses_are_read_without_contact(journal, address, kind, destination):
+    carrier = carrier_for(address, journal)
+    assert (carrier.kind, carrier.destination) == (kind, destination)
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("", "no address"),
+        (f"pigeon://{PASSWORD}", "no address"),
+        ("ada@example.org", "mailtos://USER"),
+        (f"mailto://ada:{PASSWORD}@example.org", "unencrypted"),
+        (f"tgram://{PASSWORD}", "BOT_TOKEN/CHAT_ID"),
+        ("https://hooks.slack.com/", "looks like"),
+        ("notes:", "A path must follow"),
+        (f"notes:{__file__}", "no folder"),
+        (f"feed:{__file__}", "would be overwritten"),
+        ("notes:a\nb", "one line"),
+        ("notes:" + "a" * 2_000, "one line"),
+    ],
+    ids=range(11),
+)
+def test_a_bad_address_is_explained_and_not_repeated(journal, address, cause):
+    with pytest.raises(InputError, match=cause) as raised:
+        carrier_for(address, journal)
+    assert PASSWORD not in str(raised.value)
