@@ -122,6 +122,7 @@ def test_paragraphs_are_found_and_named(library):
     assert found[0].snippet.text == BARNACLES
     assert [(hit.paper.id, hit.paragraph) for hit in library.search("barnacles")] == [(TIDES.id, 2)]
     assert len(library.search("calibration", paragraphs=True)) == 3
+    assert library.search("barnacels", paragraphs=True) == found
     assert ids(library.search("tides", full_text=True)) == [TIDES.id]
     assert library.search("barnacles", paragraphs=True, author="Fenn") == []
 

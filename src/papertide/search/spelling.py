@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from string import ascii_lowercase
 
 from papertide.search.query import Query, read_query
@@ -19,21 +20,24 @@ def respelled(shelf: Shelf, query: Query) -> Query:
     """What is in quotes stays as it was typed."""
     words = [t for t in query.terms if _MENDABLE.fullmatch(t) and t not in query.required]
     text = query.text
-    for word in [each for each in words if not _is_held(shelf.index, each)][:_MOST_MENDED]:
+    for word in [each for each in words if not _holders(shelf.index, [each], 1)][:_MOST_MENDED]:
         if meant := _commonest(shelf.index, _neighbours(word.lower())):
             shelf.progress.notice(f"No paper has “{word}”; searching for “{meant}”.")
             text = re.sub(rf"\b{word}\b", meant, text)
     return query if text == query.text else read_query(text)
 
 
-def _is_held(index: Index, word: str) -> bool:
-    return any(len(index.matching(phrase(word), paragraphs=kind, most=1)) for kind in (False, True))
+def _holders(index: Index, words: Iterable[str], most: int) -> list[int]:
+    """Some abstracts and some paragraphs that hold any of the words."""
+    clause = any_of(map(phrase, words))
+    found = (index.matching(clause, paragraphs=kind, most=most) for kind in (False, True))
+    return [row for rows in found for row in rows.tolist()]
 
 
 def _commonest(index: Index, words: set[str]) -> str:
     """The index knows only stems, so the texts themselves say which spelling is real."""
-    rows = index.matching(any_of(map(phrase, words)), paragraphs=False, most=_WITNESSES)
-    text = " ".join(map(wording, index.texts(rows.tolist()).values())).lower()
+    texts = index.texts(_holders(index, words, _WITNESSES))
+    text = " ".join(map(wording, texts.values())).lower()
     counts = Counter(word for word in re.findall(r"\w+", text) if word in words)
     return max(counts, key=counts.__getitem__, default="")
 
