@@ -22,6 +22,7 @@ from papertide.store.usage import Ledger
 from papertide.store.vectors import VectorCache
 
 if TYPE_CHECKING:
+    from papertide.providers.chat import ChatModel
     from papertide.providers.language import LanguageModel
     from papertide.sources.http import Http
 
@@ -79,7 +80,7 @@ class Home:
     def language_model(self) -> "LanguageModel | None":
         return self.open_model(self.settings.llm.model)
 
-    def open_model(self, name: str) -> "LanguageModel | None":
+    def open_model(self, name: str, *, cached: bool = True) -> "ChatModel | None":
         """A model at the endpoint of the `llm` settings, or None for no name."""
         if not name:
             return None
@@ -89,11 +90,18 @@ class Home:
         settings, keep = self.settings.llm, self._resources.enter_context
         endpoint = keep(closing(Endpoint("llm", settings, settings.timeout)))
         replies = keep(closing(ContentCache(self.path / REPLY_FILE, "replies", "reply")))
-        return ChatModel(name, settings, endpoint, self._ledger, replies)
+        return ChatModel(name, settings, endpoint, self._ledger, replies if cached else None)
 
     def usage(self, days: int) -> list[Usage]:
         self._count_embedding()
         return self._ledger.last(days)
+
+    def take_spent(self) -> dict[str, Counter[str]]:
+        """By purpose, what this home's calls took since it was last asked."""
+        self._count_embedding()
+        spent = dict(self._ledger.added)
+        self._ledger.added.clear()
+        return spent
 
     def papers(self, ids: Iterable[str]) -> dict[str, Paper]:
         with self.database.reading() as connection:

@@ -10,6 +10,7 @@ from papertide.records.progress import Progress
 from papertide.store.database import Database
 
 if TYPE_CHECKING:
+    from papertide.providers.language import LanguageModel
     from papertide.sources.http import Http
 
 
@@ -22,3 +23,5 @@ class Home(Protocol):
 
     @property
     def http(self) -> "Http": ...
+
+    def open_model(self, name: str) -> "LanguageModel | None": ...

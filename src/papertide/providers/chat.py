@@ -62,9 +62,11 @@ class ChatModel:
         settings: LanguageModelSettings,
         endpoint: Endpoint,
         ledger: Ledger,
-        replies: Replies,
+        replies: Replies | None,
     ) -> None:
         self.name = name
+        self.last_failure = ""
+        """Why a call last got no reply."""
         self._settings, self._endpoint = settings, endpoint
         self._ledger, self._replies = ledger, replies
         service = endpoint.service
@@ -127,7 +129,7 @@ class ChatModel:
     ) -> T:
         identity = [self._endpoint.url, question.system, question.content, question.max_tokens]
         key = hashlib.blake2b(json.dumps(identity).encode(), digest_size=16).digest()
-        kept = self._replies.get(self.name, [key]).get(key)
+        kept = self._replies.get(self.name, [key]).get(key) if self._replies else None
         if kept and (answer := read(kept.decode(errors="replace"))) is not None:
             return answer
         counts = Counter(calls=1)
@@ -135,14 +137,15 @@ class ChatModel:
             reply = self._complete(question, counts)
             answer = read(reply.text)
             counts["parsed"] += answer is not None
-        except ModelError:
+        except ModelError as error:
             counts["failed"] += 1
+            self.last_failure = str(error)
             raise
         finally:
             self._ledger.add(purpose, self.name, counts)
-        if answer is not None:
+        if answer is not None and self._replies:
             self._replies.put(self.name, {key: reply.text.encode()})
-        elif (answer := salvage(reply.text)) is None:
+        if answer is None and (answer := salvage(reply.text)) is None:
             fault = "was cut off" if reply.cut_off else "is not of the form that was asked for"
             raise ModelError(f"The reply of {self.name} {fault if reply.text else 'is empty'}.")
         return answer

@@ -1,6 +1,7 @@
 """The tokens that language models took."""
 
 import datetime as dt
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from sqlalchemy import BigInteger, Column, Date, Table, Text, func, insert, select, update
@@ -24,6 +25,8 @@ usage = Table(
 class Ledger:
     def __init__(self, database: Database, now: Callable[[], dt.datetime]) -> None:
         self._database, self._now = database, now
+        self.added: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        """By purpose, what went through this ledger and no other process's."""
 
     def add(self, purpose: str, model: str, counts: Mapping[str, int]) -> None:
         key = {"day": self._now().date(), "purpose": purpose, "model": model}
@@ -32,6 +35,7 @@ class Ledger:
         with self._database.writing() as connection:
             if not connection.execute(update(usage).filter_by(**key).values(sums)).rowcount:
                 connection.execute(insert(usage).values(key | added))
+        self.added[purpose].update(added)
 
     def spent_today(self) -> int:
         total = func.sum(usage.c.prompt_tokens + usage.c.completion_tokens)

@@ -11,6 +11,7 @@ from papertide.errors import InputError
 from papertide.features.meaning import Meaning
 from papertide.features.pool import Pool
 from papertide.profiling.coldstart import Source, cold_start
+from papertide.providers.language import LanguageModel
 from papertide.recommending.ranking import Ranking
 from papertide.records.events import Event, Feedback, Reading
 from papertide.records.profile import Direction, Preferences, Profile, Rule
@@ -22,7 +23,7 @@ class Papertide(Method):
     def __init__(self, brief: Brief, meaning: Meaning) -> None:
         super().__init__(brief, meaning)
         self.papers = {paper.id: paper for paper in brief.seeds}
-        self.profile = _first_profile(brief, meaning)
+        self.profile = first_profile(brief, meaning)
 
     def ranking(self, pool: Pool) -> Ranking:
         return Ranking(self.profile, self.papers, pool, self.meaning, DigestSettings())
@@ -87,7 +88,7 @@ class WithoutReadingSignals(Papertide):
         self.profile = self.profile.but(signals=())
 
 
-def _first_profile(brief: Brief, meaning: Meaning) -> Profile:
+def first_profile(brief: Brief, meaning: Meaning, model: LanguageModel | None = None) -> Profile:
     if brief.directions:
         heaviest = max(brief.directions.values()) or 1
         profile = Profile(
@@ -105,7 +106,7 @@ def _first_profile(brief: Brief, meaning: Meaning) -> Profile:
     else:
         sources = [Source("description", brief.about), Source("picks", papers=brief.seeds)]
         try:
-            profile = cold_start(sources, meaning, brief.about)
+            profile = cold_start(sources, meaning, brief.about, model)
         except InputError:  # A reader who names no interest still takes part.
             profile = Profile()
     return profile.but(must_read=tuple(Rule(kind="keyword", value=each) for each in brief.keywords))

@@ -51,5 +51,5 @@ def case_studies(package: Package, run: Run) -> dict[str, dict[str, Any] | None]
         if episode:
             text = {"report": report.report_content} if report and kind == "reading report" else {}
             measured = {"metrics": metrics[episode.subsession_id]}
-            cases[kind] = episode.model_dump(mode="json") | measured | text
+            cases[kind] = episode.model_dump(mode="json", exclude={"reports"}) | measured | text
     return cases

@@ -3,15 +3,18 @@
 import datetime as dt
 import json
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from papertide.bench.jsonl import Row, read_rows, write_rows
 from papertide.bench.simulation.metrics import Metrics, Submission
+from papertide.bench.simulation.reports import REPORTS, Report
+from papertide.bench.simulation.tokens import Tokens
 from papertide.errors import InputError
 from papertide.files import file_errors, write_text
 
-EPISODES, METRICS = "episodes.jsonl", "metrics.json"
+EPISODES, METRICS, MARKER = "episodes.jsonl", "metrics.json", "package.txt"
 
 
 class Listed(Row):
@@ -22,6 +25,8 @@ class Listed(Row):
     system_label: str | None
     oracle_label: str
     selected: bool
+    why: str | None = None
+    """Only where a language model words the reasons."""
 
 
 class Subsession(Row):
@@ -40,6 +45,8 @@ class Subsession(Row):
     reading_signal_state: dict[str, float]
     drift_state_after: str | None
     drift_anchor_after: str | None
+    reports: tuple[Report, ...] = ()
+    tokens: Tokens = Tokens()
 
     def ids(self) -> list[str]:
         return [each.paper_id for each in self.shown_list]
@@ -60,7 +67,7 @@ class Run:
 
     @classmethod
     def resume(cls, folder: Path, package_mark: str) -> "Run":
-        marker, log = folder / "package.txt", folder / EPISODES
+        marker, log = folder / MARKER, folder / EPISODES
         with file_errors(folder, "write"):
             if log.exists():
                 if (
@@ -68,7 +75,8 @@ class Run:
                     or marker.read_text(encoding="utf-8").strip() != package_mark
                 ):
                     raise InputError(
-                        f"{folder} holds a run on another package. Choose another --out."
+                        f"{folder} holds a run on another package or with other options. "
+                        "Choose another --out."
                     )
                 with log.open("r+b") as file:  # A kill may have cut the last line short.
                     file.truncate(file.read().rfind(b"\n") + 1)
@@ -85,6 +93,9 @@ class Run:
             {name: each.ids() for name, each in self.episodes.items()},
             {name: each.selected() for name, each in self.episodes.items()},
         )
+
+    def reports(self) -> list[Report]:
+        return [report for each in self.episodes.values() for report in each.reports]
 
     def finish(self, metrics: Metrics) -> None:
         """Write the outputs of the paper's Table 22."""
@@ -103,6 +114,8 @@ class Run:
         )
         write_rows(self.folder / "drift_timeline.jsonl", _timeline(episodes))
         write_rows(self.folder / "token_usage.jsonl", _token_usage(episodes))
+        if reports := self.reports():
+            write_rows(self.folder / REPORTS, (each.model_dump() for each in reports))
         write_text(self.folder / METRICS, json.dumps(metrics, indent=2) + "\n")
 
 
@@ -130,6 +143,5 @@ def _timeline(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
 
 
 def _token_usage(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
-    """These count calls to paid services. Every method here runs on a local model, or on none."""
-    counts = dict.fromkeys(("embedding_tokens", "llm_tokens", "total_tokens", "call_count"), 0)
-    return ({"date": date} | counts for date in dict.fromkeys(each.date for each in episodes))
+    for date, day in groupby(episodes, lambda each: each.date):
+        yield {"date": date} | Tokens.total(each.tokens for each in day).model_dump()

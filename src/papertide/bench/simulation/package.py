@@ -1,6 +1,7 @@
 """Reading a PaperFlow-Bench package, ours or the published one."""
 
 import datetime as dt
+import hashlib
 import json
 import sys
 from collections.abc import Iterator
@@ -119,6 +120,19 @@ class Package:
                 episode.tags[row.paper_id] = row.topics
         if not self.episodes:
             raise InputError(f"{self.labels_file} holds no labels.")
+
+    def keep_first(self, days: int | None, users: int | None) -> None:
+        """Leave out the episodes of later days, and of users who are listed later."""
+        dates = sorted({each.date for each in self.episodes.values() if each.date})
+        later = {*dates[days or len(dates) :], *list(self.users)[users or len(self.users) :]}
+        self.episodes = {
+            name: each for name, each in self.episodes.items() if not {each.date, each.user} & later
+        }
+
+    @cached_property
+    def mark(self) -> str:
+        with self.labels_file.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     @cached_property
     def manifest(self) -> Manifest | None:

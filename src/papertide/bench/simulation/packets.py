@@ -5,14 +5,13 @@ import html
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import Literal
 
 from papertide.bench.jsonl import Row, write_rows
 from papertide.bench.simulation import metrics as automatic
 from papertide.bench.simulation.logs import Run
 from papertide.bench.simulation.package import Episode, Package
-from papertide.bench.simulation.reports import Report, reports_of
+from papertide.bench.simulation.reports import Report, report_scores, reports_of
 from papertide.errors import InputError
 from papertide.files import replacing, write_text
 
@@ -132,7 +131,7 @@ def _automatic(
     if kind == "lists":
         return {"RecommendationScore": listwise, "gNDCG@20": metrics["gNDCG@20"]}
     if kind == "reports":
-        return {"ModelAutoScore": 0.8 * listwise + 0.2 * fmean(each.auto_score for each in reports)}
+        return {"ModelAutoScore": report_scores(listwise, reports)["ModelAutoScore"]}
     topics = automatic.topic_metrics(package, episode, shown, package.drifts[episode.user])
     return {
         "DriftAutoScore": automatic.drift_score(automatic.post_drift(metrics, topics), promptness)
@@ -161,8 +160,10 @@ def _page(
         f"<li><details>{_tag('summary', p.title)}{_tag('p', p.abstract)}</details>" for p in papers
     )
     yield f"<ol>{''.join(entries)}</ol>"
-    if kind == "reports":
-        yield from (_tag("pre", each.report_content[:4_000]) for each in reports)
+    for report in reports if kind == "reports" else ():
+        yield _tag("pre", report.report_content[:4_000])
+        if paper := package.papers.get(report.paper_id):  # To judge its faithfulness by.
+            yield f"<details>{_tag('summary', 'Its abstract')}{_tag('p', paper.abstract)}</details>"
 
 
 def _write_packet(folder: Path, kind: Kind, pages: Sequence[str], items: Sequence[str]) -> None:

@@ -1,13 +1,15 @@
-"""Reading reports in the published format, where a run's folder holds them."""
+"""Reading reports in the published format, and their automatic scores."""
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
 from papertide.bench.jsonl import Row, read_rows
-from papertide.bench.simulation.logs import Run
+
+if TYPE_CHECKING:
+    from papertide.bench.simulation.logs import Run
 
 REPORTS = "reading_reports.jsonl"
 FIELDS = (
@@ -27,9 +29,14 @@ FIELDS = (
 class Report(Row):
     episode_id: str
     paper_id: str
+    date: str | None = None
+    user_id: str | None = None
     title: str = ""
+    analysis_source: str | None = None
     report_content: str = ""
     report_payload: dict[str, Any] = Field(default_factory=dict)
+    generated_share: float = 0
+    """Of its claims, those that a language model wrote and that passed the checks."""
 
     @property
     def auto_score(self) -> float:
@@ -41,6 +48,18 @@ class Report(Row):
         return 100 * (0.7 * fmean(bool(payload.get(name)) for name in FIELDS) + 0.3 * has_evidence)
 
 
-def reports_of(run: Run) -> Sequence[Report]:
+def report_scores(recommendation: float, reports: Sequence[Report]) -> dict[str, float]:
+    if not reports:
+        return {}
+    score = fmean(each.auto_score for each in reports)
+    return {
+        "reports": len(reports),
+        "ReportAutoScore": score,
+        "ModelAutoScore": 0.8 * recommendation + 0.2 * score,
+        "generated_share": fmean(each.generated_share for each in reports),
+    }
+
+
+def reports_of(run: "Run") -> Sequence[Report]:
     path = run.folder / REPORTS
     return list(read_rows(path, Report)) if path.exists() else []

@@ -2,7 +2,7 @@
 
 import typer
 
-from papertide.cli.bench import real, simulated
+from papertide.cli.bench import models, real, simulated
 
 app = typer.Typer(
     help="Measure ranking methods on real and on simulated readers.",
@@ -14,6 +14,7 @@ app.command()(real.drift)
 app.command()(real.coldstart)
 app.command()(simulated.build)
 app.command()(simulated.run)
+app.command()(models.models)
 app.command()(simulated.evaluate)
 app.command()(simulated.cases)
 app.command()(simulated.validity)

@@ -1,7 +1,8 @@
 """Options and tables that the benchmark commands share."""
 
+import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +12,7 @@ from papertide.cli.output import TerminalProgress
 from papertide.records.text import tidy
 
 if TYPE_CHECKING:
+    from papertide.daily.home import Home
     from papertide.features.meaning import Meaning
 
 Days = Annotated[Path, typer.Option(metavar="DIR", help="A folder of day files.")]
@@ -30,6 +32,20 @@ def home_meaning() -> Iterator["Meaning"]:
     home = default_home()
     with open_meaning(home, load_settings(home), TerminalProgress()) as meaning:
         yield meaning
+
+
+@contextmanager
+def open_home() -> Iterator["Home"]:
+    """For runs that may spend tokens, which the home counts and keeps within its budget."""
+    from papertide.config import default_home, load_settings
+    from papertide.daily.home import Home
+
+    path = default_home()
+    home = Home(
+        path, load_settings(path), TerminalProgress(), lambda: dt.datetime.now().astimezone()
+    )
+    with closing(home):
+        yield home
 
 
 def print_table(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from papertide.cli.bench.shared import Days, Methods, Plot, home_meaning, print_table
+from papertide.cli.bench.shared import Days, Methods, Plot, open_home, print_table
 from papertide.cli.output import JsonFlag, TerminalProgress, show, show_json, warn
 from papertide.errors import InputError
 from papertide.records.text import tidy
@@ -28,6 +28,7 @@ _RANKING = [
     "StrictR@20+",
     "MRR@20",
     "SelectedNDCG@20",
+    "ReportAutoScore",
 ]
 _DRIFT = [
     "DriftAutoScore",
@@ -65,17 +66,23 @@ def run(
     method: Methods = None,
     plot: Plot = None,
     as_json: JsonFlag = False,
+    reports: Annotated[
+        bool, typer.Option("--reports", help="Report on each selection, with llm.model if set.")
+    ] = False,
 ) -> None:
     """Play methods through a package and write their logs. A run that was stopped resumes."""
     from papertide.bench.methods import chosen_methods
     from papertide.bench.plots import check_plot, plot_methods
     from papertide.bench.simulation import running
     from papertide.bench.simulation.package import Package
+    from papertide.bench.simulation.writer import Writer
 
     methods = chosen_methods(method or ())
     check_plot(plot)
-    with home_meaning() as meaning:
-        results = running.run(Package(package), methods, out, meaning, TerminalProgress())
+    with open_home() as home:
+        model = home.open_model(home.settings.llm.model, cached=False) if reports else None
+        writer = Writer(home, model, writes_reports=reports)
+        results = running.run(Package(package), methods, out, home.meaning, home.progress, writer)
     (show_json if as_json else _compare)(results)
     if plot:
         plot_methods(plot, results, "RecommendationScore", "Simulated researchers")
@@ -177,7 +184,7 @@ def packets(
 
     counts = export(Package(package), read_runs(results), out, episodes, seed)
     if not counts["reports"]:
-        warn("No packet of reports: it needs a reading_reports.jsonl in the folder of every run.")
+        warn("No packet of reports: it needs runs of `bench run --reports` or `bench models`.")
     if as_json:
         show_json(counts)
     else:
