@@ -2,18 +2,14 @@
 
 import calendar
 import datetime as dt
-from functools import lru_cache
 
 from papertide.daily.journal import Journal
+from papertide.daily.mutes import topics_of
 from papertide.features.people import author_named, is_named
-from papertide.features.phrases import distinct, key_phrases
 from papertide.records.digest import Digest
-from papertide.records.paper import Paper
 from papertide.records.profile import Profile
 from papertide.records.sheet import Sheet, Standing
 from papertide.store import digests, listings
-
-_TOPICS = 3
 
 
 def sheet(journal: Journal, digest: Digest) -> Sheet:
@@ -29,7 +25,7 @@ def sheet(journal: Journal, digest: Digest) -> Sheet:
     return Sheet(
         digest,
         {id: verdicts[id] for id in digest.ids() if id in verdicts},
-        _topics(papers, tuple(each.name for each in profile.directions)),
+        topics_of(journal.home, day, papers, tuple(each.name for each in profile.directions)),
         frozenset(filter(None, (author_named(paper, name) for paper in papers for name in names))),
         profile,
         tuple(days),
@@ -64,13 +60,3 @@ def _standing(day: dt.date | None, profile: Profile) -> Standing:
         weights={each.key: each.weight for each in profile.subjects},
         names={each.key: each.name for each in profile.subjects},
     )
-
-
-@lru_cache(maxsize=32)
-def _topics(papers: tuple[Paper, ...], directions: tuple[str, ...]) -> dict[str, list[str]]:
-    def own(paper: Paper) -> list[str]:
-        found = key_phrases([paper], [each for each in papers if each != paper], 4 * _TOPICS)
-        # A word alone is too often just the paper's name, which would mute nothing else.
-        return distinct(sorted(found, key=lambda each: each.count(" ") != 1), _TOPICS, directions)
-
-    return {paper.id: own(paper) for paper in papers}

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from papertide.errors import NotFoundError
 from papertide.reader import Reply
 from papertide.records.events import Part
+from papertide.records.ids import arxiv_id, doi
 from papertide.records.shelf import ReadState
 from papertide.records.text import counted
 from papertide.sources.public import public_only
@@ -142,13 +143,19 @@ class Digest(Action):
 
 
 class Report(_OnPaper):
-    """Write a reading report. The paper counts as read."""
+    """Write a reading report. The paper counts as read. An unknown one is looked up first."""
 
     refresh: bool = False
     """Write it anew, even if nothing has changed."""
 
     def run(self, visit: Visit) -> Result:
-        reader, id = visit.reader, visit.desk.paper(self.paper).id
+        reader = visit.reader
+        try:
+            id = reader.desk.paper(self.paper).id
+        except NotFoundError:
+            # Only these, since a report on any other address would download it.
+            if not (id := arxiv_id(self.paper) or doi(self.paper) or ""):
+                raise
 
         def write() -> list[str]:
             reader.report(id, refresh=self.refresh)

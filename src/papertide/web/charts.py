@@ -7,10 +7,11 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from papertide.graph.trends import Trend
+from papertide.graph.trends import Period, Trend
 from papertide.records.sheet import Standing
 
 _TICKS = 5
+_ENOUGH_PAPERS = 100
 
 
 class Tick(NamedTuple):
@@ -46,6 +47,7 @@ class WeightChart:
 
 @dataclass(frozen=True, slots=True)
 class TrendChart:
+    periods: list[Period]
     bars: list[Bar]
     top: float
     """The share at the full height."""
@@ -76,14 +78,17 @@ def weights(history: Sequence[Standing]) -> WeightChart | None:
 
 
 def shares(trend: Trend) -> TrendChart:
-    top = max((period.share for period in trend.periods), default=0) or 1
-    step = 100 / max(len(trend.periods), 1)
+    """A period with very few papers is left out, since its share would dwarf the rest."""
+    fullest = max((period.total for period in trend.periods), default=0)
+    periods = [each for each in trend.periods if each.total >= min(_ENOUGH_PAPERS, fullest / 10)]
+    top = max((period.share for period in periods), default=0) or 1
+    step = 100 / max(len(periods), 1)
     bars = [
         Bar(round((place + 0.1) * step, 3), round(0.8 * step, 3), round(100 * each.share / top, 2))
-        for place, each in enumerate(trend.periods)
+        for place, each in enumerate(periods)
     ]
     middles = [bar.x + bar.width / 2 for bar in bars]
-    return TrendChart(bars, top, _ticks(middles, [each.start for each in trend.periods]))
+    return TrendChart(periods, bars, top, _ticks(middles, [each.start for each in periods]))
 
 
 def _ticks(xs: Sequence[float], dates: Sequence[dt.date | None]) -> list[Tick]:

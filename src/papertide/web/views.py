@@ -1,13 +1,16 @@
 """What a page and its JSON both show, gathered from the library."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from papertide.errors import NotFoundError
+from papertide.features.phrases import plain
 from papertide.graph.overview import Post
 from papertide.graph.revisions import Diff
 from papertide.library import Library
 from papertide.reader import Reader
 from papertide.records.delivery import Attempt, Channel, Run, Source
+from papertide.records.document import Reference
 from papertide.records.graph import Submission
 from papertide.records.paper import Paper
 from papertide.records.report import Report
@@ -30,6 +33,8 @@ class Around:
 
     paper: Paper
     cites: tuple[Paper, ...]
+    references: tuple[Reference, ...]
+    """Of the cited works that are not stored, those that its text mentions most."""
     cited_by: tuple[Paper, ...]
     related: tuple[Related, ...]
     forums: tuple[Forum, ...]
@@ -59,13 +64,27 @@ def around(library: Library, id: str) -> Around:
         if node.paper_id:
             return around(library, node.paper_id)
         paper = Paper(node.id, node.title, node.abstract, source="openreview", venue=node.venue)
-        return Around(paper, found.cites, (), (), (Forum(node, found.thread),))
+        return Around(paper, found.cites, (), (), (), (Forum(node, found.thread),))
     if not isinstance(node, Paper):
         raise NotFoundError(f"{node.id} is neither a paper nor a submission.")
     shown = {each.id for each in (*found.cites, *found.cited_by, *found.submissions)}
     similar = library.similar(node.id, limit=min(_RELATED + len(shown), 200))
     related = [each for each in similar if each.paper.id not in shown][:_RELATED]
-    return Around(node, found.cites, found.cited_by, tuple(related), forums(library, node.id))
+    outside, its_forums = _references(library, node, found.cites), forums(library, node.id)
+    return Around(node, found.cites, outside, found.cited_by, tuple(related), its_forums)
+
+
+def _references(library: Library, paper: Paper, stored: tuple[Paper, ...]) -> tuple[Reference, ...]:
+    try:
+        document = library.graph.document(paper)
+    except NotFoundError:
+        return ()
+    mentions = Counter(key for paragraph in document.paragraphs for key in paragraph.cites)
+    known = {name for each in stored for name in (each.id, plain(each.title))}
+    others = (
+        each for each in document.references if not known & {each.arxiv_id, plain(each.title)}
+    )
+    return tuple(sorted(others, key=lambda each: -mentions[each.key])[:_RELATED])
 
 
 def forums(library: Library, id: str) -> tuple[Forum, ...]:

@@ -8,9 +8,12 @@ from fastapi import APIRouter, Query, Response
 
 from papertide.errors import NotFoundError
 from papertide.graph.api import Graph
+from papertide.reading.markdown import to_markdown
+from papertide.reading.outline import verdict
+from papertide.reading.page import to_html
 from papertide.records.graph import Figure
 from papertide.records.paper import Paper
-from papertide.records.report import BASES, HEADINGS
+from papertide.records.report import HEADINGS
 from papertide.web import views
 from papertide.web.downloads import download
 from papertide.web.parameters import PaperId
@@ -23,14 +26,11 @@ router = APIRouter()
 def paper(id: PaperId, visit: Visiting) -> Response:
     found, _ = visit.desk.paper(id), visit.reader
     values = visit.patiently("Opening the paper", lambda: _gathered(visit, found))
-    return visit.page("paper", paper=found, headings=HEADINGS, bases=BASES, **values)
+    return visit.page("paper", paper=found, headings=HEADINGS, verdict=verdict, **values)
 
 
 @router.get("/report.{form}")
 def export(form: Literal["md", "html"], paper: PaperId, visit: Visiting) -> Response:
-    from papertide.reading.markdown import to_markdown
-    from papertide.reading.page import to_html
-
     report = views.report(visit.reader, paper)
     write, media_type = (to_html, "text/html") if form == "html" else (to_markdown, "text/markdown")
     return download(write(report), f"{report.paper.id}.{form}", media_type)

@@ -10,7 +10,8 @@ router = APIRouter()
 
 @router.get("/status")
 def status(visit: Visiting) -> Response:
-    found = views.status(visit.library, visit.reader.name)
+    name = visit.reader.name
+    found = visit.patiently("Taking stock", lambda: views.status(visit.library, name))
     return visit.page("status", status=found, usage_days=views.USAGE_DAYS)
 
 

@@ -1,0 +1,113 @@
+from threading import Event
+
+import pytest
+from bs4 import BeautifulSoup
+from world import date
+
+from papertide import PapertideError, Reader
+from papertide.web import text, visit
+from papertide.web.jobs import MOST_AT_ONCE, BusyError, Job, Jobs
+
+
+def parsed(response):
+    return BeautifulSoup(response.text, "html.parser")
+
+
+def test_the_first_visit_is_welcomed(client):
+    assert client.get("/library").url.path == "/welcome"
+
+
+def test_the_front_page_makes_the_first_digest(library, client):
+    reader = library.start("surface codes")
+    page = parsed(client.page("/"))
+    titles = [each.text for each in page.select(".entry .title")]
+    assert sorted(titles) == sorted(entry.paper.title for entry in reader.last_digest().entries)
+    assert page.select_one(".entry mark").text == "surface code"
+
+
+def test_a_digest_is_filtered_by_direction(reader, client):
+    page = parsed(client.page("/", direction="fast radio bursts"))
+    titles = [each.text for each in page.select(".entry .title")]
+    assert titles
+    assert all("radio burst" in title for title in titles)
+
+
+def test_forms_work_without_a_script(reader, shown, client):
+    headers = {"referer": f"http://127.0.0.1/day/{date(1)}"}
+    done = client.post("/do/select", data={"paper": shown[0]}, headers=headers)
+    assert done.url.path == f"/day/{date(1)}"
+    assert parsed(done).select_one(".entry.selected")["id"] == "p1"
+    failed = client.post("/do/feedback", data={"text": "qwfp"}, headers=headers)
+    assert "Not understood" in parsed(failed).select_one(".notice.failure").text
+    assert not parsed(client.page("/")).select(".notice")
+
+
+def test_empty_states_say_what_to_do(library, client):
+    library.start("surface codes")
+    for path, status, words in [
+        ("/library", 200, "Pick a few"),
+        ("/profile", 200, "your first digest"),
+        ("/status", 200, "papertide schedule"),
+        ("/search?q=zzyzx", 200, "Try fewer"),
+        ("/trend?subject=zzyzx", 200, "Try fewer"),
+        ("/day/2020-01-01", 404, "Make this day’s digest"),
+        ("/paper/2001.99999", 404, "Go to the latest digest"),
+        ("/day/never", 400, "valid date"),
+    ]:
+        assert words in client.page(path, status).text, path
+
+
+def test_every_page_is_labelled_for_a_screen_reader(reader, shown, tides, client):
+    client.do("select", paper=shown[0])
+    client.do("report", paper=tides)
+    paths = ["", "library", "profile", "week", "graph", "status", "docs", "welcome"]
+    paths += ["welcome/papers", f"paper/{tides}", f"graph/{tides}", "graph/F1"]
+    for path in (*paths, "search?q=code", "trend?subject=cs.CV"):
+        page = parsed(client.page(f"/{path}"))
+        ids = [each["id"] for each in page.select("[id]")]
+        assert len(ids) == len(set(ids)), path
+        assert len(page.select("h1")) == 1, path
+        for field in page.select("input:not([type=hidden]), select, textarea"):
+            label = field.find_parent("label") or page.select(f"label[for='{field.get('id')}']")
+            assert label or field.get("aria-label"), (path, field)
+        assert all(each.text.strip() for each in page.select("button")), path
+        assert not page.select("img:not([alt]), svg:not([aria-hidden], [role=img])"), path
+        targets = [each["href"][1:] for each in page.select("a[href^='#']")]
+        targets += [each["aria-labelledby"] for each in page.select("[aria-labelledby]")]
+        assert set(targets) <= set(ids), path
+
+
+def test_slow_work_shows_its_progress_and_then_its_result(reader, client, monkeypatch):
+    monkeypatch.setattr(visit, "PATIENCE", 0.2)
+    week, go_on = Reader.week, Event()
+
+    def slow(self, day):
+        for _ in self._home.progress.track(range(2), "Weighing", 2):
+            go_on.wait()
+        return week(self, day)
+
+    monkeypatch.setattr(Reader, "week", slow)
+    waiting = client.get("/week")
+    job = parsed(waiting).select_one("[data-job]")["data-job"]
+    state = client.read(f"jobs/{job}")["job"]
+    go_on.set()
+    assert (waiting.status_code, state["step"], state["total"]) == (202, "Weighing", 2)
+    assert "You may have missed" in client.page("/week").text
+
+
+def test_jobs_are_limited_shared_and_survive_a_fault():
+    jobs, go_on = Jobs(), Event()
+    running = [jobs.start(Job("Waiting", go_on.wait, key=str(n))) for n in range(MOST_AT_ONCE)]
+    assert jobs.start(Job("Waiting", go_on.wait, key="0")) is running[0]
+    with pytest.raises(BusyError):
+        jobs.start(Job("One more", go_on.wait))
+    faulty = jobs.start(Job("Dividing", lambda: 1 / 0, reader="other"))
+    go_on.set()
+    faulty.finished.wait()
+    assert isinstance(faulty.error, PapertideError)
+
+
+def test_marks_find_plurals_and_never_cut_a_formula():
+    marked = text.with_phrases("Surface Codes at $d = 3$ & more", ["surface code", "d"])
+    assert marked.startswith("<mark>Surface Codes</mark> at <mark><math")
+    assert marked.endswith("</math></mark> &amp; more")
