@@ -66,7 +66,6 @@ app.command()(loop.week)
 app.command()(parse.parse)
 app.command()(pilot.rate)
 app.command()(pilot.stats)
-app.command()(settings.readers)
 app.command()(settings.categories)
 for commands in (search, serve, delivery, upkeep, usage):
     app.add_typer(commands.app)

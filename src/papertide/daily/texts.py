@@ -17,7 +17,6 @@ from papertide.records.graph import Submission, Version
 from papertide.records.ids import arxiv_id, arxiv_reference, doi, title_id
 from papertide.records.ingest import Tally
 from papertide.records.paper import Paper
-from papertide.sources.markup import is_web_page
 from papertide.sources.public import marked
 from papertide.sources.service import Service, is_address, public_address
 
@@ -39,7 +38,7 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> Text:
     wanted = wanted.strip()
     if forum := forum_id(wanted):
         return _of_forum(home, forum, refresh=refresh)
-    if is_address(wanted) and not (arxiv_id(wanted) or doi(wanted)):
+    if is_address(wanted) and not _is_id(home, wanted):
         document = _downloaded(home, wanted)
         paper, number = describe(Path(public_address(wanted)), document)
         return _added(home, replace(paper, url=wanted.partition("#")[0]), number, document)
@@ -50,6 +49,11 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> Text:
 def names_of(paper: Paper) -> list[str]:
     """What its versions hang from: the paper, and the submission if it is known only as one."""
     return [paper.id, *filter(None, [forum_id(paper.url)])]
+
+
+def _is_id(home: Home, link: str) -> bool:
+    """A feed's papers may have no id but their address."""
+    return bool(arxiv_id(link) or doi(link) or intake.find_papers(home, [link])[0])
 
 
 def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) -> Text:
@@ -64,7 +68,8 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
         cause = _cause(Graph(home).ingest(name, workers=1, skip_scholar=True))
     elif paper.pdf_url:
         # A feed's word for where a PDF is must not lead into the reader's own network.
-        link = marked(paper.pdf_url) if paper.source in ("feed", "library") else paper.pdf_url
+        is_trusted = paper.source in ("biorxiv", "medrxiv")
+        link = paper.pdf_url if is_trusted else marked(paper.pdf_url)
         try:
             return _added(home, paper, None, _downloaded(home, link))
         except (InputError, ServiceError) as error:
@@ -124,10 +129,7 @@ def _holds(graph: Graph, version: str, document: Document) -> bool:
 def _downloaded(home: Home, link: str) -> Document:
     name = public_address(link)
     service = Service(name, link, "application/pdf, */*", reply_limit=LIMITS.size, per_item=True)
-    data = home.http.get(service)
-    if is_web_page(data):
-        raise InputError(f"{name} is a web page. Give the link to the PDF, or its DOI.")
-    return parse_bytes(data, name)
+    return parse_bytes(home.http.get(service), name)
 
 
 def _cause(tally: Tally) -> str:

@@ -14,8 +14,8 @@ from papertide.records.report import Claim, Evidence, Field
 _COUNTS: dict[Field, tuple[int, int, int]] = {
     "one_sentence_summary": (1, 1, 1),
     "limitations": (1, 2, 4),
-    "main_contributions": (1, 3, 4),
     "key_results": (2, 3, 6),
+    "main_contributions": (1, 3, 4),
     "core_method": (1, 3, 5),
     "research_background": (1, 2, 4),
 }

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-# As in Pandoc, "$5 and $10" holds no formula.
-FORMULA = re.compile(r"(?<!\\)\$(?:[^$\\]|\\.)+\$(?!\d)")
+# "$5 and $10" holds no formula, but "$\sim$15" does.
+FORMULA = re.compile(r"(?<!\\)\$(?!\d[^$\\^_=]*[\s(/–-]\$\d)(?:[^$\\]|\\.)+\$")
 LONGEST_FORMULA = 5_000
 
 _ELEMENTS = frozenset(
