@@ -11,6 +11,7 @@ from papertide.features.phrases import plain
 from papertide.features.traits import PAPER_TYPES, paper_type_named
 from papertide.records.events import Edit, Part
 from papertide.records.profile import (
+    CONFIRMED,
     STATED_WEIGHT,
     Direction,
     Profile,
@@ -267,6 +268,8 @@ def _edit_direction(profile: Profile, edit: Edit) -> Profile:
     else:
         weight = edit.weight if edit.weight is not None else max(direction.weight, STATED_WEIGHT)
         full = max(weight, direction.full_weight) if edit.action == "confirm" else weight
+        if edit.action == "confirm" and not direction.is_confirmed:
+            direction = direction.but(origins=(*direction.origins, CONFIRMED))
         directions.append(direction.but(weight=weight, full_weight=full))
         if old in profile.candidates:
             changes["categories"] = tuple(

@@ -14,6 +14,9 @@ BEGINNING = dt.date.min
 STATED_WEIGHT = 0.7
 """The weight of a direction named once. Repeated evidence raises it."""
 
+CONFIRMED = "your confirmation"
+"""Among the origins of a learned direction that the reader has accepted."""
+
 PickKind = Literal["seed", "selected", "read", "opened"]
 DriftState = Literal["stable", "observing", "shifting", "recovered"]
 RuleKind = Literal["author", "institution", "keyword", "task", "dataset"]
@@ -57,6 +60,10 @@ class Direction(Record):
     since: dt.date = BEGINNING
     family: str = ""
     """Shared by directions whose papers proved to be one subject. They rise and fade together."""
+
+    @property
+    def is_confirmed(self) -> bool:
+        return CONFIRMED in self.origins
 
     def is_kin(self, other: "Direction") -> bool:
         return self.key == other.key or self.family == other.family != ""
