@@ -30,7 +30,7 @@ def by_name(key: str) -> str:
 def allowed(index: Index, scope: Scope) -> Rows | None:
     """The numbers of the papers in the scope; None if that is all of them."""
     limits = list(_limits(index, scope))
-    return reduce(np.intersect1d, limits) if limits else None
+    return reduce(lambda kept, other: kept[np.isin(kept, other)], limits) if limits else None
 
 
 def _limits(index: Index, scope: Scope) -> Iterator[Rows]:

@@ -84,7 +84,8 @@ class Finder:
             rows = self._words.eligible
             among = rows[rows == owners(rows)]
         most = _EXAMPLES if self._wants_paragraphs else max(count, BY_SKETCH)
-        return Sketches(self._shelf).nearest(self._vector, among, most)
+        sketches = Sketches(self._shelf).complete_if_few(self._allowed)
+        return sketches.nearest(self._vector, among, most)
 
     def _measure(self, rows: Sequence[int]) -> None:
         if self._vector is None:

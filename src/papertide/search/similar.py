@@ -62,7 +62,7 @@ def _on_its_subject(
     terms = [key for key in phrases_of(paper.text) if key.count(" ") < 2][:_TERMS]
     numbers = words.proposed(terms, most) if terms else []
     if (vectors := shelf.meaning.vectors([paper.text])) is not None:
-        numbers += Sketches(shelf).nearest(vectors[0], among, most)
+        numbers += Sketches(shelf).complete_if_few(among).nearest(vectors[0], among, most)
     return numbers
 
 

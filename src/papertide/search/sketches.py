@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable
 from functools import reduce
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
@@ -52,10 +53,13 @@ class Sketches:
             self._index.sketches.write(dict(zip(texts, map(_signs, vectors), strict=True)))
         self._load()
 
-    def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
-        """Roughly the closest of these papers, or of all, best first."""
+    def complete_if_few(self, among: Rows | None) -> Self:
         if 0 < self.missing(among) <= FEW:
             self.complete(among)
+        return self
+
+    def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
+        """Roughly the closest of these papers, or of all, best first."""
         known = self._known if among is None else among[np.isin(among, self._known)]
         if not len(known):
             return []

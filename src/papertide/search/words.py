@@ -16,6 +16,8 @@ from papertide.store.search.index import Index, Rows, is_paragraph, owners
 
 COMMON = 4_000
 """A word that is in more texts than these is looked up among the last that were indexed."""
+_FIRST_LOOK = 2
+"""A wide scope fills its `COMMON` from this many times as many. A narrow one reads them all."""
 _SCORED = 200
 _RARE_SHARE, _RARE_COUNT = 0.02, 5
 _COMMON_WEIGHT = 0.5
@@ -35,7 +37,13 @@ class Words:
         abstracts: bool = True,
         paragraphs: bool = True,
     ) -> None:
-        self._index, self._allowed = index, allowed
+        self._index = index
+        # By paper number. Its last place is False, and stands for every higher number.
+        self._is_allowed = (
+            None
+            if allowed is None
+            else np.bincount(allowed, minlength=allowed.max(initial=0) + 2) > 0
+        )
         self._kinds = [False] * abstracts + [True] * paragraphs
         self._papers = index.size()
         self._matches: dict[Clause, Rows] = {}
@@ -99,13 +107,18 @@ class Words:
         return self._matches[clause]
 
     def _of_kind(self, clause: Clause, *, paragraphs: bool) -> Rows:
-        is_open = self._allowed is None and self.eligible is None
-        rows = self._index.matching(clause, paragraphs=paragraphs, most=COMMON if is_open else None)
-        if self._allowed is not None:
-            rows = rows[np.isin(owners(rows), self._allowed)]
-        if self.eligible is not None:
-            rows = rows[np.isin(rows, self.eligible)]
-        return rows[-COMMON:]
+        is_open = self._is_allowed is None and self.eligible is None
+        most = COMMON if is_open else _FIRST_LOOK * COMMON
+        rows = self._index.matching(clause, paragraphs=paragraphs, most=most)
+        kept = self._in_scope(rows)
+        if len(rows) == most and len(kept) < COMMON:
+            kept = self._in_scope(self._index.matching(clause, paragraphs=paragraphs))
+        return kept[-COMMON:]
+
+    def _in_scope(self, rows: Rows) -> Rows:
+        if self._is_allowed is not None:
+            rows = rows[self._is_allowed.take(owners(rows), mode="clip")]
+        return rows if self.eligible is None else rows[np.isin(rows, self.eligible)]
 
     def _weight(self, rows: Rows) -> float:
         if len(rows) >= COMMON:
