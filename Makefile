@@ -3,7 +3,7 @@ BIN := .venv/bin
 DAYS := $(wildcard ../shared/data/streams/days)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs surface
 
 demo: .venv/.base
 	$(BIN)/papertide demo $(if $(DAYS),--days $(DAYS))
@@ -16,6 +16,12 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.dev
+	PYTHONPATH=tests $(BIN)/python -m docs.reference
+
+surface: .venv/.dev
+	PYTHONPATH=tests $(BIN)/python -m release.surface
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

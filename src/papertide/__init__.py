@@ -7,7 +7,14 @@ none of them starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from papertide.errors import InputError, NotFoundError, PapertideError, ServiceError, StoreError
+from papertide.errors import (
+    InputError,
+    ModelError,
+    NotFoundError,
+    PapertideError,
+    ServiceError,
+    StoreError,
+)
 
 if TYPE_CHECKING:
     from papertide.config import Settings
@@ -18,6 +25,7 @@ if TYPE_CHECKING:
     from papertide.records.paper import Paper
     from papertide.records.profile import Profile
     from papertide.records.progress import Progress
+    from papertide.records.report import Report
 
 _MODULES = {
     "Digest": "records.digest",
@@ -28,6 +36,7 @@ _MODULES = {
     "Profile": "records.profile",
     "Progress": "records.progress",
     "Reader": "reader",
+    "Report": "records.report",
     "Settings": "config",
 }
 
@@ -37,12 +46,14 @@ __all__ = [
     "Graph",
     "InputError",
     "Library",
+    "ModelError",
     "NotFoundError",
     "Paper",
     "PapertideError",
     "Profile",
     "Progress",
     "Reader",
+    "Report",
     "ServiceError",
     "Settings",
     "StoreError",

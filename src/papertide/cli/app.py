@@ -22,9 +22,11 @@ from papertide.cli import (
     usage,
 )
 from papertide.cli.common import ReaderName
+from papertide.cli.help import Commands
 from papertide.cli.output import JsonFlag
 
 app = typer.Typer(
+    cls=Commands,
     help="The few new papers worth reading each day, with reasons.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,

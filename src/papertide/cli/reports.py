@@ -29,9 +29,7 @@ class ReportFormat(StrEnum):
 def read(
     papers: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[PAPER]...", help="Numbers in the last digest, ids, links or files."
-        ),
+        typer.Argument(metavar="PAPER", help="Numbers in the last digest, ids, links or files."),
     ] = None,
     form: Annotated[
         ReportFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
