@@ -28,6 +28,7 @@ class Part(StrEnum):
 
 
 PartArgument = Annotated[Part, typer.Argument(case_sensitive=False, help="A part of the profile.")]
+Item = Annotated[str, typer.Argument(help="Its words, name, code or address.")]
 NewDirection = Annotated[str, typer.Argument(help="By default, the one under observation.")]
 
 
@@ -49,7 +50,7 @@ def profile(context: typer.Context, name: ReaderName = None, as_json: JsonFlag =
 @app.command()
 def add(
     part: PartArgument,
-    value: str,
+    value: Item,
     weight: Annotated[
         float | None, typer.Option(help="From 0 to 1. For a preference, down to -1 to avoid it.")
     ] = None,
@@ -67,7 +68,7 @@ def add(
 
 @app.command()
 def remove(
-    part: PartArgument, value: str, name: ReaderName = None, as_json: JsonFlag = False
+    part: PartArgument, value: Item, name: ReaderName = None, as_json: JsonFlag = False
 ) -> None:
     """Remove an item."""
     chosen: Any = part.value
@@ -77,7 +78,10 @@ def remove(
 
 @app.command()
 def rename(
-    direction: str, new_name: str, name: ReaderName = None, as_json: JsonFlag = False
+    direction: Annotated[str, typer.Argument(help="Its present name.")],
+    new_name: Annotated[str, typer.Argument(help="What to call it.")],
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Give a direction your own name."""
     with open_reader(name) as reader:
@@ -86,7 +90,10 @@ def rename(
 
 @app.command()
 def report(
-    preference: str, choice: str, name: ReaderName = None, as_json: JsonFlag = False
+    preference: Annotated[str, typer.Argument(help="length, focus or evidence.")],
+    choice: Annotated[str, typer.Argument(help="Such as short, method or more.")],
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Set the length, focus or evidence that you want in reading reports."""
     with open_reader(name) as reader:
@@ -125,11 +132,15 @@ def export(
         write_text(file, text)
         show(f"Wrote {file}.")
     else:
-        print(text, end="")
+        typer.echo(text.encode(), nl=False)  # As UTF-8, so that no letter is lost in a pipe.
 
 
 @app.command("import")
-def import_profile(file: Path, name: ReaderName = None, as_json: JsonFlag = False) -> None:
+def import_profile(
+    file: Annotated[Path, typer.Argument(help="What `export` wrote.")],
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Replace the profile with an exported one. `undo` brings the old one back."""
     with open_library() as library:
         _tell([f"Imported the profile of {library.import_profile(file, name=name).name}"], as_json)

@@ -48,7 +48,7 @@ def get(key: Key, as_json: JsonFlag = False) -> None:
 
 
 @app.command("set")
-def set_value(key: Key, value: str) -> None:
+def set_value(key: Key, value: Annotated[str, typer.Argument(help="Such as 15.")]) -> None:
     """Change a setting in the file."""
     from papertide import config
 
