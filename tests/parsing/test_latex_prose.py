@@ -74,6 +74,7 @@ def test_markup_becomes_prose(source, text, prose):
             r"\gls{ml}, or \gls{ml}.",
             "machine learning (ML), or ML.",
         ),
+        (r"\newcommand{{\ours}}{Eel}", r"We offer {\ours}.", "We offer Eel."),
         (r"\newcommand{\define}{:=}", r"So $a \define b$ {holds}.", "So $a := b$ holds."),
         (r"\newcommand{\hide}[1]{}", "Kept.\\hide{One.\n\n\\section{Two}}", "Kept."),
         ("", r"Kept\iffalse no \ifx a b \fi $a \iff b$ \else{} too\fi.", "Kept too."),

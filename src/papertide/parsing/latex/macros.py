@@ -69,6 +69,8 @@ def read_name(cursor: Cursor) -> str:
     if built := cursor.match(_CSNAME):
         return built[1].strip()
     name = cursor.argument().strip()
+    if name.startswith("{"):  # LaTeX forgives a second pair of braces.
+        name = name.strip("{} ")
     return name[1:] if name.startswith("\\") else ""
 
 
