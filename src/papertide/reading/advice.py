@@ -79,13 +79,13 @@ def next_actions(report: Report, document: Document) -> Iterator[str]:
         yield f"Get the full text{f' at {paper.link}' * bool(paper.link)}, and `papertide read` it."
     shown = " and ".join(each.name for each in (report.figure, report.table) if each)
     if shown:
-        yield f"Check the results against {shown}." if report.table else f"Look at {shown}."
+        yield f"Look at {shown}."
     if code := _code_link(paper.comment, document):
         yield f"Try its code or data: https://{code}"
     for work in report.leans_on[:1]:
         name = work.paper or arxiv_id(work.link)
         command = f": `papertide read {name}`" if name else ""
-        yield f"For what it builds on, read “{work.title}”{command}."
+        yield f"For what it builds on, read “{work.title.rstrip('.')}”{command}."
     yield f"List related papers: `papertide similar {paper.id}`."
 
 

@@ -27,15 +27,18 @@ _WORDING = {
     r"|implement|combin|estimat|perform|build|formulat|leverag|utili[sz]|exploit|reduc|treat"
     r"|collect|construct|design|expand|approximat|parametri[sz]|fine-tun)(?:e|ed|y|ied|ted|led)?\b",
     "how": r"\b(?:key|main|basic|central|core|general) (?:idea|ingredient|step|tool|insight"
-    r"|technique|strategy|component)|\b(?:consists?|composed) of\b|\bcomprises\b|\bbased on\b"
+    r"|technique|strategy|component)s? (?:is|are|of|in|behind)\b"
+    r"|\b(?:consists?|composed) of\b|\bcomprises\b|\bbased on\b"
+    r"|^(?:in order )?to \w+ [^,]{3,80}, we\b"
     r"|\brel(?:y|ies) on\b|\bby (?:means of|\w{2,}ing)\b|\b(?:was|were|is|are) (?:\w+ly )?"
     r"(?:performed|carried out|measured|computed|calculated|trained|obtained|grown|used to)\b",
     "ours": _OURS,
     "finds": rf"{_WE}(?:find|found|show|shown|showed|observe|demonstrate|obtain|conclude|prove"
-    r"|confirm|detect|achieve|discover)e?d?\b|\b(?:results?|experiments?|simulations?|analysis"
+    r"|confirm|detect|achieve|discover|predict|reveal)e?d?\b|\b(?:results?|experiments?|simulations?|analysis"
     r"|findings|measurements?|calculations?|data) (?:\w+ ){0,3}?(?:show|indicate|suggest|reveal"
     r"|demonstrate|confirm|impl[yi])|\bit (?:is|was) (?:found|shown)\b|\bturns out\b",
-    "compares": r"\b(?:outperform|surpass|(?<!to )achiev|improve[sd]? |improvements? of|reduce[sd] "
+    "compares": r"\b(?:outperform|surpass|(?<!to )achiev|(?<!to )improve[sd]? "
+    r"|improvements? (?:of|on|over)|reduce[sd] |compared (?:to|with)"
     r"|speed-?up|faster|(?:higher|lower|better|larger|smaller) than|agree(?:s|ment) with"
     r"|consistent with|state-of-the-art|rule[sd]? out|exclude[sd] )",
     "context": r"\b(?:recent(?:ly| years)|long-?standing|widely|plays? an?|fundamental|central"
@@ -63,20 +66,23 @@ _WORDING = {
     r"|requir\w+|bias\w*|rel(?:y|ies|iance)|depends?|unable|challeng\w+|difficult\w*|sensitive"
     r"|expensive|focus\w*|drawbacks?|struggles?|small|simplif\w+|neglect\w*|ignor\w+)\b",
     "others": r"\b(?:previous|prior|existing|earlier|traditional|conventional) (?:\w+ )?(?:works?"
-    r"|methods?|approaches|studies)\b|\bthe authors\b|\bthey (?:show|propos|found|find|use)"
-    r"|\bet al\b",
+    r"|methods?|approaches|studies|implementations|solutions|techniques)\b"
+    r"|\bthe authors\b|\bthey (?:show|propos|found|find|use)"
+    r"|\bet al\b|\b(?:is due to|(?:was|were) (?:\w+ly )?\w+ (?:by|in)) (?:\[|(?-i:[A-Z][a-z]))",
     "displays": r"\b(?:shown|displayed|plotted|listed|presented|given) (?:in|on) (?:the \w+ panel "
     r"of )?(?:fig|tab)|\bwe (?:display|plot|list)\b",
     "we": r"\b(?:we|our)\b",
+    "acts": rf"{_WE}(?!know|are|have|can|need|live|see|still|do|call|mean)\w",
     "plans": r"\bfuture\b|\bwe (?:plan|hope|intend|expect|believe)\b|\bwould be interesting\b",
     "signposts": r"\b(?:organi[sz]ed|structured|arranged|summari[sz]ed) as follows\b|\bas follows\b"
-    r"|\b(?:this|next|previous|following|last) (?:sub)?section\b|\bthe following\b|\bbelow\b"
+    r"|\b(?:this|next|previous|following|last) (?:(?:sub)?section|introduction)\b"
+    r"|\bthe following\b|\bbelow\b"
     r"|\babove\b|\b(?:rest|remainder|outline|structure|plan) of (?:the|this) (?:paper|article)\b"
     r"|\b(?:sections?|secs?\.|sect\.|appendix|§) ?(?:\d|(?-i:[A-Z]+\b))|\b(?:two|three"
     r"|four)-?fold\b"
     r"|https?://|www\.|\bin what follows\b|\bwe (?:will )?(?:now|next|begin|start|refer"
     r"|recall|denote)\b"
-    r"|\blet us\b|\bsee\b",
+    r"|\blet us\b|\bsee\b|\bnotations?\b|^before \w+ing\b|\bthe (?:appendix|supplement)",
     "points": r"\b(?:fig(?:ure)?s?|tables?|tab|eq(?:uation|n)?s?|algorithm|lemma|panel)\.? ?\(?\d"
     r"|\(\d+(?:\.\d+)?[a-z]?\)",
     "leans": r"^(?:(?:however|moreover|thus|hence|therefore|also|but|and|then|so|yet),? )?"
@@ -84,11 +90,12 @@ _WORDING = {
     r"|it\b(?! (?:is|was|has|would|remains|turns))|its\b|they\b|their\b|both\b"
     r"|the (?:latter|former|same|other)\b)",
     "continues": r"^(?:thus|hence|therefore|then|so|and|but|where|instead|similarly|likewise|again"
-    r"|otherwise|for (?:example|instance)|in (?:this|that) (?:case|way|context)|in contrast"
-    r"|on the other hand|as a (?:result|consequence)|consequently|next|note that|indeed"
+    r"|besides|otherwise|for (?:example|instance)|in (?:this|that) (?:case|way|context)|in contrast"
+    r"|on the other hand|as a (?:result|consequence)|consequently|next|not(?:ic)?e that|indeed"
     r"|in other words|that is|to do (?:so|this)|let|proof|remark|definition|example)\b",
     "counts": r"^(?:first|second|third|finally|lastly)(?:ly)?,",
-    "refers": r"\b(?:these|this (?:issue|problem|gap|goal|end|question|limitation|challenge)"
+    "refers": r"\b(?:these|the same|this result"
+    r"|this (?:issue|problem|gap|goal|end|question|limitation|challenge)"
     r"|aforementioned|as (?:mentioned|discussed|noted)|the resulting)\b",
 }
 _PATTERNS = {cue: re.compile(words, re.IGNORECASE) for cue, words in _WORDING.items()}
@@ -105,7 +112,7 @@ ALONE = dict(signposts=-2.5, points=-0.8, displays=-1.2, leans=-1.2, continues=-
 # Those that are not in the table above come from `standing`.
 WEIGHTS: dict[Field, dict[str, float]] = {
     "one_sentence_summary": dict(
-        here=1.0, offers=1.5, studies=1.0, turn=1.5, finds=0.3, claims=0.3, we=0.5,
+        here=1.0, offers=1.5, studies=1.0, turn=2.5, finds=0.3, claims=0.3, we=0.5,
         scene=-1.5, others=-1.0, cites=-0.5, plans=-2.0, leans=-1.0,
     ),
     "research_background": dict(
@@ -117,13 +124,14 @@ WEIGHTS: dict[Field, dict[str, float]] = {
         scene=-2.0, others=-0.7, cites=-0.4, plans=-2.0, admits=-3.0, uses=-0.3,
     ),
     "core_method": dict(
-        uses=1.4, how=1.2, ours=0.7, offers=0.3, we=0.7, overview=0.6, own=0.3,
+        means=2.0, uses=1.4, how=1.2, ours=0.7, offers=0.3, we=0.7, overview=0.6, own=0.3,
         scene=-3.0, compares=-1.0, finds=-1.5, others=-1.2, gap=-0.5, context=-0.5, plans=-2.5,
-        admits=-3.0, theorem=-2.0,
+        admits=-3.0, theorem=-2.0, outcome=-2.0,
     ),
     "key_results": dict(
-        finds=1.6, compares=1.0, quantity=1.6, theorem=2.5, ours=0.3, we=0.3, points=0.4,
-        scene=-3.0, others=-0.5, cites=-0.6, plans=-2.5, admits=-3.0, uses=-1.0, offers=-0.3,
+        outcome=1.5, finds=1.6, compares=1.0, quantity=1.6, theorem=2.5, ours=0.3, we=0.3,
+        scene=-3.0, others=-1.5, cites=-0.6, plans=-2.5, admits=-3.0, uses=-1.0, offers=-0.3,
+        points=0.4, means=-2.0, gap=-0.5,
     ),
     "limitations": dict(
         admits=3.0, conceded=2.0, defers=2.0, weak=1.0, counts=0.8, we=0.4, ours=0.4,
@@ -134,8 +142,8 @@ WEIGHTS: dict[Field, dict[str, float]] = {
 ELSEWHERE = -2.5
 """What a role counts that a field does not name."""
 PLACES: dict[Field, dict[Role, float]] = {
-    "one_sentence_summary": {"abstract": 2.5, "introduction": 1.0, "conclusion": 0.8},
-    "research_background": {"introduction": 1.5, "related": 0.0, "abstract": 0.3},
+    "one_sentence_summary": {"abstract": 3.5, "introduction": 1.0, "conclusion": 0.8},
+    "research_background": {"introduction": 1.5, "related": -0.8, "abstract": 1.0},
     "main_contributions": {"introduction": 1.5, "conclusion": 0.8, "abstract": 0.5, "body": -1.0},
     "core_method": {
         "method": 1.0, "introduction": 1.0, "body": 0.4, "conclusion": 0.3, "abstract": 0.6,
@@ -147,9 +155,17 @@ PLACES: dict[Field, dict[Role, float]] = {
     },
     "limitations": {
         "limitations": 2.5, "conclusion": 1.0, "results": 0.0, "body": 0.0, "method": 0.0,
-        "abstract": 0.0, "introduction": -0.3, "setup": -0.5,
+        "abstract": 0.0, "introduction": -0.3, "setup": -0.5, "related": -5.0,
     },
 }  # fmt: skip
+
+
+FORETOLD_BY: dict[Field, str] = {
+    "research_background": "scene",
+    "core_method": "means",
+    "key_results": "outcome",
+}
+"""The cue of the abstract's sentences that tell what belongs in a field."""
 
 
 def _any_of(choices: str) -> list[set[str]]:
@@ -161,8 +177,8 @@ NEEDS: dict[Field, list[set[str]]] = {
     "one_sentence_summary": _any_of("abstract here offers studies opens"),
     "research_background": _any_of("introduction related context gap scene"),
     "main_contributions": _any_of("here+we offers studies claims listed turn theorem"),
-    "core_method": _any_of("uses how method+we method+ours overview"),
-    "key_results": _any_of("finds compares quantity theorem conclusion+we abstract+own"),
+    "core_method": _any_of("means uses how method+we method+ours overview+we overview+ours"),
+    "key_results": _any_of("finds compares quantity theorem conclusion+we outcome"),
     "limitations": _any_of("admits defers+we defers+conclusion conceded+weak limitations+weak"),
 }
 

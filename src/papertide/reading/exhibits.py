@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from textwrap import shorten
 
-from papertide.features.phrases import short_title
 from papertide.reading.sections import Role, paragraph_roles, section_role
 from papertide.records.document import Document, Figure, Reference, Table
 from papertide.records.paper import Paper
 from papertide.records.report import CitedWork, Exhibit
 
-_TELLING = re.compile(
-    r"\b(?:overview|overall|main results?|compar\w+|framework|architecture|summary|schematic)\b",
-    re.IGNORECASE,
+_TELLING = {
+    "figure": re.compile(r"(?i)\b(?:overview|overall|main|compar|framework|architecture|schemat)"),
+    "table": re.compile(r"(?i)\b(?:overall|main|results|compar|performance|accuracy|best.fit)"),
+}
+_ROUTINE = re.compile(
+    r"(?i)\b(?:(?:hyper-?)?parameters|settings|notations?|symbols|statistics|log of|examples?)\b"
 )
 _FOR_EXHIBITS: dict[Role, float] = {
     "introduction": 1.5,
@@ -23,6 +26,7 @@ _FOR_EXHIBITS: dict[Role, float] = {
 _FOR_WORKS: dict[Role, float] = {"related": 0.4, "appendix": 0.3, "aside": 0}
 _MOST_ROWS, _MOST_COLUMNS = 14, 9
 _WORKS = 3
+_LONGEST_ENTRY = 200
 
 
 def key_figure(document: Document) -> Exhibit | None:
@@ -53,7 +57,8 @@ def cited_works(document: Document, stored: Mapping[int, Paper]) -> list[CitedWo
 
 
 def leaned_on(works: Sequence[CitedWork]) -> tuple[CitedWork, ...]:
-    return tuple(each for each in works[:_WORKS] if each.mentions > 1 and each.title)
+    leaned = (each for each in works[:_WORKS] if each.mentions > 1 and each.title)
+    return tuple(sorted(leaned, key=lambda each: -each.mentions))
 
 
 def _most_mentioned(
@@ -68,7 +73,9 @@ def _most_mentioned(
         exhibit = exhibits[place]
         role = "body" if exhibit.section is None else section_role(document, exhibit.section)
         standing = {"results": 1.5 if kind == "table" else 0.5, "appendix": -3}.get(role, 0)
-        return float(weights[place] ** 0.7 + standing + bool(_TELLING.search(exhibit.caption[:80])))
+        opening = exhibit.caption[:80]
+        wording = bool(_TELLING[kind].search(opening)) - 1.5 * bool(_ROUTINE.search(opening))
+        return float(weights[place] ** 0.7 + standing + wording)
 
     best = max(weights, key=merit, default=None)
     if best is None:
@@ -86,7 +93,7 @@ def _mentions(document: Document, kind: str) -> Iterator[tuple[int, Role, set[in
 def _work(reference: Reference, paper: Paper | None, citing: Sequence[int]) -> CitedWork:
     named = Paper(reference.arxiv_id or reference.doi, "")
     return CitedWork(
-        title=paper.title if paper else reference.title or short_title(reference.text),
+        title=paper.title if paper else reference.title or shorten(reference.text, _LONGEST_ENTRY),
         paper=paper.id if paper else "",
         link=(paper or named).link,
         mentions=len(citing),

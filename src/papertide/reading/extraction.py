@@ -15,8 +15,8 @@ _COUNTS: dict[Field, tuple[int, int, int]] = {
     "one_sentence_summary": (1, 1, 1),
     "limitations": (1, 2, 4),
     "key_results": (2, 3, 6),
-    "main_contributions": (1, 3, 4),
     "core_method": (1, 3, 5),
+    "main_contributions": (1, 3, 4),
     "research_background": (1, 2, 4),
 }
 _FOCUS: dict[str, Field] = {
@@ -26,13 +26,14 @@ _FOCUS: dict[str, Field] = {
     "limitations": "limitations",
 }
 _FOR_FOCUS = 2
-_GOOD, _PASSABLE = 4.0, 0.5
+_GOOD, _PASSABLE = 4.6, 0.5
 """The scores that a further sentence needs, and that a field's only one needs."""
 _STATED = 3.5
 """No limitation is better than a doubtful one."""
 _SUPPORTS, _SAME = 0.25, 0.65
 """Shares of their words that two sentences have in common."""
 _ALIKE, _FOR_REPEATING = 0.68, 12.0
+_FOR_ABSTRACT_AGAIN = 1.5
 _LONGEST_PAIR = 480
 
 
@@ -57,7 +58,7 @@ def extract(
             least = _GOOD - is_focus - (preferences.length == "long") if turn else _PASSABLE
             least = max(least, _STATED) if field == "limitations" else least
             if turn < wanted(field, preferences):
-                rows = [row for row in ranked[field] if row[1] not in taken][: SHORTLIST // 2]
+                rows = _open_to(own, ranked[field], taken)
                 own += _best(rows, taken, least, meaning)
                 taken += [each for each in own if each not in taken]
     used = {each.sentence for each in taken}
@@ -76,6 +77,19 @@ def extract(
     }
 
 
+def _open_to(
+    own: Sequence[Candidate], rows: Sequence[tuple[float, Candidate]], taken: Sequence[Candidate]
+) -> list[tuple[float, Candidate]]:
+    """The best that are left. The reader has the abstract, so a field soon turns to the body."""
+    quoted = sum(each.sentence.role == "abstract" for each in own)
+    left = [
+        (score - _FOR_ABSTRACT_AGAIN * quoted * (each.sentence.role == "abstract"), each)
+        for score, each in rows
+        if each not in taken
+    ]
+    return left[: SHORTLIST // 2]
+
+
 def _best(
     rows: Sequence[tuple[float, Candidate]],
     taken: Sequence[Candidate],
@@ -87,11 +101,18 @@ def _best(
     table = similarity(meaning, texts, [each.sentence.text for each in taken])
     best = []
     for (score, each), likeness in zip(rows, table, strict=True):
-        words = max(map(each.likeness, taken), default=0)
-        repeats = max(likeness.max(initial=0) - _ALIKE, words - _SUPPORTS, 0)
+        rivals = [n for n, other in enumerate(taken) if _can_repeat(each, other)]
+        words = max((each.likeness(taken[n]) for n in rivals), default=0)
+        repeats = max(likeness[rivals].max(initial=0) - _ALIKE, words - _SUPPORTS, 0)
         if words < _SAME and score - _FOR_REPEATING * repeats > least:
             best, least = [each], score - _FOR_REPEATING * repeats
     return best
+
+
+def _can_repeat(one: Candidate, other: Candidate) -> bool:
+    """An abstract does not repeat itself, and a theorem says exactly what it only sketches."""
+    adds = one.sentence.role == "abstract" or "theorem" in one.cues
+    return not (adds and other.sentence.role == "abstract") or one.words == other.words
 
 
 def _opener(each: Candidate, used: set[Sentence]) -> Sentence:

@@ -21,6 +21,8 @@ PROFILE_WEIGHT = 0.25
 """The reader's share in a sentence's meaning, as in PaperFlow."""
 SHORTLIST = 10
 _FOR_WORDS, _FOR_MEANING = 4.0, 3.0
+_FULL_ECHO = 0.3
+"""Sharing more with the abstract than this adds nothing: it would only repeat it."""
 _FEWEST_WORDS, _MOST_WORDS, _LONGEST = 7, 50, 900
 _PLAIN_WORD = re.compile(r"[(“\"]?[A-Za-z][a-z’'-]*[,.;:)”\"]*|[A-Z][\w-]+[,.]?")
 
@@ -80,10 +82,14 @@ def rank(pool: Sequence[Candidate], gist: str, interest: str, meaning: Meaning) 
 
 def _by_wording(pool: Sequence[Candidate], field: Field) -> list[tuple[float, Candidate]]:
     weights, places = cues.WEIGHTS[field], cues.PLACES[field]
+    abstract = (each for each in pool if each.sentence.role == "abstract")
+    foretold = _unit(_sum([e.words for e in abstract if cues.FORETOLD_BY.get(field) in e.cues]))
 
     def score(each: Candidate) -> float:
         place = places.get(each.sentence.role, cues.ELSEWHERE)
-        return each.merit + place + sum(weights.get(cue, 0) for cue in sorted(each.cues))
+        echo = min(_cosine(each.words, foretold), _FULL_ECHO)
+        wording = sum(weights.get(cue, 0) for cue in sorted(each.cues))
+        return each.merit + place + wording + _FOR_WORDS * echo
 
     needs = cues.NEEDS[field]
     rows = [(score(each), each) for each in pool if any(need <= each.cues for need in needs)]

@@ -42,6 +42,7 @@ _HEADINGS: dict[Role, str] = {
 }
 _PATTERNS = {role: re.compile(words, re.IGNORECASE) for role, words in _HEADINGS.items()}
 _SUPPLEMENT = re.compile(r"^(?:appendi|supplement)", re.IGNORECASE)
+_TYPED_NUMBER = re.compile(r"^(?:[IVX]+|\d+)\. ")
 _SHARE_AT_ENDS = 0.2
 
 
@@ -78,8 +79,11 @@ def section_role(document: Document, section: int) -> Role:
 def section_name(document: Document, section: int | None) -> str:
     """As printed: `3.1 Training`."""
     named = [each for each in document.lineage(section) if each.title]
-    return f"{named[-1].number} {named[-1].title}".strip() if named else ""
+    if not named or _TYPED_NUMBER.match(named[-1].title):
+        return named[-1].title if named else ""
+    return f"{named[-1].number} {named[-1].title}".strip()
 
 
 def _role_named(title: str) -> Role | None:
-    return next((role for role, pattern in _PATTERNS.items() if pattern.search(title)), None)
+    words = _TYPED_NUMBER.sub("", title)
+    return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)

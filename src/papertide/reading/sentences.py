@@ -13,7 +13,10 @@ THEOREM = re.compile(
     r"(?:Main )?(?:Theorem|Corollary|Proposition)\b[ \w.]{0,8}(?:\(.{0,80}?\))?[.:] "
 )
 
-_END = re.compile(r"""[.?!]["”’)]*(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))""")
+# Physics journals set a citation after the full stop.
+_END = re.compile(
+    r"""[.?!]["”’)]*(?: ?\[[\d, –-]+\])?(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))"""
+)
 _NO_END = re.compile(
     r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|w\.r\.t|i\.i\.d|nos?|vol|pp?|dr|prof|st|mr"
     r"|eqn?s?|figs?|refs?|sect?s?|tabs?|thm|prop|def|lem|cor|app|alg|ch|chap)|(?:^"
@@ -22,6 +25,7 @@ _NO_END = re.compile(
     re.IGNORECASE,
 )
 _FORMULA_THAT_ENDS = re.compile(r"(?<![.\\])(?<!\\right)\.(?:\s|\\[,;! ]|\\end\{\w+\*?\})*\$$")
+_FULL_STOP = re.compile(r"""[.!]["”’)]*(?: ?\[[\d, –-]+\])?$""")
 _BULLET = re.compile(r"(?:[•∙·*–—-]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +")
 _LONGEST_THEOREM = 700
 
@@ -75,7 +79,7 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
     ends = (
         end.end()
         for end in _END.finditer(masked)
-        if not _NO_END.search(masked[max(end.start() - 8, 0) : end.end()])
+        if not _NO_END.search(masked[max(end.start() - 8, 0) : end.start() + 1])
     )
     start = 0
     for end in (*ends, len(text)):
@@ -98,7 +102,7 @@ def evidence(document: Document, first: Sentence, last: Sentence | None = None) 
 
 
 def is_finished(text: str) -> bool:
-    return text.rstrip('”"’)').endswith((".", "!")) or bool(_FORMULA_THAT_ENDS.search(text))
+    return bool(_FULL_STOP.search(text) or _FORMULA_THAT_ENDS.search(text))
 
 
 def _masked(formula: re.Match[str]) -> str:

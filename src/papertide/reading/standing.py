@@ -16,6 +16,7 @@ _COINED = re.compile(r"\b[A-Za-z][\w-]*[A-Z][\w-]*")
 _ITEMS = 5
 _SHORTEST_ITEM = 10
 _OVERVIEW = 2
+_TO_OUTCOME = {"finds": 2.5, "compares": 1, "quantity": 0.5, "uses": -1, "how": -1, "offers": -1}
 
 Found = Iterator[tuple[int, str]]
 
@@ -26,6 +27,8 @@ def add_standing(title: str, sentences: Sequence[Sentence], cues: Sequence[set[s
         cues[place].add(cue)
     for place, cue in [*_turns(sentences, cues), *_overview(sentences)]:
         cues[place].add(cue)
+    for place, cue in _moves(sentences, cues):
+        cues[place].add(cue)
 
 
 def _own_facts(title: str, sentences: Sequence[Sentence]) -> Found:
@@ -35,7 +38,8 @@ def _own_facts(title: str, sentences: Sequence[Sentence]) -> Found:
     for place, each in enumerate(sentences):
         facts = {
             "cites": any(mention.kind == "citation" for mention in each.mentions),
-            "theorem": THEOREM.match(each.text),
+            "theorem": (theorem := THEOREM.match(each.text)),
+            "others": theorem and "[" in each.text[: theorem.end() + 1],
             "ours": name and name in each.text,
             "opens": each.role in ("abstract", "introduction")
             and (not place or sentences[place - 1].role != each.role),
@@ -47,11 +51,30 @@ def _turns(sentences: Sequence[Sentence], cues: Sequence[set[str]]) -> Found:
     """An abstract and an introduction set the scene, and then turn to the authors' own work."""
     for role in ("abstract", "introduction"):
         places = [place for place, each in enumerate(sentences) if each.role == role]
-        scene = list(takewhile(lambda n: not cues[n] & {"here", "offers", "studies"}, places))
+        scene = list(takewhile(lambda n: not _turns_to_own(role, cues[n]), places))
         if own := places[len(scene) :]:
             yield own[0], "turn"
             yield from ((n, "scene") for n in scene if not cues[n] & {"we", "theorem"})
             yield from ((n, "own") for n in own if not cues[n] & {"others", "cites"})
+
+
+def _turns_to_own(role: str, cues: set[str]) -> bool:
+    return bool(cues & {"here", "offers", "studies"}) or (role == "abstract" and "acts" in cues)
+
+
+def _moves(sentences: Sequence[Sentence], cues: Sequence[set[str]]) -> Found:
+    """After its turn, an abstract says what was done, and then what came of it."""
+    abstract = [place for place, each in enumerate(sentences) if each.role == "abstract"]
+    own = [n for n in abstract if "own" in cues[n] and not cues[n] & {"turn", "signposts"}]
+    leaning = [sum(_TO_OUTCOME.get(cue, 0) for cue in cues[place]) for place in own]
+
+    def fit(border: int) -> float:
+        return sum(leaning[border:]) - sum(leaning[:border]) - 0.2 * abs(border - len(own) / 2)
+
+    border = max(range(len(own) + 1), key=fit)
+    for number, (place, lean) in enumerate(zip(own, leaning, strict=True)):
+        is_outcome = lean > 0 if abs(lean) >= 1 else number >= border
+        yield place, "outcome" if is_outcome else "means"
 
 
 def _lists(sentences: Sequence[Sentence]) -> Found:
