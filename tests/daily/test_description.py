@@ -52,6 +52,11 @@ from papertide.profiling.description import read_description
         ("optimization and machine learning", ["optimization", "machine learning"], []),
         ("I work at Example on vitamin D. We study bones", ["vitamin D", "bones"], []),
         ("I am a glaciologist", ["glaciologist"], []),
+        ("I am a glaciologist: ice shelves, crevasses", ["ice shelves", "crevasses"], []),
+        ("Marine biologist: corals, kelp forests", ["corals", "kelp forests"], []),
+        ("I am a chemist working on enzymes: kinetics, folding", ["enzymes"], []),
+        ("After ten years I have left auctions behind. Ice shelves", ["Ice shelves"], ["auctions"]),
+        ("I have moved away from auctions, now I study ice", ["ice"], ["auctions"]),
     ],
 )
 def test_directions_and_mutes(text, directions, muted):

@@ -164,6 +164,7 @@ def test_a_bad_profile_file_changes_nothing(library, reader, tmp_path, content, 
         ("exoplanet atmospheres", "astro-ph.EP"),
         ("pollinator decline", "biorxiv:ecology"),
         ("knot invariants", "math.GT"),
+        ("robot grasping", "cs.LG"),
     ],
 )
 def test_categories_are_suggested_in_any_field(model, about, category):

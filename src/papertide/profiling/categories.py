@@ -1,9 +1,9 @@
 """Suggesting where a direction's papers appear."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from papertide.features.meaning import Meaning
 from papertide.features.phrases import phrases_of, plain
@@ -17,6 +17,11 @@ _PER_DIRECTION = 3
 _NEARLY_AS_GOOD = 0.75
 _WORDS_WEIGHT = 0.3
 _PLAUSIBLE = 0.2
+_FRAGMENT = 0.25
+"""What one word of a longer keyword counts for: "web" says little of "food webs"."""
+_LEARNING = ("cs.AI", "cs.LG")
+_APPLIED_LEARNING = {*_LEARNING, "cs.CL", "cs.CV", "cs.MA", "cs.RO", "stat.ML"}
+"""Papers on one subject are scattered over these, and many are also listed in `_LEARNING`."""
 
 
 def suggest_categories(directions: Iterable[Direction], meaning: Meaning) -> list[str]:
@@ -25,7 +30,10 @@ def suggest_categories(directions: Iterable[Direction], meaning: Meaning) -> lis
     for direction in directions:
         found += direction.categories
         if direction.statement or not direction.categories:
-            found += _resembling(direction.statement or ", ".join(direction.phrases), meaning)
+            likely = _resembling(direction.statement or ", ".join(direction.phrases), meaning)
+            found += likely
+            if not direction.categories and _APPLIED_LEARNING.intersection(likely[:1]):
+                found += _LEARNING
     return list(dict.fromkeys(found))
 
 
@@ -49,23 +57,26 @@ def with_categories(feedback: Feedback, profile: Profile, meaning: Meaning) -> F
 def _resembling(text: str, meaning: Meaning) -> list[str]:
     codes = list(CATEGORIES)
     descriptions = [f"{each.name}: {each.keywords}" for each in CATEGORIES.values()]
-    plains = list(map(plain, descriptions))
-    # A phrase that few categories list says more than one that many do.
-    holders = {key: [f" {key} " in each for each in plains] for key in phrases_of(text)}
-    spread = Counter({key: sum(held) for key, held in holders.items()})
-    words = sum(
-        (
-            np.array(holders[key]) * len(key.split()) / count**0.5
-            for key, count in (+spread).items()
-        ),
-        np.zeros(len(codes)),
-    )
-    scores = similarity(meaning, [text], descriptions)[0] + _WORDS_WEIGHT * words / max(
-        words.max(), 1
-    )
+    scores = similarity(meaning, [text], descriptions)[0] + _WORDS_WEIGHT * _by_keywords(text)
     best = np.argsort(-scores, kind="stable")[:_PER_DIRECTION]
     return [
         codes[index]
         for index in best
         if scores[index] > max(_NEARLY_AS_GOOD * scores.max(), _PLAUSIBLE)
     ]
+
+
+def _by_keywords(text: str) -> NDArray[np.float64]:
+    """Up to 1 for each category. A phrase that few of them list says more than one that many do."""
+    listed = [
+        {plain(keyword).strip() for keyword in (each.name, *each.keywords.split(","))}
+        for each in CATEGORIES.values()
+    ]
+    joined = [f" {' , '.join(keywords)} " for keywords in listed]
+    worth = np.zeros(len(listed))
+    for key in phrases_of(text):
+        holders = np.array([f" {key} " in each for each in joined])
+        shares = [1 if " " in key or key in keywords else _FRAGMENT for keywords in listed]
+        worth += holders * shares * len(key.split()) / max(holders.sum(), 1) ** 0.5
+    worth /= max(worth.max(), 1)
+    return worth

@@ -33,6 +33,7 @@ _INTEREST = re.compile(
     r"|(?:I|we|who|that|lab|group|he|she|they)(?: am| are)?(?: also| \w+ly| sometimes| now| still)*"
     r" (?:stud(?:y|ies)|research(?:es)?|investigates?|develops?|builds?|designs?|explores?|use"
     rf"|apply|model|simulate|analy[sz]e|love|enjoy|do|prefer|into|{WANT}))\b"
+    r"|(?:I am|we are) [^:]*:|[^:,]*(?:logist|physicist|chemist|scientist|researcher)s?:"
     r"|(?:my |research )*(?:interests?|areas?|topics?|keywords?)\s*:"
     r"|(?:only(?: in)?|not (?:only|just)|(?:show|send|give) me|prefer"
     r"|(?:now|also) (?:study|follow|do))\b)\s*:?",

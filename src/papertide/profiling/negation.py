@@ -24,6 +24,12 @@ _AFTERWARDS = re.compile(
     r"|irrelevant|boring|of no interest)|do(?:es)? not interest me|bores? me)\b.*",
     re.IGNORECASE,
 )
+_ABANDONED = re.compile(
+    r"\b(?:I|we)(?: have)?(?: \w+ly| now| since)? "
+    r"(?!.* (?:to|towards?|into|for|and) )"  # Else the new subject may follow.
+    r"(?:(?:moved (?:away|on) from|stopped working on) (.+)|left (.+) behind$)",
+    re.IGNORECASE,
+)
 _TERSE = re.compile(
     r"(?:please\s+)?(?:except(?: for)?|rather than|instead of|other than|without|no longer"
     r"|skip(?! connections?)|nothing|never|neither|not(?! only| just)"
@@ -55,6 +61,8 @@ def unwanted_in(clause: str) -> Unwanted | None:
     """None if the clause negates nothing."""
     if cue := _AFTERWARDS.search(clause):
         return Unwanted(listed_topics(clause[: cue.start()]), is_terse=False)
+    if cue := _ABANDONED.search(clause):
+        return Unwanted(listed_topics(cue[1] or cue[2]), is_terse=False)
     if cue := _OUTSPOKEN.match(clause) or _TERSE.match(clause):
         return Unwanted(listed_topics(clause[cue.end() :]), is_terse=cue.re is _TERSE)
     return None
