@@ -171,9 +171,9 @@ def test_a_faulty_reply_is_an_error_and_is_not_kept(server, opened, reply, fault
     assert [(row.calls, row.parsed) for row in library.usage()] == [(2, 1)]
 
 
-@given(st.lists(st.text(max_size=8), max_size=4), st.integers(0, 150))
+@given(st.lists(st.text('ab1 "\\{}[],:\né😀', max_size=8), max_size=4), st.integers(0, 150))
 def test_a_reply_cut_anywhere_yields_only_whole_items(texts, length):
-    meant = Notes(notes=[Note(text=text.replace("\b", "")) for text in texts], count=123)
+    meant = Notes(notes=[Note(text=text) for text in texts], count=123)
     text = json.dumps(meant.model_dump())
     full = whole(text, Notes)
     if found := complete_part(text[:length], Notes):

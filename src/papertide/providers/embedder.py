@@ -1,7 +1,8 @@
 """Sentence embeddings from a local ONNX model."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -65,32 +66,40 @@ class OnnxEmbedder:
     def _load(self) -> tuple[Any, Any]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # More threads spin for longer than they save.
-        options.log_severity_level = 4
         try:
-            tokenizer = Tokenizer.from_file(str(self._file("tokenizer.json")))
-            tokenizer.enable_truncation(self._tokens)
-            tokenizer.no_padding()
-            session = onnxruntime.InferenceSession(
-                self._file(self._settings.file), options, providers=["CPUExecutionProvider"]
-            )
-            return tokenizer, session
+            tokenizer = self._opened("tokenizer.json", self._tokenizer)
+            return tokenizer, self._opened(self._settings.file, _session)
         except Exception as error:  # The hub's and the runtime's errors share no narrower base.
             cause = tidy(str(error))[:200]
             raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
 
-    def _file(self, name: str) -> Path:
-        folder = Path(self._settings.model).expanduser()
-        if folder.is_dir():
-            return folder / name
+    def _opened(self, name: str, load: Callable[[str], Any]) -> Any:
+        """A file that was downloaded earlier and no longer loads is downloaded anew."""
+        model = self._settings.model
+        if (folder := Path(model).expanduser()).is_dir():
+            return load(str(folder / name))
         import huggingface_hub
 
-        cached = huggingface_hub.try_to_load_from_cache(self._settings.model, name)
-        if isinstance(cached, str):
-            return Path(cached)
-        self._progress.notice(f"Downloading {name} of {self._settings.model}, once.")
-        return Path(huggingface_hub.hf_hub_download(self._settings.model, name))
+        cached = huggingface_hub.try_to_load_from_cache(model, name)
+        if is_cached := isinstance(cached, str):
+            with suppress(Exception):
+                return load(str(cached))
+        self._progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
+        return load(huggingface_hub.hf_hub_download(model, name, force_download=is_cached))
+
+    def _tokenizer(self, path: str) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(path)
+        tokenizer.enable_truncation(self._tokens)
+        tokenizer.no_padding()
+        return tokenizer
+
+
+def _session(path: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # More threads spin for longer than they save.
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
