@@ -1,9 +1,9 @@
 """The `papertide` command. Commands import what is heavy only when they run."""
 
-import io
 import os
 import sys
 
+from papertide.cli.encoding import prefer_utf8
 from papertide.cli.output import warn
 from papertide.errors import PapertideError
 
@@ -11,13 +11,28 @@ from papertide.errors import PapertideError
 def main() -> None:
     # The matrices here are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prefer_utf8()
     from papertide.cli.app import app
 
     try:
-        app(prog_name="papertide")
+        try:
+            app(prog_name="papertide")
+        finally:
+            _flush()
     except (PapertideError, OSError) as error:
         warn(f"Error: {error}")
         sys.exit(1)
+    except MemoryError:
+        warn("Error: There is not enough memory for this.")
+        sys.exit(1)
+
+
+def _flush() -> None:
+    """Left until Python exits, output that cannot be written would end in a traceback."""
+    try:
+        print(end="", flush=True)  # Unlike `sys.stdout.flush`, this works with no console too.
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # As after `| head`, whose user has seen enough.
+            sys.exit(1)
+        raise PapertideError(f"Cannot write the output: {error.strerror}.") from error

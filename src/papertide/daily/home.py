@@ -3,12 +3,13 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from papertide.config import Settings
+from papertide.errors import StoreError
 from papertide.features.meaning import Meaning
 from papertide.providers.embedder import Embedder, OnnxEmbedder
 from papertide.records.paper import Paper
@@ -118,5 +119,7 @@ class Home:
     def _count_embedding(self) -> None:
         """Afterwards, because texts may be embedded while the store is locked."""
         if self._embedded:
-            self._ledger.add(EMBEDDING, self.settings.embedder.model, self._embedded)
-            self._embedded.clear()
+            # A count that no budget rests on must not fail work that is done.
+            with suppress(StoreError):
+                self._ledger.add(EMBEDDING, self.settings.embedder.model, self._embedded)
+                self._embedded.clear()

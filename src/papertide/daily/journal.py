@@ -1,9 +1,10 @@
 """A reader's log, and the profile that follows from it."""
 
 import datetime as dt
+from contextlib import suppress
 
 from papertide.daily.home import Home
-from papertide.errors import NotFoundError
+from papertide.errors import NotFoundError, StoreError
 from papertide.records.events import (
     Event,
     Feedback,
@@ -57,7 +58,8 @@ class Journal:
 
         papers = self.home.papers(profile.paper_ids() | papers_in(entry.event for entry in log))
         days = list(replay_log(profile, log, papers, self.home.meaning))
-        with self.home.database.writing() as connection:
+        # Only a short cut: failing here would disown feedback that is already safe.
+        with suppress(StoreError), self.home.database.writing() as connection:
             if readers.last_event(connection, self.reader) == last_event:
                 for day, profile in days[-readers.KEPT_SNAPSHOTS :]:
                     readers.save_snapshot(connection, self.reader, day, profile)

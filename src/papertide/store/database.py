@@ -1,6 +1,7 @@
 """Connections and transactions."""
 
 import datetime as dt
+import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,7 +11,9 @@ from typing import TypeVar
 
 from sqlalchemy import URL, Engine, Executable, create_engine, event, make_url
 from sqlalchemy import Connection as Connection
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from papertide.errors import InputError, StoreError, needs_extra
 from papertide.files import file_errors
@@ -20,6 +23,24 @@ T = TypeVar("T")
 LOCK_WAIT_SECONDS = 120
 _VALUES_PER_QUERY = 5_000
 _POSTGRESQL_SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
+_IS_FULL = "Is its disk full? Free some space and try again."
+_IS_BUSY = "Other work has held it for too long. Try again when that has ended."
+_IS_DAMAGED = "It is damaged; `papertide doctor` says what to do."
+# By SQLite's primary result code, or PostgreSQL's SQLSTATE.
+_ADVICE: dict[int | str, str] = {
+    sqlite3.SQLITE_FULL: _IS_FULL,
+    sqlite3.SQLITE_IOERR: _IS_FULL,
+    "53100": _IS_FULL,
+    sqlite3.SQLITE_BUSY: _IS_BUSY,
+    "55P03": _IS_BUSY,
+    sqlite3.SQLITE_CORRUPT: _IS_DAMAGED,
+    sqlite3.SQLITE_NOTADB: _IS_DAMAGED,
+}
+_NO_FAULT_OF_THE_FILE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_NOMEM)
+
+
+class UnavailableStoreError(StoreError):
+    """What it holds may well be whole: its disk is full, or it is locked or out of reach."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +89,7 @@ class Database:
         import stamina
 
         # SQLite does not wait for the lock that this needs, so two first runs can collide.
-        for attempt in stamina.retry_context(on=StoreError, attempts=8, wait_max=1.0):
+        for attempt in stamina.retry_context(on=_is_locked, attempts=8, wait_max=1.0):
             with attempt, self._transaction("PRAGMA journal_mode = WAL"):
                 pass
 
@@ -82,8 +103,20 @@ class Database:
                 connection.exec_driver_sql(opening).close()
                 yield connection
         except DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0].rstrip(".")
-            raise StoreError(f"Cannot use the store {self.name}: {cause}.") from error
+            raise self._explained(error.orig) from error
+        except PoolTimeoutError as error:
+            raise UnavailableStoreError(f"Cannot use the store {self.name}. {_IS_BUSY}") from error
+
+    def _explained(self, error: BaseException | None) -> StoreError:
+        code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorcode", 0) & 0xFF
+        cause, advice = str(error).partition("\n")[0].rstrip("."), _ADVICE.get(code, "")
+        is_passing = advice in (_IS_FULL, _IS_BUSY) or code in _NO_FAULT_OF_THE_FILE
+        kind = UnavailableStoreError if is_passing else StoreError
+        return kind(f"Cannot use the store {self.name}: {cause}. {advice}".rstrip())
+
+
+def _is_locked(error: Exception) -> bool:
+    return isinstance(error, StoreError) and str(error).endswith(_IS_BUSY)
 
 
 def _parse(text: str) -> URL:
@@ -109,19 +142,42 @@ def _open_sqlite(url: URL) -> tuple[str, Engine]:
     path = Path(str(url.database))
     with file_errors(path.parent, "create"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, hide_parameters=True)
+    engine = _engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS})
     event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "handle_error", _name_garbled_schema)
     return str(path), engine
 
 
 def _open_postgresql(url: URL) -> tuple[str, Engine]:
     with needs_extra("postgres", "A PostgreSQL store"):
-        engine = create_engine(
+        engine = _engine(
             url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query}),
-            hide_parameters=True,
             pool_pre_ping=True,  # A crawler outlives the server's restarts.
         )
     return f"{url.database or 'PostgreSQL'} on {url.host or 'this machine'}", engine
+
+
+def _engine(url: URL, **options: object) -> Engine:
+    return create_engine(
+        url,
+        hide_parameters=True,
+        pool_timeout=LOCK_WAIT_SECONDS,
+        json_deserializer=_from_json,
+        **options,
+    )
+
+
+def _from_json(text: str | bytes) -> object:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise StoreError(f"A record in the store cannot be read. {_IS_DAMAGED}") from error
+
+
+def _name_garbled_schema(context: ExceptionContext) -> None:
+    """SQLite quotes a damaged schema in its message, which the driver then fails to decode."""
+    if isinstance(context.original_exception, UnicodeDecodeError):
+        raise StoreError(f"The store's schema cannot be read. {_IS_DAMAGED}")
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -38,10 +38,11 @@ daily_runs = Table(
 
 
 @contextmanager
-def alone(database: Database) -> Iterator[None]:
+def alone(database: Database, seconds: int = 30 * 60) -> Iterator[None]:
     """Wait for runs in other homes that share a PostgreSQL store. No lock file reaches those."""
     with database.reading() as connection:
         if connection.dialect.name == "postgresql":
+            connection.execute(select(func.set_config("lock_timeout", f"{seconds}s", True)))
             connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("papertide daily"))))
         yield
 
