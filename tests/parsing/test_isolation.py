@@ -1,5 +1,6 @@
-"""The time limit, wherever the parser is called from."""
+"""The limits of time and memory, wherever the parser is called from."""
 
+import gzip
 import multiprocessing
 import os
 import subprocess
@@ -65,3 +66,11 @@ def test_importing_the_package_loads_no_reader():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not {"pypdfium2", "pylatexenc", "bibtexparser"} & set(loaded.stdout.split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_paper_that_takes_too_much_memory_fails_alone(article):
+    source = gzip.compress(article("Fine.").encode()) + gzip.compress(bytes(1 << 20)) * 200
+    with pytest.raises(InputError, match="limit of 150 MB of memory"):
+        parse_bytes(source, "large", Limits(memory=150 << 20))
+    assert parse_bytes(article("Fine.").encode(), "next").title == "Tides"

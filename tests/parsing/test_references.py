@@ -173,3 +173,9 @@ def test_co_authors_tell_apart_works_of_one_author_and_year(latex):
         r"\reference Lee, A., Li, B., \& Fenn, C. 1995, ApJ, 5, 6.\end{references}"
     )
     assert document.paragraphs[0].cites == ("ref-3", "ref-2", "ref-1")
+
+
+def test_a_database_cannot_hold_the_readers_own_marks(latex):
+    database = "@misc{a, title = {Spring\ue15c tides}}"
+    document = latex(r"See \cite{a}.\bibliography{works}", files={"works.bib": database})
+    assert document.references[0].title == "Spring tides"

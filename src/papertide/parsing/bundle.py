@@ -16,7 +16,7 @@ from pathlib import Path
 
 from papertide.errors import InputError
 from papertide.files import MEGABYTE, decode, read_bytes
-from papertide.parsing.limits import Limits, UnreadableError
+from papertide.parsing.limits import Limits, UnreadableError, too_much_text
 
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
@@ -74,6 +74,12 @@ class Bundle:
             except InputError:
                 self._texts[path] = ""
         return self._texts[path]
+
+    def tex(self, path: str, limits: Limits) -> str:
+        """As `text`, but one that is too long is refused before the work of decoding it."""
+        if path not in self._texts and len(self.data(path)) > limits.text_size:
+            raise too_much_text(limits)
+        return self.text(path)
 
     def ending(self, *suffixes: str) -> list[str]:
         return sorted(path for path in self.files if path.lower().endswith(suffixes))

@@ -1,5 +1,6 @@
 """Tell what a source is from its bytes, and hand it to the right reader."""
 
+import os
 import re
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def read_source(source: Path | bytes, limits: Limits = LIMITS) -> Document:
         if source.is_dir():
             return _read_bundle(list_folder(source, limits), limits)
         with source.open("rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, limits)
             data = file.read(limits.size + 1)
     except OSError as error:
         raise UnreadableError((error.strerror or str(error)).lower()) from error
@@ -33,8 +35,7 @@ def read_source(source: Path | bytes, limits: Limits = LIMITS) -> Document:
 
 
 def _read_data(packed: bytes, path: Path | None, limits: Limits) -> Document:
-    if len(packed) > limits.size:
-        raise UnreadableError(f"it is larger than the limit of {limits.size / MEGABYTE:g} MB")
+    _check_size(len(packed), limits)
     data = decompress(packed, limits)
     if is_archive(data):
         return _read_bundle(unpack(data, limits), limits)
@@ -46,6 +47,11 @@ def _read_data(packed: bytes, path: Path | None, limits: Limits) -> Document:
     if path is not None and data is packed:
         return _read_latex(Bundle.around(path), limits)
     return _read_latex(Bundle({_LONE_NAME: data}, main=_LONE_NAME), limits)
+
+
+def _check_size(size: int, limits: Limits) -> None:
+    if size > limits.size:
+        raise UnreadableError(f"it is larger than the limit of {limits.size / MEGABYTE:g} MB")
 
 
 def _read_bundle(bundle: Bundle, limits: Limits) -> Document:

@@ -16,6 +16,8 @@ class Limits:
     macro_depth: int = 40
     """Macros within macros, and inputs within inputs."""
     pages: int = 2_000
+    memory: int = 2_048 * MEGABYTE
+    """Bytes that the parser's process may take, on Linux."""
 
 
 LIMITS = Limits()
@@ -23,3 +25,8 @@ LIMITS = Limits()
 
 class UnreadableError(Exception):
     """The cause, worded to follow "Cannot parse FILE: "."""
+
+
+def too_much_text(limits: Limits) -> UnreadableError:
+    size = limits.text_size / MEGABYTE
+    return UnreadableError(f"its inputs and macros expand to over the limit of {size:g} MB")

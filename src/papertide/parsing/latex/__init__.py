@@ -11,7 +11,7 @@ _FEWEST_WORDS_IN_WRAPPER = 200
 
 
 def read_latex(bundle: Bundle, limits: Limits) -> Document:
-    candidates = main_candidates(bundle)[:_MOST_ATTEMPTS]
+    candidates = main_candidates(bundle, limits)[:_MOST_ATTEMPTS]
     if not candidates:
         raise UnreadableError("it is not a PDF and holds no TeX document")
     causes = []

@@ -17,7 +17,7 @@ from papertide.parsing.latex.databases import (
 from papertide.parsing.latex.expansion import Expander
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.syntax import Cursor, calls, comma_list
-from papertide.parsing.latex.verbatim import unshield
+from papertide.parsing.latex.verbatim import unshield, without_reserved
 from papertide.records.document import Reference
 from papertide.records.ids import doi
 
@@ -70,7 +70,7 @@ class Bibliography:
         own = self._bundle.find(posixpath.splitext(self._main)[0] + ".bbl")
         works = []
         for path in [own] if own else self._bundle.ending(".bbl"):
-            source = self._bundle.text(path)
+            source = without_reserved(self._bundle.text(path))
             if "\\entry{" in source:
                 works += [record.reference(self._render) for record in biblatex_records(source)]
             else:
@@ -84,7 +84,7 @@ class Bibliography:
         embedded = self._expander.cleaner.embedded_files
         records: dict[str, Record] = {}
         for source in [*embedded.values(), *map(self._bundle.text, paths)]:
-            for record in bibtex_records(source, wanted):
+            for record in bibtex_records(without_reserved(source), wanted):
                 records.setdefault(record.key.lower(), record)
         return records
 

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from papertide.files import MEGABYTE
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex import vocabulary
 from papertide.parsing.latex.conditions import TWO_WAY, Conditions
@@ -12,7 +11,7 @@ from papertide.parsing.latex.macros import DEFINERS, Macro, read_name, substitut
 from papertide.parsing.latex.stream import Expanded, Frame, Transcript
 from papertide.parsing.latex.syntax import COMMAND, comma_list, group_end
 from papertide.parsing.latex.verbatim import Cleaner
-from papertide.parsing.limits import Limits, UnreadableError
+from papertide.parsing.limits import Limits, too_much_text
 
 _PACKAGE_TOKEN = re.compile(rf"{COMMAND.pattern}|\{{", re.DOTALL)
 _INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z]|\\(?:futurelet|catcode|afterassignment|[a-z]@)")
@@ -55,7 +54,7 @@ class Expander:
 
     def expand_file(self, path: str) -> Expanded:
         self._out = Transcript()
-        self._push(Frame(self.cleaner.clean(self._bundle.text(path)), path=path))
+        self._push(Frame(self.cleaner.clean(self._bundle.tex(path, self._limits)), path=path))
         return self._run()
 
     def expand(self, text: str) -> str:
@@ -125,8 +124,7 @@ class Expander:
     def _push(self, frame: Frame) -> None:
         self._allowance -= len(frame.text) + 1
         if self._allowance < 0:
-            size = self._limits.text_size / MEGABYTE
-            raise UnreadableError(f"its inputs and macros expand to over the limit of {size:g} MB")
+            raise too_much_text(self._limits)
         self._frames.append(frame)
 
     def _insert(self, text: str) -> None:
@@ -275,7 +273,7 @@ class Expander:
             self._open(path, folder)
 
     def _open(self, path: str, folder: str) -> None:
-        text = self.cleaner.clean(self._bundle.text(path))
+        text = self.cleaner.clean(self._bundle.tex(path, self._limits))
         if "\\documentclass" in text and self._in_document:
             own = _OWN_DOCUMENT.search(text)
             text = own[1] if own else text

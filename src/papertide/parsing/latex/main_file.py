@@ -5,6 +5,7 @@ import posixpath
 import re
 
 from papertide.parsing.bundle import Bundle
+from papertide.parsing.limits import LIMITS, Limits
 
 _NEVER_MAIN = re.compile(
     r"(?i)\.(?:sty|cls|clo|bst|bib|bbl|dtx|ins|def|cfg|aux|log|bak|pdf|e?ps|png|jpe?g|gif|svg|md)$"
@@ -27,10 +28,10 @@ _SIDE_TITLE = re.compile(
 _SIDE_CLASSES = (b"standalone", b"subfiles", b"letter", b"beamer", b"ltxdoc")
 
 
-def main_candidates(bundle: Bundle) -> list[str]:
+def main_candidates(bundle: Bundle, limits: Limits = LIMITS) -> list[str]:
     """The files that could be the paper, the likeliest first."""
     if bundle.main:
-        return [bundle.main] if _TEX.search(bundle.text(bundle.main)) else []
+        return [bundle.main] if _TEX.search(bundle.tex(bundle.main, limits)) else []
     sources = {
         path: _COMMENT.sub(b"", bundle.data(path))
         for path in sorted(bundle.files)

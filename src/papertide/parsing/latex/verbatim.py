@@ -41,7 +41,7 @@ class Cleaner:
             r"|(?:verb\*?|lstinline(?:\[[^\]]*\])?)(?P<edge>[^\sa-zA-Z*{}\\])(?P<code>.*?)(?P=edge)"
             r"|(?:url|href|path|nolinkurl|lstinline)\{(?P<link>[^{}#\n]*(?:#[^\d{}\n][^{}\n]*)?)\})"
         )
-        return tokens.sub(_replace, _RESERVED.sub("", source))
+        return tokens.sub(_replace, without_reserved(source))
 
 
 def _replace(token: re.Match[str]) -> str:
@@ -58,6 +58,10 @@ def _replace(token: re.Match[str]) -> str:
             start, end = (place - token.start() for place in token.span(group))
             return token[0][:start] + literal.translate(_SHIELD) + token[0][end:]
     return token[0]
+
+
+def without_reserved(text: str) -> str:
+    return _RESERVED.sub("", text)
 
 
 def unshield(text: str) -> str:
