@@ -33,12 +33,13 @@ class ArxivIngest:
         with self._home.database.reading() as connection:
             earlier = jobs.get(connection, ids)
             stored = fulltext.with_text(connection, [id for id in ids if _parts(id)[1]])
+        self._run.record_known({id: id for id in stored})
         # Asking arXiv for a newer version takes seconds, so a resumed run skips what it did.
         if not listed and any(job.state == "waiting" for job in earlier.values()):
-            stored |= {source for source, job in earlier.items() if job.state == "done"}
+            done = {source for source, job in earlier.items() if job.state == "done"} - stored
+            self._run.tally.known += len(done)
+            stored |= done
         wanted = [id for id in dict.fromkeys(ids) if id not in stored]
-        self._run.tally.known += len(stored)
-        self._run.record("done", stored)
         self._run.record("waiting", wanted)
         tracked = self._home.progress.track(wanted, "Ingesting from arXiv", len(wanted))
         self._run.perform(task for id in tracked for task in self._tasks(id, listed or {}))
@@ -94,8 +95,7 @@ class ArxivIngest:
         for number in range(first, last + 1):
             name = source if number == last else f"{paper_id}v{number}"
             if number in stored:
-                self._run.tally.count(is_new=False)
-                self._run.record("done", [name])
+                self._run.record_known({name: f"{paper_id}v{number}"})
             else:
                 yield Task(
                     name,

@@ -1,7 +1,7 @@
 """Fetch, parse and keep many papers, each in one transaction with the record of how it went."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -76,6 +76,13 @@ class Run:
         now = self.home.now()
         with self.home.database.writing() as connection:
             jobs.put(connection, *(Job(source, state, detail, None, now) for source in sources))
+
+    def record_known(self, versions: Mapping[str, str]) -> None:
+        """These sources are in the graph already, as these versions."""
+        now = self.home.now()
+        with self.home.database.writing() as connection:
+            jobs.put(connection, *(Job(name, "done", "", id, now) for name, id in versions.items()))
+        self.tally.known += len(versions)
 
     def _start(self, task: Task) -> Future[Document] | None:
         try:
