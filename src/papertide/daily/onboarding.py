@@ -82,7 +82,8 @@ def _readers(home: Home, brought: Brought, problems: list[str]) -> Iterator[Call
         problems.extend(missing)
         return Source("the ids you gave", papers=found)
 
-    yield partial(Source, "your description", brought.about)
+    # An argument that was typed in another encoding holds lone surrogates.
+    yield partial(Source, "your description", brought.about.encode(errors="replace").decode())
     yield given_papers
     yield from (partial(_pdf, home, path) for path in brought.pdfs)
     yield from (partial(_page, home, location) for location in brought.pages)
