@@ -1,11 +1,13 @@
 """9 March 2026 is a Monday. New York is four hours behind UTC from the day before."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 from loopback import Reply
 from sources.replies import days, feed, feed_entry, joined, oai, record
 
+from papertide import Library
+from papertide.daily import intake
 from papertide.sources.arxiv.client import oai_set
 from papertide.sources.fetch import fetch_new
 
@@ -167,3 +169,17 @@ def test_recorded_weekend_and_harvest_of_old_papers(server, http, wire):
     assert got.notices
     assert (len(got.new) + len(got.revised), got.problems) == (4, ())
     assert {"2107.07455", "2505.24776", "1806.06100"} <= set(days(got.revised))
+
+
+@pytest.mark.parametrize("entries", [[], [feed_entry("2603.00001")]], ids=["empty", "stale"])
+def test_a_day_that_the_feed_missed_is_harvested_next_time(server, home, words_alone, entries):
+    def new_on(day):
+        moment = datetime(2026, 3, day, 12, tzinfo=UTC)
+        with Library(home, settings=server.settings(), clock=lambda: moment) as library:
+            return intake.fetch(library._home, ["cs.CL"]).added
+
+    monday, wednesday = feed_entry("2603.00001"), feed_entry("2603.00003")
+    feeds = feed(march(9), monday), feed(march(10), *entries), feed(march(11), wednesday)
+    server.on("/atom/*", *feeds)
+    server.on("/oai", oai(march(11), record("2603.00002", march(10), "9 Mar 2026 10:00")))
+    assert [new_on(day) for day in (9, 10, 11)] == [1, 0, 2]

@@ -100,3 +100,9 @@ def test_bad_requests_are_refused_unsent(server, arxiv):
     with pytest.raises(InputError, match="arXiv's categories"):
         list(arxiv.announced(["medrxiv"], first, last))
     assert not server.requests
+
+
+def test_a_range_before_the_oldest_datestamp_names_no_day(server, arxiv):
+    server.on("/oai", oai("2026-05-01", record("hep-th/9601001", "2008-02-03", "2 Jan 1996 15:00")))
+    [page] = arxiv.announced(["hep-th"], dt.date(1996, 1, 1), dt.date(1996, 1, 31))
+    assert (len(page.histories), "from" in server.requests[0].query) == (1, False)

@@ -50,3 +50,23 @@ def test_recorded_reply_with_an_id_missing(server, http, wire):
     server.on("/api/query", (wire / "arxiv-api/2026_two-ids-one-missing.xml").read_bytes())
     got = look_up_many(http, ["0808.05394", "1707.08567"])
     assert ([paper.id for paper in got.revised], len(got.problems)) == (["1707.08567"], 1)
+
+
+def test_a_mistyped_id_costs_only_itself(server, http):
+    refusal = Reply("<summary>incorrect id format for 2603.0001</summary>", 400)
+    server.on("/api/query", refusal, feed("2026-03-20", api_entry("2603.00002")))
+    got = look_up_many(http, ["2603.0001", "2603.00002"])
+    assert [paper.id for paper in got.revised] == ["2603.00002"]
+    assert got.problems == ("arXiv has no paper 2603.0001.",)
+
+
+def test_a_page_that_is_empty_by_mistake_is_not_a_missing_paper(server, http):
+    server.on("/api/query", feed("2026-03-20", "<totalResults>1</totalResults>"))
+    server.on("/oai", oai("2026-03-20", record("2603.00001", "2026-03-03", "2 Mar 2026 10:00")))
+    assert look_up(http, "2603.00001").title == "On tides"
+
+
+def test_a_journals_doi_with_the_servers_prefix_is_not_an_outage(server, http):
+    server.on("/details/*", '{"messages": [{"status": "DOI not recognizable"}], "collection": []}')
+    with pytest.raises(NotFoundError, match="Neither"):
+        look_up(http, "10.1101/gr.123456.111")

@@ -88,3 +88,10 @@ def test_a_mangled_key_is_refused_unseen(server):
     ):
         SemanticScholar(http).papers("a")
     assert "hunter2" not in str(failure.value)
+
+
+def test_a_batch_whose_reply_is_too_large_is_halved(server, scholar):
+    too_large = Reply('{"error": "Response would exceed maximum size."}', 400)
+    server.on("/scholar/paper/batch", too_large, echo)
+    assert list(scholar.papers("abcd")) == list("abcd")
+    assert [len(json.loads(each.body)["ids"]) for each in server.requests] == [4, 2, 2]

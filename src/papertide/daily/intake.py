@@ -12,6 +12,7 @@ from papertide.records.ids import arxiv_id, doi, normal_id
 from papertide.records.paper import Batch, Paper
 from papertide.records.text import tidy
 from papertide.store import listings, papers
+from papertide.store.database import Connection
 
 _PROBLEMS_KEPT = 1_000
 
@@ -118,10 +119,20 @@ def _store(home: Home, batch: Batch, intake: Intake, *, is_fetched: bool) -> Non
         added = listings.add(connection, batch.new, not_before)
         known = papers.resolve(connection, (paper.id for paper in batch.revised))
         papers.put(connection, [p for p in batch.revised if p.id in known or not is_fetched])
-        listings.set_cursors(connection, batch.cursors, home.now())
+        if added or not (batch.cursors and _is_stale(connection, batch.new)):
+            listings.set_cursors(connection, batch.cursors, home.now())
     intake.added += added
     intake.known += len(batch.new) - added + len(batch.revised)
     problems = batch.problems[: _PROBLEMS_KEPT - len(intake.problems)]
     intake.problems += problems
     for message in (*batch.notices, *problems):
         home.progress.notice(message)
+
+
+def _is_stale(connection: Connection, new: Sequence[Paper]) -> bool:
+    """Whether arXiv sent an earlier day's papers under a new date, which leaves that day open."""
+    stored = papers.get(connection, (paper.id for paper in new if paper.source == "arxiv"))
+    return bool(new) and all(
+        (old := stored.get(paper.id)) and old.date and paper.date and old.date < paper.date
+        for paper in new
+    )

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 DOI_PREFIXES = ("10.1101/", "10.64898/")
 _FIRST_RUN = dt.timedelta(days=3)
 _MOST_ROWS = 200_000
+# The second is said of a journal's DOI that shares the prefix.
+_NOTHING_FOUND = ("no posts found", "doi not recognizable")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ def parse_details(reply: Any, name: str, server: str = "biorxiv") -> Details:
     summary = messages[0] if isinstance(messages, list) and messages else {}
     summary = summary if isinstance(summary, dict) else {}
     status = json_text(summary.get("status"))
-    if status.lower().startswith("no posts found"):
+    if status.lower().startswith(_NOTHING_FOUND):
         return Details(Batch(), 0, 0)
     if not isinstance(rows, list) or (not rows and status not in ("", "ok")):
         raise InputError(f"it holds no preprints ({status[:200] or 'no cause is given'})")

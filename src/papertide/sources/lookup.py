@@ -1,5 +1,6 @@
 """Papers by id: arXiv ids, and the DOIs of bioRxiv and medRxiv."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from papertide.errors import NotFoundError, PapertideError, ServiceError
@@ -7,11 +8,13 @@ from papertide.records.ids import arxiv_id
 from papertide.records.paper import Batch, Paper
 from papertide.sources import biorxiv
 from papertide.sources.arxiv.client import Arxiv
-from papertide.sources.http import Http
+from papertide.sources.http import Http, StatusError
 
 IDS_PER_QUERY = 100
 MOST_SINGLE_REQUESTS = 10
 """Ids tried one at a time on OAI-PMH when the query API is down: each costs arXiv's pause."""
+
+_MALFORMED = re.compile(rb"incorrect id format for ([\w./-]+)")
 
 _Outcome = Paper | PapertideError
 
@@ -39,11 +42,17 @@ def _outcomes(http: Http, ids: list[str]) -> Iterator[_Outcome]:
 
 def _from_arxiv(arxiv: Arxiv, ids: list[str]) -> Iterator[tuple[str, _Outcome]]:
     singles_left = MOST_SINGLE_REQUESTS
-    for start in range(0, len(ids), IDS_PER_QUERY):
-        wanted = ids[start : start + IDS_PER_QUERY]
+    pending = [ids[start : start + IDS_PER_QUERY] for start in range(0, len(ids), IDS_PER_QUERY)]
+    while pending:
+        wanted = pending.pop(0)
         try:
             papers = arxiv.query(wanted).new
         except ServiceError as error:
+            # One mistyped id has the whole request refused, and is named in the reply.
+            if (mistyped := _malformed(error)) in wanted:
+                yield mistyped, _among((), mistyped)
+                pending += filter(None, [[each for each in wanted if each != mistyped]])
+                continue
             for paper_id in wanted:
                 singles_left -= 1
                 within_limit = singles_left >= 0
@@ -53,6 +62,11 @@ def _from_arxiv(arxiv: Arxiv, ids: list[str]) -> Iterator[tuple[str, _Outcome]]:
                 )
         else:
             yield from ((paper_id, _among(papers, paper_id)) for paper_id in wanted)
+
+
+def _malformed(error: ServiceError) -> str:
+    named = _MALFORMED.search(error.explanation) if isinstance(error, StatusError) else None
+    return named[1].decode() if named else ""
 
 
 def _record(arxiv: Arxiv, paper_id: str) -> _Outcome:

@@ -69,8 +69,7 @@ class SemanticScholar:
         wanted = list(dict.fromkeys(paper_ids))
         found: dict[str, ScholarPaper] = {}
         for start in range(0, len(wanted), IDS_PER_REQUEST):
-            with _unless_unknown():
-                found |= self._batch(wanted[start : start + IDS_PER_REQUEST])
+            found |= self._batch(wanted[start : start + IDS_PER_REQUEST])
         return found
 
     def references(self, paper_id: str) -> list[ScholarPaper]:
@@ -110,7 +109,16 @@ class SemanticScholar:
             return {paper_id: paper for paper_id, paper in answers if paper}
 
         post = {"ids": [_service_id(paper_id) for paper_id in wanted]}
-        return self._http.read(self._service, parse, "paper/batch", _FIELDS, post)
+        try:
+            with _unless_unknown():
+                return self._http.read(self._service, parse, "paper/batch", _FIELDS, post)
+        except StatusError as error:
+            # The authors of large collaborations can take a reply past the service's 10 MB.
+            if b"exceed maximum size" not in error.explanation or len(wanted) == 1:
+                raise
+            half = len(wanted) // 2
+            return self._batch(wanted[:half]) | self._batch(wanted[half:])
+        return {}
 
 
 class _Page(Shape):

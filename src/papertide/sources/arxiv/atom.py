@@ -24,6 +24,8 @@ class Feed:
     size: int
     """Entries of every kind, read or not."""
     batch: Batch
+    total: int = 0
+    """What the query API says that it found, on all pages."""
 
 
 def is_arxiv_feed(opening: str) -> bool:
@@ -49,7 +51,9 @@ def parse_feed(document: str | bytes, name: str, fallback: dt.date | None = None
                 new.append(replace(paper, date=_listing_day(entry, paper, day)))
         except InputError as error:
             problems.append(f"{name}, entry {number}: {error}.")
-    return Feed(day, len(entries), Batch(tuple(new), tuple(revised), problems=tuple(problems)))
+    batch = Batch(tuple(new), tuple(revised), problems=tuple(problems))
+    total = child_text(channel, "totalResults")[:9]
+    return Feed(day, len(entries), batch, int(total) if total.isdecimal() else 0)
 
 
 def _refuse_error_reply(channel: Element, entries: list[Element]) -> None:

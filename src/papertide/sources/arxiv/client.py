@@ -13,6 +13,8 @@ from papertide.sources.http import Http
 from papertide.sources.service import Service
 
 _MOST_PAGES = 500
+_EARLIEST_FROM = dt.date(2006, 1, 1)
+"""A day before the oldest datestamp is refused, so for one near it all records are asked for."""
 # Every other archive belongs to the group "physics".
 _OWN_GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}
 
@@ -39,10 +41,8 @@ class Arxiv:
         return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
 
     def modified_since(self, code: str, day: dt.date) -> Iterator[oai.OaiPage]:
-        page = self._oai_page(
-            {"verb": "ListRecords", "metadataPrefix": "arXivRaw"}
-            | {"set": oai_set(code), "from": day.isoformat()}
-        )
+        query = {"verb": "ListRecords", "metadataPrefix": "arXivRaw", "set": oai_set(code)}
+        page = self._oai_page(query | ({"from": str(day)} if day >= _EARLIEST_FROM else {}))
         yield page
         tokens: set[str] = set()
         while page.token:
@@ -65,7 +65,10 @@ class Arxiv:
         """The papers from the query API, which leaves out unknown ids without a word."""
         parse = partial(atom.parse_feed, name=self._api.name)
         query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
-        return self._http.read(self._api, parse, query=query).batch
+        feed = self._http.read(self._api, parse, query=query)
+        if feed.size < min(feed.total, len(paper_ids)):
+            raise ServiceError(f"{self._api.name} sent fewer papers than it found.")
+        return feed.batch
 
     def _oai_page(self, query: dict[str, str]) -> oai.OaiPage:
         return self._http.read(self._oai, partial(oai.parse_page, name=self._oai.name), query=query)

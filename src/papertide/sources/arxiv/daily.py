@@ -11,7 +11,7 @@ from papertide.sources.arxiv.atom import Feed
 from papertide.sources.arxiv.client import Arxiv
 from papertide.sources.arxiv.dating import dated_papers
 from papertide.sources.arxiv.oai import Record
-from papertide.sources.arxiv.schedule import DAY, next_weekday, weekdays_before
+from papertide.sources.arxiv.schedule import DAY, is_weekday, next_weekday, weekdays_before
 from papertide.sources.categories import PREPRINT_SERVERS, archive_of, find_category
 from papertide.sources.http import Http, StatusError
 
@@ -76,14 +76,16 @@ class _Run:
             return
         self._announced.update(paper.id for paper in feed.batch.new)
         gaps = {key: self._gap(self._cursors[key], feed, feed.day) for key in keys}
-        complete = {key: self._advanced(key, feed.day) for key in keys if gaps[key] is None}
+        # Empty on a weekday, it may be late rather than on holiday. A later run then harvests.
+        is_whole = feed.size < FEED_CAP and (feed.size > 0 or not is_weekday(feed.day))
+        complete = {k: self._advanced(k, feed.day) for k in keys if is_whole and gaps[k] is None}
         notice = f"arXiv announced nothing in {', '.join(keys)} on {feed.day:%A} {feed.day}."
         if any(gaps[key] and not self._cursors[key] for key in keys):
             notice += " Starting from the last announcement days."
         yield replace(feed.batch, cursors=complete, notices=() if feed.batch.new else (notice,))
         for key, since in gaps.items():
             if since is not None:
-                yield from self._harvest(key, since, feed.day if feed.size < FEED_CAP else None)
+                yield from self._harvest(key, since, feed.day if is_whole else None)
 
     def _gap(self, cursor: dt.date | None, feed: Feed, day: dt.date) -> dt.date | None:
         """The day to harvest from, if the feed is not enough."""
