@@ -15,6 +15,13 @@ from papertide.files import MEGABYTE, read_text, replacing
 
 SETTINGS_FILE = "config.toml"
 
+_BACKSLASH_HINT = "Put text with a backslash in single quotes, as in 'C:\\notes'."
+_TOML_HINTS = {
+    "“”„‘’": "It has curly quotes, where straight ones are needed.",
+    "\xa0": "It has no-break spaces, as text copied from a page does.",
+    "\\": _BACKSLASH_HINT,
+}
+
 Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 UrlOrEmpty = Annotated[str, Field(pattern=r"^(https?://\S+)?$")]
 Preset = Literal["", "ollama", "llama.cpp", "vllm", "lmstudio", "openai", "gemini", "deepseek"]
@@ -249,10 +256,12 @@ def save_setting(home: Path, key: str, value: str | None) -> None:
 def _saved_values(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
+    text = read_text(path, MEGABYTE)
     try:
-        return dict(_flatten(tomllib.loads(read_text(path, MEGABYTE))))
+        return dict(_flatten(tomllib.loads(text)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from error
+        hints = (hint for signs, hint in _TOML_HINTS.items() if set(signs) & set(text))
+        raise InputError(f"{path} is not valid TOML: {error}. {next(hints, '')}".strip()) from error
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -267,6 +276,11 @@ def _validate(values: Mapping[str, Any]) -> Settings:
     nested: dict[str, Any] = {}
     for key, value in values.items():
         section, _, name = key.rpartition(".")
+        if isinstance(value, str) and key not in SECRET_KEYS:
+            value = value.strip().lower() if name == "preset" else value
+            # In "C:\notes\today", TOML reads a line break and a tab.
+            if set(value.strip()) & set("\b\t\n\f\r"):
+                raise InputError(f"{key} holds a control character. {_BACKSLASH_HINT}")
         (nested.setdefault(section, {}) if section else nested)[name] = value
     try:
         return Settings.model_validate(nested)

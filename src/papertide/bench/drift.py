@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from papertide.bench.measures import bootstrap, mean, ndcg_of_picks, ratio
-from papertide.bench.people import Person, Played, Script, own_script
+from papertide.bench.people import Person, own_script
+from papertide.bench.playing import Played, Script
 from papertide.bench.replay import NDCG
 from papertide.bench.stream import Stream
 from papertide.errors import InputError

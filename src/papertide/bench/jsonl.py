@@ -3,48 +3,105 @@
 import codecs
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
-from pathlib import Path
-from typing import Any, TypeVar
+from pathlib import Path, PurePath
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    AliasChoices,
+    AliasGenerator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+)
 
 from papertide.errors import InputError
-from papertide.files import MEGABYTE, decode, replacing
+from papertide.files import decode, replacing
 from papertide.records.base import first_fault
-from papertide.sources.packed import members
+from papertide.sources.identity import with_lost_zeros
+from papertide.sources.json_files import (
+    DOCUMENT_LIMIT,
+    parse_document,
+    parse_quoting,
+    whole_or_lines,
+)
+from papertide.sources.markup import JsonNumber
+from papertide.sources.packed import Member, members
+
+
+def _in_any_case(name: str) -> AliasChoices:
+    return AliasChoices(*dict.fromkeys((name, name.title(), name.capitalize(), name.upper())))
+
+
+def _as_meant(id: object) -> object:
+    if isinstance(id, float | JsonNumber):
+        return with_lost_zeros(str(id).removesuffix(".0"))
+    return id
+
+
+Id = Annotated[str, BeforeValidator(_as_meant)]
+"""Also one that pandas took for a float: 12.0 is 12, and 2603.0001 is 2603.00010."""
 
 
 class Row(BaseModel):
     """A line of somebody else's file: other fields are ignored, and ids may be numbers."""
 
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = ConfigDict(
+        frozen=True,
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        alias_generator=AliasGenerator(validation_alias=_in_any_case),
+    )
 
 
 R = TypeVar("R", bound=BaseModel)
 
-_DECODED_WHOLE = 20 * MEGABYTE
-
 
 def read_rows(path: Path, kind: type[R]) -> Iterator[R]:
-    for number, line in enumerate(_lines(path), 1):
-        if line.strip():
-            try:
-                yield kind.model_validate_json(line)
-            except ValidationError as error:
-                raise InputError(f"{path}, line {number}: {first_fault(error)}.") from error
-
-
-def _lines(path: Path) -> Iterator[str | bytes]:
-    """A file of ordinary size may be in any encoding; a larger one is streamed, as UTF-8."""
-    for member in members(path, lambda _: True):
-        opening = member.opening(_DECODED_WHOLE)
-        if len(opening) > _DECODED_WHOLE:
-            yield from chain(opening.removeprefix(codecs.BOM_UTF8).splitlines(), member.lines())
-        else:
-            yield from decode(opening, str(path)).split("\n")
+    """From JSON lines or a JSON list. A bad row is an error: a score would be wrong without it."""
+    for member in members(path, _is_visible):
+        place = member.name
+        try:
+            for place, entry in _entries(member):  # noqa: B007 (a fault is reported with it)
+                yield _row(kind, entry)
+        except InputError as error:
+            if not member.damaged:
+                raise InputError(f"{place}: {str(error).rstrip('.')}.") from error
         if member.damaged:
             raise InputError(f"{path} is cut short or damaged.")
+
+
+def _is_visible(path: PurePath) -> bool:
+    return bool(path.suffix) and not path.name.startswith(".")
+
+
+def _entries(member: Member) -> Iterator[tuple[str, str | bytes | dict[str, Any]]]:
+    """Each with its place. Lines stay unparsed, because pydantic parses them fastest."""
+    content = whole_or_lines(member, DOCUMENT_LIMIT)
+    lines: Iterable[str | bytes]
+    if not isinstance(content, bytes):
+        lines = (line.removeprefix(codecs.BOM_UTF8) for line in content)
+    elif not (text := decode(content, member.name)).strip():
+        return
+    elif isinstance(document := parse_document(text), list):
+        yield from ((f"{member.name}, entry {n}", each) for n, each in enumerate(document, 1))
+        return
+    else:
+        lines = text.replace("\n\ufeff", "\n").split("\n") if document is None else [text]
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield f"{member.name}, line {number}", line
+
+
+def _row(kind: type[R], entry: str | bytes | dict[str, Any]) -> R:
+    try:
+        if isinstance(entry, str | bytes):
+            return kind.model_validate_json(entry)
+        return kind.model_validate(entry)
+    except ValidationError as error:
+        if isinstance(entry, str | bytes):
+            parse_quoting(entry)  # It shows broken JSON better.
+        raise InputError(first_fault(error)) from error
 
 
 def write_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -1,16 +1,14 @@
-"""The benchmarks' plots. Matplotlib is the extra `plots`."""
+"""The benchmarks' plots."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from papertide.bench.drift import SCORED_FROM, SWITCH
 from papertide.bench.methods import OURS
 from papertide.bench.replay import NDCG
-from papertide.errors import InputError
-from papertide.files import file_errors
+from papertide.graph.pictures import check_picture, picture
 
 _OURS, _OTHERS = "#0b6e99", "#a9b4bd"
 _LINES = 5
@@ -18,10 +16,8 @@ _LINES = 5
 
 def check_plot(path: Path | None) -> None:
     """Before the long work, not after it."""
-    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"A plot's file ends in .png, .svg or .pdf; not {path}.")
-    if path and find_spec("matplotlib") is None:
-        raise InputError('Plots need Matplotlib. In the source folder, run: pip install ".[plots]"')
+    if path:
+        check_picture(path)
 
 
 def plot_methods(
@@ -72,12 +68,7 @@ def plot_validity(path: Path, methods: Mapping[str, Mapping[str, float]]) -> Non
 
 @contextmanager
 def _axes(path: Path, height: float) -> Iterator[Any]:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(8, height), layout="constrained")
-    axes = figure.subplots()
-    axes.spines[["top", "right"]].set_visible(False)
-    yield axes
-    with file_errors(path, "write"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=110)
+    with picture(path, height, dpi=110) as figure:
+        axes = figure.subplots()
+        axes.spines[["top", "right"]].set_visible(False)
+        yield axes

@@ -8,7 +8,8 @@ import numpy as np
 
 from papertide.bench.measures import bootstrap, mean, ndcg_of_picks, ratio
 from papertide.bench.methods import OURS
-from papertide.bench.people import Person, Played, Script, own_script
+from papertide.bench.people import Person, own_script
+from papertide.bench.playing import Played, Script
 from papertide.bench.stream import Stream
 from papertide.errors import InputError
 from papertide.features.pool import Pool

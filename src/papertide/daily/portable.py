@@ -1,6 +1,5 @@
 """A profile as a file that another home can take: with the papers that it rests on."""
 
-import json
 from pathlib import Path
 from typing import Literal
 
@@ -30,12 +29,16 @@ def export_profile(home: Home, profile: Profile) -> str:
 
 
 def import_profile(home: Home, path: Path) -> Profile:
+    from papertide.sources.json_files import parse_quoting
+
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path} is empty.")
     try:
-        file = ProfileFile.model_validate(json.loads(read_text(path)))
+        file = ProfileFile.model_validate(parse_quoting(text))
     except ValidationError as error:
         raise InputError(f"{path} is not an exported profile: {first_fault(error)}.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not JSON: {error}.") from error
+    except InputError as error:
+        raise InputError(f"{path} is not an exported profile: {error}.") from error
     try:
         profile = checked_profile(file.profile)
     except InputError as error:

@@ -86,6 +86,13 @@ def link_submissions(home: Home, ids: Collection[str] | None = None) -> int:
     return len(matches)
 
 
+def author_names(connection: Connection, submissions: Iterable[Submission]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {each.id: [] for each in submissions}
+    for edge in reading.find(connection, SubmissionAuthor, submission_id=set(names)):
+        names[edge.submission_id].append(edge.name)
+    return names
+
+
 def paper_work(paper: Paper) -> Work:
     return Work(paper.title, paper.authors, paper.date.year if paper.date else None)
 
@@ -122,9 +129,7 @@ class _Unlinked:
             for row in reading.find(connection, Submission, arxiv_id="", paper_id=None)
             if ids is None or row.id in ids
         ]
-        names: Mapping[str, list[str]] = defaultdict(list)
-        for edge in reading.find(connection, SubmissionAuthor, submission_id={r.id for r in rows}):
-            names[edge.submission_id].append(edge.name)
+        names = author_names(connection, rows)
         for row in rows:
             self._works[row.id] = Work(
                 row.title, names[row.id], row.time.year if row.time else None

@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from papertide.errors import InputError, needs_extra
-from papertide.files import replacing
+from papertide.errors import InputError
+from papertide.graph.pictures import picture
 from papertide.records.paper import Paper
 from papertide.records.text import fold, tidy, words
 from papertide.sources.categories import archive_of, find_category
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _STARTS: dict[str, Callable[[dt.date], dt.date]] = {
     "day": lambda day: day,
@@ -24,7 +28,6 @@ _STARTS: dict[str, Callable[[dt.date], dt.date]] = {
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _MOST_PERIODS_BY_DEFAULT = 60
 _STRAY_SHARE = 0.05
-_PICTURES = ("png", "svg", "pdf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,15 +51,13 @@ class Trend:
 
     def plot(self, path: str | Path) -> None:
         """Draw the counts and their share as a PNG, SVG or PDF file."""
-        picture = Path(path).suffix.lower().lstrip(".")
-        if picture not in _PICTURES:
-            raise InputError(f"A plot's name must end in {', '.join(_PICTURES)}; not {path}.")
-        with needs_extra("plots", "A plot"):
-            from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
-            from matplotlib.figure import Figure
-            from matplotlib.ticker import MaxNLocator, PercentFormatter
+        with picture(Path(path), height=5) as figure:
+            self._draw(figure)
 
-        figure = Figure(figsize=(8, 5), layout="constrained")
+    def _draw(self, figure: "Figure") -> None:
+        from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
+        from matplotlib.ticker import MaxNLocator, PercentFormatter
+
         counts, shares = figure.subplots(2, sharex=True)
         days = date2num([period.start for period in self.periods])
         heights = [period.papers for period in self.periods]
@@ -70,8 +71,6 @@ class Trend:
         shares.yaxis.set_major_formatter(PercentFormatter(1))
         shares.xaxis.set_major_locator(locator := AutoDateLocator())
         shares.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-        with replacing(Path(path)) as file:
-            figure.savefig(file.buffer, format=picture, dpi=120)
 
 
 def trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Trend:

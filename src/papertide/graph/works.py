@@ -1,12 +1,12 @@
 """Papers and submissions alike: as `Paper` records, and each with the version that is its text."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from urllib.parse import quote
 
 from papertide.graph import fulltext
+from papertide.graph.linking import author_names
 from papertide.graph.versions import in_order
-from papertide.records.graph import Submission, SubmissionAuthor, Version
+from papertide.records.graph import Submission, Version
 from papertide.records.paper import Paper
 from papertide.store import papers
 from papertide.store.database import Connection
@@ -20,10 +20,7 @@ def get(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
 
 
 def as_papers(connection: Connection, submissions: Collection[Submission]) -> list[Paper]:
-    edges = reading.find(connection, SubmissionAuthor, submission_id={s.id for s in submissions})
-    names: Mapping[str, list[str]] = defaultdict(list)
-    for edge in edges:
-        names[edge.submission_id].append(edge.name)
+    names = author_names(connection, submissions)
     return [
         Paper(
             each.id,

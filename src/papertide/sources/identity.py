@@ -1,12 +1,16 @@
 """The id of a paper that comes from outside arXiv."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from papertide.records.ids import arxiv_id, doi, title_id
 from papertide.records.text import words
+from papertide.sources.markup import JsonNumber, json_text
 
 _FEWEST_TELLING_WORDS = 4
+_FLOAT_ID = re.compile(r"(\d{3,4})[.,](\d{1,5})")
+_FIVE_DIGITS_FROM = 1501
 _PAGE_ENDINGS = ("/full", "/abstract", "/pdf", "/meta", ".pdf", ".full", ".abstract")
 
 
@@ -36,6 +40,20 @@ def public_ids(clues: Iterable[str]) -> PublicIds:
             for ending in _PAGE_ENDINGS:  # Of a publisher's page whose address holds the DOI.
                 found_doi = found_doi.removesuffix(ending)
     return PublicIds(found_arxiv, found_doi)
+
+
+def with_lost_zeros(text: str) -> str:
+    """An arXiv id that was taken for a number, as 704.001 was 0704.0010. Other text stays."""
+    if parts := _FLOAT_ID.fullmatch(text):
+        digits = 5 if int(parts[1]) >= _FIVE_DIGITS_FROM else 4
+        return arxiv_id(f"{parts[1]:0>4}.{parts[2]:0<{digits}}") or text
+    return text
+
+
+def written_id(value: object) -> str:
+    """An id in JSON, where it may be a number."""
+    text = json_text(value)
+    return with_lost_zeros(text) if isinstance(value, JsonNumber) else text
 
 
 def is_generic(title: str) -> bool:

@@ -1,10 +1,8 @@
 """Files that list papers: day files, Kaggle's snapshot, and saved replies of the services."""
 
 import datetime as dt
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path, PurePath
 
 from papertide.errors import InputError
@@ -14,12 +12,12 @@ from papertide.sources import biorxiv, feeds
 from papertide.sources.arxiv import atom, oai
 from papertide.sources.arxiv.dating import dated_papers
 from papertide.sources.dates import day_in_name
-from papertide.sources.markup import is_web_page, parse_json
+from papertide.sources.json_files import DOCUMENT_LIMIT as DOCUMENT_LIMIT
+from papertide.sources.json_files import parse_document, whole_or_lines
+from papertide.sources.markup import is_web_page
 from papertide.sources.packed import Member, members
 from papertide.sources.rows import BATCH_SIZE, read_lines, read_values
 
-DOCUMENT_LIMIT = 20 * MEGABYTE
-"""A larger file must be JSON lines in UTF-8, and is streamed."""
 _SUFFIXES = {".jsonl", ".ndjson", ".json", ".xml", ".rss", ".rdf", ".atom", ".zip"}
 
 
@@ -81,26 +79,17 @@ def _may_list(path: Path) -> bool:
 
 def _read_member(member: Member) -> Iterator[Batch]:
     name, day = member.name, day_in_name(PurePath(member.name).name)
-    opening = member.opening(DOCUMENT_LIMIT)
-    if len(opening) <= DOCUMENT_LIMIT:
-        return _read_document(opening, name, day)
-    if not opening.partition(b"\n")[0].rstrip().endswith(b"}"):
-        limit = DOCUMENT_LIMIT // MEGABYTE
-        raise InputError(f"beyond {limit} MB, only JSON lines in UTF-8 are read")
-    return read_lines(chain(io.BytesIO(opening), member.lines()), name, day)
+    content = whole_or_lines(member, DOCUMENT_LIMIT)
+    if isinstance(content, bytes):
+        return _read_document(content, name, day)
+    return read_lines(content, name, day)
 
 
 def _read_document(data: bytes, name: str, day: dt.date | None) -> Iterator[Batch]:
-    text = decode(data, "it")
-    if not text.strip():
-        raise InputError("it is empty")
+    text = decode(data, PurePath(name).name)
     if text.lstrip().startswith("<"):
         return _in_parts(_read_xml(data, text, name, day))
-    try:
-        document = parse_json(text)
-    except InputError:
-        if text.lstrip().partition("\n")[0].strip() in ("[", "{"):
-            raise
+    if (document := parse_document(text)) is None:
         return read_lines(text.split("\n"), name, day)
     if isinstance(document, list):
         return read_values(document, name, day)

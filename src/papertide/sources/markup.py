@@ -22,6 +22,13 @@ _HTML_PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|bo
 _WEB_LINK = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
+class JsonNumber(str):
+    """A number with a point, as it is written: as a float, 2501.00010 would lose its last digit."""
+
+
+DECODER = json.JSONDecoder(parse_float=JsonNumber, parse_constant=lambda _: None)
+
+
 def parse_xml(document: str | bytes) -> Element:
     try:
         root: Element = fromstring(document.lstrip())
@@ -40,8 +47,10 @@ def child_text(element: Element, *names: str) -> str:
 
 def parse_json(document: str | bytes) -> Any:
     try:
-        # As a float, the id 2501.00010 would lose its last digit.
-        return json.loads(document, parse_float=str)
+        if isinstance(document, bytes):
+            document = document.decode(json.detect_encoding(document), "surrogatepass")
+        # Where files were joined, a line may begin with a byte-order mark.
+        return DECODER.decode(document.removeprefix("\ufeff"))
     except RecursionError as error:
         raise InputError("it is nested too deeply") from error
     except ValueError as error:
@@ -50,6 +59,8 @@ def parse_json(document: str | bytes) -> Any:
 
 def json_text(value: object) -> str:
     """A JSON field that should hold text. Anything else counts as absent."""
+    if isinstance(value, JsonNumber):
+        return value.removesuffix(".0")  # pandas makes floats of a column with gaps.
     return tidy(str(value)) if isinstance(value, str) or type(value) is int else ""
 
 

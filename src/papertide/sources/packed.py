@@ -50,6 +50,8 @@ def members(path: Path, wanted: Callable[[PurePath], bool]) -> Iterator[Member]:
             return
         try:
             with zipfile.ZipFile(file) as archive:
+                if "xl/workbook.xml" in archive.namelist():
+                    raise InputError(f"{path} is a spreadsheet, where JSON is needed.")
                 names = sorted(name for name in archive.namelist() if wanted(PurePath(name)))
                 if not 0 < len(names) <= _MOST_MEMBERS:
                     amount = f"more than {_MOST_MEMBERS:,}" if names else "no"

@@ -12,7 +12,9 @@ from papertide.records.text import counted
 from papertide.sources.arxiv.papers import arxiv_paper
 from papertide.sources.arxiv.schedule import earliest_listing, eastern_time
 from papertide.sources.dates import read_day
-from papertide.sources.markup import json_text, parse_json, web_link
+from papertide.sources.identity import written_id
+from papertide.sources.json_files import parse_quoting
+from papertide.sources.markup import json_text, web_link
 from papertide.sources.names import Byline, read_byline, read_name_list
 from papertide.sources.packed import LINE_LIMIT
 
@@ -29,7 +31,7 @@ def read_lines(lines: Iterable[str | bytes], name: str, day: dt.date | None) -> 
     def read(line: str | bytes) -> Paper | None:
         if len(line) >= LINE_LIMIT:
             raise _Hopeless(f"it is longer than the limit of {LINE_LIMIT // MEGABYTE} MB")
-        return _paper(parse_json(line), day) if line.strip() else None
+        return _paper(parse_quoting(line), day) if line.strip() else None
 
     return _batches(lines, read, name, "line")
 
@@ -78,7 +80,7 @@ def _paper(value: object, file_day: dt.date | None) -> Paper:
     if not isinstance(value, dict):
         raise InputError("it is not a JSON object")
     row = {key.strip().lower(): field for key, field in value.items()}
-    reference, title = _text(row, "id"), _text(row, "title")
+    reference, title = written_id(row.get("id")), _text(row, "title")
     if not (reference and title):
         raise InputError(f"it has no {'title' if reference else 'id'}")
     arxiv_id = ids.arxiv_id(reference)

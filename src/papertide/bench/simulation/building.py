@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from papertide.bench.jsonl import write_rows
-from papertide.bench.simulation.package import GAINS, MANIFEST, Manifest
+from papertide.bench.simulation.package import GAINS, MANIFEST, Manifest, as_tag
 from papertide.bench.simulation.researchers import LOCK_AFTER, Researcher, label_of, load
 from papertide.bench.stream import Stream
 from papertide.errors import InputError
@@ -55,7 +55,7 @@ def build(stream: Stream, out: Path, days: int, seed: int, progress: Progress) -
                 scores = each.oracle_scores(day, pool, degrees, seed)
                 tracked = (each.moves_to, next(iter(each.directions)))
                 for row, (paper, score) in enumerate(zip(pool.papers, scores, strict=True)):
-                    tags = [_tag(name) for name in tracked if degrees[name].get(row, 0) >= 0.4]
+                    tags = [as_tag(name) for name in tracked if degrees[name].get(row, 0) >= 0.4]
                     label = {
                         "paper_id": numbers[paper.id],
                         "oracle_score": score,
@@ -81,10 +81,6 @@ def build(stream: Stream, out: Path, days: int, seed: int, progress: Progress) -
         "papers": len(papers),
         "fields": _coverage(episodes, len(dates)),
     }
-
-
-def _tag(topic: str) -> str:
-    return topic.lower().replace(" ", "-")
 
 
 def _user(researcher: Researcher, first: dt.date) -> dict[str, Any]:
@@ -121,7 +117,7 @@ def _paper(paper: Paper, number: int) -> dict[str, Any]:
 def _plan(researcher: Researcher, dates: Sequence[dt.date]) -> Iterator[dict[str, Any]]:
     if researcher.moves_on is None:
         return
-    new, old = _tag(researcher.moves_to), _tag(next(iter(researcher.directions)))
+    new, old = as_tag(researcher.moves_to), as_tag(next(iter(researcher.directions)))
     trigger = {
         "event_type": "trigger",
         "method": "plan",

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from papertide.bench.jsonl import Row, read_rows
+from papertide.bench.jsonl import Id, Row, read_rows
 from papertide.bench.measures import TOP, gains_of, mean, ndcg, ratio
 from papertide.bench.simulation.chooser import choose
 from papertide.bench.simulation.package import DriftEvent, Episode, Package
@@ -36,7 +36,7 @@ _DRIFT = {
 
 class _Prediction(Row):
     episode_id: str
-    paper_ids: tuple[str, ...]
+    paper_ids: tuple[Id, ...]
 
 
 @dataclass(frozen=True, slots=True)

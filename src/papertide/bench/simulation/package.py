@@ -2,7 +2,6 @@
 
 import datetime as dt
 import hashlib
-import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,13 +11,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from papertide.bench.jsonl import Row, read_rows
+from papertide.bench.jsonl import Id, Row, read_rows
 from papertide.errors import InputError
 from papertide.files import read_text
 from papertide.records.base import first_fault
 from papertide.records.paper import Paper
 from papertide.records.text import tidy
-from papertide.sources.dates import first_day
+from papertide.sources.dates import first_day, read_day
+from papertide.sources.json_files import parse_quoting
 
 GAINS = {"strong_relevant": 2.0, "relevant": 1.0, "weak_relevant": 0.5, "irrelevant": 0.0}
 MANIFEST = "papertide.json"
@@ -27,6 +27,10 @@ Label = Annotated[
     Literal["strong_relevant", "relevant", "weak_relevant", "irrelevant"],
     BeforeValidator(lambda value: str(value).strip().lower()),
 ]
+
+
+def as_tag(text: str) -> str:
+    return text.lower().replace(" ", "-")
 
 
 class Manifest(Row):
@@ -45,14 +49,14 @@ class User(Row):
 
 class _LabelRow(Row):
     episode_id: str
-    paper_id: str
+    paper_id: Id
     oracle_label: Label
     selected: bool | None = None
     topics: tuple[str, ...] | None = None
 
 
 class _PaperRow(Row):
-    paper_id: str
+    paper_id: Id
     title: str | None = None
     abstract: str | None = None
     authors: tuple[str, ...] | None = None
@@ -63,7 +67,7 @@ class _PaperRow(Row):
 
 
 class _TimelineRow(Row):
-    date: str
+    date: Annotated[dt.date, BeforeValidator(lambda value: read_day(str(value)))]
     user_id: str
     event_type: str | None = None
     method: str | None = None
@@ -165,19 +169,16 @@ class Package:
     def drifts(self) -> dict[str, DriftEvent]:
         """Each user's first anchor lock, with the old topics of their first trigger."""
         path = self._data / "drift_timeline.jsonl"
-        rows = [
-            (first_day(row.date), row)
-            for row in (read_rows(path, _TimelineRow) if path.exists() else ())
-        ]
+        rows = read_rows(path, _TimelineRow) if path.exists() else ()
         triggers: dict[str, tuple[dt.date, tuple[str, ...]]] = {}
         locks: dict[str, tuple[dt.date, tuple[str, ...]]] = {}
-        for date, row in sorted(((d, row) for d, row in rows if d), key=lambda each: each[0]):
+        for row in sorted(rows, key=lambda row: row.date):
             if row.event_type == "trigger":
-                triggers.setdefault(row.user_id, (date, row.suppressed_topics or ()))
+                triggers.setdefault(row.user_id, (row.date, row.suppressed_topics or ()))
             if row.method == "anchor_lock":
                 locks.setdefault(
                     row.user_id,
-                    (date, row.anchor_topics or tuple(filter(None, [row.anchor_topic]))),
+                    (row.date, row.anchor_topics or tuple(filter(None, [row.anchor_topic]))),
                 )
         events = {}
         for user, (locked, new) in locks.items():
@@ -188,9 +189,9 @@ class Package:
     def is_about(self, episode: Episode, paper_id: str, topics: tuple[str, ...]) -> bool:
         """By the paper's tag, or by the topic standing in its hyphenated text."""
         paper = self.papers.get(paper_id)
-        text = f"{paper.title} {paper.abstract}".lower().replace(" ", "-") if paper else ""
+        text = as_tag(f"{paper.title} {paper.abstract}") if paper else ""
         tags = episode.tags.get(paper_id, ())
-        return any(each in tags or each.lower().replace(" ", "-") in text for each in topics)
+        return any(each in tags or as_tag(each) in text for each in topics)
 
     def _users(self) -> Iterator[User]:
         wrapped = self._data / "users.json"
@@ -198,9 +199,11 @@ class Package:
             yield from read_rows(self._data / "users.jsonl", User)
             return
         try:
-            listed: Any = json.loads(read_text(wrapped))["users"]
+            listed: Any = parse_quoting(read_text(wrapped))["users"]
             yield from map(User.model_validate, listed)
         except ValidationError as error:
             raise InputError(f"{wrapped}: {first_fault(error)}.") from error
-        except (ValueError, KeyError, TypeError) as error:
+        except InputError as error:
+            raise InputError(f"{wrapped}: {str(error).rstrip('.')}.") from error
+        except (KeyError, TypeError) as error:
             raise InputError(f"{wrapped} is not a JSON object with a list of users.") from error

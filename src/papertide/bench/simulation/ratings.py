@@ -14,11 +14,13 @@ from papertide.bench.simulation.packets import KEY, QUESTIONS, Item, Kind
 from papertide.errors import InputError
 from papertide.files import MEGABYTE, read_text
 from papertide.records.progress import Progress
-from papertide.records.text import title_key
-from papertide.sources.sheets import read_sheet
+from papertide.records.text import fold, title_key
+from papertide.sources.sheets import Rows, read_sheet
 
 Ratings = dict[str, dict[str, int]]
 """One rater's marks, by item and dimension."""
+
+_MARK = re.compile(r"([1-5])(?:[.,]0+)?(?:e\+0+)?")
 
 # Equations 13 to 17: each score is 20 times a weighted mean of marks.
 SCORES: dict[Kind, tuple[str, Sequence[float]]] = {
@@ -42,30 +44,39 @@ def score(packets: Path, sheets: Sequence[Path], progress: Progress) -> dict[str
 
 
 def _read_ratings(path: Path, key: Mapping[str, Item], progress: Progress) -> Ratings:
-    dimensions = {title_key(name) for questions in QUESTIONS.values() for name in questions}
-    rows = read_sheet(
-        read_text(path, 10 * MEGABYTE),
-        lambda columns: "item" in columns and bool(columns & dimensions),
-    )
-    if rows is None:
-        raise InputError(
-            f"{path} is no rating sheet: it has no header with item and the dimensions."
-        )
     ratings: Ratings = {}
-    for line, row in rows:
+    for line, row in _rows(path):
         item = key.get(row.get("item", "").strip().upper()) if row else None
         if row is None or item is None:
             progress.notice(f"{path}, line {line}: not an item of these packets; left out.")
             continue
         for name in QUESTIONS[item.kind]:
             cell = row.get(title_key(name), "").strip()
-            if mark := re.fullmatch(r"([1-5])(?:[.,]0+)?", cell):
-                ratings.setdefault(item.item, {})[name] = int(mark[1])
+            if mark := _MARK.fullmatch(fold(cell)):
+                if ratings.setdefault(item.item, {}).setdefault(name, int(mark[1])) != int(mark[1]):
+                    raise InputError(
+                        f"{path}, line {line}: {item.item} has a second, different {name}. "
+                        "Give each rater a sheet of their own."
+                    )
             elif cell:
                 progress.notice(
                     f"{path}, line {line}: {name} is {cell[:20]!r}, not 1 to 5; left out."
                 )
     return ratings
+
+
+def _rows(path: Path) -> Rows:
+    dimensions = {title_key(name) for questions in QUESTIONS.values() for name in questions}
+    text = read_text(path, 10 * MEGABYTE)
+    rows = read_sheet(text, lambda columns: "item" in columns and bool(columns & dimensions))
+    if rows is None:
+        raise InputError(
+            f"{path} is no rating sheet: it has no header with item and the dimensions."
+        )
+    try:
+        yield from rows
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from error
 
 
 def _summary(kind: Kind, items: Sequence[Item], raters: Sequence[Ratings]) -> dict[str, Any]:

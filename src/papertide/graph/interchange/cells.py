@@ -13,12 +13,12 @@ from typing import Any
 from papertide.errors import InputError
 from papertide.records.ids import arxiv_reference
 from papertide.sources.dates import read_day
+from papertide.sources.identity import with_lost_zeros
 
 _WHOLE = re.compile(r"(-?\d{1,18})(?:[.,]0+)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.'’\s]\d{3})+")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
-_FLOAT_ID = re.compile(r"(\d{3,4})[.,](\d{1,5})")
-_FIVE_DIGITS_FROM = 1501
-_CLOCK = re.compile(r"[ T](\d\d?):(\d\d)(?::(\d\d))?\s*$")
+_CLOCK = re.compile(r"[ T](\d\d?):(\d\d)(?::(\d\d))?\s*(?:([AP])M\s*)?(?:UTC|GMT)?$", re.I)
 _FLAGS = {"true": True, "t": True, "yes": True, "1": True}
 _FLAGS |= {"false": False, "f": False, "no": False, "0": False}
 _LONGEST_LITERAL = 4_000_000
@@ -26,9 +26,25 @@ _LONGEST_LITERAL = 4_000_000
 
 def whole(text: str) -> int:
     """Also from `4.0`, which is what pandas makes of a column with gaps."""
+    _refuse_grouped(text)
     if match := _WHOLE.fullmatch(text.strip()):
         return int(match[1])
     raise ValueError("is not a whole number")
+
+
+def real(text: str) -> float:
+    """Also with a decimal comma."""
+    if "," in text:
+        _refuse_grouped(text)
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise ValueError("is not a number") from None
+
+
+def _refuse_grouped(text: str) -> None:
+    if _GROUPED.fullmatch(text.strip()):
+        raise ValueError("may have a thousands separator; save it without one")
 
 
 def flag(text: str) -> bool:
@@ -43,16 +59,14 @@ def identifier(text: str) -> str:
         return text
     if _ROUNDED.fullmatch(text):
         raise ValueError("was rounded by a spreadsheet; open the column as text")
+    _refuse_grouped(text)
     return match[1] if (match := _WHOLE.fullmatch(text)) else text
 
 
 @lru_cache
 def version_id(text: str) -> str:
     """An arXiv id gets back the zeros that it lost as a float, and keeps its version."""
-    text = text.strip()
-    if parts := _FLOAT_ID.fullmatch(text):
-        digits = 5 if int(parts[1]) >= _FIVE_DIGITS_FROM else 4
-        text = f"{parts[1]:0>4}.{parts[2]:0<{digits}}"
+    text = with_lost_zeros(text.strip())
     paper, number = arxiv_reference(text) or (text, None)
     return f"{paper}v{number}" if number else paper
 
@@ -78,11 +92,19 @@ def moment(text: str) -> dt.datetime:
         return given.replace(tzinfo=given.tzinfo or dt.UTC).astimezone(dt.UTC)
     clock = _CLOCK.search(text)
     day = text[: clock.start()] if clock else text
-    with suppress(InputError):
+    with suppress(InputError, ValueError):
         if ":" not in day:
-            hour, minute, second = map(int, clock.groups("0")) if clock else (0, 0, 0)
-            return dt.datetime.combine(read_day(day), dt.time(hour, minute, second), dt.UTC)
+            return dt.datetime.combine(read_day(day), _time_of_day(clock), dt.UTC)
     raise ValueError("is not clearly one time; write it as YYYY-MM-DD HH:MM:SS")
+
+
+def _time_of_day(clock: re.Match[str] | None) -> dt.time:
+    if clock is None:
+        return dt.time.min
+    hour, minute, second = (int(part or 0) for part in clock.groups()[:3])
+    if half := clock[4]:
+        hour = hour % 12 + 12 * (half.upper() == "P")
+    return dt.time(hour, minute, second)
 
 
 def time_text(time: dt.datetime | None) -> str:

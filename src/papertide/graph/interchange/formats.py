@@ -1,17 +1,16 @@
-"""Rows in CSV, JSON and Parquet files, a few at a time."""
+"""The formats of a table's file, and reading rows from them a few at a time."""
 
 import csv
 import gzip
 import io
 import json
-import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,42 +18,38 @@ import ijson
 
 from papertide.errors import InputError, needs_extra
 from papertide.files import MEGABYTE, decode, file_errors
-from papertide.graph.interchange.layout import Cell, Layout
+from papertide.graph.interchange.layout import Layout
+from papertide.graph.interchange.writers import PARQUET_ROWS, unguarded
+from papertide.graph.interchange.writers import Rows as Rows
+from papertide.graph.interchange.writers import spreadsheet_safe as spreadsheet_safe
+from papertide.graph.interchange.writers import write_csv as write_csv
+from papertide.graph.interchange.writers import write_json as write_json
+from papertide.graph.interchange.writers import write_parquet as write_parquet
+from papertide.graph.interchange.writers import write_raw_csv as write_raw_csv
 from papertide.records.text import counted
+from papertide.sources.json_files import place_of
+from papertide.sources.sheets import Header, possible_headers
 
 ANY_ENCODING_LIMIT = 8 * MEGABYTE
 """A larger file is streamed, and must be in UTF-8."""
 CELL_LIMIT = 64 * MEGABYTE
-_LINES_BEFORE_THE_HEADER = 20
-_PARQUET_ROWS = 2_000
-# A spreadsheet runs a cell that starts so. Counting the apostrophes makes the guard reversible.
-_FORMULA = re.compile(r"'*[ \n]*[=+\-@\t\r]")
 
 Row = Mapping[str, Any] | str
 """Cells by column, or why a row cannot be read."""
-Rows = Iterable[Sequence[Cell]]
 
 
 def read_csv(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
     csv.field_size_limit(CELL_LIMIT)
     with _text(path) as file:
-        skipped, header, delimiter = _find_header(file, path, layout)
-        reader = csv.reader(file, delimiter=delimiter, strict=True)
-        while True:
-            place = f"line {skipped + reader.line_num + 1}"
-            try:
-                row = next(reader)
-            except StopIteration:
-                return
-            except csv.Error as error:
-                yield place, f"it is not valid CSV ({error})"
-                continue
-            if not any(map(str.strip, row)):
-                continue
-            if len(row) < len(header) or any(row[len(header) :]):
-                yield place, f"it has {counted(len(row), 'cell')}, and the header {len(header)}"
+        header, names = _find_header(file, path, layout)
+        for line, row in header.rows(file, strict=True):
+            place = f"line {line}"
+            if isinstance(row, csv.Error):
+                yield place, f"it is not valid CSV ({row})"
+            elif len(row) < len(names) or any(row[len(names) :]):
+                yield place, f"it has {counted(len(row), 'cell')}, and the header {len(names)}"
             else:
-                yield place, dict(zip(header, map(_unguarded, row), strict=False))
+                yield place, dict(zip(names, map(unguarded, row), strict=False))
 
 
 def read_json(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
@@ -71,58 +66,33 @@ def json_rows(path: Path) -> Iterator[tuple[str, Row]]:
             return
         for number, line in enumerate(file, 1):
             try:
-                if line.strip():
+                if line := line.strip().lstrip("\ufeff"):
                     yield f"line {number}", _object(json.loads(line, parse_float=Decimal))
             except (ValueError, RecursionError) as error:
-                if not opening.lstrip().partition("\n")[0].rstrip().endswith("}"):
-                    raise InputError(f"{path} is no JSON array, and not JSON lines.") from error
-                yield f"line {number}", "it is not valid JSON"
+                first_line = opening.lstrip().partition("\n")[0].rstrip()
+                if first_line == "{" or not first_line.startswith("{"):
+                    cause = f"is no JSON array, and not JSON lines: it begins {first_line!r:.40}"
+                    raise InputError(f"{path} {cause}.") from error
+                near = place_of(error) if isinstance(error, json.JSONDecodeError) else ""
+                yield f"line {number}", f"it is not valid JSON {near}".strip()
 
 
 def read_parquet(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
     with needs_extra("parquet", "Parquet"):
         from pyarrow import ArrowException, parquet
     try:
-        with file_errors(path), parquet.ParquetFile(path, buffer_size=MEGABYTE) as file:
+        # Opened here, since Arrow takes only names that are valid UTF-8.
+        with file_errors(path), path.open("rb") as raw:
+            file = parquet.ParquetFile(raw, buffer_size=MEGABYTE)
             batches = (
                 batch
                 for group in range(file.num_row_groups)
-                for batch in file.iter_batches(_PARQUET_ROWS, [group], use_threads=False)
+                for batch in file.iter_batches(PARQUET_ROWS, [group], use_threads=False)
             )
             rows = chain.from_iterable(batch.to_pylist() for batch in batches)
             yield from ((f"row {number}", _object(row)) for number, row in enumerate(rows, 1))
     except ArrowException as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
-
-
-def write_csv(file: TextIO, layout: Layout, rows: Rows) -> None:
-    guarded = ([spreadsheet_safe(cell) for cell in row] for row in rows)
-    write_raw_csv(file, layout, guarded)
-
-
-def write_raw_csv(file: TextIO, layout: Layout, rows: Rows) -> None:
-    csv.writer(file).writerows(chain([[column.name for column in layout.columns]], rows))
-
-
-def write_json(file: TextIO, layout: Layout, rows: Rows) -> None:
-    names = [column.name for column in layout.columns]
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    file.write("[")
-    for number, row in enumerate(rows):
-        file.write((",\n" if number else "\n") + encode(dict(zip(names, row, strict=True))))
-    file.write("\n]\n")
-
-
-def write_parquet(file: TextIO, layout: Layout, rows: Rows) -> None:
-    with needs_extra("parquet", "Parquet"):
-        import pyarrow
-        from pyarrow import parquet
-    types = {str: "string", int: "int64", float: "float64", bool: "bool"}
-    schema = pyarrow.schema([(column.name, types[column.type]) for column in layout.columns])
-    remaining = iter(rows)
-    with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
-        while batch := list(islice(remaining, _PARQUET_ROWS)):
-            writer.write_table(pyarrow.table(list(zip(*batch, strict=True)), schema=schema))
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,17 +137,15 @@ def _text(path: Path) -> Iterator[TextIO]:
         raise InputError(f"{path} is not in UTF-8, as a file over {limit} MB must be.") from error
 
 
-def _find_header(file: TextIO, path: Path, layout: Layout) -> tuple[int, list[str], str]:
-    """The first line that names the required columns: its number, cells and delimiter."""
+def _find_header(file: TextIO, path: Path, layout: Layout) -> tuple[Header, list[str]]:
+    """The first line that names the required columns, and all its names in our spelling."""
     required = {column.name for column in layout.columns if column.required}
     lacking = required
-    for number in range(1, _LINES_BEFORE_THE_HEADER + 1):
-        line = file.readline(MEGABYTE).replace("\0", "")
-        for delimiter in ",;\t|":
-            header = [_column(name) for name in next(csv.reader([line], delimiter=delimiter), [])]
-            if required <= set(header):
-                return number, _without_repeats(header, path), delimiter
-            lacking = min(lacking, required - set(header), key=len)
+    for header in possible_headers(file):
+        names = list(map(_column, header.cells))
+        if required <= set(names):
+            return header, _without_repeats(names, path)
+        lacking = min(lacking, required - set(names), key=len)
     raise InputError(f"{path} lacks {layout.name}'s column {', '.join(sorted(lacking))}.")
 
 
@@ -205,7 +173,8 @@ def _array(file: TextIO, path: Path) -> Iterator[tuple[str, Row]]:
         for number, value in enumerate(ijson.items(_Utf8(file), "item"), 1):
             yield f"row {number}", _object(value)
     except ijson.JSONError as error:
-        cause = str(error).partition("\n")[0].strip(" .")
+        cause, near, *_ = (" ".join(line.split()) for line in f"{error}\n".split("\n"))
+        cause = cause.rstrip(".") + f", near {near!r}" * bool(near)
         raise InputError(f"{path} is not valid JSON after row {number}: {cause}.") from error
 
 
@@ -217,12 +186,4 @@ def _object(value: object) -> Row:
 
 @lru_cache
 def _column(name: str) -> str:
-    return "_".join(name.lower().replace("-", " ").split())
-
-
-def spreadsheet_safe(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return "_".join(name.lower().replace("-", " ").strip(' "').split())

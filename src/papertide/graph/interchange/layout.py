@@ -4,14 +4,23 @@ import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from papertide.graph.interchange import cells
+from papertide.records.forum import NoteKind, Outcome, Presentation
 from papertide.records.kinds import Field, Kind
+from papertide.records.text import fold
+from papertide.sources.identity import with_lost_zeros
 from papertide.store.database import Connection
 from papertide.store.graph.bulk import Wanted
 
 Cell = str | int | float | bool | None
+
+_KEYWORDS = {
+    ("reviews", "kind"): get_args(NoteKind),
+    ("submissions", "outcome"): get_args(Outcome),
+    ("submissions", "presentation"): get_args(Presentation),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,14 +81,15 @@ class Layout:
 
 def native_columns(kind: Kind) -> tuple[Column, ...]:
     fields = (each for each in kind.fields.values() if each.name != "placeholder")
-    return tuple(_native_column(each, required=each.name in kind.key) for each in fields)
+    return tuple(_native_column(kind, each) for each in fields)
 
 
 def structured(field: Field, text: str) -> Any:
     return field.checked(cells.structure(text))
 
 
-def _native_column(field: Field, *, required: bool) -> Column:
+def _native_column(kind: Kind, field: Field) -> Column:
+    required = field.name in kind.key
     column = partial(Column, field.name, (field.name,), required=required)
     if field.type in (int, float, bool):
         return column(field.checked, type=field.type)
@@ -87,6 +97,11 @@ def _native_column(field: Field, *, required: bool) -> Column:
         return column(cells.moment, _iso)
     if field.type is dt.date:
         return column(lambda text: cells.moment(text).date(), _iso)
+    table = field.to.table if field.to else kind.name * required
+    if table in ("papers", "versions") or field.name == "arxiv_id":
+        return column(lambda text: with_lost_zeros(text.strip()))
+    if keywords := _KEYWORDS.get((kind.name, field.name)):
+        return column(lambda text: word if (word := fold(text).strip(" .")) in keywords else text)
     if field.type is str:
         return column(str.strip if required or field.to else field.checked)
     return column(partial(structured, field), cells.json_text)

@@ -25,7 +25,11 @@ from papertide.store.graph.schema import IMPORTED
 _BATCH_ROWS = 2_000
 _BATCH_CHARACTERS = 8_000_000
 _MOST_FAULTS_IN_A_ROW = 1_000
-_TYPED: Mapping[type, Callable[[str], Cell]] = {int: cells.whole, float: float, bool: cells.flag}
+_TYPED: Mapping[type, Callable[[str], Cell]] = {
+    int: cells.whole,
+    float: cells.real,
+    bool: cells.flag,
+}
 
 
 class TableImport:
@@ -43,7 +47,9 @@ class TableImport:
     def _entries(self, rows: Iterable[tuple[str, Row]]) -> Iterator[Entry]:
         faults = 0
         try:
-            for place, row in rows:
+            for number, (place, row) in enumerate(rows):
+                if number == 0 and not isinstance(row, str):
+                    self._name_unknown_columns(row)
                 try:
                     yield self._entry(place, row)
                     faults = 0
@@ -54,6 +60,14 @@ class TableImport:
                         return
         except InputError as error:  # The rows before the damage still go in.
             self._tally.fail(str(error), self._home.progress)
+
+    def _name_unknown_columns(self, row: Mapping[str, Any]) -> None:
+        """One may be a misspelling. pandas adds a column without a name, or an unnamed one."""
+        known = {"", "unnamed:_0", *(column.name for column in self._layout.columns)}
+        if unknown := ", ".join(name for name in row if name not in known):
+            self._home.progress.notice(
+                f"{self._path}: {self._layout.name} has no column {unknown:.200}; left out."
+            )
 
     def _entry(self, place: str, row: Row) -> Entry:
         if isinstance(row, str):

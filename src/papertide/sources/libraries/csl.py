@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from papertide.errors import InputError
+from papertide.sources.json_files import parse_quoting
 from papertide.sources.libraries.reference import Entry, LeftOut, entry
-from papertide.sources.markup import json_text, parse_json
+from papertide.sources.markup import json_text
 from papertide.sources.names import catalogue_names
 
 _OPENING = re.compile(r'\s*(?:\[\s*[{\]\[]|\{\s*")')
@@ -19,7 +20,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Entry]:
-    document = parse_json(text)
+    document = parse_quoting(text)
     items = document.get("items", [document]) if isinstance(document, dict) else document
     if not isinstance(items, list):
         raise InputError("it is not a list of CSL items")

@@ -1,13 +1,19 @@
 """Zotero's CSV export, also after a trip through a spreadsheet."""
 
+import logging
+import re
 from collections.abc import Iterator
 
-from papertide.records.text import title_key
+from papertide.records.text import counted, title_key
+from papertide.sources.dates import first_day
 from papertide.sources.libraries.reference import Entry, LeftOut, entry
 from papertide.sources.names import catalogue_names
 from papertide.sources.sheets import read_sheet
 
 _TELLING_COLUMNS = {"author", "itemtype", "abstractnote", "publicationyear", "doi"}
+_WITH_A_DAY = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d+|\d{5}")
+
+_log = logging.getLogger(__name__)
 
 
 def recognises(text: str) -> bool:
@@ -15,8 +21,17 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Entry]:
+    unclear = []
     for _, row in read_sheet(text, _is_header) or ():
         yield LeftOut.DAMAGED if row is None else _entry(row)
+        if row and _WITH_A_DAY.fullmatch(day := row.get("date", "")) and not first_day(day):
+            unclear.append(day)
+    if unclear:
+        _log.warning(
+            "%s such as %s can mean more than one day, so at most the year is used.",
+            counted(len(unclear), "date"),
+            unclear[0][:20],
+        )
 
 
 def _is_header(columns: set[str]) -> bool:

@@ -1,15 +1,19 @@
 """Forums saved in a file: JSON lines or one JSON document, plain, gzipped or zipped."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from pathlib import Path, PurePath
 
 from papertide.errors import InputError
 from papertide.files import MEGABYTE, decode
 from papertide.records.forum import Forum, ForumBatch
 from papertide.records.text import counted
-from papertide.sources.listings import DOCUMENT_LIMIT
-from papertide.sources.markup import parse_json
+from papertide.sources.json_files import (
+    DOCUMENT_LIMIT,
+    parse_document,
+    parse_quoting,
+    whole_or_lines,
+)
 from papertide.sources.openreview.forums import build_forum, dated_note
 from papertide.sources.openreview.wire import WireNote
 from papertide.sources.packed import LINE_LIMIT, Member, members
@@ -24,7 +28,7 @@ def holds_forums(path: Path) -> bool:
     """Whether the file's beginning looks like OpenReview's notes. Never raises."""
     try:
         for member in members(path, _is_named_as_json):
-            opening = _opening(member.lines(), MEGABYTE // 4).replace(b"\0", b"")
+            opening = member.opening(MEGABYTE // 4).replace(b"\0", b"")
             return b'"content"' in opening and b'cdate"' in opening
     except InputError:
         pass
@@ -91,24 +95,17 @@ class _Reading:
                     self._report(spot, str(error))
 
     def _values(self) -> Iterator[tuple[str, object]]:
-        name, lines = self._member.name, self._member.lines()
-        opening = _opening(lines, DOCUMENT_LIMIT)
-        if len(opening) > DOCUMENT_LIMIT:
-            if opening.partition(b"\n")[0].rstrip().endswith(b"}"):
-                yield from self._lines(chain(opening.splitlines(), lines))
-            else:
-                limit = DOCUMENT_LIMIT // MEGABYTE
-                self._report(name, f"beyond {limit} MB, only JSON lines in UTF-8 are read")
-            return
-        text = ""
+        name = self._member.name
         try:
-            text = decode(opening, "it")
-            yield name, parse_json(text)
-        except InputError as error:
-            if text.lstrip().partition("\n")[0].strip() in ("", "[", "{"):
-                self._report(name, str(error) if opening.strip() else "it is empty")
-            else:
+            content = whole_or_lines(self._member, DOCUMENT_LIMIT)
+            if not isinstance(content, bytes):
+                yield from self._lines(content)
+            elif (document := parse_document(text := decode(content, name))) is None:
                 yield from self._lines(text.split("\n"))
+            else:
+                yield name, document
+        except InputError as error:
+            self._report(name, str(error))
 
     def _lines(self, lines: Iterable[str | bytes]) -> Iterator[tuple[str, object]]:
         for number, line in enumerate(lines, 1):
@@ -121,7 +118,7 @@ class _Reading:
                 return
             try:
                 if line.strip():
-                    yield place, parse_json(line)
+                    yield place, parse_quoting(line)
             except InputError as error:
                 self._report(place, str(error))
 
@@ -138,16 +135,6 @@ class _Reading:
 def _is_named_as_json(path: PurePath) -> bool:
     name = PurePath(path.name.lower().removesuffix(".gz"))
     return name.suffix in _SUFFIXES and not name.name.startswith(".")
-
-
-def _opening(lines: Iterator[bytes], size: int) -> bytes:
-    """Whole lines, until they exceed `size` or end."""
-    opening = bytearray()
-    for line in lines:
-        opening += line
-        if len(opening) > size:
-            break
-    return bytes(opening)
 
 
 def _entries(value: object) -> list[object]:

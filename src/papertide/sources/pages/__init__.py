@@ -1,5 +1,6 @@
 """What a researcher's home page or saved profile page says about their work."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def read_page(http: Http, location: str) -> Page:
         label, data = location, read_bytes(Path(location).expanduser(), PAGE_LIMIT)
     if data.startswith(b"%PDF"):
         raise InputError(f"{label} is a PDF, not a web page or a text file.")
-    outline = read_outline(decode(data, label), label)
+    outline = read_outline(unicodedata.normalize("NFC", decode(data, label)), label)
     if not outline.blocks:
         raise InputError(f"{label} has no text. If scripts draw it, save it from a browser.")
     return Page(

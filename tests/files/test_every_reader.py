@@ -1,0 +1,125 @@
+"""Each reader gives the clean file's result, however the file was saved."""
+
+import io
+import json
+import zipfile
+from tempfile import mkdtemp
+
+import pytest
+from sources.forum_replies import submission
+
+from papertide import InputError, Library
+from papertide.bench.simulation.metrics import Submission
+from papertide.config import load_settings
+from papertide.graph import Category
+from papertide.sources.libraries import read_library
+from papertide.sources.listings import read_listing
+from papertide.sources.openreview.saved import read_forums
+from papertide.sources.pages import read_page
+
+TEXT = "Marées et côtes près de l’été"
+PAPERS = [{"id": f"2603.0000{n}", "title": TEXT, "date": "2026-03-09"} for n in (1, 2)]
+FORUMS = [submission(name, title=TEXT) for name in ("F1", "F2")]
+LISTS = [{"episode_id": f"{TEXT} {n}", "paper_ids": [1, 2]} for n in (1, 2)]
+
+
+def lines(rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def listing(path):
+    return list(read_listing(path))
+
+
+def forums(path):
+    return list(read_forums(path))
+
+
+def table(path):
+    with Library(mkdtemp(dir=path.parent)) as library:
+        assert library.graph.import_files(path).problems == []
+        return list(library.graph.find(Category))
+
+
+READERS = {
+    "day.jsonl": (listing, lines(PAPERS)),
+    "forums.jsonl": (forums, lines(FORUMS)),
+    "predictions.jsonl": (Submission.read, lines(LISTS)),
+    "mine.bib": (read_library, f"@article{{a,\n title = {{{TEXT}}},\n year = 2024\n}}\n"),
+    "mine.ris": (read_library, f"TY  - JOUR\nTI  - {TEXT}\nER  - \n"),
+    "mine.json": (read_library, json.dumps(PAPERS, indent=1, ensure_ascii=False)),
+    "mine.csv": (read_library, f"Title,Item Type\n{TEXT},book\n"),
+    "arxiv_categories.csv": (table, f"name,description\ncs.CL,{TEXT}\n"),
+    "config.toml": (lambda path: load_settings(path.parent, {}), f'reader = "{TEXT}"\n'),
+    "page.html": (lambda path: read_page(None, str(path)), f"<p>\nI work on {TEXT}.</p>\n"),
+}
+SAVINGS = [
+    lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    lambda text: text.replace("\n", "\r").encode("cp1252"),
+    lambda text: "\n" + text.replace("\n", "\n\n"),
+]
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_encodings_and_line_ends(saved, name):
+    read, text = READERS[name]
+    clean = read(saved(name, text))
+    assert TEXT in repr(clean)
+    assert [read(saved(name, save(text))) for save in SAVINGS] == [clean] * len(SAVINGS)
+
+
+@pytest.mark.parametrize(
+    ("read", "rows"), [(listing, PAPERS), (forums, FORUMS), (Submission.read, LISTS)]
+)
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda rows: json.dumps(rows, indent=2),
+        lambda rows: "\n".join(json.dumps(row, indent=2) for row in rows),
+        lambda rows: b"".join(lines([row]).encode("utf-8-sig") for row in rows),
+    ],
+    ids=["a list", "as jq writes it", "files joined"],
+)
+def test_layouts_of_json(saved, read, rows, save):
+    assert read(saved("other.json", save(rows))) == read(saved("clean.jsonl", lines(rows)))
+
+
+@pytest.mark.parametrize("read", [listing, forums, Submission.read, read_library])
+def test_broken_json_is_shown(saved, read):
+    with pytest.raises(InputError, match=r"in line 3, near .*// mine"):
+        read(saved("a.json", '[\n{"id": 1},\n// mine\n{"id": 2}\n]'))
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "arxiv_categories.csv"])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: "Exported in March\n\n" + text.replace(",", ";") + ";\n",
+        lambda text: text.replace(",", ", "),
+        lambda text: text.replace(",", "\t").replace("Title", "TITLE").replace("name", "Name"),
+        lambda text: f"{text}\ufeff{text.splitlines()[0]}\n",
+    ],
+    ids=["title and semicolons", "padded", "tabs and case", "files joined"],
+)
+def test_layouts_of_csv(saved, name, save):
+    read, text = READERS[name]
+    clean = read(saved(name, text))
+    assert read(saved(name, save(text))) == clean
+
+
+def test_a_guessed_code_page_is_named(saved, caplog):
+    read, text = READERS["mine.bib"]
+    read(saved("unicode.bib", text.encode("utf-16")))
+    assert not caplog.messages
+    read(saved("mine.bib", text.encode("cp1252")))
+    assert "mine.bib is read as Windows-1252" in caplog.text
+
+
+@pytest.mark.parametrize(("read", "cause"), [(read_library, "as CSV"), (listing, "spreadsheet")])
+def test_a_workbook_is_named(saved, read, cause):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as workbook:
+        workbook.writestr("[Content_Types].xml", "<Types/>")
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    with pytest.raises(InputError, match=cause):
+        read(saved("mine.xlsx", packed.getvalue()))
