@@ -26,7 +26,7 @@ _FOCUS: dict[str, Field] = {
     "limitations": "limitations",
 }
 _FOR_FOCUS = 2
-_GOOD, _PASSABLE = 4.6, 0.5
+_GOOD, _PASSABLE = 4.0, 0.5
 """The scores that a further sentence needs, and that a field's only one needs."""
 _STATED = 3.5
 """No limitation is better than a doubtful one."""

@@ -87,7 +87,7 @@ def _by_wording(pool: Sequence[Candidate], field: Field) -> list[tuple[float, Ca
 
     def score(each: Candidate) -> float:
         place = places.get(each.sentence.role, cues.ELSEWHERE)
-        echo = min(_cosine(each.words, foretold), _FULL_ECHO)
+        echo = min(_cosine(each.words, foretold), _FULL_ECHO) - _FULL_ECHO / 2 if foretold else 0
         wording = sum(weights.get(cue, 0) for cue in sorted(each.cues))
         return each.merit + place + wording + _FOR_WORDS * echo
 

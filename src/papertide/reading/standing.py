@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from papertide.reading.sentences import THEOREM, Sentence
 
@@ -16,6 +15,10 @@ _COINED = re.compile(r"\b[A-Za-z][\w-]*[A-Z][\w-]*")
 _ITEMS = 5
 _SHORTEST_ITEM = 10
 _OVERVIEW = 2
+_TURNING = {
+    "abstract": {"here", "offers", "studies", "acts"},
+    "introduction": {"here", "offers", "studies"},
+}
 _TO_OUTCOME = {"finds": 2.5, "compares": 1, "quantity": 0.5, "uses": -1, "how": -1, "offers": -1}
 
 Found = Iterator[tuple[int, str]]
@@ -49,17 +52,14 @@ def _own_facts(title: str, sentences: Sequence[Sentence]) -> Found:
 
 def _turns(sentences: Sequence[Sentence], cues: Sequence[set[str]]) -> Found:
     """An abstract and an introduction set the scene, and then turn to the authors' own work."""
-    for role in ("abstract", "introduction"):
+    for role, turning in _TURNING.items():
         places = [place for place, each in enumerate(sentences) if each.role == role]
-        scene = list(takewhile(lambda n: not _turns_to_own(role, cues[n]), places))
+        turn = next((n for n in places if cues[n] & turning), len(sentences))
+        scene = [n for n in places if n < turn]
         if own := places[len(scene) :]:
             yield own[0], "turn"
             yield from ((n, "scene") for n in scene if not cues[n] & {"we", "theorem"})
             yield from ((n, "own") for n in own if not cues[n] & {"others", "cites"})
-
-
-def _turns_to_own(role: str, cues: set[str]) -> bool:
-    return bool(cues & {"here", "offers", "studies"}) or (role == "abstract" and "acts" in cues)
 
 
 def _moves(sentences: Sequence[Sentence], cues: Sequence[set[str]]) -> Found:
