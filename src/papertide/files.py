@@ -51,7 +51,7 @@ def decode(data: bytes, name: str, *, keep_line_ends: bool = False) -> str:
         kind = found["mime_type"] or ""
         advice = " Save it as CSV." * ("spreadsheet" in kind or "ole-storage" in kind)
         raise InputError(f"{name} is not a text file.{advice}")
-    if not encoding.lower().startswith(("ascii", "utf")):
+    if not (data.isascii() or encoding.lower().startswith("utf")):
         _own_up(name, encoding)
     text = data.decode(encoding, "replace")
     return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")

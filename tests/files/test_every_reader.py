@@ -111,6 +111,7 @@ def test_layouts_of_csv(saved, name, save):
 def test_a_guessed_code_page_is_named(saved, caplog):
     read, text = READERS["mine.bib"]
     read(saved("unicode.bib", text.encode("utf-16")))
+    read(saved("plain.bib", text.encode("ascii", "ignore")))
     assert not caplog.messages
     read(saved("mine.bib", text.encode("cp1252")))
     assert "mine.bib is read as Windows-1252" in caplog.text
