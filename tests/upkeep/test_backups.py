@@ -137,7 +137,8 @@ def test_bad_backups_change_nothing_and_a_good_one_mends_a_store(
 ):
     command("init", "--about", "surface codes")
     good, bad, store = tmp_path / "good.zip", tmp_path / "bad.zip", home / "papertide.db"
-    command("backup", good)
+    command("backup", f"{tmp_path}/new/")
+    next(tmp_path.glob("new/papertide-*.zip")).rename(good)
     healthy = store.read_bytes()
     with closing(sqlite3.connect(newer := tmp_path / "newer.db")) as connection, connection:
         connection.execute("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")

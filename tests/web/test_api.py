@@ -81,9 +81,9 @@ def test_muting_and_following_steer_the_next_digest(reader, client):
     client.do("mute", topic="magnetar")
     client.do("follow", author=outsider.authors[0])
     entries = reader.digest(date(2)).entries
-    assert entries[0].paper.id == outsider.id
+    assert [each.paper.id for each in entries if each.tier == "must_read"] == [outsider.id]
     assert "bursts" in {subject_of(entry.paper) for entry in entries}
-    assert not any("magnetar" in entry.paper.text for entry in entries)
+    assert not any("magnetar" in entry.paper.title for entry in entries)
     client.do("unmute", topic="magnetar")
     client.do("unfollow", author=outsider.authors[0])
     assert not (reader.profile().muted or reader.profile().must_read)

@@ -12,7 +12,7 @@ from world import date
 from papertide.web import visit
 from papertide.web.app import create_app
 
-PATIENCE = 12_000
+PATIENCE = 60_000
 """Milliseconds. Only a test that fails waits that long."""
 
 

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from loopback import Loopback, Reply
 from world import date, on, write_listing
 
-from papertide import Library, ServiceError
+from papertide import InputError, Library, ServiceError
 from papertide.sources import public
 from papertide.sources.http import Http
 from papertide.sources.service import Service
@@ -132,7 +132,7 @@ def test_a_request_cannot_reach_a_private_address(reader, client):
 def test_a_name_that_leads_to_a_private_address_is_not_fetched(words_alone):
     with Loopback() as server, Library(settings=server.settings()) as library:
         page = public.marked(server.url.replace("127.0.0.1", "localhost"))
-        with pytest.raises(Exception, match="private address"):
+        with pytest.raises(InputError, match="private address"):
             library.start(pages=[page])
         assert not server.requests
 

@@ -6,7 +6,7 @@ from world import date
 
 from papertide import PapertideError, Reader
 from papertide.web import text, visit
-from papertide.web.jobs import MOST_AT_ONCE, BusyError, Job, Jobs
+from papertide.web.jobs import MOST_JOBS, BusyError, Job, Jobs
 
 
 def parsed(response):
@@ -97,13 +97,13 @@ def test_slow_work_shows_its_progress_and_then_its_result(reader, client, monkey
 
 def test_jobs_are_limited_shared_and_survive_a_fault():
     jobs, go_on = Jobs(), Event()
-    running = [jobs.start(Job("Waiting", go_on.wait, key=str(n))) for n in range(MOST_AT_ONCE)]
+    running = [jobs.start(Job("Waiting", go_on.wait, key=str(n))) for n in range(MOST_JOBS)]
     assert jobs.start(Job("Waiting", go_on.wait, key="0")) is running[0]
     with pytest.raises(BusyError):
         jobs.start(Job("One more", go_on.wait))
     faulty = jobs.start(Job("Dividing", lambda: 1 / 0, reader="other"))
     go_on.set()
-    faulty.finished.wait()
+    assert all(job.finished.wait() for job in (*running, faulty))
     assert isinstance(faulty.error, PapertideError)
 
 

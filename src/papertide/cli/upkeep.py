@@ -1,6 +1,7 @@
 """`doctor`, `backup`, `restore`, and the export and deletion of a reader."""
 
 import datetime as dt
+import os
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,6 +54,8 @@ def backup(
     as_json: JsonFlag = False,
 ) -> None:
     """Save the store and the settings in one file, also while they are in use."""
+    if path.rstrip().endswith(("/", os.sep)):
+        typed_path(path).mkdir(parents=True, exist_ok=True)
     with open_library() as library:
         made = library.upkeep.backup(typed_path(path) if path else None, overwrite=force)
     if as_json:

@@ -23,7 +23,7 @@ from papertide.web.visit import NoReaderError, Pending, Visit
 
 LARGEST_BODY = MEGABYTE
 _THREADS = 8
-"""Fewer than the store has connections, so that requests queue here and never time out there."""
+"""With the jobs' workers, fewer than the store has connections: requests queue here, not there."""
 _STATUSES = {InputError: 400, NotFoundError: 404, BusyError: 429, ServiceError: 502}
 _NO_PAGE = "There is no such page."
 

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from secrets import token_urlsafe
 from tempfile import TemporaryDirectory
-from threading import Event, Lock, Thread
+from threading import Event, Lock, Semaphore, Thread
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
@@ -19,9 +19,10 @@ from papertide.records.progress import Progress
 
 T = TypeVar("T")
 
-MOST_AT_ONCE = 8
-"""For one reader."""
+MOST_JOBS = 64
+"""That one reader can have running or waiting."""
 UNEXPECTED = "Something went wrong inside Papertide. The terminal that runs it shows what."
+_WORKERS = 4
 _KEPT = 200
 _KEPT_NOTICES = 20
 _RESULT_LIFE = 60
@@ -109,7 +110,7 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
         self._lock = Lock()
-        self._turn = Lock()
+        self._turn, self._workers = Lock(), Semaphore(_WORKERS)
 
     def start(self, job: Job, *, reuse_result: bool = False) -> Job:
         """Run it, unless the same work is running already. Returns the job that does it."""
@@ -119,8 +120,8 @@ class Jobs:
             for each in own:
                 if job.key and each.key == job.key and each.finished_at >= since:
                     return each
-            if sum(not each.finished.is_set() for each in own) >= MOST_AT_ONCE:
-                raise BusyError(f"{MOST_AT_ONCE} jobs are running for you. Wait for one to finish.")
+            if sum(not each.finished.is_set() for each in own) >= MOST_JOBS:
+                raise BusyError(f"You have {MOST_JOBS} jobs under way. Wait for one to finish.")
             self._jobs[job.id] = job
             for old in [each for each in self._jobs.values() if each.finished.is_set()][:-_KEPT]:
                 del self._jobs[old.id]
@@ -143,7 +144,7 @@ class Jobs:
         _current.set(job)
         job.step = "Waiting for other work"
         try:
-            with self._turn if job.fetches else nullcontext(), job.uploads or nullcontext():
+            with self._turn if job.fetches else self._workers, job.uploads or nullcontext():
                 job.step = ""
                 job.result = job.work()
         except PapertideError as error:

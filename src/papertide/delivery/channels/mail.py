@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid
+from typing import Any
 
 from papertide.delivery.channels.base import Limited
 from papertide.delivery.pages import render
@@ -29,8 +30,9 @@ class Mail(Limited[EmailMessage]):
     def read_address(self) -> None:
         from apprise.plugins.email import NotifyEmail
 
+        plugin: Any = NotifyEmail  # It has no types.
         try:
-            self._account = account = NotifyEmail(**NotifyEmail.parse_url(self.address))
+            self._account = account = plugin(**plugin.parse_url(self.address))
         except (TypeError, ValueError):
             raise InputError(_MALFORMED) from None
         if ":" not in self.address or account.invalid_targets or not account.targets:
