@@ -82,7 +82,8 @@ _WORDING = {
     r"|four)-?fold\b"
     r"|https?://|www\.|\bin what follows\b|\bwe (?:will )?(?:now|next|begin|start|refer"
     r"|recall|denote)\b"
-    r"|\blet us\b|\bsee\b|\bnotations?\b|^before \w+ing\b|\bthe (?:appendix|supplement)",
+    r"|\blet us\b|\bsee\b|\bnotations?\b|^before \w+ing\b|^towards? [^,]+$"
+    r"|\bthe (?:appendix|supplement)",
     "points": r"\b(?:fig(?:ure)?s?|tables?|tab|eq(?:uation|n)?s?|algorithm|lemma|panel)\.? ?\(?\d"
     r"|\(\d+(?:\.\d+)?[a-z]?\)",
     "leans": r"^(?:(?:however|moreover|thus|hence|therefore|also|but|and|then|so|yet),? )?"

@@ -24,6 +24,7 @@ _MILD = re.compile(
     re.IGNORECASE,
 )
 _TRIVIAL = re.compile(r"\b(?:typos?|minor|no (?:major |obvious )?(?:concern|weakness))", re.I)
+_REFERS_BACK = re.compile(r"(?:However, t|T)(?:his|hat|hese) (?:is|are|was|seems?|makes?)\b")
 _MARKS = re.compile(r"^[\s*#>+•-]+|\*\*")
 _MOST_CONCERNS = 4
 _SECTIONS = 3
@@ -69,7 +70,7 @@ def _main_concern(review: Review) -> str:
     if not listed and (heading := _HEADING.search(review.text)):
         listed = review.text[heading.end() :]
     lines = (tidy(_MARKS.sub("", line)) for line in (listed or review.text).splitlines())
-    sentences = [line[start:end] for line in lines for start, end in spans(line)]
+    sentences = [each for line in lines for each in _statements(line)]
 
     def weight(place: int) -> float:
         text = sentences[place]
@@ -81,3 +82,12 @@ def _main_concern(review: Review) -> str:
 
     best = max(range(len(sentences)), key=weight, default=None)
     return sentences[best] if best is not None and weight(best) > 0.5 else ""
+
+
+def _statements(line: str) -> list[str]:
+    """Its sentences. "This is my main concern" stays with the one that says what is."""
+    found: list[tuple[int, int]] = []
+    for start, end in spans(line):
+        is_tied = found and _REFERS_BACK.match(line, start)
+        found.append((found.pop()[0] if is_tied else start, end))
+    return [line[start:end] for start, end in found]

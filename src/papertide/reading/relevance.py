@@ -14,7 +14,7 @@ from papertide.records.profile import Direction, Profile
 Closeness = Literal["close", "near", "far"]
 
 # As a share of how alike the direction's own papers are.
-_CLOSE, _NEAR = 0.85, 0.6
+_CLOSE, _NEAR, _NEAR_BY_NAME = 0.85, 0.67, 0.5
 _LIKE_A_PICK = 0.5
 _LATEST_PICKS = 60
 _PHRASES = 3
@@ -33,7 +33,8 @@ class Fit:
     def closeness(self) -> Closeness:
         if self.share >= _CLOSE or (self.share >= _NEAR and self.pick):
             return "close"
-        return "near" if self.share >= _NEAR else "far"
+        is_named = self.pick or any(" " in phrase for phrase in self.phrases)
+        return "near" if self.share >= (_NEAR_BY_NAME if is_named else _NEAR) else "far"
 
     @property
     def interest(self) -> str:
@@ -87,8 +88,10 @@ def _fit(paper: Paper, direction: Direction, affinity: Affinity) -> Fit:
     own = tuple(pick for pick in direction.picks if not pick.loose)[-_LATEST_PICKS:]
     direction = direction.but(picks=own)
     [closeness], cohesion = affinity.to(direction, [paper.id])
-    stated = phrases_of(direction.statement or direction.name).values()
-    known = [*direction.phrases, *sorted(stated, key=lambda each: -each.count(" "))]
+    stated = list(phrases_of(direction.statement or direction.name).values())
+    # "Networks" alone is no sign of "graph neural networks".
+    whole = [p for p in stated if " " in p or sum(p in each.split() for each in stated) == 1]
+    known = [*direction.phrases, *sorted(whole, key=lambda each: -each.count(" "))]
     phrases = distinct((each for each in known if mentions(paper.text, each)), _PHRASES)
     fit = Fit(direction, float(closeness) / max(cohesion, 0.01), tuple(phrases), None)
     likeness = affinity.between([paper.id], [pick.paper for pick in own])[0]

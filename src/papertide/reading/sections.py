@@ -33,6 +33,7 @@ _HEADINGS: dict[Role, str] = {
     "conclusion": r"conclu|^summary|^discussions?\b|outlook|future (?:work|direction)"
     r"|open (?:problem|question)|final remarks",
     "setup": r"(?:experiment\w*|evaluation|training|implementation) (?:set-?up|settings?|details)"
+    r"|^problem (?:formulation|statement|definition|set-?up|setting)s?$"
     r"|^data ?sets?$|^baselines?$|^(?:evaluation )?metrics$|hyper-?parameter",
     "results": r"\bresults?\b|^experiments?\b|numerical|evaluation|findings|ablation|empirical"
     r"|main theorem|^performance|case stud",
