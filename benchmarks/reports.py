@@ -27,7 +27,6 @@ from papertide.reading.sentences import passage
 
 ABOUT = "I work on language models and their reasoning, and on black holes in modified gravity"
 ROUGES = ("rouge1", "rouge2", "rougeL")
-TIMED_EVERY = 3
 
 
 def cpu_seconds():
@@ -56,6 +55,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fulltext", type=Path)
     parser.add_argument("--show", type=Path, help="Write the reports there.")
+    parser.add_argument("--time-every", type=int, default=5, help="The yardstick is slow.")
     options = parser.parse_args()
     os.environ["PAPERTIDE_OFFLINE"] = "1"
     sources = sorted(p for p in (options.fulltext / "latex").iterdir() if p.suffix != ".jsonl")
@@ -74,7 +74,7 @@ def main():
             found += [e.quote in passage(document, e.paragraph) for e in report.evidence()]
             if document.abstract:
                 rouges.append(against_abstract(report.paper, document, meaning))
-            if number % TIMED_EVERY == 1:
+            if (number + 1) % options.time_every == 0:
                 began = time.process_time()
                 yardstick.embed([each.text for each in document.paragraphs])
                 costs.append((spent, time.process_time() - began))
