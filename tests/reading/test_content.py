@@ -66,6 +66,12 @@ def test_wishes_change_reports_and_no_interest(reader, save, wish, grows):
     assert reader.profile().but(report=profile.report) == profile
 
 
+def test_less_evidence_leaves_the_remarks_bare(reader, save):
+    assert reader.report(save()).claims["relevance_points"][0].evidence
+    reader.feedback("less evidence")
+    assert not reader.report(save()).claims["relevance_points"][0].evidence
+
+
 def test_more_evidence_adds_a_second_passage(reader, save):
     reader.feedback("shorter, more evidence")
     report = reader.report(path := save())

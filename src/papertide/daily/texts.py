@@ -15,10 +15,11 @@ from papertide.parsing.limits import LIMITS
 from papertide.records.document import Document
 from papertide.records.graph import Submission, Version
 from papertide.records.ids import arxiv_id, arxiv_reference, doi, title_id
-from papertide.records.ingest import Tally
+from papertide.records.ingest import Job, Tally
 from papertide.records.paper import Paper
 from papertide.sources.public import marked
 from papertide.sources.service import Service, is_address, public_address
+from papertide.store.graph import jobs
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,10 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> Text:
     """Of a file, an id, or a link to a paper, a forum or a PDF."""
     if isinstance(wanted, Path):
         document = parse_file(wanted)
-        return _added(home, *describe(wanted, document), document)
+        text = _added(home, *describe(wanted, document), document)
+        with home.database.writing() as connection:  # Its figures' pictures are found by this.
+            jobs.put(connection, Job(str(wanted.resolve()), "done", "", text.version, home.now()))
+        return text
     wanted = wanted.strip()
     if forum := forum_id(wanted):
         return _of_forum(home, forum, refresh=refresh)

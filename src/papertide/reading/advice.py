@@ -32,7 +32,11 @@ _CODE = re.compile(
     r"(?:https?://)?(?:www\.)?((?:github\.com|gitlab\.com|bitbucket\.org|huggingface\.co"
     r"|zenodo\.org|[\w-]+\.github\.io)/[\w./-]*\w)"
 )
-_OFFERED = re.compile(r"\b(?:available|releas\w+|our (?:code|data)|project page)\b", re.IGNORECASE)
+_OFFERED = re.compile(
+    r"\b(?:our (?:\w+ )?(?:code|data|implementation)|we (?:\w+ )?(?:release|publish|open-source)"
+    r"|project page|(?:^|(?<=\. ))(?:the |all )?(?:source )?(?:code|data)\b[^.]*\bavailable)",
+    re.IGNORECASE,
+)
 
 
 def minutes(document: Document) -> int:
@@ -116,9 +120,9 @@ def _code_link(comment: str, document: Document) -> str:
     """Only the paper's own: the body also links to the tools that it used."""
     roles = paragraph_roles(document)
     offers = (
-        each.text
+        each.text[offer.start() :]
         for each, role in zip(document.paragraphs, roles, strict=True)
-        if role in ("introduction", "conclusion", "aside") and _OFFERED.search(each.text)
+        if role in ("introduction", "conclusion", "aside") and (offer := _OFFERED.search(each.text))
     )
     links = (_CODE.search(text) for text in (comment, document.abstract, *offers))
     return next((link[1] for link in links if link), "")

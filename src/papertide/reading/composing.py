@@ -61,7 +61,8 @@ def write_report(
     claims["reading_focus"] = tuple(advice.starting_points(document, claims, profile.report.focus))
     claims["relevance_points"] = ()
     for text, words in relevance.remarks(described, profile, fits):
-        quotes = _passage_on(words, document, pool, claims, meaning)
+        is_quoted = profile.report.evidence != "less"
+        quotes = _passage_on(words, document, pool, claims, meaning) if is_quoted else ()
         claims["relevance_points"] += (Claim(text=text, evidence=quotes),)
     if writer:
         claims |= writer.translated({name: claims[name] for name in OWN_REMARKS})

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from pathlib import Path
 
 from papertide.files import read_bytes, write_text
@@ -37,8 +38,11 @@ def is_edited(path: Path) -> bool:
 
 
 def _title(paper: Paper) -> str:
-    title = tidy(_NOT_IN_NAMES.sub(" ", paper.title))
-    return title.encode()[:_TITLE_BYTES].decode(errors="ignore").strip(" .-") or "Paper"
+    """With no full stop, since Windows refuses such names as "Aux. losses"."""
+    title = tidy(_NOT_IN_NAMES.sub(" ", paper.title).replace(".", " "))
+    encoding = sys.getfilesystemencoding()
+    name = title.encode(encoding, "ignore")[:_TITLE_BYTES].decode(encoding, "ignore")
+    return name.strip(" -") or "Paper"
 
 
 def _sum(data: bytes) -> str:

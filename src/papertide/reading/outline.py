@@ -16,16 +16,18 @@ class Item:
     is_absent: bool = False
     has_commands: bool = False
     """They stand between backticks."""
+    is_pointer: bool = False
+    """Its evidence is quoted elsewhere in the report."""
 
     @property
     def quotes(self) -> list[Evidence]:
         """Those that the text does not say itself."""
-        return [each for each in self.evidence if each.quote != self.text]
+        return [each for each in self.evidence if each.quote != self.text and not self.is_pointer]
 
     @property
     def place(self) -> str:
-        """Where the text stands, if it is the paper's."""
-        return next((each.place for each in self.evidence if each.quote == self.text), "")
+        """Where the text stands or points, if no quote says so."""
+        return next((each.place for each in self.evidence if each not in self.quotes), "")
 
 
 def byline(report: Report) -> str:
@@ -45,9 +47,8 @@ def verdict(report: Report) -> str:
 def outline(report: Report) -> Iterator[tuple[str, list[Item]]]:
     for field, heading in HEADINGS.items():
         claims = report.claims.get(field, ())
-        if items := [Item(claim.text, claim.evidence) for claim in claims] or _absent(
-            report, field
-        ):
+        items = [Item(c.text, c.evidence, is_pointer=field == "reading_focus") for c in claims]
+        if items := items or _absent(report, field):
             yield heading, items
     exhibits = filter(None, (report.figure, report.table))
     parts = [
