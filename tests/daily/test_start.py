@@ -1,11 +1,12 @@
 import json
 
 import pytest
-from world import date, on
+from world import WORDS_ALONE, date, on
 
 from papertide import InputError, Library, NotFoundError
 from papertide.profiling.categories import suggest_categories
 from papertide.profiling.coldstart import Source, cold_start
+from papertide.profiling.naming import describe_directions
 from papertide.records.profile import Direction
 
 
@@ -19,6 +20,16 @@ def test_papers_on_two_subjects_make_two_named_directions(library):
     assert profile.directions[0].weight > profile.directions[1].weight
     assert profile.directions[0].origins == ("4 papers from the ids you gave",)
     assert {"astro-ph.HE", "physics.geo-ph"} <= set(profile.categories)
+
+
+@pytest.mark.parametrize(
+    ("picks", "chosen", "added"), [(3, False, ("q-bio.BM",)), (2, False, ()), (3, True, ())]
+)
+def test_suggested_categories_follow_the_picks(picks, chosen, added):
+    papers = {paper.id: paper for paper in on("proteins", 0)[:picks]}
+    profile = cold_start([Source("picks", papers=list(papers.values()))], WORDS_ALONE)
+    profile = profile.but(categories=("cs.LG",), categories_chosen=chosen)
+    assert describe_directions(profile, papers, []).categories == ("cs.LG", *added)
 
 
 def test_repeated_evidence_raises_a_weight_and_shows_its_origins(library, tmp_path):

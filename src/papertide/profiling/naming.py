@@ -1,15 +1,16 @@
 """Naming directions from their own papers."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from papertide.features.phrases import key_phrases, overlaps
 from papertide.records.paper import Paper
 from papertide.records.profile import Direction, Profile
-from papertide.sources.categories import find_category
+from papertide.sources.categories import archive_of, find_category
 
 _SAMPLE = 40
 _PHRASES = 6
+_PICKS_TO_FOLLOW = 3
 
 
 def describe_directions(
@@ -33,9 +34,7 @@ def describe_directions(
         # Skips come from the reader's own subjects, so they would hide what a direction is about.
         is_new = direction in profile.candidates
         phrases = key_phrases(own, others + passed * is_new, _PHRASES)
-        homes = Counter(
-            filter(None, (find_category(code) for p in own for code in p.categories[:1]))
-        ).most_common(3)
+        homes = Counter(_homes(own)).most_common(3)
         direction = direction.but(
             phrases=tuple(phrases), categories=tuple(code for code, _ in homes)
         )
@@ -49,7 +48,27 @@ def describe_directions(
     return profile.but(
         directions=tuple(map(described, profile.directions)),
         candidates=tuple(map(described, profile.candidates)),
+        categories=_followed(profile, papers),
     )
+
+
+def _followed(profile: Profile, papers: Mapping[str, Paper]) -> tuple[str, ...]:
+    """Categories that were only suggested are joined by those in which picks keep appearing."""
+    followed = profile.categories
+    if profile.categories_chosen or not followed:
+        return followed
+    picks = (p for each in profile.directions for p in each.picks[-_SAMPLE:] if p.kind != "opened")
+    homes = Counter(_homes(papers[pick.paper] for pick in picks))
+    return followed + tuple(
+        code
+        for code, count in homes.items()
+        if count >= _PICKS_TO_FOLLOW and not {code, archive_of(code)}.intersection(followed)
+    )
+
+
+def _homes(papers: Iterable[Paper]) -> Iterator[str]:
+    """The primary category of each, where it is a known one."""
+    return filter(None, (find_category(code) for each in papers for code in each.categories[:1]))
 
 
 def _name(phrases: list[str], paper: Paper) -> str:
