@@ -32,8 +32,8 @@ def library(_filled, home, notices):
 
 
 @pytest.fixture
-def with_model(model, library, monkeypatch):
+def with_model(model, library, notices, monkeypatch):
     """The same home, opened with the real embedder."""
     monkeypatch.delenv("PAPERTIDE_EMBEDDER_ENABLED")
-    with Library() as opened:
+    with Library(progress=notices) as opened:
         yield opened

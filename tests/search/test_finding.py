@@ -154,9 +154,11 @@ def test_meaning_finds_what_shares_no_word(library, with_model):
     assert with_model.search("chocolate cake recipes") == []
 
 
-def test_a_large_store_is_reached_by_meaning_once_it_is_embedded(with_model, monkeypatch):
+def test_a_large_store_is_reached_by_meaning_once_it_is_embedded(with_model, notices, monkeypatch):
     monkeypatch.setattr(sketches, "FEW", 2)
     assert with_model.search("chatbot for medical doctors") == []
+    assert with_model.search("chatbot for nurses") == []
+    assert sum("index --embed" in each for each in notices.said) == 1
     assert with_model.index().embedded == 0
     assert with_model.index(embed=True).embedded == 5
     assert ids(with_model.search("chatbot for medical doctors")) == [DOCTORS.id]

@@ -1,5 +1,6 @@
 """The papers related to one. A score is the likeness of subjects, and what each tie adds."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,6 +23,7 @@ SAME_SUBJECT = 0.45
 """On the scale of `similarity`."""
 _PROPOSED = 20
 _TERMS, _PHRASES, _WEIGHED = 40, 3, 12
+_FORMULA = re.compile(r"\$[^$]*\$")
 _SAME = Relation("same-subject", "same subject")
 
 
@@ -70,7 +72,7 @@ def _with_phrases(related: Related, paper: Paper, words: Words) -> Related:
     """Name the subject by what both say: phrases, and rare words that are names or in titles."""
     if _SAME not in related.relations:
         return related
-    ours, theirs = phrases_of(paper.text), phrases_of(related.paper.text)
+    ours, theirs = (phrases_of(_FORMULA.sub(",", each.text)) for each in (paper, related.paper))
     in_titles = Counter([*phrases_of(paper.title), *phrases_of(related.paper.title)])
     reach = {
         key: (1 + in_titles[key]) * (0.3, 1, 1.2, 1.3)[key.count(" ")]

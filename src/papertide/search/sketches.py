@@ -20,7 +20,7 @@ FEW = 500
 
 _BATCH, _CACHED_BATCH = 32, 2_000
 _SECOND_LOOK = 300
-_MODEL, _REACHED = "model", "sketched through"
+_MODEL, _REACHED, _ADVISED = "model", "sketched through", "advised"
 _PROBE = "Which model is this?"
 
 
@@ -54,8 +54,14 @@ class Sketches:
         self._load()
 
     def complete_if_few(self, among: Rows | None) -> Self:
-        if 0 < self.missing(among) <= FEW:
+        if 0 < (missing := self.missing(among)) <= FEW:
             self.complete(among)
+        elif missing and not self._index.note(_ADVISED):
+            self._index.set_note(_ADVISED, "yes")
+            self._shelf.progress.notice(
+                f"{missing:,} papers can be found only if they share words with a search. "
+                "`papertide index --embed` lets meaning alone find them."
+            )
         return self
 
     def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
