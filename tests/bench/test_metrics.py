@@ -119,6 +119,15 @@ def test_drift_metrics_worked_out_by_hand(command, tmp_path):
     assert "DriftAutoScore" not in command("bench", "evaluate", tmp_path, files[0], "--json").json
 
 
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [([], "no prediction"), ([{"episode_id": "one", "paper_ids": ["2603.1"]}], "such as 2603.1")],
+)
+def test_a_file_that_cannot_score_is_remarked_on(command, tmp_path, rows, warning):
+    write(tmp_path / "data/episode_labels.jsonl", labels("one", "relevant"))
+    assert warning in command("bench", "evaluate", tmp_path, write(tmp_path / "p.jsonl", rows)).err
+
+
 def test_a_bad_line_is_named(command, tmp_path):
     write(tmp_path / "data/episode_labels.jsonl", labels("one", "relevant", "superb"))
     file = write(tmp_path / "p.jsonl", [{"episode_id": "one", "paper_ids": []}])

@@ -104,6 +104,11 @@ def evaluate(
     for name, submission in submissions.items():
         if unknown := submission.lists.keys() - opened.episodes.keys():
             warn(f"{name}: ignoring {len(unknown):,} unknown episodes, such as {min(unknown)}.")
+        if not submission.lists:
+            warn(f"{name} holds no prediction.")
+        pools = ((opened.episodes.get(id), listed) for id, listed in submission.lists.items())
+        if strays := [id for e, listed in pools if e for id in listed if id not in e.gains]:
+            warn(f"{name}: {len(strays):,} ids are not in their episodes, such as {strays[0]}.")
     results = metrics.with_drift_scores(
         {n: metrics.evaluate(opened, each) for n, each in submissions.items()}
     )
