@@ -11,6 +11,7 @@ from papertide.records.progress import SILENT, Progress
 from papertide.store.vectors import VectorCache
 
 _SAVE_EVERY = 64
+_MOST_IN_MEMORY = 20_000
 _SHOW_PROGRESS_FROM = 150
 _PROBE = "We measure how the tides of a distant moon warm the ocean beneath its ice."
 _SAME_MODEL = 0.97
@@ -41,6 +42,8 @@ class Meaning:
         """A unit row for each text, or None if the caller must make do with words."""
         if self._embedder is None or not texts:
             return None
+        if self._cache and len(self._known) > _MOST_IN_MEMORY:
+            self._known.clear()
         keys = list(map(_key, texts))
         try:
             self._obtain(self._embedder, dict(zip(keys, texts, strict=True)))

@@ -76,7 +76,8 @@ def short_title(title: str) -> str:
 
 def overlaps(first: str, second: str) -> bool:
     """Whether two phrases say much the same: one holds the other, or they share two words."""
-    ours, theirs = set(plain(first).split()), set(plain(second).split())
+    # Without a last e, which "caches" loses with its plural.
+    ours, theirs = ({w.removesuffix("e") for w in plain(text).split()} for text in (first, second))
     return len(ours & theirs) >= min(2, len(ours), len(theirs))
 
 
