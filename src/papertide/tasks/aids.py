@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING
 from papertide.errors import ModelError
 from papertide.records.progress import Progress
 from papertide.records.text import words
-from papertide.tasks.blinding import sentences
+from papertide.tasks.prose import passages, sentences
 
 if TYPE_CHECKING:
     from papertide.features.meaning import Meaning
     from papertide.providers.language import LanguageModel
 
 _SHORTLIST = 12
-_PASSAGE_LENGTH = 500
-"""In characters: about as much as the embedder reads."""
 _SUMMARISE = (
     "Shorten this peer review to under {words} words. Keep the faults that it finds and the "
     "changes that it asks for, and leave out praise and its account of the paper."
@@ -58,16 +56,6 @@ class Aids:
                 kept.append(at)
                 length -= len(parts[at]) + 1
         return " ".join(parts[at] for at in sorted(kept)) or review[:length]
-
-
-def passages(text: str) -> list[str]:
-    """Runs of whole sentences, each short enough for the embedder to read."""
-    runs = [""]
-    for sentence in sentences(text):
-        if runs[-1] and len(runs[-1]) + len(sentence) > _PASSAGE_LENGTH:
-            runs.append("")
-        runs[-1] = f"{runs[-1]} {sentence}".lstrip()
-    return runs
 
 
 def _by_words(query: str, texts: Sequence[str]) -> list[int]:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from papertide.records.graph import Figure, Paragraph, Review, Section, Table, Version
+from papertide.tasks.prose import sentences
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])")
 _RUNNING_HEAD = re.compile(
     r"\(?(?:published|accepted|under review) as a (?:conference|workshop) paper at \w+ \d{4}\)?"
     r"|\**anonymous authors?(?:\(s\))?\**|paper under double-blind review",
@@ -39,10 +39,6 @@ _AFTERWORD = re.compile(
     r"(?:rebuttal|response|discussion|revision|feedback))",
     re.IGNORECASE | re.MULTILINE,
 )
-
-
-def sentences(text: str) -> list[str]:
-    return [part for line in text.splitlines() for part in _SENTENCE_END.split(line) if part]
 
 
 def is_back_matter(heading: str) -> bool:

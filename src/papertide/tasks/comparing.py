@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from papertide.errors import InputError, NotFoundError, needs_extra
+from papertide.errors import NotFoundError
 from papertide.files import file_errors
 from papertide.records.text import counted
 from papertide.tasks.runs import DRAWS_FILE, RUNS, Run, Score
 
-_PICTURES = (".png", ".svg", ".pdf")
 _SAID_BY_THE_TITLE = {"venue", "split", "test_year", "folds", "test_limit"}
 
 
@@ -36,7 +35,7 @@ class Comparison(BaseModel):
 
 
 def compare(home: Path, runs: Sequence[Run], against: str = "") -> list[Comparison]:
-    """`against` is the name of a line."""
+    """The runs are given oldest first. `against` is the name of a line."""
     groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
     for run in runs:
         groups[run.on, run.scored].append(run)
@@ -57,7 +56,10 @@ def line_name(run: Run) -> str:
 def _comparison(home: Path, runs: Sequence[Run], against: str) -> Comparison:
     by_name: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
-        by_name[line_name(run)].append(run)
+        # A run replaces its repeats, and those from before the user's code or the data changed.
+        earlier = by_name[name := line_name(run)]
+        kept = [each for each in earlier if each.edition == run.edition and each.seed != run.seed]
+        by_name[name] = [*kept, run]
     draws = {name: _mean_draws(home, some) for name, some in by_name.items()}
     first, lines = next(iter(runs[0].metrics)), []
     for name, some in by_name.items():
@@ -67,7 +69,7 @@ def _comparison(home: Path, runs: Sequence[Run], against: str) -> Comparison:
             line.gain = Score.of(draws[name][first] - draws[against][first])
         lines.append(line)
     lines.sort(key=lambda line: -((first in line.metrics and line.metrics[first].value) or 0))
-    run = runs[0]
+    run = runs[-1]
     size = f"{counted(run.examples[run.on], 'example')} from {counted(run.papers, 'paper')}"
     title = f"{run.task}, split {run.split}: {run.on}, {size}"
     return Comparison(title=title, lines=lines, caveats=run.caveats)
@@ -81,29 +83,3 @@ def _mean_draws(home: Path, runs: Sequence[Run]) -> dict[str, Any]:
             for name in run.metrics:
                 draws[name].append(saved[name])
     return {name: np.mean(each, axis=0) for name, each in draws.items()}
-
-
-def plot(tables: Sequence[Comparison], path: Path) -> None:
-    """The first metric of each table, with its intervals."""
-    if path.suffix.lower() not in _PICTURES:
-        raise InputError(f"A plot's name must end in {', '.join(_PICTURES)}; not {path}.")
-    with needs_extra("plots", "A plot"):
-        from matplotlib.figure import Figure
-    heights = [1.1 + 0.28 * len(table.lines) for table in tables]
-    figure = Figure(figsize=(8, sum(heights)), layout="constrained")
-    panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
-    for axes, table in zip(panels, tables, strict=True):
-        metric = next(iter(table.lines[0].metrics))
-        for place, line in enumerate(table.lines):
-            if (score := line.metrics.get(metric)) and score.value is not None:
-                axes.plot([score.low, score.high], [place, place], color="C0")
-                axes.plot(score.value, place, "o", color="C0")
-        names = [line.name for line in table.lines]
-        axes.set_yticks(range(len(names)), names, parse_math=False)
-        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"{metric}, with its 95% interval")
-        axes.set_title(table.title.replace(": ", ":\n"), fontsize="medium", parse_math=False)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="x", alpha=0.3)
-    with file_errors(path, "write"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=110)

@@ -57,10 +57,12 @@ class Dossier:
     def version(self) -> Version:
         """It holds the title and the abstract, and stands for the paper in a question."""
         version = self._version
-        if self.submission and not version.title:
-            version = replace(version, title=self.submission.title)
-        if self.submission and not version.abstract and not self._revision:
-            version = replace(version, abstract=self.submission.abstract)
+        # A submission has its latest wording, which must not fill the gaps of an earlier version.
+        is_earlier = self._revision or (self._blind and not self.is_late)
+        if self.submission and not is_earlier:
+            title = version.title or self.submission.title
+            abstract = version.abstract or self.submission.abstract
+            version = replace(version, title=title, abstract=abstract)
         return blinding.blind_version(version, self._names) if self._blind else version
 
     @property

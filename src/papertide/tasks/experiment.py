@@ -23,7 +23,7 @@ from papertide.tasks.metrics import DEFAULTS, Scorer
 from papertide.tasks.model import Context, Model
 from papertide.tasks.predicting import predictions
 from papertide.tasks.registry import Registry
-from papertide.tasks.runs import RUNS, Run, Score
+from papertide.tasks.runs import RUNS, Run, Score, backbones
 from papertide.tasks.seeding import lot
 from papertide.tasks.splits import SPLITS, Division
 from papertide.tasks.task import Task
@@ -92,6 +92,8 @@ class Experiment:
             examples, path = self.examples(split), Path(folder) / f"{split}{suffix}"
             if size := len(examples):
                 exporting.write(path, self.task, self._progress.track(examples, path.name, size))
+            else:
+                path.unlink(missing_ok=True)  # An earlier export's would be loaded with the rest.
             sizes[split] = size
         for caveat in self._dataset.divisions[0].caveats:
             self._progress.notice(caveat)
@@ -114,7 +116,8 @@ class Experiment:
             raise InputError(f"Score on test or validation, with a seed from 0 to {_LARGEST_SEED}.")
         scorer, parts = self._scorer(judge), self._parts(on)
         facts = self._facts(chosen, settled, seed, on)
-        id = self._run_id(facts, judge)
+        stamp = lot(json.dumps(facts, default=str, sort_keys=True), judge)
+        id = f"{self.task.name}-{chosen.name}-{stamp % 2**32:08x}"
         work = self._library.path / "tasks/unfinished" / id
         work.mkdir(parents=True, exist_ok=True)
         with _alone(work):
@@ -150,6 +153,8 @@ class Experiment:
         model = self._model(chosen, chosen.Options(**run.options), run.seed, folder)
         if chosen.fit is not Model.fit and chosen.load is Model.load:
             raise InputError(f"The model {run.model} has no `save` and `load`, so it was not kept.")
+        if run.backbones.get("embedder") != backbones(self._library.settings).get("embedder"):
+            raise InputError(f"{run.id} was trained with another `embedder.model`. Set it back.")
         ids = [self._dataset.owner(name) for name in papers]
         model.load(folder / running.MODEL_FOLDER)
         examples = self._dataset.stream(ids, None, labelled=False) if ids else self.examples("test")
@@ -189,29 +194,20 @@ class Experiment:
         return scorer
 
     def _facts(self, model: type[Model], options: BaseModel, seed: int, on: str) -> dict[str, Any]:
-        settings = self._library.settings
-        backbones = settings.tasks.model_dump(exclude_defaults=True, exclude={"device"})
-        if settings.embedder.model != type(settings.embedder)().model:
-            backbones["embedder"] = settings.embedder.model
-        if self._library.language_model:
-            backbones["llm"] = self._library.language_model.name
+        """Equal runs on equal data have equal facts, and so find each other's checkpoints."""
+        sources = [read_bytes(file) for file in self._registry.files]
+        data = [division.papers for division in self._dataset.divisions]
         return {
             "task": self.task.name,
             "model": model.name,
             "seed": seed,
             "options": options.model_dump(mode="json", exclude_defaults=True),
-            "backbones": backbones,
+            "backbones": backbones(self._library.settings),
             "setup": self.setup,
             "files": [str(file) for file in self._registry.files],
+            "edition": f"{lot(sources, data):016x}",
             "on": on,
         }
-
-    def _run_id(self, facts: Mapping[str, Any], judge: bool) -> str:
-        """Equal runs on equal data have one id, and so find each other's checkpoints."""
-        sources = [read_bytes(file) for file in self._registry.files]
-        data = [division.papers for division in self._dataset.divisions]
-        stamp = lot(json.dumps(facts, default=str, sort_keys=True), judge, sources, data)
-        return f"{self.task.name}-{facts['model']}-{stamp % 2**32:08x}"
 
     def _model(self, model: type[Model], options: Model.Options, seed: int, folder: Path) -> Model:
         library, task = self._library, self.task

@@ -11,6 +11,7 @@ from papertide.records.text import words
 from papertide.tasks import markers
 from papertide.tasks.example import MASK, Edge, Example, Label, Node
 from papertide.tasks.layout import MENTIONS, PAPER, TYPES, Key, Layout, Link, key_of, text_of
+from papertide.tasks.prose import phrases
 from papertide.tasks.seeding import lot
 from papertide.tasks.task import Row, Task, ends
 
@@ -155,17 +156,16 @@ def _unordered(candidates: list[Key], seed: str) -> list[Key]:
 
 def _copies(label: str, texts: dict[Key, str]) -> set[Key]:
     """The nodes that are mostly the label, or hold most of it."""
-    phrases = _phrases(label)
+    secret = _phrases(label)
     return {
         key
         for key, text in texts.items()
         if (own := _phrases(text))
-        and (shared := len(own & phrases))
-        and shared >= _SHARE_OF_A_COPY * min(len(own), len(phrases))
+        and (shared := len(own & secret))
+        and shared >= _SHARE_OF_A_COPY * min(len(own), len(secret))
     }
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:
     tokens = words(text)
-    runs = set(zip(*(tokens[shift:] for shift in range(_PHRASE_LENGTH)), strict=False))
-    return runs or {tuple(tokens)}
+    return phrases(tokens, _PHRASE_LENGTH) or {tuple(tokens)}

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
+from papertide.config import EmbedderSettings, Settings
 from papertide.errors import InputError, NotFoundError
 from papertide.files import read_bytes
 from papertide.records.progress import Progress
@@ -50,6 +51,8 @@ class Run(BaseModel):
     setup: Setup
     files: list[str]
     """Python files that hold the task or the model."""
+    edition: str = ""
+    """Equal for runs with the same data and the same text in those files."""
     split: str
     """How the papers were divided."""
     on: str
@@ -63,9 +66,17 @@ class Run(BaseModel):
     caveats: list[str]
 
 
+def backbones(settings: Settings) -> dict[str, str]:
+    named = settings.tasks.model_dump(exclude_defaults=True, exclude={"device"})
+    if settings.embedder.model != EmbedderSettings().model:
+        named["embedder"] = settings.embedder.model
+    return named | ({"llm": settings.llm.model} if settings.llm.model else {})
+
+
 def saved_runs(home: Path, task: str, progress: Progress) -> list[Run]:
+    """Oldest first."""
     runs = []
-    for path in sorted((home / RUNS).glob(f"*/{RUN_FILE}")):
+    for path in sorted((home / RUNS).glob(f"*/{RUN_FILE}"), key=lambda p: p.stat().st_mtime_ns):
         try:
             runs.append(_read(path))
         except InputError as error:

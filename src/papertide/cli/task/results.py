@@ -55,7 +55,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """A task's saved runs with their intervals, averaged over seeds."""
-    from papertide.tasks import comparing, contest
+    from papertide.tasks import comparing, contest, plotting
     from papertide.tasks.runs import saved_runs
 
     progress = TerminalProgress()
@@ -64,7 +64,7 @@ def compare(
         for table in tables if judge else ():
             contest.add_preferences(library, table, progress)
     if plot:
-        comparing.plot(tables, typed_path(plot))
+        plotting.plot(tables, typed_path(plot))
     if as_json:
         return show_json([table.model_dump(mode="json") for table in tables])
     for table in tables:

@@ -74,7 +74,7 @@ def export(
     context: typer.Context,
     name: options.Name,
     folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Gets a file for each split.")],
-    format: Annotated[str, typer.Option(metavar="jsonl|parquet")] = "jsonl",
+    format: Annotated[str, typer.Option(metavar="jsonl|parquet", help="Of the files.")] = "jsonl",
     files: options.Files = None,
     hops: options.Hops = None,
     figures: options.Figures = True,

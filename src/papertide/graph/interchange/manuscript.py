@@ -102,7 +102,6 @@ class Manuscript(Shape):
     before: Parts = _or("before", "sentence_1", default=())
     after: Parts = _or("after", "sentence_2", default=())
     alignment: tuple[Pair, ...] | None = None
-    ratings: tuple[float, ...] = ()
     reviews: Notes = ()
     responses: Notes = ()
     meta_review: str = ""

@@ -5,7 +5,7 @@ had as its answer.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import linear_kernel
 
 from papertide.records.text import words
-from papertide.tasks.aids import passages
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.models.base import Learner, around, asked, whole
+from papertide.tasks.prose import passages
 
 
 def terms(text: str) -> list[str]:
@@ -25,8 +25,8 @@ def terms(text: str) -> list[str]:
     return words(text) or [""]
 
 
-def term_weights(**options: Any) -> Any:
-    return TfidfVectorizer(tokenizer=terms, token_pattern=None, sublinear_tf=True, **options)
+def term_weights(tokenizer: Callable[[str], list[str]] = terms, **options: Any) -> Any:
+    return TfidfVectorizer(tokenizer=tokenizer, token_pattern=None, sublinear_tf=True, **options)
 
 
 def logistic(rows: Any, labels: Sequence[object], strength: float = 1.0) -> Any:
