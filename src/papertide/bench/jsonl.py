@@ -78,19 +78,20 @@ def _is_visible(path: PurePath) -> bool:
 def _entries(member: Member) -> Iterator[tuple[str, str | bytes | dict[str, Any]]]:
     """Each with its place. Lines stay unparsed, because pydantic parses them fastest."""
     content = whole_or_lines(member, DOCUMENT_LIMIT)
-    lines: Iterable[str | bytes]
     if not isinstance(content, bytes):
-        lines = (line.removeprefix(codecs.BOM_UTF8) for line in content)
+        yield from _numbered(member, (line.removeprefix(codecs.BOM_UTF8) for line in content))
     elif not (text := decode(content, member.name)).strip():
         return
-    elif isinstance(document := parse_document(text), list):
+    elif (document := parse_document(text)) is None:
+        yield from _numbered(member, text.replace("\n\ufeff", "\n").split("\n"))
+    elif isinstance(document, list):
         yield from ((f"{member.name}, entry {n}", each) for n, each in enumerate(document, 1))
-        return
     else:
-        lines = text.replace("\n\ufeff", "\n").split("\n") if document is None else [text]
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            yield f"{member.name}, line {number}", line
+        yield from _numbered(member, [text])
+
+
+def _numbered(member: Member, lines: Iterable[str | bytes]) -> Iterator[tuple[str, str | bytes]]:
+    return ((f"{member.name}, line {n}", line) for n, line in enumerate(lines, 1) if line.strip())
 
 
 def _row(kind: type[R], entry: str | bytes | dict[str, Any]) -> R:
