@@ -12,7 +12,7 @@ from papertide.bench.simulation.package import Package
 from papertide.bench.simulation.ratings import score
 from papertide.config import load_settings, save_setting
 from papertide.graph import Review
-from papertide.graph.interchange import cells
+from papertide.graph.interchange import cells, formats
 from papertide.sources.libraries import read_library
 from papertide.sources.listings import read_listing
 from papertide.sources.pages import read_page
@@ -66,6 +66,20 @@ def test_our_own_tables_after_a_spreadsheet(saved):
         [review] = library.graph.find(Review)
     assert (review.kind, review.score) == ("review", 6.5)
     assert "no column titel" in notices.said[0]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "opening"),
+    [("csv", "name\na\n"), ("jsonl", '{"name": "a"}\n'), ("json", '[{"name": "a"}, "')],
+)
+def test_an_endless_row_is_refused_and_those_before_it_go_in(saved, monkeypatch, suffix, opening):
+    monkeypatch.setattr(formats, "ANY_ENCODING_LIMIT", 100)
+    monkeypatch.setattr(formats, "CELL_LIMIT", 200_000)
+    with Library() as library:
+        tally = library.graph.import_files(
+            saved(f"arxiv_categories.{suffix}", opening + "x" * 10**6)
+        )
+    assert (tally.added, "longer than the limit" in tally.problems[0]) == (1, True)
 
 
 def test_dates_in_a_library(saved, caplog):

@@ -5,6 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import cast
 
@@ -14,6 +15,7 @@ from papertide.records.text import tidy
 
 LINE_LIMIT = 5 * MEGABYTE
 _MOST_MEMBERS = 10_000
+_BLOCK = 8192
 
 
 class Member:
@@ -26,20 +28,27 @@ class Member:
 
     def lines(self) -> Iterator[bytes]:
         """The bytes up to any damage. A line longer than the limit comes in pieces."""
-        try:
+        with self._until_damage():
             while line := self._stream.readline(LINE_LIMIT):
                 yield line
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
-            self.damaged = True
 
     def opening(self, limit: int) -> bytes:
         """Whole lines, until there are more than `limit` bytes. `lines` then gives the rest."""
         found = bytearray()
-        for line in self.lines():
-            found += line
-            if len(found) > limit:
-                break
-        return bytes(found)
+        with self._until_damage():
+            # In small blocks, since damage costs the block that it is met in.
+            while len(found) <= limit and (block := self._stream.read1(_BLOCK)):
+                found += block
+            if len(found) > limit and not found.endswith(b"\n"):
+                found += self._stream.readline(LINE_LIMIT)
+        return bytes(found[: found.rfind(b"\n") + 1] if self.damaged else found)
+
+    @contextmanager
+    def _until_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
+            self.damaged = True
 
 
 def members(path: Path, wanted: Callable[[PurePath], bool]) -> Iterator[Member]:

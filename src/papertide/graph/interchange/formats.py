@@ -115,6 +115,19 @@ def format_of_file(path: Path) -> Format | None:
     return next((each for each in FORMATS.values() if name.endswith(each.suffixes)), None)
 
 
+class _TooLongError(Exception):
+    """Met before the row's end, so that an endless one is never held in memory."""
+
+
+class _LimitedLines(io.TextIOWrapper):
+    def __next__(self) -> str:  # type: ignore[override]
+        if not (line := self.readline(CELL_LIMIT + 1)):
+            raise StopIteration
+        if len(line) > CELL_LIMIT:
+            raise _TooLongError
+        return line
+
+
 @contextmanager
 def _text(path: Path) -> Iterator[TextIO]:
     try:
@@ -129,7 +142,10 @@ def _text(path: Path) -> Iterator[TextIO]:
                 yield io.StringIO(decode(opening, str(path), keep_line_ends=True), newline="")
             else:
                 file.seek(0)
-                yield io.TextIOWrapper(file, "utf-8-sig", newline="")
+                yield _LimitedLines(file, "utf-8-sig", newline="")
+    except _TooLongError as error:
+        limit = CELL_LIMIT // MEGABYTE
+        raise InputError(f"{path} has a row longer than the limit of {limit} MB.") from error
     except (EOFError, zlib.error) as error:
         raise InputError(f"{path} is cut short or damaged.") from error
     except UnicodeDecodeError as error:
@@ -162,15 +178,22 @@ class _Utf8:
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
+        self.since_last_row = 0
 
     def read(self, size: int) -> bytes:
-        return self._file.read(size // 4).encode()
+        if self.since_last_row > CELL_LIMIT:
+            raise _TooLongError
+        # The parser scans an unfinished string anew for each piece, so the pieces grow with it.
+        text = self._file.read(size and max(size // 4, self.since_last_row))
+        self.since_last_row += len(text)
+        return text.encode()
 
 
 def _array(file: TextIO, path: Path) -> Iterator[tuple[str, Row]]:
-    number = 0
+    number, source = 0, _Utf8(file)
     try:
-        for number, value in enumerate(ijson.items(_Utf8(file), "item"), 1):
+        for number, value in enumerate(ijson.items(source, "item"), 1):
+            source.since_last_row = 0
             yield f"row {number}", _object(value)
     except ijson.JSONError as error:
         cause, near, *_ = (" ".join(line.split()) for line in f"{error}\n".split("\n"))

@@ -56,7 +56,9 @@ class TableImport:
                 except (InputError, ValueError) as error:
                     self._refuse(place, str(error))
                     if (faults := faults + 1) == _MOST_FAULTS_IN_A_ROW:
-                        self._refuse(place, f"reading stopped after {faults:,} bad rows in a row")
+                        # A notice, because so many failures leave no room to name another.
+                        cause = f"reading stopped after {faults:,} bad rows in a row"
+                        self._home.progress.notice(f"{self._path}, {place}: {cause}.")
                         return
         except InputError as error:  # The rows before the damage still go in.
             self._tally.fail(str(error), self._home.progress)
