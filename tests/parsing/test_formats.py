@@ -87,6 +87,11 @@ def test_limits_are_enforced(limits, cause, tar, article):
             parse_bytes(data, "download", limits)
 
 
+def test_braces_that_only_open_are_refused(article):
+    with pytest.raises(InputError, match="1,000 braces"):
+        parse_bytes(article("\\textbf{" * 50_000).encode(), "download")
+
+
 def test_a_folder_and_its_main_file_both_follow_inputs(tmp_path, article):
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts" / "one.tex").write_text(BODY)

@@ -21,6 +21,8 @@ class Limits:
 
 
 LIMITS = Limits()
+DEEPEST_GROUP = 1_000
+"""TeX itself stops at 255."""
 
 
 class UnreadableError(Exception):

@@ -17,8 +17,8 @@ from papertide.parsing.latex.hand_list import link_typed_citations, read_hand_li
 from papertide.parsing.latex.paragraphs import read_paragraphs
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.structure import Structure
-from papertide.parsing.latex.syntax import calls
-from papertide.parsing.limits import Limits
+from papertide.parsing.latex.syntax import calls, nesting
+from papertide.parsing.limits import DEEPEST_GROUP, Limits, UnreadableError
 from papertide.parsing.outline import Outline
 from papertide.records.document import Document, Figure, Paragraph, Reference, Section, Table
 from papertide.records.text import tidy
@@ -32,6 +32,8 @@ class Assembler:
         self._expander = Expander(bundle, main, limits)
         self._expanded = self._expander.expand_file(main)
         text = self._expanded.text
+        if nesting(text) > DEEPEST_GROUP:  # Each level would be scanned to its end again.
+            raise UnreadableError(f"it is nested over the limit of {DEEPEST_GROUP:,} braces deep")
         self._structure = Structure(text, self._expander.cleaner.listings)
         bibliography = Bibliography(bundle, main, self._expander)
         self._references = bibliography.read(text, self._structure.bibliographies)

@@ -18,6 +18,8 @@ _INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z]|\\(?:futurelet|catcode|afterassign
 _BARE_FILE_NAME = re.compile(r"\s*([^\s{}\\]+)")
 _OWN_DOCUMENT = re.compile(r"(?s)\\documentclass.*?\\begin\s*\{document\}(.*)\\end\s*\{document\}")
 _ACRONYM = re.compile(r"(?i:gls|ac[sfl]?|acr(?:short|long|full)|glsxtr(?:short|long|full))(pl?)?")
+# In characters. Without it, macros that expand to little would take millions of calls to refuse.
+_COST_OF_A_CALL = 50
 
 _Handler = Callable[[str], None]
 
@@ -122,7 +124,7 @@ class Expander:
         return self._frames[-1]
 
     def _push(self, frame: Frame) -> None:
-        self._allowance -= len(frame.text) + 1
+        self._allowance -= len(frame.text) + _COST_OF_A_CALL
         if self._allowance < 0:
             raise too_much_text(self._limits)
         self._frames.append(frame)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 COMMAND = re.compile(r"\\([a-zA-Z@]+|.)", re.DOTALL)
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
@@ -18,6 +19,7 @@ _DIMENSIONS = {
     "r": re.compile(rf"(?:\s*(?:width|height|depth)\s*{_LENGTH})*"),
 }
 _LONGEST_VALUE = 3000
+_DEPTH_STEPS = {"{": 1, "}": -1}
 
 
 @dataclass(slots=True)
@@ -128,6 +130,12 @@ def group_end(text: str, start: int) -> int:
             return token.start()
     blank = BLANK_LINE.search(text, start)
     return blank.start() if blank else len(text)
+
+
+def nesting(text: str) -> int:
+    """The most braces that are open at once."""
+    steps = (_DEPTH_STEPS.get(token, 0) for token in _BRACE.findall(text))
+    return max(accumulate(steps), default=0)
 
 
 def read_value(cursor: Cursor, command: str) -> str:
