@@ -13,6 +13,7 @@ from papertide.graph.revisions import record_revisions, redate
 from papertide.records.document import Document
 from papertide.records.graph import Author, Category, Version, VersionAuthor, VersionCategory
 from papertide.records.ids import arxiv_id
+from papertide.records.kinds import LONGEST_KEY
 from papertide.records.paper import Paper
 from papertide.records.text import title_key
 from papertide.sources.categories import CATEGORIES
@@ -144,6 +145,6 @@ def _authors(version: Version, names: Sequence[str]) -> Iterator[object]:
 
 
 def _categories(version: Version, codes: Sequence[str]) -> Iterator[object]:
-    for code in codes:
+    for code in (each for each in codes if len(each) <= LONGEST_KEY):
         yield Category(code, CATEGORIES[code].name if code in CATEGORIES else "")
         yield VersionCategory(version.id, code)

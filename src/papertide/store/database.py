@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Engine, Executable, create_engine, event, make_url
+from sqlalchemy import URL, Engine, Executable, Table, create_engine, event, make_url
 from sqlalchemy import Connection as Connection
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -189,6 +189,13 @@ def chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """Slices short enough for one `IN (...)`."""
     for start in range(0, len(values), _VALUES_PER_QUERY):
         yield values[start : start + _VALUES_PER_QUERY]
+
+
+def replace_row(connection: Connection, table: Table, **values: object) -> None:
+    """In place of any row with the same key."""
+    key = {column.name: values[column.name] for column in table.primary_key}
+    connection.execute(table.delete().filter_by(**key))
+    connection.execute(table.insert().values(values))
 
 
 def one_day(connection: Connection, query: Executable) -> dt.date | None:

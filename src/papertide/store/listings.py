@@ -3,11 +3,11 @@
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from papertide.records.paper import Paper
 from papertide.store import papers as paper_records
-from papertide.store.database import chunks, one_day, utc
+from papertide.store.database import chunks, one_day, replace_row, utc
 from papertide.store.schema import cursors, listings, papers
 
 _LISTED = select(*paper_records.COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
@@ -82,9 +82,10 @@ def get_cursors(connection: Connection, subscriptions: Iterable[str]) -> dict[st
 
 def set_cursors(connection: Connection, reached: Mapping[str, dt.date], now: dt.datetime) -> None:
     for subscription, day in reached.items():
-        connection.execute(delete(cursors).where(cursors.c.subscription == subscription))
-        connection.execute(
-            insert(cursors).values(
-                subscription=subscription, complete_through=day, fetched_at=utc(now)
-            )
+        replace_row(
+            connection,
+            cursors,
+            subscription=subscription,
+            complete_through=day,
+            fetched_at=utc(now),
         )

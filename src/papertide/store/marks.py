@@ -2,10 +2,10 @@
 
 import datetime as dt
 
-from sqlalchemy import Column, Connection, DateTime, ForeignKey, Table, Text, delete, insert, select
+from sqlalchemy import Column, Connection, DateTime, ForeignKey, Table, Text, select
 
 from papertide.records.shelf import Mark
-from papertide.store.database import utc
+from papertide.store.database import replace_row, utc
 from papertide.store.schema import metadata
 
 marks = Table(
@@ -29,7 +29,4 @@ def change(connection: Connection, reader: int, paper: str, now: dt.datetime, **
     own = (marks.c.reader_id == reader, marks.c.paper_id == paper)
     old = connection.execute(select(marks.c.state, marks.c.note).where(*own)).first()
     values = (old._asdict() if old else {"note": ""}) | new
-    connection.execute(delete(marks).where(*own))
-    connection.execute(
-        insert(marks).values(reader_id=reader, paper_id=paper, changed_at=utc(now), **values)
-    )
+    replace_row(connection, marks, reader_id=reader, paper_id=paper, changed_at=utc(now), **values)

@@ -1,16 +1,20 @@
 """One record per paper, whatever names it arrives under."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
 
 from papertide.errors import InputError
+from papertide.records.ids import title_id
 from papertide.records.merging import aliases, may_merge, merge
 from papertide.records.paper import Paper
 from papertide.store.database import chunks
 from papertide.store.schema import arrivals, events, listings, paper_aliases, papers
+
+LONGEST_NAME = 2_000
+"""Bytes. PostgreSQL cannot index much more, and would refuse a whole batch for one such name."""
 
 _FIELDS = tuple(field.name for field in fields(Paper))
 COLUMNS = tuple(papers.c[name] for name in _FIELDS)
@@ -43,7 +47,8 @@ def put(
     connection: Connection, incoming: Sequence[Paper], *, by_id_only: bool = False
 ) -> list[Paper]:
     """Store or merge each paper. Returns the records that now stand for them, in order."""
-    names = [aliases(paper) for paper in incoming]
+    incoming = [p if _fits(p.id) else replace(p, id=title_id(p.id)) for p in incoming]
+    names = [list(filter(_fits, aliases(paper))) for paper in incoming]
     old_owners = resolve(connection, (name for each in names for name in each))
     old_records = get(connection, [*old_owners.values(), *(paper.id for paper in incoming)])
     owners, records = dict(old_owners), dict(old_records)
@@ -89,6 +94,10 @@ def release(connection: Connection, paper_id: str) -> None:
     if any(connection.scalar(select(use.exists())) for use in uses):
         raise InputError(f"{paper_id} is in a day's listing or a profile. Delete its versions.")
     connection.execute(delete(paper_aliases).where(paper_aliases.c.paper_id == paper_id))
+
+
+def _fits(name: str) -> bool:
+    return len(name.encode(errors="replace")) <= LONGEST_NAME
 
 
 def _row(paper: Paper) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from papertide.records.events import Event, Logged
 from papertide.records.profile import BEGINNING, Profile
-from papertide.store.database import one_day, utc
+from papertide.store.database import one_day, replace_row, utc
 from papertide.store.schema import digests, events, readers, snapshots
 
 KEPT_SNAPSHOTS = 15
@@ -68,9 +68,8 @@ def snapshot(
 
 def save_snapshot(connection: Connection, reader: int, day: dt.date, profile: Profile) -> None:
     own = snapshots.c.reader_id == reader
-    connection.execute(delete(snapshots).where(own, snapshots.c.day == day))
     body = profile.model_dump(mode="json")
-    connection.execute(insert(snapshots).values(reader_id=reader, day=day, profile=body))
+    replace_row(connection, snapshots, reader_id=reader, day=day, profile=body)
     kept = select(snapshots.c.day).where(own).order_by(snapshots.c.day.desc()).limit(KEPT_SNAPSHOTS)
     connection.execute(delete(snapshots).where(own, snapshots.c.day.not_in(kept)))
 

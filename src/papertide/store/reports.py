@@ -2,10 +2,10 @@
 
 import datetime as dt
 
-from sqlalchemy import JSON, Column, Connection, DateTime, ForeignKey, Table, Text, delete, insert
+from sqlalchemy import JSON, Column, Connection, DateTime, ForeignKey, Table, Text
 
 from papertide.records.report import Report
-from papertide.store.database import utc
+from papertide.store.database import replace_row, utc
 from papertide.store.schema import metadata
 
 reports = Table(
@@ -29,5 +29,4 @@ def get(connection: Connection, reader: int, paper: str, stamp: str | None = Non
 def put(connection: Connection, reader: int, report: Report, stamp: str, now: dt.datetime) -> None:
     key = {"reader_id": reader, "paper_id": report.paper.id}
     body = report.model_dump(mode="json")
-    connection.execute(delete(reports).filter_by(**key))
-    connection.execute(insert(reports).values(**key, made_at=utc(now), stamp=stamp, body=body))
+    replace_row(connection, reports, **key, made_at=utc(now), stamp=stamp, body=body)

@@ -2,9 +2,9 @@
 
 import datetime as dt
 
-from sqlalchemy import Column, Connection, DateTime, ForeignKey, Table, Text, delete, insert, select
+from sqlalchemy import Column, Connection, DateTime, ForeignKey, Table, Text, delete, select
 
-from papertide.store.database import utc
+from papertide.store.database import replace_row, utc
 from papertide.store.schema import metadata, readers
 
 web_secrets = Table(
@@ -17,8 +17,7 @@ web_secrets = Table(
 
 
 def put(connection: Connection, reader: int, hashed: str, now: dt.datetime) -> None:
-    drop(connection, reader)
-    connection.execute(insert(web_secrets).values(reader_id=reader, hash=hashed, made_at=utc(now)))
+    replace_row(connection, web_secrets, reader_id=reader, hash=hashed, made_at=utc(now))
 
 
 def drop(connection: Connection, reader: int) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from papertide.errors import InputError
 from papertide.files import file_errors
+from papertide.graph.ingest.parsers import SELF_CONTAINED
 from papertide.graph.ingest.run import Run, Task
 from papertide.graph.versions import Kept, keep_version
 from papertide.records.document import Document
@@ -20,7 +21,6 @@ from papertide.sources.categories import find_category
 from papertide.store.database import Connection
 from papertide.store.graph import jobs
 
-_PACKED = (".gz", ".tgz", ".tar", ".zip", ".pdf")
 _DATA = (".json.gz", ".jsonl.gz", ".csv.gz")
 _TEX = (".tex", ".ltx")
 _ID_IN_NAME = re.compile(
@@ -109,7 +109,9 @@ def _walk(folder: Path, depth: int) -> Iterator[Path]:
         name = entry.name.lower()
         if entry.is_dir():
             yield from _walk(entry, depth - 1) if depth and not entry.is_symlink() else ()
-        elif (name.endswith(_PACKED + _TEX) or _is_bare_id(entry)) and not name.endswith(_DATA):
+        elif (name.endswith(SELF_CONTAINED + _TEX) or _is_bare_id(entry)) and not name.endswith(
+            _DATA
+        ):
             yield entry
 
 

@@ -15,7 +15,7 @@ from papertide.records.document import Document
 
 MOST_WORKERS = 256
 _CONNECT_SECONDS = 10
-_SELF_CONTAINED = (".gz", ".tgz", ".tar", ".zip", ".pdf")
+SELF_CONTAINED = (".gz", ".tgz", ".tar", ".zip", ".pdf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def open_parsers(workers: int | None = None, cluster: str | None = None) -> Iter
             if isinstance(source, bytes):
                 return (remote or local).submit(parse_bytes, source, name)
             # A cluster need not share this disk, and loose TeX reads the files around it.
-            if remote and source.name.lower().endswith(_SELF_CONTAINED) and source.is_file():
+            if remote and source.name.lower().endswith(SELF_CONTAINED) and source.is_file():
                 return submit(read_bytes(source, LIMITS.size), name)
             return local.submit(parse_file, source)
 
