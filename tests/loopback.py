@@ -121,9 +121,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in ({"Content-Length": str(len(body))} | reply.headers).items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(b"" if self.command == "HEAD" else body)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def log_message(self, *_):
         pass

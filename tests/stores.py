@@ -12,14 +12,16 @@ SERVER_URL = os.environ.get("PAPERTIDE_TEST_POSTGRES_URL", "")
 
 
 @contextmanager
-def postgres_database():
+def postgres_database(copy_of=None):
+    """An empty one, or a copy of the one at that URL."""
     if not SERVER_URL:
         pytest.skip("PAPERTIDE_TEST_POSTGRES_URL is not set; `source .ci/postgres` sets it")
     import psycopg
 
     name = f"test_{uuid.uuid4().hex}"
     with psycopg.connect(SERVER_URL, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        template = f" TEMPLATE {urlsplit(copy_of).path[1:]}" if copy_of else ""
+        server.execute(f"CREATE DATABASE {name}{template}")
         try:
             yield urlsplit(SERVER_URL)._replace(path=f"/{name}").geturl()
         finally:
