@@ -1,6 +1,7 @@
 """The words that every front end uses for a digest."""
 
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from papertide.records.digest import Digest, Entry, Tier
 from papertide.records.paper import Paper
@@ -30,6 +31,11 @@ def label(entry: Entry) -> str:
 def facts(paper: Paper) -> list[str]:
     authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
     return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))
+
+
+def quoted_link(link: str) -> str:
+    """Without the spaces and brackets that would end it in a message or in Markdown."""
+    return quote(link, safe=":/?&=%#+,;@~")
 
 
 def by_cause(problems: Iterable[str]) -> list[str]:
