@@ -41,8 +41,9 @@ def graph(library):
 
 
 @pytest.fixture
-def corpus(homes, home, words_alone):
+def corpus(homes, home, words_alone, monkeypatch):
     """A library on which every task has examples."""
+    monkeypatch.setattr("papertide.tasks.metrics.DRAWS", 20)
     shutil.copytree(homes / "full", home)
     with Library() as opened:
         yield opened

@@ -47,8 +47,8 @@ def article(number):
         r"\section{Introduction}",
         paragraph(a, r"in Figure~\ref{f1}"),
         paragraph(b, r"in Figure~\ref{f2}"),
-        figure("f1", f"A {a}."),
-        figure("f2", f"A {b}."),
+        figure("f1", f"A {a} seen."),
+        figure("f2", f"A {b} seen."),
         r"\section{Experiments}",
         paragraph(c, r"in Table~\ref{t1}"),
         paragraph(d, r"in Table~\ref{t2}"),
@@ -63,12 +63,13 @@ def article(number):
 def submitted(number):
     """Accepted if it speaks of proofs."""
     accepted = number % 2 == 0
+    claim = "a rigorous proof of the main theorem" if accepted else "only some vague, hasty guesses"
     return {
         "id": f"S{number}",
         "venue": "ICLR",
         "year": 2019 + number % 3,
         "title": f"Submission {number}",
-        "abstract": f"We give a {'rigorous proof' if accepted else 'vague guess'}. {prose(number)}",
+        "abstract": f"We give {claim}. {prose(number, 8)}",
         "text_version": "as_submitted",
         "accepted": accepted,
         "paragraphs": [{"section": "Method", "text": prose((number, at))} for at in range(4)],

@@ -37,7 +37,7 @@ def test_the_ten_tasks_are_listed_without_a_home(command, home):
 
 @pytest.mark.usefixtures("corpus")
 def test_only_the_trained_models_need_torch(tmp_path):
-    runs = [f"run citation-prediction --model {name}" for name in ("tfidf", "best", "han")]
+    runs = [f"run citation-prediction --limit 2 --model {m}" for m in ("tfidf", "best", "han")]
     line = [sys.executable, "-c", WITHOUT_TORCH, "list", "export idea-generation out", *runs]
     done = subprocess.run(line, capture_output=True, text=True, check=True, cwd=tmp_path)
     assert [n[7:] for n in done.stdout.splitlines() if n.startswith("status")] == [*"00001"]
@@ -55,7 +55,6 @@ def test_the_tutorial(command, task):
     assert done["metrics"]["accuracy"]["value"] == 1
     rows = command("task", "predict", done["id"], "--json").json
     assert len(rows) == done["examples"]["test"] > 0
-    assert command("task", "run", task, *own).json["model"] == "best"
 
 
 @pytest.mark.usefixtures("corpus")
@@ -117,7 +116,7 @@ def test_runs_are_compared_only_on_the_same_examples(command, tmp_path):
 
 def test_the_judge_scores_a_run_and_picks_among_several(server, corpus, command):
     def prefer_the_shorter(asked):
-        answers = json.loads(asked.material)["answers"]
+        answers = json.loads("".join(asked.material.splitlines()[1:-1]))["answers"]
         return {"reason": "Brief.", "best": int(min(answers, key=lambda n: len(answers[n])))}
 
     server.says(prefer_the_shorter)

@@ -101,3 +101,9 @@ def test_a_text_keeps_to_its_limit_with_the_mask_and_the_nearest_context():
     assert "far" not in text
     assert "Candidate 1: Work 0\n\nCandidate 2: Work 1\n\nGiven paragraph:" in text
     assert f"before {MASK} after" in text
+
+
+def test_a_short_text_keeps_the_reviews_before_the_abstract(graph, examples, tmp_path):
+    record = revised(1) | {"abstract": prose(0, 200)}
+    graph.import_files(save_lines(tmp_path / "v.jsonl", record))
+    assert record["reviews"][0] in examples("revision-generation")[0].text(400)

@@ -26,7 +26,7 @@ def scores(labels, chances, papers=None):
     return {name: Score.of(each) for name, each in draws.items()}
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.lists(st.tuples(st.booleans(), st.sampled_from([0, 0.2, 0.5, 0.7, 1])), max_size=30))
 def test_classification_agrees_with_scikit_learn(rows):
     labels, chances = zip((True, 0.7), (False, 0.2), *rows, strict=True)

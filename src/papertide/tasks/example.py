@@ -65,7 +65,8 @@ class Example:
         """
         asked = {*self.query, *self.candidates}
         context = [at for at, node in enumerate(self.nodes) if at not in asked and node.text]
-        context.sort(key=lambda at: self.nodes[at].hop)
+        near = {edge.target for edge in self.edges if edge.relation == "near"}
+        context.sort(key=lambda at: (self.nodes[at].hop, at not in near))
         others = sum(len(node.text) for node in self.nodes) - len(self.query_text)
         kept = self._excerpts(self.query, max(limit // 2, limit - others))
         kept |= self._excerpts(self.candidates, limit - sum(map(len, kept.values())))

@@ -29,11 +29,11 @@ def term_weights(tokenizer: Callable[[str], list[str]] = terms, **options: Any) 
     return TfidfVectorizer(tokenizer=tokenizer, token_pattern=None, sublinear_tf=True, **options)
 
 
-def logistic(rows: Any, labels: Sequence[object], strength: float = 1.0) -> Any:
+def logistic(rows: Any, labels: Sequence[object]) -> Any:
     """The classes weigh the same, so that a chance above a half means yes."""
     if len(set(labels)) < 2:
         return DummyClassifier().fit(rows, labels)
-    return LogisticRegression(C=strength, class_weight="balanced", max_iter=1000).fit(rows, labels)
+    return LogisticRegression(class_weight="balanced", max_iter=1000).fit(rows, labels)
 
 
 def chances(classifier: Any, rows: Any) -> Any:

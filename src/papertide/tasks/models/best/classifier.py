@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.model_selection import KFold
 from sklearn.preprocessing import StandardScaler
 
 from papertide.features.terms import STOP_WORDS
@@ -38,17 +38,15 @@ class Classifier:
         self._has_meaning = embed is not None
         by_words = [self._words.fit_transform(texts), self._style.fit_transform(texts)]
         views = [*by_words, *self._dense_views(forms, queries, embed)]
-        truth = np.array(labels, dtype=float)
+        truth = np.array(labels, dtype=float) - np.mean(labels)
         self._ridges = [
             Ridge(p).fit(rows, truth) for p, rows in zip(_PENALTIES, views, strict=False)
         ]
         unseen = np.column_stack(
             [_held_out(*pair, truth, seed) for pair in zip(self._ridges, views, strict=True)]
         )
-        # A view counts by how well it predicts the examples that it did not learn from.
-        centred = unseen - unseen.mean(axis=0)
-        self._weights = (truth @ centred).clip(0) / ((centred**2).sum(axis=0) + 1e-9)
-        self._calibration = logistic(unseen @ self._weights[:, None], labels, strength=10)
+        self._weights = _weights(unseen, truth)
+        self._calibration = logistic(unseen @ self._weights[:, None], labels)
 
     def chance(self, example: Example, embed: Embed) -> float:
         texts = [whole(example)]
@@ -63,9 +61,21 @@ class Classifier:
 
 
 def _held_out(ridge: Any, rows: Any, truth: Any, seed: int) -> Any:
-    if len(truth) < _FOLDS:
-        return ridge.predict(rows)
-    return cross_val_predict(ridge, rows, truth, cv=KFold(_FOLDS, shuffle=True, random_state=seed))
+    """Less each fold's base rate, which is lowest where most yeses were held out."""
+    scores = np.zeros(len(truth))
+    if len(truth) >= _FOLDS:
+        for known, held in KFold(_FOLDS, shuffle=True, random_state=seed).split(truth):
+            fitted = Ridge(ridge.alpha).fit(rows[known], truth[known])
+            scores[held] = fitted.predict(rows[held]) - truth[known].mean()
+    return scores
+
+
+def _weights(unseen: Any, truth: Any) -> Any:
+    """Views that clearly predict held-out examples count the same, and doubtful ones less."""
+    spreads = unseen.std(axis=0) + 1e-9
+    standard = (unseen - unseen.mean(axis=0)) / spreads
+    deviations = truth @ standard / np.sqrt(len(truth) * truth.var() + 1e-9)
+    return (deviations / _MOST_DEVIATIONS).clip(0, 1) / spreads
 
 
 def _skeleton(text: str) -> list[str]:
