@@ -1,26 +1,17 @@
 """A digest for the terminal, as JSON and as Markdown."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import quote
 
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from papertide.records import wording
 from papertide.records.digest import Digest, Entry
 from papertide.records.paper import Paper
-from papertide.records.text import counted
 
-_TIERS = {
-    "must_read": ("must read", "magenta"),
-    "high_relevant": ("high", "green"),
-    "maybe_interested": ("maybe", "cyan"),
-    "edge_relevant": ("edge", "default"),
-    None: ("no tier", "default"),
-}
-_NOTHING = "Nothing in them is close enough to your interests."
+_COLOURS = {"must_read": "magenta", "high_relevant": "green", "maybe_interested": "cyan"}
 
 
 def paper_json(paper: Paper) -> dict[str, Any]:
@@ -46,19 +37,19 @@ def digest_json(digest: Digest) -> dict[str, Any]:
 
 
 def digest_terminal(digest: Digest, top: int | None = None) -> RenderableType:
-    heading = Text(_heading(digest), "bold")
+    heading = Text(wording.heading(digest), "bold")
     if not digest.entries:
-        return Group(heading, Text(_NOTHING))
+        return Group(heading, Text(wording.NOTHING_CLOSE))
     return Group(heading, Text(), entries_terminal(digest.entries[:top], blind=bool(digest.arm)))
 
 
 def entries_terminal(entries: Sequence[Entry], *, blind: bool = False) -> RenderableType:
     table = Table.grid(Column(justify="right"), Column(overflow="fold"), padding=(0, 2))
     for entry in entries:
-        facts = Text(" · ".join(paper_facts(entry.paper)), "dim")
+        facts = Text(" · ".join(wording.facts(entry.paper)), "dim")
         lines = [Text(entry.paper.title, "bold"), facts]
         if not blind:
-            label, colour = _label(entry), _TIERS[entry.tier][1]
+            label, colour = wording.label(entry), _COLOURS.get(entry.tier or "", "default")
             lines[1] = Text.assemble((f"{label} {entry.score:.2f}", colour), " · ", facts)
             lines.append(Text(entry.why))
         table.add_row(Text(str(entry.rank or ""), "bold"), Text("\n").join([*lines, Text()]))
@@ -71,39 +62,21 @@ def entry_in_full(entry: Entry) -> list[str]:
         f"{name.replace('_', '-')} {value:+.3f}" for name, value in entry.parts.items()
     )
     place = f"Number {entry.rank}" if entry.rank else "Not shown"
-    lines = [paper.title, " · ".join(paper_facts(paper)), paper.link, ""]
-    return [*lines, f"{place}, {_label(entry)}. Score {entry.score:.3f}: {parts}.", entry.why]
+    lines = [paper.title, " · ".join(wording.facts(paper)), paper.link, ""]
+    score = f"{place}, {wording.label(entry)}. Score {entry.score:.3f}: {parts}."
+    return [*lines, score, entry.why]
 
 
 def digest_markdown(digest: Digest) -> str:
-    lines = [f"# {_heading(digest)}", ""]
+    from papertide.reading.escaping import escaped, linked
+
+    lines = [f"# {wording.heading(digest)}", ""]
     for entry in digest.entries:
-        title, link = _escaped(entry.paper.title), quote(entry.paper.link, safe=":/?&=%#+,;@~")
-        facts = [] if digest.arm else [f"{_label(entry)} {entry.score:.2f}"]
+        facts = [] if digest.arm else [f"{wording.label(entry)} {entry.score:.2f}"]
         lines += [
-            f"{entry.rank}. **{f'[{title}]({link})' if link else title}**  ",
-            f"    {_escaped(' · '.join(facts + paper_facts(entry.paper)))}  ",
-            f"    {_escaped(entry.why)}",
+            f"{entry.rank}. **{linked(escaped(entry.paper.title), entry.paper.link)}**  ",
+            f"    {escaped(' · '.join(facts + wording.facts(entry.paper)))}  ",
+            f"    {escaped(entry.why)}",
             "",
         ]
-    return "\n".join(lines if digest.entries else [*lines, _NOTHING])
-
-
-def _heading(digest: Digest) -> str:
-    days = f"{digest.first_date} to " * (digest.first_date < digest.date) + str(digest.date)
-    heading = f"{days}: {len(digest.entries)} of {counted(digest.considered, 'new paper')}"
-    return heading if digest.model else f"{heading}, ranked on words alone"
-
-
-def _label(entry: Entry) -> str:
-    return "exploring" if entry.exploring else _TIERS[entry.tier][0]
-
-
-def paper_facts(paper: Paper) -> list[str]:
-    authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
-    return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))
-
-
-def _escaped(text: str) -> str:
-    """A paper's text can open no link, image or HTML."""
-    return re.sub(r"([\\`*_\[\]|])", r"\\\1", text).replace("&", "&amp;").replace("<", "&lt;")
+    return "\n".join(lines if digest.entries else [*lines, wording.NOTHING_CLOSE])

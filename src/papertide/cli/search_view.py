@@ -8,7 +8,8 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from papertide.cli.digest_view import paper_facts, paper_json
+from papertide.cli.digest_view import paper_json
+from papertide.records import wording
 from papertide.records.paper import Paper
 from papertide.records.search import Hit, Related, Snippet
 from papertide.records.text import tidy
@@ -57,7 +58,7 @@ def _listed(results: Iterable[Sequence[Text]]) -> RenderableType:
 
 def _facts(paper: Paper) -> Text:
     date = [str(paper.date)] if paper.date else []
-    return Text(tidy(" · ".join(paper_facts(paper) + date)), "dim")
+    return Text(tidy(" · ".join(wording.facts(paper) + date)), "dim")
 
 
 def _place(hit: Hit) -> Text:
