@@ -180,6 +180,18 @@ def test_mail_is_encrypted_and_the_certificate_checked(send, tmp_path, monkeypat
         assert numbers(server.bodies()) == [1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        (r"MoS$_2$ at $\sqrt{s}=10^{-3}$", "MoS₂ at √s=10⁻³"),
+        (r"$\nu_\mu \to \bar{q}$, $\frac{a+b}{2}$", "ν_μ→q\u0304, (a+b)/2"),
+        (r"$\ownmacro$ and $\binom{n}{k}$ for $5 and $10", None),
+    ],
+)
+def test_formulas_are_spelled_out_or_left_alone(typed, shown):
+    assert message(1, typed).blocks[1].text == f"Title {shown or typed}"
+
+
 def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):
     send(f"notes:{tmp_path}", message(1, MARKUP))
     [note] = tmp_path.glob("*.md")

@@ -193,7 +193,9 @@ def test_selections_get_reports_and_notes_without_counting_as_read(mornings, tmp
     mornings.run()
     picked = mornings.reader.feedback("1 2").selected
     profile = mornings.reader.profile()
-    first, second = mornings.run(), mornings.run()
+    first = mornings.run()
+    mornings.now += DAY
+    second = mornings.run()
     assert (first.reports, first.problems, second.reports) == (2, (), 0)
     notes = [each for each in (tmp_path / "notes").glob("*.md") if "Papertide 2" not in each.name]
     assert len(notes) == 2

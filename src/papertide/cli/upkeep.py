@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,10 +11,8 @@ from papertide.cli import settings
 from papertide.cli.common import is_interactive, open_library, typed_path
 from papertide.cli.output import JsonFlag, TerminalProgress, show, show_json
 from papertide.errors import InputError
+from papertide.files import file_errors, write_text
 from papertide.records.text import counted, tidy
-
-if TYPE_CHECKING:
-    from papertide.records.upkeep import Contents
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The reader.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
@@ -55,13 +53,14 @@ def backup(
 ) -> None:
     """Save the store and the settings in one file, also while they are in use."""
     if path.rstrip().endswith(("/", os.sep)):
-        typed_path(path).mkdir(parents=True, exist_ok=True)
+        with file_errors(folder := typed_path(path), "make"):
+            folder.mkdir(parents=True, exist_ok=True)
     with open_library() as library:
         made = library.upkeep.backup(typed_path(path) if path else None, overwrite=force)
     if as_json:
         show_json(asdict(made))
     else:
-        show(f"Saved {_held(made)} in {made.path}.", "It holds your secrets too; keep it private.")
+        show(f"Saved {made.words} in {made.path}.", "It holds your secrets too; keep it private.")
 
 
 @app.command()
@@ -74,16 +73,16 @@ def restore(
 ) -> None:
     """Fill this home from a backup. A home that holds anything needs --replace."""
     from papertide.config import default_home
-    from papertide.upkeep import backups
+    from papertide.upkeep import restoring
 
-    done = backups.restore(
+    done = restoring.restore(
         default_home(), typed_path(path), _now(), TerminalProgress(), overwrite=replace
     )
     if as_json:
         show_json(asdict(done))
     else:
         kept = [f"What was here is kept in {done.previous}."] if done.previous else []
-        show(f"Restored {_held(done)}.", *kept)
+        show(f"Restored {done.words}.", *kept)
 
 
 @readers.callback(invoke_without_command=True)
@@ -101,7 +100,6 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write all that is stored about a reader, except secrets, as JSON."""
-    from papertide.files import write_text
     from papertide.upkeep.api import require_new
 
     with open_library() as library:
@@ -140,7 +138,3 @@ def delete(
 
 def _now() -> dt.datetime:
     return dt.datetime.now().astimezone()
-
-
-def _held(contents: "Contents") -> str:
-    return f"{counted(len(contents.readers), 'reader')} and {counted(contents.papers, 'paper')}"

@@ -4,9 +4,8 @@ import hashlib
 from secrets import token_urlsafe
 
 from papertide.daily.home import Home
-from papertide.errors import NotFoundError
-from papertide.store import readers, secrets
-from papertide.store.database import Connection
+from papertide.daily.roster import journal_of
+from papertide.store import secrets
 
 
 class Secrets:
@@ -17,14 +16,15 @@ class Secrets:
 
     def renew(self, reader: str) -> str:
         """The old one stops working."""
-        secret = token_urlsafe(32)
+        id, secret = journal_of(self._home, reader).reader, token_urlsafe(32)
         with self._home.database.writing() as connection:
-            secrets.put(connection, _id(connection, reader), _hashed(secret), self._home.now())
+            secrets.put(connection, id, _hashed(secret), self._home.now())
         return secret
 
     def revoke(self, reader: str) -> None:
+        id = journal_of(self._home, reader).reader
         with self._home.database.writing() as connection:
-            secrets.drop(connection, _id(connection, reader))
+            secrets.drop(connection, id)
 
     def owner(self, secret: str) -> str | None:
         return self._owners().get(_hashed(secret))
@@ -35,12 +35,6 @@ class Secrets:
     def _owners(self) -> dict[str, str]:
         with self._home.database.reading() as connection:
             return secrets.owners(connection)
-
-
-def _id(connection: Connection, reader: str) -> int:
-    if (id := readers.names(connection).get(reader)) is None:
-        raise NotFoundError(f"There is no reader {reader!r}.")
-    return id
 
 
 def _hashed(secret: str) -> str:

@@ -6,12 +6,13 @@ from itertools import count
 
 from papertide.daily.home import STORE_FILE, Home
 from papertide.daily.journal import Journal
+from papertide.daily.roster import journal_of, journals
 from papertide.delivery import composing, links
 from papertide.errors import InputError, NotFoundError, PapertideError
 from papertide.files import file_errors
 from papertide.records.delivery import Attempt, Channel, Link, Run, Source
 from papertide.sources.service import public_address
-from papertide.store import channels, outbox, readers, runs
+from papertide.store import channels, outbox, runs
 from papertide.store.channels import Saved
 
 MOST_CHANNELS = 20
@@ -30,7 +31,7 @@ class Delivery:
         """
         from papertide.delivery.daily import run_daily
 
-        chosen = {reader: self._journal(reader).reader} if reader else self._readers()
+        chosen = {reader: self._journal(reader)} if reader else journals(self._home)
         if not chosen:
             raise NotFoundError("There is no reader yet. Start with `papertide init`.")
         return run_daily(self._home, chosen, at)
@@ -121,14 +122,8 @@ class Delivery:
         """What the token in such an address allows. Asking changes nothing."""
         return links.verify(self._home, token)
 
-    def _readers(self) -> dict[str, int]:
-        with self._home.database.reading() as connection:
-            return readers.names(connection)
-
     def _journal(self, reader: str) -> Journal:
-        if (id := self._readers().get(reader)) is None:
-            raise NotFoundError(f"There is no reader {reader!r}.")
-        return Journal(self._home, id)
+        return journal_of(self._home, reader)
 
     def _saved(self, reader: str, name: str | None = None) -> list[Saved]:
         id = self._journal(reader).reader

@@ -2,8 +2,9 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from urllib.parse import quote
+from textwrap import shorten
 
+from papertide.delivery.formulas import spelled_out
 from papertide.records import wording
 from papertide.records.digest import Digest, Entry
 from papertide.records.message import Block, Message
@@ -16,6 +17,7 @@ _LONGEST_TITLE = 300
 _LONGEST_FACTS = 200
 _LONGEST_TEXT = 600
 _LONGEST_LINK = 500
+_LONGEST_OPENING = 280
 _MOST_PROBLEMS = 3
 _MOST_PICKS = 30
 
@@ -31,8 +33,7 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     if digest.arm:
         blocks.append(Block(text="A round of the pilot study: please run `papertide rate` after."))
     blocks += [
-        (_paper(entry.paper) if digest.arm else _entry(entry)).but(number=entry.rank)
-        for entry in digest.entries
+        _entry(entry, blind=bool(digest.arm)).but(number=entry.rank) for entry in digest.entries
     ]
     subject = f"{count} for {_day(digest.date)}"
     return Message(kind="digest", date=digest.date, subject=subject, blocks=tuple(blocks))
@@ -83,18 +84,21 @@ def _warnings(lead: str, problems: Sequence[str]) -> list[Block]:
 
 
 def _paper(paper: Paper) -> Block:
-    link = quote(paper.link, safe=":/?&=%#+,;@~")
+    link = wording.quoted_link(paper.link)
     return Block(
         kind="paper",
         paper=paper.id,
-        text=_cut(paper.title, _LONGEST_TITLE),
+        text=_cut(spelled_out(paper.title), _LONGEST_TITLE),
         link=link if len(link) <= _LONGEST_LINK else "",
         facts=_cut(" · ".join(wording.facts(paper)), _LONGEST_FACTS),
     )
 
 
-def _entry(entry: Entry) -> Block:
-    return _paper(entry.paper).but(label=wording.label(entry), why=_cut(entry.why, _LONGEST_TEXT))
+def _entry(entry: Entry, *, blind: bool = False) -> Block:
+    opening = shorten(spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
+    block = _paper(entry.paper).but(opening=opening)
+    why = _cut(spelled_out(entry.why), _LONGEST_TEXT)
+    return block if blind else block.but(label=wording.label(entry), why=why)
 
 
 def _move(move: Move) -> str:

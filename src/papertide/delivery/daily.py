@@ -16,6 +16,7 @@ from papertide.errors import PapertideError
 from papertide.reader import Reader
 from papertide.records.delivery import Run
 from papertide.records.digest import Digest
+from papertide.records.report import Report
 from papertide.records.text import tidy
 from papertide.store import runs
 
@@ -24,13 +25,13 @@ MOST_REPORTS = 20
 _MOST_PROBLEMS = 50
 
 
-def run_daily(home: Home, readers: Mapping[str, int], at: dt.time | None = None) -> list[Run]:
+def run_daily(home: Home, readers: Mapping[str, Journal], at: dt.time | None = None) -> list[Run]:
     """With `at`, only for those who have had no run without problems since that time of day."""
     with alone(home):
         days = [
-            _Day(Journal(home, id), name)
-            for name, id in readers.items()
-            if at is None or _is_due(home, id, at)
+            _Day(journal, name)
+            for name, journal in readers.items()
+            if at is None or _is_due(home, journal.reader, at)
         ]
         for day in days:
             day.deliver()
@@ -86,12 +87,19 @@ class _Day:
             papers = reader.just_selected()[:MOST_REPORTS]
             for paper in self._home.progress.track(papers, "Writing reports", len(papers)):
                 with self._step(f"The report on {paper.id}"):
-                    old = reader.stored_report(paper.id)
-                    report = reader.report(paper.id, signal=False)
-                    self._reports += report != old
+                    report = self._report(reader, paper.id)
                     for saved in folders:
                         with self._step(f"Channel {saved.channel.name}"):
                             Notes(saved.address, self._journal).keep(report)
+
+    def _report(self, reader: Reader, paper: str) -> Report:
+        """One on the abstract alone is tried again, since the full text may have come."""
+        old = reader.stored_report(paper)
+        if old and old.basis != "abstract":
+            return old
+        report = reader.report(paper, signal=False)
+        self._reports += old is None or report.basis != old.basis
+        return report
 
     def finish(self) -> Run:
         run = Run(

@@ -16,12 +16,12 @@ class Span(NamedTuple):
     style: Literal["", "bold", "italic"] = ""
 
 
-def paragraphs(message: Message, *, inert: bool = True) -> list[list[Span]]:
-    """The subject, each block, and a link to the app. `inert` is for chat, which acts on text."""
-    found = [[Span(message.subject, style="bold")], *map(_spans, message.blocks)]
+def paragraphs(message: Message, *, chat: bool = True) -> list[list[Span]]:
+    """The subject, each block, and a link to the app. Chat has little room, and acts on text."""
+    found = [[Span(message.subject, style="bold")], *(_spans(b, chat) for b in message.blocks)]
     if message.app:
         found.append([Span(OPEN, message.app)])
-    if not inert:
+    if not chat:
         return found
     return [[span._replace(text=_inert(span.text)) for span in spans] for spans in found]
 
@@ -34,12 +34,13 @@ def plain(paragraphs: Iterable[Sequence[Span]]) -> str:
     )
 
 
-def _spans(block: Block) -> list[Span]:
+def _spans(block: Block, chat: bool) -> list[Span]:
     if block.kind != "paper":
         return [Span(block.text, style="" if block.kind == "text" else "bold")]
     lines = [
         Span(block.details, style="italic"),
         Span(block.why),
+        Span("" if chat else block.opening),
         Span(ANSWER if block.answer else "", block.answer),
     ]
     rest = (span for line in lines if line.text for span in (Span("\n"), line))

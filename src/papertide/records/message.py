@@ -19,6 +19,8 @@ class Block(Record):
     label: Text = ""
     facts: Text = ""
     why: Text = ""
+    opening: Text = ""
+    """Of the abstract. Chat leaves it out."""
     answer: str = ""
     """The page for feedback. It is filled in for sending, and never stored."""
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from papertide.records.text import counted
+
 
 @dataclass(frozen=True, slots=True)
 class Scheduled:
@@ -41,3 +43,7 @@ class Contents:
     papers: int
     previous: Path | None = None
     """After a restore, where the data that it replaced was kept."""
+
+    @property
+    def words(self) -> str:
+        return f"{counted(len(self.readers), 'reader')} and {counted(self.papers, 'paper')}"

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from papertide.daily.home import STORE_FILE, Home
+from papertide.daily.roster import journal_of
 from papertide.delivery.locking import alone
-from papertide.errors import InputError, NotFoundError
+from papertide.errors import InputError
 from papertide.records.upkeep import Contents
-from papertide.store import readers, whole
-from papertide.store.database import Connection
+from papertide.store import whole
 from papertide.store.upgrade import FORMATS
 from papertide.upkeep import backups, schedule
 
@@ -33,24 +33,28 @@ class Upkeep:
 
     def export_reader(self, reader: str) -> str:
         """JSON of the reader's rows in every table, without secrets."""
+        id = journal_of(self._home, reader).reader
         with self._home.database.reading() as connection:
-            tables = whole.rows_of_reader(connection, _id(connection, reader))
+            tables = whole.rows_of_reader(connection, id)
         exported = {"reader": reader, "store_format": FORMATS[-1], "tables": tables}
         return json.dumps(exported, indent=1, default=str)
 
     def delete_reader(self, reader: str) -> None:
         """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
+        id = journal_of(self._home, reader).reader
         with alone(self._home), self._home.database.writing() as connection:
-            whole.delete_reader(connection, _id(connection, reader))
+            whole.delete_reader(connection, id)
         schedule.remove(self._home.path, reader)
 
     def disk(self) -> dict[str, int]:
-        """Bytes in the home: the store if it is a file there, each cache, and all else."""
+        """Bytes in the home: the store if it is a file there, each cache, backups, and all else."""
         sizes: Counter[str] = Counter()
         for path in self._home.path.rglob("*"):
             first, *rest = path.relative_to(self._home.path).parts
             part = "store" if first.startswith(STORE_FILE) else "other"
-            if first == "cache" and rest:
+            if first in ("downloads", backups.FOLDER):
+                part = first
+            elif first == "cache" and rest:
                 part = f"cache/{rest[0].removesuffix('-wal').removesuffix('-shm')}"
             with suppress(FileNotFoundError):  # Files come and go while the app runs.
                 sizes[part] += path.stat().st_size * path.is_file()
@@ -66,9 +70,3 @@ def require_new(path: Path, *, overwrite: bool) -> Path:
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists. Choose another name, or overwrite it with --force.")
     return path
-
-
-def _id(connection: Connection, reader: str) -> int:
-    if (id := readers.names(connection).get(reader)) is None:
-        raise NotFoundError(f"There is no reader {reader!r}.")
-    return id

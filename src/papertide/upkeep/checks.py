@@ -6,7 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from papertide.daily.home import Home, open_meaning
-from papertide.daily.journal import Journal
+from papertide.daily.roster import journals
 from papertide.delivery.channels import carrier_for, is_local
 from papertide.errors import PapertideError
 from papertide.records.progress import Progress
@@ -15,7 +15,7 @@ from papertide.records.upkeep import Finding
 from papertide.records.wording import by_cause
 from papertide.sources.fetch import fetch_new
 from papertide.store import channels as saved_channels
-from papertide.store import listings, outbox, readers, runs
+from papertide.store import listings, outbox, runs
 from papertide.upkeep.schedule import installed
 
 _OVERDUE = dt.timedelta(days=2)
@@ -62,7 +62,7 @@ def language_model(home: Home) -> Iterator[Finding]:
 
 def sources(home: Home) -> Iterator[Finding]:
     followed: dict[str, dt.date | None] = {}
-    for name, journal in _journals(home).items():
+    for name, journal in journals(home).items():
         profile = journal.profile()
         own = dict.fromkeys([*profile.followed_categories(), *profile.feeds])
         followed |= own
@@ -87,7 +87,7 @@ def sources(home: Home) -> Iterator[Finding]:
 
 
 def channels(home: Home) -> Iterator[Finding]:
-    for name, journal in _journals(home).items():
+    for name, journal in journals(home).items():
         with home.database.reading() as connection:
             found = saved_channels.of(connection, journal.reader)
             attempts = outbox.attempts(connection, journal.reader, _LATEST_DELIVERIES)
@@ -131,7 +131,7 @@ def daily_runs(home: Home) -> Iterator[Finding]:
     yield from findings
     is_scheduled = any(each.state == "ok" for each in findings)
     remedy = "Run `papertide daily`, and read what it says."
-    for name, journal in _journals(home).items():
+    for name, journal in journals(home).items():
         with home.database.reading() as connection:
             last = runs.latest(connection, journal.reader, 1)
         for run in last:
@@ -154,11 +154,6 @@ def _channel(subject: str, name: str, problem: str, *, is_tried: bool) -> Findin
     if is_tried:
         return Finding("channels", "ok", f"{subject} took its last message.")
     return Finding("channels", "note", f"{subject} has had no digest yet.", f"Try it with {test}.")
-
-
-def _journals(home: Home) -> dict[str, Journal]:
-    with home.database.reading() as connection:
-        return {name: Journal(home, id) for name, id in readers.names(connection).items()}
 
 
 def _uncached(text: str) -> str:

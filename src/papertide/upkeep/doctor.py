@@ -13,10 +13,10 @@ from papertide.daily.home import Home
 from papertide.errors import PapertideError
 from papertide.files import MEGABYTE
 from papertide.records.progress import Progress
-from papertide.records.text import counted
 from papertide.records.upkeep import Finding
-from papertide.store import readers, whole
+from papertide.store import whole
 from papertide.upkeep import checks
+from papertide.upkeep.backups import contents_of
 
 _LEAST_FREE = 200 * MEGABYTE
 
@@ -70,10 +70,9 @@ def _store(home: Home) -> Iterator[Finding]:
     with home.database.reading() as connection:
         if fault := whole.damage(connection):
             raise PapertideError(f"{home.database.name} is damaged: {fault}.")
-        names, papers = readers.names(connection), whole.paper_count(connection)
-    held = f"{counted(len(names), 'reader')} and {counted(papers, 'paper')}"
-    yield Finding("store", "ok", f"{home.database.name} holds {held}.")
-    if not names:
+    held = contents_of(home.database, home.path)
+    yield Finding("store", "ok", f"{home.database.name} holds {held.words}.")
+    if not held.readers:
         remedy = 'Start with `papertide init --about "..."`.'
         yield Finding("store", "note", "There is no reader yet.", remedy)
     if home.path.exists() and (free := shutil.disk_usage(home.path).free) < _LEAST_FREE:

@@ -57,7 +57,7 @@ class Mail(Limited[EmailMessage]):
         mail["Date"] = format_datetime(self.journal.home.now())
         mail["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         mail["Auto-Submitted"] = "auto-generated"
-        mail.set_content(plain(paragraphs(part, inert=False)), cte="quoted-printable")
+        mail.set_content(plain(paragraphs(part, chat=False)), cte="quoted-printable")
         mail.add_alternative(render("mail.html", message=part), "html", cte="quoted-printable")
         return mail
 

@@ -1,11 +1,12 @@
 """A folder of Markdown notes: one for each message, and one for each report."""
 
-import re
 from collections.abc import Iterator
 
 from papertide.delivery.channels.local import Local
 from papertide.delivery.spans import Span, paragraphs
 from papertide.files import write_text
+from papertide.reading.escaping import escaped, linked
+from papertide.reading.notes import save_note
 from papertide.records.message import Message
 from papertide.records.report import Report
 
@@ -21,19 +22,16 @@ class Notes(Local):
     def send(self, message: Message, start: int) -> Iterator[int]:
         path = self.path / f"Papertide {message.key}.md"
         if not path.exists():  # The reader may have written in it.
-            _, *rest = paragraphs(message, inert=False)
+            _, *rest = paragraphs(message, chat=False)
             texts = ("".join(map(_markdown, spans)) for spans in rest)
             write_text(path, "\n\n".join([f"# {message.subject}", *texts]) + "\n")
         yield len(message.blocks)
 
     def keep(self, report: Report) -> None:
-        from papertide.reading.notes import save_note
-
         save_note(report, self.path)
 
 
 def _markdown(span: Span) -> str:
-    text = re.sub(r"([\\`*_\[\]|])", r"\\\1", span.text).replace("&", "&amp;").replace("<", "&lt;")
-    text = f"[{text}]({span.link})" if span.link else text.replace("\n", "  \n")
+    text = linked(escaped(span.text), span.link).replace("\n", "  \n")
     mark = {"bold": "**", "italic": "*", "": ""}[span.style]
     return f"{mark}{text}{mark}"
