@@ -27,14 +27,17 @@ from fastapi.testclient import TestClient
 
 from papertide import Library, Settings
 from papertide.cli.bench.shared import print_table
+from papertide.config import EmbedderSettings
+from papertide.daily.mutes import topics_of
 from papertide.sources.listings import listing_files
 from papertide.web.app import create_app
 
 ABOUT = "large language model agents, and world models for robotics"
 FEW_DAYS = 6
-REPEATS = 40
+REPEATS = 21
 CLIENTS = 20
-OFFLINE = Settings(offline=True)
+OFFLINE = Settings(offline=True, embedder=EmbedderSettings(enabled=False))
+"""Neither request uses the model, so the past days are ranked without it. `daily` has it."""
 
 
 def main(folder: Path) -> None:
@@ -82,7 +85,13 @@ def requests_to(home: Path) -> Iterator[dict[str, Callable[[], httpx2.Response]]
         TestClient(create_app(library), "http://127.0.0.1") as client,
     ):
         papers = cycle(shown(client))
+
+        def first_view() -> httpx2.Response:
+            topics_of.cache_clear()
+            return client.get("/")
+
         yield {
+            "First view of a digest": first_view,
             "Digest page": partial(client.get, "/"),
             "Feedback click": lambda: client.post("/do/select", data={"paper": next(papers)}),
         }

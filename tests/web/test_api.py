@@ -71,7 +71,7 @@ def test_an_earlier_day_can_still_be_answered(store_url, reader, shown, client):
 def test_undo_passes_over_openings(reader, shown, client):
     client.do("select", paper=shown[0])
     client.do("open", paper=shown[1])
-    assert client.do("undo")[0].startswith("Undone: Selected")
+    assert client.do("undo")[0].startswith("Took back: Selected")
     assert picks(reader) == {shown[1]: "opened"}
     assert client.post("/api/undo", json={}).json() == {"error": "There is nothing to undo."}
 
@@ -143,6 +143,16 @@ def test_a_report_and_the_graph_around_it(reader, tides, client):
         export = client.page(f"/report.{form}", paper=tides)
         assert "coastal tides" in export.text
         assert export.headers["content-disposition"].startswith("attachment")
+
+
+def test_a_pdf_is_read(reader, client, make_pdf):
+    lines = [(72, 130 + 12 * n, "We show that the tide rises twice a day.") for n in range(9)]
+    pdf = make_pdf([(72, 72, "Tides of the north", 18), *lines])
+    client.finished(client.post("/api/read", files={"file": ("mine.pdf", pdf)}))
+    [item] = client.read("library")
+    assert client.read("report", paper=item["paper"]["id"])["basis"] == "pdf"
+    refused = client.post("/api/read", files={"file": ("main.tex", b"x")})
+    assert refused.json() == {"error": "Choose a PDF."}
 
 
 def test_search_trend_week_and_status(reader, client):

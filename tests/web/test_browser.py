@@ -54,6 +54,12 @@ def test_first_visit(library, page, monkeypatch):
     monkeypatch.setattr(visit, "PATIENCE", 0)  # So that each step passes the progress page.
     page.goto("/")
     page.get_by_label("In your own words").fill("surface codes")
+    page.get_by_text("More ways to start").click()
+    page.get_by_label("Only these categories").fill("cs.NOPE")
+    button(page, "Continue").click()
+    expect(page.locator(".notice.failure")).to_contain_text("cs.NOPE")
+    expect(page.get_by_label("In your own words")).to_have_value("surface codes")
+    page.get_by_label("Only these categories").clear()
     entry = b"TY  - JOUR\nTI  - Glacier melt and the meltwater in a crevasse\nER  - \n"
     upload = {"name": "mine.ris", "mimeType": "text/plain", "buffer": entry}
     page.get_by_label("Or from your library").set_input_files(upload)
@@ -76,7 +82,7 @@ def test_feedback_by_keyboard_alone(reader, shown, page):
     expect(button(first, "Select")).to_have_attribute("aria-pressed", "true")
     expect(button(second, "Reject")).to_have_attribute("aria-pressed", "true")
     expect(second).to_be_focused()
-    for key, words in (("u", "Undone: Rejected"), ("m", "Muted"), ("f", "Always showing")):
+    for key, words in (("u", "Took back: Rejected"), ("m", "Muted"), ("f", "Always showing")):
         page.keyboard.press(key)
         expect(notice).to_contain_text(words)
     page.keyboard.press("e")

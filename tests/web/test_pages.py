@@ -2,6 +2,7 @@ from threading import Event
 
 import pytest
 from bs4 import BeautifulSoup
+from graph.samples import forum, save_forums
 from world import date
 
 from papertide import PapertideError, Reader
@@ -93,6 +94,31 @@ def test_slow_work_shows_its_progress_and_then_its_result(reader, client, monkey
     go_on.set()
     assert (waiting.status_code, state["step"], state["total"]) == (202, "Weighing", 2)
     assert "You may have missed" in client.page("/week").text
+
+
+def test_slow_work_that_fails_leads_back_to_its_form(reader, client, monkeypatch):
+    monkeypatch.setattr(visit, "PATIENCE", 0)
+    headers = {"referer": "http://127.0.0.1/library"}
+    page = client.post("/do/report", data={"paper": "2001.99999"}, headers=headers)
+    while parsed(page).select("[data-job]"):
+        page = client.get(page.url)
+    assert page.url.path == "/library"
+    assert "offline" in parsed(page).select_one(".notice.failure").text
+
+
+def test_a_forum_without_a_paper_shows_its_thread(library, reader, client, tmp_path):
+    library.graph.import_files(save_forums(tmp_path / "forums.jsonl", forum()))
+    client.do("report", paper="https://openreview.net/forum?id=F1")
+    page = parsed(client.page(f"/paper/{reader.reading_list()[0].id}"))
+    assert "Too few ports" in page.select_one(".thread").text
+    assert page.find("a", string="List related papers")["href"].startswith("/graph/")
+
+
+def test_numbers_in_the_terminal_follow_the_front_page(reader, client):
+    newest = reader.digest(date(2))
+    reader.digest(date(1))
+    client.page("/")
+    assert reader.feedback("1").selected == (newest.entries[0].paper,)
 
 
 def test_jobs_are_limited_shared_and_survive_a_fault():

@@ -57,6 +57,15 @@ class Desk:
         digest = self.digest(date)
         return sheets.sheet(self._journal, digest) if digest else None
 
+    def count_as_shown(self, date: dt.date) -> None:
+        """From now on, the numbers in `papertide feedback` are those of that day's digest."""
+        reader, database = self._journal.reader, self._home.database
+        with database.reading() as connection:
+            if readers.day_shown_last(connection, reader) == date:
+                return
+        with database.writing() as connection:
+            readers.set_day_shown_last(connection, reader, date)
+
     def history(self) -> list[Standing]:
         """The weights at each of the last digests, and now. This learns from all feedback first."""
         return sheets.history(self._journal, HISTORY)

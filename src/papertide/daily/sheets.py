@@ -11,6 +11,9 @@ from papertide.records.profile import Profile
 from papertide.records.sheet import Sheet, Standing
 from papertide.store import digests, listings
 
+_OWN_PHRASES = 3
+"""Of each direction, so many are never offered for muting."""
+
 
 def sheet(journal: Journal, digest: Digest) -> Sheet:
     day, profile = digest.date, journal.edited_profile()
@@ -22,10 +25,13 @@ def sheet(journal: Journal, digest: Digest) -> Sheet:
     papers = tuple(entry.paper for entry in digest.entries)
     verdicts = journal.verdicts(since=day)
     names = [rule.value for rule in profile.must_read if rule.kind == "author"]
+    interests = tuple(
+        words for each in profile.directions for words in (each.name, *each.phrases[:_OWN_PHRASES])
+    )
     return Sheet(
         digest,
         {id: verdicts[id] for id in digest.ids() if id in verdicts},
-        topics_of(journal.home, day, papers, tuple(each.name for each in profile.directions)),
+        topics_of(journal.home, day, papers, interests),
         frozenset(filter(None, (author_named(paper, name) for paper in papers for name in names))),
         profile,
         tuple(days),

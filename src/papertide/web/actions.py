@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from papertide.errors import NotFoundError
-from papertide.reader import Reply
+from papertide.graph.forums import forum_id
+from papertide.reader import Reader, Reply
 from papertide.records.events import Part
 from papertide.records.ids import arxiv_id, doi
 from papertide.records.shelf import ReadState
@@ -103,7 +105,7 @@ class Undo(Action):
     """Take back the last feedback, reading or edit. Openings are passed over."""
 
     def run(self, visit: Visit) -> Result:
-        return [f"Undone: {visit.desk.undo()}"]
+        return [f"Took back: {visit.desk.undo()}"]
 
 
 class Feedback(Action):
@@ -154,15 +156,10 @@ class Report(_OnPaper):
             id = reader.desk.paper(self.paper).id
         except NotFoundError:
             # Only these, since a report on any other address would download it.
-            if not (id := arxiv_id(self.paper) or doi(self.paper) or ""):
+            forum = self.paper if forum_id(self.paper) else ""
+            if not (id := forum or arxiv_id(self.paper) or doi(self.paper) or ""):
                 raise
-
-        def write() -> list[str]:
-            reader.report(id, refresh=self.refresh)
-            return []
-
-        then = path_to("paper", id)
-        return Job("Reading the paper", write, key=f"report {id}", then=then, fetches=True)
+        return reading(reader, id, refresh=self.refresh)
 
 
 class Mark(_OnPaper):
@@ -249,6 +246,15 @@ ACTIONS: tuple[type[Action], ...] = (
     *(Digest, Select, Reject, Clear, Open, Mute, Unmute, Follow, Unfollow, Feedback, Undo),
     *(Report, Mark, Note, Add, Remove, Rename, Confirm, Dismiss),
 )
+
+
+def reading(reader: Reader, paper: str | Path, *, refresh: bool = False) -> Job:
+    def write() -> list[str]:
+        job.then = path_to("paper", reader.report(paper, refresh=refresh).paper.id)
+        return []
+
+    job = Job("Reading the paper", write, key=f"report {paper}", then="/library", fetches=True)
+    return job
 
 
 def _in_words(reply: Reply) -> list[str]:

@@ -1,5 +1,6 @@
 """The application: its routes, its limits, and what becomes of errors."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -15,10 +16,10 @@ from starlette.exceptions import HTTPException
 from papertide.errors import InputError, NotFoundError, PapertideError, ServiceError
 from papertide.files import MEGABYTE
 from papertide.library import Library
-from papertide.web import api, doing
+from papertide.web import api, doing, uploads
 from papertide.web.guard import HEADERS, Guard, Site
 from papertide.web.jobs import UNEXPECTED, BusyError, Jobs
-from papertide.web.pages import entry, graph, paper, profile, shelf, status, today, welcome
+from papertide.web.pages import entry, graph, paper, pdfs, profile, shelf, status, today, welcome
 from papertide.web.visit import NoReaderError, Pending, Visit
 
 LARGEST_BODY = MEGABYTE
@@ -26,6 +27,7 @@ _THREADS = 8
 """With the jobs' workers, fewer than the store has connections: requests queue here, not there."""
 _STATUSES = {InputError: 400, NotFoundError: 404, BusyError: 429, ServiceError: 502}
 _NO_PAGE = "There is no such page."
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = None) -> FastAPI:
@@ -45,8 +47,10 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
     app.add_middleware(Guard, library=library, site=app.state.site)
     for pages in (today, paper, shelf, profile, graph, status, entry):
         app.include_router(pages.router, include_in_schema=False)
-    for routes in (api, welcome, doing):
+    for routes in (api, welcome, pdfs, doing):
         app.include_router(routes.router)
+    for suffix, media_type in _STATIC_TYPES.items():  # Windows' registry may name others.
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (PapertideError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
@@ -86,7 +90,7 @@ def _explained(error: Exception) -> tuple[int, str]:
         problem = error.errors()[0]
         return 400, f"{problem['loc'][-1]}: {problem['msg']}."
     if isinstance(error, HTTPException):
-        limits = f"{welcome.LARGEST_UPLOAD // MEGABYTE} MB of files"
+        limits = f"{uploads.LARGEST_UPLOAD // MEGABYTE} MB of files"
         known = {404: _NO_PAGE, 413: f"That is too large. The limit is {limits}, or else 1 MB."}
         return error.status_code, known.get(error.status_code, error.detail)
     return next((n for kind, n in _STATUSES.items() if isinstance(error, kind)), 500), str(error)

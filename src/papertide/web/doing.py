@@ -33,6 +33,7 @@ def onward(visit: Visit, result: Result) -> Response:
     """Where a browser goes after a form: back to its page, or to the progress of the work."""
     if not isinstance(result, Job):
         return visit.redirect(visit.back, result)
+    result.back = visit.back if "referer" in visit.request.headers else ""
     job = visit.start(result)
     if not job.finished.is_set():
         return visit.redirect(f"/work/{job.id}")
@@ -49,9 +50,11 @@ def _done(visit: Visit, job: Job) -> Response:
 def work(id: str, visit: Visiting) -> Response:
     job = visit.job(id)
     state = job.state()
-    return (
-        _done(visit, job) if job.then and state.state == "done" else visit.page("work", job=state)
-    )
+    if state.state == "failed" and job.back:
+        return visit.redirect(job.back, [state.error, *job.notices], is_error=True)
+    if state.state == "done" and job.then:
+        return _done(visit, job)
+    return visit.page("work", job=state)
 
 
 @router.get("/api/jobs/{id}")

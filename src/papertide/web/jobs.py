@@ -53,6 +53,8 @@ class Job:
     """Asking again for the same key finds this job."""
     then: str = ""
     """For an action, the page to go on to."""
+    back: str = ""
+    """For a form, its page, which tells of a failure."""
     fetches: bool = False
     """Such jobs take turns, so that they keep to the pauses that services ask for."""
     uploads: TemporaryDirectory[str] | None = None

@@ -55,6 +55,7 @@ TEMPLATES.filters |= {
     "with_quotes": text.with_quotes,
     "snippet": text.snippet,
     "message": text.message,
+    "step": text.step,
     "counted": counted,
     "day": _day,
     "moment": _moment,
@@ -68,6 +69,7 @@ TEMPLATES.globals |= {
     "changed": text.changed,
     "state_in_words": state_in_words,
     "wording": wording,
+    "days": dt.timedelta,
     "weeks_of": calendar.Calendar().monthdatescalendar,
     "version": version("papertide"),
 }

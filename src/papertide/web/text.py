@@ -1,25 +1,20 @@
-"""Text from papers, as HTML: escaped, with its mathematics set and its telling parts marked."""
+"""The filters that set text in a page: matches, evidence, changes and our own messages."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
 from papertide.features.phrases import plain
 from papertide.graph.alignment import word_changes
+from papertide.reading.marking import Span, marked, span_of
 from papertide.reading.mathml import FORMULA, with_math
 from papertide.records.search import Snippet
 
 _WORD = re.compile(r"[^\W_]+")
+_STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")
 _CODE = re.compile(r"`([^`]+)`")
 _WORDS_OF_CONTEXT = 12
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    anchors: tuple[str, ...] = ()
 
 
 def with_phrases(text: str, phrases: Iterable[str]) -> Markup:
@@ -36,28 +31,12 @@ def with_phrases(text: str, phrases: Iterable[str]) -> Markup:
 
 
 def with_quotes(text: str, quotes: Mapping[str, str]) -> Markup:
-    """Each quote under its anchor. One that is not found word for word marks the whole text."""
-    spans = [
-        Span(at, at + len(quote), (anchor,))
-        if (at := text.find(quote)) >= 0
-        else Span(0, len(text), (anchor,))
-        for anchor, quote in quotes.items()
-    ]
-    return marked(text, spans)
+    """Each quote under its anchor."""
+    return marked(text, [span_of(text, quote, anchor) for anchor, quote in quotes.items()])
 
 
 def snippet(found: Snippet) -> Markup:
     return marked(found.text, [Span(*each) for each in found.marks])
-
-
-def marked(text: str, spans: Iterable[Span]) -> Markup:
-    pieces, reached = [], 0
-    for start, end, anchors in _joined(text, spans):
-        targets = Markup().join(Markup('<span id="{}"></span>').format(each) for each in anchors)
-        pieces += [with_math(text[reached:start])]
-        pieces += [Markup("<mark>{}{}</mark>").format(targets, with_math(text[start:end]))]
-        reached = end
-    return Markup().join([*pieces, with_math(text[reached:])])
 
 
 def changed(before: str, after: str) -> Markup:
@@ -84,28 +63,13 @@ def message(text: str) -> Markup:
     )
 
 
+def step(advice: str) -> tuple[str, str, str]:
+    """The words of a next action, the command or "link" that ends it, and its target."""
+    if found := _STEP.fullmatch(advice):
+        return found[1], found[2] or "link", found[3] or found[4]
+    return advice, "", ""
+
+
 def _with_whole_formulas(text: str) -> str:
     """A formula counts as one word."""
     return FORMULA.sub(lambda formula: formula[0].replace(" ", "\0"), text)
-
-
-def _joined(text: str, spans: Iterable[Span]) -> Iterator[Span]:
-    """In order, widened so that they cut no formula, and merged where they overlap."""
-    formulas = [each.span() for each in FORMULA.finditer(text)]
-
-    def widened(span: Span) -> Span:
-        start = next((a for a, b in formulas if a < span.start < b), span.start)
-        return Span(
-            start, next((b for a, b in formulas if a < span.end < b), span.end), span.anchors
-        )
-
-    last = None
-    for span in sorted(map(widened, spans)):
-        if last and span.start < last.end:
-            last = Span(last.start, max(last.end, span.end), last.anchors + span.anchors)
-            continue
-        if last:
-            yield last
-        last = span
-    if last:
-        yield last

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from papertide.daily.texts import names_of
 from papertide.errors import NotFoundError
 from papertide.features.phrases import plain
 from papertide.graph.overview import Post
@@ -18,6 +19,7 @@ from papertide.records.search import Related
 from papertide.records.usage import Usage
 
 USAGE_DAYS = 30
+_DELIVERIES = 12
 _RELATED = 8
 
 
@@ -70,7 +72,7 @@ def around(library: Library, id: str) -> Around:
     shown = {each.id for each in (*found.cites, *found.cited_by, *found.submissions)}
     similar = library.similar(node.id, limit=min(_RELATED + len(shown), 200))
     related = [each for each in similar if each.paper.id not in shown][:_RELATED]
-    outside, its_forums = _references(library, node, found.cites), forums(library, node.id)
+    outside, its_forums = _references(library, node, found.cites), forums(library, node)
     return Around(node, found.cites, outside, found.cited_by, tuple(related), its_forums)
 
 
@@ -87,8 +89,10 @@ def _references(library: Library, paper: Paper, stored: tuple[Paper, ...]) -> tu
     return tuple(sorted(others, key=lambda each: -mentions[each.key])[:_RELATED])
 
 
-def forums(library: Library, id: str) -> tuple[Forum, ...]:
-    submissions = list(library.graph.find(Submission, paper_id=id))
+def forums(library: Library, paper: Paper) -> tuple[Forum, ...]:
+    find = library.graph.find
+    found = [*find(Submission, paper_id=paper.id), *find(Submission, id=names_of(paper))]
+    submissions = {each.id: each for each in found}.values()
     return tuple(Forum(each, library.graph.overview(each).thread) for each in submissions)
 
 
@@ -103,7 +107,7 @@ def status(library: Library, reader: str) -> Status:
         delivery.sources(reader),
         delivery.runs(reader),
         delivery.channels(reader),
-        delivery.deliveries(reader),
+        delivery.deliveries(reader, _DELIVERIES),
         library.usage(USAGE_DAYS),
         library.upkeep.disk(),
         library.upkeep.free(),

@@ -58,7 +58,7 @@ def _gathered(visit: Visit, paper: Paper) -> dict[str, Any]:
     quotes: dict[int | None, dict[str, str]] = defaultdict(dict)
     for each, anchor in anchors.items():
         quotes[each.paragraph][anchor] = each.quote
-    forums = views.forums(visit.library, paper.id)
+    forums = views.forums(visit.library, paper)
     return {
         "report": report,
         "document": document,

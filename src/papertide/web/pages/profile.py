@@ -47,4 +47,5 @@ def export(visit: Visiting) -> Response:
 @router.get("/week")
 def week(visit: Visiting, date: Day | None = None) -> Response:
     reader = visit.reader
-    return visit.page("week", week=visit.patiently("Ranking the week", lambda: reader.week(date)))
+    found = visit.patiently("Ranking the week", lambda: reader.week(date))
+    return visit.page("week", week=found, newest=reader.desk.newest_day() or found.date)

@@ -23,7 +23,9 @@ _GROUPS = {
 @router.get("/")
 def latest(visit: Visiting, direction: str = "") -> Response:
     reader = visit.reader
-    if reader.desk.newest_day() is None:
+    if newest := reader.desk.newest_day():
+        reader.desk.count_as_shown(newest)
+    else:
         visit.patiently("Making your first digest", reader.digest, fetches=True)
     return _page(visit, reader.desk.sheet(), None, direction)
 

@@ -1,13 +1,8 @@
 """The first visit: what the reader brings, and papers to pick from."""
 
-import re
-import shutil
-from itertools import count
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import Form, Response, UploadFile
 from pydantic import BaseModel, ConfigDict
 
 from papertide.errors import InputError
@@ -15,13 +10,12 @@ from papertide.files import MEGABYTE
 from papertide.sources.public import public_only
 from papertide.web.doing import Outcome, onward, outcome
 from papertide.web.jobs import Job
+from papertide.web.uploads import LARGEST_UPLOAD, MOST_FILES, router_for_uploads, saved, sent
 from papertide.web.visit import READER_COOKIE, Visit, Visiting
 
-LARGEST_UPLOAD = 100 * MEGABYTE
-MOST_FILES = 50
 _SUGGESTIONS = 12
 
-router = APIRouter(max_body_size=LARGEST_UPLOAD, form_limits={"max_files": MOST_FILES})
+router = router_for_uploads()
 
 
 class Start(BaseModel):
@@ -53,7 +47,7 @@ def welcome(visit: Visiting, new: bool = False) -> Response:
 
 @router.post("/do/start", include_in_schema=False)
 def by_form(start: Starting, visit: Visiting) -> Response:
-    only_picks = not (start.about or start.page or _sent(start.files))
+    only_picks = not (start.about or start.page or sent(start.files))
     then = "/" if only_picks and visit.name and not start.name else "/welcome/papers"
     if only_picks and not any(start.papers) and visit.back == "/welcome/papers":
         return visit.redirect("/")
@@ -83,14 +77,13 @@ def suggestions(visit: Visiting) -> Response:
 def _job(start: Start, visit: Visit, then: str) -> Job:
     if visit.site.needs_secret and start.name not in ("", visit.name):
         raise InputError("Your secret opens only your own profile.")
-    if not (start.about or start.page or any(start.papers) or _sent(start.files)):
+    if not (start.about or start.page or any(start.papers) or sent(start.files)):
         raise InputError("Say what you work on, or add a library or a few papers.")
     name = start.name or visit.name or visit.default_name
     # Anything but an address would be taken for a file of the server's.
     pages = [public_only(start.page)] if start.page else []
-    folder = TemporaryDirectory(prefix="papertide-upload-")
-    saved = [_saved(each, Path(folder.name)) for each in _sent(start.files)]
-    pdfs = [path for path in saved if path.suffix.lower() == ".pdf"]
+    folder, paths = saved(start.files)
+    pdfs = [path for path in paths if path.suffix.lower() == ".pdf"]
 
     def work() -> list[str]:
         visit.library.start(
@@ -98,24 +91,10 @@ def _job(start: Start, visit: Visit, then: str) -> Job:
             name=name,
             categories=[start.categories] * bool(start.categories),
             papers=start.papers,
-            libraries=[path for path in saved if path not in pdfs],
+            libraries=[path for path in paths if path not in pdfs],
             pdfs=pdfs,
             pages=pages,
         )
         return []
 
     return Job("Making your profile", work, then=then, uploads=folder)
-
-
-def _sent(files: list[UploadFile]) -> list[UploadFile]:
-    """A browser sends a nameless file if none was chosen."""
-    return [each for each in files if each.filename]
-
-
-def _saved(upload: UploadFile, folder: Path) -> Path:
-    name = re.sub(r"[^\w .-]+", "-", upload.filename or "")[-60:].strip(" .") or "upload"
-    paths = (folder / (f"{n}-{name}" if n else name) for n in count())
-    path = next(each for each in paths if not each.exists())
-    with path.open("wb") as file:
-        shutil.copyfileobj(upload.file, file)
-    return path

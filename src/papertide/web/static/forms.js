@@ -74,6 +74,13 @@ document.addEventListener("submit", (event) => {
   inTurn(() => send(action, body, form));
 });
 
+// A form that is refused comes back as a new page, which must not cost the reader their words.
+for (const field of document.querySelectorAll("[data-keeps] :is(textarea, input:not([type=file]))")) {
+  if (document.querySelector(".notice.failure")) field.value = sessionStorage.getItem(field.id) ?? "";
+  if (field.value) field.closest("details")?.setAttribute("open", "");
+  field.form.addEventListener("submit", () => sessionStorage.setItem(field.id, field.value));
+}
+
 // Opening a paper, with either button, is a weak reading signal.
 const opened = new Set();
 for (const type of ["click", "auxclick"]) {
