@@ -70,6 +70,7 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
     elif is_on_arxiv:
         name = f"{paper.id}v{number}" if number else paper.id
         cause = _cause(Graph(home).ingest(name, workers=1, skip_scholar=True))
+        paper = home.papers([paper.id]).get(paper.id, paper)
     elif paper.pdf_url:
         # A feed's word for where a PDF is must not lead into the reader's own network.
         is_trusted = paper.source in ("biorxiv", "medrxiv")
