@@ -31,12 +31,14 @@ _WORDING = {
     r"|\b(?:consists?|composed) of\b|\bcomprises\b|\bbased on\b"
     r"|^(?:in order )?to \w+ [^,]{3,80}, we\b"
     r"|\brel(?:y|ies) on\b|\bby (?:means of|\w{2,}ing)\b|\b(?:was|were|is|are) (?:\w+ly )?"
-    r"(?:performed|carried out|measured|computed|calculated|trained|obtained|grown|used to)\b",
+    r"(?:performed|carried out|measured|computed|calculated|trained|obtained|grown|used to"
+    r"|conducted)\b",
     "ours": _OURS,
     "finds": rf"{_WE}(?:find|found|show|shown|showed|observe|demonstrate|obtain|conclude|prove"
     r"|confirm|detect|achieve|discover|predict|reveal)e?d?\b|\b(?:results?|experiments?|simulations?|analysis"
     r"|findings|measurements?|calculations?|data) (?:\w+ ){0,3}?(?:show|indicate|suggest|reveal"
-    r"|demonstrate|confirm|impl[yi])|\bit (?:is|was) (?:found|shown)\b|\bturns out\b",
+    r"|demonstrate|confirm|impl[yi])|\bit (?:is|was) (?:found|shown)\b|\bturns out\b"
+    r"|^this (?:shows|implies|proves|suggests)\b",
     "compares": r"\b(?:outperform|surpass|(?<!to )achiev|(?<!to )improve[sd]? "
     r"|improvements? (?:of|on|over)|reduce[sd] |compared (?:to|with)"
     r"|speed-?up|faster|(?:higher|lower|better|larger|smaller) than|agree(?:s|ment) with"
@@ -69,11 +71,13 @@ _WORDING = {
     r"|methods?|approaches|studies|implementations|solutions|techniques)\b"
     r"|\bthe authors\b|\bthey (?:show|propos|found|find|use)"
     r"|\bet al\b|\b(?:is due to|(?:was|were) (?:\w+ly )?\w+ (?:by|in)) (?:\[|(?-i:[A-Z][a-z]))",
-    "displays": r"\b(?:shown|displayed|plotted|listed|presented|given) (?:in|on) (?:the \w+ panel "
+    "displays": r"^in (?:fig(?:ure)?|table)\.? ?\d+,? we\b|^to begin\b"
+    r"|\b(?:shown|displayed|plotted|listed|presented|given) (?:in|on) (?:the \w+ panel "
     r"of )?(?:fig|tab)|\bwe (?:display|plot|list)\b",
     "we": r"\b(?:we|our)\b",
     "acts": rf"{_WE}(?!know|are|have|can|need|live|see|still|do|call|mean)\w",
-    "plans": r"\bfuture\b|\bwe (?:plan|hope|intend|expect|believe)\b|\bwould be interesting\b",
+    "plans": r"\b(?:future|forthcoming)\b|\bwe (?:plan|hope|intend|expect|believe)\b"
+    r"|\bwould be interesting\b",
     "signposts": r"\b(?:organi[sz]ed|structured|arranged|summari[sz]ed) as follows\b|\bas follows\b"
     r"|\b(?:this|next|previous|following|last) (?:(?:sub)?section|introduction)\b"
     r"|\bthe following\b|\bbelow\b"

@@ -19,7 +19,15 @@ _TURNING = {
     "abstract": {"here", "offers", "studies", "acts"},
     "introduction": {"here", "offers", "studies"},
 }
-_TO_OUTCOME = {"finds": 2.5, "compares": 1, "quantity": 0.5, "uses": -1, "how": -1, "offers": -1}
+_TO_OUTCOME = {
+    "finds": 2.5,
+    "compares": 1,
+    "quantity": 0.5,
+    "uses": -1,
+    "how": -1,
+    "offers": -1,
+    "studies": -1,
+}
 
 Found = Iterator[tuple[int, str]]
 
