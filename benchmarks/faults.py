@@ -1,6 +1,6 @@
 """What is left after a kill, a full disk, a cut download or a damaged cache.
 
-    python benchmarks/faults.py [--seed 0] [--kills 100] [--only kills]
+    python benchmarks/faults.py [--seed 0] [--kills 100] [--only kills] [--store sqlite]
 
 It runs the trials of tests/mishaps, which the tests sample, at many seeded points. PostgreSQL is
 included if PAPERTIDE_TEST_POSTGRES_URL is set, as by `source .ci/postgres`.
@@ -88,9 +88,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--only", action="append", help="a row of the table; may be repeated")
+    parser.add_argument("--store", choices=KINDS)
     options = parser.parse_args()
     rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for kind in KINDS:
+    for kind in [options.store] if options.store else KINDS:
         with tempfile.TemporaryDirectory() as folder, Stage(Path(folder), kind) as stage:
             for group, each in groups(stage, random.Random(options.seed), options.kills).items():
                 for name, trial in each if group in (options.only or [group]) else ():

@@ -47,3 +47,8 @@ def test_a_download_that_lost_its_end_is_not_kept(sqlite):
 
 def test_first_runs_at_once_migrate_once(sqlite):
     trials.migrate_at_once(sqlite, 3)
+
+
+def test_a_damaged_model_file_is_downloaded_again(sqlite, model):
+    ended = trials.damage_model(sqlite, trials.MODEL_FILES[1], trials.cut_short, random.Random(0))
+    assert "again" in ended.err

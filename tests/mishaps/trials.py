@@ -125,10 +125,11 @@ def damage_model(stage, name, damage, chance):
     with stage.home() as home:
         hub = {"HF_HUB_CACHE": str(home.path / "hub"), "HF_ENDPOINT": stage.server.url}
         home = replace(home, services=home.services | hub | {"PAPERTIDE_EMBEDDER_URL": ""})
-        home.run("feedback", "more on tides")
+        first = home.run("search", "tides")
+        assert "words alone" not in first.err, first.err
         [path] = home.path.glob(f"hub/*/snapshots/*/{name}")
         path.write_bytes(damage(files[name], chance))
-        ended = home.run("feedback", "more on storm surges")
+        ended = home.run("search", "storm surges")
         assert "words alone" not in ended.err, ended.err
         assert path.read_bytes() == files[name], "the damaged file is still in use"
     return ended
