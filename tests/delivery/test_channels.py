@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 import re
+import socket
 import ssl
 import subprocess
 from contextlib import closing
@@ -190,6 +191,15 @@ def test_mail_is_encrypted_and_the_certificate_checked(send, tmp_path, monkeypat
 )
 def test_formulas_are_spelled_out_or_left_alone(typed, shown):
     assert message(1, typed).blocks[1].text == f"Title {shown or typed}"
+
+
+def test_a_silent_mail_server_is_called_slow(journal):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1]
+        carrier = carrier_for(f"mailto://ada@example.org:{port}?smtp=127.0.0.1", journal)
+        carrier.timeout = 0.05
+        with pytest.raises(ServiceError, match="did not answer in time"):
+            list(carrier.send(message(), 0))
 
 
 def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):

@@ -26,11 +26,11 @@ class _Once(TerminalProgress):
     """Readers who follow the same source meet the same problems."""
 
     def __init__(self) -> None:
-        self._said: set[str] = set()
+        self.said: set[str] = set()
 
     def notice(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
+        if message not in self.said:
+            self.said.add(message)
             super().notice(message)
 
 
@@ -61,8 +61,9 @@ def daily(
     ) as library:
         runs = library.delivery.daily(library.reader(name).name if name else None, at=time)
         unserved = [run.reader for run in runs if not library.delivery.channels(run.reader)]
-    for problem in (problem for run in runs for problem in run.problems):
-        progress.notice(problem)
+    for run in runs:
+        for problem in (each for each in run.problems if each not in progress.said):
+            warn(f"{run.reader}: {problem}" if len(runs) > 1 else problem)
     if as_json:
         show_json(list(map(asdict, runs)))
     for run in () if as_json else runs:

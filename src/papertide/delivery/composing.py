@@ -42,11 +42,12 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
 def of_week(week: Week) -> Message:
     lead = f"{counted(week.digests, 'digest')}, {week.answered} answered."
     blocks = [Block(text=f"{lead} You picked {counted(len(week.read), 'paper')}.")]
-    blocks += map(_paper, week.read[:_MOST_PICKS])
     blocks.append(Block(kind="heading", text=f"Your directions ({week.state})"))
     blocks += (Block(text=_cut(_move(move), _LONGEST_TEXT)) for move in week.moves)
     if week.missed:
         blocks += [Block(kind="heading", text="You may have missed"), *map(_entry, week.missed)]
+    if week.read:
+        blocks += [Block(kind="heading", text="You picked"), *map(_paper, week.read[:_MOST_PICKS])]
     subject = f"Your week to {_day(week.date)}"
     return Message(kind="week", date=week.date, subject=subject, blocks=tuple(blocks))
 

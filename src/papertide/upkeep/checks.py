@@ -1,6 +1,7 @@
 """The doctor's checks of what a home relies on: models, sources, channels and the schedule."""
 
 import datetime as dt
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from uuid import uuid4
@@ -87,12 +88,14 @@ def sources(home: Home) -> Iterator[Finding]:
 
 
 def channels(home: Home) -> Iterator[Finding]:
-    for name, journal in journals(home).items():
+    everyone = journals(home)
+    for name, journal in everyone.items():
+        option = f" --reader {shlex.quote(name)}" * (len(everyone) > 1)
         with home.database.reading() as connection:
             found = saved_channels.of(connection, journal.reader)
             attempts = outbox.attempts(connection, journal.reader, _LATEST_DELIVERIES)
         if not found:
-            remedy = "Add one with `papertide deliver add`."
+            remedy = f"Add one with `papertide deliver add{option}`."
             yield Finding("channels", "note", f"{name} has no channel.", remedy)
         for saved in found:
             channel = saved.channel
@@ -103,7 +106,8 @@ def channels(home: Home) -> Iterator[Finding]:
                 carrier_for(saved.address, journal)
             except PapertideError as error:
                 problem = str(error)
-            yield _channel(f"{name}'s {channel.name}", channel.name, problem, is_tried=bool(last))
+            subject, naming = f"{name}'s {channel.name}", channel.name + option
+            yield _channel(subject, naming, problem, is_tried=bool(last))
             if home.settings.offline and not is_local(channel.kind):
                 text = f"Offline, so nothing is sent to {channel.name}."
                 yield Finding("channels", "note", text, "Unset `offline` and PAPERTIDE_OFFLINE.")
@@ -143,12 +147,12 @@ def daily_runs(home: Home) -> Iterator[Finding]:
                 yield Finding("schedule", "note", f"{said} {end}", remedy)
 
 
-def _channel(subject: str, name: str, problem: str, *, is_tried: bool) -> Finding:
-    test = f"`papertide deliver --test --channel {name}`"
+def _channel(subject: str, naming: str, problem: str, *, is_tried: bool) -> Finding:
+    test = f"`papertide deliver --test --channel {naming}`"
     if problem:
         remedy = (
-            f"Try it with {test}. `papertide deliver add --name {name}` changes its address, and "
-            "`papertide daily` then sends what is waiting."
+            f"Try it with {test}. `papertide deliver add --name {naming}` changes its address, "
+            "and `papertide daily` then sends what is waiting."
         )
         return Finding("channels", "fault", f"{subject}: {problem}", remedy)
     if is_tried:

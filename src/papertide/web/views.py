@@ -68,7 +68,7 @@ def around(library: Library, id: str) -> Around:
         paper = Paper(node.id, node.title, node.abstract, source="openreview", venue=node.venue)
         return Around(paper, found.cites, (), (), (), (Forum(node, found.thread),))
     if not isinstance(node, Paper):
-        raise NotFoundError(f"{node.id} is neither a paper nor a submission.")
+        raise NotFoundError(f"{id} is neither a paper nor a submission.")
     shown = {each.id for each in (*found.cites, *found.cited_by, *found.submissions)}
     similar = library.similar(node.id, limit=min(_RELATED + len(shown), 200))
     related = [each for each in similar if each.paper.id not in shown][:_RELATED]

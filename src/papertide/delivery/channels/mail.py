@@ -106,4 +106,6 @@ class Mail(Limited[EmailMessage]):
                 return "does not offer this encryption or login; check the port and mode="
             case UnicodeError():
                 return "cannot be given a name or a password with letters beyond ASCII"
+        if isinstance(error.__context__ or error, TimeoutError):
+            return f"did not answer in time on port {self._account.port}"
         return f"cannot be reached on port {self._account.port}, or broke off"
