@@ -68,7 +68,7 @@ def export(home: Path, task: str) -> tuple[int, float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--papers", type=int, default=40)
+    parser.add_argument("--papers", type=int, default=20)
     given = parser.parse_args()
     homes = {size: given.folder / str(size) for size in (given.papers, 10 * given.papers)}
     # A fresh process for each job, so that each has its own peak.

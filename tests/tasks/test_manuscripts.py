@@ -117,6 +117,12 @@ def test_an_array_as_windows_saves_it(graph, tmp_path, encoding):
     assert (stored.title, stored.outcome) == ("Marées", "accepted")
 
 
+def test_numbers_as_a_data_frame_writes_them(graph, load):
+    load({"id": 7.0, "title": "T", "abstract": float("nan"), "reviews": [{"rating": 6.0}]})
+    assert graph.get(Submission, "7").abstract == ""
+    assert [review.score for review in graph.find(Review)] == [6]
+
+
 def test_real_revisions_have_the_counts_that_their_source_gives(graph, real_data, examples):
     tally = graph.import_files(real_data / "reviews/revisions/pararev-labelled.jsonl.gz")
     assert (tally.added, tally.failed, graph.stats()["changes"]) == (43, 0, 43)

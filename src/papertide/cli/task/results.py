@@ -78,7 +78,8 @@ def _show(table: "Comparison", against: str, with_ids: bool) -> None:
     rows = []
     for line in table.lines:
         values = {name: score.value for name, score in line.metrics.items()}
-        cells = {"Model": line.name, "Runs": " ".join(line.runs) if with_ids else len(line.runs)}
+        runs = " ".join(line.runs) if with_ids else len(line.runs)
+        cells: dict[str, object] = {"Model": line.name, "Runs": runs}
         cells[f"{first} (95% interval)"] = line.metrics.get(first, "")
         if against:
             cells[f"Gain over {against}"] = line.gain or ""

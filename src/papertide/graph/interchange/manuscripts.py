@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
@@ -86,8 +87,17 @@ def _checked(row: Row) -> Manuscript:
     if isinstance(row, str):
         raise InputError(row)
     # The reader keeps numbers as decimals, which a note's content could not be stored with.
-    plain: Mapping[str, Any] = json.loads(json.dumps(row, default=float))
+    # Data frames write NaN for what is absent.
+    plain: Mapping[str, Any] = json.loads(
+        json.dumps(row, default=_number), parse_constant=lambda _: None
+    )
     return Manuscript.of({name: value for name, value in plain.items() if value != ""})
+
+
+def _number(given: Decimal) -> float:
+    """An id or a rating of 7.0 is 7."""
+    number = float(given)
+    return int(number) if number.is_integer() else number
 
 
 def _keep(connection: Connection, given: Manuscript, path: Path) -> bool:
