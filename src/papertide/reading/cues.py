@@ -34,7 +34,8 @@ _WORDING = {
     r"(?:performed|carried out|measured|computed|calculated|trained|obtained|grown|used to"
     r"|conducted)\b",
     "ours": _OURS,
-    "finds": rf"{_WE}(?:find|found|show|shown|showed|observe|demonstrate|obtain|conclude|prove"
+    "finds": rf"{_WE}(?<!can )(?:find|found|show|shown|showed|observe|demonstrate|obtain"
+    r"|conclude|prove"
     r"|confirm|detect|achieve|discover|predict|reveal)e?d?\b|\b(?:results?|experiments?|simulations?|analysis"
     r"|findings|measurements?|calculations?|data) (?:\w+ ){0,3}?(?:show|indicate|suggest|reveal"
     r"|demonstrate|confirm|impl[yi])|\bit (?:is|was) (?:found|shown)\b|\bturns out\b"
@@ -78,7 +79,9 @@ _WORDING = {
     "acts": rf"{_WE}(?!know|are|have|can|need|live|see|still|do|call|mean)\w",
     "plans": r"\b(?:future|forthcoming)\b|\bwe (?:plan|hope|intend|expect|believe)\b"
     r"|\bwould be interesting\b",
-    "signposts": r"\b(?:organi[sz]ed|structured|arranged|summari[sz]ed) as follows\b|\bas follows\b"
+    "roadmap": r"\b(?:organi[sz]ed|structured|arranged) as follows\b"
+    r"|^(?:\w+,? )?in (?:sections?|secs?\.|sect\.|§) ?\w+,? we\b",
+    "signposts": r"\bas follows\b"
     r"|\b(?:this|next|previous|following|last) (?:(?:sub)?section|introduction)\b"
     r"|\bthe following\b|\bbelow\b"
     r"|\babove\b|\b(?:rest|remainder|outline|structure|plan) of (?:the|this) (?:paper|article)\b"
@@ -112,7 +115,10 @@ _QUANTITY = re.compile(
 _NUMBERED = re.compile(r"\b[A-Z][\w.]*[ -]\(?\d+(?:\.\d+)*|\(\d+\.\d+\)")
 
 # For every field: a sentence must make sense away from its paragraph.
-ALONE = dict(signposts=-2.5, points=-0.8, displays=-1.2, leans=-1.2, continues=-1.0, refers=-0.6)
+ALONE = dict(
+    roadmap=-2.0, signposts=-2.5, points=-0.8, displays=-1.2, leans=-1.2, continues=-1.0,
+    refers=-0.6,
+)  # fmt: skip
 
 # Those that are not in the table above come from `standing`.
 WEIGHTS: dict[Field, dict[str, float]] = {
