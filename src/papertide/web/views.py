@@ -69,7 +69,7 @@ def around(library: Library, id: str) -> Around:
         return Around(paper, found.cites, (), (), (), (Forum(node, found.thread),))
     if not isinstance(node, Paper):
         raise NotFoundError(f"{id} is neither a paper nor a submission.")
-    shown = {each.id for each in (*found.cites, *found.cited_by, *found.submissions)}
+    shown = {each.id for each in found.cites + found.cited_by} | {s.id for s in found.submissions}
     similar = library.similar(node.id, limit=min(_RELATED + len(shown), 200))
     related = [each for each in similar if each.paper.id not in shown][:_RELATED]
     outside, its_forums = _references(library, node, found.cites), forums(library, node)
