@@ -1,6 +1,6 @@
 """The time and memory that making examples takes, on synthetic graphs of two sizes.
 
-python benchmarks/task_scale.py FOLDER [--papers N]
+python benchmarks/task_scale.py FOLDER [--papers N] [--task NAME]...
 
 The second graph is ten times the first. Both are kept in FOLDER for a later run.
 """
@@ -24,13 +24,12 @@ TASKS = {
     "paragraph-generation": {},
     "acceptance-prediction": {},
     "revision-retrieval": {"venue": "Synthetic"},
-    "rebuttal-generation": {},
 }
 
 
 def manuscript(number: int) -> dict[str, object]:
     paper, document = synthetic_paper(number)
-    review, response, *before = (paragraph.text for paragraph in document.paragraphs[:32])
+    review, _, *before = (paragraph.text for paragraph in document.paragraphs[:32])
     return {
         "id": f"S{number}",
         "venue": "Synthetic",
@@ -41,13 +40,12 @@ def manuscript(number: int) -> dict[str, object]:
         "after": [f"{before[0]} And more."],
         "alignment": [{"before": 0, "after": 0}],
         "reviews": [{"id": f"R{number}", "text": review}],
-        "responses": [{"replyto": f"R{number}", "text": response}],
     }
 
 
 def build(home: Path, papers: int) -> None:
     """As many submissions as papers."""
-    records = home / "submissions.jsonl"
+    records = home / "manuscripts.jsonl"
     with Library(home, settings=SETTINGS) as library:
         for number in range(papers):
             library.graph.add(*synthetic_paper(number), version=1)
@@ -69,6 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--papers", type=int, default=20)
+    parser.add_argument("--task", action="append", choices=TASKS)
     given = parser.parse_args()
     homes = {size: given.folder / str(size) for size in (given.papers, 10 * given.papers)}
     # A fresh process for each job, so that each has its own peak.
@@ -76,7 +75,7 @@ def main() -> None:
         for size, home in homes.items():
             if not (home / "built").exists():
                 pool.submit(build, home, size).result()
-        for task in TASKS:
+        for task in given.task or TASKS:
             for home in homes.values():
                 examples, seconds, peak = pool.submit(export, home, task).result()
                 each = f"{1000 * seconds / examples:.1f} ms each"

@@ -125,7 +125,8 @@ def test_the_judge_scores_a_run_and_picks_among_several(server, corpus, command)
     assert done["metrics"]["judge"]["value"] == 1
     command("task", "run", *task, "--model", "chance")
     (table,) = command("task", "compare", task[0], "--judge", "--json").json
-    preferred = {line["name"].split(",")[0]: line["preferred"] for line in table["lines"]}
+    assert table["title"].endswith("limit=2, llm=scripted")
+    preferred = {line["name"]: line["preferred"] for line in table["lines"]}
     assert preferred == {"copy": 1, "chance": 0}
 
 

@@ -45,19 +45,24 @@ def compare(home: Path, runs: Sequence[Run], against: str = "") -> list[Comparis
     return sorted(tables, key=lambda table: (-len(table.lines), table.title))
 
 
-def line_name(run: Run) -> str:
+def _details(run: Run) -> list[str]:
     setup = run.setup.model_dump(exclude_defaults=True, exclude=_SAID_BY_THE_TITLE)
     switches = [f"no {name}" for name, value in setup.items() if value is False]
     values = {name: value for name, value in setup.items() if value is not False}
-    details = [f"{name}={value}" for name, value in (values | run.options | run.backbones).items()]
-    return ", ".join([run.model, *details, *switches])
+    return [f"{name}={value}" for name, value in (values | run.backbones).items()] + switches
+
+
+def _line_name(run: Run, shared: Sequence[str]) -> str:
+    options = (f"{name}={value}" for name, value in run.options.items())
+    return ", ".join([run.model, *(d for d in _details(run) if d not in shared), *options])
 
 
 def _comparison(home: Path, runs: Sequence[Run], against: str) -> Comparison:
+    shared = [each for each in _details(runs[0]) if all(each in _details(run) for run in runs)]
     by_name: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
         # A run replaces its repeats, and those from before the user's code or the data changed.
-        earlier = by_name[name := line_name(run)]
+        earlier = by_name[name := _line_name(run, shared)]
         kept = [each for each in earlier if each.edition == run.edition and each.seed != run.seed]
         by_name[name] = [*kept, run]
     draws = {name: _mean_draws(home, some) for name, some in by_name.items()}
@@ -71,7 +76,7 @@ def _comparison(home: Path, runs: Sequence[Run], against: str) -> Comparison:
     lines.sort(key=lambda line: -((first in line.metrics and line.metrics[first].value) or 0))
     run = runs[-1]
     size = f"{counted(run.examples[run.on], 'example')} from {counted(run.papers, 'paper')}"
-    title = f"{run.task}, split {run.split}: {run.on}, {size}"
+    title = ", ".join([f"{run.task}, split {run.split}: {run.on}", size, *shared])
     return Comparison(title=title, lines=lines, caveats=run.caveats)
 
 
