@@ -80,7 +80,8 @@ def speeds(homes: Sequence[Path]) -> Iterator[tuple[str, dict[str, float]]]:
         yield "The whole command, asked again", growth(both, as_command, QUERIES[:2])
         yield "Asked again", growth(both, again)
         yield "Asked again, with filters", growth(both, partial(again, **FILTERS))
-        yield "Asked again, after a write", growth(both, after_a_write, QUERIES[:2])
+        yield "Asked again, after feedback", growth(both, after_feedback, QUERIES[:2])
+        yield "Asked again, after a new paper", growth(both, after_a_paper, QUERIES[:2])
         for home in homes:
             on_index(home, sketch_at_random)
         yield "Asked again, all embedded", growth(both, again, QUERIES[1::2])
@@ -129,7 +130,13 @@ def again(library: Library, query: str, **filters: Any) -> float:
     return median(once(library, query, **filters) for _ in range(REPEATS))
 
 
-def after_a_write(library: Library, query: str) -> float:
+def after_feedback(library: Library, query: str) -> float:
+    reader = library.reader() if library.readers() else library.start("magnetars")
+    reader.desk.mute(f"no {query}")
+    return once(library, query)
+
+
+def after_a_paper(library: Library, query: str) -> float:
     library.graph.insert(Paper(f"local:{len(query)}{query[0]}", "One more"))
     return once(library, query)
 

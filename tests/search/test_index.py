@@ -25,6 +25,13 @@ def test_it_follows_the_store(store_url):
         assert library.index().papers == len(PAPERS)
 
 
+def test_feedback_costs_no_comparison_with_the_store(library, monkeypatch):
+    found = library.search("tides")
+    library.start("coastal tides").add("topic", "harbours")
+    monkeypatch.delattr("papertide.store.search.changes.states")
+    assert library.search("tides") == found != []
+
+
 def test_only_the_newest_full_text_is_searched(library):
     library.graph.add(TIDES, text(BARNACLES), version=1)
     assert ids(library.search("barnacles")) == [TIDES.id]

@@ -71,13 +71,13 @@ def index(home: Home, *, embed: bool) -> IndexSize:
                 raise ServiceError(f"The embedder failed with {counted(left, 'paper')} to go.")
         return IndexSize(size, size - sketches.missing())
 
-    return _on_shelf(home, build)
+    return _on_shelf(home, build, thorough=True)
 
 
-def _on_shelf(home: Home, work: Callable[[Shelf], T]) -> T:
+def _on_shelf(home: Home, work: Callable[[Shelf], T], *, thorough: bool = False) -> T:
     def when_current(index: Index) -> T:
         shelf = Shelf(home.database, index, home.meaning, home.progress)
-        catch_up(shelf)
+        catch_up(shelf, thorough=thorough)
         return work(shelf)
 
     return with_index(home.path / INDEX_FILE, home.progress, lambda file: when_current(Index(file)))

@@ -9,6 +9,7 @@ from papertide.records.graph import Paragraph
 from papertide.records.progress import SILENT
 from papertide.search.facets import facets_of
 from papertide.search.shelf import Shelf
+from papertide.store import edition
 from papertide.store.database import Connection
 from papertide.store.graph import reading
 from papertide.store.search import changes
@@ -19,11 +20,12 @@ _SHOW_PROGRESS_FROM = 200
 _STAMP = "store"
 
 
-def catch_up(shelf: Shelf) -> None:
+def catch_up(shelf: Shelf, *, thorough: bool = False) -> None:
+    """`thorough` also finds what another program changed in the store."""
     index = shelf.index
     with shelf.database.reading() as connection:
-        stamp = changes.stamp(connection)
-        if stamp == index.note(_STAMP):
+        stamp = edition.current(connection)
+        if stamp == index.note(_STAMP) and not thorough:
             return
         states = changes.states(connection)
     indexed = index.checksums()

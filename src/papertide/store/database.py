@@ -17,6 +17,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from papertide.errors import InputError, StoreError, needs_extra
 from papertide.files import file_errors
+from papertide.store import edition
 
 T = TypeVar("T")
 
@@ -79,7 +80,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
-        with self._transaction(self._openings.writing) as connection:
+        with self._transaction(self._openings.writing) as connection, edition.renewing(connection):
             yield connection
 
     def prepare(self) -> None:

@@ -41,6 +41,9 @@ papers = Table(
     Column("institutions", JSON, nullable=False),
 )
 
+# One row, which belongs to this copy of the store: see `store.edition`.
+edition = Table("edition", metadata, Column("token", Text, nullable=False))
+
 # Every name that a paper goes by: its id, its ids at other sources, its title with first author.
 paper_aliases = Table(
     "paper_aliases",

@@ -3,10 +3,9 @@
 import datetime as dt
 import zlib
 from functools import reduce
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Text, cast, func, select, text
+from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
 
 from papertide.records.graph import Paragraph, Submission, Version
 from papertide.records.kinds import kind_of
@@ -22,16 +21,6 @@ _submissions, _versions, _paragraphs = (
 class State(NamedTuple):
     date: dt.date
     checksum: int
-
-
-def stamp(connection: Connection) -> str:
-    """Costs nothing, and differs after any write. Take it before reading what it stands for."""
-    name = str(connection.engine.url.database)
-    if connection.dialect.name != "sqlite":
-        return f"{name} {connection.scalar(text('SELECT pg_current_snapshot()::text'))}"
-    # An open connection keeps the log in place. An empty one comes and goes without any write.
-    files = (path.stat() for path in (Path(name), Path(f"{name}-wal")) if path.exists())
-    return str([(each.st_mtime_ns, each.st_size) for each in files if each.st_size])
 
 
 def states(connection: Connection) -> dict[str, State]:
