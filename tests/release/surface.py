@@ -65,7 +65,8 @@ def _python():
 
 def _described(name, value):
     is_ours = inspect.isfunction(value.__init__ if inspect.isclass(value) else value)
-    yield name, _parameters(value) if is_ours else []
+    # A model's fields are its parameters, and are listed below.
+    yield name, _parameters(value) if is_ours and not hasattr(value, "model_fields") else []
     if inspect.isclass(value):
         yield from _members(name, value)
 

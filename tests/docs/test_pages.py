@@ -1,0 +1,41 @@
+import re
+
+from docs.reference import PAGE, ROOT, page
+from release.surface import every_command
+
+from papertide.config import KEYS
+
+
+def test_the_command_reference_is_the_current_help():
+    assert PAGE.read_text(encoding="utf-8") == page(), "Run `make docs`."
+
+
+def test_every_command_and_option_has_help():
+    silent = [name for name, command in every_command() if not command.help]
+    for name, command in every_command():
+        silent += [f"{name} {each.opts[0]}" for each in command.params if not each.help]
+    assert silent == []
+
+
+def test_every_setting_is_documented():
+    table = (ROOT / "docs/settings.md").read_text(encoding="utf-8").partition("## Settings")[2]
+    assert re.findall(r"^\| `(.+?)` \|", table, re.MULTILINE) == list(KEYS)
+
+
+def test_links_between_pages_lead_somewhere():
+    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        text = path.read_text(encoding="utf-8")
+        for link, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = path.parent / link if link else path
+            assert target.exists(), f"{path.name} links to {link}"
+            assert not heading or heading in anchors(target), f"{path.name}: {link}#{heading}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [each.name for each in ROOT.glob("docs/*.md") if f"docs/{each.name}" not in readme] == []
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
