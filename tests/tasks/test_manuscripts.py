@@ -117,6 +117,13 @@ def test_an_array_as_windows_saves_it(graph, tmp_path, encoding):
     assert (stored.title, stored.outcome) == ("Marées", "accepted")
 
 
+def test_a_file_named_after_a_table_keeps_its_decisions(graph, tmp_path):
+    path = tmp_path / "submissions.jsonl"
+    path.write_text(json.dumps({"id": "S1", "title": "Tides", "year": 2020, "accepted": True}))
+    assert graph.import_files(path).added == 1
+    assert graph.get(Submission, "S1").outcome == "accepted"
+
+
 def test_numbers_as_a_data_frame_writes_them(graph, load):
     load({"id": 7.0, "title": "T", "abstract": float("nan"), "reviews": [{"rating": 6.0}]})
     assert graph.get(Submission, "7").abstract == ""

@@ -7,7 +7,7 @@ from papertide.errors import InputError
 from papertide.files import file_errors
 from papertide.graph.forums import keep_forum
 from papertide.graph.home import Home
-from papertide.graph.interchange.formats import format_of_file
+from papertide.graph.interchange.formats import format_of_file, json_rows
 from papertide.graph.interchange.layout import Layout
 from papertide.graph.interchange.layouts import LAYOUTS, layout_named, layout_of_file
 from papertide.graph.interchange.manuscripts import holds_manuscripts, import_manuscripts
@@ -24,7 +24,7 @@ def import_paths(home: Home, paths: Iterable[Path], table: str | None = None) ->
     forums, manuscripts, tables = [], [], []
     for path in _files(home, paths, tally):
         format, layout = format_of_file(path), named or layout_of_file(path.name)
-        if not layout and holds_manuscripts(path):
+        if not named and holds_manuscripts(path, beyond_doubt=bool(layout)):
             manuscripts.append(path)
         elif not named and holds_forums(path):
             forums.append(path)
@@ -71,6 +71,11 @@ def _data_files(folder: Path) -> list[Path]:
 def _why_not(path: Path, layout: Layout | None) -> str:
     if layout or not format_of_file(path):
         return f"{path} is not named as a CSV, JSON or Parquet file, and holds no forums."
+    try:
+        if ".json" in path.name.lower():
+            next(json_rows(path), None)
+    except InputError as error:
+        return str(error)
     return (
         f"{path} holds no forums or manuscripts, and is not named after a table. "
         "Name its table with --table."

@@ -36,17 +36,19 @@ from papertide.store.graph import reading, writing
 SPLIT_CATEGORY = "split:"
 """A data set's own split is kept as a category of the version, such as `split:test`."""
 
-_SIGNS = {"accepted", "decision", "paragraphs", "before", "sentence_1", "reviews"}
+_SURE_SIGNS = {"accepted", "before", "sentence_1", "reviews"}
+_SIGNS = _SURE_SIGNS | {"decision", "paragraphs"}
 _ROWS_INSPECTED = 20
 _ROWS_AT_A_TIME = 50
 _MOST_FAULTS_IN_A_ROW = 1000
 
 
-def holds_manuscripts(path: Path) -> bool:
-    """Whether an early record has a field that only manuscripts have. Never raises."""
+def holds_manuscripts(path: Path, *, beyond_doubt: bool = False) -> bool:
+    """Whether an early record has a manuscript's field; beyond doubt, one that no table has."""
+    signs = _SURE_SIGNS if beyond_doubt else _SIGNS
     with suppress(InputError):
         rows = (row for _, row in islice(json_rows(path), _ROWS_INSPECTED))
-        return any(not isinstance(row, str) and _SIGNS & row.keys() for row in rows)
+        return any(not isinstance(row, str) and signs & row.keys() for row in rows)
     return False
 
 
