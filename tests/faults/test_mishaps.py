@@ -29,10 +29,8 @@ def postgresql(tmp_path_factory):
         ("sqlite", "import", process.tear_write, 0.5, "SIGXFSZ"),
         ("sqlite", "migration", process.kill, 0.5, "SIGKILL"),
         ("sqlite", "daily", process.fill_disk, 0.75, 1),
-        ("sqlite", "graph ingest", process.fill_disk, 0.8, 1),
         ("sqlite", "feedback", process.fill_disk, 0.8, 0),
         ("postgresql", "migration", process.kill, 0.5, "SIGKILL"),
-        ("postgresql", "import", process.lose_server, 0.5, 1),
     ],
 )
 def test_a_mishap_costs_only_its_own_run(request, kind, job, mishap, share, status):

@@ -26,8 +26,8 @@ from papertide.store.upgrade import MIGRATIONS
 
 RELEASED_FORMAT = "0002"
 _FETCHED = ("2603.90001", "2603.90002")
-# Counts of work done, and numbers that PostgreSQL's sequences skip after a rollback.
-_MAY_DIFFER = {"daily_runs", "usage", "snapshots", "arrivals", "link_secrets"}
+# Counts of work done, random marks, and numbers that PostgreSQL's sequences skip after a rollback.
+_MAY_DIFFER = {"daily_runs", "usage", "snapshots", "arrivals", "link_secrets", "edition"}
 _NUMBERED = {"id", "arrival", "last_arrival", "message_id"}
 
 

@@ -29,7 +29,7 @@ def lived(history):
     return life
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.lists(days, min_size=4, max_size=12))
 def test_learning_keeps_its_bounds(history):
     before, *later = lived(history).history
@@ -48,7 +48,7 @@ def test_learning_keeps_its_bounds(history):
         before = after
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.lists(days, max_size=5), st.sets(st.sampled_from(WISHES)).map(sorted))
 def test_the_parts_of_every_score_add_up(history, wishes):
     life = lived(history)

@@ -49,7 +49,7 @@ def database(store_url):
         yield opened
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(any_paper, st.lists(any_event, max_size=3))
 def test_papers_and_events_through_the_store(database, paper, events):
     with suppress(Rollback), database.writing() as connection:

@@ -48,7 +48,7 @@ class ContentCache:
         """Those that are kept, and whole."""
         columns, found = self._table.c, {}
         # Damage can change the type of a cell.
-        cells = (cast(column, LargeBinary) for column in (columns.content, self._value))
+        cells = cast(columns.content, LargeBinary), cast(self._value, LargeBinary)
         query = select(*cells, columns.checksum).where(columns.model == model)
 
         def read() -> None:

@@ -116,7 +116,7 @@ class Database:
         return kind(f"Cannot use the store {self.name}: {cause}. {advice}".rstrip())
 
 
-def _is_locked(error: Exception) -> bool:
+def _is_locked(error: BaseException) -> bool:
     return isinstance(error, StoreError) and str(error).endswith(_IS_BUSY)
 
 
