@@ -47,6 +47,14 @@ def test_fine_tuning_learns_what_the_same_model_cannot_do_zero_shot(
     assert written(loaded, TOLD) == list(LABELS.values())
 
 
+def test_a_saved_zero_shot_model_keeps_its_backbone(make, tmp_path):
+    model = make("zero-shot", "generation", **SMALL)
+    model.save(tmp_path)
+    loaded = make("zero-shot", "generation", tasks={"generator": "since-changed"}, **SMALL)
+    loaded.load(tmp_path)
+    assert written(loaded, TOLD) == written(model, TOLD)
+
+
 def test_the_world_model_writes_from_a_neighbour_that_it_gets_only_as_a_token(make):
     model = make("gwm", "generation", epochs=100, rate=0.01, **SMALL)
     model.fit(BESIDE, [])

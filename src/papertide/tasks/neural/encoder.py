@@ -15,6 +15,7 @@ from papertide.store.vectors import VectorCache
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Context, Model
 from papertide.tasks.neural.backbones import choose_device, load_backbone, memory_errors, room
+from papertide.tasks.neural.fixed import Fixed
 
 _TOKENS_AT_ONCE = 4096
 _BEFORE_MASK, _AFTER_MASK = 160, 60
@@ -88,11 +89,12 @@ def _near_mask(text: str) -> str:
     return before[-_BEFORE_MASK:] + mask + after[:_AFTER_MASK] if mask else text
 
 
-class FixedEncoder(Model):
+class FixedEncoder(Fixed):
     """Ranks candidates by their cosine with the query. Nothing is trained."""
 
     name = "encoder"
     kinds = ("ranking",)
+    setting = "encoder"
 
     class Options(EncoderOptions):
         pass
@@ -100,7 +102,7 @@ class FixedEncoder(Model):
     options: Options
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
-        encoder = Encoder(self.context, self.context.settings.tasks.encoder, self.options)
+        encoder = Encoder(self.context, self.backbone, self.options)
         for example in examples:
             queries = [example.nodes[at].text for at in example.query] or [""]
             rows = encoder.vectors([*queries, *example.candidate_texts])

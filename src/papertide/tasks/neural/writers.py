@@ -8,8 +8,8 @@ import torch
 from pydantic import Field
 
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.model import Model
 from papertide.tasks.neural.backbones import choose_device
+from papertide.tasks.neural.fixed import Fixed
 from papertide.tasks.neural.language import Language, LocalOptions, Prompt
 from papertide.tasks.neural.trained import Trained, predictions
 from papertide.tasks.neural.training import Schedule
@@ -43,11 +43,12 @@ class FineTuned(Trained[Prompt]):
         return [self.network.prompt(each, self.context.instructions) for each in examples]
 
 
-class ZeroShot(Model):
+class ZeroShot(Fixed):
     """The same prompt and decoding as `lora`, so that the two differ by training alone."""
 
     name = "zero-shot"
     kinds = ("generation",)
+    setting = "generator"
 
     class Options(LocalOptions):
         pass
@@ -56,7 +57,7 @@ class ZeroShot(Model):
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         settings, instructions = self.context.settings.tasks, self.context.instructions
-        language = Language(settings.generator, choose_device(settings.device), self.options)
+        language = Language(self.backbone, choose_device(settings.device), self.options)
         return predictions(
             language, examples, lambda some: [language.prompt(each, instructions) for each in some]
         )
