@@ -148,3 +148,8 @@ def test_any_soup_of_commands_gives_a_consistent_document(latex, fragments):
     for paragraph in document.paragraphs:
         assert paragraph.section in range(len(document.sections))
         assert all(0 <= m.start < m.end <= len(paragraph.text) for m in paragraph.mentions)
+
+
+def test_a_warning_quotes_verbatim_text_as_it_was_written(latex):
+    [warning] = latex(r"Tides. \input{\url{high-water}}").warnings
+    assert "high-water" in warning

@@ -179,3 +179,8 @@ def test_a_database_cannot_hold_the_readers_own_marks(latex):
     database = "@misc{a, title = {Spring\ue15c tides}}"
     document = latex(r"See \cite{a}.\bibliography{works}", files={"works.bib": database})
     assert document.references[0].title == "Spring tides"
+
+
+def test_a_key_that_swallowed_a_link_is_plain_text(latex):
+    items = r"\begin{thebibliography}{9}\bibitem{a\url{high-water}} Tides.\end{thebibliography}"
+    assert "high-water" in latex(f"Text.{items}").references[0].key

@@ -18,6 +18,7 @@ from papertide.parsing.latex.paragraphs import read_paragraphs
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.structure import Structure
 from papertide.parsing.latex.syntax import calls, nesting
+from papertide.parsing.latex.verbatim import unshield
 from papertide.parsing.limits import DEEPEST_GROUP, Limits, UnreadableError
 from papertide.parsing.outline import Outline
 from papertide.records.document import Document, Figure, Paragraph, Reference, Section, Table
@@ -123,7 +124,7 @@ class Assembler:
         return next(filter(None, found), tidy(inside))
 
     def _warnings(self) -> tuple[str, ...]:
-        warnings = list(self._expander.warnings)
+        warnings = list(map(unshield, self._expander.warnings))
         listed = {work.key.lower() for work in self._references}
         if absent := [k for k in cited_keys(self._expanded.text) if k.lower() not in listed]:
             warnings.append(f"Cited, but in no bibliography: {_some(absent)}.")

@@ -94,7 +94,7 @@ class Bibliography:
         items = []
         for command, cursor in calls(latex, _ITEMS):
             key = cursor.arguments("ommm" if command[1] == "harvarditem" else "og")[-1]
-            items.append((command.start(), cursor.pos, " ".join(key.split())))
+            items.append((command.start(), cursor.pos, " ".join(unshield(key).split())))
         for (_, start, key), (end, _, _) in pairwise([*items, (len(latex), 0, "")]):
             work = self._entry(key or f"ref-{len(works) + 1}", latex[start:end], works)
             works.append(work)

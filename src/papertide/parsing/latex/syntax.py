@@ -61,7 +61,7 @@ class Cursor:
 
     def optional(self) -> str | None:
         start = self._after_space()
-        if not self.text.startswith("[", start):
+        if not self.text.startswith("[", start) or self.text.find("]", start) < 0:
             return None
         depth = 0
         for token in _BRACKET.finditer(self.text, start):
