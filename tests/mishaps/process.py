@@ -103,6 +103,7 @@ def _perform(answers, environment, arguments, mishap, step):
     for name in [name for name in os.environ if name.startswith("PAPERTIDE_")]:
         del os.environ[name]
     os.environ.update(environment)
+    assert "huggingface_hub" not in sys.modules, "it would keep the real hub's address and cache"
     signal.signal(signal.SIGINT, signal.default_int_handler)
     home = library.Home
     library.Home = lambda path, settings, progress, _: home(path, settings, progress, lambda: NOW)

@@ -8,7 +8,6 @@ from itertools import count, zip_longest
 from pathlib import Path
 from unittest.mock import patch
 
-from huggingface_hub import hf_hub_download
 from loopback import Reply
 from mishaps import process
 
@@ -117,6 +116,8 @@ def damage_cache(stage, name, damage, chance):
 
 def damage_model(stage, name, damage, chance):
     """In a cache of the trial's own, filled from a hub on loopback with the real model's files."""
+    from huggingface_hub import hf_hub_download  # Here, or the commands would inherit it.
+
     model = EmbedderSettings().model
     files = {each: Path(hf_hub_download(model, each)).read_bytes() for each in MODEL_FILES}
     for each, data in files.items():

@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import sys
 
 import apprise
 
@@ -32,4 +31,3 @@ for name in (
 apprise.Apprise().add("json://127.0.0.1")  # This loads its plug-ins, and sends nothing.
 decode("é".encode(), "")
 gc.freeze()
-assert "huggingface_hub" not in sys.modules, "it would keep the real hub's address and cache"
