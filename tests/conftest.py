@@ -34,6 +34,26 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _each_text_is_embedded_once():
+    """Every test has a new home, and would embed the same texts again."""
+    import numpy as np
+
+    from papertide.providers.embedder import OnnxEmbedder
+
+    known, embed = {}, OnnxEmbedder.embed
+
+    def remembering(self, texts):
+        own = known.setdefault(self.name, {})
+        if new := [text for text in dict.fromkeys(texts) if text not in own]:
+            own |= dict(zip(new, embed(self, new), strict=True))
+        return np.array([own[text] for text in texts])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(OnnxEmbedder, "embed", remembering)
+        yield
+
+
 @pytest.fixture
 def words_alone(monkeypatch):
     monkeypatch.setenv("PAPERTIDE_EMBEDDER_ENABLED", "false")

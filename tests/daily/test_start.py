@@ -150,8 +150,9 @@ def test_a_profile_moves_to_another_home(reader, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("{", "not JSON"),
+        ("{", "not valid JSON"),
         ({"profile": {"categories": ["cs.XYZ"]}}, "no category"),
+        ({"profile": {"topics": {f"t{n}": 1 for n in range(5_001)}}}, "at most 5,000"),
         (
             {"profile": {"directions": [{"key": "a", "name": "a", "weight": 3}]}},
             "directions.0.weight",

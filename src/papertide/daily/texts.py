@@ -109,7 +109,7 @@ def _stored(home: Home, paper: Paper, number: int | None) -> Text | None:
         found = works.versions_of(connection, names_of(paper))
         versions = [v for each in found.values() for v in each if number in (None, v.number)]
         version = fulltext.best(connection, versions)
-        return version and Text(paper, fulltext.read(connection, version), version.id)
+        return Text(paper, fulltext.read(connection, version), version.id) if version else None
 
 
 def _added(home: Home, paper: Paper, number: int | None, document: Document) -> Text:

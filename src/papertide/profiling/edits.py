@@ -25,6 +25,7 @@ from papertide.sources.service import public_address
 
 LONGEST_VALUE = 2_000
 MOST_DIRECTIONS = 30
+MOST_ITEMS = 5_000
 
 _WEIGHTED: dict[Part, str] = {
     "topic": "topics",
@@ -157,6 +158,9 @@ def checked_profile(profile: Profile) -> Profile:
         raise InputError("Two directions have the same key.")
     if len(profile.directions) > 2 * MOST_DIRECTIONS:
         raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
+    for part in ("must-read", *_PREFERENCES, *_WEIGHTED, *_LISTS):
+        if len(items(profile, part)) > MOST_ITEMS:
+            raise InputError(f"A profile holds at most {MOST_ITEMS:,} items under {part}.")
     paper_types = {_paper_type(kind): w for kind, w in profile.preferences.paper_types.items()}
     return profile.but(
         categories=tuple(map(known_category, profile.categories)),

@@ -1,6 +1,8 @@
 """Sentence embeddings from a local ONNX model."""
 
+import hashlib
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -74,14 +76,14 @@ class OnnxEmbedder:
             raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
 
     def _opened(self, name: str, load: Callable[[str], Any]) -> Any:
-        """A file that was downloaded earlier and no longer loads is downloaded anew."""
+        """A file that was downloaded earlier and has been damaged is downloaded anew."""
         model = self._settings.model
         if (folder := Path(model).expanduser()).is_dir():
             return load(str(folder / name))
         import huggingface_hub
 
         cached = huggingface_hub.try_to_load_from_cache(model, name)
-        if is_cached := isinstance(cached, str):
+        if (is_cached := isinstance(cached, str)) and _is_whole(Path(str(cached))):
             with suppress(Exception):
                 return load(str(cached))
         self._progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
@@ -94,6 +96,15 @@ class OnnxEmbedder:
         tokenizer.enable_truncation(self._tokens)
         tokenizer.no_padding()
         return tokenizer
+
+
+def _is_whole(path: Path) -> bool:
+    """Damaged weights may still load. The hub's cache names a large file by its SHA-256."""
+    name = path.resolve().name
+    if not re.fullmatch("[0-9a-f]{64}", name):
+        return True
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == name
 
 
 def _session(path: str) -> Any:

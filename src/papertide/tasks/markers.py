@@ -50,7 +50,7 @@ def masked(paragraph: Paragraph, record: type[Marked], answer: Marked | None = N
 def _spans(
     paragraph: Paragraph, kind: str, answer: Marked | None
 ) -> Iterator[tuple[int, int, bool]]:
-    key = answer and (answer.key if isinstance(answer, Citation) else answer.label)
+    key = (answer.key if isinstance(answer, Citation) else answer.label) if answer else ""
     for mention in paragraph.mentions:
         if mention.kind == kind:
             is_placed = answer and mention.target is not None and mention.target == answer.position

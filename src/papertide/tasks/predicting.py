@@ -27,7 +27,7 @@ def predictions(model: Model, examples: Iterable[Example]) -> Iterator[tuple[Exa
             raise InputError(f"The model {model.name} gave more predictions than it had examples.")
         example = waiting.popleft()
         yield example, _checked(prediction, example, model)
-    if waiting or next(asked, None):
+    if waiting or next(asked, None) is not None:
         raise InputError(f"The model {model.name} gave fewer predictions than it had examples.")
 
 

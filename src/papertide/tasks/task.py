@@ -76,7 +76,8 @@ class Task:
             value = getattr(target, self.label)
             return Question([target], str(value) if self.kind == "generation" else bool(value))
         (near, source), (far, answer) = ends(target)
-        edges: list[Row] = [edge for edge in paper.all(self.target) if ends(edge)[0][1] == source]
+        edges: list[Row] = paper.all(self.target)
+        edges = [edge for edge in edges if ends(edge)[0][1] == source]
         # What else the source points to is right too, and so is no rival.
         others = {ends(edge)[1][1] for edge in edges} - {answer}
         rivals = [row for row in paper.all(far) if row.id not in others]

@@ -28,6 +28,7 @@ def serve(
     # No log of requests: links from messages hold tokens.
     config = uvicorn.Config(
         app,
+        log_config=None,  # Its own would close the handlers of a program that calls this.
         log_level="warning",
         access_log=False,
         server_header=False,

@@ -119,7 +119,7 @@ def revision_rows(
             continue
         kind = "changed" if old and new else "removed" if old else "added"
         alike = Indel.normalized_similarity(words(texts[0]), words(texts[1]))
-        ids = [row.id if row else None for row in (old, new)]
+        ids = old.id if old else None, new.id if new else None
         yield Change(f"{after.id}/d{len(hunks)}.0", after.id, len(hunks), kind, *ids, alike)
         hunks.append(
             {

@@ -2,5 +2,10 @@
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+# These declare tables of their own.
+from papertide.store import channels, marks, outbox, reports, runs, secrets, usage  # noqa: F401
+from papertide.store.graph.schema import metadata
+
+connection = context.config.attributes["connection"]
+context.configure(connection=connection, target_metadata=metadata, transactional_ddl=True)
 context.run_migrations()

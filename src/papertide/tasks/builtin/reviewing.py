@@ -68,7 +68,8 @@ class ReviewGeneration(Task):
 
     def targets(self, paper: Dossier) -> list[Review]:
         reviews = reviews_of(paper)
-        return reviews if reviews and (paper.version.abstract or paper.all(Paragraph)) else []
+        has_text = reviews and bool(paper.version.abstract or len(paper.all(Paragraph)))
+        return reviews if has_text else []
 
     def question(self, target: Review, paper: Dossier) -> Question:
         return Question([paper.version], target.text)

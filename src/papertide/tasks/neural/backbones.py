@@ -24,7 +24,7 @@ def choose_device(setting: str) -> torch.device:
 def has_halves(device: torch.device) -> bool:
     """Whether it computes in bfloat16 itself. Emulated, that is slower than full precision."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

@@ -1,7 +1,7 @@
 """The graph attention network, and the perceptron that is the same network without the graph."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import torch
 from pydantic import Field
@@ -99,7 +99,7 @@ class GraphNetwork(Network[Graph]):
             for name, places in members.items():
                 if heard[name] is not None:
                     states = states.index_add(0, places, heard[name])
-        return states
+        return cast(Tensor, states)
 
     def _read_out(self, example: Example, states: Tensor) -> Tensor:
         queries = states[list(example.query)] if example.query else states.mean(0, keepdim=True)

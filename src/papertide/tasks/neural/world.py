@@ -80,6 +80,7 @@ class Predictor(Network[Question]):
         outputs = []
         for question, state in zip(batch, self.query(states) / states.shape[1] ** 0.5, strict=True):
             if len(question.candidates):
+                assert question.prompt.vectors is not None
                 query = state + question.prompt.vectors[0].to(state.device)
                 candidates = self.candidate(question.candidates.to(state.device))
                 outputs.append(objectives.similarities(query[None], candidates))
