@@ -82,8 +82,8 @@ class Training(Generic[Item]):
         if self._best:
             tensors.restore(self.network, self._best)
             self.progress.notice(
-                f"Kept epoch {self._at.best + 1} of {self._at.epoch}. Validation loss: "
-                f"{self._at.losses[0]:.3f} after the first, {min(self._at.losses):.3f} after it."
+                f"Kept epoch {self._at.best + 1} of {self._at.epoch}, with a validation loss of "
+                f"{min(self._at.losses):.3f}. The first had {self._at.losses[0]:.3f}."
             )
         self.network.eval()
 
