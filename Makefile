@@ -3,6 +3,9 @@ BIN := .venv/bin
 DAYS := $(wildcard ../shared/data/streams/days)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
+# Or every process that a test starts would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs surface
 
 demo: .venv/.base

@@ -32,9 +32,9 @@ class Matches:
         pool: Pool,
         meaning: Meaning,
         size: int,
-        facts: Mapping[str, Facts],
+        facts: Mapping[str, Facts] | None = None,
     ) -> None:
-        self.profile, self.pool = profile, pool
+        self.profile, self.pool, facts = profile, pool, facts or {}
         self._facts, self._places_named = facts, {id: f.institutions for id, f in facts.items()}
         self.notes = pool_notes(profile, pool, self._places_named)
         for row, paper in enumerate(pool.papers):

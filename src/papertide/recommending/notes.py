@@ -25,6 +25,7 @@ PASSING_MENTION = 0.7
 
 Places = Mapping[str, Sequence[str]]
 """By paper, the institutions that its full text names."""
+_NOWHERE: Places = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Note:
     """However little it adds."""
 
 
-def pool_notes(profile: Profile, pool: Pool, places: Places) -> dict[int, list[Note]]:
+def pool_notes(profile: Profile, pool: Pool, places: Places = _NOWHERE) -> dict[int, list[Note]]:
     """Notes that can bring a paper into the running or take it out, by the paper's row."""
     notes: dict[int, list[Note]] = defaultdict(list)
     for rule in profile.must_read:
@@ -60,7 +61,7 @@ def pool_notes(profile: Profile, pool: Pool, places: Places) -> dict[int, list[N
     return notes
 
 
-def paper_notes(profile: Profile, paper: Paper, places: Places) -> Iterator[Note]:
+def paper_notes(profile: Profile, paper: Paper, places: Places = _NOWHERE) -> Iterator[Note]:
     """Notes that only reorder papers which are in the running anyway."""
     for institution, heat in profile.institutions.items():
         if heat and _is_from(paper, institution, places):

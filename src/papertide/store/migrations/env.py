@@ -4,7 +4,8 @@ from alembic import context
 
 # These declare tables of their own.
 from papertide.store import channels, marks, outbox, reports, runs, secrets, usage  # noqa: F401
-from papertide.store.graph.schema import metadata
+from papertide.store.graph import schema  # noqa: F401
+from papertide.store.schema import metadata
 
 connection = context.config.attributes["connection"]
 context.configure(connection=connection, target_metadata=metadata, transactional_ddl=True)
