@@ -130,6 +130,14 @@ def test_the_judge_scores_a_run_and_picks_among_several(server, corpus, command)
     assert preferred == {"copy": 1, "chance": 0}
 
 
+def test_an_example_that_the_judge_garbles_is_left_out(server, corpus, command):
+    replies = iter(["No idea."])
+    server.says(lambda _: next(replies, {"reason": "Alike.", "best": 0}))
+    done = command("task", "run", "revision-generation", "--limit", 2, "--judge", "--json")
+    assert done.err.count("is not judged") == 1
+    assert done.json["metrics"]["judge"]["value"] == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

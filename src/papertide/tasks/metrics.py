@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.errors import InputError
+from papertide.errors import InputError, ModelError
+from papertide.providers.language import UnavailableModelError
 from papertide.tasks.example import Example, Kind
 from papertide.tasks.model import Context
 from papertide.tasks.seeding import lot
@@ -62,7 +63,13 @@ def _judged(example: Example, text: str, context: Context) -> float:
 
     assert context.language_model
     material, reference = example.text(), str(example.label)
-    return pairwise(context.language_model, context.instructions, material, text, reference)
+    try:
+        return pairwise(context.language_model, context.instructions, material, text, reference)
+    except UnavailableModelError:
+        raise
+    except ModelError as error:
+        context.progress.notice(f"{example.id} is not judged. {error}")
+        return np.nan
 
 
 def _auc(right: NDArray[np.bool_], scores: Floats, weights: Floats) -> float:
