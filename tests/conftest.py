@@ -1,5 +1,7 @@
 import json
 import os
+import shutil
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -51,6 +53,27 @@ def _each_text_is_embedded_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(OnnxEmbedder, "embed", remembering)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _a_new_store_is_a_copy(tmp_path_factory):
+    """Migrating an empty store for each test would take minutes in all."""
+    from papertide.daily.home import STORE_FILE
+    from papertide.store.database import Database
+    from papertide.store.upgrade import upgrade
+
+    empty = tmp_path_factory.mktemp("empty") / STORE_FILE
+    with closing(Database(empty)) as database:
+        upgrade(database)
+
+    def copy_first(database):
+        if database.name.endswith(STORE_FILE) and not Path(database.name).exists():
+            shutil.copy(empty, database.name)
+        upgrade(database)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("papertide.daily.home.upgrade", copy_first)
         yield
 
 

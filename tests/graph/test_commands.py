@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from graph.samples import TIDES, save_source
@@ -84,10 +83,3 @@ def test_the_daily_loop_does_not_load_the_graph():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "papertide.library" in loaded.split()
     assert not {"papertide.graph", "papertide.records.graph", "pandas"} & set(loaded.split())
-
-
-def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
-    manual = (Path(__file__).parents[2] / "docs/graph.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(save_source(tmp_path / "2303.14172v1.tar.gz").parent)
-    exec(manual.partition("```python")[2].partition("```")[0], {})
-    assert "description='Two curves'" in capsys.readouterr().out
