@@ -109,6 +109,13 @@ def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
         show(f"Took back {undone}.")
 
 
+def read(paper: str, name: str | None = None, as_json: bool = False) -> None:
+    """For programs that call it here. The command itself is `reports.read`."""
+    from papertide.cli import reports
+
+    reports.read([paper], name=name, as_json=as_json)
+
+
 def open_paper(paper: PaperArgument, name: ReaderName = None) -> None:
     """Open a paper's page in the browser: weak evidence."""
     import webbrowser
