@@ -4,12 +4,12 @@ from pathlib import Path
 
 from papertide.daily.home import Home
 from papertide.daily.journal import Journal
-from papertide.daily.texts import Text, names_of, text_of
+from papertide.daily.texts import Text, submissions_of, text_of
 from papertide.graph.linking import settle
 from papertide.graph.view import GraphView
 from papertide.reading import history
 from papertide.reading.composing import OWN_REMARKS, Audience, write_report
-from papertide.records.graph import Citation, Review, Submission
+from papertide.records.graph import Citation, Review
 from papertide.records.profile import Profile
 from papertide.records.report import Report
 from papertide.store import reports
@@ -58,11 +58,7 @@ def _written(home: Home, text: Text, profile: Profile, earlier: Report | None) -
             f: each for f, each in claims.items() if each[0].generated and f not in OWN_REMARKS
         },
     )
-    found = [
-        *graph.find(Submission, paper_id=paper.id),
-        *graph.find(Submission, id=names_of(paper)),
-    ]
-    submissions = sorted({each.id: each for each in found}.values(), key=lambda s: str(s.time))
+    submissions = sorted(submissions_of(graph, paper), key=lambda s: str(s.time))
     diffs = graph.diff(paper) + [diff for each in submissions for diff in graph.diff(each)]
     return report.but(
         version=text.version,

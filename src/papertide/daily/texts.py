@@ -10,6 +10,7 @@ from papertide.graph import fulltext, works
 from papertide.graph.api import Graph
 from papertide.graph.forums import forum_id
 from papertide.graph.ingest.local import describe
+from papertide.graph.view import GraphView
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.records.document import Document
@@ -53,6 +54,14 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> Text:
 def names_of(paper: Paper) -> list[str]:
     """What its versions hang from: the paper, and the submission if it is known only as one."""
     return [paper.id, *filter(None, [forum_id(paper.url)])]
+
+
+def submissions_of(graph: GraphView, paper: Paper) -> list[Submission]:
+    found = [
+        *graph.find(Submission, paper_id=paper.id),
+        *graph.find(Submission, id=names_of(paper)),
+    ]
+    return list({each.id: each for each in found}.values())
 
 
 def _is_id(home: Home, link: str) -> bool:

@@ -14,9 +14,8 @@ THEOREM = re.compile(
 )
 
 # Physics journals set a citation after the full stop.
-_END = re.compile(
-    r"""[.?!]["”’)]*(?: ?\[[\d, –-]+\])?(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))"""
-)
+_AFTER_STOP = r"""["”’)]*(?: ?\[[\d, –-]+\])?"""
+_END = re.compile(rf"""[.?!]{_AFTER_STOP}(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))""")
 _NO_END = re.compile(
     r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|w\.r\.t|i\.i\.d|nos?|vol|pp?|dr|prof|st|mr"
     r"|eqn?s?|figs?|refs?|sect?s?|tabs?|thm|prop|def|lem|cor|app|alg|ch|chap)|(?:^"
@@ -25,7 +24,7 @@ _NO_END = re.compile(
     re.IGNORECASE,
 )
 _FORMULA_THAT_ENDS = re.compile(r"(?<![.\\])(?<!\\right)\.(?:\s|\\[,;! ]|\\end\{\w+\*?\})*\$$")
-_FULL_STOP = re.compile(r"""[.!]["”’)]*(?: ?\[[\d, –-]+\])?$""")
+_FULL_STOP = re.compile(rf"[.!]{_AFTER_STOP}$")
 _BULLET = re.compile(r"(?:[•∙·*–—-]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +")
 _LONGEST_THEOREM = 700
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from papertide.daily.texts import names_of
+from papertide.daily.texts import submissions_of
 from papertide.errors import NotFoundError
 from papertide.features.phrases import plain
 from papertide.graph.overview import Post
@@ -90,9 +90,7 @@ def _references(library: Library, paper: Paper, stored: tuple[Paper, ...]) -> tu
 
 
 def forums(library: Library, paper: Paper) -> tuple[Forum, ...]:
-    find = library.graph.find
-    found = [*find(Submission, paper_id=paper.id), *find(Submission, id=names_of(paper))]
-    submissions = {each.id: each for each in found}.values()
+    submissions = submissions_of(library.graph, paper)
     return tuple(Forum(each, library.graph.overview(each).thread) for each in submissions)
 
 
