@@ -1,7 +1,6 @@
 """A reader's mornings, with sources and channels on loopback."""
 
 import datetime as dt
-import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +8,7 @@ from loopback import Loopback
 from receivers import Chat, FakeTime, MailServer
 from world import date, write_days
 
-from papertide import Library, Settings
+from papertide import Library
 from papertide.delivery.channels import webhook
 
 EMPTY_FEED = """<feed xmlns="http://www.w3.org/2005/Atom">
@@ -44,20 +43,6 @@ class Mornings:
         return self.delivery.daily()[0]
 
 
-@pytest.fixture(scope="session")
-def empty_store(tmp_path_factory):
-    with Library(tmp_path_factory.mktemp("empty"), settings=Settings()) as library:
-        library.readers()
-    return library.path
-
-
-@pytest.fixture
-def migrated(home, empty_store):
-    """Copying a store is much quicker than migrating one."""
-    if not home.exists():
-        shutil.copytree(empty_store, home)
-
-
 @pytest.fixture
 def online(words_alone, monkeypatch):
     """Not offline, but with every source at a loopback server that has nothing new."""
@@ -70,7 +55,7 @@ def online(words_alone, monkeypatch):
 
 
 @pytest.fixture
-def open_mornings(online, migrated, tmp_path):
+def open_mornings(online, tmp_path):
     """For a test that changes settings first."""
     with ExitStack() as stack:
 

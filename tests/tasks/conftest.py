@@ -16,8 +16,6 @@ from papertide.tasks.splits import SPLITS
 def homes(tmp_path_factory):
     """Made once, and copied for each test."""
     folder = tmp_path_factory.mktemp("tasks")
-    Library(folder / "empty", settings=Settings()).close()
-    shutil.copytree(folder / "empty", folder / "full")
     with Library(folder / "full", settings=Settings(offline=True)) as library:
         for number in range(10):
             path = folder / f"2403.{number:05}v1.tex"
@@ -29,8 +27,7 @@ def homes(tmp_path_factory):
 
 
 @pytest.fixture
-def library(homes, home, words_alone):
-    shutil.copytree(homes / "empty", home)
+def library(words_alone):
     with Library() as opened:
         yield opened
 

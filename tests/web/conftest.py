@@ -3,8 +3,6 @@ import time
 import pytest
 from fastapi.testclient import TestClient
 from parsing.conftest import make_pdf as make_pdf
-from routine import empty_store as empty_store
-from routine import migrated as migrated
 from world import date, write_days
 
 from papertide import Library
@@ -43,7 +41,7 @@ class Client(TestClient):
 
 
 @pytest.fixture
-def library(tmp_path, words_alone, migrated):
+def library(tmp_path, words_alone):
     """With the world's first three days."""
     with Library(progress=JobProgress()) as opened:
         opened.import_listings(write_days(tmp_path / "days", range(3)))
