@@ -104,10 +104,10 @@ def test_a_failed_fetch_is_reported_once_and_the_digest_follows(
     mornings.run()
     mornings.now += DAY
     online.on("/*", Reply(status=503))
-    assert "503" in mornings.run().problems[0]
+    assert "HTTP 503" in mornings.run().problems[0]
     mornings.run()
     assert days_in(mail.subjects) == [MONDAY, "No digest on Tuesday 3 March"]
-    assert "503" in mail.bodies()[1]
+    assert "HTTP 503" in mail.bodies()[1]
     online.on("/atom/*", EMPTY_FEED)
     online.on("/oai", NO_RECORDS)
     assert mornings.run(1).problems == ()
@@ -120,7 +120,7 @@ def test_a_digest_names_each_cause_of_missing_papers_once(mornings, online, mail
     assert len(mornings.run().problems) > 1
     [body] = mail.bodies()
     assert "Not all could be fetched" in body
-    assert body.count("503") == 1
+    assert body.count("HTTP 503") == 1
 
 
 def test_a_quiet_day_says_why_and_the_week_is_summed_up_once(mornings, mail):

@@ -62,7 +62,7 @@ def test_a_range_with_all_versions_where_one_download_fails(online, server):
         tally = graph.ingest_announced(["cs.CL"], *march, all_versions=True)
         assert (tally.added, tally.failed) == (2, 1)
         [job] = graph.unfinished()
-        assert (job.source, "500" in job.detail) == (SECOND, True)
+        assert (job.source, "HTTP 500" in job.detail) == (SECOND, True)
         assert graph.ingest(job.source).added == 1
         assert graph.stats()["version_categories"] == 3
 
@@ -82,7 +82,7 @@ def test_a_crawl_survives_an_outage_and_a_restart(online, server):
     server.on(f"/src/{SECOND}v1", Reply(status=429), gzip.compress(source().encode()))
     with online() as library:
         [tally] = library.graph.crawl(["cs.CL"], start=dt.date(2026, 3, 2))
-    assert (tally.added, "429" in tally.stopped) == (1, True)
+    assert (tally.added, "HTTP 429" in tally.stopped) == (1, True)
 
     server.on(
         "/oai", oai("2026-03-11", record(FIRST, "2026-03-10", SENT, RESENT)), verb="ListRecords"
