@@ -27,7 +27,7 @@ from papertide.store.upgrade import MIGRATIONS
 RELEASED_FORMAT = "0002"
 _FETCHED = ("2603.90001", "2603.90002")
 # Counts of work done, random marks, and numbers that PostgreSQL's sequences skip after a rollback.
-_MAY_DIFFER = {"daily_runs", "usage", "snapshots", "arrivals", "link_secrets", "edition"}
+_MAY_DIFFER = {"daily_runs", "usage", "snapshots", "arrivals", "link_secrets", "editions"}
 _NUMBERED = {"id", "arrival", "last_arrival", "message_id"}
 
 

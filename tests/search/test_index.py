@@ -9,6 +9,8 @@ from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
 from papertide import InputError, Library, Paper, PapertideError, Progress
 from papertide.daily.searching import INDEX_FILE
 from papertide.search import indexing, sketches
+from papertide.store import edition
+from papertide.store.search import changes
 from papertide.store.search.index import Index
 
 
@@ -30,6 +32,51 @@ def test_feedback_costs_no_comparison_with_the_store(library, monkeypatch):
     library.start("coastal tides").add("topic", "harbours")
     monkeypatch.delattr("papertide.store.search.changes.states")
     assert library.search("tides") == found != []
+
+
+@pytest.fixture
+def compared(monkeypatch):
+    """The ids that each comparison with the store read."""
+    calls, states = [], changes.states
+
+    def noting(*arguments):
+        calls.append(set(found := states(*arguments)))
+        return found
+
+    monkeypatch.setattr(changes, "states", noting)
+    return calls
+
+
+def test_only_new_papers_and_texts_are_compared(store_url, compared):
+    with Library() as library:
+        library.graph.insert(*PAPERS)
+        library.index()
+        library.graph.insert(Paper("2604.00001", "A walrus census"))
+        library.graph.add(TIDES, text(BARNACLES), version=1)
+        assert ids(library.search("barnacles")) == [TIDES.id]
+        assert compared[1:] == [{"2604.00001", TIDES.id}]
+
+
+@pytest.mark.parametrize("limit", ["_KEPT", "_MOST_IDS"])
+def test_changes_that_outgrow_the_log_are_still_found(library, compared, monkeypatch, limit):
+    monkeypatch.setattr(edition, limit, 1)
+    library.index()
+    library.graph.insert(Paper("2604.00001", "A walrus census"), Paper("2604.00002", "Seals"))
+    assert ids(library.search("walrus")) == ["2604.00001"]
+    assert len(compared[-1]) == len(PAPERS) + 2
+
+
+def test_it_follows_a_store_that_is_put_back(library, home, tmp_path):
+    def copy(source, target):
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+
+    copy(home / "papertide.db", tmp_path / "earlier.db")
+    library.graph.insert(Paper("2604.00001", "A walrus census"))
+    library.index()
+    copy(tmp_path / "earlier.db", home / "papertide.db")
+    library.graph.insert(Paper("2604.00002", "A puffin census"))
+    assert ids(library.search("census")) == ["2604.00002"]
 
 
 def test_only_the_newest_full_text_is_searched(library):

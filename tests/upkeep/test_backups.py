@@ -26,7 +26,7 @@ MADE_UP = {
 
 def tables(connection):
     found = sa.MetaData()
-    found.reflect(connection, only=lambda name, _: name != "edition")  # Each copy has its own.
+    found.reflect(connection, only=lambda name, _: name != "editions")  # Each copy has its own.
     return found.sorted_tables
 
 

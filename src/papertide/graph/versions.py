@@ -17,7 +17,7 @@ from papertide.records.kinds import LONGEST_KEY
 from papertide.records.paper import Paper
 from papertide.records.text import title_key
 from papertide.sources.categories import CATEGORIES
-from papertide.store import papers
+from papertide.store import edition, papers
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 
@@ -77,7 +77,8 @@ def keep_version(
         time=time or old.time or (start_of(paper.date) if is_first and paper.date else now),
         fingerprint=fingerprint,
     )
-    fulltext.write(connection, version, document)
+    with edition.touching(connection, [paper.id]):
+        fulltext.write(connection, version, document)
     byline = [] if is_described else [author.name for author in document.authors]
     if not reading.holders(connection, VersionAuthor, "version_id", [version.id]):
         writing.add_missing(connection, _authors(version, byline or paper.authors))

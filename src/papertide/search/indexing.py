@@ -27,8 +27,10 @@ def catch_up(shelf: Shelf, *, thorough: bool = False) -> None:
         stamp = edition.current(connection)
         if stamp == index.note(_STAMP) and not thorough:
             return
-        states = changes.states(connection)
-    indexed = index.checksums()
+        doubtful = None if thorough else edition.touched_since(connection, index.note(_STAMP))
+        states = changes.states(connection, doubtful)
+    indexed = index.checksums(doubtful)
+    index.set_note(_STAMP, "")  # If it is stopped halfway, it is of no edition.
     index.replace(indexed.keys() - states.keys(), ())
     changed = [id for id, state in states.items() if indexed.get(id) != state.checksum]
     # By date, because a word that is in too many papers is looked up among the last only.

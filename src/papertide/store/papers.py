@@ -10,6 +10,7 @@ from papertide.errors import InputError
 from papertide.records.ids import title_id
 from papertide.records.merging import aliases, may_merge, merge
 from papertide.records.paper import Paper
+from papertide.store import edition
 from papertide.store.database import chunks
 from papertide.store.schema import arrivals, events, listings, paper_aliases, papers
 
@@ -61,28 +62,22 @@ def put(
             owners.setdefault(name, paper_id)
         ids.append(paper_id)
 
-    if added := [_row(paper) for key, paper in records.items() if key not in old_records]:
-        connection.execute(insert(papers), added)
-    if changed := [
-        _row(records[key]) | {"key": key} for key, old in old_records.items() if records[key] != old
-    ]:
-        connection.execute(update(papers).where(papers.c.id == bindparam("key")), changed)
+    added = [paper for key, paper in records.items() if key not in old_records]
+    changed = [records[key] for key, old in old_records.items() if records[key] != old]
+    _write(connection, added, changed)
     if named := [
         {"alias": name, "paper_id": owner}
         for name, owner in owners.items()
         if name not in old_owners
     ]:
         connection.execute(insert(paper_aliases), named)
-    if arrived := [{"paper_id": row["id"]} for row in added + changed]:
-        connection.execute(insert(arrivals), arrived)
     return [records[paper_id] for paper_id in ids]
 
 
 def overwrite(connection: Connection, paper: Paper) -> None:
     """Store exactly this record under its id, merging nothing."""
     put(connection, [paper], by_id_only=True)
-    connection.execute(update(papers).where(papers.c.id == paper.id).values(_row(paper)))
-    connection.execute(insert(arrivals).values(paper_id=paper.id))
+    _write(connection, (), [paper])
 
 
 def release(connection: Connection, paper_id: str) -> None:
@@ -94,6 +89,18 @@ def release(connection: Connection, paper_id: str) -> None:
     if any(connection.scalar(select(use.exists())) for use in uses):
         raise InputError(f"{paper_id} is in a day's listing or a profile. Delete its versions.")
     connection.execute(delete(paper_aliases).where(paper_aliases.c.paper_id == paper_id))
+
+
+def _write(connection: Connection, added: Sequence[Paper], changed: Sequence[Paper]) -> None:
+    ids = [paper.id for paper in (*added, *changed)]
+    with edition.touching(connection, ids):
+        if added:
+            connection.execute(insert(papers), [_row(paper) for paper in added])
+        if changed:
+            rows = [_row(paper) | {"key": paper.id} for paper in changed]
+            connection.execute(update(papers).where(papers.c.id == bindparam("key")), rows)
+    if ids:
+        connection.execute(insert(arrivals), [{"paper_id": id} for id in ids])
 
 
 def _fits(name: str) -> bool:

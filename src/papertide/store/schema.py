@@ -41,8 +41,14 @@ papers = Table(
     Column("institutions", JSON, nullable=False),
 )
 
-# One row, which belongs to this copy of the store: see `store.edition`.
-edition = Table("edition", metadata, Column("token", Text, nullable=False))
+# They belong to this copy of the store: see `store.edition`.
+editions = Table(
+    "editions",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("token", Text, nullable=False),
+    Column("touched", JSON(none_as_null=True)),
+)
 
 # Every name that a paper goes by: its id, its ids at other sources, its title with first author.
 paper_aliases = Table(

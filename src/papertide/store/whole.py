@@ -22,7 +22,7 @@ from sqlalchemy import (
 from papertide.errors import StoreError
 from papertide.records.progress import Progress
 from papertide.store.database import LOCK_WAIT_SECONDS, Database
-from papertide.store.schema import edition, papers, readers
+from papertide.store.schema import editions, papers, readers
 
 _ROWS_AT_ONCE = 2_000
 _SECRET = "secret"
@@ -92,7 +92,7 @@ def _is_file(connection: Connection) -> bool:
 def _tables(connection: Connection) -> list[Table]:
     """Each after those that it refers to."""
     found = MetaData()
-    found.reflect(connection, only=lambda name, _: name not in ("alembic_version", edition.name))
+    found.reflect(connection, only=lambda name, _: name not in ("alembic_version", editions.name))
     for column in (column for table in found.tables.values() for column in table.columns):
         if isinstance(column.type, JSON):
             column.type.none_as_null = bool(column.nullable)

@@ -70,8 +70,12 @@ class Index:
         with self._file:
             self._file.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
 
-    def checksums(self) -> dict[str, int]:
-        return dict(self._file.execute("SELECT id, checksum FROM papers"))
+    def checksums(self, ids: Iterable[str] | None = None) -> dict[str, int]:
+        """Of these papers, or of all."""
+        query = "SELECT id, checksum FROM papers"
+        if ids is None:
+            return dict(self._file.execute(query))
+        return dict(self._file.execute(f"{query} WHERE id {_AMONG}", [_json(ids)]))
 
     def replace(self, ids: Iterable[str], new: Iterable[Indexed]) -> None:
         """Take out these papers and put in those, all or nothing."""

@@ -1,4 +1,4 @@
-"""The mark by which a search knows that no text has changed."""
+"""The log by which a search knows which texts have changed."""
 
 import secrets
 
@@ -10,5 +10,10 @@ down_revision = "0006"
 
 
 def upgrade() -> None:
-    edition = op.create_table("edition", sa.Column("token", sa.Text, nullable=False))
-    op.bulk_insert(edition, [{"token": secrets.token_hex(8)}])
+    editions = op.create_table(
+        "editions",
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("token", sa.Text, nullable=False),
+        sa.Column("touched", sa.JSON),
+    )
+    op.bulk_insert(editions, [{"token": secrets.token_hex(8)}])
