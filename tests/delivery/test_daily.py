@@ -84,7 +84,20 @@ def test_a_message_that_is_always_refused_holds_up_others_for_two_days(mornings,
 
     chat.on("/*", refuse_monday)
     assert [mornings.run(day).sent for day in range(4)] == [0, 0, 2, 1]
-    assert sorted(state for _, state in states(mornings)) == ["dropped", "sent", "sent", "sent"]
+    assert sorted(state for _, state in states(mornings)) == ["failed", "sent", "sent", "sent"]
+    mornings.now += 5 * DAY
+    mornings.run()
+    assert [state for _, state in states(mornings)].count("dropped") == 1
+
+
+def test_a_message_that_was_overtaken_still_arrives(mornings, chat):
+    mornings.add(chat.addresses["apprise"])
+    chat.on("/*", lambda request: Reply(status=503) if MONDAY in str(request.body) else "")
+    assert [mornings.run(day).sent for day in range(3)] == [0, 0, 2]
+    chat.on("/*", "")
+    assert mornings.run().sent == 1
+    assert {state for _, state in states(mornings)} == {"sent"}
+    assert mornings.reader.last_digest().date == date(2)
 
 
 def test_numbers_refer_to_the_digest_that_arrived(mornings, mail):

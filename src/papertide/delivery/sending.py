@@ -49,7 +49,6 @@ class Sender:
             self._home.progress.notice(f"Offline, so nothing was sent to {saved.channel.name}.")
             return
         carrier = None
-        stuck: list[Posted] = []
         for posted in waiting:
             try:
                 with _discreetly():
@@ -59,9 +58,6 @@ class Sender:
                 self._mark(saved, [posted], state="failed", problem=str(error))
                 if posted is waiting[-1] or self._home.now() - posted.time < _PATIENCE:
                     raise
-                stuck.append(posted)
-            else:  # The channel works, so what it kept refusing will never pass.
-                self._mark(saved, stuck, state="dropped")
 
     def _still_wanted(self, saved: Saved) -> list[Posted]:
         with self._home.database.reading() as connection:
