@@ -68,6 +68,15 @@ def test_our_own_tables_after_a_spreadsheet(saved):
     assert "no column titel" in notices.said[0]
 
 
+@pytest.mark.parametrize("totals", ["Total;", "SUM:;1.204,5", "Grand total;2"])
+def test_a_row_of_totals_is_no_paper(saved, totals):
+    papers = saved("papers.csv", f"id;title\nsum;On sums\n{totals}\n")
+    with Library() as library:
+        tally = library.graph.import_files(papers)
+    assert tally.added == 1
+    assert "line 3: it is a row of totals" in tally.problems[0]
+
+
 @pytest.mark.parametrize(
     ("suffix", "opening"),
     [("csv", "name\na\n"), ("jsonl", '{"name": "a"}\n'), ("json", '[{"name": "a"}, "')],

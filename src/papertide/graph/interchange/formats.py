@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -33,6 +34,7 @@ from papertide.sources.sheets import Header, possible_headers
 ANY_ENCODING_LIMIT = 8 * MEGABYTE
 """A larger file is streamed, and must be in UTF-8."""
 CELL_LIMIT = 64 * MEGABYTE
+_TOTALS = re.compile(r"\s*(?:(?:grand )?totals?|sum):?\s*", re.IGNORECASE)
 
 Row = Mapping[str, Any] | str
 """Cells by column, or why a row cannot be read."""
@@ -48,6 +50,8 @@ def read_csv(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
                 yield place, f"it is not valid CSV ({row})"
             elif len(row) < len(names) or any(row[len(names) :]):
                 yield place, f"it has {counted(len(row), 'cell')}, and the header {len(names)}"
+            elif _TOTALS.fullmatch(row[0]) and not any(map(str.isalpha, "".join(row[1:]))):
+                yield place, "it is a row of totals"
             else:
                 yield place, dict(zip(names, map(unguarded, row), strict=False))
 
