@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from papertide.reading.mathml import FORMULA, with_math
+from papertide.reading.mathml import with_math
+from papertide.records.text import FORMULA
 
 _LOWERED = dict(zip("0123456789+−=().", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎.", strict=True))
 _RAISED = dict(zip("0123456789+−=()′″*∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾′″**°", strict=True))

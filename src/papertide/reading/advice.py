@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from papertide.reading.mathml import FORMULA
 from papertide.reading.sections import Role, paragraph_roles, section_name
 from papertide.records.document import Document
 from papertide.records.ids import arxiv_id
 from papertide.records.report import Claim, Field, Report
-from papertide.records.text import counted
+from papertide.records.text import FORMULA, counted
 
 _WORDS_A_MINUTE = 160
 _MINUTES_AN_EXHIBIT = 0.7

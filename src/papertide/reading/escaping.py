@@ -2,7 +2,7 @@
 
 import re
 
-from papertide.reading.mathml import FORMULA
+from papertide.records.text import FORMULA
 from papertide.records.wording import quoted_link
 
 _MARKUP = re.compile(r"([\\`*_\[\]|#$~=%])")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from papertide.reading.mathml import FORMULA, with_math
+from papertide.reading.mathml import with_math
+from papertide.records.text import FORMULA
 
 
 class Span(NamedTuple):

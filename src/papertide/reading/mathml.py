@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-# "$5 and $10" holds no formula, but "$\sim$15" does.
-FORMULA = re.compile(r"(?<!\\)\$(?!\d[^$\\^_=]*[\s(/–-]\$\d)(?:[^$\\]|\\.)+\$")
+from papertide.records.text import FORMULA
+
 LONGEST_FORMULA = 5_000
 
 _ELEMENTS = frozenset(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from papertide.reading.mathml import FORMULA
 from papertide.reading.sections import Role, paragraph_roles, section_name
 from papertide.records.document import Document, Mention
 from papertide.records.report import Evidence
+from papertide.records.text import FORMULA
 
 THEOREM = re.compile(
     r"(?:Main )?(?:Theorem|Corollary|Proposition)\b[ \w.]{0,8}(?:\(.{0,80}?\))?[.:] "

@@ -9,6 +9,8 @@ _UNPRINTABLE = re.compile(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
+# "$5 and $10" holds no formula, but "$\sim$15" does.
+FORMULA = re.compile(r"(?<!\\)\$(?!\d[^$\\^_=]*[\s(/–-]\$\d)(?:[^$\\]|\\.)+\$")
 
 
 def tidy(text: str) -> str:

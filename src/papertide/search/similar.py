@@ -1,6 +1,5 @@
 """The papers related to one. A score is the likeness of subjects, and what each tie adds."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,6 +11,7 @@ from papertide.features.similarity import similarity
 from papertide.graph import works
 from papertide.records.paper import Paper
 from papertide.records.search import Related, Relation, Scope
+from papertide.records.text import FORMULA
 from papertide.search import ties
 from papertide.search.facets import allowed
 from papertide.search.shelf import Shelf
@@ -23,7 +23,6 @@ SAME_SUBJECT = 0.45
 """On the scale of `similarity`."""
 _PROPOSED = 20
 _TERMS, _PHRASES, _WEIGHED = 40, 3, 12
-_FORMULA = re.compile(r"\$[^$]*\$")
 _SAME = Relation("same-subject", "same subject")
 
 
@@ -72,7 +71,7 @@ def _with_phrases(related: Related, paper: Paper, words: Words) -> Related:
     """Name the subject by what both say: phrases, and rare words that are names or in titles."""
     if _SAME not in related.relations:
         return related
-    ours, theirs = (phrases_of(_FORMULA.sub(",", each.text)) for each in (paper, related.paper))
+    ours, theirs = (phrases_of(FORMULA.sub(",", each.text)) for each in (paper, related.paper))
     in_titles = Counter([*phrases_of(paper.title), *phrases_of(related.paper.title)])
     reach = {
         key: (1 + in_titles[key]) * (0.3, 1, 1.2, 1.3)[key.count(" ")]

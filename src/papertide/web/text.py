@@ -8,8 +8,9 @@ from markupsafe import Markup
 from papertide.features.phrases import plain
 from papertide.graph.alignment import word_changes
 from papertide.reading.marking import Span, marked, span_of
-from papertide.reading.mathml import FORMULA, with_math
+from papertide.reading.mathml import with_math
 from papertide.records.search import Snippet
+from papertide.records.text import FORMULA
 
 _WORD = re.compile(r"[^\W_]+")
 _STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")
