@@ -108,7 +108,7 @@ def test_long_texts_are_cut_and_cannot_spell_the_templates_marks(language):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"tasks": {"generator": "/no/such/folder"}}, "Cannot load /no/such/folder, of tasks.gen"),
+        ({"tasks": {"generator": "/no/such/folder"}}, "Cannot load the generator /no/such/folder"),
         ({"tasks": {"device": "abacus"}}, "Cannot use tasks.device 'abacus'"),
         ({"tasks": {"device": "cuda:99"}}, "Cannot use tasks.device 'cuda:99'"),
         ({"answer_tokens": 100}, "no room for answer_tokens=100"),

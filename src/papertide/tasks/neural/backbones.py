@@ -1,5 +1,6 @@
 """Pretrained models from Hugging Face or a folder, and the device that they run on."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,15 +36,20 @@ def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[
         import transformers
 
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # It would list every unused head.
     architecture = transformers.AutoModelForCausalLM if generates else transformers.AutoModel
     dtype = torch.bfloat16 if has_halves(device) else torch.float32
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        model = architecture.from_pretrained(source, dtype=dtype, trust_remote_code=False)
+        model, report = architecture.from_pretrained(
+            source, dtype=dtype, trust_remote_code=False, output_loading_info=True
+        )
     except Exception as error:  # The hub's and the loaders' errors share no narrower base.
-        setting = "tasks.generator" if generates else "tasks.encoder"
-        raise InputError(f"Cannot load {name}, of {setting}: {_cause(error)}") from error
+        role = "generator" if generates else "encoder"
+        raise InputError(f"Cannot load the {role} {name}: {_cause(error)}") from error
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        logging.getLogger(__name__).warning("%s lacks weights, such as %s.", name, missing[0])
     return tokenizer, model.requires_grad_(False).eval().to(device)
 
 

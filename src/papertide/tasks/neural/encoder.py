@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import torch
@@ -20,12 +20,14 @@ from papertide.tasks.neural.fixed import Fixed
 _TOKENS_AT_ONCE = 4096
 _BEFORE_MASK, _AFTER_MASK = 160, 60
 
+TextTokens = Annotated[int, Field(ge=8, le=32_768, description="Of each text embedded.")]
+
 
 class EncoderOptions(Model.Options):
     onnx: bool = Field(
         default=False, description="Embed as the daily loop does, sharing its cache."
     )
-    text_tokens: int = Field(default=256, ge=8, le=32_768, description="Of each text embedded.")
+    text_tokens: TextTokens = 256
 
 
 class Encoder:

@@ -1,17 +1,18 @@
-"""Yes or no from four views of a text: its words, its style, its form and its meaning.
+"""Yes or no from views of a text: its words, style, form and meaning, and an encoder's states.
 
 Each is weak, and they err differently. One regression over all would drown the small views.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
 from papertide.features.terms import STOP_WORDS
 from papertide.records.text import words
@@ -20,44 +21,63 @@ from papertide.tasks.models.base import whole
 from papertide.tasks.models.vectors import chances, logistic, term_weights
 
 Embed = Callable[[Sequence[str]], Any]
+Embedders = Mapping[str, Embed]
+"""By the view that each gives: `meaning`, `states`, both or neither."""
 
-_PENALTIES = (8, 8, 300, 15)
-"""Of the views, in the order above."""
+_PENALTIES = {"words": 8, "style": 8, "form": 300, "meaning": 15, "states": 20}
+_SAY_OF_STATES = 3
+"""Alone, they do better than the other four together."""
 _FOLDS = 4
 _MOST_DEVIATIONS = 3
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 class Classifier:
-    def __init__(self, examples: Iterable[Example], embed: Embed | None, seed: int) -> None:
+    def __init__(self, examples: Iterable[Example], embedders: Embedders, seed: int) -> None:
         read = [(whole(each), each.query_text, _form(each), each.label) for each in examples]
         texts, queries, forms, labels = zip(*read, strict=True)
-        self._words = term_weights(ngram_range=(1, 2), min_df=0.0005)
-        self._style = term_weights(tokenizer=_skeleton, ngram_range=(1, 2), min_df=0.002)
-        self._scaler = StandardScaler().fit(forms)
-        self._has_meaning = embed is not None
-        by_words = [self._words.fit_transform(texts), self._style.fit_transform(texts)]
-        views = [*by_words, *self._dense_views(forms, queries, embed)]
+        given = {"words": texts, "style": texts, "form": forms}
+        given |= {view: embed(queries) for view, embed in embedders.items()}
+        self._shapers = {view: _shaper(view) for view in given}
+        views = [self._shapers[view].fit_transform(given[view]) for view in given]
         truth = np.array(labels, dtype=float) - np.mean(labels)
         self._ridges = [
-            Ridge(p).fit(rows, truth) for p, rows in zip(_PENALTIES, views, strict=False)
+            Ridge(_PENALTIES[view]).fit(rows, truth)
+            for view, rows in zip(given, views, strict=True)
         ]
         unseen = np.column_stack(
             [_held_out(*pair, truth, seed) for pair in zip(self._ridges, views, strict=True)]
         )
-        self._weights = _weights(unseen, truth)
+        says = [_SAY_OF_STATES if view == "states" else 1 for view in given]
+        self._weights = _weights(unseen, truth) * says
         self._calibration = logistic(unseen @ self._weights[:, None], labels)
 
-    def chance(self, example: Example, embed: Embed) -> float:
+    def chance(self, example: Example, embedders: Embedders) -> float:
         texts = [whole(example)]
-        views = [self._words.transform(texts), self._style.transform(texts)]
-        views += self._dense_views([_form(example)], [example.query_text], embed)
-        scores = [ridge.predict(rows) for ridge, rows in zip(self._ridges, views, strict=True)]
+        given = {"words": texts, "style": texts, "form": [_form(example)]}
+        scores = []
+        for (view, shaper), ridge in zip(self._shapers.items(), self._ridges, strict=True):
+            raw = given.get(view) or embedders[view]([example.query_text])
+            scores.append(ridge.predict(shaper.transform(raw)))
         return float(chances(self._calibration, [self._weights @ scores])[0])
 
-    def _dense_views(self, forms: Any, queries: Sequence[str], embed: Embed | None) -> list[Any]:
-        scaled = self._scaler.transform(forms).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
-        return [scaled, embed(queries)] if embed and self._has_meaning else [scaled]
+
+def _shaper(view: str) -> Any:
+    """What turns a view's input into the rows of its regression."""
+    match view:
+        case "words":
+            return term_weights(ngram_range=(1, 2), min_df=0.0005)
+        case "style":
+            return term_weights(tokenizer=_skeleton, ngram_range=(1, 2), min_df=0.002)
+        case "form":
+            return make_pipeline(StandardScaler(), FunctionTransformer(_clipped))
+        case "states":  # A few of an encoder's dimensions dwarf the rest.
+            return make_pipeline(StandardScaler(), Normalizer())
+    return FunctionTransformer()
+
+
+def _clipped(deviations: Any) -> Any:
+    return deviations.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
 
 def _held_out(ridge: Any, rows: Any, truth: Any, seed: int) -> Any:
