@@ -8,6 +8,7 @@ from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
 
 from papertide import InputError, Library, Paper, PapertideError, Progress
 from papertide.daily.searching import INDEX_FILE
+from papertide.graph import Paragraph, SubmissionAuthor, Version
 from papertide.search import indexing, sketches
 from papertide.store import edition
 from papertide.store.search import changes
@@ -91,6 +92,34 @@ def test_a_submission_that_is_no_papers_is_found(library, tmp_path):
     library.graph.import_files(save_forums(tmp_path / "forums.jsonl", unlinked))
     [hit] = library.search("puffins")
     assert hit.paper.link == "https://openreview.net/forum?id=F2"
+
+
+def test_a_submissions_authors_are_found_once_they_are_named(library, tmp_path):
+    anonymous = forum("F2", title="Counting puffins", authors=["Anonymous"], authorids=[])
+    named = forum("F2", title="Counting puffins", authors=["Zed Zyzzyva"], authorids=["~Zed_Z1"])
+    for notes, found in ((anonymous, []), (named, ["F2"])):
+        library.graph.import_files(save_forums(tmp_path / f"{len(found)}.jsonl", notes))
+        assert ids(library.search("Zyzzyva")) == found
+    [author] = library.graph.find(SubmissionAuthor)
+    library.graph.update(author, name="Quux Quuxley")
+    assert ids(library.search("Quuxley")) == ["F2"]
+
+
+def test_an_edit_that_keeps_a_paragraphs_length_is_found(library):
+    library.graph.add(TIDES, text("Ports want walruses."), version=1)
+    library.index()
+    [paragraph] = library.graph.find(Paragraph)
+    library.graph.update(paragraph, text="Ports want penguins.")
+    assert (ids(library.search("penguins")), library.search("walruses")) == ([TIDES.id], [])
+
+
+def test_a_text_that_another_paper_takes_over_leaves_the_first(library):
+    version = Version(f"{TIDES.id}v1", paper_id=MOONS.id)
+    paragraph = Paragraph(id="p", version_id=version.id, position=0, text="Walruses abound.")
+    library.graph.insert(version, paragraph)
+    assert ids(library.search("walruses")) == [MOONS.id]
+    library.graph.add(TIDES, text(BARNACLES), version=1)
+    assert library.search("walruses") == []
 
 
 def of_another_release(path):

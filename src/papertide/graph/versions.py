@@ -77,7 +77,10 @@ def keep_version(
         time=time or old.time or (start_of(paper.date) if is_first and paper.date else now),
         fingerprint=fingerprint,
     )
-    with edition.touching(connection, [paper.id]):
+    taken = reading.get(connection, Version, version.id) or version  # It may be another's.
+    with edition.touching(
+        connection, filter(None, [paper.id, taken.paper_id, taken.submission_id])
+    ):
         fulltext.write(connection, version, document)
     byline = [] if is_described else [author.name for author in document.authors]
     if not reading.holders(connection, VersionAuthor, "version_id", [version.id]):

@@ -13,7 +13,9 @@ from sqlalchemy import Connection, CursorResult, UpdateBase, delete, event, inse
 
 from papertide.store.schema import editions
 
-_TEXTS = frozenset({"papers", "submissions", "versions", "sections", "paragraphs"})
+_TEXTS = frozenset(
+    {"papers", "submissions", "submission_authors", "versions", "sections", "paragraphs"}
+)
 _KEPT = 200
 _MOST_IDS = 10_000
 _OPTION = "papertide_touched"

@@ -2,21 +2,22 @@
 
 import datetime as dt
 import zlib
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, func, or_, select, true
 
-from papertide.records.graph import Paragraph, Submission, Version
+from papertide.records.graph import Paragraph, Submission, SubmissionAuthor, Version
 from papertide.records.kinds import kind_of
 from papertide.store.database import chunks
 from papertide.store.graph.reading import stream
 from papertide.store.graph.schema import TABLES
 from papertide.store.schema import papers
 
-_submissions, _versions, _paragraphs = (
-    TABLES[kind_of(record)] for record in (Submission, Version, Paragraph)
+_submissions, _authors, _versions, _paragraphs = (
+    TABLES[kind_of(record)] for record in (Submission, SubmissionAuthor, Version, Paragraph)
 )
 
 
@@ -43,35 +44,30 @@ def _states(connection: Connection, ids: Sequence[str] | None) -> dict[str, Stat
             _joined(submission.title, submission.abstract, submission.time, submission.modified),
         ).where(submission.paper_id.is_(None), ~submission.placeholder, _among(ids, submission.id)),
     )
-    texts = _text_checksums(connection, ids)
+    parts = _part_checksums(connection, ids)
     return {
-        id: State(_day(when), zlib.crc32(words.encode(), texts.get(id, 0)))
+        id: State(_day(when), zlib.crc32(words.encode(), parts[id]))
         for query in queries
         for id, when, words in stream(connection, query)
     }
 
 
-def _text_checksums(connection: Connection, ids: Sequence[str] | None) -> dict[str, int]:
-    """A parsed text has a fingerprint. For edits to single paragraphs, lengths have to do."""
-    version, paragraph = _versions.c, _paragraphs.c
-    owned = select(version.id).where(_among(ids, version.paper_id, version.submission_id))
-    sizes = (
-        select(
-            paragraph.version_id,
-            func.count().label("paragraphs"),
-            func.sum(func.length(paragraph.text) + func.length(paragraph.heading)).label("length"),
-        )
-        .where(paragraph.version_id.in_(owned))
-        .group_by(paragraph.version_id)
-        .subquery()
-    )
-    query = select(
+def _part_checksums(connection: Connection, ids: Sequence[str] | None) -> Counter[str]:
+    """Of what other tables hold: paragraphs, and the authors of submissions."""
+    version, paragraph, author = _versions.c, _paragraphs.c, _authors.c
+    place = version.id, version.number, version.format, paragraph.position
+    texts = select(
         func.coalesce(version.paper_id, version.submission_id),
-        _joined(version.id, version.number, version.fingerprint, *sizes.c),
-    ).join(sizes, sizes.c.version_id == version.id)
-    checksums: dict[str, int] = {}
-    for owner, summary in connection.execute(query):
-        checksums[owner] = checksums.get(owner, 0) ^ zlib.crc32(summary.encode())
+        _joined(*place, paragraph.heading, paragraph.text),
+    ).join(_paragraphs, paragraph.version_id == version.id)
+    names = select(author.submission_id, _joined(author.position, author.name))
+    checksums: Counter[str] = Counter()
+    for query in (
+        texts.where(_among(ids, version.paper_id, version.submission_id)),
+        names.where(_among(ids, author.submission_id)),
+    ):
+        for owner, words in stream(connection, query):
+            checksums[owner] = (checksums[owner] + zlib.crc32(words.encode())) % 2**32
     return checksums
 
 
