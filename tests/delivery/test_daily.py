@@ -90,7 +90,7 @@ def test_a_message_that_is_always_refused_holds_up_others_for_two_days(mornings,
     assert [state for _, state in states(mornings)].count("dropped") == 1
 
 
-def test_a_message_that_was_overtaken_still_arrives(mornings, chat):
+def test_a_message_that_was_overtaken_still_arrives_without_numbers(mornings, chat):
     mornings.add(chat.addresses["apprise"])
     chat.on("/*", lambda request: Reply(status=503) if MONDAY in str(request.body) else "")
     assert [mornings.run(day).sent for day in range(3)] == [0, 0, 2]
@@ -98,6 +98,10 @@ def test_a_message_that_was_overtaken_still_arrives(mornings, chat):
     assert mornings.run().sent == 1
     assert {state for _, state in states(mornings)} == {"sent"}
     assert mornings.reader.last_digest().date == date(2)
+    late = json.loads(chat.requests[-1].body)["message"]
+    title = mornings.reader.digest(date(0)).entries[0].paper.title
+    assert f"\n{title}\n" in late
+    assert "/answer?token=" in late
 
 
 def test_numbers_refer_to_the_digest_that_arrived(mornings, mail):

@@ -70,6 +70,8 @@ class Sender:
 
     def _send(self, saved: Saved, carrier: Carrier, posted: Posted) -> None:
         message, reader = self._signer.linked(posted.message), self._journal.reader
+        if self._is_overtaken(saved, message):  # Numbers mean the newer digest's papers by now.
+            message = message.but(blocks=tuple(each.but(number=None) for each in message.blocks))
         for count in carrier.send(message, posted.blocks_sent):
             state: State = "sent" if count == len(message.blocks) else "waiting"
             with self._home.database.writing() as connection:
@@ -83,6 +85,11 @@ class Sender:
                     connection, saved.id, posted.id, now, state=state, problem="", blocks_sent=count
                 )
         self.sent += 1
+
+    def _is_overtaken(self, saved: Saved, message: Message) -> bool:
+        with self._home.database.reading() as connection:
+            newest = outbox.newest_digest_begun(connection, [saved.id])
+        return newest is not None and message.date < newest
 
     def _mark(self, saved: Saved, many: Sequence[Posted], **values: Unpack[outbox.Mark]) -> None:
         for posted in many:
