@@ -118,6 +118,16 @@ def test_a_copy_of_a_home_leaves_the_original_scheduled(job, tmp_path):
     assert schedule.installed(job.home)[0].problem == ""
 
 
+def test_a_moved_home_removes_its_job_though_that_has_made_the_old_folder_again(
+    machine, job, tmp_path
+):
+    schedule.install(job, "cron")
+    moved = job.home.rename(tmp_path / "moved")
+    job.home.mkdir()
+    schedule.remove(moved)
+    assert machine.state(PROGRAMS["cron"]).read_bytes() == b""
+
+
 def test_a_dry_run_installs_nothing(command, machine):
     assert (
         "OnCalendar=*-*-* 19:00:00"

@@ -72,7 +72,8 @@ def remove(home: Path, reader: str | None = None) -> list[Scheduled]:
     wanted = reader and reader.strip().casefold()
     jobs = [job for job in _jobs(home) if not wanted or job.reader.casefold() == wanted]
     for job in jobs:
-        if job.home == home.resolve() or not job.home.exists():  # A copy spares its original.
+        is_copy = job.home != home.resolve() and _note(job.home, job).exists()
+        if not is_copy:  # A copy spares its original.
             SCHEDULERS[job.scheduler].remove(job)
         _note(home, job).unlink()
     return list(map(_described, jobs))
