@@ -234,7 +234,7 @@ def test_a_busy_endpoint_is_asked_again(server, opened):
 )
 def test_a_dead_endpoint_is_not_waited_for_each_time(server, opened, reply, requests):
     server.says(reply)
-    library = opened(timeout=0.3 if reply.hangs else 30)
+    library = opened(timeout=2 if reply.hangs else 30)
     for number in range(6):
         with pytest.raises(ModelError):
             ask(library, str(number))

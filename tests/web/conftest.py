@@ -6,6 +6,7 @@ from parsing.conftest import make_pdf as make_pdf
 from world import date, write_days
 
 from papertide import Library
+from papertide.web import visit
 from papertide.web.app import create_app
 from papertide.web.jobs import JobProgress
 
@@ -38,6 +39,12 @@ class Client(TestClient):
             outcome = self.read(f"jobs/{outcome['job']['id']}")
         assert not (outcome["job"] and outcome["job"]["error"]), outcome
         return outcome
+
+
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """Or a slow machine would answer with the progress page, where a quick one has the result."""
+    monkeypatch.setattr(visit, "PATIENCE", 60)
 
 
 @pytest.fixture

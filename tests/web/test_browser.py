@@ -122,7 +122,26 @@ def test_report(reader, tides, page):
     expect(page.get_by_role("heading", level=1)).to_contain_text("The pull of the moon")
 
 
+def test_a_tab_that_was_left_open_turns_wholly_to_the_newer_day(reader, page):
+    page.goto("/")
+    reader.digest(date(2))
+    button(page.locator("#p1"), "Select").click()
+    expect(page.locator("h1 time")).to_have_attribute("datetime", str(date(2)))
+    expect(page.locator(".feedback [name=date]")).to_have_value(str(date(2)))
+
+
+def test_feeds_that_are_removed_in_quick_succession_are_the_right_ones(reader, page):
+    for name in "abc":
+        reader.add("feed", f"https://{name}.example/rss")
+    page.goto("/profile")
+    chips = page.locator("#feed .chips button")
+    chips.evaluate_all("chips => chips.slice(0, 2).forEach((chip) => chip.click())")
+    expect(chips).to_have_count(1)
+    assert reader.profile().feeds == ("https://c.example/rss",)
+
+
 def test_profile_edit(reader, page):
+    page.add_init_script("window.setTimeout = () => {}")  # Notices stay.
     page.goto("/profile")
     page.get_by_label("Add a direction").fill("glacier melt")
     page.keyboard.press("Enter")

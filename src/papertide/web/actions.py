@@ -15,9 +15,10 @@ from papertide.records.ids import arxiv_id, doi
 from papertide.records.shelf import ReadState
 from papertide.records.text import counted
 from papertide.sources.public import public_only
+from papertide.sources.service import is_address
 from papertide.web.jobs import Job
 from papertide.web.parameters import Day, PaperId
-from papertide.web.templating import path_to
+from papertide.web.templating import feed_mark, path_to
 from papertide.web.visit import Visit
 
 Result = Sequence[str] | Job
@@ -206,11 +207,12 @@ class Remove(Action):
 
     def run(self, visit: Visit) -> Result:
         value = self.value
-        if self.part == "feed" and value.isdecimal():
-            feeds = {str(n): feed for n, feed in enumerate(visit.reader.profile().feeds, 1)}
-            if value not in feeds:
-                raise NotFoundError(f"You have {counted(len(feeds), 'feed')}.")
-            value = feeds[value]
+        if self.part == "feed" and not is_address(value):
+            feeds = visit.reader.profile().feeds
+            named = {key: f for n, f in enumerate(feeds, 1) for key in (str(n), feed_mark(f))}
+            if value not in named:
+                raise NotFoundError(f"That is not among your {counted(len(feeds), 'feed')}.")
+            value = named[value]
         return visit.reader.remove(self.part, value)
 
 

@@ -2,6 +2,7 @@
 
 import calendar
 import datetime as dt
+import hashlib
 from collections.abc import Sequence
 from importlib.metadata import version
 from urllib.parse import quote, urlencode
@@ -21,6 +22,11 @@ def path_to(page: str, id: str = "", /, **query: object) -> str:
     path = f"/{page}/{quote(id, safe='')}" if id else f"/{page}"
     wanted = {name: value for name, value in query.items() if value}
     return f"{path}?{urlencode(wanted)}" if wanted else path
+
+
+def feed_mark(address: str) -> str:
+    """A page's name for a feed: its address may hold a key, and its number changes."""
+    return f"feed-{hashlib.sha256(address.encode()).hexdigest()[:12]}"
 
 
 def _day(day: dt.date, form: str = "{0.day} {0:%b} {0.year}") -> str:
@@ -61,6 +67,7 @@ TEMPLATES.filters |= {
     "moment": _moment,
     "byline": _byline,
     "category_name": _category_name,
+    "feed_mark": feed_mark,
     "public_address": public_address,
     "web_link": lambda url: url if is_address(url) else "",
 }

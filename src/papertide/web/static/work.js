@@ -3,7 +3,8 @@
 const panel = document.querySelector("[data-job]");
 
 async function follow() {
-  const response = await fetch(`/api/jobs/${panel.dataset.job}`);
+  const response = await fetch(`/api/jobs/${panel.dataset.job}`).catch(() => null);
+  if (!response) return setTimeout(follow, 2000); // As after the computer has slept.
   const { job } = await response.json();
   if (job?.state !== "running") return location.reload();
   const bar = panel.querySelector("progress");
