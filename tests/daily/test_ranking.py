@@ -40,6 +40,13 @@ def test_parts_add_up_and_reasons_are_true():
         assert all(mentions(entry.paper.text, each) and each in entry.why for each in entry.phrases)
 
 
+def test_a_reason_prefers_a_whole_phrase_to_a_piece_of_the_readers_own():
+    life = Life("surface codes and fast radio bursts")
+    life.live("codes", "bursts", days=3)
+    for abstract, named in (("On fast radio.", "fast radio"), ("Of laughter.", "bursts")):
+        assert entry_for(life, Paper("2604.00001", "Bursts", abstract)).phrases == (named,)
+
+
 def test_each_direction_gets_its_share():
     life = Life("surface codes, fast radio bursts and protein folding", size=6)
     life.profile = life.profile.but(topics={"radio burst": 1, "protein folding": 1})

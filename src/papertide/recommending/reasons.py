@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from papertide.features.phrases import distinct, phrases_of, short_title
+from papertide.features.phrases import distinct, mentions, phrases_of, short_title
 from papertide.recommending.matching import Matches
 from papertide.recommending.scoring import Scored
+from papertide.records.profile import Direction
 
 _PHRASES = 3
 _CLOSE = 0.35
@@ -89,4 +90,10 @@ def _driving_phrases(
     # A lone word must carry much more of the fit than a whole phrase to be worth naming.
     least = max(0.15 * max(worth.values(), default=0), 0.02 * abs(scored.fit))
     telling = [each for each in worth if worth[each] > least * (1 if " " in each else 3)]
-    return distinct(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
+    whole = [each for each in telling if not _is_piece(each, matches.profile.subjects[column])]
+    return distinct(sorted(whole or telling, key=lambda phrase: -worth[phrase]), _PHRASES)
+
+
+def _is_piece(word: str, direction: Direction) -> bool:
+    """As "world" is, for a reader of world models."""
+    return " " not in word and any(" " in own and mentions(own, word) for own in direction.phrases)
