@@ -39,3 +39,10 @@ def test_the_readme_lists_every_page():
 def anchors(path):
     headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+def test_the_rows_of_a_table_are_equally_wide():
+    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for table in re.findall(r"(?:^\|.*\n)+", path.read_text(encoding="utf-8"), re.MULTILINE):
+            widths = {len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}
+            assert len(widths) == 1, f"{path.name}: {table[:80]}"
