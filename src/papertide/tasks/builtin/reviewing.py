@@ -24,8 +24,7 @@ class AcceptancePrediction(Task):
     needs = f"submissions with an abstract and a decision. {_IMPORT}"
 
     def targets(self, paper: Dossier) -> list[Submission]:
-        has_text = paper.version.abstract or paper.all(Paragraph)
-        return paper.all(Submission) if has_text else []
+        return paper.all(Submission) if _has_text(paper) else []
 
     def is_labelled(self, target: Submission) -> bool:
         return target.outcome in ("accepted", "rejected")
@@ -68,8 +67,7 @@ class ReviewGeneration(Task):
 
     def targets(self, paper: Dossier) -> list[Review]:
         reviews = reviews_of(paper)
-        has_text = reviews and bool(paper.version.abstract or len(paper.all(Paragraph)))
-        return reviews if has_text else []
+        return reviews if reviews and _has_text(paper) else []
 
     def question(self, target: Review, paper: Dossier) -> Question:
         return Question([paper.version], target.text)
@@ -79,3 +77,7 @@ def _response(review: Review, paper: Dossier) -> str:
     """The authors' notes that answer it, oldest first: a long answer is posted in parts."""
     notes = [n for n in paper.all(Review) if n.kind == "rebuttal" and n.parent_id == review.id]
     return "\n\n".join(note.text for note in sorted(notes, key=lambda n: str(n.time))).strip()
+
+
+def _has_text(paper: Dossier) -> bool:
+    return bool(paper.version.abstract) or bool(paper.all(Paragraph))
