@@ -1,26 +1,29 @@
 """All that programs may rely on, one line each: `name: parameters`. `=` marks an optional one.
 
+A class that is not exported goes by the path that reaches it, so that it can be renamed and moved:
+`papertide.Profile.directions.name` is the `name` of each of a profile's `directions`.
 After adding to it, `make surface` pins the additions.
 """
 
 import inspect
-from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
 
+from release.members import members, returned
+
 PINNED = Path(__file__).with_name("surface.txt")
 MODULES = ("papertide", "papertide.graph", "papertide.parsing", "papertide.tasks")
-# Not exported, but handed out by `Library` and `Reader`.
-HANDED_OUT = (
-    "papertide.daily.desk.Desk",
-    "papertide.daily.secrets.Secrets",
-    "papertide.delivery.api.Delivery",
-    "papertide.reader.Reply",
-    "papertide.records.document.Document",
-    "papertide.records.search.Hit",
-    "papertide.records.search.Related",
-    "papertide.upkeep.api.Upkeep",
-)
+# Paths that go by a short name in the pinned file, whatever their classes are called.
+HANDED_OUT = {
+    "papertide.Reader.desk": "Desk",
+    "papertide.Library.secrets": "Secrets",
+    "papertide.Library.delivery": "Delivery",
+    "papertide.Reader.feedback": "Reply",
+    "papertide.parsing.parse_file": "Document",
+    "papertide.Library.search": "Hit",
+    "papertide.Library.similar": "Related",
+    "papertide.Library.upkeep": "Upkeep",
+}
 
 
 def current():
@@ -55,30 +58,40 @@ def _accepts(new, old):
 
 
 def _python():
+    described, reached = set(), {}
     for module in map(import_module, MODULES):
         for name in module.__all__:
-            yield from _described(f"{module.__name__}.{name}", getattr(module, name))
-    for path in HANDED_OUT:
-        module, _, name = path.rpartition(".")
-        yield from _members(name, getattr(import_module(module), name))
+            path, value = f"{module.__name__}.{name}", getattr(module, name)
+            is_ours = inspect.isfunction(value.__init__ if inspect.isclass(value) else value)
+            # A model's fields are its parameters, and are listed below.
+            yield path, _parameters(value) if is_ours and not hasattr(value, "model_fields") else []
+            if inspect.isclass(value):
+                described.add(value)
+                yield from _members(path, value, reached)
+            elif is_ours:
+                reached[path] = returned(value)
+    yield from _handed_out(reached, described)
 
 
-def _described(name, value):
-    is_ours = inspect.isfunction(value.__init__ if inspect.isclass(value) else value)
-    # A model's fields are its parameters, and are listed below.
-    yield name, _parameters(value) if is_ours and not hasattr(value, "model_fields") else []
-    if inspect.isclass(value):
-        yield from _members(name, value)
+def _handed_out(reached, described):
+    """Each class once, under its pinned path if it has one, and else under the nearest."""
+    released = {name.rpartition(".")[0] for name in pinned()}
+    paths = {name: reached.pop(path) for path, name in HANDED_OUT.items()} | reached
+    while paths:
+        path = min(paths, key=lambda path: path not in released)
+        kinds = paths.pop(path)
+        if path in released or not described.issuperset(kinds):
+            described.update(kinds)
+            for kind in kinds:
+                yield from _members(path, kind, paths)
 
 
-def _members(name, kind):
-    own = (vars(each) for each in kind.__mro__ if each.__module__.startswith("papertide"))
-    names = {member for members in own for member in members}
-    names |= {each.name for each in fields(kind)} if is_dataclass(kind) else set()
-    for member in sorted(names | set(getattr(kind, "model_fields", ()))):
-        if not member.startswith(("_", "model_")):
-            value = getattr(kind, member, None)
-            yield f"{name}.{member}", _parameters(value) if inspect.isroutine(value) else []
+def _members(path, kind, reached):
+    """Their lines. The classes that they hand out are added to `reached`."""
+    for name, kinds in members(kind).items():
+        value = getattr(kind, name, None)
+        yield f"{path}.{name}", _parameters(value) if inspect.isroutine(value) else []
+        reached.setdefault(f"{path}.{name}", []).extend(kinds)
 
 
 def _parameters(function):
