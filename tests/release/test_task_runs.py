@@ -1,0 +1,24 @@
+import json
+
+import pytest
+from release.task_runs import TRAINED, unpack
+
+
+@pytest.mark.parametrize("run", sorted(TRAINED.glob("*/runs/*")), ids=lambda path: path.name)
+def test_a_released_run_predicts_what_it_did(run, home, command):
+    kept = run.parents[1]
+    unpack(kept, home)
+    expected = json.loads((kept / "predicted.json").read_text(encoding="utf-8"))[run.name]
+    rows = command("task", "predict", run.name, "--json").json
+    assert [row["id"] for row in rows] == list(expected)
+    for row in rows:
+        assert row["prediction"] == pytest.approx(expected[row["id"]], abs=1e-6)
+
+
+@pytest.mark.parametrize("kept", sorted(TRAINED.iterdir()), ids=lambda path: path.name)
+def test_released_runs_can_be_compared(kept, home, command):
+    unpack(kept, home)
+    [table] = command(
+        "task", "compare", "acceptance-prediction", "--against", "tfidf", "--json"
+    ).json
+    assert {line["name"] for line in table["lines"]} == {"best", "tfidf"}
