@@ -148,9 +148,12 @@ if __name__ == "__main__":
     import os
     import tempfile
 
+    from release import json_keys
+
     with tempfile.TemporaryDirectory() as os.environ["PAPERTIDE_HOME"]:
         surface = current()
     if broken := breaks(pinned(), surface):
         raise SystemExit("\n".join(["These were released, and must keep working:", *broken]))
     lines = (" ".join([f"{name}:", *parameters]) for name, parameters in surface.items())
     PINNED.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    json_keys.pin()
