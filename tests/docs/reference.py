@@ -7,6 +7,7 @@ from release.surface import every_command
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs/commands.md"
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 OPENING = """\
 # Commands
 

@@ -6,15 +6,18 @@ import shlex
 from pathlib import Path
 
 import pytest
-from docs.reference import ROOT
+from docs.reference import PAGES, ROOT
 from graph.samples import EDITS, forum, save_forums, save_source
 from release.surface import every_command
 from world import date, write_days
 
 from papertide import Library
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def page_name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, *languages):
@@ -42,7 +45,7 @@ def desk(tmp_path, monkeypatch, words_alone):
 
 
 @pytest.mark.parametrize(
-    "page", [each for each in PAGES if blocks(each, "sh", "python")], ids=lambda path: path.name
+    "page", [each for each in PAGES if blocks(each, "sh", "python")], ids=page_name
 )
 def test_the_examples_run(page, desk, command):
     for language, text in blocks(page, "sh", "python"):
@@ -55,7 +58,7 @@ def test_the_examples_run(page, desk, command):
                 command(*arguments)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_commands_that_a_page_names_exist_with_their_options(page):
     known = dict(every_command())
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))

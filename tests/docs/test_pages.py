@@ -1,6 +1,6 @@
 import re
 
-from docs.reference import PAGE, ROOT, page
+from docs.reference import PAGE, PAGES, ROOT, page
 from release.surface import every_command
 
 from papertide.config import KEYS
@@ -23,17 +23,25 @@ def test_every_setting_is_documented():
 
 
 def test_links_between_pages_lead_somewhere():
-    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for path in PAGES:
         text = path.read_text(encoding="utf-8")
         for link, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             target = path.parent / link if link else path
-            assert target.exists(), f"{path.name} links to {link}"
-            assert not heading or heading in anchors(target), f"{path.name}: {link}#{heading}"
+            assert target.exists(), f"{path} links to {link}"
+            assert not heading or heading in anchors(target), f"{path}: {link}#{heading}"
 
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [each.name for each in ROOT.glob("docs/*.md") if f"docs/{each.name}" not in readme] == []
+    links = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md")]
+    assert [link for link in links if f"({link})" not in readme] == []
+
+
+def test_the_index_of_the_evaluation_lists_its_pages():
+    index = ROOT / "docs/evaluation/README.md"
+    text = index.read_text(encoding="utf-8")
+    names = [path.name for path in index.parent.glob("*.md") if path != index]
+    assert [name for name in names if f"({name})" not in text] == []
 
 
 def anchors(path):
@@ -42,7 +50,7 @@ def anchors(path):
 
 
 def test_the_rows_of_a_table_are_equally_wide():
-    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for path in PAGES:
         for table in re.findall(r"(?:^\|.*\n)+", path.read_text(encoding="utf-8"), re.MULTILINE):
             widths = {len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}
-            assert len(widths) == 1, f"{path.name}: {table[:80]}"
+            assert len(widths) == 1, f"{path}: {table[:80]}"
