@@ -41,7 +41,7 @@ def _each_text_is_embedded_once():
     """Every test has a new home, and would embed the same texts again."""
     import numpy as np
 
-    from papertide.providers.embedder import OnnxEmbedder
+    from papertide.nlp.embedding.local import OnnxEmbedder
 
     known, embed = {}, OnnxEmbedder.embed
 
@@ -59,7 +59,7 @@ def _each_text_is_embedded_once():
 @pytest.fixture(scope="session", autouse=True)
 def _a_new_store_is_a_copy(tmp_path_factory):
     """Migrating an empty store for each test would take minutes in all."""
-    from papertide.daily.home import STORE_FILE
+    from papertide.app.home import STORE_FILE
     from papertide.store.database import Database
     from papertide.store.upgrade import upgrade
 
@@ -73,7 +73,7 @@ def _a_new_store_is_a_copy(tmp_path_factory):
         upgrade(database)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("papertide.daily.home.upgrade", copy_first)
+        patch.setattr("papertide.app.home.upgrade", copy_first)
         yield
 
 
@@ -85,20 +85,20 @@ def words_alone(monkeypatch):
 @pytest.fixture(scope="session")
 def model():
     """The real embedder, from the model cache."""
-    from papertide.config import EmbedderSettings
-    from papertide.features.meaning import Meaning
-    from papertide.providers.embedder import OnnxEmbedder
+    from papertide.core.config import EmbedderSettings
+    from papertide.nlp.embedding.local import OnnxEmbedder
+    from papertide.nlp.embedding.vectors import Embeddings
 
-    meaning = Meaning(OnnxEmbedder(EmbedderSettings()))
-    if meaning.vectors(["Is the model there?"]) is None:
+    embeddings = Embeddings(OnnxEmbedder(EmbedderSettings()))
+    if embeddings.vectors(["Is the model there?"]) is None:
         pytest.skip("the embedding model cannot be downloaded")
-    return meaning
+    return embeddings
 
 
 @pytest.fixture
 def command(monkeypatch, capsys):
     """Runs `papertide` in this process. With --json the result has the parsed value."""
-    from papertide.cli import main
+    from papertide.frontends.cli import main
 
     def run(*arguments, status=0):
         monkeypatch.setattr("sys.argv", ["papertide", *map(str, arguments)])

@@ -14,7 +14,7 @@ from fnmatch import fnmatchcase
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from papertide.config import Settings, SourceSettings, variable
+from papertide.core.config import Settings, SourceSettings, variable
 
 
 @dataclass(frozen=True)

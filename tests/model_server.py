@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from loopback import Loopback, Reply
 
-from papertide.config import LanguageModelSettings, variable
+from papertide.core.config import LanguageModelSettings, variable
 
 CHAT = "/v1/chat/completions"
 PROMPT_TOKENS, COMPLETION_TOKENS = 100, 20

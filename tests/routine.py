@@ -9,7 +9,7 @@ from receivers import Chat, FakeTime, MailServer
 from world import date, write_days
 
 from papertide import Library
-from papertide.delivery.channels import webhook
+from papertide.app.delivery.channels import webhook
 
 EMPTY_FEED = """<feed xmlns="http://www.w3.org/2005/Atom">
 <updated>2026-03-02T05:00:00Z</updated></feed>"""

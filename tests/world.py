@@ -7,14 +7,14 @@ import subprocess
 import sys
 from functools import cache
 
-from papertide.adapting.update import adapt
-from papertide.config import DigestSettings
-from papertide.features.meaning import Meaning
-from papertide.features.pool import Pool
-from papertide.profiling.coldstart import Source, cold_start
-from papertide.recommending.ranking import Ranking
-from papertide.records.events import Feedback, Reading
-from papertide.records.paper import Paper
+from papertide.core.config import DigestSettings
+from papertide.core.records.events import Feedback, Reading
+from papertide.core.records.paper import Paper
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.recommend.learning.update import adapt
+from papertide.recommend.profile.coldstart import Source, cold_start
+from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.rank import Ranking
 
 SUBJECTS = {
     "codes": ("quant-ph", "surface code", "decoder syndrome stabilizer threshold qubit lattice"),
@@ -29,7 +29,7 @@ SUBJECTS = {
     "glaciers": ("physics.geo-ph", "glacier melt", "ice meltwater crevasse snow bedrock moraine"),
 }
 PER_SUBJECT = 6
-WORDS_ALONE = Meaning()
+WORDS_ALONE = Embeddings()
 
 
 def date(day):
@@ -94,14 +94,14 @@ def write_listing(path, papers):
 class Life:
     """A reader played through the pure functions, with no store."""
 
-    def __init__(self, about, meaning=WORDS_ALONE, size=8):
-        self.meaning, self.settings = meaning, DigestSettings(size=size, explore=0)
-        self.profile = cold_start([Source("your description", about)], meaning)
+    def __init__(self, about, embeddings=WORDS_ALONE, size=8):
+        self.embeddings, self.settings = embeddings, DigestSettings(size=size, explore=0)
+        self.profile = cold_start([Source("your description", about)], embeddings)
         self.papers, self.day, self.history = {}, 0, []
 
     def ranking(self, papers=None):
         pool = Pool(papers or papers_of(self.day), papers_of(self.day - 1) if self.day else ())
-        return Ranking(self.profile, self.papers, pool, self.meaning, self.settings)
+        return Ranking(self.profile, self.papers, pool, self.embeddings, self.settings)
 
     def live(self, *likes, brings=None, days=1):
         """Each day: select the first three shown papers of each liked subject."""
@@ -117,7 +117,7 @@ class Life:
 
     def tell(self, *events):
         self.papers |= {paper.id: paper for paper in papers_of(self.day)}
-        self.profile = adapt(self.profile, date(self.day), events, self.papers, self.meaning)
+        self.profile = adapt(self.profile, date(self.day), events, self.papers, self.embeddings)
         self.history.append(self.profile)
         self.day += 1
 

@@ -1,66 +1,12 @@
 """Papertide: the few new papers worth reading each day, with reasons.
 
-The names exported here are the public API. They load on first use, so that a command which needs
-none of them starts quickly.
+`__init__.pyi` lists the public names. They load on first use, so that a command which needs none
+of them starts quickly.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-from papertide.errors import (
-    InputError,
-    ModelError,
-    NotFoundError,
-    PapertideError,
-    ServiceError,
-    StoreError,
-)
+from papertide._compat import serve_old_paths
 
-if TYPE_CHECKING:
-    from papertide.config import Settings
-    from papertide.graph.api import Graph
-    from papertide.library import Library
-    from papertide.reader import Reader
-    from papertide.records.digest import Digest, Entry
-    from papertide.records.paper import Paper
-    from papertide.records.profile import Profile
-    from papertide.records.progress import Progress
-    from papertide.records.report import Report
-
-_MODULES = {
-    "Digest": "records.digest",
-    "Entry": "records.digest",
-    "Graph": "graph.api",
-    "Library": "library",
-    "Paper": "records.paper",
-    "Profile": "records.profile",
-    "Progress": "records.progress",
-    "Reader": "reader",
-    "Report": "records.report",
-    "Settings": "config",
-}
-
-__all__ = [
-    "Digest",
-    "Entry",
-    "Graph",
-    "InputError",
-    "Library",
-    "ModelError",
-    "NotFoundError",
-    "Paper",
-    "PapertideError",
-    "Profile",
-    "Progress",
-    "Reader",
-    "Report",
-    "ServiceError",
-    "Settings",
-    "StoreError",
-]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'papertide' has no attribute {name!r}")
-    return getattr(import_module(f"papertide.{_MODULES[name]}"), name)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+serve_old_paths()

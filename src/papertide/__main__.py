@@ -1,4 +1,4 @@
-from papertide.cli import main
+from papertide.frontends.cli import main
 
 if __name__ == "__main__":
     main()

@@ -5,7 +5,7 @@ from world import date, on, papers_of
 
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Brief, Outcome
-from papertide.features.pool import Pool
+from papertide.recommend.ranking.features import Pool
 
 BRIEFS = {
     "papers": Brief(seeds=on("bursts", 0)[:5]),

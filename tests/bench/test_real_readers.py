@@ -12,7 +12,7 @@ from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Method, Shown
 from papertide.bench.people import play, read_people
 from papertide.bench.stream import Stream
-from papertide.records.progress import SILENT
+from papertide.core.records.progress import SILENT
 
 
 def lines(path):

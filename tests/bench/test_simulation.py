@@ -9,7 +9,7 @@ from papertide.bench.simulation import building, running
 from papertide.bench.simulation.chooser import choose
 from papertide.bench.simulation.package import Package
 from papertide.bench.stream import Stream
-from papertide.records.progress import SILENT
+from papertide.core.records.progress import SILENT
 
 METHODS = ["papertide", "upr", "listing"]
 LENGTH = 5

@@ -13,15 +13,15 @@ import pytest
 from loopback import Reply
 from receivers import PASSWORD, MailServer
 
-from papertide.config import Settings, SourceSettings
-from papertide.daily.home import Home
-from papertide.daily.journal import Journal
-from papertide.delivery import composing
-from papertide.delivery.channels import carrier_for
-from papertide.errors import InputError, ServiceError
-from papertide.records.digest import Digest, Entry
-from papertide.records.paper import Paper
-from papertide.records.progress import SILENT
+from papertide.app.delivery import messages
+from papertide.app.delivery.channels import carrier_for
+from papertide.app.event_log import Journal
+from papertide.app.home import Home
+from papertide.core.config import Settings, SourceSettings
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.records.digest import Digest, Entry
+from papertide.core.records.paper import Paper
+from papertide.core.records.progress import SILENT
 
 NOW = dt.datetime(2026, 3, 2, 7, 17, tzinfo=dt.UTC)
 CHATS = ["slack", "telegram", "feishu", "apprise"]
@@ -55,7 +55,7 @@ def message(count=3, words="Tides"):
         for rank in range(1, count + 1)
     )
     day = NOW.date()
-    made = composing.of_digest(Digest(date=day, first_date=day, considered=900, entries=entries))
+    made = messages.of_digest(Digest(date=day, first_date=day, considered=900, entries=entries))
     link = "http://127.0.0.1:8642/answer?token=" + "x" * 80
     return made.but(blocks=tuple(block.but(answer=link) for block in made.blocks))
 

@@ -9,9 +9,9 @@ from routine import EMPTY_FEED, NO_RECORDS
 from world import date
 
 from papertide import Library
-from papertide.delivery import daily, posting
-from papertide.errors import NotFoundError
-from papertide.sources import http
+from papertide.app.delivery import daily, posting
+from papertide.core.errors import NotFoundError
+from papertide.core.http import client
 
 MONDAY, TUESDAY = "for Monday 2 March", "for Tuesday 3 March"
 HOUR, DAY = dt.timedelta(hours=1), dt.timedelta(days=1)
@@ -116,7 +116,7 @@ def test_numbers_refer_to_the_digest_that_arrived(mornings, mail):
 def test_a_failed_fetch_is_reported_once_and_the_digest_follows(
     mornings, online, mail, monkeypatch
 ):
-    monkeypatch.setattr(http, "_REST_AFTER_FAILURE", 0)
+    monkeypatch.setattr(client, "_REST_AFTER_FAILURE", 0)
     mornings.add(mail.address)
     mornings.run()
     mornings.now += DAY

@@ -5,7 +5,7 @@ import feedparser
 import pytest
 from world import date
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 
 
 def tokens(text):

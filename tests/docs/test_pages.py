@@ -3,7 +3,7 @@ import re
 from docs.reference import PAGE, PAGES, ROOT, page
 from release.surface import every_command
 
-from papertide.config import KEYS
+from papertide.core.config import KEYS
 
 
 def test_the_command_reference_is_the_current_help():

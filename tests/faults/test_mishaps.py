@@ -1,4 +1,4 @@
-"""A sample of the trials that benchmarks/faults.py runs at many points."""
+"""A sample of the trials that scripts/measure/faults.py runs at many points."""
 
 import random
 import signal

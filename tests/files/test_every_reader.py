@@ -10,7 +10,7 @@ from sources.forum_replies import submission
 
 from papertide import InputError, Library
 from papertide.bench.simulation.metrics import Submission
-from papertide.config import load_settings
+from papertide.core.config import load_settings
 from papertide.graph import Category
 from papertide.sources.libraries import read_library
 from papertide.sources.listings import read_listing

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import papertide
-from papertide.files import replacing, write_text
+from papertide.core.files import replacing, write_text
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or a C locale")
 

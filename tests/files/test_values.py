@@ -10,9 +10,9 @@ from papertide.bench.jsonl import write_rows
 from papertide.bench.simulation.metrics import Submission
 from papertide.bench.simulation.package import Package
 from papertide.bench.simulation.ratings import score
-from papertide.config import load_settings, save_setting
+from papertide.core.config import load_settings, save_setting
 from papertide.graph import Review
-from papertide.graph.interchange import cells, formats
+from papertide.graph.exchange import cells, formats
 from papertide.sources.libraries import read_library
 from papertide.sources.listings import read_listing
 from papertide.sources.pages import read_page

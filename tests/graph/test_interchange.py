@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from papertide import Library, PapertideError
-from papertide.config import Settings
+from papertide.core.config import Settings
+from papertide.core.records.kinds import KINDS
 from papertide.graph import (
     Category,
     Citation,
@@ -21,9 +22,8 @@ from papertide.graph import (
     Version,
     VersionCategory,
 )
-from papertide.graph.interchange import formats
-from papertide.graph.interchange.layouts import LAYOUTS
-from papertide.records.kinds import KINDS
+from papertide.graph.exchange import formats
+from papertide.graph.exchange.layouts import LAYOUTS
 
 CITATIONS = "id,citing_arxiv_id,cited_arxiv_id,bib_title,bib_key\n"
 

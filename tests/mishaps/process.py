@@ -21,8 +21,8 @@ from unittest.mock import patch
 
 from sqlalchemy import Engine, event
 
-from papertide import library
-from papertide.cli import main
+from papertide.app import library
+from papertide.frontends.cli import main
 
 NOW = dt.datetime(2026, 3, 4, 7, 17, tzinfo=dt.UTC)
 

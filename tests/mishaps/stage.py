@@ -20,7 +20,7 @@ from sqlalchemy import MetaData, delete, insert, inspect, select
 from stores import postgres_database
 from world import date, papers_of, write_days, write_listing
 
-from papertide.store import whole
+from papertide.store import all_tables
 from papertide.store.database import Database
 from papertide.store.upgrade import MIGRATIONS
 
@@ -57,7 +57,7 @@ class Home:
     def rows(self):
         """What the store holds, by table. It must be whole."""
         with self.database() as database, database.reading() as connection:
-            assert not whole.damage(connection)
+            assert not all_tables.damage(connection)
             return {
                 name: sorted(
                     map(_compared, connection.exec_driver_sql(f'SELECT * FROM "{name}"').mappings())

@@ -11,7 +11,7 @@ from unittest.mock import patch
 from loopback import Reply
 from mishaps import process
 
-from papertide.config import EmbedderSettings
+from papertide.core.config import EmbedderSettings
 
 MODEL_FILES = ("tokenizer.json", EmbedderSettings().file)
 CACHES = {

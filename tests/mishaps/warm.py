@@ -5,20 +5,20 @@ import importlib
 
 import apprise
 
-from papertide.files import decode
+from papertide.core.files import decode
 
 for name in (
     "alembic.command",
     "httpcore2",
     "mishaps.process",
-    "papertide.adapting.update",
-    "papertide.cli.app",
-    "papertide.daily.reports",
-    "papertide.daily.searching",
-    "papertide.daily.understanding",
-    "papertide.delivery.daily",
+    "papertide.recommend.learning.update",
+    "papertide.frontends.cli.app",
+    "papertide.app.reports",
+    "papertide.app.searching",
+    "papertide.app.understanding",
+    "papertide.app.delivery.daily",
     "papertide.graph.ingest.requests",
-    "papertide.providers.chat",
+    "papertide.nlp.llm.chat",
     "papertide.sources.fetch",
     "papertide.sources.listings",
     "psycopg",

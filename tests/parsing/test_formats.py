@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.parsing import Limits, parse_bytes, parse_file
 
 BODY = "The tide comes in twice a day."

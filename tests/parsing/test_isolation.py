@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import pytest
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.parsing import Limits, isolation, parse_bytes
 
 IMPATIENT = Limits(seconds=0.5, text_size=1 << 60)

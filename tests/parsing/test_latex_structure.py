@@ -2,8 +2,8 @@
 
 import pytest
 
+from papertide.core.records.document import Author
 from papertide.parsing.formats import read_source
-from papertide.records.document import Author
 
 
 def spans(paragraph):

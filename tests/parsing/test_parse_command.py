@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from papertide.cli.app import app
+from papertide.frontends.cli.app import app
 
 BODY = (
     "\\section{The [bold]sea\x1b[2J}\\label{s} It rises \\cite{a}, see \\ref{s}. \\input{gone}"

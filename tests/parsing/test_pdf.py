@@ -2,9 +2,9 @@
 
 import pytest
 
+from papertide.core.records.document import Author
 from papertide.parsing.formats import read_source
 from papertide.parsing.limits import Limits, UnreadableError
-from papertide.records.document import Author
 
 LEFT, RIGHT = 72, 320
 FILL = "the water rises and falls along the whole coast"

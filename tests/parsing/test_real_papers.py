@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from papertide.core.text import title_key
 from papertide.parsing import parse_file
-from papertide.records.text import title_key
 
 
 def index(folder):

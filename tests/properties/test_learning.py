@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from world import PER_SUBJECT, SUBJECTS, Life, on, papers_of
 
-from papertide.adapting.weights import DAILY_BOUND
-from papertide.profiling.replies import read_reply
-from papertide.records.events import Feedback, Reading
-from papertide.records.profile import Profile
+from papertide.core.records.events import Feedback, Reading
+from papertide.core.records.profile import Profile
+from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.learning.weights import DAILY_BOUND
 
 WISHES = ("less surface codes", "mute decoder", "always show keyword magnetar", "more on ice")
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from world import Life
 
-from papertide.profiling.edits import apply_edit
-from papertide.profiling.replies import read_reply
-from papertide.records.events import Feedback
-from papertide.records.profile import Profile
+from papertide.core.records.events import Feedback
+from papertide.core.records.profile import Profile
+from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.profile.edits import apply_edit
 
 SHOWN = [f"2603.{number:05}" for number in range(1, 21)]
 WORDS = """1 2 21 0 - , ; . not all but and more less on mute unmute always show stop following by

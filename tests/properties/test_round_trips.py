@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from papertide.daily.bibtex import to_bibtex
-from papertide.records.events import Feedback, Reading, Survey
-from papertide.records.paper import Paper
-from papertide.records.text import tidy
+from papertide.app.bibtex import to_bibtex
+from papertide.core.records.events import Feedback, Reading, Survey
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 from papertide.sources.libraries import bibtex
 from papertide.store import papers, readers
 from papertide.store.database import Database

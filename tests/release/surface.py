@@ -27,7 +27,7 @@ HANDED_OUT = {
 
 
 def current():
-    from papertide.config import KEYS
+    from papertide.core.config import KEYS
 
     return dict([*_python(), *_commands(), *_routes(), *((f"setting {key}", []) for key in KEYS)])
 
@@ -111,7 +111,7 @@ def _parameters(function):
 def every_command(command=None, name="papertide"):
     from typer.main import get_command
 
-    from papertide.cli.app import app
+    from papertide.frontends.cli.app import app
 
     command = command or get_command(app)
     yield name, command
@@ -130,7 +130,7 @@ def _commands():
 
 def _routes():
     from papertide import Library
-    from papertide.web.app import create_app
+    from papertide.frontends.web.app import create_app
 
     with Library() as library:
         document = create_app(library).openapi()

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from papertide import Paper, Progress
-from papertide.records.document import Document, Paragraph, Reference, Section
+from papertide.core.records.document import Document, Paragraph, Reference, Section
 
 
 def _paper(number, title, abstract, authors, category):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from search.samples import BARNACLES, BRIDGES, DOCTORS, MOONS, SURGES, TIDES, ids, text
 
 from papertide import InputError, Paper
-from papertide.search import sketches, words
+from papertide.graph.search import binary_vectors, bm25
 
 
 def marked(snippet):
@@ -136,7 +136,7 @@ def test_a_long_paragraph_is_cut_around_the_match(library):
 
 
 def test_an_old_paper_is_found_among_many_that_share_each_of_its_words(library, monkeypatch):
-    monkeypatch.setattr(words, "COMMON", 5)
+    monkeypatch.setattr(bm25, "COMMON", 5)
     day = dt.date(2026, 4, 1)
     titles = ["Icy roads", "Moon dust"] * 10
     library.graph.insert(
@@ -155,7 +155,7 @@ def test_meaning_finds_what_shares_no_word(library, with_model):
 
 
 def test_a_large_store_is_reached_by_meaning_once_it_is_embedded(with_model, notices, monkeypatch):
-    monkeypatch.setattr(sketches, "FEW", 2)
+    monkeypatch.setattr(binary_vectors, "FEW", 2)
     assert with_model.search("chatbot for medical doctors") == []
     assert with_model.search("chatbot for nurses") == []
     assert sum("index --embed" in each for each in notices.said) == 1

@@ -7,10 +7,10 @@ from graph.samples import forum, save_forums
 from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
 
 from papertide import InputError, Library, Paper, PapertideError, Progress
-from papertide.daily.searching import INDEX_FILE
+from papertide.app.searching import INDEX_FILE
 from papertide.graph import Paragraph, SubmissionAuthor, Version
-from papertide.search import indexing, sketches
-from papertide.store import edition
+from papertide.graph.search import binary_vectors, indexing
+from papertide.store import change_log
 from papertide.store.search import changes
 from papertide.store.search.index import Index
 
@@ -60,7 +60,7 @@ def test_only_new_papers_and_texts_are_compared(store_url, compared):
 
 @pytest.mark.parametrize("limit", ["_KEPT", "_MOST_IDS"])
 def test_changes_that_outgrow_the_log_are_still_found(library, compared, monkeypatch, limit):
-    monkeypatch.setattr(edition, limit, 1)
+    monkeypatch.setattr(change_log, limit, 1)
     library.index()
     library.graph.insert(Paper("2604.00001", "A walrus census"), Paper("2604.00002", "Seals"))
     assert ids(library.search("walrus")) == ["2604.00001"]
@@ -174,8 +174,8 @@ def test_what_was_embedded_before_serves_a_new_index(with_model, home):
 
 def test_another_models_sketches_are_dropped(with_model, monkeypatch):
     with_model.index(embed=True)
-    monkeypatch.setattr(sketches, "_identity", lambda _: "another")
-    monkeypatch.setattr("papertide.features.meaning.Meaning.cached", lambda *_: {})
+    monkeypatch.setattr(binary_vectors, "_identity", lambda _: "another")
+    monkeypatch.setattr("papertide.nlp.embedding.vectors.Embeddings.cached", lambda *_: {})
     assert with_model.index().embedded == 0
 
 

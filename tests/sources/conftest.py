@@ -3,7 +3,7 @@ import time
 import pytest
 from loopback import Loopback
 
-from papertide.sources.http import Http
+from papertide.core.http.client import Http
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import json
 
-from papertide.records.paper import Batch
+from papertide.core.records.paper import Batch
 
 
 def joined(batches):

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from papertide.config import SETTINGS_FILE, describe, load_settings, save_setting
-from papertide.errors import InputError
+from papertide.core.config import SETTINGS_FILE, describe, load_settings, save_setting
+from papertide.core.errors import InputError
 from papertide.sources.downloads import DownloadCache
 
 

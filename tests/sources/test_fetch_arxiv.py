@@ -7,7 +7,7 @@ from loopback import Reply
 from sources.replies import days, feed, feed_entry, joined, oai, record
 
 from papertide import Library
-from papertide.daily import intake
+from papertide.app import fetch as intake
 from papertide.sources.arxiv.client import oai_set
 from papertide.sources.fetch import fetch_new
 

@@ -5,10 +5,10 @@ import pytest
 from loopback import Reply
 from sources.replies import oai, record
 
-from papertide.errors import InputError, NotFoundError, ServiceError
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.http.client import UnavailableError
 from papertide.sources.arxiv.fulltext import ArxivFullText
 from papertide.sources.downloads import DownloadCache
-from papertide.sources.http import UnavailableError
 
 PAPER = "2603.00001"
 SOURCE = gzip.compress(rb"\documentclass{article}")

@@ -7,11 +7,11 @@ import pytest
 from loopback import Reply
 from sources.replies import feed, oai
 
-from papertide.errors import ServiceError
-from papertide.files import MEGABYTE
+from papertide.core.errors import ServiceError
+from papertide.core.files import MEGABYTE
+from papertide.core.http.client import Http
+from papertide.core.http.service import Service, public_address
 from papertide.sources.arxiv.client import Arxiv
-from papertide.sources.http import Http
-from papertide.sources.service import Service, public_address
 
 
 @pytest.fixture

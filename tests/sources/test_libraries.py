@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.sources.libraries import read_library
 
 TITLE = "Gödel and the turning of tides"

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from sources.replies import details, feed, feed_entry, joined, oai, preprint, record, rss
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.sources import listings
 from papertide.sources.listings import listing_files, read_listing
 

@@ -4,7 +4,7 @@ import pytest
 from loopback import Reply
 from sources.replies import api_entry, details, feed, oai, preprint, record
 
-from papertide.errors import NotFoundError, ServiceError
+from papertide.core.errors import NotFoundError, ServiceError
 from papertide.sources.lookup import look_up, look_up_many
 
 

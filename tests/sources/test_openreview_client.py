@@ -5,9 +5,9 @@ import pytest
 from loopback import Reply
 from sources.forum_replies import OLD_VENUE, VENUE, edit, old_note, submission
 
-from papertide.errors import InputError, NotFoundError, ServiceError
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.http.client import Http, UnavailableError
 from papertide.sources.downloads import DownloadCache
-from papertide.sources.http import Http, UnavailableError
 from papertide.sources.openreview.client import OpenReview
 
 PDF = b"%PDF-1.5 tides %%EOF\n"

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from sources.forum_replies import OLD_VENUE, VENUE, day, edit, old_note, reply, stamp, submission
 
-from papertide.errors import InputError
-from papertide.records.forum import Author, Decision, Score
+from papertide.core.errors import InputError
+from papertide.core.records.forum import Author, Decision, Score
 from papertide.sources.openreview import saved as saved_forums
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.sources.openreview.venues import score_scale, venue_id

@@ -2,7 +2,7 @@
 
 import pytest
 
-from papertide.errors import InputError, ServiceError
+from papertide.core.errors import InputError, ServiceError
 from papertide.sources.pages import read_page
 
 HOME = """<html><head><title>Home | Ada Quill</title><script>I study cookies</script></head><body>

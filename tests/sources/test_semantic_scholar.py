@@ -3,8 +3,8 @@ import json
 import pytest
 from loopback import Loopback, Reply
 
-from papertide.errors import ServiceError
-from papertide.sources.http import Http
+from papertide.core.errors import ServiceError
+from papertide.core.http.client import Http
 from papertide.sources.semantic_scholar import SemanticScholar
 
 

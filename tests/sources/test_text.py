@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papertide.errors import InputError
-from papertide.sources.categories import CATEGORIES, known_category
+from papertide.core.categories import CATEGORIES, known_category
+from papertide.core.errors import InputError
 from papertide.sources.names import read_byline, read_name_list, split_names
 from papertide.sources.tex import from_loose_tex
 

@@ -6,7 +6,7 @@ from model_server import ModelServer
 from tasks.samples import article, revised, save_lines, submitted
 
 from papertide import Library
-from papertide.config import Settings
+from papertide.core.config import Settings
 from papertide.tasks import Experiment
 from papertide.tasks.exporting import row_of
 from papertide.tasks.splits import SPLITS

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.tasks import Example
 from papertide.tasks.metrics import DEFAULTS, Scorer
 from papertide.tasks.runs import Score

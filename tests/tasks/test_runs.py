@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import HashingVectorizer
 
-from papertide.errors import InputError, PapertideError
-from papertide.features.meaning import Meaning
+from papertide.core.errors import InputError, PapertideError
 from papertide.graph import Figure
+from papertide.nlp.embedding.vectors import Embeddings
 from papertide.tasks import Experiment, Model, Task
 from papertide.tasks.builtin import TASKS
 from papertide.tasks.models import MODELS
@@ -25,7 +25,7 @@ ONE_OF_EACH_KIND = {
 def embedder(monkeypatch):
     """Counts words, in place of the pretrained model."""
     counter = HashingVectorizer(n_features=128)
-    monkeypatch.setattr(Meaning, "vectors", lambda _, texts: counter.transform(texts).toarray())
+    monkeypatch.setattr(Embeddings, "vectors", lambda _, texts: counter.transform(texts).toarray())
 
 
 def run(library, task, model=None, *, setup=None, **options):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tasks.samples import save_lines, submitted
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.tasks import Experiment, splits
 from papertide.tasks.splits import SPLITS, Entry
 

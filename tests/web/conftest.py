@@ -6,9 +6,9 @@ from parsing.conftest import make_pdf as make_pdf
 from world import date, write_days
 
 from papertide import Library
-from papertide.web import visit
-from papertide.web.app import create_app
-from papertide.web.jobs import JobProgress
+from papertide.frontends.web import request_context
+from papertide.frontends.web.app import create_app
+from papertide.frontends.web.jobs import JobProgress
 
 ABOUT = "surface codes and fast radio bursts"
 
@@ -44,7 +44,7 @@ class Client(TestClient):
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
     """Or a slow machine would answer with the progress page, where a quick one has the result."""
-    monkeypatch.setattr(visit, "PATIENCE", 60)
+    monkeypatch.setattr(request_context, "PATIENCE", 60)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from world import date, on, subject_of
 
-from papertide.web.actions import ACTIONS
+from papertide.frontends.web.actions import ACTIONS
 
 BIBTEX = """@article{a, title={Glacier melt under a warm crevasse}, year={2024},
 abstract={Glacier melt sends meltwater through ice to the bedrock.}}"""

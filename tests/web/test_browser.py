@@ -9,8 +9,8 @@ import uvicorn
 from playwright.sync_api import expect, sync_playwright
 from world import date
 
-from papertide.web import visit
-from papertide.web.app import create_app
+from papertide.frontends.web import request_context
+from papertide.frontends.web.app import create_app
 
 PATIENCE = 60_000
 """Milliseconds. Only a test that fails waits that long."""
@@ -51,7 +51,9 @@ def button(place, name):
 
 
 def test_first_visit(library, page, monkeypatch):
-    monkeypatch.setattr(visit, "PATIENCE", 0)  # So that each step passes the progress page.
+    monkeypatch.setattr(
+        request_context, "PATIENCE", 0
+    )  # So that each step passes the progress page.
     page.goto("/")
     page.get_by_label("In your own words").fill("surface codes")
     page.get_by_text("More ways to start").click()

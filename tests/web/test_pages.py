@@ -6,8 +6,8 @@ from graph.samples import forum, save_forums
 from world import date
 
 from papertide import PapertideError, Reader
-from papertide.web import text, visit
-from papertide.web.jobs import MOST_JOBS, BusyError, Job, Jobs
+from papertide.frontends.web import request_context, text
+from papertide.frontends.web.jobs import MOST_JOBS, BusyError, Job, Jobs
 
 
 def parsed(response):
@@ -79,7 +79,7 @@ def test_every_page_is_labelled_for_a_screen_reader(reader, shown, tides, client
 
 
 def test_slow_work_shows_its_progress_and_then_its_result(reader, client, monkeypatch):
-    monkeypatch.setattr(visit, "PATIENCE", 0.2)
+    monkeypatch.setattr(request_context, "PATIENCE", 0.2)
     week, go_on = Reader.week, Event()
 
     def slow(self, day):
@@ -97,7 +97,7 @@ def test_slow_work_shows_its_progress_and_then_its_result(reader, client, monkey
 
 
 def test_slow_work_that_fails_leads_back_to_its_form(reader, client, monkeypatch):
-    monkeypatch.setattr(visit, "PATIENCE", 0)
+    monkeypatch.setattr(request_context, "PATIENCE", 0)
     headers = {"referer": "http://127.0.0.1/library"}
     page = client.post("/do/report", data={"paper": "2001.99999"}, headers=headers)
     while parsed(page).select("[data-job]"):

@@ -11,12 +11,12 @@ from papertide.bench.measures import bootstrap, ratio
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Brief, Method, Scorer
 from papertide.bench.methods.ours import Papertide
-from papertide.errors import InputError
-from papertide.features.meaning import Meaning
-from papertide.features.pool import Pool, background_sample
-from papertide.records.paper import Paper
-from papertide.records.progress import Progress
-from papertide.records.text import tidy
+from papertide.core.errors import InputError
+from papertide.core.records.paper import Paper
+from papertide.core.records.progress import Progress
+from papertide.core.text import tidy
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.recommend.ranking.features import Pool, background_sample
 
 
 class _PaperRow(Row):
@@ -37,7 +37,7 @@ class _ReaderRow(Row):
 
 
 def coldstart_report(
-    folder: Path, methods: Sequence[str], meaning: Meaning, progress: Progress
+    folder: Path, methods: Sequence[str], embeddings: Embeddings, progress: Progress
 ) -> dict[str, Any]:
     """The loss of Stelmakh et al. (arXiv 2303.16750), averaged over the official draws."""
     papers = {
@@ -58,7 +58,9 @@ def coldstart_report(
         weights.append(sum(abs(a - b) for a, b in combinations(ratings, 2)))
         for name in methods:
             draws = ([papers[each] for each in draw] for draw in reader.official_profiles)
-            scores = (_scores(METHODS[name](Brief(seeds=seeds), meaning), pool) for seeds in draws)
+            scores = (
+                _scores(METHODS[name](Brief(seeds=seeds), embeddings), pool) for seeds in draws
+            )
             costs[name].append(fmean(pairwise_cost(ratings, each) for each in scores))
     return {"methods": {name: _loss(costs[name], weights) for name in methods}}
 

@@ -13,8 +13,8 @@ from papertide.bench.people import Person, own_script
 from papertide.bench.playing import Played, Script
 from papertide.bench.replay import NDCG
 from papertide.bench.stream import Stream
-from papertide.errors import InputError
-from papertide.features.pool import Pool
+from papertide.core.errors import InputError
+from papertide.recommend.ranking.features import Pool
 
 # Positions among the stream's days, from 0: B begins on day 31, and days 36 to 45 are scored.
 SWITCH, SCORED_FROM, END = 30, 35, 45

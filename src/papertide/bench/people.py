@@ -14,10 +14,10 @@ from papertide.bench.playing import Script as Script
 from papertide.bench.playing import play as play
 from papertide.bench.playing import predictions as predictions
 from papertide.bench.stream import Stream
-from papertide.errors import InputError
-from papertide.records.ids import normal_id
-from papertide.records.progress import Progress
-from papertide.records.text import counted, tidy
+from papertide.core.errors import InputError
+from papertide.core.records.ids import normal_id
+from papertide.core.records.progress import Progress
+from papertide.core.text import counted, tidy
 
 FIRST_PICKS = 5
 

@@ -8,8 +8,8 @@ from typing import Any
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Brief, Outcome
 from papertide.bench.stream import Stream
-from papertide.features.meaning import Meaning
-from papertide.records.progress import Progress
+from papertide.core.records.progress import Progress
+from papertide.nlp.embedding.vectors import Embeddings
 
 BROUGHT = 3
 
@@ -36,13 +36,13 @@ def play(
     stream: Stream,
     scripts: Sequence[Script],
     methods: Sequence[str],
-    meaning: Meaning,
+    embeddings: Embeddings,
     progress: Progress,
 ) -> dict[str, dict[str, Played]]:
     """Each method's lists for each script. A method learns only of picks that it showed."""
     results = {name: {script.name: Played() for script in scripts} for name in methods}
     players = [
-        (script, METHODS[name](script.brief, meaning), results[name][script.name])
+        (script, METHODS[name](script.brief, embeddings), results[name][script.name])
         for name in methods
         for script in scripts
     ]

@@ -8,7 +8,7 @@ from typing import Any
 from papertide.bench.drift import SCORED_FROM, SWITCH
 from papertide.bench.methods import OURS
 from papertide.bench.replay import NDCG
-from papertide.graph.pictures import check_picture, picture
+from papertide.core.plots import check_picture, picture
 
 _OURS, _OTHERS = "#0b6e99", "#a9b4bd"
 _LINES = 5

@@ -11,9 +11,9 @@ from papertide.bench.methods import OURS
 from papertide.bench.people import Person, own_script
 from papertide.bench.playing import Played, Script
 from papertide.bench.stream import Stream
-from papertide.errors import InputError
-from papertide.features.pool import Pool
-from papertide.records.progress import Progress
+from papertide.core.errors import InputError
+from papertide.core.records.progress import Progress
+from papertide.recommend.ranking.features import Pool
 
 NDCG, RECALL = "NDCG@20", "Recall@20"
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from papertide.errors import InputError
-from papertide.features.pool import BACKGROUND_DAYS, Pool, background_sample
-from papertide.records.paper import Paper
-from papertide.records.progress import Progress
+from papertide.core.errors import InputError
+from papertide.core.records.paper import Paper
+from papertide.core.records.progress import Progress
+from papertide.recommend.ranking.features import BACKGROUND_DAYS, Pool, background_sample
 from papertide.sources.listings import listing_files, read_listing
 
 

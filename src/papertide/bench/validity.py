@@ -8,8 +8,8 @@ from papertide.bench.measures import correlations, mean
 from papertide.bench.methods import OURS
 from papertide.bench.replay import NDCG
 from papertide.bench.simulation.logs import METRICS
-from papertide.errors import InputError
-from papertide.files import read_text
+from papertide.core.errors import InputError
+from papertide.core.files import read_text
 
 _COMPARED = ("RecommendationScore", "gNDCG@20", "SelectedNDCG@20")
 

@@ -1,6 +1,6 @@
 """The academic graph. `Library.graph` reads and changes it; these classes are its rows."""
 
-from papertide.records.graph import (
+from papertide.core.records.graph import (
     Author,
     Category,
     Change,

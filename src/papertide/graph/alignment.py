@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel, LCSseq
 
-from papertide.records.text import words
+from papertide.core.text import words
 
 Kind = Literal["unchanged", "changed", "added", "removed", "split", "merged"]
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, Unpack, cast
 
-from papertide.errors import InputError, NotFoundError
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.document import Document
+from papertide.core.records.graph import Citation, Node
+from papertide.core.records.ingest import Job, Options, Tally
+from papertide.core.records.kinds import kind_of
+from papertide.core.records.neighbourhood import NodeId
+from papertide.core.records.paper import Paper
 from papertide.graph.linking import link_submissions, resolve_stored, settle, title_index_key
 from papertide.graph.versions import keep_version
 from papertide.graph.view import GraphView, Named
-from papertide.records.document import Document
-from papertide.records.graph import Citation, Node
-from papertide.records.ingest import Job, Options, Tally
-from papertide.records.kinds import kind_of
-from papertide.records.neighbourhood import NodeId
-from papertide.records.paper import Paper
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 
@@ -122,7 +122,7 @@ class Graph(GraphView):
 
     def import_files(self, *paths: str | Path, table: str | None = None) -> Tally:
         """Saved forums, and tables in files that are named after them or after `table`."""
-        from papertide.graph.interchange.importing import import_paths
+        from papertide.graph.exchange.importing import import_paths
 
         return import_paths(self._home, map(Path, paths), table)
 

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 
+from papertide.core.records.digest import Facts
+from papertide.core.records.graph import Review, Submission, Version
+from papertide.core.records.kinds import kind_of
 from papertide.graph import references
 from papertide.graph.home import Home
 from papertide.graph.linking import settle
 from papertide.graph.references import Bibliography
 from papertide.graph.versions import in_order
-from papertide.records.digest import Facts
-from papertide.records.graph import Review, Submission, Version
-from papertide.records.kinds import kind_of
 from papertide.store.database import Connection
 from papertide.store.graph import reading
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
+from papertide.core.records import forum as wire
+from papertide.core.records.forum import Forum
+from papertide.core.records.graph import Author, Review, Submission, SubmissionAuthor, Version
 from papertide.graph.revisions import link_reviews, record_revisions
 from papertide.graph.versions import free_id, in_order
-from papertide.records import forum as wire
-from papertide.records.forum import Forum
-from papertide.records.graph import Author, Review, Submission, SubmissionAuthor, Version
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 

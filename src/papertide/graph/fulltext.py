@@ -6,10 +6,9 @@ from dataclasses import fields, replace
 from functools import cache
 from typing import Any, TypeVar
 
-from papertide.graph.linking import resolved, title_index_key
-from papertide.records import document as parsed
-from papertide.records.document import Document
-from papertide.records.graph import (
+from papertide.core.records import document as parsed
+from papertide.core.records.document import Document
+from papertide.core.records.graph import (
     Citation,
     Figure,
     Paragraph,
@@ -21,7 +20,8 @@ from papertide.records.graph import (
     Table,
     Version,
 )
-from papertide.records.kinds import LONGEST_KEY
+from papertide.core.records.kinds import LONGEST_KEY
+from papertide.graph.linking import resolved, title_index_key
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 

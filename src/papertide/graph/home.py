@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from papertide.config import Settings
-from papertide.records.progress import Progress
+from papertide.core.config import Settings
+from papertide.core.records.progress import Progress
 from papertide.store.database import Database
 
 if TYPE_CHECKING:
-    from papertide.providers.language import LanguageModel
-    from papertide.sources.http import Http
+    from papertide.core.http.client import Http
+    from papertide.nlp.llm.model import LanguageModel
 
 
 class Home(Protocol):

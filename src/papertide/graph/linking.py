@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from papertide.core.records.graph import Citation, Submission, SubmissionAuthor, Version
+from papertide.core.records.ids import arxiv_id
+from papertide.core.records.paper import Paper
+from papertide.core.text import title_key
 from papertide.graph.home import Home
 from papertide.graph.titles import Work, best_match, title_keys
-from papertide.records.graph import Citation, Submission, SubmissionAuthor, Version
-from papertide.records.ids import arxiv_id
-from papertide.records.paper import Paper
-from papertide.records.text import title_key
 from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import arrivals, reading, writing

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from papertide.records.graph import Citation, Node, Review, Submission, Version
-from papertide.records.neighbourhood import Neighbourhood
-from papertide.records.paper import Paper
+from papertide.core.records.graph import Citation, Node, Review, Submission, Version
+from papertide.core.records.neighbourhood import Neighbourhood
+from papertide.core.records.paper import Paper
 from papertide.store.database import Connection
 from papertide.store.graph import reading
 from papertide.store.graph.dating import Moment

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from papertide.core.records.graph import Citation, Version
+from papertide.core.records.kinds import kind_of
 from papertide.graph import works
-from papertide.records.graph import Citation, Version
-from papertide.records.kinds import kind_of
 from papertide.store.database import Connection
 from papertide.store.graph import reading
 from papertide.store.graph.bulk import stored_values

@@ -2,35 +2,24 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from papertide.core.records.diff import Diff, ParagraphEdit
+from papertide.core.records.graph import (
+    Change,
+    Paragraph,
+    Review,
+    Revision,
+    RevisionReview,
+    Version,
+)
 from papertide.graph.alignment import Step, align
-from papertide.records.graph import Change, Paragraph, Review, Revision, RevisionReview, Version
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 from papertide.store.graph.dating import Moment
 
 _CONTEXT_LENGTH = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
-    kind: str
-    section: str
-    before: str
-    after: str
-
-
-@dataclass(frozen=True, slots=True)
-class Diff:
-    revision: Revision
-    edits: tuple[Edit, ...]
-    reviews: tuple[Review, ...]
-    """The notes written between the two versions, oldest first."""
-    has_full_text: bool
-    """False if a version's text is not stored, so that only title and abstract were compared."""
 
 
 def record_revisions(
@@ -82,10 +71,10 @@ def diff(connection: Connection, revision: Revision, as_of: Moment) -> Diff:
     )
 
 
-def _edit(hunk: dict[str, Any]) -> Edit:
+def _edit(hunk: dict[str, Any]) -> ParagraphEdit:
     keys = ("kind", "section", "original_lines", "modified_lines")
     kind, *texts = (str(hunk.get(key) or "") for key in keys)
-    return Edit(kind or "changed", *texts)
+    return ParagraphEdit(kind or "changed", *texts)
 
 
 def _compare(connection: Connection, before: Version, after: Version) -> Iterator[object]:

@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 
 from rapidfuzz.distance import OSA
 
-from papertide.records.text import title_key, words
+from papertide.core.text import title_key, words
 
 K = TypeVar("K")
 Likeness = Literal["equal", "near"]

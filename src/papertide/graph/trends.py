@@ -10,11 +10,11 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from papertide.errors import InputError
-from papertide.graph.pictures import picture
-from papertide.records.paper import Paper
-from papertide.records.text import fold, tidy, words
-from papertide.sources.categories import archive_of, find_category
+from papertide.core.categories import archive_of, find_category
+from papertide.core.errors import InputError
+from papertide.core.plots import picture
+from papertide.core.records.paper import Paper
+from papertide.core.text import fold, tidy, words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

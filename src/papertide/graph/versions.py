@@ -8,16 +8,16 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+from papertide.core.categories import CATEGORIES
+from papertide.core.records.document import Document
+from papertide.core.records.graph import Author, Category, Version, VersionAuthor, VersionCategory
+from papertide.core.records.ids import arxiv_id
+from papertide.core.records.kinds import LONGEST_KEY
+from papertide.core.records.paper import Paper
+from papertide.core.text import title_key
 from papertide.graph import fulltext
 from papertide.graph.revisions import record_revisions, redate
-from papertide.records.document import Document
-from papertide.records.graph import Author, Category, Version, VersionAuthor, VersionCategory
-from papertide.records.ids import arxiv_id
-from papertide.records.kinds import LONGEST_KEY
-from papertide.records.paper import Paper
-from papertide.records.text import title_key
-from papertide.sources.categories import CATEGORIES
-from papertide.store import edition, papers
+from papertide.store import change_log, papers
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 
@@ -78,7 +78,7 @@ def keep_version(
         fingerprint=fingerprint,
     )
     taken = reading.get(connection, Version, version.id) or version  # It may be another's.
-    with edition.touching(
+    with change_log.touching(
         connection, filter(None, [paper.id, taken.paper_id, taken.submission_id])
     ):
         fulltext.write(connection, version, document)

@@ -6,19 +6,20 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from papertide.errors import InputError, NotFoundError
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records import diff
+from papertide.core.records.document import Document
+from papertide.core.records.graph import Node, Revision, Submission, Version
+from papertide.core.records.ids import arxiv_reference, normal_id
+from papertide.core.records.kinds import KINDS, kind_of
+from papertide.core.records.neighbourhood import Neighbourhood, NodeId
+from papertide.core.records.paper import Paper
 from papertide.graph import fulltext, revisions
 from papertide.graph.forums import forum_id
 from papertide.graph.home import Home
 from papertide.graph.overview import Overview, overview
 from papertide.graph.trends import Trend, trend
 from papertide.graph.versions import in_order
-from papertide.records.document import Document
-from papertide.records.graph import Node, Revision, Submission, Version
-from papertide.records.ids import arxiv_reference, normal_id
-from papertide.records.kinds import KINDS, kind_of
-from papertide.records.neighbourhood import Neighbourhood, NodeId
-from papertide.records.paper import Paper
 from papertide.store import papers
 from papertide.store.graph import reading, walking
 
@@ -64,7 +65,7 @@ class GraphView:
         """A whole table, by its class or name; or one of ResearchArcade's, by its name."""
         import pandas
 
-        from papertide.graph.interchange import exporting, layouts
+        from papertide.graph.exchange import exporting, layouts
 
         layout = layouts.layout_named(table if isinstance(table, str) else kind_of(table).name)
         kind, names = layout.kind, [column.name for column in layout.columns]
@@ -168,7 +169,7 @@ class GraphView:
         with self._home.database.reading() as connection:
             return overview(connection, around, versions, self.moment)
 
-    def diff(self, name: Named) -> list[revisions.Diff]:
+    def diff(self, name: Named) -> list[diff.Diff]:
         """The revisions of a paper or a submission, oldest first; or the one before a version."""
         row = self.node(name)
         if isinstance(row, Submission):
@@ -197,7 +198,7 @@ class GraphView:
         tables: Sequence[str] = (),
     ) -> dict[str, int]:
         """Write ResearchArcade's 26 tables, the graph's own, or those named. Returns their rows."""
-        from papertide.graph.interchange import exporting, layouts
+        from papertide.graph.exchange import exporting, layouts
 
         chosen = [layouts.layout_named(name) for name in tables]
         everything = layouts.NATIVE if native else layouts.ARCADE

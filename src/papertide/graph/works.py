@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from urllib.parse import quote
 
+from papertide.core.records.graph import Submission, Version
+from papertide.core.records.paper import Paper
 from papertide.graph import fulltext
 from papertide.graph.linking import author_names
 from papertide.graph.versions import in_order
-from papertide.records.graph import Submission, Version
-from papertide.records.paper import Paper
 from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import reading

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from papertide.files import file_errors, read_bytes
+from papertide.core.files import file_errors, read_bytes
+from papertide.core.records.document import Document
 from papertide.parsing.isolation import read_isolated
 from papertide.parsing.limits import LIMITS, Limits
-from papertide.records.document import Document
 
 __all__ = ["Limits", "parse_bytes", "parse_file"]
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, decode, read_bytes
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, decode, read_bytes
 from papertide.parsing.limits import Limits, UnreadableError, too_much_text
 
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {

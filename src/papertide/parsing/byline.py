@@ -6,8 +6,8 @@ Both readers write a raised mark, which ties a name to an institution, as `^{1,2
 import re
 from dataclasses import dataclass, field
 
-from papertide.records.document import Author
-from papertide.records.text import tidy
+from papertide.core.records.document import Author
+from papertide.core.text import tidy
 
 _MARK = re.compile(r"\^\{([^{}]*)\}")
 _MARK_PART = re.compile(r"\w[\w:-]*|[^\w\s,;()\[\]]")

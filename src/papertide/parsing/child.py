@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from papertide.files import MEGABYTE
+from papertide.core.files import MEGABYTE
+from papertide.core.records.document import Document
 from papertide.parsing.formats import read_source
 from papertide.parsing.limits import Limits, UnreadableError
-from papertide.records.document import Document
 
 
 def answer(source: Path | bytes, limits: Limits) -> Document | str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from papertide.records.document import Reference
-from papertide.records.ids import arxiv_id, doi
+from papertide.core.records.document import Reference
+from papertide.core.records.ids import arxiv_id, doi
 
 UPPER = "[" + "".join(c for c in map(chr, range(0x41, 0x430)) if c.isupper()) + "]"
 _PARTICLE = r"(?:(?:[vV][ao]n|[dD](?:e[lnr]?|ella|[aiu]|os?)|l[ae]|te[nr]|[ae]l|['’]t)\s|d['’])"

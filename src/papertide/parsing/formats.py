@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from papertide.files import MEGABYTE
+from papertide.core.files import MEGABYTE
+from papertide.core.records.document import Document
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
 from papertide.parsing.limits import LIMITS, Limits, UnreadableError
-from papertide.records.document import Document
 
 _PDF = re.compile(rb"[^\\]{0,1024}?%PDF-\d")
 _NOT_PAPERS = {

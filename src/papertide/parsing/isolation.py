@@ -16,9 +16,9 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
+from papertide.core.records.document import Document
 from papertide.parsing.limits import Limits
-from papertide.records.document import Document
 
 
 class _Child:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from papertide.files import MEGABYTE
+from papertide.core.files import MEGABYTE
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from papertide.core.records.document import Figure, Mention, MentionKind, Reference, Section, Table
+from papertide.core.text import fold
 from papertide.parsing.entries import UPPER
-from papertide.records.document import Figure, Mention, MentionKind, Reference, Section, Table
-from papertide.records.text import fold
 
 _BRACKETS = re.compile(r"\[([^\[\]]{1,200})\]")
 _LABEL = re.compile(r"(?P<first>[\w+]+)(?:\s?[–-]\s?(?P<last>\d+))?")

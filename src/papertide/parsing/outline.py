@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from papertide.records.document import Section
+from papertide.core.records.document import Section
 
 
 @dataclass

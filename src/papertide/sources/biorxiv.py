@@ -5,22 +5,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from papertide.errors import InputError, ServiceError
-from papertide.records import ids
-from papertide.records.paper import Batch, Paper
-from papertide.sources.categories import (
-    PREPRINT_SERVERS,
-    archive_of,
-    find_category,
-    subject_code,
-)
-from papertide.sources.dates import read_day
-from papertide.sources.markup import html_text, json_text, parse_json
+from papertide.core.categories import PREPRINT_SERVERS, archive_of, find_category, subject_code
+from papertide.core.dates import read_day
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.http.service import Service
+from papertide.core.markup import html_text, json_text, parse_json
+from papertide.core.records import ids
+from papertide.core.records.paper import Batch, Paper
 from papertide.sources.names import catalogue_names
-from papertide.sources.service import Service
 
 if TYPE_CHECKING:
-    from papertide.sources.http import Http
+    from papertide.core.http.client import Http
 
 DOI_PREFIXES = ("10.1101/", "10.64898/")
 _FIRST_RUN = dt.timedelta(days=3)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from papertide.sources.markup import html_lines
+from papertide.core.markup import html_lines
 
 _LONGEST_CITATION = 250
 _LONGEST_SNIPPET = 200_000

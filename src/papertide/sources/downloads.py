@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from papertide.config import Settings
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, replacing
+from papertide.core.config import Settings
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, replacing
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 # Making room for more than the next file spares most downloads a listing of the folder.

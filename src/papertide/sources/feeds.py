@@ -8,19 +8,19 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from papertide.errors import InputError, ServiceError
-from papertide.files import MEGABYTE
-from papertide.records.paper import Batch, Paper
+from papertide.core.dates import first_day
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.files import MEGABYTE
+from papertide.core.http.service import Service, is_address, public_address
+from papertide.core.markup import html_text, web_link
+from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import atom
-from papertide.sources.dates import first_day
 from papertide.sources.descriptions import read_description
 from papertide.sources.identity import is_generic, public_ids
-from papertide.sources.markup import html_text, web_link
 from papertide.sources.names import catalogue_names, split_names
-from papertide.sources.service import Service, is_address, public_address
 
 if TYPE_CHECKING:
-    from papertide.sources.http import Http
+    from papertide.core.http.client import Http
 
 FEED_LIMIT = 20 * MEGABYTE
 _ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")

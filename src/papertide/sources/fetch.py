@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
-from papertide.records.paper import Batch
-from papertide.records.text import tidy
+from papertide.core.http.client import Http
+from papertide.core.records.paper import Batch
+from papertide.core.text import tidy
 from papertide.sources import biorxiv, feeds
 from papertide.sources.arxiv import daily
-from papertide.sources.http import Http
 
 Cursors = Mapping[str, dt.date | None]
 """For each subscription, the day through which it is complete. None on first use."""

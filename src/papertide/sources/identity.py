@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from papertide.records.ids import arxiv_id, doi, title_id
-from papertide.records.text import words
-from papertide.sources.markup import JsonNumber, json_text
+from papertide.core.markup import JsonNumber, json_text
+from papertide.core.records.ids import arxiv_id, doi, title_id
+from papertide.core.text import words
 
 _FEWEST_TELLING_WORDS = 4
 _FLOAT_ID = re.compile(r"(\d{3,4})[.,](\d{1,5})")

@@ -5,17 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, decode, file_errors
-from papertide.records.paper import Batch
+from papertide.core.archives import Member, members
+from papertide.core.dates import day_in_name
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, decode, file_errors
+from papertide.core.json_files import DOCUMENT_LIMIT, parse_document, whole_or_lines
+from papertide.core.markup import is_web_page
+from papertide.core.records.paper import Batch
 from papertide.sources import biorxiv, feeds
 from papertide.sources.arxiv import atom, oai
 from papertide.sources.arxiv.dating import dated_papers
-from papertide.sources.dates import day_in_name
-from papertide.sources.json_files import DOCUMENT_LIMIT as DOCUMENT_LIMIT
-from papertide.sources.json_files import parse_document, whole_or_lines
-from papertide.sources.markup import is_web_page
-from papertide.sources.packed import Member, members
 from papertide.sources.rows import BATCH_SIZE, read_lines, read_values
 
 _SUFFIXES = {".jsonl", ".ndjson", ".json", ".xml", ".rss", ".rdf", ".atom", ".zip"}

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from papertide.errors import NotFoundError, PapertideError, ServiceError
-from papertide.records.ids import arxiv_id
-from papertide.records.paper import Batch, Paper
+from papertide.core.errors import NotFoundError, PapertideError, ServiceError
+from papertide.core.http.client import Http, StatusError
+from papertide.core.records.ids import arxiv_id
+from papertide.core.records.paper import Batch, Paper
 from papertide.sources import biorxiv
 from papertide.sources.arxiv.client import Arxiv
-from papertide.sources.http import Http, StatusError
 
 IDS_PER_QUERY = 100
 MOST_SINGLE_REQUESTS = 10

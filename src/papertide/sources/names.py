@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from papertide.records.text import tidy
+from papertide.core.text import tidy
 from papertide.sources.tex import from_loose_tex
 
 _SEPARATOR = re.compile(r"[,;:]|\s(?:and|&)\s|\s(?=(?:for|on behalf of) the\s)")

@@ -4,19 +4,19 @@ import datetime as dt
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from papertide.errors import InputError
-from papertide.files import MEGABYTE
-from papertide.records import ids
-from papertide.records.paper import Batch, Paper
-from papertide.records.text import counted
+from papertide.core.archives import LINE_LIMIT
+from papertide.core.dates import read_day
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE
+from papertide.core.json_files import parse_quoting
+from papertide.core.markup import json_text, web_link
+from papertide.core.records import ids
+from papertide.core.records.paper import Batch, Paper
+from papertide.core.text import counted
 from papertide.sources.arxiv.papers import arxiv_paper
 from papertide.sources.arxiv.schedule import earliest_listing, eastern_time
-from papertide.sources.dates import read_day
 from papertide.sources.identity import written_id
-from papertide.sources.json_files import parse_quoting
-from papertide.sources.markup import json_text, web_link
 from papertide.sources.names import Byline, read_byline, read_name_list
-from papertide.sources.packed import LINE_LIMIT
 
 T = TypeVar("T")
 

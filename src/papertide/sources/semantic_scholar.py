@@ -9,13 +9,13 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from papertide.errors import InputError, ServiceError
-from papertide.records import ids
-from papertide.records.base import Text
-from papertide.sources.http import Http, StatusError
-from papertide.sources.markup import json_text, parse_json
-from papertide.sources.service import JSON, Service
-from papertide.sources.shapes import Shape
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.http.client import Http, StatusError
+from papertide.core.http.service import JSON, Service
+from papertide.core.markup import json_text, parse_json
+from papertide.core.records import ids
+from papertide.core.records.base import Text
+from papertide.sources.json_models import Shape
 
 IDS_PER_REQUEST = 500
 _REFERENCES_PER_PAGE = 1000

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from papertide.records.text import tidy
+from papertide.core.text import tidy
 
 # pylatexenc sees one macro at a time: on whole titles it is too slow for a snapshot of arXiv,
 # reads "50%" as a comment and drops the arguments of macros that it does not know.

@@ -21,8 +21,8 @@ from sqlalchemy import (
     select,
 )
 
-from papertide.errors import PapertideError, StoreError
-from papertide.files import file_errors
+from papertide.core.errors import PapertideError, StoreError
+from papertide.core.files import file_errors
 from papertide.store.database import Connection, Database, UnavailableStoreError, chunks
 
 _log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from sqlalchemy import (
     update,
 )
 
-from papertide.records.delivery import Channel
+from papertide.core.records.delivery import Channel
 from papertide.store.schema import metadata
 
 channels = Table(

@@ -15,9 +15,9 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from papertide.errors import InputError, StoreError, needs_extra
-from papertide.files import file_errors
-from papertide.store import edition
+from papertide.core.errors import InputError, StoreError, needs_extra
+from papertide.core.files import file_errors
+from papertide.store import change_log
 
 T = TypeVar("T")
 
@@ -80,7 +80,10 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
-        with self._transaction(self._openings.writing) as connection, edition.renewing(connection):
+        with (
+            self._transaction(self._openings.writing) as connection,
+            change_log.renewing(connection),
+        ):
             yield connection
 
     def prepare(self) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from papertide.records.digest import Coverage, Digest, Inputs
-from papertide.records.profile import Profile
+from papertide.core.records.digest import Coverage, Digest, Inputs
+from papertide.core.records.profile import Profile
 from papertide.store.database import chunks, one_day, utc
 from papertide.store.schema import digests, shown
 

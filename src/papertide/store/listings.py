@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, func, insert, select
 
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
 from papertide.store import papers as paper_records
 from papertide.store.database import chunks, one_day, replace_row, utc
 from papertide.store.schema import cursors, listings, papers

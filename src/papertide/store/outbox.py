@@ -23,8 +23,8 @@ from sqlalchemy import (
     update,
 )
 
-from papertide.records.delivery import Attempt, State
-from papertide.records.message import Message
+from papertide.core.records.delivery import Attempt, State
+from papertide.core.records.message import Message
 from papertide.store.channels import channels
 from papertide.store.database import one_day, utc
 from papertide.store.schema import metadata

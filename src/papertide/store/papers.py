@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
 
-from papertide.errors import InputError
-from papertide.records.ids import title_id
-from papertide.records.merging import aliases, may_merge, merge
-from papertide.records.paper import Paper
-from papertide.store import edition
+from papertide.core.errors import InputError
+from papertide.core.records.ids import title_id
+from papertide.core.records.merging import aliases, may_merge, merge
+from papertide.core.records.paper import Paper
+from papertide.store import change_log
 from papertide.store.database import chunks
 from papertide.store.schema import arrivals, events, listings, paper_aliases, papers
 
@@ -93,7 +93,7 @@ def release(connection: Connection, paper_id: str) -> None:
 
 def _write(connection: Connection, added: Sequence[Paper], changed: Sequence[Paper]) -> None:
     ids = [paper.id for paper in (*added, *changed)]
-    with edition.touching(connection, ids):
+    with change_log.touching(connection, ids):
         if added:
             connection.execute(insert(papers), [_row(paper) for paper in added])
         if changed:

@@ -6,8 +6,8 @@ from functools import cache
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from papertide.records.events import Event, Logged
-from papertide.records.profile import BEGINNING, Profile
+from papertide.core.records.events import Event, Logged
+from papertide.core.records.profile import BEGINNING, Profile
 from papertide.store.database import one_day, replace_row, utc
 from papertide.store.schema import digests, events, readers, snapshots
 

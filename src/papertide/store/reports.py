@@ -4,7 +4,7 @@ import datetime as dt
 
 from sqlalchemy import JSON, Column, Connection, DateTime, ForeignKey, Table, Text
 
-from papertide.records.report import Report
+from papertide.core.records.report import Report
 from papertide.store.database import replace_row, utc
 from papertide.store.schema import metadata
 

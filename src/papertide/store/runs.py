@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from papertide.records.delivery import Run
+from papertide.core.records.delivery import Run
 from papertide.store.database import Database, utc
 from papertide.store.schema import cursors, metadata, readers
 

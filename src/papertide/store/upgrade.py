@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from papertide.errors import StoreError
+from papertide.core.errors import StoreError
 from papertide.store.database import Database
 
 MIGRATIONS = Path(__file__).parent / "migrations"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from sqlalchemy import BigInteger, Column, Date, Table, Text, func, insert, select, update
 
-from papertide.records.usage import EMBEDDING, Usage
+from papertide.core.records.usage import EMBEDDING, Usage
 from papertide.store.database import Database
 from papertide.store.schema import metadata
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from papertide.errors import ModelError
-from papertide.records.progress import Progress
-from papertide.records.text import words
+from papertide.core.errors import ModelError
+from papertide.core.records.progress import Progress
+from papertide.core.text import words
 from papertide.tasks.prose import passages, sentences
 
 if TYPE_CHECKING:
-    from papertide.features.meaning import Meaning
-    from papertide.providers.language import LanguageModel
+    from papertide.nlp.embedding.vectors import Embeddings
+    from papertide.nlp.llm.model import LanguageModel
 
 _SHORTLIST = 12
 _SUMMARISE = (
@@ -23,9 +23,13 @@ _SUMMARISE = (
 
 class Aids:
     def __init__(
-        self, meaning: "Meaning", language_model: "LanguageModel | None", progress: Progress
+        self, embeddings: "Embeddings", language_model: "LanguageModel | None", progress: Progress
     ) -> None:
-        self._meaning, self._language_model, self._progress = meaning, language_model, progress
+        self._embeddings, self._language_model, self._progress = (
+            embeddings,
+            language_model,
+            progress,
+        )
 
     def nearest(self, query: str, texts: Sequence[str], count: int) -> list[int]:
         """Their places, best first: by embedding, among those that share most words."""
@@ -33,7 +37,7 @@ class Aids:
         if len(shortlist) <= count:
             return shortlist
         parts = passages(query)
-        vectors = self._meaning.vectors([*parts, *(texts[at] for at in shortlist)])
+        vectors = self._embeddings.vectors([*parts, *(texts[at] for at in shortlist)])
         if vectors is None:
             return shortlist[:count]
         closeness = vectors[len(parts) :] @ vectors[: len(parts)].mean(axis=0)

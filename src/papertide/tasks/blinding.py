@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from papertide.records.graph import Figure, Paragraph, Review, Section, Table, Version
+from papertide.core.records.graph import Figure, Paragraph, Review, Section, Table, Version
 from papertide.tasks.prose import sentences
 
 _RUNNING_HEAD = re.compile(

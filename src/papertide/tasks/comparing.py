@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from papertide.errors import NotFoundError
-from papertide.files import file_errors
-from papertide.records.text import counted
+from papertide.core.errors import NotFoundError
+from papertide.core.files import file_errors
+from papertide.core.text import counted
 from papertide.tasks.runs import DRAWS_FILE, RUNS, Run, Score
 
 _SAID_BY_THE_TITLE = {"venue", "split", "test_year", "folds", "test_limit"}

@@ -5,16 +5,16 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from papertide.errors import InputError, ModelError
-from papertide.files import read_bytes
-from papertide.records.progress import Progress
+from papertide.core.errors import InputError, ModelError
+from papertide.core.files import read_bytes
+from papertide.core.records.progress import Progress
 from papertide.tasks.comparing import Comparison
 from papertide.tasks.experiment import Experiment
 from papertide.tasks.judge import best_of
 from papertide.tasks.runs import PREDICTIONS_FILE, RUNS, saved_run
 
 if TYPE_CHECKING:
-    from papertide.library import Library
+    from papertide.app.library import Library
 
 
 def add_preferences(library: "Library", table: Comparison, progress: Progress) -> None:

@@ -8,19 +8,19 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from papertide.errors import NotFoundError
-from papertide.graph.interchange.manuscripts import SPLIT_CATEGORY
+from papertide.core.errors import NotFoundError
+from papertide.core.records.graph import Figure, Review, Table, Version
+from papertide.core.records.progress import Progress
+from papertide.core.text import title_key
+from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.view import MOST_HOPS, GraphView
-from papertide.records.graph import Figure, Review, Table, Version
-from papertide.records.progress import Progress
-from papertide.records.text import title_key
 from papertide.tasks import splits
 from papertide.tasks.dossier import Dossier, dossiers
 from papertide.tasks.example import Example
+from papertide.tasks.example_builder import Poser, target_id
 from papertide.tasks.layout import Layout
-from papertide.tasks.posing import Poser, target_id
+from papertide.tasks.paper_loader import Shelf, paper_ids
 from papertide.tasks.seeding import lot
-from papertide.tasks.shelf import Shelf, paper_ids
 from papertide.tasks.splits import SPLITS, Division, Entry
 from papertide.tasks.task import Row, Task
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from papertide.records.graph import (
+from papertide.core.records.graph import (
     Change,
     Citation,
     Paragraph,
@@ -20,10 +20,10 @@ from papertide.records.graph import (
     Version,
     VersionCategory,
 )
-from papertide.records.kinds import kind_of
-from papertide.records.paper import Paper
+from papertide.core.records.kinds import kind_of
+from papertide.core.records.paper import Paper
 from papertide.tasks import blinding
-from papertide.tasks.shelf import Shelf
+from papertide.tasks.paper_loader import Shelf
 
 R = TypeVar("R")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from papertide.errors import needs_extra
+from papertide.core.errors import needs_extra
 
 if TYPE_CHECKING:
     from collections.abc import Callable

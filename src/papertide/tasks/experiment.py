@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from papertide.daily.home import open_meaning
-from papertide.errors import InputError, NotFoundError, ServiceError
-from papertide.files import read_bytes
-from papertide.records.progress import SILENT, Progress
-from papertide.records.text import counted
+from papertide.app.home import open_embeddings
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.files import read_bytes
+from papertide.core.records.progress import SILENT, Progress
+from papertide.core.text import counted
 from papertide.tasks import exporting, running
 from papertide.tasks.aids import Aids
 from papertide.tasks.dataset import Dataset, Examples, Setup
@@ -29,8 +29,8 @@ from papertide.tasks.splits import SPLITS, Division
 from papertide.tasks.task import Task
 
 if TYPE_CHECKING:
-    from papertide.library import Library
-    from papertide.providers.embedder import Vectors
+    from papertide.app.library import Library
+    from papertide.nlp.embedding.local import Vectors
 
 B = TypeVar("B", bound=BaseModel)
 
@@ -55,9 +55,9 @@ class Experiment:
         self._library, self._progress, self._registry = library, progress, Registry(files)
         self.task, self.setup = self._registry.task(task), _validated(Setup, setup, "option")
         self._resources = ExitStack()
-        opening = open_meaning(library.path, library.settings, progress)
-        self._meaning = self._resources.enter_context(opening)
-        aids = Aids(self._meaning, library.language_model, progress)
+        opening = open_embeddings(library.path, library.settings, progress)
+        self._embeddings = self._resources.enter_context(opening)
+        aids = Aids(self._embeddings, library.language_model, progress)
         self._dataset = Dataset(library.graph, self.task(aids), self.setup, progress)
 
     @classmethod
@@ -185,7 +185,7 @@ class Experiment:
 
     def _scorer(self, judge: bool) -> Scorer:
         metrics = [*(self.task.metrics or DEFAULTS[self.task.kind]), *["judge"] * judge]
-        if "sbert" in metrics and self._meaning.vectors(["Is there a model?"]) is None:
+        if "sbert" in metrics and self._embeddings.vectors(["Is there a model?"]) is None:
             self._progress.notice("There is no embedder, so sbert is left out.")
             metrics.remove("sbert")
         scorer = Scorer(self.task.kind, metrics)
@@ -227,7 +227,7 @@ class Experiment:
         return model(context, options)
 
     def _embed(self, texts: Sequence[str]) -> "Vectors":
-        if (vectors := self._meaning.vectors(texts)) is None:
+        if (vectors := self._embeddings.vectors(texts)) is None:
             raise ServiceError("This model needs the embedder, which is off or cannot be loaded.")
         return vectors
 

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from papertide.errors import InputError, needs_extra
-from papertide.files import replacing
+from papertide.core.errors import InputError, needs_extra
+from papertide.core.files import replacing
 from papertide.tasks.example import Example
 from papertide.tasks.task import Task
 

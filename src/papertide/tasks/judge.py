@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field, create_model
 
-from papertide.errors import InputError
-from papertide.providers.language import LanguageModel
+from papertide.core.errors import InputError
+from papertide.nlp.llm.model import LanguageModel
 
 MOST_ANSWERS = 12
 _ANSWERS_LIMIT = 12_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from papertide.records.graph import (
+from papertide.core.records.graph import (
     Citation,
     Figure,
     Paragraph,

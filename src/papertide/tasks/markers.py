@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from papertide.records.graph import Citation, Figure, Paragraph, Table
+from papertide.core.records.graph import Citation, Figure, Paragraph, Table
 from papertide.tasks.example import MASK
 
 Marked = Citation | Figure | Table

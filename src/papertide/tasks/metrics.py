@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.errors import InputError, ModelError
-from papertide.providers.language import UnavailableModelError
+from papertide.core.errors import InputError, ModelError
+from papertide.nlp.llm.model import UnavailableModelError
 from papertide.tasks.example import Example, Kind
 from papertide.tasks.model import Context
 from papertide.tasks.seeding import lot

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from papertide.config import Settings
-from papertide.records.progress import Progress
+from papertide.core.config import Settings
+from papertide.core.records.progress import Progress
 from papertide.tasks.example import Example, Kind, Prediction
 
 if TYPE_CHECKING:
-    from papertide.providers.embedder import Vectors
-    from papertide.providers.language import LanguageModel
+    from papertide.nlp.embedding.local import Vectors
+    from papertide.nlp.llm.model import LanguageModel
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from papertide.graph.pictures import picture
+from papertide.core.plots import picture
 from papertide.tasks.comparing import Comparison
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.model import Model
 

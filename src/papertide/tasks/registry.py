@@ -9,9 +9,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, TypeVar, get_args
 
-from papertide.errors import InputError, NotFoundError, needs_extra
-from papertide.files import read_bytes
-from papertide.records.kinds import kind_of
+from papertide.core.errors import InputError, NotFoundError, needs_extra
+from papertide.core.files import read_bytes
+from papertide.core.records.kinds import kind_of
 from papertide.tasks import models, neural
 from papertide.tasks.builtin import TASKS
 from papertide.tasks.dossier import Time

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from papertide.files import write_text
-from papertide.records.progress import Progress
+from papertide.core.files import write_text
+from papertide.core.records.progress import Progress
 from papertide.tasks.dataset import Examples
 from papertide.tasks.metrics import Floats, Scorer
 from papertide.tasks.model import Model

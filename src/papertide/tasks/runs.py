@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from papertide.config import EmbedderSettings, Settings
-from papertide.errors import InputError, NotFoundError
-from papertide.files import read_bytes
-from papertide.records.progress import Progress
+from papertide.core.config import EmbedderSettings, Settings
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.files import read_bytes
+from papertide.core.records.progress import Progress
 from papertide.tasks.dataset import Setup
 
 RUNS = "tasks/runs"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.tasks.seeding import lot
 
 SPLITS = ("train", "validation", "test")

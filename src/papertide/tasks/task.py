@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from papertide.records.graph import Citation, Figure, Paragraph, Section, Table, Version
-from papertide.records.kinds import KINDS, kind_of
+from papertide.core.records.graph import Citation, Figure, Paragraph, Section, Table, Version
+from papertide.core.records.kinds import KINDS, kind_of
 from papertide.tasks.aids import Aids
 from papertide.tasks.dossier import Dossier, Time
 from papertide.tasks.example import Kind

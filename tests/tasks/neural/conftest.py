@@ -6,8 +6,8 @@ import zlib
 import numpy as np
 import pytest
 
-from papertide.config import Settings, TaskSettings
-from papertide.records.progress import SILENT
+from papertide.core.config import Settings, TaskSettings
+from papertide.core.records.progress import SILENT
 from papertide.tasks import Context
 from papertide.tasks.neural import MODELS
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from pydantic import ValidationError
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.tasks.judge import best_of, pairwise
 
 

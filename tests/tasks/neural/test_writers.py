@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from papertide.errors import InputError, ModelError
+from papertide.core.errors import InputError, ModelError
 from papertide.tasks import Edge, Example, Node
 
 torch = pytest.importorskip("torch")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from papertide.bench.methods import baselines, ours, paperflow, peers
 from papertide.bench.methods.base import Method
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 
 OURS = "papertide"
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.errors import ServiceError
-from papertide.features.meaning import Meaning
-from papertide.features.pool import Pool
-from papertide.profiling.description import read_description
-from papertide.providers.embedder import Vectors
-from papertide.records.paper import Paper
+from papertide.core.errors import ServiceError
+from papertide.core.records.paper import Paper
+from papertide.nlp.embedding.local import Vectors
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.recommend.profile.description import read_description
+from papertide.recommend.ranking.features import Pool
 
 LIST_SIZE = 20
 
@@ -61,9 +61,9 @@ class Shown(NamedTuple):
 class Method(ABC):
     """A method is made for one reader. Each day it ranks, which changes nothing, then learns."""
 
-    def __init__(self, brief: Brief, meaning: Meaning) -> None:
+    def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
         self.brief = brief
-        self.meaning = meaning
+        self.embeddings = embeddings
 
     @abstractmethod
     def rank(self, pool: Pool) -> list[Shown]:
@@ -80,8 +80,8 @@ class Method(ABC):
 class Scorer(Method):
     """A method that remembers what it was told, gives each paper a score and shows the best."""
 
-    def __init__(self, brief: Brief, meaning: Meaning) -> None:
-        super().__init__(brief, meaning)
+    def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
+        super().__init__(brief, embeddings)
         self.liked = list(brief.seeds)
         self.skipped: list[Paper] = []
 
@@ -105,7 +105,7 @@ class Scorer(Method):
         return [*self.brief.statement(), *self.liked] or [Paper("", "")]
 
     def embed(self, papers: Sequence[Paper]) -> Vectors:
-        vectors = self.meaning.vectors([paper.text for paper in papers])
+        vectors = self.embeddings.vectors([paper.text for paper in papers])
         if vectors is None:
             raise ServiceError("This method needs the embedding model, which is not available.")
         return vectors

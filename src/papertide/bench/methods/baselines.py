@@ -16,11 +16,11 @@ from scipy.special import expit
 
 from papertide.bench.methods.base import Outcome, Scorer, Scores
 from papertide.bench.methods.peers import linear_scores, negatives
-from papertide.features.people import name_key
-from papertide.features.phrases import key_phrases
-from papertide.features.pool import Pool
-from papertide.features.traits import signs_of_quality
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
+from papertide.nlp.people import name_key
+from papertide.nlp.phrases import key_phrases
+from papertide.nlp.traits import signs_of_quality
+from papertide.recommend.ranking.features import Pool
 
 _FACET_CUES = {
     "method": re.compile(

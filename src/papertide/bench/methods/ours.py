@@ -4,29 +4,29 @@ import datetime as dt
 from dataclasses import replace
 from typing import Any
 
-from papertide.adapting.update import adapt
 from papertide.bench.methods.base import Brief, Method, Outcome, Shown
-from papertide.config import DigestSettings
-from papertide.errors import InputError
-from papertide.features.meaning import Meaning
-from papertide.features.pool import Pool
-from papertide.profiling.coldstart import Source, cold_start
-from papertide.providers.language import LanguageModel
-from papertide.recommending.ranking import Ranking
-from papertide.records.events import Event, Feedback, Reading
-from papertide.records.profile import Direction, Preferences, Profile, Rule
+from papertide.core.config import DigestSettings
+from papertide.core.errors import InputError
+from papertide.core.records.events import Event, Feedback, Reading
+from papertide.core.records.profile import Direction, Preferences, Profile, Rule
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.llm.model import LanguageModel
+from papertide.recommend.learning.update import adapt
+from papertide.recommend.profile.coldstart import Source, cold_start
+from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.rank import Ranking
 
 
 class Papertide(Method):
     follows_drift = True
 
-    def __init__(self, brief: Brief, meaning: Meaning) -> None:
-        super().__init__(brief, meaning)
+    def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
+        super().__init__(brief, embeddings)
         self.papers = {paper.id: paper for paper in brief.seeds}
-        self.profile = first_profile(brief, meaning)
+        self.profile = first_profile(brief, embeddings)
 
     def ranking(self, pool: Pool) -> Ranking:
-        return Ranking(self.profile, self.papers, pool, self.meaning, DigestSettings())
+        return Ranking(self.profile, self.papers, pool, self.embeddings, DigestSettings())
 
     def rank(self, pool: Pool) -> list[Shown]:
         return [Shown(*each) for each in self.ranking(pool).outline()]
@@ -41,7 +41,12 @@ class Papertide(Method):
             *(Reading(paper=paper.id) for paper in outcome.brought),
         ]
         self.profile = adapt(
-            self.profile, date, events, self.papers, self.meaning, follow_drift=self.follows_drift
+            self.profile,
+            date,
+            events,
+            self.papers,
+            self.embeddings,
+            follow_drift=self.follows_drift,
         )
 
     def snapshot(self) -> dict[str, Any]:
@@ -67,8 +72,8 @@ class FixedProfile(Papertide):
 class WithoutExplicitPreferences(Papertide):
     """No rules, mutes, preferences or topics, and no description if papers can stand in."""
 
-    def __init__(self, brief: Brief, meaning: Meaning) -> None:
-        super().__init__(replace(brief, about="" if brief.seeds else brief.about), meaning)
+    def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
+        super().__init__(replace(brief, about="" if brief.seeds else brief.about), embeddings)
         self.profile = self.profile.but(
             must_read=(), muted={}, topics={}, preferences=Preferences()
         )
@@ -88,7 +93,9 @@ class WithoutReadingSignals(Papertide):
         self.profile = self.profile.but(signals=())
 
 
-def first_profile(brief: Brief, meaning: Meaning, model: LanguageModel | None = None) -> Profile:
+def first_profile(
+    brief: Brief, embeddings: Embeddings, model: LanguageModel | None = None
+) -> Profile:
     if brief.directions:
         heaviest = max(brief.directions.values()) or 1
         profile = Profile(
@@ -106,7 +113,7 @@ def first_profile(brief: Brief, meaning: Meaning, model: LanguageModel | None = 
     else:
         sources = [Source("description", brief.about), Source("picks", papers=brief.seeds)]
         try:
-            profile = cold_start(sources, meaning, brief.about, model)
+            profile = cold_start(sources, embeddings, brief.about, model)
         except InputError:  # A reader who names no interest still takes part.
             profile = Profile()
     return profile.but(must_read=tuple(Rule(kind="keyword", value=each) for each in brief.keywords))

@@ -13,11 +13,11 @@ import numpy as np
 from papertide.bench.methods.base import Brief, Outcome, Scores
 from papertide.bench.methods.baselines import first_topics, quality, topic_match
 from papertide.bench.methods.peers import MovingVector
-from papertide.features.meaning import Meaning
-from papertide.features.people import name_key
-from papertide.features.phrases import key_phrases, mentions, overlaps
-from papertide.features.pool import Pool
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.people import name_key
+from papertide.nlp.phrases import key_phrases, mentions, overlaps
+from papertide.recommend.ranking.features import Pool
 
 # Table 8.
 INTEREST, TOPIC, HEAT, QUALITY = 0.35, 0.25, 0.20, 0.20
@@ -41,8 +41,8 @@ SUPPRESSION = 0.08
 
 
 class PaperFlow(MovingVector):
-    def __init__(self, brief: Brief, meaning: Meaning) -> None:
-        super().__init__(brief, meaning)
+    def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
+        super().__init__(brief, embeddings)
         self.topics = first_topics(self)
         self.history: list[tuple[dt.date, list[Paper]]] = []
         self.state, self.anchor, self.intent, self.days_left = "stable", "", 0.0, 0

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from papertide.bench.methods.base import Outcome, Scorer, Scores
-from papertide.features.pool import Pool
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
+from papertide.recommend.ranking.features import Pool
 
 
 class Listing(Scorer):

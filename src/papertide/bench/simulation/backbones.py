@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+from papertide.app.home import Home
 from papertide.bench.methods.ours import Papertide
 from papertide.bench.simulation.logs import MARKER, Run
 from papertide.bench.simulation.package import Package
@@ -13,9 +14,8 @@ from papertide.bench.simulation.player import Player
 from papertide.bench.simulation.running import finish, play
 from papertide.bench.simulation.tokens import Tokens
 from papertide.bench.simulation.writer import Writer
-from papertide.daily.home import Home
-from papertide.errors import InputError, ModelError
-from papertide.files import read_text
+from papertide.core.errors import InputError, ModelError
+from papertide.core.files import read_text
 
 NO_MODEL = "none"
 _SCORES = ("RecommendationScore", "ReportAutoScore", "ModelAutoScore", "generated_share")
@@ -33,7 +33,7 @@ def compare(
         writer = Writer(home, model, writes_reports=True, is_backbone=True)
         home.progress.notice(f"Playing {name}.")
         try:
-            play(package, [Player(package, log, Papertide, home.meaning, writer)], home.progress)
+            play(package, [Player(package, log, Papertide, home.embeddings, writer)], home.progress)
         except ModelError as error:
             home.progress.notice(f"{name} is incomplete. {error}")
     for marker in sorted(out.glob(f"*/{MARKER}")):
@@ -45,9 +45,9 @@ def compare(
 
 def _mark(package: Package, home: Home) -> str:
     """All that is held fixed."""
-    home.meaning.vectors(["An embedder that fails here is not named."])
+    home.embeddings.vectors(["An embedder that fails here is not named."])
     episodes = hashlib.sha256(" ".join(package.episodes).encode()).hexdigest()[:8]
-    return f"{package.mark} backbones {episodes} {home.meaning.model}".strip()
+    return f"{package.mark} backbones {episodes} {home.embeddings.model}".strip()
 
 
 def _folder(name: str) -> str:

@@ -11,12 +11,12 @@ from papertide.bench.jsonl import write_rows
 from papertide.bench.simulation.package import GAINS, MANIFEST, Manifest, as_tag
 from papertide.bench.simulation.researchers import LOCK_AFTER, Researcher, label_of, load
 from papertide.bench.stream import Stream
-from papertide.errors import InputError
-from papertide.features.pool import Pool
-from papertide.files import replacing, write_text
-from papertide.records.ids import arxiv_id
-from papertide.records.paper import Paper
-from papertide.records.progress import Progress
+from papertide.core.errors import InputError
+from papertide.core.files import replacing, write_text
+from papertide.core.records.ids import arxiv_id
+from papertide.core.records.paper import Paper
+from papertide.core.records.progress import Progress
+from papertide.recommend.ranking.features import Pool
 
 THIN = 2.0
 """A field is covered thinly if a day holds fewer strictly relevant papers than this."""

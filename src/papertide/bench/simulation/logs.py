@@ -11,8 +11,8 @@ from papertide.bench.jsonl import Row, read_rows, write_rows
 from papertide.bench.simulation.metrics import Metrics, Submission
 from papertide.bench.simulation.reports import REPORTS, Report
 from papertide.bench.simulation.tokens import Tokens
-from papertide.errors import InputError
-from papertide.files import file_errors, write_text
+from papertide.core.errors import InputError
+from papertide.core.files import file_errors, write_text
 
 EPISODES, METRICS, MARKER = "episodes.jsonl", "metrics.json", "package.txt"
 

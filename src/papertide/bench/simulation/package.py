@@ -12,13 +12,13 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, ValidationError
 
 from papertide.bench.jsonl import Id, Row, read_rows
-from papertide.errors import InputError
-from papertide.files import read_text
-from papertide.records.base import first_fault
-from papertide.records.paper import Paper
-from papertide.records.text import tidy
-from papertide.sources.dates import first_day, read_day
-from papertide.sources.json_files import parse_quoting
+from papertide.core.dates import first_day, read_day
+from papertide.core.errors import InputError
+from papertide.core.files import read_text
+from papertide.core.json_files import parse_quoting
+from papertide.core.records.base import first_fault
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 
 GAINS = {"strong_relevant": 2.0, "relevant": 1.0, "weak_relevant": 0.5, "irrelevant": 0.0}
 MANIFEST = "papertide.json"

@@ -12,8 +12,8 @@ from papertide.bench.simulation import metrics as automatic
 from papertide.bench.simulation.logs import Run
 from papertide.bench.simulation.package import Episode, Package
 from papertide.bench.simulation.reports import Report, report_scores, reports_of
-from papertide.errors import InputError
-from papertide.files import replacing, write_text
+from papertide.core.errors import InputError
+from papertide.core.files import replacing, write_text
 
 Kind = Literal["lists", "reports", "drift"]
 

@@ -11,8 +11,8 @@ from papertide.bench.simulation.logs import Listed, Run, Subsession
 from papertide.bench.simulation.package import GAINS, Episode, Package, User
 from papertide.bench.simulation.tokens import Tokens
 from papertide.bench.simulation.writer import Writer
-from papertide.features.meaning import Meaning
-from papertide.features.pool import Pool
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.recommend.ranking.features import Pool
 
 _LABELS = {gain: label for label, gain in GAINS.items()}
 
@@ -22,7 +22,7 @@ class Player:
     package: Package
     log: Run
     kind: type[Method]
-    meaning: Meaning
+    embeddings: Embeddings
     writer: Writer | None = None
     _by_user: dict[str, Method] = field(default_factory=dict)
 
@@ -82,7 +82,7 @@ class Player:
                     else self.writer.directions(brief)
                 )
                 brief = replace(brief, directions=found)
-            self._by_user[episode.user] = self.kind(brief, self.meaning)
+            self._by_user[episode.user] = self.kind(brief, self.embeddings)
         return self._by_user[episode.user]
 
     def _outcome(

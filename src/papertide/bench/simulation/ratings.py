@@ -11,11 +11,11 @@ from typing import Any
 from papertide.bench.jsonl import read_rows
 from papertide.bench.measures import correlations, mean
 from papertide.bench.simulation.packets import KEY, QUESTIONS, Item, Kind
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, read_text
-from papertide.records.progress import Progress
-from papertide.records.text import fold, title_key
-from papertide.sources.sheets import Rows, read_sheet
+from papertide.core.csv_files import Rows, read_sheet
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, read_text
+from papertide.core.records.progress import Progress
+from papertide.core.text import fold, title_key
 
 Ratings = dict[str, dict[str, int]]
 """One rater's marks, by item and dimension."""

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from papertide.features.phrases import mentions
-from papertide.features.pool import Pool
-from papertide.sources.categories import archive_of
+from papertide.core.categories import archive_of
+from papertide.nlp.phrases import mentions
+from papertide.recommend.ranking.features import Pool
 
 DIRECTION_WEIGHTS = (1.0, 0.8, 0.6)
 SECONDARY_WEIGHT = 0.4

@@ -14,24 +14,24 @@ from papertide.bench.simulation.player import Player
 from papertide.bench.simulation.reports import report_scores
 from papertide.bench.simulation.writer import Writer
 from papertide.bench.stream import Stream
-from papertide.errors import InputError
-from papertide.features.meaning import Meaning
-from papertide.features.pool import Pool
-from papertide.records.progress import Progress
+from papertide.core.errors import InputError
+from papertide.core.records.progress import Progress
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.recommend.ranking.features import Pool
 
 
 def run(
     package: Package,
     methods: Sequence[str],
     out: Path,
-    meaning: Meaning,
+    embeddings: Embeddings,
     progress: Progress,
     writer: Writer | None = None,
 ) -> dict[str, Metrics]:
     """Episodes already in a method's log are not ranked again: it only relearns them."""
     mark = " ".join([package.mark, *(writer.setup if writer else ())])
     players = [
-        Player(package, Run.resume(out / name, mark), METHODS[name], meaning, writer)
+        Player(package, Run.resume(out / name, mark), METHODS[name], embeddings, writer)
         for name in methods
     ]
     play(package, players, progress)

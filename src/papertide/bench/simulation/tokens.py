@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Self
 
 from papertide.bench.jsonl import Row
-from papertide.records.usage import EMBEDDING
+from papertide.core.records.usage import EMBEDDING
 
 
 class Tokens(Row):

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from papertide.app.home import Home
+from papertide.app.wording import reworded
 from papertide.bench.measures import ratio
 from papertide.bench.methods.base import Brief, Method
 from papertide.bench.methods.ours import Papertide, first_profile
 from papertide.bench.simulation.package import Episode
 from papertide.bench.simulation.reports import Report
 from papertide.bench.simulation.tokens import Tokens
-from papertide.daily.home import Home
-from papertide.daily.wording import reworded
-from papertide.errors import ModelError
-from papertide.features.pool import Pool
-from papertide.providers.chat import ChatModel
-from papertide.reading.composing import OWN_REMARKS, Audience, write_report
-from papertide.reading.markdown import to_markdown
-from papertide.reading.payload import to_payload
-from papertide.records.paper import Paper
-from papertide.records.report import Report as ReadingReport
+from papertide.core.errors import ModelError
+from papertide.core.records.paper import Paper
+from papertide.core.records.report import Report as ReadingReport
+from papertide.nlp.llm.chat import ChatModel
+from papertide.recommend.ranking.features import Pool
+from papertide.reports.build import OWN_REMARKS, Audience, write_report
+from papertide.reports.render.markdown import to_markdown
+from papertide.reports.render.payload import to_payload
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Writer:
     def directions(self, given: Brief) -> dict[str, float]:
         """A backbone gets the user's directions as a sentence, and must find them again."""
         about = given.about or f"I work on {', '.join(given.directions)}."
-        found = first_profile(Brief(about), self.home.meaning, self.model).directions
+        found = first_profile(Brief(about), self.home.embeddings, self.model).directions
         return {each.statement: each.weight for each in found}
 
     def reasons(self, method: Method, pool: Pool) -> dict[str, str]:
@@ -50,12 +50,12 @@ class Writer:
         """A method that keeps no profile has its reports written for the first one."""
         if not (self.writes_reports and papers):
             return []
-        meaning = self.home.meaning
+        embeddings = self.home.embeddings
         if isinstance(method, Papertide):
             audience = Audience(method.profile, method.papers)
         else:
-            audience = Audience(first_profile(method.brief, meaning))
-        written = (write_report(paper, None, audience, meaning, self.model) for paper in papers)
+            audience = Audience(first_profile(method.brief, embeddings))
+        written = (write_report(paper, None, audience, embeddings, self.model) for paper in papers)
         return [_published(each, episode) for each in written]
 
     def spent(self) -> Tokens:

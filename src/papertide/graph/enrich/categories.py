@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 from rapidfuzz.distance import LCSseq
 
-from papertide.errors import ModelError
-from papertide.providers.grounding import numbers, root, roots
-from papertide.providers.language import LanguageModel
-from papertide.records.text import words
+from papertide.core.errors import ModelError
+from papertide.core.text import words
+from papertide.nlp.llm.grounding import numbers, root, roots
+from papertide.nlp.llm.model import LanguageModel
 
 Category = Literal[
     "Rewriting Light",

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from papertide.errors import InputError, ModelError
-from papertide.files import read_bytes
+from papertide.core.errors import InputError, ModelError
+from papertide.core.files import read_bytes
+from papertide.core.records.graph import Figure
+from papertide.core.text import tidy
 from papertide.graph.home import Home
+from papertide.nlp.llm.grounding import malformed
+from papertide.nlp.llm.model import LanguageModel
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
 from papertide.parsing.limits import LIMITS, UnreadableError
-from papertide.providers.grounding import malformed
-from papertide.providers.language import LanguageModel
-from papertide.records.graph import Figure
-from papertide.records.text import tidy
 from papertide.sources.downloads import DownloadCache
 from papertide.store.graph import jobs
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, TypeVar
 
-from papertide.errors import InputError, ModelError
+from papertide.core.errors import InputError, ModelError
+from papertide.core.records.graph import Figure, Revision, Version
+from papertide.core.records.ingest import Tally
+from papertide.core.text import counted
 from papertide.graph import fulltext
 from papertide.graph.enrich import categories
 from papertide.graph.enrich.figures import Pictures, describe
 from papertide.graph.enrich.summaries import summarise
 from papertide.graph.home import Home
-from papertide.providers.language import LanguageModel, UnavailableModelError
-from papertide.records.graph import Figure, Revision, Version
-from papertide.records.ingest import Tally
-from papertide.records.text import counted
+from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
 from papertide.store.graph import reading, writing
 
 R = TypeVar("R", Figure, Revision, Version)

@@ -4,11 +4,11 @@ import re
 
 from pydantic import BaseModel, Field
 
-from papertide.errors import ModelError
-from papertide.providers.grounding import unfounded
-from papertide.providers.language import LanguageModel
-from papertide.records.document import Document
-from papertide.records.text import tidy
+from papertide.core.errors import ModelError
+from papertide.core.records.document import Document
+from papertide.core.text import tidy
+from papertide.nlp.llm.grounding import unfounded
+from papertide.nlp.llm.model import LanguageModel
 
 _INSTRUCTIONS = """\
 You get parts of one research paper. Write two short entries for a catalogue of papers. Keep to \

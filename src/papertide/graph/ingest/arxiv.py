@@ -4,15 +4,15 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from papertide.errors import NotFoundError
+from papertide.core.errors import NotFoundError
+from papertide.core.records.document import Document
+from papertide.core.records.graph import Version
+from papertide.core.records.ids import arxiv_reference
+from papertide.core.records.ingest import Job
 from papertide.graph import fulltext
 from papertide.graph.ingest.run import ONE_ITEMS_FAULTS, Run, Task
 from papertide.graph.revisions import redate
 from papertide.graph.versions import Kept, keep_version, start_of
-from papertide.records.document import Document
-from papertide.records.graph import Version
-from papertide.records.ids import arxiv_reference
-from papertide.records.ingest import Job
 from papertide.sources.arxiv.fulltext import ArxivFullText, Harvest, History
 from papertide.sources.arxiv.schedule import DAY
 from papertide.sources.downloads import DownloadCache

@@ -7,17 +7,17 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from papertide.errors import InputError
-from papertide.files import file_errors
+from papertide.core.categories import find_category
+from papertide.core.errors import InputError
+from papertide.core.files import file_errors
+from papertide.core.records.document import Document
+from papertide.core.records.ids import arxiv_reference, title_id
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 from papertide.graph.ingest.parsers import SELF_CONTAINED
 from papertide.graph.ingest.run import Run, Task
 from papertide.graph.versions import Kept, keep_version
-from papertide.records.document import Document
-from papertide.records.ids import arxiv_reference, title_id
-from papertide.records.paper import Paper
-from papertide.records.text import tidy
 from papertide.sources.arxiv.schedule import DAY, id_month
-from papertide.sources.categories import find_category
 from papertide.store.database import Connection
 from papertide.store.graph import jobs
 

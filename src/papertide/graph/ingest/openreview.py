@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from papertide.core.http.client import StatusError
+from papertide.core.records.document import Document
+from papertide.core.records.forum import Forum, Revision, Submission
+from papertide.core.records.graph import Version
 from papertide.graph import fulltext
 from papertide.graph.forums import PREFIX, join_versions, keep_forum
 from papertide.graph.ingest.run import ONE_ITEMS_FAULTS, Run, Task
 from papertide.graph.versions import Kept
-from papertide.records.document import Document
-from papertide.records.forum import Forum, Revision, Submission
-from papertide.records.graph import Version
 from papertide.sources.downloads import DownloadCache
-from papertide.sources.http import StatusError
 from papertide.sources.openreview.client import OpenReview
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection

@@ -7,11 +7,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from papertide.errors import InputError, ServiceError, needs_extra
-from papertide.files import read_bytes
+from papertide.core.errors import InputError, ServiceError, needs_extra
+from papertide.core.files import read_bytes
+from papertide.core.records.document import Document
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
-from papertide.records.document import Document
 
 MOST_WORKERS = 256
 _CONNECT_SECONDS = 10

@@ -8,7 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from papertide.errors import InputError, NotFoundError, ServiceError
+from papertide.core.categories import known_category
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.records.ids import arxiv_reference
+from papertide.core.records.ingest import Job, Options, Tally
+from papertide.core.text import tidy
 from papertide.graph.forums import forum_id
 from papertide.graph.home import Home
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
@@ -18,10 +22,6 @@ from papertide.graph.ingest.parsers import open_parsers
 from papertide.graph.ingest.run import Run
 from papertide.graph.ingest.scholar import ask_scholar
 from papertide.graph.linking import link_submissions, settle
-from papertide.records.ids import arxiv_reference
-from papertide.records.ingest import Job, Options, Tally
-from papertide.records.text import tidy
-from papertide.sources.categories import known_category
 from papertide.store.graph import jobs
 
 _SOONEST_RETRY = dt.timedelta(minutes=30)

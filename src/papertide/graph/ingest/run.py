@@ -6,14 +6,14 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from papertide.errors import InputError, NotFoundError, ServiceError
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.http.client import UnavailableError
+from papertide.core.records.document import Document
+from papertide.core.records.ingest import Job, Options, State, Tally
 from papertide.graph.home import Home
 from papertide.graph.ingest.parsers import Parsers
 from papertide.graph.versions import Kept
 from papertide.parsing.limits import LIMITS
-from papertide.records.document import Document
-from papertide.records.ingest import Job, Options, State, Tally
-from papertide.sources.http import UnavailableError
 from papertide.store.database import Connection
 from papertide.store.graph import jobs
 

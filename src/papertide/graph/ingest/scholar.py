@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from papertide.errors import ServiceError
+from papertide.core.errors import ServiceError
+from papertide.core.records.graph import Author, Citation, Version, VersionAuthor
+from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.text import words
 from papertide.graph.home import Home
 from papertide.graph.linking import citation_work, resolved
 from papertide.graph.titles import Work, best_match, title_keys
-from papertide.records.graph import Author, Citation, Version, VersionAuthor
-from papertide.records.ids import arxiv_id, doi
-from papertide.records.text import words
 from papertide.sources.semantic_scholar import (
     IDS_PER_REQUEST,
     ScholarAuthor,

@@ -1,10 +1,10 @@
 """Read LaTeX without running it: expand the paper, cut it into parts, and render each part."""
 
+from papertide.core.records.document import Document
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex.assembly import Assembler
 from papertide.parsing.latex.main_file import main_candidates
 from papertide.parsing.limits import Limits, UnreadableError
-from papertide.records.document import Document
 
 _MOST_ATTEMPTS = 3
 _FEWEST_WORDS_IN_WRAPPER = 200

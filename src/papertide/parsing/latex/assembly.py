@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from papertide.core.records.document import Document, Figure, Paragraph, Reference, Section, Table
+from papertide.core.text import tidy
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex import title_page
 from papertide.parsing.latex.bibliography import Bibliography
@@ -21,8 +23,6 @@ from papertide.parsing.latex.syntax import calls, nesting
 from papertide.parsing.latex.verbatim import unshield
 from papertide.parsing.limits import DEEPEST_GROUP, Limits, UnreadableError
 from papertide.parsing.outline import Outline
-from papertide.records.document import Document, Figure, Paragraph, Reference, Section, Table
-from papertide.records.text import tidy
 
 _IMAGE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".svg")
 _MOST_NAMES_IN_WARNING = 10

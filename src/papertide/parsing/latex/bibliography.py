@@ -5,6 +5,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from papertide.core.records.document import Reference
+from papertide.core.records.ids import doi
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.entries import find_arxiv_id, read_entry
 from papertide.parsing.latex.citations import cited_keys
@@ -18,8 +20,6 @@ from papertide.parsing.latex.expansion import Expander
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.syntax import Cursor, calls, comma_list
 from papertide.parsing.latex.verbatim import unshield, without_reserved
-from papertide.records.document import Reference
-from papertide.records.ids import doi
 
 _ITEMS = "bibitem|harvarditem|reference|Bibitem"
 _DATABASES = "bibliography(?!style)[a-zA-Z]*|addbibresource|addglobalbib"

@@ -12,11 +12,11 @@ from bibtexparser.middlewares.names import (
     split_multiple_persons_names,
 )
 
+from papertide.core.records.document import Reference
+from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.text import tidy
 from papertide.parsing.entries import find_arxiv_id, find_year
 from papertide.parsing.latex.syntax import Cursor, calls, key_values
-from papertide.records.document import Reference
-from papertide.records.ids import arxiv_id, doi
-from papertide.records.text import tidy
 
 # It logs each block that it rejects, and those are salvaged below.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
+from papertide.core.records.document import MentionKind
 from papertide.parsing.latex.floats import Float, image_names, read_floats
 from papertide.parsing.latex.numbering import Numbering, Target
-from papertide.records.document import MentionKind
 
 
 @dataclass

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from papertide.core.records.document import ParagraphKind
 from papertide.parsing.latex.syntax import Cursor
-from papertide.records.document import ParagraphKind
 
 
 @dataclass

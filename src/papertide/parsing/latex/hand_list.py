@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from papertide.core.records.document import Paragraph, Reference
 from papertide.parsing.entries import read_entry
 from papertide.parsing.mentions import Entry, MentionFinder
-from papertide.records.document import Paragraph, Reference
 
 _LABEL = re.compile(r"\[([^\[\]]{1,20})\]\s*|(\d{1,3})[.)]\s+")
 

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 
+from papertide.core.records.document import MentionKind
 from papertide.parsing.latex.syntax import Cursor, calls, split_outside_groups
 from papertide.parsing.latex.vocabulary import THEOREMS
-from papertide.records.document import MentionKind
 
 _UNNUMBERED_ROW = re.compile(r"\\(?:nonumber|notag)\b")
 _DEEPEST_NUMBERED = 3

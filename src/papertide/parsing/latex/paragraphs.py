@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from papertide.core.records.document import Paragraph
 from papertide.parsing.latex.flow import Passage
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.stream import Expanded
-from papertide.records.document import Paragraph
 
 _FINISHED = re.compile(r"[.?!][”’\")\]]*$|\.\s*(?:\\end\{\w+\}\s*)*\$$")
 _ONLY_FORMULA = re.compile(r"\$[^$]*\$\W*")

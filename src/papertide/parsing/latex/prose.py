@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from papertide.core.records.document import Mention, Reference
+from papertide.core.text import tidy
 from papertide.parsing.latex import vocabulary
 from papertide.parsing.latex.citations import cited_keys, read_citation
 from papertide.parsing.latex.commands import (
@@ -21,8 +23,6 @@ from papertide.parsing.latex.macros import substitute
 from papertide.parsing.latex.numbering import Target
 from papertide.parsing.latex.syntax import Cursor, calls, comma_list
 from papertide.parsing.latex.verbatim import unshield
-from papertide.records.document import Mention, Reference
-from papertide.records.text import tidy
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.?)|\$\$?|[{}~&]|---?|``?|''", re.DOTALL)
 _PUNCTUATION = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}

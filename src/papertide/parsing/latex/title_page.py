@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from papertide.core.records.document import Document, Paragraph
 from papertide.parsing.byline import is_sentence
 from papertide.parsing.latex.front import REPORT_NUMBER, BylineReader, without_keywords
-from papertide.records.document import Document, Paragraph
 
 _LABEL = re.compile(r"(?i)abstract\b[\s.:—–-]*")
 _LARGE = re.compile(r"\\(?:LARGE|[Ll]arge|[Hh]uge)\b")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from papertide.core.records.document import Document, Figure, Paragraph, Table
 from papertide.parsing.limits import Limits, UnreadableError
 from papertide.parsing.mentions import MentionFinder
 from papertide.parsing.pdf.blocks import Typesetting, group_blocks
@@ -11,12 +12,11 @@ from papertide.parsing.pdf.body import Body
 from papertide.parsing.pdf.columns import in_reading_order
 from papertide.parsing.pdf.floats import lift_floats
 from papertide.parsing.pdf.front import read_front
-from papertide.parsing.pdf.furniture import without_line_numbers, without_running_heads
+from papertide.parsing.pdf.headers_footers import without_line_numbers, without_running_heads
 from papertide.parsing.pdf.headings import HeadingReader
 from papertide.parsing.pdf.lines import Line, group_lines
 from papertide.parsing.pdf.references import read_references
 from papertide.parsing.pdf.words import read_words
-from papertide.records.document import Document, Figure, Paragraph, Table
 
 _Float = TypeVar("_Float", Figure, Table)
 _FEWEST_WORDS = 5

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+from papertide.core.records.document import Figure, ParagraphKind, Section, Table
 from papertide.parsing.outline import Outline
 from papertide.parsing.pdf.blocks import SENTENCE_END, Block, Typesetting, is_formula
 from papertide.parsing.pdf.floats import Float
 from papertide.parsing.pdf.headings import Heading, HeadingReader
 from papertide.parsing.pdf.lines import Line
 from papertide.parsing.pdf.references import starts_numbered_list
-from papertide.records.document import Figure, ParagraphKind, Section, Table
 
 _BIBLIOGRAPHY = re.compile(r"(?i)references(?: and notes)?|bibliography|(?:literature|works) cited")
 _APPENDIX = re.compile(r"(?i)appendi|supplementa")

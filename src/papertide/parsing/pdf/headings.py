@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from papertide.core.text import title_key
 from papertide.parsing.pdf.blocks import Block, Typesetting, is_caption
 from papertide.parsing.pdf.lines import Line, spell
-from papertide.records.text import title_key
 
 _NUMBER = re.compile(
     r"(?:(?P<word>Appendix|APPENDIX|Chapter|CHAPTER)\s|§\s?)?"

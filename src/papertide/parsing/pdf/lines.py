@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from papertide.core.text import tidy
 from papertide.parsing.pdf.words import Style, Word
-from papertide.records.text import tidy
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\ufffd]")

@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
-from papertide.errors import InputError
-from papertide.records.paper import Batch, Paper
-from papertide.records.text import tidy
+from papertide.core.dates import first_day
+from papertide.core.errors import InputError
+from papertide.core.markup import child_text, parse_xml
+from papertide.core.records.paper import Batch, Paper
+from papertide.core.text import tidy
 from papertide.sources.arxiv.papers import arxiv_paper
 from papertide.sources.arxiv.schedule import earliest_listing, eastern_time
-from papertide.sources.dates import first_day
-from papertide.sources.markup import child_text, parse_xml
 from papertide.sources.names import Byline, read_byline, read_name_list
 
 _SIGNATURE = re.compile(r"arxiv\.org/(?:schemas/atom|api/)")

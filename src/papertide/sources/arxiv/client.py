@@ -4,13 +4,13 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from papertide.errors import ServiceError
-from papertide.records.paper import Batch, Paper
+from papertide.core.categories import archive_of
+from papertide.core.errors import ServiceError
+from papertide.core.http.client import Http
+from papertide.core.http.service import Service
+from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import atom, oai
 from papertide.sources.arxiv.dating import dated_papers
-from papertide.sources.categories import archive_of
-from papertide.sources.http import Http
-from papertide.sources.service import Service
 
 _MOST_PAGES = 500
 _EARLIEST_FROM = dt.date(2006, 1, 1)

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from http import HTTPStatus
 
-from papertide.errors import ServiceError
-from papertide.records.paper import Batch
+from papertide.core.categories import PREPRINT_SERVERS, archive_of, find_category
+from papertide.core.errors import ServiceError
+from papertide.core.http.client import Http, StatusError
+from papertide.core.records.paper import Batch
 from papertide.sources.arxiv.atom import Feed
 from papertide.sources.arxiv.client import Arxiv
 from papertide.sources.arxiv.dating import dated_papers
 from papertide.sources.arxiv.oai import Record
 from papertide.sources.arxiv.schedule import DAY, is_weekday, next_weekday, weekdays_before
-from papertide.sources.categories import PREPRINT_SERVERS, archive_of, find_category
-from papertide.sources.http import Http, StatusError
 
 FEED_CAP = 2000
 """arXiv cuts a feed at this many entries, and drops new papers first."""

@@ -10,7 +10,7 @@ import datetime as dt
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
 from papertide.sources.arxiv.oai import Record
 from papertide.sources.arxiv.schedule import id_month, is_weekday, latest_listing
 

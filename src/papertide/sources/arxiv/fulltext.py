@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from papertide.errors import InputError, NotFoundError, ServiceError
-from papertide.records.ids import arxiv_id
-from papertide.records.paper import Paper
+from papertide.core.categories import PREPRINT_SERVERS, archive_of, known_category
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.http.client import Http, StatusError
+from papertide.core.http.service import Service
+from papertide.core.records.ids import arxiv_id
+from papertide.core.records.paper import Paper
 from papertide.sources.arxiv.client import Arxiv
 from papertide.sources.arxiv.dating import dated_papers
 from papertide.sources.arxiv.oai import Record
-from papertide.sources.categories import PREPRINT_SERVERS, archive_of, known_category
 from papertide.sources.downloads import DownloadCache
-from papertide.sources.http import Http, StatusError
-from papertide.sources.payloads import PAPER_LIMIT, Payload, payload_kind
-from papertide.sources.service import Service
+from papertide.sources.file_type import PAPER_LIMIT, Payload, payload_kind
 
 # Asking for HTML too lets a page reach us, so that the PDF can be tried in its place.
 _ACCEPT = "application/gzip, application/pdf, text/html;q=0.1, */*;q=0.5"

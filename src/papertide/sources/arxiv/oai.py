@@ -4,13 +4,13 @@ import datetime as dt
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from papertide.errors import InputError
-from papertide.records.paper import Paper
-from papertide.records.text import tidy
+from papertide.core.dates import first_day, read_day
+from papertide.core.errors import InputError
+from papertide.core.markup import child_text, parse_xml
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 from papertide.sources.arxiv.papers import arxiv_paper
 from papertide.sources.arxiv.schedule import earliest_listing, eastern_time
-from papertide.sources.dates import first_day, read_day
-from papertide.sources.markup import child_text, parse_xml
 from papertide.sources.names import Byline, read_byline, read_name_list
 
 _NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")

@@ -3,11 +3,11 @@
 import datetime as dt
 from collections.abc import Iterable
 
-from papertide.errors import InputError
-from papertide.records import ids
-from papertide.records.paper import Paper
-from papertide.records.text import tidy
-from papertide.sources.categories import ALIASES
+from papertide.core.categories import ALIASES
+from papertide.core.errors import InputError
+from papertide.core.records import ids
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 from papertide.sources.names import Byline
 from papertide.sources.tex import from_loose_tex
 

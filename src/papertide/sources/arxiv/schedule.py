@@ -4,7 +4,7 @@ import datetime as dt
 from email.utils import parsedate_to_datetime
 from zoneinfo import ZoneInfo
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 
 DAY = dt.timedelta(days=1)
 _EASTERN = ZoneInfo("America/New_York")

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, read_text
-from papertide.records.paper import Paper
-from papertide.records.text import title_key
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, read_text
+from papertide.core.records.paper import Paper
+from papertide.core.text import title_key
 from papertide.sources.identity import is_generic
 from papertide.sources.libraries import bibtex, csl, ris, zotero_csv
 from papertide.sources.libraries.reference import LeftOut

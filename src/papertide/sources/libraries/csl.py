@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from papertide.errors import InputError
-from papertide.sources.json_files import parse_quoting
+from papertide.core.errors import InputError
+from papertide.core.json_files import parse_quoting
+from papertide.core.markup import json_text
 from papertide.sources.libraries.reference import Entry, LeftOut, entry
-from papertide.sources.markup import json_text
 from papertide.sources.names import catalogue_names
 
 _OPENING = re.compile(r'\s*(?:\[\s*[{\]\[]|\{\s*")')

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
-from papertide.records.paper import Paper
-from papertide.records.text import title_key
-from papertide.sources.categories import CATEGORIES, PREPRINT_SERVERS, archive_of, find_category
-from papertide.sources.dates import first_day
+from papertide.core.categories import CATEGORIES, PREPRINT_SERVERS, archive_of, find_category
+from papertide.core.dates import first_day
+from papertide.core.markup import html_text, web_link
+from papertide.core.records.paper import Paper
+from papertide.core.text import title_key
 from papertide.sources.identity import is_generic, public_ids
-from papertide.sources.markup import html_text, web_link
 
 _YEAR = re.compile(r"(?<![\d-])(?:1[5-9]|20)\d\d(?!\d)")
 _CODE = re.compile(r"[a-z]+(?:-[a-z]+)?\.[A-Za-z-]{2,}|[a-z]+-[a-z]{2}\b")

@@ -4,11 +4,11 @@ import logging
 import re
 from collections.abc import Iterator
 
-from papertide.records.text import counted, title_key
-from papertide.sources.dates import first_day
+from papertide.core.csv_files import read_sheet
+from papertide.core.dates import first_day
+from papertide.core.text import counted, title_key
 from papertide.sources.libraries.reference import Entry, LeftOut, entry
 from papertide.sources.names import catalogue_names
-from papertide.sources.sheets import read_sheet
 
 _TELLING_COLUMNS = {"author", "itemtype", "abstractnote", "publicationyear", "doi"}
 _WITH_A_DAY = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d+|\d{5}")

@@ -7,11 +7,13 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from papertide.errors import InputError, NotFoundError, ServiceError
-from papertide.records.forum import AuthorProfile, Forum, ForumBatch, Revision, Submission
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.http.client import Http, StatusError
+from papertide.core.markup import json_text
+from papertide.core.records.forum import AuthorProfile, Forum, ForumBatch, Revision, Submission
 from papertide.sources.downloads import DownloadCache
-from papertide.sources.http import Http, StatusError
-from papertide.sources.markup import json_text
+from papertide.sources.file_type import payload_kind
+from papertide.sources.json_models import Shape
 from papertide.sources.openreview.forums import (
     build_forum,
     dated_note,
@@ -22,8 +24,6 @@ from papertide.sources.openreview.profiles import read_profile
 from papertide.sources.openreview.session import Session
 from papertide.sources.openreview.venues import known_api, venue_id
 from papertide.sources.openreview.wire import WireNote
-from papertide.sources.payloads import payload_kind
-from papertide.sources.shapes import Shape
 
 FORUMS_PER_PAGE = 250
 """The service allows 1,000, but so many with their replies can exceed the limit on a reply."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from papertide.errors import InputError
-from papertide.records.forum import Author, Decision, Forum, Revision, Submission
+from papertide.core.errors import InputError
+from papertide.core.records.forum import Author, Decision, Forum, Revision, Submission
 from papertide.sources.openreview.notes import read_note
 from papertide.sources.openreview.venues import venue_in_line
 from papertide.sources.openreview.verdicts import read_decision

@@ -2,8 +2,8 @@
 
 import re
 
-from papertide.records.forum import Note, NoteKind, Score
-from papertide.records.text import tidy
+from papertide.core.records.forum import Note, NoteKind, Score
+from papertide.core.text import tidy
 from papertide.sources.openreview.venues import Scale, confidence_scale, score_scale
 from papertide.sources.openreview.verdicts import read_score
 from papertide.sources.openreview.wire import WireNote

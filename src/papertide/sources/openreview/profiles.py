@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from papertide.records.base import Text
-from papertide.records.forum import AuthorProfile
-from papertide.records.text import tidy
-from papertide.sources.markup import web_link
+from papertide.core.markup import web_link
+from papertide.core.records.base import Text
+from papertide.core.records.forum import AuthorProfile
+from papertide.core.text import tidy
+from papertide.sources.json_models import Shape
 from papertide.sources.openreview.wire import Entity
-from papertide.sources.shapes import Shape
 
 
 class _Name(Shape):

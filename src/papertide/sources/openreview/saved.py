@@ -4,19 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from pathlib import Path, PurePath
 
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, decode
-from papertide.records.forum import Forum, ForumBatch
-from papertide.records.text import counted
-from papertide.sources.json_files import (
-    DOCUMENT_LIMIT,
-    parse_document,
-    parse_quoting,
-    whole_or_lines,
-)
+from papertide.core.archives import LINE_LIMIT, Member, members
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, decode
+from papertide.core.json_files import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
+from papertide.core.records.forum import Forum, ForumBatch
+from papertide.core.text import counted
 from papertide.sources.openreview.forums import build_forum, dated_note
 from papertide.sources.openreview.wire import WireNote
-from papertide.sources.packed import LINE_LIMIT, Member, members
 from papertide.sources.rows import MOST_PROBLEMS_NAMED
 
 FORUMS_PER_BATCH = 100

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from papertide.config import variable
-from papertide.sources.http import Http, StatusError, UnavailableError
-from papertide.sources.payloads import PAPER_LIMIT
-from papertide.sources.service import Service
-from papertide.sources.shapes import Shape
+from papertide.core.config import variable
+from papertide.core.http.client import Http, StatusError, UnavailableError
+from papertide.core.http.service import Service
+from papertide.sources.file_type import PAPER_LIMIT
+from papertide.sources.json_models import Shape
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from papertide.errors import InputError
-from papertide.records.text import tidy
+from papertide.core.errors import InputError
+from papertide.core.text import tidy
 
 
 class Scale(NamedTuple):

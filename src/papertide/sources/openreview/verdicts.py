@@ -3,8 +3,8 @@
 import datetime as dt
 import re
 
-from papertide.records.forum import Decision, Outcome, Presentation, Score
-from papertide.records.text import words
+from papertide.core.records.forum import Decision, Outcome, Presentation, Score
+from papertide.core.text import words
 from papertide.sources.openreview.venues import Scale
 
 _LEADING_NUMBER = re.compile(r"(-?\d{1,3}(?:\.\d+)?)(?![\d.,])")

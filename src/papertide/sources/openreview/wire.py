@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AliasChoices, Field, field_validator
 
-from papertide.errors import InputError
-from papertide.records.base import Text
-from papertide.sources.markup import json_text
-from papertide.sources.shapes import Shape
+from papertide.core.errors import InputError
+from papertide.core.markup import json_text
+from papertide.core.records.base import Text
+from papertide.sources.json_models import Shape
 
 _PAPER_GROUP = re.compile(r"/(?:Paper|Submission)\d+$")
 

@@ -4,13 +4,13 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from papertide.errors import InputError
-from papertide.files import MEGABYTE, decode, read_bytes
-from papertide.records.paper import Paper
-from papertide.sources.http import Http
+from papertide.core.errors import InputError
+from papertide.core.files import MEGABYTE, decode, read_bytes
+from papertide.core.http.client import Http
+from papertide.core.http.service import Service, is_address, public_address
+from papertide.core.records.paper import Paper
 from papertide.sources.pages import person, publications
 from papertide.sources.pages.outline import read_outline
-from papertide.sources.service import Service, is_address, public_address
 
 PAGE_LIMIT = 10 * MEGABYTE
 _ACCEPT = "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"

@@ -9,9 +9,9 @@ from enum import Enum, auto
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString
 
-from papertide.errors import InputError
-from papertide.records.text import tidy
-from papertide.sources.markup import BLOCK_TAGS, HEADING_TAGS
+from papertide.core.errors import InputError
+from papertide.core.markup import BLOCK_TAGS, HEADING_TAGS
+from papertide.core.text import tidy
 
 MOST_TAGS = 300_000
 _LONGEST_BLOCK = 5000

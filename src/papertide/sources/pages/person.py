@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from papertide.records.text import tidy
+from papertide.core.text import tidy
 from papertide.sources.pages.outline import Block, Outline, Section, short_text
 
 _LONGEST_INTERESTS = 4000

@@ -7,8 +7,8 @@ from itertools import islice
 
 from bs4 import BeautifulSoup, Tag
 
-from papertide.records.paper import Paper
-from papertide.records.text import tidy, title_key
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy, title_key
 from papertide.sources.identity import public_ids
 from papertide.sources.pages.outline import Block, Outline, Section, short_text
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, delete, select
 
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
 from papertide.store import papers
 from papertide.store.database import chunks
 from papertide.store.graph.schema import paper_titles

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, and_, null, or_, select
 
-from papertide.records.kinds import KINDS, Kind
+from papertide.core.records.kinds import KINDS, Kind
 from papertide.store.database import chunks
 from papertide.store.graph.dating import Moment, known_values, row_known
 from papertide.store.graph.reading import is_real, reading_order, stream

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import BigInteger, Boolean, DateTime, Dialect, Float, Text, TypeDecorator
 from sqlalchemy.types import TypeEngine
 
-from papertide.records.kinds import Field
+from papertide.core.records.kinds import Field
 
 
 class StorableText(TypeDecorator[str]):

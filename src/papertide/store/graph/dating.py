@@ -16,8 +16,8 @@ from sqlalchemy import (
     type_coerce,
 )
 
-from papertide.records.graph import PAPERS
-from papertide.records.kinds import KINDS, Kind
+from papertide.core.records.graph import PAPERS
+from papertide.core.records.kinds import KINDS, Kind
 from papertide.store.graph.schema import TABLES
 
 Moment = dt.datetime | None

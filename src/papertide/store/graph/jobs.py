@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, select
 
-from papertide.records.ingest import Job, State
+from papertide.core.records.ingest import Job, State
 from papertide.store.database import chunks
 from papertide.store.graph.schema import jobs
 from papertide.store.graph.writing import upsert

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, Select, func, select, true
 
-from papertide.records.graph import PAPERS
-from papertide.records.kinds import Kind, kind_of
+from papertide.core.records.graph import PAPERS
+from papertide.core.records.kinds import Kind, kind_of
 from papertide.store import papers
 from papertide.store.database import chunks
 from papertide.store.graph.dating import Moment, known_values, row_known

@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import Column, ForeignKey, PrimaryKeyConstraint, Table
 
-from papertide.records.graph import PAPERS
-from papertide.records.kinds import KINDS, Field, Kind
+from papertide.core.records.graph import PAPERS
+from papertide.core.records.kinds import KINDS, Field, Kind
 from papertide.store.graph.columns import StorableText, Structure, UtcTime, column_type
 from papertide.store.schema import metadata, papers
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from papertide.errors import InputError
-from papertide.records.kinds import KINDS, Kind
-from papertide.records.neighbourhood import Link, Neighbourhood, NodeId
+from papertide.core.errors import InputError
+from papertide.core.records.kinds import KINDS, Kind
+from papertide.core.records.neighbourhood import Link, Neighbourhood, NodeId
 from papertide.store.database import chunks
 from papertide.store.graph import reading
 from papertide.store.graph.dating import Moment, row_known, target_known

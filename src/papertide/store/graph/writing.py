@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, Insert, Table, delete, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from papertide.errors import InputError, NotFoundError
-from papertide.records.graph import PAPERS
-from papertide.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.graph import PAPERS
+from papertide.core.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
 from papertide.store import papers
 from papertide.store.database import chunks
 from papertide.store.graph.reading import holders

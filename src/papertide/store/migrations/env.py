@@ -3,7 +3,9 @@
 from alembic import context
 
 # These declare tables of their own.
-from papertide.store import channels, marks, outbox, reports, runs, secrets, usage  # noqa: F401
+from papertide.store import (
+    usage,  # noqa: F401
+)
 from papertide.store.graph import schema  # noqa: F401
 from papertide.store.schema import metadata
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, func, or_, select, true
 
-from papertide.records.graph import Paragraph, Submission, SubmissionAuthor, Version
-from papertide.records.kinds import kind_of
+from papertide.core.records.graph import Paragraph, Submission, SubmissionAuthor, Version
+from papertide.core.records.kinds import kind_of
 from papertide.store.database import chunks
 from papertide.store.graph.reading import stream
 from papertide.store.graph.schema import TABLES

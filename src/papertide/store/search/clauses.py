@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import NewType
 
-from papertide.records.search import Snippet
-from papertide.records.text import tidy
+from papertide.core.records.search import Snippet
+from papertide.core.text import tidy
 from papertide.store.search.file import TOKENIZER
 
 Clause = NewType("Clause", str)

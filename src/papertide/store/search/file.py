@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
-from papertide.errors import StoreError
-from papertide.files import file_errors
-from papertide.records.progress import Progress
+from papertide.core.errors import StoreError
+from papertide.core.files import file_errors
+from papertide.core.records.progress import Progress
 from papertide.store.database import LOCK_WAIT_SECONDS
 
 T = TypeVar("T")

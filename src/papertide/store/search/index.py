@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.records.paper import Paper
+from papertide.core.records.paper import Paper
 from papertide.store.search.bits import BitTable
 from papertide.store.search.clauses import Clause
 

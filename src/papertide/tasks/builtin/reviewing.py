@@ -1,6 +1,6 @@
 """Tasks on a submission as its reviewers saw it."""
 
-from papertide.records.graph import Figure, Paragraph, Review, Section, Submission, Table
+from papertide.core.records.graph import Figure, Paragraph, Review, Section, Submission, Table
 from papertide.tasks.builtin.revising import reviews_of
 from papertide.tasks.builtin.writing import is_body
 from papertide.tasks.dossier import Dossier

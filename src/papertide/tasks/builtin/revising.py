@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from papertide.records.graph import Change, Paragraph, Review, Revision
+from papertide.core.records.graph import Change, Paragraph, Review, Revision
 from papertide.tasks.dossier import Dossier
 from papertide.tasks.task import Question, Task
 

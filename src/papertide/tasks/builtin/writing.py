@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
 
-from papertide.records.graph import (
+from papertide.core.records.graph import (
     Citation,
     Figure,
     Paragraph,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from papertide.errors import InputError
-from papertide.files import file_errors
+from papertide.core.errors import InputError
+from papertide.core.files import file_errors
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Model
 

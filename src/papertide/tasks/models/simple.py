@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from statistics import fmean, median
 from typing import Any
 
-from papertide.records.text import words
+from papertide.core.text import words
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.models.base import Learner, around, asked, whole
 from papertide.tasks.seeding import lot

@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import linear_kernel
 
-from papertide.records.text import words
+from papertide.core.text import words
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.models.base import Learner, around, asked, whole
 from papertide.tasks.prose import passages

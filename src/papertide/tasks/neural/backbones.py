@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
-from papertide.errors import InputError, PapertideError, needs_extra
-from papertide.records.text import tidy
+from papertide.core.errors import InputError, PapertideError, needs_extra
+from papertide.core.text import tidy
 
 
 def choose_device(setting: str) -> torch.device:

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from pydantic import Field
 
-from papertide.features.meaning import Meaning
-from papertide.providers.embedder import Vectors
+from papertide.nlp.embedding.local import Vectors
+from papertide.nlp.embedding.vectors import Embeddings
 from papertide.store.vectors import VectorCache
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Context, Model
@@ -36,7 +36,7 @@ class Encoder:
     def __init__(self, context: Context, backbone: str, options: EncoderOptions) -> None:
         self._context, self._backbone, self._options = context, backbone, options
         self._cache = VectorCache(context.cache / "encoder.db")
-        self._meaning = Meaning(self, self._cache, context.progress)
+        self._embeddings = Embeddings(self, self._cache, context.progress)
 
     @property
     def name(self) -> str:
@@ -50,7 +50,7 @@ class Encoder:
         # Texts of like length go together, since padding costs as much as text.
         order = np.argsort([len(text) for text in texts])
         with closing(self._cache):
-            rows = self._meaning.vectors([texts[at] for at in order])
+            rows = self._embeddings.vectors([texts[at] for at in order])
         return torch.tensor(rows)[np.argsort(order)]
 
     @torch.inference_mode()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pydantic import Field
 
-from papertide.errors import InputError, ModelError
+from papertide.core.errors import InputError, ModelError
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.model import Model
 

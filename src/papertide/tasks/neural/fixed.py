@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from papertide.files import read_text, write_text
+from papertide.core.files import read_text, write_text
 from papertide.tasks.model import Model
 
 _FILE = "backbone.txt"

@@ -8,7 +8,7 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
-from papertide.errors import InputError
+from papertide.core.errors import InputError
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.neural.backbones import load_backbone, room
 from papertide.tasks.neural.endpoint import WritingOptions

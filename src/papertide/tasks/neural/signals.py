@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.features.terms import term_codes
+from papertide.nlp.terms import term_codes
 from papertide.tasks.example import MASK, Example
 
 Column = NDArray[np.float64]

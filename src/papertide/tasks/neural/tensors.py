@@ -7,8 +7,8 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-from papertide.errors import InputError
-from papertide.files import file_errors
+from papertide.core.errors import InputError
+from papertide.core.files import file_errors
 
 Tensors = dict[str, torch.Tensor]
 

@@ -10,8 +10,8 @@ from typing import Generic
 import torch
 from pydantic import ValidationError
 
-from papertide.errors import InputError
-from papertide.records.base import Record
+from papertide.core.errors import InputError
+from papertide.core.records.base import Record
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.model import Model
 from papertide.tasks.neural import tensors

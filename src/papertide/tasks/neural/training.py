@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeVar
 import torch
 from pydantic import BaseModel, Field
 
-from papertide.errors import InputError, PapertideError
-from papertide.records.progress import Progress
+from papertide.core.errors import InputError, PapertideError
+from papertide.core.records.progress import Progress
 from papertide.tasks.example import Prediction
 from papertide.tasks.model import Model
 from papertide.tasks.neural import tensors

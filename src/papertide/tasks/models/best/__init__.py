@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, ClassVar
 
-from papertide.errors import ServiceError
+from papertide.core.errors import ServiceError
 from papertide.tasks.example import Example, Kind, Prediction
 from papertide.tasks.models.base import Learner
 from papertide.tasks.models.best.classifier import Classifier, Embedders

@@ -14,8 +14,8 @@ from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
-from papertide.features.terms import STOP_WORDS
-from papertide.records.text import words
+from papertide.core.text import words
+from papertide.nlp.terms import STOP_WORDS
 from papertide.tasks.example import Example
 from papertide.tasks.models.base import whole
 from papertide.tasks.models.vectors import chances, logistic, term_weights

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from papertide.features.terms import STOP_WORDS, term_codes
-from papertide.records.text import words
+from papertide.core.text import words
+from papertide.nlp.terms import STOP_WORDS, term_codes
 from papertide.tasks.example import MASK, Example
 from papertide.tasks.markers import REFERENCE
 from papertide.tasks.models.best.structure import Column, Structure

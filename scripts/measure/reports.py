@@ -1,0 +1,105 @@
+"""Reports with no language model: how full they are, how true, how telling, and what they cost.
+
+python scripts/measure/reports.py ../shared/data/fulltext [--show FOLDER]
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+
+from papertide import Library
+from papertide.bench.simulation.reports import FIELDS
+from papertide.core.config import EmbedderSettings
+from papertide.nlp.embedding.local import OnnxEmbedder
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.parsing import parse_file
+from papertide.reports.build import OWN_REMARKS, Audience, write_report
+from papertide.reports.render.markdown import to_markdown
+from papertide.reports.render.payload import to_payload
+from papertide.reports.sentences import passage
+
+ABOUT = "I work on language models and their reasoning, and on black holes in modified gravity"
+ROUGES = ("rouge1", "rouge2", "rougeL")
+
+
+def cpu_seconds():
+    """With the parser's process."""
+    return sum(os.times()[:4])
+
+
+def against_abstract(paper, document, embeddings):
+    """ROUGE F1 of the report and of the paper's first words, both as long as the abstract."""
+    blind = write_report(
+        replace(paper, abstract=""), replace(document, abstract=""), Audience(), embeddings
+    )
+    fields = [claims for field, claims in blind.claims.items() if field not in OWN_REMARKS]
+    # The first sentence of every field comes before any second one.
+    ours = " ".join(
+        claims[n].text for n in range(6) for claims in fields if n < len(claims)
+    ).split()
+    lead = " ".join(each.text for each in document.paragraphs).split()
+    length = min(len(document.abstract.split()), len(ours))
+    scorer = RougeScorer(ROUGES, use_stemmer=True)
+    scores = [scorer.score(document.abstract, " ".join(words[:length])) for words in (ours, lead)]
+    return [[each[name].fmeasure for name in ROUGES] for each in scores]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fulltext", type=Path)
+    parser.add_argument("--show", type=Path, help="Write the reports there.")
+    parser.add_argument("--time-every", type=int, default=5, help="The yardstick is slow.")
+    options = parser.parse_args()
+    os.environ["PAPERTIDE_OFFLINE"] = "1"
+    sources = sorted(p for p in (options.fulltext / "latex").iterdir() if p.suffix != ".jsonl")
+    files = sources[::5] + sorted((options.fulltext / "pdf").glob("*.pdf"))
+    yardstick = OnnxEmbedder(EmbedderSettings(file="onnx/model.onnx"), tokens=256)
+    yardstick.embed(["Loading is not timed."])
+    embeddings = Embeddings(OnnxEmbedder(EmbedderSettings()))
+    payloads, found, rouges, costs = [], [], [], []
+    with tempfile.TemporaryDirectory() as home, Library(home) as library:
+        reader = library.start(ABOUT)
+        for number, path in enumerate(files):
+            began = cpu_seconds()
+            report = reader.report(path, signal=False)
+            spent, document = cpu_seconds() - began, parse_file(path)
+            payloads.append(to_payload(report))
+            found += [e.quote in passage(document, e.paragraph) for e in report.evidence()]
+            if document.abstract:
+                rouges.append(against_abstract(report.paper, document, embeddings))
+            if (number + 1) % options.time_every == 0:
+                began = time.process_time()
+                yardstick.embed([each.text for each in document.paragraphs])
+                costs.append((spent, time.process_time() - began))
+            if options.show:
+                options.show.mkdir(exist_ok=True)
+                (options.show / f"{path.name}.md").write_text(to_markdown(report), "utf-8")
+
+    filled = {name: fmean(bool(each[name]) for each in payloads) for name in FIELDS}
+    with_evidence = fmean(bool(each["evidence"]) for each in payloads)
+    apart = [share for name, share in filled.items() if name != "limitations"]
+    print(f"{len(files)} papers. Filled:", {name: round(n, 2) for name, n in filled.items()})
+    print(f"ReportAutoScore {70 * fmean(apart) + 30 * with_evidence:.1f} without limitations,")
+    print(f"  {70 * fmean(filled.values()) + 30 * with_evidence:.1f} with them")
+    print(f"Quotes found in the paragraph that they name: {sum(found)} of {len(found)}")
+    ours, lead = np.array(rouges).transpose(1, 2, 0)
+    for name, mine, theirs in zip(ROUGES, ours, lead, strict=True):
+        margin = 1.96 * np.std(mine - theirs, ddof=1) / len(mine) ** 0.5
+        print(f"{name}: {mine.mean():.3f}, first sentences {theirs.mean():.3f}", end=" ")
+        print(f"(±{margin:.3f} on the difference; better on {sum(mine > theirs)} of {len(mine)})")
+    reports, embedding = np.array(costs).T
+    print(
+        f"CPU seconds for {len(costs)} papers: {reports.sum():.1f}, against {embedding.sum():.1f}"
+    )
+    print(f"  ratio {reports.sum() / embedding.sum():.2f}, worst {max(reports / embedding):.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""Names that a release offered and that the code has outgrown. Nothing new belongs here."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+_MOVED = {
+    # What the docs named, and what it takes to call that.
+    "adapting.update": "recommend.learning.update",
+    "config": "core.config",
+    "features.meaning": "nlp.embedding.vectors",
+    "features.pool": "recommend.ranking.features",
+    "recommending.ranking": "recommend.ranking.rank",
+    "records.document": "core.records.document",
+    "records.graph": "core.records.graph",
+    # What tracebacks and the installed `papertide` script named.
+    "cli": "frontends.cli",
+    "errors": "core.errors",
+    "library": "app.library",
+    "reader": "app.reader",
+}
+_RENAMED = {
+    "features.meaning": {"Meaning": "Embeddings"},
+}
+_TOOK_MEANING = {"Ranking", "adapt"}
+"""Their argument `embeddings` can also be given as `meaning`."""
+_PARENTS = {old.rpartition(".")[0] for old in _MOVED}
+
+
+class _OldPaths:
+    """Python asks it for a module only after finding no file of that name."""
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        package, _dot, old = name.partition(".")
+        if package == "papertide" and (old in _MOVED or old in _PARENTS):
+            return ModuleSpec(name, self, is_package=old in _PARENTS)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, _spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        old = module.__name__.partition(".")[2]
+        if old not in _MOVED:
+            return
+        members = vars(import_module(f"papertide.{_MOVED[old]}"))
+        offered = {name: value for name, value in members.items() if not name.startswith("__")}
+        offered |= {name: members[new] for name, new in _RENAMED.get(old, {}).items()}
+        for name in _TOOK_MEANING & offered.keys():
+            offered[name] = _taking_meaning(offered[name])
+        vars(module).update(offered)
+
+
+def _taking_meaning(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*arguments: Any, **named: Any) -> Any:
+        if "meaning" in named:
+            named["embeddings"] = named.pop("meaning")
+        return function(*arguments, **named)
+
+    return call
+
+
+def serve_old_paths() -> None:
+    sys.meta_path.append(_OldPaths())

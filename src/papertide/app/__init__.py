@@ -1,0 +1,1 @@
+"""The application: all that a front end can ask for, done on an open home."""

@@ -1,0 +1,75 @@
+"""What every kind of channel provides, and how a long message is divided."""
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import ClassVar, Generic, TypeVar
+from urllib.parse import unquote
+
+from papertide.app.event_log import Journal
+from papertide.core.records.message import Message
+from papertide.core.text import tidy
+
+Payload = TypeVar("Payload")
+
+
+class Carrier(ABC):
+    """Takes messages to one address. Making one checks the address and contacts nothing."""
+
+    kind: ClassVar[str]
+    pattern: ClassVar[str]
+    """How its addresses begin."""
+    destination: str
+    """As much of the address as is no secret."""
+
+    def __init__(self, address: str, journal: Journal) -> None:
+        self.address, self.journal = address, journal
+        self.timeout = journal.home.settings.sources.timeout
+        self.read_address()
+
+    @classmethod
+    def accepts(cls, address: str) -> bool:
+        return bool(re.match(cls.pattern, address, re.IGNORECASE))
+
+    @abstractmethod
+    def read_address(self) -> None:
+        """Set `destination`, or raise an InputError that says what the address should be."""
+
+    @abstractmethod
+    def send(self, message: Message, start: int) -> Iterator[int]:
+        """Send the blocks from `start` on. After each part, yield how many have arrived in all."""
+
+    def quoted(self, reason: str) -> str:
+        """What a service said, without any piece of the address that it may have echoed."""
+        pieces = re.findall(r"[^\s/:?&=@]{4,}", f"{self.address} {unquote(self.address)}")
+        for piece in sorted(pieces, key=len, reverse=True):
+            reason = re.sub(re.escape(piece), "…", reason, flags=re.IGNORECASE)
+        return tidy(reason)[:200].rstrip(".")
+
+
+class Limited(Carrier, Generic[Payload]):
+    """A carrier whose service limits the size of a message."""
+
+    def send(self, message: Message, start: int) -> Iterator[int]:
+        while start < len(message.blocks):
+            end = self._furthest(message, start)
+            self.post(self.payload(message.part(start, end)))
+            yield (start := end)
+
+    @abstractmethod
+    def payload(self, part: Message) -> Payload: ...
+
+    @abstractmethod
+    def fits(self, payload: Payload) -> bool: ...
+
+    @abstractmethod
+    def post(self, payload: Payload) -> None:
+        """Returns once the service has taken it. Any failure is a ServiceError."""
+
+    def _furthest(self, message: Message, start: int) -> int:
+        def is_too_long(end: int) -> bool:
+            return not self.fits(self.payload(message.part(start, end)))
+
+        ends = range(start + 2, len(message.blocks) + 1)
+        return start + 1 + bisect_left(ends, True, key=is_too_long)

@@ -1,0 +1,165 @@
+"""Making, keeping and explaining a reader's digests."""
+
+import datetime as dt
+from collections.abc import Mapping
+
+from papertide.app import fetch, pilot
+from papertide.app.candidates import Candidates, gather, latest_day, waiting
+from papertide.app.event_log import Journal
+from papertide.app.graph_facts import facts_for, fetch_full_texts
+from papertide.app.home import Home
+from papertide.app.wording import worded
+from papertide.core.config import DigestSettings
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.digest import Digest, Entry, Facts, Inputs
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import Profile
+from papertide.core.text import counted
+from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.rank import Ranking
+from papertide.store import digests, listings, readers
+
+_LARGE_POOL = 5_000
+
+
+def digest_for(journal: Journal, day: dt.date | None, *, refresh: bool) -> Digest:
+    """The day's digest, made once. With no day, the latest, covering all since the last one."""
+    home = journal.home
+    if day is None or refresh or _stored(journal, day) is None:
+        _fetch(home, journal.profile(), day)
+    digest = prepared(journal, day, refresh=refresh)
+    with home.database.writing() as connection:
+        readers.set_day_shown_last(connection, journal.reader, digest.date)
+    return digest
+
+
+def prepared(journal: Journal, day: dt.date | None = None, *, refresh: bool = False) -> Digest:
+    """The same, of the stored papers alone, and without counting as shown."""
+    home, catch_up = journal.home, day is None
+    day = day or latest_day(home)
+    digest = _stored(journal, day)
+    if digest and refresh and day in journal.answered_days():
+        raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
+    if digest and catch_up and not refresh and (count := waiting(home, journal.reader, day)):
+        home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
+    if digest is None or refresh:
+        was_catch_up = digest is not None and digest.first_date < day
+        candidates = gather(home, journal.reader, day, catch_up=catch_up or was_catch_up)
+        made, inputs = _make(journal, journal.profile(), candidates)
+        with home.database.writing() as connection:
+            # If another process made this day's list meanwhile, that one stands.
+            digest = None if refresh else digests.get(connection, journal.reader, day)
+            if digest is None:
+                digest = made
+                digests.put(
+                    connection, journal.reader, made, inputs, candidates.covered, home.now()
+                )
+    return digest
+
+
+def preview(journal: Journal, count: int) -> list[Entry]:
+    home, profile = journal.home, journal.profile()
+    _fetch(home, profile, None)
+    candidates = gather(home, journal.reader, latest_day(home), catch_up=True)
+    pool, facts = candidates.pool(), facts_for(home, profile, candidates)
+    return rank(home, profile, pool, DigestSettings(size=count, explore=0), facts).entries()
+
+
+def rank(
+    home: Home,
+    profile: Profile,
+    pool: Pool,
+    settings: DigestSettings | None = None,
+    facts: Mapping[str, Facts] | None = None,
+) -> Ranking:
+    known = home.papers(profile.paper_ids())
+    return Ranking(profile, known, pool, home.embeddings, settings or home.settings.digest, facts)
+
+
+def explain(journal: Journal, paper: Paper) -> Entry:
+    """The paper as its digest judged it, or as today's profile would if it had no digest."""
+    home, reader = journal.home, journal.reader
+    with home.database.reading() as connection:
+        listed = listings.day_of(connection, paper.id)
+        shown = digests.days_shown(connection, reader, [paper.id]).get(paper.id)
+        digest = digests.get(connection, reader, shown) if shown else None
+        covering = [
+            digests.inputs(connection, reader, each.day)
+            for each in digests.coverage(connection, reader)
+            if listed and each.first_day <= listed <= each.day
+        ]
+    if digest:
+        return next(entry for entry in digest.entries if entry.paper.id == paper.id)
+    if listed is None:
+        raise NotFoundError(f"{paper.id} was never among a day's new papers, so it has no score.")
+    if inputs := next((each for each in covering if paper.id in each.pool), None):
+        found = home.papers(inputs.pool + inputs.background)
+        pool = Pool(
+            [found[each] for each in inputs.pool], [found[each] for each in inputs.background]
+        )
+        settings = DigestSettings(size=inputs.size, explore=inputs.explore)
+        ranking = rank(home, inputs.profile, pool, settings, inputs.facts)
+    else:
+        home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")
+        candidates = gather(home, reader, listed, catch_up=False)
+        pool, profile = candidates.pool(), journal.profile()
+        ranking = rank(home, profile, pool, facts=facts_for(home, profile, candidates))
+    return ranking.explain([each.id for each in pool.papers].index(paper.id))
+
+
+def _stored(journal: Journal, day: dt.date) -> Digest | None:
+    with journal.home.database.reading() as connection:
+        return digests.get(connection, journal.reader, day)
+
+
+def _fetch(home: Home, profile: Profile, day: dt.date | None) -> None:
+    with home.database.reading() as connection:
+        is_missing = day is not None and not listings.days(connection, day, day)
+    if day is None or is_missing:
+        fetch.fetch(home, [*profile.followed_categories(), *profile.feeds], back_to=day)
+
+
+def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[Digest, Inputs]:
+    home, settings = journal.home, journal.home.settings.digest
+    if not (profile.subjects or profile.must_read or profile.topics):
+        raise InputError("Your profile has no direction left. Add one with `papertide init`.")
+    if len(candidates.papers) > _LARGE_POOL:
+        count = counted(len(candidates.papers), "paper")
+        home.progress.notice(f"Ranking {count} since {candidates.first_date}.")
+    arm = pilot.arm_for(journal, candidates.covered.day) if home.settings.pilot else None
+    if arm == "static":
+        profile = journal.first_profile()
+    facts: dict[str, Facts] = {}
+    if arm == "listing":
+        entries = pilot.plain_listing(profile, candidates.papers, settings.size)
+    else:
+        ranking = _final_ranking(home, profile, candidates)
+        facts = ranking.facts
+        entries = ranking.entries() if arm else worded(home, profile, ranking.entries())
+        if left_out := ranking.must_reads_left_out():
+            home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
+    digest = Digest(
+        date=candidates.covered.day,
+        first_date=candidates.first_date,
+        considered=len(candidates.papers),
+        entries=tuple(map(pilot.blinded, entries) if arm else entries),
+        model=home.embeddings.model,
+        arm=arm,
+    )
+    return digest, Inputs(
+        profile=profile,
+        pool=tuple(paper.id for paper in candidates.papers),
+        background=tuple(paper.id for paper in candidates.background),
+        size=settings.size,
+        explore=settings.explore,
+        facts=facts,
+    )
+
+
+def _final_ranking(home: Home, profile: Profile, candidates: Candidates) -> Ranking:
+    """The first one chooses whose full text to fetch. It stands unless that tells something."""
+    pool = candidates.pool()
+    first = rank(home, profile, pool, facts=facts_for(home, profile, candidates))
+    if not fetch_full_texts(home, first.contenders()[: home.settings.digest.full_text]):
+        return first
+    return rank(home, profile, pool, facts=facts_for(home, profile, candidates))

@@ -1,0 +1,131 @@
+"""A reader's log, and the profile that follows from it."""
+
+import datetime as dt
+from contextlib import suppress
+
+from papertide.app.home import Home
+from papertide.core.errors import NotFoundError, StoreError
+from papertide.core.records.digest_view import Verdict
+from papertide.core.records.events import (
+    Event,
+    Feedback,
+    Logged,
+    Reading,
+    Start,
+    Undo,
+    papers_in,
+    standing,
+)
+from papertide.core.records.profile import Profile
+from papertide.store import readers
+
+
+class Journal:
+    def __init__(self, home: Home, reader: int) -> None:
+        self.home = home
+        self.reader = reader
+
+    def record(self, *events: Event) -> None:
+        """Once this returns, the events are safe, whatever happens to the process."""
+        with self.home.database.writing() as connection:
+            for event in events:
+                readers.append(connection, self.reader, event, self.home.now())
+
+    def entries(self) -> list[Logged]:
+        """Everything that was not taken back, oldest first."""
+        with self.home.database.reading() as connection:
+            return standing(readers.log(connection, self.reader))
+
+    def undo(self, *, openings: bool = True) -> Event:
+        with self.home.database.writing() as connection:
+            entries = standing(readers.log(connection, self.reader))
+            entries = [each for each in entries if openings or not _is_opening(each.event)]
+            if len(entries) < 2:  # The first one made the reader.
+                raise NotFoundError("There is nothing to undo.")
+            readers.append(connection, self.reader, Undo(event=entries[-1].id), self.home.now())
+            readers.drop_snapshots(connection, self.reader, since=entries[-1].day)
+        return entries[-1].event
+
+    def profile(self, through: dt.date = dt.date.max) -> Profile:
+        """The newest snapshot, brought up to date with the events that came after it."""
+        with self.home.database.reading() as connection:
+            day, profile = readers.snapshot(connection, self.reader, through)
+            log = standing(readers.log(connection, self.reader, after=day))
+            last_event = readers.last_event(connection, self.reader)
+        if not (log := [entry for entry in log if entry.day <= through]):
+            return profile
+        from papertide.recommend.learning.update import replay_log
+
+        papers = self.home.papers(profile.paper_ids() | papers_in(entry.event for entry in log))
+        days = list(replay_log(profile, log, papers, self.home.embeddings))
+        # Only a short cut: failing here would disown feedback that is already safe.
+        with suppress(StoreError), self.home.database.writing() as connection:
+            if readers.last_event(connection, self.reader) == last_event:
+                for day, profile in days[-readers.KEPT_SNAPSHOTS :]:
+                    readers.save_snapshot(connection, self.reader, day, profile)
+        return days[-1][1]
+
+    def edited_profile(self) -> Profile:
+        """With every edit, but without what is still to be learned. It needs no model."""
+        with self.home.database.reading() as connection:
+            day, profile = readers.snapshot(connection, self.reader, dt.date.max)
+            log = standing(readers.log(connection, self.reader, after=day))
+        for entry in log:
+            if isinstance(entry.event, Start):
+                profile = entry.event.profile
+            elif isinstance(entry.event, Feedback) and entry.event.edits:
+                from papertide.recommend.learning.update import with_edits
+
+                profile = with_edits(profile, entry.day, entry.event.edits)
+        return profile
+
+    def verdicts(self, since: dt.date) -> dict[str, Verdict]:
+        """The last word on each paper since that day's digest. To read a paper is to select it."""
+        with self.home.database.reading() as connection:
+            log = readers.log(connection, self.reader, after=since - dt.timedelta(days=1))
+        verdicts: dict[str, Verdict | None] = {}
+        for event in (entry.event for entry in standing(log)):
+            if isinstance(event, Reading) and event.strong:
+                verdicts[event.paper] = "selected"
+            elif isinstance(event, Feedback):
+                verdicts |= dict.fromkeys(event.selected, "selected")
+                verdicts |= dict.fromkeys(event.rejected, "rejected")
+                verdicts |= dict.fromkeys(event.cleared)
+        return {paper: verdict for paper, verdict in verdicts.items() if verdict}
+
+    def first_profile(self) -> Profile:
+        """As the latest cold start or import left it."""
+        starts = (
+            entry.event for entry in reversed(self.entries()) if isinstance(entry.event, Start)
+        )
+        return next(starts).profile
+
+    def answered_days(self) -> set[dt.date | None]:
+        """The dates of the digests whose papers the reader has judged."""
+        events = (entry.event for entry in self.entries())
+        return {each.digest for each in events if isinstance(each, Feedback) and papers_in([each])}
+
+    def latest_selections(self) -> list[str]:
+        """Those of the digest that was last picked from, without what was rejected since."""
+        events = [each.event for each in self.entries() if isinstance(each.event, Feedback)]
+        picking = [each for each in events if each.selected]
+        kept = self.reading_list()
+        latest = (each for each in picking if each.digest == picking[-1].digest)
+        return list(dict.fromkeys(id for each in latest for id in each.selected if id in kept))
+
+    def reading_list(self) -> dict[str, dt.date]:
+        """Papers selected or read and not rejected since, oldest first, with their days."""
+        listed: dict[str, dt.date] = {}
+        for entry in self.entries():
+            if isinstance(entry.event, Reading) and entry.event.strong:
+                listed.setdefault(entry.event.paper, entry.day)
+            elif isinstance(entry.event, Feedback):
+                for paper in entry.event.selected:
+                    listed.setdefault(paper, entry.day)
+                for paper in (*entry.event.rejected, *entry.event.cleared):
+                    listed.pop(paper, None)
+        return listed
+
+
+def _is_opening(event: Event) -> bool:
+    return isinstance(event, Reading) and not event.strong

@@ -1,0 +1,138 @@
+"""Papers coming into the store: from files, from services, and by id."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from papertide.app.home import Home
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.document import Document
+from papertide.core.records.ids import arxiv_id, doi, normal_id
+from papertide.core.records.paper import Batch, Paper
+from papertide.core.text import tidy
+from papertide.store import listings, papers
+from papertide.store.database import Connection
+
+_PROBLEMS_KEPT = 1_000
+
+
+@dataclass(slots=True)
+class Intake:
+    """What an import or a fetch brought."""
+
+    added: int = 0
+    known: int = 0
+    """Papers that were there already, and later versions of older ones."""
+    problems: list[str] = field(default_factory=list)
+
+
+def import_listings(home: Home, paths: Iterable[Path]) -> Intake:
+    from papertide.sources.listings import listing_files, read_listing
+
+    def batches(files: Sequence[Path]) -> Iterator[Batch]:
+        for path in files:
+            try:
+                yield from read_listing(path)
+            except InputError as error:
+                yield Batch(problems=(str(error),))
+
+    intake = Intake()
+    for batch in home.progress.track(batches(listing_files(paths)), "Importing, in batches"):
+        _store(home, batch, intake, is_fetched=False)
+    return intake
+
+
+def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> Intake:
+    """Fetch what is new, or all since `back_to`. Offline, this does nothing."""
+    intake = Intake()
+    if home.settings.offline or not subscriptions:
+        return intake
+    from papertide.sources.fetch import fetch_new
+
+    today = home.now().date()
+    with home.database.reading() as connection:
+        reached = listings.get_cursors(connection, subscriptions)
+    oldest = today - dt.timedelta(days=home.settings.digest.catch_up_days)
+    cursors: dict[str, dt.date | None] = dict.fromkeys(subscriptions)
+    cursors |= {key: max(day, oldest) for key, day in reached.items()}
+    if back_to and back_to >= oldest:
+        eve = back_to - dt.timedelta(days=1)
+        cursors = {key: min(cursor or eve, eve) for key, cursor in cursors.items()}
+    for batch in home.progress.track(fetch_new(home.http, cursors, today), "Fetching new papers"):
+        _store(home, batch, intake, is_fetched=True)
+    return intake
+
+
+def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str]]:
+    """Papers by id or link, from the store or else their service; and why any was not found."""
+    ids = list(dict.fromkeys(map(normal_id, typed)))
+    with home.database.reading() as connection:
+        stored = papers.resolve(connection, ids)
+    problems, wanted = [], []
+    for name in (name for name in ids if name not in stored):
+        if not arxiv_id(name) and not doi(name):
+            problems.append(f"{tidy(name)[:80]!r} is not an arXiv id, a DOI or a link to one.")
+        elif home.settings.offline:
+            problems.append(f"{name} is not in the store, and cannot be looked up offline.")
+        else:
+            wanted.append(name)
+    if wanted:
+        from papertide.sources.lookup import look_up_many
+
+        batch = look_up_many(home.http, wanted)
+        problems += batch.problems
+        stored |= {a.id: b.id for a, b in zip(batch.revised, home.keep(batch.revised), strict=True)}
+    found = home.papers(stored.values())
+    return [found[stored[name]] for name in ids if name in stored], problems
+
+
+def find_paper(home: Home, typed: str) -> Paper:
+    found, problems = find_papers(home, [typed])
+    if not found:
+        raise NotFoundError(" ".join(problems))
+    return found[0]
+
+
+def paper_from_file(home: Home, path: Path) -> Paper:
+    """Store what a PDF or a LaTeX source says about itself."""
+    from papertide.graph.ingest.local import describe
+    from papertide.parsing import parse_file
+
+    document = parse_file(path)
+    return with_opening(home, home.keep([describe(path, document)[0]])[0], document)
+
+
+def with_opening(home: Home, paper: Paper, document: Document) -> Paper:
+    """A profile learns little from a title, so the first words stand in for a missing abstract."""
+    return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]
+
+
+def _store(home: Home, batch: Batch, intake: Intake, *, is_fetched: bool) -> None:
+    """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
+    with home.database.writing() as connection:
+        not_before = dt.date.min
+        if is_fetched and any(paper.source == "feed" for paper in batch.new):
+            # A journal may list today what it dates months back; it is news all the same.
+            dates = [listings.last_day(connection), *(paper.date for paper in batch.new)]
+            not_before = max(filter(None, dates), default=not_before)
+        added = listings.add(connection, batch.new, not_before)
+        known = papers.resolve(connection, (paper.id for paper in batch.revised))
+        papers.put(connection, [p for p in batch.revised if p.id in known or not is_fetched])
+        if added or not (batch.cursors and _is_stale(connection, batch.new)):
+            listings.set_cursors(connection, batch.cursors, home.now())
+    intake.added += added
+    intake.known += len(batch.new) - added + len(batch.revised)
+    problems = batch.problems[: _PROBLEMS_KEPT - len(intake.problems)]
+    intake.problems += problems
+    for message in (*batch.notices, *problems):
+        home.progress.notice(message)
+
+
+def _is_stale(connection: Connection, new: Sequence[Paper]) -> bool:
+    """Whether arXiv sent an earlier day's papers under a new date, which leaves that day open."""
+    stored = papers.get(connection, (paper.id for paper in new if paper.source == "arxiv"))
+    return bool(new) and all(
+        (old := stored.get(paper.id)) and old.date and paper.date and old.date < paper.date
+        for paper in new
+    )

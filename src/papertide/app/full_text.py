@@ -1,0 +1,150 @@
+"""The best text of a paper that can be had. What is fetched or parsed enters the graph."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from papertide.app import fetch
+from papertide.app.home import Home
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.http.service import Service, is_address, public_address
+from papertide.core.http.url_guard import marked
+from papertide.core.records.document import Document
+from papertide.core.records.graph import Submission, Version
+from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, title_id
+from papertide.core.records.ingest import Job, Tally
+from papertide.core.records.paper import Paper
+from papertide.graph import fulltext, works
+from papertide.graph.api import Graph
+from papertide.graph.forums import forum_id
+from papertide.graph.ingest.local import describe
+from papertide.graph.view import GraphView
+from papertide.parsing import parse_bytes, parse_file
+from papertide.parsing.limits import LIMITS
+from papertide.store.graph import jobs
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    paper: Paper
+    document: Document | None = None
+    version: str = ""
+    notes: tuple[str, ...] = ()
+    """Why there is no better text."""
+
+
+def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> Text:
+    """Of a file, an id, or a link to a paper, a forum or a PDF."""
+    if isinstance(wanted, Path):
+        document = parse_file(wanted)
+        text = _added(home, *describe(wanted, document), document)
+        with home.database.writing() as connection:  # Its figures' pictures are found by this.
+            jobs.put(connection, Job(str(wanted.resolve()), "done", "", text.version, home.now()))
+        return text
+    wanted = wanted.strip()
+    if forum := forum_id(wanted):
+        return _of_forum(home, forum, refresh=refresh)
+    if is_address(wanted) and not _is_id(home, wanted):
+        document = _downloaded(home, wanted)
+        paper, number = describe(Path(public_address(wanted)), document)
+        return _added(home, replace(paper, url=wanted.partition("#")[0]), number, document)
+    _, number = arxiv_reference(wanted) or (None, None)
+    return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
+
+
+def names_of(paper: Paper) -> list[str]:
+    """What its versions hang from: the paper, and the submission if it is known only as one."""
+    return [paper.id, *filter(None, [forum_id(paper.url)])]
+
+
+def submissions_of(graph: GraphView, paper: Paper) -> list[Submission]:
+    found = [
+        *graph.find(Submission, paper_id=paper.id),
+        *graph.find(Submission, id=names_of(paper)),
+    ]
+    return list({each.id: each for each in found}.values())
+
+
+def _is_id(home: Home, link: str) -> bool:
+    """A feed's papers may have no id but their address."""
+    return bool(arxiv_id(link) or doi(link) or fetch.find_papers(home, [link])[0])
+
+
+def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) -> Text:
+    stored, cause = _stored(home, paper, number), ""
+    is_on_arxiv = arxiv_id(paper.id) == paper.id
+    if stored and not (refresh and is_on_arxiv):
+        return stored
+    if home.settings.offline:
+        cause = "Papertide is set to offline."
+    elif is_on_arxiv:
+        name = f"{paper.id}v{number}" if number else paper.id
+        cause = _cause(Graph(home).ingest(name, workers=1, skip_scholar=True))
+        paper = home.papers([paper.id]).get(paper.id, paper)
+    elif paper.pdf_url:
+        # A feed's word for where a PDF is must not lead into the reader's own network.
+        is_trusted = paper.source in ("biorxiv", "medrxiv")
+        link = paper.pdf_url if is_trusted else marked(paper.pdf_url)
+        try:
+            return _added(home, paper, None, _downloaded(home, link))
+        except (InputError, ServiceError) as error:
+            cause = str(error)
+    if found := _stored(home, paper, number):
+        return found
+    if number and (other := _stored(home, paper, None)):
+        return replace(other, notes=(f"Version {number} could not be had. {cause}",))
+    cause = cause or "No address of one is known."
+    if not paper.abstract:
+        raise NotFoundError(f"{paper.id} has no abstract, and no full text could be had. {cause}")
+    return Text(paper, notes=(f"No full text could be had. {cause}",))
+
+
+def _of_forum(home: Home, forum: str, *, refresh: bool) -> Text:
+    graph, cause = Graph(home), ""
+    if refresh or not graph.get(Submission, forum):
+        cause = _cause(graph.ingest(f"openreview:{forum}", workers=1, skip_scholar=True))
+    submission = graph.get(Submission, forum)
+    if submission is None or submission.placeholder:
+        raise NotFoundError(f"The forum {forum} is not in the graph. {cause}")
+    if submission.paper_id:
+        return text_of(home, submission.paper_id)
+    with home.database.reading() as connection:
+        [described] = works.as_papers(connection, [submission])
+    [paper] = home.keep([replace(described, id=title_id(described.title), source="library")])
+    return _of_paper(home, replace(paper, url=described.url), None, refresh=False)
+
+
+def _stored(home: Home, paper: Paper, number: int | None) -> Text | None:
+    with home.database.reading() as connection:
+        found = works.versions_of(connection, names_of(paper))
+        versions = [v for each in found.values() for v in each if number in (None, v.number)]
+        version = fulltext.best(connection, versions)
+        return Text(paper, fulltext.read(connection, version), version.id) if version else None
+
+
+def _added(home: Home, paper: Paper, number: int | None, document: Document) -> Text:
+    graph = Graph(home)
+    node = graph.add(paper, document, version=number)
+    if number and not _holds(graph, node.id, document):
+        # Another text has this number. Evidence must count in the one that was given.
+        node = graph.add(paper, document)
+    version = graph.get(Version, node.id)
+    owner = (version and version.paper_id) or paper.id
+    return Text(fetch.with_opening(home, home.papers([owner])[owner], document), document, node.id)
+
+
+def _holds(graph: Graph, version: str, document: Document) -> bool:
+    try:
+        kept = graph.document(f"versions:{version}")
+    except NotFoundError:
+        return not document.paragraphs
+    return [each.text for each in kept.paragraphs] == [each.text for each in document.paragraphs]
+
+
+def _downloaded(home: Home, link: str) -> Document:
+    name = public_address(link)
+    service = Service(name, link, "application/pdf, */*", reply_limit=LIMITS.size, per_item=True)
+    return parse_bytes(home.http.get(service), name)
+
+
+def _cause(tally: Tally) -> str:
+    return " ".join([tally.stopped, *tally.problems]).strip()

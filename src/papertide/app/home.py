@@ -1,0 +1,125 @@
+"""An open home: the things that every step of the loop works with."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from papertide.core.config import Settings
+from papertide.core.errors import StoreError
+from papertide.core.records.paper import Paper
+from papertide.core.records.progress import Progress
+from papertide.core.records.usage import EMBEDDING, Usage
+from papertide.nlp.embedding.local import Embedder, OnnxEmbedder
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.store import papers
+from papertide.store.cache import ContentCache
+from papertide.store.database import Database
+from papertide.store.upgrade import upgrade
+from papertide.store.usage import Ledger
+from papertide.store.vectors import VectorCache
+
+if TYPE_CHECKING:
+    from papertide.core.http.client import Http
+    from papertide.nlp.llm.chat import ChatModel
+    from papertide.nlp.llm.model import LanguageModel
+
+STORE_FILE = "papertide.db"
+VECTOR_FILE = "cache/vectors.db"
+REPLY_FILE = "cache/replies.db"
+
+
+@contextmanager
+def open_embeddings(
+    home: Path, settings: Settings, progress: Progress, spent: Counter[str] | None = None
+) -> Iterator[Embeddings]:
+    """What an endpoint takes for embedding is added to `spent`."""
+    chosen = settings.embedder
+    is_remote = bool(chosen.preset or chosen.url)
+    embedder: Embedder | None = None
+    with ExitStack() as stack:
+        if chosen.enabled and is_remote:
+            from papertide.nlp.embedding.centring import Centred
+            from papertide.nlp.embedding.remote import EndpointEmbedder
+            from papertide.nlp.endpoint import Endpoint
+
+            endpoint = Endpoint("embedder", chosen, settings.llm.timeout)
+            stack.callback(endpoint.close)
+            counts = Counter[str]() if spent is None else spent
+            embedder = Centred(EndpointEmbedder(chosen.model, endpoint, counts))
+        elif chosen.enabled:
+            embedder = OnnxEmbedder(chosen, progress)
+        cache = stack.enter_context(closing(VectorCache(home / VECTOR_FILE)))
+        yield Embeddings(embedder, cache, progress, may_change=is_remote)
+
+
+class Home:
+    def __init__(
+        self, path: Path, settings: Settings, progress: Progress, now: Callable[[], dt.datetime]
+    ) -> None:
+        self.path, self.settings, self.progress, self.now = path, settings, progress, now
+        with ExitStack() as stack:
+            location = settings.store_url.get_secret_value() or path / STORE_FILE
+            self.database = stack.enter_context(closing(Database(location)))
+            upgrade(self.database)
+            self._ledger, self._embedded = Ledger(self.database, now), Counter[str]()
+            stack.callback(self._count_embedding)
+            embeddings = open_embeddings(path, settings, progress, self._embedded)
+            self.embeddings = stack.enter_context(embeddings)
+            self._resources = stack.pop_all()
+
+    @cached_property
+    def http(self) -> "Http":
+        from papertide.core.http.client import Http
+
+        return self._resources.enter_context(Http(self.settings))
+
+    @cached_property
+    def language_model(self) -> "LanguageModel | None":
+        return self.open_model(self.settings.llm.model)
+
+    def open_model(self, name: str, *, cached: bool = True) -> "ChatModel | None":
+        """A model at the endpoint of the `llm` settings, or None for no name."""
+        if not name:
+            return None
+        from papertide.nlp.endpoint import Endpoint
+        from papertide.nlp.llm.chat import ChatModel
+
+        settings, keep = self.settings.llm, self._resources.enter_context
+        endpoint = keep(closing(Endpoint("llm", settings, settings.timeout)))
+        replies = keep(closing(ContentCache(self.path / REPLY_FILE, "replies", "reply")))
+        return ChatModel(name, settings, endpoint, self._ledger, replies if cached else None)
+
+    def usage(self, days: int) -> list[Usage]:
+        self._count_embedding()
+        return self._ledger.last(days)
+
+    def take_spent(self) -> dict[str, Counter[str]]:
+        """By purpose, what this home's calls took since it was last asked."""
+        self._count_embedding()
+        spent = dict(self._ledger.added)
+        self._ledger.added.clear()
+        return spent
+
+    def papers(self, ids: Iterable[str]) -> dict[str, Paper]:
+        with self.database.reading() as connection:
+            return papers.get(connection, ids)
+
+    def keep(self, found: Iterable[Paper]) -> list[Paper]:
+        """Store papers without making them candidates. Returns the records that stand for them."""
+        with self.database.writing() as connection:
+            return papers.put(connection, list(found))
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _count_embedding(self) -> None:
+        """Afterwards, because texts may be embedded while the store is locked."""
+        if self._embedded:
+            # A count that no budget rests on must not fail work that is done.
+            with suppress(StoreError):
+                self._ledger.add(EMBEDDING, self.settings.embedder.model, self._embedded)
+                self._embedded.clear()

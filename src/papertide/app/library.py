@@ -1,0 +1,246 @@
+"""A home, opened: its papers and its readers."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from papertide.app import fetch, profile_export
+from papertide.app.event_log import Journal
+from papertide.app.home import Home
+from papertide.app.reader import Reader
+from papertide.app.secrets import Secrets
+from papertide.core.config import Settings, default_home, load_settings
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.events import Start
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import Profile
+from papertide.core.records.progress import SILENT, Progress
+from papertide.core.records.search import Hit, IndexSize, Related, Scope
+from papertide.core.records.usage import Usage
+from papertide.core.text import tidy
+from papertide.store import listings, readers
+
+if TYPE_CHECKING:
+    from papertide.app.delivery.api import Delivery
+    from papertide.app.maintenance.api import Upkeep
+    from papertide.core.records.report import Report
+    from papertide.graph.api import Graph
+    from papertide.nlp.llm.model import LanguageModel
+
+DEFAULT_READER = "default"
+
+
+def _local_now() -> dt.datetime:
+    return dt.datetime.now().astimezone()
+
+
+def _library_of(reader: Reader | None) -> frozenset[str] | None:
+    if reader is None:
+        return None
+    seeds = (pick.paper for pick in reader.profile().picks() if pick.kind == "seed")
+    return frozenset([*seeds, *(paper.id for paper in reader.reading_list())])
+
+
+class Library:
+    """Opens, or creates, a home. Use it in a `with` block, or call `close`."""
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        settings: Settings | None = None,
+        progress: Progress = SILENT,
+        clock: Callable[[], dt.datetime] = _local_now,
+    ) -> None:
+        self.path = Path(home).expanduser() if home else default_home()
+        self.settings = settings or load_settings(self.path)
+        self._home = Home(self.path, self.settings, progress, clock)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._home.close()
+
+    @cached_property
+    def graph(self) -> "Graph":
+        """The academic graph, over the same papers."""
+        from papertide.graph.api import Graph
+        from papertide.graph.linking import settle
+
+        settle(self._home)
+        return Graph(self._home)
+
+    @cached_property
+    def delivery(self) -> "Delivery":
+        """The readers' channels, and the daily run that serves them."""
+        from papertide.app.delivery.api import Delivery
+
+        return Delivery(self._home)
+
+    @cached_property
+    def upkeep(self) -> "Upkeep":
+        """Checks, backups, and the export or deletion of a reader."""
+        from papertide.app.maintenance.api import Upkeep
+
+        return Upkeep(self._home)
+
+    @property
+    def secrets(self) -> Secrets:
+        """What opens the readers' pages from other machines."""
+        return Secrets(self._home)
+
+    @property
+    def language_model(self) -> "LanguageModel | None":
+        """The one that the `llm` settings name, if any."""
+        return self._home.language_model
+
+    def usage(self, days: int = 30) -> list[Usage]:
+        """The tokens spent on the last days, by day, purpose and model."""
+        return self._home.usage(days)
+
+    def import_listings(self, *paths: str | Path) -> fetch.Intake:
+        """Add the papers in listing files or folders. Importing twice adds nothing."""
+        return fetch.import_listings(self._home, map(Path, paths))
+
+    def paper(self, id: str) -> Paper:
+        """By id, DOI or link: from the store, or else from its service."""
+        return fetch.find_paper(self._home, id)
+
+    def report(self, paper: str | Path) -> "Report":
+        """A reading report for no reader in particular. See `Reader.report`."""
+        from papertide.app.reports import report_for_anyone
+
+        return report_for_anyone(self._home, paper)
+
+    def search(
+        self,
+        query: str,
+        *,
+        reader: Reader | None = None,
+        paragraphs: bool = False,
+        since: dt.date | None = None,
+        until: dt.date | None = None,
+        categories: Sequence[str] = (),
+        author: str = "",
+        full_text: bool = False,
+        limit: int = 10,
+    ) -> list[Hit]:
+        """Papers or paragraphs, best first: of everything stored, or of a reader's library.
+
+        A phrase in double quotes must occur. With an `author`, the query may be empty.
+        """
+        from papertide.app.searching import search
+
+        scope = Scope(_library_of(reader), since, until, tuple(categories), author, full_text)
+        return search(self._home, query, scope, limit, paragraphs=paragraphs)
+
+    def similar(
+        self, paper: str, *, reader: Reader | None = None, limit: int = 10
+    ) -> list[Related]:
+        """The stored papers, or those of a reader's library, that are related to this one."""
+        from papertide.app.searching import similar
+
+        return similar(self._home, paper, Scope(_library_of(reader)), limit)
+
+    def index(self, *, embed: bool = False) -> IndexSize:
+        """Update the search index now. With `embed`, every paper can be found by meaning alone."""
+        from papertide.app.searching import index
+
+        return index(self._home, embed=embed)
+
+    def days(self) -> list[dt.date]:
+        """The days for which papers are stored."""
+        with self._home.database.reading() as connection:
+            return listings.days(connection, dt.date.min, dt.date.max)
+
+    def readers(self) -> list[str]:
+        return list(self._readers())
+
+    def reader(self, name: str | None = None) -> Reader:
+        """With no name: the `reader` setting, else the only reader, else the one called default."""
+        known = self._readers()
+        name = self._name(name, known)
+        if name in known:
+            return Reader(name, Journal(self._home, known[name]))
+        if not known:
+            raise NotFoundError(
+                'There is no reader yet. Start with `papertide init --about "..."`.'
+            )
+        raise NotFoundError(
+            f"There is no reader {name!r}. Choose with --reader: {', '.join(known)}."
+        )
+
+    def start(
+        self,
+        about: str = "",
+        *,
+        name: str | None = None,
+        categories: Sequence[str] = (),
+        feeds: Sequence[str] = (),
+        papers: Sequence[str] = (),
+        libraries: Iterable[str | Path] = (),
+        pdfs: Iterable[str | Path] = (),
+        pages: Iterable[str | Path] = (),
+        replace: bool = False,
+    ) -> Reader:
+        """Make a reader from any mix of evidence. One who exists gains it, unless `replace`."""
+        from papertide.app.onboarding import Brought, first_profile
+        from papertide.nlp.affinity import Affinity
+        from papertide.recommend.profile.combining import combine
+
+        known = self._readers()
+        name = self._name(name, known)
+        brought = Brought(
+            about,
+            categories,
+            feeds,
+            papers,
+            libraries=list(map(Path, libraries)),
+            pdfs=list(map(Path, pdfs)),
+            pages=list(map(str, pages)),
+        )
+        profile = first_profile(self._home, brought)
+        if known and name not in known:
+            self._home.progress.notice(f"{name} is a new reader, beside {', '.join(known)}.")
+        if name in known and not replace:
+            old = self.reader(name).profile()
+            evidence = self._home.papers(old.paper_ids() | profile.paper_ids())
+            profile = combine(old, profile, Affinity(evidence, self._home.embeddings))
+            self._home.progress.notice(f"Added to the existing profile of {name}.")
+        return self._begin(name, profile)
+
+    def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
+        """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
+        name = self._name(name, self._readers())
+        return self._begin(name, profile_export.import_profile(self._home, Path(path)))
+
+    def _begin(self, name: str, profile: Profile) -> Reader:
+        with self._home.database.writing() as connection:
+            now = self._home.now()
+            number = readers.names(connection).get(name) or readers.add(connection, name, now)
+            readers.append(connection, number, Start(profile=profile), now)
+        reader = Reader(name, Journal(self._home, number))
+        reader.profile()
+        return reader
+
+    def _readers(self) -> dict[str, int]:
+        with self._home.database.reading() as connection:
+            return readers.names(connection)
+
+    def _name(self, typed: str | None, known: Iterable[str]) -> str:
+        names = list(known)
+        name = tidy(typed or "") or self.settings.reader
+        if not name:
+            return names[0] if len(names) == 1 else DEFAULT_READER
+        if not re.fullmatch(r"\w[\w .'@-]{0,63}", name):
+            raise InputError(
+                f"A reader's name has up to 64 letters, digits, spaces and .'@-; not {name[:80]!r}."
+            )
+        return next((each for each in names if each.casefold() == name.casefold()), name)

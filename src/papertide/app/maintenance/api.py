@@ -1,0 +1,72 @@
+"""Backups, disk use, and the export or deletion of a reader."""
+
+import json
+import shutil
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from papertide.app.delivery.locking import alone
+from papertide.app.home import STORE_FILE, Home
+from papertide.app.maintenance import backups, schedule
+from papertide.app.roster import journal_of
+from papertide.core.errors import InputError
+from papertide.core.records.upkeep import Contents
+from papertide.store import all_tables
+from papertide.store.upgrade import FORMATS
+
+
+class Upkeep:
+    """Get it from `Library.upkeep`. A `reader` is a name, as `Reader.name` has it."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def backup(self, path: str | Path | None = None, *, overwrite: bool = False) -> Contents:
+        """To a file, or under a dated name in a folder: by default `backups` in the home."""
+        home = self._home
+        place = Path(path).expanduser() if path else home.path / backups.FOLDER
+        if place.is_dir() or not path:
+            place = backups.named(place, home.now())
+        require_new(place, overwrite=overwrite)
+        return backups.back_up(home.path, home.database, place, home.progress)
+
+    def export_reader(self, reader: str) -> str:
+        """JSON of the reader's rows in every table, without secrets."""
+        id = journal_of(self._home, reader).reader
+        with self._home.database.reading() as connection:
+            tables = all_tables.rows_of_reader(connection, id)
+        exported = {"reader": reader, "store_format": FORMATS[-1], "tables": tables}
+        return json.dumps(exported, indent=1, default=str)
+
+    def delete_reader(self, reader: str) -> None:
+        """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
+        id = journal_of(self._home, reader).reader
+        with alone(self._home), self._home.database.writing() as connection:
+            all_tables.delete_reader(connection, id)
+        schedule.remove(self._home.path, reader)
+
+    def disk(self) -> dict[str, int]:
+        """Bytes in the home: the store if it is a file there, each cache, backups, and all else."""
+        sizes: Counter[str] = Counter()
+        for path in self._home.path.rglob("*"):
+            first, *rest = path.relative_to(self._home.path).parts
+            part = "store" if first.startswith(STORE_FILE) else "other"
+            if first in ("downloads", backups.FOLDER):
+                part = first
+            elif first == "cache" and rest:
+                part = f"cache/{rest[0].removesuffix('-wal').removesuffix('-shm')}"
+            with suppress(FileNotFoundError):  # Files come and go while the app runs.
+                sizes[part] += path.stat().st_size * path.is_file()
+        return dict(sizes.most_common())
+
+    def free(self) -> int:
+        """Bytes left on the home's disk."""
+        self._home.path.mkdir(parents=True, exist_ok=True)  # A PostgreSQL store makes none.
+        return shutil.disk_usage(self._home.path).free
+
+
+def require_new(path: Path, *, overwrite: bool) -> Path:
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or overwrite it with --force.")
+    return path

@@ -1,0 +1,127 @@
+"""The daily run in the platform's scheduler. The home keeps a note of each job it installed."""
+
+import datetime as dt
+import os
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from papertide.app.maintenance.schedule import cron, launchd, systemd, windows
+from papertide.app.maintenance.schedule.base import Job, Scheduler
+from papertide.app.maintenance.schedule.times import read_time, read_zone
+from papertide.core.config import KEYS, variable
+from papertide.core.errors import InputError, PapertideError
+from papertide.core.files import read_bytes, write_text
+from papertide.core.records.upkeep import Scheduled
+
+SCHEDULERS: dict[str, Scheduler] = {
+    "systemd": systemd,
+    "cron": cron,
+    "launchd": launchd,
+    "windows": windows,
+}
+_FOLDER = "schedule"
+
+
+def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = "") -> Job:
+    place = read_zone(zone)
+    if not str(home).isprintable():
+        raise InputError("No scheduler can take a home with control characters in its path.")
+    now = now.astimezone(place)
+    first = dt.datetime.combine(now.date(), read_time(at), now.tzinfo)
+    return Job(
+        home=home.resolve(),
+        python=sys.executable,
+        first=first,
+        local_minute=first.astimezone().minute,
+        zone=place.key if place else "",
+        reader=reader,
+    )
+
+
+def preview(job: Job, scheduler: str = "") -> dict[str, str]:
+    return SCHEDULERS[_chosen(scheduler)].files(job)
+
+
+def install(job: Job, scheduler: str = "") -> Scheduled:
+    """It takes the place of the job for the same reader, in whichever scheduler that was."""
+    job = job.but(scheduler=_chosen(scheduler))
+    old = next((each for each in _jobs(job.home) if each.name == job.name), None)
+    try:
+        SCHEDULERS[job.scheduler].install(job)
+    except PapertideError:
+        if not (old and old.scheduler == job.scheduler):
+            with suppress(PapertideError):
+                SCHEDULERS[job.scheduler].remove(job)
+        raise
+    write_text(_note(job.home, job), job.model_dump_json(indent=2))
+    if old and old.scheduler != job.scheduler:
+        SCHEDULERS[old.scheduler].remove(old)
+    return _described(job, _problem(job, job.home))
+
+
+def installed(home: Path) -> list[Scheduled]:
+    return [_described(job, _problem(job, home)) for job in _jobs(home)]
+
+
+def remove(home: Path, reader: str | None = None) -> list[Scheduled]:
+    """All of the home's jobs, or one reader's own."""
+    wanted = reader and reader.strip().casefold()
+    jobs = [job for job in _jobs(home) if not wanted or job.reader.casefold() == wanted]
+    for job in jobs:
+        is_copy = job.home != home.resolve() and _note(job.home, job).exists()
+        if not is_copy:  # A copy spares its original.
+            SCHEDULERS[job.scheduler].remove(job)
+        _note(home, job).unlink()
+    return list(map(_described, jobs))
+
+
+def caveats(scheduled: Scheduled) -> list[str]:
+    found = []
+    if unseen := [name for name in map(variable, KEYS) if os.environ.get(name, "").strip()]:
+        names = ", ".join(unseen)
+        found.append(f"The scheduled run will not see {names}. Use `papertide config set`.")
+    if scheduled.scheduler == "systemd":
+        found.append("For it to run while you are logged out: loginctl enable-linger")
+    return found
+
+
+def _chosen(typed: str) -> str:
+    name = typed.strip().lower() or {"darwin": "launchd", "win32": "windows"}.get(sys.platform)
+    if not name:
+        return "systemd" if shutil.which("systemctl") and systemd.is_running() else "cron"
+    if name not in SCHEDULERS:
+        raise InputError(f"The scheduler is one of {', '.join(SCHEDULERS)}; not {typed[:40]!r}.")
+    return name
+
+
+def _note(home: Path, job: Job) -> Path:
+    return home / _FOLDER / f"{job.name}.json"
+
+
+def _jobs(home: Path) -> list[Job]:
+    jobs = []
+    for path in sorted((home / _FOLDER).glob("*.json")):
+        try:
+            jobs.append(Job.model_validate_json(read_bytes(path)))
+        except ValidationError as error:
+            raise InputError(f"{path} is damaged. Delete it, and install again.") from error
+    return jobs
+
+
+def _problem(job: Job, home: Path) -> str:
+    if job.home != home.resolve():
+        return f"It runs the home at {job.home}, not this one."
+    if not Path(job.python).exists():
+        return f"Its Python, {job.python}, is gone."
+    try:
+        return "" if SCHEDULERS[job.scheduler].is_active(job) else "It is not active there."
+    except PapertideError as error:
+        return str(error)
+
+
+def _described(job: Job, problem: str = "") -> Scheduled:
+    return Scheduled(job.scheduler, job.at, job.zone, job.reader, problem)

@@ -1,0 +1,125 @@
+"""Turning what a new reader brings into their first profile."""
+
+import datetime as dt
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from papertide.app import fetch
+from papertide.app.home import Home
+from papertide.core.categories import known_category
+from papertide.core.errors import InputError, PapertideError
+from papertide.core.records.profile import Profile
+from papertide.core.text import counted, tidy
+from papertide.recommend.profile.categories import suggest_categories
+from papertide.recommend.profile.coldstart import MOST_SEEDS, Source, cold_start
+from papertide.recommend.profile.edits import checked_feed
+
+
+@dataclass(frozen=True, slots=True)
+class Brought:
+    about: str = ""
+    categories: Sequence[str] = ()
+    feeds: Sequence[str] = ()
+    papers: Sequence[str] = ()
+    libraries: Sequence[Path] = ()
+    pdfs: Sequence[Path] = ()
+    pages: Sequence[str] = ()
+
+
+def first_profile(home: Home, brought: Brought) -> Profile:
+    """Everything is read before anything is kept, so a mistyped path leaves no half a profile."""
+    categories = [known_category(code) for each in brought.categories for code in _split(each)]
+    feeds = tuple(map(checked_feed, brought.feeds))
+    for path in (*brought.libraries, *brought.pdfs):
+        if not path.exists():
+            raise InputError(f"Cannot read {path}: there is no such file.")
+    sources = []
+    problems: list[str] = []
+    for read in _readers(home, brought, problems):
+        try:
+            sources.append(read())
+        except PapertideError as error:
+            problems.append(str(error))
+    if problems and not any(source.text.strip() or source.papers for source in sources):
+        raise InputError(" ".join(problems))
+    for problem in problems:
+        home.progress.notice(f"Left out: {problem}")
+    sources, about = _within_limit(home, sources), tidy(brought.about)
+    profile = cold_start(sources, home.embeddings, about, home.language_model, home.progress)
+    # Embedded now, so that the first digest is as quick as any other.
+    home.embeddings.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
+    followed = categories or suggest_categories(profile.directions, home.embeddings)
+    if not followed and not feeds:
+        home.progress.notice(
+            "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
+            "`papertide profile add` takes a category or a journal's feed."
+        )
+    return profile.but(
+        categories=tuple(dict.fromkeys(followed)),
+        categories_chosen=bool(categories),
+        feeds=feeds,
+    )
+
+
+def _split(typed: str) -> list[str]:
+    pieces = typed.replace(";", ",").split(",")
+    return [
+        code
+        for piece in pieces
+        for code in (
+            [piece] if ":" in piece and "/" not in piece and "." not in piece else piece.split()
+        )
+    ]
+
+
+def _readers(home: Home, brought: Brought, problems: list[str]) -> Iterator[Callable[[], Source]]:
+    def given_papers() -> Source:
+        found, missing = fetch.find_papers(
+            home, [i for each in brought.papers for i in _split(each)]
+        )
+        problems.extend(missing)
+        return Source("the ids you gave", papers=found)
+
+    # An argument that was typed in another encoding holds lone surrogates.
+    yield partial(Source, "your description", brought.about.encode(errors="replace").decode())
+    yield given_papers
+    yield from (partial(_pdf, home, path) for path in brought.pdfs)
+    yield from (partial(_page, home, location) for location in brought.pages)
+    yield from (partial(_library, home, path) for path in brought.libraries)
+
+
+def _pdf(home: Home, path: Path) -> Source:
+    return Source(tidy(path.name), papers=[fetch.paper_from_file(home, path)])
+
+
+def _page(home: Home, location: str) -> Source:
+    from papertide.sources.pages import read_page
+
+    page = read_page(home.http, location)
+    return Source("your page", page.interests, home.keep(page.papers), page.institutions)
+
+
+def _library(home: Home, path: Path) -> Source:
+    from papertide.sources.libraries import read_library
+
+    export = read_library(path)
+    bare = sum(not paper.abstract for paper in export.papers)
+    told = [f"{path.name}: used {counted(len(export.papers), 'entry', 'entries')}"]
+    told += [f"{bare:,} by title alone"] * bool(bare)
+    told += [f"left out {count:,} {cause}" for cause, count in export.left_out.items()]
+    home.progress.notice("; ".join(told) + ".")
+    newest = sorted(export.papers, key=lambda paper: paper.date or dt.date.min, reverse=True)
+    return Source(tidy(path.name), papers=home.keep(newest))
+
+
+def _within_limit(home: Home, sources: Sequence[Source]) -> list[Source]:
+    left = MOST_SEEDS
+    kept = []
+    for source in sources:
+        kept.append(replace(source, papers=source.papers[:left]))
+        left -= len(kept[-1].papers)
+    if sum(len(source.papers) for source in sources) > MOST_SEEDS:
+        home.progress.notice(f"The profile starts from the newest {MOST_SEEDS:,} of these papers.")
+    return kept

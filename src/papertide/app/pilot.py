@@ -1,0 +1,110 @@
+"""PaperFlow's pilot study (its section 13), for anyone to run on themselves."""
+
+import datetime as dt
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import get_args
+
+from papertide.app.event_log import Journal
+from papertide.core.categories import is_followed
+from papertide.core.records.base import Record
+from papertide.core.records.digest import Arm, Digest, Entry
+from papertide.core.records.events import Reading, Survey
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import Profile
+from papertide.store import digests
+
+QUESTIONS = {
+    "relevance": "How close were today's papers to what you are working on?",
+    "accuracy": "How well does Papertide seem to know your interests?",
+    "reports": "How much did the reading reports help you understand your picks?",
+    "improvement": "Was today's list better than the earlier ones?",
+    "continuing": "How likely are you to keep using it?",
+    "satisfaction": "All in all, how happy are you with today's list?",
+}
+"""The six topics of the paper's Table 18."""
+
+
+class Stats(Record):
+    """Means over the digests that the reader answered. It names no reader, paper or date."""
+
+    method: str
+    rounds: int
+    precision_at_5: float
+    precision_at_20: float
+    read_rate: float
+    satisfaction: float | None
+    report_usefulness: float | None
+
+
+def arm_for(journal: Journal, day: dt.date) -> Arm:
+    """Each three rounds hold each method once, in an order that the reader cannot foresee."""
+    with journal.home.database.reading() as connection:
+        made = digests.between(connection, journal.reader, dt.date.min, dt.date.max)
+    rounds = [digest for digest in made if digest.arm]
+    if again := next((digest.arm for digest in rounds if digest.date == day), None):
+        return again
+    arms: list[Arm] = list(get_args(Arm))
+    block, place = divmod(len(rounds), len(arms))
+    used = [digest.arm for digest in rounds[len(rounds) - place :]]
+    left = [arm for arm in arms if arm not in used] or arms
+    return random.Random(f"{journal.home.path}:{journal.reader}:{block}:{place}").choice(left)
+
+
+def plain_listing(profile: Profile, papers: Sequence[Paper], size: int) -> list[Entry]:
+    """What arXiv's own mail would bring: the reader's categories, in the order of listing."""
+    listed = [p for p in papers if not profile.categories or is_followed(p, profile.categories)]
+    return [
+        Entry(paper=paper, rank=rank, score=0, parts={}, why="")
+        for rank, paper in enumerate(listed[:size], 1)
+    ]
+
+
+def blinded(entry: Entry) -> Entry:
+    return Entry(
+        paper=entry.paper,
+        rank=entry.rank,
+        tier="maybe_interested",
+        score=0,
+        parts=dict.fromkeys(("match", "prior", "dynamic", "must_read"), 0.0),
+        why="Scores and reasons are hidden during the pilot study.",
+    )
+
+
+def stats(journal: Journal) -> list[Stats]:
+    with journal.home.database.reading() as connection:
+        made = digests.between(connection, journal.reader, dt.date.min, dt.date.max)
+    events = [entry.event for entry in journal.entries()]
+    wanted = set(journal.reading_list())
+    read = {event.paper for event in events if isinstance(event, Reading)}
+    answers: dict[dt.date | None, dict[str, int]] = defaultdict(dict)
+    for event in events:
+        if isinstance(event, Survey):
+            answers[event.digest] |= event.answers
+    answered = journal.answered_days() | set(answers)
+    rounds: dict[str, list[Digest]] = defaultdict(list)
+    for digest in made:
+        if digest.date in answered or read.intersection(digest.ids()):
+            rounds[digest.arm or "everyday use"].append(digest)
+
+    def share(lists: Sequence[Digest], papers: set[str], top: int) -> float:
+        return round(fmean(len(papers.intersection(d.ids()[:top])) / top for d in lists), 4)
+
+    def rating(lists: Sequence[Digest], question: str) -> float | None:
+        given = [answers[d.date][question] for d in lists if question in answers[d.date]]
+        return round(fmean(given), 2) if given else None
+
+    return [
+        Stats(
+            method=method,
+            rounds=len(lists),
+            precision_at_5=share(lists, wanted, 5),
+            precision_at_20=share(lists, wanted, 20),
+            read_rate=share(lists, read, 20),
+            satisfaction=rating(lists, "satisfaction"),
+            report_usefulness=rating(lists, "reports"),
+        )
+        for method, lists in sorted(rounds.items())
+    ]

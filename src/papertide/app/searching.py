@@ -1,0 +1,88 @@
+"""Searching a home, whose index is brought up to date first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from papertide.app import fetch
+from papertide.app.home import Home
+from papertide.core.categories import known_category
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.records.graph import Citation, Submission
+from papertide.core.records.kinds import kind_of
+from papertide.core.records.search import Hit, IndexSize, Related, Scope
+from papertide.core.text import counted, tidy
+from papertide.graph import works
+from papertide.graph.forums import forum_id
+from papertide.graph.linking import settle
+from papertide.graph.search import hits
+from papertide.graph.search import similar as relating
+from papertide.graph.search.binary_vectors import Sketches
+from papertide.graph.search.context import Shelf
+from papertide.graph.search.indexing import catch_up
+from papertide.graph.search.query import read_query
+from papertide.store.graph import reading
+from papertide.store.search.file import with_index
+from papertide.store.search.index import Index
+
+T = TypeVar("T")
+
+INDEX_FILE = "cache/search.db"
+MOST_RESULTS = 200
+
+
+def search(home: Home, typed: str, scope: Scope, limit: int, *, paragraphs: bool) -> list[Hit]:
+    _check_limit(limit)
+    query, author = read_query(typed), tidy(scope.author)
+    if not query.terms and (paragraphs or not author):
+        raise InputError("Type some words to search for.")
+    if scope.since and scope.until and scope.since > scope.until:
+        raise InputError(f"No day is both since {scope.since} and until {scope.until}.")
+    scope = replace(scope, author=author, categories=tuple(map(known_category, scope.categories)))
+    return _on_shelf(
+        home, lambda shelf: hits.search(shelf, query, scope, limit, paragraphs=paragraphs)
+    )
+
+
+def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
+    _check_limit(limit)
+    name = forum_id(typed) or tidy(typed)
+    with home.database.reading() as connection:
+        stored = works.get(connection, [name]).get(name)
+        has_links = any(reading.count(connection, kind_of(k)) for k in (Citation, Submission))
+    paper = stored or fetch.find_paper(home, typed)
+    if has_links:
+        settle(home)
+    return _on_shelf(home, lambda shelf: relating.similar(shelf, paper, scope, limit))
+
+
+def index(home: Home, *, embed: bool) -> IndexSize:
+    if embed and not home.embeddings.model:
+        raise InputError("Nothing can be embedded while embedder.enabled is false.")
+
+    def build(shelf: Shelf) -> IndexSize:
+        size = shelf.index.size()
+        if not home.embeddings.model:
+            return IndexSize(size, 0)
+        sketches = Sketches(shelf)
+        if embed:
+            sketches.complete()
+            if left := sketches.missing():
+                raise ServiceError(f"The embedder failed with {counted(left, 'paper')} to go.")
+        return IndexSize(size, size - sketches.missing())
+
+    return _on_shelf(home, build, thorough=True)
+
+
+def _on_shelf(home: Home, work: Callable[[Shelf], T], *, thorough: bool = False) -> T:
+    def when_current(index: Index) -> T:
+        shelf = Shelf(home.database, index, home.embeddings, home.progress)
+        catch_up(shelf, thorough=thorough)
+        return work(shelf)
+
+    return with_index(home.path / INDEX_FILE, home.progress, lambda file: when_current(Index(file)))
+
+
+def _check_limit(limit: int) -> None:
+    if not 1 <= limit <= MOST_RESULTS:
+        raise InputError(f"The limit must be from 1 to {MOST_RESULTS}.")

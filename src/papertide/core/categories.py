@@ -1,0 +1,83 @@
+"""The subjects of arXiv, bioRxiv and medRxiv that a reader can follow."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from papertide.core.errors import InputError
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy, words
+
+PREPRINT_SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
+
+ALIASES = {
+    "cs.NA": "math.NA",
+    "cs.SY": "eess.SY",
+    "math.IT": "cs.IT",
+    "math.MP": "math-ph",
+    "q-fin.EC": "econ.GN",
+    "stat.TH": "math.ST",
+    "cmp-lg": "cs.CL",
+}
+"""arXiv's second names for one category."""
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    code: str
+    name: str
+    keywords: str
+    """Comma-separated phrases that its researchers would use for their work. Model-written."""
+
+
+def _listed() -> Iterator[Category]:
+    for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            yield Category(*line.split("|"))
+
+
+def archive_of(code: str) -> str:
+    """`cs` for `cs.CL`, `hep-ph` for itself, `biorxiv` for `biorxiv:ecology`."""
+    return code.partition(":")[0].partition(".")[0]
+
+
+def subject_code(server: str, subject: str) -> str:
+    """`biorxiv:cell-biology` for bioRxiv's "Cell Biology"."""
+    return f"{server}:{'-'.join(words(subject.partition('(')[0]))}"
+
+
+CATEGORIES: dict[str, Category] = {category.code: category for category in _listed()}
+
+_SPELLINGS = {code.lower(): code for code in [*CATEGORIES, *map(archive_of, CATEGORIES)]} | {
+    alias.lower(): code for alias, code in ALIASES.items()
+}
+
+
+def find_category(typed: str) -> str | None:
+    """The canonical spelling of a category, an alias or a whole archive, if it is one."""
+    key = tidy(typed).lower().removeprefix("arxiv:").strip()
+    server, colon, subject = key.partition(":")
+    return _SPELLINGS.get(subject_code(server.strip(), subject) if colon else key)
+
+
+def known_category(typed: str) -> str:
+    if code := find_category(typed):
+        return code
+    # Where two services use one name, arXiv's category, which is listed first, wins.
+    names = {each.name.lower(): each.code for each in reversed(CATEGORIES.values())}
+    choices = names | _SPELLINGS
+    close = get_close_matches(tidy(typed).lower()[:100], choices, n=1)
+    hint = (
+        f"Did you mean {choices[close[0]]}?"
+        if close
+        else "Categories look like cs.CL, hep-ph, astro-ph or biorxiv:neuroscience."
+    )
+    raise InputError(f"There is no category {tidy(typed)[:100]!r}. {hint}")
+
+
+def is_followed(paper: Paper, categories: Collection[str]) -> bool:
+    """A journal's papers have no categories, so none can rule them out."""
+    if paper.source == "feed" or not paper.categories:
+        return True
+    return any(code in categories or archive_of(code) in categories for code in paper.categories)

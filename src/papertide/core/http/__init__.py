@@ -1,0 +1,1 @@
+"""The HTTP client, and what it needs to know about a service."""

@@ -1,0 +1,112 @@
+"""What a reader did. The log of these is the source of truth for the profile."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from papertide.core.records.base import Record, Text
+from papertide.core.records.profile import Profile
+
+Action = Literal["set", "remove", "rename", "confirm", "dismiss"]
+Part = Literal[
+    "direction",
+    "topic",
+    "author",
+    "institution",
+    "must-read",
+    "method",
+    "application",
+    "paper-type",
+    "muted",
+    "category",
+    "feed",
+    "report",
+]
+
+
+class Edit(Record):
+    """One change to a profile. It names its outcome, so replaying it cannot compound."""
+
+    action: Action
+    part: Part
+    value: Text
+    """The item. For a direction that exists, its key."""
+    weight: float | None = None
+    detail: Text = ""
+    """A rule's kind, a direction's name or statement, or a report preference's value."""
+
+
+class Start(Record):
+    """A cold start or an imported profile. It replaces all that was learned before."""
+
+    kind: Literal["start"] = "start"
+    profile: Profile
+
+
+class Feedback(Record):
+    kind: Literal["feedback"] = "feedback"
+    text: Text = ""
+    digest: dt.date | None = None
+    selected: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+    cleared: tuple[str, ...] = ()
+    """Papers whose selection, reading or rejection is withdrawn."""
+    skipped: tuple[str, ...] = ()
+    """The rest of the digest. Empty unless the reader judged its papers."""
+    edits: tuple[Edit, ...] = ()
+    changes: tuple[Text, ...] = ()
+    """The edits, as the reader was told them."""
+
+
+class Reading(Record):
+    """A paper read (strong evidence) or merely opened (weak)."""
+
+    kind: Literal["reading"] = "reading"
+    paper: str
+    strong: bool = True
+
+
+class Survey(Record):
+    """Answers to the pilot study's questions on one digest, from 1 to 5. They teach nothing."""
+
+    kind: Literal["survey"] = "survey"
+    digest: dt.date
+    answers: dict[str, Annotated[int, Field(ge=1, le=5)]]
+
+
+class Undo(Record):
+    kind: Literal["undo"] = "undo"
+    event: int
+
+
+Event = Start | Feedback | Reading | Survey | Undo
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    id: int
+    day: dt.date
+    """The date of the reader's newest digest at the time: the clock that adapting runs on."""
+    event: Event
+
+
+def standing(log: Iterable[Logged]) -> list[Logged]:
+    """The entries that were not taken back."""
+    entries = list(log)
+    undone = {entry.event.event for entry in entries if isinstance(entry.event, Undo)}
+    return [e for e in entries if e.id not in undone and not isinstance(e.event, Undo)]
+
+
+def papers_in(events: Iterable[Event]) -> set[str]:
+    ids: set[str] = set()
+    for event in events:
+        if isinstance(event, Start):
+            ids |= event.profile.paper_ids()
+        elif isinstance(event, Feedback):
+            ids.update(event.selected, event.rejected, event.skipped)
+        elif isinstance(event, Reading):
+            ids.add(event.paper)
+    return ids

@@ -1,0 +1,188 @@
+"""What is known about a reader. Letters in brackets are PaperFlow's (its equation 1)."""
+
+import datetime as dt
+from collections.abc import Collection, Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from papertide.core.records.base import Record, Text, Weight
+
+BEGINNING = dt.date.min
+"""The day of everything that happens before a reader's first digest."""
+
+STATED_WEIGHT = 0.7
+"""The weight of a direction named once. Repeated evidence raises it."""
+
+CONFIRMED = "your confirmation"
+"""Among the origins of a learned direction that the reader has accepted."""
+
+PickKind = Literal["seed", "selected", "read", "opened"]
+DriftState = Literal["stable", "observing", "shifting", "recovered"]
+RuleKind = Literal["author", "institution", "keyword", "task", "dataset"]
+Liking = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Pick(Record):
+    """A paper that is evidence of an interest."""
+
+    paper: str
+    kind: PickKind
+    day: dt.date = BEGINNING
+    loose: bool = False
+    """It fits no direction well and is only filed under the nearest."""
+
+
+class Pass(Record):
+    """A paper that the reader was shown and did not want."""
+
+    paper: str
+    day: dt.date = BEGINNING
+
+
+class Direction(Record):
+    """One interest [D] with its weight [T]. Its statement and picks make its vector [v]."""
+
+    key: Text = Field(min_length=1)
+    """Stays the same when the name changes."""
+    name: Text = Field(min_length=1)
+    weight: Weight = STATED_WEIGHT
+    full_weight: Weight = STATED_WEIGHT
+    """What the weight returns to while the reader keeps picking from it."""
+    statement: Text = ""
+    """The reader's own words for it, if any."""
+    origins: tuple[Text, ...] = ()
+    phrases: tuple[Text, ...] = ()
+    """What sets its papers apart, most telling first."""
+    categories: tuple[Text, ...] = ()
+    """Where its papers mostly appear."""
+    picks: tuple[Pick, ...] = ()
+    since: dt.date = BEGINNING
+    family: str = ""
+    """Shared by directions whose papers proved to be one subject. They rise and fade together."""
+
+    @property
+    def is_confirmed(self) -> bool:
+        return CONFIRMED in self.origins
+
+    def is_kin(self, other: "Direction") -> bool:
+        return self.key == other.key or self.family == other.family != ""
+
+
+class Rule(Record):
+    kind: RuleKind
+    value: Text = Field(min_length=1)
+
+
+class Preferences(Record):
+    """[τ] From -1 (avoid) to 1 (prefer)."""
+
+    methods: dict[Text, Liking] = Field(default_factory=dict)
+    applications: dict[Text, Liking] = Field(default_factory=dict)
+    paper_types: dict[Text, Liking] = Field(default_factory=dict)
+
+
+class ReportPreferences(Record):
+    """[Q] Kept apart from the interests, which feedback on reports never touches."""
+
+    length: Literal["short", "standard", "long"] = "standard"
+    focus: Literal["balanced", "method", "results", "background", "limitations"] = "balanced"
+    evidence: Literal["less", "standard", "more"] = "standard"
+
+
+class Signal(Record):
+    """[B] A topic that recent reading keeps returning to."""
+
+    topic: Text
+    kind: Literal["weak", "strong"]
+    count: int
+    strength: Weight
+
+
+class Transition(Record):
+    day: dt.date
+    state: DriftState
+    direction: Text = ""
+
+
+class Drift(Record):
+    """[d]"""
+
+    state: DriftState = "stable"
+    score: Weight = 0.0
+    """How far recent picks are from the long-term weights."""
+    anchor: str = ""
+    """The key of the direction that is being observed, or shifted to."""
+    days_in_state: int = Field(default=0, ge=0)
+    evidence: tuple[Text, ...] = ()
+    history: tuple[Transition, ...] = ()
+
+
+class Profile(Record):
+    about: Text = ""
+    directions: tuple[Direction, ...] = ()
+    """Heaviest first."""
+    candidates: tuple[Direction, ...] = ()
+    """Subjects under observation. With more evidence, one becomes a direction."""
+    dismissed: tuple[Direction, ...] = ()
+    topics: dict[Text, Weight] = Field(default_factory=dict)
+    """Secondary topics."""
+    authors: dict[Text, Weight] = Field(default_factory=dict)
+    """[A]"""
+    institutions: dict[Text, Weight] = Field(default_factory=dict)
+    """[I]"""
+    must_read: tuple[Rule, ...] = ()
+    """[M]"""
+    preferences: Preferences = Preferences()
+    muted: dict[Text, Weight] = Field(default_factory=dict)
+    """Topics, and the share of a matching paper's score that they take away."""
+    report: ReportPreferences = ReportPreferences()
+    signals: tuple[Signal, ...] = ()
+    drift: Drift = Drift()
+    categories: tuple[Text, ...] = ()
+    categories_chosen: bool = False
+    """Chosen categories limit a digest. Suggested ones only say what to fetch."""
+    feeds: tuple[Text, ...] = ()
+    skipped: tuple[Pass, ...] = ()
+    rejected: tuple[Pass, ...] = ()
+    active_days: tuple[dt.date, ...] = ()
+    """The latest days with evidence. Interests age by these, so an absence fades nothing."""
+
+    @property
+    def subjects(self) -> tuple[Direction, ...]:
+        """The directions, then the candidates."""
+        return (*self.directions, *self.candidates)
+
+    def picks(self) -> Iterator[Pick]:
+        for direction in self.subjects:
+            yield from direction.picks
+
+    def followed_categories(self) -> tuple[str, ...]:
+        """A subject under observation is looked for wherever it appears."""
+        found = (code for candidate in self.candidates for code in candidate.categories)
+        return tuple(dict.fromkeys((*self.categories, *found)))
+
+    def without_picks(self, papers: Collection[str]) -> Self:
+        def cleared(directions: tuple[Direction, ...]) -> tuple[Direction, ...]:
+            return tuple(
+                each.but(picks=tuple(pick for pick in each.picks if pick.paper not in papers))
+                for each in directions
+            )
+
+        return self.but(directions=cleared(self.directions), candidates=cleared(self.candidates))
+
+    def paper_ids(self) -> set[str]:
+        """Every paper that the profile refers to."""
+        evidence: list[Pick | Pass] = [*self.picks(), *self.skipped, *self.rejected]
+        evidence += [pick for direction in self.dismissed for pick in direction.picks]
+        return {each.paper for each in evidence}
+
+
+def state_in_words(profile: Profile) -> str:
+    name = next((each.name for each in profile.subjects if each.key == profile.drift.anchor), "")
+    return {
+        "stable": "Your recent picks match your directions",
+        "observing": f"Observing “{name}”, a possible new direction",
+        "shifting": f"Shifting towards the new direction “{name}”",
+        "recovered": f"Settling with “{name}” beside your other directions",
+    }[profile.drift.state]

@@ -1,0 +1,49 @@
+"""What can be shown of a home's schedule, health and backups."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from papertide.core.text import counted
+
+
+@dataclass(frozen=True, slots=True)
+class Scheduled:
+    scheduler: str
+    at: str
+    zone: str
+    """Empty for the machine's own."""
+    reader: str
+    """Empty for every reader."""
+    problem: str = ""
+    """Why it will not run."""
+
+    @property
+    def words(self) -> str:
+        zone, whom = self.zone or "local time", self.reader or "every reader"
+        return f"daily at {self.at} ({zone}) for {whom}, by {self.scheduler}"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One result of `doctor`. Only a `fault` keeps something from working."""
+
+    area: str
+    state: Literal["ok", "note", "fault"]
+    text: str
+    remedy: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """What a backup or a store holds."""
+
+    path: Path
+    readers: tuple[str, ...]
+    papers: int
+    previous: Path | None = None
+    """After a restore, where the data that it replaced was kept."""
+
+    @property
+    def words(self) -> str:
+        return f"{counted(len(self.readers), 'reader')} and {counted(self.papers, 'paper')}"

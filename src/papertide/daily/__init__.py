@@ -1,1 +1,0 @@
-"""The daily loop on a store: what comes in, what is shown, and what is remembered."""

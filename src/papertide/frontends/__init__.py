@@ -1,0 +1,1 @@
+"""The command line, the web app and the demo. They ask `app`, and show its answers."""

@@ -1,0 +1,97 @@
+"""Nodes and revisions in a terminal. Every stored text passes through `tidy`."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+
+from rich.padding import Padding
+from rich.text import Text
+
+from papertide.core.records.diff import Diff, ParagraphEdit
+from papertide.core.text import counted, tidy
+from papertide.frontends.cli.output import show, show_table
+from papertide.graph.alignment import word_changes
+from papertide.graph.overview import Overview, label
+
+_FOR_PROGRAMS = {
+    "id",
+    "latex",
+    "caption_latex",
+    "mentions",
+    "content",
+    "hunks",
+    "fingerprint",
+    "title_key",
+}
+_LONGEST_VALUE = 2_000
+_WORDS_OF_CONTEXT = 6
+# The brackets keep a change readable without colour.
+_MARKS = {"removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green"), "kept": ("{}", "")}
+
+
+def brief(text: str, length: int) -> str:
+    text = tidy(text)
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def overview(found: Overview) -> None:
+    values = ((field.name, getattr(found.node, field.name)) for field in fields(found.node))
+    shown = [
+        (name, brief(_plain(value), _LONGEST_VALUE))
+        for name, value in values
+        if name not in _FOR_PROGRAMS and value is not False and value not in (None, "", ())
+    ]
+    show_table([found.type, tidy(found.node.id)], shown)
+    lists = {
+        "Versions": [f"{_plain(v.time)}  {v.id}  {v.format}" for v in found.versions],
+        "Cites": [f"{paper.id}  {paper.title}" for paper in found.cites],
+        "Cited by": [f"{paper.id}  {paper.title}" for paper in found.cited_by],
+        "Submitted as": [f"{s.id}  {s.venue}  {s.decision}" for s in found.submissions],
+    }
+    for heading, lines in lists.items():
+        if lines:
+            show(f"{heading}:", *(f"  {brief(line, 104)}" for line in lines))
+    if found.thread:
+        show("Discussion:")
+    for depth, note in found.thread:
+        show("  " * min(depth + 1, 10) + brief(f"{_plain(note.time)} {note.id} {label(note)}", 96))
+    if found.linked:
+        show("Linked to: " + ", ".join(f"{name} {count:,}" for name, count in found.linked.items()))
+
+
+def diff(step: Diff) -> None:
+    revision = step.revision
+    kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(e.kind for e in step.edits).items())
+    heading = f"{revision.before_id} → {revision.id}, {_plain(revision.time)}"
+    nothing = "no change" if step.has_full_text else "no change in title or abstract"
+    show(Text(tidy(f"{heading}: {kinds or nothing}"), "bold"))
+    if not step.has_full_text:
+        show("  The full texts of these two are not both stored.")
+    if step.reviews:
+        show(f"  After {counted(len(step.reviews), 'note')}:")
+        show(*(f"    {brief(f'{note.id} {label(note)}', 100)}" for note in step.reviews))
+    for edit in step.edits:
+        show("", Text(tidy(f"{edit.section or 'Opening'} ({edit.kind})"), "underline"))
+        show(Padding(Text(" ").join(_marked(edit)), (0, 2)))
+    show("")
+
+
+def _marked(edit: ParagraphEdit) -> Iterator[Text]:
+    for kind, text in word_changes(tidy(edit.before), tidy(edit.after)):
+        words = text.split()
+        if kind == "kept" and len(words) > 3 * _WORDS_OF_CONTEXT:
+            text = " ".join([*words[:_WORDS_OF_CONTEXT], "…", *words[-_WORDS_OF_CONTEXT:]])
+        form, style = _MARKS[kind]
+        yield Text(form.format(text), style)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dt.datetime):
+        return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+    if isinstance(value, tuple):
+        parts = list(map(_plain, value))
+        return ("; " if any("," in part for part in parts) else ", ").join(parts)
+    if is_dataclass(value):
+        return _plain(getattr(value, fields(value)[0].name))
+    return "undated" if value is None else str(value)

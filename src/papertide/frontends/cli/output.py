@@ -1,0 +1,100 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from papertide.core.records.progress import Progress
+from papertide.core.text import tidy
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+T = TypeVar("T")
+
+_WIDEST = 110
+
+
+def inherited(context: typer.Context, option: typer.CallbackParam, value: Any) -> Any:
+    """An option may stand before the command as well as after it."""
+    # `meta` is shared by a command and the groups above it.
+    if value:
+        context.meta[option.opts[0]] = value
+    return context.meta.get(option.opts[0], value)
+
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.", callback=inherited)]
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """Prints strings as they are: a paper's brackets are never read as markup."""
+    from rich.console import Console
+
+    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    made.width = min(made.width, _WIDEST) if made.is_terminal else _WIDEST
+    return made
+
+
+def show(*renderables: "RenderableType") -> None:
+    out = console()
+    for renderable in renderables:
+        with out.capture() as captured:
+            out.print(renderable, soft_wrap=isinstance(renderable, str))
+        # Tables pad their cells, which would end up in whatever is copied or piped.
+        print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    table = Table(*(Column(name, overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(tidy(str(cell)) for cell in row))
+    show(table)
+
+
+def warn(message: str) -> None:
+    print(tidy(message), file=sys.stderr)
+
+
+class TerminalProgress(Progress):
+    def notice(self, message: str) -> None:
+        warn(message)
+
+    def track(self, items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+        from rich import progress
+
+        errors = console(stderr=True)
+        if not errors.is_terminal:
+            yield from _logged(items, label, total)
+            return
+        with progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            console=errors,
+            transient=True,
+            redirect_stdout=False,
+        ) as bar:
+            yield from bar.track(items, total=total, description=tidy(label))
+
+
+def _logged(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
+    """A line now and then, for a log file."""
+    from time import monotonic
+
+    due = monotonic() + 10
+    for done, item in enumerate(items, 1):
+        yield item
+        if monotonic() > due:
+            warn(f"{label}: {done:,}" + (f" of {total:,}" if total else ""))
+            due = monotonic() + 10

@@ -1,0 +1,62 @@
+"""`serve` and `secret`."""
+
+from typing import Annotated
+
+import typer
+
+from papertide.frontends.cli.common import ReaderName, open_library
+from papertide.frontends.cli.output import JsonFlag, show_json, warn
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="By default, that of web.url."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs secrets.")
+    ] = "127.0.0.1",
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    name: ReaderName = None,
+) -> None:
+    """Read your digests, reports and library in a browser."""
+    import webbrowser
+    from contextlib import suppress
+    from threading import Thread
+
+    from papertide.app.library import Library
+    from papertide.frontends.web import server
+    from papertide.frontends.web.jobs import JobProgress
+
+    def ready(address: str) -> None:
+        print(f"Papertide is at {address} (Ctrl+C stops it)", flush=True)
+        if not no_browser:
+            # A text browser would not return until it is closed.
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    with Library(progress=JobProgress()) as library, suppress(KeyboardInterrupt):
+        server.serve(library, host.strip(), port, name, ready)
+
+
+@app.command()
+def secret(
+    revoke: Annotated[bool, typer.Option("--revoke", help="Leave the reader with none.")] = False,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make the secret that opens a reader's pages from other machines, in place of any other."""
+    with open_library() as library:
+        reader = library.reader(name)
+        if revoke:
+            library.secrets.revoke(reader.name)
+        made = None if revoke else library.secrets.renew(reader.name)
+    if as_json:
+        show_json({"reader": reader.name, "secret": made})
+    elif made:
+        print(made)
+        warn(f"It opens the pages of {reader.name}. Keep it: it cannot be shown again.")
+    else:
+        print(f"{reader.name} has no secret now.")

@@ -1,0 +1,97 @@
+"""Where things go in a chart, in per cent of its width and height. Templates draw them."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import ceil
+from typing import NamedTuple
+
+from papertide.core.records.digest_view import Standing
+from papertide.graph.trends import Period, Trend
+
+_TICKS = 5
+_ENOUGH_PAPERS = 100
+
+
+class Tick(NamedTuple):
+    x: float
+    date: dt.date | None
+
+
+class Line(NamedTuple):
+    key: str
+    name: str
+    points: list[tuple[float, float]]
+
+
+class Band(NamedTuple):
+    state: str
+    x: float
+    width: float
+
+
+class Bar(NamedTuple):
+    x: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class WeightChart:
+    lines: list[Line]
+    """The present directions in their order, then those that are gone."""
+    bands: list[Band]
+    ticks: list[Tick]
+
+
+@dataclass(frozen=True, slots=True)
+class TrendChart:
+    periods: list[Period]
+    bars: list[Bar]
+    top: float
+    """The share at the full height."""
+    ticks: list[Tick]
+
+
+def weights(history: Sequence[Standing]) -> WeightChart | None:
+    """A step for each digest, since interests age by the days that were answered."""
+    if len(history) < 2:
+        return None
+    xs = [round(100 * place / (len(history) - 1), 2) for place in range(len(history))]
+    names: dict[str, str] = {}
+    for standing in reversed(history):
+        names |= {key: name for key, name in standing.names.items() if key not in names}
+
+    def points(key: str) -> list[tuple[float, float]]:
+        held = ((x, each.weights.get(key)) for x, each in zip(xs, history, strict=True))
+        return [(x, round(100 * (1 - weight), 1)) for x, weight in held if weight is not None]
+
+    bands = []
+    # A state is what the answers since the digest before led to, so its band begins there.
+    for state, group in groupby(range(1, len(history)), lambda place: history[place].state):
+        places = list(group)
+        start = xs[places[0] - 1]
+        bands.append(Band(state, start, round(xs[places[-1]] - start, 2)))
+    lines = [Line(key, name, points(key)) for key, name in names.items()]
+    return WeightChart(lines, bands, _ticks(xs, [each.date for each in history]))
+
+
+def shares(trend: Trend) -> TrendChart:
+    """A period with very few papers is left out, since its share would dwarf the rest."""
+    fullest = max((period.total for period in trend.periods), default=0)
+    periods = [each for each in trend.periods if each.total >= min(_ENOUGH_PAPERS, fullest / 10)]
+    top = max((period.share for period in periods), default=0) or 1
+    step = 100 / max(len(periods), 1)
+    bars = [
+        Bar(round((place + 0.1) * step, 3), round(0.8 * step, 3), round(100 * each.share / top, 2))
+        for place, each in enumerate(periods)
+    ]
+    middles = [bar.x + bar.width / 2 for bar in bars]
+    return TrendChart(periods, bars, top, _ticks(middles, [each.start for each in periods]))
+
+
+def _ticks(xs: Sequence[float], dates: Sequence[dt.date | None]) -> list[Tick]:
+    """Evenly, back from the last."""
+    every = max(ceil((len(xs) - 1) / (_TICKS - 1)), 1)
+    return [Tick(x, date) for x, date in zip(xs, dates, strict=True)][::-every][::-1]

@@ -1,0 +1,255 @@
+"""ResearchArcade's sixteen arXiv tables, each after those that it refers to."""
+
+import datetime as dt
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from papertide.core.records.graph import Category, Citation, Paragraph
+from papertide.core.records.ids import arxiv_id, arxiv_reference
+from papertide.core.records.kinds import KINDS
+from papertide.graph.exchange import cells
+from papertide.graph.exchange.columns import (
+    derived,
+    key,
+    number,
+    position,
+    row_number,
+    structure,
+    text,
+)
+from papertide.graph.exchange.layout import Column, Entry, Layout, Step
+from papertide.graph.exchange.steps import keep_papers, look_up, resolve_citations
+
+_PAPER = "paper_arxiv_id"
+_OF_PAPER = key(_PAPER, "version_id", cells.version_id)
+_ID = number("id", "id")
+_LABEL = Column(
+    "label", ("label",), partial(cells.inside, "label"), partial(cells.wrapped, "label")
+)
+_CAPTION = Column(
+    "caption",
+    ("caption", "caption_latex"),
+    partial(cells.inside, "caption"),
+    lambda plain, latex: cells.wrapped("caption", latex or plain),
+)
+_PLACE = derived("paragraph_id", "paragraph_id.place", type=int, required=True)
+_HEADING = derived("paper_section", "paragraph_id.heading")
+
+
+def _layout(name: str, kind: str, *columns: Column, **options: Any) -> Layout:
+    return Layout(f"arxiv_{name}", KINDS[kind], columns, **options)
+
+
+def _part(name: str, kind: str, *columns: Column, via: str = "", **options: Any) -> Layout:
+    """Of a paper's text. A submission's text has its own table."""
+    where = {f"{via}version_id.submission_id": False}
+    return _layout(name, kind, *columns, where=where, **{"version": _PAPER} | options)
+
+
+def _metadata(id: str, title: str, abstract: str, *paper: Any) -> str:
+    authors, categories, day = paper
+    url = f"https://arxiv.org/abs/{id}" if arxiv_id(id) else ""
+    fields = {"id": id, "title": title, "abstract": abstract, "authors": authors or []}
+    more = {"published": day and str(day), "categories": categories or [], "url": url}
+    return cells.json_text(fields | more)
+
+
+def _version(entry: Entry) -> dict[str, Any]:
+    paper, stated = arxiv_reference(entry.values["id"]) or (entry.values["id"], None)
+    given = entry.values.get
+    return {"paper_id": given("paper_id") or paper, "number": given("number") or stated}
+
+
+def _day(time: dt.datetime | None) -> str:
+    return str(time.date()) if time else ""
+
+
+def _cited(named: str | None, paper_id: str | None) -> str | None:
+    return named or arxiv_id(paper_id or "")
+
+
+def _category_number(stored: str | None, code: str) -> str | None:
+    return stored or cells.as_number(code)
+
+
+def _first(images: Sequence[str] | None) -> str:
+    return images[0] if images else ""
+
+
+def _floats(noun: str) -> tuple[Layout, Layout]:
+    """Which paper has a figure or table, and which paragraphs refer to it."""
+    target = f"{noun}_id"
+    return (
+        _part(f"paper_{noun}s", f"{noun}s", _OF_PAPER, number(target, "id"), defines=False),
+        _part(
+            f"paragraph_{noun}s",
+            f"paragraph_{noun}s",
+            row_number("paragraph_id", target),
+            number("paragraph_id", "paragraph_id"),
+            number(target, target),
+            derived(_PAPER, "paragraph_id.version_id"),
+            derived("paper_section_id", "paragraph_id.section_id", write=cells.as_number),
+            via="paragraph_id.",
+        ),
+    )
+
+
+def _paragraph_of(paper: str) -> Step:
+    by = {"version_id": paper, "heading": "paper_section", "place": "paragraph_id"}
+    return look_up("paragraph_id", Paragraph, by)
+
+
+LAYOUTS = (
+    _layout(
+        "papers",
+        "versions",
+        row_number("id"),
+        key("arxiv_id", "id", cells.version_id),
+        Column("base_arxiv_id", ("paper_id",), cells.paper_id),
+        position("version", "number", 0),
+        text("title"),
+        text("abstract"),
+        Column("submit_date", ("time",), cells.moment, _day),
+        derived(
+            "metadata",
+            *("id", "title", "abstract"),
+            *("paper_id.authors", "paper_id.categories", "paper_id.date"),
+            write=_metadata,
+        ),
+        text("research_question"),
+        text("method_description"),
+        where={"submission_id": False},
+        complete=_version,
+        steps=(keep_papers,),
+    ),
+    _layout(
+        "authors",
+        "authors",
+        row_number("id"),
+        key("semantic_scholar_id", "id"),
+        text("name"),
+        text("homepage"),
+        where={"venue": False},
+        complete=lambda entry: {
+            "source": "semantic-scholar" if entry.values["id"].isdecimal() else "byline"
+        },
+    ),
+    _layout(
+        "categories",
+        "categories",
+        Column("id", ("number", "id"), cells.identifier, _category_number),
+        key("name", "id"),
+        text("description"),
+        overrides=("number",),
+    ),
+    _part(
+        "sections",
+        "sections",
+        _ID,
+        text("content", "latex"),
+        text("title"),
+        Column("appendix", ("appendix",), bool, type=bool),
+        _OF_PAPER,
+        position("section_in_paper_id", "position", 1),
+    ),
+    _part(
+        "paragraphs",
+        "paragraphs",
+        _ID,
+        position("paragraph_id", "place", 0),
+        Column("content", ("text", "latex"), write=lambda prose, latex: latex or prose),
+        _OF_PAPER,
+        text("paper_section", "heading"),
+        number("section_id", "section_id", required=False),
+        position("paragraph_in_paper_id", "position", 0),
+    ),
+    _part(
+        "figures",
+        "figures",
+        _ID,
+        _OF_PAPER,
+        Column("path", ("images",), lambda path: (path,), _first),
+        _CAPTION,
+        _LABEL,
+        text("name", "number"),
+    ),
+    _part(
+        "tables",
+        "tables",
+        _ID,
+        _OF_PAPER,
+        derived("path", write=str),
+        _CAPTION,
+        _LABEL,
+        text("table_text", "latex"),
+    ),
+    _part(
+        "citations",
+        "citations",
+        _ID,
+        key("citing_arxiv_id", "version_id", cells.version_id),
+        Column("cited_arxiv_id", ("arxiv_id", "paper_id"), cells.paper_id, _cited),
+        text("bib_title", "title"),
+        text("bib_key", "key"),
+        structure("citing_sections", Citation, "headings"),
+        structure("citing_paragraphs", Citation, "paragraphs"),
+        version="citing_arxiv_id",
+        steps=(resolve_citations,),
+    ),
+    _part(
+        "paper_authors",
+        "version_authors",
+        _OF_PAPER,
+        key("author_id", "author_id"),
+        position("author_sequence", "position", 1),
+        text("author_name", "name"),
+    ),
+    _part(
+        "paper_category",
+        "version_categories",
+        _OF_PAPER,
+        derived(
+            "category_id",
+            *("category_id.number", "category_id"),
+            write=_category_number,
+            required=True,
+            remembered=False,
+        ),
+        steps=(look_up("category_id", Category, {"number": "category_id"}),),
+    ),
+    *_floats("figure"),
+    *_floats("table"),
+    _part(
+        "paragraph_references",
+        "paragraph_references",
+        row_number("paragraph_id", "label"),
+        _PLACE,
+        _HEADING,
+        derived(_PAPER, "paragraph_id.version_id", required=True),
+        key("reference_label", "label", str),
+        Column("reference_type", ("kind",), write=lambda k: k if k in ("figure", "table") else ""),
+        via="paragraph_id.",
+        steps=(_paragraph_of(_PAPER),),
+    ),
+    _part(
+        "paragraph_citations",
+        "paragraph_citations",
+        row_number("paragraph_id", "citation_id"),
+        _PLACE,
+        _HEADING,
+        derived("citing_arxiv_id", "paragraph_id.version_id", required=True),
+        derived("bib_key", "citation_id.key", required=True),
+        derived("cited_arxiv_id", "citation_id.arxiv_id", "citation_id.paper_id", write=_cited),
+        derived("paragraph_global_id", "paragraph_id", write=cells.as_number),
+        via="paragraph_id.",
+        version="citing_arxiv_id",
+        complete=lambda entry: {
+            "paragraph_id": cells.identifier(entry.cells.get("paragraph_global_id") or "")
+        },
+        steps=(
+            _paragraph_of("citing_arxiv_id"),
+            look_up("citation_id", Citation, {"version_id": "citing_arxiv_id", "key": "bib_key"}),
+        ),
+    ),
+)

@@ -1,0 +1,111 @@
+"""How a table in a file maps onto a kind of row."""
+
+import datetime as dt
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, get_args
+
+from papertide.core.records.forum import NoteKind, Outcome, Presentation
+from papertide.core.records.kinds import Field, Kind
+from papertide.core.text import fold
+from papertide.graph.exchange import cells
+from papertide.sources.identity import with_lost_zeros
+from papertide.store.database import Connection
+from papertide.store.graph.bulk import Wanted
+
+Cell = str | int | float | bool | None
+
+_KEYWORDS = {
+    ("reviews", "kind"): get_args(NoteKind),
+    ("submissions", "outcome"): get_args(Outcome),
+    ("submissions", "presentation"): get_args(Presentation),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    paths: tuple[str, ...]
+    """The fields that it is written from; `section_id.title` follows a foreign key."""
+    read: Callable[[Any], Any] | None = str
+    """From a cell to the first path's value. None for a column that is only written."""
+    write: Callable[..., Cell] | None = None
+    type: type = str
+    required: bool = False
+    remembered: bool = True
+    """Whether an imported cell that the fields would not give back is kept for export."""
+
+    def value(self, cell: Cell) -> Any:
+        is_blank = cell is None or (isinstance(cell, str) and not cell.strip())
+        return None if is_blank or self.read is None else self.read(cell)
+
+    def written(self, values: Sequence[Any]) -> Cell:
+        return self.write(*values) if self.write else values[0]
+
+
+@dataclass(slots=True)
+class Entry:
+    """A row on its way in."""
+
+    place: str
+    cells: dict[str, Any]
+    values: dict[str, Any]
+
+
+Step = Callable[[Connection, Sequence[Entry]], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    name: str
+    kind: Kind
+    columns: tuple[Column, ...]
+    where: Mapping[str, Wanted] = field(default_factory=dict)
+    """Which of the rows that were made here belong in it."""
+    complete: Callable[[Entry], Mapping[str, Any]] | None = None
+    """Further fields that follow from one row."""
+    steps: tuple[Step, ...] = ()
+    """They fill in fields that depend on what is stored."""
+    version: str = ""
+    """The column that names the version of a row that parsing would also have made."""
+    defines: bool = True
+    """False for a table that only adds to rows which another one defines."""
+    overrides: tuple[str, ...] = ()
+    """An import only fills gaps, but for these fields."""
+
+    @property
+    def is_native(self) -> bool:
+        return self.name == self.kind.name
+
+
+def native_columns(kind: Kind) -> tuple[Column, ...]:
+    fields = (each for each in kind.fields.values() if each.name != "placeholder")
+    return tuple(_native_column(kind, each) for each in fields)
+
+
+def structured(field: Field, text: str) -> Any:
+    return field.checked(cells.structure(text))
+
+
+def _native_column(kind: Kind, field: Field) -> Column:
+    required = field.name in kind.key
+    column = partial(Column, field.name, (field.name,), required=required)
+    if field.type in (int, float, bool):
+        return column(field.checked, type=field.type)
+    if field.type is dt.datetime:
+        return column(cells.moment, _iso)
+    if field.type is dt.date:
+        return column(lambda text: cells.moment(text).date(), _iso)
+    table = field.to.table if field.to else kind.name * required
+    if table in ("papers", "versions") or field.name == "arxiv_id":
+        return column(lambda text: with_lost_zeros(text.strip()))
+    if keywords := _KEYWORDS.get((kind.name, field.name)):
+        return column(lambda text: word if (word := fold(text).strip(" .")) in keywords else text)
+    if field.type is str:
+        return column(str.strip if required or field.to else field.checked)
+    return column(partial(structured, field), cells.json_text)
+
+
+def _iso(value: dt.date | None) -> str | None:
+    return value.isoformat() if value else None

@@ -1,0 +1,1 @@
+"""Language: sentences, terms and phrases, the embedder and the language model."""

@@ -1,0 +1,1 @@
+"""Texts as vectors, from a local model or an endpoint."""

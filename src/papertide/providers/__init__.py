@@ -1,1 +1,0 @@
-"""Models, each behind one narrow interface."""

@@ -1,0 +1,1 @@
+"""Reading a reader's typed reply to a digest."""

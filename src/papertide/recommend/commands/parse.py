@@ -1,0 +1,179 @@
+"""Reading a reader's reply to a digest, clause by clause, with no language model."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from papertide.core.errors import InputError, PapertideError
+from papertide.core.records.events import Edit, Feedback
+from papertide.core.records.profile import Profile
+from papertide.core.text import counted, tidy
+from papertide.recommend.commands.profile_commands import Papers, read_wish
+from papertide.recommend.commands.selections import NUMBERS, Verdict, plain_numbers, read_verdict
+from papertide.recommend.profile.edits import apply_edit, describe_edit
+from papertide.recommend.profile.negation import expand_contractions
+
+LONGEST_REPLY = 4_000
+
+_OPENER = (
+    r"(?:not|no|more|less|fewer|always|never|stop|unfollow|follow|mute|unmute|reject|skip|I|too"
+    r"|only|please|show)\b(?!-)"
+)
+_SENTENCE_END = re.compile(r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)")
+_JOINT = re.compile(
+    rf"\s+(?:and|also|plus)\s+(?={_OPENER})"
+    rf"|(?<=\d)\s+(?={_OPENER}(?!$| good| relevant| interesting| for me))"
+    r"|\s+(?=(?:because|since)\s)|(?<!much)(?<!lot)(?<!bit)(?<!want)(?<! me)(?<!see)(?<!like)"
+    r"\s+(?=(?:less|fewer)\s)|(?<!all)(?<!none)(?<!thing)(?<!them)\s+but\s+|\s[-–—]\s",
+    re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"^(?:(?:please|thanks|thank you|ok(?:ay)?|and|but|also|then|oh|hmm+)\b\s*)+"
+    r"|(?:\s+(?:please|thanks|thank you))+$",
+    re.IGNORECASE,
+)
+_ONLY_NUMBERS = re.compile(rf"(?:(?:and|or) )?{NUMBERS}")
+_SINGLE_ITEMS = re.compile(r"(?:(?:and|or) )?[\d-]+(?: (?:and|or) [\d-]+)?")
+
+
+class Paraphrase(NamedTuple):
+    clause: str
+    command: str
+    """What it asks for, in words that the rules know."""
+
+
+@dataclass(slots=True)
+class _Reading:
+    profile: Profile
+    wanted: dict[str, bool] = field(default_factory=dict)
+    judged: bool = False
+    edits: list[Edit] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    not_understood: list[str] = field(default_factory=list)
+
+    def take(self, clause: str, shown: Sequence[str], papers: Papers) -> None:
+        if verdict := read_verdict(clause, shown):
+            self.take_verdict(verdict, len(shown))
+        else:
+            self.take_wish(clause, papers)
+
+    def take_verdict(self, verdict: Verdict, size: int) -> None:
+        # In "not 2, 1-3" the reader singled out 2, so a rejection stands.
+        selected = dict.fromkeys(verdict.selected, True)
+        self.wanted = selected | self.wanted | dict.fromkeys(verdict.rejected, False)
+        self.judged |= bool(verdict.selected or verdict.rejected or (size and not verdict.unknown))
+        why = f"the digest has {counted(size, 'paper')}" if size else "no digest has been shown"
+        self.not_understood += [f"{item} ({why})" for item in verdict.unknown]
+
+    def take_wish(self, clause: str, papers: Papers) -> None:
+        # A reason is no command, unless it is an outspoken dislike.
+        if reason := re.match(r"(?i)(?:because|since) (.+)", clause):
+            if not re.match(
+                r"(?i)I (?:hate|dislike|am not interested|do not (?:like|care))", reason[1]
+            ):
+                self.not_understood.append(clause)
+                return
+            clause = reason[1]
+        try:
+            edits = read_wish(clause, self.profile, papers)
+        except PapertideError as error:
+            self.not_understood.append(f"{clause} ({str(error).rstrip('.')})")
+            return
+        if not edits:
+            self.not_understood.append(clause)
+        for edit in edits:
+            self.edits.append(edit)
+            self.changes.append(describe_edit(self.profile, edit))
+            self.profile = apply_edit(self.profile, edit)
+
+    def take_paraphrase(self, said: Paraphrase, shown: Sequence[str], papers: Papers) -> None:
+        """It is told back, and never overrules what the reader said by number."""
+        trial = _Reading(self.profile)
+        trial.take(said.command, shown, papers)
+        if trial.not_understood or trial.wanted.keys() & self.wanted.keys():
+            return
+        self.changes.append(f"The language model read “{said.clause}” as “{said.command}”")
+        self.take(said.command, shown, papers)
+        self.not_understood = [each for each in self.not_understood if each != said.clause]
+
+
+def read_reply(
+    text: str,
+    shown: Sequence[str],
+    profile: Profile,
+    papers: Papers = tuple,
+    paraphrase: Callable[[Sequence[str]], list[Paraphrase]] = lambda _: [],
+) -> tuple[Feedback, list[str]]:
+    """What the reply says about the papers `shown`, and the parts that were not understood.
+
+    `paraphrase` is given the clauses that the rules can make nothing of, if there are any.
+    """
+    if len(text) > LONGEST_REPLY:
+        raise InputError(f"A reply has at most {LONGEST_REPLY:,} characters.")
+    reading = _Reading(profile)
+    clauses = list(_clauses(text))
+    for clause in clauses:
+        reading.take(clause, shown, papers)
+    if unread := [clause for clause in clauses if clause in reading.not_understood]:
+        for said in paraphrase(unread):
+            reading.take_paraphrase(said, shown, papers)
+    wanted = reading.wanted
+    feedback = Feedback(
+        text=text,
+        selected=tuple(paper for paper in shown if wanted.get(paper) is True),
+        rejected=tuple(paper for paper in shown if wanted.get(paper) is False),
+        skipped=tuple(paper for paper in shown if paper not in wanted and reading.judged),
+        edits=tuple(reading.edits),
+        changes=tuple(reading.changes),
+    )
+    return feedback, reading.not_understood
+
+
+def _clauses(text: str) -> Iterator[str]:
+    text = expand_contractions(text.translate(str.maketrans("，；、。", ",;,;")))
+    text = "\n".join(map(tidy, text.splitlines()))
+    text = re.sub(r"(?i) (?:instead of|rather than) (?=\D)", ", less ", text)
+    text = re.sub(r"(?i)(\bprefer [^,;]+?) (?:over|to) (?=\D)", r"\1, less ", text)
+    for sentence in _SENTENCE_END.split(plain_numbers(text)):
+        for stretch in _JOINT.split(sentence):
+            for clause in _rejoin([piece.strip() for piece in stretch.split(",") if piece.strip()]):
+                if clause := _COURTESY.sub("", clause).strip(' :"“”'):
+                    yield clause
+
+
+def _rejoin(pieces: list[str]) -> list[str]:
+    """A comma ends a clause, unless it is inside a list."""
+    clauses: list[str] = []
+    for index, piece in enumerate(pieces):
+        if clauses and _continues(clauses[-1], piece, pieces[index:]):
+            clauses[-1] += ", " + piece
+        else:
+            clauses.append(piece)
+    return clauses
+
+
+def _continues(clause: str, piece: str, rest: list[str]) -> bool:
+    if re.match(r"(?i)(?:except|but)\b", piece):
+        return re.fullmatch(r"(?i)all|everything|none", clause) is not None
+    if last := re.search(r"\d+$", clause):
+        if re.match(r"(?i)(?:more|less|fewer|always) (?!(?:papers )?like)", clause):
+            return False
+        # "not 2, 3, 5" is one list; in "not 7, 1" and "not 7 8, 9" the comma parts two.
+        following = re.search(r"\d+", piece)
+        if following and int(following[0]) < int(last[0]) and not clause[0].isdigit():
+            return (
+                clause.lower().startswith(("all", "everything"))
+                and _ONLY_NUMBERS.fullmatch(piece) is not None
+            )
+        spaced = re.search(r"\d \d", clause) is not None
+        is_all_but = re.match(r"(?i)all|everything", clause) is not None
+        listed = _ONLY_NUMBERS if is_all_but else _SINGLE_ITEMS
+        return listed.fullmatch(piece) is not None and (is_all_but or not spaced)
+    # Topics are a list only if it closes with "and" or "or": otherwise they may be chatter.
+    for later in rest:
+        if re.match(rf"(?i)(?:(?:and|or|but) )?(?:{_OPENER}|\d+\b)", later):
+            return False
+        if re.search(r"(?i)(?:^| )(?:and|or) ", later):
+            return re.match(rf"(?i){_OPENER}", clause) is not None
+    return False

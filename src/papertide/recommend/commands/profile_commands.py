@@ -1,0 +1,239 @@
+"""The part of a reply that changes the profile: "more on X", "less Y", "always show Z"."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from papertide.core.categories import CATEGORIES, find_category
+from papertide.core.errors import NotFoundError
+from papertide.core.records.events import Edit, Part
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import STATED_WEIGHT, Profile, RuleKind
+from papertide.nlp.people import author_named
+from papertide.nlp.phrases import mentions, plain, runs
+from papertide.nlp.traits import paper_type_named
+from papertide.recommend.profile.edits import find_direction, removal, same, setting
+from papertide.recommend.profile.negation import listed_topics, unwanted_in
+from papertide.recommend.profile.topics import Topic, bare, split_topics
+
+Papers = Callable[[], Sequence[Paper]]
+"""Recent papers, loaded only if a name has to be told from a topic."""
+
+LESS = 0.6
+"""The share of a paper's score that "less X" takes away. Said twice, it mutes X."""
+_STEP = 0.3
+_LONGEST_TOPIC = 12
+
+_REPORTS = r"(?: in)?(?: the| my)?(?: reports?)?"
+_REPORT_WISHES = {
+    rf"(?:make (?:the )?)?(?:reports? )?(?:shorter|too long|briefer){_REPORTS}": (
+        "length",
+        "short",
+    ),
+    rf"(?:make (?:the )?)?(?:reports? )?(?:longer|too short|more details?){_REPORTS}": (
+        "length",
+        "long",
+    ),
+    rf"more (?:evidence|quotes){_REPORTS}": ("evidence", "more"),
+    rf"(?:less evidence|fewer quotes){_REPORTS}": ("evidence", "less"),
+    rf"more (?:on |about )?(?:the )?method(?:s|ology)?{_REPORTS}": ("focus", "method"),
+    rf"more (?:on |about )?(?:the )?results{_REPORTS}": ("focus", "results"),
+    rf"more (?:on |about )?(?:the )?background{_REPORTS}": ("focus", "background"),
+    rf"more (?:on |about )?(?:the )?limitations{_REPORTS}": ("focus", "limitations"),
+}
+
+_I_WANT = (
+    r"(?:(?:I|we)(?: would)? (?:want|like|love|need)(?: to (?:see|read))? "
+    r"|(?:show|give|send)(?: me)? )?"
+)
+_MORE = re.compile(
+    rf"(?:{_I_WANT}(?:much |a lot |a bit )?more(?: of)?|add|(?:I am )?(?:also |now )?interested in"
+    r"|I (?:also |really |now )?(?:like|love|work on|care about|prefer)|prefer) (.+)",
+    re.IGNORECASE,
+)
+_LESS = re.compile(
+    rf"(?:{_I_WANT}(?:much |a lot |a bit )?(?:less|fewer)(?: of)?"
+    r"|(?:there (?:is|are) )?too (?:much|many)"
+    r"|not so (?:much|many)|down-?weight|reduce|enough(?: of)?) (.+)",
+    re.IGNORECASE,
+)
+_MUTE = re.compile(r"(?:mute|block|hide|remove|drop) (.+)", re.IGNORECASE)
+_UNMUTE = re.compile(r"(?:unmute|unblock|stop (?:muting|hiding)) (.+)", re.IGNORECASE)
+_FOLLOW = re.compile(
+    r"(?:always (?:show|include|send)(?: me)?|follow(?! up)|track|must[- ]read:?|never miss)"
+    r" (?:(?:all |any )?(?:papers?|work|anything|everything) )?(?:(?P<link>by|from|on|about) )?"
+    r"(?:the )?(?:(?P<kind>author|institution|keyword|task|dataset):? )?(?P<names>.+)",
+    re.IGNORECASE,
+)
+_UNFOLLOW = re.compile(
+    r"(?:(?:stop|no longer|do not) (?:follow(?:ing)?|track(?:ing)?|always show(?:ing)?)|unfollow)"
+    r" (?:papers (?:by|from|on) )?(?:the )?(.+)",
+    re.IGNORECASE,
+)
+_INSTITUTION = re.compile(
+    r"\b(?:univ\w+|institut\w*|college|school|lab(?:orator(?:y|ies)|s)?|cent(?:er|re)|academy"
+    r"|observatory|hospital|research)\b",
+    re.IGNORECASE,
+)
+_TEAM = re.compile(r"\b(?:collaboration|consortium|team|group)$", re.IGNORECASE)
+_PERSON = re.compile(
+    r"(?:[A-ZÀ-Ž][\w.'’-]*,? (?:(?:van|von|de[rnl]?|di|da|la|le) )*){1,3}[A-ZÀ-Ž]\S+"
+)
+# Talk about the digest itself, or about one of its numbers, names no topic.
+_VAGUE = re.compile(
+    r"(?:(?:like|of) )?(?:this|that|these|those|it|them|papers?|please)(?: \w+)?|[\d ,-]+"
+    r"|(?:(?:my|your) )?(?:rest|else|others?|(?:reading )?lists?|digests?|titles?|abstracts?"
+    r"|variety|ones?|picks?|suggestions?|recommendations?)(?: today)?"
+    r"|(?:.*\b(?:like|on|to|from) )?\d{1,3}(?: .*)?"
+)
+
+
+def read_wish(clause: str, profile: Profile, papers: Papers) -> list[Edit]:
+    """No edits means that the clause was not understood. Raises NotFoundError to say why."""
+    for pattern, (name, choice) in _REPORT_WISHES.items():
+        if re.fullmatch(pattern, clause, re.IGNORECASE):
+            return [setting(profile, "report", name, None, choice)]
+    if match := _UNFOLLOW.fullmatch(clause):
+        return [edit for name in _names(match[1]) for edit in _unfollow(profile, name)]
+    if match := _UNMUTE.fullmatch(clause):
+        return [removal(profile, "muted", name) for name in _names(match[1])]
+    if match := _FOLLOW.fullmatch(clause):
+        stated = (match["kind"] or "").lower()
+        return [
+            setting(
+                profile, "must-read", name, None, stated or rule_kind(name, papers, match["link"])
+            )
+            for name in _names(match["names"])
+        ]
+    if match := _LESS.fullmatch(clause):
+        return [edit for name in _unwanted(match[1]) for edit in _less(profile, name)]
+    if (names := _to_mute(clause, profile, papers)) is not None:
+        return [edit for name in names for edit in _mute(profile, name)]
+    if match := _MORE.fullmatch(clause):
+        wanted = [topic for topic in split_topics(bare(match[1])) if _is_topic(topic.name)]
+        return [edit for topic in wanted for edit in _more(profile, topic)]
+    return []
+
+
+def rule_kind(name: str, papers: Papers, link: str | None = None) -> RuleKind:
+    """Guess what a must-read rule names. `link` is the word before it: by, from, on."""
+    link = (link or "").lower()
+    if link in ("on", "about"):
+        return "keyword"
+    if _TEAM.search(name):
+        return "author"
+    if _INSTITUTION.search(name):
+        return "institution"
+    if link == "by" or (" " in name and any(author_named(paper, name) for paper in papers())):
+        return "author"
+    if link == "from":
+        return "institution"
+    is_person = _PERSON.fullmatch(name) is not None and not name.split()[0].isupper()
+    is_person = is_person or re.match(r"[A-Z]\. ", name) is not None
+    wanted = plain(name)
+    is_phrase = is_person and any(wanted in plain(paper.text) for paper in papers())
+    return "author" if is_person and not is_phrase else "keyword"
+
+
+def _to_mute(clause: str, profile: Profile, papers: Papers) -> list[str] | None:
+    if match := _MUTE.fullmatch(clause):
+        return _unwanted(match[1])
+    if (unwanted := unwanted_in(clause)) is None:
+        return None
+    names = list(filter(_is_topic, unwanted.topics))
+    if unwanted.is_terse and not clause.lower().endswith(" papers"):
+        return [name for name in names if _is_known_subject(name, profile, papers)]
+    return names
+
+
+def _is_known_subject(name: str, profile: Profile, papers: Papers) -> bool:
+    """What tells "no robotics" from "no problem"."""
+    if paper_type_named(name) or find_category(name) or find_direction(profile, name):
+        return True
+    for category in CATEGORIES.values():
+        if mentions(category.name, name) or any(
+            same(name, k) for k in category.keywords.split(",")
+        ):
+            return True
+    is_specific = " " in name or name[1:] != name[1:].lower()
+    return is_specific and any(mentions(paper.title, name) for paper in papers())
+
+
+def _is_topic(name: str) -> bool:
+    is_short = len(name.split()) <= _LONGEST_TOPIC
+    return (
+        is_short
+        and not _VAGUE.fullmatch(name.lower())
+        and (any(runs(name)) or bool(paper_type_named(name)))
+    )
+
+
+def _unwanted(text: str) -> list[str]:
+    return [name for name in listed_topics(text) if _is_topic(name)]
+
+
+def _names(text: str) -> list[str]:
+    # "Institute of Science and Technology" and "Quill, Ada" are one name each.
+    whole = (
+        _INSTITUTION.search(text) and re.search(r" (?:of|for) [^,]* and ", text)
+    ) or re.fullmatch(r"\S+, \S+", text)
+    pieces = [text] if whole else re.split(r",? and |, ", text)
+    names = (
+        re.sub(r"['’]s(?: (?:papers|work))?$| papers$", "", piece.strip(' "“”')) for piece in pieces
+    )
+    return [
+        name for name in names if re.search(r"[^\W\d]", name) and not _VAGUE.fullmatch(name.lower())
+    ]
+
+
+def _removals(profile: Profile, parts: Iterable[Part], name: str) -> list[Edit]:
+    edits = []
+    for part in parts:
+        with suppress(NotFoundError):
+            edits.append(removal(profile, part, name))
+    return edits
+
+
+def _direction_removals(profile: Profile, name: str) -> list[Edit]:
+    """Its picks go with a direction, so in passing only its whole name removes it."""
+    named = (each for each in profile.directions if same(each.name, name))
+    return [Edit(action="remove", part="direction", value=each.key) for each in named]
+
+
+def _unfollow(profile: Profile, name: str) -> list[Edit]:
+    edits = _removals(profile, ("must-read", "author", "institution", "topic"), name)
+    if edits := edits or _direction_removals(profile, name):
+        return edits
+    raise NotFoundError(f"you do not follow {name}")
+
+
+def _more(profile: Profile, topic: Topic) -> list[Edit]:
+    if kind := paper_type_named(topic.name):
+        return [setting(profile, "paper-type", kind, 1.0, "")]
+    edits = _removals(profile, ["muted"], topic.name)
+    if direction := find_direction(profile, topic.name):
+        weight = round(min(1.0, max(direction.weight + _STEP, STATED_WEIGHT)), 2)
+        return [*edits, Edit(action="set", part="direction", value=direction.key, weight=weight)]
+    return [*edits, setting(profile, "direction", topic.name, None, topic.statement)]
+
+
+def _less(profile: Profile, name: str) -> list[Edit]:
+    if kind := paper_type_named(name):
+        return [setting(profile, "paper-type", kind, -LESS, "")]
+    direction = next((each for each in profile.directions if same(each.name, name)), None)
+    if direction:
+        weight = round(direction.weight / 2, 2)
+        return [Edit(action="set", part="direction", value=direction.key, weight=weight)]
+    again = any(same(muted, name) for muted in profile.muted)
+    return [setting(profile, "muted", name, 1.0 if again else LESS, "")]
+
+
+def _mute(profile: Profile, name: str) -> list[Edit]:
+    if kind := paper_type_named(name):
+        return [setting(profile, "paper-type", kind, -1.0, "")]
+    name = re.sub(r"(?i)^(?:papers? |anything |work )?(?:by|from) ", "", name)
+    return [
+        *_direction_removals(profile, name),
+        *_removals(profile, ("topic", "must-read"), name),
+        setting(profile, "muted", name, 1.0, ""),
+    ]

@@ -1,0 +1,115 @@
+"""PaperFlow's four states: stable, observing, shifting and recovered."""
+
+import datetime as dt
+
+from papertide.core.records.profile import Direction, Drift, DriftState, Profile, Transition
+from papertide.core.text import counted
+from papertide.nlp.affinity import Affinity
+from papertide.recommend.learning.assign_picks import WINDOW, dissolve, stands_out
+from papertide.recommend.learning.evidence import recent, strength
+
+LOCK_DAYS, LOCK_PICKS = 2, 3
+COMMITMENT_DAYS = 3
+RECOVERY_DAYS = 3
+ANCHOR_WEIGHT = 0.9
+MOST_LEARNED = 8
+_KEPT_HISTORY = 50
+
+
+def divergence(profile: Profile) -> float:
+    """The total variation between the long-term and the recent distribution of picks."""
+    subjects = profile.subjects
+    lately = [strength(recent(profile, each.picks, WINDOW)) for each in subjects]
+    before = [
+        strength(each.picks) - now + bool(each.statement)
+        for each, now in zip(subjects, lately, strict=True)
+    ]
+    if not sum(lately) or not sum(before):
+        return 0.0
+    gaps = (abs(a / sum(lately) - b / sum(before)) for a, b in zip(lately, before, strict=True))
+    return round(min(sum(gaps) / 2, 1), 3)
+
+
+def advance(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
+    """One answered day on: lock or give up candidates, and move the state along."""
+    for candidate in profile.candidates:
+        if not recent(profile, candidate.picks, WINDOW + 1):
+            profile = dissolve(profile, candidate, affinity)
+    drift = profile.drift.but(days_in_state=profile.drift.days_in_state + 1)
+    profile = profile.but(drift=drift.but(score=divergence(profile)))
+    if anchor := next((each for each in profile.candidates if _is_proven(profile, each)), None):
+        return _lock(profile, anchor, day, affinity)
+    if drift.state == "shifting" and drift.days_in_state >= COMMITMENT_DAYS:
+        return enter(profile, "recovered", drift.anchor, day)
+    if drift.state == "recovered" and drift.days_in_state >= RECOVERY_DAYS:
+        return _rest(profile, day)
+    return reconcile(profile, day)
+
+
+def reconcile(profile: Profile, day: dt.date) -> Profile:
+    """Make the state agree with the directions, which edits may have confirmed or removed."""
+    drift = profile.drift
+    is_established = any(each.key == drift.anchor for each in profile.directions)
+    if drift.state == "observing" and is_established:
+        return enter(profile, "shifting", drift.anchor, day)
+    return profile if is_established else _rest(profile, day)
+
+
+def enter(profile: Profile, state: DriftState, anchor: str, day: dt.date) -> Profile:
+    drift = profile.drift
+    if (state, anchor) == (drift.state, drift.anchor):
+        return profile
+    subjects = profile.subjects
+    name = next((each.name for each in subjects if each.key == anchor), "")
+    history = (*drift.history, Transition(day=day, state=state, direction=name))[-_KEPT_HISTORY:]
+    return profile.but(drift=Drift(state=state, anchor=anchor, score=drift.score, history=history))
+
+
+def with_evidence(profile: Profile) -> Profile:
+    """Put the grounds for the state into words."""
+    total = len(recent(profile, profile.picks(), WINDOW))
+    lines = []
+    for each in profile.subjects:
+        if each in profile.candidates or each.key == profile.drift.anchor:
+            lately = len(recent(profile, each.picks, WINDOW))
+            days = counted(len({pick.day for pick in each.picks}), "day")
+            lines.append(
+                f"“{each.name}”: {counted(len(each.picks), 'pick')} on {days}, "
+                f"{lately} of your latest {total}"
+            )
+        elif each.weight < each.full_weight / 2:
+            last = max(
+                (p.day for p in each.picks if not p.loose and p.kind != "seed"), default=None
+            )
+            since = (
+                f"your last pick there was on {last}" if last else "you have picked nothing there"
+            )
+            lines.append(f"“{each.name}” is fading: {since}")
+    return profile.but(drift=profile.drift.but(evidence=tuple(lines)))
+
+
+def _rest(profile: Profile, day: dt.date) -> Profile:
+    if profile.candidates:
+        return enter(profile, "observing", profile.candidates[0].key, day)
+    return enter(profile, "stable", "", day)
+
+
+def _is_proven(profile: Profile, candidate: Direction) -> bool:
+    picks = [pick for pick in candidate.picks if pick.kind != "opened"]
+    if len(picks) < LOCK_PICKS or len({pick.day for pick in picks}) < LOCK_DAYS:
+        return False
+    # It is observed for a day first, so that the reader can dismiss it.
+    return candidate.weight > 0 and stands_out(profile, candidate)
+
+
+def _lock(profile: Profile, anchor: Direction, day: dt.date, affinity: Affinity) -> Profile:
+    learned = [each for each in profile.directions if not each.statement]
+    if len(learned) >= MOST_LEARNED:
+        profile = dissolve(profile, learned[-1], affinity)
+    anchor = next(each for each in profile.candidates if each.key == anchor.key)
+    profile = profile.but(
+        directions=(*profile.directions, anchor.but(full_weight=ANCHOR_WEIGHT)),
+        candidates=tuple(each for each in profile.candidates if each.key != anchor.key),
+        categories=tuple(dict.fromkeys((*profile.categories, *anchor.categories))),
+    )
+    return enter(profile, "shifting", anchor.key, day)

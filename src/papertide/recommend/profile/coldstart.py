@@ -1,0 +1,181 @@
+"""A first profile, from any mix of a reader's words and papers."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from papertide.core.errors import InputError, ModelError
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import STATED_WEIGHT, Direction, Pick, Preferences, Profile
+from papertide.core.records.progress import SILENT, Progress
+from papertide.core.text import counted
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.people import LARGEST_TEAM, name_key
+from papertide.nlp.phrases import key_phrases, overlaps, plain
+from papertide.nlp.similarity import similarity
+from papertide.recommend.profile.description import Description, read_description
+from papertide.recommend.profile.edits import MOST_DIRECTIONS, by_weight, same
+from papertide.recommend.profile.extraction import extract
+from papertide.recommend.profile.grouping import DESCRIBES, closeness, subjects
+from papertide.recommend.profile.naming import describe_directions
+
+LONGEST_DESCRIPTION = 20_000
+MOST_SEEDS = 1_000
+_RELATED = 0.3
+_SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One thing that the reader brought."""
+
+    origin: str
+    """How `profile` names it: "your description", "library.bib"."""
+    text: str = ""
+    papers: Sequence[Paper] = ()
+    institutions: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class _Draft:
+    name: str = ""
+    statement: str = ""
+    stated_in: list[str] = field(default_factory=list)
+    papers: list[Paper] = field(default_factory=list)
+    loose: list[Paper] = field(default_factory=list)
+
+
+def cold_start(
+    sources: Sequence[Source],
+    embeddings: Embeddings,
+    about: str = "",
+    model: LanguageModel | None = None,
+    progress: Progress = SILENT,
+) -> Profile:
+    """A `model` reads what the reader wrote about themselves. It never sees a paper."""
+
+    def read(source: Source) -> Description:
+        found = read_description(source.text, related)
+        try:
+            return extract(model, source.text, found) if model and source.text.strip() else found
+        except ModelError as error:
+            progress.notice(f"Read {source.origin} without the language model. {error}")
+            return found
+
+    def related(first: str, second: str) -> bool:
+        return bool(similarity(embeddings, [first], [second])[0, 0] >= _RELATED)
+
+    if any(len(source.text) > LONGEST_DESCRIPTION for source in sources):
+        raise InputError(f"A description has at most {LONGEST_DESCRIPTION:,} characters.")
+    said = [(source.origin, read(source)) for source in sources]
+    origins = {paper.id: source.origin for source in reversed(sources) for paper in source.papers}
+    seeds = list({paper.id: paper for source in sources for paper in source.papers}.values())
+    drafts = _stated(said)
+    _add_papers(drafts, seeds, embeddings)
+    if not drafts:
+        raise InputError(
+            "Found no research interest to start from. Name a subject, as in "
+            '--about "surface codes and quantum error correction", or give some papers.'
+        )
+    directions = [_direction(draft, origins, len(seeds)) for draft in drafts]
+    descriptions = [description for _, description in said]
+    places = [name for source in sources for name in source.institutions]
+    profile = Profile(
+        about=about,
+        directions=by_weight(directions),
+        authors=_recurring((p.authors for p in seeds if len(p.authors) <= LARGEST_TEAM), name_key),
+        institutions=_recurring((paper.institutions for paper in seeds), plain)
+        | dict.fromkeys(places + [n for d in descriptions for n in d.institutions], _STATED_HEAT),
+        muted={topic: 1.0 for each in descriptions for topic in each.muted},
+        preferences=Preferences(
+            methods={name: 1.0 for each in descriptions for name in each.methods},
+            applications={name: 1.0 for each in descriptions for name in each.applications},
+            paper_types={
+                k: liking for each in descriptions for k, liking in each.paper_types.items()
+            },
+        ),
+    )
+    keys = [direction.key for direction in directions]
+    profile = describe_directions(profile, {paper.id: paper for paper in seeds}, keys)
+    asides = [topic for each in descriptions for topic in each.secondary]
+    return profile.but(
+        topics=_recurring_topics(profile, seeds) | dict.fromkeys(asides, _SECONDARY_WEIGHT)
+    )
+
+
+def _stated(said: Iterable[tuple[str, Description]]) -> list[_Draft]:
+    drafts: list[_Draft] = []
+    for origin, description in said:
+        for topic in description.directions:
+            draft = next((each for each in drafts if same(each.name, topic.name)), None)
+            if draft is None:
+                drafts.append(draft := _Draft(topic.name))
+            draft.statement = max(draft.statement, topic.statement, key=len)
+            draft.stated_in.append(origin)
+    return sorted(drafts, key=lambda draft: -len(draft.stated_in))[:MOST_DIRECTIONS]
+
+
+def _add_papers(drafts: list[_Draft], seeds: Sequence[Paper], embeddings: Embeddings) -> None:
+    """A subject joins the stated directions that describe it, or becomes a direction itself."""
+    stated = list(drafts)
+    groups, strays = subjects(seeds, embeddings)
+    for group in groups:
+        fits = similarity(embeddings, [p.text for p in group], [each.statement for each in stated])
+        if stated and fits.max(axis=1).mean() >= DESCRIBES:
+            for paper, best in zip(group, fits.argmax(axis=1), strict=True):
+                stated[best].papers.append(paper)
+        else:
+            drafts.append(_Draft(papers=group))
+    if strays:
+        texts = [[paper.text for paper in each.papers] or [each.statement] for each in drafts]
+        nearest = closeness(texts, [paper.text for paper in strays], embeddings).argmax(axis=0)
+        for paper, best in zip(strays, nearest, strict=True):
+            drafts[best].loose.append(paper)
+
+
+def _direction(draft: _Draft, origins: dict[str, str], seeds: int) -> Direction:
+    counts = Counter(origins[paper.id] for paper in draft.papers)
+    # A statement is worth a whole library; each further piece of evidence adds less than the last.
+    from_papers = len(draft.papers) / (seeds + 1)
+    first = STATED_WEIGHT if draft.stated_in else 0.4
+    weight = 1 - (1 - first) * 0.6 ** max(len(draft.stated_in) - 1, 0) * (1 - from_papers)
+    key = draft.name or f"start:{draft.papers[0].id}"
+    return Direction(
+        key=key,
+        name=key,
+        weight=round(weight, 3),
+        full_weight=round(weight, 3),
+        statement=draft.statement,
+        origins=(
+            *dict.fromkeys(draft.stated_in),
+            *(f"{counted(count, 'paper')} from {origin}" for origin, count in counts.items()),
+        ),
+        picks=(
+            *(Pick(paper=paper.id, kind="seed", loose=True) for paper in draft.loose),
+            *(Pick(paper=paper.id, kind="seed") for paper in draft.papers),
+        ),
+    )
+
+
+def _recurring(lists: Iterable[Sequence[str]], key: Callable[[str], str]) -> dict[str, float]:
+    """Names that stand on several papers, with more heat for more papers."""
+    counts: Counter[str] = Counter()
+    spelling: dict[str, str] = {}
+    for names in lists:
+        keyed = {key(name): name for name in names}
+        counts.update(keyed.keys())
+        spelling |= keyed
+    return {
+        spelling[k]: round(min(1, 0.1 * (n - 1)), 2) for k, n in counts.most_common(30) if n > 1
+    }
+
+
+def _recurring_topics(profile: Profile, seeds: Sequence[Paper]) -> dict[str, float]:
+    """What a sizeable library keeps returning to, beside its directions."""
+    if len(seeds) < 20:
+        return {}
+    names = [direction.name for direction in profile.directions]
+    phrases = [phrase for phrase in key_phrases(seeds, [], 15) if " " in phrase]
+    topics = [each for each in phrases if not any(overlaps(each, name) for name in names)]
+    return dict.fromkeys(topics[:5], 0.2)

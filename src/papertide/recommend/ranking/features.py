@@ -1,0 +1,163 @@
+"""A day's candidates as sparse vectors, built once and shared by every reader."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from papertide.core.records.paper import Paper
+from papertide.nlp.people import name_parts
+from papertide.nlp.phrases import mentions
+from papertide.nlp.terms import TERM_SPACE, name_code, term_codes
+from papertide.nlp.traits import form_of
+
+BACKGROUND_SIZE = 600
+BACKGROUND_DAYS = 7
+
+# Beside the cosine of their words, two papers' likeness counts these cosines this much.
+TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.15
+
+_SATURATION = 3
+_RARE_COLUMNS = 1 << 15
+_LABEL_COLUMNS = 1 << 12
+
+
+class _Bag(NamedTuple):
+    codes: NDArray[np.int32]
+    values: NDArray[np.float32]
+
+
+class _Bags(NamedTuple):
+    words: _Bag
+    title: _Bag
+    categories: _Bag
+    form: _Bag
+
+
+def background_sample(ids: Iterable[str]) -> list[str]:
+    """A fixed choice among the papers of the days before, whatever order they come in."""
+    return sorted(ids, key=lambda each: (zlib.crc32(each.encode()), each))[:BACKGROUND_SIZE]
+
+
+class Pool:
+    """Word statistics come from these papers and the background, so never from a later day."""
+
+    def __init__(self, papers: Sequence[Paper], background: Sequence[Paper] = ()) -> None:
+        self.papers = papers
+        self.background = background
+        bags = list(map(_bags, (*papers, *background)))
+        codes, frequency = np.unique(
+            _joined([each.words for each in bags]).codes, return_counts=True
+        )
+        # A term that only a reader's own papers hold needs no column to itself.
+        self._column = len(codes) + np.arange(TERM_SPACE, dtype=np.int32) % _RARE_COLUMNS
+        self._column[codes] = np.arange(len(codes))
+        frequency = np.concatenate([frequency, np.zeros(_RARE_COLUMNS)])
+        self._rarity = (1 + np.log((1 + len(bags)) / (1 + frequency))).astype(np.float32)
+        self.matrix = self._vectors(bags[: len(papers)])
+        self.background_matrix = self._vectors(bags[len(papers) :])
+
+    def vectors(self, papers: Sequence[Paper]) -> sparse.csr_array:
+        """A row for each paper: its words, then its title, categories and form."""
+        return self._vectors(list(map(_bags, papers)))
+
+    def words(self, papers: Sequence[Paper]) -> sparse.csr_array:
+        """The first part alone: unit TF-IDF rows of words and word pairs."""
+        return self._tf_idf([_bags(paper).words for paper in papers])
+
+    @cached_property
+    def word_matrix(self) -> sparse.csr_array:
+        return self.matrix[:, : len(self._rarity)]
+
+    def columns(self, phrase: str) -> NDArray[np.int32]:
+        return self._column[_phrase_codes(phrase)]
+
+    def coverage(self, phrase: str) -> NDArray[np.float64]:
+        """For each paper, the share of the phrase's words and word pairs that it holds."""
+        columns, index = self.columns(phrase), self._by_column
+        held = np.zeros(len(self.papers))
+        for column in columns:
+            held[index.indices[index.indptr[column] : index.indptr[column + 1]]] += 1
+        return held / len(columns) if len(columns) else held + 1
+
+    def mentioning(self, phrase: str) -> list[int]:
+        """The papers whose title or abstract holds the whole phrase."""
+        rows = np.flatnonzero(self.coverage(phrase) == 1).tolist()
+        return [row for row in rows if mentions(self.papers[row].text, phrase)]
+
+    def by_family_name(self, name: str) -> list[int]:
+        """The papers with an author whose name ends as this one does."""
+        parts = name_parts(name)
+        return self._family_names.get(parts[-1], []) if parts else []
+
+    @cached_property
+    def _by_column(self) -> sparse.csc_array:
+        return self.word_matrix.tocsc()
+
+    @cached_property
+    def _family_names(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, paper in enumerate(self.papers):
+            for family in {parts[-1] for parts in map(name_parts, paper.authors) if parts}:
+                rows.setdefault(family, []).append(row)
+        return rows
+
+    def _vectors(self, bags: Sequence[_Bags]) -> sparse.csr_array:
+        blocks = [
+            (1.0, self._tf_idf([each.words for each in bags])),
+            (TITLE_WEIGHT, self._tf_idf([each.title for each in bags])),
+            (CATEGORY_WEIGHT, _labels([each.categories for each in bags])),
+            (FORM_WEIGHT, _labels([each.form for each in bags])),
+        ]
+        return sparse.hstack([np.float32(weight**0.5) * rows for weight, rows in blocks], "csr")
+
+    def _tf_idf(self, bags: Sequence[_Bag]) -> sparse.csr_array:
+        codes, counts = _joined(bags)
+        columns = self._column[codes]
+        return _unit_rows(bags, columns, counts * self._rarity[columns], len(self._rarity))
+
+
+@lru_cache(maxsize=25_000)
+def _bags(paper: Paper) -> _Bags:
+    # The title counts twice among the words, as does the primary category among the categories.
+    categories = [name_code(each) for each in paper.categories + paper.categories[:1]]
+    return _Bags(
+        words=_bag(term_codes([paper.title, paper.title, paper.abstract])),
+        title=_bag(term_codes([paper.title])),
+        categories=_bag(categories),
+        form=_bag([2 * place + answer for place, answer in enumerate(form_of(paper))]),
+    )
+
+
+def _bag(codes: Sequence[int] | NDArray[np.int64]) -> _Bag:
+    """Each repeat adds less than the one before, as in BM25."""
+    distinct, counts = np.unique(np.asarray(codes, dtype=np.int32), return_counts=True)
+    return _Bag(distinct, (counts / (counts + _SATURATION)).astype(np.float32))
+
+
+@lru_cache(maxsize=10_000)
+def _phrase_codes(phrase: str) -> NDArray[np.int64]:
+    return np.unique(term_codes([phrase]))
+
+
+def _joined(bags: Sequence[_Bag]) -> _Bag:
+    bags = bags or [_bag([])]
+    return _Bag(np.concatenate([b.codes for b in bags]), np.concatenate([b.values for b in bags]))
+
+
+def _labels(bags: Sequence[_Bag]) -> sparse.csr_array:
+    codes, values = _joined(bags)
+    return _unit_rows(bags, codes % _LABEL_COLUMNS, values, _LABEL_COLUMNS)
+
+
+def _unit_rows(
+    bags: Sequence[_Bag], columns: NDArray[np.int32], values: NDArray[np.float32], width: int
+) -> sparse.csr_array:
+    starts = np.cumsum([0, *(len(each.codes) for each in bags)], dtype=np.int32)
+    rows = np.repeat(np.arange(len(bags), dtype=np.int32), np.diff(starts))
+    norms = np.sqrt(np.bincount(rows, values**2)).astype(np.float32)
+    return sparse.csr_array((values / norms[rows], columns, starts), (len(bags), width))

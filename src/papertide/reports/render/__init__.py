@@ -1,0 +1,1 @@
+"""A finished report as Markdown, HTML or JSON."""
