@@ -12,8 +12,8 @@ from papertide.core.records.events import Feedback, Reading
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.recommend.learning.update import adapt
-from papertide.recommend.profile.coldstart import Source, cold_start
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.profile.coldstart import StartSource, cold_start
+from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
 
 SUBJECTS = {
@@ -96,11 +96,13 @@ class Life:
 
     def __init__(self, about, embeddings=WORDS_ALONE, size=8):
         self.embeddings, self.settings = embeddings, DigestSettings(size=size, explore=0)
-        self.profile = cold_start([Source("your description", about)], embeddings)
+        self.profile = cold_start([StartSource("your description", about)], embeddings)
         self.papers, self.day, self.history = {}, 0, []
 
     def ranking(self, papers=None):
-        pool = Pool(papers or papers_of(self.day), papers_of(self.day - 1) if self.day else ())
+        pool = CandidateFeatures(
+            papers or papers_of(self.day), papers_of(self.day - 1) if self.day else ()
+        )
         return Ranking(self.profile, self.papers, pool, self.embeddings, self.settings)
 
     def live(self, *likes, brings=None, days=1):

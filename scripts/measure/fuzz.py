@@ -29,7 +29,7 @@ from papertide.parsing.bundle import Bundle, decompress, is_archive, unpack
 from papertide.parsing.latex import read_latex
 from papertide.parsing.limits import LIMITS, UnreadableError
 from papertide.recommend.commands.parse import read_reply
-from papertide.recommend.profile.coldstart import Source, cold_start
+from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.profile.edits import apply_edit
 from papertide.sources.libraries import bibtex
 
@@ -54,7 +54,9 @@ REPLIES = (
     "follow dataset: ImageNet and papers from MIT instead of fast radio bursts",
 )
 SHOWN = [f"2603.{number:05}" for number in range(1, 13)]
-PROFILE = cold_start([Source("your description", "surface codes, fast radio bursts")], Embeddings())
+PROFILE = cold_start(
+    [StartSource("your description", "surface codes, fast radio bursts")], Embeddings()
+)
 # What no database or terminal should get, and the LaTeX reader's own marks.
 UNSTORABLE = re.compile("[\0\ud800-\udfff\ue000-\ue17f]")
 

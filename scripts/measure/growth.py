@@ -24,7 +24,7 @@ from measuring import Cost, measure
 
 from papertide import Library, Paper
 from papertide.app.bibtex import to_bibtex
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.records.digest import Coverage
 from papertide.core.records.events import Feedback
 from papertide.frontends.cli.bench.shared import print_table
@@ -79,7 +79,7 @@ def history(home: Path, material: Material, times: int) -> Jobs:
     with Library(home) as opened:
         opened.import_listings(listing(home / "past.jsonl", past, SHOWN))
         first = opened.start(ABOUT).digest(FIRST_DAY)
-        journal = Journal(opened._home, 1)
+        journal = EventLog(opened._home, 1)
         with journal.home.database.reading() as connection:
             inputs = digests.inputs(connection, 1, FIRST_DAY)
         for number in range(days):
@@ -87,7 +87,7 @@ def history(home: Path, material: Material, times: int) -> Jobs:
             ids = tuple(paper.id for paper in past[number * SHOWN :][:SHOWN])
             with journal.home.database.writing() as connection:
                 covered, now = Coverage(date, date, len(past)), journal.home.now()
-                digests.put(connection, 1, first.but(date=date), inputs, covered, now)
+                digests.put(connection, 1, first.replace(date=date), inputs, covered, now)
             journal.record(Feedback(digest=date, selected=ids[:PICKED], skipped=ids[PICKED:]))
         new = [replace(p, date=date + dt.timedelta(days=1)) for p in material.papers[-DAY:]]
         with journal.home.database.writing() as connection:

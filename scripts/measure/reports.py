@@ -20,7 +20,7 @@ from papertide.core.config import EmbedderSettings
 from papertide.nlp.embedding.local import OnnxEmbedder
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.parsing import parse_file
-from papertide.reports.build import OWN_REMARKS, Audience, write_report
+from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.reports.render.markdown import to_markdown
 from papertide.reports.render.payload import to_payload
 from papertide.reports.sentences import passage
@@ -37,7 +37,7 @@ def cpu_seconds():
 def against_abstract(paper, document, embeddings):
     """ROUGE F1 of the report and of the paper's first words, both as long as the abstract."""
     blind = write_report(
-        replace(paper, abstract=""), replace(document, abstract=""), Audience(), embeddings
+        replace(paper, abstract=""), replace(document, abstract=""), ReportContext(), embeddings
     )
     fields = [claims for field, claims in blind.claims.items() if field not in OWN_REMARKS]
     # The first sentence of every field comes before any second one.

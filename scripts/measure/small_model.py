@@ -23,10 +23,10 @@ from papertide.nlp.llm.grounding import numbers
 from papertide.parsing import parse_file
 from papertide.recommend.commands.llm_fallback import paraphrase
 from papertide.recommend.commands.parse import read_reply
-from papertide.recommend.profile.coldstart import Source, cold_start
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.profile.coldstart import StartSource, cold_start
+from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
-from papertide.reports.build import Audience, write_report
+from papertide.reports.build import ReportContext, write_report
 from papertide.reports.sentences import passage
 from papertide.sources.listings import read_listing
 
@@ -60,7 +60,7 @@ def descriptions(model) -> None:
     for about in DESCRIPTIONS:
         print(f"Description: {about}")
         for label, reader in (("by the rules", None), ("kept", model)):
-            found = cold_start([Source("description", about)], WORDS_ALONE, about, reader)
+            found = cold_start([StartSource("description", about)], WORDS_ALONE, about, reader)
             print(f"  {label}: {[d.statement for d in found.directions]}, not {list(found.muted)}")
 
 
@@ -81,7 +81,9 @@ def feedback(model, profile) -> Iterator[str]:
 
 def reasons(model, profile, day: Path) -> Iterator[str]:
     papers = [paper for batch in read_listing(day) for paper in batch.new]
-    plain = Ranking(profile, {}, Pool(papers, []), WORDS_ALONE, DigestSettings(size=5)).entries()
+    plain = Ranking(
+        profile, {}, CandidateFeatures(papers, []), WORDS_ALONE, DigestSettings(size=5)
+    ).entries()
     print(f"Reasons for {len(plain)} papers")
     for before, after in zip(plain, reworded(model, profile, plain), strict=True):
         print(f"  {after.paper.id}: {'the plain reason' if after == before else after.why}")
@@ -100,7 +102,7 @@ def summary(model, document) -> None:
 def report(model, profile, document) -> Iterator[str]:
     print(f"Report: {document.title}")
     written = write_report(
-        Paper("", document.title), document, Audience(profile), WORDS_ALONE, model
+        Paper("", document.title), document, ReportContext(profile), WORDS_ALONE, model
     )
     whole = " ".join([document.title, document.abstract, *(p.text for p in document.paragraphs)])
     for field, claims in written.claims.items():
@@ -119,7 +121,7 @@ def main() -> None:
     parser.add_argument("day", type=Path)
     parser.add_argument("papers", type=Path, nargs="+")
     options = parser.parse_args()
-    profile = cold_start([Source("description", DESCRIPTIONS[0])], WORDS_ALONE)
+    profile = cold_start([StartSource("description", DESCRIPTIONS[0])], WORDS_ALONE)
     with Library() as library:
         if library.language_model is None:
             sys.exit("No model is set. The setting is llm.model.")

@@ -25,6 +25,7 @@ _MOVED = {
 }
 _RENAMED = {
     "features.meaning": {"Meaning": "Embeddings"},
+    "features.pool": {"Pool": "CandidateFeatures"},
 }
 _TOOK_MEANING = {"Ranking", "adapt"}
 """Their argument `embeddings` can also be given as `meaning`."""

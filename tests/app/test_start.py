@@ -6,7 +6,7 @@ from world import WORDS_ALONE, date, on
 from papertide import InputError, Library, NotFoundError
 from papertide.core.records.profile import Direction
 from papertide.recommend.profile.categories import suggest_categories
-from papertide.recommend.profile.coldstart import Source, cold_start
+from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.profile.naming import describe_directions
 
 
@@ -27,8 +27,8 @@ def test_papers_on_two_subjects_make_two_named_directions(library):
 )
 def test_suggested_categories_follow_the_picks(picks, chosen, added):
     papers = {paper.id: paper for paper in on("proteins", 0)[:picks]}
-    profile = cold_start([Source("picks", papers=list(papers.values()))], WORDS_ALONE)
-    profile = profile.but(categories=("cs.LG",), categories_chosen=chosen)
+    profile = cold_start([StartSource("picks", papers=list(papers.values()))], WORDS_ALONE)
+    profile = profile.replace(categories=("cs.LG",), categories_chosen=chosen)
     assert describe_directions(profile, papers, []).categories == ("cs.LG", *added)
 
 
@@ -185,7 +185,7 @@ def test_categories_are_suggested_in_any_field(model, about, category):
 
 def test_related_items_after_a_preposition_stay_together(model):
     about = "models for drug discovery and drug design; models for video games and ocean tides"
-    assert len(cold_start([Source("", about)], model).directions) == 3
+    assert len(cold_start([StartSource("", about)], model).directions) == 3
 
 
 def test_every_real_library_and_a_real_pdf_start_a_profile(library, real_data):

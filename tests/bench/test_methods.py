@@ -5,7 +5,7 @@ from world import date, on, papers_of
 
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Brief, Outcome
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 BRIEFS = {
     "papers": Brief(seeds=on("bursts", 0)[:5]),
@@ -16,7 +16,7 @@ NEVER_LEARN = {"fixed-profile", "upr", "static", "listing"}
 
 
 def pool(day):
-    return Pool(papers_of(day), papers_of(day - 1))
+    return CandidateFeatures(papers_of(day), papers_of(day - 1))
 
 
 @pytest.fixture(params=METHODS)
@@ -49,5 +49,5 @@ def test_it_learns_unless_it_is_a_fixed_method(name, model):
 def test_it_takes_an_empty_day_and_a_silent_reader(name, model):
     method = METHODS[name](Brief(), model)
     method.learn(date(0), Outcome())
-    assert method.rank(Pool([])) == []
-    assert len(method.rank(Pool(papers_of(0)[:1]))) <= 1
+    assert method.rank(CandidateFeatures([])) == []
+    assert len(method.rank(CandidateFeatures(papers_of(0)[:1]))) <= 1

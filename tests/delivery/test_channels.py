@@ -15,7 +15,7 @@ from receivers import PASSWORD, MailServer
 
 from papertide.app.delivery import messages
 from papertide.app.delivery.channels import carrier_for
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import Settings, SourceSettings
 from papertide.core.errors import InputError, ServiceError
@@ -32,7 +32,7 @@ MARKUP = "<b>Tom</b> & <!channel> @everyone [x](y) *a_b*"
 def journal(tmp_path_factory):
     settings = Settings(sources=SourceSettings(attempts=2, timeout=5))
     with closing(Home(tmp_path_factory.mktemp("home"), settings, SILENT, lambda: NOW)) as home:
-        yield Journal(home, 1)
+        yield EventLog(home, 1)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def message(count=3, words="Tides"):
     day = NOW.date()
     made = messages.of_digest(Digest(date=day, first_date=day, considered=900, entries=entries))
     link = "http://127.0.0.1:8642/answer?token=" + "x" * 80
-    return made.but(blocks=tuple(block.but(answer=link) for block in made.blocks))
+    return made.replace(blocks=tuple(block.replace(answer=link) for block in made.blocks))
 
 
 def numbers(texts):

@@ -118,7 +118,7 @@ def test_feedback_on_reports_leaves_the_interests(server, reader):
     before = reader.profile()
     server.says(wishes(["shorter"], less="surface codes"))
     reader.feedback("Your reports on surface codes drag on far too much")
-    assert reader.profile() == before.but(report=before.report.but(length="short"))
+    assert reader.profile() == before.replace(report=before.report.replace(length="short"))
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_reasons_are_matched_by_id_and_change_no_score(server, reader):
     assert reader.why("1").why == entries[0].why
     with Library(settings=Settings(offline=True, embedder={"enabled": False})) as without:
         plain = without.reader().digest(date(0), refresh=True).entries
-    assert [each.but(why="") for each in plain] == [each.but(why="") for each in entries]
+    assert [each.replace(why="") for each in plain] == [each.replace(why="") for each in entries]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_reason_prefers_a_whole_phrase_to_a_piece_of_the_readers_own():
 
 def test_each_direction_gets_its_share():
     life = Life("surface codes, fast radio bursts and protein folding", size=6)
-    life.profile = life.profile.but(topics={"radio burst": 1, "protein folding": 1})
+    life.profile = life.profile.replace(topics={"radio burst": 1, "protein folding": 1})
     assert set(subjects_in(life.ranking().entries())) == {"codes", "bursts", "proteins"}
 
 
@@ -81,7 +81,9 @@ def test_near_duplicates_do_not_crowd_the_list():
 )
 def test_a_rule_always_shows_its_papers(kind, value, fields):
     life = Life("surface codes", size=3)
-    life.profile = life.profile.but(must_read=(Rule(kind=kind, value=value),), muted={"auction": 1})
+    life.profile = life.profile.replace(
+        must_read=(Rule(kind=kind, value=value),), muted={"auction": 1}
+    )
     entry = entry_for(life, replace(on("markets", 1)[0], **fields))
     assert (entry.tier, entry.parts["must_read"]) == ("must_read", 0.15)
     assert entry.rank
@@ -90,7 +92,7 @@ def test_a_rule_always_shows_its_papers(kind, value, fields):
 
 def test_a_rule_that_matches_too_much_leaves_room_for_the_directions():
     life = Life("surface codes", size=4)
-    life.profile = life.profile.but(must_read=(Rule(kind="keyword", value="auction"),))
+    life.profile = life.profile.replace(must_read=(Rule(kind="keyword", value="auction"),))
     ranking = life.ranking()
     assert sorted(subjects_in(ranking.entries())) == ["codes", "codes", "markets", "markets"]
     assert ranking.must_reads_left_out() == 4
@@ -99,7 +101,7 @@ def test_a_rule_that_matches_too_much_leaves_room_for_the_directions():
 def test_a_rule_matches_whole_words_and_the_right_person():
     life = Life("surface codes")
     rules = (Rule(kind="keyword", value="ion"), Rule(kind="author", value="Ada Quill"))
-    life.profile = life.profile.but(must_read=rules)
+    life.profile = life.profile.replace(must_read=rules)
     assert entry_for(life, Paper("x", "Fusion in motion", authors=("Abe Quill",))).rank is None
 
 
@@ -133,7 +135,7 @@ def test_each_part_of_a_profile_moves_its_part_of_the_score(change, part, sign):
     paper = Paper("x", title, authors=("Ada Quill",), institutions=("Example Lab",))
     life = Life("surface codes")
     before = entry_for(life, paper)
-    life.profile = life.profile.but(**change)
+    life.profile = life.profile.replace(**change)
     assert sign * (entry_for(life, paper).parts[part] - before.parts[part]) > 0.01
 
 

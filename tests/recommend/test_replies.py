@@ -123,7 +123,7 @@ def test_stop_following(name):
 def test_report_wishes_leave_the_interests_alone():
     profile = changed("shorter, more on method, more evidence")
     assert tuple(dict(profile.report).values()) == ("short", "method", "more")
-    assert profile.but(report=PROFILE.report) == PROFILE
+    assert profile.replace(report=PROFILE.report) == PROFILE
 
 
 @pytest.mark.parametrize(

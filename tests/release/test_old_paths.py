@@ -11,7 +11,7 @@ from papertide import _compat
 from papertide.core.config import DigestSettings
 from papertide.core.records.events import Reading
 from papertide.parsing import parse_bytes
-from papertide.recommend.profile.coldstart import Source, cold_start
+from papertide.recommend.profile.coldstart import StartSource, cold_start
 
 
 def old(path):
@@ -42,7 +42,7 @@ def test_the_parser_returns_the_documented_classes():
 
 def test_ranking_and_adapting_are_called_as_they_were():
     meaning = old("features.meaning").Meaning()
-    profile = cold_start([Source("your description", "surface codes")], meaning)
+    profile = cold_start([StartSource("your description", "surface codes")], meaning)
     ranking = old("recommending.ranking").Ranking(
         profile=profile,
         papers={},

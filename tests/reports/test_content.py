@@ -7,7 +7,7 @@ from papertide import Paper
 from papertide.core.records.graph import Review, Submission
 from papertide.core.records.profile import Direction, Profile
 from papertide.parsing import parse_file
-from papertide.reports.build import OWN_REMARKS, Audience, write_report
+from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.reports.history import reviewing
 from papertide.reports.sentences import passage, spans
 
@@ -63,7 +63,7 @@ def test_wishes_change_reports_and_no_interest(reader, save, wish, grows):
     after = reader.report(path, signal=False)
     assert len(texts(after, "core_method")) != len(texts(before, "core_method"))
     assert (len(texts(after, "core_method")) > len(texts(before, "core_method"))) == grows
-    assert reader.profile().but(report=profile.report) == profile
+    assert reader.profile().replace(report=profile.report) == profile
 
 
 def test_less_evidence_leaves_the_remarks_bare(reader, save):
@@ -89,7 +89,7 @@ def test_more_evidence_adds_a_second_passage(reader, save):
 def test_relevance_is_told_as_it_is(model, save, interest, said, label):
     document = parse_file(save())
     profile = Profile(directions=(Direction(key="d", name=interest, statement=interest),))
-    report = write_report(Paper("p", document.title), document, Audience(profile), model)
+    report = write_report(Paper("p", document.title), document, ReportContext(profile), model)
     assert said in texts(report, "relevance_points")[0]
     assert report.recommendation == label
 

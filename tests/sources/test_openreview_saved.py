@@ -6,7 +6,7 @@ import pytest
 from sources.forum_replies import OLD_VENUE, VENUE, day, edit, old_note, reply, stamp, submission
 
 from papertide.core.errors import InputError
-from papertide.core.records.forum import Author, Decision, Score
+from papertide.core.records.forum import Decision, ForumAuthor, ForumScore
 from papertide.sources.openreview import saved as saved_forums
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.sources.openreview.venues import score_scale, venue_id
@@ -56,9 +56,9 @@ def test_a_forum_is_threaded_scored_and_dated(only):
         ("decision", "F1", "Program_Chairs", day(9), ""),
     ]
     review, paper = forum.notes[0], forum.submission
-    assert (review.score, review.confidence) == (Score("10", 10, 1), Score("3", 3, 0.5))
+    assert (review.score, review.confidence) == (ForumScore("10", 10, 1), ForumScore("3", 3, 0.5))
     assert paper.decision == Decision("Accept (Oral)", "accepted", "oral", day(9))
-    assert paper.authors == (Author("Ada Quill", "~Ada_Quill1"), Author("Bo Reed"))
+    assert paper.authors == (ForumAuthor("Ada Quill", "~Ada_Quill1"), ForumAuthor("Bo Reed"))
     assert (paper.venue, paper.api, paper.created, paper.modified) == (VENUE, 2, day(1), day(20))
 
 

@@ -39,7 +39,7 @@ def test_clicks_teach_what_the_same_reply_would(library, reader, shown, client):
     for action, number in (("select", 1), ("reject", 2), ("select", 3)):
         client.do(action, paper=shown[number - 1])
     ours, theirs = reader.profile(), twin.profile()
-    assert ours.but(skipped=()) == theirs.but(skipped=())
+    assert ours.replace(skipped=()) == theirs.replace(skipped=())
     assert set(ours.skipped) == set(theirs.skipped)
 
 

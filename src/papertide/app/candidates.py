@@ -8,7 +8,11 @@ from papertide.app.home import Home
 from papertide.core.errors import NotFoundError
 from papertide.core.records.digest import Coverage
 from papertide.core.records.paper import Paper
-from papertide.recommend.ranking.features import BACKGROUND_DAYS, Pool, background_sample
+from papertide.recommend.ranking.features import (
+    BACKGROUND_DAYS,
+    CandidateFeatures,
+    background_sample,
+)
 from papertide.store import digests, listings, papers
 from papertide.store.database import Connection
 
@@ -24,8 +28,8 @@ class Candidates:
     """The first day that no earlier digest has covered."""
     covered: Coverage
 
-    def pool(self) -> Pool:
-        return Pool(self.papers, self.background)
+    def pool(self) -> CandidateFeatures:
+        return CandidateFeatures(self.papers, self.background)
 
 
 def latest_day(home: Home) -> dt.date:

@@ -4,15 +4,15 @@ import datetime as dt
 from typing import TYPE_CHECKING
 
 from papertide.app import digest_view, reading_list
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.errors import NotFoundError
 from papertide.core.records.digest import Digest
-from papertide.core.records.digest_view import Sheet, Standing, Verdict
+from papertide.core.records.digest_view import DigestView, Verdict, WeightSnapshot
 from papertide.core.records.events import Edit, Event, Feedback, Reading, Survey
 from papertide.core.records.ids import normal_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile
-from papertide.core.records.reading_list import ReadState, Shelved
+from papertide.core.records.reading_list import ReadingListItem, ReadState
 from papertide.core.text import tidy
 from papertide.recommend.profile import edits
 from papertide.store import digests, papers, readers
@@ -27,7 +27,7 @@ _TITLE_IN_A_NOTICE = 60
 class Desk:
     """Get it from `Reader.desk`. A `paper` is the id or link of a stored one; none is fetched."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: EventLog) -> None:
         self._journal, self._home = journal, journal.home
 
     def paper(self, paper: str) -> Paper:
@@ -52,7 +52,7 @@ class Desk:
         with self._home.database.reading() as connection:
             return digests.get(connection, reader, date or readers.current_day(connection, reader))
 
-    def sheet(self, date: dt.date | None = None) -> Sheet | None:
+    def sheet(self, date: dt.date | None = None) -> DigestView | None:
         """That digest, with the reader's answers to it."""
         digest = self.digest(date)
         return digest_view.sheet(self._journal, digest) if digest else None
@@ -66,7 +66,7 @@ class Desk:
         with database.writing() as connection:
             readers.set_day_shown_last(connection, reader, date)
 
-    def history(self) -> list[Standing]:
+    def history(self) -> list[WeightSnapshot]:
         """The weights at each of the last digests, and now. This learns from all feedback first."""
         return digest_view.history(self._journal, HISTORY)
 
@@ -108,7 +108,7 @@ class Desk:
         """As `Reader.undo`, but for openings, which a reader does not think of as an answer."""
         return in_words(self._journal.undo(openings=False))
 
-    def shelf(self, query: str = "") -> list[Shelved]:
+    def shelf(self, query: str = "") -> list[ReadingListItem]:
         """The reading list, newest first; with a query, the papers that hold its words."""
         return reading_list.shelved(self._journal, query)
 

@@ -3,10 +3,10 @@
 import calendar
 import datetime as dt
 
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.mute_suggestions import topics_of
 from papertide.core.records.digest import Digest
-from papertide.core.records.digest_view import Sheet, Standing
+from papertide.core.records.digest_view import DigestView, WeightSnapshot
 from papertide.core.records.profile import Profile
 from papertide.nlp.people import author_named, is_named
 from papertide.store import digests, listings
@@ -15,7 +15,7 @@ _OWN_PHRASES = 3
 """Of each direction, so many are never offered for muting."""
 
 
-def sheet(journal: Journal, digest: Digest) -> Sheet:
+def sheet(journal: EventLog, digest: Digest) -> DigestView:
     day, profile = digest.date, journal.edited_profile()
     month = day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1])
     with journal.home.database.reading() as connection:
@@ -28,7 +28,7 @@ def sheet(journal: Journal, digest: Digest) -> Sheet:
     interests = tuple(
         words for each in profile.directions for words in (each.name, *each.phrases[:_OWN_PHRASES])
     )
-    return Sheet(
+    return DigestView(
         digest,
         {id: verdicts[id] for id in digest.ids() if id in verdicts},
         topics_of(journal.home, day, papers, interests),
@@ -47,11 +47,11 @@ def rule_for(profile: Profile, author: str) -> str | None:
     return next((name for name in rules if is_named(author, name)), None)
 
 
-def history(journal: Journal, count: int) -> list[Standing]:
+def history(journal: EventLog, count: int) -> list[WeightSnapshot]:
     """The weights at each of the last digests, oldest first, and then as they are now."""
     with journal.home.database.reading() as connection:
         used = digests.profiles(connection, journal.reader, count)
-    points: list[Standing] = []
+    points: list[WeightSnapshot] = []
     for day, profile in used:
         # A digest for a day that was passed over is made later, with a later profile.
         if not points or day > (points[-1].date or day):
@@ -59,8 +59,8 @@ def history(journal: Journal, count: int) -> list[Standing]:
     return [*points, _standing(None, journal.profile())]
 
 
-def _standing(day: dt.date | None, profile: Profile) -> Standing:
-    return Standing(
+def _standing(day: dt.date | None, profile: Profile) -> WeightSnapshot:
+    return WeightSnapshot(
         date=day,
         state=profile.drift.state,
         weights={each.key: each.weight for each in profile.subjects},

@@ -5,35 +5,37 @@ from collections.abc import Mapping
 
 from papertide.app import fetch, pilot
 from papertide.app.candidates import Candidates, gather, latest_day, waiting
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.graph_facts import facts_for, fetch_full_texts
 from papertide.app.home import Home
 from papertide.app.wording import worded
 from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.digest import Digest, Entry, Facts, Inputs
+from papertide.core.records.digest import Digest, DigestInputs, Entry, GraphFacts
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
 from papertide.store import digests, listings, readers
 
 _LARGE_POOL = 5_000
 
 
-def digest_for(journal: Journal, day: dt.date | None, *, refresh: bool) -> Digest:
+def digest_for(journal: EventLog, day: dt.date | None, *, refresh: bool) -> Digest:
     """The day's digest, made once. With no day, the latest, covering all since the last one."""
     home = journal.home
     if day is None or refresh or _stored(journal, day) is None:
         _fetch(home, journal.profile(), day)
-    digest = prepared(journal, day, refresh=refresh)
+    digest = get_or_make_digest(journal, day, refresh=refresh)
     with home.database.writing() as connection:
         readers.set_day_shown_last(connection, journal.reader, digest.date)
     return digest
 
 
-def prepared(journal: Journal, day: dt.date | None = None, *, refresh: bool = False) -> Digest:
+def get_or_make_digest(
+    journal: EventLog, day: dt.date | None = None, *, refresh: bool = False
+) -> Digest:
     """The same, of the stored papers alone, and without counting as shown."""
     home, catch_up = journal.home, day is None
     day = day or latest_day(home)
@@ -57,7 +59,7 @@ def prepared(journal: Journal, day: dt.date | None = None, *, refresh: bool = Fa
     return digest
 
 
-def preview(journal: Journal, count: int) -> list[Entry]:
+def preview(journal: EventLog, count: int) -> list[Entry]:
     home, profile = journal.home, journal.profile()
     _fetch(home, profile, None)
     candidates = gather(home, journal.reader, latest_day(home), catch_up=True)
@@ -68,15 +70,15 @@ def preview(journal: Journal, count: int) -> list[Entry]:
 def rank(
     home: Home,
     profile: Profile,
-    pool: Pool,
+    pool: CandidateFeatures,
     settings: DigestSettings | None = None,
-    facts: Mapping[str, Facts] | None = None,
+    facts: Mapping[str, GraphFacts] | None = None,
 ) -> Ranking:
     known = home.papers(profile.paper_ids())
     return Ranking(profile, known, pool, home.embeddings, settings or home.settings.digest, facts)
 
 
-def explain(journal: Journal, paper: Paper) -> Entry:
+def explain(journal: EventLog, paper: Paper) -> Entry:
     """The paper as its digest judged it, or as today's profile would if it had no digest."""
     home, reader = journal.home, journal.reader
     with home.database.reading() as connection:
@@ -94,7 +96,7 @@ def explain(journal: Journal, paper: Paper) -> Entry:
         raise NotFoundError(f"{paper.id} was never among a day's new papers, so it has no score.")
     if inputs := next((each for each in covering if paper.id in each.pool), None):
         found = home.papers(inputs.pool + inputs.background)
-        pool = Pool(
+        pool = CandidateFeatures(
             [found[each] for each in inputs.pool], [found[each] for each in inputs.background]
         )
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
@@ -107,7 +109,7 @@ def explain(journal: Journal, paper: Paper) -> Entry:
     return ranking.explain([each.id for each in pool.papers].index(paper.id))
 
 
-def _stored(journal: Journal, day: dt.date) -> Digest | None:
+def _stored(journal: EventLog, day: dt.date) -> Digest | None:
     with journal.home.database.reading() as connection:
         return digests.get(connection, journal.reader, day)
 
@@ -119,7 +121,9 @@ def _fetch(home: Home, profile: Profile, day: dt.date | None) -> None:
         fetch.fetch(home, [*profile.followed_categories(), *profile.feeds], back_to=day)
 
 
-def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[Digest, Inputs]:
+def _make(
+    journal: EventLog, profile: Profile, candidates: Candidates
+) -> tuple[Digest, DigestInputs]:
     home, settings = journal.home, journal.home.settings.digest
     if not (profile.subjects or profile.must_read or profile.topics):
         raise InputError("Your profile has no direction left. Add one with `papertide init`.")
@@ -129,7 +133,7 @@ def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[D
     arm = pilot.arm_for(journal, candidates.covered.day) if home.settings.pilot else None
     if arm == "static":
         profile = journal.first_profile()
-    facts: dict[str, Facts] = {}
+    facts: dict[str, GraphFacts] = {}
     if arm == "listing":
         entries = pilot.plain_listing(profile, candidates.papers, settings.size)
     else:
@@ -146,7 +150,7 @@ def _make(journal: Journal, profile: Profile, candidates: Candidates) -> tuple[D
         model=home.embeddings.model,
         arm=arm,
     )
-    return digest, Inputs(
+    return digest, DigestInputs(
         profile=profile,
         pool=tuple(paper.id for paper in candidates.papers),
         background=tuple(paper.id for paper in candidates.background),

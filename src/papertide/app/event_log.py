@@ -20,7 +20,7 @@ from papertide.core.records.profile import Profile
 from papertide.store import readers
 
 
-class Journal:
+class EventLog:
     def __init__(self, home: Home, reader: int) -> None:
         self.home = home
         self.reader = reader

@@ -18,7 +18,7 @@ _PROBLEMS_KEPT = 1_000
 
 
 @dataclass(slots=True)
-class Intake:
+class ImportResult:
     """What an import or a fetch brought."""
 
     added: int = 0
@@ -27,7 +27,7 @@ class Intake:
     problems: list[str] = field(default_factory=list)
 
 
-def import_listings(home: Home, paths: Iterable[Path]) -> Intake:
+def import_listings(home: Home, paths: Iterable[Path]) -> ImportResult:
     from papertide.sources.listings import listing_files, read_listing
 
     def batches(files: Sequence[Path]) -> Iterator[Batch]:
@@ -37,15 +37,15 @@ def import_listings(home: Home, paths: Iterable[Path]) -> Intake:
             except InputError as error:
                 yield Batch(problems=(str(error),))
 
-    intake = Intake()
+    intake = ImportResult()
     for batch in home.progress.track(batches(listing_files(paths)), "Importing, in batches"):
         _store(home, batch, intake, is_fetched=False)
     return intake
 
 
-def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> Intake:
+def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> ImportResult:
     """Fetch what is new, or all since `back_to`. Offline, this does nothing."""
-    intake = Intake()
+    intake = ImportResult()
     if home.settings.offline or not subscriptions:
         return intake
     from papertide.sources.fetch import fetch_new
@@ -108,7 +108,7 @@ def with_opening(home: Home, paper: Paper, document: Document) -> Paper:
     return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]
 
 
-def _store(home: Home, batch: Batch, intake: Intake, *, is_fetched: bool) -> None:
+def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) -> None:
     """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
     with home.database.writing() as connection:
         not_before = dt.date.min

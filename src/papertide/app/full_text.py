@@ -11,7 +11,7 @@ from papertide.core.http.url_guard import marked
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
 from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, title_id
-from papertide.core.records.ingest import Job, Tally
+from papertide.core.records.ingest import IngestJob, IngestResult
 from papertide.core.records.paper import Paper
 from papertide.graph import fulltext, works
 from papertide.graph.api import Graph
@@ -24,7 +24,7 @@ from papertide.store.graph import jobs
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class PaperText:
     paper: Paper
     document: Document | None = None
     version: str = ""
@@ -32,13 +32,15 @@ class Text:
     """Why there is no better text."""
 
 
-def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> Text:
+def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperText:
     """Of a file, an id, or a link to a paper, a forum or a PDF."""
     if isinstance(wanted, Path):
         document = parse_file(wanted)
         text = _added(home, *describe(wanted, document), document)
         with home.database.writing() as connection:  # Its figures' pictures are found by this.
-            jobs.put(connection, Job(str(wanted.resolve()), "done", "", text.version, home.now()))
+            jobs.put(
+                connection, IngestJob(str(wanted.resolve()), "done", "", text.version, home.now())
+            )
         return text
     wanted = wanted.strip()
     if forum := forum_id(wanted):
@@ -69,7 +71,7 @@ def _is_id(home: Home, link: str) -> bool:
     return bool(arxiv_id(link) or doi(link) or fetch.find_papers(home, [link])[0])
 
 
-def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) -> Text:
+def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) -> PaperText:
     stored, cause = _stored(home, paper, number), ""
     is_on_arxiv = arxiv_id(paper.id) == paper.id
     if stored and not (refresh and is_on_arxiv):
@@ -95,10 +97,10 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
     cause = cause or "No address of one is known."
     if not paper.abstract:
         raise NotFoundError(f"{paper.id} has no abstract, and no full text could be had. {cause}")
-    return Text(paper, notes=(f"No full text could be had. {cause}",))
+    return PaperText(paper, notes=(f"No full text could be had. {cause}",))
 
 
-def _of_forum(home: Home, forum: str, *, refresh: bool) -> Text:
+def _of_forum(home: Home, forum: str, *, refresh: bool) -> PaperText:
     graph, cause = Graph(home), ""
     if refresh or not graph.get(Submission, forum):
         cause = _cause(graph.ingest(f"openreview:{forum}", workers=1, skip_scholar=True))
@@ -113,15 +115,15 @@ def _of_forum(home: Home, forum: str, *, refresh: bool) -> Text:
     return _of_paper(home, replace(paper, url=described.url), None, refresh=False)
 
 
-def _stored(home: Home, paper: Paper, number: int | None) -> Text | None:
+def _stored(home: Home, paper: Paper, number: int | None) -> PaperText | None:
     with home.database.reading() as connection:
         found = works.versions_of(connection, names_of(paper))
         versions = [v for each in found.values() for v in each if number in (None, v.number)]
         version = fulltext.best(connection, versions)
-        return Text(paper, fulltext.read(connection, version), version.id) if version else None
+        return PaperText(paper, fulltext.read(connection, version), version.id) if version else None
 
 
-def _added(home: Home, paper: Paper, number: int | None, document: Document) -> Text:
+def _added(home: Home, paper: Paper, number: int | None, document: Document) -> PaperText:
     graph = Graph(home)
     node = graph.add(paper, document, version=number)
     if number and not _holds(graph, node.id, document):
@@ -129,7 +131,9 @@ def _added(home: Home, paper: Paper, number: int | None, document: Document) -> 
         node = graph.add(paper, document)
     version = graph.get(Version, node.id)
     owner = (version and version.paper_id) or paper.id
-    return Text(fetch.with_opening(home, home.papers([owner])[owner], document), document, node.id)
+    return PaperText(
+        fetch.with_opening(home, home.papers([owner])[owner], document), document, node.id
+    )
 
 
 def _holds(graph: Graph, version: str, document: Document) -> bool:
@@ -146,5 +150,5 @@ def _downloaded(home: Home, link: str) -> Document:
     return parse_bytes(home.http.get(service), name)
 
 
-def _cause(tally: Tally) -> str:
+def _cause(tally: IngestResult) -> str:
     return " ".join([tally.stopped, *tally.problems]).strip()

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from papertide.app.candidates import Candidates
 from papertide.app.home import Home
-from papertide.core.records.digest import Facts
+from papertide.core.records.digest import GraphFacts
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted
 
 
-def facts_for(home: Home, profile: Profile, candidates: Candidates) -> dict[str, Facts]:
+def facts_for(home: Home, profile: Profile, candidates: Candidates) -> dict[str, GraphFacts]:
     from papertide.graph.facts import facts_about
 
     ids = [paper.id for paper in candidates.papers]

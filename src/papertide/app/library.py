@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from papertide.app import fetch, profile_export
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.app.reader import Reader
 from papertide.app.secrets import Secrets
@@ -72,9 +72,9 @@ class Library:
     def graph(self) -> "Graph":
         """The academic graph, over the same papers."""
         from papertide.graph.api import Graph
-        from papertide.graph.linking import settle
+        from papertide.graph.linking import link_pending
 
-        settle(self._home)
+        link_pending(self._home)
         return Graph(self._home)
 
     @cached_property
@@ -105,7 +105,7 @@ class Library:
         """The tokens spent on the last days, by day, purpose and model."""
         return self._home.usage(days)
 
-    def import_listings(self, *paths: str | Path) -> fetch.Intake:
+    def import_listings(self, *paths: str | Path) -> fetch.ImportResult:
         """Add the papers in listing files or folders. Importing twice adds nothing."""
         return fetch.import_listings(self._home, map(Path, paths))
 
@@ -168,7 +168,7 @@ class Library:
         known = self._readers()
         name = self._name(name, known)
         if name in known:
-            return Reader(name, Journal(self._home, known[name]))
+            return Reader(name, EventLog(self._home, known[name]))
         if not known:
             raise NotFoundError(
                 'There is no reader yet. Start with `papertide init --about "..."`.'
@@ -191,13 +191,13 @@ class Library:
         replace: bool = False,
     ) -> Reader:
         """Make a reader from any mix of evidence. One who exists gains it, unless `replace`."""
-        from papertide.app.onboarding import Brought, first_profile
+        from papertide.app.onboarding import StartInputs, first_profile
         from papertide.nlp.affinity import Affinity
         from papertide.recommend.profile.combining import combine
 
         known = self._readers()
         name = self._name(name, known)
-        brought = Brought(
+        brought = StartInputs(
             about,
             categories,
             feeds,
@@ -226,7 +226,7 @@ class Library:
             now = self._home.now()
             number = readers.names(connection).get(name) or readers.add(connection, name, now)
             readers.append(connection, number, Start(profile=profile), now)
-        reader = Reader(name, Journal(self._home, number))
+        reader = Reader(name, EventLog(self._home, number))
         reader.profile()
         return reader
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from papertide.app.home import Home
 from papertide.core.records.paper import Paper
-from papertide.nlp.phrases import distinct, phrases_of, plain, runs
+from papertide.nlp.phrases import distinct, phrases_of, runs, stemmed
 from papertide.store import listings
 
 _OFFERED = 3
@@ -52,4 +52,4 @@ def _title_phrases(home: Home, day: dt.date) -> Counter[str]:
 
 def _endings(title: str) -> set[str]:
     """A subject ends its run of words, as a mere attribute such as "long term" seldom does."""
-    return {plain(" ".join(run[-size:])).strip() for run in runs(title) for size in (2, 3, 4)}
+    return {stemmed(" ".join(run[-size:])).strip() for run in runs(title) for size in (2, 3, 4)}

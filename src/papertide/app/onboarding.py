@@ -13,12 +13,12 @@ from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted, tidy
 from papertide.recommend.profile.categories import suggest_categories
-from papertide.recommend.profile.coldstart import MOST_SEEDS, Source, cold_start
+from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start
 from papertide.recommend.profile.edits import checked_feed
 
 
 @dataclass(frozen=True, slots=True)
-class Brought:
+class StartInputs:
     about: str = ""
     categories: Sequence[str] = ()
     feeds: Sequence[str] = ()
@@ -28,7 +28,7 @@ class Brought:
     pages: Sequence[str] = ()
 
 
-def first_profile(home: Home, brought: Brought) -> Profile:
+def first_profile(home: Home, brought: StartInputs) -> Profile:
     """Everything is read before anything is kept, so a mistyped path leaves no half a profile."""
     categories = [known_category(code) for each in brought.categories for code in _split(each)]
     feeds = tuple(map(checked_feed, brought.feeds))
@@ -56,7 +56,7 @@ def first_profile(home: Home, brought: Brought) -> Profile:
             "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
             "`papertide profile add` takes a category or a journal's feed."
         )
-    return profile.but(
+    return profile.replace(
         categories=tuple(dict.fromkeys(followed)),
         categories_chosen=bool(categories),
         feeds=feeds,
@@ -74,34 +74,36 @@ def _split(typed: str) -> list[str]:
     ]
 
 
-def _readers(home: Home, brought: Brought, problems: list[str]) -> Iterator[Callable[[], Source]]:
-    def given_papers() -> Source:
+def _readers(
+    home: Home, brought: StartInputs, problems: list[str]
+) -> Iterator[Callable[[], StartSource]]:
+    def given_papers() -> StartSource:
         found, missing = fetch.find_papers(
             home, [i for each in brought.papers for i in _split(each)]
         )
         problems.extend(missing)
-        return Source("the ids you gave", papers=found)
+        return StartSource("the ids you gave", papers=found)
 
     # An argument that was typed in another encoding holds lone surrogates.
-    yield partial(Source, "your description", brought.about.encode(errors="replace").decode())
+    yield partial(StartSource, "your description", brought.about.encode(errors="replace").decode())
     yield given_papers
     yield from (partial(_pdf, home, path) for path in brought.pdfs)
     yield from (partial(_page, home, location) for location in brought.pages)
     yield from (partial(_library, home, path) for path in brought.libraries)
 
 
-def _pdf(home: Home, path: Path) -> Source:
-    return Source(tidy(path.name), papers=[fetch.paper_from_file(home, path)])
+def _pdf(home: Home, path: Path) -> StartSource:
+    return StartSource(tidy(path.name), papers=[fetch.paper_from_file(home, path)])
 
 
-def _page(home: Home, location: str) -> Source:
+def _page(home: Home, location: str) -> StartSource:
     from papertide.sources.pages import read_page
 
     page = read_page(home.http, location)
-    return Source("your page", page.interests, home.keep(page.papers), page.institutions)
+    return StartSource("your page", page.interests, home.keep(page.papers), page.institutions)
 
 
-def _library(home: Home, path: Path) -> Source:
+def _library(home: Home, path: Path) -> StartSource:
     from papertide.sources.libraries import read_library
 
     export = read_library(path)
@@ -111,10 +113,10 @@ def _library(home: Home, path: Path) -> Source:
     told += [f"left out {count:,} {cause}" for cause, count in export.left_out.items()]
     home.progress.notice("; ".join(told) + ".")
     newest = sorted(export.papers, key=lambda paper: paper.date or dt.date.min, reverse=True)
-    return Source(tidy(path.name), papers=home.keep(newest))
+    return StartSource(tidy(path.name), papers=home.keep(newest))
 
 
-def _within_limit(home: Home, sources: Sequence[Source]) -> list[Source]:
+def _within_limit(home: Home, sources: Sequence[StartSource]) -> list[StartSource]:
     left = MOST_SEEDS
     kept = []
     for source in sources:

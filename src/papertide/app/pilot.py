@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import get_args
 
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.categories import is_followed
 from papertide.core.records.base import Record
 from papertide.core.records.digest import Arm, Digest, Entry
@@ -39,7 +39,7 @@ class Stats(Record):
     report_usefulness: float | None
 
 
-def arm_for(journal: Journal, day: dt.date) -> Arm:
+def arm_for(journal: EventLog, day: dt.date) -> Arm:
     """Each three rounds hold each method once, in an order that the reader cannot foresee."""
     with journal.home.database.reading() as connection:
         made = digests.between(connection, journal.reader, dt.date.min, dt.date.max)
@@ -73,7 +73,7 @@ def blinded(entry: Entry) -> Entry:
     )
 
 
-def stats(journal: Journal) -> list[Stats]:
+def stats(journal: EventLog) -> list[Stats]:
     with journal.home.database.reading() as connection:
         made = digests.between(connection, journal.reader, dt.date.min, dt.date.max)
     events = [entry.event for entry in journal.entries()]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from papertide.app import fetch, pilot, profile_export
 from papertide.app.desk import Desk, in_words
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.digest import Digest, Entry
 from papertide.core.records.events import Edit, Event, Feedback, Part, Reading, Survey
@@ -42,7 +42,7 @@ class Reader:
     Where a method takes a `paper`, that is a number in the digest shown last, an id or a link.
     """
 
-    def __init__(self, name: str, journal: Journal) -> None:
+    def __init__(self, name: str, journal: EventLog) -> None:
         self.name = name
         self._journal = journal
         self._home = journal.home
@@ -94,7 +94,7 @@ class Reader:
         if not (event.selected or event.rejected or event.skipped or event.edits):
             cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
             raise InputError(f"{cause} Nothing was changed. {_HINT}")
-        changes = self._record(event.but(digest=digest and digest.date), profile)
+        changes = self._record(event.replace(digest=digest and digest.date), profile)
         earlier = {pick.paper for pick in profile.picks()}.intersection(event.skipped)
         if earlier and not (event.selected or event.rejected):
             changes += (f"Kept your {counted(len(earlier), 'earlier pick')}; “not N” drops one",)

@@ -4,11 +4,11 @@ import csv
 import io
 from collections.abc import Iterable
 
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.errors import InputError
 from papertide.core.records.events import Reading
 from papertide.core.records.profile import BEGINNING
-from papertide.core.records.reading_list import Mark, ReadState, Shelved
+from papertide.core.records.reading_list import ReadingListItem, ReadingMark, ReadState
 from papertide.core.text import fold, tidy, words
 from papertide.store import reading_list
 
@@ -16,7 +16,7 @@ LONGEST_NOTE = 20_000
 _COLUMNS = ("id", "title", "authors", "date", "link", "added", "state", "note")
 
 
-def shelved(journal: Journal, query: str = "") -> list[Shelved]:
+def shelved(journal: EventLog, query: str = "") -> list[ReadingListItem]:
     """Newest first. Each word of the query must be in a paper's text, authors, id or note."""
     listed, read = journal.reading_list(), _read(journal)
     papers = journal.home.papers(listed)
@@ -24,15 +24,15 @@ def shelved(journal: Journal, query: str = "") -> list[Shelved]:
         marked = reading_list.of_reader(connection, journal.reader)
     items = []
     for id, day in reversed(listed.items()):
-        state, note = marked.get(id, Mark())
+        state, note = marked.get(id, ReadingMark())
         state = state or ("reading" if id in read else "unread")
         added = None if day == BEGINNING else day
-        items.append(Shelved(paper=papers[id], added=added, state=state, note=note))
+        items.append(ReadingListItem(paper=papers[id], added=added, state=state, note=note))
     wanted = words(query)
     return [item for item in items if not wanted or _holds(item, wanted)]
 
 
-def mark(journal: Journal, paper: str, state: ReadState | None, note: str | None) -> None:
+def mark(journal: EventLog, paper: str, state: ReadState | None, note: str | None) -> None:
     """To finish a paper is to have read it, which is evidence too."""
     if note and len(note) > LONGEST_NOTE:
         raise InputError(f"A note has at most {LONGEST_NOTE:,} characters.")
@@ -47,7 +47,7 @@ def mark(journal: Journal, paper: str, state: ReadState | None, note: str | None
         journal.record(Reading(paper=paper))
 
 
-def to_csv(items: Iterable[Shelved]) -> str:
+def to_csv(items: Iterable[ReadingListItem]) -> str:
     from papertide.graph.exchange.writers import spreadsheet_safe
 
     text = io.StringIO()
@@ -61,11 +61,11 @@ def to_csv(items: Iterable[Shelved]) -> str:
     return text.getvalue()
 
 
-def _read(journal: Journal) -> set[str]:
+def _read(journal: EventLog) -> set[str]:
     events = (entry.event for entry in journal.entries())
     return {each.paper for each in events if isinstance(each, Reading) and each.strong}
 
 
-def _holds(item: Shelved, wanted: list[str]) -> bool:
+def _holds(item: ReadingListItem, wanted: list[str]) -> bool:
     text = fold(" ".join((item.paper.id, item.paper.text, *item.paper.authors, item.note)))
     return all(word in text for word in wanted)

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from papertide.app.event_log import Journal
-from papertide.app.full_text import Text, submissions_of, text_of
+from papertide.app.event_log import EventLog
+from papertide.app.full_text import PaperText, submissions_of, text_of
 from papertide.app.home import Home
 from papertide.core.records.graph import Citation, Review
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
-from papertide.graph.linking import settle
+from papertide.graph.linking import link_pending
 from papertide.graph.view import GraphView
 from papertide.reports import history
-from papertide.reports.build import OWN_REMARKS, Audience, write_report
+from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.store import reports
 
 _LAST_CHANGES = 3
 
 
-def report_on(journal: Journal, wanted: str | Path, *, refresh: bool = False) -> Report:
+def report_on(journal: EventLog, wanted: str | Path, *, refresh: bool = False) -> Report:
     home, profile = journal.home, journal.profile()
     text = text_of(home, wanted, refresh=refresh)
     model, language = home.settings.llm.model, home.settings.reports.language
@@ -36,13 +36,13 @@ def report_for_anyone(home: Home, wanted: str | Path) -> Report:
     return _written(home, text_of(home, wanted), Profile(), None)
 
 
-def stored_report(journal: Journal, paper: str) -> Report | None:
+def stored_report(journal: EventLog, paper: str) -> Report | None:
     with journal.home.database.reading() as connection:
         return reports.get(connection, journal.reader, paper)
 
 
-def _written(home: Home, text: Text, profile: Profile, earlier: Report | None) -> Report:
-    settle(home)
+def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | None) -> Report:
+    link_pending(home)
     graph, paper = GraphView(home), text.paper
     citations = [each for each in graph.find(Citation, version_id=text.version) if each.paper_id]
     papers = home.papers(profile.paper_ids() | {each.paper_id or "" for each in citations})
@@ -50,7 +50,7 @@ def _written(home: Home, text: Text, profile: Profile, earlier: Report | None) -
     report = write_report(
         paper,
         text.document,
-        Audience(profile, papers, home.settings.reports.language),
+        ReportContext(profile, papers, home.settings.reports.language),
         home.embeddings,
         home.language_model,
         cited={c.position or 0: papers[c.paper_id] for c in citations if c.paper_id in papers},
@@ -60,7 +60,7 @@ def _written(home: Home, text: Text, profile: Profile, earlier: Report | None) -
     )
     submissions = sorted(submissions_of(graph, paper), key=lambda s: str(s.time))
     diffs = graph.diff(paper) + [diff for each in submissions for diff in graph.diff(each)]
-    return report.but(
+    return report.replace(
         version=text.version,
         reviewing=tuple(
             history.reviewing(each, list(graph.find(Review, submission_id=each.id, kind="review")))

@@ -14,11 +14,11 @@ from papertide.core.records.search import Hit, IndexSize, Related, Scope
 from papertide.core.text import counted, tidy
 from papertide.graph import works
 from papertide.graph.forums import forum_id
-from papertide.graph.linking import settle
+from papertide.graph.linking import link_pending
 from papertide.graph.search import hits
 from papertide.graph.search import similar as relating
 from papertide.graph.search.binary_vectors import Sketches
-from papertide.graph.search.context import Shelf
+from papertide.graph.search.context import SearchContext
 from papertide.graph.search.indexing import catch_up
 from papertide.graph.search.query import read_query
 from papertide.store.graph import reading
@@ -52,7 +52,7 @@ def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
         has_links = any(reading.count(connection, kind_of(k)) for k in (Citation, Submission))
     paper = stored or fetch.find_paper(home, typed)
     if has_links:
-        settle(home)
+        link_pending(home)
     return _on_shelf(home, lambda shelf: relating.similar(shelf, paper, scope, limit))
 
 
@@ -60,7 +60,7 @@ def index(home: Home, *, embed: bool) -> IndexSize:
     if embed and not home.embeddings.model:
         raise InputError("Nothing can be embedded while embedder.enabled is false.")
 
-    def build(shelf: Shelf) -> IndexSize:
+    def build(shelf: SearchContext) -> IndexSize:
         size = shelf.index.size()
         if not home.embeddings.model:
             return IndexSize(size, 0)
@@ -74,9 +74,9 @@ def index(home: Home, *, embed: bool) -> IndexSize:
     return _on_shelf(home, build, thorough=True)
 
 
-def _on_shelf(home: Home, work: Callable[[Shelf], T], *, thorough: bool = False) -> T:
+def _on_shelf(home: Home, work: Callable[[SearchContext], T], *, thorough: bool = False) -> T:
     def when_current(index: Index) -> T:
-        shelf = Shelf(home.database, index, home.embeddings, home.progress)
+        shelf = SearchContext(home.database, index, home.embeddings, home.progress)
         catch_up(shelf, thorough=thorough)
         return work(shelf)
 

@@ -4,21 +4,21 @@ import datetime as dt
 
 from papertide.app import candidates
 from papertide.app.digests import rank
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.config import DigestSettings
 from papertide.core.errors import NotFoundError
 from papertide.core.records.digest import Entry
 from papertide.core.records.events import papers_in
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.records.week import Move, Week
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.store import digests, listings, readers
 
 MISSED = 5
 _DAY = dt.timedelta(days=1)
 
 
-def review(journal: Journal, last: dt.date | None, *, missed: bool = True) -> Week:
+def review(journal: EventLog, last: dt.date | None, *, missed: bool = True) -> Week:
     """The seven days up to `last`, by default those up to the newest digest."""
     home = journal.home
     with home.database.reading() as connection:
@@ -52,13 +52,15 @@ def review(journal: Journal, last: dt.date | None, *, missed: bool = True) -> We
     )
 
 
-def _missed(journal: Journal, profile: Profile, first: dt.date, last: dt.date) -> tuple[Entry, ...]:
+def _missed(
+    journal: EventLog, profile: Profile, first: dt.date, last: dt.date
+) -> tuple[Entry, ...]:
     """With hindsight: the week's papers that the reader never judged, ranked by today's profile."""
     with journal.home.database.reading() as connection:
         days = listings.days(connection, first, last)
         listed = [paper for day in days for paper in listings.on_day(connection, day)]
         background = candidates.background(connection, first)
     judged = papers_in(entry.event for entry in journal.entries())
-    pool = Pool([paper for paper in listed if paper.id not in judged], background)
+    pool = CandidateFeatures([paper for paper in listed if paper.id not in judged], background)
     best = rank(journal.home, profile, pool, DigestSettings(size=MISSED, explore=0)).entries()
     return tuple(entry for entry in best if entry.tier != "edge_relevant")

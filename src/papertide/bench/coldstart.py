@@ -16,7 +16,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.progress import Progress
 from papertide.core.text import tidy
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.recommend.ranking.features import Pool, background_sample
+from papertide.recommend.ranking.features import CandidateFeatures, background_sample
 
 
 class _PaperRow(Row):
@@ -53,7 +53,7 @@ def coldstart_report(
     costs: dict[str, list[float]] = {name: [] for name in methods}
     weights = []
     for reader in progress.track(readers, "Scoring readers", len(readers)):
-        pool = Pool([papers[each.paper] for each in reader.ratings], background)
+        pool = CandidateFeatures([papers[each.paper] for each in reader.ratings], background)
         ratings = [each.rating for each in reader.ratings]
         weights.append(sum(abs(a - b) for a, b in combinations(ratings, 2)))
         for name in methods:
@@ -73,7 +73,7 @@ def pairwise_cost(ratings: Sequence[float], scores: Sequence[float]) -> float:
     )
 
 
-def _scores(method: Method, pool: Pool) -> list[float]:
+def _scores(method: Method, pool: CandidateFeatures) -> list[float]:
     if isinstance(method, Papertide):
         return method.ranking(pool).scores()
     assert isinstance(method, Scorer)

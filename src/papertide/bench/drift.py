@@ -14,7 +14,7 @@ from papertide.bench.playing import Played, Script
 from papertide.bench.replay import NDCG
 from papertide.bench.stream import Stream
 from papertide.core.errors import InputError
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 # Positions among the stream's days, from 0: B begins on day 31, and days 36 to 45 are scored.
 SWITCH, SCORED_FROM, END = 30, 35, 45
@@ -128,7 +128,7 @@ def _pair_scores(
 def _share_on_old(pair: Pair, played: Played, days: Sequence[dt.date], stream: Stream) -> float:
     """Shown papers whose words are nearer to the mean of all A's picks than to that of B's."""
     shown = [stream.papers[each] for date in days for each in played.lists[date]]
-    pool = Pool(shown, stream.days[days[0]])
+    pool = CandidateFeatures(shown, stream.days[days[0]])
     closeness = []
     for person in (pair.old, pair.new):
         picks = [stream.papers[each] for ids in person.picks.values() for each in ids]

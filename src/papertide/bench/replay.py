@@ -13,7 +13,7 @@ from papertide.bench.playing import Played, Script
 from papertide.bench.stream import Stream
 from papertide.core.errors import InputError
 from papertide.core.records.progress import Progress
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 NDCG, RECALL = "NDCG@20", "Recall@20"
 
@@ -87,7 +87,7 @@ def _movement(person: Person, stream: Stream) -> dict[str, float]:
     """The cosine distance between the words of the first and second half of a reader's picks,
     beside that between random halves, which is what a reader who never moves would show."""
     papers = [stream.papers[each] for date in sorted(person.picks) for each in person.picks[date]]
-    words = Pool(papers).word_matrix
+    words = CandidateFeatures(papers).word_matrix
     cosines = (words @ words.T).toarray()
 
     def distance(order: Sequence[int]) -> float:

@@ -9,7 +9,11 @@ from typing import Self
 from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper
 from papertide.core.records.progress import Progress
-from papertide.recommend.ranking.features import BACKGROUND_DAYS, Pool, background_sample
+from papertide.recommend.ranking.features import (
+    BACKGROUND_DAYS,
+    CandidateFeatures,
+    background_sample,
+)
 from papertide.sources.listings import listing_files, read_listing
 
 
@@ -37,9 +41,9 @@ class Stream:
             raise InputError(f"{folder} holds no dated papers.")
         return cls(days)
 
-    def pool(self, date: dt.date, ids: Iterable[str] | None = None) -> Pool:
+    def pool(self, date: dt.date, ids: Iterable[str] | None = None) -> CandidateFeatures:
         """The day, or these papers of it, with the background that a digest would have."""
         earlier = [each for each in self.dates if 0 < (date - each).days <= BACKGROUND_DAYS]
         sample = background_sample({paper.id for each in earlier for paper in self.days[each]})
         papers = self.days[date] if ids is None else [self.papers[each] for each in sorted(ids)]
-        return Pool(papers, [self.papers[each] for each in sample])
+        return CandidateFeatures(papers, [self.papers[each] for each in sample])

@@ -24,17 +24,17 @@ ALIASES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Category:
+class CategoryInfo:
     code: str
     name: str
     keywords: str
     """Comma-separated phrases that its researchers would use for their work. Model-written."""
 
 
-def _listed() -> Iterator[Category]:
+def _listed() -> Iterator[CategoryInfo]:
     for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
-            yield Category(*line.split("|"))
+            yield CategoryInfo(*line.split("|"))
 
 
 def archive_of(code: str) -> str:
@@ -47,7 +47,7 @@ def subject_code(server: str, subject: str) -> str:
     return f"{server}:{'-'.join(words(subject.partition('(')[0]))}"
 
 
-CATEGORIES: dict[str, Category] = {category.code: category for category in _listed()}
+CATEGORIES: dict[str, CategoryInfo] = {category.code: category for category in _listed()}
 
 _SPELLINGS = {code.lower(): code for code in [*CATEGORIES, *map(archive_of, CATEGORIES)]} | {
     alias.lower(): code for alias, code in ALIASES.items()

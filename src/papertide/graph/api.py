@@ -9,11 +9,11 @@ from typing import Any, TypeVar, Unpack, cast
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Citation, Node
-from papertide.core.records.ingest import Job, Options, Tally
+from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.neighbourhood import NodeId
 from papertide.core.records.paper import Paper
-from papertide.graph.linking import link_submissions, resolve_stored, settle, title_index_key
+from papertide.graph.linking import link_pending, link_submissions, resolve_stored, title_index_key
 from papertide.graph.versions import keep_version
 from papertide.graph.view import GraphView, Named
 from papertide.store.database import Connection
@@ -40,7 +40,7 @@ class Graph(GraphView):
                 if stored is None or (isinstance(stored, Node) and stored.placeholder):
                     _put(connection, row)
                     added += 1
-        settle(self._home)
+        link_pending(self._home)
         return added
 
     def update(self, row: R, **changes: Any) -> R:
@@ -55,7 +55,7 @@ class Graph(GraphView):
                 raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
             _put(connection, replace(stored, **changes))
             updated: Any = reading.get(connection, kind.record, *key)
-        settle(self._home)
+        link_pending(self._home)
         return cast(R, updated)
 
     def delete(self, row: object) -> bool:
@@ -77,10 +77,10 @@ class Graph(GraphView):
         with self._home.database.writing() as connection:
             now = self._home.now()
             kept = keep_version(connection, paper, document, now, number=version, time=time)
-        settle(self._home)
+        link_pending(self._home)
         return NodeId("versions", kept.version_id)
 
-    def ingest(self, *sources: str | Path, **options: Unpack[Options]) -> Tally:
+    def ingest(self, *sources: str | Path, **options: Unpack[Options]) -> IngestResult:
         """Files, folders, arXiv ids or links, and links to OpenReview's forums."""
         from papertide.graph.ingest import requests
 
@@ -88,19 +88,19 @@ class Graph(GraphView):
 
     def ingest_announced(
         self, categories: Sequence[str], first: dt.date, last: dt.date, **options: Unpack[Options]
-    ) -> Tally:
+    ) -> IngestResult:
         """The papers that arXiv announced in these categories, from one day to another."""
         from papertide.graph.ingest import requests
 
         return requests.ingest_announced(self._home, categories, first, last, options)
 
-    def ingest_venue(self, venue: str, **options: Unpack[Options]) -> Tally:
+    def ingest_venue(self, venue: str, **options: Unpack[Options]) -> IngestResult:
         """A venue of OpenReview, such as `ICLR 2025` or `ICLR.cc/2025/Conference`."""
         from papertide.graph.ingest import requests
 
         return requests.ingest_venue(self._home, venue, options)
 
-    def unfinished(self) -> list[Job]:
+    def unfinished(self) -> list[IngestJob]:
         """What failed, with its cause, and what still waits. Ingest their `source` to retry."""
         from papertide.graph.ingest import requests
 
@@ -114,13 +114,13 @@ class Graph(GraphView):
         start: dt.date | None = None,
         every: dt.timedelta | None = None,
         **options: Unpack[Options],
-    ) -> Iterator[Tally]:
+    ) -> Iterator[IngestResult]:
         """Take in what is new, for as long as rounds are asked for; without `every`, once."""
         from papertide.graph.ingest import requests
 
         return requests.crawl(self._home, categories, venues, start, every, options)
 
-    def import_files(self, *paths: str | Path, table: str | None = None) -> Tally:
+    def import_files(self, *paths: str | Path, table: str | None = None) -> IngestResult:
         """Saved forums, and tables in files that are named after them or after `table`."""
         from papertide.graph.exchange.importing import import_paths
 
@@ -130,7 +130,7 @@ class Graph(GraphView):
         """Ask Semantic Scholar what it has not answered. Returns the submissions newly linked."""
         from papertide.graph.ingest.scholar import ask_scholar
 
-        settle(self._home)
+        link_pending(self._home)
         ask_scholar(self._home)
         return link_submissions(self._home)
 
@@ -140,7 +140,7 @@ class Graph(GraphView):
         only: Sequence[str] = (),
         limit: int | None = None,
         refresh: bool = False,
-    ) -> dict[str, Tally]:
+    ) -> dict[str, IngestResult]:
         """Fill the generated columns of these papers or submissions; with none named, of all.
 
         The parts are `revisions`, `summaries` and `figures`. `limit` is for the rows of each.

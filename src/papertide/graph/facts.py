@@ -5,23 +5,23 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 
-from papertide.core.records.digest import Facts
+from papertide.core.records.digest import GraphFacts
 from papertide.core.records.graph import Review, Submission, Version
 from papertide.core.records.kinds import kind_of
 from papertide.graph import references
-from papertide.graph.home import Home
-from papertide.graph.linking import settle
+from papertide.graph.home import GraphHost
+from papertide.graph.linking import link_pending
 from papertide.graph.references import Bibliography
 from papertide.graph.versions import in_order
 from papertide.store.database import Connection
 from papertide.store.graph import reading
 
-_NOTHING = Facts()
+_NOTHING = GraphFacts()
 
 
 def facts_about(
-    home: Home, ids: Collection[str], picks: Collection[str], day: dt.date
-) -> dict[str, Facts]:
+    home: GraphHost, ids: Collection[str], picks: Collection[str], day: dt.date
+) -> dict[str, GraphFacts]:
     """For those of the papers about which anything was known by the end of the day."""
     with home.database.reading() as connection:
         may_link = reading.holders(connection, Version, "paper_id", ids) or reading.count(
@@ -29,7 +29,7 @@ def facts_about(
         )
     if not may_link:
         return {}
-    settle(home)
+    link_pending(home)
     moment = dt.datetime.combine(day, dt.time.max, dt.UTC)
     with home.database.reading() as connection:
         versions = _versions(connection, ids, moment)
@@ -62,7 +62,7 @@ def _versions(
 
 def _verdicts(
     connection: Connection, ids: Collection[str], moment: dt.datetime
-) -> Iterator[tuple[str, Facts]]:
+) -> Iterator[tuple[str, GraphFacts]]:
     """Oldest first, so that a resubmission has the last word."""
     linked = reading.holders(connection, Submission, "paper_id", ids)
     known = reading.find(connection, Submission, moment, paper_id=linked)
@@ -72,23 +72,25 @@ def _verdicts(
         is_accepted = submission.outcome == "accepted"
         if submission.paper_id and (scores or is_accepted):
             mean = round(fmean(scores), 3) if scores else None
-            yield submission.paper_id, Facts(review_score=mean, accepted=is_accepted)
+            yield submission.paper_id, GraphFacts(review_score=mean, accepted=is_accepted)
 
 
-def _with_standing(facts: Facts, versions: Sequence[Version], moment: dt.datetime) -> Facts:
+def _with_standing(
+    facts: GraphFacts, versions: Sequence[Version], moment: dt.datetime
+) -> GraphFacts:
     counts = [each.citation_count or 0 for each in versions if _is_by(each.counted, moment)]
     places = next((each.affiliations for each in reversed(versions) if each.affiliations), ())
-    return facts.but(citations=max(counts, default=0), institutions=places)
+    return facts.replace(citations=max(counts, default=0), institutions=places)
 
 
 def _with_ties(
-    facts: Facts,
+    facts: GraphFacts,
     bibliography: Bibliography,
     picks: set[str],
     own: Mapping[str, Bibliography],
     holders: references.Holders,
-) -> Facts:
-    facts = facts.but(cites=tuple(sorted(bibliography.cited() & picks)))
+) -> GraphFacts:
+    facts = facts.replace(cites=tuple(sorted(bibliography.cited() & picks)))
     ties = [
         (round(bibliography.overlap(own[pick], count), 3), count, pick)
         for pick, count in bibliography.shared(holders).items()
@@ -97,7 +99,7 @@ def _with_ties(
     overlap, count, pick = max(ties, default=(0.0, 0, ""))
     if overlap < references.LEAST_OVERLAP:
         return facts
-    return facts.but(shares_with=pick, shared=count, closeness=references.closeness(overlap))
+    return facts.replace(shares_with=pick, shared=count, closeness=references.closeness(overlap))
 
 
 def _is_by(time: dt.datetime | None, moment: dt.datetime) -> bool:

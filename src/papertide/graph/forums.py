@@ -78,7 +78,7 @@ def _keep_submission(connection: Connection, forum: Forum) -> bool:
 def _keep_authors(
     connection: Connection,
     submission: Submission,
-    listed: Sequence[wire.Author],
+    listed: Sequence[wire.ForumAuthor],
     profiles: Sequence[wire.AuthorProfile],
 ) -> None:
     by_id = {name: profile for profile in profiles for name in (profile.id, *profile.aliases)}
@@ -113,8 +113,8 @@ def _keep_notes(connection: Connection, forum: Forum) -> bool:
     return bool(rows)
 
 
-def _review(note: wire.Note, submission_id: str) -> Review:
-    score, confidence = (each or wire.Score("") for each in (note.score, note.confidence))
+def _review(note: wire.ForumNote, submission_id: str) -> Review:
+    score, confidence = (each or wire.ForumScore("") for each in (note.score, note.confidence))
     return Review(
         note.id,
         submission_id,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from papertide.nlp.llm.model import LanguageModel
 
 
-class Home(Protocol):
+class GraphHost(Protocol):
     path: Path
     settings: Settings
     progress: Progress

@@ -8,7 +8,7 @@ from papertide.core.records.graph import Citation, Submission, SubmissionAuthor,
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.text import title_key
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.graph.titles import Work, best_match, title_keys
 from papertide.store import papers
 from papertide.store.database import Connection
@@ -56,7 +56,7 @@ def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> Non
             writing.change(connection, Citation, {"id": citation.id}, **link)
 
 
-def settle(home: Home) -> None:
+def link_pending(home: GraphHost) -> None:
     """Link whatever was waiting for the papers that have arrived since the last time."""
     with home.database.reading() as connection:
         if not arrivals.any_waiting(connection):
@@ -75,7 +75,7 @@ def settle(home: Home) -> None:
         pass
 
 
-def link_submissions(home: Home, ids: Collection[str] | None = None) -> int:
+def link_submissions(home: GraphHost, ids: Collection[str] | None = None) -> int:
     """Look among all arXiv papers for these submissions, or for all. Returns the links made."""
     with home.database.reading() as connection:
         unlinked = _Unlinked(connection, ids)

@@ -16,7 +16,7 @@ from papertide.core.records.neighbourhood import Neighbourhood, NodeId
 from papertide.core.records.paper import Paper
 from papertide.graph import fulltext, revisions
 from papertide.graph.forums import forum_id
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.graph.overview import Overview, overview
 from papertide.graph.trends import Trend, trend
 from papertide.graph.versions import in_order
@@ -37,7 +37,7 @@ MOST_HOPS = 10
 class GraphView:
     """A row is an instance of one of the classes in `papertide.graph`, or a `Paper`."""
 
-    def __init__(self, home: Home, moment: dt.datetime | None = None) -> None:
+    def __init__(self, home: GraphHost, moment: dt.datetime | None = None) -> None:
         self._home = home
         self.moment = moment
 

@@ -37,7 +37,7 @@ _GENERIC = frozenset(
 
 
 @lru_cache(maxsize=20_000)
-def plain(text: str) -> str:
+def stemmed(text: str) -> str:
     """Stems between single spaces, so that `in` matches whole words in any case or number."""
     return f" {' '.join(map(_plain_word, tokens(text)))} "
 
@@ -48,8 +48,8 @@ def _plain_word(token: str) -> str:
 
 
 def mentions(text: str, phrase: str) -> bool:
-    wanted = plain(phrase)
-    return bool(wanted.strip()) and wanted in plain(text)
+    wanted = stemmed(phrase)
+    return bool(wanted.strip()) and wanted in stemmed(text)
 
 
 def runs(text: str) -> Iterator[list[str]]:
@@ -77,7 +77,9 @@ def short_title(title: str) -> str:
 def overlaps(first: str, second: str) -> bool:
     """Whether two phrases say much the same: one holds the other, or they share two words."""
     # Without a last e, which "caches" loses with its plural.
-    ours, theirs = ({w.removesuffix("e") for w in plain(text).split()} for text in (first, second))
+    ours, theirs = (
+        {w.removesuffix("e") for w in stemmed(text).split()} for text in (first, second)
+    )
     return len(ours & theirs) >= min(2, len(ours), len(theirs))
 
 
@@ -123,7 +125,7 @@ def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) ->
         if in_text[key] >= _INSEPARABLE * in_text[piece] and len(papers) > 1
     }
     shared = [key for key in shared if key not in pieces]
-    elsewhere = [plain(paper.text) for paper in others]
+    elsewhere = [stemmed(paper.text) for paper in others]
 
     def reach(key: str) -> float:
         # Pairs name a subject far better than single words; longer phrases must earn it.

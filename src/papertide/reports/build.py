@@ -9,7 +9,7 @@ from papertide.core.records.profile import Profile
 from papertide.core.records.report import HEADINGS, Basis, Claim, Evidence, Field, Report
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
-from papertide.nlp.phrases import plain, runs
+from papertide.nlp.phrases import runs, stemmed
 from papertide.nlp.similarity import similarity
 from papertide.reports import advice, key_figures, relevance
 from papertide.reports.extraction import extract
@@ -23,7 +23,7 @@ _COMPARED = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Audience:
+class ReportContext:
     profile: Profile = field(default_factory=Profile)
     papers: Mapping[str, Paper] = field(default_factory=dict)
     """The records of the profile's picks."""
@@ -33,7 +33,7 @@ class Audience:
 def write_report(
     paper: Paper,
     document: Document | None,
-    audience: Audience,
+    audience: ReportContext,
     embeddings: Embeddings,
     model: LanguageModel | None = None,
     *,
@@ -84,7 +84,7 @@ def write_report(
         notes=tuple(writer.notes) if writer else (),
     )
     places = sorted({each.paragraph for each in report.evidence() if each.paragraph is not None})
-    return report.but(
+    return report.replace(
         next_actions=tuple(advice.next_actions(report, document)),
         abstract=document.abstract,
         passages={place: passage(document, place) for place in places},
@@ -99,7 +99,7 @@ def _passage_on(
     embeddings: Embeddings,
 ) -> tuple[Evidence, ...]:
     """The sentence that says most about it, of those that the report does not quote yet."""
-    words = {plain(word) for run in runs(interest) for word in run}
+    words = {stemmed(word) for run in runs(interest) for word in run}
     quoted = " ".join(e.quote for each in claims.values() for claim in each for e in claim.evidence)
 
     def merit(each: Candidate) -> float:

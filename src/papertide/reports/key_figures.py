@@ -40,7 +40,7 @@ def key_table(document: Document) -> Exhibit | None:
     cells = document.tables[exhibit.position].cells
     # Part of a table would mislead: the paper's own row is often the last.
     is_small = len(cells) <= _MOST_ROWS and all(len(row) <= _MOST_COLUMNS for row in cells)
-    return exhibit.but(cells=cells) if is_small else exhibit
+    return exhibit.replace(cells=cells) if is_small else exhibit
 
 
 def cited_works(document: Document, stored: Mapping[int, Paper]) -> list[CitedWork]:

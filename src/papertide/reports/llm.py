@@ -119,7 +119,7 @@ class Writer:
         if any(_fault_in_translation(text, claim.text) for claim, text in texts.items()):
             return {}
         return {
-            name: tuple(claim.but(text=texts[claim], generated=True) for claim in each)
+            name: tuple(claim.replace(text=texts[claim], generated=True) for claim in each)
             for name, each in claims.items()
         }
 

@@ -86,7 +86,7 @@ def remarks(paper: Paper, profile: Profile, fitting: Sequence[Fit]) -> Iterator[
 
 def _fit(paper: Paper, direction: Direction, affinity: Affinity) -> Fit:
     own = tuple(pick for pick in direction.picks if not pick.loose)[-_LATEST_PICKS:]
-    direction = direction.but(picks=own)
+    direction = direction.replace(picks=own)
     [closeness], cohesion = affinity.to(direction, [paper.id])
     stated = list(phrases_of(direction.statement or direction.name).values())
     # "Networks" alone is no sign of "graph neural networks".

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from papertide.core.records.report import Field
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.phrases import plain, runs
+from papertide.nlp.phrases import runs, stemmed
 from papertide.nlp.similarity import similarity
 from papertide.reports import sentence_patterns
 from papertide.reports.sentence_context import add_standing
@@ -117,7 +117,7 @@ def _awkwardness(sentence: Sentence, shown: set[str]) -> float:
 def _word_vectors(texts: Sequence[str]) -> list[Weights]:
     """TF-IDF within the paper, damped because its subject is in many of its sentences."""
     bags = [
-        dict.fromkeys(plain(word) for run in runs(text) for word in run if len(word) > 1)
+        dict.fromkeys(stemmed(word) for run in runs(text) for word in run if len(word) > 1)
         for text in texts
     ]
     holding = Counter(word for bag in bags for word in bag)

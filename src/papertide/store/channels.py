@@ -16,7 +16,7 @@ from sqlalchemy import (
     update,
 )
 
-from papertide.core.records.delivery import Channel
+from papertide.core.records.delivery import ChannelInfo
 from papertide.store.schema import metadata
 
 channels = Table(
@@ -43,19 +43,19 @@ link_secrets = Table(
 @dataclass(frozen=True, slots=True)
 class Saved:
     id: int
-    channel: Channel
+    channel: ChannelInfo
     address: str = field(repr=False)
 
 
 def of(connection: Connection, reader: int) -> list[Saved]:
     query = select(channels).where(channels.c.reader_id == reader).order_by(channels.c.id)
     return [
-        Saved(row.id, Channel(row.name, row.kind, row.destination), row.secret_address)
+        Saved(row.id, ChannelInfo(row.name, row.kind, row.destination), row.secret_address)
         for row in connection.execute(query)
     ]
 
 
-def put(connection: Connection, reader: int, channel: Channel, address: str) -> None:
+def put(connection: Connection, reader: int, channel: ChannelInfo, address: str) -> None:
     """A channel of that name gets the new address, and keeps what is waiting for it."""
     values = asdict(channel) | {"secret_address": address}
     same = update(channels).where(channels.c.reader_id == reader, channels.c.name == channel.name)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from papertide.core.records.digest import Coverage, Digest, Inputs
+from papertide.core.records.digest import Coverage, Digest, DigestInputs
 from papertide.core.records.profile import Profile
 from papertide.store.database import chunks, one_day, utc
 from papertide.store.schema import digests, shown
@@ -45,9 +45,9 @@ def profiles(connection: Connection, reader: int, count: int) -> list[tuple[dt.d
     return [(day, Profile.model_validate(body)) for day, body in connection.execute(query)][::-1]
 
 
-def inputs(connection: Connection, reader: int, day: dt.date) -> Inputs:
+def inputs(connection: Connection, reader: int, day: dt.date) -> DigestInputs:
     query = select(digests.c.inputs).where(digests.c.reader_id == reader, digests.c.day == day)
-    return Inputs.model_validate(connection.execute(query).scalar_one())
+    return DigestInputs.model_validate(connection.execute(query).scalar_one())
 
 
 def coverage(connection: Connection, reader: int) -> list[Coverage]:
@@ -71,7 +71,7 @@ def put(
     connection: Connection,
     reader: int,
     digest: Digest,
-    made_from: Inputs,
+    made_from: DigestInputs,
     covered: Coverage,
     now: dt.datetime,
 ) -> None:

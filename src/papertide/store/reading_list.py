@@ -4,7 +4,7 @@ import datetime as dt
 
 from sqlalchemy import Column, Connection, DateTime, ForeignKey, Table, Text, select
 
-from papertide.core.records.reading_list import Mark
+from papertide.core.records.reading_list import ReadingMark
 from papertide.store.database import replace_row, utc
 from papertide.store.schema import metadata
 
@@ -19,9 +19,9 @@ marks = Table(
 )
 
 
-def of_reader(connection: Connection, reader: int) -> dict[str, Mark]:
+def of_reader(connection: Connection, reader: int) -> dict[str, ReadingMark]:
     rows = connection.execute(select(marks).where(marks.c.reader_id == reader))
-    return {row.paper_id: Mark(row.state, row.note) for row in rows}
+    return {row.paper_id: ReadingMark(row.state, row.note) for row in rows}
 
 
 def change(connection: Connection, reader: int, paper: str, now: dt.datetime, **new: str) -> None:

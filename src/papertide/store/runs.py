@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from papertide.core.records.delivery import Run
+from papertide.core.records.delivery import DailyRun
 from papertide.store.database import Database, utc
 from papertide.store.schema import cursors, metadata, readers
 
@@ -55,16 +55,16 @@ def begin(connection: Connection, reader: int, now: dt.datetime) -> int:
     return run
 
 
-def finish(connection: Connection, id: int, run: Run) -> None:
+def finish(connection: Connection, id: int, run: DailyRun) -> None:
     values = {name: getattr(run, name) for name in ("digest", "sent", "reports", "problems")}
     values["finished"] = run.finished and utc(run.finished)
     connection.execute(update(daily_runs).where(daily_runs.c.id == id).values(values))
 
 
-def latest(connection: Connection, reader: int, limit: int) -> list[Run]:
+def latest(connection: Connection, reader: int, limit: int) -> list[DailyRun]:
     query = select(daily_runs, readers.c.name).join(readers).where(readers.c.id == reader)
     return [
-        Run(
+        DailyRun(
             row.name,
             row.started.replace(tzinfo=dt.UTC),
             row.finished and row.finished.replace(tzinfo=dt.UTC),

@@ -5,13 +5,13 @@ import re
 from itertools import count
 
 from papertide.app.delivery import links, messages
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.home import STORE_FILE, Home
 from papertide.app.roster import journal_of, journals
 from papertide.core.errors import InputError, NotFoundError, PapertideError
 from papertide.core.files import file_errors
 from papertide.core.http.service import public_address
-from papertide.core.records.delivery import Attempt, Channel, Link, Run, Source
+from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.store import channels, outbox, runs
 from papertide.store.channels import Saved
 
@@ -24,7 +24,7 @@ class Delivery:
     def __init__(self, home: Home) -> None:
         self._home = home
 
-    def daily(self, reader: str | None = None, *, at: dt.time | None = None) -> list[Run]:
+    def daily(self, reader: str | None = None, *, at: dt.time | None = None) -> list[DailyRun]:
         """Fetch, rank, deliver and write reports, by default for every reader.
 
         With `at`, readers who have been served since that time of day are left out.
@@ -36,10 +36,10 @@ class Delivery:
             raise NotFoundError("There is no reader yet. Start with `papertide init`.")
         return run_daily(self._home, chosen, at)
 
-    def channels(self, reader: str) -> list[Channel]:
+    def channels(self, reader: str) -> list[ChannelInfo]:
         return [saved.channel for saved in self._saved(reader)]
 
-    def add(self, reader: str, address: str, name: str = "") -> Channel:
+    def add(self, reader: str, address: str, name: str = "") -> ChannelInfo:
         """Naming a channel that exists changes its address, and keeps what is waiting for it."""
         from papertide.app.delivery.channels import carrier_for
 
@@ -59,11 +59,11 @@ class Delivery:
                 raise InputError(f"A reader can have up to {MOST_CHANNELS} channels.")
             names = (carrier.kind + f"-{number}" * (number > 1) for number in count(1))
             name = name or next(each for each in names if each not in others)
-            channel = Channel(name, carrier.kind, carrier.destination)
+            channel = ChannelInfo(name, carrier.kind, carrier.destination)
             channels.put(connection, journal.reader, channel, carrier.address)
         return channel
 
-    def remove(self, reader: str, name: str) -> Channel:
+    def remove(self, reader: str, name: str) -> ChannelInfo:
         [saved] = self._saved(reader, name)
         with self._home.database.writing() as connection:
             outbox.forget(connection, saved.id)
@@ -95,18 +95,20 @@ class Delivery:
         with self._home.database.reading() as connection:
             return outbox.attempts(connection, id, limit)
 
-    def runs(self, reader: str, limit: int = 10) -> list[Run]:
+    def runs(self, reader: str, limit: int = 10) -> list[DailyRun]:
         """Newest first."""
         id = self._journal(reader).reader
         with self._home.database.reading() as connection:
             return runs.latest(connection, id, limit)
 
-    def sources(self, reader: str) -> list[Source]:
+    def sources(self, reader: str) -> list[SourceStatus]:
         profile = self._journal(reader).profile()
         followed = [*profile.followed_categories(), *profile.feeds]
         with self._home.database.reading() as connection:
             fetched = runs.fetched(connection, followed)
-        return [Source(public_address(each) or each, *fetched.get(each, ())) for each in followed]
+        return [
+            SourceStatus(public_address(each) or each, *fetched.get(each, ())) for each in followed
+        ]
 
     def feed(self, reader: str) -> str:
         """The latest digests, summaries and notices, in Atom."""
@@ -118,11 +120,11 @@ class Delivery:
         """The page on which one paper of that day's digest can be selected or rejected."""
         return links.Signer(self._journal(reader)).url(date, paper)
 
-    def link(self, token: str) -> Link:
+    def link(self, token: str) -> AnswerLink:
         """What the token in such an address allows. Asking changes nothing."""
         return links.verify(self._home, token)
 
-    def _journal(self, reader: str) -> Journal:
+    def _journal(self, reader: str) -> EventLog:
         return journal_of(self._home, reader)
 
     def _saved(self, reader: str, name: str | None = None) -> list[Saved]:

@@ -5,14 +5,14 @@ import datetime as dt
 from papertide.app.delivery import messages
 from papertide.app.delivery.links import Signer
 from papertide.app.delivery.pages import render
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.store import digests, outbox, readers
 
 GENERATOR = "<generator>Papertide</generator>"
 ENTRIES = 20
 
 
-def atom(journal: Journal) -> str:
+def atom(journal: EventLog) -> str:
     home, reader = journal.home, journal.reader
     with home.database.reading() as connection:
         posted = outbox.latest(connection, reader, ENTRIES)

@@ -9,12 +9,12 @@ from papertide.app.delivery import posting
 from papertide.app.delivery.channels.notes import Notes
 from papertide.app.delivery.locking import alone
 from papertide.app.delivery.sending import Sender
-from papertide.app.digests import prepared
-from papertide.app.event_log import Journal
+from papertide.app.digests import get_or_make_digest
+from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.app.reader import Reader
 from papertide.core.errors import PapertideError
-from papertide.core.records.delivery import Run
+from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
 from papertide.core.records.report import Report
 from papertide.core.text import tidy
@@ -25,7 +25,9 @@ MOST_REPORTS = 20
 _MOST_PROBLEMS = 50
 
 
-def run_daily(home: Home, readers: Mapping[str, Journal], at: dt.time | None = None) -> list[Run]:
+def run_daily(
+    home: Home, readers: Mapping[str, EventLog], at: dt.time | None = None
+) -> list[DailyRun]:
     """With `at`, only for those who have had no run without problems since that time of day."""
     with alone(home):
         days = [
@@ -53,7 +55,7 @@ def _is_due(home: Home, reader: int, at: dt.time) -> bool:
 class _Day:
     """One reader's run. A step that fails becomes one of its problems, and the next goes on."""
 
-    def __init__(self, journal: Journal, name: str) -> None:
+    def __init__(self, journal: EventLog, name: str) -> None:
         self._journal, self._home, self._name = journal, journal.home, name
         self._started = self._home.now()
         with self._home.database.writing() as connection:
@@ -69,7 +71,7 @@ class _Day:
             followed = [*profile.followed_categories(), *profile.feeds]
             self._problems += fetch.fetch(self._home, followed).problems
         with self._step():
-            self._digest = prepared(self._journal)
+            self._digest = get_or_make_digest(self._journal)
         causes = list(self._problems)
         if self._digest:  # The week goes first, so that the newest message has the numbers.
             with self._step("The week's summary"):
@@ -101,8 +103,8 @@ class _Day:
         self._reports += old is None or report.basis != old.basis
         return report
 
-    def finish(self) -> Run:
-        run = Run(
+    def finish(self) -> DailyRun:
+        run = DailyRun(
             self._name,
             self._started.astimezone(dt.UTC),
             self._home.now().astimezone(dt.UTC),

@@ -6,10 +6,10 @@ import secrets
 import uuid
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.errors import InputError
-from papertide.core.records.delivery import Link
+from papertide.core.records.delivery import AnswerLink
 from papertide.core.records.message import Message
 from papertide.store import channels, digests, readers
 
@@ -21,7 +21,7 @@ _INVALID = "This link is not valid. It may have been cut short; copy all of it."
 class Signer:
     """Makes one reader's links. Each reader has a secret of their own, which dies with them."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: EventLog) -> None:
         home, reader = journal.home, journal.reader
         with home.database.reading() as connection:
             secret = channels.link_secret(connection, reader)
@@ -39,17 +39,17 @@ class Signer:
 
     def linked(self, message: Message) -> Message:
         blocks = tuple(
-            block.but(answer=self.url(message.date, block.paper)) if block.number else block
+            block.replace(answer=self.url(message.date, block.paper)) if block.number else block
             for block in message.blocks
         )
-        return message.but(blocks=blocks, app=self.app)
+        return message.replace(blocks=blocks, app=self.app)
 
     def urn(self, name: str) -> str:
         """A lasting id, which no other reader or home shares."""
         return uuid.UUID(_signature(self._secret, f"urn {name}"), version=4).urn
 
 
-def verify(home: Home, token: str) -> Link:
+def verify(home: Home, token: str) -> AnswerLink:
     claim, _, signature = token.strip()[:_LONGEST_TOKEN].partition(".")
     try:
         reader, made, last_day, paper = urlsafe_b64decode(f"{claim}==").decode().split(" ", 3)
@@ -66,7 +66,7 @@ def verify(home: Home, token: str) -> Link:
         raise InputError(f"This link has expired. Links last {LIFETIME.days} days.")
     if digest is None or paper not in digest.ids():
         raise InputError("That day was ranked again, and this paper is no longer in its digest.")
-    return Link(str(name), digest.date, digest.entries[digest.ids().index(paper)])
+    return AnswerLink(str(name), digest.date, digest.entries[digest.ids().index(paper)])
 
 
 def _signature(secret: str, claim: str) -> str:

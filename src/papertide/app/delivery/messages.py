@@ -7,7 +7,7 @@ from textwrap import shorten
 from papertide.app.delivery.formulas import spelled_out
 from papertide.core.records import wording
 from papertide.core.records.digest import Digest, Entry
-from papertide.core.records.message import Block, Message
+from papertide.core.records.message import Message, MessageBlock
 from papertide.core.records.paper import Paper
 from papertide.core.records.week import Move, Week
 from papertide.core.text import counted
@@ -27,13 +27,15 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     since = f" since {_day(digest.first_date)}" * (digest.first_date < digest.date)
     lead = f"Out of {counted(digest.considered, 'new paper')}{since}"
     lead += ", ranked on words alone." if not digest.model else "."
-    blocks = [Block(text=lead if digest.entries else f"{lead} {wording.NOTHING_CLOSE}")]
+    blocks = [MessageBlock(text=lead if digest.entries else f"{lead} {wording.NOTHING_CLOSE}")]
     if problems:
         blocks += _warnings("Not all could be fetched; the rest will follow.", problems)
     if digest.arm:
-        blocks.append(Block(text="A round of the pilot study: please run `papertide rate` after."))
+        blocks.append(
+            MessageBlock(text="A round of the pilot study: please run `papertide rate` after.")
+        )
     blocks += [
-        _entry(entry, blind=bool(digest.arm)).but(number=entry.rank) for entry in digest.entries
+        _entry(entry, blind=bool(digest.arm)).replace(number=entry.rank) for entry in digest.entries
     ]
     subject = f"{count} for {_day(digest.date)}"
     return Message(kind="digest", date=digest.date, subject=subject, blocks=tuple(blocks))
@@ -41,13 +43,19 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
 
 def of_week(week: Week) -> Message:
     lead = f"{counted(week.digests, 'digest')}, {week.answered} answered."
-    blocks = [Block(text=f"{lead} You picked {counted(len(week.read), 'paper')}.")]
-    blocks.append(Block(kind="heading", text=f"Your directions ({week.state})"))
-    blocks += (Block(text=_cut(_move(move), _LONGEST_TEXT)) for move in week.moves)
+    blocks = [MessageBlock(text=f"{lead} You picked {counted(len(week.read), 'paper')}.")]
+    blocks.append(MessageBlock(kind="heading", text=f"Your directions ({week.state})"))
+    blocks += (MessageBlock(text=_cut(_move(move), _LONGEST_TEXT)) for move in week.moves)
     if week.missed:
-        blocks += [Block(kind="heading", text="You may have missed"), *map(_entry, week.missed)]
+        blocks += [
+            MessageBlock(kind="heading", text="You may have missed"),
+            *map(_entry, week.missed),
+        ]
     if week.read:
-        blocks += [Block(kind="heading", text="You picked"), *map(_paper, week.read[:_MOST_PICKS])]
+        blocks += [
+            MessageBlock(kind="heading", text="You picked"),
+            *map(_paper, week.read[:_MOST_PICKS]),
+        ]
     subject = f"Your week to {_day(week.date)}"
     return Message(kind="week", date=week.date, subject=subject, blocks=tuple(blocks))
 
@@ -59,7 +67,7 @@ def of_quiet_day(today: dt.date, last: dt.date, *, offline: bool) -> Message:
         cause = "arXiv announces nothing on weekends."
     else:
         cause = "Your sources answered, and have announced nothing new so far."
-    blocks = (Block(text=f"{cause} Your last digest is that of {_day(last)}."),)
+    blocks = (MessageBlock(text=f"{cause} Your last digest is that of {_day(last)}."),)
     return Message(
         kind="quiet", date=today, subject=f"No new papers on {_day(today)}", blocks=blocks
     )
@@ -67,26 +75,26 @@ def of_quiet_day(today: dt.date, last: dt.date, *, offline: bool) -> Message:
 
 def of_failure(today: dt.date, problems: Sequence[str]) -> Message:
     advice = "The next run tries again, and catches up. `papertide doctor` looks for the cause."
-    blocks = (*_warnings("Papertide could not make it.", problems), Block(text=advice))
+    blocks = (*_warnings("Papertide could not make it.", problems), MessageBlock(text=advice))
     return Message(kind="failure", date=today, subject=f"No digest on {_day(today)}", blocks=blocks)
 
 
 def of_test(today: dt.date) -> Message:
-    blocks = (Block(text="This channel works. Your digests will arrive here."),)
+    blocks = (MessageBlock(text="This channel works. Your digests will arrive here."),)
     return Message(kind="test", date=today, subject="A test from Papertide", blocks=blocks)
 
 
-def _warnings(lead: str, problems: Sequence[str]) -> list[Block]:
+def _warnings(lead: str, problems: Sequence[str]) -> list[MessageBlock]:
     first, *others = wording.by_cause(problems)
     texts = [f"{lead} {first}", *others[: _MOST_PROBLEMS - 1]]
     if len(others) >= _MOST_PROBLEMS:
         texts.append(f"And {counted(len(others) + 1 - _MOST_PROBLEMS, 'more problem')}.")
-    return [Block(kind="warning", text=_cut(text, _LONGEST_TEXT)) for text in texts]
+    return [MessageBlock(kind="warning", text=_cut(text, _LONGEST_TEXT)) for text in texts]
 
 
-def _paper(paper: Paper) -> Block:
+def _paper(paper: Paper) -> MessageBlock:
     link = wording.quoted_link(paper.link)
-    return Block(
+    return MessageBlock(
         kind="paper",
         paper=paper.id,
         text=_cut(spelled_out(paper.title), _LONGEST_TITLE),
@@ -95,11 +103,11 @@ def _paper(paper: Paper) -> Block:
     )
 
 
-def _entry(entry: Entry, *, blind: bool = False) -> Block:
+def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
     opening = shorten(spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
-    block = _paper(entry.paper).but(opening=opening)
+    block = _paper(entry.paper).replace(opening=opening)
     why = _cut(spelled_out(entry.why), _LONGEST_TEXT)
-    return block if blind else block.but(label=wording.label(entry), why=why)
+    return block if blind else block.replace(label=wording.label(entry), why=why)
 
 
 def _move(move: Move) -> str:

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 
 from papertide.app.delivery import messages
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.app.week import review
 from papertide.core.records.digest import Digest
 from papertide.core.records.message import Message
@@ -13,7 +13,7 @@ from papertide.store import channels, digests, outbox, readers
 _DAY = dt.timedelta(days=1)
 
 
-def post_day(journal: Journal, digest: Digest | None, problems: Sequence[str]) -> None:
+def post_day(journal: EventLog, digest: Digest | None, problems: Sequence[str]) -> None:
     """The digest; and, unless it is news today, why there is no newer one."""
     home, now = journal.home, journal.home.now()
     if digest:
@@ -29,7 +29,7 @@ def post_day(journal: Journal, digest: Digest | None, problems: Sequence[str]) -
     _post(journal, notice)
 
 
-def post_week(journal: Journal, newest: dt.date) -> None:
+def post_week(journal: EventLog, newest: dt.date) -> None:
     """A week runs from Monday to Sunday, and is summed up with the first digest after it."""
     monday = newest - newest.weekday() * _DAY
     with journal.home.database.reading() as connection:
@@ -41,7 +41,7 @@ def post_week(journal: Journal, newest: dt.date) -> None:
         _post(journal, messages.of_week(review(journal, last + (6 - last.weekday()) * _DAY)))
 
 
-def _passed_over(journal: Journal, newest: dt.date) -> list[Digest]:
+def _passed_over(journal: EventLog, newest: dt.date) -> list[Digest]:
     """Made by a run that was killed before it could post them, and never shown."""
     with journal.home.database.reading() as connection:
         posted = outbox.last_day(connection, journal.reader, "digest")
@@ -51,6 +51,6 @@ def _passed_over(journal: Journal, newest: dt.date) -> list[Digest]:
         return digests.between(connection, journal.reader, seen + _DAY, newest - _DAY)
 
 
-def _post(journal: Journal, message: Message) -> dt.datetime:
+def _post(journal: EventLog, message: Message) -> dt.datetime:
     with journal.home.database.writing() as connection:
         return outbox.post(connection, journal.reader, message, journal.home.now())

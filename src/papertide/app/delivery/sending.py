@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Unpack
 
 from papertide.app.delivery.channels import carrier_for, is_local
-from papertide.app.delivery.channels.base import Carrier
+from papertide.app.delivery.channels.base import Channel
 from papertide.app.delivery.links import Signer
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.errors import PapertideError, ServiceError
 from papertide.core.records.delivery import State
 from papertide.core.records.message import Message
@@ -22,7 +22,7 @@ _PATIENCE = dt.timedelta(days=2)
 
 
 class Sender:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: EventLog) -> None:
         self._journal, self._home = journal, journal.home
         self._signer = Signer(journal)
         with self._home.database.reading() as connection:
@@ -68,10 +68,12 @@ class Sender:
         self._mark(saved, stale, state="dropped")
         return [each for each in waiting if each not in stale]
 
-    def _send(self, saved: Saved, carrier: Carrier, posted: Posted) -> None:
+    def _send(self, saved: Saved, carrier: Channel, posted: Posted) -> None:
         message, reader = self._signer.linked(posted.message), self._journal.reader
         if self._is_overtaken(saved, message):  # Numbers mean the newer digest's papers by now.
-            message = message.but(blocks=tuple(each.but(number=None) for each in message.blocks))
+            message = message.replace(
+                blocks=tuple(each.replace(number=None) for each in message.blocks)
+            )
         for count in carrier.send(message, posted.blocks_sent):
             state: State = "sent" if count == len(message.blocks) else "waiting"
             with self._home.database.writing() as connection:

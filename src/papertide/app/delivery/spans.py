@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from papertide.core.records.message import Block, Message
+from papertide.core.records.message import Message, MessageBlock
 
 ANSWER = "Select or reject"
 OPEN = "Open Papertide"
@@ -34,7 +34,7 @@ def plain(paragraphs: Iterable[Sequence[Span]]) -> str:
     )
 
 
-def _spans(block: Block, chat: bool) -> list[Span]:
+def _spans(block: MessageBlock, chat: bool) -> list[Span]:
     if block.kind != "paper":
         return [Span(block.text, style="" if block.kind == "text" else "bold")]
     lines = [

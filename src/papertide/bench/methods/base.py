@@ -14,7 +14,7 @@ from papertide.core.records.paper import Paper
 from papertide.nlp.embedding.local import Vectors
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.recommend.profile.description import read_description
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 LIST_SIZE = 20
 
@@ -66,7 +66,7 @@ class Method(ABC):
         self.embeddings = embeddings
 
     @abstractmethod
-    def rank(self, pool: Pool) -> list[Shown]:
+    def rank(self, pool: CandidateFeatures) -> list[Shown]:
         """At most `LIST_SIZE` different papers of the pool, best first."""
 
     @abstractmethod
@@ -86,9 +86,9 @@ class Scorer(Method):
         self.skipped: list[Paper] = []
 
     @abstractmethod
-    def scores(self, pool: Pool) -> Scores: ...
+    def scores(self, pool: CandidateFeatures) -> Scores: ...
 
-    def rank(self, pool: Pool) -> list[Shown]:
+    def rank(self, pool: CandidateFeatures) -> list[Shown]:
         scores = self.scores(pool) if pool.papers else np.zeros(0)
         best = np.argsort(-scores, kind="stable")[:LIST_SIZE]
         return [Shown(pool.papers[row].id, round(float(scores[row]), 4)) for row in best]

@@ -20,7 +20,7 @@ from papertide.core.records.paper import Paper
 from papertide.nlp.people import name_key
 from papertide.nlp.phrases import key_phrases
 from papertide.nlp.traits import signs_of_quality
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 _FACET_CUES = {
     "method": re.compile(
@@ -35,7 +35,7 @@ _FACETS = ("objective", *_FACET_CUES)
 
 
 class ScholarInbox(Scorer):
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         from sklearn.linear_model import LogisticRegression
 
         positives = self.positives()
@@ -52,7 +52,7 @@ class ScholarInbox(Scorer):
 class CitationEnhanced(Scorer):
     """Shared authors and shared phrases stand in for citations; signs of quality for impact."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         relation = 0.5 * _shared(pool, self.liked, _authors) + 0.5 * _nearest(pool, self.liked, 3)
         has_venue = np.array([bool(paper.venue or paper.doi) for paper in pool.papers])
         content = _centroid(pool, self.positives())
@@ -62,7 +62,7 @@ class CitationEnhanced(Scorer):
 class DiscourseFacets(Scorer):
     """OMRC-MR, with cue words instead of a language model to split an abstract into facets."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         positives = self.positives()[-200:]
         facets = []
         for facet in _FACETS:
@@ -78,7 +78,7 @@ class WrittenProfile(Scorer):
     def learn(self, date: dt.date, outcome: Outcome) -> None:
         pass
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         phrases = first_topics(self)
         in_title = scaled(_facet_matrix(pool, "title") @ pool.words(self.positives()).sum(axis=0))
         aspects = _shared(pool, self.liked, lambda paper: paper.categories)
@@ -91,7 +91,7 @@ class WrittenProfile(Scorer):
 class KnowledgeGraph(Scorer):
     """KUCNet, with phrases, authors and categories as entities, and no trained graph network."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         history = dict.fromkeys(key_phrases(self.liked[-60:], self.skipped[-60:], 15), 1.0)
         facets = 0.5 * _centroid(pool, self.positives()) + 0.5 * _nearest(pool, self.liked, 3)
         metadata = _shared(pool, self.liked, lambda paper: (*_authors(paper), *paper.categories))
@@ -112,7 +112,7 @@ def first_topics(method: Scorer) -> dict[str, float]:
     return found | dict.fromkeys(brief.keywords, 0.5) | brief.topics()
 
 
-def topic_match(pool: Pool, topics: Mapping[str, float]) -> Scores:
+def topic_match(pool: CandidateFeatures, topics: Mapping[str, float]) -> Scores:
     """By the share of each topic's words and word pairs that a paper holds."""
     scores = np.zeros(len(pool.papers))
     for topic, weight in topics.items():
@@ -121,7 +121,7 @@ def topic_match(pool: Pool, topics: Mapping[str, float]) -> Scores:
 
 
 @lru_cache(maxsize=1)
-def quality(pool: Pool) -> Scores:
+def quality(pool: CandidateFeatures) -> Scores:
     return np.array([0.4 + 0.1 * len(signs_of_quality(paper)) for paper in pool.papers])
 
 
@@ -137,20 +137,22 @@ def scaled(scores: Scores) -> Scores:
 
 
 @lru_cache(maxsize=1)
-def _states_results(pool: Pool) -> Scores:
+def _states_results(pool: CandidateFeatures) -> Scores:
     return np.array([bool(_FACET_CUES["result"].search(p.abstract)) for p in pool.papers], float)
 
 
-def _centroid(pool: Pool, papers: Sequence[Paper]) -> Scores:
+def _centroid(pool: CandidateFeatures, papers: Sequence[Paper]) -> Scores:
     return scaled(pool.word_matrix @ pool.words(papers).sum(axis=0))
 
 
-def _nearest(pool: Pool, papers: Sequence[Paper], count: int) -> Scores:
+def _nearest(pool: CandidateFeatures, papers: Sequence[Paper], count: int) -> Scores:
     cosines = (pool.word_matrix @ pool.words(papers[-200:]).T).toarray()
     return scaled(np.sort(cosines, axis=1)[:, -count:].sum(axis=1))
 
 
-def _shared(pool: Pool, liked: Sequence[Paper], items: Callable[[Paper], Iterable[str]]) -> Scores:
+def _shared(
+    pool: CandidateFeatures, liked: Sequence[Paper], items: Callable[[Paper], Iterable[str]]
+) -> Scores:
     counts = Counter(item for paper in liked for item in items(paper))
     return scaled(np.log1p([sum(counts[item] for item in items(paper)) for paper in pool.papers]))
 
@@ -174,5 +176,5 @@ def _facet(paper: Paper, facet: str) -> Paper:
 
 
 @lru_cache(maxsize=len(_FACETS) + 1)
-def _facet_matrix(pool: Pool, facet: str) -> sparse.csr_array:
+def _facet_matrix(pool: CandidateFeatures, facet: str) -> sparse.csr_array:
     return pool.words([_facet(paper, facet) for paper in pool.papers])

@@ -12,8 +12,8 @@ from papertide.core.records.profile import Direction, Preferences, Profile, Rule
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
 from papertide.recommend.learning.update import adapt
-from papertide.recommend.profile.coldstart import Source, cold_start
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.profile.coldstart import StartSource, cold_start
+from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
 
 
@@ -25,10 +25,10 @@ class Papertide(Method):
         self.papers = {paper.id: paper for paper in brief.seeds}
         self.profile = first_profile(brief, embeddings)
 
-    def ranking(self, pool: Pool) -> Ranking:
+    def ranking(self, pool: CandidateFeatures) -> Ranking:
         return Ranking(self.profile, self.papers, pool, self.embeddings, DigestSettings())
 
-    def rank(self, pool: Pool) -> list[Shown]:
+    def rank(self, pool: CandidateFeatures) -> list[Shown]:
         return [Shown(*each) for each in self.ranking(pool).outline()]
 
     def learn(self, date: dt.date, outcome: Outcome) -> None:
@@ -74,7 +74,7 @@ class WithoutExplicitPreferences(Papertide):
 
     def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
         super().__init__(replace(brief, about="" if brief.seeds else brief.about), embeddings)
-        self.profile = self.profile.but(
+        self.profile = self.profile.replace(
             must_read=(), muted={}, topics={}, preferences=Preferences()
         )
 
@@ -90,7 +90,7 @@ class WithoutReadingSignals(Papertide):
 
     def learn(self, date: dt.date, outcome: Outcome) -> None:
         super().learn(date, replace(outcome, brought=()))
-        self.profile = self.profile.but(signals=())
+        self.profile = self.profile.replace(signals=())
 
 
 def first_profile(
@@ -111,9 +111,14 @@ def first_profile(
             )
         )
     else:
-        sources = [Source("description", brief.about), Source("picks", papers=brief.seeds)]
+        sources = [
+            StartSource("description", brief.about),
+            StartSource("picks", papers=brief.seeds),
+        ]
         try:
             profile = cold_start(sources, embeddings, brief.about, model)
         except InputError:  # A reader who names no interest still takes part.
             profile = Profile()
-    return profile.but(must_read=tuple(Rule(kind="keyword", value=each) for each in brief.keywords))
+    return profile.replace(
+        must_read=tuple(Rule(kind="keyword", value=each) for each in brief.keywords)
+    )

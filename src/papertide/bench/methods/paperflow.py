@@ -17,7 +17,7 @@ from papertide.core.records.paper import Paper
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.people import name_key
 from papertide.nlp.phrases import key_phrases, mentions, overlaps
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 # Table 8.
 INTEREST, TOPIC, HEAT, QUALITY = 0.35, 0.25, 0.20, 0.20
@@ -49,7 +49,7 @@ class PaperFlow(MovingVector):
         self.suppressed: list[str] = []
         self.signals: dict[str, float] = {}
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         heat = Counter(name_key(author) for paper in self.liked for author in paper.authors[:30])
         authors = [max((heat[name_key(a)] for a in p.authors[:30]), default=0) for p in pool.papers]
         anchor = _holding(pool, {self.anchor: 1.0})
@@ -127,7 +127,7 @@ def _hits(topics: Iterable[str], papers: Sequence[Paper]) -> Counter[str]:
     return Counter({topic: sum(mentions(p.text, topic) for p in papers) for topic in topics})
 
 
-def _holding(pool: Pool, topics: Mapping[str, float]) -> Scores:
+def _holding(pool: CandidateFeatures, topics: Mapping[str, float]) -> Scores:
     scores = np.zeros(len(pool.papers))
     for topic, strength in topics.items():
         rows = pool.mentioning(topic)

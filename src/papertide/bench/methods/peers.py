@@ -8,13 +8,13 @@ from scipy import sparse
 
 from papertide.bench.methods.base import Outcome, Scorer, Scores
 from papertide.core.records.paper import Paper
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 
 class Listing(Scorer):
     """arXiv's own mail: the order of listing, within the categories of the first picks."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         followed = {code for paper in self.brief.seeds for code in paper.categories[:1]}
         return np.array([bool(followed.intersection(p.categories)) for p in pool.papers], float)
 
@@ -22,7 +22,7 @@ class Listing(Scorer):
 class Static(Scorer):
     """Mean similarity to the description and the first picks, never updated."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         scores: Scores = self.embed(pool.papers) @ self.embed(self.positives()).mean(axis=0)
         return scores
 
@@ -33,7 +33,7 @@ class Static(Scorer):
 class RecentMean(Scorer):
     """After zotero-arxiv-daily: mean similarity to the library, its newest papers counting most."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         library = self.embed(self.positives()[::-1])
         weights = 1 / (1 + np.log10(np.arange(len(library)) + 1))
         scores: Scores = self.embed(pool.papers) @ (weights @ library / weights.sum())
@@ -45,7 +45,7 @@ class MovingVector(Scorer):
 
     STEP = 0.1
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         vectors = self.embed(self.positives())
         start = max(len(self.brief.statement()) + len(self.brief.seeds), 1)
         interest = vectors[:start].mean(axis=0)
@@ -58,7 +58,7 @@ class MovingVector(Scorer):
 class WordSvm(Scorer):
     """After arxiv-sanity-lite: a linear SVM on TF-IDF, the library against everything else."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         from sklearn.svm import LinearSVC
 
         positives = self.positives()
@@ -70,7 +70,7 @@ class WordSvm(Scorer):
 class EmbeddingLogistic(Scorer):
     """After Scholar Inbox as published: logistic regression on embeddings."""
 
-    def scores(self, pool: Pool) -> Scores:
+    def scores(self, pool: CandidateFeatures) -> Scores:
         from sklearn.linear_model import LogisticRegression
 
         positives = self.positives()
@@ -81,7 +81,7 @@ class EmbeddingLogistic(Scorer):
         return scores
 
 
-def negatives(method: Scorer, pool: Pool) -> list[Paper]:
+def negatives(method: Scorer, pool: CandidateFeatures) -> list[Paper]:
     """Skips and background papers. On the first day, the day itself is the background."""
     liked = {paper.id for paper in method.liked}
     others = [*method.skipped, *(pool.background or pool.papers[:600])]

@@ -16,7 +16,7 @@ from papertide.core.files import replacing, write_text
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.progress import Progress
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 THIN = 2.0
 """A field is covered thinly if a day holds fewer strictly relevant papers than this."""
@@ -43,7 +43,7 @@ def build(stream: Stream, out: Path, days: int, seed: int, progress: Progress) -
     episodes = []
     with replacing(out / "data/episode_labels.jsonl") as labels:
         for day, date in enumerate(progress.track(dates, "Labelling days", len(dates))):
-            pool = Pool(stream.days[date])
+            pool = CandidateFeatures(stream.days[date])
             degrees = {name: topic.degrees(pool) for name, topic in topics.items()}
             for each in researchers:
                 head = {

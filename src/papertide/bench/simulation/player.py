@@ -12,7 +12,7 @@ from papertide.bench.simulation.package import GAINS, Episode, Package, User
 from papertide.bench.simulation.tokens import Tokens
 from papertide.bench.simulation.writer import Writer
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 _LABELS = {gain: label for label, gain in GAINS.items()}
 
@@ -31,7 +31,7 @@ class Player:
         outcome = self._outcome(logged.ids(), logged.selected(), logged.brought)
         self._method(episode).learn(logged.date, outcome)
 
-    def play(self, episode: Episode, date: dt.date, pool: Pool) -> None:
+    def play(self, episode: Episode, date: dt.date, pool: CandidateFeatures) -> None:
         package, method, writer = self.package, self._method(episode), self.writer
         before, shown = method.snapshot(), method.rank(pool)
         ids = [each.id for each in shown]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from papertide.core.categories import archive_of
 from papertide.nlp.phrases import mentions
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 DIRECTION_WEIGHTS = (1.0, 0.8, 0.6)
 SECONDARY_WEIGHT = 0.4
@@ -30,7 +30,7 @@ class Topic:
     categories: frozenset[str]
     cues: Sequence[str]
 
-    def degrees(self, pool: Pool) -> dict[int, float]:
+    def degrees(self, pool: CandidateFeatures) -> dict[int, float]:
         """How much each paper is about this, from 0 to 1. The name is one cue among many, and
         alone it earns no label above weak: matching the profile's words is not enough."""
         evidence: Counter[int] = Counter()
@@ -65,7 +65,11 @@ class Researcher:
         return weights
 
     def oracle_scores(
-        self, day: int, pool: Pool, degrees: Mapping[str, Mapping[int, float]], seed: int
+        self,
+        day: int,
+        pool: CandidateFeatures,
+        degrees: Mapping[str, Mapping[int, float]],
+        seed: int,
     ) -> list[float]:
         pulls: dict[int, list[float]] = {}
         for topic, weight in self.interests(day).items():

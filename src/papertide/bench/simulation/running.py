@@ -17,7 +17,7 @@ from papertide.bench.stream import Stream
 from papertide.core.errors import InputError
 from papertide.core.records.progress import Progress
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 
 def run(
@@ -50,7 +50,7 @@ def play(package: Package, players: Sequence[Player], progress: Progress) -> Non
     for date in progress.track(
         stream.dates if unfinished else [], "Playing days", len(stream.dates)
     ):
-        pools: dict[frozenset[str], Pool] = {}
+        pools: dict[frozenset[str], CandidateFeatures] = {}
         for episode in by_date[date]:
             for player in unfinished:
                 if episode.id in player.log.episodes:

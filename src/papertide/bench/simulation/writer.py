@@ -15,8 +15,8 @@ from papertide.core.errors import ModelError
 from papertide.core.records.paper import Paper
 from papertide.core.records.report import Report as ReadingReport
 from papertide.nlp.llm.chat import ChatModel
-from papertide.recommend.ranking.features import Pool
-from papertide.reports.build import OWN_REMARKS, Audience, write_report
+from papertide.recommend.ranking.features import CandidateFeatures
+from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.reports.render.markdown import to_markdown
 from papertide.reports.render.payload import to_payload
 
@@ -40,7 +40,7 @@ class Writer:
         found = first_profile(Brief(about), self.home.embeddings, self.model).directions
         return {each.statement: each.weight for each in found}
 
-    def reasons(self, method: Method, pool: Pool) -> dict[str, str]:
+    def reasons(self, method: Method, pool: CandidateFeatures) -> dict[str, str]:
         if not (self.is_backbone and self.model and isinstance(method, Papertide)):
             return {}
         entries = reworded(self.model, method.profile, method.ranking(pool).entries())
@@ -52,9 +52,9 @@ class Writer:
             return []
         embeddings = self.home.embeddings
         if isinstance(method, Papertide):
-            audience = Audience(method.profile, method.papers)
+            audience = ReportContext(method.profile, method.papers)
         else:
-            audience = Audience(first_profile(method.brief, embeddings))
+            audience = ReportContext(first_profile(method.brief, embeddings))
         written = (write_report(paper, None, audience, embeddings, self.model) for paper in papers)
         return [_published(each, episode) for each in written]
 
@@ -69,7 +69,7 @@ class Writer:
 def _published(report: ReadingReport, episode: Episode) -> Report:
     """Raters read the content, so it tells nothing of who wrote it."""
     payload = to_payload(report)
-    blind = to_markdown(report.but(model="", notes=(), next_actions=()))
+    blind = to_markdown(report.replace(model="", notes=(), next_actions=()))
     claims = [c for name, each in report.claims.items() if name not in OWN_REMARKS for c in each]
     return Report(
         episode_id=episode.id,

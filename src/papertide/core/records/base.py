@@ -13,9 +13,11 @@ Weight = Annotated[float, Field(ge=0, le=1)]
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return self.model_copy(update=changes)
+
+    but = replace  # Its released name.
 
 
 def first_fault(error: ValidationError) -> str:

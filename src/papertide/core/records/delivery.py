@@ -11,7 +11,7 @@ State = Literal["waiting", "sent", "failed", "dropped"]
 
 
 @dataclass(frozen=True, slots=True)
-class Channel:
+class ChannelInfo:
     name: str
     kind: str
     destination: str
@@ -30,7 +30,7 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class DailyRun:
     """One daily run, for one reader."""
 
     reader: str
@@ -44,7 +44,7 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceStatus:
     """A category or a feed that a reader follows."""
 
     name: str
@@ -53,7 +53,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class AnswerLink:
     """What a link in a message allows: to answer for one paper of one digest."""
 
     reader: str

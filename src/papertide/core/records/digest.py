@@ -45,7 +45,7 @@ class Digest(Record):
         return [entry.paper.id for entry in self.entries]
 
 
-class Facts(Record):
+class GraphFacts(Record):
     """What the graph knows of a paper, for one reader. A default stands for what is unknown."""
 
     cites: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Facts(Record):
     institutions: tuple[str, ...] = ()
 
 
-class Inputs(Record):
+class DigestInputs(Record):
     """What a digest was made from, so that any paper of its day can be explained later."""
 
     profile: Profile
@@ -70,7 +70,7 @@ class Inputs(Record):
     background: tuple[str, ...]
     size: int
     explore: int
-    facts: dict[str, Facts] = Field(default_factory=dict)
+    facts: dict[str, GraphFacts] = Field(default_factory=dict)
 
 
 class Coverage(NamedTuple):

@@ -12,7 +12,7 @@ Verdict = Literal["selected", "rejected"]
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class DigestView:
     digest: Digest
     verdicts: dict[str, Verdict]
     """By paper. One that was read counts as selected."""
@@ -30,7 +30,7 @@ class Sheet:
     """The last day for which papers are stored."""
 
 
-class Standing(Record):
+class WeightSnapshot(Record):
     """The weights that one digest was made with."""
 
     date: dt.date | None

@@ -15,7 +15,7 @@ Presentation = Literal["oral", "spotlight", "poster", ""]
 
 
 @dataclass(frozen=True, slots=True)
-class Author:
+class ForumAuthor:
     name: str
     profile_id: str = ""
     """Such as `~Ada_Quill1`. Empty for an author who is listed by e-mail address."""
@@ -37,7 +37,7 @@ class AuthorProfile:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class ForumScore:
     raw: str
     """As the reviewer gave it: `8: accept, good paper`, or `8`."""
     value: float | None = None
@@ -55,7 +55,7 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class ForumNote:
     id: str
     kind: NoteKind
     reply_to: str
@@ -70,12 +70,12 @@ class Note:
     """The prose, without scores, the decision or ticked boxes."""
     content: Mapping[str, Any] = field(default_factory=dict)
     """Every field as sent, without API v2's `{"value": ...}` wrappers."""
-    score: Score | None = None
-    confidence: Score | None = None
+    score: ForumScore | None = None
+    confidence: ForumScore | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Revision:
+class ForumRevision:
     """One upload of the submission. Title and abstract are empty if it did not set them."""
 
     id: str
@@ -89,7 +89,7 @@ class Revision:
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class ForumSubmission:
     id: str
     venue: str
     """Such as `ICLR.cc/2025/Conference`."""
@@ -98,7 +98,7 @@ class Submission:
     modified: dt.datetime
     """Title, abstract, authors and PDF are those of this moment, perhaps camera-ready."""
     abstract: str = ""
-    authors: tuple[Author, ...] = ()
+    authors: tuple[ForumAuthor, ...] = ()
     """Empty while the submission is anonymous."""
     number: int | None = None
     keywords: tuple[str, ...] = ()
@@ -125,10 +125,10 @@ class Submission:
 
 @dataclass(frozen=True, slots=True)
 class Forum:
-    submission: Submission
-    notes: tuple[Note, ...] = ()
+    submission: ForumSubmission
+    notes: tuple[ForumNote, ...] = ()
     """Oldest first, each once, in its latest wording."""
-    revisions: tuple[Revision, ...] = ()
+    revisions: tuple[ForumRevision, ...] = ()
     """Oldest first."""
     profiles: tuple[AuthorProfile, ...] = ()
     partial: bool = False

@@ -12,7 +12,7 @@ MOST_PROBLEMS_KEPT = 1_000
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class IngestJob:
     source: str
     """An arXiv id, an absolute path, `openreview:` and a forum's id, or the name of a listing."""
     state: State
@@ -23,7 +23,7 @@ class Job:
 
 
 @dataclass(slots=True)
-class Tally:
+class IngestResult:
     added: int = 0
     known: int = 0
     failed: int = 0
@@ -32,8 +32,8 @@ class Tally:
     stopped: str = ""
     """Why the work ended early, if it did. The same call resumes it."""
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
+    def __add__(self, other: "IngestResult") -> "IngestResult":
+        return IngestResult(
             self.added + other.added,
             self.known + other.known,
             self.failed + other.failed,

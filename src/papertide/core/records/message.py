@@ -6,7 +6,7 @@ from typing import Literal, Self
 from papertide.core.records.base import Record, Text
 
 
-class Block(Record):
+class MessageBlock(Record):
     """A long message is divided between blocks, never inside one. All of its text is plain."""
 
     kind: Literal["heading", "text", "warning", "paper"] = "text"
@@ -37,7 +37,7 @@ class Message(Record):
     kind: Literal["digest", "week", "quiet", "failure", "test"]
     date: dt.date
     subject: Text
-    blocks: tuple[Block, ...]
+    blocks: tuple[MessageBlock, ...]
     app: str = ""
     """The web app's address. Like a block's `answer`, it is filled in for sending."""
 
@@ -52,7 +52,7 @@ class Message(Record):
 
     def part(self, start: int, end: int) -> Self:
         """Some of the blocks, as a message. Only the last part ends with the link to the app."""
-        return self.but(
+        return self.replace(
             subject=self.subject + " (continued)" * bool(start),
             blocks=self.blocks[start:end],
             app=self.app if end == len(self.blocks) else "",

@@ -165,11 +165,13 @@ class Profile(Record):
     def without_picks(self, papers: Collection[str]) -> Self:
         def cleared(directions: tuple[Direction, ...]) -> tuple[Direction, ...]:
             return tuple(
-                each.but(picks=tuple(pick for pick in each.picks if pick.paper not in papers))
+                each.replace(picks=tuple(pick for pick in each.picks if pick.paper not in papers))
                 for each in directions
             )
 
-        return self.but(directions=cleared(self.directions), candidates=cleared(self.candidates))
+        return self.replace(
+            directions=cleared(self.directions), candidates=cleared(self.candidates)
+        )
 
     def paper_ids(self) -> set[str]:
         """Every paper that the profile refers to."""

@@ -9,13 +9,13 @@ from papertide.core.records.paper import Paper
 ReadState = Literal["unread", "reading", "read"]
 
 
-class Mark(NamedTuple):
+class ReadingMark(NamedTuple):
     state: ReadState | None = None
     """None until the reader sets one."""
     note: str = ""
 
 
-class Shelved(Record):
+class ReadingListItem(Record):
     paper: Paper
     added: dt.date | None
     """The date of the reader's newest digest at the time, if they had one."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from papertide.frontends.web.actions import ACTIONS, Action, Result
 from papertide.frontends.web.jobs import Job, JobState
-from papertide.frontends.web.request_context import Visit, Visiting
+from papertide.frontends.web.request_context import RequestContext, Visiting
 
 router = APIRouter()
 
@@ -17,7 +17,7 @@ class Outcome(BaseModel):
     job: JobState | None = None
 
 
-def outcome(visit: Visit, result: Result, response: Response) -> Outcome:
+def outcome(visit: RequestContext, result: Result, response: Response) -> Outcome:
     """Work that is not done within moments answers 202."""
     if not isinstance(result, Job):
         return Outcome(changes=list(result))
@@ -29,7 +29,7 @@ def outcome(visit: Visit, result: Result, response: Response) -> Outcome:
     return Outcome(changes=job.result or [], job=state)
 
 
-def onward(visit: Visit, result: Result) -> Response:
+def onward(visit: RequestContext, result: Result) -> Response:
     """Where a browser goes after a form: back to its page, or to the progress of the work."""
     if not isinstance(result, Job):
         return visit.redirect(visit.back, result)
@@ -42,7 +42,7 @@ def onward(visit: Visit, result: Result) -> Response:
     return _done(visit, job)
 
 
-def _done(visit: Visit, job: Job) -> Response:
+def _done(visit: RequestContext, job: Job) -> Response:
     return visit.redirect(job.then, [*job.result, *job.notices])
 
 

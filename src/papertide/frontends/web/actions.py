@@ -17,7 +17,7 @@ from papertide.core.records.reading_list import ReadState
 from papertide.core.text import counted
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.parameters import Day, PaperId
-from papertide.frontends.web.request_context import Visit
+from papertide.frontends.web.request_context import RequestContext
 from papertide.frontends.web.templating import feed_mark, path_to
 from papertide.graph.forums import forum_id
 
@@ -30,7 +30,7 @@ class Action(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
     @abstractmethod
-    def run(self, visit: Visit) -> Result: ...
+    def run(self, visit: RequestContext) -> Result: ...
 
 
 class _OnPaper(Action):
@@ -40,28 +40,28 @@ class _OnPaper(Action):
 class Select(_OnPaper):
     """Select a paper. The rest of its digest counts as skipped."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.judge(self.paper, "selected")
 
 
 class Reject(_OnPaper):
     """Reject a paper. The rest of its digest counts as skipped."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.judge(self.paper, "rejected")
 
 
 class Clear(_OnPaper):
     """Withdraw a paper's selection or rejection. It leaves the reading list."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.judge(self.paper, None)
 
 
 class Open(_OnPaper):
     """Record that a paper was opened: weak evidence."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         visit.desk.open(self.paper)
         return ()
 
@@ -71,7 +71,7 @@ class Mute(Action):
 
     topic: str
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.mute(self.topic)
 
 
@@ -80,7 +80,7 @@ class Unmute(Action):
 
     topic: str
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.mute(self.topic, on=False)
 
 
@@ -89,7 +89,7 @@ class Follow(Action):
 
     author: str
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.follow(self.author)
 
 
@@ -98,14 +98,14 @@ class Unfollow(Action):
 
     author: str
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.desk.follow(self.author, on=False)
 
 
 class Undo(Action):
     """Take back the last feedback, reading or edit. Openings are passed over."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return [f"Took back: {visit.desk.undo()}"]
 
 
@@ -116,7 +116,7 @@ class Feedback(Action):
     date: Day | None = None
     """The digest whose numbers are meant. By default, the newest."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         reader, day = visit.reader, self.date or visit.desk.newest_day()
         return Job(
             "Reading your feedback",
@@ -132,7 +132,7 @@ class Digest(Action):
     refresh: bool = False
     """Rank a day that was not answered again, with the profile as it is now."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         reader = visit.reader
 
         def make() -> list[str]:
@@ -151,7 +151,7 @@ class Report(_OnPaper):
     refresh: bool = False
     """Write it anew, even if nothing has changed."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         reader = visit.reader
         try:
             id = reader.desk.paper(self.paper).id
@@ -168,7 +168,7 @@ class Mark(_OnPaper):
 
     state: ReadState
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         visit.desk.mark(self.paper, state=self.state)
         return [f"Marked as {self.state}"]
 
@@ -178,7 +178,7 @@ class Note(_OnPaper):
 
     text: str = ""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         visit.desk.mark(self.paper, note=self.text)
         return ["Saved your note"]
 
@@ -193,7 +193,7 @@ class Add(Action):
     detail: str = ""
     """The kind of a must-read rule, or the choice for a report preference."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         value = public_only(self.value) if self.part == "feed" else self.value
         return visit.reader.add(self.part, value, weight=self.weight, detail=self.detail)
 
@@ -205,7 +205,7 @@ class Remove(Action):
     value: str
     """For a feed, its number from 1 will do, since its address is never shown whole."""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         value = self.value
         if self.part == "feed" and not is_address(value):
             feeds = visit.reader.profile().feeds
@@ -222,7 +222,7 @@ class Rename(Action):
     direction: str
     name: str
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.reader.rename(self.direction, self.name)
 
 
@@ -231,7 +231,7 @@ class Confirm(Action):
 
     direction: DirectionName = ""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.reader.confirm(self.direction)
 
 
@@ -240,7 +240,7 @@ class Dismiss(Action):
 
     direction: DirectionName = ""
 
-    def run(self, visit: Visit) -> Result:
+    def run(self, visit: RequestContext) -> Result:
         return visit.reader.dismiss(self.direction)
 
 

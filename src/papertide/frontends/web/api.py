@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from papertide.core.errors import NotFoundError
 from papertide.core.http.service import public_address
 from papertide.core.records.digest import Entry
-from papertide.core.records.digest_view import Standing, Verdict
+from papertide.core.records.digest_view import Verdict, WeightSnapshot
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.reading_list import Shelved
+from papertide.core.records.reading_list import ReadingListItem
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit
 from papertide.core.records.week import Week
@@ -68,11 +68,11 @@ def suggestions(visit: Visiting, limit: Limit = 10) -> list[Entry]:
 def profile(visit: Visiting) -> Profile:
     """All that is known about the reader. Feeds come without their keys."""
     known = visit.patiently("Learning from your feedback", visit.reader.profile)
-    return known.but(feeds=tuple(map(public_address, known.feeds)))
+    return known.replace(feeds=tuple(map(public_address, known.feeds)))
 
 
 @router.get("/history", responses=_SLOW)
-def history(visit: Visiting) -> list[Standing]:
+def history(visit: Visiting) -> list[WeightSnapshot]:
     """The directions' weights and the drift state at each of the last 90 digests, and now."""
     return visit.patiently("Learning from your feedback", visit.desk.history)
 
@@ -85,7 +85,7 @@ def week(visit: Visiting, date: Day | None = None) -> Week:
 
 
 @router.get("/library")
-def library(visit: Visiting, q: str = "") -> list[Shelved]:
+def library(visit: Visiting, q: str = "") -> list[ReadingListItem]:
     """The reading list with read state and notes, newest first; or those with the words in q."""
     return visit.desk.shelf(q)
 
@@ -114,7 +114,7 @@ def report(paper: PaperId, visit: Visiting) -> Report:
 
 
 @router.get("/graph", responses=_SLOW)
-def graph(paper: PaperId, visit: Visiting) -> views.Around:
+def graph(paper: PaperId, visit: Visiting) -> views.PaperNeighbours:
     """What a paper cites, what cites it, related papers, and its review threads."""
     return visit.patiently("Looking around the paper", lambda: views.around(visit.library, paper))
 

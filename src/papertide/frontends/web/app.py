@@ -30,7 +30,7 @@ from papertide.frontends.web.pages import (
     today,
     welcome,
 )
-from papertide.frontends.web.request_context import NoReaderError, Pending, Visit
+from papertide.frontends.web.request_context import NoReaderError, Pending, RequestContext
 
 LARGEST_BODY = MEGABYTE
 _THREADS = 8
@@ -82,14 +82,14 @@ def _pending(request: Request, pending: Exception) -> Response:
         return JSONResponse(
             action_routes.Outcome(job=state).model_dump(), 202, {"Retry-After": "1"}
         )
-    return Visit(request).page("work", 202, job=state)
+    return RequestContext(request).page("work", 202, job=state)
 
 
 def _refused(request: Request, error: Exception) -> Response:
     code, message = _explained(error)
     if _is_api(request):
         return JSONResponse({"error": message}, code)
-    visit = Visit(request)
+    visit = RequestContext(request)
     if isinstance(error, NoReaderError):
         return visit.redirect("/welcome")
     if request.method == "POST" and "referer" in request.headers and code != 413:

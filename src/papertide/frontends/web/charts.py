@@ -7,7 +7,7 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from papertide.core.records.digest_view import Standing
+from papertide.core.records.digest_view import WeightSnapshot
 from papertide.graph.trends import Period, Trend
 
 _TICKS = 5
@@ -54,7 +54,7 @@ class TrendChart:
     ticks: list[Tick]
 
 
-def weights(history: Sequence[Standing]) -> WeightChart | None:
+def weights(history: Sequence[WeightSnapshot]) -> WeightChart | None:
     """A step for each digest, since interests age by the days that were answered."""
     if len(history) < 2:
         return None

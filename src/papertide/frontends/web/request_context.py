@@ -40,7 +40,7 @@ class Pending(Exception):
         self.job = job
 
 
-class Visit:
+class RequestContext:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.library: Library = request.app.state.library
@@ -147,8 +147,8 @@ class Visit:
         return [], False
 
 
-async def _visit(request: Request) -> Visit:
-    return Visit(request)
+async def _visit(request: Request) -> RequestContext:
+    return RequestContext(request)
 
 
-Visiting = Annotated[Visit, Depends(_visit)]
+Visiting = Annotated[RequestContext, Depends(_visit)]

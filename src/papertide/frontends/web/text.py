@@ -8,7 +8,7 @@ from markupsafe import Markup
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA
 from papertide.graph.alignment import word_changes
-from papertide.nlp.phrases import plain
+from papertide.nlp.phrases import stemmed
 from papertide.reports.render.highlight import Span, marked, span_of
 from papertide.reports.render.mathml import with_math
 
@@ -21,10 +21,10 @@ _WORDS_OF_CONTEXT = 12
 def with_phrases(text: str, phrases: Iterable[str]) -> Markup:
     """They are found as the ranking finds them: in any case and number."""
     words = list(_WORD.finditer(text))
-    stems = [plain(word[0]).strip() for word in words]
+    stems = [stemmed(word[0]).strip() for word in words]
     spans = [
         Span(words[at].start(), words[at + len(wanted) - 1].end())
-        for wanted in filter(None, (plain(phrase).split() for phrase in phrases))
+        for wanted in filter(None, (stemmed(phrase).split() for phrase in phrases))
         for at, stem in enumerate(stems)
         if stem == wanted[0] and stems[at : at + len(wanted)] == wanted
     ]

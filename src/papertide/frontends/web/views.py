@@ -7,7 +7,7 @@ from papertide.app.full_text import submissions_of
 from papertide.app.library import Library
 from papertide.app.reader import Reader
 from papertide.core.errors import NotFoundError
-from papertide.core.records.delivery import Attempt, Channel, Run, Source
+from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.diff import Diff
 from papertide.core.records.document import Reference
 from papertide.core.records.graph import Submission
@@ -16,7 +16,7 @@ from papertide.core.records.report import Report
 from papertide.core.records.search import Related
 from papertide.core.records.usage import Usage
 from papertide.graph.overview import Post
-from papertide.nlp.phrases import plain
+from papertide.nlp.phrases import stemmed
 
 USAGE_DAYS = 30
 _DELIVERIES = 12
@@ -24,13 +24,13 @@ _RELATED = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Forum:
+class ReviewThread:
     submission: Submission
     thread: tuple[Post, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Around:
+class PaperNeighbours:
     """A paper's neighbourhood. A submission without a stored paper stands as one."""
 
     paper: Paper
@@ -39,14 +39,14 @@ class Around:
     """Of the cited works that are not stored, those that its text mentions most."""
     cited_by: tuple[Paper, ...]
     related: tuple[Related, ...]
-    forums: tuple[Forum, ...]
+    forums: tuple[ReviewThread, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    sources: list[Source]
-    runs: list[Run]
-    channels: list[Channel]
+    sources: list[SourceStatus]
+    runs: list[DailyRun]
+    channels: list[ChannelInfo]
     deliveries: list[Attempt]
     usage: list[Usage]
     disk: dict[str, int]
@@ -59,21 +59,21 @@ def report(reader: Reader, paper: str) -> Report:
     raise NotFoundError("No report has been written on it. POST /api/report writes one.")
 
 
-def around(library: Library, id: str) -> Around:
+def around(library: Library, id: str) -> PaperNeighbours:
     found = library.graph.overview(id)
     node = found.node
     if isinstance(node, Submission):
         if node.paper_id:
             return around(library, node.paper_id)
         paper = Paper(node.id, node.title, node.abstract, source="openreview", venue=node.venue)
-        return Around(paper, found.cites, (), (), (), (Forum(node, found.thread),))
+        return PaperNeighbours(paper, found.cites, (), (), (), (ReviewThread(node, found.thread),))
     if not isinstance(node, Paper):
         raise NotFoundError(f"{id} is neither a paper nor a submission.")
     shown = {each.id for each in found.cites + found.cited_by} | {s.id for s in found.submissions}
     similar = library.similar(node.id, limit=min(_RELATED + len(shown), 200))
     related = [each for each in similar if each.paper.id not in shown][:_RELATED]
     outside, its_forums = _references(library, node, found.cites), forums(library, node)
-    return Around(node, found.cites, outside, found.cited_by, tuple(related), its_forums)
+    return PaperNeighbours(node, found.cites, outside, found.cited_by, tuple(related), its_forums)
 
 
 def _references(library: Library, paper: Paper, stored: tuple[Paper, ...]) -> tuple[Reference, ...]:
@@ -82,19 +82,19 @@ def _references(library: Library, paper: Paper, stored: tuple[Paper, ...]) -> tu
     except NotFoundError:
         return ()
     mentions = Counter(key for paragraph in document.paragraphs for key in paragraph.cites)
-    known = {name for each in stored for name in (each.id, plain(each.title))}
+    known = {name for each in stored for name in (each.id, stemmed(each.title))}
     others = (
-        each for each in document.references if not known & {each.arxiv_id, plain(each.title)}
+        each for each in document.references if not known & {each.arxiv_id, stemmed(each.title)}
     )
     return tuple(sorted(others, key=lambda each: -mentions[each.key])[:_RELATED])
 
 
-def forums(library: Library, paper: Paper) -> tuple[Forum, ...]:
+def forums(library: Library, paper: Paper) -> tuple[ReviewThread, ...]:
     submissions = submissions_of(library.graph, paper)
-    return tuple(Forum(each, library.graph.overview(each).thread) for each in submissions)
+    return tuple(ReviewThread(each, library.graph.overview(each).thread) for each in submissions)
 
 
-def revisions(library: Library, id: str, its_forums: tuple[Forum, ...]) -> list[Diff]:
+def revisions(library: Library, id: str, its_forums: tuple[ReviewThread, ...]) -> list[Diff]:
     owners = [f"papers:{id}", *(f"submissions:{each.submission.id}" for each in its_forums)]
     return [step for owner in owners for step in library.graph.diff(owner)]
 

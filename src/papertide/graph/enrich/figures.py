@@ -11,7 +11,7 @@ from papertide.core.errors import InputError, ModelError
 from papertide.core.files import read_bytes
 from papertide.core.records.graph import Figure
 from papertide.core.text import tidy
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.nlp.llm.grounding import malformed
 from papertide.nlp.llm.model import LanguageModel
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
@@ -35,7 +35,7 @@ class _Description(BaseModel):
 class Pictures:
     """The graph keeps only the names of image files. Nothing is downloaded for them."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: GraphHost) -> None:
         self._downloads = DownloadCache.in_home(home.path, home.settings)
         with home.database.reading() as connection:
             done = jobs.in_state(connection, "done")

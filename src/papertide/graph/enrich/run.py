@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from papertide.core.errors import InputError, ModelError
 from papertide.core.records.graph import Figure, Revision, Version
-from papertide.core.records.ingest import Tally
+from papertide.core.records.ingest import IngestResult
 from papertide.core.text import counted
 from papertide.graph import fulltext
 from papertide.graph.enrich import categories
 from papertide.graph.enrich.figures import Pictures, describe
 from papertide.graph.enrich.summaries import summarise
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
 from papertide.store.graph import reading, writing
 
@@ -26,13 +26,13 @@ RULES = "rules"
 
 class Enrichment:
     def __init__(
-        self, home: Home, versions: set[str] | None, limit: int | None, *, refresh: bool
+        self, home: GraphHost, versions: set[str] | None, limit: int | None, *, refresh: bool
     ) -> None:
         self._home, self._versions, self._limit, self._refresh = home, versions, limit, refresh
         self._model = home.open_model(home.settings.llm.model)
         self._vision = home.open_model(home.settings.llm.vision_model)
 
-    def run(self, only: Collection[str]) -> dict[str, Tally]:
+    def run(self, only: Collection[str]) -> dict[str, IngestResult]:
         parts = [part.strip().lower() for part in only]
         if unknown := set(parts) - set(PARTS):
             raise InputError(f"The parts are {', '.join(PARTS)}; not {min(unknown)!r:.60}.")
@@ -49,7 +49,7 @@ class Enrichment:
                 self._home.progress.notice(f"Left out the {part}: {setting} is not set.")
         return {part: step() for part, step in work.items() if part in (parts or PARTS)}
 
-    def _revisions(self) -> Tally:
+    def _revisions(self) -> IngestResult:
         def by_rules(row: Revision) -> Values:
             found = categories.of_revision(row.hunks, categories.by_rules)
             return {"categories": found, "generated_by": RULES}
@@ -74,7 +74,7 @@ class Enrichment:
             Revision, "id", lambda row: is_done(row) and row.generated_by != RULES, by_model
         )
 
-    def _summaries(self, model: LanguageModel) -> Tally:
+    def _summaries(self, model: LanguageModel) -> IngestResult:
         def make(row: Version) -> Values | None:
             with self._home.database.reading() as connection:
                 document = fulltext.read(connection, row)
@@ -91,7 +91,7 @@ class Enrichment:
             Version, "id", lambda row: bool(row.research_question or row.method_description), make
         )
 
-    def _figures(self, model: LanguageModel) -> Tally:
+    def _figures(self, model: LanguageModel) -> IngestResult:
         pictures, unseen = Pictures(self._home), 0
 
         def make(row: Figure) -> Values | None:
@@ -113,8 +113,8 @@ class Enrichment:
         version_field: str,
         is_done: Callable[[R], bool],
         make: Callable[[R], Values | None],
-    ) -> Tally:
-        tally, progress = Tally(), self._home.progress
+    ) -> IngestResult:
+        tally, progress = IngestResult(), self._home.progress
         wanted: Values = {} if self._versions is None else {version_field: self._versions}
         waiting: list[str] = []
         with self._home.database.reading() as connection:

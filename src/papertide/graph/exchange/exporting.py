@@ -8,14 +8,14 @@ from papertide.core.errors import InputError
 from papertide.core.files import replacing
 from papertide.graph.exchange.formats import FORMATS
 from papertide.graph.exchange.layout import Cell, Column, Layout
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.store.database import Connection
 from papertide.store.graph import bulk
 from papertide.store.graph.dating import Moment
 
 
 def export(
-    home: Home, folder: Path, format: str, layouts: Sequence[Layout], as_of: Moment
+    home: GraphHost, folder: Path, format: str, layouts: Sequence[Layout], as_of: Moment
 ) -> dict[str, int]:
     """Returns the rows of each table. A file appears whole or not at all."""
     chosen = FORMATS.get(format.strip().lower())

@@ -6,21 +6,21 @@ from pathlib import Path
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
 from papertide.core.records.graph import Submission
-from papertide.core.records.ingest import Tally
+from papertide.core.records.ingest import IngestResult
 from papertide.graph.exchange.formats import format_of_file, json_rows
 from papertide.graph.exchange.layout import Layout
 from papertide.graph.exchange.layouts import LAYOUTS, layout_named, layout_of_file
 from papertide.graph.exchange.manuscripts import holds_manuscripts, import_manuscripts
 from papertide.graph.exchange.tables import TableImport
 from papertide.graph.forums import keep_forum
-from papertide.graph.home import Home
-from papertide.graph.linking import link_submissions, settle
+from papertide.graph.home import GraphHost
+from papertide.graph.linking import link_pending, link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 
 
-def import_paths(home: Home, paths: Iterable[Path], table: str | None = None) -> Tally:
+def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = None) -> IngestResult:
     """Forums go first, then manuscripts, then each table after those that it refers to."""
-    tally, named = Tally(), layout_named(table) if table else None
+    tally, named = IngestResult(), layout_named(table) if table else None
     forums, manuscripts, tables = [], [], []
     for path in _files(home, paths, tally):
         format, layout = format_of_file(path), named or layout_of_file(path.name)
@@ -32,7 +32,7 @@ def import_paths(home: Home, paths: Iterable[Path], table: str | None = None) ->
             tables.append((path, layout, format))
         else:
             tally.fail(_why_not(path, layout), home.progress)
-    settle(home)
+    link_pending(home)
     for path in forums:
         _import_forums(home, path, tally)
     for path in manuscripts:
@@ -40,13 +40,13 @@ def import_paths(home: Home, paths: Iterable[Path], table: str | None = None) ->
     order = list(LAYOUTS)
     for path, layout, format in sorted(tables, key=lambda each: order.index(each[1].name)):
         TableImport(home, path, layout, tally).run(format)
-    settle(home)
+    link_pending(home)
     if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
         link_submissions(home)
     return tally
 
 
-def _files(home: Home, paths: Iterable[Path], tally: Tally) -> Iterator[Path]:
+def _files(home: GraphHost, paths: Iterable[Path], tally: IngestResult) -> Iterator[Path]:
     for path in paths:
         try:
             with file_errors(path):
@@ -82,7 +82,7 @@ def _why_not(path: Path, layout: Layout | None) -> str:
     )
 
 
-def _import_forums(home: Home, path: Path, tally: Tally) -> None:
+def _import_forums(home: GraphHost, path: Path, tally: IngestResult) -> None:
     try:
         for batch in home.progress.track(read_forums(path), f"{path.name}, in batches"):
             for problem in batch.problems:

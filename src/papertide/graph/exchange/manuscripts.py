@@ -21,13 +21,13 @@ from papertide.core.records.graph import (
     Version,
     VersionCategory,
 )
-from papertide.core.records.ingest import Tally
+from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import kind_of
 from papertide.graph import fulltext
 from papertide.graph.exchange import manuscript_rows as rows_of
 from papertide.graph.exchange.formats import Row, json_rows
 from papertide.graph.exchange.manuscript import Manuscript, Pair
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.graph.revisions import record_revisions
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
@@ -52,7 +52,7 @@ def holds_manuscripts(path: Path, *, beyond_doubt: bool = False) -> bool:
     return False
 
 
-def import_manuscripts(home: Home, path: Path, tally: Tally) -> None:
+def import_manuscripts(home: GraphHost, path: Path, tally: IngestResult) -> None:
     faults_in_a_row = 0
     try:
         for batch in _batches(home, path):
@@ -70,7 +70,7 @@ def import_manuscripts(home: Home, path: Path, tally: Tally) -> None:
         tally.fail(str(error), home.progress)
 
 
-def _batches(home: Home, path: Path) -> Iterator[list[tuple[str, Row]]]:
+def _batches(home: GraphHost, path: Path) -> Iterator[list[tuple[str, Row]]]:
     """What was read before a file breaks off is still yielded."""
     batch: list[tuple[str, Row]] = []
     try:

@@ -9,14 +9,14 @@ from typing import Any
 
 from papertide.core.errors import InputError
 from papertide.core.records.graph import PAPERS, Version
-from papertide.core.records.ingest import Tally
+from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.paper import Paper
 from papertide.core.text import tidy
 from papertide.graph.exchange import cells
 from papertide.graph.exchange.formats import Format, Row
 from papertide.graph.exchange.layout import Cell, Column, Entry, Layout
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import bulk, reading, writing
@@ -33,7 +33,7 @@ _TYPED: Mapping[type, Callable[[str], Cell]] = {
 
 
 class TableImport:
-    def __init__(self, home: Home, path: Path, layout: Layout, tally: Tally) -> None:
+    def __init__(self, home: GraphHost, path: Path, layout: Layout, tally: IngestResult) -> None:
         self._home, self._path, self._layout, self._tally = home, path, layout, tally
         self._kind = layout.kind
         self._defaults = {name: field.default for name, field in layout.kind.fields.items()}

@@ -8,7 +8,7 @@ from papertide.core.errors import NotFoundError
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Version
 from papertide.core.records.ids import arxiv_reference
-from papertide.core.records.ingest import Job
+from papertide.core.records.ingest import IngestJob
 from papertide.graph import fulltext
 from papertide.graph.ingest.run import ONE_ITEMS_FAULTS, Run, Task
 from papertide.graph.revisions import redate
@@ -65,8 +65,10 @@ class ArxivIngest:
                 for id, history in changed.items()
                 if id in held or (history.paper.date or began) >= began
             }
-            cursor = Job(name, "cursor", f"{began} {answered or reached}", None, now)
-            jobs.put(connection, cursor, *(Job(id, "waiting", "", None, now) for id in listed))
+            cursor = IngestJob(name, "cursor", f"{began} {answered or reached}", None, now)
+            jobs.put(
+                connection, cursor, *(IngestJob(id, "waiting", "", None, now) for id in listed)
+            )
         self.by_id(list(listed), listed)
 
     def _read(self, pages: Iterable[Harvest]) -> tuple[dict[str, History], dt.date | None]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from papertide.core.http.client import StatusError
 from papertide.core.records.document import Document
-from papertide.core.records.forum import Forum, Revision, Submission
+from papertide.core.records.forum import Forum, ForumRevision, ForumSubmission
 from papertide.core.records.graph import Version
 from papertide.graph import fulltext
 from papertide.graph.forums import PREFIX, join_versions, keep_forum
@@ -86,7 +86,7 @@ class OpenReviewIngest:
 
     def _tasks(self, forum: Forum) -> Iterator[Task]:
         """One for each distinct file that has not been read."""
-        uploads: list[Submission | Revision] = [*forum.revisions, forum.submission]
+        uploads: list[ForumSubmission | ForumRevision] = [*forum.revisions, forum.submission]
         files = {upload.pdf: upload for upload in uploads if upload.pdf}
         with self._home.database.reading() as connection:
             versions = reading.find(connection, Version, submission_id=forum.submission.id)

@@ -11,17 +11,17 @@ from pathlib import Path
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.records.ids import arxiv_reference
-from papertide.core.records.ingest import Job, Options, Tally
+from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.text import tidy
 from papertide.graph.forums import forum_id
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
 from papertide.graph.ingest.local import ingest_files
 from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
 from papertide.graph.ingest.parsers import open_parsers
 from papertide.graph.ingest.run import Run
 from papertide.graph.ingest.scholar import ask_scholar
-from papertide.graph.linking import link_submissions, settle
+from papertide.graph.linking import link_pending, link_submissions
 from papertide.store.graph import jobs
 
 _SOONEST_RETRY = dt.timedelta(minutes=30)
@@ -34,40 +34,40 @@ class _Sorted:
     forum_ids: list[str] = field(default_factory=list)
 
 
-def ingest(home: Home, sources: Sequence[str | Path], options: Options) -> Tally:
+def ingest(home: GraphHost, sources: Sequence[str | Path], options: Options) -> IngestResult:
     with _running(home, options) as run:
         _ingest_each(run, sources)
     return run.tally
 
 
 def ingest_announced(
-    home: Home, categories: Sequence[str], first: dt.date, last: dt.date, options: Options
-) -> Tally:
+    home: GraphHost, categories: Sequence[str], first: dt.date, last: dt.date, options: Options
+) -> IngestResult:
     with _running(home, options) as run:
         ArxivIngest(run).announced(categories, first, last)
     return run.tally
 
 
-def ingest_venue(home: Home, venue: str, options: Options) -> Tally:
+def ingest_venue(home: GraphHost, venue: str, options: Options) -> IngestResult:
     with _running(home, options) as run, _openreview(run) as openreview:
         openreview.venue(venue)
     return run.tally
 
 
-def unfinished(home: Home, *, failed: bool = True) -> list[Job]:
+def unfinished(home: GraphHost, *, failed: bool = True) -> list[IngestJob]:
     with home.database.reading() as connection:
         waiting = jobs.in_state(connection, "waiting")
         return jobs.in_state(connection, "failed") + waiting if failed else waiting
 
 
 def crawl(
-    home: Home,
+    home: GraphHost,
     categories: Sequence[str],
     venues: Sequence[str],
     start: dt.date | None,
     every: dt.timedelta | None,
     options: Options,
-) -> Iterator[Tally]:
+) -> Iterator[IngestResult]:
     """Each round's tally. Where each listing stands, and since when, is in the store."""
     codes = [known_category(category) for category in categories]
     names = [*map(crawl_job, codes), *map(venue_job, venues)]
@@ -86,7 +86,7 @@ def crawl(
         pause = min(every, _SOONEST_RETRY) if tally.stopped else every
 
 
-def _until_due(home: Home, names: Sequence[str], every: dt.timedelta) -> dt.timedelta:
+def _until_due(home: GraphHost, names: Sequence[str], every: dt.timedelta) -> dt.timedelta:
     with home.database.reading() as connection:
         cursors = jobs.get(connection, names)
     if len(cursors) < len(set(names)) or unfinished(home, failed=False):
@@ -95,8 +95,8 @@ def _until_due(home: Home, names: Sequence[str], every: dt.timedelta) -> dt.time
 
 
 def _round(
-    home: Home, codes: Sequence[str], venues: Sequence[str], start: dt.date, options: Options
-) -> Tally:
+    home: GraphHost, codes: Sequence[str], venues: Sequence[str], start: dt.date, options: Options
+) -> IngestResult:
     with _running(home, options) as run:
         with _until_outage(run):
             _ingest_each(run, [job.source for job in unfinished(home, failed=False)])
@@ -139,14 +139,14 @@ def _sort(run: Run, sources: Sequence[str | Path]) -> _Sorted:
 
 
 @contextmanager
-def _running(home: Home, options: Options) -> Iterator[Run]:
+def _running(home: GraphHost, options: Options) -> Iterator[Run]:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"There is no option {min(unknown)!r}.")
     with open_parsers(options.get("workers"), options.get("cluster")) as parsers:
         run = Run(home, parsers, options)
         with _until_outage(run):
             yield run
-    settle(home)
+    link_pending(home)
     if run.added and not options.get("skip_scholar"):
         ask_scholar(home, run.added)
 

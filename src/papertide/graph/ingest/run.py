@@ -9,8 +9,8 @@ from pathlib import Path
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.client import UnavailableError
 from papertide.core.records.document import Document
-from papertide.core.records.ingest import Job, Options, State, Tally
-from papertide.graph.home import Home
+from papertide.core.records.ingest import IngestJob, IngestResult, Options, State
+from papertide.graph.home import GraphHost
 from papertide.graph.ingest.parsers import Parsers
 from papertide.graph.versions import Kept
 from papertide.parsing.limits import LIMITS
@@ -34,10 +34,10 @@ class Task:
 
 
 class Run:
-    def __init__(self, home: Home, parsers: Parsers, options: Options) -> None:
+    def __init__(self, home: GraphHost, parsers: Parsers, options: Options) -> None:
         self.home = home
         self.options = options
-        self.tally = Tally()
+        self.tally = IngestResult()
         self.added: list[str] = []
         self._parsers = parsers
 
@@ -75,13 +75,17 @@ class Run:
     def record(self, state: State, sources: Iterable[str], detail: str = "") -> None:
         now = self.home.now()
         with self.home.database.writing() as connection:
-            jobs.put(connection, *(Job(source, state, detail, None, now) for source in sources))
+            jobs.put(
+                connection, *(IngestJob(source, state, detail, None, now) for source in sources)
+            )
 
     def record_known(self, versions: Mapping[str, str]) -> None:
         """These sources are in the graph already, as these versions."""
         now = self.home.now()
         with self.home.database.writing() as connection:
-            jobs.put(connection, *(Job(name, "done", "", id, now) for name, id in versions.items()))
+            jobs.put(
+                connection, *(IngestJob(name, "done", "", id, now) for name, id in versions.items())
+            )
         self.tally.known += len(versions)
 
     def _start(self, task: Task) -> Future[Document] | None:
@@ -101,7 +105,7 @@ class Run:
             return
         with self.home.database.writing() as connection:
             kept = task.keep(connection, future.result())
-            job = Job(task.source, "done", task.stamp, kept.version_id, self.home.now())
+            job = IngestJob(task.source, "done", task.stamp, kept.version_id, self.home.now())
             jobs.put(connection, job)
         self.tally.count(is_new=kept.is_new)
         if kept.is_new:

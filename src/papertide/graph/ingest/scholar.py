@@ -8,7 +8,7 @@ from papertide.core.errors import ServiceError
 from papertide.core.records.graph import Author, Citation, Version, VersionAuthor
 from papertide.core.records.ids import arxiv_id, doi
 from papertide.core.text import words
-from papertide.graph.home import Home
+from papertide.graph.home import GraphHost
 from papertide.graph.linking import citation_work, resolved
 from papertide.graph.titles import Work, best_match, title_keys
 from papertide.sources.semantic_scholar import (
@@ -23,7 +23,7 @@ from papertide.store.graph import reading, writing
 _AUTHOR_PAGE = "https://www.semanticscholar.org/author/"
 
 
-def ask_scholar(home: Home, version_ids: Sequence[str] | None = None) -> None:
+def ask_scholar(home: GraphHost, version_ids: Sequence[str] | None = None) -> None:
     """For these versions, or for all that it has not answered for. Failure is only a notice."""
     if home.settings.offline:
         return
@@ -49,7 +49,7 @@ def ask_scholar(home: Home, version_ids: Sequence[str] | None = None) -> None:
 
 
 def _apply(
-    home: Home, scholar: SemanticScholar, version_id: str, paper_id: str, answer: ScholarPaper
+    home: GraphHost, scholar: SemanticScholar, version_id: str, paper_id: str, answer: ScholarPaper
 ) -> None:
     with home.database.reading() as connection:
         citations = reading.find(connection, Citation, version_id=version_id, paper_id=None)

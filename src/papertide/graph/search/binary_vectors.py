@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from papertide.core.records.progress import SILENT
-from papertide.graph.search.context import Shelf, wording
+from papertide.graph.search.context import SearchContext, wording
 from papertide.nlp.embedding.local import Vectors
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.store.search.bits import Bits
@@ -25,7 +25,7 @@ _PROBE = "Which model is this?"
 
 
 class Sketches:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: SearchContext) -> None:
         self._shelf, self._index = shelf, shelf.index
         model = _identity(shelf.embeddings)
         if model and self._index.note(_MODEL) != model:

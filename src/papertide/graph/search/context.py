@@ -10,7 +10,7 @@ from papertide.store.search.index import Index, Text
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
+class SearchContext:
     database: Database
     index: Index
     embeddings: Embeddings

@@ -7,7 +7,7 @@ import numpy as np
 from papertide.core.records.ids import normal_id
 from papertide.core.records.search import Hit, Scope
 from papertide.graph import works
-from papertide.graph.search.context import Shelf
+from papertide.graph.search.context import SearchContext
 from papertide.graph.search.facets import allowed
 from papertide.graph.search.hybrid import Finder
 from papertide.graph.search.query import Query
@@ -18,7 +18,9 @@ from papertide.store.search.clauses import marked
 from papertide.store.search.index import Rows, owners, position
 
 
-def search(shelf: Shelf, query: Query, scope: Scope, limit: int, *, paragraphs: bool) -> list[Hit]:
+def search(
+    shelf: SearchContext, query: Query, scope: Scope, limit: int, *, paragraphs: bool
+) -> list[Hit]:
     """A query without terms gives the newest papers of the scope."""
     among = allowed(shelf.index, scope)
     if not query.terms and among is not None:
@@ -29,7 +31,7 @@ def search(shelf: Shelf, query: Query, scope: Scope, limit: int, *, paragraphs: 
     return _hits(shelf, Finder(shelf, query, among, paragraphs=paragraphs).best(limit), query.terms)
 
 
-def _named(shelf: Shelf, text: str, among: Rows | None) -> dict[int, float]:
+def _named(shelf: SearchContext, text: str, among: Rows | None) -> dict[int, float]:
     """The paper whose id, DOI or link is all that was typed."""
     with shelf.database.reading() as connection:
         ids = [] if " " in text else papers.resolve(connection, [normal_id(text)]).values()
@@ -37,7 +39,7 @@ def _named(shelf: Shelf, text: str, among: Rows | None) -> dict[int, float]:
     return {number: 1.0 for number in numbers if among is None or number in among}
 
 
-def _hits(shelf: Shelf, scores: Mapping[int, float], terms: Sequence[str]) -> list[Hit]:
+def _hits(shelf: SearchContext, scores: Mapping[int, float], terms: Sequence[str]) -> list[Hit]:
     numbers = owners(np.array(list(scores), np.int64))
     ids, texts = shelf.index.ids_of(numbers), shelf.index.texts(scores)
     with shelf.database.reading() as connection:

@@ -8,7 +8,7 @@ import numpy as np
 
 from papertide.graph.search.binary_vectors import Sketches
 from papertide.graph.search.bm25 import Words
-from papertide.graph.search.context import Shelf, wording
+from papertide.graph.search.context import SearchContext, wording
 from papertide.graph.search.query import Query
 from papertide.nlp.phrases import phrases_of
 from papertide.store.search.index import Rows, Text, owners, position
@@ -31,7 +31,7 @@ class Finder:
     """Finds paragraphs; or papers, each by its best text, which is an abstract or a paragraph."""
 
     def __init__(
-        self, shelf: Shelf, query: Query, allowed: Rows | None, *, paragraphs: bool
+        self, shelf: SearchContext, query: Query, allowed: Rows | None, *, paragraphs: bool
     ) -> None:
         self._shelf, self._query, self._allowed = shelf, query, allowed
         self._wants_paragraphs = paragraphs

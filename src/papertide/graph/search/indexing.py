@@ -6,7 +6,7 @@ from itertools import islice
 from papertide.core.records.graph import Paragraph
 from papertide.core.records.progress import SILENT
 from papertide.graph import works
-from papertide.graph.search.context import Shelf
+from papertide.graph.search.context import SearchContext
 from papertide.graph.search.facets import facets_of
 from papertide.nlp.people import LARGEST_TEAM
 from papertide.store import change_log
@@ -20,7 +20,7 @@ _SHOW_PROGRESS_FROM = 200
 _STAMP = "store"
 
 
-def catch_up(shelf: Shelf, *, thorough: bool = False) -> None:
+def catch_up(shelf: SearchContext, *, thorough: bool = False) -> None:
     """`thorough` also finds what another program changed in the store."""
     index = shelf.index
     with shelf.database.reading() as connection:

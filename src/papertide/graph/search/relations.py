@@ -26,27 +26,27 @@ _MOST_SHARING = 200
 _NAMED = 3
 
 
-class Tie(NamedTuple):
+class PaperRelation(NamedTuple):
     relation: Relation
     worth: float
     """What it adds to the likeness of the two papers' subjects."""
 
 
-def by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, Tie]]:
+def by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, PaperRelation]]:
     for id in references.holders_in_store(connection, [name := ("paper_id", paper.id)]).get(
         name, ()
     ):
-        yield id, Tie(Relation("cites", "cites it"), CITING)
+        yield id, PaperRelation(Relation("cites", "cites it"), CITING)
     own = _lists(connection, [paper.id]).get(paper.id, Bibliography())
     for id in own.cited():
-        yield id, Tie(Relation("cited-by", "cited by it"), CITING)
+        yield id, PaperRelation(Relation("cited-by", "cited by it"), CITING)
     counts = own.shared(references.holders_in_store(connection, frozenset().union(*own.entries)))
     most = sorted(counts, key=lambda id: (-counts[id], id))[:_MOST_SHARING]
     for id, theirs in _lists(connection, most).items():
         overlap = own.overlap(theirs, counts[id])
         if overlap >= references.LEAST_OVERLAP:
             said = Relation("shared-references", f"shares {counted(counts[id], 'reference')}")
-            yield id, Tie(said, SHARING * references.closeness(overlap))
+            yield id, PaperRelation(said, SHARING * references.closeness(overlap))
 
 
 def forums(connection: Connection, paper: Paper) -> Iterator[Related]:
@@ -76,7 +76,7 @@ class Authors:
             worth.update(dict.fromkeys(inside.tolist(), 1 + (len(numbers) <= RARE_NAME)))
         return sorted(worth, key=lambda number: (-worth[number], -number))[:most]
 
-    def tie(self, other: Paper, *, is_same_subject: bool) -> Tie | None:
+    def tie(self, other: Paper, *, is_same_subject: bool) -> PaperRelation | None:
         """One common name says nothing, unless the subject is the same too."""
         shared = {key: name for name in other.authors if (key := name_key(name)) in self._papers}
         is_rare = any(len(self._papers[key]) <= RARE_NAME for key in shared)
@@ -85,7 +85,9 @@ class Authors:
         names = list(shared.values())
         said = f"also by {', '.join(names[:_NAMED])}"
         said += f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-        return Tie(Relation("shared-authors", said), EACH_AUTHOR * min(len(names), _NAMED))
+        return PaperRelation(
+            Relation("shared-authors", said), EACH_AUTHOR * min(len(names), _NAMED)
+        )
 
 
 def _lists(connection: Connection, ids: list[str]) -> dict[str, Bibliography]:

@@ -13,7 +13,7 @@ from papertide.graph import works
 from papertide.graph.search import relations as ties
 from papertide.graph.search.binary_vectors import Sketches
 from papertide.graph.search.bm25 import Words
-from papertide.graph.search.context import Shelf
+from papertide.graph.search.context import SearchContext
 from papertide.graph.search.facets import allowed
 from papertide.nlp.phrases import distinct, phrases_of
 from papertide.nlp.similarity import similarity
@@ -26,10 +26,10 @@ _TERMS, _PHRASES, _WEIGHED = 40, 3, 12
 _SAME = Relation("same-subject", "same subject")
 
 
-def similar(shelf: Shelf, paper: Paper, scope: Scope, limit: int) -> list[Related]:
+def similar(shelf: SearchContext, paper: Paper, scope: Scope, limit: int) -> list[Related]:
     among, most = allowed(shelf.index, scope), max(limit, _PROPOSED)
     words, authors = Words(shelf.index, among, paragraphs=False), ties.Authors(shelf.index, paper)
-    tied: Mapping[str, list[ties.Tie]] = defaultdict(list)
+    tied: Mapping[str, list[ties.PaperRelation]] = defaultdict(list)
     with shelf.database.reading() as connection:
         forums = list(ties.forums(connection, paper))
         for id, tie in ties.by_references(connection, paper):
@@ -57,7 +57,7 @@ def similar(shelf: Shelf, paper: Paper, scope: Scope, limit: int) -> list[Relate
 
 
 def _on_its_subject(
-    shelf: Shelf, words: Words, paper: Paper, among: Rows | None, most: int
+    shelf: SearchContext, words: Words, paper: Paper, among: Rows | None, most: int
 ) -> list[int]:
     # Those of the title come first, then those of the abstract's opening.
     terms = [key for key in phrases_of(paper.text) if key.count(" ") < 2][:_TERMS]

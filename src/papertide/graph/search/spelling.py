@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from papertide.graph.search.context import Shelf, wording
+from papertide.graph.search.context import SearchContext, wording
 from papertide.graph.search.query import Query, read_query
 from papertide.store.search.clauses import any_of, phrase
 from papertide.store.search.index import Index
@@ -16,7 +16,7 @@ _MOST_MENDED = 4
 _WITNESSES = 50
 
 
-def respelled(shelf: Shelf, query: Query) -> Query:
+def respelled(shelf: SearchContext, query: Query) -> Query:
     """What is in quotes stays as it was typed."""
     words = [t for t in query.terms if _MENDABLE.fullmatch(t) and t not in query.required]
     text = query.text

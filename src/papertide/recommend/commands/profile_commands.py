@@ -10,7 +10,7 @@ from papertide.core.records.events import Edit, Part
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import STATED_WEIGHT, Profile, RuleKind
 from papertide.nlp.people import author_named
-from papertide.nlp.phrases import mentions, plain, runs
+from papertide.nlp.phrases import mentions, runs, stemmed
 from papertide.nlp.traits import paper_type_named
 from papertide.recommend.profile.edits import find_direction, removal, same, setting
 from papertide.recommend.profile.negation import listed_topics, unwanted_in
@@ -130,8 +130,8 @@ def rule_kind(name: str, papers: Papers, link: str | None = None) -> RuleKind:
         return "institution"
     is_person = _PERSON.fullmatch(name) is not None and not name.split()[0].isupper()
     is_person = is_person or re.match(r"[A-Z]\. ", name) is not None
-    wanted = plain(name)
-    is_phrase = is_person and any(wanted in plain(paper.text) for paper in papers())
+    wanted = stemmed(name)
+    is_phrase = is_person and any(wanted in stemmed(paper.text) for paper in papers())
     return "author" if is_person and not is_phrase else "keyword"
 
 

@@ -29,7 +29,7 @@ def file_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) -> P
         return profile
     profile = profile.without_picks({pick.paper for pick in again})
     if not profile.directions:
-        return profile.but(directions=(_subject(picks, picks[-1].day).but(weight=0.2),))
+        return profile.replace(directions=(_subject(picks, picks[-1].day).replace(weight=0.2),))
     directions = [*profile.directions, *profile.candidates]
     ids = [pick.paper for pick in picks]
     measured = [affinity.to(direction, ids) for direction in directions]
@@ -44,9 +44,11 @@ def file_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) -> P
             # A candidate's few papers do not show yet how wide its subject is.
             loose = closeness[best, index] < ONE_SUBJECT
             best = int(closeness[:established, index].argmax()) if loose else best
-        filed = sorted((*directions[best].picks, pick.but(loose=bool(loose))), key=lambda p: p.day)
-        directions[best] = directions[best].but(picks=tuple(filed[-KEPT_PICKS:]))
-    return profile.but(
+        filed = sorted(
+            (*directions[best].picks, pick.replace(loose=bool(loose))), key=lambda p: p.day
+        )
+        directions[best] = directions[best].replace(picks=tuple(filed[-KEPT_PICKS:]))
+    return profile.replace(
         directions=tuple(directions[:established]), candidates=tuple(directions[established:])
     )
 
@@ -75,7 +77,7 @@ def discover(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
     if not stands_out(profile, candidate):
         return profile
     profile = profile.without_picks({pick.paper for pick in candidate.picks})
-    return profile.but(candidates=(*profile.candidates, candidate))
+    return profile.replace(candidates=(*profile.candidates, candidate))
 
 
 def stands_out(profile: Profile, subject: Direction) -> bool:
@@ -100,14 +102,16 @@ def find_families(profile: Profile, affinity: Affinity) -> Profile:
         kept, joined = sorted((family[one.key], family[other.key]))
         if kept != joined and affinity.overlap(one, other) >= KIN:
             family = {key: kept if name == joined else name for key, name in family.items()}
-    return profile.but(
-        directions=tuple(each.but(family=family.get(each.key, "")) for each in profile.directions)
+    return profile.replace(
+        directions=tuple(
+            each.replace(family=family.get(each.key, "")) for each in profile.directions
+        )
     )
 
 
 def dissolve(profile: Profile, direction: Direction, affinity: Affinity) -> Profile:
     """Give up a subject. Its picks stay evidence, under the directions nearest to them."""
-    profile = profile.but(
+    profile = profile.replace(
         directions=tuple(each for each in profile.directions if each.key != direction.key),
         candidates=tuple(each for each in profile.candidates if each.key != direction.key),
     )
@@ -116,7 +120,7 @@ def dissolve(profile: Profile, direction: Direction, affinity: Affinity) -> Prof
 
 def _subject(picks: Sequence[Pick], day: dt.date) -> Direction:
     """Its name comes later, from its papers."""
-    ordered = sorted((pick.but(loose=False) for pick in picks), key=lambda pick: pick.day)
+    ordered = sorted((pick.replace(loose=False) for pick in picks), key=lambda pick: pick.day)
     key = f"{day}:{ordered[0].paper}"
     return Direction(
         key=key,

@@ -35,8 +35,8 @@ def advance(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
     for candidate in profile.candidates:
         if not recent(profile, candidate.picks, WINDOW + 1):
             profile = dissolve(profile, candidate, affinity)
-    drift = profile.drift.but(days_in_state=profile.drift.days_in_state + 1)
-    profile = profile.but(drift=drift.but(score=divergence(profile)))
+    drift = profile.drift.replace(days_in_state=profile.drift.days_in_state + 1)
+    profile = profile.replace(drift=drift.replace(score=divergence(profile)))
     if anchor := next((each for each in profile.candidates if _is_proven(profile, each)), None):
         return _lock(profile, anchor, day, affinity)
     if drift.state == "shifting" and drift.days_in_state >= COMMITMENT_DAYS:
@@ -62,7 +62,9 @@ def enter(profile: Profile, state: DriftState, anchor: str, day: dt.date) -> Pro
     subjects = profile.subjects
     name = next((each.name for each in subjects if each.key == anchor), "")
     history = (*drift.history, Transition(day=day, state=state, direction=name))[-_KEPT_HISTORY:]
-    return profile.but(drift=Drift(state=state, anchor=anchor, score=drift.score, history=history))
+    return profile.replace(
+        drift=Drift(state=state, anchor=anchor, score=drift.score, history=history)
+    )
 
 
 def with_evidence(profile: Profile) -> Profile:
@@ -85,7 +87,7 @@ def with_evidence(profile: Profile) -> Profile:
                 f"your last pick there was on {last}" if last else "you have picked nothing there"
             )
             lines.append(f"“{each.name}” is fading: {since}")
-    return profile.but(drift=profile.drift.but(evidence=tuple(lines)))
+    return profile.replace(drift=profile.drift.replace(evidence=tuple(lines)))
 
 
 def _rest(profile: Profile, day: dt.date) -> Profile:
@@ -107,8 +109,8 @@ def _lock(profile: Profile, anchor: Direction, day: dt.date, affinity: Affinity)
     if len(learned) >= MOST_LEARNED:
         profile = dissolve(profile, learned[-1], affinity)
     anchor = next(each for each in profile.candidates if each.key == anchor.key)
-    profile = profile.but(
-        directions=(*profile.directions, anchor.but(full_weight=ANCHOR_WEIGHT)),
+    profile = profile.replace(
+        directions=(*profile.directions, anchor.replace(full_weight=ANCHOR_WEIGHT)),
         candidates=tuple(each for each in profile.candidates if each.key != anchor.key),
         categories=tuple(dict.fromkeys((*profile.categories, *anchor.categories))),
     )

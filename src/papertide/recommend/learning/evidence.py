@@ -17,14 +17,14 @@ KEPT_DAYS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class DayEvidence:
     picked: dict[str, PickKind]
     rejected: list[str]
     skipped: list[str]
     cleared: list[str]
 
     @classmethod
-    def of(cls, events: Iterable[Event]) -> "Evidence":
+    def of(cls, events: Iterable[Event]) -> "DayEvidence":
         """A later verdict on a paper corrects an earlier one. A skip corrects nothing."""
         picked: dict[str, PickKind] = {}
         rejected: dict[str, None] = {}
@@ -64,7 +64,7 @@ def _skips(answer: Feedback, withdrawn: set[str]) -> tuple[str, ...]:
     return () if judged and judged <= withdrawn else answer.skipped
 
 
-def remember(profile: Profile, evidence: Evidence, day: dt.date) -> tuple[Profile, list[Pick]]:
+def remember(profile: Profile, evidence: DayEvidence, day: dt.date) -> tuple[Profile, list[Pick]]:
     """Record the passes and drop what they overrule. Returns the picks still to be filed."""
     kept = (pick for pick in profile.picks() if pick.paper not in evidence.cleared)
     held = {pick.paper: STRENGTH[pick.kind] for pick in kept}
@@ -81,7 +81,7 @@ def remember(profile: Profile, evidence: Evidence, day: dt.date) -> tuple[Profil
 
     known = {*held, *judged, *(each.paper for each in (*profile.skipped, *profile.rejected))}
     days = sorted({*profile.active_days, day}) if evidence.is_answer else profile.active_days
-    remembered = profile.without_picks(judged).but(
+    remembered = profile.without_picks(judged).replace(
         skipped=extended(
             profile.skipped, (p for p in evidence.skipped if p not in known), KEPT_SKIPS
         ),

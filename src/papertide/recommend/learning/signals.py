@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal
 from papertide.nlp.people import LARGEST_TEAM, name_key
-from papertide.nlp.phrases import key_phrases, mentions, plain
+from papertide.nlp.phrases import key_phrases, mentions, stemmed
 
 # Table 11 of the paper.
 WINDOW_DAYS = 21
@@ -68,9 +68,9 @@ def warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Paper
         hottest = sorted(result.items(), key=lambda item: item[1])[-_MOST_NAMES:]
         return dict(hottest) if len(result) > _MOST_NAMES else result
 
-    return profile.but(
+    return profile.replace(
         authors=warmed(
             profile.authors, lambda p: p.authors * (len(p.authors) <= LARGEST_TEAM), name_key
         ),
-        institutions=warmed(profile.institutions, lambda p: p.institutions, plain),
+        institutions=warmed(profile.institutions, lambda p: p.institutions, stemmed),
     )

@@ -11,7 +11,7 @@ from papertide.nlp.affinity import Affinity
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.recommend.learning import drift
 from papertide.recommend.learning.assign_picks import discover, file_picks, find_families
-from papertide.recommend.learning.evidence import Evidence, remember
+from papertide.recommend.learning.evidence import DayEvidence, remember
 from papertide.recommend.learning.signals import reading_signals, warm_names
 from papertide.recommend.learning.weights import reweigh
 from papertide.recommend.profile.edits import apply_edit
@@ -32,7 +32,7 @@ def adapt(
         if isinstance(event, Start):
             profile, events = event.profile, events[index + 1 :]
             break
-    evidence = Evidence.of(events)
+    evidence = DayEvidence.of(events)
     if evidence.is_answer or evidence.picked or evidence.cleared:
         profile = _learn(profile, day, evidence, Affinity(papers, embeddings), follow_drift)
     # Edits come last: what the reader says outranks what was inferred, and has no daily bound.
@@ -44,8 +44,10 @@ def with_edits(profile: Profile, day: dt.date, edits: Iterable[Edit]) -> Profile
     for edit in edits:
         known = {each.key for each in profile.subjects}
         profile = apply_edit(profile, edit)
-        dated = (each if each.key in known else each.but(since=day) for each in profile.directions)
-        profile = profile.but(directions=tuple(dated))
+        dated = (
+            each if each.key in known else each.replace(since=day) for each in profile.directions
+        )
+        profile = profile.replace(directions=tuple(dated))
     return drift.with_evidence(drift.reconcile(profile, day))
 
 
@@ -59,7 +61,7 @@ def replay_log(
 
 
 def _learn(
-    profile: Profile, day: dt.date, evidence: Evidence, affinity: Affinity, follow_drift: bool
+    profile: Profile, day: dt.date, evidence: DayEvidence, affinity: Affinity, follow_drift: bool
 ) -> Profile:
     before = {each.key: each.picks for each in profile.subjects}
     profile, picks = remember(profile, evidence, day)
@@ -73,4 +75,4 @@ def _learn(
     if follow_drift and evidence.is_answer:
         profile = reweigh(drift.advance(profile, day, affinity), day)
     profile = warm_names(profile, picks, affinity.papers)
-    return profile.but(signals=reading_signals(profile, day, affinity.papers))
+    return profile.replace(signals=reading_signals(profile, day, affinity.papers))

@@ -56,13 +56,13 @@ def reweigh(profile: Profile, day: dt.date) -> Profile:
         full = round(min(1, each.full_weight + GAIN_PER_PICK * today), 3)
         share = 1 if each.key == committed else support[each.key] / best
         target = max(full * share, min(LEAST_WEIGHT, full))
-        directions.append(_towards(each.but(full_weight=full), target))
+        directions.append(_towards(each.replace(full_weight=full), target))
     candidates = [
         _towards(each, CANDIDATE_WEIGHT * support[each.key] / best) for each in profile.candidates
     ]
-    return profile.but(directions=by_weight(directions), candidates=tuple(candidates))
+    return profile.replace(directions=by_weight(directions), candidates=tuple(candidates))
 
 
 def _towards(direction: Direction, target: float) -> Direction:
     step = max(-DAILY_BOUND, min(DAILY_BOUND, target - direction.weight))
-    return direction.but(weight=round(direction.weight + step, 3))
+    return direction.replace(weight=round(direction.weight + step, 3))

@@ -9,7 +9,7 @@ from papertide.core.categories import CATEGORIES, archive_of
 from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.profile import Direction, Profile
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.phrases import phrases_of, plain
+from papertide.nlp.phrases import phrases_of, stemmed
 from papertide.nlp.similarity import similarity
 from papertide.recommend.profile.edits import describe_edit
 
@@ -47,7 +47,7 @@ def with_categories(feedback: Feedback, profile: Profile, embeddings: Embeddings
                 if followed and not {code, archive_of(code)} & followed:
                     followed.add(code)
                     added = Edit(action="set", part="category", value=code)
-                    feedback = feedback.but(
+                    feedback = feedback.replace(
                         edits=(*feedback.edits, added),
                         changes=(*feedback.changes, describe_edit(profile, added)),
                     )
@@ -69,7 +69,7 @@ def _resembling(text: str, embeddings: Embeddings) -> list[str]:
 def _by_keywords(text: str) -> NDArray[np.float64]:
     """Up to 1 for each category. A phrase that few of them list says more than one that many do."""
     listed = [
-        {plain(keyword).strip() for keyword in (each.name, *each.keywords.split(","))}
+        {stemmed(keyword).strip() for keyword in (each.name, *each.keywords.split(","))}
         for each in CATEGORIES.values()
     ]
     joined = [f" {' , '.join(keywords)} " for keywords in listed]

@@ -12,7 +12,7 @@ from papertide.core.text import counted
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
 from papertide.nlp.people import LARGEST_TEAM, name_key
-from papertide.nlp.phrases import key_phrases, overlaps, plain
+from papertide.nlp.phrases import key_phrases, overlaps, stemmed
 from papertide.nlp.similarity import similarity
 from papertide.recommend.profile.description import Description, read_description
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, by_weight, same
@@ -27,7 +27,7 @@ _SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class StartSource:
     """One thing that the reader brought."""
 
     origin: str
@@ -47,7 +47,7 @@ class _Draft:
 
 
 def cold_start(
-    sources: Sequence[Source],
+    sources: Sequence[StartSource],
     embeddings: Embeddings,
     about: str = "",
     model: LanguageModel | None = None,
@@ -55,7 +55,7 @@ def cold_start(
 ) -> Profile:
     """A `model` reads what the reader wrote about themselves. It never sees a paper."""
 
-    def read(source: Source) -> Description:
+    def read(source: StartSource) -> Description:
         found = read_description(source.text, related)
         try:
             return extract(model, source.text, found) if model and source.text.strip() else found
@@ -85,7 +85,7 @@ def cold_start(
         about=about,
         directions=by_weight(directions),
         authors=_recurring((p.authors for p in seeds if len(p.authors) <= LARGEST_TEAM), name_key),
-        institutions=_recurring((paper.institutions for paper in seeds), plain)
+        institutions=_recurring((paper.institutions for paper in seeds), stemmed)
         | dict.fromkeys(places + [n for d in descriptions for n in d.institutions], _STATED_HEAT),
         muted={topic: 1.0 for each in descriptions for topic in each.muted},
         preferences=Preferences(
@@ -99,7 +99,7 @@ def cold_start(
     keys = [direction.key for direction in directions]
     profile = describe_directions(profile, {paper.id: paper for paper in seeds}, keys)
     asides = [topic for each in descriptions for topic in each.secondary]
-    return profile.but(
+    return profile.replace(
         topics=_recurring_topics(profile, seeds) | dict.fromkeys(asides, _SECONDARY_WEIGHT)
     )
 

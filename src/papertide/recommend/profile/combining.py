@@ -11,18 +11,18 @@ _RAISE = 0.4
 def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
     new = new.without_picks({pick.paper for pick in old.picks()})
     kept = (d for d in old.directions if not any(same(d.name, topic) for topic in new.muted))
-    old = old.but(directions=tuple(kept))
+    old = old.replace(directions=tuple(kept))
     directions = {each.key: each for each in old.directions}
     for added in new.directions:
         if not added.statement and not added.picks:
             continue
         twin = next((each for each in old.directions if _is_twin(each, added, affinity)), None)
         if twin is None:
-            directions[added.key] = added.but(since=max(old.active_days, default=added.since))
+            directions[added.key] = added.replace(since=max(old.active_days, default=added.since))
             continue
         twin = directions[twin.key]
         weight = round(twin.full_weight + _RAISE * (1 - twin.full_weight), 3)
-        directions[twin.key] = twin.but(
+        directions[twin.key] = twin.replace(
             weight=weight,
             full_weight=weight,
             statement=max(twin.statement, added.statement, key=len),
@@ -32,14 +32,14 @@ def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
     wanted = [each.name for each in new.directions]
     muted = {topic: s for topic, s in old.muted.items() if not any(same(topic, n) for n in wanted)}
     likings = {name: getattr(old.preferences, name) | values for name, values in new.preferences}
-    return old.but(
+    return old.replace(
         about=old.about if new.about in old.about else f"{old.about} {new.about}".strip(),
         directions=by_weight(directions.values()),
         topics=new.topics | old.topics,
         authors=new.authors | old.authors,
         institutions=new.institutions | old.institutions,
         muted=muted | new.muted,
-        preferences=old.preferences.but(**likings),
+        preferences=old.preferences.replace(**likings),
         categories=tuple(dict.fromkeys(old.categories + new.categories)),
         categories_chosen=old.categories_chosen or new.categories_chosen,
         feeds=tuple(dict.fromkeys(old.feeds + new.feeds)),

@@ -20,7 +20,7 @@ from papertide.core.records.profile import (
 )
 from papertide.core.text import tidy
 from papertide.nlp.people import name_key
-from papertide.nlp.phrases import plain
+from papertide.nlp.phrases import stemmed
 from papertide.nlp.traits import PAPER_TYPES, paper_type_named
 
 LONGEST_VALUE = 2_000
@@ -42,7 +42,7 @@ _LISTS: dict[Part, str] = {"category": "categories", "feed": "feeds"}
 
 
 def same(first: str, second: str) -> bool:
-    return plain(first) == plain(second)
+    return stemmed(first) == stemmed(second)
 
 
 def _is_called(direction: Direction, typed: str) -> bool:
@@ -54,7 +54,7 @@ def find_direction(profile: Profile, typed: str) -> Direction | None:
     """By name, or by words that only one direction's name holds."""
     known = [*profile.directions, *profile.candidates]
     matches = [each for each in known if _is_called(each, typed)] or [
-        each for each in known if plain(typed).strip() and plain(typed) in plain(each.name)
+        each for each in known if stemmed(typed).strip() and stemmed(typed) in stemmed(each.name)
     ]
     return matches[0] if len(matches) == 1 else None
 
@@ -162,10 +162,10 @@ def checked_profile(profile: Profile) -> Profile:
         if len(items(profile, part)) > MOST_ITEMS:
             raise InputError(f"A profile holds at most {MOST_ITEMS:,} items under {part}.")
     paper_types = {_paper_type(kind): w for kind, w in profile.preferences.paper_types.items()}
-    return profile.but(
+    return profile.replace(
         categories=tuple(map(known_category, profile.categories)),
         feeds=tuple(map(checked_feed, profile.feeds)),
-        preferences=profile.preferences.but(paper_types=paper_types),
+        preferences=profile.preferences.replace(paper_types=paper_types),
     )
 
 
@@ -195,23 +195,23 @@ def apply_edit(profile: Profile, edit: Edit) -> Profile:
         return _edit_direction(profile, edit)
     if edit.part in _WEIGHTED:
         field = _WEIGHTED[edit.part]
-        return profile.but(**{field: _with_weight(getattr(profile, field), edit)})
+        return profile.replace(**{field: _with_weight(getattr(profile, field), edit)})
     if edit.part in _PREFERENCES:
         field = _PREFERENCES[edit.part]
         likings = _with_weight(getattr(profile.preferences, field), edit)
-        return profile.but(preferences=profile.preferences.but(**{field: likings}))
+        return profile.replace(preferences=profile.preferences.replace(**{field: likings}))
     if edit.part == "must-read":
         rules = [rule for rule in profile.must_read if not same(rule.value, edit.value)]
         added = [Rule.model_validate({"kind": edit.detail, "value": edit.value})] if keep else []
-        return profile.but(must_read=(*rules, *added))
+        return profile.replace(must_read=(*rules, *added))
     if edit.part == "report":
         choice = edit.detail if keep else ReportPreferences.model_fields[edit.value].default
-        return profile.but(report=profile.report.but(**{edit.value: choice}))
+        return profile.replace(report=profile.report.replace(**{edit.value: choice}))
     if edit.part == "category" and not keep:
-        profile = profile.but(categories_chosen=True)
+        profile = profile.replace(categories_chosen=True)
     field = _LISTS[edit.part]
     others = [item for item in getattr(profile, field) if item != edit.value]
-    return profile.but(**{field: (*others, edit.value) if keep else tuple(others)})
+    return profile.replace(**{field: (*others, edit.value) if keep else tuple(others)})
 
 
 def describe_edit(profile: Profile, edit: Edit) -> str:
@@ -219,7 +219,7 @@ def describe_edit(profile: Profile, edit: Edit) -> str:
     if edit.part == "direction":
         return _describe_direction_edit(profile, edit)
     if edit.part == "feed":
-        edit = edit.but(value=public_address(edit.value))
+        edit = edit.replace(value=public_address(edit.value))
     weight = 1.0 if edit.weight is None else edit.weight
     label = {"must-read": "must-read rule", "paper-type": "paper type", "topic": "secondary topic"}
     noun = label.get(edit.part, edit.part)
@@ -267,19 +267,21 @@ def _edit_direction(profile: Profile, edit: Edit) -> Profile:
         if edit.action == "dismiss":
             changes["dismissed"] = (*profile.dismissed, direction)
     elif edit.action == "rename":
-        renamed = direction.but(name=edit.detail)
+        renamed = direction.replace(name=edit.detail)
         (candidates if old in profile.candidates else directions).append(renamed)
     else:
         weight = edit.weight if edit.weight is not None else max(direction.weight, STATED_WEIGHT)
         full = max(weight, direction.full_weight) if edit.action == "confirm" else weight
         if edit.action == "confirm" and not direction.is_confirmed:
-            direction = direction.but(origins=(*direction.origins, CONFIRMED))
-        directions.append(direction.but(weight=weight, full_weight=full))
+            direction = direction.replace(origins=(*direction.origins, CONFIRMED))
+        directions.append(direction.replace(weight=weight, full_weight=full))
         if old in profile.candidates:
             changes["categories"] = tuple(
                 dict.fromkeys((*profile.categories, *direction.categories))
             )
-    return profile.but(directions=by_weight(directions), candidates=tuple(candidates), **changes)
+    return profile.replace(
+        directions=by_weight(directions), candidates=tuple(candidates), **changes
+    )
 
 
 def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:

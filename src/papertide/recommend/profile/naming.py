@@ -35,7 +35,7 @@ def describe_directions(
         is_new = direction in profile.candidates
         phrases = key_phrases(own, others + passed * is_new, _PHRASES)
         homes = Counter(_homes(own)).most_common(3)
-        direction = direction.but(
+        direction = direction.replace(
             phrases=tuple(phrases), categories=tuple(code for code, _ in homes)
         )
         if direction.statement or not (is_new or direction.name == direction.key):
@@ -43,9 +43,9 @@ def describe_directions(
         taken = [name for name in names if name != direction.name]
         free = [each for each in phrases if not any(overlaps(each, name) for name in taken)]
         names.append(_name(free or phrases, own[0]))
-        return direction.but(name=names[-1])
+        return direction.replace(name=names[-1])
 
-    return profile.but(
+    return profile.replace(
         directions=tuple(map(described, profile.directions)),
         candidates=tuple(map(described, profile.candidates)),
         categories=_followed(profile, papers),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from papertide.core.records.paper import Paper
-from papertide.recommend.ranking.matching import Matches
+from papertide.recommend.ranking.matching import ScoredCandidates
 from papertide.recommend.ranking.scoring import Scored
 
 _MOST_CANDIDATES = 300
@@ -13,7 +13,7 @@ _NEIGHBOURS = 4
 
 
 def explore(
-    matches: Matches, chosen: Sequence[Scored], skipped: Sequence[Paper], places: int
+    matches: ScoredCandidates, chosen: Sequence[Scored], skipped: Sequence[Paper], places: int
 ) -> dict[int, str]:
     """Papers at the centre of a theme that is busy today in the categories of the chosen ones,
     and unlike those, the skipped ones and each other. By row, with that category."""

@@ -43,7 +43,7 @@ def background_sample(ids: Iterable[str]) -> list[str]:
     return sorted(ids, key=lambda each: (zlib.crc32(each.encode()), each))[:BACKGROUND_SIZE]
 
 
-class Pool:
+class CandidateFeatures:
     """Word statistics come from these papers and the background, so never from a later day."""
 
     def __init__(self, papers: Sequence[Paper], background: Sequence[Paper] = ()) -> None:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Direction, Profile
-from papertide.recommend.ranking.features import Pool, background_sample
+from papertide.recommend.ranking.features import CandidateFeatures, background_sample
 from papertide.recommend.ranking.ridge import Matrix, Ridge, fit, meaning_kernel
 from papertide.recommend.ranking.scoring import kinship
 
@@ -37,7 +37,9 @@ class Example:
 class Examples:
     """A reader's evidence as a training set. Its columns are `directions`."""
 
-    def __init__(self, profile: Profile, papers: Mapping[str, Paper], pool: Pool) -> None:
+    def __init__(
+        self, profile: Profile, papers: Mapping[str, Paper], pool: CandidateFeatures
+    ) -> None:
         self.directions: Sequence[Direction] = profile.subjects
         self.kin = kinship(profile)
         self.rows = [
@@ -66,7 +68,7 @@ class Examples:
         return [row.paper.text for row in self.rows]
 
 
-class Interests:
+class InterestModel:
     """Scores are scaled so that 1 is a typical pick, however much history a direction has."""
 
     def __init__(self, examples: Examples, vectors: Matrix | None = None) -> None:
@@ -118,7 +120,7 @@ def _positives(direction: Direction, column: int, papers: Mapping[str, Paper]) -
     return rows
 
 
-def _background(pool: Pool, judged: set[str]) -> sparse.csr_array:
+def _background(pool: CandidateFeatures, judged: set[str]) -> sparse.csr_array:
     """Ordinary papers to contrast with. On the first day, the day itself has to serve."""
     papers, matrix = pool.background, pool.background_matrix
     if not papers and len(pool.papers) >= 200:

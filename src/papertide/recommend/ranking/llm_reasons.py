@@ -60,7 +60,7 @@ def reword(model: LanguageModel, profile: Profile, entries: Sequence[Entry]) -> 
     reply = model.ask("reasons", _INSTRUCTIONS, material, _Reasons, max_tokens=room)
     said = {reason.id.strip(): tidy(reason.sentence) for reason in reversed(reply.reasons)}
     return [
-        entry.but(why=_with_sentence(entry, said[id]))
+        entry.replace(why=_with_sentence(entry, said[id]))
         for entry in entries
         if (id := entry.paper.id) in said and not fault(said[id], entry, profile)
     ]

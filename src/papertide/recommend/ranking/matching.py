@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.core.records.digest import Facts
+from papertide.core.records.digest import GraphFacts
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import title_key
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.graph_signals import standing_notes, tie_notes
-from papertide.recommend.ranking.interests import Examples, Interests
+from papertide.recommend.ranking.interests import Examples, InterestModel
 from papertide.recommend.ranking.ridge import Matrix
-from papertide.recommend.ranking.scoring import Gains, Scored, balanced, score
+from papertide.recommend.ranking.scoring import DirectionWeights, Scored, balanced, score
 from papertide.recommend.ranking.signals import paper_notes, pool_notes
 
 SHORTLIST = 3
@@ -24,15 +24,15 @@ SAME_MEANING, SAME_WORDS = 0.93, 0.7
 _FEW_PICKS = 5
 
 
-class Matches:
+class ScoredCandidates:
     def __init__(
         self,
         profile: Profile,
         papers: Mapping[str, Paper],
-        pool: Pool,
+        pool: CandidateFeatures,
         embeddings: Embeddings,
         size: int,
-        facts: Mapping[str, Facts] | None = None,
+        facts: Mapping[str, GraphFacts] | None = None,
     ) -> None:
         self.profile, self.pool, facts = profile, pool, facts or {}
         self._facts, self._places_named = facts, {id: f.institutions for id, f in facts.items()}
@@ -40,11 +40,11 @@ class Matches:
         for row, paper in enumerate(pool.papers):
             if paper.id in facts and (ties := list(tie_notes(facts[paper.id], papers))):
                 self.notes.setdefault(row, []).extend(ties)
-        self._gains = Gains.of(profile)
+        self._gains = DirectionWeights.of(profile)
         examples = Examples(profile, papers, pool)
         self._known = {title_key(row.paper.title) for row in examples.rows if row.paper.id}
 
-        self._by_words = self._by_both = Interests(examples)
+        self._by_words = self._by_both = InterestModel(examples)
         self._word_fits = self._by_words.fit_of(pool.matrix)
         self.by_words = self._word_fits @ self._gains.current
         """Each paper's match on words alone."""
@@ -54,7 +54,7 @@ class Matches:
         vectors = embeddings.vectors([pool.papers[row].text for row in rows] + examples.texts())
         if vectors is not None:
             self.vectors = dict(zip(rows, vectors, strict=False))
-            self._by_both = Interests(examples, vectors[len(rows) :])
+            self._by_both = InterestModel(examples, vectors[len(rows) :])
             fits = self._by_both.fit_of(pool.matrix[rows], vectors[: len(rows)])
         scored = [self._score(row, fit) for row, fit in zip(rows, fits, strict=True)]
         self.shortlist = {each.row: each for each in balanced(scored, profile)}
@@ -63,7 +63,7 @@ class Matches:
     def scored(self, row: int) -> Scored:
         return self.shortlist.get(row) or self._score(row, self._word_fits[row])
 
-    def model_of(self, row: int) -> Interests:
+    def model_of(self, row: int) -> InterestModel:
         """The one that gave this paper its score."""
         return self._by_both if row in self.shortlist else self._by_words
 

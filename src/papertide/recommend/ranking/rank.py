@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from papertide.core.config import DigestSettings
-from papertide.core.records.digest import Entry, Facts, Tier
+from papertide.core.records.digest import Entry, GraphFacts, Tier
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.recommend.ranking import reasons
 from papertide.recommend.ranking.exploring import explore
-from papertide.recommend.ranking.features import Pool
-from papertide.recommend.ranking.matching import Matches
+from papertide.recommend.ranking.features import CandidateFeatures
+from papertide.recommend.ranking.matching import ScoredCandidates
 from papertide.recommend.ranking.scoring import Scored, tier
 from papertide.recommend.ranking.selection import compose
 
@@ -20,14 +20,16 @@ class Ranking:
         self,
         profile: Profile,
         papers: Mapping[str, Paper],
-        pool: Pool,
+        pool: CandidateFeatures,
         embeddings: Embeddings,
         settings: DigestSettings,
-        facts: Mapping[str, Facts] | None = None,
+        facts: Mapping[str, GraphFacts] | None = None,
     ) -> None:
         """`papers` holds at least those that the profile refers to. `facts` are by paper id."""
         self.facts = facts = dict(facts or {})
-        self._matches = matches = Matches(profile, papers, pool, embeddings, settings.size, facts)
+        self._matches = matches = ScoredCandidates(
+            profile, papers, pool, embeddings, settings.size, facts
+        )
         self._relevant = [each for each in matches.shortlist.values() if each.is_relevant]
         chosen = compose(matches, settings.size)
         self._exploring: dict[int, str] = {}
@@ -97,7 +99,7 @@ class Ranking:
         )
 
 
-def _cause_of_absence(matches: Matches, scored: Scored, shown: Sequence[Scored]) -> str:
+def _cause_of_absence(matches: ScoredCandidates, scored: Scored, shown: Sequence[Scored]) -> str:
     if not matches.is_new(scored.row):
         return "you already know it"
     if not scored.is_relevant and not scored.is_must_read:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from papertide.core.records.profile import Direction
 from papertide.nlp.phrases import distinct, mentions, phrases_of, short_title
-from papertide.recommend.ranking.matching import Matches
+from papertide.recommend.ranking.matching import ScoredCandidates
 from papertide.recommend.ranking.scoring import Scored
 
 _PHRASES = 3
@@ -16,7 +16,7 @@ _NOTABLE = 0.025
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class MatchReason:
     """What links a paper to the reader's directions, if anything does."""
 
     text: str = ""
@@ -25,14 +25,14 @@ class Tie:
     exploring: bool = False
 
 
-def tie(matches: Matches, scored: Scored, explored_category: str | None) -> Tie:
+def tie(matches: ScoredCandidates, scored: Scored, explored_category: str | None) -> MatchReason:
     row, column = scored.row, scored.direction
     if explored_category:
         text = f"exploring: a busy theme in {explored_category} today, outside your directions"
-        return Tie(text, exploring=True)
+        return MatchReason(text, exploring=True)
     by_citing = any(note.part == "match" and note.always_said for note in scored.notes)
     if column is None or (scored.fit < _SOME_FIT and (by_citing or not scored.is_relevant)):
-        return Tie()
+        return MatchReason()
     direction = matches.profile.subjects[column]
     words = matches.pool.matrix[[row]]
     nearest = matches.model_of(row).nearest_picks(words, matches.vectors.get(row), column)
@@ -53,7 +53,7 @@ def tie(matches: Matches, scored: Scored, explored_category: str | None) -> Tie:
         text += ", in meaning rather than in words"
     if nearest and nearest[0][1] >= _CLOSE:
         text += f". Close to your pick “{short_title(nearest[0][0].title)}”"
-    return Tie(text, direction.name, tuple(phrases), is_trial)
+    return MatchReason(text, direction.name, tuple(phrases), is_trial)
 
 
 def rule_clauses(scored: Scored) -> list[str]:
@@ -74,7 +74,7 @@ def sentences(clauses: Iterable[str]) -> str:
 
 
 def _driving_phrases(
-    matches: Matches, scored: Scored, column: int, evidence: Sequence[str]
+    matches: ScoredCandidates, scored: Scored, column: int, evidence: Sequence[str]
 ) -> list[str]:
     """The paper's phrases that add most to its fit, among those that the `evidence` also has."""
     pool, row = matches.pool, scored.row

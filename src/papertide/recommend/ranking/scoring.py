@@ -8,7 +8,7 @@ import numpy as np
 from papertide.core.records.digest import Tier
 from papertide.core.records.profile import Profile
 from papertide.recommend.ranking.ridge import Matrix
-from papertide.recommend.ranking.signals import Note
+from papertide.recommend.ranking.signals import ScoreAdjustment
 
 TYPICAL_MATCH = 0.5
 """The match of a paper that fits as well as the reader's picks do."""
@@ -21,7 +21,7 @@ HIGH_FRACTION, MAYBE_FRACTION = 0.10, 0.40
 
 
 @dataclass(frozen=True, slots=True)
-class Gains:
+class DirectionWeights:
     """What a fit to each direction adds to the score."""
 
     lasting: Matrix
@@ -31,7 +31,7 @@ class Gains:
     kin: Matrix
 
     @classmethod
-    def of(cls, profile: Profile) -> "Gains":
+    def of(cls, profile: Profile) -> "DirectionWeights":
         directions = profile.subjects
         heaviest = max((direction.weight for direction in directions), default=0) or 1
         current = np.array([each.weight / heaviest for each in directions], dtype=np.float32)
@@ -52,7 +52,7 @@ class Scored:
     direction: int | None
     fit: float
     """How well it fits that direction; 1 is a typical pick."""
-    notes: Sequence[Note]
+    notes: Sequence[ScoreAdjustment]
 
     @property
     def score(self) -> float:
@@ -77,7 +77,9 @@ def kinship(profile: Profile) -> Matrix:
     return np.array(table, dtype=np.float32).reshape(len(table), len(table))
 
 
-def score(row: int, fits: Matrix, gains: Gains, notes: Sequence[Note]) -> Scored:
+def score(
+    row: int, fits: Matrix, gains: DirectionWeights, notes: Sequence[ScoreAdjustment]
+) -> Scored:
     parts = {"match": float(fits @ gains.lasting), "prior": 0.0, "dynamic": 0.0, "must_read": 0.0}
     parts["dynamic"] = float(fits @ (gains.current - gains.lasting))
     kept = 1.0

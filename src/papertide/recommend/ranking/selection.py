@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from papertide.recommend.ranking.matching import Matches
+from papertide.recommend.ranking.matching import ScoredCandidates
 from papertide.recommend.ranking.scoring import Scored
 
 RESERVED_SHARE = 0.5
@@ -11,7 +11,7 @@ WORTH_A_PLACE = 0.4
 """A paper takes a reserved place only if it fits its direction this well."""
 
 
-def compose(matches: Matches, size: int) -> list[Scored]:
+def compose(matches: ScoredCandidates, size: int) -> list[Scored]:
     """At most `size` papers, in the order in which they earned their places."""
     chosen: dict[int, Scored] = {}
 

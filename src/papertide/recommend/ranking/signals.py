@@ -11,7 +11,7 @@ from papertide.core.records.profile import Profile, Rule
 from papertide.nlp.people import author_named, is_named, name_key
 from papertide.nlp.phrases import mentions
 from papertide.nlp.traits import is_of_type, signs_of_quality
-from papertide.recommend.ranking.features import Pool
+from papertide.recommend.ranking.features import CandidateFeatures
 
 MUST_READ_BONUS = 0.15
 TOPIC_BONUS = 0.15
@@ -29,7 +29,7 @@ _NOWHERE: Places = {}
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class ScoreAdjustment:
     part: Literal["match", "prior", "dynamic", "must_read", "mute"]
     value: float
     """What it adds to its part; for a mute, the share of the score that it takes away."""
@@ -38,34 +38,42 @@ class Note:
     """However little it adds."""
 
 
-def pool_notes(profile: Profile, pool: Pool, places: Places = _NOWHERE) -> dict[int, list[Note]]:
+def pool_notes(
+    profile: Profile, pool: CandidateFeatures, places: Places = _NOWHERE
+) -> dict[int, list[ScoreAdjustment]]:
     """Notes that can bring a paper into the running or take it out, by the paper's row."""
-    notes: dict[int, list[Note]] = defaultdict(list)
+    notes: dict[int, list[ScoreAdjustment]] = defaultdict(list)
     for rule in profile.must_read:
         for row, text in dict(_rule_matches(rule, pool, places)).items():
             is_first = not any(note.part == "must_read" for note in notes[row])
-            notes[row].append(Note("must_read", MUST_READ_BONUS * is_first, text))
+            notes[row].append(ScoreAdjustment("must_read", MUST_READ_BONUS * is_first, text))
     for topic, strength in profile.muted.items():
         for row, degree in _topic_matches(topic, pool).items():
             said = f"you muted “{topic}”" if strength == 1 else f"you asked for less “{topic}”"
-            notes[row].append(Note("mute", strength * degree, said))
+            notes[row].append(ScoreAdjustment("mute", strength * degree, said))
     if profile.categories_chosen and (followed := set(profile.followed_categories())):
         for row, paper in enumerate(pool.papers):
             if not is_followed(paper, followed):
-                notes[row].append(Note("mute", 1.0, "it is outside your categories"))
+                notes[row].append(ScoreAdjustment("mute", 1.0, "it is outside your categories"))
     for topic, weight in profile.topics.items():
         for row in pool.mentioning(topic):
-            notes[row].append(Note("match", TOPIC_BONUS * weight, f"on your topic “{topic}”"))
+            notes[row].append(
+                ScoreAdjustment("match", TOPIC_BONUS * weight, f"on your topic “{topic}”")
+            )
     for row, (heat, author) in _known_authors(profile, pool).items():
-        notes[row].append(Note("prior", AUTHOR_BONUS * heat, f"by {author}, an author of yours"))
+        notes[row].append(
+            ScoreAdjustment("prior", AUTHOR_BONUS * heat, f"by {author}, an author of yours")
+        )
     return notes
 
 
-def paper_notes(profile: Profile, paper: Paper, places: Places = _NOWHERE) -> Iterator[Note]:
+def paper_notes(
+    profile: Profile, paper: Paper, places: Places = _NOWHERE
+) -> Iterator[ScoreAdjustment]:
     """Notes that only reorder papers which are in the running anyway."""
     for institution, heat in profile.institutions.items():
         if heat and _is_from(paper, institution, places):
-            yield Note("prior", INSTITUTION_BONUS * heat, f"from {institution}")
+            yield ScoreAdjustment("prior", INSTITUTION_BONUS * heat, f"from {institution}")
     preferences = profile.preferences
     for noun, likings in (
         ("method", preferences.methods),
@@ -74,21 +82,25 @@ def paper_notes(profile: Profile, paper: Paper, places: Places = _NOWHERE) -> It
         for phrase, liking in likings.items():
             if mentions(paper.text, phrase):
                 verb = "prefer" if liking > 0 else "avoid"
-                yield Note("match", PREFERENCE_BONUS * liking, f"you {verb} the {noun} “{phrase}”")
+                yield ScoreAdjustment(
+                    "match", PREFERENCE_BONUS * liking, f"you {verb} the {noun} “{phrase}”"
+                )
     for kind, liking in preferences.paper_types.items():
         if is_of_type(paper, kind):
             if liking > 0:
-                yield Note("match", PREFERENCE_BONUS * liking, f"you prefer {kind} papers")
+                yield ScoreAdjustment(
+                    "match", PREFERENCE_BONUS * liking, f"you prefer {kind} papers"
+                )
             else:
-                yield Note("mute", -liking, f"you avoid {kind} papers")
-    yield from (Note("prior", QUALITY_BONUS, sign) for sign in signs_of_quality(paper))
+                yield ScoreAdjustment("mute", -liking, f"you avoid {kind} papers")
+    yield from (ScoreAdjustment("prior", QUALITY_BONUS, sign) for sign in signs_of_quality(paper))
     signals = (signal for signal in profile.signals if mentions(paper.text, signal.topic))
     if signal := max(signals, key=lambda signal: signal.strength, default=None):
         said = f"“{signal.topic}” keeps coming up in your reading"
-        yield Note("dynamic", SIGNAL_BONUS * signal.strength, said)
+        yield ScoreAdjustment("dynamic", SIGNAL_BONUS * signal.strength, said)
 
 
-def _rule_matches(rule: Rule, pool: Pool, places: Places) -> Iterator[tuple[int, str]]:
+def _rule_matches(rule: Rule, pool: CandidateFeatures, places: Places) -> Iterator[tuple[int, str]]:
     # A rule's kind may have been guessed from a bare name, so a keyword also finds its namesakes.
     if rule.kind in ("keyword", "task", "dataset"):
         for row in pool.mentioning(rule.value):
@@ -108,7 +120,7 @@ def _is_from(paper: Paper, institution: str, places: Places) -> bool:
     return any(place and mentions(place, institution) for place in named)
 
 
-def _topic_matches(topic: str, pool: Pool) -> dict[int, float]:
+def _topic_matches(topic: str, pool: CandidateFeatures) -> dict[int, float]:
     """A topic may also be the name of a category: "vision" is what cs.CV papers are about."""
     degrees = {
         row: 1.0 if mentions(pool.papers[row].title, topic) else PASSING_MENTION
@@ -127,7 +139,7 @@ def _topic_matches(topic: str, pool: Pool) -> dict[int, float]:
     return degrees
 
 
-def _known_authors(profile: Profile, pool: Pool) -> dict[int, tuple[float, str]]:
+def _known_authors(profile: Profile, pool: CandidateFeatures) -> dict[int, tuple[float, str]]:
     """Initials and a family name fit too many people, so here only a full name counts."""
     found: dict[int, tuple[float, str]] = {}
     for name, heat in profile.authors.items():

@@ -10,7 +10,13 @@ from pydantic import AliasChoices, Field
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.client import Http, StatusError
 from papertide.core.markup import json_text
-from papertide.core.records.forum import AuthorProfile, Forum, ForumBatch, Revision, Submission
+from papertide.core.records.forum import (
+    AuthorProfile,
+    Forum,
+    ForumBatch,
+    ForumRevision,
+    ForumSubmission,
+)
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.file_type import payload_kind
 from papertide.sources.json_models import Shape
@@ -90,7 +96,7 @@ class OpenReview:
                     return batch.forums[0]
         raise NotFoundError(f"OpenReview shows no submission {forum_id}.")
 
-    def revisions(self, submission: Submission) -> tuple[Revision, ...]:
+    def revisions(self, submission: ForumSubmission) -> tuple[ForumRevision, ...]:
         """Those that the account may see, oldest first. Often there are none."""
         if submission.api == 1:
             path, query = "references", {"referent": submission.id, "original": "true"}
@@ -112,12 +118,12 @@ class OpenReview:
                     found[profile.id] = profile
         return tuple(found.values())
 
-    def pdf(self, paper: Submission | Revision) -> bytes | None:
+    def pdf(self, paper: ForumSubmission | ForumRevision) -> bytes | None:
         """A submission's current PDF, or a revision's. None if there is none or it is hidden."""
         if not paper.pdf:
             return None
         query = {"id": paper.id}
-        if isinstance(paper, Submission):
+        if isinstance(paper, ForumSubmission):
             path = "pdf"
         elif paper.api == 1:
             path = "references/pdf"

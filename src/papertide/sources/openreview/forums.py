@@ -6,7 +6,13 @@ from dataclasses import replace
 from itertools import chain
 
 from papertide.core.errors import InputError
-from papertide.core.records.forum import Author, Decision, Forum, Revision, Submission
+from papertide.core.records.forum import (
+    Decision,
+    Forum,
+    ForumAuthor,
+    ForumRevision,
+    ForumSubmission,
+)
 from papertide.sources.openreview.notes import read_note
 from papertide.sources.openreview.venues import venue_in_line
 from papertide.sources.openreview.verdicts import read_decision
@@ -53,14 +59,16 @@ def dated_notes(values: Iterable[object], faults: list[str]) -> Iterator[WireNot
             faults.append(f"note {number} was left out: {error}")
 
 
-def revisions_among(wires: Iterable[WireNote]) -> tuple[Revision, ...]:
+def revisions_among(wires: Iterable[WireNote]) -> tuple[ForumRevision, ...]:
     """Leaves out the edits that only change who may read the paper, or its venue line."""
     revisions = []
     for wire in wires:
         fields = wire.note or wire
         pdf, title, abstract = map(fields.text, ("pdf", "title", "abstract"))
         if (pdf or title or abstract) and not wire.deleted:
-            revisions.append(Revision(wire.id, wire.times()[0], pdf, title, abstract, wire.api))
+            revisions.append(
+                ForumRevision(wire.id, wire.times()[0], pdf, title, abstract, wire.api)
+            )
     return tuple(sorted(revisions, key=lambda revision: (revision.time, revision.id)))
 
 
@@ -83,14 +91,14 @@ def _from_revisions(uploads: list[WireNote]) -> WireNote:
     return last.model_copy(update=fields | {"created": uploads[0].times()[0]})
 
 
-def _submission(root: WireNote, replies: list[WireNote]) -> Submission:
+def _submission(root: WireNote, replies: list[WireNote]) -> ForumSubmission:
     venues = (wire.venue for wire in (root, *replies))
     venue = next(filter(None, venues), "") or venue_in_line(root.text("venue"))
     if not venue:
         raise InputError("it names no venue (domain or invitation)")
     created, modified = root.times()
     keywords = (word for each in root.texts("keywords") for word in _KEYWORD_SEPARATOR.split(each))
-    return Submission(
+    return ForumSubmission(
         root.id,
         venue,
         root.text("title"),
@@ -107,12 +115,12 @@ def _submission(root: WireNote, replies: list[WireNote]) -> Submission:
     )
 
 
-def _authors(root: WireNote) -> tuple[Author, ...]:
+def _authors(root: WireNote) -> tuple[ForumAuthor, ...]:
     names, ids = root.texts("authors"), root.texts("authorids")
     if len(ids) != len(names):  # Only its position says whose an id is.
         ids = [""] * len(names)
     return tuple(
-        Author(name, profile_id if profile_id.startswith("~") else "")
+        ForumAuthor(name, profile_id if profile_id.startswith("~") else "")
         for name, profile_id in zip(names, ids, strict=True)
         if name and not name.lower().startswith("anonymous")
     )

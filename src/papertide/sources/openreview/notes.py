@@ -2,7 +2,7 @@
 
 import re
 
-from papertide.core.records.forum import Note, NoteKind, Score
+from papertide.core.records.forum import ForumNote, ForumScore, NoteKind
 from papertide.core.text import tidy
 from papertide.sources.openreview.venues import Scale, confidence_scale, score_scale
 from papertide.sources.openreview.verdicts import read_score
@@ -19,11 +19,11 @@ _REVIEW_FORM = re.compile(r"(?:.*/)?official[_/]review|(?:paper\d+/)?review")
 _META_REVIEW_FORM = re.compile(r"meta[_/]?review$")
 
 
-def read_note(wire: WireNote, venue: str) -> Note:
+def read_note(wire: WireNote, venue: str) -> ForumNote:
     created, modified = wire.times()
     kind = _kind(wire)
     is_review = kind == "review"
-    return Note(
+    return ForumNote(
         wire.id,
         kind,
         reply_to=wire.replyto or wire.forum,
@@ -49,7 +49,7 @@ def _kind(wire: WireNote) -> NoteKind:
     return "rebuttal" if from_authors and "withdraw" not in wire.form else "comment"
 
 
-def _score(raw: str, scale: Scale | None) -> Score | None:
+def _score(raw: str, scale: Scale | None) -> ForumScore | None:
     return read_score(raw, scale) if raw else None
 
 

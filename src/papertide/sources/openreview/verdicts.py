@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 
-from papertide.core.records.forum import Decision, Outcome, Presentation, Score
+from papertide.core.records.forum import Decision, ForumScore, Outcome, Presentation
 from papertide.core.text import words
 from papertide.sources.openreview.venues import Scale
 
@@ -23,14 +23,14 @@ _PRESENTATIONS: dict[Presentation, re.Pattern[str]] = {
 }
 
 
-def read_score(raw: str, scale: Scale | None) -> Score:
+def read_score(raw: str, scale: Scale | None) -> ForumScore:
     number = _LEADING_NUMBER.match(raw)
     if number is None:
-        return Score(raw)
+        return ForumScore(raw)
     value = float(number[1])
     if scale is None or not scale.lowest <= value <= scale.highest:
-        return Score(raw, value)
-    return Score(raw, value, (value - scale.lowest) / (scale.highest - scale.lowest))
+        return ForumScore(raw, value)
+    return ForumScore(raw, value, (value - scale.lowest) / (scale.highest - scale.lowest))
 
 
 def read_decision(raw: str, time: dt.datetime | None = None) -> Decision:

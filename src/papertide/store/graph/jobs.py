@@ -5,13 +5,13 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, select
 
-from papertide.core.records.ingest import Job, State
+from papertide.core.records.ingest import IngestJob, State
 from papertide.store.database import chunks
 from papertide.store.graph.schema import jobs
 from papertide.store.graph.writing import upsert
 
 
-def put(connection: Connection, *done: Job) -> None:
+def put(connection: Connection, *done: IngestJob) -> None:
     if done:
         connection.execute(upsert(jobs, connection.dialect.name), [asdict(job) for job in done])
 
@@ -20,14 +20,14 @@ def forget_failure(connection: Connection, source: str) -> None:
     connection.execute(delete(jobs).where(jobs.c.source == source, jobs.c.state == "failed"))
 
 
-def get(connection: Connection, sources: Collection[str]) -> dict[str, Job]:
+def get(connection: Connection, sources: Collection[str]) -> dict[str, IngestJob]:
     return {
-        row.source: Job(*row)
+        row.source: IngestJob(*row)
         for chunk in chunks(list(sources))
         for row in connection.execute(select(jobs).where(jobs.c.source.in_(chunk)))
     }
 
 
-def in_state(connection: Connection, state: State) -> list[Job]:
+def in_state(connection: Connection, state: State) -> list[IngestJob]:
     query = select(jobs).where(jobs.c.state == state).order_by(jobs.c.source)
-    return [Job(*row) for row in connection.execute(query)]
+    return [IngestJob(*row) for row in connection.execute(query)]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from papertide.app.delivery.channels.base import Limited
+from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.app.delivery.spans import paragraphs, plain
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.records.message import Message
@@ -13,7 +13,7 @@ class _Text(NamedTuple):
     body: str
 
 
-class Other(Limited[_Text]):
+class AppriseChannel(SizeLimitedChannel[_Text]):
     kind = "apprise"
     pattern = ""
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from typing import ClassVar, Generic, TypeVar
 from urllib.parse import unquote
 
-from papertide.app.event_log import Journal
+from papertide.app.event_log import EventLog
 from papertide.core.records.message import Message
 from papertide.core.text import tidy
 
 Payload = TypeVar("Payload")
 
 
-class Carrier(ABC):
+class Channel(ABC):
     """Takes messages to one address. Making one checks the address and contacts nothing."""
 
     kind: ClassVar[str]
@@ -23,7 +23,7 @@ class Carrier(ABC):
     destination: str
     """As much of the address as is no secret."""
 
-    def __init__(self, address: str, journal: Journal) -> None:
+    def __init__(self, address: str, journal: EventLog) -> None:
         self.address, self.journal = address, journal
         self.timeout = journal.home.settings.sources.timeout
         self.read_address()
@@ -48,7 +48,7 @@ class Carrier(ABC):
         return tidy(reason)[:200].rstrip(".")
 
 
-class Limited(Carrier, Generic[Payload]):
+class SizeLimitedChannel(Channel, Generic[Payload]):
     """A carrier whose service limits the size of a message."""
 
     def send(self, message: Message, start: int) -> Iterator[int]:

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from papertide.app.delivery.channels.base import Carrier
+from papertide.app.delivery.channels.base import Channel
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
 
 
-class Local(Carrier):
+class Local(Channel):
     """Its address is `KIND:PATH`."""
 
     def read_address(self) -> None:

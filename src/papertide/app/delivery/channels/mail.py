@@ -9,7 +9,7 @@ from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid
 from typing import Any
 
-from papertide.app.delivery.channels.base import Limited
+from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.app.delivery.pages import render
 from papertide.app.delivery.spans import paragraphs, plain
 from papertide.core.errors import InputError, ServiceError
@@ -23,7 +23,7 @@ _MALFORMED = (
 )
 
 
-class Mail(Limited[EmailMessage]):
+class Mail(SizeLimitedChannel[EmailMessage]):
     kind = "mail"
     pattern = r"mailtos?:|[\w.+-]+@[\w.-]+$"  # A bare address too, to say what it lacks.
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import httpx2
 
-from papertide.app.delivery.channels.base import Limited
+from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.http.client import LONGEST_WAIT
 
@@ -20,7 +20,7 @@ def encoded(payload: Json) -> bytes:
     return json.dumps(payload, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-class Webhook(Limited[Json]):
+class Webhook(SizeLimitedChannel[Json]):
     """Not `Http`, which repeats a request that went unanswered: here that could post it twice."""
 
     example: ClassVar[str]

@@ -48,7 +48,7 @@ def preview(job: Job, scheduler: str = "") -> dict[str, str]:
 
 def install(job: Job, scheduler: str = "") -> Scheduled:
     """It takes the place of the job for the same reader, in whichever scheduler that was."""
-    job = job.but(scheduler=_chosen(scheduler))
+    job = job.replace(scheduler=_chosen(scheduler))
     old = next((each for each in _jobs(job.home) if each.name == job.name), None)
     try:
         SCHEDULERS[job.scheduler].install(job)

@@ -38,7 +38,6 @@ def home_embeddings() -> Iterator["Embeddings"]:
 def open_home() -> Iterator["Home"]:
     """For runs that may spend tokens, which the home counts and keeps within its budget."""
     from papertide.app.home import Home
-    from papertide.nlp.embedding.vectors import Embeddings
     from papertide.core.config import default_home, load_settings
 
     path = default_home()

@@ -14,7 +14,7 @@ from papertide.frontends.cli.common import open_library, typed_day, typed_path
 from papertide.frontends.cli.output import JsonFlag, show, show_json, show_table, warn
 
 if TYPE_CHECKING:
-    from papertide.core.records.ingest import Options, Tally
+    from papertide.core.records.ingest import IngestResult, Options
 
 Categories = Annotated[
     list[str] | None, typer.Option("--category", metavar="CODE", help="Of arXiv; may be repeated.")
@@ -164,7 +164,7 @@ def _options(
     }
 
 
-def _report(tally: "Tally", noun: str, *, as_json: bool) -> None:
+def _report(tally: "IngestResult", noun: str, *, as_json: bool) -> None:
     if as_json:
         show_json(asdict(tally))
     elif tally.added or tally.known or not (tally.failed or tally.stopped):
@@ -172,7 +172,7 @@ def _report(tally: "Tally", noun: str, *, as_json: bool) -> None:
         show(f"Added {counted(tally.added, noun)}; {tally.known:,} there already.{failed}")
 
 
-def _conclude(tally: "Tally", *, strict: bool) -> None:
+def _conclude(tally: "IngestResult", *, strict: bool) -> None:
     if tally.stopped:
         raise ServiceError(f"{tally.stopped} The same command resumes the work.")
     if tally.failed and not (tally.added or tally.known):

@@ -13,7 +13,7 @@ from papertide.core.records.report import HEADINGS
 from papertide.frontends.web import views
 from papertide.frontends.web.downloads import download
 from papertide.frontends.web.parameters import PaperId
-from papertide.frontends.web.request_context import Visit, Visiting
+from papertide.frontends.web.request_context import RequestContext, Visiting
 from papertide.graph.api import Graph
 from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import to_markdown
@@ -45,7 +45,7 @@ def picture(id: PaperId, visit: Visiting, panel: Annotated[int, Query(ge=0)] = 0
     return Response(visit.desk.gallery().png(figure, panel), 200, caching, "image/png")
 
 
-def _gathered(visit: Visit, paper: Paper) -> dict[str, Any]:
+def _gathered(visit: RequestContext, paper: Paper) -> dict[str, Any]:
     graph, report = visit.library.graph, visit.reader.stored_report(paper.id)
     # Evidence counts the paragraphs of the version that the report was written on.
     version = report.version if report else _newest_text(graph, paper)

@@ -6,7 +6,7 @@ from papertide.core.errors import InputError
 from papertide.frontends.web.action_routes import Outcome, onward, outcome
 from papertide.frontends.web.actions import reading
 from papertide.frontends.web.jobs import Job
-from papertide.frontends.web.request_context import Visit, Visiting
+from papertide.frontends.web.request_context import RequestContext, Visiting
 from papertide.frontends.web.uploads import router_for_uploads, saved
 
 router = router_for_uploads()
@@ -23,7 +23,7 @@ def by_program(file: UploadFile, visit: Visiting, response: Response) -> Outcome
     return outcome(visit, _job(file, visit), response)
 
 
-def _job(file: UploadFile, visit: Visit) -> Job:
+def _job(file: UploadFile, visit: RequestContext) -> Job:
     if not (file.filename or "").lower().endswith(".pdf"):
         raise InputError("Choose a PDF.")
     reader = visit.reader

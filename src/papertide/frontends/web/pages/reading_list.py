@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from papertide.app.bibtex import to_bibtex
 from papertide.app.reading_list import to_csv
-from papertide.core.records.reading_list import ReadState, Shelved
+from papertide.core.records.reading_list import ReadingListItem, ReadState
 from papertide.frontends.web.downloads import download
 from papertide.frontends.web.parameters import Count
 from papertide.frontends.web.request_context import Visiting
@@ -59,5 +59,5 @@ def search(visit: Visiting, q: str = "", author: str = "", mine: bool = False) -
     return visit.page("search", hits=hits, q=q, author=author, mine=mine)
 
 
-def _in_state(items: list[Shelved], state: StateOrAll) -> list[Shelved]:
+def _in_state(items: list[ReadingListItem], state: StateOrAll) -> list[ReadingListItem]:
     return [item for item in items if state in ("", item.state)]

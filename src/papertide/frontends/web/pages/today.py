@@ -5,9 +5,9 @@ from itertools import groupby
 from fastapi import APIRouter, Response
 
 from papertide.core.records.digest import Entry
-from papertide.core.records.digest_view import Sheet
+from papertide.core.records.digest_view import DigestView
 from papertide.frontends.web.parameters import Day
-from papertide.frontends.web.request_context import Visit, Visiting
+from papertide.frontends.web.request_context import RequestContext, Visiting
 
 router = APIRouter()
 
@@ -40,7 +40,9 @@ def day(date: Day, visit: Visiting, direction: str = "") -> Response:
     return _page(visit, visit.desk.sheet(date), date, direction)
 
 
-def _page(visit: Visit, sheet: Sheet | None, date: Day | None, direction: str) -> Response:
+def _page(
+    visit: RequestContext, sheet: DigestView | None, date: Day | None, direction: str
+) -> Response:
     if sheet is None:
         return visit.page("no_digest", 404, date=date)
     entries = [each for each in sheet.digest.entries if direction in ("", each.direction)]

@@ -10,7 +10,7 @@ from papertide.core.files import MEGABYTE
 from papertide.core.http.url_guard import public_only
 from papertide.frontends.web.action_routes import Outcome, onward, outcome
 from papertide.frontends.web.jobs import Job
-from papertide.frontends.web.request_context import READER_COOKIE, Visit, Visiting
+from papertide.frontends.web.request_context import READER_COOKIE, RequestContext, Visiting
 from papertide.frontends.web.uploads import (
     LARGEST_UPLOAD,
     MOST_FILES,
@@ -80,7 +80,7 @@ def suggestions(visit: Visiting) -> Response:
     return visit.page("suggestions", entries=entries, profile=profile)
 
 
-def _job(start: Start, visit: Visit, then: str) -> Job:
+def _job(start: Start, visit: RequestContext, then: str) -> Job:
     if visit.site.needs_secret and start.name not in ("", visit.name):
         raise InputError("Your secret opens only your own profile.")
     if not (start.about or start.page or any(start.papers) or sent(start.files)):
