@@ -26,7 +26,7 @@ from typing import Any
 import numpy as np
 
 from papertide import Library, Paper, Settings
-from papertide.app.searching import INDEX_FILE
+from papertide.app.search import INDEX_FILE
 from papertide.bench.stream import Stream
 from papertide.core.config import EmbedderSettings
 from papertide.core.records.progress import SILENT

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from papertide import Library
-from papertide.app.wording import reworded
+from papertide.app.digests import reworded
 from papertide.core.config import DigestSettings
 from papertide.core.errors import ModelError
 from papertide.core.records.paper import Paper

@@ -26,7 +26,7 @@ import httpx2
 from fastapi.testclient import TestClient
 
 from papertide import Library, Settings
-from papertide.app.mute_suggestions import topics_of
+from papertide.app.digest_view import topics_of
 from papertide.core.config import EmbedderSettings
 from papertide.frontends.cli.bench.shared import print_table
 from papertide.frontends.web.app import create_app

@@ -9,7 +9,8 @@ from routine import EMPTY_FEED, NO_RECORDS
 from world import date
 
 from papertide import Library
-from papertide.app.delivery import daily, posting
+from papertide.app import pipeline
+from papertide.app.delivery import posting
 from papertide.core.errors import NotFoundError
 from papertide.core.http import client
 
@@ -197,7 +198,7 @@ def test_hourly_calls_run_once_a_day_and_catch_up_after_sleep(mornings):
 
 
 def test_hourly_calls_give_up_until_tomorrow(mornings, online, monkeypatch):
-    monkeypatch.setattr(daily, "MOST_TRIES", 2)
+    monkeypatch.setattr(pipeline, "MOST_TRIES", 2)
     online.on("/*", Reply(status=503))
     at = mornings.now.time()
     assert [len(mornings.delivery.daily(at=at)) for _ in range(3)] == [1, 1, 0]

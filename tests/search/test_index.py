@@ -7,7 +7,7 @@ from graph.samples import forum, save_forums
 from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
 
 from papertide import InputError, Library, Paper, PapertideError, Progress
-from papertide.app.searching import INDEX_FILE
+from papertide.app.search import INDEX_FILE
 from papertide.graph import Paragraph, SubmissionAuthor, Version
 from papertide.graph.search import binary_vectors, indexing
 from papertide.store import change_log

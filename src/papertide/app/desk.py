@@ -43,12 +43,12 @@ class Desk:
     def newest_day(self) -> dt.date | None:
         """The date of the newest digest."""
         with self._home.database.reading() as connection:
-            day = readers.current_day(connection, self._journal.reader)
+            day = readers.current_day(connection, self._journal.reader_id)
         return None if day == BEGINNING else day
 
     def digest(self, date: dt.date | None = None) -> Digest | None:
         """One that was made already, by default the newest."""
-        reader = self._journal.reader
+        reader = self._journal.reader_id
         with self._home.database.reading() as connection:
             return digests.get(connection, reader, date or readers.current_day(connection, reader))
 
@@ -59,7 +59,7 @@ class Desk:
 
     def count_as_shown(self, date: dt.date) -> None:
         """From now on, the numbers in `papertide feedback` are those of that day's digest."""
-        reader, database = self._journal.reader, self._home.database
+        reader, database = self._journal.reader_id, self._home.database
         with database.reading() as connection:
             if readers.day_shown_last(connection, reader) == date:
                 return
@@ -72,7 +72,7 @@ class Desk:
 
     def judge(self, paper: str, verdict: Verdict | None) -> tuple[str, ...]:
         """The rest of the paper's digest counts as skipped. None withdraws an earlier verdict."""
-        found, reader = self.paper(paper), self._journal.reader
+        found, reader = self.paper(paper), self._journal.reader_id
         with self._home.database.reading() as connection:
             day = digests.days_shown(connection, reader, [found.id]).get(found.id)
             shown = digests.get(connection, reader, day) if day and verdict else None

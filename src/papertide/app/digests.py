@@ -1,21 +1,23 @@
-"""Making, keeping and explaining a reader's digests."""
+"""Ranking a digest's candidates with all that the store knows, and keeping and explaining the result."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from papertide.app import fetch, pilot
 from papertide.app.candidates import Candidates, gather, latest_day, waiting
 from papertide.app.event_log import EventLog
-from papertide.app.graph_facts import facts_for, fetch_full_texts
 from papertide.app.home import Home
-from papertide.app.wording import worded
 from papertide.core.config import DigestSettings
-from papertide.core.errors import InputError, NotFoundError
+from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.records.digest import Digest, DigestInputs, Entry, GraphFacts
+from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.records.progress import SILENT, Progress
 from papertide.core.text import counted
+from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
 from papertide.recommend.ranking.features import CandidateFeatures
+from papertide.recommend.ranking.llm_reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
 from papertide.recommend.ranking.rank import Ranking
 from papertide.store import digests, listings, readers
 
@@ -29,7 +31,7 @@ def digest_for(journal: EventLog, day: dt.date | None, *, refresh: bool) -> Dige
         _fetch(home, journal.profile(), day)
     digest = get_or_make_digest(journal, day, refresh=refresh)
     with home.database.writing() as connection:
-        readers.set_day_shown_last(connection, journal.reader, digest.date)
+        readers.set_day_shown_last(connection, journal.reader_id, digest.date)
     return digest
 
 
@@ -42,19 +44,19 @@ def get_or_make_digest(
     digest = _stored(journal, day)
     if digest and refresh and day in journal.answered_days():
         raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
-    if digest and catch_up and not refresh and (count := waiting(home, journal.reader, day)):
+    if digest and catch_up and not refresh and (count := waiting(home, journal.reader_id, day)):
         home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
     if digest is None or refresh:
         was_catch_up = digest is not None and digest.first_date < day
-        candidates = gather(home, journal.reader, day, catch_up=catch_up or was_catch_up)
+        candidates = gather(home, journal.reader_id, day, catch_up=catch_up or was_catch_up)
         made, inputs = _make(journal, journal.profile(), candidates)
         with home.database.writing() as connection:
             # If another process made this day's list meanwhile, that one stands.
-            digest = None if refresh else digests.get(connection, journal.reader, day)
+            digest = None if refresh else digests.get(connection, journal.reader_id, day)
             if digest is None:
                 digest = made
                 digests.put(
-                    connection, journal.reader, made, inputs, candidates.covered, home.now()
+                    connection, journal.reader_id, made, inputs, candidates.covered, home.now()
                 )
     return digest
 
@@ -62,7 +64,7 @@ def get_or_make_digest(
 def preview(journal: EventLog, count: int) -> list[Entry]:
     home, profile = journal.home, journal.profile()
     _fetch(home, profile, None)
-    candidates = gather(home, journal.reader, latest_day(home), catch_up=True)
+    candidates = gather(home, journal.reader_id, latest_day(home), catch_up=True)
     pool, facts = candidates.pool(), facts_for(home, profile, candidates)
     return rank(home, profile, pool, DigestSettings(size=count, explore=0), facts).entries()
 
@@ -80,7 +82,7 @@ def rank(
 
 def explain(journal: EventLog, paper: Paper) -> Entry:
     """The paper as its digest judged it, or as today's profile would if it had no digest."""
-    home, reader = journal.home, journal.reader
+    home, reader = journal.home, journal.reader_id
     with home.database.reading() as connection:
         listed = listings.day_of(connection, paper.id)
         shown = digests.days_shown(connection, reader, [paper.id]).get(paper.id)
@@ -111,7 +113,7 @@ def explain(journal: EventLog, paper: Paper) -> Entry:
 
 def _stored(journal: EventLog, day: dt.date) -> Digest | None:
     with journal.home.database.reading() as connection:
-        return digests.get(connection, journal.reader, day)
+        return digests.get(connection, journal.reader_id, day)
 
 
 def _fetch(home: Home, profile: Profile, day: dt.date | None) -> None:
@@ -167,3 +169,57 @@ def _final_ranking(home: Home, profile: Profile, candidates: Candidates) -> Rank
     if not fetch_full_texts(home, first.contenders()[: home.settings.digest.full_text]):
         return first
     return rank(home, profile, pool, facts=facts_for(home, profile, candidates))
+
+
+def facts_for(home: Home, profile: Profile, candidates: Candidates) -> dict[str, GraphFacts]:
+    from papertide.graph.facts import facts_about
+
+    ids = [paper.id for paper in candidates.papers]
+    return facts_about(home, ids, kept_picks(profile), candidates.covered.day)
+
+
+def fetch_full_texts(home: Home, papers: Sequence[Paper]) -> bool:
+    """Those that are on arXiv, as they were announced. True if any text is new."""
+    wanted = [f"{paper.id}v1" for paper in papers if arxiv_id(paper.id) == paper.id]
+    if not wanted or home.settings.offline:
+        return False
+    from papertide.graph.ingest.requests import ingest
+
+    # Semantic Scholar's counts would be today's, which is after the digest's date.
+    tally = ingest(home, wanted, {"skip_scholar": True})
+    if missing := len(wanted) - tally.added - tally.known:
+        home.progress.notice(
+            f"{tally.stopped} Ranking {counted(missing, 'paper')} without full text.".strip()
+        )
+    return tally.added > 0
+
+
+def kept_picks(profile: Profile) -> set[str]:
+    """Without those that were only opened."""
+    return {pick.paper for pick in profile.picks() if pick.kind != "opened"}
+
+
+def worded(home: Home, profile: Profile, entries: list[Entry]) -> list[Entry]:
+    model = home.language_model
+    return reworded(model, profile, entries, home.progress) if model else entries
+
+
+def reworded(
+    model: LanguageModel, profile: Profile, entries: list[Entry], progress: Progress = SILENT
+) -> list[Entry]:
+    """An entry keeps its plain reason unless the model's is founded on its paper and profile."""
+    wanted = list(filter(can_be_reworded, entries))
+    starts = range(0, len(wanted), PAPERS_PER_REQUEST)
+    done: dict[str, Entry] = {}
+    cause = f"What {model.name} wrote for them did not pass the checks."
+    for start in progress.track(starts, "Wording reasons", len(starts)):
+        try:
+            batch = wanted[start : start + PAPERS_PER_REQUEST]
+            done |= {entry.paper.id: entry for entry in reword(model, profile, batch)}
+        except ModelError as error:
+            cause = str(error)
+            if isinstance(error, UnavailableModelError):
+                break
+    if plain := len(wanted) - len(done):
+        progress.notice(f"Plain reasons for {plain} of {len(wanted)} papers. {cause}")
+    return [done.get(entry.paper.id, entry) for entry in entries]

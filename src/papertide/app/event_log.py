@@ -1,4 +1,4 @@
-"""A reader's log, and the profile that follows from it."""
+"""A reader's log of events, and the profile that follows from it."""
 
 import datetime as dt
 from contextlib import suppress
@@ -21,37 +21,37 @@ from papertide.store import readers
 
 
 class EventLog:
-    def __init__(self, home: Home, reader: int) -> None:
+    def __init__(self, home: Home, reader_id: int) -> None:
         self.home = home
-        self.reader = reader
+        self.reader_id = reader_id
 
     def record(self, *events: Event) -> None:
         """Once this returns, the events are safe, whatever happens to the process."""
         with self.home.database.writing() as connection:
             for event in events:
-                readers.append(connection, self.reader, event, self.home.now())
+                readers.append(connection, self.reader_id, event, self.home.now())
 
     def entries(self) -> list[Logged]:
         """Everything that was not taken back, oldest first."""
         with self.home.database.reading() as connection:
-            return standing(readers.log(connection, self.reader))
+            return standing(readers.log(connection, self.reader_id))
 
     def undo(self, *, openings: bool = True) -> Event:
         with self.home.database.writing() as connection:
-            entries = standing(readers.log(connection, self.reader))
+            entries = standing(readers.log(connection, self.reader_id))
             entries = [each for each in entries if openings or not _is_opening(each.event)]
             if len(entries) < 2:  # The first one made the reader.
                 raise NotFoundError("There is nothing to undo.")
-            readers.append(connection, self.reader, Undo(event=entries[-1].id), self.home.now())
-            readers.drop_snapshots(connection, self.reader, since=entries[-1].day)
+            readers.append(connection, self.reader_id, Undo(event=entries[-1].id), self.home.now())
+            readers.drop_snapshots(connection, self.reader_id, since=entries[-1].day)
         return entries[-1].event
 
     def profile(self, through: dt.date = dt.date.max) -> Profile:
         """The newest snapshot, brought up to date with the events that came after it."""
         with self.home.database.reading() as connection:
-            day, profile = readers.snapshot(connection, self.reader, through)
-            log = standing(readers.log(connection, self.reader, after=day))
-            last_event = readers.last_event(connection, self.reader)
+            day, profile = readers.snapshot(connection, self.reader_id, through)
+            log = standing(readers.log(connection, self.reader_id, after=day))
+            last_event = readers.last_event(connection, self.reader_id)
         if not (log := [entry for entry in log if entry.day <= through]):
             return profile
         from papertide.recommend.learning.update import replay_log
@@ -60,16 +60,16 @@ class EventLog:
         days = list(replay_log(profile, log, papers, self.home.embeddings))
         # Only a short cut: failing here would disown feedback that is already safe.
         with suppress(StoreError), self.home.database.writing() as connection:
-            if readers.last_event(connection, self.reader) == last_event:
+            if readers.last_event(connection, self.reader_id) == last_event:
                 for day, profile in days[-readers.KEPT_SNAPSHOTS :]:
-                    readers.save_snapshot(connection, self.reader, day, profile)
+                    readers.save_snapshot(connection, self.reader_id, day, profile)
         return days[-1][1]
 
     def edited_profile(self) -> Profile:
         """With every edit, but without what is still to be learned. It needs no model."""
         with self.home.database.reading() as connection:
-            day, profile = readers.snapshot(connection, self.reader, dt.date.max)
-            log = standing(readers.log(connection, self.reader, after=day))
+            day, profile = readers.snapshot(connection, self.reader_id, dt.date.max)
+            log = standing(readers.log(connection, self.reader_id, after=day))
         for entry in log:
             if isinstance(entry.event, Start):
                 profile = entry.event.profile
@@ -82,7 +82,7 @@ class EventLog:
     def verdicts(self, since: dt.date) -> dict[str, Verdict]:
         """The last word on each paper since that day's digest. To read a paper is to select it."""
         with self.home.database.reading() as connection:
-            log = readers.log(connection, self.reader, after=since - dt.timedelta(days=1))
+            log = readers.log(connection, self.reader_id, after=since - dt.timedelta(days=1))
         verdicts: dict[str, Verdict | None] = {}
         for event in (entry.event for entry in standing(log)):
             if isinstance(event, Reading) and event.strong:
@@ -129,3 +129,14 @@ class EventLog:
 
 def _is_opening(event: Event) -> bool:
     return isinstance(event, Reading) and not event.strong
+
+
+def event_logs(home: Home) -> dict[str, EventLog]:
+    with home.database.reading() as connection:
+        return {name: EventLog(home, id) for name, id in readers.names(connection).items()}
+
+
+def event_log_of(home: Home, name: str) -> EventLog:
+    if found := event_logs(home).get(name):
+        return found
+    raise NotFoundError(f"There is no reader {name!r}.")

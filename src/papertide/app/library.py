@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from papertide.app import fetch, profile_export
+from papertide.app import fetch, onboarding
 from papertide.app.event_log import EventLog
+from papertide.app.guards import Secrets
 from papertide.app.home import Home
 from papertide.app.reader import Reader
-from papertide.app.secrets import Secrets
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.events import Start
@@ -136,7 +136,7 @@ class Library:
 
         A phrase in double quotes must occur. With an `author`, the query may be empty.
         """
-        from papertide.app.searching import search
+        from papertide.app.search import search
 
         scope = Scope(_library_of(reader), since, until, tuple(categories), author, full_text)
         return search(self._home, query, scope, limit, paragraphs=paragraphs)
@@ -145,13 +145,13 @@ class Library:
         self, paper: str, *, reader: Reader | None = None, limit: int = 10
     ) -> list[Related]:
         """The stored papers, or those of a reader's library, that are related to this one."""
-        from papertide.app.searching import similar
+        from papertide.app.search import similar
 
         return similar(self._home, paper, Scope(_library_of(reader)), limit)
 
     def index(self, *, embed: bool = False) -> IndexSize:
         """Update the search index now. With `embed`, every paper can be found by meaning alone."""
-        from papertide.app.searching import index
+        from papertide.app.search import index
 
         return index(self._home, embed=embed)
 
@@ -219,7 +219,7 @@ class Library:
     def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
         """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
         name = self._name(name, self._readers())
-        return self._begin(name, profile_export.import_profile(self._home, Path(path)))
+        return self._begin(name, onboarding.import_profile(self._home, Path(path)))
 
     def _begin(self, name: str, profile: Profile) -> Reader:
         with self._home.database.writing() as connection:

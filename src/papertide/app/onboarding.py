@@ -1,20 +1,27 @@
-"""Turning what a new reader brings into their first profile."""
+"""A reader's first profile: made from what they bring, or imported from another home."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
 
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, PapertideError
+from papertide.core.files import read_text
+from papertide.core.records.base import Record, first_fault
+from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted, tidy
 from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start
-from papertide.recommend.profile.edits import checked_feed
+from papertide.recommend.profile.edits import checked_feed, checked_profile
+from papertide.store import papers
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,3 +132,54 @@ def _within_limit(home: Home, sources: Sequence[StartSource]) -> list[StartSourc
     if sum(len(source.papers) for source in sources) > MOST_SEEDS:
         home.progress.notice(f"The profile starts from the newest {MOST_SEEDS:,} of these papers.")
     return kept
+
+
+class ProfileFile(Record):
+    format: Literal["papertide-profile-1"] = "papertide-profile-1"
+    profile: Profile
+    papers: tuple[Paper, ...] = ()
+
+
+def export_profile(home: Home, profile: Profile) -> str:
+    found = home.papers(profile.paper_ids())
+    file = ProfileFile(profile=profile, papers=tuple(found[each] for each in sorted(found)))
+    return file.model_dump_json(indent=2) + "\n"
+
+
+def import_profile(home: Home, path: Path) -> Profile:
+    from papertide.core.json_files import parse_quoting
+
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path} is empty.")
+    try:
+        file = ProfileFile.model_validate(parse_quoting(text))
+    except ValidationError as error:
+        raise InputError(f"{path} is not an exported profile: {first_fault(error)}.") from error
+    except InputError as error:
+        raise InputError(f"{path} is not an exported profile: {error}.") from error
+    try:
+        profile = checked_profile(file.profile)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    with home.database.writing() as connection:
+        # The profile refers to its papers by these very ids, so they are not merged with others.
+        papers.put(connection, [_printable(paper) for paper in file.papers], by_id_only=True)
+        wanted = file.profile.paper_ids()
+        if absent := wanted - set(papers.get(connection, wanted)):
+            raise InputError(
+                f"{path} refers to papers that it does not hold, such as {min(absent)}."
+            )
+    return profile
+
+
+def _printable(paper: Paper) -> Paper:
+    """A file from elsewhere may describe a paper, but not outrank what a source says of it."""
+    return Paper(
+        paper.id,
+        tidy(paper.title),
+        tidy(paper.abstract),
+        tuple(map(tidy, paper.authors)),
+        tuple(map(tidy, paper.categories)),
+        paper.date,
+        source="library",
+    )

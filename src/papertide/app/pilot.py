@@ -42,7 +42,7 @@ class Stats(Record):
 def arm_for(journal: EventLog, day: dt.date) -> Arm:
     """Each three rounds hold each method once, in an order that the reader cannot foresee."""
     with journal.home.database.reading() as connection:
-        made = digests.between(connection, journal.reader, dt.date.min, dt.date.max)
+        made = digests.between(connection, journal.reader_id, dt.date.min, dt.date.max)
     rounds = [digest for digest in made if digest.arm]
     if again := next((digest.arm for digest in rounds if digest.date == day), None):
         return again
@@ -50,7 +50,7 @@ def arm_for(journal: EventLog, day: dt.date) -> Arm:
     block, place = divmod(len(rounds), len(arms))
     used = [digest.arm for digest in rounds[len(rounds) - place :]]
     left = [arm for arm in arms if arm not in used] or arms
-    return random.Random(f"{journal.home.path}:{journal.reader}:{block}:{place}").choice(left)
+    return random.Random(f"{journal.home.path}:{journal.reader_id}:{block}:{place}").choice(left)
 
 
 def plain_listing(profile: Profile, papers: Sequence[Paper], size: int) -> list[Entry]:
@@ -75,7 +75,7 @@ def blinded(entry: Entry) -> Entry:
 
 def stats(journal: EventLog) -> list[Stats]:
     with journal.home.database.reading() as connection:
-        made = digests.between(connection, journal.reader, dt.date.min, dt.date.max)
+        made = digests.between(connection, journal.reader_id, dt.date.min, dt.date.max)
     events = [entry.event for entry in journal.entries()]
     wanted = set(journal.reading_list())
     read = {event.paper for event in events if isinstance(event, Reading)}

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from papertide.app import fetch, pilot, profile_export
+from papertide.app import fetch, onboarding, pilot
 from papertide.app.desk import Desk, in_words
 from papertide.app.event_log import EventLog
 from papertide.core.errors import InputError, NotFoundError
@@ -63,8 +63,8 @@ class Reader:
     def last_digest(self) -> Digest | None:
         """The digest shown last, which numbers in feedback refer to."""
         with self._home.database.reading() as connection:
-            day = readers.day_shown_last(connection, self._journal.reader)
-            return digests.get(connection, self._journal.reader, day) if day else None
+            day = readers.day_shown_last(connection, self._journal.reader_id)
+            return digests.get(connection, self._journal.reader_id, day) if day else None
 
     def suggestions(self, count: int = 10) -> list[Entry]:
         """The best of the latest papers, to pick from at the start. No digest is made."""
@@ -82,7 +82,7 @@ class Reader:
 
         Its numbers are those of the digest of `date`, by default of the one shown last.
         """
-        from papertide.app.understanding import understand
+        from papertide.app.feedback import understand
 
         digest, profile = self.desk.digest(date) if date else self.last_digest(), self.profile()
         if date and not digest:
@@ -190,7 +190,7 @@ class Reader:
 
     def export_profile(self) -> str:
         """JSON that `Library.import_profile` takes, here or in another home."""
-        return profile_export.export_profile(self._home, self.profile())
+        return onboarding.export_profile(self._home, self.profile())
 
     def reading_list(self) -> list[Paper]:
         """Every paper selected or read, oldest first."""
@@ -257,7 +257,7 @@ class Reader:
 
     def _recent_papers(self) -> list[Paper]:
         with self._home.database.reading() as connection:
-            day = readers.day_shown_last(connection, self._journal.reader) or listings.last_day(
+            day = readers.day_shown_last(connection, self._journal.reader_id) or listings.last_day(
                 connection
             )
             return listings.on_day(connection, day) if day else []

@@ -25,10 +25,12 @@ def report_on(journal: EventLog, wanted: str | Path, *, refresh: bool = False) -
     stamp = repr((text.version, text.document and text.document.format, model, language))
     stamp += profile.report.model_dump_json()
     with home.database.reading() as connection:
-        earlier = None if refresh else reports.get(connection, journal.reader, text.paper.id, stamp)
+        earlier = (
+            None if refresh else reports.get(connection, journal.reader_id, text.paper.id, stamp)
+        )
     report = _written(home, text, profile, earlier)
     with home.database.writing() as connection:
-        reports.put(connection, journal.reader, report, stamp, home.now())
+        reports.put(connection, journal.reader_id, report, stamp, home.now())
     return report
 
 
@@ -38,7 +40,7 @@ def report_for_anyone(home: Home, wanted: str | Path) -> Report:
 
 def stored_report(journal: EventLog, paper: str) -> Report | None:
     with journal.home.database.reading() as connection:
-        return reports.get(connection, journal.reader, paper)
+        return reports.get(connection, journal.reader_id, paper)
 
 
 def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | None) -> Report:

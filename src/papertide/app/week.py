@@ -22,11 +22,11 @@ def review(journal: EventLog, last: dt.date | None, *, missed: bool = True) -> W
     """The seven days up to `last`, by default those up to the newest digest."""
     home = journal.home
     with home.database.reading() as connection:
-        last = last or readers.current_day(connection, journal.reader)
+        last = last or readers.current_day(connection, journal.reader_id)
         if last == BEGINNING:
             raise NotFoundError("There is no week to sum up yet. Start with `papertide digest`.")
         first = last - 6 * _DAY
-        made = digests.between(connection, journal.reader, first, last)
+        made = digests.between(connection, journal.reader_id, first, last)
     before, after = journal.profile(first - _DAY), journal.profile(last)
     chosen = [paper for paper, day in journal.reading_list().items() if first <= day <= last]
     found = home.papers(chosen)

@@ -5,9 +5,8 @@ import re
 from itertools import count
 
 from papertide.app.delivery import links, messages
-from papertide.app.event_log import EventLog
+from papertide.app.event_log import EventLog, event_log_of, event_logs
 from papertide.app.home import STORE_FILE, Home
-from papertide.app.roster import journal_of, journals
 from papertide.core.errors import InputError, NotFoundError, PapertideError
 from papertide.core.files import file_errors
 from papertide.core.http.service import public_address
@@ -29,9 +28,9 @@ class Delivery:
 
         With `at`, readers who have been served since that time of day are left out.
         """
-        from papertide.app.delivery.daily import run_daily
+        from papertide.app.pipeline import run_daily
 
-        chosen = {reader: self._journal(reader)} if reader else journals(self._home)
+        chosen = {reader: self._journal(reader)} if reader else event_logs(self._home)
         if not chosen:
             raise NotFoundError("There is no reader yet. Start with `papertide init`.")
         return run_daily(self._home, chosen, at)
@@ -51,7 +50,9 @@ class Delivery:
             with file_errors(path, "protect"):
                 path.chmod(0o600)  # It is about to hold a secret.
         with self._home.database.writing() as connection:
-            others = {each.channel.name: each for each in channels.of(connection, journal.reader)}
+            others = {
+                each.channel.name: each for each in channels.of(connection, journal.reader_id)
+            }
             others.pop(name, None)
             if same := [each for each in others if others[each].address == carrier.address]:
                 raise InputError(f"The channel {same[0]} already has this address.")
@@ -60,7 +61,7 @@ class Delivery:
             names = (carrier.kind + f"-{number}" * (number > 1) for number in count(1))
             name = name or next(each for each in names if each not in others)
             channel = ChannelInfo(name, carrier.kind, carrier.destination)
-            channels.put(connection, journal.reader, channel, carrier.address)
+            channels.put(connection, journal.reader_id, channel, carrier.address)
         return channel
 
     def remove(self, reader: str, name: str) -> ChannelInfo:
@@ -91,13 +92,13 @@ class Delivery:
 
     def deliveries(self, reader: str, limit: int = 20) -> list[Attempt]:
         """Newest first."""
-        id = self._journal(reader).reader
+        id = self._journal(reader).reader_id
         with self._home.database.reading() as connection:
             return outbox.attempts(connection, id, limit)
 
     def runs(self, reader: str, limit: int = 10) -> list[DailyRun]:
         """Newest first."""
-        id = self._journal(reader).reader
+        id = self._journal(reader).reader_id
         with self._home.database.reading() as connection:
             return runs.latest(connection, id, limit)
 
@@ -125,10 +126,10 @@ class Delivery:
         return links.verify(self._home, token)
 
     def _journal(self, reader: str) -> EventLog:
-        return journal_of(self._home, reader)
+        return event_log_of(self._home, reader)
 
     def _saved(self, reader: str, name: str | None = None) -> list[Saved]:
-        id = self._journal(reader).reader
+        id = self._journal(reader).reader_id
         with self._home.database.reading() as connection:
             saved = {each.channel.name: each for each in channels.of(connection, id)}
         if name is None:

@@ -13,7 +13,7 @@ ENTRIES = 20
 
 
 def atom(journal: EventLog) -> str:
-    home, reader = journal.home, journal.reader
+    home, reader = journal.home, journal.reader_id
     with home.database.reading() as connection:
         posted = outbox.latest(connection, reader, ENTRIES)
         newest = readers.current_day(connection, reader)

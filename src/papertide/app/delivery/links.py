@@ -22,7 +22,7 @@ class Signer:
     """Makes one reader's links. Each reader has a secret of their own, which dies with them."""
 
     def __init__(self, journal: EventLog) -> None:
-        home, reader = journal.home, journal.reader
+        home, reader = journal.home, journal.reader_id
         with home.database.reading() as connection:
             secret = channels.link_secret(connection, reader)
         if secret is None:

@@ -33,9 +33,9 @@ def post_week(journal: EventLog, newest: dt.date) -> None:
     """A week runs from Monday to Sunday, and is summed up with the first digest after it."""
     monday = newest - newest.weekday() * _DAY
     with journal.home.database.reading() as connection:
-        days = [each.day for each in digests.coverage(connection, journal.reader)]
-        summed_up = outbox.last_day(connection, journal.reader, "week") or dt.date.min
-        has_channels = bool(channels.of(connection, journal.reader))
+        days = [each.day for each in digests.coverage(connection, journal.reader_id)]
+        summed_up = outbox.last_day(connection, journal.reader_id, "week") or dt.date.min
+        has_channels = bool(channels.of(connection, journal.reader_id))
     last = max((day for day in days if summed_up < day < monday), default=None)
     if last and has_channels:
         _post(journal, messages.of_week(review(journal, last + (6 - last.weekday()) * _DAY)))
@@ -44,13 +44,13 @@ def post_week(journal: EventLog, newest: dt.date) -> None:
 def _passed_over(journal: EventLog, newest: dt.date) -> list[Digest]:
     """Made by a run that was killed before it could post them, and never shown."""
     with journal.home.database.reading() as connection:
-        posted = outbox.last_day(connection, journal.reader, "digest")
+        posted = outbox.last_day(connection, journal.reader_id, "digest")
         if posted is None:
             return []
-        seen = max(posted, readers.day_shown_last(connection, journal.reader) or posted)
-        return digests.between(connection, journal.reader, seen + _DAY, newest - _DAY)
+        seen = max(posted, readers.day_shown_last(connection, journal.reader_id) or posted)
+        return digests.between(connection, journal.reader_id, seen + _DAY, newest - _DAY)
 
 
 def _post(journal: EventLog, message: Message) -> dt.datetime:
     with journal.home.database.writing() as connection:
-        return outbox.post(connection, journal.reader, message, journal.home.now())
+        return outbox.post(connection, journal.reader_id, message, journal.home.now())

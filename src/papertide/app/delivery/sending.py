@@ -26,7 +26,7 @@ class Sender:
         self._journal, self._home = journal, journal.home
         self._signer = Signer(journal)
         with self._home.database.reading() as connection:
-            self.channels = channels.of(connection, journal.reader)
+            self.channels = channels.of(connection, journal.reader_id)
         # A file is written unnoticed, so it counts as seen only by a reader who has nothing else.
         noticed = [each for each in self.channels if not is_local(each.channel.kind)]
         self._noticed = [each.id for each in noticed or self.channels]
@@ -69,7 +69,7 @@ class Sender:
         return [each for each in waiting if each not in stale]
 
     def _send(self, saved: Saved, carrier: Channel, posted: Posted) -> None:
-        message, reader = self._signer.linked(posted.message), self._journal.reader
+        message, reader = self._signer.linked(posted.message), self._journal.reader_id
         if self._is_overtaken(saved, message):  # Numbers mean the newer digest's papers by now.
             message = message.replace(
                 blocks=tuple(each.replace(number=None) for each in message.blocks)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from papertide.app.delivery.locking import alone
+from papertide.app.event_log import event_log_of
 from papertide.app.home import STORE_FILE, Home
 from papertide.app.maintenance import backups, schedule
-from papertide.app.roster import journal_of
 from papertide.core.errors import InputError
 from papertide.core.records.upkeep import Contents
 from papertide.store import all_tables
@@ -33,7 +33,7 @@ class Upkeep:
 
     def export_reader(self, reader: str) -> str:
         """JSON of the reader's rows in every table, without secrets."""
-        id = journal_of(self._home, reader).reader
+        id = event_log_of(self._home, reader).reader_id
         with self._home.database.reading() as connection:
             tables = all_tables.rows_of_reader(connection, id)
         exported = {"reader": reader, "store_format": FORMATS[-1], "tables": tables}
@@ -41,7 +41,7 @@ class Upkeep:
 
     def delete_reader(self, reader: str) -> None:
         """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
-        id = journal_of(self._home, reader).reader
+        id = event_log_of(self._home, reader).reader_id
         with alone(self._home), self._home.database.writing() as connection:
             all_tables.delete_reader(connection, id)
         schedule.remove(self._home.path, reader)

@@ -7,9 +7,9 @@ from pathlib import Path
 from uuid import uuid4
 
 from papertide.app.delivery.channels import carrier_for, is_local
+from papertide.app.event_log import event_logs
 from papertide.app.home import Home, open_embeddings
 from papertide.app.maintenance.schedule import installed
-from papertide.app.roster import journals
 from papertide.core.errors import PapertideError
 from papertide.core.records.progress import Progress
 from papertide.core.records.upkeep import Finding
@@ -63,7 +63,7 @@ def language_model(home: Home) -> Iterator[Finding]:
 
 def sources(home: Home) -> Iterator[Finding]:
     followed: dict[str, dt.date | None] = {}
-    for name, journal in journals(home).items():
+    for name, journal in event_logs(home).items():
         profile = journal.profile()
         own = dict.fromkeys([*profile.followed_categories(), *profile.feeds])
         followed |= own
@@ -88,12 +88,12 @@ def sources(home: Home) -> Iterator[Finding]:
 
 
 def channels(home: Home) -> Iterator[Finding]:
-    everyone = journals(home)
+    everyone = event_logs(home)
     for name, journal in everyone.items():
         option = f" --reader {shlex.quote(name)}" * (len(everyone) > 1)
         with home.database.reading() as connection:
-            found = saved_channels.of(connection, journal.reader)
-            attempts = outbox.attempts(connection, journal.reader, _LATEST_DELIVERIES)
+            found = saved_channels.of(connection, journal.reader_id)
+            attempts = outbox.attempts(connection, journal.reader_id, _LATEST_DELIVERIES)
         if not found:
             remedy = f"Add one with `papertide deliver add{option}`."
             yield Finding("channels", "note", f"{name} has no channel.", remedy)
@@ -135,9 +135,9 @@ def daily_runs(home: Home) -> Iterator[Finding]:
     yield from findings
     is_scheduled = any(each.state == "ok" for each in findings)
     remedy = "Run `papertide daily`, and read what it says."
-    for name, journal in journals(home).items():
+    for name, journal in event_logs(home).items():
         with home.database.reading() as connection:
-            last = runs.latest(connection, journal.reader, 1)
+            last = runs.latest(connection, journal.reader_id, 1)
         for run in last:
             said = f"The last run for {name}, on {run.started:%Y-%m-%d},"
             if is_scheduled and home.now() - run.started > _OVERDUE:

@@ -12,7 +12,7 @@ from pathlib import Path
 from papertide.app.delivery.locking import locked
 from papertide.app.home import STORE_FILE
 from papertide.app.maintenance.backups import FOLDER, back_up, contents_of, named, opened, scratch
-from papertide.app.searching import INDEX_FILE
+from papertide.app.search import INDEX_FILE
 from papertide.core.config import SETTINGS_FILE, load_settings, save_setting
 from papertide.core.errors import InputError, PapertideError, StoreError
 from papertide.core.files import file_errors

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from papertide.app.digests import reworded
 from papertide.app.home import Home
-from papertide.app.wording import reworded
 from papertide.bench.measures import ratio
 from papertide.bench.methods.base import Brief, Method
 from papertide.bench.methods.ours import Papertide, first_profile

@@ -134,7 +134,7 @@ def reading_list(
     as_json: JsonFlag = False,
 ) -> None:
     """Your reading list: every paper that you selected or read."""
-    from papertide.app.bibtex import to_bibtex
+    from papertide.app.reading_list import to_bibtex
     from papertide.frontends.cli.digest_view import paper_json
 
     with open_reader(name) as reader:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
+from papertide.app import views
 from papertide.core.errors import NotFoundError
 from papertide.core.http.service import public_address
 from papertide.core.records.digest import Entry
@@ -16,7 +17,6 @@ from papertide.core.records.reading_list import ReadingListItem
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit
 from papertide.core.records.week import Week
-from papertide.frontends.web import views
 from papertide.frontends.web.action_routes import Outcome
 from papertide.frontends.web.parameters import Day, PaperId, Period
 from papertide.frontends.web.request_context import Visiting

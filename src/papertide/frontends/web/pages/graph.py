@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from papertide.frontends.web import charts, views
+from papertide.app import views
+from papertide.frontends.web import charts
 from papertide.frontends.web.parameters import PaperId, Period
 from papertide.frontends.web.request_context import Visiting
 

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from papertide.app import views
 from papertide.core.errors import NotFoundError
 from papertide.core.records.graph import Figure
 from papertide.core.records.paper import Paper
 from papertide.core.records.report import HEADINGS
-from papertide.frontends.web import views
 from papertide.frontends.web.downloads import download
 from papertide.frontends.web.parameters import PaperId
 from papertide.frontends.web.request_context import RequestContext, Visiting

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from papertide.frontends.web import views
+from papertide.app import views
 from papertide.frontends.web.request_context import Visiting
 
 router = APIRouter()

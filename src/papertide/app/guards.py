@@ -3,8 +3,8 @@
 import hashlib
 from secrets import token_urlsafe
 
+from papertide.app.event_log import event_log_of
 from papertide.app.home import Home
-from papertide.app.roster import journal_of
 from papertide.store import secrets
 
 
@@ -16,13 +16,13 @@ class Secrets:
 
     def renew(self, reader: str) -> str:
         """The old one stops working."""
-        id, secret = journal_of(self._home, reader).reader, token_urlsafe(32)
+        id, secret = event_log_of(self._home, reader).reader_id, token_urlsafe(32)
         with self._home.database.writing() as connection:
             secrets.put(connection, id, _hashed(secret), self._home.now())
         return secret
 
     def revoke(self, reader: str) -> None:
-        id = journal_of(self._home, reader).reader
+        id = event_log_of(self._home, reader).reader_id
         with self._home.database.writing() as connection:
             secrets.drop(connection, id)
 

@@ -33,7 +33,7 @@ def run_daily(
         days = [
             _Day(journal, name)
             for name, journal in readers.items()
-            if at is None or _is_due(home, journal.reader, at)
+            if at is None or _is_due(home, journal.reader_id, at)
         ]
         for day in days:
             day.deliver()
@@ -59,7 +59,7 @@ class _Day:
         self._journal, self._home, self._name = journal, journal.home, name
         self._started = self._home.now()
         with self._home.database.writing() as connection:
-            self._id = runs.begin(connection, journal.reader, self._started)
+            self._id = runs.begin(connection, journal.reader_id, self._started)
         self._sender = Sender(journal)
         self._digest: Digest | None = None
         self._reports = 0
