@@ -31,7 +31,7 @@ from papertide.parsing.limits import LIMITS, UnreadableError
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.profile.edits import apply_edit
-from papertide.sources.libraries import bibtex
+from papertide.sources import libraries
 
 SLOW_SECONDS = 2
 STRETCH, LONGEST_CASE = 1_500, 20_000
@@ -69,9 +69,9 @@ def bibliography(text: str) -> None:
     name = "main.bib" if "@" in text else "main.bbl"
     body = r"\begin{document}Tides.\nocite{*}\bibliography{main}\end{document}"
     check_document({"main.tex": body, name: text})
-    if bibtex.recognises(text):
+    if libraries.is_bibtex(text):
         with suppress(InputError):
-            list(bibtex.read(text))
+            list(libraries.read_bibtex(text))
 
 
 def feedback(text: str) -> None:

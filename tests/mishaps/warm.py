@@ -19,7 +19,7 @@ for name in (
     "papertide.app.pipeline",
     "papertide.graph.ingest.requests",
     "papertide.nlp.llm.chat",
-    "papertide.sources.fetch",
+    "papertide.sources.registry",
     "papertide.sources.listings",
     "psycopg",
     "pytest",

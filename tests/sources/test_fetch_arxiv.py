@@ -8,8 +8,8 @@ from sources.replies import days, feed, feed_entry, joined, oai, record
 
 from papertide import Library
 from papertide.app import fetch as intake
-from papertide.sources.arxiv.client import oai_set
-from papertide.sources.fetch import fetch_new
+from papertide.sources.arxiv.fetching import oai_set
+from papertide.sources.registry import fetch_new
 
 
 def march(day):

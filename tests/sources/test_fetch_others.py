@@ -4,7 +4,7 @@ import pytest
 from loopback import Reply
 from sources.replies import days, details, feed, feed_entry, joined, preprint, rss
 
-from papertide.sources.fetch import fetch_new
+from papertide.sources.registry import fetch_new
 
 TODAY, YESTERDAY = date(2026, 3, 10), date(2026, 3, 9)
 

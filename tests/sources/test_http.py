@@ -11,7 +11,7 @@ from papertide.core.errors import ServiceError
 from papertide.core.files import MEGABYTE
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, public_address
-from papertide.sources.arxiv.client import Arxiv
+from papertide.sources.arxiv.fetching import Arxiv
 
 
 @pytest.fixture

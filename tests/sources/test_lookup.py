@@ -5,7 +5,7 @@ from loopback import Reply
 from sources.replies import api_entry, details, feed, oai, preprint, record
 
 from papertide.core.errors import NotFoundError, ServiceError
-from papertide.sources.lookup import look_up, look_up_many
+from papertide.sources.registry import look_up, look_up_many
 
 
 def test_fifty_ids_take_one_request(server, http):

@@ -9,8 +9,7 @@ from papertide.core.errors import InputError
 from papertide.core.records.forum import Decision, ForumAuthor, ForumScore
 from papertide.sources.openreview import saved as saved_forums
 from papertide.sources.openreview.saved import holds_forums, read_forums
-from papertide.sources.openreview.venues import score_scale, venue_id
-from papertide.sources.openreview.verdicts import read_decision, read_score
+from papertide.sources.openreview.venues import read_decision, read_score, score_scale, venue_id
 
 REVIEW = reply(
     "R", "Official_Review", "Reviewer_x", 3, summary="Fair.\x00", rating=10, confidence=3

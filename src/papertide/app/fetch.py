@@ -48,7 +48,7 @@ def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = No
     intake = ImportResult()
     if home.settings.offline or not subscriptions:
         return intake
-    from papertide.sources.fetch import fetch_new
+    from papertide.sources.registry import fetch_new
 
     today = home.now().date()
     with home.database.reading() as connection:
@@ -78,7 +78,7 @@ def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str
         else:
             wanted.append(name)
     if wanted:
-        from papertide.sources.lookup import look_up_many
+        from papertide.sources.registry import look_up_many
 
         batch = look_up_many(home.http, wanted)
         problems += batch.problems

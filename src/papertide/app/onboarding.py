@@ -147,7 +147,7 @@ def export_profile(home: Home, profile: Profile) -> str:
 
 
 def import_profile(home: Home, path: Path) -> Profile:
-    from papertide.core.json_files import parse_quoting
+    from papertide.core.rows import parse_quoting
 
     if not (text := read_text(path)).strip():
         raise InputError(f"{path} is empty.")

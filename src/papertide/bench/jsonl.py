@@ -18,10 +18,10 @@ from pydantic import (
 from papertide.core.archives import Member, members
 from papertide.core.errors import InputError
 from papertide.core.files import decode, replacing
-from papertide.core.json_files import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
 from papertide.core.markup import JsonNumber
 from papertide.core.records.base import first_fault
-from papertide.sources.identity import with_lost_zeros
+from papertide.core.rows import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
+from papertide.sources.metadata import with_lost_zeros
 
 
 def _in_any_case(name: str) -> AliasChoices:

@@ -12,7 +12,7 @@ from papertide.core.http.service import Service
 from papertide.core.markup import html_text, json_text, parse_json
 from papertide.core.records import ids
 from papertide.core.records.paper import Batch, Paper
-from papertide.sources.names import catalogue_names
+from papertide.sources.metadata import catalogue_names
 
 if TYPE_CHECKING:
     from papertide.core.http.client import Http

@@ -1,15 +1,51 @@
-"""Downloaded papers on disk, so that an interrupted run resumes and a better parser reruns."""
+"""Downloaded papers: what kind of file each is, and the cache that keeps them."""
 
+import gzip
 import hashlib
+import io
 import logging
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from papertide.core.config import Settings
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, replacing
+from papertide.core.markup import is_web_page
+
+DownloadKind = Literal["source", "pdf", "unreadable", "cut short"]
+"""`unreadable` is a web page, PostScript or nothing. Whatever is not ruled out is a `source`."""
+
+PAPER_LIMIT = 100 * MEGABYTE
+_OPENING = 1024
+_PDF_ENDING = 4096
+_MOST_MEGABYTES_CHECKED = 500
+
+
+def download_kind(data: bytes) -> DownloadKind:
+    if not data.startswith(b"\x1f\x8b"):
+        kind = _by_opening(data[:_OPENING])
+        return "cut short" if kind == "pdf" and b"%%EOF" not in data[-_PDF_ENDING:] else kind
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as unpacked:
+            opening = unpacked.read(_OPENING)
+            # Without a Content-Length, only the checksum at the end shows that all has arrived.
+            for _ in range(_MOST_MEGABYTES_CHECKED):
+                unpacked.read(MEGABYTE)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        return "cut short"
+    return _by_opening(opening)
+
+
+def _by_opening(opening: bytes) -> DownloadKind:
+    if opening.lstrip().startswith(b"%PDF-"):
+        return "pdf"
+    if not opening or opening.startswith(b"%!PS") or is_web_page(opening):
+        return "unreadable"
+    return "source"
+
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 # Making room for more than the next file spares most downloads a listing of the folder.

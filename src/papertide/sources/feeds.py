@@ -3,8 +3,8 @@
 import datetime as dt
 import io
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +12,14 @@ from papertide.core.dates import first_day
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
 from papertide.core.http.service import Service, is_address, public_address
-from papertide.core.markup import html_text, web_link
+from papertide.core.markup import html_lines, html_text, web_link
 from papertide.core.records.paper import Batch, Paper
-from papertide.sources.arxiv import atom
-from papertide.sources.descriptions import read_description
-from papertide.sources.identity import is_generic, public_ids
-from papertide.sources.names import catalogue_names, split_names
+from papertide.sources.arxiv import replies
+from papertide.sources.metadata import catalogue_names, is_generic, public_ids, split_names
 
 if TYPE_CHECKING:
     from papertide.core.http.client import Http
+
 
 FEED_LIMIT = 20 * MEGABYTE
 _ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")
@@ -51,8 +50,8 @@ def parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
     """`fallback` dates the entries of a feed that has no date of its own."""
     import feedparser
 
-    if atom.is_arxiv_feed(data[:2000].decode("latin-1")):
-        return atom.parse_feed(data, name, fallback).batch
+    if replies.is_arxiv_feed(data[:2000].decode("latin-1")):
+        return replies.parse_feed(data, name, fallback).batch
     if b"<!ENTITY" in data.replace(b"\0", b""):
         raise InputError("it declares XML entities, which are not allowed")
     try:
@@ -121,3 +120,47 @@ def _authors(entry: Any) -> tuple[str, ...]:
         for author in entry.get("authors", [])
     ]
     return split_names(names[0]) if len(names) == 1 else catalogue_names(names)
+
+
+_LONGEST_CITATION = 250
+_LONGEST_SNIPPET = 200_000
+_HEADING = re.compile(r"(?:no )?(?:abstract|summary)[:.]?", re.IGNORECASE)
+_LEADING_HEADING = re.compile(r"^(?:Abstract|ABSTRACT)\s*[:.]?\s*(?=[A-Z])")
+_LABELLED = re.compile(r"(author\(s\)|authors?|source|publication date)\s*:\s*(.*)", re.IGNORECASE)
+_CITATION = re.compile(
+    r"\bvol(?:ume|\.) ?\d+(?:$|[,.;(]| (?:issue|no)\b)|\bearly ?view\b|\bahead of print\b"
+    r"|\baccepted article\b|\bpublished online\b|\] published \w|\bdoi: ?10\.|^PMID\b"
+    r"|\b\d{4}(?: \w{3}(?: \d\d?)?)?;\d+[(:]|^no abstract\b|^(?:©|copyright\b)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Description:
+    abstract: str
+    authors: str
+    venue: str
+    citation: tuple[str, ...]
+    """The lines that say where the paper appeared. They may hold its DOI."""
+
+
+def read_description(snippets: Iterable[str]) -> _Description:
+    """An entry may be described several times over; the fullest abstract is taken."""
+    abstracts, citation = [""], []
+    labelled: dict[str, str] = {}
+    for snippet in snippets:
+        prose = []
+        for line in html_lines(snippet[:_LONGEST_SNIPPET]):
+            if label := _LABELLED.fullmatch(line):
+                labelled[label[1].lower().removesuffix("(s)").removesuffix("s")] = label[2]
+            elif len(line) <= _LONGEST_CITATION and _CITATION.search(line):
+                citation.append(line)
+            elif any(map(str.isalpha, line)) and not _HEADING.fullmatch(line):
+                prose.append(line)
+        abstracts.append(_LEADING_HEADING.sub("", " ".join(prose)))
+    return _Description(
+        abstract=max(abstracts, key=len),
+        authors=labelled.get("author", ""),
+        venue=labelled.get("source", "").partition(", Volume")[0],
+        citation=tuple(citation),
+    )

@@ -9,7 +9,7 @@ from papertide.core.markup import parse_json
 from papertide.core.text import tidy
 
 
-class Shape(BaseModel):
+class JsonModel(BaseModel):
     """Unknown fields are ignored, and one that is null counts as absent."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)

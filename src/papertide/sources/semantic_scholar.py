@@ -15,7 +15,7 @@ from papertide.core.http.service import JSON, Service
 from papertide.core.markup import json_text, parse_json
 from papertide.core.records import ids
 from papertide.core.records.base import Text
-from papertide.sources.json_models import Shape
+from papertide.sources.json_models import JsonModel
 
 IDS_PER_REQUEST = 500
 _REFERENCES_PER_PAGE = 1000
@@ -121,17 +121,17 @@ class SemanticScholar:
         return {}
 
 
-class _Page(Shape):
+class _Page(JsonModel):
     data: list[dict[str, Any]] = Field(default_factory=list)
     next: int | None = None
 
 
-class _Author(Shape):
+class _Author(JsonModel):
     id: Text = Field(default="", alias="authorId")
     name: Text = ""
 
 
-class _Paper(Shape):
+class _Paper(JsonModel):
     id: Text = Field(default="", alias="paperId")
     title: Text = ""
     authors: tuple[_Author, ...] = ()

@@ -15,7 +15,7 @@ from papertide.core.records.progress import Progress
 from papertide.core.records.upkeep import Finding
 from papertide.core.records.wording import by_cause
 from papertide.core.text import counted
-from papertide.sources.fetch import fetch_new
+from papertide.sources.registry import fetch_new
 from papertide.store import channels as saved_channels
 from papertide.store import listings, outbox, runs
 

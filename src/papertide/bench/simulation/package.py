@@ -15,9 +15,9 @@ from papertide.bench.jsonl import Id, Row, read_rows
 from papertide.core.dates import first_day, read_day
 from papertide.core.errors import InputError
 from papertide.core.files import read_text
-from papertide.core.json_files import parse_quoting
 from papertide.core.records.base import first_fault
 from papertide.core.records.paper import Paper
+from papertide.core.rows import parse_quoting
 from papertide.core.text import tidy
 
 GAINS = {"strong_relevant": 2.0, "relevant": 1.0, "weak_relevant": 0.5, "irrelevant": 0.0}

@@ -11,10 +11,10 @@ from typing import Any
 from papertide.bench.jsonl import read_rows
 from papertide.bench.measures import correlations, mean
 from papertide.bench.simulation.packets import KEY, QUESTIONS, Item, Kind
-from papertide.core.csv_files import Rows, read_sheet
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, read_text
 from papertide.core.records.progress import Progress
+from papertide.core.rows import CsvRows, read_csv
 from papertide.core.text import fold, title_key
 
 Ratings = dict[str, dict[str, int]]
@@ -65,10 +65,10 @@ def _read_ratings(path: Path, key: Mapping[str, Item], progress: Progress) -> Ra
     return ratings
 
 
-def _rows(path: Path) -> Rows:
+def _rows(path: Path) -> CsvRows:
     dimensions = {title_key(name) for questions in QUESTIONS.values() for name in questions}
     text = read_text(path, 10 * MEGABYTE)
-    rows = read_sheet(text, lambda columns: "item" in columns and bool(columns & dimensions))
+    rows = read_csv(text, lambda columns: "item" in columns and bool(columns & dimensions))
     if rows is None:
         raise InputError(
             f"{path} is no rating sheet: it has no header with item and the dimensions."

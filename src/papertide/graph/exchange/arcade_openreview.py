@@ -9,8 +9,12 @@ from papertide.graph.exchange import cells
 from papertide.graph.exchange.columns import derived, key, position, structure, text, time
 from papertide.graph.exchange.layout import Column, Entry, Layout
 from papertide.graph.exchange.steps import attach_papers, place_versions, thread_reviews
-from papertide.sources.openreview.venues import confidence_scale, score_scale
-from papertide.sources.openreview.verdicts import read_decision, read_score
+from papertide.sources.openreview.venues import (
+    confidence_scale,
+    read_decision,
+    read_score,
+    score_scale,
+)
 
 _PAPER = "paper_openreview_id"
 _VENUE = derived("venue", "submission_id.venue")

@@ -13,7 +13,7 @@ from typing import Any
 from papertide.core.dates import read_day
 from papertide.core.errors import InputError
 from papertide.core.records.ids import arxiv_reference
-from papertide.sources.identity import with_lost_zeros
+from papertide.sources.metadata import with_lost_zeros
 
 _WHOLE = re.compile(r"(-?\d{1,18})(?:[.,]0+)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.'’\s]\d{3})+")

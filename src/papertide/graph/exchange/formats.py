@@ -17,10 +17,9 @@ from typing import Any, TextIO
 
 import ijson
 
-from papertide.core.csv_files import Header, possible_headers
 from papertide.core.errors import InputError, needs_extra
 from papertide.core.files import MEGABYTE, decode, file_errors
-from papertide.core.json_files import place_of
+from papertide.core.rows import CsvHeader, place_of, possible_headers
 from papertide.core.text import counted
 from papertide.graph.exchange.layout import Layout
 from papertide.graph.exchange.writers import (
@@ -159,7 +158,7 @@ def _text(path: Path) -> Iterator[TextIO]:
         raise InputError(f"{path} is not in UTF-8, as a file over {limit} MB must be.") from error
 
 
-def _find_header(file: TextIO, path: Path, layout: Layout) -> tuple[Header, list[str]]:
+def _find_header(file: TextIO, path: Path, layout: Layout) -> tuple[CsvHeader, list[str]]:
     """The first line that names the required columns, and all its names in our spelling."""
     required = {column.name for column in layout.columns if column.required}
     lacking = required

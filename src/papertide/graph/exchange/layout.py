@@ -10,7 +10,7 @@ from papertide.core.records.forum import NoteKind, Outcome, Presentation
 from papertide.core.records.kinds import Field, Kind
 from papertide.core.text import fold
 from papertide.graph.exchange import cells
-from papertide.sources.identity import with_lost_zeros
+from papertide.sources.metadata import with_lost_zeros
 from papertide.store.database import Connection
 from papertide.store.graph.bulk import Wanted
 

@@ -6,8 +6,8 @@ from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_val
 
 from papertide.core.errors import InputError
 from papertide.core.records.base import Text
-from papertide.sources.json_models import Shape
-from papertide.sources.openreview.wire import Id, Moment
+from papertide.sources.json_models import JsonModel
+from papertide.sources.openreview.forums import Id, Moment
 
 MOST_PARTS = 20_000
 
@@ -41,7 +41,7 @@ def _as_name(value: Any) -> Any:
     return " ".join(str(part) for part in parts if part)
 
 
-class Part(Shape):
+class Part(JsonModel):
     id: Text = ""
     type: Annotated[str, BeforeValidator(_word)] = "paragraph"
     section: Text = ""
@@ -49,17 +49,17 @@ class Part(Shape):
     caption: Text = ""
 
 
-class Pair(Shape):
+class Pair(JsonModel):
     before: Text = ""
     after: Text = ""
     text_changed: bool | None = None
 
 
-class Sentence(Shape):
+class Sentence(JsonModel):
     text: Text = ""
 
 
-class Note(Shape):
+class Note(JsonModel):
     """Without `text`, `sentences` or `content`, its other fields are its content."""
 
     model_config = ConfigDict(extra="allow")
@@ -81,7 +81,7 @@ Parts = Annotated[
 Notes = Annotated[tuple[Annotated[Note, BeforeValidator(_as_text)], ...], BeforeValidator(_as_list)]
 
 
-class Manuscript(Shape):
+class Manuscript(JsonModel):
     id: Id | Literal[""] = ""
     venue: Annotated[Text, Field(max_length=200)] = ""
     year: int | None = Field(default=None, ge=1900, le=2099)

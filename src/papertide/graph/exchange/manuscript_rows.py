@@ -23,9 +23,8 @@ from papertide.core.records.graph import (
 )
 from papertide.core.text import words
 from papertide.graph.exchange.manuscript import Manuscript, Note, Pair, Part
-from papertide.sources.openreview.notes import read_note
-from papertide.sources.openreview.verdicts import read_decision
-from papertide.sources.openreview.wire import WireNote
+from papertide.sources.openreview.forums import WireNote, read_note
+from papertide.sources.openreview.venues import read_decision
 
 _PROSE = ("paragraph", "p")
 _CAPTIONED: dict[str, type[Figure | Table]] = {

@@ -11,11 +11,9 @@ from papertide.core.http.client import Http, StatusError
 from papertide.core.http.service import Service
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
-from papertide.sources.arxiv.client import Arxiv
-from papertide.sources.arxiv.dating import dated_papers
-from papertide.sources.arxiv.oai import Record
-from papertide.sources.downloads import DownloadCache
-from papertide.sources.file_type import PAPER_LIMIT, Payload, payload_kind
+from papertide.sources.arxiv.fetching import Arxiv
+from papertide.sources.arxiv.replies import OaiRecord, dated_papers
+from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, DownloadKind, download_kind
 
 # Asking for HTML too lets a page reach us, so that the PDF can be tried in its place.
 _ACCEPT = "application/gzip, application/pdf, text/html;q=0.1, */*;q=0.5"
@@ -120,7 +118,7 @@ class ArxivFullText:
             raise ServiceError(f"arXiv sent something else in place of the PDF of {name}.")
         return data
 
-    def _file(self, folder: str, name: str, noun: str) -> tuple[bytes, Payload]:
+    def _file(self, folder: str, name: str, noun: str) -> tuple[bytes, DownloadKind]:
         try:
             data = self._http.get(self._files, f"{folder}/{name}")
         except StatusError as error:
@@ -129,7 +127,7 @@ class ArxivFullText:
                     f"arXiv's {noun} of {name} {_ABSENCES[error.status]}."
                 ) from None
             raise
-        if (kind := payload_kind(data)) == "cut short":
+        if (kind := download_kind(data)) == "cut short":
             raise ServiceError(f"arXiv's {noun} of {name} arrived cut short or damaged.")
         return data, kind
 
@@ -147,6 +145,6 @@ def _arxiv_codes(categories: Iterable[str]) -> list[str]:
     return codes
 
 
-def _histories(records: tuple[Record, ...]) -> list[History]:
+def _histories(records: tuple[OaiRecord, ...]) -> list[History]:
     submitted = {record.paper.id: record.submitted for record in records}
     return [History(paper, submitted[paper.id]) for paper in dated_papers(records)]

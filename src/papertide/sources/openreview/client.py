@@ -1,15 +1,19 @@
 """OpenReview's API, versions 1 and 2."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import AliasChoices, Field
 
+from papertide.core.config import variable
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.client import Http, StatusError
-from papertide.core.markup import json_text
+from papertide.core.http.client import Http, StatusError, UnavailableError
+from papertide.core.http.service import Service
+from papertide.core.markup import json_text, web_link
+from papertide.core.records.base import Text
 from papertide.core.records.forum import (
     AuthorProfile,
     Forum,
@@ -17,19 +21,18 @@ from papertide.core.records.forum import (
     ForumRevision,
     ForumSubmission,
 )
-from papertide.sources.downloads import DownloadCache
-from papertide.sources.file_type import payload_kind
-from papertide.sources.json_models import Shape
+from papertide.core.text import tidy
+from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, download_kind
+from papertide.sources.json_models import JsonModel
 from papertide.sources.openreview.forums import (
+    Entity,
+    WireNote,
     build_forum,
     dated_note,
     dated_notes,
     revisions_among,
 )
-from papertide.sources.openreview.profiles import read_profile
-from papertide.sources.openreview.session import Session
 from papertide.sources.openreview.venues import known_api, venue_id
-from papertide.sources.openreview.wire import WireNote
 
 FORUMS_PER_PAGE = 250
 """The service allows 1,000, but so many with their replies can exceed the limit on a reply."""
@@ -42,7 +45,7 @@ _V1_INVITATIONS = (
 )
 
 
-class _Listing(Shape):
+class _Listing(JsonModel):
     items: list[Any] = Field(
         validation_alias=AliasChoices("notes", "edits", "references", "profiles", "groups")
     )
@@ -185,7 +188,7 @@ def _batch(items: list[Any], cursor: str = "") -> ForumBatch:
 
 
 def _whole_pdf(data: bytes) -> bytes:
-    if payload_kind(data) != "pdf":
+    if download_kind(data) != "pdf":
         raise InputError("it is not a whole PDF")
     return data
 
@@ -197,3 +200,139 @@ def _unless_hidden() -> Iterator[None]:
     except StatusError as error:
         if error.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
             raise
+
+
+T = TypeVar("T")
+
+_TOKEN_SECONDS = 24 * 3600
+_LOGIN_SETTINGS = " and ".join(
+    variable(f"sources.openreview_{name}") for name in ("user", "password")
+)
+_ALTERNATIVE = "Forums that were saved earlier can still be imported."
+
+
+class _Login(JsonModel):
+    token: str = Field(default="", repr=False)
+    wants_second_factor: bool = Field(default=False, alias="mfaPending")
+
+
+class Session:
+    """The token is kept in memory only. Once a login has failed, no other is tried."""
+
+    def __init__(self, http: Http, url: str) -> None:
+        settings = http.settings.sources
+        self._http = http
+        self._user = settings.openreview_user
+        self._password = settings.openreview_password
+        self._anonymous = self._service = Service(
+            "OpenReview",
+            url,
+            "application/json, application/pdf",
+            operator="OpenReview",
+            pause=settings.openreview_pause,
+            reply_limit=PAPER_LIMIT,
+            per_item=True,
+        )
+        self._refusal = ""
+
+    def read(
+        self,
+        parse: Callable[[bytes], T],
+        path: str,
+        query: Mapping[str, str] | None = None,
+        post: Mapping[str, object] | None = None,
+    ) -> T:
+        if self._refusal:
+            raise UnavailableError(self._refusal)
+        has_account = bool(self._user or self._password)
+        for is_retry in (False, True) if has_account else (False,):
+            if has_account and (is_retry or not self._service.credentials):
+                self._log_in()
+            try:
+                return self._http.read(self._service, parse, path, query, post)
+            except StatusError as error:
+                if not _wants_login(error):
+                    raise
+        if has_account:
+            raise self._give_up(f"demands a browser check, even after a new login. {_ALTERNATIVE}")
+        raise self._give_up(f"requires a login. Set {_LOGIN_SETTINGS}.")
+
+    def _log_in(self) -> None:
+        if not (self._user and self._password):
+            raise self._give_up(f"needs both {_LOGIN_SETTINGS}.")
+        account = {
+            "id": self._user.get_secret_value(),
+            "password": self._password.get_secret_value(),
+            "expiresIn": _TOKEN_SECONDS,
+        }
+        try:
+            login = self._http.read(self._anonymous, _Login.parse, "login", post=account)
+        except StatusError as error:
+            cause = f"refused the login (HTTP {error.status}). Check {_LOGIN_SETTINGS}."
+            if b"challenge" in error.explanation:
+                cause = f"demands a browser check before the login. {_ALTERNATIVE}"
+            raise self._give_up(cause) from None
+        if login.wants_second_factor:
+            raise self._give_up(
+                f"asks for a second factor, which Papertide cannot give. {_ALTERNATIVE}"
+            )
+        if not login.token:
+            raise self._give_up("answered the login without a token.")
+        credentials = {"Authorization": f"Bearer {login.token}"}
+        self._service = replace(self._anonymous, credentials=credentials)
+
+    def _give_up(self, cause: str) -> UnavailableError:
+        self._refusal = f"OpenReview {cause}"
+        return UnavailableError(self._refusal)
+
+
+def _wants_login(error: StatusError) -> bool:
+    signs = (b"challenge", b"tokenexpired")
+    return error.status == HTTPStatus.UNAUTHORIZED or any(s in error.explanation for s in signs)
+
+
+class _Name(JsonModel):
+    fullname: Text = ""
+    first: Text = ""
+    middle: Text = ""
+    last: Text = ""
+    username: Text = ""
+    preferred: bool = False
+
+
+class _Institution(JsonModel):
+    name: Text = ""
+
+
+class _Position(JsonModel):
+    institution: _Institution = _Institution()
+    end: Text = ""
+
+
+class _Content(JsonModel):
+    names: tuple[_Name, ...] = ()
+    history: tuple[_Position, ...] = ()
+    emails: tuple[Text, ...] = ()
+    preferred_email: Text = Field(default="", alias="preferredEmail")
+    homepage: Text = ""
+    dblp: Text = ""
+
+
+def read_profile(value: object) -> AuthorProfile:
+    profile = Entity.of(value)
+    content = _Content.of(profile.content)
+    name = max(content.names, key=lambda name: name.preferred, default=_Name())
+    # A position without an end is the present one.
+    position = max(content.history, key=lambda each: (not each.end, each.end), default=_Position())
+    usernames = dict.fromkeys(each.username for each in content.names)
+    return AuthorProfile(
+        profile.id,
+        name.fullname or tidy(f"{name.first} {name.middle} {name.last}"),
+        email=content.preferred_email or next(iter(content.emails), ""),
+        affiliation=position.institution.name,
+        homepage=web_link(content.homepage),
+        dblp=web_link(content.dblp),
+        aliases=tuple(each for each in usernames if each and each != profile.id),
+        created=profile.created,
+        modified=profile.modified,
+    )

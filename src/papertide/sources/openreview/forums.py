@@ -1,22 +1,149 @@
-"""Putting a forum together from its submission, replies and revisions."""
+"""Putting a forum together from the notes that OpenReview sends."""
 
+import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, AliasChoices, Field, field_validator
 
 from papertide.core.errors import InputError
+from papertide.core.markup import json_text
+from papertide.core.records.base import Text
 from papertide.core.records.forum import (
     Decision,
     Forum,
     ForumAuthor,
+    ForumNote,
     ForumRevision,
+    ForumScore,
     ForumSubmission,
+    NoteKind,
 )
-from papertide.sources.openreview.notes import read_note
-from papertide.sources.openreview.venues import venue_in_line
-from papertide.sources.openreview.verdicts import read_decision
-from papertide.sources.openreview.wire import WireNote
+from papertide.core.text import tidy
+from papertide.sources.json_models import JsonModel
+from papertide.sources.openreview.venues import (
+    Scale,
+    confidence_scale,
+    read_decision,
+    read_score,
+    score_scale,
+    venue_in_line,
+)
+
+_PAPER_GROUP = re.compile(r"/(?:Paper|Submission)\d+$")
+
+
+def _in_utc(moment: dt.datetime) -> dt.datetime:
+    if not 1970 <= moment.year < 9999:
+        raise ValueError("the time is out of range")
+    return moment.replace(tzinfo=moment.tzinfo or dt.UTC).astimezone(dt.UTC)
+
+
+Moment = Annotated[dt.datetime, AfterValidator(_in_utc)]
+Id = Annotated[Text, Field(min_length=1, max_length=200)]
+
+
+class Entity(JsonModel):
+    id: Id
+    # The `t` dates are the server's own; a venue can overwrite the others.
+    created: Moment | None = Field(default=None, validation_alias=AliasChoices("tcdate", "cdate"))
+    modified: Moment | None = Field(default=None, validation_alias=AliasChoices("tmdate", "mdate"))
+    content: dict[str, Any] = Field(default_factory=dict)
+
+    @field_validator("content")
+    @classmethod
+    def _unwrapped(cls, content: dict[str, Any]) -> dict[str, Any]:
+        # API v2 wraps each value, and leaves the wrapper empty if the value is hidden.
+        return {
+            name: field.get("value") if isinstance(field, dict) else field
+            for name, field in content.items()
+        }
+
+    def text(self, *names: str) -> str:
+        """The first of these fields that is filled in, whatever its case."""
+        fields = {name.lower(): field for name, field in self.content.items()}
+        return next(filter(None, (json_text(fields.get(name)) for name in names)), "")
+
+    def texts(self, name: str) -> list[str]:
+        field = self.content.get(name) or []
+        return [json_text(each) for each in (field if isinstance(field, list) else [field])]
+
+    def times(self) -> tuple[dt.datetime, dt.datetime]:
+        """When it was made and when it was last changed."""
+        created = self.created or self.modified
+        if created is None:
+            raise InputError("it has no time (cdate)")
+        return created, max(created, self.modified or created)
+
+
+class _Details(JsonModel):
+    replies: tuple[Any, ...] = ()
+    direct_replies: tuple[Any, ...] = Field(default=(), alias="directReplies")
+
+
+class WireNote(Entity):
+    """A submission, a reply, a reference (API v1's revision) or an edit (API v2's)."""
+
+    forum: Text = ""
+    replyto: Text = ""
+    number: int | None = Field(default=None, ge=0, lt=2**31)
+    invitation: Text = ""
+    invitations: tuple[Text, ...] = ()
+    domain: Text = ""
+    signatures: tuple[Text, ...] = ()
+    published: Moment | None = Field(default=None, alias="pdate")
+    deleted: Moment | None = Field(default=None, alias="ddate")
+    details: _Details = _Details()
+    referent: Text = ""
+    """Of a reference: the note that it revises."""
+    note: "WireNote | None" = None
+    """Of an edit: the fields that it sets."""
+    # What crawlers add when they save a forum.
+    replies: tuple[Any, ...] = ()
+    notes: tuple[Any, ...] = ()
+    revisions: tuple[Any, ...] = Field(
+        default=(), validation_alias=AliasChoices("revisions", "edits", "references")
+    )
+    withdrawn: bool = False
+
+    @property
+    def api(self) -> Literal[1, 2]:
+        return 1 if self.invitation and self.note is None else 2
+
+    @property
+    def form(self) -> str:
+        """The invitation's name in lower case: `official_review`, `blind_submission`."""
+        return self._first_invitation.partition("/-/")[2].lower()
+
+    @property
+    def venue(self) -> str:
+        return self.domain or _PAPER_GROUP.sub("", self._first_invitation.partition("/-/")[0])
+
+    @property
+    def writer(self) -> str:
+        return self.signatures[0].rpartition("/")[2] if self.signatures else ""
+
+    @property
+    def is_revision(self) -> bool:
+        return bool(self.note or self.referent)
+
+    @property
+    def forum_id(self) -> str:
+        return self.note.forum_id if self.note else self.forum or self.referent or self.id
+
+    @property
+    def attached(self) -> tuple[Any, ...]:
+        """The replies and revisions that came inside a submission, still unchecked."""
+        replies = self.details.replies + self.details.direct_replies + self.replies + self.notes
+        return replies + self.revisions
+
+    @property
+    def _first_invitation(self) -> str:
+        return self.invitations[0] if self.invitations else self.invitation
+
 
 _LEFT_EARLY = ("withdrawn", "desk-rejected")
 _UNDECIDED = ("/Submission", "/Submitted", "/Under_Review", "/Decision_Pending")
@@ -158,3 +285,62 @@ def _implied(root: WireNote, venue: str) -> Decision | None:
         return replace(decision, outcome="rejected")
     # API v1 gives the venue's own id to rejected papers too.
     return replace(decision, outcome="accepted") if group == venue and root.api == 2 else None
+
+
+# EMNLP has no overall rating; excitement is the nearest to one.
+_SCORES = ("rating", "overall_recommendation", "overall_rating", "recommendation", "excitement")
+_CONFIDENCES = ("confidence", "reviewer_confidence")
+_NOT_PROSE = re.compile(
+    r"title|decision|code_of_.*|flag_for_.*|.*(?:confirmation|acknowledge?ment|affirmation)|_.*"
+)
+_CHOICE = re.compile(r"-?\d\d?(?:\.\d)?(?::.*| \w+)?|yes|no|n/a|not applicable", re.IGNORECASE)
+_REVIEW_FORM = re.compile(r"(?:.*/)?official[_/]review|(?:paper\d+/)?review")
+_META_REVIEW_FORM = re.compile(r"meta[_/]?review$")
+
+
+def read_note(wire: WireNote, venue: str) -> ForumNote:
+    created, modified = wire.times()
+    kind = _kind(wire)
+    is_review = kind == "review"
+    return ForumNote(
+        wire.id,
+        kind,
+        reply_to=wire.replyto or wire.forum,
+        writer=wire.writer,
+        created=created,
+        modified=modified,
+        title=wire.text("title"),
+        text=_prose(wire),
+        content=wire.content,
+        score=_score(wire.text(*_SCORES), score_scale(venue)) if is_review else None,
+        confidence=_score(wire.text(*_CONFIDENCES), confidence_scale(venue)) if is_review else None,
+    )
+
+
+def _kind(wire: WireNote) -> NoteKind:
+    if _META_REVIEW_FORM.search(wire.form):
+        return "meta-review"
+    if wire.form.endswith(("decision", "acceptance")):
+        return "decision"
+    if _REVIEW_FORM.fullmatch(wire.form):
+        return "review"
+    from_authors = wire.writer == "Authors" or wire.form.endswith("rebuttal")
+    return "rebuttal" if from_authors and "withdraw" not in wire.form else "comment"
+
+
+def _score(raw: str, scale: Scale | None) -> ForumScore | None:
+    return read_score(raw, scale) if raw else None
+
+
+def _prose(wire: WireNote) -> str:
+    """Field names change from year to year, so prose is whatever is not known to be a choice."""
+    parts = {
+        tidy(name).replace("_", " ").capitalize(): text
+        for name, field in wire.content.items()
+        if isinstance(field, str)
+        and (text := "\n".join(map(tidy, field.splitlines())).strip())
+        and (name == "comment" or not (_NOT_PROSE.fullmatch(name) or _CHOICE.fullmatch(text)))
+    }
+    if len(parts) == 1:
+        return parts.popitem()[1]
+    return "\n\n".join(f"{heading}:\n{text}" for heading, text in parts.items())

@@ -7,12 +7,11 @@ from pathlib import Path, PurePath
 from papertide.core.archives import LINE_LIMIT, Member, members
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, decode
-from papertide.core.json_files import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
 from papertide.core.records.forum import Forum, ForumBatch
+from papertide.core.rows import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
 from papertide.core.text import counted
-from papertide.sources.openreview.forums import build_forum, dated_note
-from papertide.sources.openreview.wire import WireNote
-from papertide.sources.rows import MOST_PROBLEMS_NAMED
+from papertide.sources.listings import MOST_PROBLEMS_NAMED
+from papertide.sources.openreview.forums import WireNote, build_forum, dated_note
 
 FORUMS_PER_BATCH = 100
 _MOST_FAULTS_IN_A_ROW = 1000

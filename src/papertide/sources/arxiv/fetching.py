@@ -1,19 +1,83 @@
-"""New papers from arXiv: the daily feed, and OAI-PMH for whatever the feed cannot give."""
+"""Asking arXiv for new papers, and for papers by id."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 
 from papertide.core.categories import PREPRINT_SERVERS, archive_of, find_category
 from papertide.core.errors import ServiceError
 from papertide.core.http.client import Http, StatusError
-from papertide.core.records.paper import Batch
-from papertide.sources.arxiv.atom import Feed
-from papertide.sources.arxiv.client import Arxiv
-from papertide.sources.arxiv.dating import dated_papers
-from papertide.sources.arxiv.oai import Record
+from papertide.core.http.service import Service
+from papertide.core.records.paper import Batch, Paper
+from papertide.sources.arxiv import replies
+from papertide.sources.arxiv.replies import ArxivFeed, OaiRecord, dated_papers
 from papertide.sources.arxiv.schedule import DAY, is_weekday, next_weekday, weekdays_before
+
+_MOST_PAGES = 500
+_EARLIEST_FROM = dt.date(2006, 1, 1)
+"""A day before the oldest datestamp is refused, so for one near it all records are asked for."""
+# Every other archive belongs to the group "physics".
+_OWN_GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}
+
+
+def oai_set(code: str) -> str:
+    """`cs:cs:AI` for `cs.AI`, `physics:hep-th` for `hep-th`, `cs` for `cs`."""
+    if code in _OWN_GROUPS:
+        return code
+    archive = archive_of(code)
+    return f"{archive if archive in _OWN_GROUPS else 'physics'}:{code.replace('.', ':')}"
+
+
+class Arxiv:
+    def __init__(self, http: Http) -> None:
+        settings = http.settings.sources
+        service = partial(Service, operator="arXiv", pause=settings.arxiv_pause)
+        self._http = http
+        self._feeds = service("arXiv's daily feed", settings.arxiv_feed_url)
+        self._oai = service("arXiv's OAI-PMH service", settings.arxiv_oai_url)
+        self._api = service("arXiv's query API", settings.arxiv_api_url)
+
+    def feed(self, codes: Sequence[str]) -> replies.ArxivFeed:
+        parse = partial(replies.parse_feed, name=self._feeds.name)
+        return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
+
+    def modified_since(self, code: str, day: dt.date) -> Iterator[replies.OaiPage]:
+        query = {"verb": "ListRecords", "metadataPrefix": "arXivRaw", "set": oai_set(code)}
+        page = self._oai_page(query | ({"from": str(day)} if day >= _EARLIEST_FROM else {}))
+        yield page
+        tokens: set[str] = set()
+        while page.token:
+            if page.token in tokens or len(tokens) == _MOST_PAGES:
+                raise ServiceError(f"{self._oai.name} sent a list that does not end.")
+            tokens.add(page.token)
+            page = self._oai_page({"verb": "ListRecords", "resumptionToken": page.token})
+            yield page
+
+    def record(self, paper_id: str) -> list[Paper]:
+        """The paper from OAI-PMH, or nothing if there is none."""
+        return list(dated_papers(self.raw_records(paper_id)))
+
+    def raw_records(self, paper_id: str) -> tuple[replies.OaiRecord, ...]:
+        identifier = f"oai:arXiv.org:{paper_id}"
+        query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
+        return self._oai_page(query).records
+
+    def query(self, paper_ids: Sequence[str]) -> Batch:
+        """The papers from the query API, which leaves out unknown ids without a word."""
+        parse = partial(replies.parse_feed, name=self._api.name)
+        query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
+        feed = self._http.read(self._api, parse, query=query)
+        if feed.size < min(feed.total, len(paper_ids)):
+            raise ServiceError(f"{self._api.name} sent fewer papers than it found.")
+        return feed.batch
+
+    def _oai_page(self, query: dict[str, str]) -> replies.OaiPage:
+        return self._http.read(
+            self._oai, partial(replies.parse_oai_page, name=self._oai.name), query=query
+        )
+
 
 FEED_CAP = 2000
 """arXiv cuts a feed at this many entries, and drops new papers first."""
@@ -70,7 +134,7 @@ class _Run:
         else:
             yield Batch(problems=(f"arXiv does not know the category {keys[0]}.",))
 
-    def _with_feed(self, keys: list[str], feed: Feed) -> Iterator[Batch]:
+    def _with_feed(self, keys: list[str], feed: ArxivFeed) -> Iterator[Batch]:
         if feed.day is None:
             yield from self._without_feed(keys, ServiceError("arXiv's daily feed has no date."))
             return
@@ -87,7 +151,7 @@ class _Run:
             if since is not None:
                 yield from self._harvest(key, since, feed.day if is_whole else None)
 
-    def _gap(self, cursor: dt.date | None, feed: Feed, day: dt.date) -> dt.date | None:
+    def _gap(self, cursor: dt.date | None, feed: ArxivFeed, day: dt.date) -> dt.date | None:
         """The day to harvest from, if the feed is not enough."""
         if feed.size >= FEED_CAP:
             return cursor or day
@@ -100,7 +164,7 @@ class _Run:
         self, key: str, since: dt.date, feed_day: dt.date | None = None
     ) -> Iterator[Batch]:
         """`feed_day` is a day that the feed has given in full."""
-        records: list[Record] = []
+        records: list[OaiRecord] = []
         problems: list[str] = []
         cursors = {}
         answered = self._today

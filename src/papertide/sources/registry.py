@@ -1,14 +1,47 @@
-"""Papers by id: arXiv ids, and the DOIs of bioRxiv and medRxiv."""
+"""The list of sources, and fetching or looking up papers from whichever has them."""
 
+import datetime as dt
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol
 
 from papertide.core.errors import NotFoundError, PapertideError, ServiceError
 from papertide.core.http.client import Http, StatusError
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Batch, Paper
-from papertide.sources import biorxiv
-from papertide.sources.arxiv.client import Arxiv
+from papertide.core.text import tidy
+from papertide.sources import biorxiv, feeds
+from papertide.sources.arxiv import fetching
+from papertide.sources.arxiv.fetching import Arxiv
+
+Cursors = Mapping[str, dt.date | None]
+"""For each subscription, the day through which it is complete. None on first use."""
+
+
+class Source(Protocol):
+    """What the module of a source provides."""
+
+    def accepts(self, subscription: str, /) -> bool: ...
+
+    def fetch(self, http: Http, cursors: Cursors, today: dt.date, /) -> Iterator[Batch]:
+        """A failing service is reported in `Batch.problems`, never raised."""
+
+
+SOURCES: tuple[Source, ...] = (fetching, biorxiv, feeds)
+
+
+def fetch_new(http: Http, subscriptions: Cursors, today: dt.date) -> Iterator[Batch]:
+    remaining = dict(subscriptions)
+    for source in SOURCES:
+        if keys := list(filter(source.accepts, remaining)):
+            yield from source.fetch(http, {key: remaining.pop(key) for key in keys}, today)
+    if remaining:
+        # Cut at "?": a mistyped address may still hold a key.
+        names = (tidy(key).partition("?")[0] for key in remaining)
+        yield Batch(
+            problems=tuple(f"{name} is no known category or http(s) feed." for name in names)
+        )
+
 
 IDS_PER_QUERY = 100
 MOST_SINGLE_REQUESTS = 10

@@ -1,0 +1,303 @@
+"""Papers from arXiv's replies: its daily feeds, its query API and OAI-PMH."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from xml.etree.ElementTree import Element
+
+from papertide.core.categories import ALIASES
+from papertide.core.dates import first_day, read_day
+from papertide.core.errors import InputError
+from papertide.core.markup import child_text, parse_xml
+from papertide.core.records import ids
+from papertide.core.records.paper import Batch, Paper
+from papertide.core.text import tidy
+from papertide.sources.arxiv.schedule import (
+    earliest_listing,
+    eastern_time,
+    id_month,
+    is_weekday,
+    latest_listing,
+)
+from papertide.sources.metadata import Authorship, from_loose_tex, read_byline, read_name_list
+
+
+def arxiv_paper(
+    reference: str,
+    *,
+    title: str,
+    abstract: str,
+    byline: Authorship,
+    categories: Iterable[str],
+    day: dt.date | None = None,
+    version: int | None = None,
+    doi: str = "",
+    comment: str = "",
+    venue: str = "",
+) -> Paper:
+    """`abstract` is taken as it is, so it must be tidy already: tidying twice is slow."""
+    found = ids.arxiv_reference(reference)
+    if found is None:
+        raise InputError(f"{tidy(reference)[:60]!r} is not an arXiv id")
+    paper_id, named_version = found
+    if not (title := from_loose_tex(title)):
+        raise InputError(f"{paper_id} has no title")
+    return Paper(
+        id=paper_id,
+        title=title,
+        abstract=abstract,
+        authors=byline.authors,
+        categories=tuple(dict.fromkeys(ALIASES.get(code, code) for code in categories if code)),
+        date=day,
+        source="arxiv",
+        version=named_version or version,
+        doi=(doi and ids.doi(doi)) or "",
+        url=f"https://arxiv.org/abs/{paper_id}",
+        pdf_url=f"https://arxiv.org/pdf/{paper_id}",
+        comment=tidy(comment),
+        venue=tidy(venue),
+        institutions=byline.institutions,
+    )
+
+
+_SIGNATURE = re.compile(r"arxiv\.org/(?:schemas/atom|api/)")
+_PREAMBLE = re.compile(r"arXiv:\S+\s+Announce Type:\s*(\S+)\s+Abstract:")
+
+
+@dataclass(frozen=True, slots=True)
+class ArxivFeed:
+    day: dt.date | None
+    size: int
+    """Entries of every kind, read or not."""
+    batch: Batch
+    total: int = 0
+    """What the query API says that it found, on all pages."""
+
+
+def is_arxiv_feed(opening: str) -> bool:
+    return bool(_SIGNATURE.search(opening))
+
+
+def parse_feed(document: str | bytes, name: str, fallback: dt.date | None = None) -> ArxivFeed:
+    """The XML is read as XML: a feed library would take the `<` of a formula for a tag."""
+    root = parse_xml(document)
+    channel = root.find("channel") if root.tag == "rss" else root
+    if channel is None or channel.tag.rpartition("}")[2] not in ("channel", "feed"):
+        raise InputError("it is not a feed")
+    entries = channel.findall("{*}entry") + channel.findall("item")
+    _refuse_error_reply(channel, entries)
+    day = _feed_day(channel, entries) or fallback
+    new, revised, problems = [], [], []
+    for number, entry in enumerate(entries, 1):
+        try:
+            paper = _feed_paper(entry)
+            if _announce_type(entry).startswith("replace"):
+                revised.append(paper)
+            else:
+                new.append(replace(paper, date=_listing_day(entry, paper, day)))
+        except InputError as error:
+            problems.append(f"{name}, entry {number}: {error}.")
+    batch = Batch(tuple(new), tuple(revised), problems=tuple(problems))
+    total = child_text(channel, "totalResults")[:9]
+    return ArxivFeed(day, len(entries), batch, int(total) if total.isdecimal() else 0)
+
+
+def _refuse_error_reply(channel: Element, entries: list[Element]) -> None:
+    if child_text(channel, "title").startswith("Feed error"):
+        cause = child_text(channel, "subtitle", "description", "title")
+    elif entries and "/api/errors" in child_text(entries[0], "id"):
+        cause = child_text(entries[0], "summary")
+    else:
+        return
+    raise InputError(f"it is an error message from arXiv ({tidy(cause)[:200]})")
+
+
+def _feed_day(channel: Element, entries: list[Element]) -> dt.date | None:
+    dated = (child_text(each, "published", "pubDate") for each in [channel, *entries[:1]])
+    built = child_text(channel, "updated", "lastBuildDate")
+    return first_day(*dated) or (eastern_time(built).date() if built else None)
+
+
+def _announce_type(entry: Element) -> str:
+    preamble = _PREAMBLE.match(child_text(entry, "summary", "description"))
+    return child_text(entry, "announce_type") or (preamble[1] if preamble else "")
+
+
+def _listing_day(entry: Element, paper: Paper, feed_day: dt.date | None) -> dt.date:
+    published = child_text(entry, "published", "pubDate")
+    if "/abs/" in child_text(entry, "id") and not _announce_type(entry):
+        # In the query API, `published` is the moment of submission.
+        return earliest_listing(paper.id, eastern_time(published))
+    if day := first_day(published) or feed_day:
+        return day
+    raise InputError(f"{paper.id} has no date")
+
+
+def _feed_paper(entry: Element) -> Paper:
+    categories = entry.findall("{*}primary_category") + entry.findall("{*}category")
+    codes = (tidy(each.get("term") or each.text or "") for each in categories)
+    return arxiv_paper(
+        child_text(entry, "id", "guid", "link"),
+        title=child_text(entry, "title"),
+        abstract=tidy(_PREAMBLE.sub("", child_text(entry, "summary", "description"), count=1)),
+        byline=_feed_byline(entry),
+        # The API lists MSC and ACM classes ("68T05", "I.2.7") among the categories.
+        categories=[code for code in codes if code[:1].islower()],
+        doi=child_text(entry, "doi", "DOI"),
+        comment=child_text(entry, "comment"),
+        venue=child_text(entry, "journal_ref", "journal_reference"),
+    )
+
+
+def _feed_byline(entry: Element) -> Authorship:
+    if creator := child_text(entry, "creator"):
+        return read_byline(creator)
+    names = [name.text or "" for name in entry.iterfind("{*}author/{*}name")]
+    places = (tidy(each.text or "") for each in entry.iterfind("{*}author/{*}affiliation"))
+    return Authorship(read_name_list(names).authors, tuple(dict.fromkeys(filter(None, places))))
+
+
+_NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")
+
+
+@dataclass(frozen=True, slots=True)
+class OaiRecord:
+    paper: Paper
+    """Without a date: OAI-PMH does not say when a paper was announced."""
+    earliest: dt.date
+    """The first listing that its submission could have made."""
+    modified: dt.date
+    has_one_version: bool
+    submitted: tuple[dt.datetime, ...] = ()
+    """When each version was sent in, in UTC. Only the `arXivRaw` format says."""
+
+
+@dataclass(frozen=True, slots=True)
+class OaiPage:
+    records: tuple[OaiRecord, ...]
+    problems: tuple[str, ...]
+    answered: dt.date | None
+    token: str
+    """Asks for the next page; empty on the last."""
+
+
+def parse_oai_page(document: str | bytes, name: str) -> OaiPage:
+    root = parse_xml(document)
+    if not root.tag.endswith("OAI-PMH"):
+        raise InputError("it is not an OAI-PMH reply")
+    for failure in root.iterfind("{*}error"):
+        if (code := failure.get("code", "")) not in _NOTHING_FOUND:
+            raise InputError(f"it is the error {tidy(f'{code}: {failure.text}')[:200]!r}")
+    records, problems = [], []
+    for number, element in enumerate(root.iterfind("*/{*}record"), 1):
+        if element.find("{*}header[@status='deleted']") is not None:
+            continue
+        try:
+            records.append(_oai_record(element))
+        except InputError as error:
+            problems.append(f"{name}, record {number}: {error}.")
+    answered = first_day(child_text(root, "responseDate"))
+    token = root.findtext("*/{*}resumptionToken", "").strip()
+    return OaiPage(tuple(records), tuple(problems), answered, token)
+
+
+def _oai_record(element: Element) -> OaiRecord:
+    fields = element.find("{*}metadata/*")
+    if fields is None:
+        raise InputError("it has no metadata")
+    versions = [child_text(version, "date") for version in fields.iterfind("{*}version")]
+    paper = arxiv_paper(
+        child_text(fields, "id"),
+        title=child_text(fields, "title"),
+        abstract=tidy(child_text(fields, "abstract")),
+        byline=_oai_byline(fields),
+        categories=child_text(fields, "categories").split(),
+        version=len(versions) or None,
+        doi=child_text(fields, "doi"),
+        comment=child_text(fields, "comments"),
+        venue=child_text(fields, "journal-ref"),
+    )
+    submitted = eastern_time(versions[0] if versions else child_text(fields, "created"))
+    return OaiRecord(
+        paper,
+        earliest=earliest_listing(paper.id, submitted),
+        modified=read_day(element.findtext("{*}header/{*}datestamp", "")),
+        has_one_version=len(versions) <= 1 and not child_text(fields, "updated"),
+        submitted=tuple(eastern_time(each).astimezone(dt.UTC) for each in versions),
+    )
+
+
+def _oai_byline(fields: Element) -> Authorship:
+    people = fields.findall("{*}authors/{*}author")
+    if not people:
+        return read_byline(child_text(fields, "authors"))
+    names = [
+        " ".join(child_text(person, part) for part in ("forenames", "keyname", "suffix"))
+        for person in people
+    ]
+    places = (tidy(child_text(person, "affiliation")) for person in people)
+    return Authorship(read_name_list(names).authors, tuple(dict.fromkeys(filter(None, places))))
+
+
+# Working out when the papers of an OAI-PMH harvest were announced.
+#
+# A record says when it was submitted and when it was last modified. For a paper untouched since its
+# announcement, the second is the day sought, whatever moderation or holidays did. The difficulty is
+# to tell such a paper from an older one that was edited. Ids help: they are given out in the order
+# of announcement.
+
+_MOST_IDS_A_DAY = 4000
+_USUAL_DELAY = dt.timedelta(days=4)
+
+
+def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
+    # A paper modified during a harvest comes twice; the later record wins.
+    ordered = sorted({record.paper.id: record for record in records}.values(), key=_place)
+    untouched = set(_untouched(ordered))
+    day_reached = dt.date.min
+    for record in ordered:
+        paper = record.paper
+        if "/" in paper.id:  # Before 2007 each archive counted for itself.
+            day = record.earliest
+        elif paper.id in untouched:
+            day = day_reached = record.modified
+        else:
+            # Where a format dates only the last version, the id's month keeps an old paper old.
+            day = day_reached = max(day_reached, min(record.earliest, latest_listing(paper.id)))
+        yield replace(paper, date=min(day, record.modified))
+
+
+def _place(record: OaiRecord) -> tuple[dt.date, int]:
+    paper_id = record.paper.id
+    return id_month(paper_id), int(paper_id.rpartition("/")[2][4:].lstrip("."))
+
+
+def _untouched(ordered: list[OaiRecord]) -> Iterator[str]:
+    """The ids for which nothing shows that the last modification was not the announcement."""
+    witness: OaiRecord | None = None  # The highest id known to have been out by the earliest day.
+    for record in reversed(ordered):
+        if witness is None or record.modified < witness.modified:
+            witness = record
+        (month, number), (witness_month, witness_number) = _place(record), _place(witness)
+        shares_listing = (
+            record.modified == witness.modified
+            and month == witness_month
+            and witness_number - number <= _MOST_IDS_A_DAY
+        )
+        if shares_listing and _looks_unedited(record):
+            yield record.paper.id
+
+
+def _looks_unedited(record: OaiRecord) -> bool:
+    paper = record.paper
+    # Adding a journal reference or a DOI is the usual edit that makes no new version.
+    published_since = (paper.venue or paper.doi) and (
+        record.modified - record.earliest > _USUAL_DELAY
+    )
+    return (
+        record.has_one_version
+        and is_weekday(record.modified)
+        and record.modified <= latest_listing(paper.id)
+        and not published_since
+    )
