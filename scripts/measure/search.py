@@ -31,7 +31,7 @@ from papertide.bench.stream import Stream
 from papertide.core.config import EmbedderSettings
 from papertide.core.records.progress import SILENT
 from papertide.frontends.cli.bench.shared import print_table
-from papertide.nlp.phrases import runs
+from papertide.nlp.terms import runs
 from papertide.store import listings
 from papertide.store.database import Database
 from papertide.store.search.file import with_index

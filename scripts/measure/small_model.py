@@ -21,8 +21,7 @@ from papertide.graph.enrich.summaries import summarise
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.grounding import numbers
 from papertide.parsing import parse_file
-from papertide.recommend.commands.llm_fallback import paraphrase
-from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.parse import paraphrase, read_reply
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking

@@ -5,9 +5,8 @@ from world import WORDS_ALONE, date, on
 
 from papertide import InputError, Library, NotFoundError
 from papertide.core.records.profile import Direction
-from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import StartSource, cold_start
-from papertide.recommend.profile.naming import describe_directions
+from papertide.recommend.profile.naming import describe_directions, suggest_categories
 
 
 def ids(subject, count):

@@ -8,7 +8,7 @@ from world import PER_SUBJECT, SUBJECTS, Life, on, papers_of
 from papertide.core.records.events import Feedback, Reading
 from papertide.core.records.profile import Profile
 from papertide.recommend.commands.parse import read_reply
-from papertide.recommend.learning.weights import DAILY_BOUND
+from papertide.recommend.learning.drift import DAILY_BOUND
 
 WISHES = ("less surface codes", "mute decoder", "always show keyword magnetar", "more on ice")
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from world import SUBJECTS, WORDS_ALONE, Life, on, subjects_in
 
 from papertide.core.records.events import Edit, Feedback, Reading
-from papertide.recommend.learning.weights import DAILY_BOUND
+from papertide.recommend.learning.drift import DAILY_BOUND
 
 
 @pytest.fixture(params=["words", "model"])

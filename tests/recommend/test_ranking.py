@@ -9,7 +9,7 @@ from papertide.core.config import DigestSettings
 from papertide.core.records.events import Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Preferences, Rule, Signal
-from papertide.nlp.phrases import key_phrases, mentions
+from papertide.nlp.terms import key_phrases, mentions
 from papertide.recommend.ranking.ridge import fit, meaning_kernel
 
 

@@ -13,7 +13,7 @@ from papertide.core.records.digest_view import DigestView, WeightSnapshot
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.people import author_named, is_named
-from papertide.nlp.phrases import distinct, phrases_of, runs, stemmed
+from papertide.nlp.terms import distinct, phrases_of, runs, stemmed
 from papertide.store import digests, listings
 
 _OWN_PHRASES = 3

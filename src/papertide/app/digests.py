@@ -17,8 +17,8 @@ from papertide.core.records.progress import SILENT, Progress
 from papertide.core.text import counted
 from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.recommend.ranking.llm_reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
 from papertide.recommend.ranking.rank import Ranking
+from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
 from papertide.store import digests, listings, readers
 
 _LARGE_POOL = 5_000

@@ -7,8 +7,7 @@ from papertide.core.errors import ModelError
 from papertide.core.records.events import Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.recommend.commands.llm_fallback import paraphrase
-from papertide.recommend.commands.parse import Paraphrase, read_reply
+from papertide.recommend.commands.parse import Paraphrase, paraphrase, read_reply
 
 
 def understand(

@@ -192,8 +192,8 @@ class Library:
     ) -> Reader:
         """Make a reader from any mix of evidence. One who exists gains it, unless `replace`."""
         from papertide.app.onboarding import StartInputs, first_profile
-        from papertide.nlp.affinity import Affinity
-        from papertide.recommend.profile.combining import combine
+        from papertide.nlp.similarity import Affinity
+        from papertide.recommend.profile.coldstart import combine
 
         known = self._readers()
         name = self._name(name, known)

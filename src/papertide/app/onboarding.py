@@ -18,9 +18,9 @@ from papertide.core.records.base import Record, first_fault
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted, tidy
-from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start
 from papertide.recommend.profile.edits import checked_feed, checked_profile
+from papertide.recommend.profile.naming import suggest_categories
 from papertide.store import papers
 
 

@@ -161,7 +161,7 @@ class Reader:
 
         `detail` is the kind of a must-read rule, or the choice for a report preference.
         """
-        from papertide.recommend.commands.profile_commands import rule_kind
+        from papertide.recommend.commands.grammar import rule_kind
 
         profile = self.profile()
         if part == "must-read" and not detail:
@@ -229,15 +229,15 @@ class Reader:
 
     def _record(self, event: Event, before: Profile | None = None) -> tuple[str, ...]:
         """Log the event, then learn from it. Returns what that changed, in words."""
-        from papertide.recommend.learning.drift_messages import news
-        from papertide.recommend.profile.categories import with_categories
+        from papertide.recommend.learning.drift import drift_messages
+        from papertide.recommend.profile.naming import with_categories
 
         if isinstance(event, Feedback) and before:
             event = with_categories(event, before, self._home.embeddings)
         self._journal.record(event)
         after = self.profile()
         said = event.changes if isinstance(event, Feedback) else ()
-        return (*said, *news(before, after)) if before else said
+        return (*said, *drift_messages(before, after)) if before else said
 
     def _shown(self) -> Digest:
         if digest := self.last_digest():

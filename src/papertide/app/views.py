@@ -16,7 +16,7 @@ from papertide.core.records.report import Report
 from papertide.core.records.search import Related
 from papertide.core.records.usage import Usage
 from papertide.graph.overview import Post
-from papertide.nlp.phrases import stemmed
+from papertide.nlp.terms import stemmed
 
 USAGE_DAYS = 30
 _DELIVERIES = 12

@@ -9,8 +9,8 @@ from papertide.core.records.profile import Profile
 from papertide.core.records.report import HEADINGS, Basis, Claim, Evidence, Field, Report
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
-from papertide.nlp.phrases import runs, stemmed
 from papertide.nlp.similarity import similarity
+from papertide.nlp.terms import runs, stemmed
 from papertide.reports import advice, key_figures, relevance
 from papertide.reports.extraction import extract
 from papertide.reports.llm import Writer

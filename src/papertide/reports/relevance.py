@@ -6,10 +6,10 @@ from typing import Literal
 
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
-from papertide.nlp.affinity import Affinity
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.people import author_named
-from papertide.nlp.phrases import distinct, mentions, phrases_of, short_title
+from papertide.nlp.similarity import Affinity
+from papertide.nlp.terms import distinct, mentions, phrases_of, short_title
 
 Closeness = Literal["close", "near", "far"]
 

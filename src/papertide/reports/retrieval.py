@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from papertide.core.records.report import Field
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.phrases import runs, stemmed
 from papertide.nlp.similarity import similarity
+from papertide.nlp.terms import runs, stemmed
 from papertide.reports import sentence_patterns
 from papertide.reports.sentence_context import add_standing
 from papertide.reports.sentences import Sentence, is_finished

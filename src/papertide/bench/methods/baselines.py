@@ -18,7 +18,7 @@ from papertide.bench.methods.base import Outcome, Scorer, Scores
 from papertide.bench.methods.peers import linear_scores, negatives
 from papertide.core.records.paper import Paper
 from papertide.nlp.people import name_key
-from papertide.nlp.phrases import key_phrases
+from papertide.nlp.terms import key_phrases
 from papertide.nlp.traits import signs_of_quality
 from papertide.recommend.ranking.features import CandidateFeatures
 

@@ -16,7 +16,7 @@ from papertide.bench.methods.peers import MovingVector
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.people import name_key
-from papertide.nlp.phrases import key_phrases, mentions, overlaps
+from papertide.nlp.terms import key_phrases, mentions, overlaps
 from papertide.recommend.ranking.features import CandidateFeatures
 
 # Table 8.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from papertide.core.categories import archive_of
-from papertide.nlp.phrases import mentions
+from papertide.nlp.terms import mentions
 from papertide.recommend.ranking.features import CandidateFeatures
 
 DIRECTION_WEIGHTS = (1.0, 0.8, 0.6)

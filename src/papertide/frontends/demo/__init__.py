@@ -13,7 +13,7 @@ from papertide.core.errors import InputError
 from papertide.core.records.digest import Digest
 from papertide.core.records.profile import Profile
 from papertide.core.records.progress import Progress
-from papertide.nlp.phrases import mentions
+from papertide.nlp.terms import mentions
 from papertide.sources.listings import listing_files
 
 SAMPLE = Path(__file__).with_name("model-written-sample.jsonl")

@@ -10,7 +10,7 @@ from papertide.graph.search.binary_vectors import Sketches
 from papertide.graph.search.bm25 import Words
 from papertide.graph.search.context import SearchContext, wording
 from papertide.graph.search.query import Query
-from papertide.nlp.phrases import phrases_of
+from papertide.nlp.terms import phrases_of
 from papertide.store.search.index import Rows, Text, owners, position
 
 BY_WORDS, BY_SKETCH, BY_KINDRED_WORDS = 25, 20, 15

@@ -15,8 +15,8 @@ from papertide.graph.search.binary_vectors import Sketches
 from papertide.graph.search.bm25 import Words
 from papertide.graph.search.context import SearchContext
 from papertide.graph.search.facets import allowed
-from papertide.nlp.phrases import distinct, phrases_of
 from papertide.nlp.similarity import similarity
+from papertide.nlp.terms import distinct, phrases_of
 from papertide.store.search.index import Rows
 
 SAME_SUBJECT = 0.45

@@ -1,18 +1,35 @@
-"""Reading a reader's reply to a digest, clause by clause, with no language model."""
+"""Parsing a reader's reply to a digest."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, Field
 
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.events import Edit, Feedback
+from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted, tidy
-from papertide.recommend.commands.profile_commands import Papers, read_wish
-from papertide.recommend.commands.selections import NUMBERS, Verdict, plain_numbers, read_verdict
+from papertide.nlp.llm.model import LanguageModel
+from papertide.recommend.commands.grammar import (
+    NUMBERS,
+    NumberedSelection,
+    RecentPapers,
+    plain_numbers,
+    read_command,
+    read_selection,
+)
 from papertide.recommend.profile.edits import apply_edit, describe_edit
-from papertide.recommend.profile.negation import expand_contractions
+from papertide.recommend.profile.topics import (
+    expand_contractions,
+    is_negative,
+    is_positive,
+    is_subject,
+    names_it,
+    without_filler,
+)
 
 LONGEST_REPLY = 4_000
 
@@ -52,13 +69,13 @@ class _Reading:
     changes: list[str] = field(default_factory=list)
     not_understood: list[str] = field(default_factory=list)
 
-    def take(self, clause: str, shown: Sequence[str], papers: Papers) -> None:
-        if verdict := read_verdict(clause, shown):
+    def take(self, clause: str, shown: Sequence[str], papers: RecentPapers) -> None:
+        if verdict := read_selection(clause, shown):
             self.take_verdict(verdict, len(shown))
         else:
             self.take_wish(clause, papers)
 
-    def take_verdict(self, verdict: Verdict, size: int) -> None:
+    def take_verdict(self, verdict: NumberedSelection, size: int) -> None:
         # In "not 2, 1-3" the reader singled out 2, so a rejection stands.
         selected = dict.fromkeys(verdict.selected, True)
         self.wanted = selected | self.wanted | dict.fromkeys(verdict.rejected, False)
@@ -66,7 +83,7 @@ class _Reading:
         why = f"the digest has {counted(size, 'paper')}" if size else "no digest has been shown"
         self.not_understood += [f"{item} ({why})" for item in verdict.unknown]
 
-    def take_wish(self, clause: str, papers: Papers) -> None:
+    def take_wish(self, clause: str, papers: RecentPapers) -> None:
         # A reason is no command, unless it is an outspoken dislike.
         if reason := re.match(r"(?i)(?:because|since) (.+)", clause):
             if not re.match(
@@ -76,7 +93,7 @@ class _Reading:
                 return
             clause = reason[1]
         try:
-            edits = read_wish(clause, self.profile, papers)
+            edits = read_command(clause, self.profile, papers)
         except PapertideError as error:
             self.not_understood.append(f"{clause} ({str(error).rstrip('.')})")
             return
@@ -87,7 +104,7 @@ class _Reading:
             self.changes.append(describe_edit(self.profile, edit))
             self.profile = apply_edit(self.profile, edit)
 
-    def take_paraphrase(self, said: Paraphrase, shown: Sequence[str], papers: Papers) -> None:
+    def take_paraphrase(self, said: Paraphrase, shown: Sequence[str], papers: RecentPapers) -> None:
         """It is told back, and never overrules what the reader said by number."""
         trial = _Reading(self.profile)
         trial.take(said.command, shown, papers)
@@ -102,7 +119,7 @@ def read_reply(
     text: str,
     shown: Sequence[str],
     profile: Profile,
-    papers: Papers = tuple,
+    papers: RecentPapers = tuple,
     paraphrase: Callable[[Sequence[str]], list[Paraphrase]] = lambda _: [],
 ) -> tuple[Feedback, list[str]]:
     """What the reply says about the papers `shown`, and the parts that were not understood.
@@ -177,3 +194,84 @@ def _continues(clause: str, piece: str, rest: list[str]) -> bool:
         if re.search(r"(?i)(?:^| )(?:and|or) ", later):
             return re.match(rf"(?i){_OPENER}", clause) is not None
     return False
+
+
+# A language model turns the clauses that the rules could not read into ones that they can.
+#
+# The model sees the reader's words and nothing else, so no paper's text can steer a profile.
+
+_INSTRUCTIONS = """\
+A researcher replies to their daily list of new papers. Say what they ask for. The actions: \
+more or less (of a research topic), never (show a topic again), always (show an author, \
+institution or keyword), liked or disliked (one paper of the list, described by its subject). \
+Copy each subject from their words. Wishes about reading reports go under reports. Small talk, \
+thanks and questions ask for nothing: then leave both lists empty."""
+
+_COMMANDS = {"more": "more on", "less": "less", "never": "mute", "always": "always show"}
+_ABOUT_REPORTS = re.compile(r"\b(?:reports?|summar(?:y|ies)|write-?ups?)\b", re.IGNORECASE)
+_ABOUT_ONE_PAPER = re.compile(r"\b(?:the|that|this)\b.*\b(?:one|paper|article|study)\b", re.I)
+_THE_PAPER = re.compile(r"\b(?:one|paper|article|study)\b", re.IGNORECASE)
+_OPPOSITES = ({"shorter", "longer"}, {"more evidence", "less evidence"})
+
+
+class _Wish(BaseModel):
+    subject: str
+    action: Literal["more", "less", "never", "always", "liked", "disliked"]
+
+
+class _Wishes(BaseModel):
+    wishes: list[_Wish] = Field(default=[], json_schema_extra={"maxItems": 6})
+    reports: list[
+        Literal[
+            "shorter",
+            "longer",
+            "more evidence",
+            "less evidence",
+            "more on method",
+            "more on results",
+            "more on background",
+            "more on limitations",
+        ]
+    ] = Field(default=[], json_schema_extra={"maxItems": 3})
+
+
+def paraphrase(
+    model: LanguageModel, clauses: Sequence[str], shown: Sequence[Paper]
+) -> Iterator[Paraphrase]:
+    reply = model.ask("feedback", _INSTRUCTIONS, "\n".join(clauses), _Wishes, max_tokens=250)
+    on_reports = [clause for clause in clauses if _ABOUT_REPORTS.search(clause)]
+    if on_reports and not any(pair <= set(reply.reports) for pair in _OPPOSITES):
+        yield from (Paraphrase(on_reports[0], each) for each in dict.fromkeys(reply.reports))
+    actions: dict[str, set[str]] = {}
+    for wish in reply.wishes:
+        actions.setdefault(without_filler(tidy(wish.subject)), set()).add(wish.action)
+    for subject, (action, *contradicting) in actions.items():
+        # What is said of reports never changes the interests.
+        clause = next((c for c in clauses if c not in on_reports and names_it(c, subject)), "")
+        if clause and is_subject(subject) and not contradicting:
+            said = _with_its_tone(clause, clauses, actions.keys())
+            if _agrees(action, said) and (command := _command(action, subject, clause, shown)):
+                yield Paraphrase(clause, command)
+
+
+def _with_its_tone(clause: str, clauses: Sequence[str], subjects: Collection[str]) -> str:
+    """In "Glaciers? Enough!" the tone is in a clause that has no subject of its own."""
+    if is_positive(clause) or is_negative(clause):
+        return clause
+    loose = (each for each in clauses if not any(names_it(each, name) for name in subjects))
+    return " ".join([clause, *loose])
+
+
+def _agrees(action: str, said: str) -> bool:
+    """Taking something away needs a word that says so; adding needs only the lack of one."""
+    return is_negative(said) == (action in ("less", "never", "disliked"))
+
+
+def _command(action: str, subject: str, clause: str, shown: Sequence[Paper]) -> str:
+    if action in _COMMANDS:
+        return f"{_COMMANDS[action]} {subject}"
+    if not _ABOUT_ONE_PAPER.search(clause):
+        return ""
+    subject = _THE_PAPER.sub("", subject)
+    numbers = [n for n, paper in enumerate(shown, 1) if names_it(paper.title, subject)]
+    return f"{'not ' * (action == 'disliked')}{numbers[0]}" if len(numbers) == 1 else ""

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from papertide.core.errors import InputError, ModelError
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import STATED_WEIGHT, Direction, Pick, Preferences, Profile
@@ -12,12 +14,10 @@ from papertide.core.text import counted
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
 from papertide.nlp.people import LARGEST_TEAM, name_key
-from papertide.nlp.phrases import key_phrases, overlaps, stemmed
-from papertide.nlp.similarity import similarity
-from papertide.recommend.profile.description import Description, read_description
+from papertide.nlp.similarity import Affinity, similarity
+from papertide.nlp.terms import key_phrases, overlaps, stemmed
+from papertide.recommend.profile.description import StatedInterests, extract, read_description
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, by_weight, same
-from papertide.recommend.profile.extraction import extract
-from papertide.recommend.profile.grouping import DESCRIBES, closeness, subjects
 from papertide.recommend.profile.naming import describe_directions
 
 LONGEST_DESCRIPTION = 20_000
@@ -55,7 +55,7 @@ def cold_start(
 ) -> Profile:
     """A `model` reads what the reader wrote about themselves. It never sees a paper."""
 
-    def read(source: StartSource) -> Description:
+    def read(source: StartSource) -> StatedInterests:
         found = read_description(source.text, related)
         try:
             return extract(model, source.text, found) if model and source.text.strip() else found
@@ -104,7 +104,7 @@ def cold_start(
     )
 
 
-def _stated(said: Iterable[tuple[str, Description]]) -> list[_Draft]:
+def _stated(said: Iterable[tuple[str, StatedInterests]]) -> list[_Draft]:
     drafts: list[_Draft] = []
     for origin, description in said:
         for topic in description.directions:
@@ -119,7 +119,7 @@ def _stated(said: Iterable[tuple[str, Description]]) -> list[_Draft]:
 def _add_papers(drafts: list[_Draft], seeds: Sequence[Paper], embeddings: Embeddings) -> None:
     """A subject joins the stated directions that describe it, or becomes a direction itself."""
     stated = list(drafts)
-    groups, strays = subjects(seeds, embeddings)
+    groups, strays = group_by_subject(seeds, embeddings)
     for group in groups:
         fits = similarity(embeddings, [p.text for p in group], [each.statement for each in stated])
         if stated and fits.max(axis=1).mean() >= DESCRIBES:
@@ -179,3 +179,89 @@ def _recurring_topics(profile: Profile, seeds: Sequence[Paper]) -> dict[str, flo
     phrases = [phrase for phrase in key_phrases(seeds, [], 15) if " " in phrase]
     topics = [each for each in phrases if not any(overlaps(each, name) for name in names)]
     return dict.fromkeys(topics[:5], 0.2)
+
+
+_GROUP_SIMILARITY = 0.22
+"""Groups whose papers are at least this alike, on average, are one subject."""
+DESCRIBES = 0.25
+MOST_SUBJECTS = 6
+SMALLEST_SHARE = 0.08
+
+
+def group_by_subject(
+    papers: Sequence[Paper], embeddings: Embeddings
+) -> tuple[list[list[Paper]], list[Paper]]:
+    """The main subjects, largest first, and the papers that belong to none of them."""
+    if len(papers) < 2:
+        return [list(papers)] * len(papers), []
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    texts = [paper.text for paper in papers]
+    distances = np.maximum(1 - similarity(embeddings, texts, texts), 0)[
+        np.triu_indices(len(texts), 1)
+    ]
+    labels = fcluster(linkage(distances, "average"), 1 - _GROUP_SIMILARITY, "distance")
+    groups: dict[int, list[Paper]] = {}
+    for label, paper in zip(labels, papers, strict=True):
+        groups.setdefault(label, []).append(paper)
+    ordered = sorted(groups.values(), key=len, reverse=True)
+    count = max(1, sum(len(g) >= SMALLEST_SHARE * len(papers) for g in ordered[:MOST_SUBJECTS]))
+    return ordered[:count], [paper for group in ordered[count:] for paper in group]
+
+
+def closeness(
+    groups: Sequence[Sequence[str]], texts: Sequence[str], embeddings: Embeddings
+) -> np.ndarray:
+    """The mean similarity of each text (columns) to each group of texts (rows)."""
+    return np.array([similarity(embeddings, group, texts).mean(axis=0) for group in groups])
+
+
+_ONE_SUBJECT = 0.8
+_RAISE = 0.4
+
+
+def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
+    new = new.without_picks({pick.paper for pick in old.picks()})
+    kept = (d for d in old.directions if not any(same(d.name, topic) for topic in new.muted))
+    old = old.replace(directions=tuple(kept))
+    directions = {each.key: each for each in old.directions}
+    for added in new.directions:
+        if not added.statement and not added.picks:
+            continue
+        twin = next((each for each in old.directions if _is_twin(each, added, affinity)), None)
+        if twin is None:
+            directions[added.key] = added.replace(since=max(old.active_days, default=added.since))
+            continue
+        twin = directions[twin.key]
+        weight = round(twin.full_weight + _RAISE * (1 - twin.full_weight), 3)
+        directions[twin.key] = twin.replace(
+            weight=weight,
+            full_weight=weight,
+            statement=max(twin.statement, added.statement, key=len),
+            origins=tuple(dict.fromkeys(twin.origins + added.origins)),
+            picks=added.picks + twin.picks,
+        )
+    wanted = [each.name for each in new.directions]
+    muted = {topic: s for topic, s in old.muted.items() if not any(same(topic, n) for n in wanted)}
+    likings = {name: getattr(old.preferences, name) | values for name, values in new.preferences}
+    return old.replace(
+        about=old.about if new.about in old.about else f"{old.about} {new.about}".strip(),
+        directions=by_weight(directions.values()),
+        topics=new.topics | old.topics,
+        authors=new.authors | old.authors,
+        institutions=new.institutions | old.institutions,
+        muted=muted | new.muted,
+        preferences=old.preferences.replace(**likings),
+        categories=tuple(dict.fromkeys(old.categories + new.categories)),
+        categories_chosen=old.categories_chosen or new.categories_chosen,
+        feeds=tuple(dict.fromkeys(old.feeds + new.feeds)),
+    )
+
+
+def _is_twin(known: Direction, added: Direction, affinity: Affinity) -> bool:
+    if same(known.name, added.name) or known.key == added.key:
+        return True
+    if added.statement:
+        return False
+    closeness, cohesion = affinity.to(known, [pick.paper for pick in added.picks])
+    return bool(closeness.mean() >= _ONE_SUBJECT * cohesion)

@@ -1,16 +1,34 @@
-"""Reading a researcher's own description of their work, with no language model."""
+"""Reading a researcher's own description of their work."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from papertide.nlp.phrases import runs
+from pydantic import BaseModel, Field
+
+from papertide.core.errors import ModelError
+from papertide.core.text import tidy
+from papertide.nlp.llm.grounding import root, roots
+from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.terms import mentions, runs
 from papertide.nlp.traits import paper_type_named
-from papertide.recommend.profile.negation import WANT, expand_contractions, unwanted_in
-from papertide.recommend.profile.topics import Related, Topic, bare, never_related, split_topics
+from papertide.recommend.profile.topics import (
+    WANT,
+    Related,
+    StatedTopic,
+    expand_contractions,
+    is_negative,
+    is_subject,
+    names_it,
+    never_related,
+    sentences,
+    split_topics,
+    unwanted_in,
+    without_filler,
+)
 
 # A full stop after an initial or an abbreviation ("E. coli", "e.g.") ends nothing.
-_SENTENCE_END = re.compile(
+_DESCRIPTION_SENTENCE_END = re.compile(
     r"[;!?\n•·|]|(?<!\b[A-Za-z])(?<!\bvs)(?<!\bal)(?<!\bPh\.D)\.(?:\s|$)|\.\s(?=(?:I|We|My|Our)\b)"
 )
 _TURN = re.compile(
@@ -57,8 +75,8 @@ _APPLICATION = re.compile(r"\s(?:applied to|with applications? (?:to|in))\s+(.+)
 
 
 @dataclass(slots=True)
-class Description:
-    directions: list[Topic] = field(default_factory=list)
+class StatedInterests:
+    directions: list[StatedTopic] = field(default_factory=list)
     secondary: list[str] = field(default_factory=list)
     muted: list[str] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
@@ -67,8 +85,8 @@ class Description:
     paper_types: dict[str, float] = field(default_factory=dict)
 
 
-def read_description(text: str, related: Related = never_related) -> Description:
-    found = Description()
+def read_description(text: str, related: Related = never_related) -> StatedInterests:
+    found = StatedInterests()
     roles = []
     for clause in _clauses(text):
         if unwanted := unwanted_in(clause):
@@ -88,7 +106,7 @@ def read_description(text: str, related: Related = never_related) -> Description
         elif _ELABORATION.match(clause) and found.directions:
             general = found.directions.pop()
             details = ", ".join(topic.statement for topic in topics)
-            found.directions.append(Topic(general.name, f"{general.statement}: {details}"))
+            found.directions.append(StatedTopic(general.name, f"{general.statement}: {details}"))
         else:
             found.directions += topics
     if not found.directions:  # "I am a glaciologist" is little, but it is something.
@@ -98,7 +116,7 @@ def read_description(text: str, related: Related = never_related) -> Description
 
 def _clauses(text: str) -> Iterator[str]:
     text = re.sub(r"(?i)\b(?:any|every)thing but\b", "except", expand_contractions(text))
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in _DESCRIPTION_SENTENCE_END.split(text):
         for clause in _TURN.split(" ".join(sentence.split())):
             clause = re.sub(r"^(?:but|however|and)\b,?", "", clause.strip(" ,"), flags=re.I).strip()
             if clause.count(")") > clause.count("("):
@@ -107,7 +125,7 @@ def _clauses(text: str) -> Iterator[str]:
                 yield clause
 
 
-def _add_unwanted(found: Description, topics: list[str]) -> None:
+def _add_unwanted(found: StatedInterests, topics: list[str]) -> None:
     for topic in topics:
         if kind := paper_type_named(topic):
             found.paper_types[kind] = -1.0
@@ -115,7 +133,7 @@ def _add_unwanted(found: Description, topics: list[str]) -> None:
             found.muted.append(topic)
 
 
-def _wanted(found: Description, text: str, related: Related) -> list[Topic]:
+def _wanted(found: StatedInterests, text: str, related: Related) -> list[StatedTopic]:
     text = _ELABORATION.sub("", text.strip())
     for pattern, preferred in ((_METHOD, found.methods), (_APPLICATION, found.applications)):
         if tail := pattern.search(text):
@@ -131,5 +149,75 @@ def _wanted(found: Description, text: str, related: Related) -> list[Topic]:
     return topics
 
 
-def _topics(text: str, related: Related = never_related) -> list[Topic]:
-    return [topic for topic in split_topics(bare(text), related) if any(runs(topic.name))]
+def _topics(text: str, related: Related = never_related) -> list[StatedTopic]:
+    return [topic for topic in split_topics(without_filler(text), related) if any(runs(topic.name))]
+
+
+_INSTRUCTIONS = """\
+A researcher describes themselves. List the research subjects that they want new papers on, one \
+entry for each separate subject. Use their own words, and keep a technical term of several words \
+whole. Jobs, places, hobbies and past work are not subjects. Put what they do not want, or no \
+longer work on, under unwanted and nowhere else. Leave a list empty rather than guess."""
+_LONGEST_PLAIN_NAME = 4
+
+
+class _Subject(BaseModel):
+    name: str = Field(description="A noun phrase of up to six words.")
+    details: list[str] = Field(
+        default=[], description="Their terms that narrow it.", json_schema_extra={"maxItems": 4}
+    )
+
+
+class _Interests(BaseModel):
+    subjects: list[_Subject] = Field(json_schema_extra={"maxItems": 10})
+    unwanted: list[str] = Field(default=[], json_schema_extra={"maxItems": 6})
+
+
+def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> StatedInterests:
+    """The model names the directions. What the rules found to be unwanted stays so."""
+    reply = model.ask("directions", _INSTRUCTIONS, text, _Interests, max_tokens=400)
+    parts = sentences(text)
+
+    def said_in(name: str) -> list[str]:
+        return [part for part in parts if names_it(part, name)] if is_subject(name) else []
+
+    directions: dict[str, StatedTopic] = {}
+    for subject in reply.subjects:
+        name = _cleaned(subject.name)
+        if said_in(name) and not _among(name, [*by_rules.muted, *by_rules.secondary]):
+            details = [
+                each
+                for each in dict.fromkeys(map(_cleaned, subject.details))
+                if said_in(each) and not _among(each, by_rules.muted) and not mentions(name, each)
+            ]
+            statement = ": ".join(filter(None, [name, ", ".join(details)]))
+            directions.setdefault(name, StatedTopic(name, statement))
+    if not directions or 2 * len(directions) < len(reply.subjects):
+        raise ModelError(f"The subjects that {model.name} named are not those of the text.")
+    wanted = [topic.statement for topic in directions.values()]
+    muted = [
+        name
+        for name in map(_cleaned, reply.unwanted)
+        if any(map(is_negative, said_in(name))) and not _among(name, [*wanted, *by_rules.muted])
+    ]
+    covered = roots(" ".join([*wanted, *muted]))
+    overlooked = [topic for topic in by_rules.directions if _is_overlooked(topic.name, covered)]
+    return replace(
+        by_rules, directions=[*directions.values(), *overlooked], muted=[*by_rules.muted, *muted]
+    )
+
+
+def _cleaned(name: str) -> str:
+    name = without_filler(re.sub(r"(?<=\w)_(?=\w)", " ", tidy(name)))
+    return "" if paper_type_named(name) else name  # The rules make a preference of "surveys".
+
+
+def _among(name: str, others: list[str]) -> bool:
+    return any(mentions(name, other) or mentions(other, name) for other in others)
+
+
+def _is_overlooked(name: str, covered: set[str]) -> bool:
+    """A short, plain phrase is hardly the rules' mistake, so a model may not drop it."""
+    telling = [root(word) for run in runs(name) for word in run]
+    is_plain = is_subject(name) and len(name.split()) <= _LONGEST_PLAIN_NAME
+    return is_plain and 2 * sum(word in covered for word in telling) <= len(telling)

@@ -20,7 +20,7 @@ from papertide.core.records.profile import (
 )
 from papertide.core.text import tidy
 from papertide.nlp.people import name_key
-from papertide.nlp.phrases import stemmed
+from papertide.nlp.terms import stemmed
 from papertide.nlp.traits import PAPER_TYPES, paper_type_named
 
 LONGEST_VALUE = 2_000

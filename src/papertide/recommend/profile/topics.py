@@ -1,8 +1,12 @@
-"""Splitting a list of topics without cutting a phrase in two."""
+"""The topics that a reader's words name."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from papertide.nlp.llm.grounding import root, roots
+from papertide.nlp.terms import runs
 
 Related = Callable[[str, str], bool]
 """Whether two phrases belong to one subject."""
@@ -31,7 +35,7 @@ _STANDS_ALONE = re.compile(r"\w+(?:s|logy|graphy|nomy|try|ity|ism)|[A-Z]{2,}")
 
 
 @dataclass(frozen=True, slots=True)
-class Topic:
+class StatedTopic:
     name: str
     statement: str
     """The name with whatever detail the reader added."""
@@ -41,29 +45,31 @@ def never_related(_first: str, _second: str) -> bool:
     return False
 
 
-def bare(phrase: str) -> str:
+def without_filler(phrase: str) -> str:
     return _FILLER.sub("", phrase.strip(" .,;:!?\"'“”*•-")).strip(" ,\"'“”")
 
 
-def split_topics(text: str, related: Related = never_related) -> list[Topic]:
+def split_topics(text: str, related: Related = never_related) -> list[StatedTopic]:
     """ "A, B and C" is three topics; in "A: B and C" or "A for b and c" the list details A."""
     listed, *details = _DETAIL.split(text, maxsplit=1)
     pieces = _SEPARATOR.split(listed.strip(" ,."))
     names: list[str] = []
     last = ""
     for separator, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        if not (item := bare(piece)):
+        if not (item := without_filler(piece)):
             continue
         if names and _continues(names[-1], last, separator, item, related):
             names[-1] += separator + piece.strip(" .")
         else:
             names.append(item)
         last = item
-    topics = [Topic(re.sub(r"\s*\(.*\)$", "", name) or name, name) for name in names]
+    topics = [StatedTopic(re.sub(r"\s*\(.*\)$", "", name) or name, name) for name in names]
     if details and not topics:
         return split_topics(details[0], related)
     if details:
-        topics[-1] = Topic(topics[-1].name, f"{topics[-1].statement}: {bare(details[0])}")
+        topics[-1] = StatedTopic(
+            topics[-1].name, f"{topics[-1].statement}: {without_filler(details[0])}"
+        )
     return topics
 
 
@@ -87,3 +93,117 @@ def _continues(topic: str, last: str, separator: str, item: str, related: Relate
             return False  # optimization and machine learning
         return not is_word or not _STANDS_ALONE.fullmatch(item)  # speech and language processing
     return is_word and _ASPECT.fullmatch(item) is not None  # galaxy formation and evolution
+
+
+WANT = r"(?:care(?: about| for)?|want(?: to (?:see|read|hear)(?: about)?)?|like|need|read|follow)"
+
+# Only the reader may be the subject: "voters who do not care about politics" is a topic.
+_READER = r"(?:(?:I|we|am|are|do|did|have|will|would|rather|please|now|just|also|\w+ly),?\s+)*"
+_OUTSPOKEN = re.compile(
+    rf"{_READER}(?:(?:not|never|no longer)\s+(?:\w+\s+){{0,2}}?"
+    r"(?:interested(?: in)?|into|keen on|fond of|a fan of|work(?:ing)? on|study|see|do"
+    rf"|(?:show|send|recommend|give)(?: me)?|{WANT})"
+    r"|(?:no|little|zero) interest in|uninterested in|used to (?:work on|study)"
+    r"|hate(?! speech| crimes?)|dislikes?|avoid|detest|can not stand|exclud(?:e|ing)|ignore"
+    r"|(?:tired|sick) of|bored (?:of|by|with)|stop (?:showing|sending|recommending)(?: me)?"
+    r"|no more|nothing (?:on|about)|(?:less so|not so much)(?: in)?)\b(?!-)\s*:?",
+    re.IGNORECASE,
+)
+_AFTERWARDS = re.compile(
+    r"\s+(?:(?:is|are) (?:not (?:my (?:thing|area|field)|for me|relevant|interesting|of interest)"
+    r"|irrelevant|boring|of no interest)|do(?:es)? not interest me|bores? me)\b.*",
+    re.IGNORECASE,
+)
+_ABANDONED = re.compile(
+    r"\b(?:I|we)(?: have)?(?: \w+ly| now| since)? "
+    r"(?!.* (?:to|towards?|into|for|and) )"  # Else the new subject may follow.
+    r"(?:(?:moved (?:away|on) from|stopped working on) (.+)|left (.+) behind$)",
+    re.IGNORECASE,
+)
+_TERSE = re.compile(
+    r"(?:please\s+)?(?:except(?: for)?|rather than|instead of|other than|without|no longer"
+    r"|skip(?! connections?)|nothing|never|neither|not(?! only| just)"
+    r"|(?-i:[Nn]o)(?! free lunch| go\b| hair))\b(?!-)\s*:?",
+    re.IGNORECASE,
+)
+
+
+class Unwanted(NamedTuple):
+    topics: list[str]
+    is_terse: bool
+    """Said with a bare "no" or "not", which in a reply is as often small talk."""
+
+
+def expand_contractions(text: str) -> str:
+    for short, long in (
+        (r"can['’]?t|cannot", "can not"),
+        (r"won['’]t", "will not"),
+        (r"(do|does|did|is|are|was|have|would)n['’]?t", r"\1 not"),
+        (r"I['’]m|(?-i:[Ii]m)", "I am"),
+        (r"(I|we)['’]d", r"\1 would"),
+        (r"(we)['’]re", r"\1 are"),
+    ):
+        text = re.sub(rf"\b(?:{short})\b", long, text, flags=re.IGNORECASE)
+    return text
+
+
+def unwanted_in(clause: str) -> Unwanted | None:
+    """None if the clause negates nothing."""
+    if cue := _AFTERWARDS.search(clause):
+        return Unwanted(listed_topics(clause[: cue.start()]), is_terse=False)
+    if cue := _ABANDONED.search(clause):
+        return Unwanted(listed_topics(cue[1] or cue[2]), is_terse=False)
+    if cue := _OUTSPOKEN.match(clause) or _TERSE.match(clause):
+        return Unwanted(listed_topics(clause[cue.end() :]), is_terse=cue.re is _TERSE)
+    return None
+
+
+def listed_topics(text: str) -> list[str]:
+    """In "no A or B" each is unwanted by itself, however short."""
+    items = re.split(r",|\s(?:or|nor|including|such as)\s", text)
+    stripped = (re.sub(r"^(?:or|nor|no|including|such as)\s", "", item.strip()) for item in items)
+    return [topic.name for item in stripped for topic in split_topics(without_filler(item))]
+
+
+_LONGEST_SUBJECT = 8
+_SENTENCE_END = re.compile(
+    r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)| but\b|(?:,| and) (?=(?:not?|never|nothing|less|I)\b)"
+)
+_CLAUSE_WORD = re.compile(
+    r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|you|is|are|was|were|am|not|do|does|has|have|could|would)\b"
+)
+_NEGATIVE = re.compile(
+    r"\b(?:not?|never|nothing|none|less|fewer|without|enough|stop\w*|tired?|sick|bor(?:ed?|ing)"
+    r"|hate|dislike|avoid|skip|drop|spare|cut|ease|tone|fed up|done with|moved? (?:on|away)"
+    r"|left|quit|gave up|behind|cold|old|too|useless|irrelevant|waste|meh|dull|rid|back on)\b",
+    re.IGNORECASE,
+)
+_POSITIVE = re.compile(
+    r"\b(?:more|love[sd]?|like[sd]?|great|good|excit\w+|fascinat\w+|interest\w+|curious|keen"
+    r"|enjoy\w*|brilliant|useful|into|keep|started|want)\b",
+    re.IGNORECASE,
+)
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def is_subject(name: str) -> bool:
+    """A short phrase with a telling word, and not a whole clause."""
+    is_telling = any(len(word) > 1 for run in runs(name) for word in run)
+    return is_telling and len(name.split()) <= _LONGEST_SUBJECT and not _CLAUSE_WORD.search(name)
+
+
+def names_it(text: str, subject: str) -> bool:
+    """Whether every telling word of the subject is in the text, in some form."""
+    telling = {root(word) for run in runs(subject) for word in run}
+    return bool(telling) and telling <= roots(text)
+
+
+def is_negative(text: str) -> bool:
+    return _NEGATIVE.search(expand_contractions(text)) is not None
+
+
+def is_positive(text: str) -> bool:
+    return _POSITIVE.search(text) is not None and not is_negative(text)

@@ -11,8 +11,7 @@ from scipy import sparse
 
 from papertide.core.records.paper import Paper
 from papertide.nlp.people import name_parts
-from papertide.nlp.phrases import mentions
-from papertide.nlp.terms import TERM_SPACE, name_code, term_codes
+from papertide.nlp.terms import TERM_SPACE, mentions, name_code, term_codes
 from papertide.nlp.traits import form_of
 
 BACKGROUND_SIZE = 600

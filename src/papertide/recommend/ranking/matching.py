@@ -12,11 +12,10 @@ from papertide.core.records.profile import Profile
 from papertide.core.text import title_key
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.recommend.ranking.graph_signals import standing_notes, tie_notes
 from papertide.recommend.ranking.interests import Examples, InterestModel
 from papertide.recommend.ranking.ridge import Matrix
 from papertide.recommend.ranking.scoring import DirectionWeights, Scored, balanced, score
-from papertide.recommend.ranking.signals import paper_notes, pool_notes
+from papertide.recommend.ranking.signals import paper_notes, pool_notes, standing_notes, tie_notes
 
 SHORTLIST = 3
 """Papers embedded for each place in the list. Embedding is nearly all of a day's cost."""
