@@ -3,7 +3,7 @@ import tarfile
 
 import pytest
 
-from papertide.parsing.formats import read_source
+from papertide.parsing.child import read_source
 
 
 def _tar(files, mode="w:gz"):

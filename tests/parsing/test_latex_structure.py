@@ -3,7 +3,7 @@
 import pytest
 
 from papertide.core.records.document import Author
-from papertide.parsing.formats import read_source
+from papertide.parsing.child import read_source
 
 
 def spans(paragraph):

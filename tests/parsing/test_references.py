@@ -2,7 +2,7 @@
 
 import pytest
 
-from papertide.parsing.entries import read_entry
+from papertide.parsing.references import read_entry
 
 TITLE = "The pull of the moon"
 BIB = r"""

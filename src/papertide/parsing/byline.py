@@ -54,7 +54,7 @@ class _Person:
 
 
 @dataclass
-class Byline:
+class AuthorList:
     _people: list[_Person] = field(default_factory=list)
     _places: list[tuple[list[str], str]] = field(default_factory=list)
     _group: list[_Person] = field(default_factory=list)

@@ -1,7 +1,9 @@
 """The process that `isolation` starts: it answers each request with a document or a cause."""
 
 import faulthandler
+import os
 import pickle
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +11,75 @@ from pathlib import Path
 
 from papertide.core.files import MEGABYTE
 from papertide.core.records.document import Document
-from papertide.parsing.formats import read_source
-from papertide.parsing.limits import Limits, UnreadableError
+from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
+from papertide.parsing.limits import LIMITS, Limits, UnreadableError
+
+_PDF = re.compile(rb"[^\\]{0,1024}?%PDF-\d")
+_NOT_PAPERS = {
+    "it is a web page": re.compile(rb"(?is)\W{0,200}<(?:!doctype html|html|head|body|\?xml)"),
+    "it is PostScript, which cannot be read; use the PDF": re.compile(rb"\s*%!PS"),
+    "the paper was withdrawn": re.compile(rb"\s*%auto-ignore\s*\Z"),
+    "it is empty": re.compile(rb"\s*\Z"),
+}
+_LONE_NAME = "main.tex"
+
+
+def read_source(source: Path | bytes, limits: Limits = LIMITS) -> Document:
+    """Parse in this process, and so without the time limit."""
+    if isinstance(source, bytes):
+        return _read_data(source, None, limits)
+    try:
+        if source.is_dir():
+            return _read_bundle(list_folder(source, limits), limits)
+        with source.open("rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, limits)
+            data = file.read(limits.size + 1)
+    except OSError as error:
+        raise UnreadableError((error.strerror or str(error)).lower()) from error
+    return _read_data(data, source, limits)
+
+
+def _read_data(packed: bytes, path: Path | None, limits: Limits) -> Document:
+    _check_size(len(packed), limits)
+    data = decompress(packed, limits)
+    if is_archive(data):
+        return _read_bundle(unpack(data, limits), limits)
+    if _PDF.match(data):
+        return _read_pdf(data, limits)
+    for cause, signature in _NOT_PAPERS.items():
+        if signature.match(data):
+            raise UnreadableError(cause)
+    if path is not None and data is packed:
+        return _read_latex(Bundle.around(path), limits)
+    return _read_latex(Bundle({_LONE_NAME: data}, main=_LONE_NAME), limits)
+
+
+def _check_size(size: int, limits: Limits) -> None:
+    if size > limits.size:
+        raise UnreadableError(f"it is larger than the limit of {limits.size / MEGABYTE:g} MB")
+
+
+def _read_bundle(bundle: Bundle, limits: Limits) -> Document:
+    try:
+        return _read_latex(bundle, limits)
+    except UnreadableError:
+        # Some submissions are a PDF in an archive, or a TeX wrapper that only includes one.
+        pdf = bundle.wrapped_pdf()
+        if pdf is None:
+            raise
+        return _read_pdf(pdf, limits)
+
+
+def _read_latex(bundle: Bundle, limits: Limits) -> Document:
+    from papertide.parsing.latex import read_latex
+
+    return read_latex(bundle, limits)
+
+
+def _read_pdf(data: bytes, limits: Limits) -> Document:
+    from papertide.parsing.pdf import read_pdf
+
+    return read_pdf(data, limits)
 
 
 def answer(source: Path | bytes, limits: Limits) -> Document | str:

@@ -1,11 +1,36 @@
 """Read LaTeX without running it: expand the paper, cut it into parts, and render each part."""
 
-from papertide.core.records.document import Document
-from papertide.parsing.bundle import Bundle
-from papertide.parsing.latex.assembly import Assembler
-from papertide.parsing.latex.main_file import main_candidates
-from papertide.parsing.limits import Limits, UnreadableError
+import posixpath
+import re
+from collections.abc import Iterable
+from itertools import pairwise
 
+from papertide.core.records.document import Document, Figure, Paragraph, Reference, Section, Table
+from papertide.core.text import tidy
+from papertide.parsing.bundle import Bundle
+from papertide.parsing.latex.bibliography import (
+    BibliographyReader,
+    link_typed_citations,
+    read_hand_list,
+)
+from papertide.parsing.latex.expansion import Expander
+from papertide.parsing.latex.floats import PlacedFloat, image_names, table_rows
+from papertide.parsing.latex.front_matter import (
+    BylineReader,
+    complete_from_title_page,
+    read_abstract,
+    read_title,
+)
+from papertide.parsing.latex.main_file import main_candidates
+from papertide.parsing.latex.paragraphs import read_paragraphs
+from papertide.parsing.latex.prose import Renderer, cited_keys
+from papertide.parsing.latex.structure import PaperStructure
+from papertide.parsing.latex.syntax import calls, nesting, unshield
+from papertide.parsing.limits import DEEPEST_GROUP, Limits, UnreadableError
+from papertide.parsing.section_tree import SectionTree
+
+_IMAGE_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".svg")
+_MOST_NAMES_IN_WARNING = 10
 _MOST_ATTEMPTS = 3
 _FEWEST_WORDS_IN_WRAPPER = 200
 
@@ -16,7 +41,7 @@ def read_latex(bundle: Bundle, limits: Limits) -> Document:
         raise UnreadableError("it is not a PDF and holds no TeX document")
     causes = []
     for main in candidates:
-        document = Assembler(bundle, main, limits).document()
+        document = _Assembler(bundle, main, limits).document()
         words = sum(len(paragraph.text.split()) for paragraph in document.paragraphs)
         if "\\includepdf" in bundle.text(main) and words < _FEWEST_WORDS_IN_WRAPPER:
             causes.append("its TeX only wraps a PDF, which is not in the source")
@@ -26,3 +51,116 @@ def read_latex(bundle: Bundle, limits: Limits) -> Document:
             missing = "; its input files are missing" * any("input" in w for w in document.warnings)
             causes.append(f"its TeX has no body text{missing}")
     raise UnreadableError(causes[0])
+
+
+class _Assembler:
+    def __init__(self, bundle: Bundle, main: str, limits: Limits) -> None:
+        self._expander = Expander(bundle, main, limits)
+        self._expanded = self._expander.expand_file(main)
+        text = self._expanded.text
+        if nesting(text) > DEEPEST_GROUP:  # Each level would be scanned to its end again.
+            raise UnreadableError(f"it is nested over the limit of {DEEPEST_GROUP:,} braces deep")
+        self._structure = PaperStructure(text, self._expander.cleaner.listings)
+        bibliography = BibliographyReader(bundle, main, self._expander)
+        self._references = bibliography.read(text, self._structure.bibliographies)
+        self._renderer = Renderer(self._references, self._structure.numbering.labels)
+        paths = " ".join(cursor.argument() for _, cursor in calls(text, "graphicspath"))
+        self._image_folders = ["", *re.findall(r"\{([^{}]*)\}", paths)]
+
+    def document(self) -> Document:
+        structure, renderer = self._structure, self._renderer
+        references, paragraphs = self._references_and_body()
+        warnings = self._warnings()  # Now, so that they speak of the body and not of its layout.
+        authors = BylineReader(renderer)
+        authors.read(structure.front)
+        document = Document(
+            format="latex",
+            title=read_title(structure.front, renderer),
+            abstract=read_abstract(structure.front, renderer),
+            authors=authors.byline.authors(),
+            affiliations=authors.byline.affiliations(),
+            sections=self._sections(),
+            paragraphs=tuple(paragraphs),
+            figures=tuple(map(self._figure, structure.floats.figures)),
+            tables=tuple(map(self._table, structure.floats.tables)),
+            references=tuple(references),
+            warnings=warnings,
+        )
+        return complete_from_title_page(document, authors)
+
+    def _references_and_body(self) -> tuple[list[Reference], list[Paragraph]]:
+        passages, text = self._structure.flow.passages, self._expanded.text
+        listed = [] if self._references else [p for p in passages if p.under_references]
+        body = [p for p in passages if not (listed and p.under_references)]
+        paragraphs = read_paragraphs(body, self._expanded, self._renderer)
+        if not listed:
+            return self._references, link_typed_citations(self._references, paragraphs)
+        return read_hand_list([self._renderer.text(p.latex(text)) for p in listed], paragraphs)
+
+    def _sections(self) -> tuple[Section, ...]:
+        headings, outline = self._structure.headings.found, SectionTree()
+        starts = [*(heading.start for heading in headings), len(self._expanded.text)]
+        for heading, span in zip(headings, pairwise(starts), strict=True):
+            section = Section(
+                title=self._renderer.text(heading.title).rstrip(".:"),
+                number=heading.number,
+                appendix=heading.appendix,
+                label=heading.label,
+                latex=self._expanded.source(*span),
+            )
+            outline.add(section, heading.rank)
+        return tuple(outline.sections)
+
+    def _figure(self, placed: PlacedFloat) -> Figure:
+        parts = placed.parts
+        return Figure(
+            caption=self._renderer.text(parts.caption),
+            label=parts.label,
+            number=placed.number,
+            images=tuple(dict.fromkeys(map(self._image_path, image_names(parts.content)))),
+            section=placed.section,
+            cites=self._renderer.cites(parts.content),
+            caption_latex=self._source(placed, parts.caption_span),
+        )
+
+    def _table(self, placed: PlacedFloat) -> Table:
+        parts = placed.parts
+        rows = (tuple(map(self._renderer.text, row)) for row in table_rows(parts.content))
+        return Table(
+            caption=self._renderer.text(parts.caption),
+            label=parts.label,
+            number=placed.number,
+            cells=tuple(row for row in rows if any(row)),
+            section=placed.section,
+            cites=self._renderer.cites(parts.content),
+            caption_latex=self._source(placed, parts.caption_span),
+            latex=self._source(placed, parts.span),
+        )
+
+    def _source(self, placed: PlacedFloat, span: tuple[int, int]) -> str:
+        start, end = (placed.offset + position for position in span)
+        return self._expanded.source(start, end) if end > start else ""
+
+    def _image_path(self, name: str) -> str:
+        places = (posixpath.join(folder, name) for folder in self._image_folders)
+        found = (self._expander.locate(place, *_IMAGE_SUFFIXES) for place in places)
+        # A name that leads out of the source must not be handed on as a path to open.
+        inside = "/".join(part for part in re.split(r"[/\\:]", name) if part.strip("."))
+        return next(filter(None, found), tidy(inside))
+
+    def _warnings(self) -> tuple[str, ...]:
+        warnings = list(map(unshield, self._expander.warnings))
+        listed = {work.key.lower() for work in self._references}
+        if absent := [k for k in cited_keys(self._expanded.text) if k.lower() not in listed]:
+            warnings.append(f"Cited, but in no bibliography: {_some(absent)}.")
+        if unknown := [f"\\{name}" for name, _ in self._renderer.unknown.most_common()]:
+            warnings.append(
+                f"Unknown commands were left out, and their text kept: {_some(unknown)}."
+            )
+        return tuple(dict.fromkeys(map(tidy, warnings)))
+
+
+def _some(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = len(distinct) - _MOST_NAMES_IN_WARNING
+    return ", ".join(distinct[:_MOST_NAMES_IN_WARNING]) + (f" and {more} more" if more > 0 else "")

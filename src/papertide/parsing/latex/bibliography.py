@@ -1,25 +1,153 @@
 """Gather a paper's references from wherever it keeps them."""
 
+import logging
 import posixpath
 import re
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from papertide.core.records.document import Reference
-from papertide.core.records.ids import doi
-from papertide.parsing.bundle import Bundle
-from papertide.parsing.entries import find_arxiv_id, read_entry
-from papertide.parsing.latex.citations import cited_keys
-from papertide.parsing.latex.databases import (
-    Record,
-    amsrefs_records,
-    biblatex_records,
-    bibtex_records,
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.middlewares.names import (
+    parse_single_name_into_parts,
+    split_multiple_persons_names,
 )
+
+from papertide.core.records.document import Paragraph, Reference
+from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.text import tidy
+from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex.expansion import Expander
-from papertide.parsing.latex.prose import Renderer
-from papertide.parsing.latex.syntax import Cursor, calls, comma_list
-from papertide.parsing.latex.verbatim import unshield, without_reserved
+from papertide.parsing.latex.prose import Renderer, cited_keys
+from papertide.parsing.latex.syntax import (
+    Cursor,
+    calls,
+    comma_list,
+    key_values,
+    unshield,
+    without_reserved,
+)
+from papertide.parsing.references import (
+    LabelledReference,
+    MentionFinder,
+    find_arxiv_id,
+    find_year,
+    read_entry,
+)
+
+# It logs each block that it rejects, and those are salvaged below.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+
+_BLOCK = re.compile(r"@[ \t]*([a-zA-Z]+)\s*[{(]\s*([^\s,={}]*)\s*([,=])")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*$")
+_VERB = re.compile(r"\\verb\{(\w+)\}\s*\\verb (\S+)")
+_VENUES = (
+    "journal",
+    "journaltitle",
+    "booktitle",
+    "school",
+    "institution",
+    "publisher",
+    "howpublished",
+)
+_LINKS = ("eprint", "arxivid", "url", "doi", "journal", "volume", "note", "howpublished", "pages")
+
+
+@dataclass
+class _Record:
+    """An entry's fields, in LaTeX."""
+
+    key: str
+    fields: dict[str, str]
+    authors: list[str] = field(default_factory=list)
+
+    def reference(self, render: Callable[[str], str]) -> Reference:
+        fields = self.fields
+        authors = tuple(name for name in map(render, self.authors) if name and name != "others")
+        title = render(fields.get("title", "")).rstrip(".")
+        venue = render(next(filter(None, map(fields.get, _VENUES)), ""))
+        year = find_year((fields.get("year") or fields.get("date", "")).replace("-", " "))
+        links = [re.sub(r"[\\{}]", "", fields[name]) for name in _LINKS if name in fields]
+        found = arxiv_id(fields.get("eprint", "")) or find_arxiv_id(" ".join(links))
+        place = " ".join(filter(None, [venue, render(fields.get("volume", ""))]))
+        parts = [", ".join(authors), title, place, str(year or ""), render(fields.get("note", ""))]
+        return Reference(
+            key=tidy(self.key),
+            title=title,
+            authors=authors,
+            venue=venue,
+            year=year,
+            arxiv_id=found,
+            doi=doi(fields.get("doi", "").replace("\\", "")) or doi(" ".join(links)) or "",
+            text=". ".join(part.rstrip(".") for part in parts if part) + ".",
+        )
+
+
+def bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_Record]:
+    """`wanted` holds keys in lower case. A shared library may be far larger than the paper."""
+    blocks = list(_BLOCK.finditer(source))
+    starts = [*(block.start() for block in blocks), len(source)]
+    kept = [
+        source[start:end]
+        for block, (start, end) in zip(blocks, pairwise(starts), strict=True)
+        if wanted is None or block[2].lower() in wanted or block[3] == "="
+    ]
+    library = parse_string(_COMMENT_LINE.sub("", "\n".join(kept)))
+    for entry in library.entries:
+        yield _bibtex_record(entry.key, {f.key.lower(): str(f.value) for f in entry.fields})
+    strings = {string.key: string.value for string in library.strings}
+    # BibTeX keeps what it can of an entry with a repeated field, a stray comma or no end.
+    for raw in (block.raw or "" for block in library.failed_blocks):
+        if head := _BLOCK.search(raw):
+            fields = key_values(raw[head.end() :])
+            yield _bibtex_record(head[2], {k: strings.get(v, v.strip('"')) for k, v in fields})
+
+
+def _bibtex_record(key: str, fields: dict[str, str]) -> _Record:
+    names = split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
+    return _Record(key, fields, list(map(_given_first, names)))
+
+
+def biblatex_records(source: str) -> Iterator[_Record]:
+    for entry in source.split("\\entry{")[1:]:
+        key, _, body = entry.partition("}")
+        record = _Record(key, dict(_VERB.findall(body)))
+        for command, cursor in calls(body, "field|list|name"):
+            name, *values = cursor.arguments("mmgg" if command[1] == "name" else "mmg")
+            value = next(filter(None, reversed(values)), "")
+            if command[1] != "name":
+                record.fields[name] = value.replace("%", "")
+            elif name == "author" or not record.authors:
+                record.authors = list(_biblatex_names(value))
+        yield record
+
+
+def amsrefs_records(source: str) -> Iterator[_Record]:
+    for _, cursor in calls(source, "bib"):
+        _, key, _, body = cursor.arguments("smmm")
+        pairs = key_values(body)
+        names = [_given_first(value) for name, value in pairs if name == "author"]
+        yield _Record(key, dict(pairs), names)
+
+
+def _biblatex_names(names: str) -> Iterator[str]:
+    cursor = Cursor(re.sub(r"%|\s+", " ", names))
+    while person := cursor.arguments("g")[0]:
+        parts = Cursor(person)
+        _, first, *others = parts.arguments("gggg")
+        named = dict(key_values(first))
+        if named:
+            yield " ".join(named.get(part, "") for part in ("given", "prefix", "family"))
+        else:  # Before 2016 the parts came by position.
+            yield f"{others[1]} {first}"
+
+
+def _given_first(name: str) -> str:
+    if "," not in name:
+        return name
+    parts = parse_single_name_into_parts(name, strict=False)
+    return " ".join([*parts.first, *parts.von, *parts.last, *parts.jr])
+
 
 _ITEMS = "bibitem|harvarditem|reference|Bibitem"
 _DATABASES = "bibliography(?!style)[a-zA-Z]*|addbibresource|addglobalbib"
@@ -31,7 +159,7 @@ _LINK = re.compile(r"\\(?:href|Eprint)\s*\{([^{}]*)\}")
 _SAME_AUTHORS = re.compile(r"[—–_-]{2,}")
 
 
-class Bibliography:
+class BibliographyReader:
     def __init__(self, bundle: Bundle, main: str, expander: Expander) -> None:
         self._bundle, self._main, self._expander = bundle, main, expander
         self._renderer = Renderer()
@@ -56,7 +184,7 @@ class Bibliography:
     def _render(self, latex: str) -> str:
         return self._renderer.text(self._expander.expand(latex))
 
-    def _merge(self, work: Reference | None, record: Record | None) -> Reference | None:
+    def _merge(self, work: Reference | None, record: _Record | None) -> Reference | None:
         if record is None:
             return work
         fields = record.reference(self._render)
@@ -77,12 +205,12 @@ class Bibliography:
                 works += self._printed(self._expander.expand_file(path).text)
         return works
 
-    def _records(self, named: list[str], wanted: set[str] | None) -> dict[str, Record]:
+    def _records(self, named: list[str], wanted: set[str] | None) -> dict[str, _Record]:
         paths = [path for name in named if (path := self._expander.locate(name, ".bib"))]
         if len(paths) < max(len(named), 1):  # Files get moved and renamed on submission.
             paths += [path for path in self._bundle.ending(".bib") if path not in paths]
         embedded = self._expander.cleaner.embedded_files
-        records: dict[str, Record] = {}
+        records: dict[str, _Record] = {}
         for source in [*embedded.values(), *map(self._bundle.text, paths)]:
             for record in bibtex_records(without_reserved(source), wanted):
                 records.setdefault(record.key.lower(), record)
@@ -123,3 +251,30 @@ class Bibliography:
             return ""
         start = found.start() if found[0] == "{" else found.end()
         return self._renderer.text(Cursor(latex, start).argument())
+
+
+_TYPED_LABEL = re.compile(r"\[([^\[\]]{1,20})\]\s*|(\d{1,3})[.)]\s+")
+
+
+def read_hand_list(
+    items: list[str], body: list[Paragraph]
+) -> tuple[list[Reference], list[Paragraph]]:
+    """The references, and the body with its citations of them marked."""
+    entries = []
+    for number, text in enumerate(filter(None, items), 1):
+        label = _TYPED_LABEL.match(text)
+        reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
+        entries.append(LabelledReference((label[1] or label[2]) if label else "", reference))
+    return [entry.reference for entry in entries], _linked(entries, body)
+
+
+def link_typed_citations(references: list[Reference], body: list[Paragraph]) -> list[Paragraph]:
+    """A paper that never uses `\\cite` may still name its references by author and year."""
+    if not references or any(paragraph.cites for paragraph in body):
+        return body
+    return _linked([LabelledReference("", reference) for reference in references], body)
+
+
+def _linked(entries: list[LabelledReference], body: list[Paragraph]) -> list[Paragraph]:
+    finder = MentionFinder(entries)
+    return [replace(p, mentions=finder.find(p.text, p.mentions)) for p in body]

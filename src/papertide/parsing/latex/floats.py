@@ -1,10 +1,12 @@
-"""Take a figure or table environment apart."""
+"""Take figure and table environments apart, and number them."""
 
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
+from string import ascii_lowercase
 
-from papertide.parsing.latex.numbering import labels_in
+from papertide.core.records.document import MentionKind
+from papertide.parsing.latex.numbering import Numbering, Target, labels_in
 from papertide.parsing.latex.syntax import Cursor, calls, key_values, split_outside_groups
 from papertide.parsing.latex.vocabulary import TABULARS
 
@@ -21,7 +23,7 @@ _REPEATED_HEAD = re.compile(r"(?s)\\endfirsthead.*\\end(?:head|foot|lastfoot)")
 
 
 @dataclass
-class Float:
+class FloatParts:
     """One caption and what it describes, still in LaTeX."""
 
     is_table: bool
@@ -35,7 +37,7 @@ class Float:
     panel_labels: list[list[str]] = field(default_factory=list)
 
 
-def read_floats(latex: str, is_table: bool) -> list[Float]:
+def read_floats(latex: str, is_table: bool) -> list[FloatParts]:
     """Panels stay in their figure; parts set side by side under their own captions do not."""
     panels = _panel_spans(latex)
     captions = []
@@ -46,7 +48,7 @@ def read_floats(latex: str, is_table: bool) -> list[Float]:
     captions = [each for each in captions if each.numbered] or captions[:1]
     if "\\endfirsthead" in latex:
         captions = captions[:1]
-    floats = captions or [Float(is_table, latex)]
+    floats = captions or [FloatParts(is_table, latex)]
     cuts = [0, *(_cut(latex, *pair, floats[0]) for pair in pairwise(floats)), len(latex)]
     for found, (start, end) in zip(floats, pairwise(cuts), strict=True):
         found.content, found.span = latex[start:end], (start, end)
@@ -60,7 +62,7 @@ def read_floats(latex: str, is_table: bool) -> list[Float]:
     return floats
 
 
-def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Float:
+def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> FloatParts:
     starred = cursor.take("*")
     if command[1] == "captionof":
         is_table = cursor.argument().startswith("tab")
@@ -68,7 +70,7 @@ def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Flo
         cursor.argument()
     _, caption = cursor.arguments("om")
     span = max(cursor.pos - len(caption) - 1, 0), cursor.pos - 1
-    return Float(is_table, "", caption, not starred, span)
+    return FloatParts(is_table, "", caption, not starred, span)
 
 
 def _panel_spans(latex: str) -> list[tuple[int, int]]:
@@ -86,7 +88,7 @@ def _panel_spans(latex: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _cut(latex: str, one: Float, following: Float, first: Float) -> int:
+def _cut(latex: str, one: FloatParts, following: FloatParts, first: FloatParts) -> int:
     """Where one captioned part ends and the next begins."""
     start, end = one.caption_span[1], following.caption_span[0]
     if box := _BOX_END.search(latex, start, end):
@@ -135,3 +137,36 @@ def _rows(body: str, is_mathematics: bool = False) -> list[list[str]]:
         if not re.search(r"\\caption\b", row):
             rows.append(cells)
     return rows
+
+
+@dataclass
+class PlacedFloat:
+    parts: FloatParts
+    number: str
+    section: int | None
+    offset: int
+    """Where its environment starts in the expanded text."""
+
+
+@dataclass
+class FloatList:
+    numbering: Numbering
+    figures: list[PlacedFloat] = field(default_factory=list)
+    tables: list[PlacedFloat] = field(default_factory=list)
+
+    def add(self, latex: str, offset: int, section: int | None, is_table: bool) -> None:
+        for found in read_floats(latex, is_table):
+            if not (found.is_table or found.caption or found.label or image_names(found.content)):
+                continue
+            kind: MentionKind = "table" if found.is_table else "figure"
+            placed = self.tables if found.is_table else self.figures
+            if "\\ContinuedFloat" in found.content and placed:
+                number = placed[-1].number
+            else:
+                number = self.numbering.step(kind) if found.numbered else ""
+            noun, position = kind.capitalize(), len(placed)
+            for letter, labels in zip(ascii_lowercase, found.panel_labels, strict=False):
+                for label in labels:
+                    self.numbering.labels[label] = Target(kind, number + letter, noun, position)
+            self.numbering.label_all(found.content, Target(kind, number or "?", noun, position))
+            placed.append(PlacedFloat(found, number, section, offset))

@@ -3,26 +3,26 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 from papertide.core.records.document import Mention, Reference
 from papertide.core.text import tidy
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.citations import cited_keys, read_citation
-from papertide.parsing.latex.commands import (
+from papertide.parsing.latex.macros import substitute
+from papertide.parsing.latex.numbering import Target
+from papertide.parsing.latex.syntax import Cursor, calls, comma_list, unshield
+from papertide.parsing.latex.vocabulary import (
     ACCENTS,
     COMMANDS,
+    DISPLAYS,
     LETTERS,
     WITH_UNITS,
+    is_citation,
     spell_units,
     symbol,
 )
-from papertide.parsing.latex.formulas import OPENERS, bare_formula, read_delimited, read_display
-from papertide.parsing.latex.macros import substitute
-from papertide.parsing.latex.numbering import Target
-from papertide.parsing.latex.syntax import Cursor, calls, comma_list
-from papertide.parsing.latex.verbatim import unshield
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.?)|\$\$?|[{}~&]|---?|``?|''", re.DOTALL)
 _PUNCTUATION = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
@@ -182,7 +182,7 @@ class Renderer:
         return f"{_OPEN}{len(self._mentions) - 1}:{text}{_CLOSE}"
 
     def _citation(self, command: str, cursor: Cursor) -> str:
-        citation = read_citation(command, cursor)
+        citation = _read_citation(command, cursor)
         names_authors = bool(_NAMES_AUTHORS.fullmatch(command))
         items = []
         for key in citation.keys:
@@ -221,3 +221,84 @@ class Renderer:
 def _short_authors(work: Reference) -> str:
     families = [name.split()[-1] for name in work.authors[:3] if name.strip()]
     return f"{families[0]} et al." if len(families) > 2 else " and ".join(families)
+
+
+@dataclass(frozen=True, slots=True)
+class _Citation:
+    keys: list[str]
+    before: str
+    after: str
+
+
+def _read_citation(command: str, cursor: Cursor) -> _Citation:
+    cursor.take("*")
+    lead = (cursor.until(">") or "") if cursor.take("<") else ""  # apacite
+    first, second = cursor.optional(), cursor.optional()
+    before, after = (lead, first or "") if second is None else (first or "", second)
+    keys = comma_list(cursor.arguments("g")[0])
+    while command.endswith("cites") and cursor.text.startswith(("{", "["), cursor.pos):
+        start = cursor.pos
+        keys += comma_list(cursor.arguments("oog")[2])
+        if cursor.pos == start:
+            break
+    if cursor.text.startswith("*{", cursor.pos):  # amsrefs
+        after = cursor.arguments("sm")[1]
+    # REVTeX marks with a star the keys that it merges into one entry.
+    return _Citation(list({key.lstrip("*"): None for key in keys if "#" not in key}), before, after)
+
+
+def cited_keys(text: str) -> Iterator[str]:
+    for command, cursor in calls(text, "[a-zA-Z]*[cC]ite[a-zA-Z]*"):
+        if is_citation(command[1]):
+            yield from _read_citation(command[1], cursor).keys
+
+
+OPENERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
+_FORMULA_TOKEN = re.compile(r"\\.|[{}$]|\n[ \t]*\n", re.DOTALL)
+_NOT_MATHEMATICS = r"label|tag|nonumber|notag|xspace|ensuremath|qedhere|protect|[vh]space|footnote"
+_HAS_EXTRAS = re.compile(rf"\\(?:{_NOT_MATHEMATICS})")
+_DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
+_COLUMN_COUNT = {"alignat": "m", "xalignat": "m", "IEEEeqnarray": "om", "empheq": "om"}
+_ONE_LINE = ("equation", "displaymath", "math", "dmath")
+
+
+def read_delimited(cursor: Cursor, opener: str) -> str | None:
+    """The formula that has just opened. None if its paragraph ends first."""
+    closer, depth = OPENERS[opener], 0
+    for token in _FORMULA_TOKEN.finditer(cursor.text, cursor.pos):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if token[0][0] == "\n" and closer == "$":
+            break
+        if depth <= 0 and cursor.text.startswith(closer, token.start()):
+            formula = cursor.text[cursor.pos : token.start()]
+            cursor.pos = token.start() + len(closer)
+            return formula
+    return None
+
+
+def read_display(cursor: Cursor, environment: str) -> str | None:
+    """The formula in an environment that has just begun, if it is one of mathematics."""
+    name = environment.rstrip("*")
+    if name not in DISPLAYS:
+        return None
+    cursor.arguments(_COLUMN_COUNT.get(name, ""))
+    formula = cursor.environment(environment)
+    if formula is None or name in _ONE_LINE or not ("&" in formula or "\\\\" in formula):
+        return formula
+    return f"\\begin{{aligned}} {formula} \\end{{aligned}}"
+
+
+def bare_formula(formula: str) -> str:
+    if _HAS_EXTRAS.search(formula):
+        parts, start = [], 0
+        for command, cursor in calls(formula, _NOT_MATHEMATICS):
+            parts.append(formula[start : command.start()])
+            if command[1] in ("label", "tag", "vspace", "hspace", "footnote"):
+                cursor.arguments("sm")
+            start = cursor.pos
+        formula = "".join([*parts, formula[start:]])
+    if "$" in formula:  # Mathematics within `\text` must not close the outer pair.
+        marks = cycle(("\\(", "\\)"))
+        formula = _DOLLAR.sub(lambda token: next(marks) if token[0] == "$" else token[0], formula)
+    # A line break or a control space at the end would now escape the closing dollar sign.
+    return formula.lstrip().rstrip("\\ \t\n")

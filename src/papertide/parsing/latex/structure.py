@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.commands import COMMANDS, spread
-from papertide.parsing.latex.float_list import FloatList
-from papertide.parsing.latex.floats import CAPTIONS
-from papertide.parsing.latex.flow import Flow
-from papertide.parsing.latex.formulas import OPENERS, read_delimited, read_display
-from papertide.parsing.latex.headings import SECTIONING, Headings, plain
-from papertide.parsing.latex.numbering import Numbering, Target
-from papertide.parsing.latex.syntax import Cursor, calls, read_value
+from papertide.parsing.latex.floats import CAPTIONS, FloatList
+from papertide.parsing.latex.numbering import Numbering, Target, labels_in
+from papertide.parsing.latex.paragraphs import Flow
+from papertide.parsing.latex.prose import OPENERS, read_delimited, read_display
+from papertide.parsing.latex.syntax import BLANK_LINE, Cursor, calls, read_value
+from papertide.parsing.latex.vocabulary import COMMANDS, spread
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.)|\$\$?|\n[ \t]*\n", re.DOTALL)
 _CAPTION = re.compile(rf"\\(?:{CAPTIONS})\b")
@@ -22,12 +21,12 @@ _UNNUMBERED = -1
 _LONGEST_MARK = 12
 
 
-class Structure:
+class PaperStructure:
     def __init__(self, text: str, listings: set[str]) -> None:
         self._cursor = Cursor(text)
         self.flow = Flow(self._cursor)
         self.numbering = Numbering()
-        self.headings = Headings(self.flow, self.numbering)
+        self.headings = _Headings(self.flow, self.numbering)
         self.floats = FloatList(self.numbering)
         self.front: list[tuple[str, list[str]]] = []
         """Each command of the title matter, with its arguments."""
@@ -188,7 +187,7 @@ class Structure:
     def _theorem(self, name: str, note: str, starred: bool) -> None:
         noun, counter = self.numbering.theorems[name]
         number = self.numbering.step(counter) if counter and not starred else ""
-        self.numbering.current = Target("other", number or "?", plain(noun))
+        self.numbering.current = Target("other", number or "?", _rough_text(noun))
         self.flow.start_passage(f"{noun} {number}".strip() + (f" ({note})." if note else "."))
 
     def _end(self, _: str) -> None:
@@ -236,3 +235,113 @@ class Structure:
 
 def _holds_float(box: str) -> bool:
     return bool(_CAPTION.search(box)) and not (_INNER_FLOAT.search(box) or SECTIONING.search(box))
+
+
+SECTIONING = re.compile(r"\\(?:(?:sub)*section|chapter)\b")
+_MARKUP = re.compile(
+    r"\\(?:[vh]space\*?|label)\{[^{}]*\}|\\[vh]skip\s*[\d.]+\s*[a-z]+|\\\w+|[{}\s~]+"
+)
+_APPENDIX = re.compile(r"(?i)appendi(?:x|ces)|supplementa(?:l|ry) (?:mat|inf)")
+_REFERENCES = re.compile(r"(?i)(?:\d+\.? )?(?:references|bibliography|literature cited)[.:]?")
+_BOLD_TITLE = re.compile(r"\s*\{?\s*(?:\\\w+\s*)*((?:[^{}]|\{[^{}]*\}){3,120})\}")
+_NUMBERED = re.compile(
+    r"\s*(?:\\S|§)?\s*(\d{1,2}(?:\.\d{1,2})*(?=[.\s~\\])|[IVX]+(?=\.))\.?(.+)", re.S
+)
+_USUAL = re.compile(
+    r"(?i)(?:introduction|methods|results|discussion|conclusions?|summary|acknowledge?ments?)[.:]?"
+)
+_RUN_IN_RANK = 4
+
+
+@dataclass
+class _Heading:
+    title: str
+    rank: int
+    number: str
+    appendix: bool
+    start: int
+    label: str = ""
+
+
+class _Headings:
+    def __init__(self, flow: Flow, numbering: Numbering) -> None:
+        self.found: list[_Heading] = []
+        self._flow, self._numbering = flow, numbering
+        self._has_sections = bool(SECTIONING.search(flow.cursor.text))
+        self._appendix = False
+
+    def read(self, command: str) -> None:
+        cursor, rank = self._flow.cursor, vocabulary.HEADINGS[command]
+        star, _ = cursor.arguments("so")
+        if command == "beginsection":  # Plain TeX: the title runs to the end of the paragraph.
+            end = re.compile(rf"\\par\b|{BLANK_LINE.pattern}|\Z").search(cursor.text, cursor.pos)
+            title = (cursor.until(end[0]) or "") if end else ""
+        else:
+            title = read_value(cursor, command)
+        if _REFERENCES.fullmatch(_rough_text(title)):
+            self.start_references()
+        elif _rough_text(title).lower().rstrip(".:") == "abstract" and not self.found:
+            self._flow.start_passage("Abstract.")
+        elif rank >= _RUN_IN_RANK and self._has_sections:
+            closed = re.search(r"[.:?!][\s}]*$|^\s*$", title)
+            self._flow.start_passage(title if closed else f"{title.rstrip()}.")
+        else:
+            self.add(title, rank, "" if star else self._numbering.heading(rank))
+
+    def read_by_hand(self, _: str) -> None:
+        """Bold or centred words that open a paragraph may be a heading."""
+        flow = self._flow
+        bold = _BOLD_TITLE.match(flow.cursor.text, flow.cursor.pos)
+        if (
+            bold is None
+            or len(flow.pending) > 200
+            or flow.is_interrupted
+            or _rough_text(flow.pending)
+        ):
+            return
+        numbered = _NUMBERED.match(bold[1])
+        if _REFERENCES.fullmatch(_rough_text(bold[1])):
+            flow.cursor.pos = bold.end()
+            self.start_references()
+        elif not self._has_sections and (numbered or _USUAL.fullmatch(_rough_text(bold[1]))):
+            number, title = numbered.groups() if numbered else ("", bold[1])
+            # "2.3 Theorem." numbers a statement, and "I. Smith" is an author.
+            is_statement = (
+                _rough_text(title).lower().split(" ")[0].strip(".") in vocabulary.THEOREMS
+            )
+            if not is_statement and (self.found or number != "I" or "ntrod" in title.lower()):
+                flow.cursor.pos = bold.end()
+                self.add(title, number.count(".") + 1, number)
+
+    def add(self, title: str, rank: int, number: str) -> None:
+        self._flow.start_section(len(self.found))
+        self._appendix = self._appendix or (rank <= 1 and bool(_APPENDIX.match(_rough_text(title))))
+        self.found.append(_Heading(title, rank, number, self._appendix, self._flow.token_start))
+        noun = "Appendix" if self._appendix else "Chapter" if rank == 0 else "Section"
+        shown = number or self._numbering.current.number
+        self._numbering.current = Target("section", shown, noun, self._flow.section)
+        for label in labels_in(title):
+            self.name(label)
+
+    def name(self, label: str) -> None:
+        """Give a label to whatever was numbered last."""
+        target = self._numbering.labels.setdefault(label, self._numbering.current)
+        if target.kind == "section" and target.position == self._flow.section:
+            self.found[-1].label = self.found[-1].label or label
+
+    def start_acknowledgments(self, _: str = "") -> None:
+        self.add("Acknowledgments", 1, "")
+
+    def start_appendix(self, _: str = "") -> None:
+        self._flow.end_passage()
+        self._appendix = True
+        self._numbering.start_appendix()
+
+    def start_references(self, _: str = "") -> None:
+        self._flow.end_passage()
+        self._flow.under_references = True
+
+
+def _rough_text(latex: str) -> str:
+    """Roughly the words, which is enough to recognise a title."""
+    return " ".join(_MARKUP.sub(" ", latex).split())

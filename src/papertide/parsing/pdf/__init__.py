@@ -6,17 +6,20 @@ from typing import TypeVar
 
 from papertide.core.records.document import Document, Figure, Paragraph, Table
 from papertide.parsing.limits import Limits, UnreadableError
-from papertide.parsing.mentions import MentionFinder
 from papertide.parsing.pdf.blocks import Typesetting, group_blocks
-from papertide.parsing.pdf.body import Body
-from papertide.parsing.pdf.columns import in_reading_order
+from papertide.parsing.pdf.body import Body, read_references
 from papertide.parsing.pdf.floats import lift_floats
-from papertide.parsing.pdf.front import read_front
-from papertide.parsing.pdf.headers_footers import without_line_numbers, without_running_heads
+from papertide.parsing.pdf.front_matter import read_front
 from papertide.parsing.pdf.headings import HeadingReader
-from papertide.parsing.pdf.lines import Line, group_lines
-from papertide.parsing.pdf.references import read_references
+from papertide.parsing.pdf.lines import (
+    TextLine,
+    group_lines,
+    in_reading_order,
+    without_line_numbers,
+    without_running_heads,
+)
 from papertide.parsing.pdf.words import read_words
+from papertide.parsing.references import MentionFinder
 
 _Float = TypeVar("_Float", Figure, Table)
 _FEWEST_WORDS = 5
@@ -54,7 +57,7 @@ def read_pdf(data: bytes, limits: Limits) -> Document:
     )
 
 
-def _check_has_text(lines: list[Line], pages: int) -> None:
+def _check_has_text(lines: list[TextLine], pages: int) -> None:
     """A scan may still carry a stamp, and a font without a character map gives no words."""
     if sum(line.plain_words for line in lines) < _FEWEST_WORDS * max(pages, 2):
         raise UnreadableError("the PDF has no text; if it is a scan, run OCR on it first")

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from papertide.parsing.pdf.lines import Line, commonest_style
+from papertide.parsing.pdf.lines import TextLine, commonest_style
 from papertide.parsing.pdf.words import Style
 
 CAPTION = re.compile(
@@ -23,15 +23,15 @@ _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
 @dataclass
-class Block:
-    lines: list[Line]
+class TextBlock:
+    lines: list[TextLine]
 
     @property
-    def first(self) -> Line:
+    def first(self) -> TextLine:
         return self.lines[0]
 
     @property
-    def last(self) -> Line:
+    def last(self) -> TextLine:
         return self.lines[-1]
 
     @property
@@ -53,7 +53,7 @@ class Typesetting:
     vocabulary: Counter[str]
 
     @classmethod
-    def of(cls, lines: list[Line]) -> "Typesetting":
+    def of(cls, lines: list[TextLine]) -> "Typesetting":
         prose = [line for line in lines if line.plain_words > 4] or lines
         # The bibliography and appendices, often in smaller type, may outweigh the body.
         body = commonest_style(w for line in prose[: len(prose) * 2 // 3 + 1] for w in line.words)
@@ -70,7 +70,7 @@ class Typesetting:
                 vocabulary.update(map("-".join, pairwise(parts)))
         return cls(body, max(step / body.size, 1.15), vocabulary)
 
-    def is_body_size(self, line: Line) -> bool:
+    def is_body_size(self, line: TextLine) -> bool:
         return abs(line.size - self.body.size) < 0.6
 
     def join(self, texts: list[str]) -> str:
@@ -85,7 +85,7 @@ class Typesetting:
             parts.append(text)
         return "".join(parts)
 
-    def text(self, lines: list[Line]) -> str:
+    def text(self, lines: list[TextLine]) -> str:
         return self.join([line.text for line in lines])
 
     def _is_split_word(self, tail: str, text: str) -> bool:
@@ -100,7 +100,7 @@ class Typesetting:
         return not both_words and start[0][0].isupper() == end[1].isupper()
 
 
-def is_caption(line: Line) -> bool:
+def is_caption(line: TextLine) -> bool:
     """A caption reads "Figure 2: ...", and prose reads "Figure 2 shows ..." instead."""
     match = CAPTION.match(line.text)
     if match is None:
@@ -109,7 +109,7 @@ def is_caption(line: Line) -> bool:
     return bool(match["stop"]) or not rest or (line.words[0].style.bold and not rest[0].islower())
 
 
-def is_formula(line: Line) -> bool:
+def is_formula(line: TextLine) -> bool:
     """A line of a displayed formula, or a scrap of one."""
     if line.plain_words > 2 and line.plain_words * 4 > len(line.words):
         return False
@@ -117,16 +117,16 @@ def is_formula(line: Line) -> bool:
     return symbolic or bool(re.fullmatch(r"\([\w.]+\)|\W*\w{0,2}\W*", line.text))
 
 
-def group_blocks(lines: list[Line], setting: Typesetting) -> list[Block]:
-    blocks: list[Block] = []
+def group_blocks(lines: list[TextLine], setting: Typesetting) -> list[TextBlock]:
+    blocks: list[TextBlock] = []
     for line in lines:
         if not blocks or _breaks(blocks[-1], line, setting):
-            blocks.append(Block([]))
+            blocks.append(TextBlock([]))
         blocks[-1].lines.append(line)
     return blocks
 
 
-def _breaks(block: Block, line: Line, setting: Typesetting) -> bool:
+def _breaks(block: TextBlock, line: TextLine, setting: Typesetting) -> bool:
     before = block.last
     size = max(line.size, before.size)
     step = (line.y - before.y) / size
@@ -149,5 +149,5 @@ def _breaks(block: Block, line: Line, setting: Typesetting) -> bool:
     return (indented or short) and not line.text[0].islower()
 
 
-def _is_emphatic(line: Line) -> bool:
+def _is_emphatic(line: TextLine) -> bool:
     return all(word.style.bold or word.style.math for word in line.words) or line.text.isupper()

@@ -1,15 +1,15 @@
-"""Walk through the blocks after the abstract and sort them into the parts of a paper."""
+"""Sort the blocks after the abstract into sections, paragraphs, floats and references."""
 
 import re
 from dataclasses import dataclass, field
 
 from papertide.core.records.document import Figure, ParagraphKind, Section, Table
-from papertide.parsing.outline import Outline
-from papertide.parsing.pdf.blocks import SENTENCE_END, Block, Typesetting, is_formula
-from papertide.parsing.pdf.floats import Float
+from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, Typesetting, is_formula
+from papertide.parsing.pdf.floats import CaptionedFloat
 from papertide.parsing.pdf.headings import Heading, HeadingReader
-from papertide.parsing.pdf.lines import Line
-from papertide.parsing.pdf.references import starts_numbered_list
+from papertide.parsing.pdf.lines import TextLine
+from papertide.parsing.references import LabelledReference, read_entry
+from papertide.parsing.section_tree import SectionTree
 
 _BIBLIOGRAPHY = re.compile(r"(?i)references(?: and notes)?|bibliography|(?:literature|works) cited")
 _APPENDIX = re.compile(r"(?i)appendi|supplementa")
@@ -18,10 +18,10 @@ _LOOK_AHEAD = 12
 
 
 @dataclass
-class Passage:
+class _Passage:
     texts: list[str]
     section: int | None
-    last: Line
+    last: TextLine
     kind: ParagraphKind = "prose"
 
 
@@ -29,23 +29,23 @@ class Passage:
 class Body:
     setting: Typesetting
     headings: HeadingReader
-    outline: Outline = field(default_factory=Outline)
-    passages: list[Passage] = field(default_factory=list)
+    outline: SectionTree = field(default_factory=SectionTree)
+    passages: list[_Passage] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    bibliography: list[Line] = field(default_factory=list)
-    _open: Passage | None = None
+    bibliography: list[TextLine] = field(default_factory=list)
+    _open: _Passage | None = None
     """The paragraph that the next column or page may continue."""
     _listing: str = ""
     """`references` or `contents` while their lines are being read."""
     _appendix: bool = False
 
-    def read(self, items: list[Block | Float]) -> None:
+    def read(self, items: list[TextBlock | CaptionedFloat]) -> None:
         for index, item in enumerate(items):
-            if isinstance(item, Float):
+            if isinstance(item, CaptionedFloat):
                 self._add_float(item)
                 continue
-            ahead = [b for b in items[index : index + _LOOK_AHEAD] if isinstance(b, Block)]
+            ahead = [b for b in items[index : index + _LOOK_AHEAD] if isinstance(b, TextBlock)]
             if not self.bibliography and starts_numbered_list([x for b in ahead for x in b.lines]):
                 self._listing = "references"
             if heading := self.headings.read(item):
@@ -55,7 +55,7 @@ class Body:
             elif not self._is_contents(item):
                 self._add_text(item, ahead[1:])
 
-    def _continues_references(self, block: Block) -> bool:
+    def _continues_references(self, block: TextBlock) -> bool:
         if self._listing != "references":
             return False
         if self.bibliography and block.first.size > self.bibliography[0].size + 0.6:
@@ -64,12 +64,12 @@ class Body:
             return False
         return True
 
-    def _is_contents(self, block: Block) -> bool:
+    def _is_contents(self, block: TextBlock) -> bool:
         numbered = any(line.text[-1].isdecimal() for line in (block.first, block.last))
         dotted = any(_CONTENTS_LINE.search(line.text) for line in block.lines)
         return dotted or (self._listing == "contents" and numbered)
 
-    def _add_float(self, found: Float) -> None:
+    def _add_float(self, found: CaptionedFloat) -> None:
         section = self.outline.current
         if found.is_table:
             label = f"table-{found.number}"
@@ -78,7 +78,7 @@ class Body:
             label = f"figure-{found.number}"
             self.figures.append(Figure(found.caption, label, found.number, section=section))
 
-    def _add_heading(self, heading: Heading, block: Block) -> None:
+    def _add_heading(self, heading: Heading, block: TextBlock) -> None:
         self._open, self._listing = None, ""
         if _BIBLIOGRAPHY.fullmatch(heading.title):
             self._listing = "references"
@@ -97,11 +97,11 @@ class Body:
         if heading.rest:
             self._start([heading.rest], block)
 
-    def _add_text(self, block: Block, following: list[Block]) -> None:
+    def _add_text(self, block: TextBlock, following: list[TextBlock]) -> None:
         texts = [line.text for line in block.lines]
         if self._is_footnote(block, following):
             texts[0] = re.sub(r"^(?:\d{1,2}|[*∗†‡§])\s?", "", texts[0])
-            self.passages.append(Passage(texts, self.outline.current, block.last, "footnote"))
+            self.passages.append(_Passage(texts, self.outline.current, block.last, "footnote"))
         elif note := self._unfinished_note(block):
             self._extend(note, texts, block)
         elif all(map(is_formula, block.lines)):
@@ -114,16 +114,16 @@ class Body:
         else:
             self._start(texts, block)
 
-    def _start(self, texts: list[str], block: Block) -> None:
-        self._open = Passage(texts, self.outline.current, block.last)
+    def _start(self, texts: list[str], block: TextBlock) -> None:
+        self._open = _Passage(texts, self.outline.current, block.last)
         self.passages.append(self._open)
 
     @staticmethod
-    def _extend(passage: Passage, texts: list[str], block: Block) -> None:
+    def _extend(passage: _Passage, texts: list[str], block: TextBlock) -> None:
         passage.texts += texts
         passage.last = block.last
 
-    def _is_footnote(self, block: Block, following: list[Block]) -> bool:
+    def _is_footnote(self, block: TextBlock, following: list[TextBlock]) -> bool:
         """Small type with no body text below it in its column."""
         first = block.first
         if first.size > self.setting.body.size - 0.6 or block.is_tabular or not block.plain_words:
@@ -136,7 +136,7 @@ class Body:
             first.is_raised(first.words[0]) or bool(re.match(r"[\d*∗†‡]", first.text))
         )
 
-    def _unfinished_note(self, block: Block) -> Passage | None:
+    def _unfinished_note(self, block: TextBlock) -> _Passage | None:
         """The footnote that this block carries on, in the same column or the next."""
         note = next(
             (each for each in reversed(self.passages[-8:]) if each.kind == "footnote"), None
@@ -146,7 +146,7 @@ class Body:
         alike = abs(block.first.size - note.last.size) < 0.2
         return note if alike and block.first.page <= note.last.page + 1 else None
 
-    def _is_stray(self, block: Block) -> bool:
+    def _is_stray(self, block: TextBlock) -> bool:
         """Labels inside a drawing, and tables without a caption."""
         if block.is_tabular and sum(len(line.cells) for line in block.lines) > 2.5 * len(
             block.lines
@@ -157,7 +157,7 @@ class Body:
         in_place = block.first.indent < 3 * block.first.size or any(map(is_formula, block.lines))
         return not (self.setting.is_body_size(block.first) and in_place)
 
-    def _continues(self, passage: Passage, block: Block) -> bool:
+    def _continues(self, passage: _Passage, block: TextBlock) -> bool:
         last, first = passage.last, block.first
         if first.text[0] in "•▪◦●":
             return False
@@ -168,6 +168,66 @@ class Body:
         return is_formula(last) or (last.is_full and abs(first.size - last.size) < 0.6)
 
     @staticmethod
-    def _is_near(before: Line, line: Line) -> bool:
+    def _is_near(before: TextLine, line: TextLine) -> bool:
         elsewhere = line.page != before.page or line.margin != before.margin
         return elsewhere or line.y - before.y < 6 * max(line.size, before.size)
+
+
+_BRACKETED = re.compile(r"\[([\w+ ]{1,12})\]\s*")
+_COUNTED = re.compile(r"\(?(\d{1,4})[.)]?\s*(?=\D)")
+
+
+def starts_numbered_list(lines: list[TextLine]) -> bool:
+    """Physics journals print "[1] ...", "[2] ..." under no heading at all."""
+    labels = [match[1] for line in lines if (match := _BRACKETED.match(line.text))]
+    return lines[0].text.startswith("[1] ") and labels[:3] == ["1", "2", "3"]
+
+
+def read_references(lines: list[TextLine], setting: Typesetting) -> list[LabelledReference]:
+    if not lines:
+        return []
+    pattern = next((p for p in (_BRACKETED, _COUNTED) if p.match(lines[0].text)), None)
+    groups = _by_label(lines, pattern) if pattern else _by_layout(lines, setting)
+    entries = []
+    for number, group in enumerate(groups, 1):
+        text = setting.text(group)
+        label = pattern.match(text) if pattern else None
+        reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
+        entries.append(LabelledReference(label[1].replace(" ", "") if label else "", reference))
+    return entries
+
+
+def _by_label(lines: list[TextLine], pattern: re.Pattern[str]) -> list[list[TextLine]]:
+    groups: list[list[TextLine]] = []
+    count = 0
+    for line in lines:
+        label = match[1] if (match := pattern.match(line.text)) else ""
+        # A line inside an entry may start with a volume, a year or a bracketed id.
+        next_number = label.isdecimal() and int(label) in (count + 1, count + 2, 1)
+        if not groups or next_number or (label and not count and line.indent < line.size):
+            groups.append([])
+            count = int(label) if label.isdecimal() else count
+        groups[-1].append(line)
+    return groups
+
+
+def _by_layout(lines: list[TextLine], setting: Typesetting) -> list[list[TextLine]]:
+    """Entries hang from the margin, or else are parted by space or by a short last line."""
+    margin = sorted(line.indent for line in lines)[len(lines) // 10]
+    hanging = sum(line.indent > margin + 4 for line in lines) * 10 > len(lines)
+    groups = [[lines[0]]]
+    for line in lines[1:]:
+        before = groups[-1][-1]
+        if hanging:
+            starts = line.indent < margin + 4
+        else:
+            spaced = line.y - before.y > (setting.leading + 0.3) * line.size
+            starts = (
+                spaced
+                or not before.is_full
+                or bool(SENTENCE_END.search(before.text) and line.y < before.y)
+            )
+        if starts:
+            groups.append([])
+        groups[-1].append(line)
+    return groups

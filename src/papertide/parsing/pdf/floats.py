@@ -2,14 +2,8 @@
 
 from dataclasses import dataclass
 
-from papertide.parsing.pdf.blocks import (
-    CAPTION,
-    SENTENCE_END,
-    Block,
-    Typesetting,
-    is_caption,
-)
-from papertide.parsing.pdf.lines import Line, spell
+from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, Typesetting, is_caption
+from papertide.parsing.pdf.lines import TextLine, spell
 from papertide.parsing.pdf.words import Word
 
 _WIDEST_GAP = 4.0
@@ -17,15 +11,15 @@ _WIDEST_GAP = 4.0
 
 
 @dataclass
-class Float:
+class CaptionedFloat:
     is_table: bool
     number: str
     caption: str
     cells: tuple[tuple[str, ...], ...]
 
 
-def lift_floats(blocks: list[Block], setting: Typesetting) -> list[Block | Float]:
-    floats: dict[int, Float] = {}
+def lift_floats(blocks: list[TextBlock], setting: Typesetting) -> list[TextBlock | CaptionedFloat]:
+    floats: dict[int, CaptionedFloat] = {}
     taken: set[int] = set()
     for index, block in enumerate(blocks):
         match = CAPTION.match(block.first.text)
@@ -45,13 +39,13 @@ def lift_floats(blocks: list[Block], setting: Typesetting) -> list[Block | Float
             rows = sorted(min(sides, key=lambda side: (not side[1], side[0]))[1])
         taken.update(rows, range(index, end + 1))
         cells = _grid([line for row in rows for line in blocks[row].lines])
-        floats[index] = Float(
+        floats[index] = CaptionedFloat(
             is_table, match["number"], setting.text(lines)[match.end() :].strip(), cells
         )
     return [floats.get(i, b) for i, b in enumerate(blocks) if i in floats or i not in taken]
 
 
-def _ends_sentence(blocks: list[Block], index: int, setting: Typesetting) -> bool:
+def _ends_sentence(blocks: list[TextBlock], index: int, setting: Typesetting) -> bool:
     """The end of "... as shown in Figure 2." may fall at the top of a column."""
     line = blocks[index].first
     plain = line.words[0].style == setting.body and not line.text[:3].isupper()
@@ -60,7 +54,7 @@ def _ends_sentence(blocks: list[Block], index: int, setting: Typesetting) -> boo
 
 
 def _rows(
-    blocks: list[Block], caption: int, step: int, taken: set[int], setting: Typesetting
+    blocks: list[TextBlock], caption: int, step: int, taken: set[int], setting: Typesetting
 ) -> tuple[float, list[int]]:
     """How far away the table on one side of a caption is, and its blocks."""
     rows: list[int] = []
@@ -81,7 +75,7 @@ def _rows(
     return (gaps[0], rows) if any(blocks[row].is_tabular for row in rows) else (0.0, [])
 
 
-def _is_running_text(block: Block, setting: Typesetting) -> bool:
+def _is_running_text(block: TextBlock, setting: Typesetting) -> bool:
     first = block.first
     if first.size > setting.body.size + 0.6:
         return True
@@ -91,12 +85,12 @@ def _is_running_text(block: Block, setting: Typesetting) -> bool:
     return bool(prose) and setting.is_body_size(first)
 
 
-def _cells(line: Line) -> list[list[Word]]:
+def _cells(line: TextLine) -> list[list[Word]]:
     """Columns may stand closer together than the words of justified text."""
     return line.parted(0.55 * line.size)
 
 
-def _grid(lines: list[Line]) -> tuple[tuple[str, ...], ...]:
+def _grid(lines: list[TextLine]) -> tuple[tuple[str, ...], ...]:
     """Cells are put under the columns of the fullest row."""
     if not lines:
         return ()

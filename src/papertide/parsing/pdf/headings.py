@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from papertide.core.text import title_key
-from papertide.parsing.pdf.blocks import Block, Typesetting, is_caption
-from papertide.parsing.pdf.lines import Line, spell
+from papertide.parsing.pdf.blocks import TextBlock, Typesetting, is_caption
+from papertide.parsing.pdf.lines import TextLine, spell
 
 _NUMBER = re.compile(
     r"(?:(?P<word>Appendix|APPENDIX|Chapter|CHAPTER)\s|§\s?)?"
@@ -45,7 +45,7 @@ class HeadingReader:
         self._ranks: dict[tuple[object, ...], int] = {}
         self._roman = self._numbered = False
 
-    def read(self, block: Block) -> Heading | None:
+    def read(self, block: TextBlock) -> Heading | None:
         first = block.first
         has_words = first.plain_words or _NUMBER.fullmatch(first.text)
         if not has_words or is_caption(first) or _STATEMENT.match(first.text):
@@ -60,7 +60,7 @@ class HeadingReader:
             heading = self._plain_heading(block, text)
         return heading or self._run_in_heading(first, text, match)
 
-    def _numbered_heading(self, block: Block, match: re.Match[str]) -> Heading | None:
+    def _numbered_heading(self, block: TextBlock, match: re.Match[str]) -> Heading | None:
         title = match.string[match.end() :]
         if not title and match["word"]:
             title = match.string
@@ -77,7 +77,7 @@ class HeadingReader:
         self._numbered = True
         return heading
 
-    def _plain_heading(self, block: Block, text: str) -> Heading | None:
+    def _plain_heading(self, block: TextBlock, text: str) -> Heading | None:
         line = block.first
         if len(block.lines) > 2 or len(line.cells) > 1 or not _could_be_title(text):
             return None
@@ -98,7 +98,9 @@ class HeadingReader:
             return Heading(text, "", 1 if larger else _UNNUMBERED_MINOR)
         return None
 
-    def _run_in_heading(self, line: Line, text: str, match: re.Match[str] | None) -> Heading | None:
+    def _run_in_heading(
+        self, line: TextLine, text: str, match: re.Match[str] | None
+    ) -> Heading | None:
         """Such as "2.1. Notation. Let ..." in mathematics, or "Summary.—We ..." in letters."""
         start = match.end() if match else 0
         end = _RUN_IN_END.search(text, start, start + 120)
@@ -125,7 +127,7 @@ class HeadingReader:
             return 2 if number.isalpha() else 3
         return number.count(".") + 1
 
-    def _stands_out(self, line: Line, italic: bool) -> bool:
+    def _stands_out(self, line: TextLine, italic: bool) -> bool:
         words = [w for w in line.words if not w.style.math and any(map(str.isalpha, w.text))]
         marked = [w.style.bold or w.style.small_caps or (italic and w.style.italic) for w in words]
         larger = line.size > self._setting.body.size + 0.9
@@ -133,7 +135,7 @@ class HeadingReader:
         return larger or capitals or (bool(marked) and sum(marked) >= 0.8 * len(marked))
 
     @staticmethod
-    def _has_number_gap(line: Line) -> bool:
+    def _has_number_gap(line: TextLine) -> bool:
         """The "A" of an appendix is followed by more than the space after the word "A"."""
         first, *others = line.words
         return bool(others) and (others[0].left - first.right > 0.5 * line.size)
@@ -145,5 +147,5 @@ def _could_be_title(text: str) -> bool:
     return plausible and not re.match(r"[a-z]+ ", text) and not text.endswith((",", ";"))
 
 
-def _look(line: Line) -> tuple[object, ...]:
+def _look(line: TextLine) -> tuple[object, ...]:
     return round(line.size), line.style.bold, line.style.italic, line.text.isupper()

@@ -1,9 +1,10 @@
-"""Words become lines."""
+"""Words become lines, which are put in reading order without the page's headers and footers."""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -17,7 +18,7 @@ _PLAIN_WORD = re.compile(r"[^\W\d_]{3}")
 
 
 @dataclass
-class Line:
+class TextLine:
     words: list[Word]
     page: int
     margin: float = 0.0
@@ -95,7 +96,7 @@ def commonest_style(words: Iterable[Word]) -> Style:
     return max(weights, key=weights.__getitem__)
 
 
-def spell(words: list[Word], marks_of: Line | None = None) -> str:
+def spell(words: list[Word], marks_of: TextLine | None = None) -> str:
     parts = []
     for before, word in pairwise([words[0], *words]):
         gap = (word.left - before.right) / max(word.style.size, before.style.size)
@@ -110,7 +111,7 @@ def spell(words: list[Word], marks_of: Line | None = None) -> str:
     return tidy(text)
 
 
-def group_lines(words: list[Word], page: int) -> list[Line]:
+def group_lines(words: list[Word], page: int) -> list[TextLine]:
     """Lines in the order they were drawn. Scripts and inline fractions stay in their line."""
     rows: list[list[Word]] = []
     y = size = 0.0
@@ -127,8 +128,161 @@ def group_lines(words: list[Word], page: int) -> list[Line]:
         rows[-1].append(word)
         if word.style.size > size and (not word.style.math or len(rows[-1]) == 1):
             y, size = word.y, word.style.size
-    return [line for row in rows if (line := Line(row, page)).text]
+    return [line for row in rows if (line := TextLine(row, page)).text]
 
 
 def _is_inline(word: Word, line_size: float) -> bool:
     return word.style.math or word.style.size < 0.85 * line_size
+
+
+_FEWEST_LINE_NUMBERS = 6
+_FOLIO = re.compile(
+    r"(?i)[–—-]?\s*(?:page\s)?(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\s*[–—-]?"
+)
+_OUTER_LINES = 3
+
+
+def without_line_numbers(words: list[Word]) -> list[Word]:
+    """Line numbers count up in even steps down a strip that no other text enters."""
+    strips: defaultdict[tuple[bool, int], list[Word]] = defaultdict(list)
+    for word in words:
+        if word.text.isdecimal() and len(word.text) < 6:
+            strips[False, round(word.left / 2)].append(word)
+            strips[True, round(word.right / 2)].append(word)
+    numbers: set[int] = set()
+    for strip in strips.values():
+        if len(strip) >= _FEWEST_LINE_NUMBERS and _counts_lines(strip, words):
+            numbers.update(map(id, strip))
+    return [word for word in words if id(word) not in numbers]
+
+
+def _counts_lines(strip: list[Word], words: list[Word]) -> bool:
+    values = [int(word.text) for word in sorted(strip, key=lambda word: word.y)]
+    step, count = Counter(b - a for a, b in pairwise(values)).most_common(1)[0]
+    if step not in (1, 5) or count < 0.7 * len(values):
+        return False
+    middle = (strip[-1].left + strip[-1].right) / 2
+    crossing = sum(w.left < middle < w.right and not w.text.isdecimal() for w in words)
+    return crossing <= len(strip) // 5
+
+
+def without_running_heads(pages: list[list[TextLine]]) -> list[list[TextLine]]:
+    """A head or foot stands apart from the text and recurs at the same height, numbers aside."""
+    by_height = [sorted(page, key=lambda line: line.y) for page in pages]
+    outer = [_set_apart(lines) + _set_apart(lines[::-1]) for lines in by_height]
+    seen = Counter(key for lines in outer for key in set(map(_signature, lines)))
+    needed = 2 if len(pages) < 8 else 3
+    dropped: set[int] = set()
+    for lines, apart in zip(by_height, outer, strict=True):
+        dropped.update(id(x) for x in apart if seen[_signature(x)] >= needed and _is_head(x))
+        dropped.update(id(x) for x in lines[:1] + lines[-1:] if _FOLIO.fullmatch(x.text))
+    return [[line for line in page if id(line) not in dropped] for page in pages]
+
+
+def _set_apart(lines: list[TextLine]) -> list[TextLine]:
+    """Those of the first few lines that white space parts from the rest."""
+    pairs = enumerate(pairwise(lines[: _OUTER_LINES + 1]), 1)
+    gaps = [count for count, (a, b) in pairs if abs(b.y - a.y) > 1.5 * max(a.size, b.size)]
+    return lines[: max(gaps, default=len(lines) == 1)]
+
+
+def _signature(line: TextLine) -> tuple[str, int]:
+    return re.sub(r"[\d\s]+", "", line.text), round(line.y / 3)
+
+
+def _is_head(line: TextLine) -> bool:
+    """Captions and headings also recur at the top of pages, differing only in their number."""
+    return not re.match(r"(?i)(?:fig(?:ure)?|table|algorithm|chapter)\b", line.text)
+
+
+_LEFT, _RIGHT, _ACROSS = range(3)
+_FEWEST_COLUMN_LINES = 4
+
+
+def in_reading_order(pages: list[list[TextLine]]) -> list[TextLine]:
+    """Also tells each line the margins of its column."""
+    # Odd and even pages may have different margins, and one page may have too little to tell.
+    frames = [_frame(line for page in pages[parity::2] for line in page) for parity in (0, 1)]
+    ordered: list[TextLine] = []
+    for number, page in enumerate(pages):
+        ordered += _order_page(page, *frames[number % 2])
+    return ordered
+
+
+def _frame(lines: Iterable[TextLine]) -> tuple[float, float]:
+    """The outermost places at which many lines of prose start and end."""
+    prose = [line for line in lines if line.plain_words > 3]
+    if not prose:
+        return 0.0, 0.0
+    return min(_common(line.left for line in prose)), max(_common(line.right for line in prose))
+
+
+def _common(places: Iterable[float]) -> list[float]:
+    counts = Counter(round(place / 2) * 2.0 for place in places)
+    return [place for place, count in counts.items() if count * 4 >= max(counts.values())]
+
+
+def _order_page(page: list[TextLine], left: float, right: float) -> list[TextLine]:
+    middle = (left + right) / 2
+    parted = [half for line in page for half in _part_at_gutter(line, middle, right - left)]
+    filling = [line for line in parted if _fills_column(line, left, right)]
+    if len(filling) < _FEWEST_COLUMN_LINES:
+        return _from_top(page, left, right)
+    sides = [_side(line, middle) for line in parted]
+    across = sorted(line.y for line, side in zip(parted, sides, strict=True) if side == _ACROSS)
+    cuts = sorted([*across, *_fresh_starts(parted, sides)])
+    regions: defaultdict[tuple[int, int], list[TextLine]] = defaultdict(list)
+    for line, side in zip(parted, sides, strict=True):
+        regions[bisect_left(cuts, line.y), side].append(line)
+    gutter = min(_common(min(abs(x - middle) for x in (line.left, line.right)) for line in filling))
+    margins = [(left, middle - gutter), (middle + gutter, right), (left, right)]
+    return [line for key in sorted(regions) for line in _from_top(regions[key], *margins[key[1]])]
+
+
+def _fresh_starts(lines: list[TextLine], sides: list[int]) -> Iterator[float]:
+    """Heights at which both columns end and two new ones begin, as above a list of references."""
+    lowest, previous = float("-inf"), _LEFT
+    for line, side in zip(lines, sides, strict=True):
+        if (previous, side) == (_RIGHT, _LEFT) and line.y > lowest + 3 * line.size:
+            yield lowest + line.size
+        lowest, previous = max(lowest, line.y), side
+
+
+def _side(line: TextLine, middle: float) -> int:
+    if line.right < middle + line.size:
+        return _LEFT
+    return _RIGHT if line.left > middle - line.size else _ACROSS
+
+
+def _fills_column(line: TextLine, left: float, right: float) -> bool:
+    half = (right - left) / 2
+    inside = _side(line, left + half) != _ACROSS and line.right - line.left > 0.8 * half
+    return inside and line.plain_words > 3 and len(line.cells) <= 2
+
+
+def _part_at_gutter(line: TextLine, middle: float, width: float) -> list[TextLine]:
+    """Some producers draw both columns row by row. A table's row has more cells, or less prose."""
+    if len(line.cells) != 2:
+        return [line]
+    first, second = (TextLine(cell, line.page) for cell in line.cells)
+    starts_column = middle < second.left < middle + 0.08 * width
+    wide = max(half.right - half.left for half in (first, second)) > 0.3 * width
+    return [first, second] if first.right < middle and starts_column and wide else [line]
+
+
+def _from_top(lines: list[TextLine], margin: float, edge: float) -> list[TextLine]:
+    """Lines drawn one under another stay together, so text set side by side does not mix."""
+    stacks: list[list[TextLine]] = []
+    for line in lines:
+        line.margin, line.edge = margin, edge
+        if not stacks or not _stays_with(stacks[-1][-1], line):
+            stacks.append([])
+        stacks[-1].append(line)
+    stacks.sort(key=lambda stack: round(stack[0].y / 4))
+    return [line for stack in stacks for line in stack]
+
+
+def _stays_with(before: TextLine, line: TextLine) -> bool:
+    step = (line.y - before.y) / max(line.size, before.size)
+    # The parts of a formula may step up as they move right.
+    return (-2 if line.left > before.left else -1) < step < 2.5

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from papertide.parsing.byline import Byline, is_sentence, names_institution
-from papertide.parsing.pdf.blocks import SENTENCE_END, Block, Typesetting, is_caption
-from papertide.parsing.pdf.lines import Line
+from papertide.parsing.byline import AuthorList, is_sentence, names_institution
+from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, Typesetting, is_caption
+from papertide.parsing.pdf.lines import TextLine
 
 _ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t\b|summary(?=[.:—]|$))[\s.:—–-]*")
 _KEYWORDS = re.compile(
@@ -22,14 +22,14 @@ _FRONT_PAGES = 3
 
 
 @dataclass
-class Front:
+class FrontPage:
     title: str
     abstract: str
-    byline: Byline
-    body: list[Block]
+    byline: AuthorList
+    body: list[TextBlock]
 
 
-def read_front(blocks: list[Block], setting: Typesetting) -> Front:
+def read_front(blocks: list[TextBlock], setting: Typesetting) -> FrontPage:
     title_lines = _title_lines(blocks)
     taken = set(map(id, title_lines))
     start = max(
@@ -37,7 +37,7 @@ def read_front(blocks: list[Block], setting: Typesetting) -> Front:
         default=0,
     )
     opening, closing = _abstract_span(blocks, start, setting)
-    byline = Byline()
+    byline = AuthorList()
     title_rest = (
         [line for line in blocks[start - 1].lines if id(line) not in taken] if start else []
     )
@@ -57,10 +57,10 @@ def read_front(blocks: list[Block], setting: Typesetting) -> Front:
     abstract = setting.text(lines[:end])
     label = _ABSTRACT.match(abstract)
     title = re.sub(r"(?:\^\{\W+\}|[*∗†‡⋆])+$", "", setting.text(title_lines)).strip()
-    return Front(title, abstract[label.end() if label else 0 :], byline, body)
+    return FrontPage(title, abstract[label.end() if label else 0 :], byline, body)
 
 
-def _title_lines(blocks: list[Block]) -> list[Line]:
+def _title_lines(blocks: list[TextBlock]) -> list[TextLine]:
     """The first run of lines in the largest type near the start."""
     page = [line for b in blocks for line in b.lines if line.page == blocks[0].first.page]
     stop = next((i for i, line in enumerate(page) if i and _ABSTRACT.match(line.text)), 25)
@@ -81,12 +81,12 @@ def _title_lines(blocks: list[Block]) -> list[Line]:
     return page[start : end + 1]
 
 
-def _continues_title(before: Line, line: Line) -> bool:
+def _continues_title(before: TextLine, line: TextLine) -> bool:
     alike = abs(line.size - before.size) < 0.6 and line.style.bold == before.style.bold
     return alike and 0 < line.y - before.y < 2.3 * line.size
 
 
-def _abstract_span(blocks: list[Block], start: int, setting: Typesetting) -> tuple[int, int]:
+def _abstract_span(blocks: list[TextBlock], start: int, setting: Typesetting) -> tuple[int, int]:
     """Where the abstract starts and ends; both are the body's start if there is none."""
     early = [i for i in range(start, len(blocks)) if blocks[i].first.page < _FRONT_PAGES]
     labelled = next((i for i in early if _ABSTRACT.match(blocks[i].first.text)), None)
@@ -103,7 +103,7 @@ def _abstract_span(blocks: list[Block], start: int, setting: Typesetting) -> tup
     return opening, closing
 
 
-def _continues_abstract(before: Block, block: Block) -> bool:
+def _continues_abstract(before: TextBlock, block: TextBlock) -> bool:
     last, first = before.last, block.first
     if abs(first.size - last.size) > 0.3 or _KEYWORDS.match(first.text) or _opens_body(block):
         return False
@@ -114,23 +114,25 @@ def _continues_abstract(before: Block, block: Block) -> bool:
     return aligned and near and _is_prose(block)
 
 
-def _is_prose(block: Block) -> bool:
+def _is_prose(block: TextBlock) -> bool:
     text = " ".join(line.text for line in block.lines)
     return block.plain_words >= _FEWEST_ABSTRACT_WORDS and is_sentence(text)
 
 
-def _opens_body(block: Block) -> bool:
+def _opens_body(block: TextBlock) -> bool:
     text = block.first.marked_text.replace(";", "")
     return bool(_OPENING.match(text)) and not names_institution(text)
 
 
-def _add_byline_lines(byline: Byline, lines: list[Line], setting: Typesetting) -> None:
+def _add_byline_lines(byline: AuthorList, lines: list[TextLine], setting: Typesetting) -> None:
     """Authors set side by side are read column by column."""
     width = len(lines[0].cells)
     rows = [line.marked_text for line in lines]
     if width > 1 and len(lines) > 1 and all(len(line.cells) == width for line in lines):
         for column in range(width):
-            byline.add_lines([Line(line.cells[column], line.page).marked_text for line in lines])
+            byline.add_lines(
+                [TextLine(line.cells[column], line.page).marked_text for line in lines]
+            )
         return
     joined: list[str] = []
     for row in rows:
@@ -141,7 +143,7 @@ def _add_byline_lines(byline: Byline, lines: list[Line], setting: Typesetting) -
     byline.add_lines(joined)
 
 
-def _is_title_note(block: Block, first_page: int, setting: Typesetting) -> bool:
+def _is_title_note(block: TextBlock, first_page: int, setting: Typesetting) -> bool:
     """A note on the first page about the authors or the publication."""
     first = block.first
     if first.page != first_page or first.size > setting.body.size - 0.6 or is_caption(first):

@@ -6,7 +6,7 @@ from papertide.core.records.document import Section
 
 
 @dataclass
-class Outline:
+class SectionTree:
     sections: list[Section] = field(default_factory=list)
     _open: list[tuple[int, int]] = field(default_factory=list)
     """The rank and position of each section that the next one could fall under."""
