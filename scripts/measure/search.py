@@ -30,7 +30,7 @@ from papertide.app.search import INDEX_FILE
 from papertide.bench.stream import Stream
 from papertide.core.config import EmbedderSettings
 from papertide.core.records.progress import SILENT
-from papertide.frontends.cli.bench.shared import print_table
+from papertide.frontends.cli.output import print_table
 from papertide.nlp.terms import runs
 from papertide.store import listings
 from papertide.store.database import Database

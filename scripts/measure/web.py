@@ -28,7 +28,7 @@ from fastapi.testclient import TestClient
 from papertide import Library, Settings
 from papertide.app.digest_view import topics_of
 from papertide.core.config import EmbedderSettings
-from papertide.frontends.cli.bench.shared import print_table
+from papertide.frontends.cli.output import print_table
 from papertide.frontends.web.app import create_app
 from papertide.sources.listings import listing_files
 

@@ -14,7 +14,7 @@ from loopback import Reply
 from receivers import PASSWORD, MailServer
 
 from papertide.app.delivery import messages
-from papertide.app.delivery.channels import carrier_for
+from papertide.app.delivery.channels import channel_for
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import Settings, SourceSettings
@@ -38,7 +38,7 @@ def journal(tmp_path_factory):
 @pytest.fixture
 def send(journal):
     return lambda address, message, start=0: list(
-        carrier_for(address, journal).send(message, start)
+        channel_for(address, journal.home, journal.reader_id).send(message, start)
     )
 
 
@@ -196,10 +196,12 @@ def test_formulas_are_spelled_out_or_left_alone(typed, shown):
 def test_a_silent_mail_server_is_called_slow(journal):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         port = silent.getsockname()[1]
-        carrier = carrier_for(f"mailto://ada@example.org:{port}?smtp=127.0.0.1", journal)
-        carrier.timeout = 0.05
+        channel = channel_for(
+            f"mailto://ada@example.org:{port}?smtp=127.0.0.1", journal.home, journal.reader_id
+        )
+        channel.timeout = 0.05
         with pytest.raises(ServiceError, match="did not answer in time"):
-            list(carrier.send(message(), 0))
+            list(channel.send(message(), 0))
 
 
 def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):
@@ -226,8 +228,8 @@ def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):
     ],
 )
 def test_addresses_are_read_without_contact(journal, address, kind, destination):
-    carrier = carrier_for(address, journal)
-    assert (carrier.kind, carrier.destination) == (kind, destination)
+    channel = channel_for(address, journal.home, journal.reader_id)
+    assert (channel.kind, channel.destination) == (kind, destination)
 
 
 @pytest.mark.parametrize(
@@ -249,5 +251,5 @@ def test_addresses_are_read_without_contact(journal, address, kind, destination)
 )
 def test_a_bad_address_is_explained_and_not_repeated(journal, address, cause):
     with pytest.raises(InputError, match=cause) as raised:
-        carrier_for(address, journal)
+        channel_for(address, journal.home, journal.reader_id)
     assert PASSWORD not in str(raised.value)

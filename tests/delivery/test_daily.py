@@ -10,7 +10,7 @@ from world import date
 
 from papertide import Library
 from papertide.app import pipeline
-from papertide.app.delivery import posting
+from papertide.app.delivery import outgoing
 from papertide.core.errors import NotFoundError
 from papertide.core.http import client
 
@@ -168,7 +168,7 @@ def test_the_digest_of_a_killed_run_is_not_lost(mornings, mail, monkeypatch):
     mornings.add(mail.address)
     mornings.run()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(posting, "post_day", kill)
+        patch.setattr(outgoing, "post_day", kill)
         mornings.run(1)
     assert mornings.delivery.runs("ada")[0].finished is None
     mornings.run(2)

@@ -7,12 +7,12 @@ from graph.samples import TIDES, save_source
 from typer.testing import CliRunner
 
 from papertide import InputError, ServiceError
-from papertide.frontends.cli.app import app
+from papertide.frontends.cli.commands import cli
 from papertide.graph import Paragraph, Review
 
 
 def invoke(*arguments):
-    return CliRunner().invoke(app, ["graph", *map(str, arguments)], catch_exceptions=False)
+    return CliRunner().invoke(cli, ["graph", *map(str, arguments)], catch_exceptions=False)
 
 
 def answer(*arguments):
@@ -79,7 +79,9 @@ def test_a_wrong_request_names_its_cause(arguments, error, cause):
 
 
 def test_the_daily_loop_does_not_load_the_graph():
-    code = "import sys, papertide.frontends.cli.app, papertide.app.library; print(*sys.modules)"
+    code = (
+        "import sys, papertide.frontends.cli.commands, papertide.app.library; print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "papertide.app.library" in loaded.split()
     assert not {"papertide.graph", "papertide.core.records.graph", "pandas"} & set(loaded.split())

@@ -12,7 +12,7 @@ for name in (
     "httpcore2",
     "mishaps.process",
     "papertide.recommend.learning.update",
-    "papertide.frontends.cli.app",
+    "papertide.frontends.cli.commands",
     "papertide.app.reports",
     "papertide.app.search",
     "papertide.app.feedback",

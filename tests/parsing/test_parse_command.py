@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from papertide.frontends.cli.app import app
+from papertide.frontends.cli.commands import cli
 
 BODY = (
     "\\section{The [bold]sea\x1b[2J}\\label{s} It rises \\cite{a}, see \\ref{s}. \\input{gone}"
@@ -17,7 +17,7 @@ BODY = (
 def run(tmp_path, article):
     path = tmp_path / "paper.tex"
     path.write_text(article(BODY))
-    return lambda *options: CliRunner().invoke(app, ["parse", str(path), *options])
+    return lambda *options: CliRunner().invoke(cli, ["parse", str(path), *options])
 
 
 def test_json_has_the_fixed_keys_and_nothing_is_stored(run, home):

@@ -111,9 +111,9 @@ def _parameters(function):
 def every_command(command=None, name="papertide"):
     from typer.main import get_command
 
-    from papertide.frontends.cli.app import app
+    from papertide.frontends.cli.commands import cli
 
-    command = command or get_command(app)
+    command = command or get_command(cli)
     yield name, command
     for word, each in getattr(command, "commands", {}).items():
         yield from every_command(each, f"{name} {word}")

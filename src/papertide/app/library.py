@@ -24,8 +24,8 @@ from papertide.core.text import tidy
 from papertide.store import listings, readers
 
 if TYPE_CHECKING:
-    from papertide.app.delivery.api import Delivery
-    from papertide.app.maintenance.api import Upkeep
+    from papertide.app.delivery import Delivery
+    from papertide.app.maintenance.upkeep import Upkeep
     from papertide.core.records.report import Report
     from papertide.graph.api import Graph
     from papertide.nlp.llm.model import LanguageModel
@@ -80,14 +80,14 @@ class Library:
     @cached_property
     def delivery(self) -> "Delivery":
         """The readers' channels, and the daily run that serves them."""
-        from papertide.app.delivery.api import Delivery
+        from papertide.app.delivery import Delivery
 
         return Delivery(self._home)
 
     @cached_property
     def upkeep(self) -> "Upkeep":
         """Checks, backups, and the export or deletion of a reader."""
-        from papertide.app.maintenance.api import Upkeep
+        from papertide.app.maintenance.upkeep import Upkeep
 
         return Upkeep(self._home)
 

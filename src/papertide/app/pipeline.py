@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from papertide.app import fetch
-from papertide.app.delivery import posting
-from papertide.app.delivery.channels.notes import Notes
-from papertide.app.delivery.locking import alone
-from papertide.app.delivery.sending import Sender
+from papertide.app.delivery import outgoing
+from papertide.app.delivery.outgoing import Sender
 from papertide.app.digests import get_or_make_digest
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
+from papertide.app.locking import alone
 from papertide.app.reader import Reader
 from papertide.core.errors import PapertideError
 from papertide.core.records.delivery import DailyRun
@@ -60,7 +59,7 @@ class _Day:
         self._started = self._home.now()
         with self._home.database.writing() as connection:
             self._id = runs.begin(connection, journal.reader_id, self._started)
-        self._sender = Sender(journal)
+        self._sender = Sender(self._home, journal.reader_id)
         self._digest: Digest | None = None
         self._reports = 0
         self._problems: list[str] = []
@@ -75,24 +74,23 @@ class _Day:
         causes = list(self._problems)
         if self._digest:  # The week goes first, so that the newest message has the numbers.
             with self._step("The week's summary"):
-                posting.post_week(self._journal, self._digest.date)
+                outgoing.post_week(self._home, self._journal, self._digest.date)
         with self._step():
-            posting.post_day(self._journal, self._digest, causes)
+            outgoing.post_day(self._home, self._journal.reader_id, self._digest, causes)
         for saved in self._sender.channels:
             with self._step(f"Channel {saved.channel.name}"):
                 self._sender.send_waiting(saved)
 
     def write_reports(self) -> None:
         reader = Reader(self._name, self._journal)
-        folders = [each for each in self._sender.channels if each.channel.kind == Notes.kind]
         with self._step("Reports"):
             papers = reader.just_selected()[:MOST_REPORTS]
             for paper in self._home.progress.track(papers, "Writing reports", len(papers)):
                 with self._step(f"The report on {paper.id}"):
                     report = self._report(reader, paper.id)
-                    for saved in folders:
+                    for saved in self._sender.report_channels:
                         with self._step(f"Channel {saved.channel.name}"):
-                            Notes(saved.address, self._journal).keep(report)
+                            self._sender.send_report(saved, report)
 
     def _report(self, reader: Reader, paper: str) -> Report:
         """One on the abstract alone is tried again, since the full text may have come."""

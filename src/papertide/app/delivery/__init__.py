@@ -1,1 +1,143 @@
-"""The daily run, and the channels that carry its messages."""
+"""Delivery: the readers' channels, and the messages that go to them."""
+
+import datetime as dt
+import re
+from itertools import chain, count
+
+from papertide import app
+from papertide.app.delivery import links, messages
+from papertide.app.delivery.channels import channel_for
+from papertide.app.delivery.formats import atom_feed
+from papertide.app.delivery.outgoing import Sender
+from papertide.app.event_log import event_log_of, event_logs
+from papertide.app.home import STORE_FILE, Home
+from papertide.core.errors import InputError, NotFoundError, PapertideError
+from papertide.core.files import file_errors
+from papertide.core.http.service import public_address
+from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
+from papertide.store import channels as saved_channels
+from papertide.store import outbox, runs
+from papertide.store.channels import Saved
+
+MOST_CHANNELS = 20
+
+
+class Delivery:
+    """Get it from `Library.delivery`. A `reader` is a name, as `Reader.name` has it."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def daily(self, reader: str | None = None, *, at: dt.time | None = None) -> list[DailyRun]:
+        """Fetch, rank, deliver and write reports, by default for every reader.
+
+        With `at`, readers who have been served since that time of day are left out.
+        """
+        logs = {reader: event_log_of(self._home, reader)} if reader else event_logs(self._home)
+        if not logs:
+            raise NotFoundError("There is no reader yet. Start with `papertide init`.")
+        return app.pipeline.run_daily(self._home, logs, at)
+
+    def channels(self, reader: str) -> list[ChannelInfo]:
+        return [saved.channel for saved in self._saved(reader)]
+
+    def add(self, reader: str, address: str, name: str = "") -> ChannelInfo:
+        """Naming a channel that exists changes its address, and keeps what is waiting for it."""
+        if not re.fullmatch(r"[\w.-]{0,32}", name := name.strip().lower()):
+            raise InputError("A channel's name has up to 32 letters, digits and .-_")
+        reader_id = self._id(reader)
+        channel = channel_for(address.strip(), self._home, reader_id)
+        for path in self._home.path.glob(f"{STORE_FILE}*"):
+            with file_errors(path, "protect"):
+                path.chmod(0o600)  # It is about to hold a secret.
+        with self._home.database.writing() as connection:
+            others = {
+                saved.channel.name: saved.address
+                for saved in saved_channels.of(connection, reader_id)
+                if saved.channel.name != name
+            }
+            if same := [other for other in others if others[other] == channel.address]:
+                raise InputError(f"The channel {same[0]} already has this address.")
+            if len(others) >= MOST_CHANNELS:
+                raise InputError(f"A reader can have up to {MOST_CHANNELS} channels.")
+            defaults = chain([channel.kind], (f"{channel.kind}-{number}" for number in count(2)))
+            name = name or next(default for default in defaults if default not in others)
+            info = ChannelInfo(name, channel.kind, channel.destination)
+            saved_channels.put(connection, reader_id, info, channel.address)
+        return info
+
+    def remove(self, reader: str, name: str) -> ChannelInfo:
+        [saved] = self._saved(reader, name)
+        with self._home.database.writing() as connection:
+            outbox.forget(connection, saved.id)
+            saved_channels.remove(connection, saved.id)
+        return saved.channel
+
+    def test(self, reader: str, name: str | None = None) -> list[Attempt]:
+        """Send a short message to one channel, or to all."""
+        if not (chosen := self._saved(reader, name)):
+            raise NotFoundError(
+                "There is no channel to test. Add one with `papertide deliver add`."
+            )
+        sender, now = Sender(self._home, self._id(reader)), self._home.now()
+        message, attempts = messages.of_test(now.date()), []
+        for saved in chosen:
+            try:
+                sender.send_now(saved, message)
+                attempts.append(Attempt(saved.channel.name, message.subject, "sent", "", now))
+            except PapertideError as error:
+                failed = Attempt(saved.channel.name, message.subject, "failed", str(error), now)
+                attempts.append(failed)
+        return attempts
+
+    def deliveries(self, reader: str, limit: int = 20) -> list[Attempt]:
+        """Newest first."""
+        reader_id = self._id(reader)
+        with self._home.database.reading() as connection:
+            return outbox.attempts(connection, reader_id, limit)
+
+    def runs(self, reader: str, limit: int = 10) -> list[DailyRun]:
+        """Newest first."""
+        reader_id = self._id(reader)
+        with self._home.database.reading() as connection:
+            return runs.latest(connection, reader_id, limit)
+
+    def sources(self, reader: str) -> list[SourceStatus]:
+        """How the last fetch went, for each category and feed that the reader follows."""
+        profile = event_log_of(self._home, reader).profile()
+        followed = [*profile.followed_categories(), *profile.feeds]
+        with self._home.database.reading() as connection:
+            fetched = runs.fetched(connection, followed)
+        return [
+            SourceStatus(public_address(source) or source, *fetched.get(source, ()))
+            for source in followed
+        ]
+
+    def feed(self, reader: str) -> str:
+        """The latest digests, summaries and notices, in Atom."""
+        return atom_feed(self._home, self._id(reader))
+
+    def answer_url(self, reader: str, date: dt.date, paper: str) -> str:
+        """The page on which one paper of that day's digest can be selected or rejected."""
+        return links.Signer(self._home, self._id(reader)).url(date, paper)
+
+    def link(self, token: str) -> AnswerLink:
+        """What the token in such an address allows. Asking changes nothing."""
+        return links.verify(self._home, token)
+
+    def _id(self, reader: str) -> int:
+        return event_log_of(self._home, reader).reader_id
+
+    def _saved(self, reader: str, name: str | None = None) -> list[Saved]:
+        """All of the reader's channels, or the one of that name."""
+        reader_id = self._id(reader)
+        with self._home.database.reading() as connection:
+            everything = saved_channels.of(connection, reader_id)
+        if name is None:
+            return everything
+        by_name = {saved.channel.name: saved for saved in everything}
+        if found := by_name.get(name.strip().lower()):
+            return [found]
+        # What was typed is not repeated, since it may be an address.
+        names = ", ".join(by_name) or "none"
+        raise NotFoundError(f"No channel has that name. There are: {names}.")

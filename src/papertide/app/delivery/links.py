@@ -6,7 +6,6 @@ import secrets
 import uuid
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.errors import InputError
 from papertide.core.records.delivery import AnswerLink
@@ -21,20 +20,21 @@ _INVALID = "This link is not valid. It may have been cut short; copy all of it."
 class Signer:
     """Makes one reader's links. Each reader has a secret of their own, which dies with them."""
 
-    def __init__(self, journal: EventLog) -> None:
-        home, reader = journal.home, journal.reader_id
+    def __init__(self, home: Home, reader_id: int) -> None:
         with home.database.reading() as connection:
-            secret = channels.link_secret(connection, reader)
+            secret = channels.link_secret(connection, reader_id)
         if secret is None:
             with home.database.writing() as connection:
-                channels.add_link_secret(connection, reader, secrets.token_urlsafe())
-                secret = channels.link_secret(connection, reader)
-        self._secret, self._reader = str(secret), reader
+                channels.add_link_secret(connection, reader_id, secrets.token_urlsafe())
+                secret = channels.link_secret(connection, reader_id)
+        self._secret, self._reader_id = str(secret), reader_id
         self.app = home.settings.web.url.rstrip("/") + "/"
         self._last_day = home.now().date() + LIFETIME
 
     def url(self, date: dt.date, paper: str) -> str:
-        claim = _encoded(f"{self._reader} {date:%Y%m%d} {self._last_day:%Y%m%d} {paper}".encode())
+        claim = _encoded(
+            f"{self._reader_id} {date:%Y%m%d} {self._last_day:%Y%m%d} {paper}".encode()
+        )
         return f"{self.app}answer?token={claim}.{_signature(self._secret, claim)}"
 
     def linked(self, message: Message) -> Message:

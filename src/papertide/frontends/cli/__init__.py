@@ -12,11 +12,11 @@ def main() -> None:
     # The matrices here are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prefer_utf8()
-    from papertide.frontends.cli.app import app
+    from papertide.frontends.cli.commands import cli
 
     try:
         try:
-            app(prog_name="papertide")
+            cli(prog_name="papertide")
         finally:
             _flush()
     except (PapertideError, OSError) as error:

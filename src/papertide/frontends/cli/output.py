@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
@@ -12,6 +12,7 @@ from papertide.core.text import tidy
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
+
 
 T = TypeVar("T")
 
@@ -98,3 +99,30 @@ def _logged(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
         if monotonic() > due:
             warn(f"{label}: {done:,}" + (f" of {total:,}" if total else ""))
             due = monotonic() + 10
+
+
+def print_table(
+    corner: str, rows: Mapping[str, Mapping[str, Any]], columns: Sequence[str] = ()
+) -> None:
+    """As Markdown, which reads well in a terminal and can be pasted into a page."""
+    present = list(dict.fromkeys(column for row in rows.values() for column in row))
+    columns = [column for column in columns if column in present] or present
+    lines: list[list[object]] = [
+        [corner, *columns],
+        *([name, *(row.get(c) for c in columns)] for name, row in rows.items()),
+    ]
+    cells = [[_cell(value) for value in line] for line in lines]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    for line in [cells[0], ["-" * width for width in widths], *cells[1:]]:
+        print("| " + " | ".join(map(str.ljust, line, widths)) + " |")
+    print()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, float):
+        return f"{value:.3f}" if abs(value) < 10 else f"{value:.2f}"
+    if isinstance(value, tuple):
+        return " to ".join(map(_cell, value))
+    return "-" if value is None else tidy(str(value)).replace("|", "\\|")

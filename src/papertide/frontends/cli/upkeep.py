@@ -72,10 +72,10 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Fill this home from a backup. A home that holds anything needs --replace."""
-    from papertide.app.maintenance import restoring
+    from papertide.app.maintenance import upkeep
     from papertide.core.config import default_home
 
-    done = restoring.restore(
+    done = upkeep.restore(
         default_home(), typed_path(path), _now(), TerminalProgress(), overwrite=replace
     )
     if as_json:
@@ -100,7 +100,7 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write all that is stored about a reader, except secrets, as JSON."""
-    from papertide.app.maintenance.api import require_new
+    from papertide.app.maintenance.upkeep import require_new
 
     with open_library() as library:
         text = library.upkeep.export_reader(library.reader(name).name)

@@ -1,32 +1,29 @@
-"""The kinds of channel. A new one is a module with a `Carrier`, and a place in `CARRIERS`."""
+"""The kinds of channel. A new one is a subclass of `Channel` and a line in `CHANNELS`."""
 
-from papertide.app.delivery.channels import apprise, feed, feishu, mail, notes, slack, telegram
+from papertide.app.delivery.channels import files, mail, webhook
 from papertide.app.delivery.channels.base import Channel
-from papertide.app.delivery.channels.local import Local
-from papertide.app.event_log import EventLog
+from papertide.app.home import Home
 from papertide.core.errors import InputError
 
 LONGEST_ADDRESS = 2_000
 
 # The first that accepts an address takes it, so Apprise comes last.
-CARRIERS: tuple[type[Channel], ...] = (
+CHANNELS: tuple[type[Channel], ...] = (
     mail.Mail,
-    slack.Slack,
-    telegram.Telegram,
-    feishu.Feishu,
-    feed.Feed,
-    notes.Notes,
-    apprise.AppriseChannel,
+    webhook.Slack,
+    webhook.Telegram,
+    webhook.Feishu,
+    files.FeedFile,
+    files.NotesFolder,
+    mail.AppriseChannel,
 )
+LOCAL_KINDS = {channel.kind for channel in CHANNELS if channel.is_local}
+REPORT_KINDS = {channel.kind for channel in CHANNELS if channel.takes_reports}
 
 
-def carrier_for(address: str, journal: EventLog) -> Channel:
+def channel_for(address: str, home: Home, reader_id: int) -> Channel:
     """Contacts nothing. The address is a secret, so no message repeats it."""
     if len(address) > LONGEST_ADDRESS or not address.isprintable():
         raise InputError(f"An address is one line of up to {LONGEST_ADDRESS:,} characters.")
-    return next(each for each in CARRIERS if each.accepts(address))(address, journal)
-
-
-def is_local(kind: str) -> bool:
-    """Whether it writes files, and so works offline."""
-    return any(each.kind == kind and issubclass(each, Local) for each in CARRIERS)
+    kind = next(kind for kind in CHANNELS if kind.accepts(address))
+    return kind(address, home, reader_id)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import ClassVar, Generic, TypeVar
 from urllib.parse import unquote
 
-from papertide.app.event_log import EventLog
+from papertide.app.home import Home
 from papertide.core.records.message import Message
+from papertide.core.records.report import Report
 from papertide.core.text import tidy
 
 Payload = TypeVar("Payload")
@@ -20,12 +21,16 @@ class Channel(ABC):
     kind: ClassVar[str]
     pattern: ClassVar[str]
     """How its addresses begin."""
+    is_local: ClassVar[bool] = False
+    """Whether it writes files, and so works offline."""
+    takes_reports: ClassVar[bool] = False
+    """Whether the daily run hands it each reading report, through `send_report`."""
     destination: str
     """As much of the address as is no secret."""
 
-    def __init__(self, address: str, journal: EventLog) -> None:
-        self.address, self.journal = address, journal
-        self.timeout = journal.home.settings.sources.timeout
+    def __init__(self, address: str, home: Home, reader_id: int) -> None:
+        self.address, self.home, self.reader_id = address, home, reader_id
+        self.timeout = home.settings.sources.timeout
         self.read_address()
 
     @classmethod
@@ -40,6 +45,9 @@ class Channel(ABC):
     def send(self, message: Message, start: int) -> Iterator[int]:
         """Send the blocks from `start` on. After each part, yield how many have arrived in all."""
 
+    def send_report(self, report: Report) -> None:
+        raise NotImplementedError
+
     def quoted(self, reason: str) -> str:
         """What a service said, without any piece of the address that it may have echoed."""
         pieces = re.findall(r"[^\s/:?&=@]{4,}", f"{self.address} {unquote(self.address)}")
@@ -49,7 +57,7 @@ class Channel(ABC):
 
 
 class SizeLimitedChannel(Channel, Generic[Payload]):
-    """A carrier whose service limits the size of a message."""
+    """A channel whose service limits the size of a message."""
 
     def send(self, message: Message, start: int) -> Iterator[int]:
         while start < len(message.blocks):

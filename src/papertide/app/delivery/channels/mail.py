@@ -1,4 +1,4 @@
-"""E-mail, in HTML and plain text. Addresses are Apprise's, which knows the large providers."""
+"""The channels whose addresses Apprise reads: mail, and every other service that it knows."""
 
 import smtplib
 import ssl
@@ -7,11 +7,10 @@ from contextlib import closing, contextmanager, suppress
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid
-from typing import Any
+from typing import Any, NamedTuple
 
 from papertide.app.delivery.channels.base import SizeLimitedChannel
-from papertide.app.delivery.pages import render
-from papertide.app.delivery.spans import paragraphs, plain
+from papertide.app.delivery.formats import paragraphs, plain, render
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.records.message import Message
 
@@ -54,7 +53,7 @@ class Mail(SizeLimitedChannel[EmailMessage]):
         for header in filter(copies.get, copies):
             mail[header] = ", ".join(sorted(copies[header]))
         mail["Subject"] = part.subject
-        mail["Date"] = format_datetime(self.journal.home.now())
+        mail["Date"] = format_datetime(self.home.now())
         mail["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         mail["Auto-Submitted"] = "auto-generated"
         mail.set_content(plain(paragraphs(part, chat=False)), cte="quoted-printable")
@@ -69,7 +68,7 @@ class Mail(SizeLimitedChannel[EmailMessage]):
             if self._account.password:
                 server.login(self._account.user, self._account.password)
             for address in server.send_message(payload):
-                self.journal.home.progress.notice(f"The mail server refused {address}.")
+                self.home.progress.notice(f"The mail server refused {address}.")
             with suppress(OSError):  # It has arrived, however the server takes its leave.
                 server.quit()
 
@@ -108,4 +107,44 @@ class Mail(SizeLimitedChannel[EmailMessage]):
                 return "cannot be given a name or a password with letters beyond ASCII"
         if isinstance(error.__context__ or error, TimeoutError):
             return f"did not answer in time on port {self._account.port}"
-        return f"cannot be reached on port {self._account.port}, or broke off"
+        return f"cannot be rentryed on port {self._account.port}, or broke off"
+
+
+class _Text(NamedTuple):
+    title: str
+    body: str
+
+
+class AppriseChannel(SizeLimitedChannel[_Text]):
+    kind = "apprise"
+    pattern = ""
+
+    def read_address(self) -> None:
+        import apprise
+
+        service = apprise.Apprise.instantiate(self.address)
+        if service is None:
+            raise InputError(
+                "That is no address that Papertide or Apprise can use. "
+                "`papertide deliver add --help` has examples."
+            )
+        service.overflow_mode = apprise.OverflowMode.SPLIT  # For limits below one paper's size.
+        self._service, self.destination = service, str(service.service_name)
+
+    def payload(self, part: Message) -> _Text:
+        return _Text(part.subject, plain(paragraphs(part)[1:]))
+
+    def fits(self, payload: _Text) -> bool:
+        # Some services count bytes, and Apprise escapes the text for those that take markup.
+        size = len(f"{payload.title}\n\n{payload.body}".encode())
+        most_lines = self._service.body_max_line_count or size
+        return size <= 0.9 * self._service.body_maxlen and payload.body.count("\n") < most_lines
+
+    def post(self, payload: _Text) -> None:
+        import apprise
+
+        sender = apprise.Apprise(self._service)
+        with sender.notify(payload.body, payload.title, body_format="text") as result:
+            if not result:
+                said = next((f": {self.quoted(entry.message)}" for entry in result.logs()), "")
+                raise ServiceError(f"{self.destination} did not take it{said}.")

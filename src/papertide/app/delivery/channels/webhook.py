@@ -1,17 +1,21 @@
-"""Posting JSON to a chat service, at its pace."""
+"""The chat services that take JSON at a webhook: Slack, Telegram and Feishu."""
 
+import hmac
 import json
 import re
 import time
 from abc import abstractmethod
+from base64 import b64encode
 from contextlib import suppress
 from typing import Any, ClassVar
 
 import httpx2
 
 from papertide.app.delivery.channels.base import SizeLimitedChannel
+from papertide.app.delivery.formats import Span, paragraphs
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.http.client import LONGEST_WAIT
+from papertide.core.records.message import Message
 
 Json = dict[str, Any]
 
@@ -52,7 +56,7 @@ class Webhook(SizeLimitedChannel[Json]):
         return float(asked) if asked.isdecimal() else self.pause
 
     def post(self, payload: Json) -> None:
-        for _ in range(self.journal.home.settings.sources.attempts):
+        for _ in range(self.home.settings.sources.attempts):
             time.sleep(max(self._free_at - time.monotonic(), 0))
             reply = self._request(payload)
             wait = self.wait_asked(reply)
@@ -81,3 +85,160 @@ def fields(reply: httpx2.Response) -> Json:
         if isinstance(found := reply.json(), dict):
             return found
     return {}
+
+
+_SLACK_BLOCKS = 50
+# The documented limit is 40,000, but messages of 13,200 have been refused.
+_SLACK_BYTES = 12_000
+_SLACK_SHORT_FORM = r"slack://(T\w+/B\w+/\w+)/?$"
+
+
+class Slack(Webhook):
+    kind = "slack"
+    pattern = rf"https://hooks\.slack\.com/|slack\+https?://|{_SLACK_SHORT_FORM}"
+    example = "https://hooks.slack.com/services/T…/B…/…"
+
+    def read_address(self) -> None:
+        short = re.match(_SLACK_SHORT_FORM, self.address, re.IGNORECASE)
+        usual = short and httpx2.URL(f"https://hooks.slack.com/services/{short[1]}")
+        self.url = usual or self.own_url()
+        self.destination = self.url.host
+
+    def payload(self, part: Message) -> Json:
+        sections = (
+            {"type": "rich_text_section", "elements": list(map(_slack_element, spans))}
+            for spans in paragraphs(part)
+        )
+        return {
+            "text": part.subject,
+            "blocks": [{"type": "rich_text", "elements": [each]} for each in sections],
+            "unfurl_links": False,
+            "unfurl_media": False,
+        }
+
+    def fits(self, payload: Json) -> bool:
+        return len(payload["blocks"]) <= _SLACK_BLOCKS and len(encoded(payload)) <= _SLACK_BYTES
+
+    def refusal(self, reply: httpx2.Response) -> str | None:
+        said = reply.text.strip()
+        if reply.is_success and said == "ok":
+            return None
+        return said if said.isidentifier() else ""
+
+
+def _slack_element(span: Span) -> Json:
+    element: Json = {"type": "link", "url": span.link} if span.link else {"type": "text"}
+    return element | {"text": span.text} | ({"style": {span.style: True}} if span.style else {})
+
+
+_TELEGRAM_UNITS = 4_096
+_TELEGRAM_ENTITIES = 100
+_TELEGRAM_GROUP_PAUSE = 3.1  # Twenty messages a minute.
+_TELEGRAM_ADDRESS = r"(?:bot)?(?P<token>\d+:[\w-]+)/(?P<chat>-?\d+|@\w+)(?::(?P<topic>\d+))?/?"
+
+
+class Telegram(Webhook):
+    kind = "telegram"
+    pattern = r"(tgram|telegram)(\+https?)?://"
+    example = "tgram://BOT_TOKEN/CHAT_ID"
+
+    def read_address(self) -> None:
+        if "+" in self.address.partition(":")[0]:
+            server = self.own_url()
+            rest = server.path.lstrip("/")
+        else:
+            server, rest = httpx2.URL("https://api.telegram.org"), self.address.partition("://")[2]
+        if not (found := re.fullmatch(_TELEGRAM_ADDRESS, rest, re.ASCII)):
+            raise self.malformed()
+        self.url = server.copy_with(path=f"/bot{found['token']}/sendMessage")
+        self.destination = f"chat {found['chat']}"
+        self._chat: Json = {"chat_id": found["chat"]}
+        if found["topic"]:
+            self._chat["message_thread_id"] = int(found["topic"])
+        if not found["chat"].isdecimal():
+            self.pause = _TELEGRAM_GROUP_PAUSE
+
+    def payload(self, part: Message) -> Json:
+        text, entities = "", []
+        for spans in paragraphs(part):
+            text += "\n\n" * bool(text)
+            for span in spans:
+                place = {"offset": _units(text), "length": _units(span.text)}
+                if span.link:
+                    entities.append({"type": "text_link", "url": span.link, **place})
+                if span.style:
+                    entities.append({"type": span.style, **place})
+                text += span.text
+        no_preview = {"link_preview_options": {"is_disabled": True}}
+        return self._chat | {"text": text, "entities": entities} | no_preview
+
+    def fits(self, payload: Json) -> bool:
+        return (
+            _units(payload["text"]) <= _TELEGRAM_UNITS
+            and len(payload["entities"]) <= _TELEGRAM_ENTITIES
+        )
+
+    def wait_asked(self, reply: httpx2.Response) -> float | None:
+        match fields(reply):
+            case {"parameters": {"retry_after": int(seconds)}}:
+                return seconds
+        return super().wait_asked(reply)
+
+    def refusal(self, reply: httpx2.Response) -> str | None:
+        said = fields(reply)
+        return None if said.get("ok") else str(said.get("description", ""))
+
+
+def _units(text: str) -> int:
+    """Telegram counts in UTF-16."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+_FEISHU_BYTES = 19_000  # Of 20 KB for the whole request, with room for the signature.
+_FEISHU_TOO_FREQUENT = 11232
+_FEISHU_HOSTS = {"feishu": "open.feishu.cn", "lark": "open.larksuite.com"}
+
+
+class Feishu(Webhook):
+    kind = "feishu"
+    pattern = r"https://open\.(feishu\.cn|larksuite\.com)/|(feishu|lark)(\+https?)?://"
+    example = "https://open.feishu.cn/open-apis/bot/v2/hook/TOKEN?secret=SECRET"
+    pause = 0.7  # A hundred messages a minute.
+
+    def read_address(self) -> None:
+        if short := re.fullmatch(r"(\w+)://([\w-]+)/?(\?.*)?", self.address, re.ASCII):
+            host = _FEISHU_HOSTS[short[1].lower()]
+            self.address = f"https://{host}/open-apis/bot/v2/hook/{short[2]}{short[3] or ''}"
+        url = self.own_url()
+        self._secret = url.params.get("secret")
+        self.url, self.destination = url.copy_remove_param("secret"), url.host
+
+    def payload(self, part: Message) -> Json:
+        title, *rest = paragraphs(part)
+        rows = [[*map(_feishu_element, spans), _feishu_element(Span("\n"))] for spans in rest]
+        post = {"en_us": {"title": title[0].text, "content": rows}}
+        return {"msg_type": "post", "content": {"post": post}}
+
+    def fits(self, payload: Json) -> bool:
+        return len(encoded(payload)) <= _FEISHU_BYTES
+
+    def post(self, payload: Json) -> None:
+        if self._secret:
+            stamp = str(int(self.home.now().timestamp()))
+            signature = hmac.digest(f"{stamp}\n{self._secret}".encode(), b"", "sha256")
+            payload = payload | {"timestamp": stamp, "sign": b64encode(signature).decode()}
+        super().post(payload)
+
+    def wait_asked(self, reply: httpx2.Response) -> float | None:
+        is_busy = fields(reply).get("code") == _FEISHU_TOO_FREQUENT
+        return 5 * self.pause if is_busy else super().wait_asked(reply)
+
+    def refusal(self, reply: httpx2.Response) -> str | None:
+        said = fields(reply)
+        if said.get("code") == 0:
+            return None
+        return f"{said.get('msg')} (code {said.get('code')})" if said else ""
+
+
+def _feishu_element(span: Span) -> Json:
+    return ({"tag": "a", "href": span.link} if span.link else {"tag": "text"}) | {"text": span.text}

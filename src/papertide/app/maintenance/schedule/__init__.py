@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from papertide.app.maintenance.schedule import cron, launchd, systemd, windows
-from papertide.app.maintenance.schedule.base import Job, Scheduler
+from papertide.app.maintenance.schedule.base import ScheduledJob, Scheduler
 from papertide.app.maintenance.schedule.times import read_time, read_zone
 from papertide.core.config import KEYS, variable
 from papertide.core.errors import InputError, PapertideError
@@ -26,13 +26,13 @@ SCHEDULERS: dict[str, Scheduler] = {
 _FOLDER = "schedule"
 
 
-def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = "") -> Job:
+def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = "") -> ScheduledJob:
     place = read_zone(zone)
     if not str(home).isprintable():
         raise InputError("No scheduler can take a home with control characters in its path.")
     now = now.astimezone(place)
     first = dt.datetime.combine(now.date(), read_time(at), now.tzinfo)
-    return Job(
+    return ScheduledJob(
         home=home.resolve(),
         python=sys.executable,
         first=first,
@@ -42,11 +42,11 @@ def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = ""
     )
 
 
-def preview(job: Job, scheduler: str = "") -> dict[str, str]:
+def preview(job: ScheduledJob, scheduler: str = "") -> dict[str, str]:
     return SCHEDULERS[_chosen(scheduler)].files(job)
 
 
-def install(job: Job, scheduler: str = "") -> Scheduled:
+def install(job: ScheduledJob, scheduler: str = "") -> Scheduled:
     """It takes the place of the job for the same reader, in whichever scheduler that was."""
     job = job.replace(scheduler=_chosen(scheduler))
     old = next((each for each in _jobs(job.home) if each.name == job.name), None)
@@ -98,21 +98,21 @@ def _chosen(typed: str) -> str:
     return name
 
 
-def _note(home: Path, job: Job) -> Path:
+def _note(home: Path, job: ScheduledJob) -> Path:
     return home / _FOLDER / f"{job.name}.json"
 
 
-def _jobs(home: Path) -> list[Job]:
+def _jobs(home: Path) -> list[ScheduledJob]:
     jobs = []
     for path in sorted((home / _FOLDER).glob("*.json")):
         try:
-            jobs.append(Job.model_validate_json(read_bytes(path)))
+            jobs.append(ScheduledJob.model_validate_json(read_bytes(path)))
         except ValidationError as error:
             raise InputError(f"{path} is damaged. Delete it, and install again.") from error
     return jobs
 
 
-def _problem(job: Job, home: Path) -> str:
+def _problem(job: ScheduledJob, home: Path) -> str:
     if job.home != home.resolve():
         return f"It runs the home at {job.home}, not this one."
     if not Path(job.python).exists():
@@ -123,5 +123,5 @@ def _problem(job: Job, home: Path) -> str:
         return str(error)
 
 
-def _described(job: Job, problem: str = "") -> Scheduled:
+def _described(job: ScheduledJob, problem: str = "") -> Scheduled:
     return Scheduled(job.scheduler, job.at, job.zone, job.reader, problem)

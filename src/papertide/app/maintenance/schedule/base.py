@@ -13,7 +13,7 @@ from papertide.core.text import tidy
 _TIMEOUT = 60
 
 
-class Job(Record):
+class ScheduledJob(Record):
     """The command is told when it is due, and does nothing if it has been done since.
 
     So a scheduler that knows no zones, or forgets what it slept through, can call it every hour.
@@ -53,14 +53,14 @@ class Job(Record):
 class Scheduler(Protocol):
     """What the module of a scheduler provides."""
 
-    def files(self, job: Job, /) -> dict[str, str]:
+    def files(self, job: ScheduledJob, /) -> dict[str, str]:
         """The texts that it installs, by their places."""
 
-    def install(self, job: Job, /) -> None: ...
+    def install(self, job: ScheduledJob, /) -> None: ...
 
-    def is_active(self, job: Job, /) -> bool: ...
+    def is_active(self, job: ScheduledJob, /) -> bool: ...
 
-    def remove(self, job: Job, /) -> None:
+    def remove(self, job: ScheduledJob, /) -> None:
         """Also if it is already gone."""
 
 

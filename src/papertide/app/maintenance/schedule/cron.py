@@ -3,23 +3,23 @@
 import os
 import shlex
 
-from papertide.app.maintenance.schedule.base import Job, call, failure
+from papertide.app.maintenance.schedule.base import ScheduledJob, call, failure
 
 
-def files(job: Job) -> dict[str, str]:
+def files(job: ScheduledJob) -> dict[str, str]:
     command = f"{' '.join(map(_quoted, job.command))} >> {_quoted(str(job.log))} 2>&1"
     return {"crontab": f"{job.local_minute} * * * * {command} # {job.name}\n"}
 
 
-def install(job: Job) -> None:
+def install(job: ScheduledJob) -> None:
     _write([*_others(job), os.fsencode(files(job)["crontab"])])
 
 
-def is_active(job: Job) -> bool:
+def is_active(job: ScheduledJob) -> bool:
     return any(_is_ours(line, job) and not line.lstrip().startswith(b"#") for line in _lines())
 
 
-def remove(job: Job) -> None:
+def remove(job: ScheduledJob) -> None:
     if (others := _others(job)) != _lines():
         _write(others)
 
@@ -29,11 +29,11 @@ def _quoted(word: str) -> str:
     return "\\%".join(map(shlex.quote, word.split("%")))
 
 
-def _is_ours(line: bytes, job: Job) -> bool:
+def _is_ours(line: bytes, job: ScheduledJob) -> bool:
     return line.rstrip().endswith(f"# {job.name}".encode())
 
 
-def _others(job: Job) -> list[bytes]:
+def _others(job: ScheduledJob) -> list[bytes]:
     return [line for line in _lines() if not _is_ours(line, job)]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs.unix import Unix
 
-from papertide.app.maintenance.schedule.base import Job, call, succeeds
+from papertide.app.maintenance.schedule.base import ScheduledJob, call, succeeds
 from papertide.core.files import write_text
 
 _SYSTEMCTL = ("systemctl", "--user")
@@ -15,7 +15,7 @@ def is_running() -> bool:
     return succeeds(*_SYSTEMCTL, "show-environment")
 
 
-def files(job: Job) -> dict[str, str]:
+def files(job: ScheduledJob) -> dict[str, str]:
     program, *arguments = job.command
     words = [program, *(each.replace("$", "$$") for each in arguments)]
     service = [
@@ -43,18 +43,18 @@ def files(job: Job) -> dict[str, str]:
     return {f"{unit}.service": "\n".join([*service, ""]), f"{unit}.timer": "\n".join([*timer, ""])}
 
 
-def install(job: Job) -> None:
+def install(job: ScheduledJob) -> None:
     for path, text in files(job).items():
         write_text(Path(path), text)
     call(*_SYSTEMCTL, "daemon-reload")
     call(*_SYSTEMCTL, "enable", "--now", f"{job.name}.timer")
 
 
-def is_active(job: Job) -> bool:
+def is_active(job: ScheduledJob) -> bool:
     return succeeds(*_SYSTEMCTL, "is-active", f"{job.name}.timer")
 
 
-def remove(job: Job) -> None:
+def remove(job: ScheduledJob) -> None:
     succeeds(*_SYSTEMCTL, "disable", "--now", f"{job.name}.timer")
     succeeds(*_SYSTEMCTL, "stop", f"{job.name}.service")  # It may be waiting to try again.
     for path in files(job):

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
-from papertide.app.maintenance.schedule.base import Job, call, succeeds
+from papertide.app.maintenance.schedule.base import ScheduledJob, call, succeeds
 
 _TASK = """\
 <?xml version="1.0" encoding="UTF-16"?>
@@ -30,7 +30,7 @@ _TASK = """\
 """
 
 
-def files(job: Job) -> dict[str, str]:
+def files(job: ScheduledJob) -> dict[str, str]:
     python, *arguments = job.command
     program = python.replace("python.exe", "pythonw.exe")  # It opens no window.
     task = _TASK.format(
@@ -41,17 +41,17 @@ def files(job: Job) -> dict[str, str]:
     return {job.name: task}
 
 
-def install(job: Job) -> None:
+def install(job: ScheduledJob) -> None:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "task.xml"
         path.write_text(files(job)[job.name], encoding="utf-16")
         call("schtasks", "/Create", "/F", "/TN", job.name, "/XML", str(path))
 
 
-def is_active(job: Job) -> bool:
+def is_active(job: ScheduledJob) -> bool:
     return succeeds("schtasks", "/Query", "/TN", job.name)
 
 
-def remove(job: Job) -> None:
+def remove(job: ScheduledJob) -> None:
     if is_active(job):
         call("schtasks", "/Delete", "/F", "/TN", job.name)

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from papertide.core.errors import ModelError
-from papertide.frontends.cli.bench.shared import open_home, print_table
+from papertide.frontends.cli.bench.shared import open_home
 from papertide.frontends.cli.bench.simulated import Out, PackageDir
-from papertide.frontends.cli.output import JsonFlag, show_json
+from papertide.frontends.cli.output import JsonFlag, print_table, show_json
 
 
 def models(

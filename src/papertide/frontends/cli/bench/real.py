@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from papertide.core.errors import InputError
-from papertide.frontends.cli.bench.shared import Days, Methods, Plot, home_embeddings, print_table
-from papertide.frontends.cli.output import JsonFlag, TerminalProgress, show_json
+from papertide.frontends.cli.bench.shared import Days, Methods, Plot, home_embeddings
+from papertide.frontends.cli.output import JsonFlag, TerminalProgress, print_table, show_json
 
 if TYPE_CHECKING:
     from papertide.bench.people import Played, Script

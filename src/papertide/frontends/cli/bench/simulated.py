@@ -8,8 +8,15 @@ import typer
 
 from papertide.core.errors import InputError
 from papertide.core.text import tidy
-from papertide.frontends.cli.bench.shared import Days, Methods, Plot, open_home, print_table
-from papertide.frontends.cli.output import JsonFlag, TerminalProgress, show, show_json, warn
+from papertide.frontends.cli.bench.shared import Days, Methods, Plot, open_home
+from papertide.frontends.cli.output import (
+    JsonFlag,
+    TerminalProgress,
+    print_table,
+    show,
+    show_json,
+    warn,
+)
 
 PackageDir = Annotated[
     Path, typer.Argument(metavar="PACKAGE_DIR", help="A PaperFlow-Bench package.")

@@ -1,25 +1,135 @@
-"""Filling a home from a backup, without losing what it held."""
+"""Backups and restoring from them, disk use, and the export or deletion of a reader."""
 
 import datetime as dt
+import json
 import shutil
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from papertide.app.delivery.locking import locked
-from papertide.app.home import STORE_FILE
-from papertide.app.maintenance.backups import FOLDER, back_up, contents_of, named, opened, scratch
+from papertide.app.event_log import event_log_of
+from papertide.app.home import STORE_FILE, Home
+from papertide.app.locking import alone, locked
+from papertide.app.maintenance import schedule
 from papertide.app.search import INDEX_FILE
 from papertide.core.config import SETTINGS_FILE, load_settings, save_setting
 from papertide.core.errors import InputError, PapertideError, StoreError
 from papertide.core.files import file_errors
 from papertide.core.records.progress import Progress
 from papertide.core.records.upkeep import Contents
-from papertide.store import all_tables
+from papertide.store import all_tables, readers
 from papertide.store.database import Database
+from papertide.store.upgrade import FORMATS, upgrade
+
+
+class Upkeep:
+    """Get it from `Library.upkeep`. A `reader` is a name, as `Reader.name` has it."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def backup(self, path: str | Path | None = None, *, overwrite: bool = False) -> Contents:
+        """To a file, or under a dated name in a folder: by default `backups` in the home."""
+        home = self._home
+        place = Path(path).expanduser() if path else home.path / FOLDER
+        if place.is_dir() or not path:
+            place = named(place, home.now())
+        require_new(place, overwrite=overwrite)
+        return back_up(home.path, home.database, place, home.progress)
+
+    def export_reader(self, reader: str) -> str:
+        """JSON of the reader's rows in every table, without secrets."""
+        id = event_log_of(self._home, reader).reader_id
+        with self._home.database.reading() as connection:
+            tables = all_tables.rows_of_reader(connection, id)
+        exported = {"reader": reader, "store_format": FORMATS[-1], "tables": tables}
+        return json.dumps(exported, indent=1, default=str)
+
+    def delete_reader(self, reader: str) -> None:
+        """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
+        id = event_log_of(self._home, reader).reader_id
+        with alone(self._home), self._home.database.writing() as connection:
+            all_tables.delete_reader(connection, id)
+        schedule.remove(self._home.path, reader)
+
+    def disk(self) -> dict[str, int]:
+        """Bytes in the home: the store if it is a file there, each cache, backups, and all else."""
+        sizes: Counter[str] = Counter()
+        for path in self._home.path.rglob("*"):
+            first, *rest = path.relative_to(self._home.path).parts
+            part = "store" if first.startswith(STORE_FILE) else "other"
+            if first in ("downloads", FOLDER):
+                part = first
+            elif first == "cache" and rest:
+                part = f"cache/{rest[0].removesuffix('-wal').removesuffix('-shm')}"
+            with suppress(FileNotFoundError):  # Files come and go while the app runs.
+                sizes[part] += path.stat().st_size * path.is_file()
+        return dict(sizes.most_common())
+
+    def free(self) -> int:
+        """Bytes left on the home's disk."""
+        self._home.path.mkdir(parents=True, exist_ok=True)  # A PostgreSQL store makes none.
+        return shutil.disk_usage(self._home.path).free
+
+
+def require_new(path: Path, *, overwrite: bool) -> Path:
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or overwrite it with --force.")
+    return path
+
+
+FOLDER = "backups"
+
+
+def named(folder: Path, now: dt.datetime, prefix: str = "papertide") -> Path:
+    """A name in the folder that no file has."""
+    while (path := folder / f"{prefix}-{now:%Y-%m-%d-%H%M%S}.zip").exists():
+        now += dt.timedelta(seconds=1)
+    return path
+
+
+def back_up(home: Path, database: Database, path: Path, progress: Progress) -> Contents:
+    with scratch(path.parent) as folder:
+        with opened(folder / STORE_FILE) as copy:
+            all_tables.copy(database, copy, progress)
+            contents = contents_of(copy, path)
+        packed = folder / "backup.zip"
+        packed.touch(0o600)  # It holds the channels' addresses and the settings' keys.
+        packing = zipfile.ZipFile(
+            packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        )
+        with packing as archive:
+            for file in filter(Path.exists, (folder / STORE_FILE, home / SETTINGS_FILE)):
+                archive.write(file, file.name)
+        packed.replace(path)
+    return contents
+
+
+def contents_of(database: Database, path: Path) -> Contents:
+    with database.reading() as connection:
+        return Contents(path, tuple(readers.names(connection)), all_tables.paper_count(connection))
+
+
+@contextmanager
+def opened(location: Path | str) -> Iterator[Database]:
+    with closing(Database(location)) as database:
+        upgrade(database)
+        yield database
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """On the same disk as the result, which can so appear whole or not at all."""
+    with file_errors(parent, "write in"):
+        parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=parent, prefix=".papertide-") as folder:
+            yield Path(folder)
+
 
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError)
 

@@ -25,7 +25,7 @@ from papertide.frontends.cli.common import ReaderName
 from papertide.frontends.cli.help import Commands
 from papertide.frontends.cli.output import JsonFlag
 
-app = typer.Typer(
+cli = typer.Typer(
     cls=Commands,
     help="The few new papers worth reading each day, with reasons.",
     no_args_is_help=True,
@@ -43,7 +43,7 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@cli.callback()
 def options(
     name: ReaderName = None,
     as_json: JsonFlag = False,
@@ -54,25 +54,25 @@ def options(
     """The options' own callbacks hand them on to the command."""
 
 
-app.command()(start.demo)
-app.command()(start.init)
-app.command("import")(start.import_listings)
-app.command()(loop.digest)
-app.command(context_settings={"ignore_unknown_options": True})(loop.feedback)
-app.command()(loop.undo)
-app.command()(loop.why)
-app.command()(reports.read)
-app.command("open")(loop.open_paper)
-app.command("list")(loop.reading_list)
-app.command()(loop.week)
-app.command()(parse.parse)
-app.command()(pilot.rate)
-app.command()(pilot.stats)
-app.command()(settings.categories)
+cli.command()(start.demo)
+cli.command()(start.init)
+cli.command("import")(start.import_listings)
+cli.command()(loop.digest)
+cli.command(context_settings={"ignore_unknown_options": True})(loop.feedback)
+cli.command()(loop.undo)
+cli.command()(loop.why)
+cli.command()(reports.read)
+cli.command("open")(loop.open_paper)
+cli.command("list")(loop.reading_list)
+cli.command()(loop.week)
+cli.command()(parse.parse)
+cli.command()(pilot.rate)
+cli.command()(pilot.stats)
+cli.command()(settings.categories)
 for commands in (search, serve, delivery, upkeep, usage):
-    app.add_typer(commands.app)
-app.add_typer(graph.app, name="graph")
-app.add_typer(profile.app, name="profile")
-app.add_typer(settings.app, name="config")
-app.add_typer(task.app, name="task")
-app.add_typer(bench.app, name="bench")
+    cli.add_typer(commands.app)
+cli.add_typer(graph.app, name="graph")
+cli.add_typer(profile.app, name="profile")
+cli.add_typer(settings.app, name="config")
+cli.add_typer(task.app, name="task")
+cli.add_typer(bench.app, name="bench")

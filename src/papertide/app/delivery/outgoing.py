@@ -1,20 +1,72 @@
-"""Emptying a reader's outbox, one channel at a time, noting each part as it arrives."""
+"""Putting a reader's messages in the outbox, and sending what waits there. Safe to repeat."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Unpack
 
-from papertide.app.delivery.channels import carrier_for, is_local
+from papertide.app.delivery import messages
+from papertide.app.delivery.channels import LOCAL_KINDS, REPORT_KINDS, channel_for
 from papertide.app.delivery.channels.base import Channel
 from papertide.app.delivery.links import Signer
 from papertide.app.event_log import EventLog
+from papertide.app.home import Home
+from papertide.app.week import review
 from papertide.core.errors import PapertideError, ServiceError
 from papertide.core.records.delivery import State
+from papertide.core.records.digest import Digest
 from papertide.core.records.message import Message
-from papertide.store import channels, outbox, readers
+from papertide.core.records.report import Report
+from papertide.store import channels, digests, outbox, readers
 from papertide.store.channels import Saved
 from papertide.store.outbox import Posted
+
+_DAY = dt.timedelta(days=1)
+
+
+def post_day(home: Home, reader_id: int, digest: Digest | None, problems: Sequence[str]) -> None:
+    """The digest; and, unless it is news today, why there is no newer one."""
+    now = home.now()
+    if digest:
+        for earlier in _passed_over(home, reader_id, digest.date):
+            _put(home, reader_id, messages.of_digest(earlier))
+        first_posted = _put(home, reader_id, messages.of_digest(digest, problems))
+        if first_posted.astimezone(now.tzinfo).date() >= now.date():
+            return
+    if digest and not problems:
+        notice = messages.of_quiet_day(now.date(), digest.date, offline=home.settings.offline)
+    else:
+        notice = messages.of_failure(now.date(), problems)
+    _put(home, reader_id, notice)
+
+
+def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
+    """A week runs from Monday to Sunday, and is summed up with the first digest after it."""
+    monday = newest - newest.weekday() * _DAY
+    with home.database.reading() as connection:
+        days = [each.day for each in digests.coverage(connection, log.reader_id)]
+        summed_up = outbox.last_day(connection, log.reader_id, "week") or dt.date.min
+        has_channels = bool(channels.of(connection, log.reader_id))
+    last = max((day for day in days if summed_up < day < monday), default=None)
+    if last and has_channels:
+        sunday = last + (6 - last.weekday()) * _DAY
+        _put(home, log.reader_id, messages.of_week(review(log, sunday)))
+
+
+def _passed_over(home: Home, reader_id: int, newest: dt.date) -> list[Digest]:
+    """Made by a run that was killed before it could post them, and never shown."""
+    with home.database.reading() as connection:
+        posted = outbox.last_day(connection, reader_id, "digest")
+        if posted is None:
+            return []
+        seen = max(posted, readers.day_shown_last(connection, reader_id) or posted)
+        return digests.between(connection, reader_id, seen + _DAY, newest - _DAY)
+
+
+def _put(home: Home, reader_id: int, message: Message) -> dt.datetime:
+    with home.database.writing() as connection:
+        return outbox.post(connection, reader_id, message, home.now())
+
 
 KEPT_FOR = dt.timedelta(days=7)
 # For this long, later messages wait behind one that fails, so that they arrive in order.
@@ -22,25 +74,28 @@ _PATIENCE = dt.timedelta(days=2)
 
 
 class Sender:
-    def __init__(self, journal: EventLog) -> None:
-        self._journal, self._home = journal, journal.home
-        self._signer = Signer(journal)
+    def __init__(self, home: Home, reader_id: int) -> None:
+        self._home, self._reader_id = home, reader_id
+        self._signer = Signer(home, reader_id)
         with self._home.database.reading() as connection:
-            self.channels = channels.of(connection, journal.reader_id)
+            self.channels = channels.of(connection, reader_id)
         # A file is written unnoticed, so it counts as seen only by a reader who has nothing else.
-        noticed = [each for each in self.channels if not is_local(each.channel.kind)]
+        noticed = [each for each in self.channels if each.channel.kind not in LOCAL_KINDS]
         self._noticed = [each.id for each in noticed or self.channels]
+        self.report_channels = [
+            saved for saved in self.channels if saved.channel.kind in REPORT_KINDS
+        ]
         self.sent = 0
 
     def is_muted(self, saved: Saved) -> bool:
-        return self._home.settings.offline and not is_local(saved.channel.kind)
+        return self._home.settings.offline and saved.channel.kind not in LOCAL_KINDS
 
     def send_now(self, saved: Saved, message: Message) -> None:
         """Past the outbox, and without a trace."""
         if self.is_muted(saved):
             raise ServiceError("It was not contacted: Papertide is set to offline.")
         with _discreetly():
-            list(carrier_for(saved.address, self._journal).send(self._signer.linked(message), 0))
+            list(self._open(saved).send(self._signer.linked(message), 0))
 
     def send_waiting(self, saved: Saved) -> None:
         """Raises the failure that stopped it, once that is on record."""
@@ -48,16 +103,24 @@ class Sender:
         if waiting and self.is_muted(saved):
             self._home.progress.notice(f"Offline, so nothing was sent to {saved.channel.name}.")
             return
-        carrier = None
+        channel = None
         for posted in waiting:
             try:
                 with _discreetly():
-                    carrier = carrier or carrier_for(saved.address, self._journal)
-                    self._send(saved, carrier, posted)
+                    channel = channel or self._open(saved)
+                    self._send(saved, channel, posted)
             except PapertideError as error:
                 self._mark(saved, [posted], state="failed", problem=str(error))
                 if posted is waiting[-1] or self._home.now() - posted.time < _PATIENCE:
                     raise
+
+    def send_report(self, saved: Saved, report: Report) -> None:
+        """To one of `report_channels`."""
+        if not self.is_muted(saved):
+            self._open(saved).send_report(report)
+
+    def _open(self, saved: Saved) -> Channel:
+        return channel_for(saved.address, self._home, self._reader_id)
 
     def _still_wanted(self, saved: Saved) -> list[Posted]:
         with self._home.database.reading() as connection:
@@ -68,20 +131,20 @@ class Sender:
         self._mark(saved, stale, state="dropped")
         return [each for each in waiting if each not in stale]
 
-    def _send(self, saved: Saved, carrier: Channel, posted: Posted) -> None:
-        message, reader = self._signer.linked(posted.message), self._journal.reader_id
+    def _send(self, saved: Saved, channel: Channel, posted: Posted) -> None:
+        message = self._signer.linked(posted.message)
         if self._is_overtaken(saved, message):  # Numbers mean the newer digest's papers by now.
             message = message.replace(
                 blocks=tuple(each.replace(number=None) for each in message.blocks)
             )
-        for count in carrier.send(message, posted.blocks_sent):
+        for count in channel.send(message, posted.blocks_sent):
             state: State = "sent" if count == len(message.blocks) else "waiting"
             with self._home.database.writing() as connection:
                 if message.numbered and saved.id in self._noticed:
                     # Only its first arrival: the reader may have opened another digest since.
                     newest = outbox.newest_digest_begun(connection, self._noticed)
                     if newest is None or newest < message.date:
-                        readers.set_day_shown_last(connection, reader, message.date)
+                        readers.set_day_shown_last(connection, self._reader_id, message.date)
                 now = self._home.now()
                 outbox.mark(
                     connection, saved.id, posted.id, now, state=state, problem="", blocks_sent=count
