@@ -12,7 +12,7 @@ from pathlib import Path
 
 from title_links import rows
 
-from papertide.graph.alignment import align
+from papertide.graph.revisions import align
 from papertide.parsing import parse_file
 
 

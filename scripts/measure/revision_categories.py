@@ -14,7 +14,7 @@ from title_links import rows
 
 from papertide import Library
 from papertide.core.errors import ModelError
-from papertide.graph.enrich.categories import Edit, by_model, by_rules
+from papertide.graph.revision_categories import PassageEdit, by_model, by_rules
 
 
 def labels_of(pair: dict) -> list[set[str]]:
@@ -38,7 +38,7 @@ def main() -> None:
     options = parser.parse_args()
     pairs = list(rows([options.file]))
     pairs = random.Random(0).sample(pairs, min(options.sample or len(pairs), len(pairs)))
-    edits = [Edit(pair["before"], pair["after"]) for pair in pairs]
+    edits = [PassageEdit(pair["before"], pair["after"]) for pair in pairs]
     truths = list(map(labels_of, pairs))
     counts = Counter(label for truth in truths for label in set().union(*truth))
     print(f"{len(pairs)} pairs: {dict(counts)}")

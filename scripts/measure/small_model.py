@@ -17,7 +17,7 @@ from papertide.app.digests import reworded
 from papertide.core.config import DigestSettings
 from papertide.core.errors import ModelError
 from papertide.core.records.paper import Paper
-from papertide.graph.enrich.summaries import summarise
+from papertide.graph.enrichment import summarise
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.grounding import numbers
 from papertide.parsing import parse_file

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from papertide.core.text import title_key
-from papertide.graph.titles import Work, best_match, title_keys
+from papertide.graph.linking import Work, best_match, title_keys
 
 SAMPLE = 2000
 

@@ -13,4 +13,4 @@ from .core.records.paper import Paper as Paper
 from .core.records.profile import Profile as Profile
 from .core.records.progress import Progress as Progress
 from .core.records.report import Report as Report
-from .graph.api import Graph as Graph
+from .graph.graph import Graph as Graph

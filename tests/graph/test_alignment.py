@@ -4,7 +4,8 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papertide.graph.alignment import align, word_changes
+from papertide.core.word_diff import word_changes
+from papertide.graph.revisions import align
 from papertide.parsing import parse_file
 
 MOON = "The moon pulls the sea into two bulges that travel round the earth."

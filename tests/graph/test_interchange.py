@@ -23,7 +23,7 @@ from papertide.graph import (
     VersionCategory,
 )
 from papertide.graph.exchange import formats
-from papertide.graph.exchange.layouts import LAYOUTS
+from papertide.graph.exchange.catalogue import LAYOUTS
 
 CITATIONS = "id,citing_arxiv_id,cited_arxiv_id,bib_title,bib_key\n"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from papertide.graph.titles import KEY_LENGTH, Work, best_match, likeness, title_keys
+from papertide.graph.linking import KEY_LENGTH, Work, best_match, likeness, title_keys
 
 TITLE = "Tidal Networks for Generalised Harbour Forecasting"
 TEAM = ("Ada Quill", "Bo Réed")

@@ -17,7 +17,7 @@ for name in (
     "papertide.app.search",
     "papertide.app.feedback",
     "papertide.app.pipeline",
-    "papertide.graph.ingest.requests",
+    "papertide.graph.ingest.bulk",
     "papertide.nlp.llm.chat",
     "papertide.sources.registry",
     "papertide.sources.listings",

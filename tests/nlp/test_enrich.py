@@ -9,7 +9,7 @@ from PIL import Image
 
 from papertide import Library
 from papertide.graph import Figure, Revision, Version
-from papertide.graph.enrich.categories import Edit, by_rules, of_revision
+from papertide.graph.revision_categories import PassageEdit, by_rules, of_revision
 from papertide.sources.downloads import DownloadCache
 
 QUESTION = "Harbours need to know how high the water will stand, so it predicts tides."
@@ -71,7 +71,7 @@ def first(tmp_path):
     ],
 )
 def test_the_rules_tell_the_nine_categories(before, after, expected):
-    assert by_rules(Edit(before, after)) == expected
+    assert by_rules(PassageEdit(before, after)) == expected
 
 
 def test_a_revision_is_named_for_its_largest_edits():

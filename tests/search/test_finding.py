@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from search.samples import BARNACLES, BRIDGES, DOCTORS, MOONS, SURGES, TIDES, ids, text
 
 from papertide import InputError, Paper
-from papertide.graph.search import binary_vectors, bm25
+from papertide.graph.search import bm25, indexing
 
 
 def marked(snippet):
@@ -155,7 +155,7 @@ def test_meaning_finds_what_shares_no_word(library, with_model):
 
 
 def test_a_large_store_is_reached_by_meaning_once_it_is_embedded(with_model, notices, monkeypatch):
-    monkeypatch.setattr(binary_vectors, "FEW", 2)
+    monkeypatch.setattr(indexing, "FEW", 2)
     assert with_model.search("chatbot for medical doctors") == []
     assert with_model.search("chatbot for nurses") == []
     assert sum("index --embed" in each for each in notices.said) == 1

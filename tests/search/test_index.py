@@ -9,7 +9,7 @@ from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
 from papertide import InputError, Library, Paper, PapertideError, Progress
 from papertide.app.search import INDEX_FILE
 from papertide.graph import Paragraph, SubmissionAuthor, Version
-from papertide.graph.search import binary_vectors, indexing
+from papertide.graph.search import indexing
 from papertide.store import change_log
 from papertide.store.search import changes
 from papertide.store.search.index import Index
@@ -174,7 +174,7 @@ def test_what_was_embedded_before_serves_a_new_index(with_model, home):
 
 def test_another_models_sketches_are_dropped(with_model, monkeypatch):
     with_model.index(embed=True)
-    monkeypatch.setattr(binary_vectors, "_identity", lambda _: "another")
+    monkeypatch.setattr(indexing, "_identity", lambda _: "another")
     monkeypatch.setattr("papertide.nlp.embedding.vectors.Embeddings.cached", lambda *_: {})
     assert with_model.index().embedded == 0
 

@@ -18,7 +18,7 @@ from papertide.recommend.profile import edits
 from papertide.store import digests, papers, readers
 
 if TYPE_CHECKING:
-    from papertide.app.gallery import Gallery
+    from papertide.graph.figure_images import FigureImages
 
 HISTORY = 90
 _TITLE_IN_A_NOTICE = 60
@@ -116,10 +116,10 @@ class Desk:
         """Set the read state of a paper in the reading list, or replace its note."""
         reading_list.mark(self._journal, self.paper(paper).id, state, note)
 
-    def gallery(self) -> "Gallery":
-        from papertide.app.gallery import Gallery
+    def gallery(self) -> "FigureImages":
+        from papertide.graph.figure_images import FigureImages
 
-        return Gallery(self._home)
+        return FigureImages(self._home)
 
     def _edit(self, edit: Edit, profile: Profile) -> tuple[str, ...]:
         event = Feedback(edits=(edit,), changes=(edits.describe_edit(profile, edit),))

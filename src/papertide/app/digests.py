@@ -175,7 +175,9 @@ def facts_for(home: Home, profile: Profile, candidates: Candidates) -> dict[str,
     from papertide.graph.facts import facts_about
 
     ids = [paper.id for paper in candidates.papers]
-    return facts_about(home, ids, kept_picks(profile), candidates.covered.day)
+    return facts_about(
+        home.database, home.progress, ids, kept_picks(profile), candidates.covered.day
+    )
 
 
 def fetch_full_texts(home: Home, papers: Sequence[Paper]) -> bool:
@@ -183,7 +185,7 @@ def fetch_full_texts(home: Home, papers: Sequence[Paper]) -> bool:
     wanted = [f"{paper.id}v1" for paper in papers if arxiv_id(paper.id) == paper.id]
     if not wanted or home.settings.offline:
         return False
-    from papertide.graph.ingest.requests import ingest
+    from papertide.graph.ingest.bulk import ingest
 
     # Semantic Scholar's counts would be today's, which is after the digest's date.
     tally = ingest(home, wanted, {"skip_scholar": True})

@@ -96,11 +96,11 @@ def find_paper(home: Home, typed: str) -> Paper:
 
 def paper_from_file(home: Home, path: Path) -> Paper:
     """Store what a PDF or a LaTeX source says about itself."""
-    from papertide.graph.ingest.local import describe
+    from papertide.graph.ingest.local import describe_file
     from papertide.parsing import parse_file
 
     document = parse_file(path)
-    return with_opening(home, home.keep([describe(path, document)[0]])[0], document)
+    return with_opening(home, home.keep([describe_file(path, document)[0]])[0], document)
 
 
 def with_opening(home: Home, paper: Paper, document: Document) -> Paper:

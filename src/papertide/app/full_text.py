@@ -10,14 +10,14 @@ from papertide.core.http.service import Service, is_address, public_address
 from papertide.core.http.url_guard import marked
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
-from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, title_id
+from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, forum_id, title_id
 from papertide.core.records.ingest import IngestJob, IngestResult
 from papertide.core.records.paper import Paper
-from papertide.graph import fulltext, works
-from papertide.graph.api import Graph
-from papertide.graph.forums import forum_id
-from papertide.graph.ingest.local import describe
-from papertide.graph.view import GraphView
+from papertide.graph import fulltext
+from papertide.graph.graph import Graph
+from papertide.graph.graph_view import GraphView
+from papertide.graph.ingest.local import describe_file
+from papertide.graph.versions import submissions_as_papers, versions_of
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.store.graph import jobs
@@ -36,7 +36,7 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
     """Of a file, an id, or a link to a paper, a forum or a PDF."""
     if isinstance(wanted, Path):
         document = parse_file(wanted)
-        text = _added(home, *describe(wanted, document), document)
+        text = _added(home, *describe_file(wanted, document), document)
         with home.database.writing() as connection:  # Its figures' pictures are found by this.
             jobs.put(
                 connection, IngestJob(str(wanted.resolve()), "done", "", text.version, home.now())
@@ -47,7 +47,7 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
         return _of_forum(home, forum, refresh=refresh)
     if is_address(wanted) and not _is_id(home, wanted):
         document = _downloaded(home, wanted)
-        paper, number = describe(Path(public_address(wanted)), document)
+        paper, number = describe_file(Path(public_address(wanted)), document)
         return _added(home, replace(paper, url=wanted.partition("#")[0]), number, document)
     _, number = arxiv_reference(wanted) or (None, None)
     return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
@@ -110,14 +110,14 @@ def _of_forum(home: Home, forum: str, *, refresh: bool) -> PaperText:
     if submission.paper_id:
         return text_of(home, submission.paper_id)
     with home.database.reading() as connection:
-        [described] = works.as_papers(connection, [submission])
+        [described] = submissions_as_papers(connection, [submission])
     [paper] = home.keep([replace(described, id=title_id(described.title), source="library")])
     return _of_paper(home, replace(paper, url=described.url), None, refresh=False)
 
 
 def _stored(home: Home, paper: Paper, number: int | None) -> PaperText | None:
     with home.database.reading() as connection:
-        found = works.versions_of(connection, names_of(paper))
+        found = versions_of(connection, names_of(paper))
         versions = [v for each in found.values() for v in each if number in (None, v.number)]
         version = fulltext.best(connection, versions)
         return PaperText(paper, fulltext.read(connection, version), version.id) if version else None

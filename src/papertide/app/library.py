@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from papertide.app.delivery import Delivery
     from papertide.app.maintenance.upkeep import Upkeep
     from papertide.core.records.report import Report
-    from papertide.graph.api import Graph
+    from papertide.graph.graph import Graph
     from papertide.nlp.llm.model import LanguageModel
 
 DEFAULT_READER = "default"
@@ -71,10 +71,10 @@ class Library:
     @cached_property
     def graph(self) -> "Graph":
         """The academic graph, over the same papers."""
-        from papertide.graph.api import Graph
+        from papertide.graph.graph import Graph
         from papertide.graph.linking import link_pending
 
-        link_pending(self._home)
+        link_pending(self._home.database, self._home.progress)
         return Graph(self._home)
 
     @cached_property

@@ -8,8 +8,8 @@ from papertide.app.home import Home
 from papertide.core.records.graph import Citation, Review
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
+from papertide.graph.graph_view import GraphView
 from papertide.graph.linking import link_pending
-from papertide.graph.view import GraphView
 from papertide.reports import history
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.store import reports
@@ -44,7 +44,7 @@ def stored_report(journal: EventLog, paper: str) -> Report | None:
 
 
 def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | None) -> Report:
-    link_pending(home)
+    link_pending(home.database, home.progress)
     graph, paper = GraphView(home), text.paper
     citations = [each for each in graph.find(Citation, version_id=text.version) if each.paper_id]
     papers = home.papers(profile.paper_ids() | {each.paper_id or "" for each in citations})

@@ -9,18 +9,16 @@ from papertide.app.home import Home
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.records.graph import Citation, Submission
+from papertide.core.records.ids import forum_id
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.search import Hit, IndexSize, Related, Scope
 from papertide.core.text import counted, tidy
-from papertide.graph import works
-from papertide.graph.forums import forum_id
+from papertide.graph import versions
 from papertide.graph.linking import link_pending
-from papertide.graph.search import hits
+from papertide.graph.search import hybrid
 from papertide.graph.search import similar as relating
-from papertide.graph.search.binary_vectors import Sketches
-from papertide.graph.search.context import SearchContext
-from papertide.graph.search.indexing import catch_up
-from papertide.graph.search.query import read_query
+from papertide.graph.search.hybrid import read_query
+from papertide.graph.search.indexing import BinaryVectors, SearchContext, catch_up
 from papertide.store.graph import reading
 from papertide.store.search.file import with_index
 from papertide.store.search.index import Index
@@ -40,7 +38,7 @@ def search(home: Home, typed: str, scope: Scope, limit: int, *, paragraphs: bool
         raise InputError(f"No day is both since {scope.since} and until {scope.until}.")
     scope = replace(scope, author=author, categories=tuple(map(known_category, scope.categories)))
     return _on_shelf(
-        home, lambda shelf: hits.search(shelf, query, scope, limit, paragraphs=paragraphs)
+        home, lambda shelf: hybrid.search(shelf, query, scope, limit, paragraphs=paragraphs)
     )
 
 
@@ -48,11 +46,11 @@ def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
     _check_limit(limit)
     name = forum_id(typed) or tidy(typed)
     with home.database.reading() as connection:
-        stored = works.get(connection, [name]).get(name)
+        stored = versions.papers_or_submissions(connection, [name]).get(name)
         has_links = any(reading.count(connection, kind_of(k)) for k in (Citation, Submission))
     paper = stored or fetch.find_paper(home, typed)
     if has_links:
-        link_pending(home)
+        link_pending(home.database, home.progress)
     return _on_shelf(home, lambda shelf: relating.similar(shelf, paper, scope, limit))
 
 
@@ -64,7 +62,7 @@ def index(home: Home, *, embed: bool) -> IndexSize:
         size = shelf.index.size()
         if not home.embeddings.model:
             return IndexSize(size, 0)
-        sketches = Sketches(shelf)
+        sketches = BinaryVectors(shelf)
         if embed:
             sketches.complete()
             if left := sketches.missing():

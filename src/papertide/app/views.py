@@ -8,14 +8,13 @@ from papertide.app.library import Library
 from papertide.app.reader import Reader
 from papertide.core.errors import NotFoundError
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
-from papertide.core.records.diff import Diff
 from papertide.core.records.document import Reference
 from papertide.core.records.graph import Submission
+from papertide.core.records.graph_results import Diff, Post
 from papertide.core.records.paper import Paper
 from papertide.core.records.report import Report
 from papertide.core.records.search import Related
 from papertide.core.records.usage import Usage
-from papertide.graph.overview import Post
 from papertide.nlp.terms import stemmed
 
 USAGE_DAYS = 30

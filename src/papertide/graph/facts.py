@@ -1,43 +1,133 @@
-"""What the graph knew, on a day, about papers that are to be ranked for a reader."""
+"""What the graph knew on a day about the papers to be ranked, and how their references overlap."""
 
 import datetime as dt
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Any
 
 from papertide.core.records.digest import GraphFacts
-from papertide.core.records.graph import Review, Submission, Version
+from papertide.core.records.graph import Citation, Review, Submission, Version
 from papertide.core.records.kinds import kind_of
-from papertide.graph import references
-from papertide.graph.home import GraphHost
+from papertide.core.records.progress import Progress
+from papertide.graph import versions
 from papertide.graph.linking import link_pending
-from papertide.graph.references import Bibliography
 from papertide.graph.versions import in_order
-from papertide.store.database import Connection
+from papertide.store.database import Connection, Database
 from papertide.store.graph import reading
+from papertide.store.graph.bulk import stored_values
+
+Name = tuple[str, str]
+"""A field of a citation, and its value."""
+Holders = Mapping[Name, Collection[str]]
+"""The papers that cite the work of each name."""
+
+LEAST_OVERLAP = 0.05
+"""Two papers of one field share this much by citing its classics alone."""
+_FULL_OVERLAP = 0.25
+
+_CITATIONS = kind_of(Citation)
+_NAMING = ("paper_id", "arxiv_id", "doi", "title_key")
+_SHORTEST_TITLE = 15
+"""Shorter ones are such as "PhD thesis" and "Deep learning"."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceList:
+    entries: list[frozenset[Name]] = field(default_factory=list)
+
+    def cited(self) -> set[str]:
+        """The stored papers among them."""
+        return {value for entry in self.entries for name, value in entry if name == "paper_id"}
+
+    def shared(self, holders: Holders) -> Counter[str]:
+        """For each other paper, how many of these works it cites too."""
+        counts: Counter[str] = Counter()
+        for entry in set(self.entries):
+            counts.update({paper for name in entry for paper in holders.get(name, ())})
+        return counts
+
+    def overlap(self, other: "ReferenceList", shared: int) -> float:
+        """From 0 to 1: the cosine of the two lists."""
+        return min(shared / math.sqrt(max(len(self.entries) * len(other.entries), 1)), 1)
+
+
+def closeness(overlap: float) -> float:
+    """From 0 to 1, which is that of two papers on one question."""
+    return min(overlap / _FULL_OVERLAP, 1)
+
+
+def reference_lists(
+    connection: Connection, versions: Mapping[str, Sequence[Version]]
+) -> dict[str, ReferenceList]:
+    """For each paper, that of the last of these versions that has one."""
+    ids = [version.id for each in versions.values() for version in each]
+    citing = reading.holders(connection, Citation, "version_id", ids)
+    latest = {id: v.id for id, each in versions.items() for v in each if v.id in citing}
+    lists = {version: ReferenceList() for version in latest.values()}
+    for row in stored_values(connection, _CITATIONS, "version_id", lists, ("version_id", *_NAMING)):
+        lists[row["version_id"]].entries.append(_names(row))
+    return {id: lists[version] for id, version in latest.items()}
+
+
+def _holders_among(lists: Mapping[str, ReferenceList]) -> Holders:
+    holders = defaultdict(set)
+    for paper, bibliography in lists.items():
+        for name in frozenset().union(*bibliography.entries):
+            holders[name].add(paper)
+    return holders
+
+
+def holders_in_store(connection: Connection, names: Collection[Name]) -> Holders:
+    citing = []
+    for naming in _NAMING:
+        values = [value for name, value in names if name == naming]
+        rows = stored_values(connection, _CITATIONS, naming, values, (naming, "version_id"))
+        citing += [((naming, row[naming]), row["version_id"]) for row in rows]
+    owners = versions.owners_of(connection, (version for _, version in citing if version))
+    holders = defaultdict(set)
+    for name, version in citing:
+        if version in owners:
+            holders[name].add(owners[version])
+    return holders
+
+
+def _names(row: Mapping[str, Any]) -> frozenset[Name]:
+    return frozenset(
+        (name, row[name])
+        for name in _NAMING
+        if row[name] and (name != "title_key" or len(row[name]) >= _SHORTEST_TITLE)
+    )
+
 
 _NOTHING = GraphFacts()
 
 
 def facts_about(
-    home: GraphHost, ids: Collection[str], picks: Collection[str], day: dt.date
+    database: Database,
+    progress: Progress,
+    ids: Collection[str],
+    picks: Collection[str],
+    day: dt.date,
 ) -> dict[str, GraphFacts]:
     """For those of the papers about which anything was known by the end of the day."""
-    with home.database.reading() as connection:
+    with database.reading() as connection:
         may_link = reading.holders(connection, Version, "paper_id", ids) or reading.count(
             connection, kind_of(Submission)
         )
     if not may_link:
         return {}
-    link_pending(home)
+    link_pending(database, progress)
     moment = dt.datetime.combine(day, dt.time.max, dt.UTC)
-    with home.database.reading() as connection:
+    with database.reading() as connection:
         versions = _versions(connection, ids, moment)
-        lists = references.bibliographies(connection, versions)
+        lists = reference_lists(connection, versions)
         picked = _versions(connection, picks if lists else (), moment)
-        own = references.bibliographies(connection, picked)
+        own = reference_lists(connection, picked)
         verdicts = dict(_verdicts(connection, ids, moment))
-    holders = references.holders_among(own)
+    holders = _holders_among(own)
     found = {}
     for id in sorted(versions.keys() | verdicts.keys()):
         facts = _with_standing(verdicts.get(id, _NOTHING), versions.get(id, ()), moment)
@@ -85,10 +175,10 @@ def _with_standing(
 
 def _with_ties(
     facts: GraphFacts,
-    bibliography: Bibliography,
+    bibliography: ReferenceList,
     picks: set[str],
-    own: Mapping[str, Bibliography],
-    holders: references.Holders,
+    own: Mapping[str, ReferenceList],
+    holders: Holders,
 ) -> GraphFacts:
     facts = facts.replace(cites=tuple(sorted(bibliography.cited() & picks)))
     ties = [
@@ -97,9 +187,9 @@ def _with_ties(
         if pick in picks
     ]
     overlap, count, pick = max(ties, default=(0.0, 0, ""))
-    if overlap < references.LEAST_OVERLAP:
+    if overlap < LEAST_OVERLAP:
         return facts
-    return facts.replace(shares_with=pick, shared=count, closeness=references.closeness(overlap))
+    return facts.replace(shares_with=pick, shared=count, closeness=closeness(overlap))
 
 
 def _is_by(time: dt.datetime | None, moment: dt.datetime) -> bool:

@@ -1,6 +1,5 @@
 """Keeping an OpenReview forum. An older copy never overwrites a newer one."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -13,14 +12,7 @@ from papertide.graph.versions import free_id, in_order
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 
-PREFIX = "openreview:"
-_NAMED = re.compile(rf"(?:{PREFIX}|https?://openreview\.net/\w+\?(?:\S*&)?id=)([\w-]+)\S*")
 _LONGEST_ID = 100
-
-
-def forum_id(text: str) -> str | None:
-    """The id in a link to a forum, or in `openreview:ID`."""
-    return match[1] if (match := _NAMED.fullmatch(text)) else None
 
 
 def keep_forum(connection: Connection, forum: Forum) -> bool:

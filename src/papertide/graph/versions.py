@@ -1,21 +1,30 @@
-"""Keeping a version of a paper, with its text, authors and categories, beside the others."""
+"""The versions of papers and submissions: storing one beside the others, and finding them again."""
 
 import datetime as dt
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
+from urllib.parse import quote
 
 from papertide.core.categories import CATEGORIES
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Author, Category, Version, VersionAuthor, VersionCategory
+from papertide.core.records.graph import (
+    Author,
+    Category,
+    Submission,
+    Version,
+    VersionAuthor,
+    VersionCategory,
+)
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.kinds import LONGEST_KEY
 from papertide.core.records.paper import Paper
 from papertide.core.text import title_key
 from papertide.graph import fulltext
+from papertide.graph.linking import author_names
 from papertide.graph.revisions import record_revisions, redate
 from papertide.store import change_log, papers
 from papertide.store.database import Connection
@@ -25,7 +34,7 @@ _BEGINNING = dt.datetime.min.replace(tzinfo=dt.UTC)
 _NAME_IN_ID = 100
 
 
-class Kept(NamedTuple):
+class StoredVersion(NamedTuple):
     version_id: str
     is_new: bool
 
@@ -38,7 +47,7 @@ def keep_version(
     *,
     number: int | None = None,
     time: dt.datetime | None = None,
-) -> Kept:
+) -> StoredVersion:
     """A text that is stored already adds nothing; LaTeX replaces the PDF of the same version.
 
     Without a `time`, a first version is as old as its paper, and a later one is dated `now`.
@@ -88,7 +97,7 @@ def keep_version(
     writing.add_missing(connection, _categories(version, paper.categories))
     record_revisions(connection, _chain(version, stored), rewritten={version.id})
     _follow(connection, paper, replace(version, byline=document.authors), stored)
-    return Kept(version.id, is_new=True)
+    return StoredVersion(version.id, is_new=True)
 
 
 def in_order(versions: Collection[Version]) -> list[Version]:
@@ -113,11 +122,11 @@ def _chain(version: Version, stored: Sequence[Version]) -> list[Version]:
 
 def _backdate(
     connection: Connection, version: Version, stored: Sequence[Version], time: dt.datetime | None
-) -> Kept:
+) -> StoredVersion:
     if time and (version.time is None or time < version.time):
         redate(connection, version.id, time)
         record_revisions(connection, _chain(replace(version, time=time), stored))
-    return Kept(version.id, is_new=False)
+    return StoredVersion(version.id, is_new=False)
 
 
 def _follow(
@@ -152,3 +161,58 @@ def _categories(version: Version, codes: Sequence[str]) -> Iterator[object]:
     for code in (each for each in codes if len(each) <= LONGEST_KEY):
         yield Category(code, CATEGORIES[code].name if code in CATEGORIES else "")
         yield VersionCategory(version.id, code)
+
+
+def papers_or_submissions(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
+    found = papers.get(connection, ids)
+    others = reading.find(connection, Submission, id=set(ids) - found.keys())
+    return found | {each.id: each for each in submissions_as_papers(connection, list(others))}
+
+
+def submissions_as_papers(
+    connection: Connection, submissions: Collection[Submission]
+) -> list[Paper]:
+    names = author_names(connection, submissions)
+    return [
+        Paper(
+            each.id,
+            each.title,
+            each.abstract,
+            tuple(names[each.id]),
+            date=each.time.date() if each.time else None,
+            source="openreview",
+            url=f"https://openreview.net/forum?id={quote(each.id)}",
+            venue=each.venue,
+        )
+        for each in submissions
+    ]
+
+
+def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, list[Version]]:
+    """Oldest first, for those that have any."""
+    found: dict[str, list[Version]] = {}
+    for version in in_order(
+        [
+            *reading.find(connection, Version, placeholders=True, paper_id=set(ids)),
+            *reading.find(connection, Version, placeholders=True, submission_id=set(ids)),
+        ]
+    ):
+        found.setdefault(_owner(version), []).append(version)
+    return found
+
+
+def best_texts(connection: Connection, ids: Collection[str]) -> dict[str, Version]:
+    """For those that have a full text, the version that `Graph.document` gives."""
+    best = {
+        id: fulltext.best(connection, each) for id, each in versions_of(connection, ids).items()
+    }
+    return {id: version for id, version in best.items() if version}
+
+
+def owners_of(connection: Connection, version_ids: Iterable[str]) -> dict[str, str]:
+    found = reading.find(connection, Version, placeholders=True, id=set(version_ids))
+    return {version.id: _owner(version) for version in found if _owner(version)}
+
+
+def _owner(version: Version) -> str:
+    return version.paper_id or version.submission_id or ""

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from papertide.core.records.diff import Diff
 from papertide.core.records.graph import Review, Submission
+from papertide.core.records.graph_results import Diff
 from papertide.core.records.report import Concern, Reviewing
 from papertide.core.text import counted, tidy
 from papertide.reports.sentences import spans

@@ -13,7 +13,7 @@ from papertide.core.records.graph import Figure, Review, Table, Version
 from papertide.core.records.progress import Progress
 from papertide.core.text import title_key
 from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
-from papertide.graph.view import MOST_HOPS, GraphView
+from papertide.graph.graph_view import MOST_HOPS, GraphView
 from papertide.tasks import splits
 from papertide.tasks.dossier import Dossier, dossiers
 from papertide.tasks.example import Example

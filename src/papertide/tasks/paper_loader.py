@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from papertide.core.records.graph import Paragraph, Revision, Submission, Version
 from papertide.core.records.kinds import kind_of
+from papertide.graph.graph_view import GraphView
 from papertide.graph.versions import in_order
-from papertide.graph.view import GraphView
 
 R = TypeVar("R")
 

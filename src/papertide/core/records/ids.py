@@ -16,6 +16,8 @@ _BARE_ARXIV = re.compile(_ARXIV, re.IGNORECASE)
 _MARKED_ARXIV = re.compile(_ARXIV_MARK + _ARXIV, re.IGNORECASE)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"?#{}]+")
 _PREPRINT_PAGE = re.compile(r"^(10\.(?:1101|64898)/[\d.]+\d)v\d+.*")
+FORUM_PREFIX = "openreview:"
+_FORUM = re.compile(rf"(?:{FORUM_PREFIX}|https?://openreview\.net/\w+\?(?:\S*&)?id=)([\w-]+)\S*")
 
 
 def arxiv_reference(text: str) -> tuple[str, int | None] | None:
@@ -51,3 +53,8 @@ def title_id(title: str) -> str:
 def normal_id(typed: str) -> str:
     """What a typed id or link is stored under."""
     return arxiv_id(typed) or doi(typed) or tidy(typed)
+
+
+def forum_id(text: str) -> str | None:
+    """The id in a link to a forum, or in `openreview:ID`."""
+    return match[1] if (match := _FORUM.fullmatch(text)) else None

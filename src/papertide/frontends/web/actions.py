@@ -12,14 +12,13 @@ from papertide.core.errors import NotFoundError
 from papertide.core.http.service import is_address
 from papertide.core.http.url_guard import public_only
 from papertide.core.records.events import Part
-from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.records.ids import arxiv_id, doi, forum_id
 from papertide.core.records.reading_list import ReadState
 from papertide.core.text import counted
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.parameters import Day, PaperId
 from papertide.frontends.web.request_context import RequestContext
 from papertide.frontends.web.templating import feed_mark, path_to
-from papertide.graph.forums import forum_id
 
 Result = Sequence[str] | Job
 """What changed, in words; or slow work, whose result is such words."""

@@ -11,6 +11,7 @@ from papertide.core.errors import NotFoundError
 from papertide.core.http.service import public_address
 from papertide.core.records.digest import Entry
 from papertide.core.records.digest_view import Verdict, WeightSnapshot
+from papertide.core.records.graph_results import Trend
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.reading_list import ReadingListItem
@@ -20,7 +21,6 @@ from papertide.core.records.week import Week
 from papertide.frontends.web.action_routes import Outcome
 from papertide.frontends.web.parameters import Day, PaperId, Period
 from papertide.frontends.web.request_context import Visiting
-from papertide.graph.trends import Trend
 
 router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: f"get_{route.name}")
 

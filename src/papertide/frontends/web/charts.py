@@ -8,7 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from papertide.core.records.digest_view import WeightSnapshot
-from papertide.graph.trends import Period, Trend
+from papertide.core.records.graph_results import Period, Trend
 
 _TICKS = 5
 _ENOUGH_PAPERS = 100

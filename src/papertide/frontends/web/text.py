@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA
-from papertide.graph.alignment import word_changes
+from papertide.core.word_diff import word_changes
 from papertide.nlp.terms import stemmed
 from papertide.reports.render.highlight import Span, marked, span_of
 from papertide.reports.render.mathml import with_math

@@ -1,15 +1,22 @@
 """ResearchArcade's sixteen arXiv tables, each after those that it refers to."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from papertide.core.records.graph import Category, Citation, Paragraph
 from papertide.core.records.ids import arxiv_id, arxiv_reference
-from papertide.core.records.kinds import KINDS
+from papertide.core.records.kinds import KINDS, kind_of
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 from papertide.graph.exchange import cells
-from papertide.graph.exchange.columns import (
+from papertide.graph.exchange.layout import (
+    BatchStep,
+    Column,
+    IncomingRow,
+    TableLayout,
     derived,
     key,
     number,
@@ -18,8 +25,10 @@ from papertide.graph.exchange.columns import (
     structure,
     text,
 )
-from papertide.graph.exchange.layout import Column, Entry, Layout, Step
-from papertide.graph.exchange.steps import keep_papers, look_up, resolve_citations
+from papertide.graph.linking import resolved, title_index_key
+from papertide.store import papers
+from papertide.store.database import Connection
+from papertide.store.graph import bulk
 
 _PAPER = "paper_arxiv_id"
 _OF_PAPER = key(_PAPER, "version_id", cells.version_id)
@@ -37,11 +46,11 @@ _PLACE = derived("paragraph_id", "paragraph_id.place", type=int, required=True)
 _HEADING = derived("paper_section", "paragraph_id.heading")
 
 
-def _layout(name: str, kind: str, *columns: Column, **options: Any) -> Layout:
-    return Layout(f"arxiv_{name}", KINDS[kind], columns, **options)
+def _layout(name: str, kind: str, *columns: Column, **options: Any) -> TableLayout:
+    return TableLayout(f"arxiv_{name}", KINDS[kind], columns, **options)
 
 
-def _part(name: str, kind: str, *columns: Column, via: str = "", **options: Any) -> Layout:
+def _part(name: str, kind: str, *columns: Column, via: str = "", **options: Any) -> TableLayout:
     """Of a paper's text. A submission's text has its own table."""
     where = {f"{via}version_id.submission_id": False}
     return _layout(name, kind, *columns, where=where, **{"version": _PAPER} | options)
@@ -55,7 +64,7 @@ def _metadata(id: str, title: str, abstract: str, *paper: Any) -> str:
     return cells.json_text(fields | more)
 
 
-def _version(entry: Entry) -> dict[str, Any]:
+def _version(entry: IncomingRow) -> dict[str, Any]:
     paper, stated = arxiv_reference(entry.values["id"]) or (entry.values["id"], None)
     given = entry.values.get
     return {"paper_id": given("paper_id") or paper, "number": given("number") or stated}
@@ -77,7 +86,7 @@ def _first(images: Sequence[str] | None) -> str:
     return images[0] if images else ""
 
 
-def _floats(noun: str) -> tuple[Layout, Layout]:
+def _floats(noun: str) -> tuple[TableLayout, TableLayout]:
     """Which paper has a figure or table, and which paragraphs refer to it."""
     target = f"{noun}_id"
     return (
@@ -95,9 +104,63 @@ def _floats(noun: str) -> tuple[Layout, Layout]:
     )
 
 
-def _paragraph_of(paper: str) -> Step:
+def _paragraph_of(paper: str) -> BatchStep:
     by = {"version_id": paper, "heading": "paper_section", "place": "paragraph_id"}
     return look_up("paragraph_id", Paragraph, by)
+
+
+def look_up(field: str, record: type, by: Mapping[str, str]) -> BatchStep:
+    """Point `field` at the row whose fields hold these cells, or else at a placeholder."""
+
+    def described(entry: IncomingRow) -> tuple[Any, ...]:
+        given = {name: entry.cells.get(column) for name, column in by.items()}
+        if "version_id" in given:
+            given["version_id"] = cells.version_id(given["version_id"] or "")
+        return tuple("" if value is None else value for value in given.values())
+
+    def step(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+        wanted = [(entry, described(entry)) for entry in entries if not entry.values.get(field)]
+        firsts = {values[0] for _, values in wanted}
+        rows = bulk.stored_values(connection, kind_of(record), next(iter(by)), firsts, ["id", *by])
+        ids = {tuple(row[name] for name in by): row["id"] for row in rows}
+        for entry, values in wanted:
+            entry.values[field] = ids.get(values) or "/".join(map(str, values))
+
+    return step
+
+
+def keep_papers(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+    stored = papers.put(connection, [_paper(entry) for entry in entries])
+    for entry, paper in zip(entries, stored, strict=True):
+        entry.values["paper_id"] = paper.id
+
+
+def resolve_citations(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+    for entry in entries:
+        entry.values["title_key"] = title_index_key(entry.values.get("title", ""))
+    citations = resolved(connection, [Citation(**entry.values) for entry in entries])
+    for entry, citation in zip(entries, citations, strict=True):
+        entry.values |= {"paper_id": citation.paper_id, "resolved_by": citation.resolved_by}
+
+
+def _paper(entry: IncomingRow) -> Paper:
+    values, metadata = entry.values, {}
+    with suppress(ValueError):  # The row is of use without it, and its cell is kept.
+        metadata = cells.structure(entry.cells.get("metadata") or "{}")
+
+    def listed(name: str) -> tuple[str, ...]:
+        found = metadata.get(name) if isinstance(metadata, dict) else None
+        return tuple(tidy(str(each)) for each in found) if isinstance(found, list) else ()
+
+    return Paper(
+        values["paper_id"],
+        tidy(values.get("title", "")),
+        tidy(values.get("abstract", "")),
+        listed("authors"),
+        listed("categories"),
+        values["time"].date() if "time" in values else None,
+        source="library",
+    )
 
 
 LAYOUTS = (

@@ -1,20 +1,67 @@
 """ResearchArcade's ten OpenReview tables, each after those that it refers to."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from papertide.core.records.graph import Review, Revision
+from papertide.core.records.graph import Review, Revision, Submission, Version
 from papertide.core.records.kinds import KINDS
 from papertide.graph.exchange import cells
-from papertide.graph.exchange.columns import derived, key, position, structure, text, time
-from papertide.graph.exchange.layout import Column, Entry, Layout
-from papertide.graph.exchange.steps import attach_papers, place_versions, thread_reviews
+from papertide.graph.exchange.layout import (
+    Column,
+    IncomingRow,
+    TableLayout,
+    derived,
+    key,
+    position,
+    structure,
+    text,
+    time,
+)
 from papertide.sources.openreview.venues import (
     confidence_scale,
     read_decision,
     read_score,
     score_scale,
 )
+from papertide.store import papers
+from papertide.store.database import Connection
+from papertide.store.graph import reading, writing
+
+_REPLY_TO_THE_PAPER = ("review", "meta-review", "decision")
+
+
+def attach_papers(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+    known = papers.resolve(connection, (entry.values.get("arxiv_id", "") for entry in entries))
+    for entry in entries:
+        if paper_id := known.get(entry.values.get("arxiv_id", "")):
+            entry.values["paper_id"] = paper_id
+
+
+def thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+    """One column names what a note replies to, be that the submission or another note."""
+    targets = [(entry.cells.get("replyto_openreview_id") or "").strip() for entry in entries]
+    submissions = reading.holders(connection, Submission, "id", targets)
+    for entry, target in zip(entries, targets, strict=True):
+        is_top = target in submissions or entry.values["kind"] in _REPLY_TO_THE_PAPER
+        entry.values["submission_id" if is_top else "parent_id"] = target or None
+
+
+def place_versions(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+    """A text is filed under the id of its submission or of one of its revisions."""
+    ids = {entry.values["version_id"] for entry in entries}
+    submissions = reading.holders(connection, Submission, "id", ids)
+    steps = {row.id: row for row in reading.find(connection, Revision, placeholders=True, id=ids)}
+    for id in sorted(ids):
+        version = reading.get(connection, Version, id) or Version(id, placeholder=True)
+        if step := steps.get(id):
+            version = replace(version, submission_id=step.submission_id, time=step.time)
+        elif id in submissions:
+            version = replace(version, submission_id=id)
+        if version.placeholder:
+            writing.put(connection, [version])
+
 
 _PAPER = "paper_openreview_id"
 _VENUE = derived("venue", "submission_id.venue")
@@ -28,8 +75,8 @@ _TITLES = {
 }
 
 
-def _layout(name: str, kind: str, *columns: Column, **options: Any) -> Layout:
-    return Layout(f"openreview_{name}", KINDS[kind], columns, **options)
+def _layout(name: str, kind: str, *columns: Column, **options: Any) -> TableLayout:
+    return TableLayout(f"openreview_{name}", KINDS[kind], columns, **options)
 
 
 def _id(noun: str, field: str = "id") -> Column:
@@ -45,7 +92,7 @@ def _writer(cell: str) -> str:
     return "" if cell.startswith("{") else cell
 
 
-def _note(entry: Entry) -> dict[str, Any]:
+def _note(entry: IncomingRow) -> dict[str, Any]:
     title, venue = entry.values.get("title", ""), entry.cells.get("venue") or ""
     openings = {kind: form.removesuffix(" by {}") for kind, form in _TITLES.items()}
     kind = next(
@@ -70,7 +117,7 @@ def _note(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _outcome(entry: Entry) -> dict[str, Any]:
+def _outcome(entry: IncomingRow) -> dict[str, Any]:
     if "decision" not in entry.values:
         return {}
     decision = read_decision(entry.values["decision"])

@@ -7,15 +7,15 @@ from typing import Any
 from papertide.core.errors import InputError
 from papertide.core.files import replacing
 from papertide.graph.exchange.formats import FORMATS
-from papertide.graph.exchange.layout import Cell, Column, Layout
-from papertide.graph.home import GraphHost
+from papertide.graph.exchange.layout import Cell, Column, TableLayout
+from papertide.graph.graph_view import GraphHost
 from papertide.store.database import Connection
 from papertide.store.graph import bulk
 from papertide.store.graph.dating import Moment
 
 
 def export(
-    home: GraphHost, folder: Path, format: str, layouts: Sequence[Layout], as_of: Moment
+    home: GraphHost, folder: Path, format: str, layouts: Sequence[TableLayout], as_of: Moment
 ) -> dict[str, int]:
     """Returns the rows of each table. A file appears whole or not at all."""
     chosen = FORMATS.get(format.strip().lower())
@@ -23,7 +23,7 @@ def export(
         raise InputError(f"The format can be {', '.join(FORMATS)}; not {format!r:.40}.")
     counts = dict.fromkeys((layout.name for layout in layouts), 0)
 
-    def counted(connection: Connection, layout: Layout) -> Iterator[list[Cell]]:
+    def counted(connection: Connection, layout: TableLayout) -> Iterator[list[Cell]]:
         for row in home.progress.track(rows(connection, layout, as_of), f"Writing {layout.name}"):
             counts[layout.name] += 1
             yield row
@@ -35,7 +35,7 @@ def export(
     return counts
 
 
-def rows(connection: Connection, layout: Layout, as_of: Moment) -> Iterator[list[Cell]]:
+def rows(connection: Connection, layout: TableLayout, as_of: Moment) -> Iterator[list[Cell]]:
     """A row that came from ResearchArcade's tables goes back into those tables and no others."""
     paths = list(dict.fromkeys(path for column in layout.columns for path in column.paths))
     plan = [(column, [paths.index(path) for path in column.paths]) for column in layout.columns]

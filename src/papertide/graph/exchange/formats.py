@@ -21,7 +21,7 @@ from papertide.core.errors import InputError, needs_extra
 from papertide.core.files import MEGABYTE, decode, file_errors
 from papertide.core.rows import CsvHeader, place_of, possible_headers
 from papertide.core.text import counted
-from papertide.graph.exchange.layout import Layout
+from papertide.graph.exchange.layout import TableLayout
 from papertide.graph.exchange.writers import (
     PARQUET_ROWS,
     Rows,
@@ -41,7 +41,7 @@ Row = Mapping[str, Any] | str
 """Cells by column, or why a row cannot be read."""
 
 
-def read_csv(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
+def read_csv(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
     csv.field_size_limit(CELL_LIMIT)
     with _text(path) as file:
         header, names = _find_header(file, path, layout)
@@ -57,7 +57,7 @@ def read_csv(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
                 yield place, dict(zip(names, map(unguarded, row), strict=False))
 
 
-def read_json(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
+def read_json(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
     return json_rows(path)
 
 
@@ -82,7 +82,7 @@ def json_rows(path: Path) -> Iterator[tuple[str, Row]]:
                 yield f"line {number}", f"it is not valid JSON {near}".strip()
 
 
-def read_parquet(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
+def read_parquet(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
     with needs_extra("parquet", "Parquet"):
         from pyarrow import ArrowException, parquet
     try:
@@ -103,8 +103,8 @@ def read_parquet(path: Path, layout: Layout) -> Iterator[tuple[str, Row]]:
 @dataclass(frozen=True, slots=True)
 class Format:
     suffixes: tuple[str, ...]
-    read: Callable[[Path, Layout], Iterator[tuple[str, Row]]]
-    write: Callable[[TextIO, Layout, Rows], None]
+    read: Callable[[Path, TableLayout], Iterator[tuple[str, Row]]]
+    write: Callable[[TextIO, TableLayout, Rows], None]
 
 
 FORMATS = {
@@ -158,7 +158,7 @@ def _text(path: Path) -> Iterator[TextIO]:
         raise InputError(f"{path} is not in UTF-8, as a file over {limit} MB must be.") from error
 
 
-def _find_header(file: TextIO, path: Path, layout: Layout) -> tuple[CsvHeader, list[str]]:
+def _find_header(file: TextIO, path: Path, layout: TableLayout) -> tuple[CsvHeader, list[str]]:
     """The first line that names the required columns, and all its names in our spelling."""
     required = {column.name for column in layout.columns if column.required}
     lacking = required

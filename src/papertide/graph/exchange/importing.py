@@ -1,21 +1,32 @@
 """Importing files and folders: saved OpenReview forums, manuscripts and tables."""
 
-from collections.abc import Iterable, Iterator
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
-from papertide.core.records.graph import Submission
+from papertide.core.records.graph import PAPERS, Submission, Version
 from papertide.core.records.ingest import IngestResult
-from papertide.graph.exchange.formats import format_of_file, json_rows
-from papertide.graph.exchange.layout import Layout
-from papertide.graph.exchange.layouts import LAYOUTS, layout_named, layout_of_file
+from papertide.core.records.kinds import KINDS, kind_of
+from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
+from papertide.graph.exchange import cells
+from papertide.graph.exchange.catalogue import LAYOUTS, layout_named, layout_of_file
+from papertide.graph.exchange.formats import Format, Row, format_of_file, json_rows
+from papertide.graph.exchange.layout import Cell, Column, IncomingRow, TableLayout
 from papertide.graph.exchange.manuscripts import holds_manuscripts, import_manuscripts
-from papertide.graph.exchange.tables import TableImport
 from papertide.graph.forums import keep_forum
-from papertide.graph.home import GraphHost
+from papertide.graph.graph_view import GraphHost
 from papertide.graph.linking import link_pending, link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
+from papertide.store import papers
+from papertide.store.database import Connection
+from papertide.store.graph import bulk, reading, writing
+from papertide.store.graph.schema import IMPORTED
 
 
 def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = None) -> IngestResult:
@@ -32,7 +43,7 @@ def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = Non
             tables.append((path, layout, format))
         else:
             tally.fail(_why_not(path, layout), home.progress)
-    link_pending(home)
+    link_pending(home.database, home.progress)
     for path in forums:
         _import_forums(home, path, tally)
     for path in manuscripts:
@@ -40,9 +51,9 @@ def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = Non
     order = list(LAYOUTS)
     for path, layout, format in sorted(tables, key=lambda each: order.index(each[1].name)):
         TableImport(home, path, layout, tally).run(format)
-    link_pending(home)
+    link_pending(home.database, home.progress)
     if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
-        link_submissions(home)
+        link_submissions(home.database, home.progress)
     return tally
 
 
@@ -68,7 +79,7 @@ def _data_files(folder: Path) -> list[Path]:
     ]
 
 
-def _why_not(path: Path, layout: Layout | None) -> str:
+def _why_not(path: Path, layout: TableLayout | None) -> str:
     if layout or not format_of_file(path):
         return f"{path} is not named as a CSV, JSON or Parquet file, and holds no forums."
     try:
@@ -95,3 +106,205 @@ def _import_forums(home: GraphHost, path: Path, tally: IngestResult) -> None:
                     tally.fail(f"{path}: {error}", home.progress)
     except InputError as error:
         tally.fail(str(error), home.progress)
+
+
+_BATCH_ROWS = 2_000
+_BATCH_CHARACTERS = 8_000_000
+_MOST_FAULTS_IN_A_ROW = 1_000
+_TYPED: Mapping[type, Callable[[str], Cell]] = {
+    int: cells.whole,
+    float: cells.real,
+    bool: cells.flag,
+}
+
+
+class TableImport:
+    def __init__(
+        self, home: GraphHost, path: Path, layout: TableLayout, tally: IngestResult
+    ) -> None:
+        self._home, self._path, self._layout, self._tally = home, path, layout, tally
+        self._kind = layout.kind
+        self._defaults = {name: field.default for name, field in layout.kind.fields.items()}
+
+    def run(self, format: Format) -> None:
+        rows = format.read(self._path, self._layout)
+        for batch in _batches(self._entries(self._home.progress.track(rows, self._path.name))):
+            with self._home.database.writing() as connection:
+                self._keep(connection, batch)
+
+    def _entries(self, rows: Iterable[tuple[str, Row]]) -> Iterator[IncomingRow]:
+        faults = 0
+        try:
+            for number, (place, row) in enumerate(rows):
+                if number == 0 and not isinstance(row, str):
+                    self._name_unknown_columns(row)
+                try:
+                    yield self._entry(place, row)
+                    faults = 0
+                except (InputError, ValueError) as error:
+                    self._refuse(place, str(error))
+                    if (faults := faults + 1) == _MOST_FAULTS_IN_A_ROW:
+                        # A notice, because so many failures leave no room to name another.
+                        cause = f"reading stopped after {faults:,} bad rows in a row"
+                        self._home.progress.notice(f"{self._path}, {place}: {cause}.")
+                        return
+        except InputError as error:  # The rows before the damage still go in.
+            self._tally.fail(str(error), self._home.progress)
+
+    def _name_unknown_columns(self, row: Mapping[str, Any]) -> None:
+        """One may be a misspelling. pandas adds a column without a name, or an unnamed one."""
+        known = {"", "unnamed:_0", *(column.name for column in self._layout.columns)}
+        if unknown := ", ".join(name for name in row if name not in known):
+            self._home.progress.notice(
+                f"{self._path}: {self._layout.name} has no column {unknown:.200}; left out."
+            )
+
+    def _entry(self, place: str, row: Row) -> IncomingRow:
+        if isinstance(row, str):
+            raise InputError(row)
+        entry = IncomingRow(place, {}, {})
+        for column in self._layout.columns:
+            try:
+                cell = _typed(column, row.get(column.name))
+                value = column.value(cell)
+            except ValueError as error:
+                raise InputError(f"{column.name} {row[column.name]!r:.60} {error}") from error
+            if column.required and not str("" if cell is None else cell).strip():
+                raise InputError(f"it has no {column.name}")
+            if column.name in row:
+                entry.cells[column.name] = cell
+            if value is not None:
+                entry.values[column.paths[0]] = value
+        if self._layout.complete:
+            entry.values |= self._layout.complete(entry)
+        writing.check_lengths(self._kind, entry.values)
+        return entry
+
+    def _keep(self, connection: Connection, entries: Sequence[IncomingRow]) -> None:
+        if self._kind is PAPERS:
+            self._keep_papers(connection, entries)
+            return
+        entries = self._without_parsed(connection, entries)
+        for step in self._layout.steps:
+            step(connection, entries)
+        entries = self._with_papers(connection, entries)
+        kind, leading = self._kind, self._kind.key[0]
+        firsts = {entry.values[leading] for entry in entries}
+        found = bulk.stored_values(connection, kind, leading, firsts)
+        rows = {kind.key_of(row): row for row in found}
+        changed = {}
+        for entry in entries:
+            try:
+                key = kind.key_of(entry.values)
+                writing.check_lengths(kind, entry.values)
+                merged = self._merged(rows.get(key), entry)
+            except InputError as error:
+                self._refuse(entry.place, str(error))
+                continue
+            self._tally.count(is_new=merged != rows.get(key))
+            merged |= {n: entry.values[n] for n in self._layout.overrides if n in entry.values}
+            if merged != rows.get(key):
+                rows[key] = changed[key] = merged
+        writing.add_placeholders(connection, kind, list(changed.values()))
+        writing.put_values(connection, kind, list(changed.values()))
+
+    def _merged(self, old: Mapping[str, Any] | None, entry: IncomingRow) -> dict[str, Any]:
+        layout, defaults = self._layout, self._defaults
+        is_blank = old is None or old.get("placeholder", False)
+        if old is None:
+            row = defaults | entry.values | {IMPORTED: None}
+        else:
+            for name in self._kind.owners:
+                if old[name] and entry.values.get(name) not in (None, old[name]):
+                    raise InputError(f"its id is taken by a row of {old[name]}")
+            given = (name for name in entry.values if name not in layout.overrides)
+            row = dict(old) | {n: entry.values[n] for n in given if old[n] == defaults[n]}
+        if is_blank and self._kind.has_placeholders:
+            row["placeholder"] = not layout.defines
+        if not layout.is_native and (is_blank or row[IMPORTED] is not None):
+            row[IMPORTED] = {layout.name: self._remembered(entry, row)} | (row[IMPORTED] or {})
+        return row
+
+    def _remembered(self, entry: IncomingRow, row: Mapping[str, Any]) -> dict[str, Cell]:
+        def is_lost(column: Column) -> bool:
+            if column.read is None:
+                return column.remembered
+            if column.type is not str:
+                return False
+            return bool(column.written([row[p] for p in column.paths]) != entry.cells[column.name])
+
+        given = (column for column in self._layout.columns if column.name in entry.cells)
+        return {column.name: entry.cells[column.name] for column in given if is_lost(column)}
+
+    def _without_parsed(
+        self, connection: Connection, entries: Sequence[IncomingRow]
+    ) -> Sequence[IncomingRow]:
+        """A version that was parsed here has these rows already, under other ids."""
+        if not self._layout.version:
+            return entries
+        named = [entry.cells.get(self._layout.version) or "" for entry in entries]
+        ids = {name: cells.version_id(name) for name in set(named)}
+        found = bulk.stored_values(
+            connection, kind_of(Version), "id", ids.values(), ["id", "format"]
+        )
+        parsed = {row["id"] for row in found if row["format"]}
+        kept = [each for each, name in zip(entries, named, strict=True) if ids[name] not in parsed]
+        self._tally.known += len(entries) - len(kept)
+        return kept
+
+    def _with_papers(
+        self, connection: Connection, entries: Sequence[IncomingRow]
+    ) -> Sequence[IncomingRow]:
+        """Papers are shared with the daily loop, so no placeholder can stand in for one."""
+        for name, to in self._kind.foreign_keys.items():
+            if not KINDS[to.table].has_placeholders:
+                wanted = {entry.values.get(name) or "" for entry in entries} - {""}
+                missing = wanted - reading.holders(connection, KINDS[to.table].record, "id", wanted)
+                for entry in (entry for entry in entries if entry.values.get(name) in missing):
+                    self._refuse(entry.place, f"its {name} is not among the {to.table}")
+                entries = [entry for entry in entries if entry.values.get(name) not in missing]
+        return entries
+
+    def _keep_papers(self, connection: Connection, entries: Sequence[IncomingRow]) -> None:
+        given = [replace(Paper("", ""), **_tidied(entry.values)) for entry in entries]
+        old = papers.get(connection, (paper.id for paper in given))
+        for paper in papers.put(connection, given, by_id_only=True):
+            self._tally.count(is_new=paper != old.get(paper.id))
+
+    def _refuse(self, place: str, cause: str) -> None:
+        self._tally.fail(f"{self._path}, {place}: {cause.rstrip('.')}.", self._home.progress)
+
+
+def _typed(column: Column, given: object) -> Cell:
+    """The same for a value of JSON or Parquet as for its spelling in CSV."""
+    if isinstance(given, str) and column.type is str:
+        return given
+    if given is None or (isinstance(given, float) and math.isnan(given)):
+        return None
+    text = json.dumps(given, default=float) if isinstance(given, list | dict) else str(given)
+    if column.type is str:
+        return text
+    return _TYPED[column.type](text) if text.strip() else None
+
+
+def _tidied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The daily loop shows a paper's text as it is stored."""
+
+    def tidied(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(tidy, value))
+        return tidy(value) if isinstance(value, str) else value
+
+    return {name: tidied(value) for name, value in values.items()}
+
+
+def _batches(entries: Iterable[IncomingRow]) -> Iterator[list[IncomingRow]]:
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        size += sum(len(cell) for cell in entry.cells.values() if isinstance(cell, str))
+        if len(batch) == _BATCH_ROWS or size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

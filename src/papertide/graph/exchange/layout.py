@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, get_args
 
 from papertide.core.records.forum import NoteKind, Outcome, Presentation
-from papertide.core.records.kinds import Field, Kind
+from papertide.core.records.kinds import Field, Kind, kind_of
 from papertide.core.text import fold
 from papertide.graph.exchange import cells
 from papertide.sources.metadata import with_lost_zeros
@@ -45,7 +45,7 @@ class Column:
 
 
 @dataclass(slots=True)
-class Entry:
+class IncomingRow:
     """A row on its way in."""
 
     place: str
@@ -53,19 +53,19 @@ class Entry:
     values: dict[str, Any]
 
 
-Step = Callable[[Connection, Sequence[Entry]], None]
+BatchStep = Callable[[Connection, Sequence[IncomingRow]], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class TableLayout:
     name: str
     kind: Kind
     columns: tuple[Column, ...]
     where: Mapping[str, Wanted] = field(default_factory=dict)
     """Which of the rows that were made here belong in it."""
-    complete: Callable[[Entry], Mapping[str, Any]] | None = None
+    complete: Callable[[IncomingRow], Mapping[str, Any]] | None = None
     """Further fields that follow from one row."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[BatchStep, ...] = ()
     """They fill in fields that depend on what is stored."""
     version: str = ""
     """The column that names the version of a row that parsing would also have made."""
@@ -109,3 +109,44 @@ def _native_column(kind: Kind, field: Field) -> Column:
 
 def _iso(value: dt.date | None) -> str | None:
     return value.isoformat() if value else None
+
+
+def text(name: str, field: str = "") -> Column:
+    return Column(name, (field or name,))
+
+
+def key(name: str, field: str, read: Callable[[str], str] = cells.identifier) -> Column:
+    return Column(name, (field,), read, required=True)
+
+
+def number(name: str, field: str, *, required: bool = True) -> Column:
+    """An id, or a foreign key, which ResearchArcade counts in integers."""
+    return Column(name, (field,), cells.identifier, cells.as_number, required=required)
+
+
+def position(name: str, field: str, first: int, *, required: bool = False) -> Column:
+    def write(value: int | None) -> int | None:
+        return None if value is None else value + first
+
+    return Column(name, (field,), lambda cell: cell - first, write, int, required)
+
+
+def time(name: str = "time") -> Column:
+    return Column(name, ("time",), cells.moment, cells.time_text)
+
+
+def structure(name: str, record: type, field: str) -> Column:
+    return Column(
+        name, (field,), partial(structured, kind_of(record).field(field)), cells.json_text
+    )
+
+
+def derived(
+    name: str, *paths: str, write: Callable[..., Cell] | None = None, **options: Any
+) -> Column:
+    return Column(name, paths, None, write, **options)
+
+
+def row_number(*paths: str) -> Column:
+    """The leading `id` of a row whose key is something else."""
+    return derived("id", *paths, write=lambda *key: cells.as_number(" ".join(("row", *key))))

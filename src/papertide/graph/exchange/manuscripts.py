@@ -2,36 +2,161 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from hashlib import blake2b
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
+from rapidfuzz.distance import Indel
 
 from papertide.core.errors import InputError
+from papertide.core.records.base import Text
 from papertide.core.records.graph import (
+    Author,
     Category,
+    Change,
+    Figure,
+    Paragraph,
     Review,
+    Revision,
     RevisionReview,
+    Section,
     Submission,
     SubmissionAuthor,
+    Table,
     Version,
     VersionCategory,
 )
 from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import kind_of
+from papertide.core.text import words
 from papertide.graph import fulltext
-from papertide.graph.exchange import manuscript_rows as rows_of
 from papertide.graph.exchange.formats import Row, json_rows
-from papertide.graph.exchange.manuscript import Manuscript, Pair
-from papertide.graph.home import GraphHost
+from papertide.graph.graph_view import GraphHost
 from papertide.graph.revisions import record_revisions
-from papertide.sources.openreview.venues import venue_id
+from papertide.sources.json_models import JsonModel
+from papertide.sources.openreview.forums import Id, Moment, WireNote, read_note
+from papertide.sources.openreview.venues import read_decision, venue_id
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
+
+MOST_PARTS = 20_000
+
+_SPLITS = {"dev": "validation", "val": "validation", "valid": "validation", "training": "train"}
+
+
+def _or(*names: str, default: Any = "") -> Any:
+    return Field(default=default, validation_alias=AliasChoices(*names))
+
+
+def _word(value: Any) -> Any:
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
+
+
+def _split(value: Any) -> Any:
+    return _SPLITS.get(_word(value), _word(value)) if isinstance(value, str) else value
+
+
+def _as_text(value: Any) -> Any:
+    return {"text": value} if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_name(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    parts = (value.get(key) for key in ("name", "given-names", "given", "surname", "family"))
+    return " ".join(str(part) for part in parts if part)
+
+
+class _Part(JsonModel):
+    id: Text = ""
+    type: Annotated[str, BeforeValidator(_word)] = "paragraph"
+    section: Text = ""
+    text: Text = ""
+    caption: Text = ""
+
+
+class _Pair(JsonModel):
+    before: Text = ""
+    after: Text = ""
+    text_changed: bool | None = None
+
+
+class _Sentence(JsonModel):
+    text: Text = ""
+
+
+class _Note(JsonModel):
+    """Without `text`, `sentences` or `content`, its other fields are its content."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: Id | Literal[""] = _or("id", "review_id")
+    replyto: Text = ""
+    writer: Text = _or("writer", "reviewer", "signature")
+    date: Moment | None = _or("date", "tcdate", default=None)
+    text: str = ""
+    sentences: tuple[Annotated[_Sentence, BeforeValidator(_as_text)], ...] = ()
+    content: dict[str, Any] = Field(default_factory=dict)
+
+
+Parts = Annotated[
+    tuple[Annotated[_Part, BeforeValidator(_as_text)], ...],
+    BeforeValidator(_as_list),
+    Field(max_length=MOST_PARTS),
+]
+Notes = Annotated[
+    tuple[Annotated[_Note, BeforeValidator(_as_text)], ...], BeforeValidator(_as_list)
+]
+
+
+class Manuscript(JsonModel):
+    id: Id | Literal[""] = ""
+    venue: Annotated[Text, Field(max_length=200)] = ""
+    year: int | None = Field(default=None, ge=1900, le=2099)
+    date: Moment | None = None
+    split: Annotated[Literal["train", "validation", "test", ""], BeforeValidator(_split)] = ""
+    title: Text = _or("title", "title_before")
+    title_after: Text = ""
+    abstract: Text = ""
+    stage: Annotated[str, BeforeValidator(_word)] = _or("text_version", "abstract_version")
+    keywords: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+    area: Text = _or("area", "primary_area")
+    authors: Annotated[
+        tuple[Annotated[Text, BeforeValidator(_as_name)], ...], BeforeValidator(_as_list)
+    ] = ()
+    decision: Text = ""
+    accepted: bool | None = None
+    paragraphs: Parts = ()
+    before: Parts = _or("before", "sentence_1", default=())
+    after: Parts = _or("after", "sentence_2", default=())
+    alignment: tuple[_Pair, ...] | None = None
+    reviews: Notes = ()
+    responses: Notes = ()
+    meta_review: str = ""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if bool(self.before) != bool(self.after):
+            raise InputError("it has only one of before and after")
+        if not (self.title or self.abstract or self.paragraphs or self.before):
+            raise InputError("it has no title, abstract, paragraphs or before")
+        return self
+
+    @property
+    def is_as_submitted(self) -> bool:
+        return bool(self.before) or self.stage in ("as_submitted", "before_rebuttal")
+
 
 SPLIT_CATEGORY = "split:"
 """A data set's own split is kept as a category of the version, such as `split:test`."""
@@ -106,14 +231,14 @@ def _keep(connection: Connection, given: Manuscript, path: Path) -> bool:
     """Fills gaps and changes no stored value. All is checked before anything is written."""
     id = given.id or blake2b(given.model_dump_json().encode(), digest_size=8).hexdigest()
     stored = reading.get(connection, Submission, id)
-    submission = _filled(stored, rows_of.submission_of(given, id, _venue(given, path)))
-    notes = rows_of.note_rows(given, submission)
+    submission = _filled(stored, submission_of(given, id, _venue(given, path)))
+    notes = note_rows(given, submission)
     known = {n.id: n for n in reading.find(connection, Review, id=[note.id for note in notes])}
     if foreign := [note for note in known.values() if note.submission_id not in (None, id)]:
         raise InputError(f"its note {foreign[0].id} belongs to {foreign[0].submission_id}")
     rows: list[object] = list({n.id: n for n in notes if n.id not in known}.values())
     if not (stored and reading.holders(connection, SubmissionAuthor, "submission_id", [id])):
-        rows += rows_of.author_rows(given, submission)
+        rows += author_rows(given, submission)
     versions = _versions(given, id)
     texts = _texts(connection, given, versions, notes)
     rows += [submission] if submission != stored else []
@@ -156,19 +281,19 @@ def _venue(given: Manuscript, path: Path) -> str:
 def _versions(given: Manuscript, id: str) -> list[Version]:
     """Number 1 says that a text is the one that was reviewed, also where it has no time."""
     if not given.is_as_submitted:
-        abstract = rows_of.abstract_of(given, given.paragraphs)
+        abstract = abstract_of(given, given.paragraphs)
         return [Version(f"{id}/text", submission_id=id, title=given.title, abstract=abstract)]
     stages = [(given.title, given.before or given.paragraphs, given.date)]
     stages += [(given.title_after or given.title, given.after, None)] if given.after else []
     return [
-        Version(f"{id}/v{n}", None, id, n, title, rows_of.abstract_of(given, parts), time)
+        Version(f"{id}/v{n}", None, id, n, title, abstract_of(given, parts), time)
         for n, (title, parts, time) in enumerate(stages, 1)
     ]
 
 
-def _pairs(given: Manuscript) -> Sequence[Pair] | None:
+def _pairs(given: Manuscript) -> Sequence[_Pair] | None:
     if given.alignment is None and len(given.before) == len(given.after) == 1:
-        return [Pair(before=given.before[0].id or "0", after=given.after[0].id or "0")]
+        return [_Pair(before=given.before[0].id or "0", after=given.after[0].id or "0")]
     return given.alignment
 
 
@@ -177,16 +302,161 @@ def _texts(
 ) -> list[object]:
     """The rows of the versions, unless the store has them."""
     first = versions[0]
-    olds = rows_of.text_rows(first.id, given.before or given.paragraphs)
+    olds = text_rows(first.id, given.before or given.paragraphs)
     is_stored = reading.get(connection, Version, first.id) is not None
     if is_stored and (not olds or fulltext.with_text(connection, [first.id])):
         return []
     rows = [*versions, *olds]
     if not given.before:
         return rows
-    news = rows_of.text_rows(versions[1].id, given.after)
+    news = text_rows(versions[1].id, given.after)
     if (pairs := _pairs(given)) is not None:
-        named = map(rows_of.named_paragraphs, (given.before, given.after), (olds, news))
-        rows += rows_of.revision_rows(versions, pairs, *named)
+        named = map(named_paragraphs, (given.before, given.after), (olds, news))
+        rows += revision_rows(versions, pairs, *named)
     reviews = (RevisionReview(versions[1].id, n.id) for n in notes if n.kind == "review")
     return [*rows, *news, *reviews]
+
+
+_PROSE = ("paragraph", "p")
+_CAPTIONED: dict[str, type[Figure | Table]] = {
+    "figure": Figure,
+    "fig": Figure,
+    "table": Table,
+    "table_wrap": Table,
+}
+
+
+def submission_of(given: Manuscript, id: str, venue: str) -> Submission:
+    """`accepted` settles a decision that is absent, or in words that say neither."""
+    decision = read_decision(given.decision)
+    outcome: str = decision.outcome if given.decision else ""
+    if given.accepted is not None and outcome not in ("withdrawn", "desk-rejected"):
+        outcome = "accepted" if given.accepted else "rejected"
+    return Submission(
+        id,
+        venue,
+        given.title_after or given.title,
+        abstract_of(given, given.after or given.paragraphs),
+        given.keywords,
+        given.area,
+        decision=given.decision or outcome,
+        outcome=outcome,
+        presentation=decision.presentation,
+        time=given.date,
+    )
+
+
+def abstract_of(given: Manuscript, parts: Sequence[_Part]) -> str:
+    own = (p.text for p in parts if p.type in _PROSE and p.section.lower() == "abstract")
+    return given.abstract or " ".join(own)
+
+
+def author_rows(given: Manuscript, submission: Submission) -> Iterator[object]:
+    for position, name in enumerate(given.authors):
+        id = f"{submission.id}/a{position}"
+        yield Author(id, name, "byline", venue=submission.venue)
+        yield SubmissionAuthor(submission.id, id, position, name)
+
+
+def text_rows(version_id: str, parts: Sequence[_Part]) -> list[Any]:
+    rows: list[Any] = []
+    counts: Counter[type] = Counter()
+    places: Counter[str] = Counter()
+
+    def add(record: type[Any], **fields: Any) -> str:
+        position = counts[record]
+        counts[record] += 1
+        id = f"{version_id}/{record.__name__[0].lower()}{position}"
+        rows.append(record(id, version_id, position, **fields))
+        return id
+
+    for heading, run in groupby(parts, key=lambda part: part.section):
+        section = add(Section, title=heading) if heading else None
+        for part in run:
+            if part.type in _PROSE:
+                place, places[heading] = places[heading], places[heading] + 1
+                add(Paragraph, text=part.text, section_id=section, heading=heading, place=place)
+            elif part.type in _CAPTIONED:
+                add(_CAPTIONED[part.type], caption=part.caption or part.text, section_id=section)
+    return rows
+
+
+def named_paragraphs(parts: Sequence[_Part], rows: Sequence[object]) -> dict[str, Paragraph | None]:
+    """By the file's ids, or by their places from 0. A part that is no paragraph gives None."""
+    paragraphs = (row for row in rows if isinstance(row, Paragraph))
+    return {
+        part.id or str(place): next(paragraphs) if part.type in _PROSE else None
+        for place, part in enumerate(parts)
+    }
+
+
+def revision_rows(
+    versions: Sequence[Version],
+    pairs: Sequence[_Pair],
+    olds: Mapping[str, Paragraph | None],
+    news: Mapping[str, Paragraph | None],
+) -> Iterator[object]:
+    before, after = versions
+    hunks: list[dict[str, Any]] = []
+    for pair in pairs:
+        for name, known in ((pair.before, olds), (pair.after, news)):
+            if name and name not in known:
+                raise InputError(f"its alignment names {name[:80]!r}, which is not among its parts")
+        old, new = olds.get(pair.before), news.get(pair.after)
+        texts = [row.text if row else "" for row in (old, new)]
+        is_changed = texts[0] != texts[1] if pair.text_changed is None else pair.text_changed
+        if not (is_changed and (placed := old or new)):
+            continue
+        kind = "changed" if old and new else "removed" if old else "added"
+        alike = Indel.normalized_similarity(words(texts[0]), words(texts[1]))
+        ids = old.id if old else None, new.id if new else None
+        yield Change(f"{after.id}/d{len(hunks)}.0", after.id, len(hunks), kind, *ids, alike)
+        hunks.append(
+            {
+                "kind": kind,
+                "section": placed.heading,
+                "paragraph_idx": (placed.position or 0) + 1,
+                "original_lines": texts[0],
+                "modified_lines": texts[1],
+            }
+        )
+    yield Revision(after.id, before.id, after.id, after.submission_id, None, tuple(hunks))
+
+
+def note_rows(given: Manuscript, submission: Submission) -> list[Review]:
+    """A response to a note that is absent becomes one to the submission."""
+    meta = [_Note(text=given.meta_review)] if given.meta_review.strip() else []
+    kinds = {"review": given.reviews, "rebuttal": given.responses, "meta-review": meta}
+    ids = {note.id for notes in kinds.values() for note in notes if note.id}
+    return [
+        _review(note, note.id or f"{submission.id}/{kind}{at}", kind, submission, ids)
+        for kind, notes in kinds.items()
+        for at, note in enumerate(notes)
+    ]
+
+
+def _review(note: _Note, id: str, kind: str, submission: Submission, ids: set[str]) -> Review:
+    text = note.text or " ".join(sentence.text for sentence in note.sentences)
+    others = {k: v for k, v in (note.model_extra or {}).items() if isinstance(v, str | int | float)}
+    content = others | note.content
+    # Read as OpenReview's own form would be, which tells prose from scores.
+    form = {"id": id, "cdate": 0, "invitation": "/-/Official_Review"}
+    fields = read_note(WireNote.of(form | {"content": content}), submission.venue)
+    prose = read_note(WireNote.of(form | {"content": {"comment": text}}), "") if text else fields
+    score, confidence = fields.score, fields.confidence
+    return Review(
+        id,
+        submission.id,
+        kind,
+        parent_id=note.replyto if note.replyto in ids else None,
+        writer=note.writer.rpartition("/")[2] or ("Authors" if kind == "rebuttal" else ""),
+        title=fields.title,
+        text=prose.text,
+        content=content | ({"text": text} if text else {}),
+        raw_score=score.raw if score else "",
+        score=score.value if score else None,
+        normalised_score=score.normalised if score else None,
+        raw_confidence=confidence.raw if confidence else "",
+        normalised_confidence=confidence.normalised if confidence else None,
+        time=note.date,
+    )

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from papertide.core.errors import needs_extra
-from papertide.graph.exchange.layout import Cell, Layout
+from papertide.graph.exchange.layout import Cell, TableLayout
 
 PARQUET_ROWS = 2_000
 # A spreadsheet runs a cell that starts so. Counting the apostrophes makes the guard reversible.
@@ -17,16 +17,16 @@ _FORMULA = re.compile(r"'*[ \n]*[=+\-@\t\r]")
 Rows = Iterable[Sequence[Cell]]
 
 
-def write_csv(file: TextIO, layout: Layout, rows: Rows) -> None:
+def write_csv(file: TextIO, layout: TableLayout, rows: Rows) -> None:
     guarded = ([spreadsheet_safe(cell) for cell in row] for row in rows)
     write_raw_csv(file, layout, guarded)
 
 
-def write_raw_csv(file: TextIO, layout: Layout, rows: Rows) -> None:
+def write_raw_csv(file: TextIO, layout: TableLayout, rows: Rows) -> None:
     csv.writer(file).writerows(chain([[column.name for column in layout.columns]], rows))
 
 
-def write_json(file: TextIO, layout: Layout, rows: Rows) -> None:
+def write_json(file: TextIO, layout: TableLayout, rows: Rows) -> None:
     names = [column.name for column in layout.columns]
     encode = json.JSONEncoder(ensure_ascii=False).encode
     file.write("[")
@@ -35,7 +35,7 @@ def write_json(file: TextIO, layout: Layout, rows: Rows) -> None:
     file.write("\n]\n")
 
 
-def write_parquet(file: TextIO, layout: Layout, rows: Rows) -> None:
+def write_parquet(file: TextIO, layout: TableLayout, rows: Rows) -> None:
     with needs_extra("parquet", "Parquet"):
         import pyarrow
         from pyarrow import parquet

@@ -10,9 +10,9 @@ from papertide.core.records.graph import Version
 from papertide.core.records.ids import arxiv_reference
 from papertide.core.records.ingest import IngestJob
 from papertide.graph import fulltext
-from papertide.graph.ingest.run import ONE_ITEMS_FAULTS, Run, Task
+from papertide.graph.ingest.pipeline import ONE_ITEMS_FAULTS, IngestRun, IngestTask
 from papertide.graph.revisions import redate
-from papertide.graph.versions import Kept, keep_version, start_of
+from papertide.graph.versions import StoredVersion, keep_version, start_of
 from papertide.sources.arxiv.fulltext import ArxivFullText, Harvest, History
 from papertide.sources.arxiv.schedule import DAY
 from papertide.sources.downloads import DownloadCache
@@ -24,7 +24,7 @@ from papertide.store.graph import jobs, reading
 class ArxivIngest:
     """An id without a version means the latest, or with `all_versions` every one."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: IngestRun) -> None:
         self._run, self._home = run, run.home
         cache = DownloadCache.in_home(run.home.path, run.home.settings)
         self._arxiv = ArxivFullText(run.home.http, cache)
@@ -81,7 +81,7 @@ class ArxivIngest:
                 self._run.report(problem)
         return listed, answered
 
-    def _tasks(self, source: str, listed: Mapping[str, History]) -> Iterator[Task]:
+    def _tasks(self, source: str, listed: Mapping[str, History]) -> Iterator[IngestTask]:
         paper_id, asked = _parts(source)
         try:
             history = listed.get(paper_id) or self._arxiv.history(paper_id)
@@ -99,7 +99,7 @@ class ArxivIngest:
             if number in stored:
                 self._run.record_known({name: f"{paper_id}v{number}"})
             else:
-                yield Task(
+                yield IngestTask(
                     name,
                     partial(self._arxiv.download, paper_id, number),
                     partial(self._keep, history, number),
@@ -116,7 +116,9 @@ class ArxivIngest:
                 redate(connection, id, _time(history, numbers[id]))
         return {numbers[id] for id in stored}
 
-    def _keep(self, history: History, number: int, store: Connection, document: Document) -> Kept:
+    def _keep(
+        self, history: History, number: int, store: Connection, document: Document
+    ) -> StoredVersion:
         now, time = self._home.now(), _time(history, number)
         return keep_version(store, history.paper, document, now, number=number, time=time)
 

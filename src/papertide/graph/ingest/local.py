@@ -14,9 +14,8 @@ from papertide.core.records.document import Document
 from papertide.core.records.ids import arxiv_reference, title_id
 from papertide.core.records.paper import Paper
 from papertide.core.text import tidy
-from papertide.graph.ingest.parsers import SELF_CONTAINED
-from papertide.graph.ingest.run import Run, Task
-from papertide.graph.versions import Kept, keep_version
+from papertide.graph.ingest.pipeline import SELF_CONTAINED, IngestRun, IngestTask
+from papertide.graph.versions import StoredVersion, keep_version
 from papertide.sources.arxiv.schedule import DAY, id_month
 from papertide.store.database import Connection
 from papertide.store.graph import jobs
@@ -31,28 +30,28 @@ _ID_IN_NAME = re.compile(
 _DEEPEST_FOLDER = 8
 
 
-def ingest_files(run: Run, paths: Iterable[Path]) -> None:
+def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
     sources = list(dict.fromkeys(found for path in paths for found in _sources_in(run, path)))
     with run.home.database.reading() as connection:
         earlier = jobs.get(connection, [str(path) for path in sources])
     time = run.options.get("time")
 
-    def keep(path: Path, connection: Connection, document: Document) -> Kept:
-        paper, number = describe(path, document)
+    def keep(path: Path, connection: Connection, document: Document) -> StoredVersion:
+        paper, number = describe_file(path, document)
         return keep_version(connection, paper, document, run.home.now(), number=number, time=time)
 
-    def tasks() -> Iterator[Task]:
+    def tasks() -> Iterator[IngestTask]:
         for path in run.home.progress.track(sources, "Ingesting files", len(sources)):
             stamp, job = _stamp(path, time), earlier.get(str(path))
             if stamp and job and (job.state, job.detail) == ("done", stamp):
                 run.tally.count(is_new=False)
             else:
-                yield Task(str(path), path.absolute, partial(keep, path), stamp)
+                yield IngestTask(str(path), path.absolute, partial(keep, path), stamp)
 
     run.perform(tasks())
 
 
-def describe(path: Path, document: Document) -> tuple[Paper, int | None]:
+def describe_file(path: Path, document: Document) -> tuple[Paper, int | None]:
     """The paper as its file shows it, which a service's record outranks; and its version."""
     title = document.title or tidy(path.stem)
     named, number = _arxiv_name(path) or (None, None)
@@ -85,7 +84,7 @@ def _end_of_month(paper_id: str) -> dt.date:
     return (id_month(paper_id) + 31 * DAY).replace(day=1) - DAY
 
 
-def _sources_in(run: Run, path: Path) -> list[Path]:
+def _sources_in(run: IngestRun, path: Path) -> list[Path]:
     try:
         with file_errors(path):
             path = path.resolve(strict=True)

@@ -8,10 +8,11 @@ from papertide.core.http.client import StatusError
 from papertide.core.records.document import Document
 from papertide.core.records.forum import Forum, ForumRevision, ForumSubmission
 from papertide.core.records.graph import Version
+from papertide.core.records.ids import FORUM_PREFIX
 from papertide.graph import fulltext
-from papertide.graph.forums import PREFIX, join_versions, keep_forum
-from papertide.graph.ingest.run import ONE_ITEMS_FAULTS, Run, Task
-from papertide.graph.versions import Kept
+from papertide.graph.forums import join_versions, keep_forum
+from papertide.graph.ingest.pipeline import ONE_ITEMS_FAULTS, IngestRun, IngestTask
+from papertide.graph.versions import StoredVersion
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import OpenReview
 from papertide.sources.openreview.venues import venue_id
@@ -22,7 +23,7 @@ from papertide.store.graph import jobs, reading
 class OpenReviewIngest:
     """A page of forums costs two requests; revisions and PDFs two or more for each forum."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: IngestRun) -> None:
         self._run, self._home = run, run.home
         cache = DownloadCache.in_home(run.home.path, run.home.settings)
         self._client = OpenReview(run.home.http, cache)
@@ -49,7 +50,7 @@ class OpenReviewIngest:
             try:
                 [forum] = self._with_profiles([self._client.forum(forum_id)])
             except ONE_ITEMS_FAULTS as error:
-                self._run.fail(PREFIX + forum_id, error)
+                self._run.fail(FORUM_PREFIX + forum_id, error)
             else:
                 self._ingest(forum)
 
@@ -64,7 +65,7 @@ class OpenReviewIngest:
 
     def _ingest(self, forum: Forum) -> None:
         submission = forum.submission
-        source, stamp = PREFIX + submission.id, submission.modified.isoformat()
+        source, stamp = FORUM_PREFIX + submission.id, submission.modified.isoformat()
         with self._home.database.reading() as connection:
             job = jobs.get(connection, [source]).get(source)
         is_done = job is not None and (job.state, job.detail) == ("done", stamp)
@@ -84,7 +85,7 @@ class OpenReviewIngest:
             if self._run.tally.failed == failed:
                 self._run.record("done", [source], stamp)
 
-    def _tasks(self, forum: Forum) -> Iterator[Task]:
+    def _tasks(self, forum: Forum) -> Iterator[IngestTask]:
         """One for each distinct file that has not been read."""
         uploads: list[ForumSubmission | ForumRevision] = [*forum.revisions, forum.submission]
         files = {upload.pdf: upload for upload in uploads if upload.pdf}
@@ -93,18 +94,20 @@ class OpenReviewIngest:
             unread = {version.fingerprint for version in versions if not version.format}
         for pdf, upload in files.items():
             if pdf in unread:
-                source = f"{PREFIX}{forum.submission.id}/{upload.id}"
+                source = f"{FORUM_PREFIX}{forum.submission.id}/{upload.id}"
                 keep = partial(_keep_pdf, forum.submission.id, pdf)
-                yield Task(source, partial(self._client.pdf, upload), keep)
+                yield IngestTask(source, partial(self._client.pdf, upload), keep)
 
 
 def venue_job(venue: str) -> str:
     return f"venue:{venue_id(venue)}"
 
 
-def _keep_pdf(submission_id: str, pdf: str, connection: Connection, document: Document) -> Kept:
+def _keep_pdf(
+    submission_id: str, pdf: str, connection: Connection, document: Document
+) -> StoredVersion:
     versions = list(reading.find(connection, Version, submission_id=submission_id, fingerprint=pdf))
     for version in versions:
         fulltext.write(connection, version, document)
     join_versions(connection, submission_id, rewritten={version.id for version in versions})
-    return Kept(versions[-1].id, is_new=True)
+    return StoredVersion(versions[-1].id, is_new=True)

@@ -8,9 +8,8 @@ from papertide.core.errors import ServiceError
 from papertide.core.records.graph import Author, Citation, Version, VersionAuthor
 from papertide.core.records.ids import arxiv_id, doi
 from papertide.core.text import words
-from papertide.graph.home import GraphHost
-from papertide.graph.linking import citation_work, resolved
-from papertide.graph.titles import Work, best_match, title_keys
+from papertide.graph.graph_view import GraphHost
+from papertide.graph.linking import Work, best_match, citation_work, resolved, title_keys
 from papertide.sources.semantic_scholar import (
     IDS_PER_REQUEST,
     ScholarAuthor,

@@ -25,7 +25,7 @@ _TOGETHER = 0.4
 """The share of a score that is for holding the terms side by side, and in the title."""
 
 
-class Words:
+class WordSearch:
     """Searches the `allowed` papers' texts that hold the `required` phrases."""
 
     def __init__(

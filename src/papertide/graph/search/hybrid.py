@@ -1,17 +1,108 @@
-"""A search: words and sketches propose a few dozen texts, and words and meaning order them."""
+"""A search, from a typed query to hits: words and vectors propose texts, and both order them."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
+from string import ascii_lowercase
 
 import numpy as np
 
-from papertide.graph.search.binary_vectors import Sketches
-from papertide.graph.search.bm25 import Words
-from papertide.graph.search.context import SearchContext, wording
-from papertide.graph.search.query import Query
-from papertide.nlp.terms import phrases_of
-from papertide.store.search.index import Rows, Text, owners, position
+from papertide.core.errors import InputError
+from papertide.core.records.ids import normal_id
+from papertide.core.records.search import Hit, Scope, Snippet
+from papertide.core.text import fold, tidy
+from papertide.graph import versions
+from papertide.graph.search.bm25 import WordSearch
+from papertide.graph.search.indexing import (
+    BinaryVectors,
+    SearchContext,
+    embedded_text,
+    papers_in_scope,
+)
+from papertide.nlp.terms import STOP_WORDS, phrases_of
+from papertide.store import papers
+from papertide.store.search.clauses import any_of, marked, phrase
+from papertide.store.search.index import Index, Rows, Text, owners, position
+
+LONGEST = 1_000
+MOST_TERMS = 32
+
+_QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
+_TERM = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    terms: tuple[str, ...]
+    """Its telling words and its phrases, in order. A compound such as GPT-4 is one term."""
+    required: tuple[str, ...] = ()
+    """The phrases in quotes."""
+
+
+def read_query(typed: str) -> Query:
+    if len(typed) > LONGEST:
+        raise InputError(f"A query can have {LONGEST:,} characters; this has {len(typed):,}.")
+    text = unicodedata.normalize("NFKC", tidy(typed))
+    terms, required = [], []
+    for place, part in enumerate(_QUOTED.split(text)):
+        words = _TERM.findall(part)
+        if place % 2 and words:
+            required.append(" ".join(words))
+            terms.append(required[-1])
+        else:
+            terms += filter(_is_telling, words)
+    # A query of nothing but small words may well be a title.
+    distinct = {fold(term): term for term in terms or _TERM.findall(text)}
+    return Query(text, tuple(distinct.values())[:MOST_TERMS], tuple(required))
+
+
+def _is_telling(word: str) -> bool:
+    return fold(word) not in STOP_WORDS or (len(word) > 1 and word.isupper())
+
+
+def search(
+    shelf: SearchContext, query: Query, scope: Scope, limit: int, *, paragraphs: bool
+) -> list[Hit]:
+    """A query without terms gives the newest papers of the scope."""
+    among = papers_in_scope(shelf.index, scope)
+    if not query.terms and among is not None:
+        return _hits(shelf, dict.fromkeys(shelf.index.newest(among, limit), 1.0), ())
+    if not paragraphs and (named := _named(shelf, query.text, among)):
+        return _hits(shelf, named, ())
+    query = respelled(shelf, query)
+    return _hits(shelf, Finder(shelf, query, among, paragraphs=paragraphs).best(limit), query.terms)
+
+
+def _named(shelf: SearchContext, text: str, among: Rows | None) -> dict[int, float]:
+    """The paper whose id, DOI or link is all that was typed."""
+    with shelf.database.reading() as connection:
+        ids = [] if " " in text else papers.resolve(connection, [normal_id(text)]).values()
+    numbers = shelf.index.numbers_of(ids).values()
+    return {number: 1.0 for number in numbers if among is None or number in among}
+
+
+def _hits(shelf: SearchContext, scores: Mapping[int, float], terms: Sequence[str]) -> list[Hit]:
+    numbers = owners(np.array(list(scores), np.int64))
+    ids, texts = shelf.index.ids_of(numbers), shelf.index.texts(scores)
+    with shelf.database.reading() as connection:
+        stored = versions.papers_or_submissions(connection, ids.values())
+    # Another process may have deleted a paper by now.
+    found = {
+        row: paper
+        for row, number in zip(scores, numbers.tolist(), strict=True)
+        if row in texts and (paper := stored.get(ids.get(number, "")))
+    }
+    titles = marked([paper.title for paper in found.values()], terms)
+    bodies = marked([texts[row].body for row in found], terms)
+    return [
+        Hit(paper, round(scores[row], 4), title, excerpt(body), position(row), texts[row].section)
+        for (row, paper), title, body in zip(found.items(), titles, bodies, strict=True)
+    ]
+
 
 BY_WORDS, BY_SKETCH, BY_KINDRED_WORDS = 25, 20, 15
 """How many texts each way proposes. Embedding them is most of what a new search costs."""
@@ -35,7 +126,7 @@ class Finder:
     ) -> None:
         self._shelf, self._query, self._allowed = shelf, query, allowed
         self._wants_paragraphs = paragraphs
-        self._words = Words(shelf.index, allowed, query.required, abstracts=not paragraphs)
+        self._words = WordSearch(shelf.index, allowed, query.required, abstracts=not paragraphs)
         vectors = shelf.embeddings.vectors([query.text])
         self._vector = None if vectors is None else vectors[0]
         self._texts: dict[int, Text] = {}
@@ -84,7 +175,7 @@ class Finder:
             rows = self._words.eligible
             among = rows[rows == owners(rows)]
         most = _EXAMPLES if self._wants_paragraphs else max(count, BY_SKETCH)
-        sketches = Sketches(self._shelf).complete_if_few(self._allowed)
+        sketches = BinaryVectors(self._shelf).complete_if_few(self._allowed)
         return sketches.nearest(self._vector, among, most)
 
     def _measure(self, rows: Sequence[int]) -> None:
@@ -92,7 +183,7 @@ class Finder:
             return
         self._read(rows)
         texts = {row: self._texts[row] for row in rows if row in self._texts}
-        vectors = self._shelf.embeddings.vectors(list(map(wording, texts.values())))
+        vectors = self._shelf.embeddings.vectors(list(map(embedded_text, texts.values())))
         if vectors is not None:
             self._cosines.update(zip(texts, (vectors @ self._vector).tolist(), strict=True))
 
@@ -101,10 +192,90 @@ class Finder:
         closest = sorted(self._cosines, key=lambda row: -self._cosines[row])[:_EXAMPLES]
         worth: Counter[str] = Counter()
         for text in map(self._texts.__getitem__, closest):
-            worth.update([*phrases_of(text.title), *phrases_of(wording(text))])
+            worth.update([*phrases_of(text.title), *phrases_of(embedded_text(text))])
         pairs = [key for key, count in worth.most_common() if key.count(" ") == 1 and count > 1]
         return pairs[:_KINDRED_TERMS]
 
 
 def closeness(cosine: float) -> float:
     return max(cosine - UNRELATED, 0) / max(CLOSE - UNRELATED, cosine - UNRELATED)
+
+
+_MENDABLE = re.compile(r"[A-Za-z][a-z]{5,24}")
+"""Shorter words have too many neighbours, and capitals inside mark a name."""
+_MOST_MENDED = 4
+_WITNESSES = 50
+
+
+def respelled(shelf: SearchContext, query: Query) -> Query:
+    """What is in quotes stays as it was typed."""
+    words = [t for t in query.terms if _MENDABLE.fullmatch(t) and t not in query.required]
+    text = query.text
+    for word in [each for each in words if not _holders(shelf.index, [each], 1)][:_MOST_MENDED]:
+        if meant := _commonest(shelf.index, _neighbours(word.lower())):
+            shelf.progress.notice(f"No paper has “{word}”; searching for “{meant}”.")
+            text = re.sub(rf"\b{word}\b", meant, text)
+    return query if text == query.text else read_query(text)
+
+
+def _holders(index: Index, words: Iterable[str], most: int) -> list[int]:
+    """Some abstracts and some paragraphs that hold any of the words."""
+    clause = any_of(map(phrase, words))
+    found = (index.matching(clause, paragraphs=kind, most=most) for kind in (False, True))
+    return [row for rows in found for row in rows.tolist()]
+
+
+def _commonest(index: Index, words: set[str]) -> str:
+    """The index knows only stems, so the texts themselves say which spelling is real."""
+    texts = index.texts(_holders(index, words, _WITNESSES))
+    text = " ".join(map(embedded_text, texts.values())).lower()
+    counts = Counter(word for word in re.findall(r"\w+", text) if word in words)
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _neighbours(word: str) -> set[str]:
+    """With a letter dropped, added, changed, or swapped with the next. The first one stays."""
+    found = set()
+    for place in range(1, len(word) + 1):
+        head, tail = word[:place], word[place:]
+        found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        found |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+    return found
+
+
+_SNIPPET_LENGTH = 240
+_LEAD = 60
+"""The most that is shown before the first match."""
+
+
+def excerpt(whole: Snippet) -> Snippet:
+    """Whole words around the stretch that has the most different matches."""
+    text, marks = whole.text, whole.marks
+
+    def variety(first: int) -> int:
+        inside = (
+            text[a:b].lower()
+            for a, b in marks
+            if first <= a and b <= first + _SNIPPET_LENGTH - _LEAD
+        )
+        return sum(map(len, set(inside)))
+
+    first = max((start for start, _ in marks), key=variety, default=0)
+    start = _opening(text, first)
+    end = len(text)
+    if end > start + _SNIPPET_LENGTH:
+        end = max(text.rfind(" ", start, start + _SNIPPET_LENGTH), start + _SNIPPET_LENGTH // 2)
+    lead, tail = "…" * (start > 0), "…" * (end < len(text))
+    shift = len(lead) - start
+    kept = ((max(a, start) + shift, min(b, end) + shift) for a, b in marks if a < end and b > start)
+    return Snippet(lead + text[start:end] + tail, tuple(kept))
+
+
+def _opening(text: str, first: int) -> int:
+    """The start of the match's sentence if that is near, and else of a word."""
+    if first <= _LEAD or len(text) <= _SNIPPET_LENGTH:
+        return 0
+    sentence = text.rfind(". ", first - _LEAD, first)
+    if sentence >= 0:
+        return sentence + 2
+    return text.find(" ", first - _LEAD, first) + 1 or first

@@ -1,19 +1,45 @@
-"""Keeping the index equal to the store. It is saved in batches, so a stopped run resumes."""
+"""The search index: keeping it equal to the store, its filters, and its binary vectors."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import datetime as dt
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
 from itertools import islice
+from typing import Self
 
+import numpy as np
+
+from papertide.core.categories import archive_of
+from papertide.core.errors import InputError
 from papertide.core.records.graph import Paragraph
-from papertide.core.records.progress import SILENT
-from papertide.graph import works
-from papertide.graph.search.context import SearchContext
-from papertide.graph.search.facets import facets_of
-from papertide.nlp.people import LARGEST_TEAM
+from papertide.core.records.paper import Paper
+from papertide.core.records.progress import SILENT, Progress
+from papertide.core.records.search import Scope
+from papertide.graph import versions
+from papertide.nlp.embedding.local import Vectors
+from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.people import LARGEST_TEAM, name_parts
 from papertide.store import change_log
-from papertide.store.database import Connection
+from papertide.store.database import Connection, Database
 from papertide.store.graph import reading
 from papertide.store.search import changes
-from papertide.store.search.index import Indexed, Text
+from papertide.store.search.bits import Bits
+from papertide.store.search.index import Index, Indexed, Rows, Text
+
+
+@dataclass(frozen=True, slots=True)
+class SearchContext:
+    database: Database
+    index: Index
+    embeddings: Embeddings
+    progress: Progress
+
+
+def embedded_text(text: Text) -> str:
+    """A paper's is the one that digests embed, so that their cached vectors serve here too."""
+    return Paper("", text.title, text.body).text if text.title else text.body
+
 
 _BATCH = 1_000
 _SHOW_PROGRESS_FROM = 200
@@ -46,7 +72,10 @@ def catch_up(shelf: SearchContext, *, thorough: bool = False) -> None:
 def _indexed(
     connection: Connection, ids: Sequence[str], states: Mapping[str, changes.State]
 ) -> Iterator[Indexed]:
-    papers, texts = works.get(connection, ids), works.texts_of(connection, ids)
+    papers, texts = (
+        versions.papers_or_submissions(connection, ids),
+        versions.best_texts(connection, ids),
+    )
     for paper in (papers[id] for id in ids if id in papers):
         version = texts.get(paper.id)
         paragraphs = reading.find(connection, Paragraph, version_id=version.id) if version else ()
@@ -57,3 +86,148 @@ def _indexed(
             facets=facets_of(paper, has_text=version is not None),
             paragraphs=[Text("", each.text, each.heading) for each in paragraphs],
         )
+
+
+_FULL_TEXT = "full text"
+
+
+def facets_of(paper: Paper, *, has_text: bool) -> set[str]:
+    codes = {*paper.categories, *map(archive_of, paper.categories)}
+    facets = {f"in {code}" for code in codes}.union(*map(_spellings, paper.authors))
+    return facets | {_FULL_TEXT} if has_text else facets
+
+
+def by_name(key: str) -> str:
+    """The facet of the papers with an author who has this `name_key`."""
+    return f"by {key}"
+
+
+def papers_in_scope(index: Index, scope: Scope) -> Rows | None:
+    """The numbers of the papers in the scope; None if that is all of them."""
+    limits = list(_limits(index, scope))
+    return reduce(lambda kept, other: kept[np.isin(kept, other)], limits) if limits else None
+
+
+def _limits(index: Index, scope: Scope) -> Iterator[Rows]:
+    if scope.papers is not None:
+        yield np.array(sorted(index.numbers_of(scope.papers).values()), dtype=np.int64)
+    if scope.since or scope.until:
+        yield index.dated(scope.since or dt.date.min, scope.until or dt.date.max)
+    if scope.categories:
+        yield index.with_facet(f"in {code}" for code in scope.categories)
+    if scope.author:
+        yield index.with_facet(_meant_by(scope.author))
+    if scope.full_text:
+        yield index.with_facet([_FULL_TEXT])
+
+
+@lru_cache(maxsize=1 << 15)
+def _spellings(author: str) -> frozenset[str]:
+    """The family name: alone, after each other name, and after that name's initial."""
+    *given, family = name_parts(author) or ("",)
+    names = given[:1] + [name for name in given[1:] if len(name) > 1]
+    keys = [family, *(f"{lead} {family}" for name in names for lead in (name, f"{name[0]}."))]
+    return frozenset(map(by_name, keys))
+
+
+def _meant_by(typed: str) -> list[str]:
+    """A full name also finds its initial, and an initial finds every name that begins with it."""
+    if not (parts := name_parts(typed)):
+        raise InputError(f"{typed[:80]!r} is not a name.")
+    first, family = parts[0], parts[-1]
+    if len(parts) == 1:
+        return [by_name(family), by_name(f"{family} collaboration")]
+    leads = [f"{first}."] if len(first) == 1 else [first, first[0]]
+    return [by_name(f"{lead} {family}") for lead in leads]
+
+
+FEW = 500
+"""A search embeds the papers in its scope if no more than these are left to embed."""
+
+_EMBEDDED_AT_A_TIME, _CACHED_BATCH = 32, 2_000
+_SECOND_LOOK = 300
+_MODEL, _REACHED, _ADVISED = "model", "sketched through", "advised"
+_PROBE = "Which model is this?"
+
+
+class BinaryVectors:
+    def __init__(self, shelf: SearchContext) -> None:
+        self._shelf, self._index = shelf, shelf.index
+        model = _identity(shelf.embeddings)
+        if model and self._index.note(_MODEL) != model:
+            self._index.sketches.clear()
+            self._index.set_note(_REACHED, "0")
+            self._index.set_note(_MODEL, model)
+        if model:
+            self._adopt_cached()
+        self._load()
+
+    def missing(self, among: Rows | None = None) -> int:
+        """How many of these papers, or of all, have none."""
+        if among is None:
+            return self._index.size() - len(self._known)
+        return int(np.isin(among, self._known, invert=True).sum())
+
+    def complete(self, among: Rows | None = None) -> None:
+        numbers = np.setdiff1d(self._index.numbers() if among is None else among, self._known)
+        progress = self._shelf.progress if len(numbers) > _EMBEDDED_AT_A_TIME else SILENT
+        waiting = iter(progress.track(numbers.tolist(), "Embedding papers", len(numbers)))
+        while texts := self._wordings(islice(waiting, _EMBEDDED_AT_A_TIME)):
+            vectors = self._shelf.embeddings.vectors(list(texts.values()))
+            if vectors is None:
+                break
+            self._index.sketches.write(dict(zip(texts, map(_signs, vectors), strict=True)))
+        self._load()
+
+    def complete_if_few(self, among: Rows | None) -> Self:
+        if 0 < (missing := self.missing(among)) <= FEW:
+            self.complete(among)
+        elif missing and not self._index.note(_ADVISED):
+            self._index.set_note(_ADVISED, "yes")
+            self._shelf.progress.notice(
+                f"{missing:,} papers can be found only if they share words with a search. "
+                "`papertide index --embed` lets meaning alone find them."
+            )
+        return self
+
+    def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
+        """Roughly the closest of these papers, or of all, best first."""
+        known = self._known if among is None else among[np.isin(among, self._known)]
+        if not len(known):
+            return []
+        distances = np.zeros(len(self._bits), np.uint16)
+        for column, word in zip(self._bits.T, _signs(vector), strict=True):
+            distances += np.bitwise_count(column ^ word)
+        close = known[np.argsort(distances[known], kind="stable")[:_SECOND_LOOK]]
+        # The sizes of the query's numbers, which its signs leave out, tell the close ones apart.
+        merit = np.unpackbits(self._bits[close].view(np.uint8), 1, len(vector)) @ vector
+        best: list[int] = close[np.argsort(-merit, kind="stable")[:count]].tolist()
+        return best
+
+    def _load(self) -> None:
+        self._bits = self._index.sketches.read()
+        self._known = np.flatnonzero(reduce(np.bitwise_or, self._bits.T, np.uint64(0)))
+
+    def _adopt_cached(self) -> None:
+        """Take over what digests have embedded of the papers that are new to the index."""
+        new = self._index.numbers(after=int(self._index.note(_REACHED))).tolist()
+        for start in range(0, len(new), _CACHED_BATCH):
+            batch = new[start : start + _CACHED_BATCH]
+            texts = self._wordings(batch)
+            numbers, cached = list(texts), self._shelf.embeddings.cached(list(texts.values()))
+            self._index.sketches.write({numbers[place]: _signs(v) for place, v in cached.items()})
+            self._index.set_note(_REACHED, str(batch[-1]))
+
+    def _wordings(self, numbers: Iterable[int]) -> dict[int, str]:
+        return {number: embedded_text(text) for number, text in self._index.texts(numbers).items()}
+
+
+def _identity(embeddings: Embeddings) -> str:
+    """Its name is not enough: a server may load another model under it. Empty if it fails."""
+    probe = embeddings.vectors([_PROBE])
+    return "" if probe is None else f"{embeddings.model} {zlib.crc32(_signs(probe[0]).tobytes())}"
+
+
+def _signs(vector: Vectors) -> Bits:
+    packed = np.packbits(vector > 0).tobytes()
+    return np.frombuffer(packed + bytes(-len(packed) % 8), np.uint64)

@@ -1,23 +1,102 @@
-"""The papers related to one. A score is the likeness of subjects, and what each tie adds."""
+"""The papers related to one. A score is the likeness of subjects, plus what each relation adds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
+from papertide.core.records.graph import Review, Submission
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Related, Relation, Scope
-from papertide.core.text import FORMULA
-from papertide.graph import works
-from papertide.graph.search import relations as ties
-from papertide.graph.search.binary_vectors import Sketches
-from papertide.graph.search.bm25 import Words
-from papertide.graph.search.context import SearchContext
-from papertide.graph.search.facets import allowed
+from papertide.core.text import FORMULA, counted
+from papertide.graph import facts, versions
+from papertide.graph.facts import ReferenceList
+from papertide.graph.search.bm25 import WordSearch
+from papertide.graph.search.indexing import BinaryVectors, SearchContext, by_name, papers_in_scope
+from papertide.nlp.people import LARGEST_TEAM, name_key
 from papertide.nlp.similarity import similarity
 from papertide.nlp.terms import distinct, phrases_of
-from papertide.store.search.index import Rows
+from papertide.store.database import Connection
+from papertide.store.graph import reading
+from papertide.store.search.index import Index, Rows
+
+CITING, SHARING, EACH_AUTHOR = 0.25, 0.3, 0.1
+RARE_NAME = 5
+"""A name that is on more papers than these may be several people's."""
+_MOST_SHARING = 200
+_NAMED = 3
+
+
+class PaperRelation(NamedTuple):
+    relation: Relation
+    worth: float
+    """What it adds to the likeness of the two papers' subjects."""
+
+
+def by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, PaperRelation]]:
+    for id in facts.holders_in_store(connection, [name := ("paper_id", paper.id)]).get(name, ()):
+        yield id, PaperRelation(Relation("cites", "cites it"), CITING)
+    own = _lists(connection, [paper.id]).get(paper.id, ReferenceList())
+    for id in own.cited():
+        yield id, PaperRelation(Relation("cited-by", "cited by it"), CITING)
+    counts = own.shared(facts.holders_in_store(connection, frozenset().union(*own.entries)))
+    most = sorted(counts, key=lambda id: (-counts[id], id))[:_MOST_SHARING]
+    for id, theirs in _lists(connection, most).items():
+        overlap = own.overlap(theirs, counts[id])
+        if overlap >= facts.LEAST_OVERLAP:
+            said = Relation("shared-references", f"shares {counted(counts[id], 'reference')}")
+            yield id, PaperRelation(said, SHARING * facts.closeness(overlap))
+
+
+def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
+    submissions = list(reading.find(connection, Submission, paper_id=paper.id))
+    for row, forum in zip(
+        submissions, versions.submissions_as_papers(connection, submissions), strict=True
+    ):
+        notes = reading.find(connection, Review, submission_id=row.id, kind="review")
+        scores = [note.score for note in notes if note.score is not None]
+        said = f"its submission to {row.venue or 'OpenReview'}"
+        said += f", {row.decision}" if row.decision else ""
+        said += f", mean score {fmean(scores):.1f}" if scores else ""
+        yield Related(forum, 1.0, (Relation("submission", said),))
+
+
+class Authors:
+    """A paper's, where they are known by a whole given name or few papers share their initial."""
+
+    def __init__(self, index: Index, paper: Paper) -> None:
+        team = paper.authors if len(paper.authors) <= LARGEST_TEAM else paper.authors[:1]
+        keys = {key for key in map(name_key, team) if " " in key}
+        self._papers = {key: index.with_facet([by_name(key)]) for key in keys}
+
+    def proposed(self, among: Rows | None, most: int) -> list[int]:
+        """The papers with the most and rarest of the names."""
+        worth: Counter[int] = Counter()
+        for numbers in self._papers.values():
+            inside = numbers if among is None else np.intersect1d(numbers, among)
+            worth.update(dict.fromkeys(inside.tolist(), 1 + (len(numbers) <= RARE_NAME)))
+        return sorted(worth, key=lambda number: (-worth[number], -number))[:most]
+
+    def tie(self, other: Paper, *, is_same_subject: bool) -> PaperRelation | None:
+        """One common name says nothing, unless the subject is the same too."""
+        shared = {key: name for name in other.authors if (key := name_key(name)) in self._papers}
+        is_rare = any(len(self._papers[key]) <= RARE_NAME for key in shared)
+        if not shared or not (len(shared) > 1 or is_rare or is_same_subject):
+            return None
+        names = list(shared.values())
+        said = f"also by {', '.join(names[:_NAMED])}"
+        said += f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+        return PaperRelation(
+            Relation("shared-authors", said), EACH_AUTHOR * min(len(names), _NAMED)
+        )
+
+
+def _lists(connection: Connection, ids: list[str]) -> dict[str, ReferenceList]:
+    return facts.reference_lists(connection, versions.versions_of(connection, ids))
+
 
 SAME_SUBJECT = 0.45
 """On the scale of `similarity`."""
@@ -27,12 +106,12 @@ _SAME = Relation("same-subject", "same subject")
 
 
 def similar(shelf: SearchContext, paper: Paper, scope: Scope, limit: int) -> list[Related]:
-    among, most = allowed(shelf.index, scope), max(limit, _PROPOSED)
-    words, authors = Words(shelf.index, among, paragraphs=False), ties.Authors(shelf.index, paper)
-    tied: Mapping[str, list[ties.PaperRelation]] = defaultdict(list)
+    among, most = papers_in_scope(shelf.index, scope), max(limit, _PROPOSED)
+    words, authors = WordSearch(shelf.index, among, paragraphs=False), Authors(shelf.index, paper)
+    tied: Mapping[str, list[PaperRelation]] = defaultdict(list)
     with shelf.database.reading() as connection:
-        forums = list(ties.forums(connection, paper))
-        for id, tie in ties.by_references(connection, paper):
+        forums = list(_submissions(connection, paper))
+        for id, tie in by_references(connection, paper):
             if scope.papers is None or id in scope.papers:
                 tied[id].append(tie)
     # One more of each, since the paper finds itself.
@@ -42,7 +121,9 @@ def similar(shelf: SearchContext, paper: Paper, scope: Scope, limit: int) -> lis
     ids.update(sorted(tied, key=lambda id: (-sum(tie.worth for tie in tied[id]), id))[: 3 * most])
     with shelf.database.reading() as connection:
         others = list(
-            works.get(connection, ids - {paper.id, *(f.paper.id for f in forums)}).values()
+            versions.papers_or_submissions(
+                connection, ids - {paper.id, *(f.paper.id for f in forums)}
+            ).values()
         )
 
     likeness = similarity(shelf.embeddings, [paper.text], [other.text for other in others])[0]
@@ -57,17 +138,17 @@ def similar(shelf: SearchContext, paper: Paper, scope: Scope, limit: int) -> lis
 
 
 def _on_its_subject(
-    shelf: SearchContext, words: Words, paper: Paper, among: Rows | None, most: int
+    shelf: SearchContext, words: WordSearch, paper: Paper, among: Rows | None, most: int
 ) -> list[int]:
     # Those of the title come first, then those of the abstract's opening.
     terms = [key for key in phrases_of(paper.text) if key.count(" ") < 2][:_TERMS]
     numbers = words.proposed(terms, most) if terms else []
     if (vectors := shelf.embeddings.vectors([paper.text])) is not None:
-        numbers += Sketches(shelf).complete_if_few(among).nearest(vectors[0], among, most)
+        numbers += BinaryVectors(shelf).complete_if_few(among).nearest(vectors[0], among, most)
     return numbers
 
 
-def _with_phrases(related: Related, paper: Paper, words: Words) -> Related:
+def _with_phrases(related: Related, paper: Paper, words: WordSearch) -> Related:
     """Name the subject by what both say: phrases, and rare words that are names or in titles."""
     if _SAME not in related.relations:
         return related

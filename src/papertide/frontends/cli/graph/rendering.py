@@ -8,11 +8,10 @@ from dataclasses import fields, is_dataclass
 from rich.padding import Padding
 from rich.text import Text
 
-from papertide.core.records.diff import Diff, ParagraphEdit
+from papertide.core.records.graph_results import Diff, Overview, ParagraphEdit, label
 from papertide.core.text import counted, tidy
+from papertide.core.word_diff import word_changes
 from papertide.frontends.cli.output import show, show_table
-from papertide.graph.alignment import word_changes
-from papertide.graph.overview import Overview, label
 
 _FOR_PROGRAMS = {
     "id",

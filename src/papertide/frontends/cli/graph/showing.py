@@ -13,7 +13,7 @@ from papertide.frontends.cli.common import open_library, typed_day, typed_path
 from papertide.frontends.cli.output import JsonFlag, show, show_json, show_table, warn
 
 if TYPE_CHECKING:
-    from papertide.graph.view import GraphView
+    from papertide.graph.graph_view import GraphView
 
 AsOf = Annotated[
     str | None, typer.Option("--as-of", metavar="DAY", help="Only what was known by its end.")
@@ -123,8 +123,8 @@ def neighbours(
     as_json: JsonFlag = False,
 ) -> None:
     """List the nodes within some hops of one."""
+    from papertide.core.records.graph_results import label
     from papertide.frontends.cli.graph.rendering import brief
-    from papertide.graph.overview import label
 
     with _open_view(as_of) as graph:
         found = graph.neighbours(name, hops, types=types, relations=relations, limit=limit)
@@ -147,8 +147,8 @@ def neighbours(
 
 def diff(name: Name, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show what changed between versions, and the reviews written in between."""
+    from papertide.core.records.graph_results import label
     from papertide.frontends.cli.graph import rendering
-    from papertide.graph.overview import label
 
     with _open_view(as_of) as graph:
         found = graph.diff(name)

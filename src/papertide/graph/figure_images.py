@@ -1,38 +1,30 @@
-"""A figure's pictures, found again in the paper's source, and a vision model's account of them."""
+"""The images of a paper's figures, found again in its source and drawn as PNG."""
 
 import io
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
+from threading import Lock
 
-from pydantic import BaseModel, Field
-
-from papertide.core.errors import InputError, ModelError
+from papertide.core.errors import InputError, NotFoundError
 from papertide.core.files import read_bytes
 from papertide.core.records.graph import Figure
-from papertide.core.text import tidy
-from papertide.graph.home import GraphHost
-from papertide.nlp.llm.grounding import malformed
-from papertide.nlp.llm.model import LanguageModel
+from papertide.graph.graph_view import GraphHost
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
 from papertide.parsing.limits import LIMITS, UnreadableError
 from papertide.sources.downloads import DownloadCache
 from papertide.store.graph import jobs
 
-MOST_PANELS = 4
+_MOST_PANELS_LISTED, _MOST_PANELS_DRAWN = 12, 4
+_DRAWABLE = (".png", ".jpg", ".jpeg", ".gif", ".pdf")
 _LONGEST_SIDE = 1024
 _MOST_PIXELS = 80_000_000
-_INSTRUCTIONS = """\
-The pictures are one figure of a research paper, and the material is its caption. Describe the \
-figure for someone who cannot see it: what kind it is, what its axes or parts are, and the main \
-pattern that it shows. Say only what is visible, and do not repeat the caption."""
+_pdfium = Lock()
+"""PDFium must not be used by two threads at once."""
 
 
-class _Description(BaseModel):
-    description: str = Field(description="Two or three sentences.")
-
-
-class Pictures:
+class FigureImages:
     """The graph keeps only the names of image files. Nothing is downloaded for them."""
 
     def __init__(self, home: GraphHost) -> None:
@@ -42,11 +34,30 @@ class Pictures:
         self._files = {job.version_id: Path(job.source) for job in done}
         self._opened: tuple[str | None, Bundle] = None, Bundle({})
 
+    def panels(self, version: str, figures: list[Figure]) -> dict[int | None, list[int]]:
+        """For each figure's position, the places of those of its images that can be drawn."""
+        source = self._source(version)
+        return {
+            figure.position: [
+                panel
+                for panel, name in enumerate(figure.images[:_MOST_PANELS_LISTED])
+                if (source.find(name) or "").lower().endswith(_DRAWABLE)
+            ]
+            for figure in figures
+        }
+
+    def png(self, figure: Figure, panel: int) -> bytes:
+        drawn = self.of(replace(figure, images=figure.images[panel : panel + 1]))
+        if not drawn:
+            raise NotFoundError("That picture is not in the paper's source, or cannot be drawn.")
+        return drawn[0]
+
     def of(self, figure: Figure) -> list[bytes]:
-        """As PNG. Empty if the source is gone, or the figure is drawn in TeX or PostScript."""
+        """Its first panels. Empty if the source is gone, or they are drawn in TeX or PostScript."""
         if figure.images and figure.version_id and figure.version_id != self._opened[0]:
             self._opened = figure.version_id, self._source(figure.version_id)
-        return list(_pictures(self._opened[1], figure.images[:MOST_PANELS]))
+        with _pdfium:
+            return list(_pictures(self._opened[1], figure.images[:_MOST_PANELS_DRAWN]))
 
     def _source(self, version_id: str) -> Bundle:
         path = self._files.get(version_id)
@@ -60,17 +71,6 @@ class Pictures:
             if is_archive(data):
                 return unpack(data, LIMITS)
         return Bundle({})
-
-
-def describe(model: LanguageModel, figure: Figure, pictures: list[bytes]) -> str:
-    """Only its form can be checked: what it says of a picture is in no text."""
-    reply = model.ask(
-        "figures", _INSTRUCTIONS, figure.caption, _Description, max_tokens=250, images=pictures
-    )
-    description = tidy(reply.description)
-    if fault := malformed(description):
-        raise ModelError(f"The description by {model.name} {fault}.")
-    return description
 
 
 def _pictures(source: Bundle, names: tuple[str, ...]) -> Iterator[bytes]:

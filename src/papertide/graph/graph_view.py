@@ -1,30 +1,41 @@
 """Reading the graph, as it is now or as it stood on a date."""
 
 import datetime as dt
+import re
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from papertide.core.categories import archive_of, find_category
+from papertide.core.config import Settings
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records import diff
+from papertide.core.records import graph_results
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Node, Revision, Submission, Version
-from papertide.core.records.ids import arxiv_reference, normal_id
+from papertide.core.records.graph import Citation, Node, Review, Revision, Submission, Version
+from papertide.core.records.graph_results import DAYS_IN_UNIT, Overview, Period, Post, Trend
+from papertide.core.records.ids import arxiv_reference, forum_id, normal_id
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.neighbourhood import Neighbourhood, NodeId
 from papertide.core.records.paper import Paper
+from papertide.core.records.progress import Progress
+from papertide.core.text import fold, tidy, words
 from papertide.graph import fulltext, revisions
-from papertide.graph.forums import forum_id
-from papertide.graph.home import GraphHost
-from papertide.graph.overview import Overview, overview
-from papertide.graph.trends import Trend, trend
 from papertide.graph.versions import in_order
 from papertide.store import papers
+from papertide.store.database import Connection, Database
 from papertide.store.graph import reading, walking
+from papertide.store.graph.dating import Moment
 
 if TYPE_CHECKING:
     import pandas
+
+    from papertide.core.http.client import Http
+    from papertide.nlp.llm.model import LanguageModel
+
 
 R = TypeVar("R")
 
@@ -32,6 +43,21 @@ Named = str | NodeId | Node | Paper
 """A node itself, its id, a link to it, or `TABLE:ID` where two tables have that id."""
 
 MOST_HOPS = 10
+
+
+class GraphHost(Protocol):
+    """What the graph needs of an open home, whose class is on a higher layer."""
+
+    path: Path
+    settings: Settings
+    progress: Progress
+    now: Callable[[], dt.datetime]
+    database: Database
+
+    @property
+    def http(self) -> "Http": ...
+
+    def open_model(self, name: str) -> "LanguageModel | None": ...
 
 
 class GraphView:
@@ -65,9 +91,9 @@ class GraphView:
         """A whole table, by its class or name; or one of ResearchArcade's, by its name."""
         import pandas
 
-        from papertide.graph.exchange import exporting, layouts
+        from papertide.graph.exchange import catalogue, exporting
 
-        layout = layouts.layout_named(table if isinstance(table, str) else kind_of(table).name)
+        layout = catalogue.layout_named(table if isinstance(table, str) else kind_of(table).name)
         kind, names = layout.kind, [column.name for column in layout.columns]
         with self._home.database.reading() as connection:
             if layout.is_native:
@@ -167,9 +193,9 @@ class GraphView:
         has_text = isinstance(self.node(name), Paper | Submission | Version)
         versions = self.versions(name) if has_text else []
         with self._home.database.reading() as connection:
-            return overview(connection, around, versions, self.moment)
+            return _overview(connection, around, versions, self.moment)
 
-    def diff(self, name: Named) -> list[diff.Diff]:
+    def diff(self, name: Named) -> list[graph_results.Diff]:
         """The revisions of a paper or a submission, oldest first; or the one before a version."""
         row = self.node(name)
         if isinstance(row, Submission):
@@ -178,7 +204,7 @@ class GraphView:
             steps = (self.get(Revision, version.id) for version in self.versions(name))
             found = [step for step in steps if step and not step.placeholder]
         with self._home.database.reading() as connection:
-            return [revisions.diff(connection, step, self.moment) for step in found]
+            return [revisions.diff_of(connection, step, self.moment) for step in found]
 
     def stats(self) -> dict[str, int]:
         """The rows of each table, without placeholders."""
@@ -187,7 +213,7 @@ class GraphView:
 
     def trend(self, subject: str, by: str | None = None) -> Trend:
         """Papers on a topic, or in a category, by `day`, `week`, `month` or `year`."""
-        return trend(self._home.progress.track(self.find(Paper), "Counting papers"), subject, by)
+        return _trend(self._home.progress.track(self.find(Paper), "Counting papers"), subject, by)
 
     def export(
         self,
@@ -198,8 +224,110 @@ class GraphView:
         tables: Sequence[str] = (),
     ) -> dict[str, int]:
         """Write ResearchArcade's 26 tables, the graph's own, or those named. Returns their rows."""
-        from papertide.graph.exchange import exporting, layouts
+        from papertide.graph.exchange import catalogue, exporting
 
-        chosen = [layouts.layout_named(name) for name in tables]
-        everything = layouts.NATIVE if native else layouts.ARCADE
+        chosen = [catalogue.layout_named(name) for name in tables]
+        everything = catalogue.NATIVE if native else catalogue.ARCADE
         return exporting.export(self._home, Path(folder), format, chosen or everything, self.moment)
+
+
+def _overview(
+    connection: Connection, around: Neighbourhood, versions: Sequence[Version], as_of: Moment
+) -> Overview:
+    """`around` reaches one hop from the node."""
+    start = next(iter(around.hops))
+    node = around.nodes[start]
+    own = [node.id] if isinstance(node, Paper) else []
+    citing = reading.find(connection, Citation, as_of, paper_id=own)
+    by = reading.find(connection, Version, as_of, id={each.version_id or "" for each in citing})
+    cited = reading.find(connection, Citation, as_of, version_id=[each.id for each in versions])
+
+    def papers(rows: Iterable[Citation | Version]) -> tuple[Paper, ...]:
+        return tuple(reading.find(connection, Paper, as_of, id={r.paper_id or "" for r in rows}))
+
+    return Overview(
+        start.table,
+        node,
+        tuple(versions),
+        papers(cited),
+        papers(by),
+        tuple(reading.find(connection, Submission, as_of, paper_id=own)),
+        _threaded(around.of(Review) if isinstance(node, Submission) else []),
+        dict(Counter(each.table for each, hops in around.hops.items() if hops)),
+    )
+
+
+def _threaded(notes: Sequence[Review]) -> tuple[Post, ...]:
+    """Each note followed by its replies, oldest first. A hidden parent starts a thread."""
+    by_time = sorted(notes, key=lambda note: str(note.time))
+    ids = {note.id for note in notes}
+    replies: Mapping[str | None, list[Review]] = defaultdict(list)
+    for note in by_time:
+        replies[note.parent_id].append(note)
+    posts: dict[str, Post] = {}
+    # Going on to the other notes shows those, too, that reply to each other in a circle.
+    for first in sorted(by_time, key=lambda note: note.parent_id in ids):
+        pending = [Post(0, first)]
+        while pending:
+            post = pending.pop()
+            if posts.setdefault(post.note.id, post) is post:
+                pending += (
+                    Post(post.depth + 1, reply) for reply in reversed(replies[post.note.id])
+                )
+    return tuple(posts.values())
+
+
+_STARTS: dict[str, Callable[[dt.date], dt.date]] = {
+    "day": lambda day: day,
+    "week": lambda day: day - dt.timedelta(days=day.weekday()),
+    "month": lambda day: day.replace(day=1),
+    "year": lambda day: day.replace(month=1, day=1),
+}
+_MOST_PERIODS_BY_DEFAULT = 60
+_STRAY_SHARE = 0.05
+
+
+def _trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Trend:
+    """A category's code counts its papers; other text counts titles and abstracts that say it."""
+    if unit is not None and unit not in _STARTS:
+        raise InputError(f"A period can be a {', '.join(_STARTS)}; not {unit!r:.40}.")
+    code = find_category(subject)
+    belongs = _in_category(code) if code else _mentioning(subject)
+    totals: Counter[dt.date] = Counter()
+    hits: Counter[dt.date] = Counter()
+    for paper in papers:
+        if paper.date:
+            totals[paper.date] += 1
+            hits[paper.date] += belongs(paper)
+    unit = unit or _fitting_unit(totals)
+    return Trend(code or tidy(subject), bool(code), unit, tuple(_periods(hits, totals, unit)))
+
+
+def _fitting_unit(totals: Counter[dt.date]) -> str:
+    """By the time that most papers span, so that a few classics do not flatten a month's days."""
+    if not totals:
+        return "day"
+    days = sorted(totals)
+    reached = list(accumulate(totals[day] for day in days))
+    first, last = (days[bisect(reached, s * reached[-1])] for s in (_STRAY_SHARE, 1 - _STRAY_SHARE))
+    longest = (last - first).days / _MOST_PERIODS_BY_DEFAULT
+    return next((unit for unit, length in DAYS_IN_UNIT.items() if length >= longest), "year")
+
+
+def _periods(hits: Counter[dt.date], totals: Counter[dt.date], unit: str) -> Iterator[Period]:
+    for start, group in groupby(sorted(totals), _STARTS[unit]):
+        days = list(group)
+        yield Period(start, sum(hits[day] for day in days), sum(totals[day] for day in days))
+
+
+def _in_category(code: str) -> Callable[[Paper], bool]:
+    return lambda paper: any(code in (each, archive_of(each)) for each in paper.categories)
+
+
+def _mentioning(phrase: str) -> Callable[[Paper], bool]:
+    """As whole words, with or without hyphens and a plural s."""
+    stems = [word.removesuffix("s") if len(word) > 3 else word for word in words(phrase)]
+    if not stems:
+        raise InputError("Name a topic, such as 'diffusion model', or a category, such as cs.CL.")
+    pattern = re.compile(r"\b" + r"\W+".join(f"{stem}s?" for stem in stems) + r"\b")
+    return lambda paper: stems[0] in (text := fold(paper.text)) and bool(pattern.search(text))

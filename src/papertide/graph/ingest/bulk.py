@@ -10,16 +10,14 @@ from pathlib import Path
 
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.records.ids import arxiv_reference
+from papertide.core.records.ids import arxiv_reference, forum_id
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.text import tidy
-from papertide.graph.forums import forum_id
-from papertide.graph.home import GraphHost
+from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
 from papertide.graph.ingest.local import ingest_files
 from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
-from papertide.graph.ingest.parsers import open_parsers
-from papertide.graph.ingest.run import Run
+from papertide.graph.ingest.pipeline import IngestRun, open_parsers
 from papertide.graph.ingest.scholar import ask_scholar
 from papertide.graph.linking import link_pending, link_submissions
 from papertide.store.graph import jobs
@@ -108,7 +106,7 @@ def _round(
     return run.tally
 
 
-def _ingest_each(run: Run, sources: Sequence[str | Path]) -> None:
+def _ingest_each(run: IngestRun, sources: Sequence[str | Path]) -> None:
     wanted = _sort(run, sources)
     ingest_files(run, wanted.paths)
     if wanted.arxiv_ids:
@@ -119,7 +117,7 @@ def _ingest_each(run: Run, sources: Sequence[str | Path]) -> None:
             openreview.by_id(list(dict.fromkeys(wanted.forum_ids)))
 
 
-def _sort(run: Run, sources: Sequence[str | Path]) -> _Sorted:
+def _sort(run: IngestRun, sources: Sequence[str | Path]) -> _Sorted:
     wanted = _Sorted()
     for source in sources:
         text = tidy(str(source))
@@ -139,20 +137,20 @@ def _sort(run: Run, sources: Sequence[str | Path]) -> _Sorted:
 
 
 @contextmanager
-def _running(home: GraphHost, options: Options) -> Iterator[Run]:
+def _running(home: GraphHost, options: Options) -> Iterator[IngestRun]:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"There is no option {min(unknown)!r}.")
     with open_parsers(options.get("workers"), options.get("cluster")) as parsers:
-        run = Run(home, parsers, options)
+        run = IngestRun(home, parsers, options)
         with _until_outage(run):
             yield run
-    link_pending(home)
+    link_pending(home.database, home.progress)
     if run.added and not options.get("skip_scholar"):
         ask_scholar(home, run.added)
 
 
 @contextmanager
-def _until_outage(run: Run) -> Iterator[None]:
+def _until_outage(run: IngestRun) -> Iterator[None]:
     try:
         yield
     except (ServiceError, NotFoundError) as error:
@@ -160,8 +158,8 @@ def _until_outage(run: Run) -> Iterator[None]:
 
 
 @contextmanager
-def _openreview(run: Run) -> Iterator[OpenReviewIngest]:
+def _openreview(run: IngestRun) -> Iterator[OpenReviewIngest]:
     openreview = OpenReviewIngest(run)
     with _until_outage(run):
         yield openreview
-    link_submissions(run.home, openreview.touched)
+    link_submissions(run.home.database, run.home.progress, openreview.touched)

@@ -1,18 +1,21 @@
-"""Filling the generated columns row by row, so that a stopped run loses nothing."""
+"""Filling the generated columns: revision categories, summaries and figure descriptions."""
 
+import re
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, TypeVar
 
+from pydantic import BaseModel, Field
+
 from papertide.core.errors import InputError, ModelError
+from papertide.core.records.document import Document
 from papertide.core.records.graph import Figure, Revision, Version
 from papertide.core.records.ingest import IngestResult
-from papertide.core.text import counted
-from papertide.graph import fulltext
-from papertide.graph.enrich import categories
-from papertide.graph.enrich.figures import Pictures, describe
-from papertide.graph.enrich.summaries import summarise
-from papertide.graph.home import GraphHost
+from papertide.core.text import counted, tidy
+from papertide.graph import fulltext, revision_categories
+from papertide.graph.figure_images import FigureImages
+from papertide.graph.graph_view import GraphHost
+from papertide.nlp.llm.grounding import malformed, unfounded
 from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
 from papertide.store.graph import reading, writing
 
@@ -51,7 +54,7 @@ class Enrichment:
 
     def _revisions(self) -> IngestResult:
         def by_rules(row: Revision) -> Values:
-            found = categories.of_revision(row.hunks, categories.by_rules)
+            found = revision_categories.of_revision(row.hunks, revision_categories.by_rules)
             return {"categories": found, "generated_by": RULES}
 
         def is_done(row: Revision) -> bool:
@@ -62,8 +65,10 @@ class Enrichment:
 
         def by_model(row: Revision) -> Values:
             try:
-                classify = partial(categories.by_model, model)
-                found = categories.of_revision(row.hunks, classify, categories.MOST_EDITS_ASKED)
+                classify = partial(revision_categories.by_model, model)
+                found = revision_categories.of_revision(
+                    row.hunks, classify, revision_categories.MOST_EDITS_ASKED
+                )
             except ModelError:
                 if not is_done(row):
                     self._store(row, by_rules(row))
@@ -92,12 +97,15 @@ class Enrichment:
         )
 
     def _figures(self, model: LanguageModel) -> IngestResult:
-        pictures, unseen = Pictures(self._home), 0
+        pictures, unseen = FigureImages(self._home), 0
 
         def make(row: Figure) -> Values | None:
             nonlocal unseen
             if found := pictures.of(row):
-                return {"description": describe(model, row, found), "generated_by": model.name}
+                return {
+                    "description": _describe_figure(model, row, found),
+                    "generated_by": model.name,
+                }
             unseen += 1
             return None
 
@@ -142,3 +150,81 @@ class Enrichment:
     def _store(self, row: Figure | Revision | Version, values: Values) -> None:
         with self._home.database.writing() as connection:
             writing.change(connection, type(row), {"id": row.id}, **values)
+
+
+_FIGURE_INSTRUCTIONS = """\
+The pictures are one figure of a research paper, and the material is its caption. Describe the \
+figure for someone who cannot see it: what kind it is, what its axes or parts are, and the main \
+pattern that it shows. Say only what is visible, and do not repeat the caption."""
+
+
+class _Description(BaseModel):
+    description: str = Field(description="Two or three sentences.")
+
+
+def _describe_figure(model: LanguageModel, figure: Figure, pictures: list[bytes]) -> str:
+    """Only its form can be checked: what it says of a picture is in no text."""
+    reply = model.ask(
+        "figures",
+        _FIGURE_INSTRUCTIONS,
+        figure.caption,
+        _Description,
+        max_tokens=250,
+        images=pictures,
+    )
+    description = tidy(reply.description)
+    if fault := malformed(description):
+        raise ModelError(f"The description by {model.name} {fault}.")
+    return description
+
+
+_SUMMARY_INSTRUCTIONS = """\
+You get parts of one research paper. Write two short entries for a catalogue of papers. Keep to \
+the paper's own terms, and give no name or number that it does not give. If these parts do not \
+tell, leave the entry empty."""
+_OPENING_LENGTH, _METHOD_LENGTH = 2_500, 6_000
+_FRAMING = re.compile(r"introduct|motivat|overview", re.IGNORECASE)
+_NOT_METHOD = re.compile(
+    r"related|prior|previous|literature|background|result|discuss|conclu|summary|limitation"
+    r"|acknowledg|reference|appendix",
+    re.IGNORECASE,
+)
+
+
+class Summary(BaseModel):
+    research_question: str = Field(
+        default="", description="What it sets out to learn or solve, and why. Up to 3 sentences."
+    )
+    method: str = Field(
+        default="", description="How it goes about that, without the findings. Up to 4 sentences."
+    )
+
+
+def summarise(model: LanguageModel, document: Document) -> Summary:
+    """An entry that is not founded on the paper stays empty; with neither, it is a ModelError."""
+    material = _material(document)
+    reply = model.ask("summaries", _SUMMARY_INSTRUCTIONS, material, Summary, max_tokens=350)
+    said = {name: tidy(text) for name, text in reply}
+    faults = {name: unfounded(text, material) for name, text in said.items()}
+    if all(faults.values()):
+        raise ModelError(f"The summary by {model.name} {faults['research_question']}.")
+    return Summary(**{name: text for name, text in said.items() if not faults[name]})
+
+
+def _material(document: Document) -> str:
+    """The opening, then the sections between it and the results, whatever they are called."""
+    opening: list[str] = []
+    method: list[str] = []
+    for paragraph in document.paragraphs:
+        title = "".join(each.title for each in document.lineage(paragraph.section)[:1])
+        if _FRAMING.search(title) or not title:
+            opening.append(paragraph.text)
+        elif not _NOT_METHOD.search(title):
+            method.append(paragraph.text)
+    parts = {
+        "TITLE": document.title,
+        "ABSTRACT": document.abstract,
+        "OPENING": " ".join(opening)[: _OPENING_LENGTH + (not method) * _METHOD_LENGTH],
+        "BODY": " ".join(method)[:_METHOD_LENGTH],
+    }
+    return "\n".join(f"{name}: {text}" for name, text in parts.items() if text)

@@ -13,7 +13,7 @@ from papertide.core.text import words
 from papertide.nlp.llm.grounding import numbers, root, roots
 from papertide.nlp.llm.model import LanguageModel
 
-Category = Literal[
+EditCategory = Literal[
     "Rewriting Light",
     "Rewriting Medium",
     "Rewriting Heavy",
@@ -49,7 +49,7 @@ _TRACE = 0.4
 _SECOND_PLACE = 0.25
 
 
-class Edit(NamedTuple):
+class PassageEdit(NamedTuple):
     before: str
     after: str
 
@@ -61,28 +61,28 @@ class Edit(NamedTuple):
 
 
 class _Categories(BaseModel):
-    categories: list[Category] = Field(min_length=1, json_schema_extra={"maxItems": 2})
+    categories: list[EditCategory] = Field(min_length=1, json_schema_extra={"maxItems": 2})
 
 
 def of_revision(
     hunks: Sequence[Mapping[str, Any]],
-    classify: Callable[[Edit], list[Category]],
+    classify: Callable[[PassageEdit], list[EditCategory]],
     most: int | None = None,
-) -> tuple[Category, ...]:
+) -> tuple[EditCategory, ...]:
     """The `most` largest edits vote, each with the number of words that it changed."""
     edits = (
-        Edit(str(hunk.get("original_lines") or ""), str(hunk.get("modified_lines") or ""))
+        PassageEdit(str(hunk.get("original_lines") or ""), str(hunk.get("modified_lines") or ""))
         for hunk in hunks
     )
     sizes = Counter({edit: 1 + sum(edit.changed()) for edit in edits if edit.before != edit.after})
-    votes: Counter[Category] = Counter()
+    votes: Counter[EditCategory] = Counter()
     for edit, size in sizes.most_common(most):
         votes.update(dict.fromkeys(classify(edit), size))
     best = votes.most_common(2)
     return tuple(name for name, count in best if count >= _SECOND_PLACE * best[0][1])
 
 
-def by_rules(edit: Edit) -> list[Category]:
+def by_rules(edit: PassageEdit) -> list[EditCategory]:
     """Sentences with no counterpart are content; the others show how it was reworded."""
     if not any(map(_is_prose, edit)):
         return ["Unusable"]
@@ -90,12 +90,12 @@ def by_rules(edit: Edit) -> list[Category]:
         return ["Content Addition" if words(edit.after) else "Content Deletion"]
     old, lost = _parted(edit.before, edit.after)
     new, gained = _parted(edit.after, edit.before)
-    found: list[Category] = []
+    found: list[EditCategory] = []
     if (lost and gained) or (numbers(old) - numbers(new) and numbers(new) - numbers(old)):
         found.append("Content Substitution")
     elif lost or gained:
         found.append("Content Deletion" if lost else "Content Addition")
-    went, came = Edit(old, new).changed()
+    went, came = PassageEdit(old, new).changed()
     lengths = len(words(old)), len(words(new))
     share = max(went, came) / max(*lengths, 1)
     if min(lengths) and min(lengths) < _SHORTER * max(lengths):
@@ -107,7 +107,7 @@ def by_rules(edit: Edit) -> list[Category]:
     return found
 
 
-def by_model(model: LanguageModel, edit: Edit) -> list[Category]:
+def by_model(model: LanguageModel, edit: PassageEdit) -> list[EditCategory]:
     """A category that the counts of words rule out is dropped."""
     if not all(map(words, edit)):
         return by_rules(edit)
@@ -121,7 +121,7 @@ def by_model(model: LanguageModel, edit: Edit) -> list[Category]:
     return found
 
 
-def _is_possible(name: Category, edit: Edit) -> bool:
+def _is_possible(name: EditCategory, edit: PassageEdit) -> bool:
     went, came = edit.changed()
     share = max(went, came) / max(len(words(text)) for text in edit)
     return {

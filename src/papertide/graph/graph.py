@@ -13,9 +13,9 @@ from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.neighbourhood import NodeId
 from papertide.core.records.paper import Paper
+from papertide.graph.graph_view import GraphView, Named
 from papertide.graph.linking import link_pending, link_submissions, resolve_stored, title_index_key
 from papertide.graph.versions import keep_version
-from papertide.graph.view import GraphView, Named
 from papertide.store.database import Connection
 from papertide.store.graph import reading, writing
 
@@ -40,7 +40,7 @@ class Graph(GraphView):
                 if stored is None or (isinstance(stored, Node) and stored.placeholder):
                     _put(connection, row)
                     added += 1
-        link_pending(self._home)
+        link_pending(self._home.database, self._home.progress)
         return added
 
     def update(self, row: R, **changes: Any) -> R:
@@ -55,7 +55,7 @@ class Graph(GraphView):
                 raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
             _put(connection, replace(stored, **changes))
             updated: Any = reading.get(connection, kind.record, *key)
-        link_pending(self._home)
+        link_pending(self._home.database, self._home.progress)
         return cast(R, updated)
 
     def delete(self, row: object) -> bool:
@@ -77,34 +77,34 @@ class Graph(GraphView):
         with self._home.database.writing() as connection:
             now = self._home.now()
             kept = keep_version(connection, paper, document, now, number=version, time=time)
-        link_pending(self._home)
+        link_pending(self._home.database, self._home.progress)
         return NodeId("versions", kept.version_id)
 
     def ingest(self, *sources: str | Path, **options: Unpack[Options]) -> IngestResult:
         """Files, folders, arXiv ids or links, and links to OpenReview's forums."""
-        from papertide.graph.ingest import requests
+        from papertide.graph.ingest import bulk
 
-        return requests.ingest(self._home, sources, options)
+        return bulk.ingest(self._home, sources, options)
 
     def ingest_announced(
         self, categories: Sequence[str], first: dt.date, last: dt.date, **options: Unpack[Options]
     ) -> IngestResult:
         """The papers that arXiv announced in these categories, from one day to another."""
-        from papertide.graph.ingest import requests
+        from papertide.graph.ingest import bulk
 
-        return requests.ingest_announced(self._home, categories, first, last, options)
+        return bulk.ingest_announced(self._home, categories, first, last, options)
 
     def ingest_venue(self, venue: str, **options: Unpack[Options]) -> IngestResult:
         """A venue of OpenReview, such as `ICLR 2025` or `ICLR.cc/2025/Conference`."""
-        from papertide.graph.ingest import requests
+        from papertide.graph.ingest import bulk
 
-        return requests.ingest_venue(self._home, venue, options)
+        return bulk.ingest_venue(self._home, venue, options)
 
     def unfinished(self) -> list[IngestJob]:
         """What failed, with its cause, and what still waits. Ingest their `source` to retry."""
-        from papertide.graph.ingest import requests
+        from papertide.graph.ingest import bulk
 
-        return requests.unfinished(self._home)
+        return bulk.unfinished(self._home)
 
     def crawl(
         self,
@@ -116,9 +116,9 @@ class Graph(GraphView):
         **options: Unpack[Options],
     ) -> Iterator[IngestResult]:
         """Take in what is new, for as long as rounds are asked for; without `every`, once."""
-        from papertide.graph.ingest import requests
+        from papertide.graph.ingest import bulk
 
-        return requests.crawl(self._home, categories, venues, start, every, options)
+        return bulk.crawl(self._home, categories, venues, start, every, options)
 
     def import_files(self, *paths: str | Path, table: str | None = None) -> IngestResult:
         """Saved forums, and tables in files that are named after them or after `table`."""
@@ -130,9 +130,9 @@ class Graph(GraphView):
         """Ask Semantic Scholar what it has not answered. Returns the submissions newly linked."""
         from papertide.graph.ingest.scholar import ask_scholar
 
-        link_pending(self._home)
+        link_pending(self._home.database, self._home.progress)
         ask_scholar(self._home)
-        return link_submissions(self._home)
+        return link_submissions(self._home.database, self._home.progress)
 
     def enrich(
         self,
@@ -145,7 +145,7 @@ class Graph(GraphView):
 
         The parts are `revisions`, `summaries` and `figures`. `limit` is for the rows of each.
         """
-        from papertide.graph.enrich.run import Enrichment
+        from papertide.graph.enrichment import Enrichment
 
         versions = {each.id for name in names for each in self.versions(name)} if names else None
         return Enrichment(self._home, versions, limit, refresh=refresh).run(only)

@@ -1,1 +1,0 @@
-"""ResearchArcade's generated columns: summaries, revision categories and figure descriptions."""
