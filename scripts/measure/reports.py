@@ -15,15 +15,15 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 
 from papertide import Library
-from papertide.bench.simulation.reports import FIELDS
+from papertide.bench.simulation.metrics import FIELDS
 from papertide.core.config import EmbedderSettings
 from papertide.nlp.embedding.local import OnnxEmbedder
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.parsing import parse_file
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
+from papertide.reports.paper_structure import passage
 from papertide.reports.render.markdown import to_markdown
 from papertide.reports.render.payload import to_payload
-from papertide.reports.sentences import passage
 
 ABOUT = "I work on language models and their reasoning, and on black holes in modified gravity"
 ROUGES = ("rouge1", "rouge2", "rougeL")

@@ -26,7 +26,7 @@ from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
 from papertide.reports.build import ReportContext, write_report
-from papertide.reports.sentences import passage
+from papertide.reports.paper_structure import passage
 from papertide.sources.listings import read_listing
 
 WORDS_ALONE = Embeddings()

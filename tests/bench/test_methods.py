@@ -4,7 +4,7 @@ import pytest
 from world import date, on, papers_of
 
 from papertide.bench.methods import METHODS
-from papertide.bench.methods.base import Brief, Outcome
+from papertide.bench.methods.base import Brief, Reaction
 from papertide.recommend.ranking.features import CandidateFeatures
 
 BRIEFS = {
@@ -41,13 +41,13 @@ def test_it_learns_unless_it_is_a_fixed_method(name, model):
     before = method.rank(pool(4))
     for day in (1, 2, 3):
         method.learn(
-            date(day), Outcome(on("codes", day)[:3], on("bursts", day), on("codes", day)[3:4])
+            date(day), Reaction(on("codes", day)[:3], on("bursts", day), on("codes", day)[3:4])
         )
     assert (method.rank(pool(4)) == before) is (name in NEVER_LEARN)
 
 
 def test_it_takes_an_empty_day_and_a_silent_reader(name, model):
     method = METHODS[name](Brief(), model)
-    method.learn(date(0), Outcome())
+    method.learn(date(0), Reaction())
     assert method.rank(CandidateFeatures([])) == []
     assert len(method.rank(CandidateFeatures(papers_of(0)[:1]))) <= 1

@@ -10,7 +10,7 @@ from papertide.bench.drift import drift_scripts, read_pairs
 from papertide.bench.measures import ndcg_of_picks
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Method, Shown
-from papertide.bench.people import play, read_people
+from papertide.bench.replay import play, read_people
 from papertide.bench.stream import Stream
 from papertide.core.records.progress import SILENT
 

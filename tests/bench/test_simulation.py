@@ -6,8 +6,7 @@ import pytest
 from world import WORDS_ALONE
 
 from papertide.bench.simulation import building, running
-from papertide.bench.simulation.chooser import choose
-from papertide.bench.simulation.package import Package
+from papertide.bench.simulation.package import Package, choose
 from papertide.bench.stream import Stream
 from papertide.core.records.progress import SILENT
 

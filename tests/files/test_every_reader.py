@@ -9,7 +9,7 @@ import pytest
 from sources.forum_replies import submission
 
 from papertide import InputError, Library
-from papertide.bench.simulation.metrics import Submission
+from papertide.bench.simulation.metrics import Predictions
 from papertide.core.config import load_settings
 from papertide.graph import Category
 from papertide.sources.libraries import read_library
@@ -44,7 +44,7 @@ def table(path):
 READERS = {
     "day.jsonl": (listing, lines(PAPERS)),
     "forums.jsonl": (forums, lines(FORUMS)),
-    "predictions.jsonl": (Submission.read, lines(LISTS)),
+    "predictions.jsonl": (Predictions.read, lines(LISTS)),
     "mine.bib": (read_library, f"@article{{a,\n title = {{{TEXT}}},\n year = 2024\n}}\n"),
     "mine.ris": (read_library, f"TY  - JOUR\nTI  - {TEXT}\nER  - \n"),
     "mine.json": (read_library, json.dumps(PAPERS, indent=1, ensure_ascii=False)),
@@ -70,7 +70,7 @@ def test_encodings_and_line_ends(saved, name):
 
 
 @pytest.mark.parametrize(
-    ("read", "rows"), [(listing, PAPERS), (forums, FORUMS), (Submission.read, LISTS)]
+    ("read", "rows"), [(listing, PAPERS), (forums, FORUMS), (Predictions.read, LISTS)]
 )
 @pytest.mark.parametrize(
     "save",
@@ -85,7 +85,7 @@ def test_layouts_of_json(saved, read, rows, save):
     assert read(saved("other.json", save(rows))) == read(saved("clean.jsonl", lines(rows)))
 
 
-@pytest.mark.parametrize("read", [listing, forums, Submission.read, read_library])
+@pytest.mark.parametrize("read", [listing, forums, Predictions.read, read_library])
 def test_broken_json_is_shown(saved, read):
     with pytest.raises(InputError, match=r"in line 3, near .*// mine"):
         read(saved("a.json", '[\n{"id": 1},\n// mine\n{"id": 2}\n]'))

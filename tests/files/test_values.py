@@ -7,9 +7,9 @@ import pytest
 
 from papertide import InputError, Library, Progress
 from papertide.bench.jsonl import write_rows
-from papertide.bench.simulation.metrics import Submission
+from papertide.bench.simulation.human_eval import score_ratings
+from papertide.bench.simulation.metrics import Predictions
 from papertide.bench.simulation.package import Package
-from papertide.bench.simulation.ratings import score
 from papertide.core.config import load_settings, save_setting
 from papertide.graph import Review
 from papertide.graph.exchange import cells, formats
@@ -32,7 +32,7 @@ def test_ids_that_became_floats_are_mended(saved):
     assert [paper.id for paper in batch.new] == ["0704.0010", "2603.00010", "7"]
     line = '{"Episode_Id": "e", "PAPER_IDS": [12.0, 2603.00010, 5, "2603.0001"]}'
     for text in (line, f"[{line}]"):
-        lists = Submission.read(saved("mine.json", text)).lists
+        lists = Predictions.read(saved("mine.json", text)).lists
         assert lists == {"e": ("12", "2603.00010", "5", "2603.0001")}
 
 
@@ -121,10 +121,10 @@ def test_rating_sheets(saved, tmp_path):
     item = {"item": "L001", "kind": "lists", "method": "m", "episode_id": "e", "automatic": {}}
     write_rows(tmp_path / "key.jsonl", [item])
     text = "Ada's marks\nItem;Profile Match;RankingQuality;DecisionUsefulness\nl001;4,0;４;4E+00\n"
-    found = score(tmp_path, [saved("a.csv", text.encode("utf-16"))], Notices())
+    found = score_ratings(tmp_path, [saved("a.csv", text.encode("utf-16"))], Notices())
     assert found["lists"]["methods"]["m"]["HumanEval"] == pytest.approx(80)
     with pytest.raises(InputError, match="line 4: L001 has a second"):
-        score(tmp_path, [saved("b.csv", text + "L001;2;2;2\n")], Notices())
+        score_ratings(tmp_path, [saved("b.csv", text + "L001;2;2;2\n")], Notices())
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from papertide.core.records.profile import Direction, Profile
 from papertide.parsing import parse_file
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.reports.history import reviewing
-from papertide.reports.sentences import passage, spans
+from papertide.reports.paper_structure import passage, spans
 
 
 def texts(report, field):

@@ -5,10 +5,8 @@ from markdown_it import MarkdownIt
 from reports.papers import BODY, ID, RESULT, TITLE
 
 from papertide import Paper
-from papertide.reports.render.html import to_html
-from papertide.reports.render.markdown import to_markdown
-from papertide.reports.render.markdown_files import save_note
-from papertide.reports.render.mathml import with_math
+from papertide.reports.render.html import to_html, with_math
+from papertide.reports.render.markdown import save_note, to_markdown
 
 HOSTILE = r"<img src=x> ![a](http://x.test/a) $\href{javascript:a}{b}\text{<img src=y>}$ $![b](c)$"
 

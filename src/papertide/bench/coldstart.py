@@ -9,7 +9,7 @@ from typing import Any
 from papertide.bench.jsonl import Row, read_rows
 from papertide.bench.measures import bootstrap, ratio
 from papertide.bench.methods import METHODS
-from papertide.bench.methods.base import Brief, Method, Scorer
+from papertide.bench.methods.base import Brief, Method, ScoringMethod
 from papertide.bench.methods.ours import Papertide
 from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper
@@ -76,7 +76,7 @@ def pairwise_cost(ratings: Sequence[float], scores: Sequence[float]) -> float:
 def _scores(method: Method, pool: CandidateFeatures) -> list[float]:
     if isinstance(method, Papertide):
         return method.ranking(pool).scores()
-    assert isinstance(method, Scorer)
+    assert isinstance(method, ScoringMethod)
     return [float(score) for score in method.scores(pool)]
 
 

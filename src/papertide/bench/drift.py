@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from papertide.bench.measures import bootstrap, mean, ndcg_of_picks, ratio
-from papertide.bench.people import Person, own_script
-from papertide.bench.playing import Played, Script
-from papertide.bench.replay import NDCG
+from papertide.bench.replay import NDCG, Person, Played, Script, own_script
 from papertide.bench.stream import Stream
 from papertide.core.errors import InputError
 from papertide.recommend.ranking.features import CandidateFeatures
@@ -24,7 +22,7 @@ STANDARD_PAIRS = ("r03:r05", "r05:r00", "r00:r03", "r02:r03", "r03:r02", "r05:r0
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class ReaderPair:
     old: Person
     new: Person
     keeps_old: bool
@@ -34,7 +32,9 @@ class Pair:
         return f"{self.old.id}{'+' if self.keeps_old else ':'}{self.new.id}"
 
 
-def read_pairs(typed: Sequence[str], people: Mapping[str, Person], *, both: bool) -> list[Pair]:
+def read_pairs(
+    typed: Sequence[str], people: Mapping[str, Person], *, both: bool
+) -> list[ReaderPair]:
     """With none typed: the protocol's pairs if the file has them, else each reader and the next."""
     names = list(people)
     standard = [each for each in STANDARD_PAIRS if set(each.split(":")) <= set(names)]
@@ -45,14 +45,14 @@ def read_pairs(typed: Sequence[str], people: Mapping[str, Person], *, both: bool
         if not match or match[1] == match[3] or not {match[1], match[3]} <= set(names):
             raise InputError(f"A pair is A:B or A+B, two of {', '.join(names)}; not {text!r}.")
         for keeps_old in (False, True) if both else (match[2] == "+",):
-            pair = Pair(people[match[1]], people[match[3]], keeps_old)
+            pair = ReaderPair(people[match[1]], people[match[3]], keeps_old)
             pairs[pair.name] = pair
     if not pairs:
         raise InputError("A drift replay needs two readers.")
     return list(pairs.values())
 
 
-def drift_scripts(pairs: Sequence[Pair], stream: Stream) -> list[Script]:
+def drift_scripts(pairs: Sequence[ReaderPair], stream: Stream) -> list[Script]:
     """A script for each pair, and for each reader of an `A+B` pair alone."""
     if len(stream.dates) <= SCORED_FROM:
         raise InputError(
@@ -73,7 +73,7 @@ def drift_scripts(pairs: Sequence[Pair], stream: Stream) -> list[Script]:
 
 
 def drift_report(
-    pairs: Sequence[Pair], results: Mapping[str, Mapping[str, Played]], stream: Stream
+    pairs: Sequence[ReaderPair], results: Mapping[str, Mapping[str, Played]], stream: Stream
 ) -> dict[str, Any]:
     scored = stream.dates[SCORED_FROM:END]
     methods = {}
@@ -110,7 +110,7 @@ def _score(person: Person, played: Played, days: Sequence[dt.date]) -> float | N
 
 
 def _pair_scores(
-    pair: Pair, played: Mapping[str, Played], days: Sequence[dt.date], stream: Stream
+    pair: ReaderPair, played: Mapping[str, Played], days: Sequence[dt.date], stream: Stream
 ) -> dict[str, float | None]:
     together = played[pair.name]
     row = {
@@ -125,7 +125,9 @@ def _pair_scores(
     return row
 
 
-def _share_on_old(pair: Pair, played: Played, days: Sequence[dt.date], stream: Stream) -> float:
+def _share_on_old(
+    pair: ReaderPair, played: Played, days: Sequence[dt.date], stream: Stream
+) -> float:
     """Shown papers whose words are nearer to the mean of all A's picks than to that of B's."""
     shown = [stream.papers[each] for date in days for each in played.lists[date]]
     pool = CandidateFeatures(shown, stream.days[days[0]])

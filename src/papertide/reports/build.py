@@ -1,21 +1,33 @@
 """A whole report, from a paper's text and what is known of its reader."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-
+from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
+from dataclasses import field
+from dataclasses import replace
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.report import HEADINGS, Basis, Claim, Evidence, Field, Report
+from papertide.core.records.report import Basis
+from papertide.core.records.report import Claim
+from papertide.core.records.report import Evidence
+from papertide.core.records.report import Field
+from papertide.core.records.report import HEADINGS
+from papertide.core.records.report import Report
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
 from papertide.nlp.similarity import similarity
-from papertide.nlp.terms import runs, stemmed
-from papertide.reports import advice, key_figures, relevance
+from papertide.nlp.terms import runs
+from papertide.nlp.terms import stemmed
+from papertide.reports import advice
+from papertide.reports.extraction import Candidate
+from papertide.reports.extraction import candidates
 from papertide.reports.extraction import extract
-from papertide.reports.llm import Writer
-from papertide.reports.retrieval import Candidate, candidates, rank
-from papertide.reports.sentences import evidence, passage, sentences_of
+from papertide.reports.extraction import rank
+from papertide.reports.llm import ModelWriter
+from papertide.reports.paper_structure import evidence
+from papertide.reports.paper_structure import passage
+from papertide.reports.paper_structure import sentences_of
 
 _RECOMMENDATIONS = {"close": "read_closely", "near": "skim", "far": "skip"}
 OWN_REMARKS: tuple[Field, ...] = ("relevance_points", "reading_focus")
@@ -49,25 +61,25 @@ def write_report(
     document = replace(document, title=document.title or paper.title)
     described = replace(paper, abstract=paper.abstract or document.abstract or document.opening)
     profile, sentences = audience.profile, sentences_of(document)
-    fits = relevance.fits(described, profile, audience.papers, embeddings)
+    fits = advice.fits(described, profile, audience.papers, embeddings)
     interest = fits[0].interest if fits and fits[0].closeness != "far" else ""
     pool = candidates(document.title, sentences)
     ranked = rank(pool, described.text, interest, embeddings)
     claims = extract(document, pool, ranked, profile.report, embeddings)
 
-    writer = model and Writer(model, audience.language)
+    writer = model and ModelWriter(model, audience.language)
     if writer and pool:
         claims |= written or writer.fields(document, sentences, ranked, profile.report)
     claims["reading_focus"] = tuple(advice.starting_points(document, claims, profile.report.focus))
     claims["relevance_points"] = ()
-    for text, words in relevance.remarks(described, profile, fits):
+    for text, words in advice.remarks(described, profile, fits):
         is_quoted = profile.report.evidence != "less"
         quotes = _passage_on(words, document, pool, claims, embeddings) if is_quoted else ()
         claims["relevance_points"] += (Claim(text=text, evidence=quotes),)
     if writer:
         claims |= writer.translated({name: claims[name] for name in OWN_REMARKS})
 
-    works = key_figures.cited_works(document, cited or {})
+    works = advice.cited_works(document, cited or {})
     picked = {pick.paper for pick in profile.picks() if pick.kind != "opened"} - {paper.id}
     is_generated = any(claim.generated for each in claims.values() for claim in each)
     report = Report(
@@ -76,10 +88,10 @@ def write_report(
         claims={name: claims[name] for name in HEADINGS if claims.get(name)},
         recommendation=_RECOMMENDATIONS[fits[0].closeness] if fits else "",
         minutes=advice.minutes(document),
-        figure=key_figures.key_figure(document),
-        table=key_figures.key_table(document),
+        figure=advice.key_figure(document),
+        table=advice.key_table(document),
         yours=tuple(each for each in works if each.paper in picked),
-        leans_on=key_figures.leaned_on(works),
+        leans_on=advice.leaned_on(works),
         model=model.name if model and is_generated else "",
         notes=tuple(writer.notes) if writer else (),
     )

@@ -8,7 +8,7 @@ from papertide.core.records.graph import Review, Submission
 from papertide.core.records.graph_results import Diff
 from papertide.core.records.report import Concern, Reviewing
 from papertide.core.text import counted, tidy
-from papertide.reports.sentences import spans
+from papertide.reports.paper_structure import spans
 
 _WEAKNESSES = re.compile(r"(?!.*strength).*(?:weakness|concern|reasons?.to.reject)", re.IGNORECASE)
 _HEADING = re.compile(r"^\W*(?:weakness(?:es)?|cons|(?:\w+ )?concerns)\W*(?::|$)", re.I | re.M)

@@ -13,9 +13,8 @@ from papertide.core.records.report import HEADINGS, Claim, Evidence, Field
 from papertide.core.text import tidy
 from papertide.nlp.llm import grounding
 from papertide.nlp.llm.model import LanguageModel
-from papertide.reports.extraction import wanted
-from papertide.reports.retrieval import Ranked
-from papertide.reports.sentences import Sentence, evidence, passage
+from papertide.reports.extraction import Ranked, wanted
+from papertide.reports.paper_structure import PaperSentence, evidence, passage
 
 PURPOSE = "report"
 _RETRIEVED = 8
@@ -66,7 +65,7 @@ class _Unfounded(Exception):
 
 
 @dataclass(slots=True)
-class Writer:
+class ModelWriter:
     model: LanguageModel
     language: str = ""
     notes: list[str] = field(default_factory=list)
@@ -75,7 +74,7 @@ class Writer:
     def fields(
         self,
         document: Document,
-        sentences: Sequence[Sentence],
+        sentences: Sequence[PaperSentence],
         ranked: Ranked,
         preferences: ReportPreferences,
     ) -> dict[Field, tuple[Claim, ...]]:
@@ -123,7 +122,9 @@ class Writer:
             for name, each in claims.items()
         }
 
-    def _checked(self, point: _Point, document: Document, sentences: Sequence[Sentence]) -> Claim:
+    def _checked(
+        self, point: _Point, document: Document, sentences: Sequence[PaperSentence]
+    ) -> Claim:
         found, text = _located(point.quote, document, sentences), tidy(point.text)
         around = passage(document, found.paragraph)
         if self.language and self.language.casefold() not in ("english", "en"):
@@ -149,7 +150,7 @@ def _material(document: Document, ranked: Ranked) -> str:
     return "\n".join([f"[Title] {document.title}", f"[Abstract] {document.abstract}", *lines])
 
 
-def _located(quote: str, document: Document, sentences: Sequence[Sentence]) -> Evidence:
+def _located(quote: str, document: Document, sentences: Sequence[PaperSentence]) -> Evidence:
     """The whole sentences that hold these words, whatever the case and punctuation."""
     words = _WORD.findall(quote[: 2 * _LONGEST_POINT])
     if len(words) < _FEWEST_QUOTED:

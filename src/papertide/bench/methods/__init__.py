@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from papertide.bench.methods import baselines, ours, paperflow, peers
+from papertide.bench.methods import baselines, ours, paperflow
 from papertide.bench.methods.base import Method
 from papertide.core.errors import InputError
 
@@ -20,12 +20,12 @@ METHODS: dict[str, type[Method]] = {
     "omrc-mr": baselines.DiscourseFacets,
     "upr": baselines.WrittenProfile,
     "kucnet": baselines.KnowledgeGraph,
-    "tfidf-svm": peers.WordSvm,
-    "embedding-logistic": peers.EmbeddingLogistic,
-    "recent-mean": peers.RecentMean,
-    "moving-vector": peers.MovingVector,
-    "static": peers.Static,
-    "listing": peers.Listing,
+    "tfidf-svm": baselines.WordSvm,
+    "embedding-logistic": baselines.EmbeddingLogistic,
+    "recent-mean": baselines.RecentMean,
+    "moving-vector": baselines.MovingVector,
+    "static": baselines.Static,
+    "listing": baselines.Listing,
 }
 
 

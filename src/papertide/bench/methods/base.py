@@ -43,7 +43,7 @@ class Brief:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Reaction:
     """What a reader did with one list."""
 
     selected: Sequence[Paper] = ()
@@ -70,14 +70,14 @@ class Method(ABC):
         """At most `LIST_SIZE` different papers of the pool, best first."""
 
     @abstractmethod
-    def learn(self, date: dt.date, outcome: Outcome) -> None: ...
+    def learn(self, date: dt.date, outcome: Reaction) -> None: ...
 
     def snapshot(self) -> dict[str, Any]:
         """Its picture of the reader, for the logs."""
         return {}
 
 
-class Scorer(Method):
+class ScoringMethod(Method):
     """A method that remembers what it was told, gives each paper a score and shows the best."""
 
     def __init__(self, brief: Brief, embeddings: Embeddings) -> None:
@@ -93,7 +93,7 @@ class Scorer(Method):
         best = np.argsort(-scores, kind="stable")[:LIST_SIZE]
         return [Shown(pool.papers[row].id, round(float(scores[row]), 4)) for row in best]
 
-    def learn(self, date: dt.date, outcome: Outcome) -> None:
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
         self.liked += [*outcome.selected, *outcome.brought]
         self.skipped = [*self.skipped, *outcome.skipped][-500:]
 

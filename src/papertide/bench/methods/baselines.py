@@ -1,26 +1,115 @@
-"""The PaperFlow paper's five baselines: our rebuilds, with the weights of its public program.
-
-Like the originals there, they use TF-IDF and no neural model. The days carry no references or
-citation counts, so stand-ins are named where these would go.
-"""
+"""Baselines."""
 
 import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from papertide.bench.methods.base import Outcome, Scorer, Scores
-from papertide.bench.methods.peers import linear_scores, negatives
+from papertide.bench.methods.base import Reaction, Scores, ScoringMethod
 from papertide.core.records.paper import Paper
 from papertide.nlp.people import name_key
 from papertide.nlp.terms import key_phrases
 from papertide.nlp.traits import signs_of_quality
 from papertide.recommend.ranking.features import CandidateFeatures
+
+
+class Listing(ScoringMethod):
+    """arXiv's own mail: the order of listing, within the categories of the first picks."""
+
+    def scores(self, pool: CandidateFeatures) -> Scores:
+        followed = {code for paper in self.brief.seeds for code in paper.categories[:1]}
+        return np.array([bool(followed.intersection(p.categories)) for p in pool.papers], float)
+
+
+class Static(ScoringMethod):
+    """Mean similarity to the description and the first picks, never updated."""
+
+    def scores(self, pool: CandidateFeatures) -> Scores:
+        scores: Scores = self.embed(pool.papers) @ self.embed(self.positives()).mean(axis=0)
+        return scores
+
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
+        pass
+
+
+class RecentMean(ScoringMethod):
+    """After zotero-arxiv-daily: mean similarity to the library, its newest papers counting most."""
+
+    def scores(self, pool: CandidateFeatures) -> Scores:
+        library = self.embed(self.positives()[::-1])
+        weights = 1 / (1 + np.log10(np.arange(len(library)) + 1))
+        scores: Scores = self.embed(pool.papers) @ (weights @ library / weights.sum())
+        return scores
+
+
+class MovingVector(ScoringMethod):
+    """PaperFlow's semantic term alone: one interest vector that each pick pulls along."""
+
+    STEP = 0.1
+
+    def scores(self, pool: CandidateFeatures) -> Scores:
+        vectors = self.embed(self.positives())
+        start = max(len(self.brief.statement()) + len(self.brief.seeds), 1)
+        interest = vectors[:start].mean(axis=0)
+        for vector in vectors[start:]:
+            interest = (1 - self.STEP) * interest + self.STEP * vector
+        scores: Scores = self.embed(pool.papers) @ (interest / np.linalg.norm(interest))
+        return scores
+
+
+class WordSvm(ScoringMethod):
+    """After arxiv-sanity-lite: a linear SVM on TF-IDF, the library against everything else."""
+
+    def scores(self, pool: CandidateFeatures) -> Scores:
+        from sklearn.svm import LinearSVC
+
+        positives = self.positives()
+        words = pool.words([*positives, *negatives(self, pool)])
+        model = LinearSVC(C=0.1, class_weight="balanced", random_state=0)
+        return linear_scores(model, words, len(positives), pool.word_matrix)
+
+
+class EmbeddingLogistic(ScoringMethod):
+    """After Scholar Inbox as published: logistic regression on embeddings."""
+
+    def scores(self, pool: CandidateFeatures) -> Scores:
+        from sklearn.linear_model import LogisticRegression
+
+        positives = self.positives()
+        vectors = self.embed([*positives, *negatives(self, pool)])
+        model = LogisticRegression(C=3.0, class_weight="balanced", max_iter=200)
+        model.fit(vectors, np.arange(len(vectors)) < len(positives))
+        scores: Scores = model.decision_function(self.embed(pool.papers))
+        return scores
+
+
+def negatives(method: ScoringMethod, pool: CandidateFeatures) -> list[Paper]:
+    """Skips and background papers. On the first day, the day itself is the background."""
+    liked = {paper.id for paper in method.liked}
+    others = [*method.skipped, *(pool.background or pool.papers[:600])]
+    return [paper for paper in others if paper.id not in liked] or [Paper("", "")]
+
+
+def linear_scores(
+    model: Any, words: sparse.csr_array, positives: int, candidates: sparse.csr_array
+) -> Scores:
+    """Fit to the first rows against the rest, on the columns in use, and score the candidates."""
+    used = np.flatnonzero(np.bincount(np.append(words.indices, 0)))
+    model.fit(words[:, used].astype(np.float64), np.arange(words.shape[0]) < positives)
+    scores: Scores = model.decision_function(candidates[:, used])
+    return scores
+
+
+# The PaperFlow paper's five baselines: our rebuilds, with the weights of its public program.
+#
+# Like the originals there, they use TF-IDF and no neural model. The days carry no references or
+# citation counts, so stand-ins are named where these would go.
 
 _FACET_CUES = {
     "method": re.compile(
@@ -34,7 +123,7 @@ _FACET_CUES = {
 _FACETS = ("objective", *_FACET_CUES)
 
 
-class ScholarInbox(Scorer):
+class ScholarInbox(ScoringMethod):
     def scores(self, pool: CandidateFeatures) -> Scores:
         from sklearn.linear_model import LogisticRegression
 
@@ -49,7 +138,7 @@ class ScholarInbox(Scorer):
         return 0.85 * content + 0.15 * _centroid(pool, [*self.brief.statement(), *self.brief.seeds])
 
 
-class CitationEnhanced(Scorer):
+class CitationEnhanced(ScoringMethod):
     """Shared authors and shared phrases stand in for citations; signs of quality for impact."""
 
     def scores(self, pool: CandidateFeatures) -> Scores:
@@ -59,7 +148,7 @@ class CitationEnhanced(Scorer):
         return mix((0.50, content), (0.25, relation), (0.20, quality(pool)), (0.05, has_venue))
 
 
-class DiscourseFacets(Scorer):
+class DiscourseFacets(ScoringMethod):
     """OMRC-MR, with cue words instead of a language model to split an abstract into facets."""
 
     def scores(self, pool: CandidateFeatures) -> Scores:
@@ -72,10 +161,10 @@ class DiscourseFacets(Scorer):
         return mix((0.70, np.mean(facets, axis=0)), (0.20, coverage), (0.10, _states_results(pool)))
 
 
-class WrittenProfile(Scorer):
+class WrittenProfile(ScoringMethod):
     """UPR: a profile in words, fixed at the start. Key phrases stand in for a model's summary."""
 
-    def learn(self, date: dt.date, outcome: Outcome) -> None:
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
         pass
 
     def scores(self, pool: CandidateFeatures) -> Scores:
@@ -88,7 +177,7 @@ class WrittenProfile(Scorer):
         )
 
 
-class KnowledgeGraph(Scorer):
+class KnowledgeGraph(ScoringMethod):
     """KUCNet, with phrases, authors and categories as entities, and no trained graph network."""
 
     def scores(self, pool: CandidateFeatures) -> Scores:
@@ -105,7 +194,7 @@ class KnowledgeGraph(Scorer):
         )
 
 
-def first_topics(method: Scorer) -> dict[str, float]:
+def first_topics(method: ScoringMethod) -> dict[str, float]:
     """What the reader named, and the key phrases of their first picks."""
     brief = method.brief
     found = dict.fromkeys(key_phrases(brief.seeds, [], 5), 0.5)

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import replace
 from typing import Any
 
-from papertide.bench.methods.base import Brief, Method, Outcome, Shown
+from papertide.bench.methods.base import Brief, Method, Reaction, Shown
 from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError
 from papertide.core.records.events import Event, Feedback, Reading
@@ -31,7 +31,7 @@ class Papertide(Method):
     def rank(self, pool: CandidateFeatures) -> list[Shown]:
         return [Shown(*each) for each in self.ranking(pool).outline()]
 
-    def learn(self, date: dt.date, outcome: Outcome) -> None:
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
         self.papers |= {p.id: p for p in (*outcome.selected, *outcome.skipped, *outcome.brought)}
         events: list[Event] = [
             Feedback(
@@ -65,7 +65,7 @@ class Papertide(Method):
 
 
 class FixedProfile(Papertide):
-    def learn(self, date: dt.date, outcome: Outcome) -> None:
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
         """The profile stays as the cold start left it."""
 
 
@@ -88,7 +88,7 @@ class WithoutDrift(Papertide):
 class WithoutReadingSignals(Papertide):
     """No bonus for recurring topics, and no evidence from papers brought from elsewhere."""
 
-    def learn(self, date: dt.date, outcome: Outcome) -> None:
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
         super().learn(date, replace(outcome, brought=()))
         self.profile = self.profile.replace(signals=())
 

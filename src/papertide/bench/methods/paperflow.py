@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from papertide.bench.methods.base import Brief, Outcome, Scores
-from papertide.bench.methods.baselines import first_topics, quality, topic_match
-from papertide.bench.methods.peers import MovingVector
+from papertide.bench.methods.base import Brief, Reaction, Scores
+from papertide.bench.methods.baselines import MovingVector, first_topics, quality, topic_match
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.people import name_key
@@ -65,7 +64,7 @@ class PaperFlow(MovingVector):
         )
         return scores
 
-    def learn(self, date: dt.date, outcome: Outcome) -> None:
+    def learn(self, date: dt.date, outcome: Reaction) -> None:
         super().learn(date, outcome)
         picked = [*outcome.selected, *outcome.brought]
         self.history.append((date, picked))

@@ -1,14 +1,21 @@
-"""PaperFlow-Bench's ranking, behaviour and drift metrics, under the paper's names."""
+"""PaperFlow-Bench's ranking, behaviour, drift and report metrics, under the paper's names."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
 
 from papertide.bench.jsonl import Id, Row, read_rows
 from papertide.bench.measures import TOP, gains_of, mean, ndcg, ratio
-from papertide.bench.simulation.chooser import choose
-from papertide.bench.simulation.package import DriftEvent, Episode, Package
+from papertide.bench.simulation.package import DriftEvent, Episode, Package, choose
+
+if TYPE_CHECKING:
+    pass
+
 
 Lists = Mapping[str, Sequence[str]]
 Metrics = dict[str, float]
@@ -40,13 +47,13 @@ class _Prediction(Row):
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class Predictions:
     lists: Lists
     selections: Lists | None = None
     """What the simulated reader chose from these very lists, if a run recorded it."""
 
     @classmethod
-    def read(cls, path: Path) -> "Submission":
+    def read(cls, path: Path) -> "Predictions":
         """A repeated episode's last line wins."""
         return cls({row.episode_id: row.paper_ids for row in read_rows(path, _Prediction)})
 
@@ -85,7 +92,7 @@ def drift_score(metrics: Mapping[str, float], promptness: float) -> float:
     return 100 * (weighted + 0.15 * (1 - metrics["OldTopicRate@20"]) + 0.10 * promptness)
 
 
-def evaluate(package: Package, submission: Submission) -> Metrics:
+def evaluate(package: Package, submission: Predictions) -> Metrics:
     each = per_episode(package, submission)
     predicted = sum(episode in submission.lists for episode in package.episodes)
     metrics = {"StrictR@20+": 0.0, "Lift@20": 0.0} | _means(each.values())
@@ -101,7 +108,7 @@ def evaluate(package: Package, submission: Submission) -> Metrics:
     )
 
 
-def per_episode(package: Package, submission: Submission) -> dict[str, Metrics]:
+def per_episode(package: Package, submission: Predictions) -> dict[str, Metrics]:
     is_logged = any(episode.selected is not None for episode in package.episodes.values())
 
     def selected(episode: Episode, shown: Sequence[str]) -> Collection[str] | None:
@@ -189,3 +196,52 @@ def _means(rows: Iterable[Mapping[str, float]]) -> Metrics:
         for name, value in row.items():
             values[name].append(value)
     return {name: mean(each) or 0.0 for name, each in values.items()}
+
+
+REPORTS = "reading_reports.jsonl"
+FIELDS = (
+    "one_sentence_summary",
+    "research_background",
+    "main_contributions",
+    "core_method",
+    "key_results",
+    "limitations",
+    "relevance_points",
+    "reading_focus",
+    "recommendation_label",
+    "estimated_reading_minutes",
+)
+
+
+class ReportRow(Row):
+    episode_id: str
+    paper_id: str
+    date: str | None = None
+    user_id: str | None = None
+    title: str = ""
+    analysis_source: str | None = None
+    report_content: str = ""
+    report_payload: dict[str, Any] = Field(default_factory=dict)
+    generated_share: float = 0
+    """Of its claims, those that a language model wrote and that passed the checks."""
+
+    @property
+    def auto_score(self) -> float:
+        """ReportAutoScore: filled fields, and whether any evidence is cited."""
+        payload = self.report_payload
+        has_evidence = bool(
+            payload.get("retrieved_evidence") or payload.get("report_evidence_anchors")
+        )
+        return 100 * (0.7 * fmean(bool(payload.get(name)) for name in FIELDS) + 0.3 * has_evidence)
+
+
+def report_scores(recommendation: float, reports: Sequence[ReportRow]) -> dict[str, float]:
+    if not reports:
+        return {}
+    score = fmean(each.auto_score for each in reports)
+    return {
+        "reports": len(reports),
+        "ReportAutoScore": score,
+        "ModelAutoScore": 0.8 * recommendation + 0.2 * score,
+        "generated_share": fmean(each.generated_share for each in reports),
+    }

@@ -68,7 +68,7 @@ def entry_in_full(entry: Entry) -> list[str]:
 
 
 def digest_markdown(digest: Digest) -> str:
-    from papertide.reports.render.escaping import escaped, linked
+    from papertide.reports.render.markdown import escaped, linked
 
     lines = [f"# {wording.heading(digest)}", ""]
     for entry in digest.entries:

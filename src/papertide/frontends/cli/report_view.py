@@ -11,7 +11,7 @@ from rich.text import Text
 from papertide.core.records.report import Report
 from papertide.core.text import tidy
 from papertide.frontends.cli.digest_view import paper_json
-from papertide.reports.render.outline import Item, byline, outline, verdict
+from papertide.reports.render.outline import OutlineItem, byline, outline, verdict
 from papertide.reports.render.payload import to_payload
 
 
@@ -33,7 +33,7 @@ def report_terminal(report: Report) -> RenderableType:
     return Group(*parts)
 
 
-def _lines(item: Item) -> Iterator[RenderableType]:
+def _lines(item: OutlineItem) -> Iterator[RenderableType]:
     text = Text(tidy(item.text), "dim" if item.is_absent else "")
     where = f"[{item.place}]" if item.place else item.link
     yield Text.assemble(text, (tidy(where) and f" {tidy(where)}", "cyan"))

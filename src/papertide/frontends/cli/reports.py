@@ -110,7 +110,7 @@ def _print(reports: Sequence["Report"], form: ReportFormat, *, is_single: bool) 
 
 
 def _save(report: "Report", folder: Path) -> None:
-    from papertide.reports.render.markdown_files import is_edited, save_note
+    from papertide.reports.render.markdown import is_edited, save_note
 
     path = save_note(report, folder)
     warn(f"You have edited {path}, so it stays as it is." if is_edited(path) else f"Saved {path}")

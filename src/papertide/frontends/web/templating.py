@@ -15,7 +15,7 @@ from papertide.core.records import wording
 from papertide.core.records.profile import state_in_words
 from papertide.core.text import counted
 from papertide.frontends.web import text
-from papertide.reports.render.mathml import with_math
+from papertide.reports.render.html import with_math
 
 
 def path_to(page: str, id: str = "", /, **query: object) -> str:

@@ -1,16 +1,17 @@
 """The filters that set text in a page: matches, evidence, changes and our own messages."""
 
-import re
-from collections.abc import Iterable, Mapping
-
+from collections.abc import Iterable
+from collections.abc import Mapping
 from markupsafe import Markup
-
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA
 from papertide.core.word_diff import word_changes
 from papertide.nlp.terms import stemmed
-from papertide.reports.render.highlight import Span, marked, span_of
-from papertide.reports.render.mathml import with_math
+from papertide.reports.render.html import Highlight
+from papertide.reports.render.html import marked
+from papertide.reports.render.html import span_of
+from papertide.reports.render.html import with_math
+import re
 
 _WORD = re.compile(r"[^\W_]+")
 _STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")
@@ -23,7 +24,7 @@ def with_phrases(text: str, phrases: Iterable[str]) -> Markup:
     words = list(_WORD.finditer(text))
     stems = [stemmed(word[0]).strip() for word in words]
     spans = [
-        Span(words[at].start(), words[at + len(wanted) - 1].end())
+        Highlight(words[at].start(), words[at + len(wanted) - 1].end())
         for wanted in filter(None, (stemmed(phrase).split() for phrase in phrases))
         for at, stem in enumerate(stems)
         if stem == wanted[0] and stems[at : at + len(wanted)] == wanted
@@ -37,7 +38,7 @@ def with_quotes(text: str, quotes: Mapping[str, str]) -> Markup:
 
 
 def snippet(found: Snippet) -> Markup:
-    return marked(found.text, [Span(*each) for each in found.marks])
+    return marked(found.text, [Highlight(*each) for each in found.marks])
 
 
 def changed(before: str, after: str) -> Markup:

@@ -1,12 +1,43 @@
 """A report as Markdown with front matter, for Obsidian and its like."""
 
+import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from papertide.core.files import read_bytes, write_text
+from papertide.core.records.paper import Paper
 from papertide.core.records.report import Report
-from papertide.reports.render.escaping import escaped, linked
-from papertide.reports.render.outline import Item, byline, outline, verdict
+from papertide.core.records.wording import quoted_link
+from papertide.core.text import FORMULA, tidy
+from papertide.reports.render.outline import OutlineItem, byline, outline, verdict
+
+_MARKUP = re.compile(r"([\\`*_\[\]|#$~=%])")
+# A renderer without mathematics reads a formula as Markdown, and one with it knows these commands.
+_UNSAFE_FORMULA = re.compile(
+    r"`|\]\s*[(\[]|\[\[|\\(?:href|url|html|require|style|class|css|unicode)"
+)
+
+
+def escaped(text: str) -> str:
+    """Its formulas stay formulas."""
+    pieces, reached = [], 0
+    for formula in FORMULA.finditer(text):
+        if not _UNSAFE_FORMULA.search(formula[0]):
+            pieces += [_inert(text[reached : formula.start()]), formula[0].replace("<", r"\lt ")]
+            reached = formula.end()
+    return "".join([*pieces, _inert(text[reached:])])
+
+
+def linked(markdown: str, link: str) -> str:
+    return f"[{markdown}]({quoted_link(link)})" if link else markdown
+
+
+def _inert(text: str) -> str:
+    return _MARKUP.sub(r"\\\1", text).replace("&", "&amp;").replace("<", "&lt;")
+
 
 _COMMAND = re.compile(r"(`papertide [\w ./-]+`)")
 
@@ -40,7 +71,7 @@ def to_markdown(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _lines(item: Item) -> Iterator[str]:
+def _lines(item: OutlineItem) -> Iterator[str]:
     pieces = _COMMAND.split(item.text) if item.has_commands else [item.text]
     text = "".join(piece if place % 2 else escaped(piece) for place, piece in enumerate(pieces))
     if item.is_absent:
@@ -58,3 +89,41 @@ def _table(cells: Sequence[Sequence[str]]) -> list[str]:
     rows = [[re.sub(r"(?<!\\)\|", r"\\|", escaped(cell)) for cell in row] for row in cells]
     rows.insert(1, ["---"] * width)
     return [f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows]
+
+
+_SEAL = re.compile(rb"^papertide: (\w+)\n", re.MULTILINE)
+_NOT_IN_NAMES = re.compile(r"[^\w .,'+-]")
+_TITLE_BYTES = 90
+
+
+def save_note(report: Report, folder: Path) -> Path:
+    """A note that was edited since it was written is left as it is."""
+    ending = f" ({_NOT_IN_NAMES.sub('_', report.paper.id)[-100:]}).md"
+    # Found by its id, because a paper's title can change.
+    earlier = (path for path in sorted(folder.glob("*).md")) if path.name.endswith(ending))
+    path = next(earlier, folder / f"{_title(report.paper)}{ending}")
+    if not is_edited(path):
+        text = to_markdown(report)
+        write_text(path, text.replace("\n---\n", f"\npapertide: {_sum(text.encode())}\n---\n", 1))
+    return path
+
+
+def is_edited(path: Path) -> bool:
+    """The front matter holds the checksum of what was written."""
+    if not path.exists():
+        return False
+    data = read_bytes(path).replace(b"\r\n", b"\n")
+    seal = _SEAL.search(data)
+    return not seal or seal[1].decode() != _sum(_SEAL.sub(b"", data, count=1))
+
+
+def _title(paper: Paper) -> str:
+    """With no full stop, since Windows refuses such names as "Aux. losses"."""
+    title = tidy(_NOT_IN_NAMES.sub(" ", paper.title).replace(".", " "))
+    encoding = sys.getfilesystemencoding()
+    name = title.encode(encoding, "ignore")[:_TITLE_BYTES].decode(encoding, "ignore")
+    return name.strip(" -") or "Paper"
+
+
+def _sum(data: bytes) -> str:
+    return "c" + hashlib.sha256(data).hexdigest()[:16]

@@ -16,7 +16,7 @@ from papertide.core.text import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class OutlineItem:
     text: str
     evidence: tuple[Evidence, ...] = ()
     link: str = ""
@@ -52,35 +52,40 @@ def verdict(report: Report) -> str:
     return line[0].upper() + line[1:]
 
 
-def outline(report: Report) -> Iterator[tuple[str, list[Item]]]:
+def outline(report: Report) -> Iterator[tuple[str, list[OutlineItem]]]:
     for field, heading in HEADINGS.items():
         claims = report.claims.get(field, ())
-        items = [Item(c.text, c.evidence, is_pointer=field == "reading_focus") for c in claims]
+        items = [
+            OutlineItem(c.text, c.evidence, is_pointer=field == "reading_focus") for c in claims
+        ]
         if items := items or _absent(report, field):
             yield heading, items
     exhibits = filter(None, (report.figure, report.table))
     parts = [
-        ("Key figure and table", [Item(f"{e.name}. {e.caption}", cells=e.cells) for e in exhibits]),
+        (
+            "Key figure and table",
+            [OutlineItem(f"{e.name}. {e.caption}", cells=e.cells) for e in exhibits],
+        ),
         ("Papers of yours that it cites", _works(report.yours)),
         ("What it leans on", _works(report.leans_on)),
         *((f"Reviews at {each.venue}", _reviews(each)) for each in report.reviewing),
-        ("Between versions", [Item(each) for each in report.changes]),
-        ("Next", [Item(each, has_commands=True) for each in report.next_actions]),
-        ("Notes", [Item(each, has_commands=True) for each in report.notes]),
+        ("Between versions", [OutlineItem(each) for each in report.changes]),
+        ("Next", [OutlineItem(each, has_commands=True) for each in report.next_actions]),
+        ("Notes", [OutlineItem(each, has_commands=True) for each in report.notes]),
     ]
     yield from (part for part in parts if part[1])
 
 
-def _absent(report: Report, field: Field) -> list[Item]:
+def _absent(report: Report, field: Field) -> list[OutlineItem]:
     if field in ("relevance_points", "reading_focus"):
         return []
     where = "the abstract" if report.basis == "abstract" else "the paper"
-    return [Item(f"Not found in {where}.", is_absent=True)]
+    return [OutlineItem(f"Not found in {where}.", is_absent=True)]
 
 
-def _works(works: Sequence[CitedWork]) -> list[Item]:
+def _works(works: Sequence[CitedWork]) -> list[OutlineItem]:
     return [
-        Item(
+        OutlineItem(
             each.title + f" (cited in {counted(each.mentions, 'paragraph')})" * bool(each.mentions),
             link=each.link,
         )
@@ -88,9 +93,12 @@ def _works(works: Sequence[CitedWork]) -> list[Item]:
     ]
 
 
-def _reviews(reviewing: Reviewing) -> list[Item]:
+def _reviews(reviewing: Reviewing) -> list[OutlineItem]:
     scores = f" Scores: {', '.join(reviewing.scores)}." * bool(reviewing.scores)
     return [
-        Item(f"Decision: {reviewing.decision or 'none is known'}.{scores}"),
-        *(Item(f"{each.writer or 'A reviewer'}: “{each.quote}”") for each in reviewing.concerns),
+        OutlineItem(f"Decision: {reviewing.decision or 'none is known'}.{scores}"),
+        *(
+            OutlineItem(f"{each.writer or 'A reviewer'}: “{each.quote}”")
+            for each in reviewing.concerns
+        ),
     ]

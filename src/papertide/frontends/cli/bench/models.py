@@ -25,15 +25,15 @@ def models(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare language models with all else fixed. A run that was stopped resumes."""
-    from papertide.bench.simulation.backbones import NO_MODEL, compare
     from papertide.bench.simulation.package import Package
+    from papertide.bench.simulation.running import NO_MODEL, compare_models
 
     opened = Package(package)
     opened.keep_first(length, users)
     with open_home() as home:
         typed = model or [NO_MODEL, home.settings.llm.model or NO_MODEL]
         names = [name.strip() for each in typed for name in each.split(",")]
-        rows = compare(opened, names, out, home)
+        rows = compare_models(opened, names, out, home)
     if as_json:
         show_json(rows)
     else:

@@ -11,7 +11,7 @@ from papertide.frontends.cli.bench.shared import Days, Methods, Plot, home_embed
 from papertide.frontends.cli.output import JsonFlag, TerminalProgress, print_table, show_json
 
 if TYPE_CHECKING:
-    from papertide.bench.people import Played, Script
+    from papertide.bench.replay import Played, Script
     from papertide.bench.stream import Stream
 
 Readers = Annotated[Path, typer.Option(metavar="FILE", help="Lines of {id, about, picks}.")]
@@ -29,9 +29,8 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """Rank each day for real readers, who reveal only the picks that were shown."""
-    from papertide.bench.people import read_people
     from papertide.bench.plots import plot_methods
-    from papertide.bench.replay import NDCG, RECALL, replay_report, replay_scripts
+    from papertide.bench.replay import NDCG, RECALL, read_people, replay_report, replay_scripts
     from papertide.bench.stream import Stream
 
     methods, progress = _checked(method, predictions, readers, plot), TerminalProgress()
@@ -84,9 +83,8 @@ def drift(
 ) -> None:
     """Splice two real readers on day 31, and score days 36 to 45."""
     from papertide.bench.drift import drift_report, drift_scripts, read_pairs
-    from papertide.bench.people import read_people
     from papertide.bench.plots import plot_drift
-    from papertide.bench.replay import NDCG
+    from papertide.bench.replay import NDCG, read_people
     from papertide.bench.stream import Stream
 
     methods, progress = _checked(method, predictions, readers, plot), TerminalProgress()
@@ -151,7 +149,7 @@ def _checked(
 def _play(
     stream: "Stream", scripts: Sequence["Script"], methods: Sequence[str]
 ) -> dict[str, dict[str, "Played"]]:
-    from papertide.bench.people import play
+    from papertide.bench.replay import play
 
     with home_embeddings() as embeddings:
         return play(stream, scripts, methods, embeddings, TerminalProgress())
@@ -159,7 +157,7 @@ def _play(
 
 def _save(path: Path | None, played: Mapping[str, "Played"]) -> None:
     from papertide.bench.jsonl import write_rows
-    from papertide.bench.people import predictions
+    from papertide.bench.replay import predictions
 
     if path:
         write_rows(path, predictions(played))

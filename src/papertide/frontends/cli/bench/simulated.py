@@ -82,13 +82,13 @@ def run(
     from papertide.bench.plots import check_plot, plot_methods
     from papertide.bench.simulation import running
     from papertide.bench.simulation.package import Package
-    from papertide.bench.simulation.writer import Writer
+    from papertide.bench.simulation.running import EpisodeWriter
 
     methods = chosen_methods(method or ())
     check_plot(plot)
     with open_home() as home:
         model = home.open_model(home.settings.llm.model, cached=False) if reports else None
-        writer = Writer(home, model, writes_reports=reports)
+        writer = EpisodeWriter(home, model, writes_reports=reports)
         results = running.run(
             Package(package), methods, out, home.embeddings, home.progress, writer
         )
@@ -108,7 +108,7 @@ def evaluate(
     from papertide.bench.simulation import metrics
     from papertide.bench.simulation.package import Package
 
-    submissions = {str(path): metrics.Submission.read(path) for path in predictions}
+    submissions = {str(path): metrics.Predictions.read(path) for path in predictions}
     opened = Package(package)
     for name, submission in submissions.items():
         if unknown := submission.lists.keys() - opened.episodes.keys():
@@ -138,9 +138,9 @@ def cases(
     as_json: JsonFlag = False,
 ) -> None:
     """Pick and show the paper's five kinds of case study from a run."""
-    from papertide.bench.simulation.cases import case_studies
-    from papertide.bench.simulation.logs import read_runs
+    from papertide.bench.simulation.analysis import case_studies
     from papertide.bench.simulation.package import Package
+    from papertide.bench.simulation.run_log import read_runs
 
     runs = read_runs(results)
     if method not in runs and len(runs) > 1:
@@ -165,7 +165,7 @@ def validity(
 ) -> None:
     """Check the simulator against people: do both order the methods alike?"""
     from papertide.bench.plots import check_plot, plot_validity
-    from papertide.bench.validity import validity_report
+    from papertide.bench.simulation.analysis import validity_report
 
     check_plot(plot)
     report = validity_report(results, replay)
@@ -192,11 +192,11 @@ def packets(
     as_json: JsonFlag = False,
 ) -> None:
     """Export shuffled, anonymous lists with empty rating sheets, for people to rate."""
-    from papertide.bench.simulation.logs import read_runs
+    from papertide.bench.simulation.human_eval import export_packets
     from papertide.bench.simulation.package import Package
-    from papertide.bench.simulation.packets import export
+    from papertide.bench.simulation.run_log import read_runs
 
-    counts = export(Package(package), read_runs(results), out, episodes, seed)
+    counts = export_packets(Package(package), read_runs(results), out, episodes, seed)
     if not counts["reports"]:
         warn("No packet of reports: it needs runs of `bench run --reports` or `bench models`.")
     if as_json:
@@ -212,9 +212,9 @@ def ratings(
     as_json: JsonFlag = False,
 ) -> None:
     """Compute the human scores, rater agreement and correlations from filled sheets."""
-    from papertide.bench.simulation.ratings import score
+    from papertide.bench.simulation.human_eval import score_ratings
 
-    report = score(folder, sheets, TerminalProgress())
+    report = score_ratings(folder, sheets, TerminalProgress())
     if as_json:
         show_json(report)
         return

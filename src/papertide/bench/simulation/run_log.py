@@ -2,17 +2,47 @@
 
 import datetime as dt
 import json
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from papertide.bench.jsonl import Row, read_rows, write_rows
-from papertide.bench.simulation.metrics import Metrics, Submission
-from papertide.bench.simulation.reports import REPORTS, Report
-from papertide.bench.simulation.tokens import Tokens
+from papertide.bench.simulation.metrics import REPORTS, Metrics, Predictions, ReportRow
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, write_text
+from papertide.core.records.usage import EMBEDDING
+
+
+class Tokens(Row):
+    embedding_tokens: int = 0
+    llm_tokens: int = 0
+    total_tokens: int = 0
+    call_count: int = 0
+    llm_calls: int = 0
+    parsed_replies: int = 0
+    failed_calls: int = 0
+
+    @classmethod
+    def of(cls, by_purpose: Mapping[str, Counter[str]]) -> Self:
+        embedding = by_purpose.get(EMBEDDING, Counter())
+        llm = sum((each for name, each in by_purpose.items() if name != EMBEDDING), Counter[str]())
+        llm_tokens = llm["prompt_tokens"] + llm["completion_tokens"]
+        return cls(
+            embedding_tokens=embedding["prompt_tokens"],
+            llm_tokens=llm_tokens,
+            total_tokens=embedding["prompt_tokens"] + llm_tokens,
+            call_count=embedding["calls"] + llm["calls"],
+            llm_calls=llm["calls"],
+            parsed_replies=llm["parsed"],
+            failed_calls=llm["failed"],
+        )
+
+    @classmethod
+    def total(cls, parts: Iterable[Self]) -> Self:
+        return cls(**sum((Counter(dict(each)) for each in parts), Counter[str]()))
+
 
 EPISODES, METRICS, MARKER = "episodes.jsonl", "metrics.json", "package.txt"
 
@@ -45,7 +75,7 @@ class Subsession(Row):
     reading_signal_state: dict[str, float]
     drift_state_after: str | None
     drift_anchor_after: str | None
-    reports: tuple[Report, ...] = ()
+    reports: tuple[ReportRow, ...] = ()
     tokens: Tokens = Tokens()
 
     def ids(self) -> list[str]:
@@ -55,7 +85,7 @@ class Subsession(Row):
         return [each.paper_id for each in self.shown_list if each.selected]
 
 
-class Run:
+class RunLog:
     """One method's way through a package."""
 
     def __init__(self, folder: Path) -> None:
@@ -66,7 +96,7 @@ class Run:
             self.episodes = {e.subsession_id: e for e in read_rows(folder / EPISODES, Subsession)}
 
     @classmethod
-    def resume(cls, folder: Path, package_mark: str) -> "Run":
+    def resume(cls, folder: Path, package_mark: str) -> "RunLog":
         marker, log = folder / MARKER, folder / EPISODES
         with file_errors(folder, "write"):
             if log.exists():
@@ -88,13 +118,13 @@ class Run:
             file.write(episode.model_dump_json().encode() + b"\n")
         self.episodes[episode.subsession_id] = episode
 
-    def submission(self) -> Submission:
-        return Submission(
+    def submission(self) -> Predictions:
+        return Predictions(
             {name: each.ids() for name, each in self.episodes.items()},
             {name: each.selected() for name, each in self.episodes.items()},
         )
 
-    def reports(self) -> list[Report]:
+    def reports(self) -> list[ReportRow]:
         return [report for each in self.episodes.values() for report in each.reports]
 
     def finish(self, metrics: Metrics) -> None:
@@ -119,7 +149,7 @@ class Run:
         write_text(self.folder / METRICS, json.dumps(metrics, indent=2) + "\n")
 
 
-def read_runs(folder: Path) -> dict[str, Run]:
+def read_runs(folder: Path) -> dict[str, RunLog]:
     """The finished runs in a results folder, or the one that it is."""
     found = [
         path.parent
@@ -128,7 +158,7 @@ def read_runs(folder: Path) -> dict[str, Run]:
     ]
     if not found:
         raise InputError(f"{folder} holds no finished run. `papertide bench run` makes them.")
-    return {each.name: Run(each) for each in found}
+    return {each.name: RunLog(each) for each in found}
 
 
 def _head(episode: Subsession) -> dict[str, Any]:
@@ -145,3 +175,8 @@ def _timeline(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
 def _token_usage(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
     for date, day in groupby(episodes, lambda each: each.date):
         yield {"date": date} | Tokens.total(each.tokens for each in day).model_dump()
+
+
+def reports_of(run: "RunLog") -> Sequence[ReportRow]:
+    path = run.folder / REPORTS
+    return list(read_rows(path, ReportRow)) if path.exists() else []

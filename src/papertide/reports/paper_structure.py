@@ -1,0 +1,196 @@
+"""A paper as a report sees it: what each section is for, and its sentences with their places."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from papertide.core.records.document import Document, Mention
+from papertide.core.records.report import Evidence
+from papertide.core.text import FORMULA
+
+Role = Literal[
+    "abstract",
+    "introduction",
+    "related",
+    "setup",
+    "method",
+    "results",
+    "conclusion",
+    "limitations",
+    "body",
+    "appendix",
+    "aside",
+]
+
+# The first that matches a heading wins.
+_HEADINGS: dict[Role, str] = {
+    "aside": r"acknowledg|checklist|author contrib|funding|availab|competing|conflict|ethic"
+    r"|(?:broader|societal) impact|impact statement|reproducib|declaration|^references|biograph"
+    r"|^(?:paper )?(?:organi[sz]ation|outline)|^notations?\b|^proofs?\b|^contents",
+    "limitations": r"^(?!.*\b(?:existing|prior|previous|current)\b)"
+    r"(?:limitations?\b(?! of (?!(?:the|this|our) (?:study|work|approach|method)))"
+    r"|.*(?:\band |& |, )limitations?\b|threats to validity|caveats)",
+    "introduction": r"^(?:general )?introduction|^motivation|contributions?$",
+    "related": r"(?:related|prior|previous) (?:work|literature|research|studies)|^background"
+    r"|literature review|^preliminar|state of the art",
+    "conclusion": r"conclu|^summary|^discussions?\b|outlook|future (?:work|direction)"
+    r"|open (?:problem|question)|final remarks",
+    "setup": r"(?:experiment\w*|evaluation|training|implementation) (?:set-?up|settings?|details)"
+    r"|^problem (?:formulation|statement|definition|set-?up|setting)s?$"
+    r"|^data ?sets?$|^baselines?$|^(?:evaluation )?metrics$|hyper-?parameter",
+    "results": r"\bresults?\b|^experiments?\b|numerical|evaluation|findings|ablation|empirical"
+    r"|main theorem|^performance|case stud",
+    "method": r"method|approach|\bmodel\b|framework|algorithm|architecture|formalism|formulation"
+    r"|\bset-?up\b|\btheory\b|^observations?\b|^data\b|design|technique|procedure|pipeline"
+    r"|construction|strategy|proposed|^experimental",
+}
+_PATTERNS = {role: re.compile(words, re.IGNORECASE) for role, words in _HEADINGS.items()}
+_SUPPLEMENT = re.compile(r"^(?:appendi|supplement)", re.IGNORECASE)
+_TYPED_NUMBER = re.compile(r"^(?:[IVX]+|\d+)\. ")
+_SHARE_AT_ENDS = 0.2
+
+
+def paragraph_roles(document: Document) -> list[Role]:
+    by_section = [section_role(document, place) for place in range(len(document.sections))]
+    sections = [paragraph.section for paragraph in document.paragraphs]
+    roles: list[Role] = ["body" if each is None else by_section[each] for each in sections]
+    # A letter has no headings, but opens and closes as other papers do.
+    body = [place for place, role in enumerate(roles) if role not in ("appendix", "aside")]
+    reach = min(max(round(_SHARE_AT_ENDS * len(body)), 1), 6)
+    ends: dict[Role, list[int]] = {"introduction": body[:reach], "conclusion": body[-2:]}
+    for role, places in ends.items():
+        if role not in roles:
+            for place in places:
+                is_unnamed = role == "introduction" or sections[place] is None
+                roles[place] = role if roles[place] == "body" and is_unnamed else roles[place]
+    return roles
+
+
+def section_role(document: Document, section: int) -> Role:
+    """The outermost heading that tells decides, but for the parts that any section may have."""
+    lineage = document.lineage(section)
+    named = [role for each in lineage if (role := _role_named(each.title))]
+    for role in ("aside", "limitations"):
+        if role in named:
+            return named[named.index(role)]
+    if lineage[0].appendix or _SUPPLEMENT.match(lineage[0].title):
+        return "appendix"
+    if named[1:] and named[-1] in ("related", "setup"):
+        return named[-1]
+    return named[0] if named else "body"
+
+
+def section_name(document: Document, section: int | None) -> str:
+    """As printed: `3.1 Training`."""
+    named = [each for each in document.lineage(section) if each.title]
+    if not named or _TYPED_NUMBER.match(named[-1].title):
+        return named[-1].title if named else ""
+    return f"{named[-1].number} {named[-1].title}".strip()
+
+
+def _role_named(title: str) -> Role | None:
+    words = _TYPED_NUMBER.sub("", title)
+    return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
+
+
+THEOREM = re.compile(
+    r"(?:Main )?(?:Theorem|Corollary|Proposition)\b[ \w.]{0,8}(?:\(.{0,80}?\))?[.:] "
+)
+
+# Physics journals set a citation after the full stop.
+_AFTER_STOP = r"""["”’)]*(?: ?\[[\d, –-]+\])?"""
+_END = re.compile(rf"""[.?!]{_AFTER_STOP}(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))""")
+_NO_END = re.compile(
+    r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|w\.r\.t|i\.i\.d|nos?|vol|pp?|dr|prof|st|mr"
+    r"|eqn?s?|figs?|refs?|sect?s?|tabs?|thm|prop|def|lem|cor|app|alg|ch|chap)|(?:^"
+    r"|[ .(-])(?-i:[A-Z]))"
+    r"\.$",
+    re.IGNORECASE,
+)
+_FORMULA_THAT_ENDS = re.compile(r"(?<![.\\])(?<!\\right)\.(?:\s|\\[,;! ]|\\end\{\w+\*?\})*\$$")
+_FULL_STOP = re.compile(rf"[.!]{_AFTER_STOP}$")
+_BULLET = re.compile(r"(?:[•∙·*–—-]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +")
+_LONGEST_THEOREM = 700
+
+
+@dataclass(frozen=True, slots=True)
+class PaperSentence:
+    text: str
+    paragraph: int | None
+    """None in the abstract."""
+    start: int
+    place: int
+    """Among the sentences of its paragraph."""
+    role: Role
+    mentions: tuple[Mention, ...] = ()
+    is_footnote: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def prose(self) -> str:
+        """With a letter in place of each formula."""
+        return FORMULA.sub("x", self.text)
+
+
+def sentences_of(document: Document) -> list[PaperSentence]:
+    found = [
+        PaperSentence(document.abstract[start:end], None, start, place, "abstract")
+        for place, (start, end) in enumerate(spans(document.abstract))
+    ]
+    roles = paragraph_roles(document)
+    for position, paragraph in enumerate(document.paragraphs):
+        if paragraph.kind == "listing" or roles[position] == "aside":
+            continue
+        for place, (start, end) in enumerate(spans(paragraph.text)):
+            inside = tuple(each for each in paragraph.mentions if start <= each.start < end)
+            text, is_footnote = paragraph.text[start:end], paragraph.kind == "footnote"
+            found.append(
+                PaperSentence(text, position, start, place, roles[position], inside, is_footnote)
+            )
+    return found
+
+
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends. A theorem's statement counts as one."""
+    if THEOREM.match(text) and len(text) <= _LONGEST_THEOREM:
+        yield 0, len(text)
+        return
+    masked = FORMULA.sub(_masked, text)
+    ends = (
+        end.end()
+        for end in _END.finditer(masked)
+        if not _NO_END.search(masked[max(end.start() - 8, 0) : end.start() + 1])
+    )
+    start = 0
+    for end in (*ends, len(text)):
+        if bullet := _BULLET.match(text, start):
+            start = bullet.end()
+        if start < end:
+            yield start, end
+        start = max(start, end + 1)
+
+
+def passage(document: Document, paragraph: int | None) -> str:
+    return document.abstract if paragraph is None else document.paragraphs[paragraph].text
+
+
+def evidence(
+    document: Document, first: PaperSentence, last: PaperSentence | None = None
+) -> Evidence:
+    """The text from one sentence through another of the same paragraph."""
+    quote = passage(document, first.paragraph)[first.start : (last or first).end]
+    section = None if first.paragraph is None else document.paragraphs[first.paragraph].section
+    return Evidence(quote=quote, paragraph=first.paragraph, section=section_name(document, section))
+
+
+def is_finished(text: str) -> bool:
+    return bool(_FULL_STOP.search(text) or _FORMULA_THAT_ENDS.search(text))
+
+
+def _masked(formula: re.Match[str]) -> str:
+    """Of the same length, and with a full stop only where the formula ends its sentence."""
+    return "∑" * (len(formula[0]) - 1) + ("." if _FORMULA_THAT_ENDS.search(formula[0]) else "∑")
