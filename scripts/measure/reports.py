@@ -22,8 +22,8 @@ from papertide.nlp.embedding.vectors import Embeddings
 from papertide.parsing import parse_file
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.reports.paper_structure import passage
+from papertide.reports.render import to_payload
 from papertide.reports.render.markdown import to_markdown
-from papertide.reports.render.payload import to_payload
 
 ABOUT = "I work on language models and their reasoning, and on black holes in modified gravity"
 ROUGES = ("rouge1", "rouge2", "rougeL")

@@ -13,10 +13,10 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.records.report import CitedWork, Claim, Exhibit, Field, Report
 from papertide.core.text import FORMULA, counted
-from papertide.nlp.affinity import Affinity
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.people import author_named
-from papertide.nlp.phrases import distinct, mentions, phrases_of, short_title
+from papertide.nlp.similarity import Affinity
+from papertide.nlp.terms import distinct, mentions, phrases_of, short_title
 from papertide.reports.paper_structure import Role, paragraph_roles, section_name, section_role
 
 Closeness = Literal["close", "near", "far"]

@@ -1,33 +1,20 @@
 """A whole report, from a paper's text and what is known of its reader."""
 
-from collections.abc import Mapping
-from collections.abc import Sequence
-from dataclasses import dataclass
-from dataclasses import field
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.report import Basis
-from papertide.core.records.report import Claim
-from papertide.core.records.report import Evidence
-from papertide.core.records.report import Field
-from papertide.core.records.report import HEADINGS
-from papertide.core.records.report import Report
+from papertide.core.records.report import HEADINGS, Basis, Claim, Evidence, Field, Report
 from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.model import LanguageModel
 from papertide.nlp.similarity import similarity
-from papertide.nlp.terms import runs
-from papertide.nlp.terms import stemmed
+from papertide.nlp.terms import runs, stemmed
 from papertide.reports import advice
-from papertide.reports.extraction import Candidate
-from papertide.reports.extraction import candidates
-from papertide.reports.extraction import extract
-from papertide.reports.extraction import rank
+from papertide.reports.extraction import Candidate, candidates, extract, rank
 from papertide.reports.llm import ModelWriter
-from papertide.reports.paper_structure import evidence
-from papertide.reports.paper_structure import passage
-from papertide.reports.paper_structure import sentences_of
+from papertide.reports.paper_structure import evidence, passage, sentences_of
 
 _RECOMMENDATIONS = {"close": "read_closely", "near": "skim", "far": "skip"}
 OWN_REMARKS: tuple[Field, ...] = ("relevance_points", "reading_focus")

@@ -10,8 +10,8 @@ from papertide.core.records.document import Document
 from papertide.core.records.profile import ReportPreferences
 from papertide.core.records.report import Claim, Evidence, Field
 from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.phrases import runs, stemmed
 from papertide.nlp.similarity import similarity
+from papertide.nlp.terms import runs, stemmed
 from papertide.reports import sentence_patterns
 from papertide.reports.paper_structure import PaperSentence, evidence, is_finished
 from papertide.reports.sentence_patterns import add_standing

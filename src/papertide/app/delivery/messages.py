@@ -14,7 +14,7 @@ from papertide.core.records.message import Message, MessageBlock
 from papertide.core.records.paper import Paper
 from papertide.core.records.week import Move, Week
 from papertide.core.text import FORMULA, counted
-from papertide.reports.render.mathml import with_math
+from papertide.reports.render.html import with_math
 
 # With these limits, one block fits the smallest of the chat services' messages.
 _LONGEST_TITLE = 300

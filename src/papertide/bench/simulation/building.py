@@ -19,7 +19,7 @@ from papertide.core.files import replacing, write_text
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.progress import Progress
-from papertide.nlp.phrases import mentions
+from papertide.nlp.terms import mentions
 from papertide.recommend.ranking.features import CandidateFeatures
 
 DIRECTION_WEIGHTS = (1.0, 0.8, 0.6)

@@ -35,8 +35,8 @@ from papertide.nlp.embedding.vectors import Embeddings
 from papertide.nlp.llm.chat import ChatModel
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
+from papertide.reports.render import to_payload
 from papertide.reports.render.markdown import to_markdown
-from papertide.reports.render.payload import to_payload
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,7 @@ from rich.text import Text
 from papertide.core.records.report import Report
 from papertide.core.text import tidy
 from papertide.frontends.cli.digest_view import paper_json
-from papertide.reports.render.outline import OutlineItem, byline, outline, verdict
-from papertide.reports.render.payload import to_payload
+from papertide.reports.render import OutlineItem, byline, outline, to_payload, verdict
 
 
 def report_json(report: Report) -> dict[str, Any]:

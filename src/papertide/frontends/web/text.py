@@ -1,17 +1,15 @@
 """The filters that set text in a page: matches, evidence, changes and our own messages."""
 
-from collections.abc import Iterable
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+
 from markupsafe import Markup
+
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA
 from papertide.core.word_diff import word_changes
 from papertide.nlp.terms import stemmed
-from papertide.reports.render.html import Highlight
-from papertide.reports.render.html import marked
-from papertide.reports.render.html import span_of
-from papertide.reports.render.html import with_math
-import re
+from papertide.reports.render.html import Highlight, marked, span_of, with_math
 
 _WORD = re.compile(r"[^\W_]+")
 _STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from papertide.core.records.report import Report
 from papertide.core.text import FORMULA
-from papertide.reports.render.outline import byline, outline, verdict
+from papertide.reports.render import byline, outline, verdict
 
 LONGEST_FORMULA = 5_000
 

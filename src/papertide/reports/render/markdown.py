@@ -12,7 +12,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.report import Report
 from papertide.core.records.wording import quoted_link
 from papertide.core.text import FORMULA, tidy
-from papertide.reports.render.outline import OutlineItem, byline, outline, verdict
+from papertide.reports.render import OutlineItem, byline, outline, verdict
 
 _MARKUP = re.compile(r"([\\`*_\[\]|#$~=%])")
 # A renderer without mathematics reads a formula as Markdown, and one with it knows these commands.

@@ -10,8 +10,7 @@ from papertide.core.errors import InputError
 from papertide.core.files import file_errors, read_bytes, write_text
 from papertide.core.records.message import Message
 from papertide.core.records.report import Report
-from papertide.reports.render.escaping import escaped, linked
-from papertide.reports.render.markdown_files import save_note
+from papertide.reports.render.markdown import escaped, linked, save_note
 
 
 class FileChannel(Channel):

@@ -15,9 +15,9 @@ from papertide.frontends.web.downloads import download
 from papertide.frontends.web.parameters import PaperId
 from papertide.frontends.web.request_context import RequestContext, Visiting
 from papertide.graph.graph import Graph
+from papertide.reports.render import verdict
 from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import to_markdown
-from papertide.reports.render.outline import verdict
 
 router = APIRouter()
 
