@@ -17,6 +17,9 @@ _MOVED = {
     "recommending.ranking": "recommend.ranking.rank",
     "records.document": "core.records.document",
     "records.graph": "core.records.graph",
+    # What the pickles of saved task models name.
+    "tasks.models.best.classifier": "tasks.models.ensemble",
+    "tasks.models.best.ranker": "tasks.models.ensemble",
     # What tracebacks and the installed `papertide` script named.
     "cli": "frontends.cli",
     "errors": "core.errors",
@@ -26,6 +29,8 @@ _MOVED = {
 _RENAMED = {
     "features.meaning": {"Meaning": "Embeddings"},
     "features.pool": {"Pool": "CandidateFeatures"},
+    "tasks.models.best.classifier": {"Classifier": "ViewClassifier"},
+    "tasks.models.best.ranker": {"Ranker": "FeatureRanker"},
 }
 _TOOK_MEANING = {"Ranking", "adapt"}
 """Their argument `embeddings` can also be given as `meaning`."""

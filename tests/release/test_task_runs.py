@@ -22,3 +22,13 @@ def test_released_runs_can_be_compared(kept, home, command):
         "task", "compare", "acceptance-prediction", "--against", "tfidf", "--json"
     ).json
     assert {line["name"] for line in table["lines"]} == {"best", "tfidf"}
+
+
+@pytest.mark.parametrize("kept", sorted(TRAINED.iterdir()), ids=lambda path: path.name)
+def test_a_run_that_is_repeated_replaces_the_released_one(kept, home, command):
+    unpack(kept, home)
+    [path] = kept.glob("runs/acceptance-prediction-tfidf-*/run.json")
+    released = json.loads(path.read_text(encoding="utf-8"))
+    repeated = command("task", "run", "acceptance-prediction", "--model", "tfidf", "--json").json
+    for key in ("id", "edition", "scored"):
+        assert repeated[key] == released[key]

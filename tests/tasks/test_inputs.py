@@ -62,10 +62,12 @@ def test_a_rebuttal_gets_the_three_paragraphs_nearest_its_review(graph, examples
 
 def test_the_embedder_finds_paragraphs_that_share_no_word_with_the_review(model):
     from papertide.core.records.progress import SILENT
-    from papertide.tasks.aids import Aids
+    from papertide.tasks.text_helpers import TextHelpers
 
     paragraphs = ["Bread needs yeast.", "Taxes rose in May.", "Lunar gravity lifts ocean water."]
-    assert Aids(model, None, SILENT).nearest("How does the moon cause tides?", paragraphs, 1) == [2]
+    assert TextHelpers(model, None, SILENT).nearest(
+        "How does the moon cause tides?", paragraphs, 1
+    ) == [2]
 
 
 @pytest.fixture

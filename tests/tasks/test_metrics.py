@@ -8,13 +8,13 @@ from sklearn import metrics as reference
 
 from papertide.core.errors import InputError
 from papertide.tasks import Example
-from papertide.tasks.metrics import DEFAULTS, Scorer
-from papertide.tasks.runs import Score
+from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet
+from papertide.tasks.runs import Estimate
 
 
 def measured(kind, label, prediction, id="e", context=None, metrics=()):
     example = Example(id, "p", (), (), (), label=label)
-    return Scorer(kind, metrics or DEFAULTS[kind]).measure(example, prediction, context)
+    return MetricSet(kind, metrics or DEFAULT_METRICS[kind]).measure(example, prediction, context)
 
 
 def scores(labels, chances, papers=None):
@@ -22,8 +22,8 @@ def scores(labels, chances, papers=None):
         {"paper": p, "label": y, "prediction": x, "scores": measured("classification", y, x)}
         for p, y, x in zip(papers or range(len(labels)), labels, chances, strict=True)
     ]
-    draws = Scorer("classification", DEFAULTS["classification"]).draws(outcomes)
-    return {name: Score.of(each) for name, each in draws.items()}
+    draws = MetricSet("classification", DEFAULT_METRICS["classification"]).draws(outcomes)
+    return {name: Estimate.of(each) for name, each in draws.items()}
 
 
 @settings(max_examples=4)
@@ -89,4 +89,4 @@ def test_a_metric_can_be_a_function_but_not_one_of_another_kind():
 
     assert measured("generation", "a", "a", metrics=[exact]) == {"exact": 1}
     with pytest.raises(InputError, match="no metric 'mrr', only rouge-l"):
-        Scorer("generation", ["mrr"])
+        MetricSet("generation", ["mrr"])

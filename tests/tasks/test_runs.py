@@ -19,6 +19,9 @@ ONE_OF_EACH_KIND = {
     "ranking": "citation-prediction",
     "generation": "revision-generation",
 }
+NEEDING_NO_BACKBONE = [
+    name for name, model in MODELS.items() if ".neural." not in model.path and name != "endpoint"
+]
 
 
 @pytest.fixture
@@ -53,7 +56,7 @@ def test_every_writing_task_runs_with_its_default_model(corpus, task):
 @pytest.mark.parametrize("kind", ONE_OF_EACH_KIND)
 def test_every_saved_model_predicts_what_it_was_scored_on(corpus, kind):
     with Experiment(corpus, ONE_OF_EACH_KIND[kind], limit=6) as experiment:
-        for name in (name for name, (_, kinds) in MODELS.items() if kind in kinds):
+        for name in (name for name in NEEDING_NO_BACKBONE if kind in MODELS[name].kinds):
             done = experiment.run(name, seed=3)
             again = [prediction for _, prediction in experiment.predict(done)]
             assert again == [each["prediction"] for each in outcomes(corpus, done)], name

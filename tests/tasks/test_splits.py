@@ -5,11 +5,11 @@ from tasks.samples import save_lines, submitted
 
 from papertide.core.errors import InputError
 from papertide.tasks import Experiment, splits
-from papertide.tasks.splits import SPLITS, Entry
+from papertide.tasks.splits import SPLITS, SplitPaper
 
 
 def entry(id, year=2020, work=None, is_late=False, given=""):
-    return Entry(str(id), str(work or id), 1, "ICLR", year, is_late, given)
+    return SplitPaper(str(id), str(work or id), 1, "ICLR", year, is_late, given)
 
 
 def places(division):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from hashlib import blake2b
 
 # Control characters could drive a terminal, and direction overrides could disguise a title.
 _UNPRINTABLE = re.compile(
@@ -38,3 +39,9 @@ def title_key(title: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def stable_hash(*names: object) -> int:
+    """A number below 2**64 that depends on nothing but the names."""
+    data = "\0".join(map(str, names)).encode(errors="replace")
+    return int.from_bytes(blake2b(data, digest_size=8).digest())

@@ -1,10 +1,12 @@
 """Tasks on the academic graph, and the models that run on them."""
 
-from papertide.tasks.dossier import Dossier
 from papertide.tasks.example import MASK, Edge, Example, Node
 from papertide.tasks.experiment import Experiment
 from papertide.tasks.model import Context, Model
+from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Question, Task
+
+Dossier = PaperSnapshot
 
 __all__ = [
     "MASK",
@@ -15,6 +17,7 @@ __all__ = [
     "Experiment",
     "Model",
     "Node",
+    "PaperSnapshot",
     "Question",
     "Task",
 ]

@@ -1,27 +1,28 @@
-"""A task's examples, streamed from the graph."""
+"""A task's examples: streamed from the graph, or written as files for Hugging Face `datasets`."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, islice
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, TextIO
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from papertide.core.errors import NotFoundError
+from papertide.core.errors import InputError, NotFoundError, needs_extra
+from papertide.core.files import replacing
 from papertide.core.records.graph import Figure, Review, Table, Version
 from papertide.core.records.progress import Progress
-from papertide.core.text import title_key
+from papertide.core.text import stable_hash, title_key
 from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.graph_view import MOST_HOPS, GraphView
 from papertide.tasks import splits
-from papertide.tasks.dossier import Dossier, dossiers
 from papertide.tasks.example import Example
-from papertide.tasks.example_builder import Poser, target_id
-from papertide.tasks.layout import Layout
-from papertide.tasks.paper_loader import Shelf, paper_ids
-from papertide.tasks.seeding import lot
-from papertide.tasks.splits import SPLITS, Division, Entry
+from papertide.tasks.example_builder import ExampleBuilder, target_id
+from papertide.tasks.paper_graph import PaperGraph
+from papertide.tasks.snapshot import PaperLoader, PaperSnapshot, paper_ids, snapshots
+from papertide.tasks.splits import SPLITS, Partition, SplitPaper
 from papertide.tasks.task import Row, Task
 
 _PAPERS_AT_A_TIME = 16
@@ -55,7 +56,7 @@ class Dataset:
         self.hops = task.hops if setup.hops is None else setup.hops
 
     @cached_property
-    def divisions(self) -> list[Division]:
+    def divisions(self) -> list[Partition]:
         """One, or one for each fold."""
         task, setup = self._task, self._setup
         ids = paper_ids(self._graph, only_submissions=task.time == "submitted")
@@ -65,31 +66,33 @@ class Dataset:
             where = f" in the venue {setup.venue}" if setup.venue else ""
             needs = task.needs or f"papers with {task.target.__name__} rows."
             raise NotFoundError(f"The graph has no example of {task.name}{where}. It needs {needs}")
-        entries.sort(key=lambda entry: lot("order", entry.id))
+        entries.sort(key=lambda entry: stable_hash("order", entry.id))
         if setup.folds:
             return splits.by_folds(entries, setup.folds)
         if setup.test_year or (setup.split or task.split) == "time":
             return [splits.by_time(entries, setup.test_year)]
         return [splits.by_paper(entries)]
 
-    def examples(self, entries: Sequence[Entry], limit: int | None) -> "Examples":
+    def examples(self, entries: Sequence[SplitPaper], limit: int | None) -> "ExampleStream":
         """Under a limit, as few as possible come from each paper."""
         most = max((entry.examples for entry in entries), default=0)
         size = sum(entry.examples for entry in entries)
         if limit and limit < size:
             totals = (sum(min(each, entry.examples) for entry in entries) for each in count(1))
             most, size = next(at for at, total in enumerate(totals, 1) if total >= limit), limit
-        return Examples(self, [entry.id for entry in entries[:size]], most, size)
+        return ExampleStream(self, [entry.id for entry in entries[:size]], most, size)
 
     def stream(self, ids: Sequence[str], most: int | None, *, labelled: bool) -> Iterator[Example]:
         setup = self._setup
         kept = {Figure: setup.figures, Table: setup.tables, Review: setup.reviews}
         without: list[type[Any]] = [record for record, is_kept in kept.items() if not is_kept]
         for some in self._papers(ids):
-            posers: dict[Dossier, Poser] = {}
+            posers: dict[PaperSnapshot, ExampleBuilder] = {}
             for paper, target in self._targets(some, labelled=labelled)[:most]:
                 if paper not in posers:
-                    posers[paper] = Poser(self._task, Layout(paper), self.hops, without)
+                    posers[paper] = ExampleBuilder(
+                        self._task, PaperGraph(paper), self.hops, without
+                    )
                 yield posers[paper].example(target)
 
     def owner(self, name: str) -> str:
@@ -100,20 +103,22 @@ class Dataset:
             raise NotFoundError(f"{id} has no example of {self._task.name}.")
         return id
 
-    def _papers(self, ids: Sequence[str]) -> Iterator[list[Dossier]]:
+    def _papers(self, ids: Sequence[str]) -> Iterator[list[PaperSnapshot]]:
         for start in range(0, len(ids), _PAPERS_AT_A_TIME):
             some = ids[start : start + _PAPERS_AT_A_TIME]
-            shelf = Shelf(self._graph, some)
-            yield from (list(dossiers(shelf, id, self._task.time)) for id in some)
+            shelf = PaperLoader(self._graph, some)
+            yield from (list(snapshots(shelf, id, self._task.time)) for id in some)
 
-    def _targets(self, papers: Sequence[Dossier], *, labelled: bool) -> list[tuple[Dossier, Row]]:
+    def _targets(
+        self, papers: Sequence[PaperSnapshot], *, labelled: bool
+    ) -> list[tuple[PaperSnapshot, Row]]:
         task = self._task
         found = [(paper, target) for paper in papers for target in task.targets(paper)]
         found = [pair for pair in found if not labelled or task.is_labelled(pair[1])]
-        found.sort(key=lambda pair: lot(target_id(pair[1])))
+        found.sort(key=lambda pair: stable_hash(target_id(pair[1])))
         return found[: self._setup.per_paper or task.per_paper]
 
-    def _entry(self, papers: Sequence[Dossier]) -> Entry | None:
+    def _entry(self, papers: Sequence[PaperSnapshot]) -> SplitPaper | None:
         if not papers:
             return None
         paper, submission = papers[0], papers[0].submission
@@ -126,10 +131,10 @@ class Dataset:
         if submission:
             work = submission.paper_id or title_key(submission.title) or paper.id
         given = next((name for name in SPLITS if SPLIT_CATEGORY + name in paper.categories), "")
-        return Entry(paper.id, work, examples, venue, paper.year, paper.is_late, given)
+        return SplitPaper(paper.id, work, examples, venue, paper.year, paper.is_late, given)
 
 
-class Examples:
+class ExampleStream:
     """It has a length, and each pass over it reads the store again."""
 
     def __init__(self, dataset: Dataset, ids: Sequence[str], most: int, size: int) -> None:
@@ -145,3 +150,57 @@ class Examples:
 def _terms(venue: str) -> set[str]:
     """So that `iclr2021` finds `ICLR.cc/2021/Conference`."""
     return set(re.findall(r"[^\W\d_]+|\d+", venue.lower()))
+
+
+_PARQUET_ROWS = 50
+
+
+def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
+    return {
+        "id": example.id,
+        "paper": example.paper,
+        "instructions": task.instructions,
+        "text": example.text(),
+        "nodes": [node._asdict() for node in example.nodes],
+        "edges": [edge._asdict() for edge in example.edges],
+        "query": example.query,
+        "candidates": example.candidates,
+        "label": example.label,
+    }
+
+
+def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:
+    with replacing(path) as file:
+        _WRITERS[path.suffix](file, task, (row_of(example, task) for example in examples))
+
+
+def suffix_of(format: str) -> str:
+    if (suffix := f".{format.strip().lower()}") not in _WRITERS:
+        raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
+    return suffix
+
+
+def _json_lines(file: TextIO, _: type[Task], rows: Iterable[dict[str, Any]]) -> None:
+    file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def _parquet(file: TextIO, task: type[Task], rows: Iterable[dict[str, Any]]) -> None:
+    with needs_extra("parquet", "Parquet"):
+        import pyarrow as arrow
+        from pyarrow import parquet
+    text, number = arrow.string(), arrow.int32()
+    places = arrow.list_(number)
+    columns = dict.fromkeys(("id", "paper", "instructions", "text"), text) | {
+        "nodes": arrow.list_(arrow.struct({"type": text, "text": text, "hop": number})),
+        "edges": arrow.list_(arrow.struct({"source": number, "relation": text, "target": number})),
+        "query": places,
+        "candidates": places,
+        "label": {"classification": arrow.bool_(), "ranking": places}.get(task.kind, text),
+    }
+    schema, remaining = arrow.schema(columns), iter(rows)
+    with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
+        while batch := list(islice(remaining, _PARQUET_ROWS)):
+            writer.write_table(arrow.Table.from_pylist(batch, schema))
+
+
+_WRITERS = {".jsonl": _json_lines, ".parquet": _parquet}

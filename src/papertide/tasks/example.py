@@ -80,7 +80,7 @@ class Example:
     def hetero_data(self, embed: "Callable[[Sequence[str]], Any]") -> Any:
         """As PyTorch Geometric's `HeteroData`. `embed` gives a row for each text."""
         with needs_extra("ml", "HeteroData"):
-            from papertide.tasks.neural.graphs import hetero_data
+            from papertide.tasks.models.neural.graph_inputs import hetero_data
         return hetero_data(self, embed)
 
     def _excerpts(self, places: Sequence[int], limit: int) -> dict[int, str]:

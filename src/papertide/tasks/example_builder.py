@@ -1,19 +1,27 @@
 """From a question to an example: walk its neighbourhood, and hide what gives the label away."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
 from papertide.core.errors import InputError
-from papertide.core.records.graph import Paragraph, Review, Submission
+from papertide.core.records.graph import Citation, Figure, Paragraph, Review, Submission, Table
 from papertide.core.records.kinds import kind_of
-from papertide.core.text import words
-from papertide.tasks import markers
+from papertide.core.text import stable_hash, words
 from papertide.tasks.example import MASK, Edge, Example, Label, Node
-from papertide.tasks.layout import MENTIONS, PAPER, TYPES, Key, Layout, Link, key_of, text_of
-from papertide.tasks.prose import phrases
-from papertide.tasks.seeding import lot
+from papertide.tasks.paper_graph import (
+    MENTIONS,
+    PAPER,
+    TYPES,
+    Key,
+    PaperGraph,
+    RowLink,
+    key_of,
+    text_of,
+)
 from papertide.tasks.task import Row, Task, ends
+from papertide.tasks.text_helpers import phrases
 
 _PHRASE_LENGTH = 5
 _SHARE_OF_A_COPY = 0.5
@@ -23,11 +31,11 @@ def target_id(target: Row) -> str:
     return " ".join(getattr(target, name) for name in kind_of(type(target)).key)
 
 
-class Poser:
+class ExampleBuilder:
     """Makes the examples of one paper."""
 
     def __init__(
-        self, task: Task, layout: Layout, hops: int, without: Collection[type[Any]]
+        self, task: Task, layout: PaperGraph, hops: int, without: Collection[type[Any]]
     ) -> None:
         self._task, self._layout, self._hops = task, layout, hops
         self._without = set(without)
@@ -46,7 +54,7 @@ class Poser:
         candidates = _unordered(list(map(key_of, question.candidates)), id)
         label = self._label(question.label, candidates)
 
-        joins = [Link(start, "near", key_of(row)) for start in query for row in near]
+        joins = [RowLink(start, "near", key_of(row)) for start in query for row in near]
         cut = self._cut(target, query, candidates, label)
         hidden = set(map(key_of, question.hide))
         start = [*query, *candidates]
@@ -91,7 +99,9 @@ class Poser:
             f"A label of {self._task.name} must be {wanted.get(kind, 'some of its candidates')}."
         )
 
-    def _cut(self, target: Row, query: list[Key], candidates: list[Key], label: Label) -> set[Link]:
+    def _cut(
+        self, target: Row, query: list[Key], candidates: list[Key], label: Label
+    ) -> set[RowLink]:
         """The edges to the answer, and one such edge of every rival.
 
         Otherwise the answer would be the one reference that nothing cites.
@@ -99,7 +109,7 @@ class Poser:
         if type(target) not in MENTIONS:
             return set()
         source, end = ends(target)
-        cut = {Link(source, MENTIONS[type(target)], end)}
+        cut = {RowLink(source, MENTIONS[type(target)], end)}
         for key in candidates:
             links = [
                 link
@@ -108,15 +118,15 @@ class Poser:
             ]
             direct = [link for link in links if link.source in query or link.target in query]
             if direct or links:
-                cut.update(direct or [links[lot(target_id(target), key[1]) % len(links)]])
+                cut.update(direct or [links[stable_hash(target_id(target), key[1]) % len(links)]])
         return cut
 
     def _walk(
         self,
         given: list[Key],
         frontier: list[Key],
-        joins: list[Link],
-        cut: set[Link],
+        joins: list[RowLink],
+        cut: set[RowLink],
         hidden: set[Key],
     ) -> dict[Key, int]:
         """It goes on only from paragraphs: through a paper or a section, all is two hops away."""
@@ -141,9 +151,9 @@ class Poser:
             return text_of(row, paper)
         source, (record, id) = ends(target)
         if is_asked and key == source:
-            return markers.masked(row, record, paper.get(record, id))
+            return masked(row, record, paper.get(record, id))
         if key not in self._texts:
-            self._texts[key] = markers.masked(row, record)
+            self._texts[key] = masked(row, record)
         return self._texts[key]
 
 
@@ -151,7 +161,7 @@ def _unordered(candidates: list[Key], seed: str) -> list[Key]:
     """Paragraphs keep their order. References, figures and tables are numbered as they are met."""
     if all(record is Paragraph for record, _ in candidates):
         return candidates
-    return sorted(candidates, key=lambda key: lot("order", seed, key[1]))
+    return sorted(candidates, key=lambda key: stable_hash("order", seed, key[1]))
 
 
 def _copies(label: str, texts: dict[Key, str]) -> set[Key]:
@@ -169,3 +179,56 @@ def _copies(label: str, texts: dict[Key, str]) -> set[Key]:
 def _phrases(text: str) -> set[tuple[str, ...]]:
     tokens = words(text)
     return phrases(tokens, _PHRASE_LENGTH) or {tuple(tokens)}
+
+
+Marked = Citation | Figure | Table
+
+REFERENCE = "[REF]"
+_OTHER, _MASKED = "\ue000", "\ue001"
+_MARK = f"[{_OTHER}{_MASKED}]"
+_RUN = rf"{_MARK}(?:[\s,;–-]*{_MARK})*"
+_GROUP = re.compile(rf"\[\s*{_RUN}\s*\]|\(\s*{_RUN}\s*\)|{_RUN}")
+# Imported paragraphs have no mentions, and keep their LaTeX.
+_COMMANDS = {
+    "citation": re.compile(r"\\[a-zA-Z]*[cC]ite[a-zA-Z]*\*?(?:\[[^\]]*\])*\{([^}]*)\}"),
+    "figure": (_REF := re.compile(r"\\[a-zA-Z]*ref\*?\{([^}]*)\}")),
+    "table": _REF,
+}
+_NAME = r"[A-ZÀ-Þ][\w'’-]+"
+_YEAR = r",? ?\(?(?:19|20)\d\d[a-z]?\b\)?"
+_PRINTED = {
+    "citation": re.compile(
+        rf"\[\d+(?:[,–-] ?\d+)*\](?![^$]*\$(?:[^$]*\$[^$]*\$)*[^$]*$)"
+        rf"|{_NAME} et\.?[ ~]al\.?(?:{_YEAR})?|{_NAME}(?: (?:and|&) {_NAME})?(?:, ?| \()"
+        rf"(?:19|20)\d\d[a-z]?\b\)?"
+    ),
+    "figure": re.compile(r"(?<=\bFigure )\d+|(?<=\bFig\. )\d+"),
+    "table": re.compile(r"(?<=\bTable )\d+"),
+}
+
+
+def masked(paragraph: Paragraph, record: type[Marked], answer: Marked | None = None) -> str:
+    """Every marker of that kind becomes `[REF]`, and those of the answer `[MASK]`.
+
+    All must go: numbers that neighbour the answer's, or recur elsewhere, would name it.
+    """
+    kind, text = record.__name__.lower(), paragraph.text
+    parts, reached = [], 0
+    for start, end, is_answer in sorted(_spans(paragraph, kind, answer)):
+        parts += [text[reached:start], _MASKED if is_answer else _OTHER]
+        reached = max(reached, end)
+    text = _PRINTED[kind].sub(_OTHER, "".join(parts) + text[reached:])
+    text = _GROUP.sub(lambda run: MASK if _MASKED in run[0] else REFERENCE, text)
+    return f"{text} {MASK}" if answer and MASK not in text else text
+
+
+def _spans(
+    paragraph: Paragraph, kind: str, answer: Marked | None
+) -> Iterator[tuple[int, int, bool]]:
+    key = (answer.key if isinstance(answer, Citation) else answer.label) if answer else ""
+    for mention in paragraph.mentions:
+        if mention.kind == kind:
+            is_placed = answer and mention.target is not None and mention.target == answer.position
+            yield mention.start, mention.end, bool(is_placed or (key and mention.key == key))
+    for command in _COMMANDS[kind].finditer(paragraph.text):
+        yield *command.span(), bool(key) and key in map(str.strip, command[1].split(","))

@@ -14,19 +14,17 @@ from papertide.app.home import open_embeddings
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.files import read_bytes
 from papertide.core.records.progress import SILENT, Progress
-from papertide.core.text import counted
-from papertide.tasks import exporting, running
-from papertide.tasks.aids import Aids
-from papertide.tasks.dataset import Dataset, Examples, Setup
+from papertide.core.text import counted, stable_hash
+from papertide.tasks import dataset, runs
+from papertide.tasks.dataset import Dataset, ExampleStream, Setup
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.metrics import DEFAULTS, Scorer
-from papertide.tasks.model import Context, Model
-from papertide.tasks.predicting import predictions
+from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet
+from papertide.tasks.model import Context, Model, predictions
 from papertide.tasks.registry import Registry
-from papertide.tasks.runs import RUNS, Run, Score, backbones
-from papertide.tasks.seeding import lot
-from papertide.tasks.splits import SPLITS, Division
+from papertide.tasks.runs import RUNS, Estimate, TaskRun, backbones
+from papertide.tasks.splits import SPLITS, Partition
 from papertide.tasks.task import Task
+from papertide.tasks.text_helpers import TextHelpers
 
 if TYPE_CHECKING:
     from papertide.app.library import Library
@@ -57,11 +55,11 @@ class Experiment:
         self._resources = ExitStack()
         opening = open_embeddings(library.path, library.settings, progress)
         self._embeddings = self._resources.enter_context(opening)
-        aids = Aids(self._embeddings, library.language_model, progress)
+        aids = TextHelpers(self._embeddings, library.language_model, progress)
         self._dataset = Dataset(library.graph, self.task(aids), self.setup, progress)
 
     @classmethod
-    def of(cls, library: "Library", run: Run, progress: Progress = SILENT) -> Self:
+    def of(cls, library: "Library", run: TaskRun, progress: Progress = SILENT) -> Self:
         """The one that made a saved run."""
         return cls(library, run.task, files=run.files, progress=progress, **run.setup.model_dump())
 
@@ -74,7 +72,7 @@ class Experiment:
     def close(self) -> None:
         self._resources.close()
 
-    def examples(self, split: str = "train") -> Examples:
+    def examples(self, split: str = "train") -> ExampleStream:
         """Those of `train`, `validation` or `test`, with their labels."""
         if split not in SPLITS:
             raise InputError(f"A split is one of {', '.join(SPLITS)}; not {split!r:.40}.")
@@ -87,11 +85,13 @@ class Experiment:
 
     def export(self, folder: str | Path, format: str = "jsonl") -> dict[str, int]:
         """Write a file for each split that has examples. Returns how many they have."""
-        suffix, sizes = exporting.suffix_of(format), {}
+        suffix, sizes = dataset.suffix_of(format), {}
         for split in SPLITS:
             examples, path = self.examples(split), Path(folder) / f"{split}{suffix}"
             if size := len(examples):
-                exporting.write(path, self.task, self._progress.track(examples, path.name, size))
+                dataset.write_examples(
+                    path, self.task, self._progress.track(examples, path.name, size)
+                )
             else:
                 path.unlink(missing_ok=True)  # An earlier export's would be loaded with the rest.
             sizes[split] = size
@@ -107,7 +107,7 @@ class Experiment:
         options: Mapping[str, Any] | None = None,
         on: str = "test",
         judge: bool = False,
-    ) -> Run:
+    ) -> TaskRun:
         """Train, score on `test` or `validation`, and save. By default `best`, or `copy`."""
         default = "copy" if self.task.kind == "generation" else "best"
         chosen = self._registry.model(model or default, self.task)
@@ -116,7 +116,7 @@ class Experiment:
             raise InputError(f"Score on test or validation, with a seed from 0 to {_LARGEST_SEED}.")
         scorer, parts = self._scorer(judge), self._parts(on)
         facts = self._facts(chosen, settled, seed, on)
-        stamp = lot(json.dumps(facts, default=str, sort_keys=True), judge)
+        stamp = stable_hash(json.dumps(facts, default=str, sort_keys=True), judge)
         id = f"{self.task.name}-{chosen.name}-{stamp % 2**32:08x}"
         work = self._library.path / "tasks/unfinished" / id
         work.mkdir(parents=True, exist_ok=True)
@@ -124,7 +124,7 @@ class Experiment:
             outcomes = [
                 outcome
                 for at, part in enumerate(parts)
-                for outcome in running.Fold(work / str(at), self._progress).outcomes(
+                for outcome in runs.Fold(work / str(at), self._progress).outcomes(
                     partial(self._model, chosen, settled, seed),
                     part["train"],
                     part["validation"] if on == "test" else part["inner"],
@@ -133,20 +133,22 @@ class Experiment:
                 )
             ]
             draws, divisions = scorer.draws(outcomes), self._dataset.divisions
-            run = Run(
+            run = TaskRun(
                 id=id,
                 split=divisions[0].method,
                 examples={name: len(parts[0][name]) for name in SPLITS} | {on: len(outcomes)},
                 papers=len({outcome["paper"] for outcome in outcomes}),
-                scored=f"{lot(*sorted(outcome['id'] for outcome in outcomes)):016x}",
-                metrics={name: Score.of(each) for name, each in draws.items()},
+                scored=f"{stable_hash(*sorted(outcome['id'] for outcome in outcomes)):016x}",
+                metrics={name: Estimate.of(each) for name, each in draws.items()},
                 caveats=sorted({caveat for each in divisions for caveat in each.caveats}),
                 **facts,
             )
-            running.finish(work, self._library.path / RUNS / id, run, draws, outcomes)
+            runs.save_run(work, self._library.path / RUNS / id, run, draws, outcomes)
         return run
 
-    def predict(self, run: Run, papers: Sequence[str] = ()) -> Iterator[tuple[Example, Prediction]]:
+    def predict(
+        self, run: TaskRun, papers: Sequence[str] = ()
+    ) -> Iterator[tuple[Example, Prediction]]:
         """With a run's saved model: on these papers or submissions, or else on the test split."""
         chosen = self._registry.model(run.model, self.task)
         folder = self._library.path / RUNS / run.id
@@ -156,15 +158,15 @@ class Experiment:
         if run.backbones.get("embedder") != backbones(self._library.settings).get("embedder"):
             raise InputError(f"{run.id} was trained with another `embedder.model`. Set it back.")
         ids = [self._dataset.owner(name) for name in papers]
-        model.load(folder / running.MODEL_FOLDER)
+        model.load(folder / runs.MODEL_FOLDER)
         examples = self._dataset.stream(ids, None, labelled=False) if ids else self.examples("test")
         return predictions(model, examples)
 
-    def _examples(self, division: Division, split: str, on: str) -> Examples:
+    def _examples(self, division: Partition, split: str, on: str) -> ExampleStream:
         limit = (split == on and self.setup.test_limit) or self.setup.limit
         return self._dataset.examples(division.papers[split], limit)
 
-    def _parts(self, on: str) -> list[dict[str, Examples]]:
+    def _parts(self, on: str) -> list[dict[str, ExampleStream]]:
         """A model that is scored on validation gets some of its training papers in its place."""
         parts = []
         for division in self._dataset.divisions:
@@ -183,12 +185,12 @@ class Experiment:
             parts.append(part)
         return parts
 
-    def _scorer(self, judge: bool) -> Scorer:
-        metrics = [*(self.task.metrics or DEFAULTS[self.task.kind]), *["judge"] * judge]
+    def _scorer(self, judge: bool) -> MetricSet:
+        metrics = [*(self.task.metrics or DEFAULT_METRICS[self.task.kind]), *["judge"] * judge]
         if "sbert" in metrics and self._embeddings.vectors(["Is there a model?"]) is None:
             self._progress.notice("There is no embedder, so sbert is left out.")
             metrics.remove("sbert")
-        scorer = Scorer(self.task.kind, metrics)
+        scorer = MetricSet(self.task.kind, metrics)
         if "judge" in metrics and self._library.language_model is None:
             raise InputError("The judge needs a language model. Name one in the `llm` settings.")
         return scorer
@@ -205,7 +207,7 @@ class Experiment:
             "backbones": backbones(self._library.settings),
             "setup": self.setup,
             "files": [str(file) for file in self._registry.files],
-            "edition": f"{lot(sources, data):016x}",
+            "edition": f"{stable_hash(sources, data):016x}",
             "on": on,
         }
 

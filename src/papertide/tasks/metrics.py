@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from papertide.core.errors import InputError, ModelError
+from papertide.core.text import stable_hash
 from papertide.nlp.llm.model import UnavailableModelError
 from papertide.tasks.example import Example, Kind
 from papertide.tasks.model import Context
-from papertide.tasks.seeding import lot
 from papertide.tasks.task import Metric
 
 Floats = NDArray[np.float64]
@@ -19,7 +19,7 @@ Measure = Callable[[Example, Any, Context], float]
 """Of a labelled example and its prediction."""
 
 DRAWS = 1000
-DEFAULTS: Mapping[Kind, tuple[str, ...]] = {
+DEFAULT_METRICS: Mapping[Kind, tuple[str, ...]] = {
     "classification": ("auc", "accuracy", "mcc"),
     "ranking": ("mrr", "accuracy", "precision@5", "recall@5", "f1@5", "auc"),
     "generation": ("rouge-l", "sbert"),
@@ -29,7 +29,7 @@ _TOP = 5
 
 def _hits(example: Example, scores: Sequence[float]) -> NDArray[np.bool_]:
     """Whether each candidate is right, best first. Ties fall by lot, never by position."""
-    lots = np.random.default_rng(lot("ties", example.id)).random(len(scores))
+    lots = np.random.default_rng(stable_hash("ties", example.id)).random(len(scores))
     return np.isin(np.lexsort((lots, -np.asarray(scores))), example.label or ())
 
 
@@ -105,16 +105,16 @@ _OF_ALL = {"auc": _auc, "mcc": _mcc}
 """Of a classification: they are no mean over examples."""
 
 
-class Scorer:
+class MetricSet:
     def __init__(self, kind: Kind, metrics: Sequence[Metric]) -> None:
         self._measures: dict[str, Measure | None] = {}
         for metric in metrics:
             if callable(metric):
                 self._measures[metric.__name__] = _of_label(metric)
-            elif metric in _OF_EACH[kind] or metric in DEFAULTS[kind]:
+            elif metric in _OF_EACH[kind] or metric in DEFAULT_METRICS[kind]:
                 self._measures[metric] = _OF_EACH[kind].get(metric)
             else:
-                known = ", ".join(dict.fromkeys((*DEFAULTS[kind], *_OF_EACH[kind])))
+                known = ", ".join(dict.fromkeys((*DEFAULT_METRICS[kind], *_OF_EACH[kind])))
                 raise InputError(f"A {kind} task has no metric {metric!r}, only {known}.")
 
     def measure(self, example: Example, prediction: Any, context: Context) -> dict[str, float]:

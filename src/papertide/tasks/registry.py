@@ -12,14 +12,14 @@ from typing import Any, TypeVar, get_args
 from papertide.core.errors import InputError, NotFoundError, needs_extra
 from papertide.core.files import read_bytes
 from papertide.core.records.kinds import kind_of
-from papertide.tasks import models, neural
+from papertide.core.text import stable_hash
 from papertide.tasks.builtin import TASKS
-from papertide.tasks.dossier import Time
 from papertide.tasks.example import Kind
-from papertide.tasks.layout import MENTIONS, TYPES
-from papertide.tasks.metrics import DEFAULTS
+from papertide.tasks.metrics import DEFAULT_METRICS
 from papertide.tasks.model import Model
-from papertide.tasks.seeding import lot
+from papertide.tasks.models import MODELS
+from papertide.tasks.paper_graph import MENTIONS, TYPES
+from papertide.tasks.snapshot import Time
 from papertide.tasks.task import Task
 
 T = TypeVar("T")
@@ -37,10 +37,11 @@ class Registry:
         self.tasks: dict[str, type[Task]] = {task.name: task for task in TASKS}
         self.tasks |= {each.name: each for each in found if issubclass(each, Task)}
         self._own: dict[str, type[Model]] = {c.name: c for c in found if issubclass(c, Model)}
-        self._lazy = models.MODELS | neural.MODELS
 
     def task(self, given: str | type[Task]) -> type[Task]:
-        return checked(_chosen("task", given, self.tasks) if isinstance(given, str) else given)
+        return _checked_task(
+            _chosen("task", given, self.tasks) if isinstance(given, str) else given
+        )
 
     def describe(self, name: str) -> dict[str, Any]:
         task = self.task(name)
@@ -51,12 +52,14 @@ class Registry:
             "target": kind_of(task.target).name,
             "hops": task.hops,
             "split": task.split,
-            "metrics": [getattr(m, "__name__", m) for m in task.metrics or DEFAULTS[task.kind]],
+            "metrics": [
+                getattr(m, "__name__", m) for m in task.metrics or DEFAULT_METRICS[task.kind]
+            ],
             "models": self.models(task.kind),
         }
 
     def models(self, kind: Kind) -> list[str]:
-        kinds = {name: each[1] for name, each in self._lazy.items()}
+        kinds = {name: each[1] for name, each in MODELS.items()}
         kinds |= {name: getattr(each, "kinds", ()) for name, each in self._own.items()}
         return [name for name in kinds if kind in kinds[name]]
 
@@ -68,11 +71,11 @@ class Registry:
         if name in self._own:
             return self._own[name]
         with needs_extra("ml", f"The model {name}"):
-            found: type[Model] = resolve_name(self._lazy[name][0])
+            found: type[Model] = resolve_name(MODELS[name][0])
         return found
 
 
-def checked(task: type[Task]) -> type[Task]:
+def _checked_task(task: type[Task]) -> type[Task]:
     _check_name(task)
     choices = {"kind": get_args(Kind), "time": get_args(Time), "split": ("paper", "time")}
     for field, allowed in choices.items():
@@ -106,7 +109,7 @@ def _chosen(noun: str, name: str, known: Mapping[str, T]) -> T:
 
 def _named_classes(path: Path) -> list[type[Any]]:
     source = read_bytes(path)
-    spec = spec_from_loader(f"papertide_file_{lot(path.name):x}", None)
+    spec = spec_from_loader(f"papertide_file_{stable_hash(path.name):x}", None)
     assert spec
     module = sys.modules[spec.name] = module_from_spec(spec)
     module.__file__ = str(path)

@@ -1,6 +1,10 @@
-"""What a run leaves in the home: its settings and scores, its predictions and its model."""
+"""A run's folder in the home: its settings and scores, its predictions and its model."""
 
-from collections.abc import Sequence
+import json
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,15 +13,17 @@ from pydantic import BaseModel, ValidationError
 
 from papertide.core.config import EmbedderSettings, Settings
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.files import read_bytes
+from papertide.core.files import read_bytes, write_text
 from papertide.core.records.progress import Progress
-from papertide.tasks.dataset import Setup
+from papertide.tasks.dataset import ExampleStream, Setup
+from papertide.tasks.metrics import Floats, MetricSet
+from papertide.tasks.model import Model, predictions
 
 RUNS = "tasks/runs"
 RUN_FILE, DRAWS_FILE, PREDICTIONS_FILE = "run.json", "draws.npz", "predictions.jsonl"
 
 
-class Score(BaseModel):
+class Estimate(BaseModel):
     """With its 95% interval. None where it is undefined, as is the AUC of a single class."""
 
     value: float | None
@@ -39,7 +45,7 @@ class Score(BaseModel):
         return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
 
 
-class Run(BaseModel):
+class TaskRun(BaseModel):
     id: str
     task: str
     model: str
@@ -62,7 +68,7 @@ class Run(BaseModel):
     """How many were scored."""
     scored: str
     """Equal for runs that were scored on the same examples."""
-    metrics: dict[str, Score]
+    metrics: dict[str, Estimate]
     caveats: list[str]
 
 
@@ -73,7 +79,7 @@ def backbones(settings: Settings) -> dict[str, str]:
     return named | ({"llm": settings.llm.model} if settings.llm.model else {})
 
 
-def saved_runs(home: Path, task: str, progress: Progress) -> list[Run]:
+def saved_runs(home: Path, task: str, progress: Progress) -> list[TaskRun]:
     """Oldest first."""
     runs = []
     for path in sorted((home / RUNS).glob(f"*/{RUN_FILE}"), key=lambda p: p.stat().st_mtime_ns):
@@ -89,15 +95,100 @@ def saved_runs(home: Path, task: str, progress: Progress) -> list[Run]:
     )
 
 
-def saved_run(home: Path, id: str) -> Run:
+def saved_run(home: Path, id: str) -> TaskRun:
     for path in (home / RUNS).glob(f"*/{RUN_FILE}"):
         if path.parent.name == id.strip():
             return _read(path)
     raise NotFoundError(f"There is no run {id!r:.80}. `task compare NAME --runs` lists a task's.")
 
 
-def _read(path: Path) -> Run:
+def _read(path: Path) -> TaskRun:
     try:
-        return Run.model_validate_json(read_bytes(path))
+        return TaskRun.model_validate_json(read_bytes(path))
     except ValidationError as error:
         raise InputError(f"{path} is damaged. Run it again, or delete its folder.") from error
+
+
+MODEL_FOLDER = "model"
+
+
+class Fold:
+    """One training and its predictions, kept in a folder as they are made."""
+
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self._folder, self._progress = folder, progress
+
+    def outcomes(
+        self,
+        make: Callable[[Path], Model],
+        train: ExampleStream,
+        validation: ExampleStream,
+        scored: ExampleStream,
+        scorer: MetricSet,
+    ) -> Iterator[dict[str, Any]]:
+        path = self._folder / PREDICTIONS_FILE
+        done = _whole_lines(path)
+        yield from done
+        if len(done) == len(scored):
+            return
+        model = self._trained(make, train, validation)
+        write_text(path, "".join(json.dumps(outcome) + "\n" for outcome in done))
+        answers = predictions(model, islice(scored, len(done), None))
+        with path.open("a", encoding="utf-8", buffering=1) as file:
+            for example, prediction in self._progress.track(
+                answers, "Predicting", len(scored) - len(done)
+            ):
+                outcome = {
+                    "id": example.id,
+                    "paper": example.paper,
+                    "label": example.label,
+                    "prediction": prediction,
+                    "scores": scorer.measure(example, prediction, model.context),
+                }
+                file.write(json.dumps(outcome) + "\n")
+                yield outcome
+
+    def _trained(
+        self, make: Callable[[Path], Model], train: ExampleStream, held: ExampleStream
+    ) -> Model:
+        checkpoints, saved = self._folder / "checkpoints", self._folder / MODEL_FOLDER
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        model = make(checkpoints)
+        if saved.is_dir() and any(saved.iterdir()):
+            self._progress.notice("Going on with the model that was already trained.")
+            model.load(saved)
+            return model
+        model.fit(train, held)
+        partial = self._folder / "saving"
+        for folder in (partial, saved):
+            shutil.rmtree(folder, ignore_errors=True)
+        partial.mkdir()
+        model.save(partial)
+        partial.rename(saved)
+        return model
+
+
+def save_run(
+    work: Path, folder: Path, run: TaskRun, draws: dict[str, Floats], outcomes: list[dict[str, Any]]
+) -> None:
+    """The model that is kept is the first fold's."""
+    shutil.rmtree(folder, ignore_errors=True)
+    write_text(folder / PREDICTIONS_FILE, "".join(json.dumps(_strict(o)) + "\n" for o in outcomes))
+    (work / "0" / MODEL_FOLDER).rename(folder / MODEL_FOLDER)
+    np.savez(folder / DRAWS_FILE, allow_pickle=False, **draws)
+    write_text(folder / RUN_FILE, run.model_dump_json(indent=2))
+    shutil.rmtree(work)
+
+
+def _whole_lines(path: Path) -> list[dict[str, Any]]:
+    outcomes = []
+    with suppress(FileNotFoundError, ValueError), path.open(encoding="utf-8") as file:
+        for line in file:
+            outcomes.append(json.loads(line))
+    return outcomes
+
+
+def _strict(outcome: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no NaN."""
+    scores = {name: None if np.isnan(value) else value for name, value in outcome["scores"].items()}
+    return outcome | {"scores": scores}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from papertide.core.errors import InputError
-from papertide.tasks.seeding import lot
+from papertide.core.text import stable_hash
 
 SPLITS = ("train", "validation", "test")
 
@@ -18,7 +18,7 @@ _LATE = (
 )
 
 
-class Entry(NamedTuple):
+class SplitPaper(NamedTuple):
     """A paper that has examples."""
 
     id: str
@@ -31,33 +31,40 @@ class Entry(NamedTuple):
     given: str
     """The split that its data set gives it, if any."""
 
+    def __repr__(self) -> str:
+        """It is hashed into the `edition` and the id of every saved run, so it cannot change."""
+        fields = ", ".join(f"{name}={value!r}" for name, value in self._asdict().items())
+        return f"Entry({fields})"
+
 
 @dataclass
-class Division:
-    papers: dict[str, list[Entry]] = field(default_factory=lambda: {name: [] for name in SPLITS})
+class Partition:
+    papers: dict[str, list[SplitPaper]] = field(
+        default_factory=lambda: {name: [] for name in SPLITS}
+    )
     method: str = "by paper"
     caveats: list[str] = field(default_factory=list)
 
 
-def by_paper(entries: Sequence[Entry]) -> Division:
+def by_paper(entries: Sequence[SplitPaper]) -> Partition:
     """By lot, so a paper stays in its split as the graph grows. Few papers are dealt out."""
     splits = {entry.work: _drawn(entry.work) for entry in entries}
     given = {entry.work: entry.given for entry in entries if entry.given}
     if not given and set(splits.values()) != set(SPLITS):
         deal = ("test", "train", "validation", "train", "train")
-        splits = {work: deal[at % 5] for at, work in enumerate(sorted(splits, key=lot))}
+        splits = {work: deal[at % 5] for at, work in enumerate(sorted(splits, key=stable_hash))}
     splits |= given
     early = _early(entries)
     if any(splits[entry.work] == "test" for entry in early):
         works = {entry.work for entry in early}
         splits |= {work: "train" for work in splits if splits[work] == "test" and work not in works}
-    division = Division(method="as the data gives it" if given else "by paper")
+    division = Partition(method="as the data gives it" if given else "by paper")
     for entry in entries:
         division.papers[splits[entry.work]].append(entry)
     return _with_caveats(division)
 
 
-def by_time(entries: Sequence[Entry], test_year: int | None) -> Division:
+def by_time(entries: Sequence[SplitPaper], test_year: int | None) -> Partition:
     """One year tests, the one before validates, earlier ones train and later ones are unused.
 
     By default it is the last year whose text is known to be early.
@@ -73,7 +80,7 @@ def by_time(entries: Sequence[Entry], test_year: int | None) -> Division:
     year = test_year or max([each for each in years[1:] if each in sound] or years)
     test = [e for e in early if e.year == year] or [e for e in entries if e.year == year]
     works = {entry.work for entry in test}
-    division = Division({"train": [], "validation": [], "test": test}, f"by time, test on {year}")
+    division = Partition({"train": [], "validation": [], "test": test}, f"by time, test on {year}")
     earlier = years[: years.index(year)]
     past = [entry for entry in entries if entry.year in earlier and entry.work not in works]
     held = {
@@ -86,16 +93,16 @@ def by_time(entries: Sequence[Entry], test_year: int | None) -> Division:
     return _with_caveats(division)
 
 
-def by_folds(entries: Sequence[Entry], folds: int) -> list[Division]:
+def by_folds(entries: Sequence[SplitPaper], folds: int) -> list[Partition]:
     """Each paper is tested once. Of the others, about one in eight validates."""
-    works = sorted({entry.work for entry in entries}, key=lambda work: lot("fold", work))
+    works = sorted({entry.work for entry in entries}, key=lambda work: stable_hash("fold", work))
     if len(works) < folds:
         raise InputError(f"{folds} folds need as many papers, and there are {len(works)}.")
     divisions = []
     for fold in range(folds):
         rest = [work for at, work in enumerate(works) if at % folds != fold]
         splits = {work: "validation" if at % 8 == 1 else "train" for at, work in enumerate(rest)}
-        division = Division(method=f"in {folds} folds by paper")
+        division = Partition(method=f"in {folds} folds by paper")
         for entry in entries:
             division.papers[splits.get(entry.work, "test")].append(entry)
         divisions.append(_with_caveats(division))
@@ -103,13 +110,13 @@ def by_folds(entries: Sequence[Entry], folds: int) -> list[Division]:
 
 
 def _drawn(work: str) -> str:
-    share = lot("split", work) / 2**64
+    share = stable_hash("split", work) / 2**64
     if share < _TEST_SHARE:
         return "test"
     return "validation" if share < _TEST_SHARE + _VALIDATION_SHARE else "train"
 
 
-def _early(entries: Sequence[Entry]) -> list[Entry]:
+def _early(entries: Sequence[SplitPaper]) -> list[SplitPaper]:
     """Only where nearly all of a venue's are: elsewhere, having an early text means rejection."""
     totals = Counter((entry.venue, entry.year) for entry in entries)
     early = [entry for entry in entries if not entry.is_late]
@@ -118,7 +125,7 @@ def _early(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in early if (entry.venue, entry.year) in sound]
 
 
-def _with_caveats(division: Division) -> Division:
+def _with_caveats(division: Partition) -> Partition:
     if any(entry.is_late for entry in division.papers["test"]):
         division.caveats.append(_LATE)
     return division

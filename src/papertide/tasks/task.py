@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Literal
 
 from papertide.core.records.graph import Citation, Figure, Paragraph, Section, Table, Version
 from papertide.core.records.kinds import KINDS, kind_of
-from papertide.tasks.aids import Aids
-from papertide.tasks.dossier import Dossier, Time
 from papertide.tasks.example import Kind
+from papertide.tasks.snapshot import PaperSnapshot, Time
+from papertide.tasks.text_helpers import TextHelpers
 
 Row = Any
 """A node or an edge: an instance of a class in `papertide.graph`."""
@@ -57,10 +57,10 @@ class Task:
     needs: ClassVar[str] = ""
     """Which data it runs on and how to get it, for a user who has none."""
 
-    def __init__(self, aids: Aids) -> None:
+    def __init__(self, aids: TextHelpers) -> None:
         self.aids = aids
 
-    def targets(self, paper: Dossier) -> Iterable[Row]:
+    def targets(self, paper: PaperSnapshot) -> Iterable[Row]:
         """Override it to choose among them. It should be quick: it is also used for counting."""
         rows: list[Row] = paper.all(self.target)
         if self.kind == "generation" and self.label:
@@ -71,7 +71,7 @@ class Task:
         """A target that is not belongs to no split, but can be predicted."""
         return True
 
-    def question(self, target: Row, paper: Dossier) -> Question:
+    def question(self, target: Row, paper: PaperSnapshot) -> Question:
         if self.kind != "ranking":
             value = getattr(target, self.label)
             return Question([target], str(value) if self.kind == "generation" else bool(value))

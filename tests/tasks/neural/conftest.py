@@ -9,7 +9,7 @@ import pytest
 from papertide.core.config import Settings, TaskSettings
 from papertide.core.records.progress import SILENT
 from papertide.tasks import Context
-from papertide.tasks.neural import MODELS
+from papertide.tasks.models import MODELS
 
 WORDS = "<s> <pad> </s> <unk> <user> <model> Given paragraph : . Answer tide moon reef sand salt"
 TEMPLATE = "<user> {{ messages[0]['content'] }} </s> <model>"

@@ -127,17 +127,19 @@ def test_a_score_does_not_depend_on_company_and_unknown_types_are_borne(make):
 
 
 def test_the_losses_are_the_papers():
-    from papertide.tasks.neural.objectives import loss
+    from papertide.tasks.models.neural.training import prediction_loss
 
     scores = torch.tensor([[1.0, 2.0, 5.0], [4.0, 2.0, 2.0]]).log()
-    assert loss([scores[:1]], [(2,)]) == pytest.approx(-math.log(5 / 8))
-    assert loss([scores], [(0, 1)]) == pytest.approx(-(math.log(3 / 8) + math.log(6 / 8)) / 2)
+    assert prediction_loss([scores[:1]], [(2,)]) == pytest.approx(-math.log(5 / 8))
+    assert prediction_loss([scores], [(0, 1)]) == pytest.approx(
+        -(math.log(3 / 8) + math.log(6 / 8)) / 2
+    )
     logit = torch.tensor(0.8).logit()
-    assert loss([logit, logit], [True, False]) == pytest.approx(-math.log(0.8 * 0.2) / 2)
+    assert prediction_loss([logit, logit], [True, False]) == pytest.approx(-math.log(0.8 * 0.2) / 2)
 
 
 def test_each_hop_of_the_world_model_reaches_one_node_further():
-    from papertide.tasks.neural.world import spread
+    from papertide.tasks.models.neural.world_model import spread
 
     tokens = spread(chain(0, 3), torch.eye(5), hops=5)[0]
     assert [int(token.nonzero().max()) for token in tokens[:4]] == [0, 1, 2, 3]
@@ -175,7 +177,7 @@ def test_the_encoder_is_the_setting_and_embeds_a_text_once(make, backbones, monk
     assert scores[1] == pytest.approx(1, abs=0.01)
     assert max(scores[0], scores[2]) < 0.99
 
-    monkeypatch.delattr("papertide.tasks.neural.encoder.load_backbone")
+    monkeypatch.delattr("papertide.tasks.models.neural.encoder.load_backbone")
     assert predicted(make("encoder", "ranking", tasks=tasks), [example]) == [scores]
     with pytest.raises(NameError):
         predicted(make("encoder", "ranking", tasks={"encoder": backbones["gpt2"]}), [example])

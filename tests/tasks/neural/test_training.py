@@ -10,7 +10,7 @@ import pytest
 from papertide.core.errors import InputError
 from papertide.core.records.progress import Progress
 from papertide.tasks import Edge, Example, Node
-from papertide.tasks.neural import MODELS
+from papertide.tasks.models import MODELS
 
 pytest.importorskip("torch")
 
@@ -117,6 +117,6 @@ def test_the_registry_agrees_with_the_classes():
 def test_the_registry_the_endpoint_and_the_judge_need_no_pytorch():
     code = (
         "import sys; sys.modules['torch'] = None;"
-        "import papertide.tasks.neural.endpoint, papertide.tasks.judge"
+        "import papertide.tasks.models.baselines, papertide.tasks.judge"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

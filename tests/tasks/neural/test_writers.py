@@ -77,9 +77,9 @@ def test_a_backbone_in_half_precision_is_trained_through_weights_in_full(make, m
 
 @pytest.fixture
 def language(backbones):
-    from papertide.tasks.neural.language import Language, LocalOptions
+    from papertide.tasks.models.neural.language import LanguageNetwork, LocalOptions
 
-    return Language(backbones["qwen"], torch.device("cpu"), LocalOptions(**SMALL))
+    return LanguageNetwork(backbones["qwen"], torch.device("cpu"), LocalOptions(**SMALL))
 
 
 def test_the_loss_is_the_mean_over_the_answers_tokens_alone(language):

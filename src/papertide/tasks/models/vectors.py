@@ -16,8 +16,8 @@ from sklearn.metrics.pairwise import linear_kernel
 
 from papertide.core.text import words
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.models.base import Learner, around, asked, whole
-from papertide.tasks.prose import passages
+from papertide.tasks.models.baselines import PickledModel, context_texts, full_text, unmasked_query
+from papertide.tasks.text_helpers import passages
 
 
 def terms(text: str) -> list[str]:
@@ -40,7 +40,7 @@ def chances(classifier: Any, rows: Any) -> Any:
     return classifier.predict_proba(rows) @ classifier.classes_.astype(float)
 
 
-class _OnVectors(Learner):
+class _OnVectors(PickledModel):
     kinds = ("classification", "ranking", "generation")
 
     @abstractmethod
@@ -83,13 +83,13 @@ class Tfidf(_OnVectors):
 
     def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
         weights = term_weights()
-        return weights, weights.fit_transform(map(whole, examples))
+        return weights, weights.fit_transform(map(full_text, examples))
 
     def row(self, space: Any, example: Example) -> Any:
-        return space.transform([whole(example)])
+        return space.transform([full_text(example)])
 
     def closeness(self, example: Example) -> Any:
-        rows = term_weights().fit_transform([asked(example), *example.candidate_texts])
+        rows = term_weights().fit_transform([unmasked_query(example), *example.candidate_texts])
         return linear_kernel(rows[0], rows[1:])[0]
 
 
@@ -100,9 +100,11 @@ class Embedding(_OnVectors):
         return None, np.vstack([self.row(None, example) for example in examples])
 
     def row(self, space: Any, example: Example) -> Any:
-        return self.context.embed(["\n".join([asked(example), *around(example)[:3]])])
+        return self.context.embed(
+            ["\n".join([unmasked_query(example), *context_texts(example)[:3]])]
+        )
 
     def closeness(self, example: Example) -> Any:
         """The embedder reads only a text's start, so a long query is the mean of its passages."""
-        query = self.context.embed(passages(asked(example))).mean(axis=0)
+        query = self.context.embed(passages(unmasked_query(example))).mean(axis=0)
         return self.context.embed(example.candidate_texts) @ query

@@ -16,7 +16,7 @@ from papertide.frontends.cli.output import (
 from papertide.frontends.cli.task.options import Name
 
 if TYPE_CHECKING:
-    from papertide.tasks.comparing import Comparison
+    from papertide.tasks.comparison import Comparison
 
 _SHOWN_LENGTH = 300
 
@@ -31,7 +31,7 @@ def predict(
 ) -> None:
     """Predict with a saved model. Loading one can run code: use only runs that you trust."""
     from papertide.tasks import Experiment
-    from papertide.tasks.predicting import answer_of
+    from papertide.tasks.model import answer_of
     from papertide.tasks.runs import saved_run
 
     progress = TerminalProgress()
@@ -62,16 +62,16 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """A task's saved runs with their intervals, averaged over seeds."""
-    from papertide.tasks import comparing, contest, plotting
+    from papertide.tasks import comparison
     from papertide.tasks.runs import saved_runs
 
     progress = TerminalProgress()
     with open_library() as library:
-        tables = comparing.compare(library.path, saved_runs(library.path, name, progress), against)
+        tables = comparison.compare(library.path, saved_runs(library.path, name, progress), against)
         for table in tables if judge else ():
-            contest.add_preferences(library, table, progress)
+            comparison.add_preferences(library, table, progress)
     if plot:
-        plotting.plot(tables, typed_path(plot))
+        comparison.plot(tables, typed_path(plot))
     if as_json:
         return show_json([table.model_dump(mode="json") for table in tables])
     for table in tables:

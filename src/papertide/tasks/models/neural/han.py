@@ -10,17 +10,21 @@ from torch_geometric.nn import HANConv
 from torch_geometric.utils import scatter
 
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.neural import objectives
-from papertide.tasks.neural.encoder import Encoder, EncoderOptions
-from papertide.tasks.neural.graphs import Relation, both_ways, links
-from papertide.tasks.neural.signals import SIGNALS, signals
-from papertide.tasks.neural.trained import Trained
-from papertide.tasks.neural.training import Network, Schedule
+from papertide.tasks.models.neural import training
+from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
+from papertide.tasks.models.neural.graph_inputs import (
+    SIGNALS,
+    Relation,
+    both_ways,
+    links,
+    node_signals,
+)
+from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
 
 _HEADS = 4
 
 
-class Graph(NamedTuple):
+class _GraphInput(NamedTuple):
     example: Example
     table: Tensor
     """The embeddings of many examples' texts, which recur too often to be copied."""
@@ -32,7 +36,7 @@ class Graph(NamedTuple):
     """Three rows: the relation's place in the known ones, the source and the target."""
 
 
-class Shape(NamedTuple):
+class _Architecture(NamedTuple):
     embedding: int
     width: int
     layers: int
@@ -41,8 +45,8 @@ class Shape(NamedTuple):
     relations: tuple[Relation, ...]
 
 
-class GraphNetwork(Network[Graph]):
-    def __init__(self, shape: Shape) -> None:
+class _GraphNetwork(Network[_GraphInput]):
+    def __init__(self, shape: _Architecture) -> None:
         super().__init__()
         self.shape, width = shape, shape.width
         self.meaning = nn.Sequential(nn.Linear(shape.embedding, width), nn.Dropout(shape.dropout))
@@ -59,14 +63,14 @@ class GraphNetwork(Network[Graph]):
         self.compared = nn.Linear(width, width)
         self.merit = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
 
-    def loss(self, batch: Sequence[Graph]) -> Tensor:
-        return objectives.loss(self(batch), [graph.example.label for graph in batch])
+    def loss(self, batch: Sequence[_GraphInput]) -> Tensor:
+        return training.prediction_loss(self(batch), [graph.example.label for graph in batch])
 
-    def predict(self, batch: Sequence[Graph]) -> list[Prediction]:
+    def predict(self, batch: Sequence[_GraphInput]) -> list[Prediction]:
         # One at a time: HANConv weighs relations by the whole batch, so company changes a score.
-        return [objectives.prediction(self([graph])[0]) for graph in batch]
+        return [training.prediction_of(self([graph])[0]) for graph in batch]
 
-    def forward(self, batch: Sequence[Graph]) -> list[Tensor]:
+    def forward(self, batch: Sequence[_GraphInput]) -> list[Tensor]:
         device = self.signals.weight.device
         sizes = [len(graph.rows) for graph in batch]
         types = torch.cat([graph.types for graph in batch]).to(device)
@@ -107,12 +111,12 @@ class GraphNetwork(Network[Graph]):
             logit: Tensor = self.merit(queries.mean(0) + states.mean(0))[0]
             return logit
         candidates = states[list(example.candidates)]
-        alike = objectives.similarities(self.compared(queries), self.compared(candidates))
+        alike = training.similarities(self.compared(queries), self.compared(candidates))
         scores: Tensor = alike + self.merit(candidates).T
         return scores
 
 
-class Han(Trained[Graph]):
+class Han(TrainedModel[_GraphInput]):
     """HANConv, with a layer for each hop."""
 
     name = "han"
@@ -126,17 +130,17 @@ class Han(Trained[Graph]):
 
     options: Options
 
-    def build(self, device: torch.device) -> GraphNetwork:
+    def build(self, device: torch.device) -> _GraphNetwork:
         plan, options = self.blueprint, self.options
         self._encoder = Encoder(self.context, plan.encoder, options)
         known = plan.relations if self.uses_edges else ()
         self._relations = tuple(way for relation in known for way in both_ways(relation))
         size, layers = self._vectors(["."]).shape[1], plan.hops if known else 0
-        return GraphNetwork(
-            Shape(size, options.width, layers, options.dropout, plan.types, self._relations)
+        return _GraphNetwork(
+            _Architecture(size, options.width, layers, options.dropout, plan.types, self._relations)
         )
 
-    def prepare(self, examples: Sequence[Example]) -> list[Graph]:
+    def prepare(self, examples: Sequence[Example]) -> list[_GraphInput]:
         texts = dict.fromkeys(node.text for example in examples for node in example.nodes)
         rows, table = {text: row for row, text in enumerate(texts)}, self._vectors(list(texts))
         return [
@@ -149,16 +153,16 @@ class Han(Trained[Graph]):
             return torch.zeros(len(texts), 1)
         return self._encoder.vectors(texts)
 
-    def _graph(self, example: Example, table: Tensor, rows: Tensor) -> Graph:
+    def _graph(self, example: Example, table: Tensor, rows: Tensor) -> _GraphInput:
         vectors = table[rows]
         query = nn.functional.normalize(vectors[list(example.query)].sum(0), dim=0)
-        measured = torch.tensor(signals(example, (vectors @ query).double().numpy()))
+        measured = torch.tensor(node_signals(example, (vectors @ query).double().numpy()))
         if self.options.inputs == "embeddings":
             measured[:, 1:] = 0
         types = {name: at for at, name in enumerate(self.blueprint.types)}
         relations = {relation: at for at, relation in enumerate(self._relations)}
         edges = [(relations[each], *ends) for each, *ends in links(example) if each in relations]
-        return Graph(
+        return _GraphInput(
             example,
             table,
             rows,

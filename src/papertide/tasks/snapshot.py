@@ -1,8 +1,9 @@
-"""One paper as it stood at the time that a task looks at it."""
+"""One paper as it stood at the time that a task looks at it, and the loading of its rows."""
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -22,22 +23,74 @@ from papertide.core.records.graph import (
 )
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.paper import Paper
+from papertide.graph.graph_view import GraphView
+from papertide.graph.versions import in_order
 from papertide.tasks import blinding
-from papertide.tasks.paper_loader import Shelf
 
 R = TypeVar("R")
+
+
+def paper_ids(graph: GraphView, *, only_submissions: bool) -> list[str]:
+    """The submissions, and the papers that have a version."""
+    ids = {row.id for row in graph.find(Submission)}
+    if not only_submissions:
+        ids.update(row.paper_id for row in graph.find(Version, placeholders=True) if row.paper_id)
+    return sorted(ids)
+
+
+class PaperLoader:
+    """The rows of these papers and submissions. A table is read for all of them, on first use."""
+
+    def __init__(self, graph: GraphView, ids: Sequence[str]) -> None:
+        self.graph = graph
+        self.submissions = {row.id: row for row in graph.find(Submission, id=list(ids))}
+        linked = (row.paper_id for row in self.submissions.values() if row.paper_id)
+        self._paper_ids = {*ids, *linked} - self.submissions.keys()
+        self._tables: dict[tuple[type, str], dict[str, list[Any]]] = {}
+
+    def versions(self, id: str) -> list[Version]:
+        """Oldest first."""
+        return in_order(self._versions.get(id, []))
+
+    def rows(self, record: type[R], field: str, value: str) -> list[R]:
+        """Those that point to a submission, version, revision or paragraph of the shelf."""
+        if (record, field) not in self._tables:
+            table = self._tables[record, field] = defaultdict(list)
+            ids = self._ids(kind_of(record).foreign_keys[field].table)
+            for row in self.graph.find(record, **{field: list(ids)}):
+                table[getattr(row, field)].append(row)
+        return self._tables[record, field].get(value, [])
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Version]]:
+        found = defaultdict(list)
+        for field, ids in (("submission_id", self.submissions), ("paper_id", self._paper_ids)):
+            for row in self.graph.find(Version, placeholders=True, **{field: list(ids)}):
+                found[getattr(row, field)].append(row)
+        return found
+
+    def _ids(self, table: str) -> Collection[str]:
+        if table == "submissions":
+            return self.submissions
+        versions = [row.id for rows in self._versions.values() for row in rows]
+        if table == "revisions":
+            return [row.id for id in versions for row in self.rows(Revision, "before_id", id)]
+        if table == "paragraphs":
+            return [row.id for id in versions for row in self.rows(Paragraph, "version_id", id)]
+        return versions
+
 
 Time = Literal["latest", "submitted", "before-revision"]
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
-class Dossier:
+class PaperSnapshot:
     """`all(Class)` gives its rows of any table of the graph, and `get(Class, id)` one of them."""
 
     def __init__(
         self,
-        shelf: Shelf,
+        shelf: PaperLoader,
         id: str,
         version: Version,
         *,
@@ -147,7 +200,7 @@ class Dossier:
         return [blinding.without_afterword(note) for note in notes]
 
 
-def dossiers(shelf: Shelf, id: str, time: Time) -> Iterator[Dossier]:
+def snapshots(shelf: PaperLoader, id: str, time: Time) -> Iterator[PaperSnapshot]:
     """None for a submission that was withdrawn."""
     submission, versions = shelf.submissions.get(id), shelf.versions(id)
     if submission and submission.withdrawn:
@@ -155,15 +208,17 @@ def dossiers(shelf: Shelf, id: str, time: Time) -> Iterator[Dossier]:
     if time == "before-revision":
         for version in versions:
             for revision in shelf.rows(Revision, "before_id", version.id):
-                yield Dossier(shelf, id, version, revision=revision)
+                yield PaperSnapshot(shelf, id, version, revision=revision)
     elif time == "latest":
         if versions:
-            yield Dossier(shelf, id, _with_text(shelf, versions[::-1]))
+            yield PaperSnapshot(shelf, id, _with_text(shelf, versions[::-1]))
     elif submission:
         yield _as_submitted(shelf, submission, versions)
 
 
-def _as_submitted(shelf: Shelf, submission: Submission, versions: Sequence[Version]) -> Dossier:
+def _as_submitted(
+    shelf: PaperLoader, submission: Submission, versions: Sequence[Version]
+) -> PaperSnapshot:
     """arXiv's text, which has figures and tables, goes before the submission's own."""
     notes = shelf.rows(Review, "submission_id", submission.id)
     reviewed = min((n.time for n in notes if n.time and n.kind == "review"), default=None)
@@ -172,12 +227,12 @@ def _as_submitted(shelf: Shelf, submission: Submission, versions: Sequence[Versi
     linked = [v for v in shelf.versions(submission.paper_id or "") if _is_by(v.time, deadline)]
     readable = [v for v in linked if shelf.rows(Paragraph, "version_id", v.id)]
     if early := own + readable:
-        return Dossier(shelf, submission.id, _with_text(shelf, early[::-1]), blind=True)
+        return PaperSnapshot(shelf, submission.id, _with_text(shelf, early[::-1]), blind=True)
     version = _with_text(shelf, versions) if versions else Version(submission.id)
-    return Dossier(shelf, submission.id, version, blind=True, is_late=True)
+    return PaperSnapshot(shelf, submission.id, version, blind=True, is_late=True)
 
 
-def _with_text(shelf: Shelf, versions: Sequence[Version]) -> Version:
+def _with_text(shelf: PaperLoader, versions: Sequence[Version]) -> Version:
     """The first that has paragraphs, or else the first."""
     if len(versions) == 1:
         return versions[0]

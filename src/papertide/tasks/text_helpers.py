@@ -1,6 +1,7 @@
-"""Help in making an example: finding the texts nearest to another, and shortening a review."""
+"""Finding the texts nearest to another, shortening a review, and cutting a text into parts."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,11 +9,11 @@ from typing import TYPE_CHECKING
 from papertide.core.errors import ModelError
 from papertide.core.records.progress import Progress
 from papertide.core.text import words
-from papertide.tasks.prose import passages, sentences
 
 if TYPE_CHECKING:
     from papertide.nlp.embedding.vectors import Embeddings
     from papertide.nlp.llm.model import LanguageModel
+
 
 _SHORTLIST = 12
 _SUMMARISE = (
@@ -21,7 +22,7 @@ _SUMMARISE = (
 )
 
 
-class Aids:
+class TextHelpers:
     def __init__(
         self, embeddings: "Embeddings", language_model: "LanguageModel | None", progress: Progress
     ) -> None:
@@ -71,3 +72,26 @@ def _by_words(query: str, texts: Sequence[str]) -> list[int]:
         return math.fsum(weights) / math.sqrt(len(bags[at]) + 10)
 
     return sorted(range(len(texts)), key=overlap, reverse=True)
+
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])")
+_PASSAGE_LENGTH = 500
+"""In characters: about as much as the embedder reads."""
+
+
+def sentences(text: str) -> list[str]:
+    return [part for line in text.splitlines() for part in _SENTENCE_END.split(line) if part]
+
+
+def passages(text: str) -> list[str]:
+    """Runs of whole sentences, each short enough for the embedder to read."""
+    runs = [""]
+    for sentence in sentences(text):
+        if runs[-1] and len(runs[-1]) + len(sentence) > _PASSAGE_LENGTH:
+            runs.append("")
+        runs[-1] = f"{runs[-1]} {sentence}".lstrip()
+    return runs
+
+
+def phrases(words: Sequence[str], length: int) -> set[tuple[str, ...]]:
+    return set(zip(*(words[shift:] for shift in range(length)), strict=False))

@@ -1,24 +1,29 @@
-"""Yes or no from views of a text: its words, style, form and meaning, and an encoder's states.
-
-Each is weak, and they err differently. One regression over all would drown the small views.
-"""
+"""The model `best`."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
+from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
+from papertide.core.errors import ServiceError
 from papertide.core.text import words
 from papertide.nlp.terms import STOP_WORDS
-from papertide.tasks.example import Example
-from papertide.tasks.models.base import whole
+from papertide.tasks.example import Example, Kind, Prediction
+from papertide.tasks.models.baselines import PickledModel, full_text
+from papertide.tasks.models.ranking_features import candidate_features
 from papertide.tasks.models.vectors import chances, logistic, term_weights
+
+# Yes or no from views of a text: its words, style, form and meaning, and an encoder's states.
+#
+# Each is weak, and they err differently. One regression over all would drown the small views.
 
 Embed = Callable[[Sequence[str]], Any]
 Embedders = Mapping[str, Embed]
@@ -32,9 +37,9 @@ _MOST_DEVIATIONS = 3
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
-class Classifier:
+class ViewClassifier:
     def __init__(self, examples: Iterable[Example], embedders: Embedders, seed: int) -> None:
-        read = [(whole(each), each.query_text, _form(each), each.label) for each in examples]
+        read = [(full_text(each), each.query_text, _form(each), each.label) for each in examples]
         texts, queries, forms, labels = zip(*read, strict=True)
         given = {"words": texts, "style": texts, "form": forms}
         given |= {view: embed(queries) for view, embed in embedders.items()}
@@ -53,7 +58,7 @@ class Classifier:
         self._calibration = logistic(unseen @ self._weights[:, None], labels)
 
     def chance(self, example: Example, embedders: Embedders) -> float:
-        texts = [whole(example)]
+        texts = [full_text(example)]
         given = {"words": texts, "style": texts, "form": [_form(example)]}
         scores = []
         for (view, shaper), ridge in zip(self._shapers.items(), self._ridges, strict=True):
@@ -122,3 +127,52 @@ def _form(example: Example) -> list[float]:
         ":" in title,
         title.isupper(),
     ]
+
+
+class FeatureRanker:
+    """It learns how much likelier a candidate is than its rivals, not how many are right."""
+
+    def __init__(self, examples: Iterable[Example], seed: int) -> None:
+        tables, gains = [], []
+        for example in examples:
+            tables.append(candidate_features(example))
+            gains.append(_centred(np.isin(range(len(example.candidates)), example.label or ())))
+        truth = np.concatenate(gains)
+        self._linear = make_pipeline(StandardScaler(), Ridge(1000))
+        self._linear.fit(np.vstack([_centred(table) for table in tables]), truth)
+        self._forest = ExtraTreesRegressor(
+            100, min_samples_leaf=8, max_features=0.2, random_state=seed
+        ).fit(np.vstack(tables), truth)
+
+    def scores(self, example: Example) -> Any:
+        table = candidate_features(example)
+        return (self._linear.predict(_centred(table)) + self._forest.predict(table)) / 2
+
+
+def _centred(values: Any) -> Any:
+    return values - values.mean(axis=0)
+
+
+class Best(PickledModel):
+    name = "best"
+    kinds: ClassVar[tuple[Kind, ...]] = ("classification", "ranking")
+
+    def learn(self, examples: Iterable[Example]) -> Any:
+        if self.context.kind == "ranking":
+            return FeatureRanker(examples, self.context.seed)
+        embedders = dict(self.embedders)
+        try:
+            self.context.embed(["Is there a model?"])
+        except ServiceError:
+            self.context.progress.notice("There is no embedder, so the model does without it.")
+            del embedders["meaning"]
+        return ViewClassifier(examples, embedders, self.context.seed)
+
+    def answer(self, example: Example) -> Prediction:
+        if self.context.kind == "ranking":
+            return list(self.learnt.scores(example))
+        return float(self.learnt.chance(example, self.embedders))
+
+    @cached_property
+    def embedders(self) -> Embedders:
+        return {"meaning": self.context.embed}

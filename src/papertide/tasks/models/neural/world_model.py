@@ -12,11 +12,10 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from papertide.tasks.example import Example, Label, Prediction
-from papertide.tasks.neural import objectives
-from papertide.tasks.neural.encoder import Encoder, EncoderOptions
-from papertide.tasks.neural.language import Language, LocalOptions, Prompt
-from papertide.tasks.neural.trained import Trained
-from papertide.tasks.neural.training import Network, Schedule
+from papertide.tasks.models.neural import training
+from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
+from papertide.tasks.models.neural.language import LanguageNetwork, LocalOptions, Prompt
+from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
 
 
 def spread(example: Example, vectors: Tensor, hops: int) -> Tensor:
@@ -32,7 +31,7 @@ def spread(example: Example, vectors: Tensor, hops: int) -> Tensor:
     return nn.functional.normalize(torch.stack(rounds, 1), dim=2)
 
 
-class Projector(nn.Module):
+class _Projector(nn.Module):
     """A token for each hop, of about the size that the language model's own have."""
 
     def __init__(self, size: int, hops: int, words: Tensor) -> None:
@@ -47,17 +46,17 @@ class Projector(nn.Module):
         return tokens * self.scale
 
 
-class Question(NamedTuple):
+class _HeadInput(NamedTuple):
     prompt: Prompt
     candidates: Tensor
     """Each one's embeddings at all hops, side by side."""
     label: Label | None
 
 
-class Predictor(Network[Question]):
+class _PredictionHead(Network[_HeadInput]):
     """The language model's state gives a logit, or the vector that candidates are compared with."""
 
-    def __init__(self, language: Language, size: int, hops: int) -> None:
+    def __init__(self, language: LanguageNetwork, size: int, hops: int) -> None:
         super().__init__()
         self.language, width = language, language.model.get_input_embeddings().embedding_dim
         self.query = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, size))
@@ -69,13 +68,13 @@ class Predictor(Network[Question]):
         nn.init.eye_(self.candidate.weight)
         nn.init.zeros_(self.candidate.bias)
 
-    def loss(self, batch: Sequence[Question]) -> Tensor:
-        return objectives.loss(self(batch), [question.label for question in batch])
+    def loss(self, batch: Sequence[_HeadInput]) -> Tensor:
+        return training.prediction_loss(self(batch), [question.label for question in batch])
 
-    def predict(self, batch: Sequence[Question]) -> list[Prediction]:
-        return [objectives.prediction(output) for output in self(batch)]
+    def predict(self, batch: Sequence[_HeadInput]) -> list[Prediction]:
+        return [training.prediction_of(output) for output in self(batch)]
 
-    def forward(self, batch: Sequence[Question]) -> list[Tensor]:
+    def forward(self, batch: Sequence[_HeadInput]) -> list[Tensor]:
         states = self.language.impressions([question.prompt for question in batch])
         outputs = []
         for question, state in zip(batch, self.query(states) / states.shape[1] ** 0.5, strict=True):
@@ -83,13 +82,13 @@ class Predictor(Network[Question]):
                 assert question.prompt.vectors is not None
                 query = state + question.prompt.vectors[0].to(state.device)
                 candidates = self.candidate(question.candidates.to(state.device))
-                outputs.append(objectives.similarities(query[None], candidates))
+                outputs.append(training.similarities(query[None], candidates))
             else:
                 outputs.append(self.verdict(state)[0])
         return outputs
 
 
-class WorldModel(Trained[Any]):
+class WorldModel(TrainedModel[Any]):
     name = "gwm"
     kinds = ("classification", "ranking", "generation")
 
@@ -103,11 +102,11 @@ class WorldModel(Trained[Any]):
     def build(self, device: torch.device) -> Network[Any]:
         plan = self.blueprint
         self._encoder = Encoder(self.context, plan.encoder, self.options)
-        self._language = language = Language(plan.generator, device, self.options)
+        self._language = language = LanguageNetwork(plan.generator, device, self.options)
         size = self._encoder.vectors(["."]).shape[1]
         words = language.model.get_input_embeddings().weight
-        language.projector = Projector(size, plan.hops, words)
-        return language if self._writes else Predictor(language, size, plan.hops)
+        language.projector = _Projector(size, plan.hops, words)
+        return language if self._writes else _PredictionHead(language, size, plan.hops)
 
     def prepare(self, examples: Sequence[Example]) -> list[Any]:
         shown = self.context.progress.track(examples, "Aggregating", len(examples))
@@ -117,7 +116,7 @@ class WorldModel(Trained[Any]):
     def _writes(self) -> bool:
         return self.context.kind == "generation"
 
-    def _item(self, example: Example) -> Prompt | Question:
+    def _item(self, example: Example) -> Prompt | _HeadInput:
         vectors = self._encoder.vectors([node.text for node in example.nodes])
         by_hop = spread(example, vectors, self.blueprint.hops)
         tokens = nn.functional.normalize(by_hop[list(example.query)].sum(0))
@@ -125,7 +124,7 @@ class WorldModel(Trained[Any]):
         if not self._writes:
             blank = replace(example, nodes=(), query=(), candidates=())
             prompt = self._language.prompt(blank, instructions, tokens)
-            return Question(prompt, by_hop[list(example.candidates)].flatten(1), example.label)
+            return _HeadInput(prompt, by_hop[list(example.candidates)].flatten(1), example.label)
         # The neighbourhood enters by the tokens alone, so the text is the same at any hops.
         near = tuple(node._replace(text="") if node.hop else node for node in example.nodes)
         return self._language.prompt(replace(example, nodes=near), instructions, tokens)

@@ -1,18 +1,29 @@
-"""A local causal language model that reads text and, optionally, vectors given as tokens."""
+"""A local causal language model, and the models that write with it."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
+import peft
 import torch
 from pydantic import Field
 from torch import Tensor, nn
 
 from papertide.core.errors import InputError
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.neural.backbones import load_backbone, room
-from papertide.tasks.neural.endpoint import WritingOptions
-from papertide.tasks.neural.training import Network
+from papertide.tasks.models.baselines import WritingOptions
+from papertide.tasks.models.neural.backbones import (
+    PretrainedModel,
+    choose_device,
+    load_backbone,
+    token_limit,
+)
+from papertide.tasks.models.neural.training import (
+    Network,
+    Schedule,
+    TrainedModel,
+    predict_in_batches,
+)
 
 _SLOT = "<<material>>"
 _IGNORED = -100
@@ -30,7 +41,7 @@ class Prompt(NamedTuple):
     """They go before the text, through the projector."""
 
 
-class Language(Network[Prompt]):
+class LanguageNetwork(Network[Prompt]):
     def __init__(self, backbone: str, device: torch.device, options: LocalOptions) -> None:
         super().__init__()
         self.options = options
@@ -48,7 +59,11 @@ class Language(Network[Prompt]):
         limit = self.options.answer_tokens
         asked = self._ids(f"\n\n{instructions}")
         taken = len(self._opening + asked + self._closing) + limit
-        left = room(self.tokenizer, self.model) - taken - (0 if vectors is None else len(vectors))
+        left = (
+            token_limit(self.tokenizer, self.model)
+            - taken
+            - (0 if vectors is None else len(vectors))
+        )
         if left < 1:
             raise InputError(f"The language model has no room for answer_tokens={limit}.")
         material = self._ids(example.text(self.options.characters))[-left:]
@@ -128,3 +143,51 @@ class Language(Network[Prompt]):
 
 def _pad(rows: list[Tensor], value: int) -> Tensor:
     return nn.utils.rnn.pad_sequence(rows, True, value, padding_side="left")
+
+
+class FineTuned(TrainedModel[Prompt]):
+    """LoRA on every linear layer, with the loss on the answer alone."""
+
+    name = "lora"
+    kinds = ("generation",)
+
+    class Options(Schedule, LocalOptions):
+        epochs: int = Field(default=3, ge=1, le=10_000)
+        batch: int = Field(default=4, ge=1, le=4096)
+        rate: float = Field(default=5e-4, gt=0, le=1)
+        rank: int = Field(default=8, ge=1, le=1024, description="Of each adapter.")
+
+    options: Options
+    network: LanguageNetwork
+
+    def build(self, device: torch.device) -> LanguageNetwork:
+        language = LanguageNetwork(self.blueprint.generator, device, self.options)
+        rank = self.options.rank
+        config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "fan_in_fan_out")  # It is put right, for GPT-2.
+            language.model = peft.get_peft_model(language.model, config)
+        return language
+
+    def prepare(self, examples: Sequence[Example]) -> list[Prompt]:
+        return [self.network.prompt(each, self.context.instructions) for each in examples]
+
+
+class ZeroShot(PretrainedModel):
+    """The same prompt and decoding as `lora`, so that the two differ by training alone."""
+
+    name = "zero-shot"
+    kinds = ("generation",)
+    setting = "generator"
+
+    class Options(LocalOptions):
+        pass
+
+    options: Options
+
+    def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
+        settings, instructions = self.context.settings.tasks, self.context.instructions
+        language = LanguageNetwork(self.backbone, choose_device(settings.device), self.options)
+        return predict_in_batches(
+            language, examples, lambda some: [language.prompt(each, instructions) for each in some]
+        )

@@ -4,13 +4,16 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import torch
 
 from papertide.core.errors import InputError, PapertideError, needs_extra
+from papertide.core.files import read_text, write_text
 from papertide.core.text import tidy
+from papertide.tasks.model import Model
 
 
 def choose_device(setting: str) -> torch.device:
@@ -22,7 +25,7 @@ def choose_device(setting: str) -> torch.device:
     return device
 
 
-def has_halves(device: torch.device) -> bool:
+def _has_bfloat16(device: torch.device) -> bool:
     """Whether it computes in bfloat16 itself. Emulated, that is slower than full precision."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
@@ -38,7 +41,7 @@ def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()  # It would list every unused head.
     architecture = transformers.AutoModelForCausalLM if generates else transformers.AutoModel
-    dtype = torch.bfloat16 if has_halves(device) else torch.float32
+    dtype = torch.bfloat16 if _has_bfloat16(device) else torch.float32
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
@@ -53,7 +56,7 @@ def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[
     return tokenizer, model.requires_grad_(False).eval().to(device)
 
 
-def room(tokenizer: Any, model: Any) -> int:
+def token_limit(tokenizer: Any, model: Any) -> int:
     """The most tokens that a backbone takes."""
     stated = tokenizer.model_max_length
     return int(min(stated, getattr(model.config, "max_position_embeddings", stated)))
@@ -71,3 +74,22 @@ def memory_errors() -> Iterator[None]:
 
 def _cause(error: Exception) -> str:
     return tidy(str(error))[:200]
+
+
+_FILE = "backbone.txt"
+
+
+class PretrainedModel(Model):
+    """It saves its backbone's name, so that a run predicts the same after the settings change."""
+
+    setting: ClassVar[Literal["encoder", "generator"]]
+
+    @cached_property
+    def backbone(self) -> str:
+        return str(getattr(self.context.settings.tasks, self.setting))
+
+    def save(self, folder: Path) -> None:
+        write_text(folder / _FILE, self.backbone)
+
+    def load(self, folder: Path) -> None:
+        self.backbone = read_text(folder / _FILE)

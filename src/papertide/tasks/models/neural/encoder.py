@@ -1,4 +1,4 @@
-"""Texts as vectors, from the backbone that `tasks.encoder` names. Each is embedded only once."""
+"""Texts as vectors from a pretrained encoder, and the two models that use little else."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -14,8 +14,14 @@ from papertide.nlp.embedding.vectors import Embeddings
 from papertide.store.vectors import VectorCache
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Context, Model
-from papertide.tasks.neural.backbones import choose_device, load_backbone, memory_errors, room
-from papertide.tasks.neural.fixed import Fixed
+from papertide.tasks.models.ensemble import Best, Embedders
+from papertide.tasks.models.neural.backbones import (
+    PretrainedModel,
+    choose_device,
+    load_backbone,
+    memory_errors,
+    token_limit,
+)
 
 _TOKENS_AT_ONCE = 4096
 _BEFORE_MASK, _AFTER_MASK = 160, 60
@@ -57,7 +63,7 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Past the cache."""
         tokenizer, model = self._loaded
-        tokens = min(self._options.text_tokens, room(tokenizer, model))
+        tokens = min(self._options.text_tokens, token_limit(tokenizer, model))
         size = max(1, _TOKENS_AT_ONCE // tokens)
         rows = []
         for start in range(0, len(texts), size):
@@ -91,7 +97,7 @@ def _near_mask(text: str) -> str:
     return before[-_BEFORE_MASK:] + mask + after[:_AFTER_MASK] if mask else text
 
 
-class FixedEncoder(Fixed):
+class FixedEncoder(PretrainedModel):
     """Ranks candidates by their cosine with the query. Nothing is trained."""
 
     name = "encoder"
@@ -109,3 +115,45 @@ class FixedEncoder(Fixed):
             queries = [example.nodes[at].text for at in example.query] or [""]
             rows = encoder.vectors([*queries, *example.candidate_texts])
             yield (rows[len(queries) :] @ rows[: len(queries)].mean(0)).tolist()
+
+
+# `best`, with one more view of a text: the states of a pretrained encoder's middle layer.
+#
+# Those still hold how a text is written. A sentence embedding is trained to keep only its subject.
+
+
+class Probe(Best):
+    name = "probe"
+    kinds = ("classification",)
+
+    class Options(Model.Options):
+        backbone: str = Field(default="FacebookAI/roberta-base", min_length=1)
+        depth: float = Field(default=0.6, gt=0, le=1, description="The share of its layers run.")
+        text_tokens: TextTokens = 256
+
+    options: Options
+
+    @cached_property
+    def embedders(self) -> Embedders:
+        encoder = _LowerLayers(self.context, self.options)
+        return {**super().embedders, "states": lambda texts: encoder.vectors(texts).numpy()}
+
+
+class _LowerLayers(Encoder):
+    def __init__(self, context: Context, options: Probe.Options) -> None:
+        self._depth = options.depth
+        super().__init__(context, options.backbone, EncoderOptions(text_tokens=options.text_tokens))
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}, depth {self._depth}"
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        tokenizer, model = super()._loaded
+        count = model.config.num_hidden_layers
+        for part in list(model.modules()):
+            if isinstance(part, torch.nn.ModuleList) and len(part) == count:
+                del part[max(1, round(self._depth * count)) :]
+                break
+        return tokenizer, model

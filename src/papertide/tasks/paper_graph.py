@@ -18,7 +18,7 @@ from papertide.core.records.graph import (
     Table,
     Version,
 )
-from papertide.tasks.dossier import Dossier
+from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Row, ends
 
 Key = tuple[type[Any], str]
@@ -41,7 +41,7 @@ MENTIONS: dict[type[Any], str] = {
 PAPER: Key = (Version, "")
 
 
-class Link(NamedTuple):
+class RowLink(NamedTuple):
     source: Key
     relation: str
     target: Key
@@ -51,7 +51,7 @@ def key_of(row: Row) -> Key:
     return PAPER if isinstance(row, Version | Submission) else (type(row), row.id)
 
 
-def text_of(row: Row, paper: Dossier) -> str:
+def text_of(row: Row, paper: PaperSnapshot) -> str:
     """All that a model sees of a row. A section is only its title: its LaTeX holds its text."""
     match row:
         case Submission():
@@ -74,34 +74,34 @@ def text_of(row: Row, paper: Dossier) -> str:
     return "\n".join(filter(None, parts))
 
 
-class Layout:
+class PaperGraph:
     """Of the notes, only reviews are nodes: rebuttals and decisions tell what came after."""
 
-    def __init__(self, paper: Dossier) -> None:
+    def __init__(self, paper: PaperSnapshot) -> None:
         self.paper = paper
         rows = (row for record in TYPES for row in paper.all(record))
         self.rows: dict[Key, Row] = {
             key_of(row): row for row in rows if not isinstance(row, Review) or row.kind == "review"
         }
-        self.links: dict[Key, list[Link]] = defaultdict(list)
+        self.links: dict[Key, list[RowLink]] = defaultdict(list)
         for link in self._links():
             if link.source in self.rows and link.target in self.rows:
                 self.links[link.source].append(link)
                 self.links[link.target].append(link)
 
-    def _links(self) -> Iterator[Link]:
+    def _links(self) -> Iterator[RowLink]:
         for key, row in self.rows.items():
             if isinstance(row, Review):
-                yield Link(key, "about", PAPER)
+                yield RowLink(key, "about", PAPER)
             elif isinstance(row, Citation):
-                yield Link(PAPER, "cites", key)
+                yield RowLink(PAPER, "cites", key)
             elif isinstance(row, Paragraph | Figure | Table):
-                yield Link(PAPER, "has", key)
+                yield RowLink(PAPER, "has", key)
             if isinstance(row, Paragraph) and row.section_id:
-                yield Link(key, "in", (Section, row.section_id))
+                yield RowLink(key, "in", (Section, row.section_id))
         for first, second in pairwise(self.paper.all(Paragraph)):
-            yield Link(key_of(first), "next", key_of(second))
+            yield RowLink(key_of(first), "next", key_of(second))
         for record, relation in MENTIONS.items():
             for edge in self.paper.all(record):
                 source, target = ends(edge)
-                yield Link(source, relation, target)
+                yield RowLink(source, relation, target)

@@ -1,0 +1,1 @@
+"""The models that need PyTorch, which is the extra `ml`."""

@@ -1,0 +1,133 @@
+"""Examples as the input of a graph network."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch_geometric.data import HeteroData
+
+from papertide.nlp.terms import term_codes
+from papertide.tasks.example import MASK, Example
+
+Relation = tuple[str, str, str]
+"""The source's type, the relation's name and the target's type."""
+
+
+@lru_cache(maxsize=256)
+def both_ways(relation: Relation) -> tuple[Relation, Relation]:
+    """It and its reverse, which is named as PyTorch Geometric does: `rev_cites`."""
+    source, name, target = relation
+    return relation, (target, f"rev_{name}", source)
+
+
+def links(example: Example) -> Iterator[tuple[Relation, int, int]]:
+    """Each edge and its reverse."""
+    for source, name, target in example.edges:
+        there, back = both_ways((example.nodes[source].type, name, example.nodes[target].type))
+        yield there, source, target
+        yield back, target, source
+
+
+def hetero_data(example: Example, embed: Callable[[Sequence[str]], Any]) -> HeteroData:
+    """Each type of node has `x`, `hop`, `is_query` and `candidate`: its place among them, or -1.
+
+    `y` is absent without a label. Otherwise it is 0 or 1, a 0 or 1 for each candidate, or the text.
+    """
+    data = HeteroData()
+    data.id = example.id
+    vectors = torch.tensor(embed([node.text for node in example.nodes]), dtype=torch.float32)
+    candidates = {at: place for place, at in enumerate(example.candidates)}
+    for kind in dict.fromkeys(node.type for node in example.nodes):
+        places = [at for at, node in enumerate(example.nodes) if node.type == kind]
+        data[kind].x = vectors[places]
+        data[kind].hop = torch.tensor([example.nodes[at].hop for at in places])
+        data[kind].is_query = torch.tensor([at in example.query for at in places])
+        data[kind].candidate = torch.tensor([candidates.get(at, -1) for at in places])
+
+    within = _places_within_types(example)
+    pairs = defaultdict(list)
+    for relation, source, target in links(example):
+        pairs[relation].append((within[source], within[target]))
+    for relation, ends in pairs.items():
+        data[relation].edge_index = torch.tensor(ends).T.contiguous()
+
+    if isinstance(example.label, tuple):
+        data.y = torch.tensor([float(place in example.label) for place in candidates.values()])
+    elif isinstance(example.label, bool):
+        data.y = torch.tensor([float(example.label)])
+    elif example.label is not None:
+        data.y = example.label
+    return data
+
+
+def _places_within_types(example: Example) -> list[int]:
+    seen: Counter[str] = Counter()
+    places = []
+    for node in example.nodes:
+        places.append(seen[node.type])
+        seen[node.type] += 1
+    return places
+
+
+Column = NDArray[np.float64]
+
+SIGNALS = 14
+_AROUND_MASK = ((40, 0), (160, 60))
+"""Characters before and after a mask: the name that it follows, and its sentence."""
+
+
+def node_signals(example: Example, cosines: Column) -> NDArray[np.float32]:
+    """A row for each node. `cosines` are those of the nodes' embeddings with the query's."""
+    texts = [node.text for node in example.nodes]
+    types = np.array([node.type for node in example.nodes])
+    is_query = np.isin(np.arange(len(texts)), example.query)
+    likeness = np.column_stack([cosines, *_shared_words(texts, _probes(example.query_text))])
+    likeness[is_query] = 0
+    length = np.log1p([len(text) for text in texts])
+    measures = np.column_stack([likeness, length])
+    # Among rivals of its type: only the best match matters, however weak it is.
+    standing = np.zeros_like(measures)
+    for kind in set(types[~is_query]):
+        rivals = (types == kind) & ~is_query
+        centred = measures[rivals] - measures[rivals].mean(0)
+        standing[rivals] = centred / (centred.std(0) + 0.01)
+    is_paragraph = types == "paragraph"
+    place = is_paragraph * is_paragraph.cumsum() / max(1, is_paragraph.sum())
+    digits = [_share_of_digits(text) for text in texts]
+    is_candidate = np.isin(np.arange(len(texts)), example.candidates)
+    columns = [3 * likeness, length / 3, standing / 2, place, digits, is_query, is_candidate]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _probes(query: str) -> list[str]:
+    before, mask, after = query.partition(MASK)
+    return [query, *(f"{before[-a:]} . {after[:b]}" if mask else "" for a, b in _AROUND_MASK)]
+
+
+def _shared_words(texts: Sequence[str], probes: Sequence[str]) -> list[Column]:
+    """Each probe's TF-IDF cosine with each text. Rarity is judged among these texts alone."""
+    terms = [_terms(text) for text in texts]
+    owner = np.repeat(np.arange(len(texts)), [len(each) for each in terms])
+    known, which, holders = np.unique(np.concatenate(terms), False, True, True)
+    squares = np.log((1 + len(texts)) / holders) ** 2
+    norms = np.sqrt(np.bincount(owner, squares[which], len(texts)))
+    columns = []
+    for probe in probes:
+        asked = squares * np.isin(known, _terms(probe), assume_unique=True, kind="sort")
+        shared = np.bincount(owner, asked[which], len(texts))
+        columns.append(shared / (norms * np.sqrt(asked.sum()) + 1e-9))
+    return columns
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms(text: str) -> NDArray[np.int64]:
+    return np.unique(term_codes([text.replace(MASK, ".")]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _share_of_digits(text: str) -> float:
+    return sum(map(str.isdigit, text)) / max(1, len(text))
