@@ -41,7 +41,7 @@ def _each_text_is_embedded_once():
     """Every test has a new home, and would embed the same texts again."""
     import numpy as np
 
-    from papertide.nlp.embedding.local import OnnxEmbedder
+    from papertide.nlp.embedding import OnnxEmbedder
 
     known, embed = {}, OnnxEmbedder.embed
 
@@ -60,8 +60,7 @@ def _each_text_is_embedded_once():
 def _a_new_store_is_a_copy(tmp_path_factory):
     """Migrating an empty store for each test would take minutes in all."""
     from papertide.app.home import STORE_FILE
-    from papertide.store.database import Database
-    from papertide.store.upgrade import upgrade
+    from papertide.store.database import Database, upgrade
 
     empty = tmp_path_factory.mktemp("empty") / STORE_FILE
     with closing(Database(empty)) as database:
@@ -86,8 +85,7 @@ def words_alone(monkeypatch):
 def model():
     """The real embedder, from the model cache."""
     from papertide.core.config import EmbedderSettings
-    from papertide.nlp.embedding.local import OnnxEmbedder
-    from papertide.nlp.embedding.vectors import Embeddings
+    from papertide.nlp.embedding import Embeddings, OnnxEmbedder
 
     embeddings = Embeddings(OnnxEmbedder(EmbedderSettings()))
     if embeddings.vectors(["Is the model there?"]) is None:

@@ -10,7 +10,7 @@ from functools import cache
 from papertide.core.config import DigestSettings
 from papertide.core.records.events import Feedback, Reading
 from papertide.core.records.paper import Paper
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.recommend.learning.update import adapt
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures

@@ -21,9 +21,9 @@ from statistics import median
 from papertide import Library, Settings
 from papertide.bench.stream import Stream
 from papertide.core.config import DigestSettings, EmbedderSettings
-from papertide.core.records.progress import SILENT
+from papertide.core.progress import SILENT
 from papertide.frontends.cli.output import print_table
-from papertide.nlp.embedding.local import TOKENS, OnnxEmbedder
+from papertide.nlp.embedding import TOKENS, OnnxEmbedder
 
 ABOUT = "large language model agents, and world models for robotics"
 REPEATS = 3

@@ -29,7 +29,7 @@ from papertide.core.records.digest import Coverage
 from papertide.core.records.events import Feedback
 from papertide.frontends.cli.output import print_table
 from papertide.sources.listings import listing_files, read_listing
-from papertide.store import digests, listings
+from papertide.store import papers, readers
 
 ABOUT = "large language model agents, and world models for robotics"
 DAY, LIBRARY, HISTORY = 1_000, 300, 50
@@ -81,17 +81,17 @@ def history(home: Path, material: Material, times: int) -> Jobs:
         first = opened.start(ABOUT).digest(FIRST_DAY)
         journal = EventLog(opened._home, 1)
         with journal.home.database.reading() as connection:
-            inputs = digests.inputs(connection, 1, FIRST_DAY)
+            inputs = readers.digest_inputs(connection, 1, FIRST_DAY)
         for number in range(days):
             date = FIRST_DAY + dt.timedelta(days=number)
             ids = tuple(paper.id for paper in past[number * SHOWN :][:SHOWN])
             with journal.home.database.writing() as connection:
                 covered, now = Coverage(date, date, len(past)), journal.home.now()
-                digests.put(connection, 1, first.replace(date=date), inputs, covered, now)
+                readers.put_digest(connection, 1, first.replace(date=date), inputs, covered, now)
             journal.record(Feedback(digest=date, selected=ids[:PICKED], skipped=ids[PICKED:]))
         new = [replace(p, date=date + dt.timedelta(days=1)) for p in material.papers[-DAY:]]
         with journal.home.database.writing() as connection:
-            listings.add(connection, new)
+            papers.add_listed(connection, new)
     yield "learning it all anew", ("profile",)
     yield "digest", ("digest",)
     yield "feedback", ("feedback", "1 2, not 3")

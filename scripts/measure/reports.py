@@ -17,8 +17,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from papertide import Library
 from papertide.bench.simulation.metrics import FIELDS
 from papertide.core.config import EmbedderSettings
-from papertide.nlp.embedding.local import OnnxEmbedder
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings, OnnxEmbedder
 from papertide.parsing import parse_file
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
 from papertide.reports.paper_structure import passage

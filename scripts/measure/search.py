@@ -29,13 +29,12 @@ from papertide import Library, Paper, Settings
 from papertide.app.search import INDEX_FILE
 from papertide.bench.stream import Stream
 from papertide.core.config import EmbedderSettings
-from papertide.core.records.progress import SILENT
+from papertide.core.progress import SILENT
 from papertide.frontends.cli.output import print_table
 from papertide.nlp.terms import runs
-from papertide.store import listings
 from papertide.store.database import Database
-from papertide.store.search.file import with_index
-from papertide.store.search.index import Index
+from papertide.store.papers import add_listed
+from papertide.store.search_index import Index, with_index
 
 FEW, REPEATS, KNOWN_ITEMS = 6_000, 3, 20
 QUERIES = (
@@ -92,7 +91,7 @@ def speeds(homes: Sequence[Path]) -> Iterator[tuple[str, dict[str, float]]]:
 def fill(home: Path, papers: Sequence[Paper]) -> float:
     with Library(home, settings=WORDS_ALONE) as library:
         with closing(Database(home / "papertide.db")) as database, database.writing() as connection:
-            listings.add(connection, papers)
+            add_listed(connection, papers)
         return seconds(library.index)
 
 

@@ -18,7 +18,7 @@ from papertide.core.config import DigestSettings
 from papertide.core.errors import ModelError
 from papertide.core.records.paper import Paper
 from papertide.graph.enrichment import summarise
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm.grounding import numbers
 from papertide.parsing import parse_file
 from papertide.recommend.commands.parse import paraphrase, read_reply

@@ -7,10 +7,10 @@ from .core.errors import NotFoundError as NotFoundError
 from .core.errors import PapertideError as PapertideError
 from .core.errors import ServiceError as ServiceError
 from .core.errors import StoreError as StoreError
+from .core.progress import Progress as Progress
 from .core.records.digest import Digest as Digest
 from .core.records.digest import Entry as Entry
 from .core.records.paper import Paper as Paper
 from .core.records.profile import Profile as Profile
-from .core.records.progress import Progress as Progress
 from .core.records.report import Report as Report
 from .graph.graph import Graph as Graph

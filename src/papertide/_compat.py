@@ -12,7 +12,7 @@ _MOVED = {
     # What the docs named, and what it takes to call that.
     "adapting.update": "recommend.learning.update",
     "config": "core.config",
-    "features.meaning": "nlp.embedding.vectors",
+    "features.meaning": "nlp.embedding",
     "features.pool": "recommend.ranking.features",
     "recommending.ranking": "recommend.ranking.rank",
     "records.document": "core.records.document",

@@ -13,11 +13,10 @@ from world import date, on, subject_of, write_days
 
 from papertide import Library, NotFoundError, StoreError
 from papertide.core.records.paper import Paper
-from papertide.nlp.embedding.vectors import Embeddings
-from papertide.store import listings, papers, readers, schema
-from papertide.store.database import Database
-from papertide.store.upgrade import upgrade
-from papertide.store.vectors import VectorCache
+from papertide.nlp.embedding import Embeddings
+from papertide.store import papers, readers, schema
+from papertide.store.cache import VectorCache
+from papertide.store.database import Database, upgrade
 
 TITLE = "Eels find their way by the magnetic field"
 PREPRINT = Paper("2603.00001", TITLE, "First.", ("Ada Quill",), ("q-bio.PE",), date(0), "arxiv", 1)
@@ -70,8 +69,8 @@ def test_one_record_across_versions_cross_lists_and_sources(database):
         ),
     ]
     with database.writing() as connection:
-        assert [listings.add(connection, [each]) for each in arrivals] == [1, 0, 0, 0, 0]
-        [stored] = listings.on_day(connection, date(0))
+        assert [papers.add_listed(connection, [each]) for each in arrivals] == [1, 0, 0, 0, 0]
+        [stored] = papers.listed_on(connection, date(0))
         assert papers.resolve(connection, ["10.1000/eel"]) == {"10.1000/eel": stored.id}
     assert (stored.abstract, stored.doi) == ("Second.", "10.1000/eel")
     assert stored.categories == ("q-bio.PE", "physics.bio-ph")
@@ -79,7 +78,7 @@ def test_one_record_across_versions_cross_lists_and_sources(database):
 
 def test_two_arxiv_ids_are_two_papers(database):
     with database.writing() as connection:
-        assert listings.add(connection, [PREPRINT, replace(PREPRINT, id="2603.00002")]) == 2
+        assert papers.add_listed(connection, [PREPRINT, replace(PREPRINT, id="2603.00002")]) == 2
 
 
 def test_importing_twice_adds_nothing(library, tmp_path):

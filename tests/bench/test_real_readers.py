@@ -12,7 +12,7 @@ from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Method, Shown
 from papertide.bench.replay import play, read_people
 from papertide.bench.stream import Stream
-from papertide.core.records.progress import SILENT
+from papertide.core.progress import SILENT
 
 
 def lines(path):

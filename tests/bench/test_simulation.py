@@ -8,7 +8,7 @@ from world import WORDS_ALONE
 from papertide.bench.simulation import building, running
 from papertide.bench.simulation.package import Package, choose
 from papertide.bench.stream import Stream
-from papertide.core.records.progress import SILENT
+from papertide.core.progress import SILENT
 
 METHODS = ["papertide", "upr", "listing"]
 LENGTH = 5

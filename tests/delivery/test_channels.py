@@ -19,9 +19,9 @@ from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import Settings, SourceSettings
 from papertide.core.errors import InputError, ServiceError
+from papertide.core.progress import SILENT
 from papertide.core.records.digest import Digest, Entry
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import SILENT
 
 NOW = dt.datetime(2026, 3, 2, 7, 17, tzinfo=dt.UTC)
 CHATS = ["slack", "telegram", "feishu", "apprise"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from papertide import Library, StoreError
-from papertide.store import database, runs
+from papertide.store import database, outbox
 from papertide.store.database import Database
 
 FULL = Path("/dev/full")
@@ -45,9 +45,9 @@ def test_a_store_that_stays_locked(store, command, monkeypatch):
 def test_another_homes_daily_run_that_never_ends(store_url):
     with (
         closing(Database(store_url)) as shared,
-        runs.alone(shared),
+        outbox.daily_run_lock(shared),
         pytest.raises(StoreError, match="Other work has held it"),
-        runs.alone(shared, seconds=1),
+        outbox.daily_run_lock(shared, seconds=1),
     ):
         pass
 

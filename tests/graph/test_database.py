@@ -10,8 +10,7 @@ from stores import postgres_database
 from papertide import InputError, Library, Paper, PapertideError, StoreError
 from papertide.core.config import describe, load_settings, save_setting
 from papertide.store import papers
-from papertide.store.database import Database
-from papertide.store.upgrade import upgrade
+from papertide.store.database import Database, upgrade
 
 
 @pytest.fixture

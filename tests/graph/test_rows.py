@@ -19,9 +19,8 @@ from papertide.graph import (
     Section,
     Version,
 )
-from papertide.store.database import Database
+from papertide.store.database import MIGRATIONS, Database, upgrade
 from papertide.store.graph.schema import metadata
-from papertide.store.upgrade import MIGRATIONS, upgrade
 
 
 def test_the_migrations_build_the_declared_schema(store_url):

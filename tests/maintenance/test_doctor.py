@@ -8,7 +8,7 @@ from receivers import PASSWORD
 from papertide.app.maintenance import schedule
 from papertide.app.maintenance.doctor import examine
 from papertide.core.config import save_setting
-from papertide.core.records.progress import SILENT
+from papertide.core.progress import SILENT
 
 AREAS = {"settings", "store", "embedder", "language model", "sources", "channels", "schedule"}
 

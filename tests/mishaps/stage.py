@@ -21,8 +21,7 @@ from stores import postgres_database
 from world import date, papers_of, write_days, write_listing
 
 from papertide.store import all_tables
-from papertide.store.database import Database
-from papertide.store.upgrade import MIGRATIONS
+from papertide.store.database import MIGRATIONS, Database
 
 RELEASED_FORMAT = "0002"
 _FETCHED = ("2603.90001", "2603.90002")

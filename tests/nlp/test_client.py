@@ -15,9 +15,9 @@ from pydantic import BaseModel
 from papertide import Library
 from papertide.core.config import Preset, Settings
 from papertide.core.errors import ModelError
-from papertide.nlp.llm.model import UnavailableModelError
-from papertide.nlp.llm.structured import complete_part, whole
-from papertide.nlp.presets import PRESETS
+from papertide.nlp.endpoint import PRESETS
+from papertide.nlp.llm import UnavailableModelError
+from papertide.nlp.llm.replies import complete_part, whole
 
 KEY = "sk-test-Secret"
 FINE = {"text": "fine"}

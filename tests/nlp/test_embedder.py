@@ -10,7 +10,7 @@ from world import subjects_in, write_days
 from papertide import Library
 from papertide.app.home import open_embeddings
 from papertide.core.config import EmbedderSettings, Settings
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.core.text import words
 
 TEXTS = [f"glacier number{n}" for n in range(30)]

@@ -13,8 +13,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.text import tidy
 from papertide.sources import libraries
 from papertide.store import papers, readers
-from papertide.store.database import Database
-from papertide.store.upgrade import upgrade
+from papertide.store.database import Database, upgrade
 
 NOW = dt.datetime(2026, 3, 2, tzinfo=dt.UTC)
 

@@ -17,7 +17,7 @@ from pydantic_core import to_jsonable_python
 from world import date, papers_of, write_listing
 
 from papertide import Library
-from papertide.store.upgrade import FORMATS
+from papertide.store.database import FORMATS
 
 HOMES = Path(__file__).with_name("homes")
 SETTINGS = "offline = true\n\n[digest]\nsize = 4\n\n[embedder]\nenabled = false\n"

@@ -7,7 +7,7 @@ import pytest
 from release.homes import HOMES, opened, seen, unpack
 from world import date, write_days
 
-from papertide.store.upgrade import FORMATS
+from papertide.store.database import FORMATS
 
 
 @pytest.fixture(params=sorted(HOMES.iterdir()), ids=lambda path: path.name)

@@ -10,9 +10,8 @@ from papertide import InputError, Library, Paper, PapertideError, Progress
 from papertide.app.search import INDEX_FILE
 from papertide.graph import Paragraph, SubmissionAuthor, Version
 from papertide.graph.search import indexing
-from papertide.store import change_log
-from papertide.store.search import changes
-from papertide.store.search.index import Index
+from papertide.store import change_log, search_index
+from papertide.store.search_index import Index
 
 
 def test_it_follows_the_store(store_url):
@@ -31,20 +30,20 @@ def test_it_follows_the_store(store_url):
 def test_feedback_costs_no_comparison_with_the_store(library, monkeypatch):
     found = library.search("tides")
     library.start("coastal tides").add("topic", "harbours")
-    monkeypatch.delattr("papertide.store.search.changes.states")
+    monkeypatch.delattr("papertide.store.search_index.paper_states")
     assert library.search("tides") == found != []
 
 
 @pytest.fixture
 def compared(monkeypatch):
     """The ids that each comparison with the store read."""
-    calls, states = [], changes.states
+    calls, states = [], search_index.paper_states
 
     def noting(*arguments):
         calls.append(set(found := states(*arguments)))
         return found
 
-    monkeypatch.setattr(changes, "states", noting)
+    monkeypatch.setattr(search_index, "paper_states", noting)
     return calls
 
 
@@ -175,7 +174,7 @@ def test_what_was_embedded_before_serves_a_new_index(with_model, home):
 def test_another_models_sketches_are_dropped(with_model, monkeypatch):
     with_model.index(embed=True)
     monkeypatch.setattr(indexing, "_identity", lambda _: "another")
-    monkeypatch.setattr("papertide.nlp.embedding.vectors.Embeddings.cached", lambda *_: {})
+    monkeypatch.setattr("papertide.nlp.embedding.Embeddings.cached", lambda *_: {})
     assert with_model.index().embedded == 0
 
 

@@ -61,7 +61,7 @@ def test_a_rebuttal_gets_the_three_paragraphs_nearest_its_review(graph, examples
 
 
 def test_the_embedder_finds_paragraphs_that_share_no_word_with_the_review(model):
-    from papertide.core.records.progress import SILENT
+    from papertide.core.progress import SILENT
     from papertide.tasks.text_helpers import TextHelpers
 
     paragraphs = ["Bread needs yeast.", "Taxes rose in May.", "Lunar gravity lifts ocean water."]

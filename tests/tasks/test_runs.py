@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 
 from papertide.core.errors import InputError, PapertideError
 from papertide.graph import Figure
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.tasks import Experiment, Model, Task
 from papertide.tasks.builtin import TASKS
 from papertide.tasks.models import MODELS

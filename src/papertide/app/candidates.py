@@ -13,7 +13,7 @@ from papertide.recommend.ranking.features import (
     CandidateFeatures,
     background_sample,
 )
-from papertide.store import digests, listings, papers
+from papertide.store import papers, readers
 from papertide.store.database import Connection
 
 _WEEK = dt.timedelta(days=7)
@@ -34,9 +34,9 @@ class Candidates:
 
 def latest_day(home: Home) -> dt.date:
     with home.database.reading() as connection:
-        day = listings.last_day(connection, home.now().date() + _DAY) or listings.last_day(
-            connection
-        )
+        day = papers.last_listing_day(
+            connection, home.now().date() + _DAY
+        ) or papers.last_listing_day(connection)
     if day is None:
         cause = "Papertide is offline" if home.settings.offline else "none could be fetched"
         raise NotFoundError(f"No papers are stored, and {cause}. `papertide import` adds listings.")
@@ -47,39 +47,41 @@ def gather(home: Home, reader: int, day: dt.date, *, catch_up: bool) -> Candidat
     """One day's papers or, to catch up, all that none of the reader's other digests considered."""
     with home.database.reading() as connection:
         _require_papers(connection, day)
-        others = [each for each in digests.coverage(connection, reader) if each.day != day]
+        others = [each for each in readers.digest_coverage(connection, reader) if each.day != day]
         marks = _marks(home, connection, others, day) if catch_up else {day: 0}
-        found = {each: listings.on_day(connection, each, mark) for each, mark in marks.items()}
+        found = {each: papers.listed_on(connection, each, mark) for each, mark in marks.items()}
         new = [paper for listed in found.values() for paper in listed]
-        shown = digests.days_shown(connection, reader, [paper.id for paper in new])
+        shown = readers.days_shown(connection, reader, [paper.id for paper in new])
         first = next((each for each, mark in marks.items() if not mark), day)
         start = next((each for each in found if found[each]), day)
         return Candidates(
             [paper for paper in new if shown.get(paper.id, day) == day],
             background(connection, first),
             first,
-            Coverage(start, day, listings.last_arrival(connection)),
+            Coverage(start, day, papers.last_arrival(connection)),
         )
 
 
 def waiting(home: Home, reader: int, day: dt.date) -> int:
     """How many papers up to this day no digest has considered yet."""
     with home.database.reading() as connection:
-        marks = _marks(home, connection, digests.coverage(connection, reader), day)
-        return sum(listings.count(connection, each, mark) for each, mark in marks.items())
+        marks = _marks(home, connection, readers.digest_coverage(connection, reader), day)
+        return sum(papers.count_listed(connection, each, mark) for each, mark in marks.items())
 
 
 def background(connection: Connection, day: dt.date) -> list[Paper]:
-    ids = listings.ids_between(connection, day - dt.timedelta(days=BACKGROUND_DAYS), day - _DAY)
+    ids = papers.ids_listed_between(
+        connection, day - dt.timedelta(days=BACKGROUND_DAYS), day - _DAY
+    )
     sample = background_sample(ids)
     found = papers.get(connection, sample)
     return [found[each] for each in sample]
 
 
 def _require_papers(connection: Connection, day: dt.date) -> None:
-    if listings.days(connection, day, day):
+    if papers.listing_days(connection, day, day):
         return
-    before, first = listings.last_day(connection, day), listings.first_day(connection)
+    before, first = papers.last_listing_day(connection, day), papers.first_listing_day(connection)
     cause = " arXiv announces nothing on weekends." if day.weekday() >= 5 else ""
     hint = f"The last day with papers before it is {before}" if before else f"They start on {first}"
     raise NotFoundError(f"No papers are stored for {day}.{cause}" + f" {hint}." * bool(first))
@@ -92,12 +94,12 @@ def _marks(
     if made:
         began = min(made[0].first_day, day)
     else:  # Sources keep different calendars: start from the latest day of each.
-        began = min(listings.last_day_by_source(connection, day - _WEEK, day))
+        began = min(papers.last_day_by_source(connection, day - _WEEK, day))
     limit = home.settings.digest.catch_up_days
     oldest = day - (limit - 1) * _DAY
     if made and max(each.day for each in made) + _DAY < oldest:
         home.progress.notice(f"Catching up on the last {limit} days only (digest.catch_up_days).")
     return {
         listed: max((c.last_arrival for c in made if c.first_day <= listed <= c.day), default=0)
-        for listed in listings.days(connection, max(began, oldest), day)
+        for listed in papers.listing_days(connection, max(began, oldest), day)
     }

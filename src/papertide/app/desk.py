@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING
 from papertide.app import digest_view, reading_list
 from papertide.app.event_log import EventLog
 from papertide.core.errors import NotFoundError
-from papertide.core.records.digest import Digest
-from papertide.core.records.digest_view import DigestView, Verdict, WeightSnapshot
+from papertide.core.records.digest import Digest, DigestView, Verdict, WeightSnapshot
 from papertide.core.records.events import Edit, Event, Feedback, Reading, Survey
 from papertide.core.records.ids import normal_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile
-from papertide.core.records.reading_list import ReadingListItem, ReadState
+from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.core.text import tidy
 from papertide.recommend.profile import edits
-from papertide.store import digests, papers, readers
+from papertide.store import papers, readers
 
 if TYPE_CHECKING:
     from papertide.graph.figure_images import FigureImages
@@ -50,7 +49,9 @@ class Desk:
         """One that was made already, by default the newest."""
         reader = self._journal.reader_id
         with self._home.database.reading() as connection:
-            return digests.get(connection, reader, date or readers.current_day(connection, reader))
+            return readers.get_digest(
+                connection, reader, date or readers.current_day(connection, reader)
+            )
 
     def sheet(self, date: dt.date | None = None) -> DigestView | None:
         """That digest, with the reader's answers to it."""
@@ -74,8 +75,8 @@ class Desk:
         """The rest of the paper's digest counts as skipped. None withdraws an earlier verdict."""
         found, reader = self.paper(paper), self._journal.reader_id
         with self._home.database.reading() as connection:
-            day = digests.days_shown(connection, reader, [found.id]).get(found.id)
-            shown = digests.get(connection, reader, day) if day and verdict else None
+            day = readers.days_shown(connection, reader, [found.id]).get(found.id)
+            shown = readers.get_digest(connection, reader, day) if day and verdict else None
         verb = verdict.capitalize() if verdict else "Withdrew your answer on"
         event = Feedback(
             digest=day,

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
-from papertide.core.records.digest import Digest
-from papertide.core.records.digest_view import DigestView, WeightSnapshot
+from papertide.core.records.digest import Digest, DigestView, WeightSnapshot
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.people import author_named, is_named
 from papertide.nlp.terms import distinct, phrases_of, runs, stemmed
-from papertide.store import digests, listings
+from papertide.store import readers
+from papertide.store.papers import last_listing_day, listed_on, listing_days
 
 _OWN_PHRASES = 3
 """Of each direction, so many are never offered for muting."""
@@ -24,9 +24,9 @@ def sheet(journal: EventLog, digest: Digest) -> DigestView:
     day, profile = digest.date, journal.edited_profile()
     month = day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1])
     with journal.home.database.reading() as connection:
-        days = digests.days(connection, journal.reader_id, *month)
-        earlier, later = digests.around(connection, journal.reader_id, day)
-        newest = listings.last_day(connection)
+        days = readers.digest_days(connection, journal.reader_id, *month)
+        earlier, later = readers.digest_days_around(connection, journal.reader_id, day)
+        newest = last_listing_day(connection)
     papers = tuple(entry.paper for entry in digest.entries)
     verdicts = journal.verdicts(since=day)
     names = [rule.value for rule in profile.must_read if rule.kind == "author"]
@@ -55,7 +55,7 @@ def rule_for(profile: Profile, author: str) -> str | None:
 def history(journal: EventLog, count: int) -> list[WeightSnapshot]:
     """The weights at each of the last digests, oldest first, and then as they are now."""
     with journal.home.database.reading() as connection:
-        used = digests.profiles(connection, journal.reader_id, count)
+        used = readers.digest_profiles(connection, journal.reader_id, count)
     points: list[WeightSnapshot] = []
     for day, profile in used:
         # A digest for a day that was passed over is made later, with a later profile.
@@ -107,9 +107,9 @@ def topics_of(
 def _title_phrases(home: Home, day: dt.date) -> Counter[str]:
     recent: Sequence[Paper] = []
     with home.database.reading() as connection:
-        for each in reversed(listings.days(connection, day - _LOOK_BACK, day)):
+        for each in reversed(listing_days(connection, day - _LOOK_BACK, day)):
             if len(recent) < _TITLES:
-                recent = [*recent, *listings.on_day(connection, each)]
+                recent = [*recent, *listed_on(connection, each)]
     return Counter(key for paper in recent[:_TITLES] for key in _endings(paper.title))
 
 

@@ -9,17 +9,17 @@ from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError, ModelError, NotFoundError
+from papertide.core.progress import SILENT, Progress
 from papertide.core.records.digest import Digest, DigestInputs, Entry, GraphFacts
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.progress import SILENT, Progress
 from papertide.core.text import counted
-from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
+from papertide.nlp.llm import LanguageModel, UnavailableModelError
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
 from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
-from papertide.store import digests, listings, readers
+from papertide.store import papers, readers
 
 _LARGE_POOL = 5_000
 
@@ -52,10 +52,10 @@ def get_or_make_digest(
         made, inputs = _make(journal, journal.profile(), candidates)
         with home.database.writing() as connection:
             # If another process made this day's list meanwhile, that one stands.
-            digest = None if refresh else digests.get(connection, journal.reader_id, day)
+            digest = None if refresh else readers.get_digest(connection, journal.reader_id, day)
             if digest is None:
                 digest = made
-                digests.put(
+                readers.put_digest(
                     connection, journal.reader_id, made, inputs, candidates.covered, home.now()
                 )
     return digest
@@ -84,12 +84,12 @@ def explain(journal: EventLog, paper: Paper) -> Entry:
     """The paper as its digest judged it, or as today's profile would if it had no digest."""
     home, reader = journal.home, journal.reader_id
     with home.database.reading() as connection:
-        listed = listings.day_of(connection, paper.id)
-        shown = digests.days_shown(connection, reader, [paper.id]).get(paper.id)
-        digest = digests.get(connection, reader, shown) if shown else None
+        listed = papers.day_listed(connection, paper.id)
+        shown = readers.days_shown(connection, reader, [paper.id]).get(paper.id)
+        digest = readers.get_digest(connection, reader, shown) if shown else None
         covering = [
-            digests.inputs(connection, reader, each.day)
-            for each in digests.coverage(connection, reader)
+            readers.digest_inputs(connection, reader, each.day)
+            for each in readers.digest_coverage(connection, reader)
             if listed and each.first_day <= listed <= each.day
         ]
     if digest:
@@ -113,12 +113,12 @@ def explain(journal: EventLog, paper: Paper) -> Entry:
 
 def _stored(journal: EventLog, day: dt.date) -> Digest | None:
     with journal.home.database.reading() as connection:
-        return digests.get(connection, journal.reader_id, day)
+        return readers.get_digest(connection, journal.reader_id, day)
 
 
 def _fetch(home: Home, profile: Profile, day: dt.date | None) -> None:
     with home.database.reading() as connection:
-        is_missing = day is not None and not listings.days(connection, day, day)
+        is_missing = day is not None and not papers.listing_days(connection, day, day)
     if day is None or is_missing:
         fetch.fetch(home, [*profile.followed_categories(), *profile.feeds], back_to=day)
 

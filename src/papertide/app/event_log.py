@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from papertide.app.home import Home
 from papertide.core.errors import NotFoundError, StoreError
-from papertide.core.records.digest_view import Verdict
+from papertide.core.records.digest import Verdict
 from papertide.core.records.events import (
     Event,
     Feedback,

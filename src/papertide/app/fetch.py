@@ -11,7 +11,7 @@ from papertide.core.records.document import Document
 from papertide.core.records.ids import arxiv_id, doi, normal_id
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.text import tidy
-from papertide.store import listings, papers
+from papertide.store import papers
 from papertide.store.database import Connection
 
 _PROBLEMS_KEPT = 1_000
@@ -52,7 +52,7 @@ def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = No
 
     today = home.now().date()
     with home.database.reading() as connection:
-        reached = listings.get_cursors(connection, subscriptions)
+        reached = papers.get_cursors(connection, subscriptions)
     oldest = today - dt.timedelta(days=home.settings.digest.catch_up_days)
     cursors: dict[str, dt.date | None] = dict.fromkeys(subscriptions)
     cursors |= {key: max(day, oldest) for key, day in reached.items()}
@@ -114,13 +114,13 @@ def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) 
         not_before = dt.date.min
         if is_fetched and any(paper.source == "feed" for paper in batch.new):
             # A journal may list today what it dates months back; it is news all the same.
-            dates = [listings.last_day(connection), *(paper.date for paper in batch.new)]
+            dates = [papers.last_listing_day(connection), *(paper.date for paper in batch.new)]
             not_before = max(filter(None, dates), default=not_before)
-        added = listings.add(connection, batch.new, not_before)
+        added = papers.add_listed(connection, batch.new, not_before)
         known = papers.resolve(connection, (paper.id for paper in batch.revised))
         papers.put(connection, [p for p in batch.revised if p.id in known or not is_fetched])
         if added or not (batch.cursors and _is_stale(connection, batch.new)):
-            listings.set_cursors(connection, batch.cursors, home.now())
+            papers.set_cursors(connection, batch.cursors, home.now())
     intake.added += added
     intake.known += len(batch.new) - added + len(batch.revised)
     problems = batch.problems[: _PROBLEMS_KEPT - len(intake.problems)]

@@ -20,7 +20,7 @@ from papertide.graph.ingest.local import describe_file
 from papertide.graph.versions import submissions_as_papers, versions_of
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
-from papertide.store.graph import jobs
+from papertide.store.graph import bookkeeping
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
         document = parse_file(wanted)
         text = _added(home, *describe_file(wanted, document), document)
         with home.database.writing() as connection:  # Its figures' pictures are found by this.
-            jobs.put(
+            bookkeeping.put_jobs(
                 connection, IngestJob(str(wanted.resolve()), "done", "", text.version, home.now())
             )
         return text

@@ -5,7 +5,7 @@ from secrets import token_urlsafe
 
 from papertide.app.event_log import event_log_of
 from papertide.app.home import Home
-from papertide.store import secrets
+from papertide.store import readers
 
 
 class Secrets:
@@ -18,13 +18,13 @@ class Secrets:
         """The old one stops working."""
         id, secret = event_log_of(self._home, reader).reader_id, token_urlsafe(32)
         with self._home.database.writing() as connection:
-            secrets.put(connection, id, _hashed(secret), self._home.now())
+            readers.put_web_secret(connection, id, _hashed(secret), self._home.now())
         return secret
 
     def revoke(self, reader: str) -> None:
         id = event_log_of(self._home, reader).reader_id
         with self._home.database.writing() as connection:
-            secrets.drop(connection, id)
+            readers.drop_web_secret(connection, id)
 
     def owner(self, secret: str) -> str | None:
         return self._owners().get(_hashed(secret))
@@ -34,7 +34,7 @@ class Secrets:
 
     def _owners(self) -> dict[str, str]:
         with self._home.database.reading() as connection:
-            return secrets.owners(connection)
+            return readers.web_secret_owners(connection)
 
 
 def _hashed(secret: str) -> str:

@@ -10,22 +10,19 @@ from typing import TYPE_CHECKING
 
 from papertide.core.config import Settings
 from papertide.core.errors import StoreError
+from papertide.core.progress import Progress
+from papertide.core.records.maintenance import EMBEDDING, Usage
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
-from papertide.core.records.usage import EMBEDDING, Usage
-from papertide.nlp.embedding.local import Embedder, OnnxEmbedder
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embedder, Embeddings, OnnxEmbedder
 from papertide.store import papers
-from papertide.store.cache import ContentCache
-from papertide.store.database import Database
-from papertide.store.upgrade import upgrade
-from papertide.store.usage import Ledger
-from papertide.store.vectors import VectorCache
+from papertide.store.cache import ContentCache, VectorCache
+from papertide.store.database import Database, upgrade
+from papertide.store.usage import UsageLedger
 
 if TYPE_CHECKING:
     from papertide.core.http.client import Http
+    from papertide.nlp.llm import LanguageModel
     from papertide.nlp.llm.chat import ChatModel
-    from papertide.nlp.llm.model import LanguageModel
 
 STORE_FILE = "papertide.db"
 VECTOR_FILE = "cache/vectors.db"
@@ -42,11 +39,10 @@ def open_embeddings(
     embedder: Embedder | None = None
     with ExitStack() as stack:
         if chosen.enabled and is_remote:
-            from papertide.nlp.embedding.centring import Centred
-            from papertide.nlp.embedding.remote import EndpointEmbedder
-            from papertide.nlp.endpoint import Endpoint
+            from papertide.nlp.endpoint import ModelEndpoint
+            from papertide.nlp.remote_embedding import Centred, EndpointEmbedder
 
-            endpoint = Endpoint("embedder", chosen, settings.llm.timeout)
+            endpoint = ModelEndpoint("embedder", chosen, settings.llm.timeout)
             stack.callback(endpoint.close)
             counts = Counter[str]() if spent is None else spent
             embedder = Centred(EndpointEmbedder(chosen.model, endpoint, counts))
@@ -65,7 +61,7 @@ class Home:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
             self.database = stack.enter_context(closing(Database(location)))
             upgrade(self.database)
-            self._ledger, self._embedded = Ledger(self.database, now), Counter[str]()
+            self._ledger, self._embedded = UsageLedger(self.database, now), Counter[str]()
             stack.callback(self._count_embedding)
             embeddings = open_embeddings(path, settings, progress, self._embedded)
             self.embeddings = stack.enter_context(embeddings)
@@ -85,11 +81,11 @@ class Home:
         """A model at the endpoint of the `llm` settings, or None for no name."""
         if not name:
             return None
-        from papertide.nlp.endpoint import Endpoint
+        from papertide.nlp.endpoint import ModelEndpoint
         from papertide.nlp.llm.chat import ChatModel
 
         settings, keep = self.settings.llm, self._resources.enter_context
-        endpoint = keep(closing(Endpoint("llm", settings, settings.timeout)))
+        endpoint = keep(closing(ModelEndpoint("llm", settings, settings.timeout)))
         replies = keep(closing(ContentCache(self.path / REPLY_FILE, "replies", "reply")))
         return ChatModel(name, settings, endpoint, self._ledger, replies if cached else None)
 

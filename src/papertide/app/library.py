@@ -14,21 +14,21 @@ from papertide.app.home import Home
 from papertide.app.reader import Reader
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
+from papertide.core.progress import SILENT, Progress
 from papertide.core.records.events import Start
+from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.progress import SILENT, Progress
 from papertide.core.records.search import Hit, IndexSize, Related, Scope
-from papertide.core.records.usage import Usage
 from papertide.core.text import tidy
-from papertide.store import listings, readers
+from papertide.store import papers, readers
 
 if TYPE_CHECKING:
     from papertide.app.delivery import Delivery
     from papertide.app.maintenance.upkeep import Upkeep
     from papertide.core.records.report import Report
     from papertide.graph.graph import Graph
-    from papertide.nlp.llm.model import LanguageModel
+    from papertide.nlp.llm import LanguageModel
 
 DEFAULT_READER = "default"
 
@@ -158,7 +158,7 @@ class Library:
     def days(self) -> list[dt.date]:
         """The days for which papers are stored."""
         with self._home.database.reading() as connection:
-            return listings.days(connection, dt.date.min, dt.date.max)
+            return papers.listing_days(connection, dt.date.min, dt.date.max)
 
     def readers(self) -> list[str]:
         return list(self._readers())

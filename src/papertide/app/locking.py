@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 from papertide.app.home import Home
 from papertide.core.errors import PapertideError
 from papertide.core.files import file_errors
-from papertide.core.records.progress import Progress
-from papertide.store import runs
+from papertide.core.progress import Progress
+from papertide.store import outbox
 
 LOCK_FILE = "daily.lock"
 LONGEST_WAIT_SECONDS = 30 * 60
@@ -18,7 +18,7 @@ LONGEST_WAIT_SECONDS = 30 * 60
 
 @contextmanager
 def alone(home: Home) -> Iterator[None]:
-    with locked(home.path, home.progress), runs.alone(home.database):
+    with locked(home.path, home.progress), outbox.daily_run_lock(home.database):
         yield
 
 

@@ -14,7 +14,7 @@ from papertide.core.records.digest import Arm, Digest, Entry
 from papertide.core.records.events import Reading, Survey
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.store import digests
+from papertide.store import readers
 
 QUESTIONS = {
     "relevance": "How close were today's papers to what you are working on?",
@@ -42,7 +42,7 @@ class Stats(Record):
 def arm_for(journal: EventLog, day: dt.date) -> Arm:
     """Each three rounds hold each method once, in an order that the reader cannot foresee."""
     with journal.home.database.reading() as connection:
-        made = digests.between(connection, journal.reader_id, dt.date.min, dt.date.max)
+        made = readers.digests_between(connection, journal.reader_id, dt.date.min, dt.date.max)
     rounds = [digest for digest in made if digest.arm]
     if again := next((digest.arm for digest in rounds if digest.date == day), None):
         return again
@@ -75,7 +75,7 @@ def blinded(entry: Entry) -> Entry:
 
 def stats(journal: EventLog) -> list[Stats]:
     with journal.home.database.reading() as connection:
-        made = digests.between(connection, journal.reader_id, dt.date.min, dt.date.max)
+        made = readers.digests_between(connection, journal.reader_id, dt.date.min, dt.date.max)
     events = [entry.event for entry in journal.entries()]
     wanted = set(journal.reading_list())
     read = {event.paper for event in events if isinstance(event, Reading)}

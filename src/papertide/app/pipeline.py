@@ -17,7 +17,7 @@ from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
 from papertide.core.records.report import Report
 from papertide.core.text import tidy
-from papertide.store import runs
+from papertide.store import outbox
 
 MOST_TRIES = 6
 MOST_REPORTS = 20
@@ -47,7 +47,9 @@ def _is_due(home: Home, reader: int, at: dt.time) -> bool:
     if due > now:
         due -= dt.timedelta(days=1)
     with home.database.reading() as connection:
-        tries = [run for run in runs.latest(connection, reader, MOST_TRIES) if run.started >= due]
+        tries = [
+            run for run in outbox.latest_runs(connection, reader, MOST_TRIES) if run.started >= due
+        ]
     return len(tries) < MOST_TRIES and not any(run.finished and not run.problems for run in tries)
 
 
@@ -58,7 +60,7 @@ class _Day:
         self._journal, self._home, self._name = journal, journal.home, name
         self._started = self._home.now()
         with self._home.database.writing() as connection:
-            self._id = runs.begin(connection, journal.reader_id, self._started)
+            self._id = outbox.begin_run(connection, journal.reader_id, self._started)
         self._sender = Sender(self._home, journal.reader_id)
         self._digest: Digest | None = None
         self._reports = 0
@@ -112,7 +114,7 @@ class _Day:
             tuple(dict.fromkeys(self._problems))[-_MOST_PROBLEMS:],
         )
         with self._home.database.writing() as connection:
-            runs.finish(connection, self._id, run)
+            outbox.finish_run(connection, self._id, run)
         return run
 
     @contextmanager

@@ -11,14 +11,13 @@ from papertide.app import fetch, onboarding, pilot
 from papertide.app.desk import Desk, in_words
 from papertide.app.event_log import EventLog
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.digest import Digest, Entry
+from papertide.core.records.digest import Digest, Entry, Week
 from papertide.core.records.events import Edit, Event, Feedback, Part, Reading, Survey
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.week import Week
 from papertide.core.text import counted, tidy
 from papertide.recommend.profile import edits
-from papertide.store import digests, listings, readers
+from papertide.store import papers, readers
 
 if TYPE_CHECKING:
     from papertide.core.records.report import Report
@@ -64,7 +63,7 @@ class Reader:
         """The digest shown last, which numbers in feedback refer to."""
         with self._home.database.reading() as connection:
             day = readers.day_shown_last(connection, self._journal.reader_id)
-            return digests.get(connection, self._journal.reader_id, day) if day else None
+            return readers.get_digest(connection, self._journal.reader_id, day) if day else None
 
     def suggestions(self, count: int = 10) -> list[Entry]:
         """The best of the latest papers, to pick from at the start. No digest is made."""
@@ -257,7 +256,7 @@ class Reader:
 
     def _recent_papers(self) -> list[Paper]:
         with self._home.database.reading() as connection:
-            day = readers.day_shown_last(connection, self._journal.reader_id) or listings.last_day(
-                connection
-            )
-            return listings.on_day(connection, day) if day else []
+            day = readers.day_shown_last(
+                connection, self._journal.reader_id
+            ) or papers.last_listing_day(connection)
+            return papers.listed_on(connection, day) if day else []

@@ -12,9 +12,9 @@ from papertide.core.records.events import Reading
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING
-from papertide.core.records.reading_list import ReadingListItem, ReadingMark, ReadState
+from papertide.core.records.report import ReadingListItem, ReadingMark, ReadState
 from papertide.core.text import fold, tidy, words
-from papertide.store import reading_list
+from papertide.store import readers
 
 LONGEST_NOTE = 20_000
 _COLUMNS = ("id", "title", "authors", "date", "link", "added", "state", "note")
@@ -25,7 +25,7 @@ def shelved(journal: EventLog, query: str = "") -> list[ReadingListItem]:
     listed, read = journal.reading_list(), _read(journal)
     papers = journal.home.papers(listed)
     with journal.home.database.reading() as connection:
-        marked = reading_list.of_reader(connection, journal.reader_id)
+        marked = readers.reading_marks(connection, journal.reader_id)
     items = []
     for id, day in reversed(listed.items()):
         state, note = marked.get(id, ReadingMark())
@@ -46,7 +46,7 @@ def mark(journal: EventLog, paper: str, state: ReadState | None, note: str | Non
     if note is not None:
         new["note"] = "\n".join(map(tidy, note.splitlines())).strip()
     with journal.home.database.writing() as connection:
-        reading_list.change(connection, journal.reader_id, paper, journal.home.now(), **new)
+        readers.change_mark(connection, journal.reader_id, paper, journal.home.now(), **new)
     if state == "read" and paper not in _read(journal):
         journal.record(Reading(paper=paper))
 

@@ -12,7 +12,7 @@ from papertide.graph.graph_view import GraphView
 from papertide.graph.linking import link_pending
 from papertide.reports import history
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
-from papertide.store import reports
+from papertide.store import readers
 
 _LAST_CHANGES = 3
 
@@ -26,11 +26,13 @@ def report_on(journal: EventLog, wanted: str | Path, *, refresh: bool = False) -
     stamp += profile.report.model_dump_json()
     with home.database.reading() as connection:
         earlier = (
-            None if refresh else reports.get(connection, journal.reader_id, text.paper.id, stamp)
+            None
+            if refresh
+            else readers.get_report(connection, journal.reader_id, text.paper.id, stamp)
         )
     report = _written(home, text, profile, earlier)
     with home.database.writing() as connection:
-        reports.put(connection, journal.reader_id, report, stamp, home.now())
+        readers.put_report(connection, journal.reader_id, report, stamp, home.now())
     return report
 
 
@@ -40,7 +42,7 @@ def report_for_anyone(home: Home, wanted: str | Path) -> Report:
 
 def stored_report(journal: EventLog, paper: str) -> Report | None:
     with journal.home.database.reading() as connection:
-        return reports.get(connection, journal.reader_id, paper)
+        return readers.get_report(connection, journal.reader_id, paper)
 
 
 def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | None) -> Report:

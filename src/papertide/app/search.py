@@ -19,9 +19,8 @@ from papertide.graph.search import hybrid
 from papertide.graph.search import similar as relating
 from papertide.graph.search.hybrid import read_query
 from papertide.graph.search.indexing import BinaryVectors, SearchContext, catch_up
-from papertide.store.graph import reading
-from papertide.store.search.file import with_index
-from papertide.store.search.index import Index
+from papertide.store.graph import queries
+from papertide.store.search_index import Index, with_index
 
 T = TypeVar("T")
 
@@ -47,7 +46,7 @@ def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
     name = forum_id(typed) or tidy(typed)
     with home.database.reading() as connection:
         stored = versions.papers_or_submissions(connection, [name]).get(name)
-        has_links = any(reading.count(connection, kind_of(k)) for k in (Citation, Submission))
+        has_links = any(queries.count(connection, kind_of(k)) for k in (Citation, Submission))
     paper = stored or fetch.find_paper(home, typed)
     if has_links:
         link_pending(home.database, home.progress)

@@ -11,10 +11,10 @@ from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, Sour
 from papertide.core.records.document import Reference
 from papertide.core.records.graph import Submission
 from papertide.core.records.graph_results import Diff, Post
+from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
 from papertide.core.records.report import Report
 from papertide.core.records.search import Related
-from papertide.core.records.usage import Usage
 from papertide.nlp.terms import stemmed
 
 USAGE_DAYS = 30

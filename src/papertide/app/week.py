@@ -7,12 +7,11 @@ from papertide.app.digests import rank
 from papertide.app.event_log import EventLog
 from papertide.core.config import DigestSettings
 from papertide.core.errors import NotFoundError
-from papertide.core.records.digest import Entry
+from papertide.core.records.digest import Entry, Move, Week
 from papertide.core.records.events import papers_in
 from papertide.core.records.profile import BEGINNING, Profile
-from papertide.core.records.week import Move, Week
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.store import digests, listings, readers
+from papertide.store import papers, readers
 
 MISSED = 5
 _DAY = dt.timedelta(days=1)
@@ -26,7 +25,7 @@ def review(journal: EventLog, last: dt.date | None, *, missed: bool = True) -> W
         if last == BEGINNING:
             raise NotFoundError("There is no week to sum up yet. Start with `papertide digest`.")
         first = last - 6 * _DAY
-        made = digests.between(connection, journal.reader_id, first, last)
+        made = readers.digests_between(connection, journal.reader_id, first, last)
     before, after = journal.profile(first - _DAY), journal.profile(last)
     chosen = [paper for paper, day in journal.reading_list().items() if first <= day <= last]
     found = home.papers(chosen)
@@ -57,8 +56,8 @@ def _missed(
 ) -> tuple[Entry, ...]:
     """With hindsight: the week's papers that the reader never judged, ranked by today's profile."""
     with journal.home.database.reading() as connection:
-        days = listings.days(connection, first, last)
-        listed = [paper for day in days for paper in listings.on_day(connection, day)]
+        days = papers.listing_days(connection, first, last)
+        listed = [paper for day in days for paper in papers.listed_on(connection, day)]
         background = candidates.background(connection, first)
     judged = papers_in(entry.event for entry in journal.entries())
     pool = CandidateFeatures([paper for paper in listed if paper.id not in judged], background)

@@ -12,10 +12,10 @@ from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Brief, Method, ScoringMethod
 from papertide.bench.methods.ours import Papertide
 from papertide.core.errors import InputError
+from papertide.core.progress import Progress
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
 from papertide.core.text import tidy
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking.features import CandidateFeatures, background_sample
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from papertide.core.errors import InputError
+from papertide.core.progress import Progress
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
 from papertide.recommend.ranking.features import (
     BACKGROUND_DAYS,
     CandidateFeatures,

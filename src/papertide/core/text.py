@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from hashlib import blake2b
+from urllib.parse import quote
 
 # Control characters could drive a terminal, and direction overrides could disguise a title.
 _UNPRINTABLE = re.compile(
@@ -45,3 +47,18 @@ def stable_hash(*names: object) -> int:
     """A number below 2**64 that depends on nothing but the names."""
     data = "\0".join(map(str, names)).encode(errors="replace")
     return int.from_bytes(blake2b(data, digest_size=8).digest())
+
+
+def quoted_link(link: str) -> str:
+    """Without the spaces and brackets that would end it in a message or in Markdown."""
+    return quote(link, safe=":/?&=%#+,;@~")
+
+
+def by_cause(problems: Iterable[str]) -> list[str]:
+    """One for each cause, its first sentence: a service that is down fails every category."""
+    groups: dict[str, list[str]] = {}
+    for problem in dict.fromkeys(problems):
+        groups.setdefault(problem.partition(". ")[0], []).append(problem)
+    return [
+        first + f" (And {len(rest)} more like it.)" * bool(rest) for first, *rest in groups.values()
+    ]

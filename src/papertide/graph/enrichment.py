@@ -15,9 +15,9 @@ from papertide.core.text import counted, tidy
 from papertide.graph import fulltext, revision_categories
 from papertide.graph.figure_images import FigureImages
 from papertide.graph.graph_view import GraphHost
+from papertide.nlp.llm import LanguageModel, UnavailableModelError
 from papertide.nlp.llm.grounding import malformed, unfounded
-from papertide.nlp.llm.model import LanguageModel, UnavailableModelError
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 R = TypeVar("R", Figure, Revision, Version)
 Values = dict[str, Any]
@@ -126,7 +126,7 @@ class Enrichment:
         wanted: Values = {} if self._versions is None else {version_field: self._versions}
         waiting: list[str] = []
         with self._home.database.reading() as connection:
-            for each in reading.find(connection, record, **wanted):
+            for each in queries.find(connection, record, **wanted):
                 if is_done(each) and not self._refresh:
                     tally.count(is_new=False)
                 else:
@@ -135,7 +135,7 @@ class Enrichment:
             if tally.added + tally.failed == self._limit:
                 break
             with self._home.database.reading() as connection:
-                row = reading.get(connection, record, id)
+                row = queries.get(connection, record, id)
             try:
                 if row and (values := make(row)):
                     self._store(row, values)

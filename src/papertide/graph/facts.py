@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
+from papertide.core.progress import Progress
 from papertide.core.records.digest import GraphFacts
 from papertide.core.records.graph import Citation, Review, Submission, Version
 from papertide.core.records.kinds import kind_of
-from papertide.core.records.progress import Progress
 from papertide.graph import versions
 from papertide.graph.linking import link_pending
 from papertide.graph.versions import in_order
 from papertide.store.database import Connection, Database
-from papertide.store.graph import reading
-from papertide.store.graph.bulk import stored_values
+from papertide.store.graph import queries
+from papertide.store.graph.queries import stored_values
 
 Name = tuple[str, str]
 """A field of a citation, and its value."""
@@ -64,7 +64,7 @@ def reference_lists(
 ) -> dict[str, ReferenceList]:
     """For each paper, that of the last of these versions that has one."""
     ids = [version.id for each in versions.values() for version in each]
-    citing = reading.holders(connection, Citation, "version_id", ids)
+    citing = queries.holders(connection, Citation, "version_id", ids)
     latest = {id: v.id for id, each in versions.items() for v in each if v.id in citing}
     lists = {version: ReferenceList() for version in latest.values()}
     for row in stored_values(connection, _CITATIONS, "version_id", lists, ("version_id", *_NAMING)):
@@ -114,7 +114,7 @@ def facts_about(
 ) -> dict[str, GraphFacts]:
     """For those of the papers about which anything was known by the end of the day."""
     with database.reading() as connection:
-        may_link = reading.holders(connection, Version, "paper_id", ids) or reading.count(
+        may_link = queries.holders(connection, Version, "paper_id", ids) or queries.count(
             connection, kind_of(Submission)
         )
     if not may_link:
@@ -143,7 +143,7 @@ def _versions(
 ) -> dict[str, list[Version]]:
     """Oldest first. A first version is as old as its paper, whenever its file was taken in."""
     found = defaultdict(list)
-    for version in in_order(list(reading.find(connection, Version, paper_id=set(ids)))):
+    for version in in_order(list(queries.find(connection, Version, paper_id=set(ids)))):
         is_first = version.number == 1 or version.id == version.paper_id
         if version.paper_id and (is_first or _is_by(version.time, moment)):
             found[version.paper_id].append(version)
@@ -154,10 +154,10 @@ def _verdicts(
     connection: Connection, ids: Collection[str], moment: dt.datetime
 ) -> Iterator[tuple[str, GraphFacts]]:
     """Oldest first, so that a resubmission has the last word."""
-    linked = reading.holders(connection, Submission, "paper_id", ids)
-    known = reading.find(connection, Submission, moment, paper_id=linked)
+    linked = queries.holders(connection, Submission, "paper_id", ids)
+    known = queries.find(connection, Submission, moment, paper_id=linked)
     for submission in sorted(known, key=lambda each: str(each.time)):
-        notes = reading.find(connection, Review, moment, submission_id=submission.id, kind="review")
+        notes = queries.find(connection, Review, moment, submission_id=submission.id, kind="review")
         scores = [note.normalised_score for note in notes if note.normalised_score is not None]
         is_accepted = submission.outcome == "accepted"
         if submission.paper_id and (scores or is_accepted):

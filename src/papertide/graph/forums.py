@@ -10,7 +10,7 @@ from papertide.core.records.graph import Author, Review, Submission, SubmissionA
 from papertide.graph.revisions import link_reviews, record_revisions
 from papertide.graph.versions import free_id, in_order
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 _LONGEST_ID = 100
 
@@ -35,18 +35,18 @@ def join_versions(
     connection: Connection, submission_id: str, rewritten: Collection[str] = ()
 ) -> None:
     chain: list[Version] = []
-    for version in in_order(list(reading.find(connection, Version, submission_id=submission_id))):
+    for version in in_order(list(queries.find(connection, Version, submission_id=submission_id))):
         if not chain or _state(version) != _state(chain[-1]):
             chain.append(version)
     if len(chain) > 1:
         record_revisions(connection, chain, rewritten)
-        notes = list(reading.find(connection, Review, submission_id=submission_id))
+        notes = list(queries.find(connection, Review, submission_id=submission_id))
         link_reviews(connection, chain, notes)
 
 
 def _keep_submission(connection: Connection, forum: Forum) -> bool:
     given = forum.submission
-    stored = reading.get(connection, Submission, given.id)
+    stored = queries.get(connection, Submission, given.id)
     row = old = stored or Submission(given.id)
     is_latest = old.modified is None or (not forum.partial and given.modified >= old.modified)
     # What revisions alone say gives way to a complete record, even an older one.
@@ -75,7 +75,7 @@ def _keep_authors(
 ) -> None:
     by_id = {name: profile for profile in profiles for name in (profile.id, *profile.aliases)}
     public_by = max(filter(None, (submission.modified, submission.decided)))
-    old = reading.find(connection, SubmissionAuthor, submission_id=submission.id)
+    old = queries.find(connection, SubmissionAuthor, submission_id=submission.id)
     times = {edge.author_id: edge.time for edge in old}
     writing.remove(connection, SubmissionAuthor, submission_id=submission.id)
     rows: list[object] = []
@@ -92,7 +92,7 @@ def _keep_authors(
 
 
 def _keep_notes(connection: Connection, forum: Forum) -> bool:
-    stored = reading.find(connection, Review, id=[note.id for note in forum.notes])
+    stored = queries.find(connection, Review, id=[note.id for note in forum.notes])
     modified = {row.id: row.modified for row in stored}
     rows = [
         _review(note, forum.submission.id)
@@ -128,7 +128,7 @@ def _review(note: wire.ForumNote, submission_id: str) -> Review:
 
 def _keep_versions(connection: Connection, forum: Forum) -> bool:
     given = forum.submission
-    stored = {row.id: row for row in reading.find(connection, Version, submission_id=given.id)}
+    stored = {row.id: row for row in queries.find(connection, Version, submission_id=given.id)}
     rows = [version for version in _uploads(forum) if version.id not in stored]
     current = Version(
         free_id(given.id, stored),

@@ -23,7 +23,7 @@ from papertide.core.records.graph import (
 from papertide.core.records.kinds import LONGEST_KEY
 from papertide.graph.linking import resolved, title_index_key
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 R = TypeVar("R")
 
@@ -53,7 +53,7 @@ def write(connection: Connection, version: Version, document: Document) -> None:
 
 def read(connection: Connection, version: Version) -> Document:
     def parts(record: type[R]) -> list[R]:
-        return list(reading.find(connection, record, version_id=version.id))
+        return list(queries.find(connection, record, version_id=version.id))
 
     sections = parts(Section)
     places: dict[str | None, int] = {row.id: place for place, row in enumerate(sections)}
@@ -78,7 +78,7 @@ def read(connection: Connection, version: Version) -> Document:
 
 def with_text(connection: Connection, version_ids: Sequence[str]) -> set[str]:
     """Those that have paragraphs, whether parsed or imported."""
-    return reading.holders(connection, Paragraph, "version_id", version_ids)
+    return queries.holders(connection, Paragraph, "version_id", version_ids)
 
 
 def best(connection: Connection, versions: Sequence[Version]) -> Version | None:

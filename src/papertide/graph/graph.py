@@ -17,7 +17,7 @@ from papertide.graph.graph_view import GraphView, Named
 from papertide.graph.linking import link_pending, link_submissions, resolve_stored, title_index_key
 from papertide.graph.versions import keep_version
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 R = TypeVar("R")
 
@@ -34,7 +34,7 @@ class Graph(GraphView):
         with self._home.database.writing() as connection:
             for row in rows:
                 kind = kind_of(type(row))
-                stored: object = reading.get(
+                stored: object = queries.get(
                     connection, kind.record, *kind.key_of(kind.values(row))
                 )
                 if stored is None or (isinstance(stored, Node) and stored.placeholder):
@@ -50,11 +50,11 @@ class Graph(GraphView):
             raise InputError(f"{fixed[0]} is the key. Delete the row and insert another.")
         key = kind.key_of(kind.values(row))
         with self._home.database.writing() as connection:
-            stored: Any = reading.get(connection, kind.record, *key)
+            stored: Any = queries.get(connection, kind.record, *key)
             if stored is None:
                 raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
             _put(connection, replace(stored, **changes))
-            updated: Any = reading.get(connection, kind.record, *key)
+            updated: Any = queries.get(connection, kind.record, *key)
         link_pending(self._home.database, self._home.progress)
         return cast(R, updated)
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from papertide.core.categories import archive_of, find_category
 from papertide.core.config import Settings
 from papertide.core.errors import InputError, NotFoundError
+from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Citation, Node, Review, Revision, Submission, Version
@@ -21,20 +22,19 @@ from papertide.core.records.ids import arxiv_reference, forum_id, normal_id
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.neighbourhood import Neighbourhood, NodeId
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
 from papertide.core.text import fold, tidy, words
 from papertide.graph import fulltext, revisions
 from papertide.graph.versions import in_order
 from papertide.store import papers
 from papertide.store.database import Connection, Database
-from papertide.store.graph import reading, walking
-from papertide.store.graph.dating import Moment
+from papertide.store.graph import queries
+from papertide.store.graph.queries import Moment
 
 if TYPE_CHECKING:
     import pandas
 
     from papertide.core.http.client import Http
-    from papertide.nlp.llm.model import LanguageModel
+    from papertide.nlp.llm import LanguageModel
 
 
 R = TypeVar("R")
@@ -80,12 +80,12 @@ class GraphView:
         if len(key) != len(kind.key):
             raise InputError(f"The key of {kind.name} is {' and '.join(kind.key)}.")
         with self._home.database.reading() as connection:
-            return reading.get(connection, record, *key, as_of=self.moment)
+            return queries.get(connection, record, *key, as_of=self.moment)
 
     def find(self, record: type[R], **wanted: Any) -> Iterator[R]:
         """Stream the rows whose fields have these values; a list or set allows any of its own."""
         with self._home.database.reading() as connection:
-            yield from reading.find(connection, record, self.moment, **wanted)
+            yield from queries.find(connection, record, self.moment, **wanted)
 
     def frame(self, table: type | str, **wanted: Any) -> "pandas.DataFrame":
         """A whole table, by its class or name; or one of ResearchArcade's, by its name."""
@@ -97,7 +97,7 @@ class GraphView:
         kind, names = layout.kind, [column.name for column in layout.columns]
         with self._home.database.reading() as connection:
             if layout.is_native:
-                found = reading.find(connection, kind.record, self.moment, **wanted)
+                found = queries.find(connection, kind.record, self.moment, **wanted)
                 rows = [[getattr(row, name) for name in names] for row in found]
             elif wanted:
                 raise InputError(f"{layout.name} comes only whole; filter the data frame.")
@@ -123,7 +123,7 @@ class GraphView:
                 aliases = papers.resolve(connection, [] if number else [paper_id])
                 guesses += (NodeId("papers", id) for id in aliases.values())
             for node in guesses:
-                if reading.get(connection, KINDS[node.table].record, node.id, as_of=self.moment):
+                if queries.get(connection, KINDS[node.table].record, node.id, as_of=self.moment):
                     return node
         when = f" as of {self.moment:%Y-%m-%d}" if self.moment else ""
         raise NotFoundError(f"The graph has nothing called {name!r:.200}{when}.")
@@ -177,7 +177,7 @@ class GraphView:
             if versions:
                 latest = fulltext.best(connection, versions) or versions[-1]
                 nodes.append(NodeId("versions", latest.id))
-            return walking.walk(
+            return queries.walk(
                 connection,
                 nodes,
                 hops,
@@ -209,7 +209,7 @@ class GraphView:
     def stats(self) -> dict[str, int]:
         """The rows of each table, without placeholders."""
         with self._home.database.reading() as connection:
-            return {name: reading.count(connection, k, self.moment) for name, k in KINDS.items()}
+            return {name: queries.count(connection, k, self.moment) for name, k in KINDS.items()}
 
     def trend(self, subject: str, by: str | None = None) -> Trend:
         """Papers on a topic, or in a category, by `day`, `week`, `month` or `year`."""
@@ -238,12 +238,12 @@ def _overview(
     start = next(iter(around.hops))
     node = around.nodes[start]
     own = [node.id] if isinstance(node, Paper) else []
-    citing = reading.find(connection, Citation, as_of, paper_id=own)
-    by = reading.find(connection, Version, as_of, id={each.version_id or "" for each in citing})
-    cited = reading.find(connection, Citation, as_of, version_id=[each.id for each in versions])
+    citing = queries.find(connection, Citation, as_of, paper_id=own)
+    by = queries.find(connection, Version, as_of, id={each.version_id or "" for each in citing})
+    cited = queries.find(connection, Citation, as_of, version_id=[each.id for each in versions])
 
     def papers(rows: Iterable[Citation | Version]) -> tuple[Paper, ...]:
-        return tuple(reading.find(connection, Paper, as_of, id={r.paper_id or "" for r in rows}))
+        return tuple(queries.find(connection, Paper, as_of, id={r.paper_id or "" for r in rows}))
 
     return Overview(
         start.table,
@@ -251,7 +251,7 @@ def _overview(
         tuple(versions),
         papers(cited),
         papers(by),
-        tuple(reading.find(connection, Submission, as_of, paper_id=own)),
+        tuple(queries.find(connection, Submission, as_of, paper_id=own)),
         _threaded(around.of(Review) if isinstance(node, Submission) else []),
         dict(Counter(each.table for each, hops in around.hops.items() if hops)),
     )

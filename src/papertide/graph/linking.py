@@ -13,14 +13,14 @@ from typing import Literal, TypeVar
 
 from rapidfuzz.distance import OSA
 
+from papertide.core.progress import Progress
 from papertide.core.records.graph import Citation, Submission, SubmissionAuthor, Version
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
 from papertide.core.text import title_key, words
 from papertide.store import papers
 from papertide.store.database import Connection, Database
-from papertide.store.graph import arrivals, reading, writing
+from papertide.store.graph import bookkeeping, queries, writing
 
 K = TypeVar("K")
 Likeness = Literal["equal", "near"]
@@ -61,7 +61,7 @@ def resolved(
     """The citations, each with its paper if that is stored: by arXiv id, DOI, then title."""
     names = [name for each in citations for name in (each.arxiv_id, each.doi) if name]
     known = papers.resolve(connection, names)
-    titled = arrivals.papers_titled(connection, {each.title_key for each in citations} - {""})
+    titled = bookkeeping.papers_titled(connection, {each.title_key for each in citations} - {""})
 
     def resolve(citation: Citation) -> Citation:
         for name, way in ((citation.arxiv_id, "arxiv-id"), (citation.doi, "doi")):
@@ -82,7 +82,7 @@ def resolved(
 def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> None:
     waiting = [citation for citation in citations if not citation.paper_id]
     found = [citation for citation in resolved(connection, waiting) if citation.paper_id]
-    citing = reading.find(connection, Version, id={each.version_id or "" for each in found})
+    citing = queries.find(connection, Version, id={each.version_id or "" for each in found})
     owners: dict[str | None, str | None] = {version.id: version.paper_id for version in citing}
     for citation in found:
         if citation.resolved_by != "title" or citation.paper_id != owners.get(citation.version_id):
@@ -93,17 +93,17 @@ def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> Non
 def link_pending(database: Database, progress: Progress) -> None:
     """Link whatever was waiting for the papers that have arrived since the last time."""
     with database.reading() as connection:
-        if not arrivals.any_waiting(connection):
+        if not bookkeeping.any_arrivals(connection):
             return
         unlinked = _Unlinked(connection)
 
     def settle_some() -> bool:
         with database.writing() as connection:
-            arrived = arrivals.take(connection)
+            arrived = bookkeeping.take_arrivals(connection)
             _resolve_citations_of(connection, arrived)
             _attach_named_submissions(connection, [paper.id for paper in arrived])
             unlinked.link(connection, unlinked.matches(arrived))
-            return arrivals.any_waiting(connection)
+            return bookkeeping.any_arrivals(connection)
 
     for _ in progress.track(iter(settle_some, False), "Linking new papers, in batches"):
         pass
@@ -115,7 +115,7 @@ def link_submissions(
     """Look among all arXiv papers for these submissions, or for all. Returns the links made."""
     with database.reading() as connection:
         unlinked = _Unlinked(connection, ids)
-        stored = progress.track(reading.find(connection, Paper), "Matching titles")
+        stored = progress.track(queries.find(connection, Paper), "Matching titles")
         matches = unlinked.matches(stored)
     with database.writing() as connection:
         unlinked.link(connection, matches)
@@ -124,7 +124,7 @@ def link_submissions(
 
 def author_names(connection: Connection, submissions: Iterable[Submission]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {each.id: [] for each in submissions}
-    for edge in reading.find(connection, SubmissionAuthor, submission_id=set(names)):
+    for edge in queries.find(connection, SubmissionAuthor, submission_id=set(names)):
         names[edge.submission_id].append(edge.name)
     return names
 
@@ -139,18 +139,18 @@ def citation_work(citation: Citation) -> Work:
 
 def _resolve_citations_of(connection: Connection, arrived: Sequence[Paper]) -> None:
     keys = {paper.id: title_index_key(paper.title) for paper in arrived}
-    arrivals.index_titles(connection, keys)
+    bookkeeping.index_titles(connection, keys)
     dois = {name for paper in arrived for name in (paper.id, paper.doi)}
     waiting = {
-        *reading.find(connection, Citation, arxiv_id=set(keys)),
-        *reading.find(connection, Citation, doi=dois - {""}),
-        *reading.find(connection, Citation, title_key=set(keys.values()) - {""}),
+        *queries.find(connection, Citation, arxiv_id=set(keys)),
+        *queries.find(connection, Citation, doi=dois - {""}),
+        *queries.find(connection, Citation, title_key=set(keys.values()) - {""}),
     }
     resolve_stored(connection, waiting)
 
 
 def _attach_named_submissions(connection: Connection, paper_ids: Sequence[str]) -> None:
-    for paper_id in reading.holders(connection, Submission, "arxiv_id", paper_ids):
+    for paper_id in queries.holders(connection, Submission, "arxiv_id", paper_ids):
         writing.change(connection, Submission, {"arxiv_id": paper_id}, paper_id=paper_id)
 
 
@@ -162,7 +162,7 @@ class _Unlinked:
         self._by_key: Mapping[str, list[str]] = defaultdict(list)
         rows = [
             row
-            for row in reading.find(connection, Submission, arxiv_id="", paper_id=None)
+            for row in queries.find(connection, Submission, arxiv_id="", paper_id=None)
             if ids is None or row.id in ids
         ]
         names = author_names(connection, rows)

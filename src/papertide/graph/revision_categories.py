@@ -10,8 +10,8 @@ from rapidfuzz.distance import LCSseq
 
 from papertide.core.errors import ModelError
 from papertide.core.text import words
+from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import numbers, root, roots
-from papertide.nlp.llm.model import LanguageModel
 
 EditCategory = Literal[
     "Rewriting Light",

@@ -22,8 +22,8 @@ from papertide.core.records.graph_results import Diff, ParagraphEdit
 from papertide.core.text import words
 from papertide.core.word_diff import MOST_WORDS_COMPARED
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
-from papertide.store.graph.dating import Moment
+from papertide.store.graph import queries, writing
+from papertide.store.graph.queries import Moment
 
 _StepKind = Literal["unchanged", "changed", "added", "removed", "split", "merged"]
 
@@ -58,7 +58,7 @@ def record_revisions(
     if len(chain) < 2:
         return
     ids = {version.id for version in chain}
-    stored = {row.id: row for row in reading.find(connection, Revision, id=ids)}
+    stored = {row.id: row for row in queries.find(connection, Revision, id=ids)}
     wanted = {after.id: before.id for before, after in pairwise(chain)}
     outdated = [
         row.id
@@ -89,14 +89,14 @@ def link_reviews(connection: Connection, chain: Sequence[Version], notes: Sequen
 
 
 def diff_of(connection: Connection, revision: Revision, as_of: Moment) -> Diff:
-    links = reading.find(connection, RevisionReview, as_of, revision_id=revision.id)
-    notes = reading.find(connection, Review, as_of, id={link.review_id for link in links})
+    links = queries.find(connection, RevisionReview, as_of, revision_id=revision.id)
+    notes = queries.find(connection, Review, as_of, id={link.review_id for link in links})
     ends = [revision.before_id or "", revision.after_id or ""]
     return Diff(
         revision,
         tuple(map(_edit, revision.hunks)),
         tuple(sorted(notes, key=lambda note: str(note.time))),
-        len(reading.holders(connection, Paragraph, "version_id", ends)) == len(ends),
+        len(queries.holders(connection, Paragraph, "version_id", ends)) == len(ends),
     )
 
 
@@ -116,7 +116,7 @@ def _compare(connection: Connection, before: Version, after: Version) -> Iterato
         if old and new and old != new
     ]
     olds, news = (
-        list(reading.find(connection, Paragraph, version_id=version.id))
+        list(queries.find(connection, Paragraph, version_id=version.id))
         for version in (before, after)
     )
     steps = align(_wordings(olds), _wordings(news)) if olds and news else []

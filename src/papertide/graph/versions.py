@@ -28,7 +28,7 @@ from papertide.graph.linking import author_names
 from papertide.graph.revisions import record_revisions, redate
 from papertide.store import change_log, papers
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 _BEGINNING = dt.datetime.min.replace(tzinfo=dt.UTC)
 _NAME_IN_ID = 100
@@ -59,7 +59,7 @@ def keep_version(
     if time and paper.source == "library" and time.date() < (paper.date or dt.date.max):
         papers.overwrite(connection, paper := replace(paper, date=time.date()))
     name = named or paper.id
-    stored = list(reading.find(connection, Version, paper_id=paper.id))
+    stored = list(queries.find(connection, Version, paper_id=paper.id))
     fingerprint = _fingerprint(document)
     with_text = fulltext.with_text(connection, [version.id for version in stored])
     if number is None:
@@ -86,13 +86,13 @@ def keep_version(
         time=time or old.time or (start_of(paper.date) if is_first and paper.date else now),
         fingerprint=fingerprint,
     )
-    taken = reading.get(connection, Version, version.id) or version  # It may be another's.
+    taken = queries.get(connection, Version, version.id) or version  # It may be another's.
     with change_log.touching(
         connection, filter(None, [paper.id, taken.paper_id, taken.submission_id])
     ):
         fulltext.write(connection, version, document)
     byline = [] if is_described else [author.name for author in document.authors]
-    if not reading.holders(connection, VersionAuthor, "version_id", [version.id]):
+    if not queries.holders(connection, VersionAuthor, "version_id", [version.id]):
         writing.add_missing(connection, _authors(version, byline or paper.authors))
     writing.add_missing(connection, _categories(version, paper.categories))
     record_revisions(connection, _chain(version, stored), rewritten={version.id})
@@ -165,7 +165,7 @@ def _categories(version: Version, codes: Sequence[str]) -> Iterator[object]:
 
 def papers_or_submissions(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
     found = papers.get(connection, ids)
-    others = reading.find(connection, Submission, id=set(ids) - found.keys())
+    others = queries.find(connection, Submission, id=set(ids) - found.keys())
     return found | {each.id: each for each in submissions_as_papers(connection, list(others))}
 
 
@@ -193,8 +193,8 @@ def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, list[
     found: dict[str, list[Version]] = {}
     for version in in_order(
         [
-            *reading.find(connection, Version, placeholders=True, paper_id=set(ids)),
-            *reading.find(connection, Version, placeholders=True, submission_id=set(ids)),
+            *queries.find(connection, Version, placeholders=True, paper_id=set(ids)),
+            *queries.find(connection, Version, placeholders=True, submission_id=set(ids)),
         ]
     ):
         found.setdefault(_owner(version), []).append(version)
@@ -210,7 +210,7 @@ def best_texts(connection: Connection, ids: Collection[str]) -> dict[str, Versio
 
 
 def owners_of(connection: Connection, version_ids: Iterable[str]) -> dict[str, str]:
-    found = reading.find(connection, Version, placeholders=True, id=set(version_ids))
+    found = queries.find(connection, Version, placeholders=True, id=set(version_ids))
     return {version.id: _owner(version) for version in found if _owner(version)}
 
 

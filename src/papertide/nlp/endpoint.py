@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import httpx2
@@ -16,8 +16,34 @@ from papertide.core.config import EmbedderSettings, LanguageModelSettings
 from papertide.core.errors import ModelError
 from papertide.core.files import MEGABYTE
 from papertide.core.text import tidy
-from papertide.nlp.llm.model import UnavailableModelError
-from papertide.nlp.presets import PRESETS
+from papertide.nlp.llm import UnavailableModelError
+
+
+@dataclass(frozen=True, slots=True)
+class KnownService:
+    url: str = ""
+    takes_schemas: bool = True
+    no_thinking: Mapping[str, object] = field(default_factory=dict)
+    """Fields of a request that keep a model from spending its tokens on thoughts."""
+
+
+_TEMPLATE_SWITCH = {"chat_template_kwargs": {"enable_thinking": False}}
+
+PRESETS = {
+    "": KnownService(),
+    "ollama": KnownService("http://localhost:11434/v1"),
+    "llama.cpp": KnownService("http://localhost:8080/v1", no_thinking=_TEMPLATE_SWITCH),
+    "vllm": KnownService("http://localhost:8000/v1", no_thinking=_TEMPLATE_SWITCH),
+    "lmstudio": KnownService("http://localhost:1234/v1"),
+    "openai": KnownService("https://api.openai.com/v1"),
+    "gemini": KnownService("https://generativelanguage.googleapis.com/v1beta/openai"),
+    "deepseek": KnownService(
+        "https://api.deepseek.com",
+        takes_schemas=False,
+        no_thinking={"thinking": {"type": "disabled"}},
+    ),
+}
+
 
 _ATTEMPTS = 3
 _CONNECT_TIMEOUT = 10
@@ -52,7 +78,7 @@ class _Outage(Exception):
     """Whether other requests would fail too."""
 
 
-class Endpoint:
+class ModelEndpoint:
     def __init__(
         self, section: str, settings: LanguageModelSettings | EmbedderSettings, timeout: float
     ) -> None:

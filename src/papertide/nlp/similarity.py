@@ -7,8 +7,7 @@ import numpy as np
 
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction
-from papertide.nlp.embedding.local import Vectors
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.nlp.terms import runs, word_code
 
 _WORD_DIMENSIONS = 4096

@@ -13,7 +13,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.records.report import CitedWork, Claim, Exhibit, Field, Report
 from papertide.core.text import FORMULA, counted
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.nlp.people import author_named
 from papertide.nlp.similarity import Affinity
 from papertide.nlp.terms import distinct, mentions, phrases_of, short_title

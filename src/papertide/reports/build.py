@@ -7,8 +7,8 @@ from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import HEADINGS, Basis, Claim, Evidence, Field, Report
-from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.embedding import Embeddings
+from papertide.nlp.llm import LanguageModel
 from papertide.nlp.similarity import similarity
 from papertide.nlp.terms import runs, stemmed
 from papertide.reports import advice

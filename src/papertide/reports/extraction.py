@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from papertide.core.records.document import Document
 from papertide.core.records.profile import ReportPreferences
 from papertide.core.records.report import Claim, Evidence, Field
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.nlp.similarity import similarity
 from papertide.nlp.terms import runs, stemmed
 from papertide.reports import sentence_patterns

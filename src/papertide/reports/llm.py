@@ -11,8 +11,7 @@ from papertide.core.records.document import Document
 from papertide.core.records.profile import ReportPreferences
 from papertide.core.records.report import HEADINGS, Claim, Evidence, Field
 from papertide.core.text import tidy
-from papertide.nlp.llm import grounding
-from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.llm import LanguageModel, grounding
 from papertide.reports.extraction import Ranked, wanted
 from papertide.reports.paper_structure import PaperSentence, evidence, passage
 

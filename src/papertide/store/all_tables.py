@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 from papertide.core.errors import StoreError
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.store.database import LOCK_WAIT_SECONDS, Database
 from papertide.store.schema import editions, papers, readers
 

@@ -1,7 +1,4 @@
-"""A model's results by model and content, in a file of their own that is safe to delete.
-
-A cache that is damaged, or cannot be written, costs only the time to make its results again.
-"""
+"""A model's results by model and content, in a file of their own that is safe to delete."""
 
 import logging
 import zlib
@@ -24,6 +21,10 @@ from sqlalchemy import (
 from papertide.core.errors import PapertideError, StoreError
 from papertide.core.files import file_errors
 from papertide.store.database import Connection, Database, UnavailableStoreError, chunks
+
+# A model's results by model and content, in a file of their own that is safe to delete.
+#
+# A cache that is damaged, or cannot be written, costs only the time to make its results again.
 
 _log = logging.getLogger(__name__)
 
@@ -150,3 +151,12 @@ class ContentCache:
 
 def _checksum(content: bytes, value: bytes) -> int:
     return zlib.crc32(value, zlib.crc32(content))
+
+
+class VectorCache(ContentCache):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "vectors", "vector")
+
+    def put(self, model: str, vectors: Mapping[bytes, bytes]) -> None:
+        """Under the name that callers know its argument by."""
+        super().put(model, vectors)

@@ -1,21 +1,13 @@
-"""Messages, and how far each has got on each channel."""
+"""Each reader's channels, the messages queued on them, and the daily runs that send those."""
 
 import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from typing import TypedDict, Unpack
 
 from sqlalchemy import (
-    JSON,
-    Column,
     Connection,
-    Date,
-    DateTime,
-    ForeignKey,
-    Index,
-    Integer,
-    Table,
-    Text,
-    UniqueConstraint,
     delete,
     func,
     insert,
@@ -23,56 +15,78 @@ from sqlalchemy import (
     update,
 )
 
-from papertide.core.records.delivery import Attempt, State
-from papertide.core.records.message import Message
-from papertide.store.channels import channels
-from papertide.store.database import one_day, utc
-from papertide.store.schema import metadata
-
-messages = Table(
-    "messages",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("reader_id", ForeignKey("readers.id"), nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("day", Date, nullable=False),
-    Column("made_at", DateTime, nullable=False),
-    Column("body", JSON, nullable=False),
-    UniqueConstraint("reader_id", "kind", "day"),
+from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, DeliveryState, Message
+from papertide.store.database import Database, one_day, utc
+from papertide.store.schema import (
+    channels,
+    cursors,
+    daily_runs,
+    deliveries,
+    link_secrets,
+    messages,
+    readers,
 )
 
-deliveries = Table(
-    "deliveries",
-    metadata,
-    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
-    Column("message_id", ForeignKey("messages.id"), primary_key=True),
-    Column("reader_id", ForeignKey("readers.id"), nullable=False),
-    Column("state", Text, nullable=False),
-    Column("blocks_sent", Integer, nullable=False),
-    Column("problem", Text, nullable=False),
-    Column("queued_at", DateTime, nullable=False),
-    Column("at", DateTime, nullable=False),
-    Index(None, "reader_id", "at"),
-)
+
+@dataclass(frozen=True, slots=True)
+class SavedChannel:
+    id: int
+    channel: ChannelInfo
+    address: str = field(repr=False)
+
+
+def channels_of(connection: Connection, reader: int) -> list[SavedChannel]:
+    query = select(channels).where(channels.c.reader_id == reader).order_by(channels.c.id)
+    return [
+        SavedChannel(row.id, ChannelInfo(row.name, row.kind, row.destination), row.secret_address)
+        for row in connection.execute(query)
+    ]
+
+
+def put_channel(connection: Connection, reader: int, channel: ChannelInfo, address: str) -> None:
+    """A channel of that name gets the new address, and keeps what is waiting for it."""
+    values = asdict(channel) | {"secret_address": address}
+    same = update(channels).where(channels.c.reader_id == reader, channels.c.name == channel.name)
+    if not connection.execute(same.values(values)).rowcount:
+        connection.execute(insert(channels).values(reader_id=reader, **values))
+
+
+def remove_channel(connection: Connection, channel: int) -> None:
+    connection.execute(delete(channels).where(channels.c.id == channel))
+
+
+def link_secret(connection: Connection, reader: int) -> str | None:
+    query = select(link_secrets.c.secret).where(link_secrets.c.reader_id == reader)
+    secret: str | None = connection.scalar(query)
+    return secret
+
+
+def add_link_secret(connection: Connection, reader: int, secret: str) -> None:
+    """The first one stands."""
+    if link_secret(connection, reader) is None:
+        connection.execute(insert(link_secrets).values(reader_id=reader, secret=secret))
+
 
 _IS_OPEN = deliveries.c.state.in_(["waiting", "failed"])
 
 
 @dataclass(frozen=True, slots=True)
-class Posted:
+class QueuedMessage:
     id: int
     message: Message
     time: dt.datetime
     blocks_sent: int = 0
 
 
-class Mark(TypedDict, total=False):
-    state: State
+class _DeliveryChanges(TypedDict, total=False):
+    state: DeliveryState
     problem: str
     blocks_sent: int
 
 
-def post(connection: Connection, reader: int, message: Message, now: dt.datetime) -> dt.datetime:
+def queue_message(
+    connection: Connection, reader: int, message: Message, now: dt.datetime
+) -> dt.datetime:
     """Queue the message on each channel that has not had it. Returns when it was first posted."""
     own = (messages.c.reader_id == reader, messages.c.kind == message.kind)
     old = connection.execute(select(messages).where(*own, messages.c.day == message.date)).first()
@@ -97,25 +111,25 @@ def post(connection: Connection, reader: int, message: Message, now: dt.datetime
     return old.made_at.replace(tzinfo=dt.UTC) if old else now
 
 
-def last_day(connection: Connection, reader: int, kind: str) -> dt.date | None:
+def last_message_day(connection: Connection, reader: int, kind: str) -> dt.date | None:
     own = (messages.c.reader_id == reader, messages.c.kind == kind)
     return one_day(connection, select(func.max(messages.c.day)).where(*own))
 
 
-def latest(connection: Connection, reader: int, limit: int) -> list[Posted]:
+def latest_messages(connection: Connection, reader: int, limit: int) -> list[QueuedMessage]:
     query = select(messages).where(messages.c.reader_id == reader).order_by(messages.c.id.desc())
     return [
-        Posted(row.id, Message.model_validate(row.body), row.made_at.replace(tzinfo=dt.UTC))
+        QueuedMessage(row.id, Message.model_validate(row.body), row.made_at.replace(tzinfo=dt.UTC))
         for row in connection.execute(query.limit(limit))
     ]
 
 
-def waiting(connection: Connection, channel: int) -> list[Posted]:
+def waiting_messages(connection: Connection, channel: int) -> list[QueuedMessage]:
     """Oldest first, each with the time at which it was queued."""
     query = select(deliveries, messages.c.body).join(messages)
     query = query.where(deliveries.c.channel_id == channel, _IS_OPEN).order_by(messages.c.id)
     return [
-        Posted(
+        QueuedMessage(
             row.message_id,
             Message.model_validate(row.body),
             row.queued_at.replace(tzinfo=dt.UTC),
@@ -125,12 +139,12 @@ def waiting(connection: Connection, channel: int) -> list[Posted]:
     ]
 
 
-def mark(
+def mark_delivery(
     connection: Connection,
     channel: int,
     message: int,
     now: dt.datetime,
-    **values: Unpack[Mark],
+    **values: Unpack[_DeliveryChanges],
 ) -> None:
     keys = (deliveries.c.channel_id == channel, deliveries.c.message_id == message)
     connection.execute(update(deliveries).where(*keys).values(at=utc(now), **values))
@@ -155,5 +169,56 @@ def attempts(connection: Connection, reader: int, limit: int) -> list[Attempt]:
     ]
 
 
-def forget(connection: Connection, channel: int) -> None:
+def forget_deliveries(connection: Connection, channel: int) -> None:
     connection.execute(delete(deliveries).where(deliveries.c.channel_id == channel))
+
+
+@contextmanager
+def daily_run_lock(database: Database, seconds: int = 30 * 60) -> Iterator[None]:
+    """Wait for runs in other homes that share a PostgreSQL store. No lock file reaches those."""
+    with database.reading() as connection:
+        if connection.dialect.name == "postgresql":
+            connection.execute(select(func.set_config("lock_timeout", f"{seconds}s", True)))
+            connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("papertide daily"))))
+        yield
+
+
+def begin_run(connection: Connection, reader: int, now: dt.datetime) -> int:
+    values = {"reader_id": reader, "started": utc(now), "sent": 0, "reports": 0, "problems": []}
+    run: int = connection.execute(
+        insert(daily_runs).values(values).returning(daily_runs.c.id)
+    ).scalar_one()
+    return run
+
+
+def finish_run(connection: Connection, id: int, run: DailyRun) -> None:
+    values = {name: getattr(run, name) for name in ("digest", "sent", "reports", "problems")}
+    values["finished"] = run.finished and utc(run.finished)
+    connection.execute(update(daily_runs).where(daily_runs.c.id == id).values(values))
+
+
+def latest_runs(connection: Connection, reader: int, limit: int) -> list[DailyRun]:
+    query = select(daily_runs, readers.c.name).join(readers).where(readers.c.id == reader)
+    return [
+        DailyRun(
+            row.name,
+            row.started.replace(tzinfo=dt.UTC),
+            row.finished and row.finished.replace(tzinfo=dt.UTC),
+            row.digest,
+            row.sent,
+            row.reports,
+            tuple(row.problems),
+        )
+        for row in connection.execute(query.order_by(daily_runs.c.id.desc()).limit(limit))
+    ]
+
+
+def fetch_times(
+    connection: Connection, subscriptions: Sequence[str]
+) -> dict[str, tuple[dt.date, dt.datetime]]:
+    """For those that were ever fetched: the day they are complete through, and when."""
+    rows = connection.execute(select(cursors).where(cursors.c.subscription.in_(subscriptions)))
+    return {
+        row.subscription: (row.complete_through, row.fetched_at.replace(tzinfo=dt.UTC))
+        for row in rows
+    }

@@ -1,18 +1,18 @@
-"""One record per paper, whatever names it arrives under."""
+"""One record for each paper, the day on which it was listed, and how far each source is fetched."""
 
-from collections.abc import Iterable, Sequence
+import datetime as dt
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
+from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
 
 from papertide.core.errors import InputError
 from papertide.core.records.ids import title_id
-from papertide.core.records.merging import aliases, may_merge, merge
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, aliases, may_merge, merge
 from papertide.store import change_log
-from papertide.store.database import chunks
-from papertide.store.schema import arrivals, events, listings, paper_aliases, papers
+from papertide.store.database import chunks, one_day, replace_row, utc
+from papertide.store.schema import arrivals, cursors, events, listings, paper_aliases, papers
 
 LONGEST_NAME = 2_000
 """Bytes. PostgreSQL cannot index much more, and would refuse a whole batch for one such name."""
@@ -109,3 +109,86 @@ def _fits(name: str) -> bool:
 
 def _row(paper: Paper) -> dict[str, Any]:
     return {name: getattr(paper, name) for name in _FIELDS}
+
+
+_LISTED = select(*COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
+
+
+def add_listed(
+    connection: Connection, new: Sequence[Paper], not_before: dt.date = dt.date.min
+) -> int:
+    """Store the papers and list those that were never listed. Returns how many these are."""
+    records = put(connection, new)
+    listed = {
+        paper_id
+        for chunk in chunks([record.id for record in records])
+        for paper_id in connection.scalars(
+            select(listings.c.paper_id).where(listings.c.paper_id.in_(chunk))
+        )
+    }
+    rows = []
+    for paper, record in zip(new, records, strict=True):
+        if paper.date and record.id not in listed:
+            listed.add(record.id)
+            day = max(paper.date, not_before)
+            rows.append({"paper_id": record.id, "day": day, "source": paper.source})
+    if rows:
+        connection.execute(insert(listings), rows)
+    return len(rows)
+
+
+def listed_on(connection: Connection, day: dt.date, after_arrival: int = 0) -> list[Paper]:
+    query = _LISTED.where(listings.c.day == day, listings.c.arrival > after_arrival)
+    return [from_row(row) for row in connection.execute(query.order_by(papers.c.id))]
+
+
+def count_listed(connection: Connection, day: dt.date, after_arrival: int) -> int:
+    query = select(func.count()).where(listings.c.day == day, listings.c.arrival > after_arrival)
+    return connection.scalar(query) or 0
+
+
+def ids_listed_between(connection: Connection, first: dt.date, last: dt.date) -> list[str]:
+    query = select(listings.c.paper_id).where(listings.c.day.between(first, last))
+    return list(connection.scalars(query))
+
+
+def day_listed(connection: Connection, paper_id: str) -> dt.date | None:
+    return one_day(connection, select(listings.c.day).where(listings.c.paper_id == paper_id))
+
+
+def listing_days(connection: Connection, first: dt.date, last: dt.date) -> list[dt.date]:
+    query = select(listings.c.day).where(listings.c.day.between(first, last)).distinct()
+    return list(connection.scalars(query.order_by(listings.c.day)))
+
+
+def first_listing_day(connection: Connection) -> dt.date | None:
+    return one_day(connection, select(func.min(listings.c.day)))
+
+
+def last_listing_day(connection: Connection, through: dt.date = dt.date.max) -> dt.date | None:
+    return one_day(connection, select(func.max(listings.c.day)).where(listings.c.day <= through))
+
+
+def last_day_by_source(connection: Connection, first: dt.date, last: dt.date) -> list[dt.date]:
+    query = select(func.max(listings.c.day)).where(listings.c.day.between(first, last))
+    return list(connection.scalars(query.group_by(listings.c.source)))
+
+
+def last_arrival(connection: Connection) -> int:
+    return connection.scalar(select(func.max(listings.c.arrival))) or 0
+
+
+def get_cursors(connection: Connection, subscriptions: Iterable[str]) -> dict[str, dt.date]:
+    rows = connection.execute(select(cursors).where(cursors.c.subscription.in_(subscriptions)))
+    return {row.subscription: row.complete_through for row in rows}
+
+
+def set_cursors(connection: Connection, reached: Mapping[str, dt.date], now: dt.datetime) -> None:
+    for subscription, day in reached.items():
+        replace_row(
+            connection,
+            cursors,
+            subscription=subscription,
+            complete_through=day,
+            fetched_at=utc(now),
+        )

@@ -1,15 +1,34 @@
-"""Readers, their append-only logs, and the snapshots that save replaying them."""
+"""What each reader has: an event log, profile snapshots, digests, reports and a reading list."""
 
 import datetime as dt
+from collections.abc import Sequence
 from functools import cache
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
+from papertide.core.records.digest import Coverage, Digest, DigestInputs
 from papertide.core.records.events import Event, Logged
 from papertide.core.records.profile import BEGINNING, Profile
-from papertide.store.database import one_day, replace_row, utc
-from papertide.store.schema import digests, events, readers, snapshots
+from papertide.core.records.report import ReadingMark, Report
+from papertide.store.database import chunks, one_day, replace_row, utc
+from papertide.store.schema import (
+    digests,
+    events,
+    marks,
+    readers,
+    reports,
+    shown,
+    snapshots,
+    web_secrets,
+)
 
 KEPT_SNAPSHOTS = 15
 
@@ -82,3 +101,143 @@ def drop_snapshots(connection: Connection, reader: int, since: dt.date) -> None:
 @cache
 def _event_type() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
+
+
+def get_digest(connection: Connection, reader: int, day: dt.date) -> Digest | None:
+    found = digests_between(connection, reader, day, day)
+    return found[0] if found else None
+
+
+def digests_between(
+    connection: Connection, reader: int, first: dt.date, last: dt.date
+) -> list[Digest]:
+    query = select(digests.c.body).where(digests.c.reader_id == reader)
+    query = query.where(digests.c.day.between(first, last)).order_by(digests.c.day)
+    return [Digest.model_validate(body) for body in connection.scalars(query)]
+
+
+def digest_days(
+    connection: Connection, reader: int, first: dt.date, last: dt.date
+) -> list[dt.date]:
+    query = select(digests.c.day).where(digests.c.reader_id == reader)
+    return sorted(connection.scalars(query.where(digests.c.day.between(first, last))))
+
+
+def digest_days_around(
+    connection: Connection, reader: int, day: dt.date
+) -> tuple[dt.date | None, dt.date | None]:
+    """The dates of the digests before and after that day."""
+    own = digests.c.reader_id == reader
+    return (
+        one_day(connection, select(func.max(digests.c.day)).where(own, digests.c.day < day)),
+        one_day(connection, select(func.min(digests.c.day)).where(own, digests.c.day > day)),
+    )
+
+
+def digest_profiles(
+    connection: Connection, reader: int, count: int
+) -> list[tuple[dt.date, Profile]]:
+    """Those that the last digests were made with, in the order in which they were made."""
+    query = select(digests.c.day, digests.c.inputs["profile"]).where(digests.c.reader_id == reader)
+    query = query.order_by(digests.c.made_at.desc(), digests.c.day.desc()).limit(count)
+    return [(day, Profile.model_validate(body)) for day, body in connection.execute(query)][::-1]
+
+
+def digest_inputs(connection: Connection, reader: int, day: dt.date) -> DigestInputs:
+    query = select(digests.c.inputs).where(digests.c.reader_id == reader, digests.c.day == day)
+    return DigestInputs.model_validate(connection.execute(query).scalar_one())
+
+
+def digest_coverage(connection: Connection, reader: int) -> list[Coverage]:
+    """In the order in which they were made."""
+    query = select(digests.c.first_day, digests.c.day, digests.c.last_arrival)
+    query = query.where(digests.c.reader_id == reader).order_by(digests.c.made_at, digests.c.day)
+    return [Coverage(*row) for row in connection.execute(query)]
+
+
+def days_shown(connection: Connection, reader: int, ids: Sequence[str]) -> dict[str, dt.date]:
+    """For those of the papers that were shown, the date of their digest."""
+    query = select(shown.c.paper_id, shown.c.day).where(shown.c.reader_id == reader)
+    return {
+        paper_id: day
+        for chunk in chunks(ids)
+        for paper_id, day in connection.execute(query.where(shown.c.paper_id.in_(chunk)))
+    }
+
+
+def put_digest(
+    connection: Connection,
+    reader: int,
+    digest: Digest,
+    made_from: DigestInputs,
+    covered: Coverage,
+    now: dt.datetime,
+) -> None:
+    """Store the day's digest in place of any earlier one for that day."""
+    own = (digests.c.reader_id == reader, digests.c.day == digest.date)
+    first_made = connection.scalar(select(digests.c.made_at).where(*own))
+    for table in (digests, shown):
+        connection.execute(
+            delete(table).where(table.c.reader_id == reader, table.c.day == digest.date)
+        )
+    connection.execute(
+        insert(digests).values(
+            reader_id=reader,
+            **covered._asdict(),
+            made_at=first_made or utc(now),
+            body=digest.model_dump(mode="json"),
+            inputs=made_from.model_dump(mode="json"),
+        )
+    )
+    earlier = days_shown(connection, reader, digest.ids())
+    for paper_id in digest.ids():
+        if paper_id not in earlier:
+            connection.execute(
+                insert(shown).values(reader_id=reader, paper_id=paper_id, day=digest.date)
+            )
+
+
+def get_report(
+    connection: Connection, reader: int, paper: str, stamp: str | None = None
+) -> Report | None:
+    """With a `stamp`, only a report that was stored under it."""
+    query = reports.select().where(reports.c.reader_id == reader, reports.c.paper_id == paper)
+    row = connection.execute(query).first()
+    return Report.model_validate(row.body) if row and stamp in (None, row.stamp) else None
+
+
+def put_report(
+    connection: Connection, reader: int, report: Report, stamp: str, now: dt.datetime
+) -> None:
+    key = {"reader_id": reader, "paper_id": report.paper.id}
+    body = report.model_dump(mode="json")
+    replace_row(connection, reports, **key, made_at=utc(now), stamp=stamp, body=body)
+
+
+def reading_marks(connection: Connection, reader: int) -> dict[str, ReadingMark]:
+    rows = connection.execute(select(marks).where(marks.c.reader_id == reader))
+    return {row.paper_id: ReadingMark(row.state, row.note) for row in rows}
+
+
+def change_mark(
+    connection: Connection, reader: int, paper: str, now: dt.datetime, **new: str
+) -> None:
+    """Set the `state`, the `note` or both."""
+    own = (marks.c.reader_id == reader, marks.c.paper_id == paper)
+    old = connection.execute(select(marks.c.state, marks.c.note).where(*own)).first()
+    values = (old._asdict() if old else {"note": ""}) | new
+    replace_row(connection, marks, reader_id=reader, paper_id=paper, changed_at=utc(now), **values)
+
+
+def put_web_secret(connection: Connection, reader: int, hashed: str, now: dt.datetime) -> None:
+    replace_row(connection, web_secrets, reader_id=reader, hash=hashed, made_at=utc(now))
+
+
+def drop_web_secret(connection: Connection, reader: int) -> None:
+    connection.execute(delete(web_secrets).where(web_secrets.c.reader_id == reader))
+
+
+def web_secret_owners(connection: Connection) -> dict[str, str]:
+    """The reader's name for each hash."""
+    query = select(web_secrets.c.hash, readers.c.name).join_from(web_secrets, readers)
+    return {row.hash: row.name for row in connection.execute(query)}

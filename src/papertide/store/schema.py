@@ -11,6 +11,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 metadata = MetaData(
@@ -135,4 +136,95 @@ shown = Table(
     Column("reader_id", ForeignKey("readers.id"), primary_key=True),
     Column("paper_id", ForeignKey("papers.id"), primary_key=True),
     Column("day", Date, nullable=False),
+)
+
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("made_at", DateTime, nullable=False),
+    Column("stamp", Text, nullable=False),
+    Column("body", JSON, nullable=False),
+)
+
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("state", Text),
+    Column("note", Text, nullable=False),
+    Column("changed_at", DateTime, nullable=False),
+)
+
+
+web_secrets = Table(
+    "web_secrets",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("hash", Text, nullable=False, unique=True),
+    Column("made_at", DateTime, nullable=False),
+)
+
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("destination", Text, nullable=False),
+    Column("secret_address", Text, nullable=False),
+    UniqueConstraint("reader_id", "name"),
+    sqlite_autoincrement=True,
+)
+link_secrets = Table(
+    "link_secrets",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("secret", Text, nullable=False),
+)
+
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("made_at", DateTime, nullable=False),
+    Column("body", JSON, nullable=False),
+    UniqueConstraint("reader_id", "kind", "day"),
+)
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("channel_id", ForeignKey("channels.id"), primary_key=True),
+    Column("message_id", ForeignKey("messages.id"), primary_key=True),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False),
+    Column("state", Text, nullable=False),
+    Column("blocks_sent", Integer, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("queued_at", DateTime, nullable=False),
+    Column("at", DateTime, nullable=False),
+    Index(None, "reader_id", "at"),
+)
+
+
+daily_runs = Table(
+    "daily_runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False, index=True),
+    Column("started", DateTime, nullable=False),
+    Column("sent", Integer, nullable=False),
+    Column("reports", Integer, nullable=False),
+    Column("problems", JSON, nullable=False),
+    Column("finished", DateTime),
+    Column("digest", Date),
 )

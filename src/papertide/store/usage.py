@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from sqlalchemy import BigInteger, Column, Date, Table, Text, func, insert, select, update
 
-from papertide.core.records.usage import EMBEDDING, Usage
+from papertide.core.records.maintenance import EMBEDDING, Usage
 from papertide.store.database import Database
 from papertide.store.schema import metadata
 
@@ -22,7 +22,7 @@ usage = Table(
 )
 
 
-class Ledger:
+class UsageLedger:
     def __init__(self, database: Database, now: Callable[[], dt.datetime]) -> None:
         self._database, self._now = database, now
         self.added: defaultdict[str, Counter[str]] = defaultdict(Counter)

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.files import file_errors, read_bytes
 from papertide.core.plots import picture
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.core.text import counted
 from papertide.tasks.experiment import Experiment
 from papertide.tasks.judge import best_of

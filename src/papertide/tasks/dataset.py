@@ -12,8 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from papertide.core.errors import InputError, NotFoundError, needs_extra
 from papertide.core.files import replacing
+from papertide.core.progress import Progress
 from papertide.core.records.graph import Figure, Review, Table, Version
-from papertide.core.records.progress import Progress
 from papertide.core.text import stable_hash, title_key
 from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.graph_view import MOST_HOPS, GraphView

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from papertide.app.home import open_embeddings
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.files import read_bytes
-from papertide.core.records.progress import SILENT, Progress
+from papertide.core.progress import SILENT, Progress
 from papertide.core.text import counted, stable_hash
 from papertide.tasks import dataset, runs
 from papertide.tasks.dataset import Dataset, ExampleStream, Setup
@@ -28,7 +28,7 @@ from papertide.tasks.text_helpers import TextHelpers
 
 if TYPE_CHECKING:
     from papertide.app.library import Library
-    from papertide.nlp.embedding.local import Vectors
+    from papertide.nlp.embedding import Vectors
 
 B = TypeVar("B", bound=BaseModel)
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field, create_model
 
 from papertide.core.errors import InputError
-from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.llm import LanguageModel
 
 MOST_ANSWERS = 12
 _ANSWERS_LIMIT = 12_000

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from papertide.core.errors import InputError, ModelError
 from papertide.core.text import stable_hash
-from papertide.nlp.llm.model import UnavailableModelError
+from papertide.nlp.llm import UnavailableModelError
 from papertide.tasks.example import Example, Kind
 from papertide.tasks.model import Context
 from papertide.tasks.task import Metric

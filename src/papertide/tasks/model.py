@@ -12,12 +12,12 @@ from pydantic import BaseModel, ConfigDict
 
 from papertide.core.config import Settings
 from papertide.core.errors import InputError
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.tasks.example import Example, Kind, Prediction
 
 if TYPE_CHECKING:
-    from papertide.nlp.embedding.local import Vectors
-    from papertide.nlp.llm.model import LanguageModel
+    from papertide.nlp.embedding import Vectors
+    from papertide.nlp.llm import LanguageModel
 
 
 @dataclass(frozen=True)

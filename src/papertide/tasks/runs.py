@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from papertide.core.config import EmbedderSettings, Settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.files import read_bytes, write_text
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.tasks.dataset import ExampleStream, Setup
 from papertide.tasks.metrics import Floats, MetricSet
 from papertide.tasks.model import Model, predictions

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from papertide.core.errors import ModelError
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.core.text import words
 
 if TYPE_CHECKING:
-    from papertide.nlp.embedding.vectors import Embeddings
-    from papertide.nlp.llm.model import LanguageModel
+    from papertide.nlp.embedding import Embeddings
+    from papertide.nlp.llm import LanguageModel
 
 
 _SHORTLIST = 12

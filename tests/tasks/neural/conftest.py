@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from papertide.core.config import Settings, TaskSettings
-from papertide.core.records.progress import SILENT
+from papertide.core.progress import SILENT
 from papertide.tasks import Context
 from papertide.tasks.models import MODELS
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from papertide.core.errors import InputError
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.tasks import Edge, Example, Node
 from papertide.tasks.models import MODELS
 

@@ -15,9 +15,8 @@ from papertide.core.errors import InputError, NotFoundError, PapertideError
 from papertide.core.files import file_errors
 from papertide.core.http.service import public_address
 from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
-from papertide.store import channels as saved_channels
-from papertide.store import outbox, runs
-from papertide.store.channels import Saved
+from papertide.store import outbox
+from papertide.store.outbox import SavedChannel
 
 MOST_CHANNELS = 20
 
@@ -53,7 +52,7 @@ class Delivery:
         with self._home.database.writing() as connection:
             others = {
                 saved.channel.name: saved.address
-                for saved in saved_channels.of(connection, reader_id)
+                for saved in outbox.channels_of(connection, reader_id)
                 if saved.channel.name != name
             }
             if same := [other for other in others if others[other] == channel.address]:
@@ -63,14 +62,14 @@ class Delivery:
             defaults = chain([channel.kind], (f"{channel.kind}-{number}" for number in count(2)))
             name = name or next(default for default in defaults if default not in others)
             info = ChannelInfo(name, channel.kind, channel.destination)
-            saved_channels.put(connection, reader_id, info, channel.address)
+            outbox.put_channel(connection, reader_id, info, channel.address)
         return info
 
     def remove(self, reader: str, name: str) -> ChannelInfo:
         [saved] = self._saved(reader, name)
         with self._home.database.writing() as connection:
-            outbox.forget(connection, saved.id)
-            saved_channels.remove(connection, saved.id)
+            outbox.forget_deliveries(connection, saved.id)
+            outbox.remove_channel(connection, saved.id)
         return saved.channel
 
     def test(self, reader: str, name: str | None = None) -> list[Attempt]:
@@ -100,14 +99,14 @@ class Delivery:
         """Newest first."""
         reader_id = self._id(reader)
         with self._home.database.reading() as connection:
-            return runs.latest(connection, reader_id, limit)
+            return outbox.latest_runs(connection, reader_id, limit)
 
     def sources(self, reader: str) -> list[SourceStatus]:
         """How the last fetch went, for each category and feed that the reader follows."""
         profile = event_log_of(self._home, reader).profile()
         followed = [*profile.followed_categories(), *profile.feeds]
         with self._home.database.reading() as connection:
-            fetched = runs.fetched(connection, followed)
+            fetched = outbox.fetch_times(connection, followed)
         return [
             SourceStatus(public_address(source) or source, *fetched.get(source, ()))
             for source in followed
@@ -128,11 +127,11 @@ class Delivery:
     def _id(self, reader: str) -> int:
         return event_log_of(self._home, reader).reader_id
 
-    def _saved(self, reader: str, name: str | None = None) -> list[Saved]:
+    def _saved(self, reader: str, name: str | None = None) -> list[SavedChannel]:
         """All of the reader's channels, or the one of that name."""
         reader_id = self._id(reader)
         with self._home.database.reading() as connection:
-            everything = saved_channels.of(connection, reader_id)
+            everything = outbox.channels_of(connection, reader_id)
         if name is None:
             return everything
         by_name = {saved.channel.name: saved for saved in everything}

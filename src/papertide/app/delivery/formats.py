@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from papertide.app.delivery import messages
 from papertide.app.delivery.links import Signer
 from papertide.app.home import Home
-from papertide.core.records.message import Message, MessageBlock
-from papertide.store import digests, outbox, readers
+from papertide.core.records.delivery import Message, MessageBlock
+from papertide.store import outbox, readers
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -86,10 +86,12 @@ ENTRIES = 20
 def atom_feed(home: Home, reader_id: int) -> str:
     """The reader's latest messages as an Atom feed."""
     with home.database.reading() as connection:
-        posted = outbox.latest(connection, reader_id, ENTRIES)
+        posted = outbox.latest_messages(connection, reader_id, ENTRIES)
         newest = readers.current_day(connection, reader_id)
-        days = sorted(each.day for each in digests.coverage(connection, reader_id))[-ENTRIES:]
-        made = digests.between(connection, reader_id, min(days, default=newest), newest)
+        days = sorted(each.day for each in readers.digest_coverage(connection, reader_id))[
+            -ENTRIES:
+        ]
+        made = readers.digests_between(connection, reader_id, min(days, default=newest), newest)
     # Digests that were asked for by hand belong in the feed too.
     timed = {each.message.key: (each.time, each.message) for each in posted}
     for message in map(messages.of_digest, made):

@@ -8,9 +8,8 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from papertide.app.home import Home
 from papertide.core.errors import InputError
-from papertide.core.records.delivery import AnswerLink
-from papertide.core.records.message import Message
-from papertide.store import channels, digests, readers
+from papertide.core.records.delivery import AnswerLink, Message
+from papertide.store import outbox, readers
 
 LIFETIME = dt.timedelta(days=30)
 _LONGEST_TOKEN = 2_000
@@ -22,11 +21,11 @@ class Signer:
 
     def __init__(self, home: Home, reader_id: int) -> None:
         with home.database.reading() as connection:
-            secret = channels.link_secret(connection, reader_id)
+            secret = outbox.link_secret(connection, reader_id)
         if secret is None:
             with home.database.writing() as connection:
-                channels.add_link_secret(connection, reader_id, secrets.token_urlsafe())
-                secret = channels.link_secret(connection, reader_id)
+                outbox.add_link_secret(connection, reader_id, secrets.token_urlsafe())
+                secret = outbox.link_secret(connection, reader_id)
         self._secret, self._reader_id = str(secret), reader_id
         self.app = home.settings.web.url.rstrip("/") + "/"
         self._last_day = home.now().date() + LIFETIME
@@ -57,11 +56,11 @@ def verify(home: Home, token: str) -> AnswerLink:
         raise InputError(_INVALID) from None
     with home.database.reading() as connection:
         name = {str(id): name for name, id in readers.names(connection).items()}.get(reader)
-        secret = name and channels.link_secret(connection, int(reader))
+        secret = name and outbox.link_secret(connection, int(reader))
         is_signed = secret and signature.isascii()
         if not (is_signed and hmac.compare_digest(signature, _signature(str(secret), claim))):
             raise InputError(_INVALID)
-        digest = digests.get(connection, int(reader), dt.date.fromisoformat(made))
+        digest = readers.get_digest(connection, int(reader), dt.date.fromisoformat(made))
     if home.now().date() > dt.date.fromisoformat(last_day):
         raise InputError(f"This link has expired. Links last {LIFETIME.days} days.")
     if digest is None or paper not in digest.ids():

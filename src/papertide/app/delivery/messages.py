@@ -8,12 +8,18 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from papertide.core.records import wording
-from papertide.core.records.digest import Digest, Entry
-from papertide.core.records.message import Message, MessageBlock
+from papertide.core.records.delivery import Message, MessageBlock
+from papertide.core.records.digest import (
+    NOTHING_CLOSE,
+    Digest,
+    Entry,
+    Move,
+    Week,
+    paper_facts,
+    tier_label,
+)
 from papertide.core.records.paper import Paper
-from papertide.core.records.week import Move, Week
-from papertide.core.text import FORMULA, counted
+from papertide.core.text import FORMULA, by_cause, counted, quoted_link
 from papertide.reports.render.html import with_math
 
 # With these limits, one block fits the smallest of the chat services' messages.
@@ -31,7 +37,7 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     since = f" since {_day(digest.first_date)}" * (digest.first_date < digest.date)
     lead = f"Out of {counted(digest.considered, 'new paper')}{since}"
     lead += ", ranked on words alone." if not digest.model else "."
-    blocks = [MessageBlock(text=lead if digest.entries else f"{lead} {wording.NOTHING_CLOSE}")]
+    blocks = [MessageBlock(text=lead if digest.entries else f"{lead} {NOTHING_CLOSE}")]
     if problems:
         blocks += _warnings("Not all could be fetched; the rest will follow.", problems)
     if digest.arm:
@@ -89,7 +95,7 @@ def of_test(today: dt.date) -> Message:
 
 
 def _warnings(lead: str, problems: Sequence[str]) -> list[MessageBlock]:
-    first, *others = wording.by_cause(problems)
+    first, *others = by_cause(problems)
     texts = [f"{lead} {first}", *others[: _MOST_PROBLEMS - 1]]
     if len(others) >= _MOST_PROBLEMS:
         texts.append(f"And {counted(len(others) + 1 - _MOST_PROBLEMS, 'more problem')}.")
@@ -97,13 +103,13 @@ def _warnings(lead: str, problems: Sequence[str]) -> list[MessageBlock]:
 
 
 def _paper(paper: Paper) -> MessageBlock:
-    link = wording.quoted_link(paper.link)
+    link = quoted_link(paper.link)
     return MessageBlock(
         kind="paper",
         paper=paper.id,
         text=_cut(spelled_out(paper.title), _LONGEST_TITLE),
         link=link if len(link) <= _LONGEST_LINK else "",
-        facts=_cut(" · ".join(wording.facts(paper)), _LONGEST_FACTS),
+        facts=_cut(" · ".join(paper_facts(paper)), _LONGEST_FACTS),
     )
 
 
@@ -111,7 +117,7 @@ def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
     opening = shorten(spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
     block = _paper(entry.paper).replace(opening=opening)
     why = _cut(spelled_out(entry.why), _LONGEST_TEXT)
-    return block if blind else block.replace(label=wording.label(entry), why=why)
+    return block if blind else block.replace(label=tier_label(entry), why=why)
 
 
 def _move(move: Move) -> str:

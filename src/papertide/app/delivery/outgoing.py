@@ -13,13 +13,11 @@ from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.app.week import review
 from papertide.core.errors import PapertideError, ServiceError
-from papertide.core.records.delivery import State
+from papertide.core.records.delivery import DeliveryState, Message
 from papertide.core.records.digest import Digest
-from papertide.core.records.message import Message
 from papertide.core.records.report import Report
-from papertide.store import channels, digests, outbox, readers
-from papertide.store.channels import Saved
-from papertide.store.outbox import Posted
+from papertide.store import outbox, readers
+from papertide.store.outbox import QueuedMessage, SavedChannel
 
 _DAY = dt.timedelta(days=1)
 
@@ -44,9 +42,9 @@ def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
     """A week runs from Monday to Sunday, and is summed up with the first digest after it."""
     monday = newest - newest.weekday() * _DAY
     with home.database.reading() as connection:
-        days = [each.day for each in digests.coverage(connection, log.reader_id)]
-        summed_up = outbox.last_day(connection, log.reader_id, "week") or dt.date.min
-        has_channels = bool(channels.of(connection, log.reader_id))
+        days = [each.day for each in readers.digest_coverage(connection, log.reader_id)]
+        summed_up = outbox.last_message_day(connection, log.reader_id, "week") or dt.date.min
+        has_channels = bool(outbox.channels_of(connection, log.reader_id))
     last = max((day for day in days if summed_up < day < monday), default=None)
     if last and has_channels:
         sunday = last + (6 - last.weekday()) * _DAY
@@ -56,16 +54,16 @@ def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
 def _passed_over(home: Home, reader_id: int, newest: dt.date) -> list[Digest]:
     """Made by a run that was killed before it could post them, and never shown."""
     with home.database.reading() as connection:
-        posted = outbox.last_day(connection, reader_id, "digest")
+        posted = outbox.last_message_day(connection, reader_id, "digest")
         if posted is None:
             return []
         seen = max(posted, readers.day_shown_last(connection, reader_id) or posted)
-        return digests.between(connection, reader_id, seen + _DAY, newest - _DAY)
+        return readers.digests_between(connection, reader_id, seen + _DAY, newest - _DAY)
 
 
 def _put(home: Home, reader_id: int, message: Message) -> dt.datetime:
     with home.database.writing() as connection:
-        return outbox.post(connection, reader_id, message, home.now())
+        return outbox.queue_message(connection, reader_id, message, home.now())
 
 
 KEPT_FOR = dt.timedelta(days=7)
@@ -78,7 +76,7 @@ class Sender:
         self._home, self._reader_id = home, reader_id
         self._signer = Signer(home, reader_id)
         with self._home.database.reading() as connection:
-            self.channels = channels.of(connection, reader_id)
+            self.channels = outbox.channels_of(connection, reader_id)
         # A file is written unnoticed, so it counts as seen only by a reader who has nothing else.
         noticed = [each for each in self.channels if each.channel.kind not in LOCAL_KINDS]
         self._noticed = [each.id for each in noticed or self.channels]
@@ -87,17 +85,17 @@ class Sender:
         ]
         self.sent = 0
 
-    def is_muted(self, saved: Saved) -> bool:
+    def is_muted(self, saved: SavedChannel) -> bool:
         return self._home.settings.offline and saved.channel.kind not in LOCAL_KINDS
 
-    def send_now(self, saved: Saved, message: Message) -> None:
+    def send_now(self, saved: SavedChannel, message: Message) -> None:
         """Past the outbox, and without a trace."""
         if self.is_muted(saved):
             raise ServiceError("It was not contacted: Papertide is set to offline.")
         with _discreetly():
             list(self._open(saved).send(self._signer.linked(message), 0))
 
-    def send_waiting(self, saved: Saved) -> None:
+    def send_waiting(self, saved: SavedChannel) -> None:
         """Raises the failure that stopped it, once that is on record."""
         waiting = self._still_wanted(saved)
         if waiting and self.is_muted(saved):
@@ -114,31 +112,31 @@ class Sender:
                 if posted is waiting[-1] or self._home.now() - posted.time < _PATIENCE:
                     raise
 
-    def send_report(self, saved: Saved, report: Report) -> None:
+    def send_report(self, saved: SavedChannel, report: Report) -> None:
         """To one of `report_channels`."""
         if not self.is_muted(saved):
             self._open(saved).send_report(report)
 
-    def _open(self, saved: Saved) -> Channel:
+    def _open(self, saved: SavedChannel) -> Channel:
         return channel_for(saved.address, self._home, self._reader_id)
 
-    def _still_wanted(self, saved: Saved) -> list[Posted]:
+    def _still_wanted(self, saved: SavedChannel) -> list[QueuedMessage]:
         with self._home.database.reading() as connection:
-            waiting = outbox.waiting(connection, saved.id)
+            waiting = outbox.waiting_messages(connection, saved.id)
         news = [each for each in waiting if each.message.kind != "week"]
         overtaken = [each for each in news[:-1] if each.message.kind != "digest"]
         stale = overtaken + [each for each in waiting if self._home.now() - each.time > KEPT_FOR]
         self._mark(saved, stale, state="dropped")
         return [each for each in waiting if each not in stale]
 
-    def _send(self, saved: Saved, channel: Channel, posted: Posted) -> None:
+    def _send(self, saved: SavedChannel, channel: Channel, posted: QueuedMessage) -> None:
         message = self._signer.linked(posted.message)
         if self._is_overtaken(saved, message):  # Numbers mean the newer digest's papers by now.
             message = message.replace(
                 blocks=tuple(each.replace(number=None) for each in message.blocks)
             )
         for count in channel.send(message, posted.blocks_sent):
-            state: State = "sent" if count == len(message.blocks) else "waiting"
+            state: DeliveryState = "sent" if count == len(message.blocks) else "waiting"
             with self._home.database.writing() as connection:
                 if message.numbered and saved.id in self._noticed:
                     # Only its first arrival: the reader may have opened another digest since.
@@ -146,20 +144,25 @@ class Sender:
                     if newest is None or newest < message.date:
                         readers.set_day_shown_last(connection, self._reader_id, message.date)
                 now = self._home.now()
-                outbox.mark(
+                outbox.mark_delivery(
                     connection, saved.id, posted.id, now, state=state, problem="", blocks_sent=count
                 )
         self.sent += 1
 
-    def _is_overtaken(self, saved: Saved, message: Message) -> bool:
+    def _is_overtaken(self, saved: SavedChannel, message: Message) -> bool:
         with self._home.database.reading() as connection:
             newest = outbox.newest_digest_begun(connection, [saved.id])
         return newest is not None and message.date < newest
 
-    def _mark(self, saved: Saved, many: Sequence[Posted], **values: Unpack[outbox.Mark]) -> None:
+    def _mark(
+        self,
+        saved: SavedChannel,
+        many: Sequence[QueuedMessage],
+        **values: Unpack[outbox._DeliveryChanges],
+    ) -> None:
         for posted in many:
             with self._home.database.writing() as connection:
-                outbox.mark(connection, saved.id, posted.id, self._home.now(), **values)
+                outbox.mark_delivery(connection, saved.id, posted.id, self._home.now(), **values)
 
 
 @contextmanager

@@ -18,13 +18,11 @@ from papertide.app.maintenance.upkeep import contents_of
 from papertide.core import config
 from papertide.core.errors import PapertideError
 from papertide.core.files import MEGABYTE
-from papertide.core.records.progress import Progress
-from papertide.core.records.upkeep import Finding
-from papertide.core.records.wording import by_cause
-from papertide.core.text import counted
+from papertide.core.progress import Progress
+from papertide.core.records.maintenance import Finding
+from papertide.core.text import by_cause, counted
 from papertide.sources.registry import fetch_new
-from papertide.store import all_tables, listings, outbox, runs
-from papertide.store import channels as saved_channels
+from papertide.store import all_tables, outbox, papers
 
 _LEAST_FREE = 200 * MEGABYTE
 
@@ -149,7 +147,7 @@ def sources(home: Home) -> Iterator[Finding]:
             remedy = "Add a category with `papertide profile add category CODE`."
             yield Finding("sources", "note", f"{name} follows no source.", remedy)
     with home.database.reading() as connection:
-        last = listings.last_day(connection)
+        last = papers.last_listing_day(connection)
     stored = f"The newest stored papers are of {last}." if last else "No papers are stored."
     if home.settings.offline:
         remedy = "To fetch and to send, unset `offline` and PAPERTIDE_OFFLINE."
@@ -170,7 +168,7 @@ def channels(home: Home) -> Iterator[Finding]:
     for name, journal in everyone.items():
         option = f" --reader {shlex.quote(name)}" * (len(everyone) > 1)
         with home.database.reading() as connection:
-            found = saved_channels.of(connection, journal.reader_id)
+            found = outbox.channels_of(connection, journal.reader_id)
             attempts = outbox.attempts(connection, journal.reader_id, _LATEST_DELIVERIES)
         if not found:
             remedy = f"Add one with `papertide deliver add{option}`."
@@ -215,7 +213,7 @@ def daily_runs(home: Home) -> Iterator[Finding]:
     remedy = "Run `papertide daily`, and read what it says."
     for name, journal in event_logs(home).items():
         with home.database.reading() as connection:
-            last = runs.latest(connection, journal.reader_id, 1)
+            last = outbox.latest_runs(connection, journal.reader_id, 1)
         for run in last:
             said = f"The last run for {name}, on {run.started:%Y-%m-%d},"
             if is_scheduled and home.now() - run.started > _OVERDUE:

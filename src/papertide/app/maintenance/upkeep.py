@@ -20,11 +20,10 @@ from papertide.app.search import INDEX_FILE
 from papertide.core.config import SETTINGS_FILE, load_settings, save_setting
 from papertide.core.errors import InputError, PapertideError, StoreError
 from papertide.core.files import file_errors
-from papertide.core.records.progress import Progress
-from papertide.core.records.upkeep import Contents
+from papertide.core.progress import Progress
+from papertide.core.records.maintenance import Contents
 from papertide.store import all_tables, readers
-from papertide.store.database import Database
-from papertide.store.upgrade import FORMATS, upgrade
+from papertide.store.database import FORMATS, Database, upgrade
 
 
 class Upkeep:

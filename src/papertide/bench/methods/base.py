@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from papertide.core.errors import ServiceError
 from papertide.core.records.paper import Paper
-from papertide.nlp.embedding.local import Vectors
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.recommend.profile.description import read_description
 from papertide.recommend.ranking.features import CandidateFeatures
 

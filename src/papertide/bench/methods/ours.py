@@ -9,8 +9,8 @@ from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError
 from papertide.core.records.events import Event, Feedback, Reading
 from papertide.core.records.profile import Direction, Preferences, Profile, Rule
-from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.embedding import Embeddings
+from papertide.nlp.llm import LanguageModel
 from papertide.recommend.learning.update import adapt
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures

@@ -13,7 +13,7 @@ import numpy as np
 from papertide.bench.methods.base import Brief, Reaction, Scores
 from papertide.bench.methods.baselines import MovingVector, first_topics, quality, topic_match
 from papertide.core.records.paper import Paper
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.nlp.people import name_key
 from papertide.nlp.terms import key_phrases, mentions, overlaps
 from papertide.recommend.ranking.features import CandidateFeatures

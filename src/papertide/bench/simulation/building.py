@@ -16,9 +16,9 @@ from papertide.bench.stream import Stream
 from papertide.core.categories import archive_of
 from papertide.core.errors import InputError
 from papertide.core.files import replacing, write_text
+from papertide.core.progress import Progress
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
 from papertide.nlp.terms import mentions
 from papertide.recommend.ranking.features import CandidateFeatures
 

@@ -19,7 +19,7 @@ from papertide.bench.simulation.package import Episode, Package
 from papertide.bench.simulation.run_log import RunLog, reports_of
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, read_text, replacing, write_text
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.core.rows import CsvRows, read_csv
 from papertide.core.text import fold, title_key
 

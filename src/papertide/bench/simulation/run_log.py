@@ -12,7 +12,7 @@ from papertide.bench.jsonl import Row, read_rows, write_rows
 from papertide.bench.simulation.metrics import REPORTS, Metrics, Predictions, ReportRow
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, write_text
-from papertide.core.records.usage import EMBEDDING
+from papertide.core.records.maintenance import EMBEDDING
 
 
 class Tokens(Row):

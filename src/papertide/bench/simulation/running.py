@@ -28,10 +28,10 @@ from papertide.bench.simulation.run_log import MARKER, Listed, RunLog, Subsessio
 from papertide.bench.stream import Stream
 from papertide.core.errors import InputError, ModelError
 from papertide.core.files import read_text
+from papertide.core.progress import Progress
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import Progress
 from papertide.core.records.report import Report as ReadingReport
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm.chat import ChatModel
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report

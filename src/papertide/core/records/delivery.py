@@ -1,12 +1,67 @@
-"""What can be shown of deliveries. None of it holds a secret, and its times are in UTC."""
+"""The messages that readers are sent, and the record of their delivery."""
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
+from papertide.core.records.base import Record, Text
 from papertide.core.records.digest import Entry
 
-State = Literal["waiting", "sent", "failed", "dropped"]
+
+class MessageBlock(Record):
+    """A long message is divided between blocks, never inside one. All of its text is plain."""
+
+    kind: Literal["heading", "text", "warning", "paper"] = "text"
+    text: Text
+    """For a paper, its title."""
+    paper: str = ""
+    number: int | None = None
+    """Only a digest numbers its papers, since feedback refers to these numbers."""
+    link: str = ""
+    label: Text = ""
+    facts: Text = ""
+    why: Text = ""
+    opening: Text = ""
+    """Of the abstract. Chat leaves it out."""
+    answer: str = ""
+    """The page for feedback. It is filled in for sending, and never stored."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.number}. {self.text}" if self.number else self.text
+
+    @property
+    def details(self) -> str:
+        return " · ".join(filter(None, [self.label, self.facts]))
+
+
+class Message(Record):
+    kind: Literal["digest", "week", "quiet", "failure", "test"]
+    date: dt.date
+    subject: Text
+    blocks: tuple[MessageBlock, ...]
+    app: str = ""
+    """The web app's address. Like a block's `answer`, it is filled in for sending."""
+
+    @property
+    def key(self) -> str:
+        """A reader gets one message of each kind for a date."""
+        return f"{self.date} {self.kind}"
+
+    @property
+    def numbered(self) -> list[str]:
+        return [block.paper for block in self.blocks if block.number]
+
+    def part(self, start: int, end: int) -> Self:
+        """Some of the blocks, as a message. Only the last part ends with the link to the app."""
+        return self.replace(
+            subject=self.subject + " (continued)" * bool(start),
+            blocks=self.blocks[start:end],
+            app=self.app if end == len(self.blocks) else "",
+        )
+
+
+DeliveryState = Literal["waiting", "sent", "failed", "dropped"]
 """What failed is tried again, until it is too old and is dropped."""
 
 
@@ -24,7 +79,7 @@ class Attempt:
 
     channel: str
     subject: str
-    state: State
+    state: DeliveryState
     problem: str
     time: dt.datetime
 

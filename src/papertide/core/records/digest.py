@@ -1,13 +1,15 @@
-"""A day's list."""
+"""A day's list of papers, what it was made from, and the views of a day and of a week."""
 
 import datetime as dt
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pydantic import Field
 
 from papertide.core.records.base import Record
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import DriftState, Profile, Transition
+from papertide.core.text import counted
 
 Tier = Literal["must_read", "high_relevant", "maybe_interested", "edge_relevant"]
 Arm = Literal["papertide", "static", "listing"]
@@ -79,3 +81,82 @@ class Coverage(NamedTuple):
     first_day: dt.date
     day: dt.date
     last_arrival: int
+
+
+Verdict = Literal["selected", "rejected"]
+
+
+@dataclass(frozen=True, slots=True)
+class DigestView:
+    digest: Digest
+    verdicts: dict[str, Verdict]
+    """By paper. One that was read counts as selected."""
+    topics: dict[str, list[str]]
+    """What sets each paper apart from the rest of the list: the things to offer for muting."""
+    followed: frozenset[str]
+    """The authors whom a must-read rule names, as these papers spell them."""
+    profile: Profile
+    """With every edit, but perhaps without what the latest verdicts teach."""
+    month: tuple[dt.date, ...]
+    """The days of its month that have a digest."""
+    earlier: dt.date | None
+    later: dt.date | None
+    newest_papers: dt.date | None
+    """The last day for which papers are stored."""
+
+
+class WeightSnapshot(Record):
+    """The weights that one digest was made with."""
+
+    date: dt.date | None
+    """None for the profile as it is now."""
+    state: DriftState
+    weights: dict[str, float]
+    """By the key of the direction."""
+    names: dict[str, str]
+
+
+class Move(Record):
+    """A direction's weight at both ends of the week; None where it was no direction."""
+
+    name: str
+    before: float | None
+    after: float | None
+
+
+class Week(Record):
+    first_date: dt.date
+    date: dt.date
+    digests: int
+    answered: int
+    read: tuple[Paper, ...]
+    moves: tuple[Move, ...]
+    transitions: tuple[Transition, ...]
+    state: DriftState
+    missed: tuple[Entry, ...]
+
+
+NOTHING_CLOSE = "Nothing in them is close enough to your interests."
+
+_TIER_LABELS: dict[Tier | None, str] = {
+    "must_read": "must read",
+    "high_relevant": "high",
+    "maybe_interested": "maybe",
+    "edge_relevant": "edge",
+    None: "no tier",
+}
+
+
+def digest_heading(digest: Digest) -> str:
+    days = f"{digest.first_date} to " * (digest.first_date < digest.date) + str(digest.date)
+    words = f"{days}: {len(digest.entries)} of {counted(digest.considered, 'new paper')}"
+    return words if digest.model else f"{words}, ranked on words alone"
+
+
+def tier_label(entry: Entry) -> str:
+    return "exploring" if entry.exploring else _TIER_LABELS[entry.tier]
+
+
+def paper_facts(paper: Paper) -> list[str]:
+    authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
+    return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))

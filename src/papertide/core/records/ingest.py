@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 
 State = Literal["waiting", "done", "failed", "cursor"]
 

@@ -1,7 +1,7 @@
-"""A reading report: what a paper says, where it says it, and what that means to one reader."""
+"""A reading report, with the evidence for what it says, and the reading list."""
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from papertide.core.records.base import Record
 from papertide.core.records.paper import Paper
@@ -124,3 +124,20 @@ class Report(Record):
         """Each passage once, in the report's order."""
         claims = (claim for field in HEADINGS for claim in self.claims.get(field, ()))
         return list(dict.fromkeys(each for claim in claims for each in claim.evidence))
+
+
+ReadState = Literal["unread", "reading", "read"]
+
+
+class ReadingMark(NamedTuple):
+    state: ReadState | None = None
+    """None until the reader sets one."""
+    note: str = ""
+
+
+class ReadingListItem(Record):
+    paper: Paper
+    added: dt.date | None
+    """The date of the reader's newest digest at the time, if they had one."""
+    state: ReadState
+    note: str = ""

@@ -12,7 +12,7 @@ from papertide.frontends.cli.output import JsonFlag, show, show_json, warn
 
 if TYPE_CHECKING:
     from papertide.app.reader import Reply
-    from papertide.core.records.week import Week
+    from papertide.core.records.digest import Week
 
 Day = Annotated[str | None, typer.Option("--date", metavar="DAY", help="Such as 2026-03-05.")]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 from papertide.core.text import tidy
 
 if TYPE_CHECKING:

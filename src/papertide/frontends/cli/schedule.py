@@ -10,7 +10,7 @@ from papertide.frontends.cli.common import ReaderName, open_library
 from papertide.frontends.cli.output import JsonFlag, show, show_json, warn
 
 if TYPE_CHECKING:
-    from papertide.core.records.upkeep import Scheduled
+    from papertide.core.records.maintenance import Scheduled
 
 Zone = Annotated[
     str, typer.Option(metavar="NAME", help="Such as Asia/Shanghai; by default this machine's.")

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from papertide.core.records import wording
+from papertide.core.records.digest import paper_facts
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Hit, Related, Snippet
 from papertide.core.text import tidy
@@ -58,7 +58,7 @@ def _listed(results: Iterable[Sequence[Text]]) -> RenderableType:
 
 def _facts(paper: Paper) -> Text:
     date = [str(paper.date)] if paper.date else []
-    return Text(tidy(" · ".join(wording.facts(paper) + date)), "dim")
+    return Text(tidy(" · ".join(paper_facts(paper) + date)), "dim")
 
 
 def _place(hit: Hit) -> Text:

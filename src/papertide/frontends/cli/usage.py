@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from papertide.core.records.usage import EMBEDDING
+from papertide.core.records.maintenance import EMBEDDING
 from papertide.core.text import counted
 from papertide.frontends.cli.common import open_library
 from papertide.frontends.cli.output import JsonFlag, show, show_json, show_table

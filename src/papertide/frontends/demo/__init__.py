@@ -10,9 +10,9 @@ from papertide.app.library import Library
 from papertide.app.reader import Reply
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError
+from papertide.core.progress import Progress
 from papertide.core.records.digest import Digest
 from papertide.core.records.profile import Profile
-from papertide.core.records.progress import Progress
 from papertide.nlp.terms import mentions
 from papertide.sources.listings import listing_files
 

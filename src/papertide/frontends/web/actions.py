@@ -13,7 +13,7 @@ from papertide.core.http.service import is_address
 from papertide.core.http.url_guard import public_only
 from papertide.core.records.events import Part
 from papertide.core.records.ids import arxiv_id, doi, forum_id
-from papertide.core.records.reading_list import ReadState
+from papertide.core.records.report import ReadState
 from papertide.core.text import counted
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.parameters import Day, PaperId

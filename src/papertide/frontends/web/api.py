@@ -9,15 +9,12 @@ from pydantic import BaseModel
 from papertide.app import views
 from papertide.core.errors import NotFoundError
 from papertide.core.http.service import public_address
-from papertide.core.records.digest import Entry
-from papertide.core.records.digest_view import Verdict, WeightSnapshot
+from papertide.core.records.digest import Entry, Verdict, Week, WeightSnapshot
 from papertide.core.records.graph_results import Trend
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.reading_list import ReadingListItem
-from papertide.core.records.report import Report
+from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Hit
-from papertide.core.records.week import Week
 from papertide.frontends.web.action_routes import Outcome
 from papertide.frontends.web.parameters import Day, PaperId, Period
 from papertide.frontends.web.request_context import Visiting

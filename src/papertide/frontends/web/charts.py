@@ -7,7 +7,7 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from papertide.core.records.digest_view import WeightSnapshot
+from papertide.core.records.digest import WeightSnapshot
 from papertide.core.records.graph_results import Period, Trend
 
 _TICKS = 5

@@ -15,7 +15,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel
 
 from papertide.core.errors import NotFoundError, PapertideError
-from papertide.core.records.progress import Progress
+from papertide.core.progress import Progress
 
 T = TypeVar("T")
 

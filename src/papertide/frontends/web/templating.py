@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from papertide.core.categories import CATEGORIES
 from papertide.core.http.service import is_address, public_address
-from papertide.core.records import wording
+from papertide.core.records.digest import NOTHING_CLOSE
 from papertide.core.records.profile import state_in_words
 from papertide.core.text import counted
 from papertide.frontends.web import text
@@ -75,7 +75,7 @@ TEMPLATES.globals |= {
     "path_to": path_to,
     "changed": text.changed,
     "state_in_words": state_in_words,
-    "wording": wording,
+    "NOTHING_CLOSE": NOTHING_CLOSE,
     "days": dt.timedelta,
     "weeks_of": calendar.Calendar().monthdatescalendar,
     "version": version("papertide"),

@@ -28,7 +28,7 @@ from papertide.graph.exchange.layout import (
 from papertide.graph.linking import resolved, title_index_key
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import bulk
+from papertide.store.graph import queries
 
 _PAPER = "paper_arxiv_id"
 _OF_PAPER = key(_PAPER, "version_id", cells.version_id)
@@ -121,7 +121,9 @@ def look_up(field: str, record: type, by: Mapping[str, str]) -> BatchStep:
     def step(connection: Connection, entries: Sequence[IncomingRow]) -> None:
         wanted = [(entry, described(entry)) for entry in entries if not entry.values.get(field)]
         firsts = {values[0] for _, values in wanted}
-        rows = bulk.stored_values(connection, kind_of(record), next(iter(by)), firsts, ["id", *by])
+        rows = queries.stored_values(
+            connection, kind_of(record), next(iter(by)), firsts, ["id", *by]
+        )
         ids = {tuple(row[name] for name in by): row["id"] for row in rows}
         for entry, values in wanted:
             entry.values[field] = ids.get(values) or "/".join(map(str, values))

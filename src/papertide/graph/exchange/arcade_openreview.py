@@ -27,7 +27,7 @@ from papertide.sources.openreview.venues import (
 )
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 _REPLY_TO_THE_PAPER = ("review", "meta-review", "decision")
 
@@ -42,7 +42,7 @@ def attach_papers(connection: Connection, entries: Sequence[IncomingRow]) -> Non
 def thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> None:
     """One column names what a note replies to, be that the submission or another note."""
     targets = [(entry.cells.get("replyto_openreview_id") or "").strip() for entry in entries]
-    submissions = reading.holders(connection, Submission, "id", targets)
+    submissions = queries.holders(connection, Submission, "id", targets)
     for entry, target in zip(entries, targets, strict=True):
         is_top = target in submissions or entry.values["kind"] in _REPLY_TO_THE_PAPER
         entry.values["submission_id" if is_top else "parent_id"] = target or None
@@ -51,10 +51,10 @@ def thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> No
 def place_versions(connection: Connection, entries: Sequence[IncomingRow]) -> None:
     """A text is filed under the id of its submission or of one of its revisions."""
     ids = {entry.values["version_id"] for entry in entries}
-    submissions = reading.holders(connection, Submission, "id", ids)
-    steps = {row.id: row for row in reading.find(connection, Revision, placeholders=True, id=ids)}
+    submissions = queries.holders(connection, Submission, "id", ids)
+    steps = {row.id: row for row in queries.find(connection, Revision, placeholders=True, id=ids)}
     for id in sorted(ids):
-        version = reading.get(connection, Version, id) or Version(id, placeholder=True)
+        version = queries.get(connection, Version, id) or Version(id, placeholder=True)
         if step := steps.get(id):
             version = replace(version, submission_id=step.submission_id, time=step.time)
         elif id in submissions:

@@ -10,8 +10,8 @@ from papertide.graph.exchange.formats import FORMATS
 from papertide.graph.exchange.layout import Cell, Column, TableLayout
 from papertide.graph.graph_view import GraphHost
 from papertide.store.database import Connection
-from papertide.store.graph import bulk
-from papertide.store.graph.dating import Moment
+from papertide.store.graph import queries
+from papertide.store.graph.queries import Moment
 
 
 def export(
@@ -39,7 +39,7 @@ def rows(connection: Connection, layout: TableLayout, as_of: Moment) -> Iterator
     """A row that came from ResearchArcade's tables goes back into those tables and no others."""
     paths = list(dict.fromkeys(path for column in layout.columns for path in column.paths))
     plan = [(column, [paths.index(path) for path in column.paths]) for column in layout.columns]
-    found = bulk.scan(
+    found = queries.scan(
         connection, layout.kind, paths, layout.where, as_of, all_imported=not layout.is_native
     )
     for *values, imported in found:

@@ -25,7 +25,7 @@ from papertide.graph.linking import link_pending, link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import bulk, reading, writing
+from papertide.store.graph import queries, writing
 from papertide.store.graph.schema import IMPORTED
 
 
@@ -190,7 +190,7 @@ class TableImport:
         entries = self._with_papers(connection, entries)
         kind, leading = self._kind, self._kind.key[0]
         firsts = {entry.values[leading] for entry in entries}
-        found = bulk.stored_values(connection, kind, leading, firsts)
+        found = queries.stored_values(connection, kind, leading, firsts)
         rows = {kind.key_of(row): row for row in found}
         changed = {}
         for entry in entries:
@@ -244,7 +244,7 @@ class TableImport:
             return entries
         named = [entry.cells.get(self._layout.version) or "" for entry in entries]
         ids = {name: cells.version_id(name) for name in set(named)}
-        found = bulk.stored_values(
+        found = queries.stored_values(
             connection, kind_of(Version), "id", ids.values(), ["id", "format"]
         )
         parsed = {row["id"] for row in found if row["format"]}
@@ -259,7 +259,7 @@ class TableImport:
         for name, to in self._kind.foreign_keys.items():
             if not KINDS[to.table].has_placeholders:
                 wanted = {entry.values.get(name) or "" for entry in entries} - {""}
-                missing = wanted - reading.holders(connection, KINDS[to.table].record, "id", wanted)
+                missing = wanted - queries.holders(connection, KINDS[to.table].record, "id", wanted)
                 for entry in (entry for entry in entries if entry.values.get(name) in missing):
                     self._refuse(entry.place, f"its {name} is not among the {to.table}")
                 entries = [entry for entry in entries if entry.values.get(name) not in missing]

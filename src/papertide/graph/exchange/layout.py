@@ -12,7 +12,7 @@ from papertide.core.text import fold
 from papertide.graph.exchange import cells
 from papertide.sources.metadata import with_lost_zeros
 from papertide.store.database import Connection
-from papertide.store.graph.bulk import Wanted
+from papertide.store.graph.queries import Wanted
 
 Cell = str | int | float | bool | None
 

@@ -44,7 +44,7 @@ from papertide.sources.json_models import JsonModel
 from papertide.sources.openreview.forums import Id, Moment, WireNote, read_note
 from papertide.sources.openreview.venues import read_decision, venue_id
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 MOST_PARTS = 20_000
 
@@ -230,14 +230,14 @@ def _number(given: Decimal) -> float:
 def _keep(connection: Connection, given: Manuscript, path: Path) -> bool:
     """Fills gaps and changes no stored value. All is checked before anything is written."""
     id = given.id or blake2b(given.model_dump_json().encode(), digest_size=8).hexdigest()
-    stored = reading.get(connection, Submission, id)
+    stored = queries.get(connection, Submission, id)
     submission = _filled(stored, submission_of(given, id, _venue(given, path)))
     notes = note_rows(given, submission)
-    known = {n.id: n for n in reading.find(connection, Review, id=[note.id for note in notes])}
+    known = {n.id: n for n in queries.find(connection, Review, id=[note.id for note in notes])}
     if foreign := [note for note in known.values() if note.submission_id not in (None, id)]:
         raise InputError(f"its note {foreign[0].id} belongs to {foreign[0].submission_id}")
     rows: list[object] = list({n.id: n for n in notes if n.id not in known}.values())
-    if not (stored and reading.holders(connection, SubmissionAuthor, "submission_id", [id])):
+    if not (stored and queries.holders(connection, SubmissionAuthor, "submission_id", [id])):
         rows += author_rows(given, submission)
     versions = _versions(given, id)
     texts = _texts(connection, given, versions, notes)
@@ -303,7 +303,7 @@ def _texts(
     """The rows of the versions, unless the store has them."""
     first = versions[0]
     olds = text_rows(first.id, given.before or given.paragraphs)
-    is_stored = reading.get(connection, Version, first.id) is not None
+    is_stored = queries.get(connection, Version, first.id) is not None
     if is_stored and (not olds or fulltext.with_text(connection, [first.id])):
         return []
     rows = [*versions, *olds]

@@ -18,7 +18,7 @@ from papertide.sources.arxiv.schedule import DAY
 from papertide.sources.downloads import DownloadCache
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import jobs, reading
+from papertide.store.graph import bookkeeping, queries
 
 
 class ArxivIngest:
@@ -31,7 +31,7 @@ class ArxivIngest:
 
     def by_id(self, ids: Sequence[str], listed: Mapping[str, History] | None = None) -> None:
         with self._home.database.reading() as connection:
-            earlier = jobs.get(connection, ids)
+            earlier = bookkeeping.get_jobs(connection, ids)
             stored = fulltext.with_text(connection, [id for id in ids if _parts(id)[1]])
         self._run.record_known({id: id for id in stored})
         # Asking arXiv for a newer version takes seconds, so a resumed run skips what it did.
@@ -53,20 +53,20 @@ class ArxivIngest:
         """New papers since the crawl of this category began, and new versions of stored ones."""
         name = crawl_job(category)
         with self._home.database.reading() as connection:
-            job = jobs.get(connection, [name]).get(name)
+            job = bookkeeping.get_jobs(connection, [name]).get(name)
         began, reached = map(dt.date.fromisoformat, job.detail.split()) if job else (start, start)
         # A record can arrive a day late.
         changed, answered = self._read(self._arxiv.changed_since([category], reached - DAY))
         now = self._home.now()
         with self._home.database.writing() as connection:
-            held = reading.holders(connection, Version, "paper_id", changed)
+            held = queries.holders(connection, Version, "paper_id", changed)
             listed = {
                 id: history
                 for id, history in changed.items()
                 if id in held or (history.paper.date or began) >= began
             }
             cursor = IngestJob(name, "cursor", f"{began} {answered or reached}", None, now)
-            jobs.put(
+            bookkeeping.put_jobs(
                 connection, cursor, *(IngestJob(id, "waiting", "", None, now) for id in listed)
             )
         self.by_id(list(listed), listed)

@@ -20,7 +20,7 @@ from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
 from papertide.graph.ingest.pipeline import IngestRun, open_parsers
 from papertide.graph.ingest.scholar import ask_scholar
 from papertide.graph.linking import link_pending, link_submissions
-from papertide.store.graph import jobs
+from papertide.store.graph import bookkeeping
 
 _SOONEST_RETRY = dt.timedelta(minutes=30)
 
@@ -54,8 +54,8 @@ def ingest_venue(home: GraphHost, venue: str, options: Options) -> IngestResult:
 
 def unfinished(home: GraphHost, *, failed: bool = True) -> list[IngestJob]:
     with home.database.reading() as connection:
-        waiting = jobs.in_state(connection, "waiting")
-        return jobs.in_state(connection, "failed") + waiting if failed else waiting
+        waiting = bookkeeping.jobs_in_state(connection, "waiting")
+        return bookkeeping.jobs_in_state(connection, "failed") + waiting if failed else waiting
 
 
 def crawl(
@@ -86,7 +86,7 @@ def crawl(
 
 def _until_due(home: GraphHost, names: Sequence[str], every: dt.timedelta) -> dt.timedelta:
     with home.database.reading() as connection:
-        cursors = jobs.get(connection, names)
+        cursors = bookkeeping.get_jobs(connection, names)
     if len(cursors) < len(set(names)) or unfinished(home, failed=False):
         return dt.timedelta()
     return min(job.time for job in cursors.values()) + every - home.now()
@@ -132,7 +132,7 @@ def _sort(run: IngestRun, sources: Sequence[str | Path]) -> _Sorted:
         else:
             run.report(f"{text[:200]!r} is no file, folder, arXiv id or OpenReview link.")
             with run.home.database.writing() as connection:
-                jobs.forget_failure(connection, str(source))  # Its file is gone.
+                bookkeeping.forget_failure(connection, str(source))  # Its file is gone.
     return wanted
 
 

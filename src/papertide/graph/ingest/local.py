@@ -18,7 +18,7 @@ from papertide.graph.ingest.pipeline import SELF_CONTAINED, IngestRun, IngestTas
 from papertide.graph.versions import StoredVersion, keep_version
 from papertide.sources.arxiv.schedule import DAY, id_month
 from papertide.store.database import Connection
-from papertide.store.graph import jobs
+from papertide.store.graph import bookkeeping
 
 _DATA = (".json.gz", ".jsonl.gz", ".csv.gz")
 _TEX = (".tex", ".ltx")
@@ -33,7 +33,7 @@ _DEEPEST_FOLDER = 8
 def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
     sources = list(dict.fromkeys(found for path in paths for found in _sources_in(run, path)))
     with run.home.database.reading() as connection:
-        earlier = jobs.get(connection, [str(path) for path in sources])
+        earlier = bookkeeping.get_jobs(connection, [str(path) for path in sources])
     time = run.options.get("time")
 
     def keep(path: Path, connection: Connection, document: Document) -> StoredVersion:

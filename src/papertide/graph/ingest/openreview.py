@@ -17,7 +17,7 @@ from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import OpenReview
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
-from papertide.store.graph import jobs, reading
+from papertide.store.graph import bookkeeping, queries
 
 
 class OpenReviewIngest:
@@ -32,7 +32,7 @@ class OpenReviewIngest:
     def venue(self, venue: str) -> None:
         name = venue_job(venue)
         with self._home.database.reading() as connection:
-            job = jobs.get(connection, [name]).get(name)
+            job = bookkeeping.get_jobs(connection, [name]).get(name)
 
         def forums() -> Iterator[Forum]:
             for batch in self._client.forums(venue, job.detail if job else ""):
@@ -67,7 +67,7 @@ class OpenReviewIngest:
         submission = forum.submission
         source, stamp = FORUM_PREFIX + submission.id, submission.modified.isoformat()
         with self._home.database.reading() as connection:
-            job = jobs.get(connection, [source]).get(source)
+            job = bookkeeping.get_jobs(connection, [source]).get(source)
         is_done = job is not None and (job.state, job.detail) == ("done", stamp)
         wants_files = not (is_done or self._run.options.get("skip_pdfs"))
         try:
@@ -90,7 +90,7 @@ class OpenReviewIngest:
         uploads: list[ForumSubmission | ForumRevision] = [*forum.revisions, forum.submission]
         files = {upload.pdf: upload for upload in uploads if upload.pdf}
         with self._home.database.reading() as connection:
-            versions = reading.find(connection, Version, submission_id=forum.submission.id)
+            versions = queries.find(connection, Version, submission_id=forum.submission.id)
             unread = {version.fingerprint for version in versions if not version.format}
         for pdf, upload in files.items():
             if pdf in unread:
@@ -106,7 +106,7 @@ def venue_job(venue: str) -> str:
 def _keep_pdf(
     submission_id: str, pdf: str, connection: Connection, document: Document
 ) -> StoredVersion:
-    versions = list(reading.find(connection, Version, submission_id=submission_id, fingerprint=pdf))
+    versions = list(queries.find(connection, Version, submission_id=submission_id, fingerprint=pdf))
     for version in versions:
         fulltext.write(connection, version, document)
     join_versions(connection, submission_id, rewritten={version.id for version in versions})

@@ -18,7 +18,7 @@ from papertide.graph.versions import StoredVersion
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.store.database import Connection
-from papertide.store.graph import jobs
+from papertide.store.graph import bookkeeping
 
 MOST_WORKERS = 256
 _CONNECT_SECONDS = 10
@@ -132,7 +132,7 @@ class IngestRun:
     def record(self, state: State, sources: Iterable[str], detail: str = "") -> None:
         now = self.home.now()
         with self.home.database.writing() as connection:
-            jobs.put(
+            bookkeeping.put_jobs(
                 connection, *(IngestJob(source, state, detail, None, now) for source in sources)
             )
 
@@ -140,7 +140,7 @@ class IngestRun:
         """These sources are in the graph already, as these versions."""
         now = self.home.now()
         with self.home.database.writing() as connection:
-            jobs.put(
+            bookkeeping.put_jobs(
                 connection, *(IngestJob(name, "done", "", id, now) for name, id in versions.items())
             )
         self.tally.known += len(versions)
@@ -163,7 +163,7 @@ class IngestRun:
         with self.home.database.writing() as connection:
             kept = task.keep(connection, future.result())
             job = IngestJob(task.source, "done", task.stamp, kept.version_id, self.home.now())
-            jobs.put(connection, job)
+            bookkeeping.put_jobs(connection, job)
         self.tally.count(is_new=kept.is_new)
         if kept.is_new:
             self.added.append(kept.version_id)

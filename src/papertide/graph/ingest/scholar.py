@@ -17,7 +17,7 @@ from papertide.sources.semantic_scholar import (
     SemanticScholar,
 )
 from papertide.store.database import Connection
-from papertide.store.graph import reading, writing
+from papertide.store.graph import queries, writing
 
 _AUTHOR_PAGE = "https://www.semanticscholar.org/author/"
 
@@ -30,7 +30,7 @@ def ask_scholar(home: GraphHost, version_ids: Sequence[str] | None = None) -> No
         chosen = {"counted": None} if version_ids is None else {"id": list(version_ids)}
         wanted = {
             version.id: paper_id
-            for version in reading.find(connection, Version, None, placeholders=False, **chosen)
+            for version in queries.find(connection, Version, None, placeholders=False, **chosen)
             if (paper_id := version.paper_id) and (arxiv_id(paper_id) or doi(paper_id))
         }
     scholar = SemanticScholar(home.http)
@@ -51,7 +51,7 @@ def _apply(
     home: GraphHost, scholar: SemanticScholar, version_id: str, paper_id: str, answer: ScholarPaper
 ) -> None:
     with home.database.reading() as connection:
-        citations = reading.find(connection, Citation, version_id=version_id, paper_id=None)
+        citations = queries.find(connection, Citation, version_id=version_id, paper_id=None)
         unnamed = [each for each in citations if each.title and not each.arxiv_id]
     references = scholar.references(paper_id) if unnamed else []
     with home.database.writing() as connection:
@@ -89,7 +89,7 @@ def _identify_authors(
     connection: Connection, version_id: str, people: Sequence[ScholarAuthor]
 ) -> None:
     """A name is paired only if no other, on either list, has its initial and family name."""
-    edges = list(reading.find(connection, VersionAuthor, version_id=version_id))
+    edges = list(queries.find(connection, VersionAuthor, version_id=version_id))
     ours = Counter(_short(edge.name) for edge in edges)
     theirs = Counter(_short(person.name) for person in people)
     identified = {_short(person.name): person for person in people if person.id}
@@ -99,7 +99,7 @@ def _identify_authors(
         if person is None or person.id == edge.author_id:
             continue
         writing.remove(connection, VersionAuthor, version_id=version_id, author_id=edge.author_id)
-        if not reading.holders(connection, VersionAuthor, "author_id", [edge.author_id]):
+        if not queries.holders(connection, VersionAuthor, "author_id", [edge.author_id]):
             writing.remove(connection, Author, id=edge.author_id, source="byline")
         author = Author(person.id, edge.name, "semantic-scholar", _AUTHOR_PAGE + person.id)
         writing.put(connection, [author, replace(edge, author_id=person.id)])

@@ -11,8 +11,17 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.store.search.clauses import Clause, all_of, any_of, in_title, phrase
-from papertide.store.search.index import Index, Rows, is_paragraph, owners
+from papertide.store.search_index import (
+    Clause,
+    Index,
+    Rows,
+    all_of,
+    any_of,
+    in_title,
+    is_paragraph,
+    owners,
+    phrase,
+)
 
 COMMON = 4_000
 """A word that is in more texts than these is looked up among the last that were indexed."""

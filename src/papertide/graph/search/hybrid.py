@@ -24,8 +24,16 @@ from papertide.graph.search.indexing import (
 )
 from papertide.nlp.terms import STOP_WORDS, phrases_of
 from papertide.store import papers
-from papertide.store.search.clauses import any_of, marked, phrase
-from papertide.store.search.index import Index, Rows, Text, owners, position
+from papertide.store.search_index import (
+    Index,
+    IndexedText,
+    Rows,
+    any_of,
+    marked,
+    owners,
+    phrase,
+    position,
+)
 
 LONGEST = 1_000
 MOST_TERMS = 32
@@ -129,7 +137,7 @@ class Finder:
         self._words = WordSearch(shelf.index, allowed, query.required, abstracts=not paragraphs)
         vectors = shelf.embeddings.vectors([query.text])
         self._vector = None if vectors is None else vectors[0]
-        self._texts: dict[int, Text] = {}
+        self._texts: dict[int, IndexedText] = {}
         self._cosines: dict[int, float] = {}
 
     def best(self, count: int) -> dict[int, float]:

@@ -12,20 +12,17 @@ import numpy as np
 
 from papertide.core.categories import archive_of
 from papertide.core.errors import InputError
+from papertide.core.progress import SILENT, Progress
 from papertide.core.records.graph import Paragraph
 from papertide.core.records.paper import Paper
-from papertide.core.records.progress import SILENT, Progress
 from papertide.core.records.search import Scope
 from papertide.graph import versions
-from papertide.nlp.embedding.local import Vectors
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.nlp.people import LARGEST_TEAM, name_parts
-from papertide.store import change_log
+from papertide.store import change_log, search_index
 from papertide.store.database import Connection, Database
-from papertide.store.graph import reading
-from papertide.store.search import changes
-from papertide.store.search.bits import Bits
-from papertide.store.search.index import Index, Indexed, Rows, Text
+from papertide.store.graph import queries
+from papertide.store.search_index import Bits, Index, IndexedPaper, Rows, Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +51,7 @@ def catch_up(shelf: SearchContext, *, thorough: bool = False) -> None:
         if stamp == index.note(_STAMP) and not thorough:
             return
         doubtful = None if thorough else change_log.touched_since(connection, index.note(_STAMP))
-        states = changes.states(connection, doubtful)
+        states = search_index.paper_states(connection, doubtful)
     indexed = index.checksums(doubtful)
     index.set_note(_STAMP, "")  # If it is stopped halfway, it is of no edition.
     index.replace(indexed.keys() - states.keys(), ())
@@ -70,16 +67,16 @@ def catch_up(shelf: SearchContext, *, thorough: bool = False) -> None:
 
 
 def _indexed(
-    connection: Connection, ids: Sequence[str], states: Mapping[str, changes.State]
-) -> Iterator[Indexed]:
+    connection: Connection, ids: Sequence[str], states: Mapping[str, search_index.PaperState]
+) -> Iterator[IndexedPaper]:
     papers, texts = (
         versions.papers_or_submissions(connection, ids),
         versions.best_texts(connection, ids),
     )
     for paper in (papers[id] for id in ids if id in papers):
         version = texts.get(paper.id)
-        paragraphs = reading.find(connection, Paragraph, version_id=version.id) if version else ()
-        yield Indexed(
+        paragraphs = queries.find(connection, Paragraph, version_id=version.id) if version else ()
+        yield IndexedPaper(
             paper,
             states[paper.id].checksum,
             names=", ".join(paper.authors[:LARGEST_TEAM]),

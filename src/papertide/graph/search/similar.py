@@ -20,8 +20,8 @@ from papertide.nlp.people import LARGEST_TEAM, name_key
 from papertide.nlp.similarity import similarity
 from papertide.nlp.terms import distinct, phrases_of
 from papertide.store.database import Connection
-from papertide.store.graph import reading
-from papertide.store.search.index import Index, Rows
+from papertide.store.graph import queries
+from papertide.store.search_index import Index, Rows
 
 CITING, SHARING, EACH_AUTHOR = 0.25, 0.3, 0.1
 RARE_NAME = 5
@@ -52,11 +52,11 @@ def by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, P
 
 
 def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
-    submissions = list(reading.find(connection, Submission, paper_id=paper.id))
+    submissions = list(queries.find(connection, Submission, paper_id=paper.id))
     for row, forum in zip(
         submissions, versions.submissions_as_papers(connection, submissions), strict=True
     ):
-        notes = reading.find(connection, Review, submission_id=row.id, kind="review")
+        notes = queries.find(connection, Review, submission_id=row.id, kind="review")
         scores = [note.score for note in notes if note.score is not None]
         said = f"its submission to {row.venue or 'OpenReview'}"
         said += f", {row.decision}" if row.decision else ""

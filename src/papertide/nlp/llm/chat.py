@@ -6,16 +6,68 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, Self, TypeVar
 
 from papertide.core.config import LanguageModelSettings
 from papertide.core.errors import ModelError
-from papertide.nlp.endpoint import Endpoint, RejectedError
-from papertide.nlp.llm.completion import Completion, read_completion
-from papertide.nlp.llm.dialect import Dialect
-from papertide.nlp.llm.model import Shape, UnavailableModelError
-from papertide.nlp.llm.structured import complete_part, schema_of, whole
+from papertide.nlp.endpoint import ModelEndpoint, RejectedError
+from papertide.nlp.llm import Shape, UnavailableModelError
+from papertide.nlp.llm.replies import Completion, complete_part, read_completion, schema_of, whole
+
+_FORMATS = ("json_schema", "json_object", "text")
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens|too long")
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    format: str = _FORMATS[0]
+    no_thinking: Mapping[str, object] = field(default_factory=dict)
+    limit_field: str = "max_tokens"
+    takes_temperature: bool = True
+    takes_system: bool = True
+    thinks: bool = False
+    """Whether thoughts count against the reply's tokens, so that it needs more."""
+
+    def request(
+        self, system: str, content: list[dict[str, Any]], schema: object, limit: int
+    ) -> dict[str, object]:
+        if not self.takes_system:
+            content = [_text(f"{system}\n\n{content[0]['text']}"), *content[1:]]
+        # Text alone is sent as a string, which every server understands.
+        messages = [{"role": "system", "content": system}] * self.takes_system + [
+            {"role": "user", "content": content if content[1:] else content[0]["text"]}
+        ]
+        body = {"messages": messages, self.limit_field: limit, **self.no_thinking}
+        if self.takes_temperature:
+            body["temperature"] = 0
+        if schema and self.format != "text":
+            described = {"json_schema": {"name": "reply", "schema": schema}}
+            body["response_format"] = {"type": self.format} | (
+                described if self.format == "json_schema" else {}
+            )
+        return body
+
+    def after(self, explanation: str, *, structured: bool) -> Self | None:
+        """What to try after a rejection, or None if nothing would help."""
+        if _TOO_LONG.search(explanation):
+            return None
+        if self.limit_field == "max_tokens" and re.search("max_(completion_)?tokens", explanation):
+            return replace(self, limit_field="max_completion_tokens", thinks=True)
+        if self.takes_temperature and "temperature" in explanation:
+            return replace(self, takes_temperature=False)
+        if any(name in explanation for name in self.no_thinking):
+            return replace(self, no_thinking={})
+        if self.takes_system and re.search(r"\bsystem\b|developer instruction", explanation):
+            return replace(self, takes_system=False)
+        if structured and self.format != _FORMATS[-1]:
+            return replace(self, format=_FORMATS[_FORMATS.index(self.format) + 1])
+        return None
+
+
+def _text(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text}
+
 
 T = TypeVar("T")
 
@@ -35,7 +87,7 @@ class Replies(Protocol):
     def put(self, model: str, values: Mapping[bytes, bytes]) -> None: ...
 
 
-class Ledger(Protocol):
+class _Ledger(Protocol):
     def spent_today(self) -> int: ...
 
     def add(self, purpose: str, model: str, counts: Mapping[str, int]) -> None:
@@ -60,8 +112,8 @@ class ChatModel:
         self,
         name: str,
         settings: LanguageModelSettings,
-        endpoint: Endpoint,
-        ledger: Ledger,
+        endpoint: ModelEndpoint,
+        ledger: _Ledger,
         replies: Replies | None,
     ) -> None:
         self.name = name

@@ -12,7 +12,7 @@ from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted, tidy
-from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.llm import LanguageModel
 from papertide.recommend.commands.grammar import (
     NUMBERS,
     NumberedSelection,

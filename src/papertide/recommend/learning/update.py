@@ -8,7 +8,7 @@ from itertools import groupby
 from papertide.core.records.events import Edit, Event, Feedback, Logged, Start
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.nlp.people import LARGEST_TEAM, name_key
 from papertide.nlp.similarity import Affinity
 from papertide.nlp.terms import key_phrases, mentions, stemmed

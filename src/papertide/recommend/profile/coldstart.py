@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from papertide.core.errors import InputError, ModelError
+from papertide.core.progress import SILENT, Progress
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import STATED_WEIGHT, Direction, Pick, Preferences, Profile
-from papertide.core.records.progress import SILENT, Progress
 from papertide.core.text import counted
-from papertide.nlp.embedding.vectors import Embeddings
-from papertide.nlp.llm.model import LanguageModel
+from papertide.nlp.embedding import Embeddings
+from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import LARGEST_TEAM, name_key
 from papertide.nlp.similarity import Affinity, similarity
 from papertide.nlp.terms import key_phrases, overlaps, stemmed

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from papertide.core.errors import ModelError
 from papertide.core.text import tidy
+from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots
-from papertide.nlp.llm.model import LanguageModel
 from papertide.nlp.terms import mentions, runs
 from papertide.nlp.traits import paper_type_named
 from papertide.recommend.profile.topics import (

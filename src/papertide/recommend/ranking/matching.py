@@ -10,7 +10,7 @@ from papertide.core.records.digest import GraphFacts
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import title_key
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.interests import Examples, InterestModel
 from papertide.recommend.ranking.ridge import Matrix

@@ -6,7 +6,7 @@ from papertide.core.config import DigestSettings
 from papertide.core.records.digest import Entry, GraphFacts, Tier
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.nlp.embedding.vectors import Embeddings
+from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking import reasons
 from papertide.recommend.ranking.exploring import explore
 from papertide.recommend.ranking.features import CandidateFeatures

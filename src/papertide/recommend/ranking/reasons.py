@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from papertide.core.records.digest import Entry
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.text import tidy
+from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots, unfounded
-from papertide.nlp.llm.model import LanguageModel
 from papertide.nlp.terms import distinct, mentions, phrases_of, runs, short_title
 from papertide.recommend.ranking.matching import ScoredCandidates
 from papertide.recommend.ranking.scoring import Scored

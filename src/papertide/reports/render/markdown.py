@@ -10,8 +10,7 @@ from pathlib import Path
 from papertide.core.files import read_bytes, write_text
 from papertide.core.records.paper import Paper
 from papertide.core.records.report import Report
-from papertide.core.records.wording import quoted_link
-from papertide.core.text import FORMULA, tidy
+from papertide.core.text import FORMULA, quoted_link, tidy
 from papertide.reports.render import OutlineItem, byline, outline, verdict
 
 _MARKUP = re.compile(r"([\\`*_\[\]|#$~=%])")

@@ -13,7 +13,7 @@ from papertide.core.records.graph import PAPERS
 from papertide.core.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
 from papertide.store import papers
 from papertide.store.database import chunks
-from papertide.store.graph.reading import holders
+from papertide.store.graph.queries import holders
 from papertide.store.graph.schema import IMPORTED, TABLES
 
 Values = dict[str, Any]

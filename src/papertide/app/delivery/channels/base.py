@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 from urllib.parse import unquote
 
 from papertide.app.home import Home
-from papertide.core.records.message import Message
+from papertide.core.records.delivery import Message
 from papertide.core.records.report import Report
 from papertide.core.text import tidy
 

@@ -8,7 +8,7 @@ from papertide.app.delivery.channels.base import Channel
 from papertide.app.delivery.formats import GENERATOR, Span, atom_feed, paragraphs
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, read_bytes, write_text
-from papertide.core.records.message import Message
+from papertide.core.records.delivery import Message
 from papertide.core.records.report import Report
 from papertide.reports.render.markdown import escaped, linked, save_note
 

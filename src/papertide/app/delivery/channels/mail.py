@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.app.delivery.formats import paragraphs, plain, render
 from papertide.core.errors import InputError, ServiceError
-from papertide.core.records.message import Message
+from papertide.core.records.delivery import Message
 
 _MOST_BYTES = 80_000  # Gmail clips a message near 102 KB.
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")

@@ -15,7 +15,7 @@ from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.app.delivery.formats import Span, paragraphs
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.http.client import LONGEST_WAIT
-from papertide.core.records.message import Message
+from papertide.core.records.delivery import Message
 
 Json = dict[str, Any]
 

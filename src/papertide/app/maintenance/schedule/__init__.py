@@ -15,7 +15,7 @@ from papertide.app.maintenance.schedule.times import read_time, read_zone
 from papertide.core.config import KEYS, variable
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import read_bytes, write_text
-from papertide.core.records.upkeep import Scheduled
+from papertide.core.records.maintenance import Scheduled
 
 SCHEDULERS: dict[str, Scheduler] = {
     "systemd": systemd,

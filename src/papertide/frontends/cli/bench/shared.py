@@ -12,7 +12,7 @@ from papertide.frontends.cli.output import TerminalProgress
 
 if TYPE_CHECKING:
     from papertide.app.home import Home
-    from papertide.nlp.embedding.vectors import Embeddings
+    from papertide.nlp.embedding import Embeddings
 
 
 Days = Annotated[Path, typer.Option(metavar="DIR", help="A folder of day files.")]

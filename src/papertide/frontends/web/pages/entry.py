@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from papertide.core.records.digest_view import Verdict
+from papertide.core.records.digest import Verdict
 from papertide.frontends.web.guard import SECRET_COOKIE
 from papertide.frontends.web.request_context import Visiting
 from papertide.frontends.web.templating import path_to

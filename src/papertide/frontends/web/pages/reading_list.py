@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from papertide.app.reading_list import to_bibtex, to_csv
-from papertide.core.records.reading_list import ReadingListItem, ReadState
+from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.frontends.web.downloads import download
 from papertide.frontends.web.parameters import Count
 from papertide.frontends.web.request_context import Visiting

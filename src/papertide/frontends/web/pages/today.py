@@ -4,8 +4,7 @@ from itertools import groupby
 
 from fastapi import APIRouter, Response
 
-from papertide.core.records.digest import Entry
-from papertide.core.records.digest_view import DigestView
+from papertide.core.records.digest import DigestView, Entry
 from papertide.frontends.web.parameters import Day
 from papertide.frontends.web.request_context import RequestContext, Visiting
 

@@ -9,9 +9,8 @@ import numpy as np
 import torch
 from pydantic import Field
 
-from papertide.nlp.embedding.local import Vectors
-from papertide.nlp.embedding.vectors import Embeddings
-from papertide.store.vectors import VectorCache
+from papertide.nlp.embedding import Embeddings, Vectors
+from papertide.store.cache import VectorCache
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Context, Model
 from papertide.tasks.models.ensemble import Best, Embedders

@@ -20,8 +20,8 @@ from torch.nn import functional
 
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import file_errors
+from papertide.core.progress import Progress
 from papertide.core.records.base import Record
-from papertide.core.records.progress import Progress
 from papertide.tasks.example import Example, Label, Prediction
 from papertide.tasks.model import Model
 from papertide.tasks.models.neural.backbones import choose_device, memory_errors

@@ -1,5 +1,6 @@
-"""What can be shown of a home's schedule, health and backups."""
+"""What can be shown of a home's schedule, health, backups and use of language models."""
 
+import datetime as dt
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -47,3 +48,27 @@ class Contents:
     @property
     def words(self) -> str:
         return f"{counted(len(self.readers), 'reader')} and {counted(self.papers, 'paper')}"
+
+
+EMBEDDING = "embedding"
+"""The one purpose that the daily budget does not cover."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """One model's calls for one purpose on one day."""
+
+    day: dt.date
+    purpose: str
+    model: str
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    parsed: int = 0
+    """Calls whose reply was whole and of the form asked for."""
+    failed: int = 0
+    """Calls that got no reply. The rest got one that could not be read."""
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens

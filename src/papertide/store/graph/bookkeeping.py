@@ -1,25 +1,50 @@
-"""Papers that came into the store by any route, and the index that finds papers by title."""
+"""The log of ingests, the queue of papers that wait to be linked, and the index of titles."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, select
 
+from papertide.core.records.ingest import IngestJob, State
 from papertide.core.records.paper import Paper
 from papertide.store import papers
 from papertide.store.database import chunks
-from papertide.store.graph.schema import paper_titles
+from papertide.store.graph.schema import jobs, paper_titles
 from papertide.store.graph.writing import upsert
 from papertide.store.schema import arrivals
+
+
+def put_jobs(connection: Connection, *done: IngestJob) -> None:
+    if done:
+        connection.execute(upsert(jobs, connection.dialect.name), [asdict(job) for job in done])
+
+
+def forget_failure(connection: Connection, source: str) -> None:
+    connection.execute(delete(jobs).where(jobs.c.source == source, jobs.c.state == "failed"))
+
+
+def get_jobs(connection: Connection, sources: Collection[str]) -> dict[str, IngestJob]:
+    return {
+        row.source: IngestJob(*row)
+        for chunk in chunks(list(sources))
+        for row in connection.execute(select(jobs).where(jobs.c.source.in_(chunk)))
+    }
+
+
+def jobs_in_state(connection: Connection, state: State) -> list[IngestJob]:
+    query = select(jobs).where(jobs.c.state == state).order_by(jobs.c.source)
+    return [IngestJob(*row) for row in connection.execute(query)]
+
 
 _AT_A_TIME = 2_000
 
 
-def any_waiting(connection: Connection) -> bool:
+def any_arrivals(connection: Connection) -> bool:
     return connection.scalar(select(arrivals.c.id).limit(1)) is not None
 
 
-def take(connection: Connection) -> list[Paper]:
+def take_arrivals(connection: Connection) -> list[Paper]:
     """The next ones, which leave the queue when the transaction ends well."""
     rows = connection.execute(select(arrivals).order_by(arrivals.c.id).limit(_AT_A_TIME)).all()
     if rows:

@@ -1,1 +1,0 @@
-"""Texts as vectors, from a local model or an endpoint."""

@@ -1,0 +1,399 @@
+"""The search index: a SQLite file of its own, beside a store of either kind."""
+
+import datetime as dt
+import json
+import re
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import reduce
+from pathlib import Path
+from typing import Any, NamedTuple, NewType, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, Text, cast, func, or_, select, true
+
+from papertide.core.errors import StoreError
+from papertide.core.files import file_errors
+from papertide.core.progress import Progress
+from papertide.core.records.graph import Paragraph, Submission, SubmissionAuthor, Version
+from papertide.core.records.kinds import kind_of
+from papertide.core.records.paper import Paper
+from papertide.core.records.search import Snippet
+from papertide.core.text import tidy
+from papertide.store.database import LOCK_WAIT_SECONDS, chunks
+from papertide.store.graph.queries import stream
+from papertide.store.graph.schema import TABLES
+from papertide.store.schema import papers
+
+T = TypeVar("T")
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+_FORMAT = 1
+"""Raise it whenever the same store would give another index."""
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS papers (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    checksum INTEGER NOT NULL,
+    date TEXT
+);
+CREATE INDEX IF NOT EXISTS papers_date ON papers (date);
+CREATE TABLE IF NOT EXISTS sketches (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+CREATE VIRTUAL TABLE IF NOT EXISTS texts
+    USING fts5(title, body, names, section, tokenize = '{TOKENIZER}');
+CREATE VIRTUAL TABLE IF NOT EXISTS facets USING fts5(codes, detail = none, columnsize = 0);
+PRAGMA user_version = {_FORMAT};
+COMMIT;
+"""
+
+# A new file would fare no better after one of these.
+_NOT_DAMAGE = ("BUSY", "LOCKED", "READONLY", "FULL", "CANTOPEN", "IOERR", "PERM", "NOMEM")
+
+
+def with_index(path: Path, progress: Progress, work: Callable[[sqlite3.Connection], T]) -> T:
+    """The result of the work, which is done again on an empty file if this one is damaged."""
+    with file_errors(path.parent, "create"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        try:
+            return _run(path, work)
+        except sqlite3.DatabaseError as error:
+            if any(name in getattr(error, "sqlite_errorname", "") for name in _NOT_DAMAGE):
+                raise
+            progress.notice(f"The search index is made anew ({error}).")
+        with file_errors(path, "replace"):
+            for suffix in ("", "-journal"):
+                path.with_name(path.name + suffix).unlink(missing_ok=True)
+        return _run(path, work)
+    except sqlite3.DatabaseError as error:
+        raise StoreError(f"Cannot use the search index {path}: {error}.") from error
+
+
+def _run(path: Path, work: Callable[[sqlite3.Connection], T]) -> T:
+    with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE")) as file:
+        [found] = file.execute("PRAGMA user_version").fetchone()
+        if not found:
+            file.executescript(_SCHEMA)
+        elif found != _FORMAT:
+            raise sqlite3.DatabaseError("another release wrote it")
+        return work(file)
+
+
+Clause = NewType("Clause", str)
+
+_MARK = "\x01"  # Tidy text holds no control character.
+
+
+def phrase(words: str) -> Clause:
+    return Clause('"' + re.sub(r"\W+", " ", words) + '"')
+
+
+def all_of(clauses: Iterable[Clause]) -> Clause:
+    return Clause(f"({' AND '.join(clauses)})")
+
+
+def any_of(clauses: Iterable[Clause]) -> Clause:
+    return Clause(f"({' OR '.join(clauses)})")
+
+
+def in_title(clause: Clause) -> Clause:
+    return Clause(f"title: {clause}")
+
+
+def marked(texts: Sequence[str], phrases: Sequence[str]) -> list[Snippet]:
+    """Each text, whole, with the places where the index would find these phrases."""
+    found = dict(enumerate(map(tidy, texts)))
+    if phrases:
+        with closing(sqlite3.connect(":memory:")) as scratch:
+            scratch.execute(f"CREATE VIRTUAL TABLE t USING fts5(body, tokenize = '{TOKENIZER}')")
+            scratch.executemany("INSERT INTO t (rowid, body) VALUES (?, ?)", found.items())
+            query = "SELECT rowid, highlight(t, 0, ?, ?) FROM t WHERE t MATCH ?"
+            found.update(scratch.execute(query, (_MARK, _MARK, any_of(map(phrase, phrases)))))
+    return list(map(_snippet, found.values()))
+
+
+def _snippet(highlighted: str) -> Snippet:
+    edges = [each.start() - count for count, each in enumerate(re.finditer(_MARK, highlighted))]
+    marks = zip(edges[::2], edges[1::2], strict=True)
+    return Snippet(highlighted.replace(_MARK, ""), tuple(marks))
+
+
+Bits = NDArray[np.uint64]
+
+_BLOCK = 1_024
+
+
+class BitTable:
+    def __init__(self, file: sqlite3.Connection) -> None:
+        self._file = file
+
+    def read(self) -> Bits:
+        """Row n is paper n's; zeros where none was written. It may end before the last paper."""
+        blocks = dict(self._file.execute("SELECT block, bits FROM sketches"))
+        size, count = max(map(len, blocks.values()), default=0), max(blocks, default=-1) + 1
+        whole = b"".join(blocks.get(each) or bytes(size) for each in range(count))
+        return np.frombuffer(whole, np.uint64).reshape(count * _BLOCK, size // (8 * _BLOCK))
+
+    def write(self, rows: Mapping[int, Bits]) -> None:
+        with self._file:
+            for number, bits in rows.items():
+                block, place = divmod(number, _BLOCK)
+                insert = "INSERT OR IGNORE INTO sketches VALUES (?, zeroblob(?))"
+                self._file.execute(insert, (block, _BLOCK * bits.nbytes))
+                with self._file.blobopen("sketches", "bits", block) as blob:
+                    blob.seek(place * bits.nbytes)
+                    blob.write(bits.tobytes())
+
+    def erase(self, number: int) -> None:
+        """Within the caller's transaction."""
+        block, place = divmod(number, _BLOCK)
+        if self._file.execute("SELECT 1 FROM sketches WHERE block = ?", [block]).fetchone():
+            with self._file.blobopen("sketches", "bits", block) as blob:
+                width = len(blob) // _BLOCK
+                blob.seek(place * width)
+                blob.write(bytes(width))
+
+    def clear(self) -> None:
+        with self._file:
+            self._file.execute("DELETE FROM sketches")
+
+
+# The index's rows: texts to match and score, facets to filter by, and sketches of meaning.
+#
+# A paper has a number, which is new whenever it changes. That is also the row of its title and
+# abstract. The rows of paragraphs lie above all those, each paper's in a range of its own.
+
+Rows = NDArray[np.int64]
+
+_FIRST_PARAGRAPH = 1 << 48
+_PARAGRAPHS_EACH = 1 << 20
+_TITLE_WEIGHT = 3.0
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class IndexedText(NamedTuple):
+    """A title with its abstract, or a paragraph with the title of its section."""
+
+    title: str
+    body: str
+    section: str = ""
+
+
+class IndexedPaper(NamedTuple):
+    paper: Paper
+    checksum: int
+    names: str
+    """Words that find it although they are not in its text."""
+    facets: Collection[str]
+    paragraphs: Sequence[IndexedText]
+
+
+def owners(rows: Rows) -> Rows:
+    """The number of each row's paper."""
+    return np.where(is_paragraph(rows), (rows - _FIRST_PARAGRAPH) // _PARAGRAPHS_EACH, rows)
+
+
+def is_paragraph(rows: Rows) -> NDArray[np.bool_]:
+    return rows >= _FIRST_PARAGRAPH
+
+
+def position(row: int) -> int | None:
+    """A paragraph's place in its paper; None for an abstract."""
+    return None if row < _FIRST_PARAGRAPH else row % _PARAGRAPHS_EACH
+
+
+class Index:
+    def __init__(self, file: sqlite3.Connection) -> None:
+        self._file = file
+        self.sketches = BitTable(file)
+
+    def note(self, name: str) -> str:
+        row = self._file.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
+        return row[0] if row else ""
+
+    def set_note(self, name: str, value: str) -> None:
+        with self._file:
+            self._file.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
+
+    def checksums(self, ids: Iterable[str] | None = None) -> dict[str, int]:
+        """Of these papers, or of all."""
+        query = "SELECT id, checksum FROM papers"
+        if ids is None:
+            return dict(self._file.execute(query))
+        return dict(self._file.execute(f"{query} WHERE id {_AMONG}", [_json(ids)]))
+
+    def replace(self, ids: Iterable[str], new: Iterable[IndexedPaper]) -> None:
+        """Take out these papers and put in those, all or nothing."""
+        with self._file:
+            taken = f"DELETE FROM papers WHERE id {_AMONG} RETURNING number"
+            for [number] in self._file.execute(taken, [_json(ids)]).fetchall():
+                self._remove(number)
+            for each in new:
+                self._add(each)
+
+    def size(self) -> int:
+        """The number of papers."""
+        return int(self._file.execute("SELECT count(*) FROM papers").fetchone()[0])
+
+    def numbers(self, after: int = 0) -> Rows:
+        return self._rows("SELECT number AS n FROM papers WHERE number > ?", after)
+
+    def numbers_of(self, ids: Iterable[str]) -> dict[str, int]:
+        query = f"SELECT id, number FROM papers WHERE id {_AMONG}"
+        return dict(self._file.execute(query, [_json(ids)]))
+
+    def ids_of(self, numbers: Rows) -> dict[int, str]:
+        query = f"SELECT number, id FROM papers WHERE number {_AMONG}"
+        return dict(self._file.execute(query, [_json(numbers.tolist())]))
+
+    def dated(self, first: dt.date, last: dt.date) -> Rows:
+        query = "SELECT number AS n FROM papers WHERE date BETWEEN ? AND ?"
+        return self._rows(query, str(first), str(last))
+
+    def newest(self, numbers: Rows, most: int) -> list[int]:
+        query = (
+            f"SELECT number FROM papers WHERE number {_AMONG} ORDER BY date DESC, id DESC LIMIT ?"
+        )
+        return [row[0] for row in self._file.execute(query, (_json(numbers.tolist()), most))]
+
+    def with_facet(self, facets: Iterable[str]) -> Rows:
+        """The papers that have any of these."""
+        query = "SELECT rowid AS n FROM facets WHERE facets MATCH ?"
+        return self._rows(query, " OR ".join(map(_code, facets)))
+
+    def matching(self, clause: Clause, *, paragraphs: bool, most: int | None = None) -> Rows:
+        """The rows of one kind that match: with `most`, only those that were indexed last."""
+        side = ">=" if paragraphs else "<"
+        query = f"""SELECT rowid AS n FROM texts WHERE texts MATCH ? AND rowid {side} ?
+            ORDER BY rowid {"DESC" if most else "ASC"} LIMIT ?"""
+        return self._rows(query, clause, _FIRST_PARAGRAPH, most or -1)
+
+    def scores(self, clause: Clause, rows: Rows) -> dict[int, float]:
+        """BM25, for those of the rows that match."""
+        if not len(rows):
+            return {}
+        # Without the plus, FTS5 would look up each row apart, and count the words anew each time.
+        query = f"""SELECT rowid, -bm25(texts, {_TITLE_WEIGHT}) FROM texts
+            WHERE texts MATCH ? AND rowid BETWEEN ? AND ? AND +rowid {_AMONG}"""
+        bounds = int(rows.min()), int(rows.max())
+        return dict(self._file.execute(query, (clause, *bounds, _json(rows.tolist()))))
+
+    def texts(self, rows: Iterable[int]) -> dict[int, IndexedText]:
+        query = f"SELECT rowid, title, body, section FROM texts WHERE rowid {_AMONG}"
+        return {row: IndexedText(*rest) for row, *rest in self._file.execute(query, [_json(rows)])}
+
+    def _add(self, new: IndexedPaper) -> None:
+        paper, execute = new.paper, self._file.execute
+        values = paper.id, new.checksum, paper.date and str(paper.date)
+        # RETURNING would open a savepoint, at which FTS5 writes out all that it has gathered.
+        number = execute("INSERT INTO papers VALUES (NULL, ?, ?, ?)", values).lastrowid or 0
+        codes = " ".join(map(_code, new.facets))
+        execute("INSERT INTO facets (rowid, codes) VALUES (?, ?)", (number, codes))
+        rows = [(number, paper.title, paper.abstract, new.names, "")]
+        places = zip(_paragraph_rows(number), new.paragraphs, strict=False)
+        rows += ((row, "", text.body, "", text.section) for row, text in places)
+        insert = "INSERT INTO texts (rowid, title, body, names, section) VALUES (?, ?, ?, ?, ?)"
+        self._file.executemany(insert, rows)
+
+    def _remove(self, number: int) -> None:
+        execute, paragraphs = self._file.execute, _paragraph_rows(number)
+        self.sketches.erase(number)
+        execute("DELETE FROM facets WHERE rowid = ?", [number])
+        execute("DELETE FROM texts WHERE rowid = ?", [number])
+        execute("DELETE FROM texts WHERE rowid BETWEEN ? AND ?", (paragraphs[0], paragraphs[-1]))
+
+    def _rows(self, query: str, *values: object) -> Rows:
+        """Ascending. One text that holds them all is read many times faster than row by row."""
+        [[listed]] = self._file.execute(f"SELECT group_concat(n) FROM ({query})", values)
+        return np.sort(np.fromstring(listed or "", np.int64, sep=","))
+
+
+def _paragraph_rows(number: int) -> range:
+    first = _FIRST_PARAGRAPH + number * _PARAGRAPHS_EACH
+    return range(first, first + _PARAGRAPHS_EACH)
+
+
+def _code(facet: str) -> str:
+    """One token, whatever the facet's own spelling."""
+    return f"f{zlib.crc32(facet.encode(errors='replace')):x}"
+
+
+def _json(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
+
+
+_submissions, _authors, _versions, _paragraphs = (
+    TABLES[kind_of(record)] for record in (Submission, SubmissionAuthor, Version, Paragraph)
+)
+
+
+class PaperState(NamedTuple):
+    date: dt.date
+    checksum: int
+
+
+def paper_states(
+    connection: Connection, ids: Collection[str] | None = None
+) -> dict[str, PaperState]:
+    """Of these or all papers, and submissions that are no paper's, with their full texts."""
+    if ids is None:
+        return _states(connection, None)
+    return {k: v for some in chunks(list(ids)) for k, v in _states(connection, some).items()}
+
+
+def _states(connection: Connection, ids: Sequence[str] | None) -> dict[str, PaperState]:
+    paper, submission = papers.c, _submissions.c
+    wording = _joined(paper.title, paper.abstract, paper.authors, paper.categories, paper.date)
+    queries = (
+        select(paper.id, paper.date, wording).where(_among(ids, paper.id)),
+        select(
+            submission.id,
+            submission.time,
+            _joined(submission.title, submission.abstract, submission.time, submission.modified),
+        ).where(submission.paper_id.is_(None), ~submission.placeholder, _among(ids, submission.id)),
+    )
+    parts = _part_checksums(connection, ids)
+    return {
+        id: PaperState(_day(when), zlib.crc32(words.encode(), parts[id]))
+        for query in queries
+        for id, when, words in stream(connection, query)
+    }
+
+
+def _part_checksums(connection: Connection, ids: Sequence[str] | None) -> Counter[str]:
+    """Of what other tables hold: paragraphs, and the authors of submissions."""
+    version, paragraph, author = _versions.c, _paragraphs.c, _authors.c
+    place = version.id, version.number, version.format, paragraph.position
+    texts = select(
+        func.coalesce(version.paper_id, version.submission_id),
+        _joined(*place, paragraph.heading, paragraph.text),
+    ).join(_paragraphs, paragraph.version_id == version.id)
+    names = select(author.submission_id, _joined(author.position, author.name))
+    checksums: Counter[str] = Counter()
+    for query in (
+        texts.where(_among(ids, version.paper_id, version.submission_id)),
+        names.where(_among(ids, author.submission_id)),
+    ):
+        for owner, words in stream(connection, query):
+            checksums[owner] = (checksums[owner] + zlib.crc32(words.encode())) % 2**32
+    return checksums
+
+
+def _among(ids: Sequence[str] | None, *columns: ColumnElement[str]) -> ColumnElement[bool]:
+    return true() if ids is None else or_(*(column.in_(ids) for column in columns))
+
+
+def _joined(*columns: ColumnElement[Any]) -> ColumnElement[str]:
+    parts: list[ColumnElement[str]] = [func.coalesce(cast(each, Text), "") for each in columns]
+    return reduce(lambda left, right: left + "|" + right, parts)
+
+
+def _day(when: dt.date | None) -> dt.date:
+    return when.date() if isinstance(when, dt.datetime) else when or dt.date.min
