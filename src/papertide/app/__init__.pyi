@@ -1,3 +1,4 @@
+from . import clock as clock
 from . import delivery as delivery
 from . import home as home
 from . import library as library

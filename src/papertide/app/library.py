@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from papertide.app import fetch, onboarding
+from papertide.app.clock import local_now
 from papertide.app.event_log import EventLog
 from papertide.app.guards import Secrets
 from papertide.app.home import Home
@@ -33,10 +34,6 @@ if TYPE_CHECKING:
 DEFAULT_READER = "default"
 
 
-def _local_now() -> dt.datetime:
-    return dt.datetime.now().astimezone()
-
-
 def _library_of(reader: Reader | None) -> frozenset[str] | None:
     if reader is None:
         return None
@@ -53,7 +50,7 @@ class Library:
         *,
         settings: Settings | None = None,
         progress: Progress = SILENT,
-        clock: Callable[[], dt.datetime] = _local_now,
+        clock: Callable[[], dt.datetime] = local_now,
     ) -> None:
         self.path = Path(home).expanduser() if home else default_home()
         self.settings = settings or load_settings(self.path)

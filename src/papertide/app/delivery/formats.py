@@ -3,8 +3,9 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+import jinja2
 
 from papertide.app.delivery import messages
 from papertide.app.delivery.links import Signer
@@ -12,31 +13,40 @@ from papertide.app.home import Home
 from papertide.core.records.delivery import Message, MessageBlock
 from papertide.store import outbox, readers
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
-
 ANSWER = "Select or reject"
 OPEN = "Open Papertide"
+GENERATOR = "<generator>Papertide</generator>"
+_FEED_ENTRIES = 20
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("papertide.app.delivery"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
     link: str = ""
     style: Literal["", "bold", "italic"] = ""
 
 
-def paragraphs(message: Message, *, chat: bool = True) -> list[list[Span]]:
-    """The subject, each block, and a link to the app. Chat has little room, and acts on text."""
-    found = [[Span(message.subject, style="bold")], *(_spans(b, chat) for b in message.blocks)]
+def paragraphs(message: Message, *, chat: bool = True) -> list[list[TextSpan]]:
+    """The subject, each block, and a link to the app.
+
+    For chat, abstracts are left out, and text is kept from acting as mentions or markup.
+    """
+    found = [[TextSpan(message.subject, style="bold")]]
+    found += (_spans(block, chat) for block in message.blocks)
     if message.app:
-        found.append([Span(OPEN, message.app)])
+        found.append([TextSpan(OPEN, message.app)])
     if not chat:
         return found
     return [[span._replace(text=_inert(span.text)) for span in spans] for spans in found]
 
 
-def plain(paragraphs: Iterable[Sequence[Span]]) -> str:
+def plain_text(paragraphs: Iterable[Sequence[TextSpan]]) -> str:
     """With each link on a line of its own."""
     return "\n\n".join(
         "".join(f"{span.text}\n{span.link}" if span.link else span.text for span in spans)
@@ -44,60 +54,26 @@ def plain(paragraphs: Iterable[Sequence[Span]]) -> str:
     )
 
 
-def _spans(block: MessageBlock, chat: bool) -> list[Span]:
-    if block.kind != "paper":
-        return [Span(block.text, style="" if block.kind == "text" else "bold")]
-    lines = [
-        Span(block.details, style="italic"),
-        Span(block.why),
-        Span("" if chat else block.opening),
-        Span(ANSWER if block.answer else "", block.answer),
-    ]
-    rest = (span for line in lines if line.text for span in (Span("\n"), line))
-    return [Span(block.title, block.link, "bold"), *rest]
-
-
-def _inert(text: str) -> str:
-    """An invisible joiner breaks up @mentions, <tags> and [links](...)."""
-    return re.sub(r"@|<|\](?=\()", "\\g<0>\u2060", text)
-
-
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(ANSWER=ANSWER, OPEN=OPEN, **values)
-
-
-@cache
-def _environment() -> "Environment":
-    import jinja2
-
-    return jinja2.Environment(
-        loader=jinja2.PackageLoader("papertide.app.delivery"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-
-
-GENERATOR = "<generator>Papertide</generator>"
-ENTRIES = 20
+    """Fill a template, escaping every value."""
+    return _TEMPLATES.get_template(template).render(ANSWER=ANSWER, OPEN=OPEN, **values)
 
 
 def atom_feed(home: Home, reader_id: int) -> str:
     """The reader's latest messages as an Atom feed."""
     with home.database.reading() as connection:
-        posted = outbox.latest_messages(connection, reader_id, ENTRIES)
+        posted = outbox.latest_messages(connection, reader_id, _FEED_ENTRIES)
         newest = readers.current_day(connection, reader_id)
-        days = sorted(each.day for each in readers.digest_coverage(connection, reader_id))[
-            -ENTRIES:
-        ]
-        made = readers.digests_between(connection, reader_id, min(days, default=newest), newest)
+        days = sorted(covered.day for covered in readers.digest_coverage(connection, reader_id))
+        made = readers.digests_between(
+            connection, reader_id, min(days[-_FEED_ENTRIES:], default=newest), newest
+        )
     # Digests that were asked for by hand belong in the feed too.
-    timed = {each.message.key: (each.time, each.message) for each in posted}
+    timed = {post.message.key: (post.time, post.message) for post in posted}
     for message in map(messages.of_digest, made):
         time, known = timed.get(message.key, (_midnight(message.date), message))
         timed[message.key] = time, known if known.numbered == message.numbered else message
-    latest = sorted(timed.values(), key=lambda each: (each[0], each[1].date), reverse=True)
+    latest = sorted(timed.values(), key=lambda pair: (pair[0], pair[1].date), reverse=True)
     signer = Signer(home, reader_id)
     text = render(
         "feed.xml",
@@ -105,9 +81,30 @@ def atom_feed(home: Home, reader_id: int) -> str:
         app=signer.app,
         generator=GENERATOR,
         updated=latest[0][0] if latest else home.now(),
-        entries=[(signer.urn(m.key), time, signer.linked(m)) for time, m in latest[:ENTRIES]],
+        entries=[
+            (signer.urn(message.key), time, signer.linked(message))
+            for time, message in latest[:_FEED_ENTRIES]
+        ],
     )
     return text.translate({0xFFFE: None, 0xFFFF: None})  # XML has no way to write these.
+
+
+def _spans(block: MessageBlock, chat: bool) -> list[TextSpan]:
+    if block.kind != "paper":
+        return [TextSpan(block.text, style="" if block.kind == "text" else "bold")]
+    lines = [
+        TextSpan(block.details, style="italic"),
+        TextSpan(block.why),
+        TextSpan("" if chat else block.opening),
+        TextSpan(ANSWER if block.answer else "", block.answer),
+    ]
+    rest = (span for line in lines if line.text for span in (TextSpan("\n"), line))
+    return [TextSpan(block.title, block.link, "bold"), *rest]
+
+
+def _inert(text: str) -> str:
+    """An invisible joiner breaks up @mentions, <tags> and [links](...)."""
+    return re.sub(r"@|<|\](?=\()", "\\g<0>\u2060", text)
 
 
 def _midnight(day: dt.date) -> dt.datetime:

@@ -31,10 +31,15 @@ _LONGEST_OPENING = 280
 _MOST_PROBLEMS = 3
 _MOST_PICKS = 30
 
+_LOWERED = dict(zip("0123456789+−=().", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎.", strict=True))
+_RAISED = dict(zip("0123456789+−=()′″*∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾′″**°", strict=True))
+_ACCENTS = {"¯": "\u0304", "―": "\u0304", "~": "\u0303", "^": "\u0302", "˙": "\u0307"}
+_IN_A_ROW = ("math", "mrow", "mstyle", "mi", "mn", "mo", "mtext")
+
 
 def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     count = counted(len(digest.entries), "paper") if digest.entries else "No papers"
-    since = f" since {_day(digest.first_date)}" * (digest.first_date < digest.date)
+    since = f" since {_day(digest.first_date)}" if digest.first_date < digest.date else ""
     lead = f"Out of {counted(digest.considered, 'new paper')}{since}"
     lead += ", ranked on words alone." if not digest.model else "."
     blocks = [MessageBlock(text=lead if digest.entries else f"{lead} {NOTHING_CLOSE}")]
@@ -107,16 +112,16 @@ def _paper(paper: Paper) -> MessageBlock:
     return MessageBlock(
         kind="paper",
         paper=paper.id,
-        text=_cut(spelled_out(paper.title), _LONGEST_TITLE),
+        text=_cut(_spelled_out(paper.title), _LONGEST_TITLE),
         link=link if len(link) <= _LONGEST_LINK else "",
         facts=_cut(" · ".join(paper_facts(paper)), _LONGEST_FACTS),
     )
 
 
 def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
-    opening = shorten(spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
+    opening = shorten(_spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
     block = _paper(entry.paper).replace(opening=opening)
-    why = _cut(spelled_out(entry.why), _LONGEST_TEXT)
+    why = _cut(_spelled_out(entry.why), _LONGEST_TEXT)
     return block if blind else block.replace(label=tier_label(entry), why=why)
 
 
@@ -136,14 +141,11 @@ def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-_LOWERED = dict(zip("0123456789+−=().", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎.", strict=True))
-_RAISED = dict(zip("0123456789+−=()′″*∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾′″**°", strict=True))
-_ACCENTS = {"¯": "\u0304", "―": "\u0304", "~": "\u0303", "^": "\u0302", "˙": "\u0307"}
-_IN_A_ROW = ("math", "mrow", "mstyle", "mi", "mn", "mo", "mtext")
+def _spelled_out(text: str) -> str:
+    """With formulas in plain characters, since neither mail programs nor chat can set them.
 
-
-def spelled_out(text: str) -> str:
-    """A formula that needs more than a line, or an unknown command, stays as it was written."""
+    A formula that needs more than a line, or an unknown command, stays as it was written.
+    """
     return FORMULA.sub(_formula, text)
 
 
@@ -156,6 +158,7 @@ def _formula(found: re.Match[str]) -> str:
 
 
 def _line(element: Element) -> str:
+    """MathML on one line, or a ValueError."""
     match element.tag, list(map(_line, element)):
         case "msub", [base, low]:
             return base + _script(low, _LOWERED, "_")
@@ -178,7 +181,7 @@ def _line(element: Element) -> str:
 
 def _script(text: str, small: dict[str, str], sign: str) -> str:
     if small.keys() >= set(text):
-        return "".join(small[each] for each in text)
+        return "".join(small[character] for character in text)
     return sign + (text if text.isalnum() else _grouped(text))
 
 

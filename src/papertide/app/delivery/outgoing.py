@@ -20,10 +20,13 @@ from papertide.store import outbox, readers
 from papertide.store.outbox import QueuedMessage, SavedChannel
 
 _DAY = dt.timedelta(days=1)
+_KEPT_FOR = 7 * _DAY
+# For this long, later messages wait behind one that fails, so that they arrive in order.
+_PATIENCE = 2 * _DAY
 
 
 def post_day(home: Home, reader_id: int, digest: Digest | None, problems: Sequence[str]) -> None:
-    """The digest; and, unless it is news today, why there is no newer one."""
+    """Post the digest and, unless it is new today, a notice of why there is no newer one."""
     now = home.now()
     if digest:
         for earlier in _passed_over(home, reader_id, digest.date):
@@ -42,7 +45,7 @@ def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
     """A week runs from Monday to Sunday, and is summed up with the first digest after it."""
     monday = newest - newest.weekday() * _DAY
     with home.database.reading() as connection:
-        days = [each.day for each in readers.digest_coverage(connection, log.reader_id)]
+        days = [covered.day for covered in readers.digest_coverage(connection, log.reader_id)]
         summed_up = outbox.last_message_day(connection, log.reader_id, "week") or dt.date.min
         has_channels = bool(outbox.channels_of(connection, log.reader_id))
     last = max((day for day in days if summed_up < day < monday), default=None)
@@ -52,7 +55,7 @@ def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
 
 
 def _passed_over(home: Home, reader_id: int, newest: dt.date) -> list[Digest]:
-    """Made by a run that was killed before it could post them, and never shown."""
+    """The digests that a killed run made but did not post, and that were never shown."""
     with home.database.reading() as connection:
         posted = outbox.last_message_day(connection, reader_id, "digest")
         if posted is None:
@@ -62,49 +65,44 @@ def _passed_over(home: Home, reader_id: int, newest: dt.date) -> list[Digest]:
 
 
 def _put(home: Home, reader_id: int, message: Message) -> dt.datetime:
+    """Returns when the message was first posted."""
     with home.database.writing() as connection:
         return outbox.queue_message(connection, reader_id, message, home.now())
 
 
-KEPT_FOR = dt.timedelta(days=7)
-# For this long, later messages wait behind one that fails, so that they arrive in order.
-_PATIENCE = dt.timedelta(days=2)
-
-
 class Sender:
+    """Empties a reader's outbox, one channel at a time, noting each part as it arrives."""
+
     def __init__(self, home: Home, reader_id: int) -> None:
         self._home, self._reader_id = home, reader_id
         self._signer = Signer(home, reader_id)
         with self._home.database.reading() as connection:
             self.channels = outbox.channels_of(connection, reader_id)
         # A file is written unnoticed, so it counts as seen only by a reader who has nothing else.
-        noticed = [each for each in self.channels if each.channel.kind not in LOCAL_KINDS]
-        self._noticed = [each.id for each in noticed or self.channels]
+        noticed = [saved for saved in self.channels if saved.channel.kind not in LOCAL_KINDS]
+        self._noticed = [saved.id for saved in noticed or self.channels]
         self.report_channels = [
             saved for saved in self.channels if saved.channel.kind in REPORT_KINDS
         ]
         self.sent = 0
 
-    def is_muted(self, saved: SavedChannel) -> bool:
-        return self._home.settings.offline and saved.channel.kind not in LOCAL_KINDS
-
     def send_now(self, saved: SavedChannel, message: Message) -> None:
-        """Past the outbox, and without a trace."""
-        if self.is_muted(saved):
+        """Send it at once, without the outbox and without a record."""
+        if self._is_muted(saved):
             raise ServiceError("It was not contacted: Papertide is set to offline.")
-        with _discreetly():
+        with _hiding_address():
             list(self._open(saved).send(self._signer.linked(message), 0))
 
     def send_waiting(self, saved: SavedChannel) -> None:
         """Raises the failure that stopped it, once that is on record."""
         waiting = self._still_wanted(saved)
-        if waiting and self.is_muted(saved):
+        if waiting and self._is_muted(saved):
             self._home.progress.notice(f"Offline, so nothing was sent to {saved.channel.name}.")
             return
         channel = None
         for posted in waiting:
             try:
-                with _discreetly():
+                with _hiding_address():
                     channel = channel or self._open(saved)
                     self._send(saved, channel, posted)
             except PapertideError as error:
@@ -114,26 +112,31 @@ class Sender:
 
     def send_report(self, saved: SavedChannel, report: Report) -> None:
         """To one of `report_channels`."""
-        if not self.is_muted(saved):
+        if not self._is_muted(saved):
             self._open(saved).send_report(report)
+
+    def _is_muted(self, saved: SavedChannel) -> bool:
+        return self._home.settings.offline and saved.channel.kind not in LOCAL_KINDS
 
     def _open(self, saved: SavedChannel) -> Channel:
         return channel_for(saved.address, self._home, self._reader_id)
 
     def _still_wanted(self, saved: SavedChannel) -> list[QueuedMessage]:
+        """What waits for the channel, after dropping old messages and overtaken notices."""
         with self._home.database.reading() as connection:
             waiting = outbox.waiting_messages(connection, saved.id)
-        news = [each for each in waiting if each.message.kind != "week"]
-        overtaken = [each for each in news[:-1] if each.message.kind != "digest"]
-        stale = overtaken + [each for each in waiting if self._home.now() - each.time > KEPT_FOR]
+        news = [posted for posted in waiting if posted.message.kind != "week"]
+        overtaken = [posted for posted in news[:-1] if posted.message.kind != "digest"]
+        old = [posted for posted in waiting if self._home.now() - posted.time > _KEPT_FOR]
+        stale = overtaken + old
         self._mark(saved, stale, state="dropped")
-        return [each for each in waiting if each not in stale]
+        return [posted for posted in waiting if posted not in stale]
 
     def _send(self, saved: SavedChannel, channel: Channel, posted: QueuedMessage) -> None:
         message = self._signer.linked(posted.message)
         if self._is_overtaken(saved, message):  # Numbers mean the newer digest's papers by now.
             message = message.replace(
-                blocks=tuple(each.replace(number=None) for each in message.blocks)
+                blocks=tuple(block.replace(number=None) for block in message.blocks)
             )
         for count in channel.send(message, posted.blocks_sent):
             state: DeliveryState = "sent" if count == len(message.blocks) else "waiting"
@@ -166,7 +169,7 @@ class Sender:
 
 
 @contextmanager
-def _discreetly() -> Iterator[None]:
+def _hiding_address() -> Iterator[None]:
     """The words of a library's own error may quote the address."""
     try:
         yield

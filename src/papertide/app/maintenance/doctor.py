@@ -25,6 +25,9 @@ from papertide.sources.registry import fetch_new
 from papertide.store import all_tables, outbox, papers
 
 _LEAST_FREE = 200 * MEGABYTE
+_OVERDUE = dt.timedelta(days=2)
+_MOST_PROBLEMS = 5
+_LATEST_DELIVERIES = 200
 
 
 def examine(path: Path, now: Callable[[], dt.datetime], progress: Progress) -> Iterator[Finding]:
@@ -38,23 +41,23 @@ def examine(path: Path, now: Callable[[], dt.datetime], progress: Progress) -> I
             "setting. The store, models, sources and channels can be checked after that."
         )
         yield Finding("settings", "fault", str(error), remedy)
-        yield from schedule(path)
+        yield from _schedule(path)
         return
     yield Finding("settings", "ok", f"The home is {path}.")
     try:
         home = Home(path, settings, progress, now)
     except PapertideError as error:
         yield Finding("store", "fault", str(error), _store_remedy(settings))
-        yield from schedule(path)
+        yield from _schedule(path)
         return
     with closing(home):
         steps = {
             "store": _store,
-            "embedder": embedder,
-            "language model": language_model,
-            "sources": sources,
-            "channels": channels,
-            "schedule": daily_runs,
+            "embedder": _embedder,
+            "language model": _language_model,
+            "sources": _sources,
+            "channels": _channels,
+            "schedule": _daily_runs,
         }
         for area, check in steps.items():
             try:
@@ -95,12 +98,7 @@ def _store_remedy(settings: config.Settings) -> str:
     )
 
 
-_OVERDUE = dt.timedelta(days=2)
-_MOST_PROBLEMS = 5
-_LATEST_DELIVERIES = 200
-
-
-class _Notices(Progress):
+class _LastNotice(Progress):
     def __init__(self) -> None:
         self.last = ""
 
@@ -108,8 +106,8 @@ class _Notices(Progress):
         self.last = message
 
 
-def embedder(home: Home) -> Iterator[Finding]:
-    settings, notices = home.settings.embedder, _Notices()
+def _embedder(home: Home) -> Iterator[Finding]:
+    settings, notices = home.settings.embedder, _LastNotice()
     if not settings.enabled:
         remedy = "`papertide config set embedder.enabled true` ranks better."
         yield Finding("embedder", "note", "It is off, so papers are ranked on words alone.", remedy)
@@ -125,7 +123,7 @@ def embedder(home: Home) -> Iterator[Finding]:
         yield Finding("embedder", "ok", f"{settings.model} works.")
 
 
-def language_model(home: Home) -> Iterator[Finding]:
+def _language_model(home: Home) -> Iterator[Finding]:
     try:
         if model := home.language_model:
             model.write("doctor", "Reply with the one word: ready", _uncached("Check"))
@@ -137,10 +135,10 @@ def language_model(home: Home) -> Iterator[Finding]:
         yield Finding("language model", "ok", text)
 
 
-def sources(home: Home) -> Iterator[Finding]:
+def _sources(home: Home) -> Iterator[Finding]:
     followed: dict[str, dt.date | None] = {}
-    for name, journal in event_logs(home).items():
-        profile = journal.profile()
+    for name, log in event_logs(home).items():
+        profile = log.profile()
         own = dict.fromkeys([*profile.followed_categories(), *profile.feeds])
         followed |= own
         if not own:
@@ -155,7 +153,8 @@ def sources(home: Home) -> Iterator[Finding]:
     elif followed:
         batches = fetch_new(home.http, followed, home.now().date())
         # A batch that brings papers has at most left out an entry.
-        problems = by_cause(each for one in batches if not one.new for each in one.problems)
+        empty = (batch for batch in batches if not batch.new)
+        problems = by_cause(problem for batch in empty for problem in batch.problems)
         remedy = "Check the network and the `sources` settings. The next run catches up."
         for problem in problems[:_MOST_PROBLEMS]:
             yield Finding("sources", "fault", problem, remedy)
@@ -163,33 +162,46 @@ def sources(home: Home) -> Iterator[Finding]:
             yield Finding("sources", "ok", f"{counted(len(followed), 'source')} answered. {stored}")
 
 
-def channels(home: Home) -> Iterator[Finding]:
+def _channels(home: Home) -> Iterator[Finding]:
     everyone = event_logs(home)
-    for name, journal in everyone.items():
-        option = f" --reader {shlex.quote(name)}" * (len(everyone) > 1)
+    for name, log in everyone.items():
+        option = f" --reader {shlex.quote(name)}" if len(everyone) > 1 else ""
         with home.database.reading() as connection:
-            found = outbox.channels_of(connection, journal.reader_id)
-            attempts = outbox.attempts(connection, journal.reader_id, _LATEST_DELIVERIES)
+            found = outbox.channels_of(connection, log.reader_id)
+            attempts = outbox.attempts(connection, log.reader_id, _LATEST_DELIVERIES)
+        tried = [attempt for attempt in attempts if attempt.state not in ("waiting", "dropped")]
         if not found:
             remedy = f"Add one with `papertide deliver add{option}`."
             yield Finding("channels", "note", f"{name} has no channel.", remedy)
         for saved in found:
             channel = saved.channel
-            tried = (a for a in attempts if a.channel == channel.name and a.state != "waiting")
-            last = next((each for each in tried if each.state != "dropped"), None)
+            last = next((attempt for attempt in tried if attempt.channel == channel.name), None)
             problem = last.problem if last else ""
             try:
-                channel_for(saved.address, home, journal.reader_id)
+                channel_for(saved.address, home, log.reader_id)
             except PapertideError as error:
                 problem = str(error)
-            subject, naming = f"{name}'s {channel.name}", channel.name + option
-            yield _channel(subject, naming, problem, is_tried=bool(last))
+            subject, arguments = f"{name}'s {channel.name}", channel.name + option
+            yield _channel_finding(subject, arguments, problem, is_tried=bool(last))
             if home.settings.offline and channel.kind not in LOCAL_KINDS:
                 text = f"Offline, so nothing is sent to {channel.name}."
                 yield Finding("channels", "note", text, "Unset `offline` and PAPERTIDE_OFFLINE.")
 
 
-def schedule(path: Path) -> Iterator[Finding]:
+def _channel_finding(subject: str, arguments: str, problem: str, *, is_tried: bool) -> Finding:
+    test = f"`papertide deliver --test --channel {arguments}`"
+    if problem:
+        remedy = (
+            f"Try it with {test}. `papertide deliver add --name {arguments}` changes its address, "
+            "and `papertide daily` then sends what is waiting."
+        )
+        return Finding("channels", "fault", f"{subject}: {problem}", remedy)
+    if is_tried:
+        return Finding("channels", "ok", f"{subject} took its last message.")
+    return Finding("channels", "note", f"{subject} has had no digest yet.", f"Try it with {test}.")
+
+
+def _schedule(path: Path) -> Iterator[Finding]:
     remedy = "Run `papertide schedule install`."
     try:
         jobs = installed(path)
@@ -206,14 +218,14 @@ def schedule(path: Path) -> Iterator[Finding]:
             yield Finding("schedule", "ok", f"It runs {job.words}.")
 
 
-def daily_runs(home: Home) -> Iterator[Finding]:
-    findings = list(schedule(home.path))
+def _daily_runs(home: Home) -> Iterator[Finding]:
+    findings = list(_schedule(home.path))
     yield from findings
-    is_scheduled = any(each.state == "ok" for each in findings)
+    is_scheduled = any(finding.state == "ok" for finding in findings)
     remedy = "Run `papertide daily`, and read what it says."
-    for name, journal in event_logs(home).items():
+    for name, log in event_logs(home).items():
         with home.database.reading() as connection:
-            last = outbox.latest_runs(connection, journal.reader_id, 1)
+            last = outbox.latest_runs(connection, log.reader_id, 1)
         for run in last:
             said = f"The last run for {name}, on {run.started:%Y-%m-%d},"
             if is_scheduled and home.now() - run.started > _OVERDUE:
@@ -221,19 +233,6 @@ def daily_runs(home: Home) -> Iterator[Finding]:
             elif run.problems or not run.finished:
                 end = f"had problems. {run.problems[0]}" if run.problems else "has not finished."
                 yield Finding("schedule", "note", f"{said} {end}", remedy)
-
-
-def _channel(subject: str, naming: str, problem: str, *, is_tried: bool) -> Finding:
-    test = f"`papertide deliver --test --channel {naming}`"
-    if problem:
-        remedy = (
-            f"Try it with {test}. `papertide deliver add --name {naming}` changes its address, "
-            "and `papertide daily` then sends what is waiting."
-        )
-        return Finding("channels", "fault", f"{subject}: {problem}", remedy)
-    if is_tried:
-        return Finding("channels", "ok", f"{subject} took its last message.")
-    return Finding("channels", "note", f"{subject} has had no digest yet.", f"Try it with {test}.")
 
 
 def _uncached(text: str) -> str:

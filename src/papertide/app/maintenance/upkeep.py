@@ -1,4 +1,7 @@
-"""Backups and restoring from them, disk use, and the export or deletion of a reader."""
+"""Backups and restoring from them, disk use, and the export or deletion of a reader.
+
+A backup is a zip file of the settings and of the store, as SQLite whatever its own kind.
+"""
 
 import datetime as dt
 import json
@@ -25,6 +28,9 @@ from papertide.core.records.maintenance import Contents
 from papertide.store import all_tables, readers
 from papertide.store.database import FORMATS, Database, upgrade
 
+_BACKUPS = "backups"
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError)
+
 
 class Upkeep:
     """Get it from `Library.upkeep`. A `reader` is a name, as `Reader.name` has it."""
@@ -35,25 +41,25 @@ class Upkeep:
     def backup(self, path: str | Path | None = None, *, overwrite: bool = False) -> Contents:
         """To a file, or under a dated name in a folder: by default `backups` in the home."""
         home = self._home
-        place = Path(path).expanduser() if path else home.path / FOLDER
+        place = Path(path).expanduser() if path else home.path / _BACKUPS
         if place.is_dir() or not path:
-            place = named(place, home.now())
+            place = _dated_name(place, home.now())
         require_new(place, overwrite=overwrite)
-        return back_up(home.path, home.database, place, home.progress)
+        return _back_up(home.path, home.database, place, home.progress)
 
     def export_reader(self, reader: str) -> str:
         """JSON of the reader's rows in every table, without secrets."""
-        id = event_log_of(self._home, reader).reader_id
+        reader_id = event_log_of(self._home, reader).reader_id
         with self._home.database.reading() as connection:
-            tables = all_tables.rows_of_reader(connection, id)
+            tables = all_tables.rows_of_reader(connection, reader_id)
         exported = {"reader": reader, "store_format": FORMATS[-1], "tables": tables}
         return json.dumps(exported, indent=1, default=str)
 
     def delete_reader(self, reader: str) -> None:
         """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
-        id = event_log_of(self._home, reader).reader_id
+        reader_id = event_log_of(self._home, reader).reader_id
         with alone(self._home), self._home.database.writing() as connection:
-            all_tables.delete_reader(connection, id)
+            all_tables.delete_reader(connection, reader_id)
         schedule.remove(self._home.path, reader)
 
     def disk(self) -> dict[str, int]:
@@ -62,12 +68,12 @@ class Upkeep:
         for path in self._home.path.rglob("*"):
             first, *rest = path.relative_to(self._home.path).parts
             part = "store" if first.startswith(STORE_FILE) else "other"
-            if first in ("downloads", FOLDER):
+            if first in ("downloads", _BACKUPS):
                 part = first
             elif first == "cache" and rest:
                 part = f"cache/{rest[0].removesuffix('-wal').removesuffix('-shm')}"
             with suppress(FileNotFoundError):  # Files come and go while the app runs.
-                sizes[part] += path.stat().st_size * path.is_file()
+                sizes[part] += path.stat().st_size if path.is_file() else 0
         return dict(sizes.most_common())
 
     def free(self) -> int:
@@ -76,25 +82,44 @@ class Upkeep:
         return shutil.disk_usage(self._home.path).free
 
 
+def restore(
+    home: Path, path: Path, now: dt.datetime, progress: Progress, *, overwrite: bool = False
+) -> Contents:
+    """Fill a home from a backup. It needs no working store; what it replaces is saved first."""
+    location = load_settings(home).store_url.get_secret_value() or home / STORE_FILE
+    with _scratch_folder(home) as folder, locked(home, progress), ExitStack() as stack:
+        source = stack.enter_context(_unpacked(path, folder))
+        settings = _own_settings(folder, home)
+        previous = _make_room(home, location, now, progress, overwrite=overwrite)
+        for file in home.glob(f"{INDEX_FILE}*"):
+            file.unlink()
+        target = stack.enter_context(_opened(location))
+        for file in home.glob(f"{STORE_FILE}*"):
+            file.chmod(0o600)
+        all_tables.copy(source, target, progress)
+        if settings and (home / SETTINGS_FILE).exists() and not overwrite:
+            progress.notice(
+                "This home has settings of its own. They stay; --replace replaces them."
+            )
+        elif settings:
+            settings.replace(home / SETTINGS_FILE)
+        return replace(contents_of(target, path), previous=previous)
+
+
 def require_new(path: Path, *, overwrite: bool) -> Path:
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists. Choose another name, or overwrite it with --force.")
     return path
 
 
-FOLDER = "backups"
+def contents_of(database: Database, path: Path) -> Contents:
+    with database.reading() as connection:
+        return Contents(path, tuple(readers.names(connection)), all_tables.paper_count(connection))
 
 
-def named(folder: Path, now: dt.datetime, prefix: str = "papertide") -> Path:
-    """A name in the folder that no file has."""
-    while (path := folder / f"{prefix}-{now:%Y-%m-%d-%H%M%S}.zip").exists():
-        now += dt.timedelta(seconds=1)
-    return path
-
-
-def back_up(home: Path, database: Database, path: Path, progress: Progress) -> Contents:
-    with scratch(path.parent) as folder:
-        with opened(folder / STORE_FILE) as copy:
+def _back_up(home: Path, database: Database, path: Path, progress: Progress) -> Contents:
+    with _scratch_folder(path.parent) as folder:
+        with _opened(folder / STORE_FILE) as copy:
             all_tables.copy(database, copy, progress)
             contents = contents_of(copy, path)
         packed = folder / "backup.zip"
@@ -109,63 +134,15 @@ def back_up(home: Path, database: Database, path: Path, progress: Progress) -> C
     return contents
 
 
-def contents_of(database: Database, path: Path) -> Contents:
-    with database.reading() as connection:
-        return Contents(path, tuple(readers.names(connection)), all_tables.paper_count(connection))
-
-
-@contextmanager
-def opened(location: Path | str) -> Iterator[Database]:
-    with closing(Database(location)) as database:
-        upgrade(database)
-        yield database
-
-
-@contextmanager
-def scratch(parent: Path) -> Iterator[Path]:
-    """On the same disk as the result, which can so appear whole or not at all."""
-    with file_errors(parent, "write in"):
-        parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=parent, prefix=".papertide-") as folder:
-            yield Path(folder)
-
-
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError)
-
-
-def restore(
-    home: Path, path: Path, now: dt.datetime, progress: Progress, *, overwrite: bool = False
-) -> Contents:
-    """Needs no working store. What it replaces is first saved under `backups`."""
-    location = load_settings(home).store_url.get_secret_value() or home / STORE_FILE
-    with scratch(home) as folder, locked(home, progress), ExitStack() as stack:
-        source = stack.enter_context(_unpacked(path, folder))
-        settings = _own_settings(folder, home)
-        previous = _make_room(home, location, now, progress, overwrite=overwrite)
-        for file in home.glob(f"{INDEX_FILE}*"):
-            file.unlink()
-        target = stack.enter_context(opened(location))
-        for file in home.glob(f"{STORE_FILE}*"):
-            file.chmod(0o600)
-        all_tables.copy(source, target, progress)
-        if settings and (home / SETTINGS_FILE).exists() and not overwrite:
-            progress.notice(
-                "This home has settings of its own. They stay; --replace replaces them."
-            )
-        elif settings:
-            settings.replace(home / SETTINGS_FILE)
-        return replace(contents_of(target, path), previous=previous)
-
-
 def _make_room(
     home: Path, location: Path | str, now: dt.datetime, progress: Progress, *, overwrite: bool
 ) -> Path | None:
-    """Returns where the present data was kept."""
-    kept = named(home / FOLDER, now, "before-restore")
+    """Save what the home holds, or refuse to replace it. Returns where it was saved."""
+    kept = _dated_name(home / _BACKUPS, now, "before-restore")
     try:
-        with opened(location) as present:
+        with _opened(location) as present:
             if overwrite:
-                return back_up(home, present, kept, progress).path
+                return _back_up(home, present, kept, progress).path
             with present.reading() as connection:
                 if all_tables.is_empty(connection):
                     return None
@@ -177,7 +154,7 @@ def _make_room(
     if not overwrite:
         raise InputError(
             f"This home holds {state}, so nothing was restored. With --replace, that is saved "
-            f"in {home / FOLDER} and then replaced."
+            f"in {home / _BACKUPS} and then replaced."
         )
     kept = kept.with_suffix("")
     kept.mkdir(parents=True)
@@ -190,7 +167,7 @@ def _make_room(
 
 def _is_broken(file: Path) -> bool:
     try:
-        with opened(file) as database, database.reading() as connection:
+        with _opened(file) as database, database.reading() as connection:
             return bool(all_tables.damage(connection))
     except StoreError:
         return True
@@ -212,7 +189,7 @@ def _unpacked(path: Path, folder: Path) -> Iterator[Database]:
         raise InputError(f"{path} is no backup of Papertide's, or is damaged.") from error
     with ExitStack() as stack:
         try:
-            database = stack.enter_context(opened(folder / STORE_FILE))
+            database = stack.enter_context(_opened(folder / STORE_FILE))
             with database.reading() as connection:
                 if fault := all_tables.damage(connection):
                     raise InputError(f"The store in {path} is damaged: {fault}.")
@@ -234,3 +211,26 @@ def _own_settings(folder: Path, home: Path) -> Path | None:
         cause = str(error).replace(str(folder / SETTINGS_FILE), SETTINGS_FILE)
         raise InputError(f"The backup's settings cannot be used. {cause}") from error
     return folder / SETTINGS_FILE
+
+
+def _dated_name(folder: Path, now: dt.datetime, prefix: str = "papertide") -> Path:
+    """A name in the folder that no file has."""
+    while (path := folder / f"{prefix}-{now:%Y-%m-%d-%H%M%S}.zip").exists():
+        now += dt.timedelta(seconds=1)
+    return path
+
+
+@contextmanager
+def _opened(location: Path | str) -> Iterator[Database]:
+    with closing(Database(location)) as database:
+        upgrade(database)
+        yield database
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """On the same disk as the result, so that the result appears whole or not at all."""
+    with file_errors(parent, "write in"):
+        parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=parent, prefix=".papertide-") as folder:
+            yield Path(folder)

@@ -58,8 +58,8 @@ def daily(
 
     Exits with 3 if a source, a channel or a report failed. The next run tries those again.
     """
+    from papertide.app.clock import read_time, read_zone
     from papertide.app.library import Library
-    from papertide.app.maintenance.schedule.times import read_time, read_zone
 
     time, place = read_time(at) if at else None, read_zone(zone)
     progress = _Once()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from papertide.app.delivery.channels.base import Channel
-from papertide.app.delivery.formats import GENERATOR, Span, atom_feed, paragraphs
+from papertide.app.delivery.formats import GENERATOR, TextSpan, atom_feed, paragraphs
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, read_bytes, write_text
 from papertide.core.records.delivery import Message
@@ -71,7 +71,7 @@ class NotesFolder(FileChannel):
         save_note(report, self.path)
 
 
-def _markdown(span: Span) -> str:
+def _markdown(span: TextSpan) -> str:
     text = linked(escaped(span.text), span.link).replace("\n", "  \n")
     mark = {"bold": "**", "italic": "*", "": ""}[span.style]
     return f"{mark}{text}{mark}"

@@ -10,7 +10,7 @@ from email.utils import format_datetime, formataddr, make_msgid
 from typing import Any, NamedTuple
 
 from papertide.app.delivery.channels.base import SizeLimitedChannel
-from papertide.app.delivery.formats import paragraphs, plain, render
+from papertide.app.delivery.formats import paragraphs, plain_text, render
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.records.delivery import Message
 
@@ -56,7 +56,7 @@ class Mail(SizeLimitedChannel[EmailMessage]):
         mail["Date"] = format_datetime(self.home.now())
         mail["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         mail["Auto-Submitted"] = "auto-generated"
-        mail.set_content(plain(paragraphs(part, chat=False)), cte="quoted-printable")
+        mail.set_content(plain_text(paragraphs(part, chat=False)), cte="quoted-printable")
         mail.add_alternative(render("mail.html", message=part), "html", cte="quoted-printable")
         return mail
 
@@ -132,7 +132,7 @@ class AppriseChannel(SizeLimitedChannel[_Text]):
         self._service, self.destination = service, str(service.service_name)
 
     def payload(self, part: Message) -> _Text:
-        return _Text(part.subject, plain(paragraphs(part)[1:]))
+        return _Text(part.subject, plain_text(paragraphs(part)[1:]))
 
     def fits(self, payload: _Text) -> bool:
         # Some services count bytes, and Apprise escapes the text for those that take markup.

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import httpx2
 
 from papertide.app.delivery.channels.base import SizeLimitedChannel
-from papertide.app.delivery.formats import Span, paragraphs
+from papertide.app.delivery.formats import TextSpan, paragraphs
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.http.client import LONGEST_WAIT
 from papertide.core.records.delivery import Message
@@ -126,7 +126,7 @@ class Slack(Webhook):
         return said if said.isidentifier() else ""
 
 
-def _slack_element(span: Span) -> Json:
+def _slack_element(span: TextSpan) -> Json:
     element: Json = {"type": "link", "url": span.link} if span.link else {"type": "text"}
     return element | {"text": span.text} | ({"style": {span.style: True}} if span.style else {})
 
@@ -215,7 +215,7 @@ class Feishu(Webhook):
 
     def payload(self, part: Message) -> Json:
         title, *rest = paragraphs(part)
-        rows = [[*map(_feishu_element, spans), _feishu_element(Span("\n"))] for spans in rest]
+        rows = [[*map(_feishu_element, spans), _feishu_element(TextSpan("\n"))] for spans in rest]
         post = {"en_us": {"title": title[0].text, "content": rows}}
         return {"msg_type": "post", "content": {"post": post}}
 
@@ -240,5 +240,5 @@ class Feishu(Webhook):
         return f"{said.get('msg')} (code {said.get('code')})" if said else ""
 
 
-def _feishu_element(span: Span) -> Json:
+def _feishu_element(span: TextSpan) -> Json:
     return ({"tag": "a", "href": span.link} if span.link else {"tag": "text"}) | {"text": span.text}

@@ -1,32 +1,25 @@
-"""The daily run in the platform's scheduler. The home keeps a note of each job it installed."""
+"""The daily run in the platform's scheduler. The home keeps a file on each job it installed."""
 
 import datetime as dt
 import os
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from papertide.app.maintenance.schedule import cron, launchd, systemd, windows
-from papertide.app.maintenance.schedule.base import ScheduledJob, Scheduler
-from papertide.app.maintenance.schedule.times import read_time, read_zone
+from papertide.app.clock import read_time, read_zone
+from papertide.app.maintenance.schedulers import SCHEDULERS, ScheduledJob, system_scheduler
 from papertide.core.config import KEYS, variable
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import read_bytes, write_text
 from papertide.core.records.maintenance import Scheduled
 
-SCHEDULERS: dict[str, Scheduler] = {
-    "systemd": systemd,
-    "cron": cron,
-    "launchd": launchd,
-    "windows": windows,
-}
 _FOLDER = "schedule"
 
 
 def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = "") -> ScheduledJob:
+    """The job for that time of day. With a `reader`, it serves that reader alone."""
     place = read_zone(zone)
     if not str(home).isprintable():
         raise InputError("No scheduler can take a home with control characters in its path.")
@@ -49,7 +42,7 @@ def preview(job: ScheduledJob, scheduler: str = "") -> dict[str, str]:
 def install(job: ScheduledJob, scheduler: str = "") -> Scheduled:
     """It takes the place of the job for the same reader, in whichever scheduler that was."""
     job = job.replace(scheduler=_chosen(scheduler))
-    old = next((each for each in _jobs(job.home) if each.name == job.name), None)
+    old = next((other for other in _jobs(job.home) if other.name == job.name), None)
     try:
         SCHEDULERS[job.scheduler].install(job)
     except PapertideError:
@@ -57,7 +50,7 @@ def install(job: ScheduledJob, scheduler: str = "") -> Scheduled:
             with suppress(PapertideError):
                 SCHEDULERS[job.scheduler].remove(job)
         raise
-    write_text(_note(job.home, job), job.model_dump_json(indent=2))
+    write_text(_job_file(job.home, job), job.model_dump_json(indent=2))
     if old and old.scheduler != job.scheduler:
         SCHEDULERS[old.scheduler].remove(old)
     return _described(job, _problem(job, job.home))
@@ -72,14 +65,15 @@ def remove(home: Path, reader: str | None = None) -> list[Scheduled]:
     wanted = reader and reader.strip().casefold()
     jobs = [job for job in _jobs(home) if not wanted or job.reader.casefold() == wanted]
     for job in jobs:
-        is_copy = job.home != home.resolve() and _note(job.home, job).exists()
+        is_copy = job.home != home.resolve() and _job_file(job.home, job).exists()
         if not is_copy:  # A copy spares its original.
             SCHEDULERS[job.scheduler].remove(job)
-        _note(home, job).unlink()
+        _job_file(home, job).unlink()
     return list(map(_described, jobs))
 
 
 def caveats(scheduled: Scheduled) -> list[str]:
+    """What the user should know about a job that was just installed."""
     found = []
     if unseen := [name for name in map(variable, KEYS) if os.environ.get(name, "").strip()]:
         names = ", ".join(unseen)
@@ -90,15 +84,13 @@ def caveats(scheduled: Scheduled) -> list[str]:
 
 
 def _chosen(typed: str) -> str:
-    name = typed.strip().lower() or {"darwin": "launchd", "win32": "windows"}.get(sys.platform)
-    if not name:
-        return "systemd" if shutil.which("systemctl") and systemd.is_running() else "cron"
+    name = typed.strip().lower() or system_scheduler()
     if name not in SCHEDULERS:
         raise InputError(f"The scheduler is one of {', '.join(SCHEDULERS)}; not {typed[:40]!r}.")
     return name
 
 
-def _note(home: Path, job: ScheduledJob) -> Path:
+def _job_file(home: Path, job: ScheduledJob) -> Path:
     return home / _FOLDER / f"{job.name}.json"
 
 
@@ -113,6 +105,7 @@ def _jobs(home: Path) -> list[ScheduledJob]:
 
 
 def _problem(job: ScheduledJob, home: Path) -> str:
+    """Why the job will not run for this home; empty if it will."""
     if job.home != home.resolve():
         return f"It runs the home at {job.home}, not this one."
     if not Path(job.python).exists():
