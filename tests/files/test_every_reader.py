@@ -108,13 +108,19 @@ def test_layouts_of_csv(saved, name, save):
     assert read(saved(name, save(text))) == clean
 
 
-def test_a_guessed_code_page_is_named(saved, caplog):
-    read, text = READERS["mine.bib"]
-    read(saved("unicode.bib", text.encode("utf-16")))
-    read(saved("plain.bib", text.encode("ascii", "ignore")))
-    assert not caplog.messages
-    read(saved("mine.bib", text.encode("cp1252")))
-    assert "mine.bib is read as Windows-1252" in caplog.text
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", name) for name in ("José García", "Søren Berg", "Zoë Smith", "João Silva")),
+        ("cp1250", "Łukasz Dąbrowski"),
+        ("cp1251", "Иван Петров"),
+        ("utf-8", "Zoë Smith"),
+        ("utf-16-le", "Zoë Smith"),
+    ],
+)
+def test_a_short_file_with_one_accented_name(saved, encoding, name):
+    export = saved("mine.csv", f"Title,Author\nOn tides,{name}\n".encode(encoding))
+    assert read_library(export).papers[0].authors == (name,)
 
 
 @pytest.mark.parametrize(("read", "cause"), [(read_library, "as CSV"), (listing, "spreadsheet")])

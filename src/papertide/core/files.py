@@ -1,16 +1,14 @@
 """Reading and writing users' files, with failures turned into messages."""
 
-import logging
+import io
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from papertide.core.errors import InputError
-from papertide.core.text import tidy
 
 MEGABYTE = 1 << 20
 TEXT_LIMIT = 100 * MEGABYTE
@@ -36,36 +34,31 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, *, keep_line_ends: bool = False) -> str:
-    """Text in whatever encoding it was saved, with its line ends made `\\n` unless kept."""
-    from chardet import EncodingEra, detect
-
-    found = detect(
-        data,
-        encoding_era=EncodingEra.MODERN_WEB,
-        max_bytes=len(data) + 1,
-        prefer_superset=True,
-        exclude_encodings=("hz", "utf-7"),  # Plain TeX can look like either.
-    )
-    if (encoding := found["encoding"]) is None:
-        kind = found["mime_type"] or ""
-        advice = " Save it as CSV." * ("spreadsheet" in kind or "ole-storage" in kind)
-        raise InputError(f"{name} is not a text file.{advice}")
-    if not (data.isascii() or encoding.lower().startswith("utf")):
-        _own_up(name, encoding)
-    text = data.decode(encoding, "replace")
-    return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-@lru_cache
-def _own_up(name: str, guess: str) -> None:
-    """Once for each file. A few accents in English text fit several code pages equally well."""
-    advice = "If its accents come out wrong, save it as UTF-8."
-    logging.getLogger(__name__).warning("%s is read as %s. %s", tidy(name), guess, advice)
-
-
 def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
     return decode(read_bytes(path, limit), str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    return open_text(io.BytesIO(data), data, name).read()
+
+
+def open_text(file: BinaryIO, sample: bytes, name: str, newline: str | None = None) -> TextIO:
+    """The text of a file, in the encoding that `sample`, its beginning, was saved in.
+
+    This is the one place where a user's bytes become text. `newline` is as for `open`.
+    """
+    from chardet import EncodingEra, detect
+
+    encoding = detect(
+        sample,
+        encoding_era=EncodingEra.MODERN_WEB,
+        max_bytes=len(sample) + 1,
+        exclude_encodings=("hz", "utf-7"),  # Plain TeX can look like either.
+    )["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not a text file. If it is a spreadsheet, save it as CSV.")
+    # ASCII is read as UTF-8, since accents may follow beyond the sample.
+    return io.TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding, "replace", newline)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ BLOCK_TAGS = frozenset(
     | {"dd", "dl", "dt", "li", "ol", "ul", "table", "td", "th", "tr", *HEADING_TAGS}
 )
 _MARKUP = re.compile(r"</[a-zA-Z][\w:-]*>|<(?:br|hr|img|p)\b[^<>]*>", re.IGNORECASE)
-_HTML_PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.I)
+_HTML_PAGE = re.compile(rb"[^!-~]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.I)
 _WEB_LINK = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
@@ -47,10 +47,7 @@ def child_text(element: Element, *names: str) -> str:
 
 def parse_json(document: str | bytes) -> Any:
     try:
-        if isinstance(document, bytes):
-            document = document.decode(json.detect_encoding(document), "surrogatepass")
-        # Where files were joined, a line may begin with a byte-order mark.
-        return DECODER.decode(document.removeprefix("\ufeff"))
+        return json.loads(document, parse_float=JsonNumber, parse_constant=lambda _: None)
     except RecursionError as error:
         raise InputError("it is nested too deeply") from error
     except ValueError as error:
@@ -65,7 +62,7 @@ def json_text(value: object) -> str:
 
 
 def is_web_page(data: bytes) -> bool:
-    return bool(_HTML_PAGE.match(data[:1000].removeprefix(b"\xef\xbb\xbf")))
+    return bool(_HTML_PAGE.match(data[:1000]))
 
 
 def html_lines(snippet: str) -> list[str]:

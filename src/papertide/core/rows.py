@@ -52,7 +52,7 @@ def parse_document(text: str) -> Any:
 def parse_quoting(text: str | bytes) -> Any:
     """A fault is shown with the text around it. Not for a service's reply, which may be secret."""
     try:
-        return parse_json(text)
+        return parse_json(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     except InputError as error:
         if isinstance(error.__cause__, json.JSONDecodeError):
             raise InputError(f"it is not valid JSON {place_of(error.__cause__)}") from error

@@ -18,7 +18,7 @@ from typing import Any, TextIO
 import ijson
 
 from papertide.core.errors import InputError, needs_extra
-from papertide.core.files import MEGABYTE, decode, file_errors
+from papertide.core.files import MEGABYTE, file_errors, open_text
 from papertide.core.rows import CsvHeader, place_of, possible_headers
 from papertide.core.text import counted
 from papertide.graph.exchange.layout import TableLayout
@@ -144,7 +144,7 @@ def _text(path: Path) -> Iterator[TextIO]:
             if not opening.strip():
                 raise InputError(f"{path} is empty.")
             if len(opening) <= ANY_ENCODING_LIMIT:
-                yield io.StringIO(decode(opening, str(path), keep_line_ends=True), newline="")
+                yield open_text(io.BytesIO(opening), opening, str(path), newline="")
             else:
                 file.seek(0)
                 yield _LimitedLines(file, "utf-8-sig", newline="")
