@@ -95,15 +95,15 @@ def cases(folder: Path) -> Iterator[Case]:
     yield "Page", ("init", "--page", big), "10 MB"
     tags = file("tags.html", repeated, b"<html>", b"<b>", 3_000_000)
     yield "Page's tags", ("init", "--page", tags), "300,000"
-    yield "Listing", ("import", file("list.json.gz", bomb, b"[", b"1,", 5_000)), "20 MB"
-    yield "Listing's line", ("import", file("line.gz", bomb, PAPER, b"a", 5_000)), "5 MB"
+    yield "Listing", ("import", file("list.json.gz", bomb, b"[", b"1,", 5_000)), "not a JSON object"
+    yield "Listing's line", ("import", file("line.gz", bomb, PAPER, b"a", 5_000)), "64 MB"
     yield "Listing's bad lines", ("import", file("bad.gz", bomb, PAPER, b"{}\n", 5_000)), "10,000"
     yield "Listings in a zip", ("import", file("days.zip", crowded_zip, ".jsonl")), "10,000"
     yield "Nested JSON", ("import", file("deep.json", repeated, b"", b"[", MEGABYTE)), "nested"
     cell = file("arxiv_papers.csv.gz", bomb, b"arxiv_id,title\n2603.00002,", b"a", 5_000)
     yield "Table's cell", ("graph", "import", cell), "limit"
     rows = file("arxiv_authors.jsonl.gz", bomb, b"", b"{}\n", 5_000)
-    yield "Table's bad rows", ("graph", "import", rows), "1,000"
+    yield "Table's bad rows", ("graph", "import", rows), "10,000"
     yield "Source's size", ("parse", big), "500 MB"
     yield "Source unpacked", ("parse", file("source.gz", bomb, ARTICLE, b" ", 5_000)), "500 MB"
     yield "Source's files", ("parse", file("source.zip", crowded_zip, ".tex")), "10,000"

@@ -88,7 +88,7 @@ def test_layouts_of_json(saved, read, rows, save):
 @pytest.mark.parametrize("read", [listing, forums, Predictions.read, read_library])
 def test_broken_json_is_shown(saved, read):
     with pytest.raises(InputError, match=r"in line 3, near .*// mine"):
-        read(saved("a.json", '[\n{"id": 1},\n// mine\n{"id": 2}\n]'))
+        read(saved("a.json", '[\n{"episode_id": "e", "paper_ids": []},\n// mine\n{"id": 2}\n]'))
 
 
 @pytest.mark.parametrize("name", ["mine.csv", "arxiv_categories.csv"])

@@ -10,9 +10,10 @@ from papertide.bench.jsonl import write_rows
 from papertide.bench.simulation.human_eval import score_ratings
 from papertide.bench.simulation.metrics import Predictions
 from papertide.bench.simulation.package import Package
+from papertide.core import archives, rows
 from papertide.core.config import load_settings, save_setting
 from papertide.graph import Review
-from papertide.graph.exchange import cells, formats
+from papertide.graph.exchange import cells
 from papertide.sources.libraries import read_library
 from papertide.sources.listings import read_listing
 from papertide.sources.pages import read_page
@@ -27,8 +28,8 @@ class Notices(Progress):
 
 
 def test_ids_that_became_floats_are_mended(saved):
-    rows = (f'{{"id": {id}, "title": "On tides"}}\n' for id in ("704.001", "2603.0001", "7.0"))
-    [batch] = read_listing(saved("2026-03-09.jsonl", "".join(rows)))
+    lines = (f'{{"id": {id}, "title": "On tides"}}\n' for id in ("704.001", "2603.0001", "7.0"))
+    [batch] = read_listing(saved("2026-03-09.jsonl", "".join(lines)))
     assert [paper.id for paper in batch.new] == ["0704.0010", "2603.00010", "7"]
     line = '{"Episode_Id": "e", "PAPER_IDS": [12.0, 2603.00010, 5, "2603.0001"]}'
     for text in (line, f"[{line}]"):
@@ -82,8 +83,8 @@ def test_a_row_of_totals_is_no_paper(saved, totals):
     [("csv", "name\na\n"), ("jsonl", '{"name": "a"}\n'), ("json", '[{"name": "a"}, "')],
 )
 def test_an_endless_row_is_refused_and_those_before_it_go_in(saved, monkeypatch, suffix, opening):
-    monkeypatch.setattr(formats, "ANY_ENCODING_LIMIT", 100)
-    monkeypatch.setattr(formats, "CELL_LIMIT", 200_000)
+    monkeypatch.setattr(archives, "HEAD_LIMIT", 100)
+    monkeypatch.setattr(rows, "ROW_LIMIT", 200_000)
     with Library() as library:
         tally = library.graph.import_files(
             saved(f"arxiv_categories.{suffix}", opening + "x" * 10**6)

@@ -10,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from papertide import Library, PapertideError
+from papertide.core import archives
 from papertide.core.config import Settings
 from papertide.core.records.kinds import KINDS
+from papertide.core.rows import ROW_LIMIT
 from papertide.graph import (
     Category,
     Citation,
@@ -44,7 +46,7 @@ def load(graph, tmp_path):
 
 
 def read(path):
-    csv.field_size_limit(formats.CELL_LIMIT)
+    csv.field_size_limit(ROW_LIMIT)
     text = path.read_bytes().decode()
     return (
         json.loads(text) if path.suffix == ".json" else list(csv.DictReader(io.StringIO(text, "")))
@@ -167,8 +169,8 @@ def test_csv_as_people_save_it(graph, load, save):
     [
         ("arxiv_citations.csv", "id,title\n1,A\n", "column citing_arxiv_id", 0),
         ("arxiv_citations.csv", "", "is empty", 0),
-        ("arxiv_categories.json", '[{"name": "cs.CL"}, {"name": "cs', "after row 1", 1),
-        ("arxiv_categories.json", '{\n"name": "cs.CL"\n}', "no JSON array", 0),
+        ("arxiv_categories.json", '[{"name": "cs.CL"}, {"name": "cs', "not valid JSON near", 1),
+        ("arxiv_categories.json", "name\ncs.CL\n", "no JSON array", 0),
         ("arxiv_categories.jsonl", '{"name": "cs.CL"}\n{"name\n', "line 2", 1),
         ("arxiv_categories.parquet", "PAR1", "not a whole Parquet", 0),
         ("openreview_reviews.csv", "review_openreview_id,time\nr,3/4/2024\n", "one time", 0),
@@ -183,11 +185,12 @@ def test_a_bad_file_names_its_cause(load, name, content, cause, added):
 
 
 def test_a_large_file_is_streamed(graph, load, monkeypatch):
-    monkeypatch.setattr(formats, "ANY_ENCODING_LIMIT", 100)
+    monkeypatch.setattr(archives, "HEAD_LIMIT", 100)
     rows = [{"name": f"marée {number}"} for number in range(2_500)]
     assert load("arxiv_categories.json", json.dumps(rows, ensure_ascii=False)).added == 2_500
     latin = "\n".join(["name", *(row["name"] for row in rows)]).encode("latin-1")
-    assert "not in UTF-8" in load("arxiv_categories.csv", latin).problems[0]
+    tally = load("arxiv_categories.csv", latin)
+    assert (tally.problems, tally.added) == ([], 0)  # The same names, accents and all.
 
 
 @given(st.text("'=+-@\t\r\n a\",", min_size=1))

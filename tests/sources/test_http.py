@@ -73,7 +73,7 @@ def test_a_long_wait_is_deferred(server, patient, service, waits):
 
 def test_403_stops_every_service_of_the_operator(server, patient):
     server.on("*", Reply(status=403))
-    for ask in (lambda arxiv: arxiv.feed(["cs.CL"]), lambda arxiv: arxiv.record("2603.00001")):
+    for ask in (lambda arxiv: arxiv.feed(["cs.CL"]), lambda arxiv: arxiv.raw_records("2603.00001")):
         with pytest.raises(ServiceError, match="denied access"):
             ask(Arxiv(patient))
     assert len(server.requests) == 1
@@ -118,7 +118,7 @@ def test_arxivs_services_share_the_pause(server, service, waits):
         Arxiv(http).feed(["cs.CL"])
         http.get(service)
         assert not waits
-        Arxiv(http).record("2603.00001")
+        Arxiv(http).raw_records("2603.00001")
     assert waits == [pytest.approx(500, abs=100)]
 
 

@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 from sources.replies import details, feed, feed_entry, joined, oai, preprint, record, rss
 
+from papertide.core import archives
 from papertide.core.errors import InputError
-from papertide.sources import listings
 from papertide.sources.listings import listing_files, read_listing
 
 
@@ -62,12 +62,26 @@ def test_a_zip_archive(tmp_path):
     assert (len(got.new), len(got.problems)) == (1, 1)
 
 
-def test_a_large_file_is_streamed_in_batches(saved, monkeypatch):
-    monkeypatch.setattr(listings, "DOCUMENT_LIMIT", 1000)
-    path = saved("all.json", "".join(map(row, range(2100))))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("layout", ["".join, lambda rows: f"[{','.join(rows)}]"])
+def test_a_large_file_is_streamed_in_batches(saved, monkeypatch, layout, encoding):
+    monkeypatch.setattr(archives, "HEAD_LIMIT", 1000)
+    path = saved("all.json", layout(map(row, range(2100))).encode(encoding))
     assert [len(batch.new) for batch in read_listing(path)] == [1000, 1000, 100]
-    with pytest.raises(InputError, match="only JSON lines"):
-        read(saved("big.xml", rss(*["<title>Eels</title>"] * 100)))
+    with pytest.raises(InputError, match="only JSON rows"):
+        read(saved("big.xml", rss(*["<title>Eels</title>"] * 1000)))
+
+
+def test_the_first_accent_may_come_late_in_a_large_file(saved, monkeypatch):
+    monkeypatch.setattr(archives, "HEAD_LIMIT", 1000)
+    path = saved("all.jsonl", row(1, title="Tides") * 500 + row(2))
+    assert read(path).new[-1].title == "Marées et côtes"
+
+
+def test_a_broken_list_keeps_the_rows_before_the_break(saved):
+    got = read(saved("all.json", f"[{','.join(map(row, range(500)))}// mine\n]"))
+    assert len(got.new) == 500
+    assert "in line 501, near" in got.problems[0]
 
 
 def test_a_snapshot_row(saved):

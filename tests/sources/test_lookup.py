@@ -1,11 +1,9 @@
 from datetime import date
 
-import pytest
 from loopback import Reply
 from sources.replies import api_entry, details, feed, oai, preprint, record
 
-from papertide.core.errors import NotFoundError, ServiceError
-from papertide.sources.registry import look_up, look_up_many
+from papertide.sources.registry import look_up_many
 
 
 def test_fifty_ids_take_one_request(server, http):
@@ -24,26 +22,26 @@ def test_oai_stands_in_for_the_query_api(server, http):
     server.on("/oai", oai("2026-03-20", error="idDoesNotExist"))
     found = oai("2026-03-20", record("2603.00001", "2026-03-03", "2 Mar 2026 10:00"))
     server.on("/oai", found, identifier="oai:arXiv.org:2603.00001")
-    assert look_up(http, "2603.00001").title == "On tides"
-    with pytest.raises(NotFoundError, match=r"2603\.00002"):
-        look_up(http, "2603.00002")
+    got = look_up_many(http, ["2603.00001", "2603.00002"])
+    assert [paper.title for paper in got.revised] == ["On tides"]
+    assert got.problems == ("arXiv has no paper 2603.00002.",)
 
 
 def test_an_outage_is_not_a_missing_paper(server, http):
     server.on("*", Reply(status=503))
     for paper_id in ("2603.00001", "10.1101/123456"):
-        with pytest.raises(ServiceError, match="503"):
-            look_up(http, paper_id)
+        [problem] = look_up_many(http, [paper_id]).problems
+        assert problem.startswith(f"{paper_id} could not be looked up.")
+        assert "503" in problem
 
 
 def test_a_doi_is_sought_on_both_servers(server, http):
     server.on("/details/*", details())
     versions = details(preprint(1), preprint(1, version="2", title="Eels", date="2026-04-01"))
     server.on("/details/medrxiv/10.64898/2026.03.01.1", versions)
-    paper = look_up(http, "10.64898/2026.03.01.1")
+    [paper] = look_up_many(http, ["10.64898/2026.03.01.1"]).revised
     assert (paper.source, paper.title, paper.date) == ("medrxiv", "Eels", date(2026, 3, 9))
-    with pytest.raises(NotFoundError):
-        look_up(http, "10.64898/2026.03.01.2")
+    assert look_up_many(http, ["10.64898/2026.03.01.2"]).problems[0].startswith("Neither")
 
 
 def test_recorded_reply_with_an_id_missing(server, http, wire):
@@ -63,10 +61,9 @@ def test_a_mistyped_id_costs_only_itself(server, http):
 def test_a_page_that_is_empty_by_mistake_is_not_a_missing_paper(server, http):
     server.on("/api/query", feed("2026-03-20", "<totalResults>1</totalResults>"))
     server.on("/oai", oai("2026-03-20", record("2603.00001", "2026-03-03", "2 Mar 2026 10:00")))
-    assert look_up(http, "2603.00001").title == "On tides"
+    assert look_up_many(http, ["2603.00001"]).revised[0].title == "On tides"
 
 
 def test_a_journals_doi_with_the_servers_prefix_is_not_an_outage(server, http):
     server.on("/details/*", '{"messages": [{"status": "DOI not recognizable"}], "collection": []}')
-    with pytest.raises(NotFoundError, match="Neither"):
-        look_up(http, "10.1101/gr.123456.111")
+    assert look_up_many(http, ["10.1101/gr.123456.111"]).problems[0].startswith("Neither")

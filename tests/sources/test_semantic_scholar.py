@@ -41,13 +41,6 @@ def test_recorded_references_are_paged(server, scholar, recorded):
     assert len(scholar.references("10.2139/ssrn.2250500")) == 67
 
 
-def test_recorded_title_matches(server, scholar, recorded):
-    missing = Reply(recorded("match_error-404"), 404)
-    server.on("/scholar/paper/search/match", recorded("match_arxiv-paper"), missing)
-    assert scholar.closest_title("Attention").arxiv_id == "1706.03762"
-    assert scholar.closest_title("On tides") is None
-
-
 def test_many_ids_go_in_paced_batches_with_the_key(server, waits):
     server.on("/scholar/paper/batch", Reply(status=429, headers={"Retry-After": "9"}), echo)
     settings = server.settings(semantic_scholar_key="hunter2", semantic_scholar_pause=4, attempts=2)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from papertide import sources
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.document import Document
@@ -112,7 +113,7 @@ def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) 
     """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
     with home.database.writing() as connection:
         not_before = dt.date.min
-        if is_fetched and any(paper.source == "feed" for paper in batch.new):
+        if is_fetched and sources.Dating.ISSUE in map(sources.registry.dating_of, batch.new):
             # A journal may list today what it dates months back; it is news all the same.
             dates = [papers.last_listing_day(connection), *(paper.date for paper in batch.new)]
             not_before = max(filter(None, dates), default=not_before)
@@ -130,8 +131,9 @@ def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) 
 
 
 def _is_stale(connection: Connection, new: Sequence[Paper]) -> bool:
-    """Whether arXiv sent an earlier day's papers under a new date, which leaves that day open."""
-    stored = papers.get(connection, (paper.id for paper in new if paper.source == "arxiv"))
+    """Whether a list gave an earlier day's papers under a new date, which leaves that day open."""
+    listed = (paper for paper in new if sources.registry.dating_of(paper) is sources.Dating.LISTING)
+    stored = papers.get(connection, (paper.id for paper in listed))
     return bool(new) and all(
         (old := stored.get(paper.id)) and old.date and paper.date and old.date < paper.date
         for paper in new

@@ -20,6 +20,7 @@ from papertide.graph.ingest.local import describe_file
 from papertide.graph.versions import submissions_as_papers, versions_of
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
+from papertide.sources.registry import has_trusted_pdf_link
 from papertide.store.graph import bookkeeping
 
 
@@ -84,8 +85,7 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
         paper = home.papers([paper.id]).get(paper.id, paper)
     elif paper.pdf_url:
         # A feed's word for where a PDF is must not lead into the reader's own network.
-        is_trusted = paper.source in ("biorxiv", "medrxiv")
-        link = paper.pdf_url if is_trusted else marked(paper.pdf_url)
+        link = paper.pdf_url if has_trusted_pdf_link(paper) else marked(paper.pdf_url)
         try:
             return _added(home, paper, None, _downloaded(home, link))
         except (InputError, ServiceError) as error:

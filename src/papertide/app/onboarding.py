@@ -147,12 +147,12 @@ def export_profile(home: Home, profile: Profile) -> str:
 
 
 def import_profile(home: Home, path: Path) -> Profile:
-    from papertide.core.rows import parse_quoting
+    from papertide.core.rows import parse_user_json
 
     if not (text := read_text(path)).strip():
         raise InputError(f"{path} is empty.")
     try:
-        file = ProfileFile.model_validate(parse_quoting(text))
+        file = ProfileFile.model_validate(parse_user_json(text))
     except ValidationError as error:
         raise InputError(f"{path} is not an exported profile: {first_fault(error)}.") from error
     except InputError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from papertide.bench.jsonl import Row, read_rows
+from papertide.bench.jsonl import Row, read_records
 from papertide.bench.measures import bootstrap, ratio
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Brief, Method, ScoringMethod
@@ -42,9 +42,9 @@ def coldstart_report(
     """The loss of Stelmakh et al. (arXiv 2303.16750), averaged over the official draws."""
     papers = {
         row.id: Paper(row.id, tidy(row.title), tidy(row.abstract or ""))
-        for row in read_rows(_file(folder, "papers"), _PaperRow)
+        for row in read_records(_file(folder, "papers"), _PaperRow)
     }
-    readers = list(read_rows(_file(folder, "readers"), _ReaderRow))
+    readers = list(read_records(_file(folder, "readers"), _ReaderRow))
     named = {r.paper for each in readers for r in each.ratings}
     named |= {paper for each in readers for draw in each.official_profiles for paper in draw}
     if not readers or not named <= set(papers):

@@ -1,6 +1,5 @@
 """JSON Lines files, with faults named by line."""
 
-import codecs
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePath
@@ -15,12 +14,12 @@ from pydantic import (
     ValidationError,
 )
 
-from papertide.core.archives import Member, members
+from papertide.core.archives import input_files
 from papertide.core.errors import InputError
-from papertide.core.files import decode, replacing
+from papertide.core.files import replacing
 from papertide.core.markup import JsonNumber
 from papertide.core.records.base import first_fault
-from papertide.core.rows import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
+from papertide.core.rows import parse_user_json, read_rows
 from papertide.sources.metadata import with_lost_zeros
 
 
@@ -52,51 +51,30 @@ class Row(BaseModel):
 R = TypeVar("R", bound=BaseModel)
 
 
-def read_rows(path: Path, kind: type[R]) -> Iterator[R]:
+def read_records(path: Path, kind: type[R]) -> Iterator[R]:
     """From JSON lines or a JSON list. A bad row is an error: a score would be wrong without it."""
-    for member in members(path, _is_visible):
-        place = member.name
+    for file in input_files(path, _is_visible):
+        if file.is_empty:
+            continue
+        place = file.name
         try:
-            for place, entry in _entries(member):  # noqa: B007 (a fault is reported with it)
-                yield _row(kind, entry)
+            for row_place, text in read_rows(file):
+                place = f"{file.name}, {row_place}"
+                yield _validated(kind, text)
+                place = file.name
         except InputError as error:
-            if not member.damaged:
-                raise InputError(f"{place}: {str(error).rstrip('.')}.") from error
-        if member.damaged:
-            raise InputError(f"{path} is cut short or damaged.")
+            raise InputError(f"{place}: {str(error).rstrip('.')}.") from error
 
 
 def _is_visible(path: PurePath) -> bool:
     return bool(path.suffix) and not path.name.startswith(".")
 
 
-def _entries(member: Member) -> Iterator[tuple[str, str | bytes | dict[str, Any]]]:
-    """Each with its place. Lines stay unparsed, because pydantic parses them fastest."""
-    content = whole_or_lines(member, DOCUMENT_LIMIT)
-    if not isinstance(content, bytes):
-        yield from _numbered(member, (line.removeprefix(codecs.BOM_UTF8) for line in content))
-    elif not (text := decode(content, member.name)).strip():
-        return
-    elif (document := parse_document(text)) is None:
-        yield from _numbered(member, text.replace("\n\ufeff", "\n").split("\n"))
-    elif isinstance(document, list):
-        yield from ((f"{member.name}, entry {n}", each) for n, each in enumerate(document, 1))
-    else:
-        yield from _numbered(member, [text])
-
-
-def _numbered(member: Member, lines: Iterable[str | bytes]) -> Iterator[tuple[str, str | bytes]]:
-    return ((f"{member.name}, line {n}", line) for n, line in enumerate(lines, 1) if line.strip())
-
-
-def _row(kind: type[R], entry: str | bytes | dict[str, Any]) -> R:
+def _validated(kind: type[R], text: str) -> R:
     try:
-        if isinstance(entry, str | bytes):
-            return kind.model_validate_json(entry)
-        return kind.model_validate(entry)
+        return kind.model_validate_json(text)
     except ValidationError as error:
-        if isinstance(entry, str | bytes):
-            parse_quoting(entry)  # It shows broken JSON better.
+        parse_user_json(text)  # It shows broken JSON better.
         raise InputError(first_fault(error)) from error
 
 

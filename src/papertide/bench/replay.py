@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from papertide.bench.jsonl import Id, Row, read_rows
+from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import bootstrap, mean, ndcg_of_picks, ratio
 from papertide.bench.methods import METHODS, OURS
 from papertide.bench.methods.base import Brief, Reaction
@@ -107,7 +107,7 @@ class Person:
 def read_people(path: Path, stream: Stream, progress: Progress) -> dict[str, Person]:
     day_of = {paper.id: date for date, papers in stream.days.items() for paper in papers}
     people = {}
-    for row in read_rows(path, _ReaderRow):
+    for row in read_records(path, _ReaderRow):
         name, ids = tidy(row.id), list(dict.fromkeys(map(normal_id, row.picks)))
         if name in people:
             raise InputError(f"{path} has two readers called {name}.")

@@ -1,82 +1,137 @@
-"""Reading a file that may be gzipped or zipped, line by line."""
+"""Reading files that may be compressed or zipped."""
 
+import bz2
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path, PurePath
-from typing import cast
+from typing import Any, TextIO, cast
 
 from papertide.core.errors import InputError
-from papertide.core.files import MEGABYTE, file_errors
+from papertide.core.files import MEGABYTE, decode, file_errors, open_text
 from papertide.core.text import tidy
 
-LINE_LIMIT = 5 * MEGABYTE
+HEAD_LIMIT = 20 * MEGABYTE
+"""So much of a file is held in memory, and tells its encoding. The rest is streamed."""
+DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+"""What unpacking raises on a file that is cut short or damaged."""
+
+_DECOMPRESSORS: dict[bytes, Callable[[io.BufferedReader], io.BufferedIOBase]] = {
+    b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
+    b"BZh": bz2.BZ2File,
+    b"\xfd7zXZ": lzma.LZMAFile,
+}
 _MOST_MEMBERS = 10_000
 _BLOCK = 8192
+"""Small, since damage costs the block that it is met in."""
 
 
-class Member:
-    """A plain file, the content of a gzipped one, or one file of a zip archive."""
+def open_unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
+    """The content of a gzip, bzip2 or xz file. Any other file is returned itself."""
+    opening = file.peek()
+    for magic, decompressor in _DECOMPRESSORS.items():
+        if opening.startswith(magic):
+            return decompressor(file)
+    return file
 
-    def __init__(self, name: str, stream: io.BufferedIOBase) -> None:
+
+class InputFile(io.RawIOBase):
+    """A user's file or one member of a zip archive, unpacked, and streamed once.
+
+    Damage is an `InputError` only when reading reaches it, so what comes before it is not lost.
+    """
+
+    def __init__(self, name: str, file: io.BufferedReader, head_limit: int) -> None:
         self.name = name
-        self.damaged = False
-        self._stream = stream
+        self._stream = open_unpacked(file)
+        self._is_damaged = False
+        head = bytearray()
+        while len(head) <= head_limit and (block := self._next_block(_BLOCK)):
+            head += block
+        self.head = bytes(head)
+        self.is_whole = len(head) <= head_limit and not self._is_damaged
+        """Whether the head is all of the file."""
+        self._unread_head = io.BytesIO(self.head)
 
-    def lines(self) -> Iterator[bytes]:
-        """The bytes up to any damage. A line longer than the limit comes in pieces."""
-        with self._until_damage():
-            while line := self._stream.readline(LINE_LIMIT):
-                yield line
+    @cached_property
+    def opening(self) -> str:
+        """The head as text, by which to tell the file's format."""
+        return decode(self.head, self.name)
 
-    def opening(self, limit: int) -> bytes:
-        """Whole lines, until there are more than `limit` bytes. `lines` then gives the rest."""
-        found = bytearray()
-        with self._until_damage():
-            # In small blocks, since damage costs the block that it is met in.
-            while len(found) <= limit and (block := self._stream.read1(_BLOCK)):
-                found += block
-            if len(found) > limit and not found.endswith(b"\n"):
-                found += self._stream.readline(LINE_LIMIT)
-        return bytes(found[: found.rfind(b"\n") + 1] if self.damaged else found)
+    @property
+    def is_empty(self) -> bool:
+        return self.is_whole and not self.opening.strip()
 
-    @contextmanager
-    def _until_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
-            self.damaged = True
+    def text(self, newline: str | None = None) -> TextIO:
+        return open_text(io.BufferedReader(self), self.head, self.name, newline)
+
+    def check_undamaged(self) -> None:
+        if self._is_damaged:
+            raise InputError("it is cut short or damaged")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._unread_head.read(len(buffer)) or self._next_block(len(buffer))
+        if not block:
+            self.check_undamaged()
+        buffer[: len(block)] = block
+        return len(block)
+
+    def _next_block(self, size: int) -> bytes:
+        if not self._is_damaged:
+            with suppress(*DAMAGE):
+                return self._stream.read1(min(size, _BLOCK))
+        self._is_damaged = True
+        return b""
 
 
-def members(path: Path, wanted: Callable[[PurePath], bool]) -> Iterator[Member]:
-    """Each must be read before the next is asked for. `wanted` chooses within a zip archive."""
+@contextmanager
+def open_input(path: Path) -> Iterator[InputFile]:
     with file_errors(path), path.open("rb") as file:
-        if not file.peek(2).startswith(b"PK"):
-            yield _member(str(path), file)
+        yield InputFile(str(path), file, HEAD_LIMIT)
+
+
+def input_files(
+    path: Path, wanted: Callable[[PurePath], bool], head_limit: int | None = None
+) -> Iterator[InputFile]:
+    """The file, or the `wanted` members of a zip archive. Read each before asking for the next."""
+    head_limit = head_limit or HEAD_LIMIT
+    with file_errors(path), path.open("rb") as file:
+        if not file.peek().startswith(b"PK"):
+            yield InputFile(str(path), file, head_limit)
             return
         try:
             with zipfile.ZipFile(file) as archive:
-                if "xl/workbook.xml" in archive.namelist():
-                    raise InputError(f"{path} is a spreadsheet, where JSON is needed.")
-                names = sorted(name for name in archive.namelist() if wanted(PurePath(name)))
-                if not 0 < len(names) <= _MOST_MEMBERS:
-                    amount = f"more than {_MOST_MEMBERS:,}" if names else "no"
-                    raise InputError(f"{path} holds {amount} listings.")
-                for name in names:
-                    with archive.open(name) as stream:
-                        yield _member(
-                            f"{path}/{tidy(name)}", io.BufferedReader(cast(io.RawIOBase, stream))
-                        )
-        except (zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
+                for name in _wanted_members(archive, path, wanted):
+                    with archive.open(name) as member:
+                        buffered = io.BufferedReader(cast(io.RawIOBase, member))
+                        yield InputFile(f"{path}/{tidy(name)}", buffered, head_limit)
+        except (*DAMAGE, NotImplementedError, RuntimeError) as error:
             raise InputError(f"{path} is a damaged or locked zip archive ({error}).") from error
 
 
-def _member(name: str, stream: io.BufferedReader) -> Member:
-    try:
-        gzipped = stream.peek(2).startswith(b"\x1f\x8b")
-    except (EOFError, zlib.error) as error:
-        raise InputError(f"{name} is damaged.") from error
-    return Member(name, gzip.GzipFile(fileobj=stream) if gzipped else stream)
+def opening_of(path: Path, wanted: Callable[[PurePath], bool]) -> str:
+    """The first megabyte of the first of `input_files`. Empty if it cannot be read as text."""
+    with suppress(InputError):
+        for file in input_files(path, wanted, MEGABYTE):
+            return file.opening
+    return ""
+
+
+def _wanted_members(
+    archive: zipfile.ZipFile, path: Path, wanted: Callable[[PurePath], bool]
+) -> list[str]:
+    if "xl/workbook.xml" in archive.namelist():
+        raise InputError(f"{path} is a spreadsheet, where JSON is needed.")
+    names = sorted(name for name in archive.namelist() if wanted(PurePath(name)))
+    if not 0 < len(names) <= _MOST_MEMBERS:
+        amount = f"more than {_MOST_MEMBERS:,}" if names else "no"
+        raise InputError(f"{path} holds {amount} listings.")
+    return names

@@ -9,8 +9,6 @@ from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper
 from papertide.core.text import tidy, words
 
-PREPRINT_SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
-
 ALIASES = {
     "cs.NA": "math.NA",
     "cs.SY": "eess.SY",
@@ -49,9 +47,15 @@ def subject_code(server: str, subject: str) -> str:
 
 CATEGORIES: dict[str, CategoryInfo] = {category.code: category for category in _listed()}
 
+_ARXIV_ARCHIVES = {archive_of(code) for code in CATEGORIES if ":" not in code}
 _SPELLINGS = {code.lower(): code for code in [*CATEGORIES, *map(archive_of, CATEGORIES)]} | {
     alias.lower(): code for alias, code in ALIASES.items()
 }
+
+
+def is_arxiv_category(code: str) -> bool:
+    """Of a canonical code. Any other server's subjects are written `server:subject`."""
+    return archive_of(code) in _ARXIV_ARCHIVES
 
 
 def find_category(typed: str) -> str | None:

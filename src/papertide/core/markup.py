@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
@@ -26,9 +27,6 @@ class JsonNumber(str):
     """A number with a point, as it is written: as a float, 2501.00010 would lose its last digit."""
 
 
-DECODER = json.JSONDecoder(parse_float=JsonNumber, parse_constant=lambda _: None)
-
-
 def parse_xml(document: str | bytes) -> Element:
     try:
         root: Element = fromstring(document.lstrip())
@@ -45,9 +43,10 @@ def child_text(element: Element, *names: str) -> str:
     return next(filter(None, texts), "")
 
 
-def parse_json(document: str | bytes) -> Any:
+def parse_json(document: str | bytes, parse_float: Callable[[str], object] = JsonNumber) -> Any:
+    """NaN and the infinities, which data frames write for what is absent, become None."""
     try:
-        return json.loads(document, parse_float=JsonNumber, parse_constant=lambda _: None)
+        return json.loads(document, parse_float=parse_float, parse_constant=lambda _: None)
     except RecursionError as error:
         raise InputError("it is nested too deeply") from error
     except ValueError as error:

@@ -1,30 +1,22 @@
 """The files of one source. Archives are unpacked in memory, so nothing is ever written."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
 import posixpath
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
+from papertide.core.archives import DAMAGE, open_unpacked
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, decode, read_bytes
 from papertide.parsing.limits import Limits, UnreadableError, too_much_text
 
-_DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
-    b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
-    b"BZh": bz2.BZ2File,
-    b"\xfd7zXZ": lzma.LZMAFile,
-}
 _ZIP = b"PK\x03\x04"
-_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+_DAMAGE = (*DAMAGE, tarfile.TarError)
 _DAMAGED = "the archive is damaged or cut short"
 # Browsers and mirrors sometimes compress a download a second time.
 _MOST_LAYERS = 2
@@ -101,11 +93,11 @@ class Bundle:
 def decompress(data: bytes, limits: Limits) -> bytes:
     """The same object if it is not compressed."""
     for _ in range(_MOST_LAYERS):
-        opener = next((o for magic, o in _DECOMPRESSORS.items() if data.startswith(magic)), None)
-        if opener is None:
+        packed = io.BufferedReader(io.BytesIO(data))
+        if (unpacked := open_unpacked(packed)) is packed:
             break
         try:
-            data = opener(io.BytesIO(data)).read(limits.size + 1)
+            data = unpacked.read(limits.size + 1)
         except _DAMAGE as error:
             raise UnreadableError(_DAMAGED) from error
         _check_size(len(data), limits)

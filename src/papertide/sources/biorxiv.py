@@ -1,23 +1,31 @@
 """bioRxiv and medRxiv, which share one API."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from papertide.core.categories import PREPRINT_SERVERS, archive_of, find_category, subject_code
+from papertide.core.categories import archive_of, find_category, subject_code
 from papertide.core.dates import read_day
 from papertide.core.errors import InputError, ServiceError
+from papertide.core.http.client import Http
 from papertide.core.http.service import Service
 from papertide.core.markup import html_text, json_text, parse_json
 from papertide.core.records import ids
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.metadata import catalogue_names
+from papertide.sources.source import (
+    Cursors,
+    Dating,
+    Found,
+    IdLookup,
+    SavedReply,
+    Source,
+    lookup_failure,
+)
 
-if TYPE_CHECKING:
-    from papertide.core.http.client import Http
-
-DOI_PREFIXES = ("10.1101/", "10.64898/")
+_SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
+_DOI_PREFIXES = ("10.1101/", "10.64898/")
 _FIRST_RUN = dt.timedelta(days=3)
 _MOST_ROWS = 200_000
 # The second is said of a journal's DOI that shares the prefix.
@@ -25,22 +33,22 @@ _NOTHING_FOUND = ("no posts found", "doi not recognizable")
 
 
 @dataclass(frozen=True, slots=True)
-class Details:
+class _Details:
     batch: Batch
     rows: int
     total: int | None
     """Rows on all pages. The service sometimes claims too many."""
 
 
-def accepts(subscription: str) -> bool:
-    return archive_of(find_category(subscription) or "") in PREPRINT_SERVERS
+def _accepts(subscription: str) -> bool:
+    return archive_of(find_category(subscription) or "") in _SERVERS
 
 
-def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -> Iterator[Batch]:
+def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
     codes = {key: find_category(key) or "" for key in cursors}
     # Papers are posted all day long, so today is never complete.
     yesterday = today - dt.timedelta(days=1)
-    for server in PREPRINT_SERVERS:
+    for server in _SERVERS:
         keys = [key for key in cursors if archive_of(codes[key]) == server]
         if not keys:
             continue
@@ -55,9 +63,45 @@ def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -
             yield Batch(cursors=dict.fromkeys(keys, yesterday))
 
 
-def find(http: "Http", doi: str) -> Paper | None:
+def _look_up(http: Http, dois: list[str]) -> Found:
+    found: Found = {}
+    for doi in dois:
+        try:
+            found[doi] = _find(http, doi) or f"Neither bioRxiv nor medRxiv has a paper {doi}."
+        except ServiceError as error:
+            found[doi] = lookup_failure(doi, error)
+    return found
+
+
+def _read_saved(reply: SavedReply) -> Batch | None:
+    if not reply.text.lstrip().startswith("{"):
+        return None
+    try:
+        document = parse_json(reply.text)
+    except InputError:
+        return None
+    is_reply = "collection" in document or "messages" in document
+    return _parse_details(document, reply.name).batch if is_reply else None
+
+
+SOURCE = Source(
+    names=tuple(_SERVERS),
+    accepts=_accepts,
+    fetch=_fetch,
+    read_saved=_read_saved,
+    dating=Dating.POSTING,
+    lookup=IdLookup(
+        id_name="bioRxiv or medRxiv DOI",
+        accepts=lambda paper_id: paper_id.startswith(_DOI_PREFIXES),
+        find=_look_up,
+    ),
+    has_trusted_pdf_links=True,  # They are made here, from the DOI.
+)
+
+
+def _find(http: Http, doi: str) -> Paper | None:
     """The latest version, under the date of the first."""
-    for server in PREPRINT_SERVERS:
+    for server in _SERVERS:
         batch = _ask(http, server, doi).batch
         if versions := [paper for paper in batch.new + batch.revised if paper.id == doi]:
             latest = max(versions, key=lambda paper: paper.version or 0)
@@ -65,7 +109,7 @@ def find(http: "Http", doi: str) -> Paper | None:
     return None
 
 
-def parse_details(reply: Any, name: str, server: str = "biorxiv") -> Details:
+def _parse_details(reply: Any, name: str, server: str = "biorxiv") -> _Details:
     if not isinstance(reply, dict):
         raise InputError("it is not a list of preprints")
     messages, rows = reply.get("messages"), reply.get("collection")
@@ -73,7 +117,7 @@ def parse_details(reply: Any, name: str, server: str = "biorxiv") -> Details:
     summary = summary if isinstance(summary, dict) else {}
     status = json_text(summary.get("status"))
     if status.lower().startswith(_NOTHING_FOUND):
-        return Details(Batch(), 0, 0)
+        return _Details(Batch(), 0, 0)
     if not isinstance(rows, list) or (not rows and status not in ("", "ok")):
         raise InputError(f"it holds no preprints ({status[:200] or 'no cause is given'})")
     papers, problems = [], []
@@ -87,27 +131,27 @@ def parse_details(reply: Any, name: str, server: str = "biorxiv") -> Details:
         revised=tuple(paper for paper in papers if not paper.date),
         problems=tuple(problems),
     )
-    return Details(batch, len(rows), _number(summary.get("total")))
+    return _Details(batch, len(rows), _number(summary.get("total")))
 
 
-def _ask(http: "Http", server: str, what: str) -> Details:
-    name = PREPRINT_SERVERS[server]
+def _ask(http: Http, server: str, what: str) -> _Details:
+    name = _SERVERS[server]
     service = Service(name, http.settings.sources.biorxiv_url, "application/json", server)
     return http.read(
         service,
-        lambda body: parse_details(parse_json(body), name, server),
+        lambda body: _parse_details(parse_json(body), name, server),
         f"details/{server}/{what}",
     )
 
 
-def _pages(http: "Http", server: str, since: dt.date, until: dt.date) -> Iterator[Batch]:
+def _pages(http: Http, server: str, since: dt.date, until: dt.date) -> Iterator[Batch]:
     received, previous = 0, None
     while True:
         page = _ask(http, server, f"{since}/{until}/{received}")
         if not page.rows:
             return
         if page == previous or received > _MOST_ROWS:
-            raise ServiceError(f"{PREPRINT_SERVERS[server]} sent a list that does not end.")
+            raise ServiceError(f"{_SERVERS[server]} sent a list that does not end.")
         yield page.batch
         received, previous = received + page.rows, page
         if page.total is not None and received >= page.total:
@@ -134,7 +178,7 @@ def _paper(row: object, server: str) -> Paper:
     doi, title = ids.doi(fields.get("doi", "")), html_text(fields.get("title", ""))
     if not (doi and title):
         raise InputError(f"it has no {'title' if doi else 'DOI'}")
-    if (named := fields.get("server", "").lower()) in PREPRINT_SERVERS:
+    if (named := fields.get("server", "").lower()) in _SERVERS:
         server = named
     version = _number(fields.get("version")) or 1
     subject, institution = fields.get("category"), fields.get("author_corresponding_institution")

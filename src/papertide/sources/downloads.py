@@ -1,15 +1,14 @@
 """Downloaded papers: what kind of file each is, and the cache that keeps them."""
 
-import gzip
 import hashlib
 import io
 import logging
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
+from papertide.core.archives import DAMAGE, open_unpacked
 from papertide.core.config import Settings
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, replacing
@@ -25,16 +24,16 @@ _MOST_MEGABYTES_CHECKED = 500
 
 
 def download_kind(data: bytes) -> DownloadKind:
-    if not data.startswith(b"\x1f\x8b"):
+    packed = io.BufferedReader(io.BytesIO(data))
+    if (unpacked := open_unpacked(packed)) is packed:
         kind = _by_opening(data[:_OPENING])
         return "cut short" if kind == "pdf" and b"%%EOF" not in data[-_PDF_ENDING:] else kind
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as unpacked:
-            opening = unpacked.read(_OPENING)
-            # Without a Content-Length, only the checksum at the end shows that all has arrived.
-            for _ in range(_MOST_MEGABYTES_CHECKED):
-                unpacked.read(MEGABYTE)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+        opening = unpacked.read(_OPENING)
+        # Without a Content-Length, only the checksum at the end shows that all has arrived.
+        for _ in range(_MOST_MEGABYTES_CHECKED):
+            unpacked.read(MEGABYTE)
+    except DAMAGE:
         return "cut short"
     return _by_opening(opening)
 

@@ -3,41 +3,35 @@
 import datetime as dt
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from papertide.core.dates import first_day
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
+from papertide.core.http.client import Http
 from papertide.core.http.service import Service, is_address, public_address
-from papertide.core.markup import html_lines, html_text, web_link
+from papertide.core.markup import html_lines, html_text, is_web_page, web_link
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies
 from papertide.sources.metadata import catalogue_names, is_generic, public_ids, split_names
+from papertide.sources.source import Cursors, Dating, SavedReply, Source
 
-if TYPE_CHECKING:
-    from papertide.core.http.client import Http
-
-
-FEED_LIMIT = 20 * MEGABYTE
+_FEED_LIMIT = 20 * MEGABYTE
 _ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")
 _DATE_FIELDS = ("published", "updated", "prism_publicationdate", "prism_coverdate")
 _MAILBOX = re.compile(r"^\S+@\S+(?: \((.*)\))?$")
 
 
-def accepts(subscription: str) -> bool:
-    return is_address(subscription)
-
-
-def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -> Iterator[Batch]:
+def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
     """A feed has no history to ask for, so each run takes all that it shows."""
     for url in cursors:
         name = f"The feed at {public_address(url)}"
         try:
-            service = Service(name, url, reply_limit=FEED_LIMIT)
-            batch = http.read(service, partial(parse_feed, name=name, fallback=today))
+            service = Service(name, url, reply_limit=_FEED_LIMIT)
+            batch = http.read(service, partial(_parse_feed, name=name, fallback=today))
         except ServiceError as error:
             yield Batch(problems=(str(error),))
             continue
@@ -46,11 +40,24 @@ def fetch(http: "Http", cursors: Mapping[str, dt.date | None], today: dt.date) -
         yield replace(batch, new=new, cursors={url: today})
 
 
-def parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
+def _read_saved(reply: SavedReply) -> Batch | None:
+    if not reply.text.lstrip().startswith("<"):
+        return None
+    if is_web_page(reply.text[:1000].encode()):
+        raise InputError("it is a web page")
+    return _parse_feed(reply.data, reply.name, reply.day)
+
+
+SOURCE = Source(
+    names=("feed",), accepts=is_address, fetch=_fetch, read_saved=_read_saved, dating=Dating.ISSUE
+)
+
+
+def _parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
     """`fallback` dates the entries of a feed that has no date of its own."""
     import feedparser
 
-    if replies.is_arxiv_feed(data[:2000].decode("latin-1")):
+    if replies.is_arxiv_feed(data):
         return replies.parse_feed(data, name, fallback).batch
     if b"<!ENTITY" in data.replace(b"\0", b""):
         raise InputError("it declares XML entities, which are not allowed")

@@ -15,13 +15,13 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
-from papertide.core.categories import CATEGORIES, PREPRINT_SERVERS, archive_of, find_category
+from papertide.core.categories import CATEGORIES, archive_of, find_category, is_arxiv_category
 from papertide.core.dates import first_day
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, read_text
 from papertide.core.markup import html_text, json_text, web_link
 from papertide.core.records.paper import Paper
-from papertide.core.rows import parse_quoting, read_csv
+from papertide.core.rows import parse_user_json, read_csv
 from papertide.core.text import counted, title_key
 from papertide.sources.metadata import catalogue_names, from_tex, is_generic, public_ids
 
@@ -169,7 +169,7 @@ def _tag_names() -> dict[str, str]:
     return {
         (groups.get(archive_of(code), "") + category.name.partition(" (")[0]).lower(): code
         for code, category in CATEGORIES.items()
-        if archive_of(code) not in PREPRINT_SERVERS
+        if is_arxiv_category(code)
     }
 
 
@@ -288,7 +288,7 @@ def _is_csl(text: str) -> bool:
 
 
 def _read_csl(text: str) -> Iterator[_Entry]:
-    document = parse_quoting(text)
+    document = parse_user_json(text)
     items = document.get("items", [document]) if isinstance(document, dict) else document
     if not isinstance(items, list):
         raise InputError("it is not a list of CSL items")

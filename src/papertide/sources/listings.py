@@ -1,26 +1,26 @@
 """Files that list papers: day files, Kaggle's snapshot, and saved replies of the services."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Any
 
-from papertide.core.archives import LINE_LIMIT, Member, members
+from papertide.core.archives import HEAD_LIMIT, InputFile, input_files, opening_of
 from papertide.core.dates import day_in_name, read_day
 from papertide.core.errors import InputError
-from papertide.core.files import MEGABYTE, decode, file_errors
-from papertide.core.markup import is_web_page, json_text, web_link
+from papertide.core.files import MEGABYTE, file_errors
+from papertide.core.markup import json_text, web_link
 from papertide.core.records import ids
 from papertide.core.records.paper import Batch, Paper
-from papertide.core.rows import DOCUMENT_LIMIT, parse_document, parse_quoting, whole_or_lines
-from papertide.core.text import counted
-from papertide.sources import biorxiv, feeds
-from papertide.sources.arxiv import replies
-from papertide.sources.arxiv.replies import arxiv_paper, dated_papers
+from papertide.core.rows import LenientRows
+from papertide.sources.arxiv.replies import arxiv_paper
 from papertide.sources.arxiv.schedule import earliest_listing, eastern_time
 from papertide.sources.metadata import Authorship, read_byline, read_name_list, written_id
+from papertide.sources.registry import read_saved
+from papertide.sources.source import SavedReply
 
+_BATCH_SIZE = 1000
 _SUFFIXES = {".jsonl", ".ndjson", ".json", ".xml", ".rss", ".rdf", ".atom", ".zip"}
 
 
@@ -39,19 +39,14 @@ def listing_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_listing(path: Path) -> Iterator[Batch]:
+    """Stream a file's papers. It is an `InputError` if nothing in the file can be read."""
     refusals, anything_read = [], False
-    for member in members(path, _is_named_as_listing):
+    for file in input_files(path, _is_named_as_listing):
         try:
-            with file_errors(path):
-                yield from _read_member(member)
+            yield from _read_file(file)
+            anything_read = True
         except InputError as error:
-            cause = "it is cut short or damaged" if member.damaged else str(error).rstrip(".")
-            refusals.append(f"{member.name} cannot be read as a listing: {cause}.")
-            continue
-        anything_read = True
-        if member.damaged:
-            problem = f"{member.name} is cut short or damaged; the papers before that were read."
-            yield Batch(problems=(problem,))
+            refusals.append(f"{file.name} cannot be read as a listing: {str(error).rstrip('.')}.")
     if not anything_read:
         raise InputError(refusals[0])
     if refusals:
@@ -75,106 +70,46 @@ def _may_list(path: Path) -> bool:
     """False for an empty file, and for JSON that is about something else, such as a manifest."""
     if path.suffix.lower() != ".json":
         return path.stat().st_size > 0
-    with path.open("rb") as file:
-        opening = file.read(MEGABYTE).replace(b"\0", b"").lower()
-    return b'"title"' in opening or b'"collection"' in opening
+    opening = opening_of(path, _is_named_as_listing).lower()
+    return '"title"' in opening or '"collection"' in opening
 
 
-def _read_member(member: Member) -> Iterator[Batch]:
-    name, day = member.name, day_in_name(PurePath(member.name).name)
-    content = whole_or_lines(member, DOCUMENT_LIMIT)
-    if isinstance(content, bytes):
-        return _read_document(content, name, day)
-    return read_lines(content, name, day)
-
-
-def _read_document(data: bytes, name: str, day: dt.date | None) -> Iterator[Batch]:
-    text = decode(data, PurePath(name).name)
-    if text.lstrip().startswith("<"):
-        return _in_parts(_read_xml(data, text, name, day))
-    if (document := parse_document(text)) is None:
-        return read_lines(text.split("\n"), name, day)
-    if isinstance(document, list):
-        return read_values(document, name, day)
-    if isinstance(document, dict) and ("collection" in document or "messages" in document):
-        return _in_parts(biorxiv.parse_details(document, name).batch)
-    return read_values([document], name, day)
-
-
-def _read_xml(data: bytes, text: str, name: str, day: dt.date | None) -> Batch:
-    opening = text[:2000]
-    if is_web_page(opening.encode()):
-        raise InputError("it is a web page")
-    if "OAI-PMH" in opening and "openarchives.org" in opening:
-        page = replies.parse_oai_page(text, name)
-        return Batch(new=tuple(dated_papers(page.records)), problems=page.problems)
-    if replies.is_arxiv_feed(opening):
-        return replies.parse_feed(text, name, day).batch
-    return feeds.parse_feed(data, name, day)
+def _read_file(file: InputFile) -> Iterator[Batch]:
+    day = day_in_name(PurePath(file.name).name)
+    if file.is_whole:
+        if (batch := read_saved(SavedReply(file.name, file.head, file.opening, day))) is not None:
+            return _in_parts(batch)
+    elif not file.opening.lstrip().startswith(("{", "[")):
+        file.check_undamaged()
+        raise InputError(f"beyond {HEAD_LIMIT // MEGABYTE} MB, only JSON rows are read")
+    return _papers_of_rows(LenientRows(file), day)
 
 
 def _in_parts(batch: Batch) -> Iterator[Batch]:
-    yield replace(batch, new=batch.new[:BATCH_SIZE])
-    for start in range(BATCH_SIZE, len(batch.new), BATCH_SIZE):
-        yield Batch(new=batch.new[start : start + BATCH_SIZE])
+    yield replace(batch, new=batch.new[:_BATCH_SIZE])
+    for start in range(_BATCH_SIZE, len(batch.new), _BATCH_SIZE):
+        yield Batch(new=batch.new[start : start + _BATCH_SIZE])
 
 
-T = TypeVar("T")
-
-BATCH_SIZE = 1000
-MOST_PROBLEMS_NAMED = 100
-_MOST_ROWS_WITHOUT_A_PAPER = 10_000
-
-
-def read_lines(lines: Iterable[str | bytes], name: str, day: dt.date | None) -> Iterator[Batch]:
-    """`day` dates the papers that have no date of their own."""
-
-    def read(line: str | bytes) -> Paper | None:
-        if len(line) >= LINE_LIMIT:
-            raise _Hopeless(f"it is longer than the limit of {LINE_LIMIT // MEGABYTE} MB")
-        return _paper_of_row(parse_quoting(line), day) if line.strip() else None
-
-    return _batches(lines, read, name, "line")
-
-
-def read_values(values: Iterable[object], name: str, day: dt.date | None) -> Iterator[Batch]:
-    return _batches(values, lambda value: _paper_of_row(value, day), name, "entry")
-
-
-class _Hopeless(InputError):
-    """A fault after which the rest of a file is not worth reading."""
-
-
-def _batches(
-    rows: Iterable[T], read: Callable[[T], Paper | None], name: str, unit: str
-) -> Iterator[Batch]:
+def _papers_of_rows(rows: LenientRows, file_day: dt.date | None) -> Iterator[Batch]:
+    """A day file or Kaggle's arXiv snapshot, with one JSON object for each paper."""
     papers: list[Paper] = []
-    faults: list[str] = []
-    unnamed = last_good = 0
-    for number, row in enumerate(rows, 1):
+    has_papers = False
+    for place, row in rows:
         try:
-            if number - last_good > _MOST_ROWS_WITHOUT_A_PAPER:
-                raise _Hopeless(f"the {_MOST_ROWS_WITHOUT_A_PAPER:,} before it hold no paper")
-            if paper := read(row):
-                papers.append(paper)
-                last_good = number
-        except _Hopeless as error:
-            faults.append(f"{unit} {number}: {error}, so reading stopped")
-            break
+            papers.append(_paper_of_row(row, file_day))
         except InputError as error:
-            if len(faults) < MOST_PROBLEMS_NAMED:
-                faults.append(f"{unit} {number}: {error}")
-            else:
-                unnamed += 1
-        if len(papers) == BATCH_SIZE:
+            rows.refuse(place, str(error))
+            continue
+        rows.accept()
+        has_papers = True
+        if len(papers) == _BATCH_SIZE:
             yield Batch(new=tuple(papers))
             papers.clear()
-    if faults and not last_good:
-        raise InputError(faults[0])
-    if unnamed:
-        faults.append(f"{counted(unnamed, 'more fault')} not named here")
-    if papers or faults:
-        yield Batch(new=tuple(papers), problems=tuple(f"{name}, {fault}." for fault in faults))
+    if rows.first_fault and not has_papers:
+        raise InputError(rows.first_fault)
+    if papers or rows.problems:
+        yield Batch(new=tuple(papers), problems=tuple(rows.problems))
 
 
 def _paper_of_row(value: object, file_day: dt.date | None) -> Paper:
@@ -223,12 +158,12 @@ def _text(row: dict[str, Any], *keys: str) -> str:
 
 
 def _texts(value: object) -> list[str]:
-    return [json_text(each) for each in (value if isinstance(value, list) else [value])]
+    return [json_text(item) for item in (value if isinstance(value, list) else [value])]
 
 
 def _byline(authors: object) -> Authorship:
     if isinstance(authors, list):
-        names = [each.get("name") if isinstance(each, dict) else each for each in authors]
+        names = [author.get("name") if isinstance(author, dict) else author for author in authors]
         return read_name_list([name for name in names if isinstance(name, str)])
     return read_byline(json_text(authors))
 

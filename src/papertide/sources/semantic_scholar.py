@@ -21,7 +21,6 @@ IDS_PER_REQUEST = 500
 _REFERENCES_PER_PAGE = 1000
 _MOST_REFERENCES = 9000
 """The service refuses a page that would end beyond its 9,999th entry."""
-_LONGEST_TITLE = 300
 _FIELDS = {"fields": "title,year,externalIds,authors,citationCount"}
 
 
@@ -88,16 +87,6 @@ class SemanticScholar:
                     raise ServiceError(f"{self._service.name} sent a list that does not end.")
                 offset = page.next
         return cited
-
-    def closest_title(self, title: str) -> ScholarPaper | None:
-        """The service's best guess, which may be another paper: check it before linking."""
-        if not title.strip():
-            return None
-        query = _FIELDS | {"query": title[:_LONGEST_TITLE]}
-        with _unless_unknown():
-            page = self._http.read(self._service, _Page.parse, "paper/search/match", query)
-            return next(map(_paper, page.data), None)
-        return None
 
     def _batch(self, wanted: list[str]) -> dict[str, ScholarPaper]:
         def parse(body: bytes) -> dict[str, ScholarPaper]:

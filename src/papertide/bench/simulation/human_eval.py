@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
 
-from papertide.bench.jsonl import Row, read_rows, write_rows
+from papertide.bench.jsonl import Row, read_records, write_rows
 from papertide.bench.measures import correlations, mean
 from papertide.bench.simulation import metrics as automatic
 from papertide.bench.simulation.metrics import ReportRow, report_scores
@@ -210,7 +210,7 @@ SCORES: dict[Kind, tuple[str, Sequence[float]]] = {
 
 def score_ratings(packets: Path, sheets: Sequence[Path], progress: Progress) -> dict[str, Any]:
     """Each sheet is one rater's. Cells left empty are not filled in by any rule."""
-    key = {item.item: item for item in read_rows(packets / KEY, PacketItem)}
+    key = {item.item: item for item in read_records(packets / KEY, PacketItem)}
     raters = [_read_ratings(path, key, progress) for path in dict.fromkeys(sheets)]
     if not any(raters):
         raise InputError("The sheets hold no ratings.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from papertide.bench.jsonl import Id, Row, read_rows
+from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import TOP, gains_of, mean, ndcg, ratio
 from papertide.bench.simulation.package import DriftEvent, Episode, Package, choose
 
@@ -55,7 +55,7 @@ class Predictions:
     @classmethod
     def read(cls, path: Path) -> "Predictions":
         """A repeated episode's last line wins."""
-        return cls({row.episode_id: row.paper_ids for row in read_rows(path, _Prediction)})
+        return cls({row.episode_id: row.paper_ids for row in read_records(path, _Prediction)})
 
 
 def episode_metrics(

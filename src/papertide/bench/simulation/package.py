@@ -12,14 +12,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from papertide.bench.jsonl import Id, Row, read_rows
+from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import TOP
 from papertide.core.dates import first_day, read_day
 from papertide.core.errors import InputError
 from papertide.core.files import read_text
 from papertide.core.records.base import first_fault
 from papertide.core.records.paper import Paper
-from papertide.core.rows import parse_quoting
+from papertide.core.rows import parse_user_json
 from papertide.core.text import tidy
 
 GAINS = {"strong_relevant": 2.0, "relevant": 1.0, "weak_relevant": 0.5, "irrelevant": 0.0}
@@ -113,7 +113,7 @@ class Package:
         if not self.labels_file.is_file():
             raise InputError(f"{folder} is no package: it has no data/episode_labels.jsonl.")
         self.episodes: dict[str, Episode] = {}
-        for row in read_rows(self.labels_file, _LabelRow):
+        for row in read_records(self.labels_file, _LabelRow):
             episode = self.episodes.get(row.episode_id) or self.episodes.setdefault(
                 row.episode_id, Episode(row.episode_id)
             )
@@ -143,7 +143,7 @@ class Package:
     @cached_property
     def manifest(self) -> Manifest | None:
         path = self.folder / MANIFEST
-        return next(read_rows(path, Manifest), None) if path.exists() else None
+        return next(read_records(path, Manifest), None) if path.exists() else None
 
     @cached_property
     def users(self) -> dict[str, User]:
@@ -164,14 +164,14 @@ class Package:
                 venue=tidy(row.venue or ""),
                 institutions=(tidy(row.institution),) if row.institution else (),
             )
-            for row in (read_rows(path, _PaperRow) if path.exists() else ())
+            for row in (read_records(path, _PaperRow) if path.exists() else ())
         }
 
     @cached_property
     def drifts(self) -> dict[str, DriftEvent]:
         """Each user's first anchor lock, with the old topics of their first trigger."""
         path = self._data / "drift_timeline.jsonl"
-        rows = read_rows(path, _TimelineRow) if path.exists() else ()
+        rows = read_records(path, _TimelineRow) if path.exists() else ()
         triggers: dict[str, tuple[dt.date, tuple[str, ...]]] = {}
         locks: dict[str, tuple[dt.date, tuple[str, ...]]] = {}
         for row in sorted(rows, key=lambda row: row.date):
@@ -198,10 +198,10 @@ class Package:
     def _users(self) -> Iterator[User]:
         wrapped = self._data / "users.json"
         if not wrapped.exists():
-            yield from read_rows(self._data / "users.jsonl", User)
+            yield from read_records(self._data / "users.jsonl", User)
             return
         try:
-            listed: Any = parse_quoting(read_text(wrapped))["users"]
+            listed: Any = parse_user_json(read_text(wrapped))["users"]
             yield from map(User.model_validate, listed)
         except ValidationError as error:
             raise InputError(f"{wrapped}: {first_fault(error)}.") from error

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
-from papertide.bench.jsonl import Row, read_rows, write_rows
+from papertide.bench.jsonl import Row, read_records, write_rows
 from papertide.bench.simulation.metrics import REPORTS, Metrics, Predictions, ReportRow
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, write_text
@@ -93,7 +93,9 @@ class RunLog:
         self.method = folder.name
         self.episodes: dict[str, Subsession] = {}
         if (folder / EPISODES).exists():
-            self.episodes = {e.subsession_id: e for e in read_rows(folder / EPISODES, Subsession)}
+            self.episodes = {
+                e.subsession_id: e for e in read_records(folder / EPISODES, Subsession)
+            }
 
     @classmethod
     def resume(cls, folder: Path, package_mark: str) -> "RunLog":
@@ -179,4 +181,4 @@ def _token_usage(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
 
 def reports_of(run: "RunLog") -> Sequence[ReportRow]:
     path = run.folder / REPORTS
-    return list(read_rows(path, ReportRow)) if path.exists() else []
+    return list(read_records(path, ReportRow)) if path.exists() else []

@@ -13,6 +13,7 @@ from papertide.core.records.graph import PAPERS, Submission, Version
 from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.paper import Paper
+from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import tidy
 from papertide.graph.exchange import cells
 from papertide.graph.exchange.catalogue import LAYOUTS, layout_named, layout_of_file
@@ -110,7 +111,6 @@ def _import_forums(home: GraphHost, path: Path, tally: IngestResult) -> None:
 
 _BATCH_ROWS = 2_000
 _BATCH_CHARACTERS = 8_000_000
-_MOST_FAULTS_IN_A_ROW = 1_000
 _TYPED: Mapping[type, Callable[[str], Cell]] = {
     int: cells.whole,
     float: cells.real,
@@ -143,7 +143,7 @@ class TableImport:
                     faults = 0
                 except (InputError, ValueError) as error:
                     self._refuse(place, str(error))
-                    if (faults := faults + 1) == _MOST_FAULTS_IN_A_ROW:
+                    if (faults := faults + 1) == MOST_FAULTS_IN_A_ROW:
                         # A notice, because so many failures leave no room to name another.
                         cause = f"reading stopped after {faults:,} bad rows in a row"
                         self._home.progress.notice(f"{self._path}, {place}: {cause}.")

@@ -35,6 +35,7 @@ from papertide.core.records.graph import (
 )
 from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import kind_of
+from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import words
 from papertide.graph import fulltext
 from papertide.graph.exchange.formats import Row, json_rows
@@ -165,7 +166,6 @@ _SURE_SIGNS = {"accepted", "before", "sentence_1", "reviews"}
 _SIGNS = _SURE_SIGNS | {"decision", "paragraphs"}
 _ROWS_INSPECTED = 20
 _ROWS_AT_A_TIME = 50
-_MOST_FAULTS_IN_A_ROW = 1000
 
 
 def holds_manuscripts(path: Path, *, beyond_doubt: bool = False) -> bool:
@@ -189,7 +189,7 @@ def import_manuscripts(home: GraphHost, path: Path, tally: IngestResult) -> None
                     except InputError as error:
                         tally.fail(f"{path}, {place}: {error}.", home.progress)
                         faults_in_a_row += 1
-            if faults_in_a_row >= _MOST_FAULTS_IN_A_ROW:
+            if faults_in_a_row >= MOST_FAULTS_IN_A_ROW:
                 raise InputError(f"{path} is given up after {faults_in_a_row:,} bad rows in a row.")
     except InputError as error:
         tally.fail(str(error), home.progress)

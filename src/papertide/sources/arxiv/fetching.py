@@ -1,20 +1,27 @@
 """Asking arXiv for new papers, and for papers by id."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 
-from papertide.core.categories import PREPRINT_SERVERS, archive_of, find_category
+from papertide.core.categories import archive_of, find_category, is_arxiv_category
 from papertide.core.errors import ServiceError
 from papertide.core.http.client import Http, StatusError
 from papertide.core.http.service import Service
+from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies
-from papertide.sources.arxiv.replies import ArxivFeed, OaiRecord, dated_papers
+from papertide.sources.arxiv.replies import ArxivFeed, OaiRecord, dated_papers, read_saved
 from papertide.sources.arxiv.schedule import DAY, is_weekday, next_weekday, weekdays_before
+from papertide.sources.source import Cursors, Dating, Found, IdLookup, Source, lookup_failure
 
+_IDS_PER_QUERY = 100
+_MOST_SINGLE_REQUESTS = 10
+"""Ids tried one at a time on OAI-PMH when the query API is down: each costs arXiv's pause."""
+_MALFORMED_ID = re.compile(rb"incorrect id format for ([\w./-]+)")
 _MOST_PAGES = 500
 _EARLIEST_FROM = dt.date(2006, 1, 1)
 """A day before the oldest datestamp is refused, so for one near it all records are asked for."""
@@ -55,10 +62,6 @@ class Arxiv:
             page = self._oai_page({"verb": "ListRecords", "resumptionToken": page.token})
             yield page
 
-    def record(self, paper_id: str) -> list[Paper]:
-        """The paper from OAI-PMH, or nothing if there is none."""
-        return list(dated_papers(self.raw_records(paper_id)))
-
     def raw_records(self, paper_id: str) -> tuple[replies.OaiRecord, ...]:
         identifier = f"oai:arXiv.org:{paper_id}"
         query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
@@ -85,15 +88,70 @@ FIRST_RUN_DAYS = 3
 """Announcement days to start from when the feed has nothing."""
 
 
-def accepts(subscription: str) -> bool:
+def _accepts(subscription: str) -> bool:
     code = find_category(subscription)
-    return code is not None and archive_of(code) not in PREPRINT_SERVERS
+    return code is not None and is_arxiv_category(code)
 
 
-def fetch(http: Http, cursors: Mapping[str, dt.date | None], today: dt.date) -> Iterator[Batch]:
+def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
     due = {key: cursor for key, cursor in cursors.items() if cursor is None or cursor < today}
     if due:
         yield from _Run(Arxiv(http), due, today).batches(list(due))
+
+
+def _look_up(http: Http, ids: list[str]) -> Found:
+    """Ask the query API, and OAI-PMH for a few ids if that fails."""
+    arxiv, singles_left = Arxiv(http), _MOST_SINGLE_REQUESTS
+    found: Found = {}
+    pending = [ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY)]
+    while pending:
+        wanted = pending.pop(0)
+        try:
+            papers = arxiv.query(wanted).new
+        except ServiceError as error:
+            # One mistyped id has the whole request refused, and is named in the reply.
+            if (mistyped := _malformed_id(error)) in wanted:
+                found[mistyped] = _paper_among((), mistyped)
+                wanted.remove(mistyped)
+                if wanted:
+                    pending.append(wanted)
+                continue
+            singles, rest = wanted[:singles_left], wanted[singles_left:]
+            singles_left -= len(singles)
+            found |= {paper_id: _single_record(arxiv, paper_id) for paper_id in singles}
+            found |= {paper_id: lookup_failure(paper_id, error) for paper_id in rest}
+        else:
+            found |= {paper_id: _paper_among(papers, paper_id) for paper_id in wanted}
+    return found
+
+
+SOURCE = Source(
+    names=("arxiv",),
+    accepts=_accepts,
+    fetch=_fetch,
+    read_saved=read_saved,
+    dating=Dating.LISTING,
+    lookup=IdLookup(
+        id_name="arXiv id", accepts=lambda paper_id: arxiv_id(paper_id) == paper_id, find=_look_up
+    ),
+)
+
+
+def _malformed_id(error: ServiceError) -> str:
+    named = _MALFORMED_ID.search(error.explanation) if isinstance(error, StatusError) else None
+    return named[1].decode() if named else ""
+
+
+def _single_record(arxiv: Arxiv, paper_id: str) -> Paper | str:
+    try:
+        return _paper_among(dated_papers(arxiv.raw_records(paper_id)), paper_id)
+    except ServiceError as error:
+        return lookup_failure(paper_id, error)
+
+
+def _paper_among(papers: Iterable[Paper], paper_id: str) -> Paper | str:
+    matches = (paper for paper in papers if paper.id == paper_id)
+    return next(matches, None) or f"arXiv has no paper {paper_id}."
 
 
 def _code(key: str) -> str:
@@ -101,7 +159,7 @@ def _code(key: str) -> str:
 
 
 class _Run:
-    def __init__(self, arxiv: Arxiv, cursors: Mapping[str, dt.date | None], today: dt.date) -> None:
+    def __init__(self, arxiv: Arxiv, cursors: Cursors, today: dt.date) -> None:
         self._arxiv = arxiv
         self._cursors = cursors
         self._today = today

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from papertide.core.categories import PREPRINT_SERVERS, archive_of, known_category
+from papertide.core.categories import is_arxiv_category, known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.client import Http, StatusError
 from papertide.core.http.service import Service
@@ -140,7 +140,7 @@ def _versioned(paper_id: str, version: int | None) -> str:
 
 def _arxiv_codes(categories: Iterable[str]) -> list[str]:
     codes = list(dict.fromkeys(map(known_category, categories)))
-    if not codes or any(archive_of(code) in PREPRINT_SERVERS for code in codes):
+    if not codes or not all(map(is_arxiv_category, codes)):
         raise InputError("Name one or more of arXiv's categories, such as cs.CL.")
     return codes
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from papertide.core.categories import ALIASES
 from papertide.core.dates import first_day, read_day
 from papertide.core.errors import InputError
-from papertide.core.markup import child_text, parse_xml
+from papertide.core.markup import child_text, is_web_page, parse_xml
 from papertide.core.records import ids
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.text import tidy
@@ -21,6 +21,7 @@ from papertide.sources.arxiv.schedule import (
     latest_listing,
 )
 from papertide.sources.metadata import Authorship, from_loose_tex, read_byline, read_name_list
+from papertide.sources.source import SavedReply
 
 
 def arxiv_paper(
@@ -61,7 +62,8 @@ def arxiv_paper(
     )
 
 
-_SIGNATURE = re.compile(r"arxiv\.org/(?:schemas/atom|api/)")
+_OPENING = 2000
+_SIGNATURE = re.compile(rb"arxiv\.org/(?:schemas/atom|api/)")
 _PREAMBLE = re.compile(r"arXiv:\S+\s+Announce Type:\s*(\S+)\s+Abstract:")
 
 
@@ -75,8 +77,19 @@ class ArxivFeed:
     """What the query API says that it found, on all pages."""
 
 
-def is_arxiv_feed(opening: str) -> bool:
-    return bool(_SIGNATURE.search(opening))
+def read_saved(reply: SavedReply) -> Batch | None:
+    """The papers in a saved feed or page of OAI-PMH. None for any other file."""
+    opening = reply.text[:_OPENING].encode()
+    if not opening.lstrip().startswith(b"<") or is_web_page(opening):
+        return None
+    if b"OAI-PMH" in opening and b"openarchives.org" in opening:
+        page = parse_oai_page(reply.text, reply.name)
+        return Batch(new=tuple(dated_papers(page.records)), problems=page.problems)
+    return parse_feed(reply.text, reply.name, reply.day).batch if is_arxiv_feed(opening) else None
+
+
+def is_arxiv_feed(data: bytes) -> bool:
+    return bool(_SIGNATURE.search(data[:_OPENING]))
 
 
 def parse_feed(document: str | bytes, name: str, fallback: dt.date | None = None) -> ArxivFeed:

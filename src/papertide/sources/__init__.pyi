@@ -1,0 +1,5 @@
+from . import libraries as libraries
+from . import listings as listings
+from . import pages as pages
+from . import registry as registry
+from .source import Dating as Dating
