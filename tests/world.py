@@ -14,7 +14,7 @@ from papertide.nlp.embedding import Embeddings
 from papertide.recommend.learning.update import adapt
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.recommend.ranking.rank import Ranking
+from papertide.recommend.ranking.rank import rank
 
 SUBJECTS = {
     "codes": ("quant-ph", "surface code", "decoder syndrome stabilizer threshold qubit lattice"),
@@ -103,7 +103,7 @@ class Life:
         pool = CandidateFeatures(
             papers or papers_of(self.day), papers_of(self.day - 1) if self.day else ()
         )
-        return Ranking(self.profile, self.papers, pool, self.embeddings, self.settings)
+        return rank(self.profile, self.papers, pool, self.embeddings, self.settings)
 
     def live(self, *likes, brings=None, days=1):
         """Each day: select the first three shown papers of each liked subject."""

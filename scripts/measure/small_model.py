@@ -24,7 +24,7 @@ from papertide.parsing import parse_file
 from papertide.recommend.commands.parse import paraphrase, read_reply
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.recommend.ranking.rank import Ranking
+from papertide.recommend.ranking.rank import rank
 from papertide.reports.build import ReportContext, write_report
 from papertide.reports.paper_structure import passage
 from papertide.sources.listings import read_listing
@@ -80,7 +80,7 @@ def feedback(model, profile) -> Iterator[str]:
 
 def reasons(model, profile, day: Path) -> Iterator[str]:
     papers = [paper for batch in read_listing(day) for paper in batch.new]
-    plain = Ranking(
+    plain = rank(
         profile, {}, CandidateFeatures(papers, []), WORDS_ALONE, DigestSettings(size=5)
     ).entries()
     print(f"Reasons for {len(plain)} papers")

@@ -29,6 +29,7 @@ _MOVED = {
 _RENAMED = {
     "features.meaning": {"Meaning": "Embeddings"},
     "features.pool": {"Pool": "CandidateFeatures"},
+    "recommending.ranking": {"Ranking": "rank"},
     "tasks.models.best.classifier": {"Classifier": "ViewClassifier"},
     "tasks.models.best.ranker": {"Ranker": "FeatureRanker"},
 }

@@ -10,7 +10,7 @@ from papertide.core.records.events import Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Preferences, Rule, Signal
 from papertide.nlp.terms import key_phrases, mentions
-from papertide.recommend.ranking.ridge import fit, meaning_kernel
+from papertide.recommend.ranking.matching import fit_ridge, meaning_kernel
 
 
 def entry_for(life, paper, others=None):
@@ -24,7 +24,7 @@ def test_ridge_agrees_with_the_closed_form():
     kernel = words @ words.T
     kernel[:5, :5] += meaning_kernel(vectors, vectors)
     expected = np.linalg.solve(kernel + np.diag(1 / weights), targets)
-    found = fit(sparse.csr_array(words), targets, weights, vectors).coefficients
+    found = fit_ridge(sparse.csr_array(words), targets, weights, vectors).coefficients
     assert found == pytest.approx(expected, abs=0.005)
 
 

@@ -18,6 +18,7 @@ from papertide.core.text import counted
 from papertide.nlp.llm import LanguageModel, UnavailableModelError
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import Ranking
+from papertide.recommend.ranking.rank import rank as rank_pool
 from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
 from papertide.store import papers, readers
 
@@ -77,7 +78,7 @@ def rank(
     facts: Mapping[str, GraphFacts] | None = None,
 ) -> Ranking:
     known = home.papers(profile.paper_ids())
-    return Ranking(profile, known, pool, home.embeddings, settings or home.settings.digest, facts)
+    return rank_pool(profile, known, pool, home.embeddings, settings or home.settings.digest, facts)
 
 
 def explain(journal: EventLog, paper: Paper) -> Entry:
@@ -198,7 +199,7 @@ def fetch_full_texts(home: Home, papers: Sequence[Paper]) -> bool:
 
 def kept_picks(profile: Profile) -> set[str]:
     """Without those that were only opened."""
-    return {pick.paper for pick in profile.picks() if pick.kind != "opened"}
+    return {pick.paper for pick in profile.picks() if pick.is_strong}
 
 
 def worded(home: Home, profile: Profile, entries: list[Entry]) -> list[Entry]:

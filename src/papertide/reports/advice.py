@@ -80,7 +80,7 @@ def remarks(paper: Paper, profile: Profile, fitting: Sequence[Fit]) -> Iterator[
         if best.pick and best.closeness != "far":
             yield f"Of your papers, it is most like “{short_title(best.pick.title)}”.", ""
     for other in fitting[1:2]:
-        if other.closeness == "close" and not other.direction.is_kin(fitting[0].direction):
+        if other.closeness == "close" and not other.direction.same_family(fitting[0].direction):
             yield other.describe().replace("It fits", "It also fits", 1), other.interest
     for rule in profile.must_read:
         if rule.kind == "author" and (name := author_named(paper, rule.value)):

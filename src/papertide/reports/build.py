@@ -67,7 +67,7 @@ def write_report(
         claims |= writer.translated({name: claims[name] for name in OWN_REMARKS})
 
     works = advice.cited_works(document, cited or {})
-    picked = {pick.paper for pick in profile.picks() if pick.kind != "opened"} - {paper.id}
+    picked = {pick.paper for pick in profile.picks() if pick.is_strong} - {paper.id}
     is_generated = any(claim.generated for each in claims.values() for claim in each)
     report = Report(
         paper=paper,

@@ -14,7 +14,7 @@ from papertide.nlp.llm import LanguageModel
 from papertide.recommend.learning.update import adapt
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.recommend.ranking.rank import Ranking
+from papertide.recommend.ranking.rank import Ranking, rank
 
 
 class Papertide(Method):
@@ -26,7 +26,7 @@ class Papertide(Method):
         self.profile = first_profile(brief, embeddings)
 
     def ranking(self, pool: CandidateFeatures) -> Ranking:
-        return Ranking(self.profile, self.papers, pool, self.embeddings, DigestSettings())
+        return rank(self.profile, self.papers, pool, self.embeddings, DigestSettings())
 
     def rank(self, pool: CandidateFeatures) -> list[Shown]:
         return [Shown(*each) for each in self.ranking(pool).outline()]

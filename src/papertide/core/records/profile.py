@@ -32,6 +32,11 @@ class Pick(Record):
     loose: bool = False
     """It fits no direction well and is only filed under the nearest."""
 
+    @property
+    def is_strong(self) -> bool:
+        """Whether the reader did more than open the paper."""
+        return self.kind != "opened"
+
 
 class Pass(Record):
     """A paper that the reader was shown and did not want."""
@@ -65,8 +70,10 @@ class Direction(Record):
     def is_confirmed(self) -> bool:
         return CONFIRMED in self.origins
 
-    def is_kin(self, other: "Direction") -> bool:
+    def same_family(self, other: "Direction") -> bool:
         return self.key == other.key or self.family == other.family != ""
+
+    is_kin = same_family
 
 
 class Rule(Record):

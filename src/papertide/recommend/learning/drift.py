@@ -112,7 +112,7 @@ def _rest(profile: Profile, day: dt.date) -> Profile:
 
 
 def _is_proven(profile: Profile, candidate: Direction) -> bool:
-    picks = [pick for pick in candidate.picks if pick.kind != "opened"]
+    picks = [pick for pick in candidate.picks if pick.is_strong]
     if len(picks) < LOCK_PICKS or len({pick.day for pick in picks}) < LOCK_DAYS:
         return False
     # It is observed for a day first, so that the reader can dismiss it.
@@ -151,7 +151,7 @@ def overdue(direction: Direction, profile: Profile) -> float:
     yielded three a day.
     """
     hits: dict[dt.date, float] = defaultdict(float)
-    kin = filter(direction.is_kin, profile.subjects)
+    kin = filter(direction.same_family, profile.subjects)
     for pick in (pick for each in kin for pick in each.picks):
         if not pick.loose and pick.kind != "seed":
             hits[pick.day] += min(STRENGTH[pick.kind], 1)

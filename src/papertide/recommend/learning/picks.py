@@ -150,9 +150,7 @@ def assign_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) ->
 
 def discover(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
     """Make a candidate of loose picks that are closer to each other than to any direction."""
-    loose = recent_picks(
-        profile, (p for p in profile.picks() if p.loose and p.kind != "opened"), WINDOW
-    )
+    loose = recent_picks(profile, (p for p in profile.picks() if p.loose and p.is_strong), WINDOW)
     for unwanted in profile.dismissed:
         closeness, _ = affinity.to(unwanted, [pick.paper for pick in loose])
         loose = [pick for pick, close in zip(loose, closeness, strict=True) if close < ONE_SUBJECT]

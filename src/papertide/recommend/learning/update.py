@@ -115,7 +115,7 @@ def reading_signals(
 
 
 def _signal(topic: str, picks: Sequence[Pick]) -> Signal:
-    strong = sum(pick.kind != "opened" for pick in picks)
+    strong = sum(pick.is_strong for pick in picks)
     kind = "strong" if strong >= ACTIVATION else "weak"
     steps = STEP["strong"] * strong + STEP["weak"] * (len(picks) - strong) - ACTIVATION * STEP[kind]
     strength = round(min(SEED[kind] + steps, 1), 2)
@@ -126,8 +126,8 @@ def _signal(topic: str, picks: Sequence[Pick]) -> Signal:
 
 def warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Paper]) -> Profile:
     """An author or institution gains heat with each picked paper after their first."""
-    picked = [papers[pick.paper] for pick in profile.picks() if pick.kind != "opened"]
-    fresh = [papers[pick.paper] for pick in new if pick.kind != "opened"]
+    picked = [papers[pick.paper] for pick in profile.picks() if pick.is_strong]
+    fresh = [papers[pick.paper] for pick in new if pick.is_strong]
 
     def warmed(
         heat: Mapping[str, float],

@@ -64,7 +64,7 @@ def _followed(profile: Profile, papers: Mapping[str, Paper]) -> tuple[str, ...]:
     followed = profile.categories
     if profile.categories_chosen or not followed:
         return followed
-    picks = (p for each in profile.directions for p in each.picks[-_SAMPLE:] if p.kind != "opened")
+    picks = (p for each in profile.directions for p in each.picks[-_SAMPLE:] if p.is_strong)
     homes = Counter(_homes(papers[pick.paper] for pick in picks))
     return followed + tuple(
         code

@@ -1,4 +1,4 @@
-"""A day's candidates as sparse vectors, built once and shared by every reader."""
+"""A day's pool of candidates as sparse vectors, built once and shared by every reader."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from papertide.core.records.paper import Paper
+from papertide.core.text import title_key
 from papertide.nlp.people import name_parts
 from papertide.nlp.terms import TERM_SPACE, mentions, name_code, term_codes
 from papertide.nlp.traits import form_of
@@ -26,11 +27,13 @@ _LABEL_COLUMNS = 1 << 12
 
 
 class _Bag(NamedTuple):
+    """The distinct terms of a text, and how much each counts."""
+
     codes: NDArray[np.int32]
     values: NDArray[np.float32]
 
 
-class _Bags(NamedTuple):
+class _PaperBags(NamedTuple):
     words: _Bag
     title: _Bag
     categories: _Bag
@@ -39,7 +42,7 @@ class _Bags(NamedTuple):
 
 def background_sample(ids: Iterable[str]) -> list[str]:
     """A fixed choice among the papers of the days before, whatever order they come in."""
-    return sorted(ids, key=lambda each: (zlib.crc32(each.encode()), each))[:BACKGROUND_SIZE]
+    return sorted(ids, key=lambda paper: (zlib.crc32(paper.encode()), paper))[:BACKGROUND_SIZE]
 
 
 class CandidateFeatures:
@@ -49,9 +52,8 @@ class CandidateFeatures:
         self.papers = papers
         self.background = background
         bags = list(map(_bags, (*papers, *background)))
-        codes, frequency = np.unique(
-            _joined([each.words for each in bags]).codes, return_counts=True
-        )
+        all_words = _joined([paper.words for paper in bags])
+        codes, frequency = np.unique(all_words.codes, return_counts=True)
         # A term that only a reader's own papers hold needs no column to itself.
         self._column = len(codes) + np.arange(TERM_SPACE, dtype=np.int32) % _RARE_COLUMNS
         self._column[codes] = np.arange(len(codes))
@@ -65,11 +67,12 @@ class CandidateFeatures:
         return self._vectors(list(map(_bags, papers)))
 
     def words(self, papers: Sequence[Paper]) -> sparse.csr_array:
-        """The first part alone: unit TF-IDF rows of words and word pairs."""
+        """A unit TF-IDF row of words and word pairs for each paper."""
         return self._tf_idf([_bags(paper).words for paper in papers])
 
     @cached_property
     def word_matrix(self) -> sparse.csr_array:
+        """The columns of `matrix` that stand for words."""
         return self.matrix[:, : len(self._rarity)]
 
     def columns(self, phrase: str) -> NDArray[np.int32]:
@@ -93,6 +96,15 @@ class CandidateFeatures:
         parts = name_parts(name)
         return self._family_names.get(parts[-1], []) if parts else []
 
+    def rows_titled_like(self, papers: Iterable[Paper]) -> set[int]:
+        """The rows that are one of these papers, under whatever id."""
+        keys = {title_key(paper.title) for paper in papers}
+        return {row for row, key in enumerate(self._title_keys) if key in keys}
+
+    @cached_property
+    def _title_keys(self) -> list[str]:
+        return [title_key(paper.title) for paper in self.papers]
+
     @cached_property
     def _by_column(self) -> sparse.csc_array:
         return self.word_matrix.tocsc()
@@ -105,12 +117,12 @@ class CandidateFeatures:
                 rows.setdefault(family, []).append(row)
         return rows
 
-    def _vectors(self, bags: Sequence[_Bags]) -> sparse.csr_array:
+    def _vectors(self, bags: Sequence[_PaperBags]) -> sparse.csr_array:
         blocks = [
-            (1.0, self._tf_idf([each.words for each in bags])),
-            (TITLE_WEIGHT, self._tf_idf([each.title for each in bags])),
-            (CATEGORY_WEIGHT, _labels([each.categories for each in bags])),
-            (FORM_WEIGHT, _labels([each.form for each in bags])),
+            (1.0, self._tf_idf([paper.words for paper in bags])),
+            (TITLE_WEIGHT, self._tf_idf([paper.title for paper in bags])),
+            (CATEGORY_WEIGHT, _labels([paper.categories for paper in bags])),
+            (FORM_WEIGHT, _labels([paper.form for paper in bags])),
         ]
         return sparse.hstack([np.float32(weight**0.5) * rows for weight, rows in blocks], "csr")
 
@@ -121,10 +133,10 @@ class CandidateFeatures:
 
 
 @lru_cache(maxsize=25_000)
-def _bags(paper: Paper) -> _Bags:
+def _bags(paper: Paper) -> _PaperBags:
     # The title counts twice among the words, as does the primary category among the categories.
-    categories = [name_code(each) for each in paper.categories + paper.categories[:1]]
-    return _Bags(
+    categories = [name_code(code) for code in paper.categories + paper.categories[:1]]
+    return _PaperBags(
         words=_bag(term_codes([paper.title, paper.title, paper.abstract])),
         title=_bag(term_codes([paper.title])),
         categories=_bag(categories),
@@ -145,7 +157,8 @@ def _phrase_codes(phrase: str) -> NDArray[np.int64]:
 
 def _joined(bags: Sequence[_Bag]) -> _Bag:
     bags = bags or [_bag([])]
-    return _Bag(np.concatenate([b.codes for b in bags]), np.concatenate([b.values for b in bags]))
+    codes, values = zip(*bags, strict=True)
+    return _Bag(np.concatenate(codes), np.concatenate(values))
 
 
 def _labels(bags: Sequence[_Bag]) -> sparse.csr_array:
@@ -156,7 +169,7 @@ def _labels(bags: Sequence[_Bag]) -> sparse.csr_array:
 def _unit_rows(
     bags: Sequence[_Bag], columns: NDArray[np.int32], values: NDArray[np.float32], width: int
 ) -> sparse.csr_array:
-    starts = np.cumsum([0, *(len(each.codes) for each in bags)], dtype=np.int32)
+    starts = np.cumsum([0, *(len(bag.codes) for bag in bags)], dtype=np.int32)
     rows = np.repeat(np.arange(len(bags), dtype=np.int32), np.diff(starts))
     norms = np.sqrt(np.bincount(rows, values**2)).astype(np.float32)
     return sparse.csr_array((values / norms[rows], columns, starts), (len(bags), width))

@@ -1,117 +1,273 @@
-"""Scoring a pool: words choose a shortlist, then words and meaning score that."""
+"""How well papers fit each of a reader's directions, on words and then on meaning too.
 
-from collections.abc import Mapping
-from functools import cached_property
+The model is a kernel ridge regression with one target for each direction. It is fitted to the
+reader's picks, statements, skips and rejections, against a background of ordinary papers.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from papertide.core.records.digest import GraphFacts
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
-from papertide.core.text import title_key
+from papertide.core.records.profile import BEGINNING, Direction, Profile
 from papertide.nlp.embedding import Embeddings
-from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.recommend.ranking.interests import Examples, InterestModel
-from papertide.recommend.ranking.ridge import Matrix
-from papertide.recommend.ranking.scoring import DirectionWeights, Scored, balanced, score
-from papertide.recommend.ranking.signals import paper_notes, pool_notes, standing_notes, tie_notes
+from papertide.recommend.ranking.features import CandidateFeatures, background_sample
 
-SHORTLIST = 3
-"""Papers embedded for each place in the list. Embedding is nearly all of a day's cost."""
-SAME_MEANING, SAME_WORDS = 0.93, 0.7
-_FEW_PICKS = 5
+Matrix = NDArray[np.float32]
+
+PICK_WEIGHTS = {"seed": 1.0, "selected": 1.0, "read": 1.0, "opened": 0.3}
+REJECTION_WEIGHT = 2.0
+REJECTION_TARGET = -0.3
+SKIP_WEIGHT = 0.3
+BACKGROUND_WEIGHT = 0.1
+HALF_LIFE_DAYS = 84
+LEAST_TARGET = 0.25
+FIRST_SCALE = 0.2
+"""What a good paper scores against a direction that has no history yet."""
+SCALE_PRIOR = 3.0
+STATEMENT_WEIGHT, UNRELATED = 1.0, 0.2
+MEANING_WEIGHT = 0.5
+
+_SMALLEST_OWN_BACKGROUND = 200
+_NEAREST_PICKS = 5
+_MOST_STEPS = 40
+_TOLERANCE = 1e-5
 
 
-class ScoredCandidates:
-    def __init__(
-        self,
-        profile: Profile,
-        papers: Mapping[str, Paper],
-        pool: CandidateFeatures,
-        embeddings: Embeddings,
-        size: int,
-        facts: Mapping[str, GraphFacts] | None = None,
-    ) -> None:
-        self.profile, self.pool, facts = profile, pool, facts or {}
-        self._facts, self._places_named = facts, {id: f.institutions for id, f in facts.items()}
-        self.notes = pool_notes(profile, pool, self._places_named)
-        for row, paper in enumerate(pool.papers):
-            if paper.id in facts and (ties := list(tie_notes(facts[paper.id], papers))):
-                self.notes.setdefault(row, []).extend(ties)
-        self._gains = DirectionWeights.of(profile)
-        examples = Examples(profile, papers, pool)
-        self._known = {title_key(row.paper.title) for row in examples.rows if row.paper.id}
+@dataclass(frozen=True, slots=True)
+class _Example:
+    paper: Paper
+    """A direction's statement is a paper without an id."""
+    weight: float
+    column: int | None = None
+    """The direction that `target` is for; None for all of them."""
+    target: float = 0.0
 
-        self._by_words = self._by_both = InterestModel(examples)
-        self._word_fits = self._by_words.fit_of(pool.matrix)
-        self.by_words = self._word_fits @ self._gains.current
-        """Each paper's match on words alone."""
-        rows = self._shortlist(size)
-        fits = self._word_fits[rows]
-        self.vectors: dict[int, Matrix] = {}
-        vectors = embeddings.vectors([pool.papers[row].text for row in rows] + examples.texts())
-        if vectors is not None:
-            self.vectors = dict(zip(rows, vectors, strict=False))
-            self._by_both = InterestModel(examples, vectors[len(rows) :])
-            fits = self._by_both.fit_of(pool.matrix[rows], vectors[: len(rows)])
-        scored = [self._score(row, fit) for row, fit in zip(rows, fits, strict=True)]
-        self.shortlist = {each.row: each for each in balanced(scored, profile)}
-        """By row, best first."""
 
-    def scored(self, row: int) -> Scored:
-        return self.shortlist.get(row) or self._score(row, self._word_fits[row])
+@dataclass(frozen=True, slots=True)
+class _TrainingSet:
+    """The matrices have a row for each example, and then one for each background paper."""
 
-    def model_of(self, row: int) -> InterestModel:
-        """The one that gave this paper its score."""
-        return self._by_both if row in self.shortlist else self._by_words
+    profile: Profile
+    examples: Sequence[_Example]
+    words: sparse.csr_array
+    targets: Matrix
+    weights: Matrix
 
-    def is_new(self, row: int) -> bool:
-        """False for a paper that the reader has judged already, under whatever id."""
-        return title_key(self.pool.papers[row].title) not in self._known
 
-    def are_duplicates(self, first: Scored, second: Scored) -> bool:
-        if first is second or first.row not in self.shortlist or second.row not in self.shortlist:
-            return False
-        return bool(self._duplicates[self._places[first.row], self._places[second.row]])
+@dataclass(frozen=True, slots=True)
+class Ridge:
+    coefficients: Matrix
+    """One row for each example, one column for each target."""
+    term_weights: Matrix
+    vectors: Matrix | None
+    held_out: Matrix
+    """What each example scores on the strength of the other examples alone."""
 
-    @cached_property
-    def _places(self) -> dict[int, int]:
-        return {row: place for place, row in enumerate(self.shortlist)}
+    def predict(self, words: sparse.csr_array, vectors: Matrix | None = None) -> Matrix:
+        scores: Matrix = words @ self.term_weights
+        if vectors is not None and self.vectors is not None:
+            kernel = meaning_kernel(vectors, self.vectors)
+            scores += kernel @ self.coefficients[: len(self.vectors)]
+        return scores
 
-    @cached_property
-    def _duplicates(self) -> NDArray[np.bool_]:
-        words = self.pool.word_matrix[list(self.shortlist)]
-        alike: NDArray[np.bool_] = (words @ words.T).toarray() > SAME_WORDS
-        if self.vectors:
-            vectors = np.array([self.vectors[row] for row in self.shortlist])
-            alike |= vectors @ vectors.T > SAME_MEANING
-        return alike
 
-    def _score(self, row: int, fits: Matrix) -> Scored:
-        paper = self.pool.papers[row]
-        notes = [*self.notes.get(row, ()), *paper_notes(self.profile, paper, self._places_named)]
-        if paper.id in self._facts:
-            notes += standing_notes(self._facts[paper.id], paper)
-        return score(row, fits, self._gains, notes)
+@dataclass(frozen=True, slots=True)
+class InterestModel:
+    """Its columns are the profile's subjects."""
 
-    def _shortlist(self, size: int) -> list[int]:
-        rough, required = self.by_words.copy(), []
-        is_wanted = np.ones(len(rough), dtype=bool)
-        for row, notes in self.notes.items():
-            scored = score(row, self._word_fits[row], self._gains, notes)
-            rough[row] = scored.score
-            is_wanted[row] = not scored.is_muted
-            required += [row] * scored.is_must_read
-        rows = sorted(required, key=lambda row: -rough[row])[: 2 * size]
-        rows += np.argsort(-rough, kind="stable")[: SHORTLIST * size].tolist()
-        total = max(sum(each.weight for each in self.profile.subjects), 1)
-        for column, direction in enumerate(self.profile.subjects):
-            places, merit = size * direction.weight / total, self._word_fits[:, column]
-            if len(direction.picks) < _FEW_PICKS:
-                # A few words miss what is said in others: look further, near their best matches.
-                best = np.argsort(-merit, kind="stable")[:_FEW_PICKS]
-                near = self.pool.matrix @ (merit[best] @ self.pool.matrix[best])
-                places, merit = 6 * places, merit + near / 2
-            rows += np.argsort(-merit * is_wanted, kind="stable")[: round(places)].tolist()
-        return [row for row in dict.fromkeys(rows) if self.is_new(row)]
+    training: _TrainingSet
+    ridge: Ridge
+    scales: Matrix
+    """They make 1 the fit of a typical pick, however much history a direction has."""
+
+    def fits(self, words: sparse.csr_array, vectors: Matrix | None = None) -> Matrix:
+        """How well each paper fits each direction."""
+        fits: Matrix = self.ridge.predict(words, vectors) / self.scales
+        if vectors is not None and self.ridge.vectors is not None:
+            # A statement is too short to be a close neighbour of anything, so until picks take
+            # over, plain similarity to it counts as well.
+            for index, example in enumerate(self.training.examples):
+                if not example.paper.id and example.column is not None:
+                    alike = np.maximum(vectors @ self.ridge.vectors[index] - UNRELATED, 0)
+                    picks = len(self.training.profile.subjects[example.column].picks)
+                    fits[:, example.column] += STATEMENT_WEIGHT * alike / (1 + picks)
+        return fits
+
+    def nearest_picks(
+        self, words: sparse.csr_array, vector: Matrix | None, column: int
+    ) -> list[tuple[Paper, float]]:
+        """The direction's few papers that are most like this one, with their kernel values."""
+        examples = self.training.examples
+        picks = [
+            index
+            for index, example in enumerate(examples)
+            if example.column == column and example.paper.id
+        ]
+        kernel = self.training.words[picks] @ words.toarray()[0]
+        if vector is not None and self.ridge.vectors is not None:
+            kernel += meaning_kernel(self.ridge.vectors[picks], vector[None])[:, 0]
+        nearest = np.argsort(-kernel)[:_NEAREST_PICKS]
+        return [(examples[picks[place]].paper, float(kernel[place])) for place in nearest]
+
+
+@dataclass(frozen=True, slots=True)
+class WordMatch:
+    model: InterestModel
+    fits: Matrix
+    """A row for each paper of the pool, and a column for each direction."""
+    judged_rows: set[int]
+    """The papers that the reader has judged already, under whatever id."""
+
+
+@dataclass(frozen=True, slots=True)
+class MeaningMatch:
+    model: InterestModel
+    fits: Mapping[int, Matrix]
+    """By row, for the shortlist."""
+    vectors: Mapping[int, Matrix]
+    """Empty if there is no embedder. The model and fits are then those of words alone."""
+
+
+def match_on_words(
+    profile: Profile, papers: Mapping[str, Paper], pool: CandidateFeatures
+) -> WordMatch:
+    training = _training_set(profile, papers, pool)
+    model = _train(training)
+    judged = (example.paper for example in training.examples if example.paper.id)
+    return WordMatch(model, model.fits(pool.matrix), pool.rows_titled_like(judged))
+
+
+def match_on_meaning(
+    pool: CandidateFeatures, rows: list[int], by_words: WordMatch, embeddings: Embeddings
+) -> MeaningMatch:
+    """Embed these rows and the reader's papers, and fit again on words and meaning together."""
+    training = by_words.model.training
+    papers = [pool.papers[row] for row in rows] + [example.paper for example in training.examples]
+    vectors = embeddings.vectors([paper.text for paper in papers])
+    if vectors is None:
+        return MeaningMatch(by_words.model, {row: by_words.fits[row] for row in rows}, {})
+    of_rows, of_examples = vectors[: len(rows)], vectors[len(rows) :]
+    model = _train(training, of_examples)
+    fits = model.fits(pool.matrix[rows], of_rows)
+    return MeaningMatch(
+        model, dict(zip(rows, fits, strict=True)), dict(zip(rows, of_rows, strict=True))
+    )
+
+
+def family_matrix(profile: Profile) -> Matrix:
+    """1 for each pair of subjects that are of one family."""
+    subjects = profile.subjects
+    table = [[one.same_family(other) for other in subjects] for one in subjects]
+    return np.array(table, dtype=np.float32).reshape(len(subjects), len(subjects))
+
+
+def _training_set(
+    profile: Profile, papers: Mapping[str, Paper], pool: CandidateFeatures
+) -> _TrainingSet:
+    examples = []
+    for column, direction in enumerate(profile.subjects):
+        examples += _positive_examples(direction, column, papers)
+    for rejection in profile.rejected:
+        examples.append(_Example(papers[rejection.paper], REJECTION_WEIGHT, None, REJECTION_TARGET))
+    examples += [_Example(papers[skip.paper], SKIP_WEIGHT) for skip in profile.skipped]
+
+    judged = [example.paper for example in examples]
+    background = _background(pool, {paper.id for paper in judged})
+    words = sparse.vstack([pool.vectors(judged), background], format="csr")
+    weights = np.full(words.shape[0], BACKGROUND_WEIGHT, dtype=np.float32)
+    targets = np.zeros((words.shape[0], len(profile.subjects)), dtype=np.float32)
+    for index, example in enumerate(examples):
+        weights[index] = example.weight
+        targets[index, slice(None) if example.column is None else example.column] = example.target
+    return _TrainingSet(profile, examples, words, targets, weights)
+
+
+def _positive_examples(
+    direction: Direction, column: int, papers: Mapping[str, Paper]
+) -> list[_Example]:
+    """Older picks count for less. Age runs from the direction's own latest pick, so one that has
+    been quiet loses nothing. Seeds are as old as its first pick."""
+    days = [pick.day for pick in direction.picks if pick.day != BEGINNING] or [BEGINNING]
+    first, last = min(days), max(days)
+    examples = []
+    for pick in direction.picks:
+        age = (last - max(pick.day, first)).days
+        target = max(0.5 ** (age / HALF_LIFE_DAYS), LEAST_TARGET)
+        examples.append(_Example(papers[pick.paper], PICK_WEIGHTS[pick.kind], column, target))
+    if direction.statement:
+        examples.append(_Example(Paper("", direction.statement), 1.0, column, 1.0))
+    return examples
+
+
+def _background(pool: CandidateFeatures, judged: set[str]) -> sparse.csr_array:
+    """Ordinary papers to contrast with. On the first day, the day itself has to serve."""
+    papers, matrix = pool.background, pool.background_matrix
+    if not papers and len(pool.papers) >= _SMALLEST_OWN_BACKGROUND:
+        papers, matrix = pool.papers, pool.matrix
+    chosen = set(background_sample(paper.id for paper in papers)) - judged
+    return matrix[[row for row, paper in enumerate(papers) if paper.id in chosen]]
+
+
+def _train(training: _TrainingSet, vectors: Matrix | None = None) -> InterestModel:
+    ridge = fit_ridge(training.words, training.targets, training.weights, vectors)
+    statements = [index for index, example in enumerate(training.examples) if not example.paper.id]
+    is_pick = training.targets > 0
+    is_pick[statements] = False
+    # The directions of a family split the credit for a paper among them, so they are scaled as one.
+    families = family_matrix(training.profile)
+    is_pick = is_pick @ families > 0
+    held_out = np.maximum(np.where(is_pick, ridge.held_out @ families, 0).sum(axis=0), 0)
+    scales = (held_out + SCALE_PRIOR * FIRST_SCALE) / (is_pick.sum(axis=0) + SCALE_PRIOR)
+    return InterestModel(training, ridge, scales)
+
+
+def meaning_kernel(first: Matrix, second: Matrix) -> Matrix:
+    """The cube makes only close neighbours count; any two abstracts are somewhat alike."""
+    cosines = np.maximum(first @ second.T, 0)
+    kernel: Matrix = np.float32(MEANING_WEIGHT) * cosines * cosines * cosines
+    return kernel
+
+
+def fit_ridge(
+    words: sparse.csr_array, targets: Matrix, weights: Matrix, vectors: Matrix | None = None
+) -> Ridge:
+    """`vectors` belong to the first examples; the rest are known by their words alone."""
+    kernel = np.zeros((0, 0), np.float32) if vectors is None else meaning_kernel(vectors, vectors)
+    embedded = len(kernel)
+    # Most terms are in one example only. They add nothing but to the diagonal.
+    own = words.power(2).sum(axis=1) + 1 / weights
+    shared = words[:, np.flatnonzero(np.bincount(words.indices) > 1)]
+    transposed, diagonal = shared.T, (own - shared.power(2).sum(axis=1))[:, None]
+
+    # The kernel matrix of words is never formed: two sparse products are far cheaper.
+    def multiply(columns: Matrix) -> Matrix:
+        product: Matrix = shared @ (transposed @ columns) + diagonal * columns
+        product[:embedded] += kernel @ columns[:embedded]
+        return product
+
+    coefficients = _conjugate_gradients(multiply, targets)
+    own[:embedded] += kernel.diagonal()
+    held_out = targets - coefficients * own[:, None]
+    return Ridge(coefficients, words.T @ coefficients, vectors, held_out)
+
+
+def _conjugate_gradients(multiply: Callable[[Matrix], Matrix], targets: Matrix) -> Matrix:
+    """SciPy's solver takes one column at a time; here all share each pass over the words."""
+    solution = np.zeros_like(targets)
+    residual, step = targets.copy(), targets.copy()
+    error = (residual * residual).sum(axis=0)
+    goal = _TOLERANCE * error
+    for _ in range(_MOST_STEPS):
+        if (error <= goal).all():
+            break
+        product = multiply(step)
+        length = error / np.maximum((step * product).sum(axis=0), 1e-20)
+        solution += length * step
+        residual -= length * product
+        previous, error = error, (residual * residual).sum(axis=0)
+        step = residual + error / np.maximum(previous, 1e-20) * step
+    return solution

@@ -1,8 +1,11 @@
-"""Saying why a paper scored as it did."""
+"""Saying why a paper scored as it did, from the same numbers that made the score.
+
+A language model may then put one sentence in place of the shared phrases. It changes no score.
+"""
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
@@ -13,7 +16,8 @@ from papertide.core.text import tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots, unfounded
 from papertide.nlp.terms import distinct, mentions, phrases_of, runs, short_title
-from papertide.recommend.ranking.matching import ScoredCandidates
+from papertide.recommend.ranking.features import CandidateFeatures
+from papertide.recommend.ranking.matching import InterestModel, Matrix
 from papertide.recommend.ranking.scoring import Scored
 
 _PHRASES = 3
@@ -21,6 +25,7 @@ _CLOSE = 0.35
 """The likeness from which an earlier paper is worth naming as a close one."""
 _SOME_FIT, _GOOD_FIT = 0.15, 0.4
 _NOTABLE = 0.025
+"""An adjustment that is no larger is not worth a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,79 +38,96 @@ class MatchReason:
     exploring: bool = False
 
 
-def tie(matches: ScoredCandidates, scored: Scored, explored_category: str | None) -> MatchReason:
+def why(scored: Scored, match: MatchReason, cause_of_absence: str = "") -> str:
+    """The rules that matched, the match, and then what else raised or lowered the score."""
+    rules, others = [], []
+    for adjustment in scored.adjustments:
+        if adjustment.part == "must_read":
+            rules.append(adjustment.text)
+        elif adjustment.from_graph or abs(adjustment.value) > _NOTABLE:
+            is_loss = adjustment.part == "mute" or adjustment.value < 0
+            others.append(f"lowered because {adjustment.text}" if is_loss else adjustment.text)
+    if cause_of_absence:
+        others.append(f"not shown: {cause_of_absence}")
+    clauses = [*rules, match.text, *others]
+    return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses if clause)
+
+
+def exploring_reason(category: str) -> MatchReason:
+    text = f"exploring: a busy theme in {category} today, outside your directions"
+    return MatchReason(text, exploring=True)
+
+
+def match_reason(
+    profile: Profile,
+    pool: CandidateFeatures,
+    scored: Scored,
+    model: InterestModel,
+    vector: Matrix | None,
+) -> MatchReason:
+    """`model` is the one that scored the paper, and `vector` is its embedding, if any."""
     row, column = scored.row, scored.direction
-    if explored_category:
-        text = f"exploring: a busy theme in {explored_category} today, outside your directions"
-        return MatchReason(text, exploring=True)
-    by_citing = any(note.part == "match" and note.always_said for note in scored.notes)
-    if column is None or (scored.fit < _SOME_FIT and (by_citing or not scored.is_relevant)):
+    is_linked = any(
+        adjustment.part == "match" and adjustment.from_graph for adjustment in scored.adjustments
+    )
+    if column is None or (scored.fit < _SOME_FIT and (is_linked or not scored.is_relevant)):
         return MatchReason()
-    direction = matches.profile.subjects[column]
-    words = matches.pool.matrix[[row]]
-    nearest = matches.model_of(row).nearest_picks(words, matches.vectors.get(row), column)
-    evidence = [direction.statement, *(paper.text for paper, _ in nearest)]
-    phrases = _driving_phrases(matches, scored, column, evidence)
-    is_trial = direction in matches.profile.candidates
-    is_loose = scored.fit < _GOOD_FIT or not phrases
-    lead = "loosely fits" if is_loose else "fits"
-    text = f"{'exploring a possible new direction,' if is_trial else lead} “{direction.name}”"
-    categories = matches.pool.papers[row].categories
+    direction = profile.subjects[column]
+    nearest = model.nearest_picks(pool.matrix[[row]], vector, column)
+    evidence = [direction.statement, *(pick.text for pick, _ in nearest)]
+    worth = _phrase_worth(pool, row, model, column, evidence)
+    phrases = _telling_phrases(worth, scored.fit, direction)
+
+    is_candidate = direction in profile.candidates
+    if is_candidate:
+        text = f"exploring a possible new direction, “{direction.name}”"
+    elif phrases and scored.fit >= _GOOD_FIT:
+        text = f"fits “{direction.name}”"
+    else:
+        text = f"loosely fits “{direction.name}”"
+
+    categories = pool.papers[row].categories
+    shared = [code for pick, _ in nearest for code in pick.categories if code in categories]
     if phrases:
         text += f": it mentions {', '.join(phrases)}"
-    elif shared := [
-        code for paper, _ in nearest for code in paper.categories if code in categories
-    ]:
+    elif shared:
         text += f": it is in {shared[0]}, like your picks"
-    elif row in matches.vectors:
+    elif vector is not None:
         text += ", in meaning rather than in words"
     if nearest and nearest[0][1] >= _CLOSE:
         text += f". Close to your pick “{short_title(nearest[0][0].title)}”"
-    return MatchReason(text, direction.name, tuple(phrases), is_trial)
+    return MatchReason(text, direction.name, tuple(phrases), is_candidate)
 
 
-def rule_clauses(scored: Scored) -> list[str]:
-    return [note.text for note in scored.notes if note.part == "must_read"]
-
-
-def note_clauses(scored: Scored) -> list[str]:
-    """What else raised or lowered it by enough to mention."""
-    return [
-        f"lowered because {note.text}" if note.part == "mute" or note.value < 0 else note.text
-        for note in scored.notes
-        if note.part != "must_read" and (note.always_said or abs(note.value) > _NOTABLE)
-    ]
-
-
-def sentences(clauses: Iterable[str]) -> str:
-    return " ".join(f"{each[0].upper()}{each[1:]}." for each in clauses if each)
-
-
-def _driving_phrases(
-    matches: ScoredCandidates, scored: Scored, column: int, evidence: Sequence[str]
-) -> list[str]:
-    """The paper's phrases that add most to its fit, among those that the `evidence` also has."""
-    pool, row = matches.pool, scored.row
-    model, words = matches.model_of(row), pool.word_matrix[[row]]
+def _phrase_worth(
+    pool: CandidateFeatures, row: int, model: InterestModel, column: int, evidence: Sequence[str]
+) -> dict[str, float]:
+    """What each of the paper's phrases adds to its fit, for those that the `evidence` also has."""
+    words = pool.word_matrix[[row]]
     added = words.data * model.ridge.term_weights[words.indices, column] / model.scales[column]
-    by_column = dict(zip(words.indices.tolist(), added.tolist(), strict=True))
+    by_term = dict(zip(words.indices.tolist(), added.tolist(), strict=True))
     known = list(map(phrases_of, evidence))
-    worth = {
-        phrase: sum(by_column.get(each, 0.0) for each in pool.columns(phrase).tolist())
+    return {
+        phrase: sum(by_term.get(term, 0.0) for term in pool.columns(phrase).tolist())
         for key, phrase in phrases_of(pool.papers[row].text).items()
         if any(key in phrases for phrases in known)
     }
+
+
+def _telling_phrases(worth: dict[str, float], fit: float, direction: Direction) -> list[str]:
     # A lone word must carry much more of the fit than a whole phrase to be worth naming.
-    least = max(0.15 * max(worth.values(), default=0), 0.02 * abs(scored.fit))
-    telling = [each for each in worth if worth[each] > least * (1 if " " in each else 3)]
-    whole = [each for each in telling if not _is_piece(each, matches.profile.subjects[column])]
+    least = max(0.15 * max(worth.values(), default=0), 0.02 * abs(fit))
+    telling = [phrase for phrase in worth if worth[phrase] > least * (1 if " " in phrase else 3)]
+    whole = [phrase for phrase in telling if not _is_piece(phrase, direction)]
     return distinct(sorted(whole or telling, key=lambda phrase: -worth[phrase]), _PHRASES)
 
 
 def _is_piece(word: str, direction: Direction) -> bool:
-    """As "world" is, for a reader of world models."""
+    """Whether it is one word of a phrase of the direction's, as "world" is of "world models"."""
     return " " not in word and any(" " in own and mentions(own, word) for own in direction.phrases)
 
+
+# A language model's sentence.
 
 PAPERS_PER_REQUEST = 5
 
@@ -152,17 +174,20 @@ def reword(model: LanguageModel, profile: Profile, entries: Sequence[Entry]) -> 
     material = "\n".join(json.dumps(line, ensure_ascii=False) for line in lines.values())
     room = _TOKENS_PER_REASON * len(entries)
     reply = model.ask("reasons", _INSTRUCTIONS, material, _Reasons, max_tokens=room)
-    said = {reason.id.strip(): tidy(reason.sentence) for reason in reversed(reply.reasons)}
+    sentences = {reason.id.strip(): tidy(reason.sentence) for reason in reversed(reply.reasons)}
     return [
-        entry.replace(why=_with_sentence(entry, said[id]))
+        entry.replace(why=_with_sentence(entry, sentence))
         for entry in entries
-        if (id := entry.paper.id) in said and not fault(said[id], entry, profile)
+        if (sentence := sentences.get(entry.paper.id)) and not fault(sentence, entry, profile)
     ]
 
 
 def fault(sentence: str, entry: Entry, profile: Profile) -> str:
     """Why the sentence cannot stand as this paper's reason; empty if it can."""
-    interests = " ".join(f"{d.name} {d.statement} {' '.join(d.phrases)}" for d in profile.subjects)
+    interests = " ".join(
+        f"{subject.name} {subject.statement} {' '.join(subject.phrases)}"
+        for subject in profile.subjects
+    )
     source = f"{entry.paper.text} {interests} {profile.about}"
     if len(sentence) > _LONGEST_SENTENCE:
         return "is too long"
@@ -171,15 +196,16 @@ def fault(sentence: str, entry: Entry, profile: Profile) -> str:
         return found
     known = roots(source) | _CONNECTING | roots(" ".join(_VERB.findall(sentence)))
     telling = [word for run in runs(sentence) for word in run if len(word) > 2]
-    if strange := [w for w in telling if root(w) not in known and not w.endswith(("ly", "ed"))]:
-        return f"names {strange[0]}, which is in neither paper nor profile"
-    if not set(map(root, telling)) & roots(entry.paper.text) - roots(interests) - _CONNECTING:
+    for word in telling:
+        if root(word) not in known and not word.endswith(("ly", "ed")):
+            return f"names {word}, which is in neither paper nor profile"
+    if not set(map(root, telling)) & (roots(entry.paper.text) - roots(interests) - _CONNECTING):
         return "says nothing of this paper"
     return "is only the title" if roots(sentence) <= roots(entry.paper.title) else ""
 
 
 def _line(entry: Entry, profile: Profile) -> dict[str, str]:
-    stated = (each.statement for each in profile.subjects if each.name == entry.direction)
+    stated = (subject.statement for subject in profile.subjects if subject.name == entry.direction)
     return {
         "id": entry.paper.id,
         "interest": next(stated, "") or entry.direction,
@@ -189,7 +215,7 @@ def _line(entry: Entry, profile: Profile) -> dict[str, str]:
 
 
 def _with_sentence(entry: Entry, sentence: str) -> str:
-    """It replaces the list of shared phrases. What else made the score is still told."""
+    """The sentence replaces the shared phrases. What else made the score is still told."""
     sentence = sentence[0].upper() + sentence[1:].rstrip(".!") + "."
     lead = f"“{entry.direction}”"
     phrases = rf"(?<=its ){re.escape(lead)}.*?\.(?= [A-Z]|$)"

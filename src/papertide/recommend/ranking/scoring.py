@@ -7,39 +7,17 @@ import numpy as np
 
 from papertide.core.records.digest import Tier
 from papertide.core.records.profile import Profile
-from papertide.recommend.ranking.ridge import Matrix
-from papertide.recommend.ranking.signals import ScoreAdjustment
+from papertide.recommend.ranking.matching import Matrix, family_matrix
+from papertide.recommend.ranking.signals import PoolSignals, ScoreAdjustment
 
 TYPICAL_MATCH = 0.5
 """The match of a paper that fits as well as the reader's picks do."""
 CROWDING = 0.2
-"""How fast a direction's further papers yield to other directions; see `balanced`."""
+"""How fast a direction's further papers yield to other directions; see `balance`."""
 
 # Table 8 of the paper.
 HIGH, MAYBE, EDGE, LEAST_RELEVANCE = 0.40, 0.25, 0.15, 0.08
 HIGH_FRACTION, MAYBE_FRACTION = 0.10, 0.40
-
-
-@dataclass(frozen=True, slots=True)
-class DirectionWeights:
-    """What a fit to each direction adds to the score."""
-
-    lasting: Matrix
-    """At the direction's full weight: the match."""
-    current: Matrix
-    """At today's weight. The difference is the work of drift, and part of `dynamic`."""
-    kin: Matrix
-
-    @classmethod
-    def of(cls, profile: Profile) -> "DirectionWeights":
-        directions = profile.subjects
-        heaviest = max((direction.weight for direction in directions), default=0) or 1
-        current = np.array([each.weight / heaviest for each in directions], dtype=np.float32)
-        full = np.array([each.full_weight / heaviest for each in directions], dtype=np.float32)
-        lasting = full.clip(max=1)
-        lasting[len(profile.directions) :] = 0
-        scale = np.float32(TYPICAL_MATCH)
-        return cls(scale * lasting, scale * current, kinship(profile))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +28,10 @@ class Scored:
     relevance: float
     """The score without what any reader would get: priors of quality and the must-read bonus."""
     direction: int | None
+    """The place, among the profile's subjects, of the one that adds most."""
     fit: float
     """How well it fits that direction; 1 is a typical pick."""
-    notes: Sequence[ScoreAdjustment]
+    adjustments: Sequence[ScoreAdjustment]
 
     @property
     def score(self) -> float:
@@ -68,67 +47,102 @@ class Scored:
 
     @property
     def is_muted(self) -> bool:
-        return any(note.part == "mute" for note in self.notes)
+        return any(adjustment.part == "mute" for adjustment in self.adjustments)
 
 
-def kinship(profile: Profile) -> Matrix:
-    """1 for each pair of subjects that are of one family."""
-    table = [[one.is_kin(other) for other in profile.subjects] for one in profile.subjects]
-    return np.array(table, dtype=np.float32).reshape(len(table), len(table))
+@dataclass(frozen=True, slots=True)
+class DirectionWeights:
+    """What a fit to each direction adds to the score."""
+
+    lasting: Matrix
+    """At the direction's full weight: the match."""
+    current: Matrix
+    """At today's weight. The difference is the work of drift, and part of `dynamic`."""
+    families: Matrix
 
 
-def score(
-    row: int, fits: Matrix, gains: DirectionWeights, notes: Sequence[ScoreAdjustment]
-) -> Scored:
-    parts = {"match": float(fits @ gains.lasting), "prior": 0.0, "dynamic": 0.0, "must_read": 0.0}
-    parts["dynamic"] = float(fits @ (gains.current - gains.lasting))
-    kept = 1.0
-    for note in notes:
-        if note.part == "mute":
-            kept *= 1 - note.value
-        else:
-            parts[note.part] += note.value
-    parts["match"] -= (1 - kept) * max(parts["match"] + parts["prior"] + parts["dynamic"], 0)
-    direction = int((fits * gains.current).argmax()) if len(fits) else None
-    return Scored(
-        row,
-        {name: round(value, 4) + 0.0 for name, value in parts.items()},
-        relevance=parts["match"] + parts["dynamic"],
-        direction=direction,
-        fit=0.0 if direction is None else float(max(fits[direction], fits @ gains.kin[direction])),
-        notes=notes,
-    )
+def direction_weights(profile: Profile) -> DirectionWeights:
+    subjects = profile.subjects
+    heaviest = max((subject.weight for subject in subjects), default=0) or 1
+    current = np.array([subject.weight / heaviest for subject in subjects], dtype=np.float32)
+    full = np.array([subject.full_weight / heaviest for subject in subjects], dtype=np.float32)
+    lasting = full.clip(max=1)
+    lasting[len(profile.directions) :] = 0  # All that a candidate adds is dynamic.
+    scale = np.float32(TYPICAL_MATCH)
+    return DirectionWeights(scale * lasting, scale * current, family_matrix(profile))
 
 
-def balanced(scored: Sequence[Scored], profile: Profile) -> list[Scored]:
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    """Turns a paper's fit to each direction, and what the signals say of it, into its score."""
+
+    weights: DirectionWeights
+    signals: PoolSignals
+
+    def score(self, row: int, fits: Matrix) -> Scored:
+        return self._add_up(row, fits, self.signals.of(row))
+
+    def rough_score(self, row: int, fits: Matrix) -> Scored:
+        """Without the signals that only reorder the shortlist."""
+        return self._add_up(row, fits, self.signals.shortlisting.get(row, ()))
+
+    def _add_up(self, row: int, fits: Matrix, adjustments: Sequence[ScoreAdjustment]) -> Scored:
+        weights = self.weights
+        parts = {
+            "match": float(fits @ weights.lasting),
+            "prior": 0.0,
+            "dynamic": float(fits @ (weights.current - weights.lasting)),
+            "must_read": 0.0,
+        }
+        kept = 1.0
+        for adjustment in adjustments:
+            if adjustment.part == "mute":
+                kept *= 1 - adjustment.value
+            else:
+                parts[adjustment.part] += adjustment.value
+        parts["match"] -= (1 - kept) * max(parts["match"] + parts["prior"] + parts["dynamic"], 0)
+
+        direction, fit = None, 0.0
+        if len(fits):
+            direction = int((fits * weights.current).argmax())
+            fit = float(max(fits[direction], fits @ weights.families[direction]))
+        rounded = {name: _rounded(value) for name, value in parts.items()}
+        return Scored(row, rounded, parts["match"] + parts["dynamic"], direction, fit, adjustments)
+
+
+def balance(candidates: Sequence[Scored], profile: Profile) -> list[Scored]:
     """Best first, after each paper has yielded a little for every better one of its direction.
 
     Directions then take turns at the top of the list. A reader's only direction yields nothing.
     """
-    kin = kinship(profile)
-    weights = np.array([each.weight for each in profile.subjects])
-    others = 1 - kin @ weights / (weights.sum() or 1)
-    ahead = np.zeros(len(weights))
-    adjusted = []
-    for each in sorted(scored, key=lambda each: -each.score):
+    families = family_matrix(profile)
+    weights = np.array([subject.weight for subject in profile.subjects])
+    share_of_others = 1 - families @ weights / (weights.sum() or 1)
+    papers_ahead = np.zeros(len(weights))
+    balanced = []
+    for scored in sorted(candidates, key=lambda scored: -scored.score):
         crowding = 0.0
-        if each.direction is not None:
-            crowding = float(CROWDING * others[each.direction] * ahead[each.direction])
-            ahead += kin[each.direction]
-        loss = max(each.score - each.parts["must_read"], 0) * crowding / (1 + crowding)
-        dynamic = round(each.parts["dynamic"] - loss, 4) + 0.0
-        adjusted.append(replace(each, parts=each.parts | {"dynamic": dynamic}))
-    return sorted(adjusted, key=lambda each: -each.score)
+        if (direction := scored.direction) is not None:
+            crowding = float(CROWDING * share_of_others[direction] * papers_ahead[direction])
+            papers_ahead += families[direction]
+        loss = max(scored.score - scored.parts["must_read"], 0) * crowding / (1 + crowding)
+        parts = scored.parts | {"dynamic": _rounded(scored.parts["dynamic"] - loss)}
+        balanced.append(replace(scored, parts=parts))
+    return sorted(balanced, key=lambda scored: -scored.score)
 
 
-def tier(scored: Scored, standing: float) -> Tier | None:
-    """`standing` is the share of the day's relevant papers that score higher."""
+def tier(scored: Scored, share_above: float) -> Tier | None:
+    """`share_above` is the share of the day's relevant papers that score higher."""
     if scored.is_must_read:
         return "must_read"
     if not scored.is_relevant:
         return None
-    if scored.score >= HIGH or (standing < HIGH_FRACTION and scored.score >= MAYBE):
+    if scored.score >= HIGH or (share_above < HIGH_FRACTION and scored.score >= MAYBE):
         return "high_relevant"
-    if scored.score >= MAYBE or (standing < MAYBE_FRACTION and scored.score >= EDGE):
+    if scored.score >= MAYBE or (share_above < MAYBE_FRACTION and scored.score >= EDGE):
         return "maybe_interested"
     return "edge_relevant"
+
+
+def _rounded(part: float) -> float:
+    return round(part, 4) + 0.0  # Adding zero turns -0.0 into 0.0.

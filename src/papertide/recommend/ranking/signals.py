@@ -1,8 +1,12 @@
-"""Signals: all that raises or lowers a paper's score, apart from its fit to the directions."""
+"""Signals: all that raises or lowers a paper's score, apart from its fit to the directions.
+
+A signal is a function that is given the inputs and the papers to judge, and yields the row of each
+paper that it has something to say about, with a `ScoreAdjustment`. To add one, write the function
+and name it in one of the two lists at the end of this file.
+"""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,13 +26,25 @@ AUTHOR_BONUS = 0.1
 INSTITUTION_BONUS = 0.1
 PREFERENCE_BONUS = 0.1
 QUALITY_BONUS = 0.02
-SIGNAL_BONUS = 0.02
+RECURRING_TOPIC_BONUS = 0.02
 PASSING_MENTION = 0.7
 """A muted topic that is in neither the title nor the primary category counts this much."""
+CITING_BONUS, SHARE_PER_CITED_PICK = 0.15, 0.4
+"""Each pick that a paper cites earns this share of what is left of the bonus."""
+SHARED_REFERENCES_BONUS = 0.07
+CITED_BONUS, WELL_CITED = 0.04, 100
+REVIEW_BONUS = 0.04
+"""For the highest scores. The middle of the scale counts as no review does."""
 
-Places = Mapping[str, Sequence[str]]
-"""By paper, the institutions that its full text names."""
-_NOWHERE: Places = {}
+
+@dataclass(frozen=True, slots=True)
+class RankingInputs:
+    profile: Profile
+    papers: Mapping[str, Paper]
+    """By id, at least the papers that the profile refers to."""
+    pool: CandidateFeatures
+    facts: dict[str, GraphFacts]
+    """By id, what the graph knows of some of the pool. An unknown fact changes no score."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,104 +53,102 @@ class ScoreAdjustment:
     value: float
     """What it adds to its part; for a mute, the share of the score that it takes away."""
     text: str
-    always_said: bool = False
-    """However little it adds."""
+    """The clause that tells the reader of it."""
+    from_graph: bool = False
+    """What the graph knows is told however little it adds."""
 
 
-def pool_notes(
-    profile: Profile, pool: CandidateFeatures, places: Places = _NOWHERE
+PapersByRow = Mapping[int, Paper]
+Adjustments = Iterator[tuple[int, ScoreAdjustment]]
+SignalFunction = Callable[[RankingInputs, PapersByRow], Adjustments]
+
+
+@dataclass(frozen=True, slots=True)
+class PoolSignals:
+    inputs: RankingInputs
+    shortlisting: Mapping[int, Sequence[ScoreAdjustment]]
+    """By row, what the `SHORTLISTING_SIGNALS` found."""
+
+    def of(self, row: int) -> list[ScoreAdjustment]:
+        """What every signal says of one paper."""
+        reordering = _run(REORDERING_SIGNALS, self.inputs, {row: self.inputs.pool.papers[row]})
+        return [*self.shortlisting.get(row, ()), *reordering.get(row, ())]
+
+    def must_read_rows(self) -> set[int]:
+        return {
+            row
+            for row, adjustments in self.shortlisting.items()
+            if any(adjustment.part == "must_read" for adjustment in adjustments)
+        }
+
+
+def collect_signals(inputs: RankingInputs) -> PoolSignals:
+    whole_pool = dict(enumerate(inputs.pool.papers))
+    return PoolSignals(inputs, _run(SHORTLISTING_SIGNALS, inputs, whole_pool))
+
+
+def _run(
+    signals: Iterable[SignalFunction], inputs: RankingInputs, papers: PapersByRow
 ) -> dict[int, list[ScoreAdjustment]]:
-    """Notes that can bring a paper into the running or take it out, by the paper's row."""
-    notes: dict[int, list[ScoreAdjustment]] = defaultdict(list)
-    for rule in profile.must_read:
-        for row, text in dict(_rule_matches(rule, pool, places)).items():
-            is_first = not any(note.part == "must_read" for note in notes[row])
-            notes[row].append(ScoreAdjustment("must_read", MUST_READ_BONUS * is_first, text))
-    for topic, strength in profile.muted.items():
-        for row, degree in _topic_matches(topic, pool).items():
-            said = f"you muted “{topic}”" if strength == 1 else f"you asked for less “{topic}”"
-            notes[row].append(ScoreAdjustment("mute", strength * degree, said))
-    if profile.categories_chosen and (followed := set(profile.followed_categories())):
-        for row, paper in enumerate(pool.papers):
-            if not is_followed(paper, followed):
-                notes[row].append(ScoreAdjustment("mute", 1.0, "it is outside your categories"))
-    for topic, weight in profile.topics.items():
-        for row in pool.mentioning(topic):
-            notes[row].append(
-                ScoreAdjustment("match", TOPIC_BONUS * weight, f"on your topic “{topic}”")
-            )
-    for row, (heat, author) in _known_authors(profile, pool).items():
-        notes[row].append(
-            ScoreAdjustment("prior", AUTHOR_BONUS * heat, f"by {author}, an author of yours")
-        )
-    return notes
+    by_row: dict[int, list[ScoreAdjustment]] = {}
+    for signal in signals:
+        for row, adjustment in signal(inputs, papers):
+            by_row.setdefault(row, []).append(adjustment)
+    return by_row
 
 
-def paper_notes(
-    profile: Profile, paper: Paper, places: Places = _NOWHERE
-) -> Iterator[ScoreAdjustment]:
-    """Notes that only reorder papers which are in the running anyway."""
-    for institution, heat in profile.institutions.items():
-        if heat and _is_from(paper, institution, places):
-            yield ScoreAdjustment("prior", INSTITUTION_BONUS * heat, f"from {institution}")
-    preferences = profile.preferences
-    for noun, likings in (
-        ("method", preferences.methods),
-        ("application", preferences.applications),
-    ):
-        for phrase, liking in likings.items():
-            if mentions(paper.text, phrase):
-                verb = "prefer" if liking > 0 else "avoid"
-                yield ScoreAdjustment(
-                    "match", PREFERENCE_BONUS * liking, f"you {verb} the {noun} “{phrase}”"
-                )
-    for kind, liking in preferences.paper_types.items():
-        if is_of_type(paper, kind):
-            if liking > 0:
-                yield ScoreAdjustment(
-                    "match", PREFERENCE_BONUS * liking, f"you prefer {kind} papers"
-                )
-            else:
-                yield ScoreAdjustment("mute", -liking, f"you avoid {kind} papers")
-    yield from (ScoreAdjustment("prior", QUALITY_BONUS, sign) for sign in signs_of_quality(paper))
-    signals = (signal for signal in profile.signals if mentions(paper.text, signal.topic))
-    if signal := max(signals, key=lambda signal: signal.strength, default=None):
-        said = f"“{signal.topic}” keeps coming up in your reading"
-        yield ScoreAdjustment("dynamic", SIGNAL_BONUS * signal.strength, said)
+def _must_read_rules(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    """Every rule that matches is told, but a paper gets the bonus once."""
+    rewarded: set[int] = set()
+    for rule in inputs.profile.must_read:
+        for row, text in dict(_rule_matches(rule, inputs, papers)).items():
+            yield row, ScoreAdjustment("must_read", 0 if row in rewarded else MUST_READ_BONUS, text)
+            rewarded.add(row)
 
 
-def _rule_matches(rule: Rule, pool: CandidateFeatures, places: Places) -> Iterator[tuple[int, str]]:
+def _rule_matches(
+    rule: Rule, inputs: RankingInputs, papers: PapersByRow
+) -> Iterator[tuple[int, str]]:
     # A rule's kind may have been guessed from a bare name, so a keyword also finds its namesakes.
+    pool = inputs.pool
     if rule.kind in ("keyword", "task", "dataset"):
         for row in pool.mentioning(rule.value):
             yield row, f"it mentions your must-read {rule.kind} “{rule.value}”"
     if rule.kind == "institution" or (rule.kind == "keyword" and not rule.value.islower()):
-        for row, paper in enumerate(pool.papers):
-            if _is_from(paper, rule.value, places):
+        for row, paper in papers.items():
+            if _is_from(paper, rule.value, inputs.facts):
                 yield row, f"it names {rule.value}, which you always want to see"
     if rule.kind in ("author", "keyword"):
         for row in (*pool.by_family_name(rule.value), *pool.by_family_name("collaboration")):
-            if author := author_named(pool.papers[row], rule.value):
+            if author := author_named(papers[row], rule.value):
                 yield row, f"by {author}, whom you always want to see"
 
 
-def _is_from(paper: Paper, institution: str, places: Places) -> bool:
-    named = (*paper.institutions, paper.comment, *places.get(paper.id, ()))
-    return any(place and mentions(place, institution) for place in named)
+def _is_from(paper: Paper, institution: str, facts: Mapping[str, GraphFacts]) -> bool:
+    in_full_text = facts[paper.id].institutions if paper.id in facts else ()
+    places = (*paper.institutions, paper.comment, *in_full_text)
+    return any(place and mentions(place, institution) for place in places)
 
 
-def _topic_matches(topic: str, pool: CandidateFeatures) -> dict[int, float]:
+def _muted_topics(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    for topic, strength in inputs.profile.muted.items():
+        text = f"you muted “{topic}”" if strength == 1 else f"you asked for less “{topic}”"
+        for row, degree in _topic_matches(topic, inputs.pool, papers).items():
+            yield row, ScoreAdjustment("mute", strength * degree, text)
+
+
+def _topic_matches(topic: str, pool: CandidateFeatures, papers: PapersByRow) -> dict[int, float]:
     """A topic may also be the name of a category: "vision" is what cs.CV papers are about."""
     degrees = {
-        row: 1.0 if mentions(pool.papers[row].title, topic) else PASSING_MENTION
+        row: 1.0 if mentions(papers[row].title, topic) else PASSING_MENTION
         for row in pool.mentioning(topic)
     }
     if " " in topic:  # It may be a person.
-        named = (row for row in pool.by_family_name(topic) if author_named(pool.papers[row], topic))
+        named = (row for row in pool.by_family_name(topic) if author_named(papers[row], topic))
         degrees |= dict.fromkeys(named, 1.0)
     codes = {code for code, category in CATEGORIES.items() if mentions(category.name, topic)}
     codes.add(find_category(topic) or "")
-    for row, paper in enumerate(pool.papers):
+    for row, paper in papers.items():
         if codes.intersection(paper.categories[:1]):
             degrees[row] = 1.0
         elif codes.intersection(paper.categories):
@@ -142,52 +156,132 @@ def _topic_matches(topic: str, pool: CandidateFeatures) -> dict[int, float]:
     return degrees
 
 
-def _known_authors(profile: Profile, pool: CandidateFeatures) -> dict[int, tuple[float, str]]:
+def _chosen_categories(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    if inputs.profile.categories_chosen and (followed := set(inputs.profile.followed_categories())):
+        for row, paper in papers.items():
+            if not is_followed(paper, followed):
+                yield row, ScoreAdjustment("mute", 1.0, "it is outside your categories")
+
+
+def _secondary_topics(inputs: RankingInputs, _papers: PapersByRow) -> Adjustments:
+    for topic, weight in inputs.profile.topics.items():
+        for row in inputs.pool.mentioning(topic):
+            yield row, ScoreAdjustment("match", TOPIC_BONUS * weight, f"on your topic “{topic}”")
+
+
+def _known_authors(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
     """Initials and a family name fit too many people, so here only a full name counts."""
-    found: dict[int, tuple[float, str]] = {}
-    for name, heat in profile.authors.items():
-        for row in pool.by_family_name(name):
-            for author in pool.papers[row].authors:
+    hottest: dict[int, tuple[float, str]] = {}
+    for name, heat in inputs.profile.authors.items():
+        for row in inputs.pool.by_family_name(name):
+            for author in papers[row].authors:
                 is_same = name_key(author) == name_key(name) or (
                     " " not in name and is_named(author, name)
                 )
-                if is_same and heat > found.get(row, (0, ""))[0]:
-                    found[row] = heat, author
-    return found
+                if is_same and heat > hottest.get(row, (0, ""))[0]:
+                    hottest[row] = heat, author
+    for row, (heat, author) in hottest.items():
+        yield row, ScoreAdjustment("prior", AUTHOR_BONUS * heat, f"by {author}, an author of yours")
 
 
-CITING_BONUS, EACH_CITED = 0.15, 0.4
-"""Each pick that it cites earns this share of what is left of the bonus."""
-SHARING_BONUS = 0.07
-CITED_BONUS, WELL_CITED = 0.04, 100
-REVIEW_BONUS = 0.04
-"""For the highest scores. The middle of the scale counts as no review does."""
+def _links_to_picks(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    for row, facts in _known_facts(inputs, papers):
+        if count := len(facts.cites):
+            title = short_title(inputs.papers[facts.cites[-1]].title)
+            what = "your pick" if count == 1 else f"{count} of your picks, among them"
+            value = CITING_BONUS * (1 - (1 - SHARE_PER_CITED_PICK) ** count)
+            yield (
+                row,
+                ScoreAdjustment("match", value, f"it cites {what} “{title}”", from_graph=True),
+            )
+        if facts.shares_with:
+            title = short_title(inputs.papers[facts.shares_with].title)
+            text = f"it shares {counted(facts.shared, 'reference')} with your pick “{title}”"
+            value = SHARED_REFERENCES_BONUS * facts.closeness
+            yield row, ScoreAdjustment("match", value, text, from_graph=True)
 
 
-def tie_notes(facts: GraphFacts, picks: Mapping[str, Paper]) -> Iterator[ScoreAdjustment]:
-    """Its ties to the reader's picks, which can bring it into the running."""
-    if facts.cites:
-        count, title = len(facts.cites), short_title(picks[facts.cites[-1]].title)
-        what = "your pick" if count == 1 else f"{count} of your picks, among them"
-        value = CITING_BONUS * (1 - (1 - EACH_CITED) ** count)
-        yield ScoreAdjustment("match", value, f"it cites {what} “{title}”", always_said=True)
-    if facts.shares_with:
-        title = short_title(picks[facts.shares_with].title)
-        said = f"it shares {counted(facts.shared, 'reference')} with your pick “{title}”"
-        yield ScoreAdjustment("match", SHARING_BONUS * facts.closeness, said, always_said=True)
+def _known_facts(inputs: RankingInputs, papers: PapersByRow) -> Iterator[tuple[int, GraphFacts]]:
+    for row, paper in papers.items():
+        if paper.id in inputs.facts:
+            yield row, inputs.facts[paper.id]
 
 
-def standing_notes(facts: GraphFacts, paper: Paper) -> Iterator[ScoreAdjustment]:
-    """What others make of it, which only reorders papers that are in the running anyway."""
-    if facts.citations > 0:
-        value = CITED_BONUS * min(math.log1p(facts.citations) / math.log1p(WELL_CITED), 1)
-        yield ScoreAdjustment(
-            "prior", value, f"cited {counted(facts.citations, 'time')}", always_said=True
-        )
-    if facts.review_score is not None:
-        said = f"reviewers scored it at {facts.review_score:.0%} of their scale"
-        yield ScoreAdjustment(
-            "prior", REVIEW_BONUS * (2 * facts.review_score - 1), said, always_said=True
-        )
-    if facts.accepted and not claims_acceptance(paper):
-        yield ScoreAdjustment("prior", QUALITY_BONUS, "accepted after review", always_said=True)
+def _known_institutions(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    for row, paper in papers.items():
+        for name, heat in inputs.profile.institutions.items():
+            if heat and _is_from(paper, name, inputs.facts):
+                yield row, ScoreAdjustment("prior", INSTITUTION_BONUS * heat, f"from {name}")
+
+
+def _methods_and_applications(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    preferences = inputs.profile.preferences
+    by_noun = {"method": preferences.methods, "application": preferences.applications}
+    for noun, likings in by_noun.items():
+        for phrase, liking in likings.items():
+            text = f"you {'prefer' if liking > 0 else 'avoid'} the {noun} “{phrase}”"
+            for row, paper in papers.items():
+                if mentions(paper.text, phrase):
+                    yield row, ScoreAdjustment("match", PREFERENCE_BONUS * liking, text)
+
+
+def _paper_types(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    for kind, liking in inputs.profile.preferences.paper_types.items():
+        preferred = ScoreAdjustment("match", PREFERENCE_BONUS * liking, f"you prefer {kind} papers")
+        avoided = ScoreAdjustment("mute", -liking, f"you avoid {kind} papers")
+        for row, paper in papers.items():
+            if is_of_type(paper, kind):
+                yield row, preferred if liking > 0 else avoided
+
+
+def _quality(_inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    for row, paper in papers.items():
+        for sign in signs_of_quality(paper):
+            yield row, ScoreAdjustment("prior", QUALITY_BONUS, sign)
+
+
+def _recurring_topics(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    """Only the strongest of the topics that a paper mentions counts."""
+    for row, paper in papers.items():
+        found = (signal for signal in inputs.profile.signals if mentions(paper.text, signal.topic))
+        if strongest := max(found, key=lambda signal: signal.strength, default=None):
+            text = f"“{strongest.topic}” keeps coming up in your reading"
+            yield row, ScoreAdjustment("dynamic", RECURRING_TOPIC_BONUS * strongest.strength, text)
+
+
+def _citations_and_reviews(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
+    for row, facts in _known_facts(inputs, papers):
+        if facts.citations > 0:
+            value = CITED_BONUS * min(math.log1p(facts.citations) / math.log1p(WELL_CITED), 1)
+            text = f"cited {counted(facts.citations, 'time')}"
+            yield row, ScoreAdjustment("prior", value, text, from_graph=True)
+        if facts.review_score is not None:
+            value = REVIEW_BONUS * (2 * facts.review_score - 1)
+            text = f"reviewers scored it at {facts.review_score:.0%} of their scale"
+            yield row, ScoreAdjustment("prior", value, text, from_graph=True)
+        if facts.accepted and not claims_acceptance(papers[row]):
+            text = "accepted after review"
+            yield row, ScoreAdjustment("prior", QUALITY_BONUS, text, from_graph=True)
+
+
+# A reason tells the signals in the order of these lists.
+SHORTLISTING_SIGNALS: Sequence[SignalFunction] = (
+    _must_read_rules,
+    _muted_topics,
+    _chosen_categories,
+    _secondary_topics,
+    _known_authors,
+    _links_to_picks,
+)
+"""These can put a paper on the shortlist or keep it off. They judge the whole pool at once, and
+so may find their papers through its indexes."""
+
+REORDERING_SIGNALS: Sequence[SignalFunction] = (
+    _known_institutions,
+    _methods_and_applications,
+    _paper_types,
+    _quality,
+    _recurring_topics,
+    _citations_and_reviews,
+)
+"""These judge only the papers that are scored in full, and so may take longer over each."""
