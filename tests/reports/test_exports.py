@@ -75,11 +75,3 @@ def test_the_notes_folder_is_a_setting(command, save, tmp_path):
     command("config", "set", "reports.folder", tmp_path / "vault")
     command("read", save())
     assert len(list((tmp_path / "vault").glob(f"TideNet*({ID}).md"))) == 1
-
-
-def test_the_command_can_be_called_for_one_paper(reader, save, capsys):
-    from papertide.frontends.cli.loop import read
-
-    read(str(save()), as_json=True)
-    assert '"one_sentence_summary"' in capsys.readouterr().out
-    assert len(reader.reading_list()) == 1

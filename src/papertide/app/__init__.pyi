@@ -1,8 +1,13 @@
 from . import clock as clock
 from . import delivery as delivery
+from . import feedback as feedback
+from . import fetch as fetch
 from . import home as home
 from . import library as library
 from . import maintenance as maintenance
+from . import named_papers as named_papers
+from . import onboarding as onboarding
 from . import pilot as pilot
 from . import pipeline as pipeline
+from . import reader as reader
 from . import reading_list as reading_list

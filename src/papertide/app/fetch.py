@@ -44,6 +44,11 @@ def import_listings(home: Home, paths: Iterable[Path]) -> ImportResult:
     return intake
 
 
+def listing_paths(path: Path) -> list[Path]:
+    """The files that importing this file or folder would read, in order."""
+    return sources.listings.listing_files([path])
+
+
 def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> ImportResult:
     """Fetch what is new, or all since `back_to`. Offline, this does nothing."""
     intake = ImportResult()

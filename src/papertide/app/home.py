@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from papertide.core.config import Settings
+from papertide.app.clock import local_now
+from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import StoreError
 from papertide.core.progress import Progress
 from papertide.core.records.maintenance import EMBEDDING, Usage
@@ -119,3 +120,17 @@ class Home:
             with suppress(StoreError):
                 self._ledger.add(EMBEDDING, self.settings.embedder.model, self._embedded)
                 self._embedded.clear()
+
+
+def open_default_home(progress: Progress) -> closing[Home]:
+    """For benchmarks that may spend tokens, which the home counts and keeps within its budget."""
+    path = default_home()
+    return closing(Home(path, load_settings(path), progress, local_now))
+
+
+@contextmanager
+def open_default_embeddings(progress: Progress) -> Iterator[Embeddings]:
+    """The home's embedder and its cache, which is all that other benchmarks take from the home."""
+    path = default_home()
+    with open_embeddings(path, load_settings(path), progress) as embeddings:
+        yield embeddings

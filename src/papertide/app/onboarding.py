@@ -15,9 +15,11 @@ from papertide.core.categories import known_category
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import read_text
 from papertide.core.records.base import Record, first_fault
+from papertide.core.records.digest import Entry
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted, tidy
+from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start
 from papertide.recommend.profile.edits import checked_feed, checked_profile
 from papertide.recommend.profile.naming import suggest_categories
@@ -183,3 +185,9 @@ def _printable(paper: Paper) -> Paper:
         paper.date,
         source="library",
     )
+
+
+def picks_in(answer: str, offered: Sequence[Entry], profile: Profile) -> tuple[str, ...] | None:
+    """The ids that an answer such as "1 3 5-7" picks. None if it says anything else."""
+    reply, unclear = read_reply(answer, [entry.paper.id for entry in offered], profile)
+    return None if unclear or reply.edits else reply.selected

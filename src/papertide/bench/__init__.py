@@ -1,1 +1,5 @@
 """Benchmarks. They run the same ranking and adapting code that users run."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

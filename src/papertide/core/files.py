@@ -83,3 +83,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text)
+
+
+def typed_path(text: str) -> Path:
+    """A path as a user typed it. Stray spaces are dropped, unless they are part of the name."""
+    return Path(text if os.path.lexists(text) else text.strip()).expanduser()

@@ -12,6 +12,7 @@ from pydantic import Field
 from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import TOP, gains_of, mean, ndcg, ratio
 from papertide.bench.simulation.package import DriftEvent, Episode, Package, choose
+from papertide.core.progress import Progress
 
 if TYPE_CHECKING:
     pass
@@ -90,6 +91,30 @@ def drift_score(metrics: Mapping[str, float], promptness: float) -> float:
     """`promptness` is 1 for the shortest delay among the compared methods, 0 for the longest."""
     weighted = sum(weight * metrics.get(name, 0) for name, weight in _DRIFT.items())
     return 100 * (weighted + 0.15 * (1 - metrics["OldTopicRate@20"]) + 0.10 * promptness)
+
+
+def evaluate_files(folder: Path, paths: Sequence[Path], progress: Progress) -> dict[str, Metrics]:
+    """Score each file of predictions on the package in `folder`, and say what is ignored."""
+    submissions = {str(path): Predictions.read(path) for path in paths}
+    package = Package(folder)
+    for name, submission in submissions.items():
+        if unknown := submission.lists.keys() - package.episodes.keys():
+            count = f"{len(unknown):,}"
+            progress.notice(f"{name}: ignoring {count} unknown episodes, such as {min(unknown)}.")
+        if not submission.lists:
+            progress.notice(f"{name} holds no prediction.")
+        strays = [
+            paper
+            for episode, listed in submission.lists.items()
+            for paper in listed
+            if episode not in unknown and paper not in package.episodes[episode].gains
+        ]
+        if strays:
+            count = f"{len(strays):,}"
+            progress.notice(f"{name}: {count} ids are not in their episodes, such as {strays[0]}.")
+    return with_drift_scores(
+        {name: evaluate(package, submission) for name, submission in submissions.items()}
+    )
 
 
 def evaluate(package: Package, submission: Predictions) -> Metrics:

@@ -72,3 +72,8 @@ class Usage:
     @property
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
+
+
+def budgeted_tokens(rows: list[Usage]) -> int:
+    """The tokens that count towards the daily budget."""
+    return sum(row.tokens for row in rows if row.purpose != EMBEDDING)

@@ -1,9 +1,13 @@
-"""The `papertide` command. Commands import what is heavy only when they run."""
+"""The `papertide` command. `commands.py` lists the commands, and `terminal` prints their results.
+
+Commands reach the rest through lazy packages, as `app.library`, so that `--help` loads none of it.
+"""
 
 import os
 import sys
 
 from papertide.core.errors import PapertideError
+from papertide.frontends.cli.commands import cli
 from papertide.frontends.cli.encoding import prefer_utf8
 from papertide.frontends.cli.output import warn
 
@@ -12,8 +16,6 @@ def main() -> None:
     # The matrices here are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prefer_utf8()
-    from papertide.frontends.cli.commands import cli
-
     try:
         try:
             cli(prog_name="papertide")

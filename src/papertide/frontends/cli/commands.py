@@ -1,32 +1,24 @@
-"""The commands, in the order that help lists them."""
+"""Every command, in the order that help lists them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from papertide.frontends.cli import (
-    bench,
+    benchmarks,
     delivery,
+    digests,
     graph,
-    loop,
-    parse,
-    pilot,
+    maintenance,
+    papers,
     profile,
-    reports,
-    search,
     serve,
-    settings,
     start,
-    task,
-    upkeep,
-    usage,
+    tasks,
 )
-from papertide.frontends.cli.common import ReaderName
-from papertide.frontends.cli.help import Commands
-from papertide.frontends.cli.output import JsonFlag
+from papertide.frontends.cli.options import JsonFlag, ReaderName
 
 cli = typer.Typer(
-    cls=Commands,
     help="The few new papers worth reading each day, with reasons.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -44,7 +36,7 @@ def _print_version(asked: bool) -> None:
 
 
 @cli.callback()
-def options(
+def _options(
     name: ReaderName = None,
     as_json: JsonFlag = False,
     version: Annotated[
@@ -54,25 +46,101 @@ def options(
     """The options' own callbacks hand them on to the command."""
 
 
+def _group(name: str, **settings: Any) -> typer.Typer:
+    group = typer.Typer(**settings)
+    cli.add_typer(group, name=name)
+    return group
+
+
 cli.command()(start.demo)
 cli.command()(start.init)
 cli.command("import")(start.import_listings)
-cli.command()(loop.digest)
-cli.command(context_settings={"ignore_unknown_options": True})(loop.feedback)
-cli.command()(loop.undo)
-cli.command()(loop.why)
-cli.command()(reports.read)
-cli.command("open")(loop.open_paper)
-cli.command("list")(loop.reading_list)
-cli.command()(loop.week)
-cli.command()(parse.parse)
-cli.command()(pilot.rate)
-cli.command()(pilot.stats)
-cli.command()(settings.categories)
-for commands in (search, serve, delivery, upkeep, usage):
-    cli.add_typer(commands.app)
-cli.add_typer(graph.app, name="graph")
-cli.add_typer(profile.app, name="profile")
-cli.add_typer(settings.app, name="config")
-cli.add_typer(task.app, name="task")
-cli.add_typer(bench.app, name="bench")
+cli.command()(digests.digest)
+cli.command(context_settings={"ignore_unknown_options": True})(digests.feedback)
+cli.command()(digests.undo)
+cli.command()(digests.why)
+cli.command()(papers.read)
+cli.command("open")(digests.open_paper)
+cli.command("list")(digests.reading_list)
+cli.command()(digests.week)
+cli.command()(papers.parse)
+cli.command()(digests.rate)
+cli.command()(digests.stats)
+cli.command()(start.categories)
+cli.command()(papers.search)
+cli.command()(papers.similar)
+cli.command()(papers.index)
+cli.command()(serve.serve)
+cli.command()(serve.secret)
+cli.command()(delivery.daily)
+cli.command()(maintenance.doctor)
+cli.command()(maintenance.backup)
+cli.command()(maintenance.restore)
+cli.command()(maintenance.usage)
+
+group = _group("deliver", callback=delivery.deliver, invoke_without_command=True)
+group.command("list")(delivery.list_channels)
+group.command("add")(delivery.add_channel)
+group.command("remove")(delivery.remove_channel)
+
+group = _group("schedule", callback=delivery.schedule, invoke_without_command=True)
+group.command("show")(delivery.show_schedule)
+group.command("install")(delivery.install_schedule)
+group.command("remove")(delivery.remove_schedule)
+
+group = _group("readers", callback=maintenance.readers, invoke_without_command=True)
+group.command("export")(maintenance.export_reader)
+group.command("delete")(maintenance.delete_reader)
+
+group = _group("graph", help="Build, explore and export the academic graph.", no_args_is_help=True)
+group.command()(graph.ingest)
+group.command()(graph.crawl)
+group.command()(graph.failures)
+group.command()(graph.link)
+group.command("import")(graph.import_files)
+group.command()(graph.export)
+group.command()(graph.stats)
+group.command()(graph.trends)
+# OpenReview's ids can begin with a dash.
+_takes_ids = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+group.command("show", context_settings=_takes_ids)(graph.show_node)
+group.command(context_settings=_takes_ids)(graph.neighbours)
+group.command(context_settings=_takes_ids)(graph.diff)
+group.command(context_settings=_takes_ids)(graph.enrich)
+
+group = _group("profile", callback=profile.profile, invoke_without_command=True)
+group.command()(profile.add)
+group.command()(profile.remove)
+group.command()(profile.rename)
+group.command()(profile.report)
+group.command()(profile.confirm)
+group.command()(profile.dismiss)
+group.command()(profile.export)
+group.command("import")(profile.import_profile)
+
+group = _group("config", callback=maintenance.settings, invoke_without_command=True)
+group.command("get")(maintenance.get_setting)
+group.command("set")(maintenance.set_setting)
+group.command("unset")(maintenance.unset_setting)
+
+group = _group("task", help="Run models on tasks over the academic graph.", no_args_is_help=True)
+group.command("list")(tasks.list_tasks)
+group.command()(tasks.run)
+group.command()(tasks.export)
+group.command()(tasks.predict)
+group.command()(tasks.compare)
+
+group = _group(
+    "bench", help="Measure ranking methods on real and on simulated readers.", no_args_is_help=True
+)
+group.command()(benchmarks.replay)
+group.command()(benchmarks.drift)
+group.command()(benchmarks.coldstart)
+group.command()(benchmarks.build)
+group.command()(benchmarks.run)
+group.command()(benchmarks.models)
+group.command()(benchmarks.evaluate)
+group.command()(benchmarks.cases)
+group.command()(benchmarks.validity)
+group.command()(benchmarks.packets)
+group.command()(benchmarks.ratings)

@@ -1,35 +1,27 @@
-"""`daily` and `deliver`."""
+"""`daily`, the channels that it delivers to, and its schedule."""
 
-import datetime as dt
 import sys
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from papertide import app, core
+from papertide.core.records.maintenance import Scheduled
 from papertide.core.text import counted
-from papertide.frontends.cli import schedule
-from papertide.frontends.cli.common import ReaderName, open_library
-from papertide.frontends.cli.output import (
-    JsonFlag,
-    TerminalProgress,
-    show,
-    show_json,
-    show_table,
-    warn,
-)
+from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library
+from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
 
 SOME_PROBLEMS = 3
 """The exit status of a run that went through with problems; 1 is for one that could not start."""
 
-app = typer.Typer(rich_markup_mode=None)
-deliver = typer.Typer(rich_markup_mode=None)
-app.add_typer(deliver, name="deliver")
-app.add_typer(schedule.app, name="schedule")
+Zone = Annotated[
+    str, typer.Option(metavar="NAME", help="Such as Asia/Shanghai; by default this machine's.")
+]
 
 
-class _Once(TerminalProgress):
+class _NoticesOnce(TerminalProgress):
     """Readers who follow the same source meet the same problems."""
 
     def __init__(self) -> None:
@@ -41,13 +33,12 @@ class _Once(TerminalProgress):
             super().notice(message)
 
 
-@app.command()
 def daily(
     at: Annotated[
         str | None,
         typer.Option(metavar="TIME", help="Do nothing if a run has succeeded since this time."),
     ] = None,
-    zone: schedule.Zone = "",
+    zone: Zone = "",
     home: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="In place of PAPERTIDE_HOME.")
     ] = None,
@@ -58,25 +49,23 @@ def daily(
 
     Exits with 3 if a source, a channel or a report failed. The next run tries those again.
     """
-    from papertide.app.clock import read_time, read_zone
-    from papertide.app.library import Library
-
-    time, place = read_time(at) if at else None, read_zone(zone)
-    progress = _Once()
-    with Library(
-        home, progress=progress, clock=lambda: dt.datetime.now(dt.UTC).astimezone(place)
-    ) as library:
+    time = app.clock.read_time(at) if at else None
+    clock = partial(app.clock.local_now, app.clock.read_zone(zone))
+    progress = _NoticesOnce()
+    with app.library.Library(home, progress=progress, clock=clock) as library:
         runs = library.delivery.daily(library.reader(name).name if name else None, at=time)
         unserved = [run.reader for run in runs if not library.delivery.channels(run.reader)]
     for run in runs:
-        for problem in (each for each in run.problems if each not in progress.said):
-            warn(f"{run.reader}: {problem}" if len(runs) > 1 else problem)
+        for problem in run.problems:
+            if problem not in progress.said:
+                warn(f"{run.reader}: {problem}" if len(runs) > 1 else problem)
     if as_json:
-        show_json(list(map(asdict, runs)))
-    for run in () if as_json else runs:
-        digest = f"digest of {run.digest}" if run.digest else "no digest"
-        done = f"{counted(run.sent, 'message')} sent, {counted(run.reports, 'report')} written"
-        show(f"{run.reader}: {digest}, {done}.")
+        show_json(runs)
+    else:
+        for run in runs:
+            digest = f"digest of {run.digest}" if run.digest else "no digest"
+            done = f"{counted(run.sent, 'message')} sent, {counted(run.reports, 'report')} written"
+            show(f"{run.reader}: {digest}, {done}.")
     if unserved:
         warn(f"There is no channel for {', '.join(unserved)}. `papertide deliver add` adds one.")
     if failed := [run.reader for run in runs if run.problems]:
@@ -84,8 +73,7 @@ def daily(
         raise typer.Exit(SOME_PROBLEMS)
 
 
-@deliver.callback(invoke_without_command=True)
-def channels(
+def deliver(
     context: typer.Context,
     test: Annotated[bool, typer.Option("--test", help="Send a test message.")] = False,
     channel: Annotated[
@@ -99,36 +87,49 @@ def channels(
         if test or channel:
             context.fail("--test stands alone: papertide deliver --test [--channel NAME]")
     elif test or channel:
-        _test(name, channel, as_json)
+        _test_channels(name, channel, as_json)
     else:
         list_channels(name, as_json)
 
 
-@deliver.command("list")
+def _test_channels(name: str | None, channel: str | None, as_json: bool) -> None:
+    with open_library() as library:
+        attempts = library.delivery.test(library.reader(name).name, channel)
+    if as_json:
+        show_json(attempts)
+    else:
+        show(*(f"{sent.channel}: {sent.state}. {sent.problem}".rstrip() for sent in attempts))
+    if any(sent.problem for sent in attempts):
+        raise typer.Exit(1)
+
+
 def list_channels(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Show the channels and the latest deliveries."""
     with open_library() as library:
         reader = library.reader(name).name
         found, attempts = library.delivery.channels(reader), library.delivery.deliveries(reader, 10)
     if as_json:
-        show_json({"channels": list(map(asdict, found)), "deliveries": list(map(asdict, attempts))})
+        show_json({"channels": found, "deliveries": attempts})
         return
     if not found:
         show("There is no channel yet. `papertide deliver add --help` shows how to add one.")
         return
-    show_table(["Channel", "Kind", "To"], ((c.name, c.kind, c.destination) for c in found))
+    channels = ((channel.name, channel.kind, channel.destination) for channel in found)
+    show_table(["Channel", "Kind", "To"], channels)
     rows = [
-        (f"{each.time.astimezone():%F %H:%M}", each.channel, each.subject, each.state, each.problem)
-        for each in attempts
+        (f"{sent.time.astimezone():%F %H:%M}", sent.channel, sent.subject, sent.state, sent.problem)
+        for sent in attempts
     ]
     if rows:
         show_table(["When", "Channel", "Message", "State", "Problem"], rows)
 
 
-@deliver.command()
-def add(
+def add_channel(
     address: Annotated[
-        str, typer.Argument(help="Leave it out to be asked, which keeps it out of shell history.")
+        str,
+        typer.Argument(
+            metavar="ADDRESS", help="Leave it out to be asked, which keeps it out of shell history."
+        ),
     ] = "",
     channel: Annotated[
         str, typer.Option("--name", help="By default its kind. One that exists gets this address.")
@@ -154,14 +155,13 @@ def add(
             address = typer.prompt("Address", hide_input=True, err=True)
         added = library.delivery.add(reader, address or sys.stdin.readline(), channel)
     if as_json:
-        show_json(asdict(added))
+        show_json(added)
     else:
         show(f"Added {added.name} ({added.destination}). Try it with `papertide deliver --test`.")
 
 
-@deliver.command()
-def remove(
-    channel: Annotated[str, typer.Argument(help="Its name.")],
+def remove_channel(
+    channel: Annotated[str, typer.Argument(metavar="CHANNEL", help="Its name.")],
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -169,17 +169,74 @@ def remove(
     with open_library() as library:
         removed = library.delivery.remove(library.reader(name).name, channel)
     if as_json:
-        show_json(asdict(removed))
+        show_json(removed)
     else:
         show(f"Removed {removed.name}.")
 
 
-def _test(name: str | None, channel: str | None, as_json: bool) -> None:
-    with open_library() as library:
-        attempts = library.delivery.test(library.reader(name).name, channel)
+def schedule(context: typer.Context, name: ReaderName = None, as_json: JsonFlag = False) -> None:
+    """Show, install or remove the daily run in this system's scheduler."""
+    if not context.invoked_subcommand:
+        show_schedule(as_json)
+
+
+def show_schedule(as_json: JsonFlag = False) -> None:
+    """Show what is scheduled for this home."""
+    found = app.maintenance.schedule.installed(core.config.default_home())
     if as_json:
-        show_json(list(map(asdict, attempts)))
+        show_json(found)
     else:
-        show(*(f"{each.channel}: {each.state}. {each.problem}".rstrip() for each in attempts))
-    if any(each.problem for each in attempts):
-        raise typer.Exit(1)
+        show(
+            *map(_schedule_line, found)
+            if found
+            else ["Nothing. `papertide schedule install` starts it."]
+        )
+
+
+def install_schedule(
+    # Off the hour and the half hour, when chat services are at their busiest.
+    at: Annotated[str, typer.Option(metavar="TIME", help="Such as 6:45 or 7pm.")] = "07:17",
+    zone: Zone = "",
+    scheduler: Annotated[
+        str, typer.Option(help="systemd, cron, launchd or windows; by default this system's.")
+    ] = "",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print what would be installed.")
+    ] = False,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run `daily` each day, or after waking if that time was slept through.
+
+    With --reader, for that reader alone, who can so have a time and a zone of their own.
+    """
+    with open_library() as library:
+        reader = library.reader(name).name if name else ""
+        job = app.maintenance.schedule.plan(library.path, app.clock.local_now(), at, zone, reader)
+    if dry_run:
+        files = app.maintenance.schedule.preview(job, scheduler)
+        if as_json:
+            show_json(files)
+        else:
+            print("\n".join(f"==> {path}\n{text}" for path, text in files.items()))
+        return
+    done = app.maintenance.schedule.install(job, scheduler)
+    if as_json:
+        show_json(done)
+    else:
+        show(_schedule_line(done))
+    for caveat in app.maintenance.schedule.caveats(done):
+        warn(caveat)
+
+
+def remove_schedule(name: ReaderName = None, as_json: JsonFlag = False) -> None:
+    """Remove this home's daily runs; with --reader, only that reader's own."""
+    removed = app.maintenance.schedule.remove(core.config.default_home(), name)
+    if as_json:
+        show_json(removed)
+    else:
+        show(*[f"Removed: {job.words}." for job in removed] or ["Nothing was scheduled."])
+
+
+def _schedule_line(scheduled: Scheduled) -> str:
+    return f"Runs {scheduled.words}. {scheduled.problem}".rstrip()

@@ -3,9 +3,9 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
-
-import typer
+from dataclasses import asdict, is_dataclass
+from time import monotonic
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from papertide.core.progress import Progress
 from papertide.core.text import tidy
@@ -19,28 +19,8 @@ T = TypeVar("T")
 _WIDEST = 110
 
 
-def inherited(context: typer.Context, option: typer.CallbackParam, value: Any) -> Any:
-    """An option may stand before the command as well as after it."""
-    # `meta` is shared by a command and the groups above it.
-    if value:
-        context.meta[option.opts[0]] = value
-    return context.meta.get(option.opts[0], value)
-
-
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.", callback=inherited)]
-
-
-def console(*, stderr: bool = False) -> "Console":
-    """Prints strings as they are: a paper's brackets are never read as markup."""
-    from rich.console import Console
-
-    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
-    made.width = min(made.width, _WIDEST) if made.is_terminal else _WIDEST
-    return made
-
-
 def show(*renderables: "RenderableType") -> None:
-    out = console()
+    out = _console()
     for renderable in renderables:
         with out.capture() as captured:
             out.print(renderable, soft_wrap=isinstance(renderable, str))
@@ -49,7 +29,7 @@ def show(*renderables: "RenderableType") -> None:
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, indent=2, default=str))
+    print(json.dumps(value, indent=2, default=_jsonable))
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -60,6 +40,23 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(tidy(str(cell)) for cell in row))
     show(table)
+
+
+def print_table(
+    corner: str, rows: Mapping[str, Mapping[str, Any]], columns: Sequence[str] = ()
+) -> None:
+    """As Markdown, which reads well in a terminal and can be pasted into a page."""
+    present = list(dict.fromkeys(column for row in rows.values() for column in row))
+    columns = [column for column in columns if column in present] or present
+    lines: list[list[object]] = [
+        [corner, *columns],
+        *([name, *map(row.get, columns)] for name, row in rows.items()),
+    ]
+    cells = [[_cell(value) for value in line] for line in lines]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    for line in [cells[0], ["-" * width for width in widths], *cells[1:]]:
+        print("| " + " | ".join(map(str.ljust, line, widths)) + " |")
+    print()
 
 
 def warn(message: str) -> None:
@@ -73,7 +70,7 @@ class TerminalProgress(Progress):
     def track(self, items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
         from rich import progress
 
-        errors = console(stderr=True)
+        errors = _console(stderr=True)
         if not errors.is_terminal:
             yield from _logged(items, label, total)
             return
@@ -89,33 +86,17 @@ class TerminalProgress(Progress):
             yield from bar.track(items, total=total, description=tidy(label))
 
 
-def _logged(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
-    """A line now and then, for a log file."""
-    from time import monotonic
+def _console(*, stderr: bool = False) -> "Console":
+    """Prints strings as they are: a paper's brackets are never read as markup."""
+    from rich.console import Console
 
-    due = monotonic() + 10
-    for done, item in enumerate(items, 1):
-        yield item
-        if monotonic() > due:
-            warn(f"{label}: {done:,}" + (f" of {total:,}" if total else ""))
-            due = monotonic() + 10
+    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    made.width = min(made.width, _WIDEST) if made.is_terminal else _WIDEST
+    return made
 
 
-def print_table(
-    corner: str, rows: Mapping[str, Mapping[str, Any]], columns: Sequence[str] = ()
-) -> None:
-    """As Markdown, which reads well in a terminal and can be pasted into a page."""
-    present = list(dict.fromkeys(column for row in rows.values() for column in row))
-    columns = [column for column in columns if column in present] or present
-    lines: list[list[object]] = [
-        [corner, *columns],
-        *([name, *(row.get(c) for c in columns)] for name, row in rows.items()),
-    ]
-    cells = [[_cell(value) for value in line] for line in lines]
-    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
-    for line in [cells[0], ["-" * width for width in widths], *cells[1:]]:
-        print("| " + " | ".join(map(str.ljust, line, widths)) + " |")
-    print()
+def _jsonable(value: Any) -> Any:
+    return asdict(value) if is_dataclass(type(value)) else str(value)
 
 
 def _cell(value: object) -> str:
@@ -126,3 +107,13 @@ def _cell(value: object) -> str:
     if isinstance(value, tuple):
         return " to ".join(map(_cell, value))
     return "-" if value is None else tidy(str(value)).replace("|", "\\|")
+
+
+def _logged(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
+    """A line now and then, for a log file."""
+    due = monotonic() + 10
+    for done, item in enumerate(items, 1):
+        yield item
+        if monotonic() > due:
+            warn(f"{label}: {done:,}" + (f" of {total:,}" if total else ""))
+            due = monotonic() + 10

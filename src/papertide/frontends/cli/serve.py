@@ -1,16 +1,17 @@
 """`serve` and `secret`."""
 
+import webbrowser
+from contextlib import suppress
+from threading import Thread
 from typing import Annotated
 
 import typer
 
-from papertide.frontends.cli.common import ReaderName, open_library
-from papertide.frontends.cli.output import JsonFlag, show_json, warn
+from papertide import app
+from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library
+from papertide.frontends.cli.output import show_json, warn
 
-app = typer.Typer(rich_markup_mode=None)
 
-
-@app.command()
 def serve(
     port: Annotated[
         int | None,
@@ -23,11 +24,6 @@ def serve(
     name: ReaderName = None,
 ) -> None:
     """Read your digests, reports and library in a browser."""
-    import webbrowser
-    from contextlib import suppress
-    from threading import Thread
-
-    from papertide.app.library import Library
     from papertide.frontends.web import server
     from papertide.frontends.web.jobs import JobProgress
 
@@ -37,11 +33,10 @@ def serve(
             # A text browser would not return until it is closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    with Library(progress=JobProgress()) as library, suppress(KeyboardInterrupt):
+    with app.library.Library(progress=JobProgress()) as library, suppress(KeyboardInterrupt):
         server.serve(library, host.strip(), port, name, ready)
 
 
-@app.command()
 def secret(
     revoke: Annotated[bool, typer.Option("--revoke", help="Leave the reader with none.")] = False,
     name: ReaderName = None,

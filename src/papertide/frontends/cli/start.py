@@ -1,18 +1,18 @@
-"""Commands for getting started: init, import and demo."""
+"""Commands for getting started: demo, init, import and categories."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import papertide
+from papertide import app, core, frontends
 from papertide.core.errors import InputError, NotFoundError
+from papertide.core.files import typed_path
 from papertide.core.text import counted
-from papertide.frontends.cli.common import ReaderName, is_interactive, open_library, typed_path
-from papertide.frontends.cli.output import JsonFlag, TerminalProgress, show, show_json, warn
-
-if TYPE_CHECKING:
-    from papertide.app.library import Library
-    from papertide.app.reader import Reader
+from papertide.frontends.cli import terminal
+from papertide.frontends.cli.options import JsonFlag, ReaderName, is_interactive, open_library
+from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
 
 
 def _repeatable(flag: str, metavar: str, about: str) -> typer.models.OptionInfo:
@@ -20,6 +20,28 @@ def _repeatable(flag: str, metavar: str, about: str) -> typer.models.OptionInfo:
         flag, metavar=metavar, help=f"{about} Repeatable."
     )
     return option
+
+
+def demo(
+    days: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Real listings to play instead of the sample."),
+    ] = None,
+) -> None:
+    """Play a few days with feedback in a scratch home. No paper service is contacted."""
+    if days is None:
+        show("These papers are a model-written sample. None of them exists.")
+    for step in frontends.demo.play(days, TerminalProgress()):
+        match step:
+            case frontends.demo.Command(line):
+                show("", f"$ papertide {line}")
+            case papertide.Digest():
+                terminal.papers.show_digest(step, top=frontends.demo.PAPERS_SHOWN)
+            case papertide.Profile():
+                terminal.profile.show_profile("demo", step)
+            case _:
+                terminal.papers.show_reply(step)
+    show("", 'Your turn: papertide init --about "what you work on"')
 
 
 def init(
@@ -49,8 +71,6 @@ def init(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a profile from a description, papers, a library or a page. With none, ask."""
-    from papertide.frontends.cli.profile_view import profile_json, profile_terminal
-
     asks = not (about.strip() or papers or libraries or pdfs or pages)
     if asks and not is_interactive():
         raise InputError("Say what you work on with --about, --paper, --library, --pdf or --page.")
@@ -76,77 +96,62 @@ def init(
             _offer_papers(library, reader)
         profile = reader.profile()
     if as_json:
-        show_json(profile_json(reader.name, profile))
+        show_json(frontends.views.profile_json(reader.name, profile))
     else:
-        show(profile_terminal(reader.name, profile), "", "Next: papertide digest")
+        terminal.profile.show_profile(reader.name, profile)
+        show("", "Next: papertide digest")
 
 
-def _offer_papers(library: "Library", reader: "Reader") -> None:
-    from papertide.frontends.cli.digest_view import entries_terminal
-    from papertide.recommend.commands.parse import read_reply
-
+def _offer_papers(library: "app.library.Library", reader: "app.reader.Reader") -> None:
     try:
         entries = reader.suggestions()
     except NotFoundError as error:
         warn(f"There are no papers to pick from. {error}")
         return
     if entries:
-        show("", entries_terminal(entries, blind=True))
+        show("")
+        terminal.papers.show_entries(entries, blind=True)
     while entries:
         answer = typer.prompt('Which would you read? Such as "1 3 5-7"', "none")
-        reply, unclear = read_reply(answer, [entry.paper.id for entry in entries], reader.profile())
-        if not unclear and not reply.edits:
-            if reply.selected:
-                library.start(name=reader.name, papers=reply.selected)
+        picked = app.onboarding.picks_in(answer, entries, reader.profile())
+        if picked is not None:
+            if picked:
+                library.start(name=reader.name, papers=picked)
             return
         warn(f"Answer with numbers from 1 to {len(entries)}, or none.")
 
 
 def import_listings(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files or folders.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Add papers from day files, the Kaggle arXiv snapshot or saved feeds."""
     with open_library() as library:
-        intake = library.import_listings(*map(typed_path, paths))
-    if intake.problems and not (intake.added or intake.known):
+        result = library.import_listings(*map(typed_path, paths))
+    if result.problems and not (result.added or result.known):
         raise InputError("Nothing could be imported.")
     if as_json:
-        show_json({"added": intake.added, "known": intake.known, "problems": intake.problems})
+        show_json({"added": result.added, "known": result.known, "problems": result.problems})
     else:
-        problems = f" {counted(len(intake.problems), 'problem')}, named above." * bool(
-            intake.problems
-        )
-        show(f"Added {counted(intake.added, 'paper')}; {intake.known:,} were not new.{problems}")
+        line = f"Added {counted(result.added, 'paper')}; {result.known:,} were not new."
+        if result.problems:
+            line += f" {counted(len(result.problems), 'problem')}, named above."
+        show(line)
 
 
-def demo(
-    days: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Real listings to play instead of the sample."),
-    ] = None,
+def categories(
+    words: Annotated[
+        str, typer.Argument(metavar="WORDS", help="List only those that mention this.")
+    ] = "",
+    as_json: JsonFlag = False,
 ) -> None:
-    """Play a few days with feedback in a scratch home. No paper service is contacted."""
-    from papertide.app.reader import Reply
-    from papertide.core.records.digest import Digest
-    from papertide.core.records.profile import Profile
-    from papertide.frontends.cli.digest_view import digest_terminal
-    from papertide.frontends.cli.loop import reply_lines
-    from papertide.frontends.cli.profile_view import profile_terminal
-    from papertide.frontends.demo import Command, play
-
-    if days is None:
-        show("These papers are a model-written sample. None of them exists.")
-    for step in play(days, TerminalProgress()):
-        match step:
-            case Command(line):
-                show("", f"$ papertide {line}")
-            case Digest():
-                show(digest_terminal(step, top=5))
-                if len(step.entries) > 5:
-                    show(f"… and {len(step.entries) - 5} more")
-            case Reply():
-                show(*reply_lines(step))
-            case Profile():
-                show(profile_terminal("demo", step))
-    show("", 'Your turn: papertide init --about "what you work on"')
+    """List the categories of arXiv, bioRxiv and medRxiv."""
+    found = {
+        code: category.name
+        for code, category in core.categories.CATEGORIES.items()
+        if words.strip().lower() in f"{code} {category.name} {category.keywords}".lower()
+    }
+    if as_json:
+        show_json(found)
+    else:
+        show_table(["Category", "Name"], found.items())

@@ -1,11 +1,13 @@
 """A few days of a scripted reader, played in a scratch home."""
 
 import datetime as dt
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from papertide.app.fetch import listing_paths
 from papertide.app.library import Library
 from papertide.app.reader import Reply
 from papertide.core.config import Settings, default_home, load_settings
@@ -13,24 +15,24 @@ from papertide.core.errors import InputError
 from papertide.core.progress import Progress
 from papertide.core.records.digest import Digest
 from papertide.core.records.profile import Profile
-from papertide.nlp.terms import mentions
-from papertide.sources.listings import listing_files
+from papertide.core.text import words
 
-SAMPLE = Path(__file__).with_name("model-written-sample.jsonl")
+PAPERS_SHOWN = 5
+_SAMPLE = Path(__file__).with_name("model-written-sample.jsonl")
 
 
 @dataclass(frozen=True, slots=True)
 class _Script:
     about: str
     likes: tuple[str, ...]
-    """The reader selects the titles that hold one of these."""
-    wishes: tuple[str, ...]
+    """The reader selects the titles that hold one of these, or its plural."""
+    requests: tuple[str, ...]
     """What they add to their answer on each day."""
 
 
 _FOR_SAMPLE = _Script(
     "I work on quantum error correction, especially surface codes, but not on quantum annealing",
-    ("surface code", "decoder", "decoding", "LDPC", "radio burst"),
+    ("surface code", "decoder", "decoding", "ldpc", "radio burst"),
     ("", "more on fast radio bursts", "less quantum machine learning", ""),
 )
 # Subjects that any real day of arXiv has papers on.
@@ -55,14 +57,14 @@ def play(days: Path | None, progress: Progress) -> Iterator[Command | Profile | 
         tempfile.TemporaryDirectory(prefix="papertide-demo-") as home,
         Library(home, settings=settings, progress=progress) as library,
     ):
-        dates = _import(library, days or SAMPLE, len(script.wishes))
+        dates = _import(library, days or _SAMPLE, len(script.requests))
         yield Command(f'init --about "{script.about}"')
         reader = library.start(script.about)
         yield reader.profile()
-        for date, wish in zip(dates, script.wishes, strict=False):
+        for date, request in zip(dates, script.requests, strict=False):
             yield Command(f"digest --date {date}")
             yield (digest := reader.digest(date))
-            if answer := ", ".join(filter(None, [_verdict(digest, script.likes), wish])):
+            if answer := ", ".join(filter(None, [_verdict(digest, script.likes), request])):
                 yield Command(f'feedback "{answer}"')
                 yield reader.feedback(answer)
         yield Command("profile")
@@ -70,7 +72,7 @@ def play(days: Path | None, progress: Progress) -> Iterator[Command | Profile | 
 
 
 def _import(library: Library, listings: Path, days: int) -> list[dt.date]:
-    for path in listing_files([listings]):
+    for path in listing_paths(listings):
         library.import_listings(path)
         if len(library.days()) >= days:
             break
@@ -80,8 +82,13 @@ def _import(library: Library, listings: Path, days: int) -> list[dt.date]:
 
 
 def _verdict(digest: Digest, likes: tuple[str, ...]) -> str:
-    """Among the five shown, pick the titles that the reader likes and reject the last other."""
-    top = digest.entries[:5]
-    liked = [e.rank for e in top if any(mentions(e.paper.title, each) for each in likes)]
-    others = [f"not {e.rank}" for e in top[-1:] if e.rank not in liked]
-    return ", ".join(filter(None, [" ".join(map(str, liked)), *others]))
+    """Among the papers shown, pick the titles that the reader likes; reject the last if not."""
+    shown = digest.entries[:PAPERS_SHOWN]
+    liked = [entry.rank for entry in shown if _is_liked(entry.paper.title, likes)]
+    rejected = [f"not {entry.rank}" for entry in shown[-1:] if entry.rank not in liked]
+    return ", ".join(filter(None, [" ".join(map(str, liked)), *rejected]))
+
+
+def _is_liked(title: str, likes: tuple[str, ...]) -> bool:
+    text = " ".join(words(title))
+    return any(re.search(rf"\b{phrase}s?\b", text) for phrase in likes)

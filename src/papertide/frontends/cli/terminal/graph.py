@@ -1,4 +1,4 @@
-"""Nodes and revisions in a terminal. Every stored text passes through `tidy`."""
+"""Nodes, trends and revisions of the graph. Every stored text passes through `tidy`."""
 
 import datetime as dt
 from collections import Counter
@@ -8,7 +8,8 @@ from dataclasses import fields, is_dataclass
 from rich.padding import Padding
 from rich.text import Text
 
-from papertide.core.records.graph_results import Diff, Overview, ParagraphEdit, label
+from papertide.core.records.graph_results import Diff, Overview, ParagraphEdit, Trend, label
+from papertide.core.records.neighbourhood import Neighbourhood
 from papertide.core.text import counted, tidy
 from papertide.core.word_diff import word_changes
 from papertide.frontends.cli.output import show, show_table
@@ -25,43 +26,62 @@ _FOR_PROGRAMS = {
 }
 _LONGEST_VALUE = 2_000
 _WORDS_OF_CONTEXT = 6
+_BAR_WIDTH = 40
 # The brackets keep a change readable without colour.
 _MARKS = {"removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green"), "kept": ("{}", "")}
 
 
-def brief(text: str, length: int) -> str:
-    text = tidy(text)
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def overview(found: Overview) -> None:
+def show_overview(found: Overview) -> None:
     values = ((field.name, getattr(found.node, field.name)) for field in fields(found.node))
     shown = [
-        (name, brief(_plain(value), _LONGEST_VALUE))
+        (name, _brief(_plain(value), _LONGEST_VALUE))
         for name, value in values
         if name not in _FOR_PROGRAMS and value is not False and value not in (None, "", ())
     ]
     show_table([found.type, tidy(found.node.id)], shown)
     lists = {
-        "Versions": [f"{_plain(v.time)}  {v.id}  {v.format}" for v in found.versions],
+        "Versions": [
+            f"{_plain(version.time)}  {version.id}  {version.format}" for version in found.versions
+        ],
         "Cites": [f"{paper.id}  {paper.title}" for paper in found.cites],
         "Cited by": [f"{paper.id}  {paper.title}" for paper in found.cited_by],
-        "Submitted as": [f"{s.id}  {s.venue}  {s.decision}" for s in found.submissions],
+        "Submitted as": [
+            f"{submission.id}  {submission.venue}  {submission.decision}"
+            for submission in found.submissions
+        ],
     }
     for heading, lines in lists.items():
         if lines:
-            show(f"{heading}:", *(f"  {brief(line, 104)}" for line in lines))
+            show(f"{heading}:", *(f"  {_brief(line, 104)}" for line in lines))
     if found.thread:
         show("Discussion:")
     for depth, note in found.thread:
-        show("  " * min(depth + 1, 10) + brief(f"{_plain(note.time)} {note.id} {label(note)}", 96))
+        show("  " * min(depth + 1, 10) + _brief(f"{_plain(note.time)} {note.id} {label(note)}", 96))
     if found.linked:
         show("Linked to: " + ", ".join(f"{name} {count:,}" for name, count in found.linked.items()))
 
 
-def diff(step: Diff) -> None:
+def show_neighbours(found: Neighbourhood) -> None:
+    nodes = sorted(found.nodes, key=found.hops.__getitem__)
+    rows = ((found.hops[node], *node, _brief(label(found.nodes[node]), 56)) for node in nodes)
+    show_table(["Hops", "Type", "Id", ""], rows)
+
+
+def show_trend(trend: Trend) -> None:
+    highest = max((period.share for period in trend.periods), default=0) or 1
+    bars = ("█" * round(_BAR_WIDTH * period.share / highest) for period in trend.periods)
+    rows = (
+        (period.start, f"{period.papers:,}", f"{period.total:,}", f"{period.share:.1%}", bar)
+        for period, bar in zip(trend.periods, bars, strict=True)
+    )
+    show(f"Papers {'in' if trend.is_category else 'that mention'} {trend.subject}")
+    show_table([trend.unit.capitalize(), "Papers", "Of", "Share", ""], rows)
+
+
+def show_diff(step: Diff) -> None:
     revision = step.revision
-    kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(e.kind for e in step.edits).items())
+    counts = Counter(edit.kind for edit in step.edits)
+    kinds = ", ".join(f"{count} {kind}" for kind, count in counts.items())
     heading = f"{revision.before_id} → {revision.id}, {_plain(revision.time)}"
     nothing = "no change" if step.has_full_text else "no change in title or abstract"
     show(Text(tidy(f"{heading}: {kinds or nothing}"), "bold"))
@@ -69,11 +89,16 @@ def diff(step: Diff) -> None:
         show("  The full texts of these two are not both stored.")
     if step.reviews:
         show(f"  After {counted(len(step.reviews), 'note')}:")
-        show(*(f"    {brief(f'{note.id} {label(note)}', 100)}" for note in step.reviews))
+        show(*(f"    {_brief(f'{note.id} {label(note)}', 100)}" for note in step.reviews))
     for edit in step.edits:
         show("", Text(tidy(f"{edit.section or 'Opening'} ({edit.kind})"), "underline"))
         show(Padding(Text(" ").join(_marked(edit)), (0, 2)))
     show("")
+
+
+def _brief(text: str, length: int) -> str:
+    text = tidy(text)
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def _marked(edit: ParagraphEdit) -> Iterator[Text]:

@@ -1,7 +1,7 @@
-"""A report for the terminal and as JSON."""
+"""Reading reports, printed or saved as notes."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -10,15 +10,32 @@ from rich.text import Text
 
 from papertide.core.records.report import Report
 from papertide.core.text import tidy
-from papertide.frontends.cli.digest_view import paper_json
-from papertide.reports.render import OutlineItem, byline, outline, to_payload, verdict
+from papertide.frontends.cli.output import show, warn
+from papertide.reports.render import OutlineItem, byline, outline, verdict
+from papertide.reports.render.html import to_html
+from papertide.reports.render.markdown import is_edited, save_note, to_markdown
 
 
-def report_json(report: Report) -> dict[str, Any]:
-    return paper_json(report.paper) | to_payload(report)
+def show_reports(reports: Iterable[Report], form: str) -> None:
+    for report in reports:
+        if form == "html":
+            print(to_html(report))
+        elif form == "markdown":
+            print(to_markdown(report))
+        else:
+            show(_styled(report), "")
 
 
-def report_terminal(report: Report) -> RenderableType:
+def save_notes(reports: Iterable[Report], folder: Path) -> None:
+    for report in reports:
+        path = save_note(report, folder)
+        if is_edited(path):
+            warn(f"You have edited {path}, so it stays as it is.")
+        else:
+            warn(f"Saved {path}")
+
+
+def _styled(report: Report) -> RenderableType:
     parts: list[RenderableType] = [
         Text(report.paper.title, "bold"),
         Text(byline(report), "dim"),
@@ -36,8 +53,8 @@ def _lines(item: OutlineItem) -> Iterator[RenderableType]:
     text = Text(tidy(item.text), "dim" if item.is_absent else "")
     where = f"[{item.place}]" if item.place else item.link
     yield Text.assemble(text, (tidy(where) and f" {tidy(where)}", "cyan"))
-    for each in item.quotes:
-        yield Text.assemble((f"“{each.quote}”", "dim"), (f" [{each.place}]", "cyan"))
+    for evidence in item.quotes:
+        yield Text.assemble((f"“{evidence.quote}”", "dim"), (f" [{evidence.place}]", "cyan"))
     if item.cells:
         table = Table(show_header=False, box=box.SIMPLE)
         for row in item.cells:

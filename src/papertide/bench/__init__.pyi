@@ -1,0 +1,7 @@
+from . import coldstart as coldstart
+from . import drift as drift
+from . import jsonl as jsonl
+from . import methods as methods
+from . import plots as plots
+from . import replay as replay
+from . import stream as stream

@@ -1,0 +1,2 @@
+from . import categories as categories
+from . import config as config

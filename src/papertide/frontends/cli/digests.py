@@ -1,0 +1,193 @@
+"""The commands of an ordinary day: digest, feedback, why, undo, open, list, week, rate, stats."""
+
+import json
+import webbrowser
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from papertide import app, frontends
+from papertide.core.errors import (
+    InputError,
+)
+from papertide.core.files import write_text
+from papertide.core.text import counted
+from papertide.frontends.cli import terminal
+from papertide.frontends.cli.options import (
+    JsonFlag,
+    PaperArgument,
+    ReaderName,
+    is_interactive,
+    open_reader,
+    typed_day,
+)
+from papertide.frontends.cli.output import show, show_json, show_table, warn
+
+Day = Annotated[str | None, typer.Option("--date", metavar="DAY", help="Such as 2026-03-05.")]
+
+_ANSWERS = ("1", "2", "3", "4", "5", "-")
+
+
+class DigestFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+def digest(
+    date: Day = None,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Rank the day again, with the profile as it is now.")
+    ] = False,
+    form: Annotated[
+        DigestFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
+    ] = DigestFormat.TEXT,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """The best new papers since your last digest, or those of one day."""
+    with open_reader(name) as reader:
+        made = reader.digest(typed_day(date), refresh=refresh)
+    if as_json or form == DigestFormat.JSON:
+        show_json(frontends.views.digest_json(made))
+    elif form == DigestFormat.MARKDOWN:
+        print(terminal.papers.digest_markdown(made))
+    else:
+        terminal.papers.show_digest(made)
+        if made.entries:
+            show('Answer with: papertide feedback "1 4, not 7"')
+    if made.arm:
+        warn("This is a round of the pilot study. Afterwards, please run `papertide rate`.")
+
+
+def feedback(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help='Such as "1 4, not 7".')],
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Answer the digest shown last.
+
+    Papers: "1 3 5-7", "all but 2", "none", "not 3". Topics: "more on surface codes", "less
+    computer vision", "I hate vision papers". Rules: "always show NAME", "stop following NAME".
+    """
+    if " ".join(text).strip().lower() == "undo":
+        undo(name, as_json)
+        return
+    with open_reader(name) as reader:
+        reply = reader.feedback(" ".join(text))
+    if as_json:
+        show_json(frontends.views.reply_json(reply))
+    else:
+        terminal.papers.show_reply(reply)
+    for clause in reply.not_understood:
+        warn(f"Not understood, so it changed nothing: {clause}")
+
+
+def why(paper: PaperArgument, name: ReaderName = None, as_json: JsonFlag = False) -> None:
+    """Explain the score of any paper of a day, shown or not."""
+    with open_reader(name) as reader:
+        entry = reader.why(paper)
+    if as_json:
+        show_json(frontends.views.entry_json(entry))
+    else:
+        terminal.papers.show_explanation(entry)
+
+
+def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
+    """Take back the last feedback, reading or edit."""
+    with open_reader(name) as reader:
+        undone = reader.undo()
+    if as_json:
+        show_json({"undone": undone})
+    else:
+        show(f"Took back {undone}.")
+
+
+def open_paper(paper: PaperArgument, name: ReaderName = None) -> None:
+    """Open a paper's page in the browser: weak evidence."""
+    with open_reader(name) as reader:
+        found = reader.open(paper)
+    if not found.link:
+        raise InputError(f"{found.id} has no page to open.")
+    show(found.link)
+    webbrowser.open(found.link)
+
+
+def reading_list(
+    bibtex: Annotated[bool, typer.Option("--bibtex", help="Print BibTeX.")] = False,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Your reading list: every paper that you selected or read."""
+    with open_reader(name) as reader:
+        papers = reader.reading_list()
+    if as_json:
+        show_json(list(map(frontends.views.paper_json, papers)))
+    elif bibtex:
+        print(app.reading_list.to_bibtex(papers), end="")
+    else:
+        show(*(f"{paper.id}  {paper.title}" for paper in papers), counted(len(papers), "paper"))
+
+
+def week(date: Day = None, name: ReaderName = None, as_json: JsonFlag = False) -> None:
+    """Sum up seven days: what you read, how your profile moved, and what you missed."""
+    with open_reader(name) as reader:
+        summary = reader.week(typed_day(date))
+    if as_json:
+        show_json(frontends.views.week_json(summary))
+    else:
+        terminal.papers.show_week(summary)
+
+
+def rate(
+    answers: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="ANSWERS",
+            help="Six answers from 1 to 5, with - for none. Without them, it asks.",
+        ),
+    ] = None,
+    name: ReaderName = None,
+) -> None:
+    """Answer the pilot study's six questions on the digest shown last."""
+    questions = app.pilot.QUESTIONS
+    if not answers and is_interactive():
+        answers = list(map(_ask, questions.values()))
+    given = " ".join(answers or ()).replace(",", " ").split()
+    if len(given) != len(questions) or not set(given).issubset(_ANSWERS):
+        raise InputError(f"Give six answers from 1 to 5, or -, to: {' '.join(questions.values())}")
+    with open_reader(name) as reader:
+        pairs = zip(questions, given, strict=True)
+        reader.rate({question: int(answer) for question, answer in pairs if answer != "-"})
+    show("Recorded.")
+
+
+def _ask(question: str) -> str:
+    while (answer := typer.prompt(f"{question} 1 to 5", "-").strip()) not in _ANSWERS:
+        warn("Answer with a number from 1 to 5, or press Enter to skip.")
+    return str(answer)
+
+
+def stats(
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write them as JSON that names nobody.")
+    ] = None,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """How well your digests served you: precision, read rate and your ratings, by method."""
+    with open_reader(name) as reader:
+        rows = [method.model_dump() for method in reader.stats()]
+    if export:
+        write_text(export, json.dumps(rows, indent=2) + "\n")
+        warn(f"Wrote {export}.")
+    if as_json:
+        show_json(rows)
+    elif rows:
+        columns = ["Method", "Rounds", "Prec@5", "Prec@20", "ReadRate", "Satisfaction", "Reports"]
+        cells = (["-" if cell is None else cell for cell in row.values()] for row in rows)
+        show_table(columns, cells)
+    else:
+        show("You have not answered a digest yet.")

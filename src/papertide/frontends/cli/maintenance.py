@@ -1,0 +1,200 @@
+"""Commands about the home itself: config, doctor, backup, restore, readers and usage."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from papertide import app, core
+from papertide.core.errors import InputError
+from papertide.core.files import file_errors, typed_path, write_text
+from papertide.core.records.maintenance import budgeted_tokens
+from papertide.core.text import counted, tidy
+from papertide.frontends.cli.options import JsonFlag, is_interactive, open_library
+from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
+
+
+def _keys(incomplete: str) -> list[str]:
+    return [key for key in core.config.KEYS if key.startswith(incomplete)]
+
+
+Key = Annotated[
+    str, typer.Argument(metavar="KEY", help="Such as digest.size.", autocompletion=_keys)
+]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The reader.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
+
+
+def settings(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Show the settings, or change one."""
+    if context.invoked_subcommand:
+        return
+    home = core.config.default_home()
+    rows = list(core.config.describe(core.config.load_settings(home)))
+    if as_json:
+        show_json({key: value for key, value, _ in rows})
+    else:
+        show(f"Settings file: {home / core.config.SETTINGS_FILE}")
+        show_table(["Setting", "Value", "Meaning"], rows)
+
+
+def get_setting(key: Key, as_json: JsonFlag = False) -> None:
+    """Print one setting."""
+    rows = core.config.describe(core.config.load_settings(core.config.default_home()))
+    value = {name: value for name, value, _ in rows}[core.config.known_key(key)]
+    if as_json:
+        show_json(value)
+    else:
+        print(value)
+
+
+def set_setting(
+    key: Key, value: Annotated[str, typer.Argument(metavar="VALUE", help="Such as 15.")]
+) -> None:
+    """Change a setting in the file."""
+    core.config.save_setting(core.config.default_home(), key, value)
+    key = core.config.known_key(key)
+    show(f"Saved {key}.")
+    if os.environ.get(core.config.variable(key), "").strip():
+        warn(f"{core.config.variable(key)} is set, and overrides the file.")
+
+
+def unset_setting(key: Key) -> None:
+    """Return a setting to its default."""
+    core.config.save_setting(core.config.default_home(), key, None)
+    show("Removed it from the file.")
+
+
+def doctor(as_json: JsonFlag = False) -> None:
+    """Check settings, store, models, sources, channels and schedule. Exits with 1 on a fault."""
+    findings = []
+    home = core.config.default_home()
+    for finding in app.maintenance.doctor.examine(home, app.clock.local_now, TerminalProgress()):
+        findings.append(finding)
+        if not as_json:
+            state = finding.state.upper() if finding.state == "fault" else finding.state
+            remedy = [f"{'':23}→ {finding.remedy}"] if finding.remedy else []
+            show(f"{state:7}{finding.area:16}{tidy(finding.text)}", *remedy)
+    faults = sum(finding.state == "fault" for finding in findings)
+    if as_json:
+        show_json(findings)
+    else:
+        show("", f"{counted(faults, 'fault')} found." if faults else "No fault found.")
+    raise typer.Exit(1 if faults else 0)
+
+
+def backup(
+    path: Annotated[
+        str,
+        typer.Argument(
+            metavar="PATH", help="A file or a folder; by default `backups` in the home."
+        ),
+    ] = "",
+    force: Force = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Save the store and the settings in one file, also while they are in use."""
+    if path.rstrip().endswith(("/", os.sep)):
+        with file_errors(folder := typed_path(path), "make"):
+            folder.mkdir(parents=True, exist_ok=True)
+    with open_library() as library:
+        made = library.upkeep.backup(typed_path(path) if path else None, overwrite=force)
+    if as_json:
+        show_json(made)
+    else:
+        show(f"Saved {made.words} in {made.path}.", "It holds your secrets too; keep it private.")
+
+
+def restore(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A file that `backup` wrote.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace what the home holds, after saving it.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Fill this home from a backup. A home that holds anything needs --replace."""
+    home = core.config.default_home()
+    done = app.maintenance.upkeep.restore(
+        home, typed_path(path), app.clock.local_now(), TerminalProgress(), overwrite=replace
+    )
+    if as_json:
+        show_json(done)
+    else:
+        kept = [f"What was here is kept in {done.previous}."] if done.previous else []
+        show(f"Restored {done.words}.", *kept)
+
+
+def readers(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """List the readers who share this home, or export or delete one."""
+    if context.invoked_subcommand:
+        return
+    with open_library() as library:
+        names = library.readers()
+    if as_json:
+        show_json(names)
+    else:
+        show(*names or ["There is no reader yet."])
+
+
+def export_reader(
+    name: Name,
+    path: Annotated[str, typer.Argument(metavar="PATH", help="By default, standard output.")] = "",
+    force: Force = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write all that is stored about a reader, except secrets, as JSON."""
+    with open_library() as library:
+        text = library.upkeep.export_reader(library.reader(name).name)
+    if not path:
+        print(text)
+        return
+    file = app.maintenance.upkeep.require_new(typed_path(path), overwrite=force)
+    write_text(file, text)
+    if as_json:
+        show_json({"path": file})
+    else:
+        show(f"Wrote {file}.")
+
+
+def delete_reader(
+    name: Name,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Delete a reader, with all their feedback, digests, reports and channels, for good."""
+    if not name.strip():
+        raise InputError("Name the reader to delete.")
+    with open_library() as library:
+        name = library.reader(name).name
+        if not (yes or is_interactive()):
+            raise InputError(f"Deleting {name} cannot be undone. Confirm it with --yes.")
+        if not yes:
+            typer.confirm(f"Delete {name} for good?", abort=True, err=True)
+        library.upkeep.delete_reader(name)
+    if as_json:
+        show_json({"deleted": name})
+    else:
+        show(f"Deleted {name}. Backups and notes folders were not touched.")
+
+
+def usage(
+    days: Annotated[int, typer.Option(min=1, help="How many days to go back.")] = 30,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the tokens that language models took, by day and purpose."""
+    with open_library() as library:
+        rows, budget = library.usage(days), library.settings.llm.daily_tokens
+        today = budgeted_tokens(library.usage(1))
+    if as_json:
+        show_json({"today": today, "daily_tokens": budget, "usage": rows})
+        return
+    if not rows:
+        show(f"No language model was asked in the last {counted(days, 'day')}.")
+        return
+    table = []
+    for row in rows:
+        counts = (row.calls, row.parsed, row.failed, row.prompt_tokens, row.completion_tokens)
+        table.append([row.day, row.purpose, row.model, *(f"{count:,}" for count in counts)])
+    columns = ("Day", "Purpose", "Model", "Calls", "Parsed", "Failed", "Tokens in", "Tokens out")
+    show_table(columns, table)
+    show(f"Today: {today:,} tokens" + (f" of {budget:,}." if budget else ", with no limit."))

@@ -1,0 +1,177 @@
+"""Commands that read papers or find them: read, parse, search, similar and index."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from papertide import app, frontends
+from papertide.core.errors import InputError
+from papertide.core.files import typed_path
+from papertide.core.text import counted
+from papertide.frontends.cli import terminal
+from papertide.frontends.cli.options import (
+    JsonFlag,
+    PaperArgument,
+    ReaderName,
+    open_library,
+    typed_day,
+)
+from papertide.frontends.cli.output import TerminalProgress, show, show_json
+
+InLibrary = Annotated[
+    bool, typer.Option("--library", help="Only papers that you brought, selected or read.")
+]
+Limit = Annotated[int, typer.Option("--limit", "-n", metavar="N", help="The most results.")]
+
+
+class ReportFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+def read(
+    papers: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PAPER", help="Numbers in the last digest, ids, links or files."),
+    ] = None,
+    form: Annotated[
+        ReportFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
+    ] = ReportFormat.TEXT,
+    folder: Annotated[
+        str | None,
+        typer.Option("--save", metavar="FOLDER", help="Also save a Markdown note of each there."),
+    ] = None,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Look for a newer version of the paper.")
+    ] = False,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a reading report on each paper, or on those that you just selected.
+
+    The paper enters the graph, and counts as read: strong evidence of your interests.
+    """
+    form = ReportFormat.JSON if as_json else form
+    with open_library() as library:
+        wanted, write = app.named_papers.choose_reports(
+            library, papers or (), name, refresh=refresh
+        )
+        if form == ReportFormat.HTML and len(wanted) > 1:
+            raise InputError("An HTML page holds one report. Name one paper.")
+        is_single = len(wanted) == 1 and bool(papers)
+        if is_single:
+            reports = [write(wanted[0])]
+        else:
+            reports = app.named_papers.write_all(write, wanted, TerminalProgress())
+        folder = folder or library.settings.reports.folder
+    if form == ReportFormat.JSON:
+        values = list(map(frontends.views.report_json, reports))
+        show_json(values[0] if is_single else values)
+    else:
+        terminal.reports.show_reports(reports, form)
+    if folder:
+        terminal.reports.save_notes(reports, typed_path(folder))
+    if len(reports) < len(wanted):
+        raise typer.Exit(1)
+
+
+def parse(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A PDF, or LaTeX as an archive, a single file or a folder."
+        ),
+    ],
+    as_json: JsonFlag = False,
+) -> None:
+    """Read a paper's source or PDF and show its parts. Nothing is stored."""
+    document = app.named_papers.parse(file, TerminalProgress())
+    if as_json:
+        show_json(frontends.views.document_json(document))
+    else:
+        terminal.documents.show_document(document)
+
+
+def search(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY", help="""Words; a phrase that must occur as '"a b"'."""),
+    ] = None,
+    in_library: InLibrary = False,
+    paragraphs: Annotated[
+        bool, typer.Option("--paragraphs", help="List paragraphs of full texts, not papers.")
+    ] = False,
+    since: Annotated[str | None, typer.Option(metavar="DAY", help="From this day on.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DAY", help="Through this day.")] = None,
+    category: Annotated[
+        list[str] | None, typer.Option(metavar="CODE", help="Such as cs.CL or math. Repeatable.")
+    ] = None,
+    author: Annotated[str, typer.Option(metavar="NAME", help="A full or family name.")] = "",
+    full_text: Annotated[
+        bool, typer.Option("--full-text", help="Only papers whose full text is stored.")
+    ] = False,
+    limit: Limit = 10,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find stored papers or paragraphs, by words and by meaning."""
+    with open_library() as library:
+        hits = library.search(
+            " ".join(words or ()),
+            reader=library.reader(name) if in_library else None,
+            paragraphs=paragraphs,
+            since=typed_day(since),
+            until=typed_day(until),
+            categories=category or (),
+            author=author,
+            full_text=full_text,
+            limit=limit,
+        )
+    if as_json:
+        show_json(list(map(frontends.views.hit_json, hits)))
+    elif hits:
+        terminal.papers.show_hits(hits)
+    else:
+        place = " in your library" if in_library else ""
+        hint = " Paragraphs come from papers that were read or ingested." if paragraphs else ""
+        show(f"Nothing was found{place}.{hint}")
+
+
+def similar(
+    paper: PaperArgument,
+    in_library: InLibrary = False,
+    limit: Limit = 10,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the stored papers that are related to one, and say how."""
+    with open_library() as library:
+        if paper.strip().removeprefix("#").isdecimal():
+            paper = library.reader(name).why(paper).paper.id
+        reader = library.reader(name) if in_library else None
+        related = library.similar(paper, reader=reader, limit=limit)
+    if as_json:
+        show_json(list(map(frontends.views.related_json, related)))
+    elif related:
+        terminal.papers.show_related(related)
+    else:
+        show("No related paper is stored.")
+
+
+def index(
+    embed: Annotated[
+        bool, typer.Option("--embed", help="Embed every paper, for search by meaning alone.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Bring the search index up to date now. A search does that too, when it must."""
+    with open_library() as library:
+        size = library.index(embed=embed)
+    if as_json:
+        show_json({"papers": size.papers, "embedded": size.embedded})
+    else:
+        show(f"{counted(size.papers, 'paper')} indexed, {size.embedded:,} embedded.")

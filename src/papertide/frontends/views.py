@@ -1,0 +1,130 @@
+"""The JSON shapes that front ends hand out. Their keys are released: add to them, never rename."""
+
+from dataclasses import asdict
+from typing import Any
+
+from papertide.app.reader import Reply
+from papertide.core.http.service import public_address
+from papertide.core.records.digest import (
+    Digest,
+    Entry,
+    Week,
+)
+from papertide.core.records.document import Document
+from papertide.core.records.graph_results import Diff, label
+from papertide.core.records.neighbourhood import Neighbourhood
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import Profile
+from papertide.core.records.report import Report
+from papertide.core.records.search import Hit, Related
+from papertide.reports.render import to_payload
+
+
+def paper_json(paper: Paper) -> dict[str, Any]:
+    return {
+        "id": paper.id,
+        "title": paper.title,
+        "authors": paper.authors,
+        "categories": paper.categories,
+        "date": paper.date,
+        "url": paper.link,
+        "abstract": paper.abstract,
+    }
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    return {"rank": entry.rank, **paper_json(entry.paper)} | entry.model_dump(exclude={"paper"})
+
+
+def digest_json(digest: Digest) -> dict[str, Any]:
+    return digest.model_dump(exclude={"entries", "arm"}) | {
+        "papers": [entry_json(entry) for entry in digest.entries]
+    }
+
+
+def reply_json(reply: Reply) -> dict[str, Any]:
+    return {
+        "selected": [paper.id for paper in reply.selected],
+        "rejected": [paper.id for paper in reply.rejected],
+        "changes": reply.changes,
+        "not_understood": reply.not_understood,
+    }
+
+
+def week_json(week: Week) -> dict[str, Any]:
+    return week.model_dump(mode="json") | {
+        "read": list(map(paper_json, week.read)),
+        "missed": list(map(entry_json, week.missed)),
+    }
+
+
+def profile_json(name: str, profile: Profile) -> dict[str, Any]:
+    return {
+        "reader": name,
+        **profile.model_dump(mode="json", exclude={"skipped", "rejected", "active_days"}),
+        "muted": list(profile.muted),
+        "muted_strengths": profile.muted,
+        "feeds": list(map(public_address, profile.feeds)),
+    }
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    return paper_json(report.paper) | to_payload(report)
+
+
+def document_json(document: Document) -> dict[str, Any]:
+    """The record itself, with each part's section by title as well as by position."""
+    value = asdict(document)
+    for part in (*value["paragraphs"], *value["figures"], *value["tables"]):
+        position = part["section"]
+        part.update(section=document.section_title(position), section_index=position)
+    for part, paragraph in zip(value["paragraphs"], document.paragraphs, strict=True):
+        part.update(cites=paragraph.cites, refs=paragraph.refs)
+    for reference in value["references"]:
+        reference.update(arxiv_id=reference["arxiv_id"] or None, doi=reference["doi"] or None)
+    return value
+
+
+def hit_json(hit: Hit) -> dict[str, Any]:
+    return paper_json(hit.paper) | {
+        "score": hit.score,
+        "snippet": hit.snippet.text,
+        "marks": hit.snippet.marks,
+        "paragraph": hit.paragraph,
+        "section": hit.section,
+    }
+
+
+def related_json(related: Related) -> dict[str, Any]:
+    relations = list(map(asdict, related.relations))
+    return paper_json(related.paper) | {"score": related.score, "relations": relations}
+
+
+def neighbourhood_json(found: Neighbourhood) -> dict[str, Any]:
+    nodes = sorted(found.nodes, key=found.hops.__getitem__)
+    return {
+        "nodes": [
+            {
+                "hops": found.hops[node],
+                "type": node.table,
+                "id": node.id,
+                "label": label(found.nodes[node]),
+            }
+            for node in nodes
+        ],
+        "links": [
+            {key: str(value) for key, value in link._asdict().items()} for link in found.links
+        ],
+        "complete": found.is_complete,
+    }
+
+
+def diff_json(diff: Diff) -> dict[str, Any]:
+    return {
+        "before": diff.revision.before_id,
+        "after": diff.revision.id,
+        "time": diff.revision.time,
+        "full_text": diff.has_full_text,
+        "edits": list(map(asdict, diff.edits)),
+        "reviews": [{"id": note.id, "label": label(note)} for note in diff.reviews],
+    }
