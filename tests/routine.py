@@ -9,7 +9,6 @@ from receivers import Chat, FakeTime, MailServer
 from world import date, write_days
 
 from papertide import Library
-from papertide.app.delivery.channels import webhook
 
 EMPTY_FEED = """<feed xmlns="http://www.w3.org/2005/Atom">
 <updated>2026-03-02T05:00:00Z</updated></feed>"""
@@ -82,6 +81,7 @@ def mail():
 def chat(monkeypatch):
     """Sender and server share a clock that only sleeping moves, so that pacing costs no time."""
     clock = FakeTime()
-    monkeypatch.setattr(webhook, "time", clock)
+    monkeypatch.setattr("papertide.core.http.client.time", clock)
+    monkeypatch.setattr("tenacity.nap.time", clock)  # Where stamina waits between attempts.
     with Chat(clock) as server:
         yield server

@@ -6,7 +6,7 @@ from loopback import Reply
 from sources.replies import oai, record
 
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.client import UnavailableError
+from papertide.core.http.service import UnavailableError
 from papertide.sources.arxiv.fulltext import ArxivFullText
 from papertide.sources.downloads import DownloadCache
 

@@ -9,8 +9,9 @@ from sources.replies import feed, oai
 
 from papertide.core.errors import ServiceError
 from papertide.core.files import MEGABYTE
+from papertide.core.http.addresses import public_address
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service, public_address
+from papertide.core.http.service import Service
 from papertide.sources.arxiv.fetching import Arxiv
 
 

@@ -6,7 +6,8 @@ from loopback import Reply
 from sources.forum_replies import OLD_VENUE, VENUE, edit, old_note, submission
 
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.client import Http, UnavailableError
+from papertide.core.http.client import Http
+from papertide.core.http.service import UnavailableError
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import OpenReview
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.service import Service, is_address, public_address
-from papertide.core.http.url_guard import marked
+from papertide.core.http.addresses import is_address, marked, public_address
+from papertide.core.http.service import Service
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
 from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, forum_id, title_id

@@ -1,4 +1,4 @@
-"""Normal forms of text, for storing and for comparing."""
+"""Text in normal forms, for storing and comparing, and in the forms that messages show."""
 
 import re
 import unicodedata
@@ -43,6 +43,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def shortened(text: str, length: int) -> str:
+    """The text in at most so many characters. One that had to be cut ends in "…"."""
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def stable_hash(*names: object) -> int:
     """A number below 2**64 that depends on nothing but the names."""
     data = "\0".join(map(str, names)).encode(errors="replace")
@@ -55,10 +60,11 @@ def quoted_link(link: str) -> str:
 
 
 def by_cause(problems: Iterable[str]) -> list[str]:
-    """One for each cause, its first sentence: a service that is down fails every category."""
+    """One problem for each first sentence, since a service that is down fails every category."""
     groups: dict[str, list[str]] = {}
     for problem in dict.fromkeys(problems):
         groups.setdefault(problem.partition(". ")[0], []).append(problem)
     return [
-        first + f" (And {len(rest)} more like it.)" * bool(rest) for first, *rest in groups.values()
+        f"{first} (And {len(rest)} more like it.)" if rest else first
+        for first, *rest in groups.values()
     ]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from papertide.app.reader import Reply
-from papertide.core.http.service import public_address
+from papertide.core.http.addresses import public_address
 from papertide.core.records.digest import (
     Digest,
     Entry,

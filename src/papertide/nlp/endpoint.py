@@ -1,26 +1,37 @@
 """Requests to an OpenAI-compatible endpoint. Whatever fails here, no message holds the key."""
 
 import json
-import logging
 import re
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-
-import httpx2
-import stamina
 
 from papertide.core.config import EmbedderSettings, LanguageModelSettings
 from papertide.core.errors import ModelError
 from papertide.core.files import MEGABYTE
+from papertide.core.http.client import HttpClient
+from papertide.core.http.service import (
+    LONGEST_WAIT,
+    HttpReply,
+    Outage,
+    Policy,
+    Service,
+    TransportFault,
+)
 from papertide.core.text import tidy
 from papertide.nlp.llm import UnavailableModelError
+
+_NAME = "The model's endpoint"
+_REPLY_LIMIT = 20 * MEGABYTE
+_SHAPED_LIKE_A_KEY = re.compile(r"(?=[\w*=-]*[\d*])[\w*=-]{20,}")
+# Some servers answer 500 to a request that they will never accept.
+_BLAMES_THE_REQUEST = re.compile("response_format|schema|grammar|batch size|image|context")
 
 
 @dataclass(frozen=True, slots=True)
 class KnownService:
+    """Where the service of a preset answers, and what it is known to need."""
+
     url: str = ""
     takes_schemas: bool = True
     no_thinking: Mapping[str, object] = field(default_factory=dict)
@@ -45,143 +56,101 @@ PRESETS = {
 }
 
 
-_ATTEMPTS = 3
-_CONNECT_TIMEOUT = 10
-_LONGEST_WAIT = 30
-_REST_AFTER_FAILURE = 300
-_MOST_FAILING_IN_A_ROW = 3
-_REPLY_LIMIT = 20 * MEGABYTE
-_SHAPED_LIKE_A_KEY = re.compile(r"(?=[\w*=-]*[\d*])[\w*=-]{20,}")
-# Some servers answer 500 to a request that they will never accept.
-_BLAMES_THE_REQUEST = re.compile("response_format|schema|grammar|batch size|image|context")
-
-# Without a handler, retries would be printed; and httpx2 logs addresses, which may hold keys.
-logging.getLogger("stamina").addHandler(logging.NullHandler())
-logging.getLogger("httpx2").setLevel(logging.WARNING)
-
-
 class RejectedError(ModelError):
     """The endpoint works, but not for a request like this one."""
 
     def __init__(self, message: str, explanation: str) -> None:
         super().__init__(message)
         self.explanation = explanation
-        """The whole reply in lower case, to adapt the request by. It is never shown."""
-
-
-@dataclass
-class _Outage(Exception):
-    cause: str
-    retry: bool | float = False
-    """Whether to try again, or after how many seconds."""
-    certain: bool = True
-    """Whether other requests would fail too."""
+        """The reply in lower case, to adapt the request by. It is never shown."""
 
 
 class ModelEndpoint:
+    """It is asked even when `offline` is set, which is about paper sources and delivery."""
+
     def __init__(
         self, section: str, settings: LanguageModelSettings | EmbedderSettings, timeout: float
     ) -> None:
         """`section` is the settings' name, for messages that say what to change."""
-        self.service = PRESETS[settings.preset]
-        self.url = (settings.url or self.service.url).rstrip("/")
-        self._section, self._key, self._timeout = section, settings.key, timeout
-        self._down: tuple[float, str] = (0, "")
-        self._failures_in_a_row = 0
+        self.preset = PRESETS[settings.preset]
+        self.url = (settings.url or self.preset.url).rstrip("/")
+        self._section, self._key = section, settings.key.get_secret_value().strip()
+        self._http = HttpClient(_EndpointPolicy(section, self._key, timeout))
 
     def post(self, path: str, body: Mapping[str, object]) -> bytes:
-        """An endpoint that is down is left alone for a while: a batch waits once, not each time."""
-        until, message = self._down
-        if time.monotonic() < until:
-            raise UnavailableModelError(message)
-        retrying = stamina.retry(
-            on=lambda error: error.retry if isinstance(error, _Outage) else False,
-            attempts=_ATTEMPTS,
-            timeout=None,
-            wait_initial=0.25,
-            wait_jitter=0.25,
+        if not self.url:
+            choices = f"{self._section}.preset or {self._section}.url"
+            raise UnavailableModelError(f"{_NAME} is not set: give {choices}.")
+        # The setting may already end in the path, and may have a query.
+        base, mark, query = self.url.partition("?")
+        service = Service(
+            _NAME,
+            f"{base.rstrip('/').removesuffix('/' + path)}/{path}{mark}{query}",
+            accept="*/*",
+            reply_limit=_REPLY_LIMIT,
+            credentials={"Authorization": f"Bearer {self._key}"} if self._key else {},
         )
-        content = json.dumps(body).encode()
-        try:
-            reply = retrying(lambda: self._attempt(path, content))()
-        except _Outage as outage:
-            raise self._give_up(outage) from None
-        self._failures_in_a_row = 0
-        return reply
+        return self._http.send(service, post=json.dumps(body).encode())
 
     def close(self) -> None:
-        if "_client" in vars(self):
-            self._client.close()
+        self._http.close()
 
-    @cached_property
-    def _client(self) -> httpx2.Client:
-        key = self._key.get_secret_value().strip()
-        if not self.url:
-            raise _Outage(f"is not set: give {self._section}.preset or {self._section}.url")
-        if not (key.isascii() and key.isprintable()):
-            raise _Outage(f"was not asked: {self._section}.key holds characters that no key has")
-        # Redirects are not followed, so the key and the text go to this host alone.
-        return httpx2.Client(
-            headers={"Content-Type": "application/json"}
-            | ({"Authorization": f"Bearer {key}"} if key else {}),
-            timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_TIMEOUT)),
-        )
 
-    def _give_up(self, outage: _Outage) -> ModelError:
-        message = f"The model's endpoint {outage.cause}."
-        self._failures_in_a_row += 1
-        if not outage.certain and self._failures_in_a_row < _MOST_FAILING_IN_A_ROW:
-            return ModelError(message)
-        self._down = time.monotonic() + _REST_AFTER_FAILURE, message
-        return UnavailableModelError(message)
+class _EndpointPolicy(Policy):
+    """Redirects are not followed, so the key and the text go to this host alone."""
 
-    def _attempt(self, path: str, content: bytes) -> bytes:
-        """The library's own messages are not passed on, since they may quote the address."""
-        base, mark, query = self.url.partition("?")
-        url = f"{base.rstrip('/').removesuffix('/' + path)}/{path}{mark}{query}"
-        deadline = time.monotonic() + self._timeout
-        body = bytearray()
-        try:
-            with self._client.stream("POST", url, content=content) as response:
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > _REPLY_LIMIT:
-                        raise _Outage(f"sent more than {_REPLY_LIMIT // MEGABYTE} MB")
-                    if time.monotonic() > deadline:  # The library's time-out is for each read.
-                        raise httpx2.ReadTimeout("")
-        except (httpx2.ConnectError, httpx2.ConnectTimeout):
-            raise _Outage("cannot be reached: check its address, and that it runs") from None
-        except httpx2.TimeoutException:
-            raise _Outage(f"did not answer within {self._timeout:g} s") from None
-        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
-            raise _Outage(f"has no valid address: check {self._section}.url") from None
-        except httpx2.RequestError:
-            raise _Outage("broke off its reply", retry=True, certain=False) from None
-        if not response.is_success:
-            raise self._failure(response, body.decode(errors="replace"))
-        return bytes(body)
+    timeouts_per_reply = 1
+    first_wait = 0.25
+    failures_in_a_row = 3
+    error = ModelError
+    unavailable_error = UnavailableModelError
 
-    def _failure(self, response: httpx2.Response, body: str) -> Exception:
-        status, name = response.status_code, self._section
-        answered = f"answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}".rstrip()
+    def __init__(self, section: str, key: str, timeout: float) -> None:
+        super().__init__(timeout, attempts=3)
+        self._section, self._key = section, key
+
+    def permit(self, service: Service) -> None:
+        if not service.has_valid_credentials:
+            cause = f"{self._section}.key holds characters that no key has"
+            raise UnavailableModelError(f"{_NAME} was not asked: {cause}.")
+
+    def check(self, service: Service, reply: HttpReply) -> None:
+        if reply.is_success:
+            return
+        status, answered, section = reply.status, reply.answered, self._section
         if status in (401, 402, 403):
-            return _Outage(f"{answered}: check {name}.key and its account")
-        if status in (404, 405) or response.is_redirect:
-            return _Outage(f"{answered}: check the model's name, and that {name}.url ends in /v1")
+            raise Outage(f"{answered}: check {section}.key and its account", affects="service")
+        if status in (404, 405) or 300 <= status < 400:
+            advice = f"check the model's name, and that {section}.url ends in /v1"
+            raise Outage(f"{answered}: {advice}", affects="service")
         if status in (408, 429) or status > 501:
-            asked = response.headers.get("Retry-After", "").strip()
-            wait = float(asked) if asked.isdecimal() else 0
-            return _Outage(answered, retry=wait <= _LONGEST_WAIT and (wait or True))
-        explanation = body.lower()
+            if reply.retry_after > LONGEST_WAIT:
+                raise Outage(answered, affects="service")
+            raise Outage(answered, retry=reply.retry_after or True, affects="service")
+        explanation = reply.text.lower()
         if status == 500 and not _BLAMES_THE_REQUEST.search(explanation):
-            return _Outage(answered, retry=True, certain=False)
-        return RejectedError(f"The model's endpoint {answered}{self._said(body)}.", explanation)
+            raise Outage(answered, retry=True, affects="unknown")
+        raise RejectedError(f"{_NAME} {answered}{self._quoted_reason(reply)}.", explanation)
 
-    def _said(self, body: str) -> str:
-        """The server's own explanation, which may quote the request's headers."""
+    def outage(self, service: Service, fault: TransportFault) -> Outage:
+        match fault:
+            case TransportFault.BROKEN_OFF:
+                return Outage("broke off its reply", retry=True, affects="unknown")
+            case TransportFault.UNKNOWN_HOST | TransportFault.NO_CONNECTION:
+                cause = "cannot be reached: check its address, and that it runs"
+            case TransportFault.NO_ANSWER | TransportFault.TOO_SLOW:
+                cause = f"did not answer within {self.timeout:g} s"
+            case TransportFault.TOO_LARGE:
+                cause = f"sent more than {_REPLY_LIMIT // MEGABYTE} MB"
+            case _:
+                cause = f"has no valid address: check {self._section}.url"
+        return Outage(cause, affects="service")
+
+    def _quoted_reason(self, reply: HttpReply) -> str:
+        """The server's own explanation, without the keys that it may quote from the request."""
         with suppress(ValueError, LookupError, TypeError, RecursionError):
-            said = str(json.loads(body)["error"]["message"])
-            if key := self._key.get_secret_value().strip():
-                said = said.replace(key, "…")
-            return ": " + _SHAPED_LIKE_A_KEY.sub("…", tidy(said)[:300]).rstrip(".")
+            reason = str(json.loads(reply.text)["error"]["message"])
+            if self._key:
+                reason = reason.replace(self._key, "…")
+            return ": " + _SHAPED_LIKE_A_KEY.sub("…", tidy(reason)[:300]).rstrip(".")
         return ""

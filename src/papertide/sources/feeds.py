@@ -11,8 +11,9 @@ from typing import Any
 from papertide.core.dates import first_day
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
+from papertide.core.http.addresses import is_address, public_address
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service, is_address, public_address
+from papertide.core.http.service import Service
 from papertide.core.markup import html_lines, html_text, is_web_page, web_link
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies

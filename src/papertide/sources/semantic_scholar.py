@@ -10,8 +10,8 @@ from urllib.parse import quote
 from pydantic import Field
 
 from papertide.core.errors import InputError, ServiceError
-from papertide.core.http.client import Http, StatusError
-from papertide.core.http.service import JSON, Service
+from papertide.core.http.client import Http
+from papertide.core.http.service import JSON, Service, StatusError
 from papertide.core.markup import json_text, parse_json
 from papertide.core.records import ids
 from papertide.core.records.base import Text

@@ -2,7 +2,9 @@
 
 import datetime as dt
 import json
+import random
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -22,6 +24,7 @@ from papertide.store import change_log
 T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 120
+_WAITS_FOR_WAL = (0.2, 0.5, 1, 1, 1, 1, 1)
 _VALUES_PER_QUERY = 5_000
 _POSTGRESQL_SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
 _IS_FULL = "Is its disk full? Free some space and try again."
@@ -90,12 +93,15 @@ class Database:
         """Let a new file be read while it is written."""
         if self._engine.name != "sqlite":
             return
-        import stamina
-
         # SQLite does not wait for the lock that this needs, so two first runs can collide.
-        for attempt in stamina.retry_context(on=_is_locked, attempts=8, wait_max=1.0):
-            with attempt, self._transaction("PRAGMA journal_mode = WAL"):
-                pass
+        for wait in (*_WAITS_FOR_WAL, None):
+            try:
+                with self._transaction("PRAGMA journal_mode = WAL"):
+                    return
+            except UnavailableStoreError as error:
+                if wait is None or not str(error).endswith(_IS_BUSY):
+                    raise
+                time.sleep(random.uniform(wait / 2, wait))
 
     def close(self) -> None:
         self._engine.dispose()
@@ -117,10 +123,6 @@ class Database:
         is_passing = advice in (_IS_FULL, _IS_BUSY) or code in _NO_FAULT_OF_THE_FILE
         kind = UnavailableStoreError if is_passing else StoreError
         return kind(f"Cannot use the store {self.name}: {cause}. {advice}".rstrip())
-
-
-def _is_locked(error: BaseException) -> bool:
-    return isinstance(error, StoreError) and str(error).endswith(_IS_BUSY)
 
 
 def _parse(text: str) -> URL:

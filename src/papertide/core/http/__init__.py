@@ -1,1 +1,1 @@
-"""The HTTP client, and what it needs to know about a service."""
+"""The one HTTP client, the policies that it follows, and the addresses that it may contact."""

@@ -1,86 +1,181 @@
 """The one HTTP client. It owns time-outs, retries, pacing and the limits on a reply."""
 
+import json
 import logging
 import socket
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
-from functools import cached_property
 from importlib.metadata import version
+from ipaddress import ip_address
 from typing import Self, TypeVar
 
 import httpx2
 import stamina
+from httpx2 import URL as URL
+from httpx2 import InvalidURL as InvalidURL
 
 from papertide.core.config import Settings
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.http.service import Service
-from papertide.core.http.url_guard import PrivateAddressError, PublicTransport, is_marked
-from papertide.core.markup import is_web_page
+from papertide.core.http.addresses import is_public
+from papertide.core.http.service import (
+    JSON,
+    HttpReply,
+    Outage,
+    Policy,
+    Service,
+    SourcePolicy,
+    TransportFault,
+)
 
 T = TypeVar("T")
-
-LONGEST_WAIT = 30
-"""Seconds. A service that asks for more is left until the next run."""
 _REST_AFTER_FAILURE = 300
 _CONNECT_TIMEOUT = 10
-_TIMEOUTS_PER_REPLY = 5
+_LONGEST_BACKOFF = 8
 _MOST_REDIRECTS = 10
-_MOST_ITEMS_FAILING_IN_A_ROW = 5
-_EXPLANATION_LIMIT = 8192
+_REFUSAL_LIMIT = MEGABYTE
 
 # Without a handler, retries would be printed; and httpx2 logs addresses, which may hold keys.
 logging.getLogger("stamina").addHandler(logging.NullHandler())
 logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 
-class StatusError(ServiceError):
-    """The service works, but refused this request."""
+class HttpClient:
+    """Sends requests under one policy. It connects on demand, also after it was closed."""
 
-    def __init__(self, service: Service, status: int, explanation: bytes = b"") -> None:
-        super().__init__(f"{service.name} {_answered(status)}.")
-        self.status = status
-        self.explanation = explanation
-        """The reply's beginning, in lower case. It may quote secrets, so it is never shown."""
-
-
-class UnavailableError(ServiceError):
-    """Further requests to this service would fail too, so they are best left for a later run."""
-
-
-@dataclass
-class _Outage(Exception):
-    """A failure that the next request would probably meet too."""
-
-    cause: str
-    retry: bool | float = True
-    """Whether to try again, or after how many seconds."""
-    scope: object = None
-    """What is down for certain: the service, its host or its operator."""
-
-
-class Http:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._breaker = _Breaker(policy)
         self._free_at: dict[str, float] = {}
-        self._outages: dict[object, tuple[float, str]] = {}
-        self._failures_in_a_row: Counter[Service] = Counter()
+        self._pools: dict[bool, httpx2.Client] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for name in vars(self).keys() & {"_client", "_public_client"}:
-            getattr(self, name).close()
+        self.close()
+
+    def close(self) -> None:
+        while self._pools:
+            self._pools.popitem()[1].close()
+
+    def send(
+        self,
+        service: Service,
+        path: str = "",
+        query: Mapping[str, str] | None = None,
+        *,
+        post: bytes | None = None,
+        content_type: str = JSON,
+    ) -> bytes:
+        """The body of a reply that the policy accepts. Any failure is a `ServiceError`."""
+        self._policy.permit(service)
+        base = service.address.url
+        url = _parse_url(f"{base.rstrip('/')}/{path}" if path else base, query)
+        if url is None:
+            invalid = self._policy.outage(service, TransportFault.INVALID_ADDRESS)
+            raise self._breaker.failed(service, None, invalid)
+        self._breaker.check(service, url.netloc)
+        headers = {"Accept": service.accept, **service.credentials}
+        if post is not None:
+            headers["Content-Type"] = content_type
+        method = "GET" if post is None else "POST"
+        request = self._pool(service).build_request(method, url, headers=headers, content=post)
+        with_retries = stamina.retry(
+            on=lambda error: isinstance(error, Outage) and error.retry,
+            attempts=self._policy.attempts,
+            timeout=None,
+            wait_initial=self._policy.first_wait,
+            wait_jitter=self._policy.first_wait,
+            wait_max=_LONGEST_BACKOFF,
+        )
+        try:
+            # Through a lambda, because stamina logs the arguments of what it retries.
+            body = with_retries(lambda: self._attempt(service, request))()
+        except Outage as outage:
+            raise self._breaker.failed(service, url.netloc, outage) from None
+        self._breaker.succeeded(service)
+        return body
+
+    def _pool(self, service: Service) -> httpx2.Client:
+        is_public_only, timeout = service.address.is_public_only, self._policy.timeout
+        if is_public_only not in self._pools:
+            self._pools[is_public_only] = httpx2.Client(
+                headers={"User-Agent": f"papertide/{version('papertide')}"},
+                timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
+                transport=_PublicTransport() if is_public_only else None,
+            )
+        return self._pools[is_public_only]
+
+    def _attempt(self, service: Service, request: httpx2.Request) -> bytes:
+        try:
+            with self._paced(service):
+                reply = self._exchange(service, request)
+        except (httpx2.RequestError, InvalidURL, UnicodeError) as error:
+            # The library's own message is not passed on, since it may quote the address.
+            raise self._policy.outage(service, _fault(error)) from None
+        self._policy.check(service, reply)
+        return reply.body
+
+    @contextmanager
+    def _paced(self, service: Service) -> Iterator[None]:
+        time.sleep(max(self._free_at.get(service.operator, 0) - time.monotonic(), 0))
+        try:
+            yield
+        finally:
+            self._free_at[service.operator] = time.monotonic() + service.pause
+
+    def _exchange(self, service: Service, request: httpx2.Request) -> HttpReply:
+        deadline = time.monotonic() + self._policy.timeouts_per_reply * self._policy.timeout
+        with closing(self._follow(service, request)) as response:
+            if response.is_success:
+                body = self._whole_body(service, response, deadline)
+            else:
+                body = _refusal_body(response, deadline)
+        phrase = httpx2.codes.get_reason_phrase(response.status_code)
+        return HttpReply(response.status_code, phrase, _retry_after(response.headers), body)
+
+    def _follow(self, service: Service, request: httpx2.Request) -> httpx2.Response:
+        # Left to itself, the library would take a key header or a posted password anywhere.
+        origin = request.url.origin
+        for _ in range(_MOST_REDIRECTS + 1):
+            response = self._pool(service).send(request, stream=True)
+            if response.next_request is None or not self._policy.follows_redirects:
+                return response
+            response.close()
+            request = response.next_request
+            if request.url.origin != origin:
+                if request.method == "POST":
+                    raise Outage("asks for the data to go to another host")
+                for name in service.credentials:
+                    request.headers.pop(name, None)
+        raise httpx2.TooManyRedirects("", request=request)
+
+    def _whole_body(self, service: Service, response: httpx2.Response, deadline: float) -> bytes:
+        body = bytearray()
+        for chunk in response.iter_bytes():
+            body += chunk
+            if len(body) > service.reply_limit:
+                raise self._policy.outage(service, TransportFault.TOO_LARGE)
+            if time.monotonic() > deadline:
+                raise self._policy.outage(service, TransportFault.TOO_SLOW)
+        return bytes(body)
+
+
+class Http(HttpClient):
+    """The client as the sources of papers use it."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(SourcePolicy(settings))
+        self.settings = settings
 
     def get(
         self, service: Service, path: str = "", query: Mapping[str, str] | None = None
     ) -> bytes:
-        return self._send(service, self._request(service, path, query, None))
+        return self.send(service, path, query)
 
     def read(
         self,
@@ -94,156 +189,110 @@ class Http:
 
         `post` is sent as JSON. It may be sent again, so it must be safe to repeat.
         """
-        body = self._send(service, self._request(service, path, query, post))
+        content = None if post is None else json.dumps(post).encode()
+        body = self.send(service, path, query, post=content)
         try:
             return parse(body)
         except InputError as error:
             raise ServiceError(f"{service.name} sent a reply of no use: {error}.") from error
 
-    @cached_property
-    def _client(self) -> httpx2.Client:
-        return self._new_client(None)
 
-    @cached_property
-    def _public_client(self) -> httpx2.Client:
-        return self._new_client(PublicTransport())
+class _Breaker:
+    """Leaves what is down alone for a while, so that a batch waits once and not for each item."""
 
-    def _new_client(self, transport: httpx2.BaseTransport | None) -> httpx2.Client:
-        timeout = self.settings.sources.timeout
-        return httpx2.Client(
-            headers={"User-Agent": f"papertide/{version('papertide')}"},
-            timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
-            transport=transport,
-        )
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._down: dict[object, tuple[float, str]] = {}
+        self._failures_in_a_row: Counter[Service] = Counter()
 
-    def _request(
-        self,
-        service: Service,
-        path: str,
-        query: Mapping[str, str] | None,
-        post: Mapping[str, object] | None,
-    ) -> httpx2.Request:
-        if self.settings.offline:
-            cause = "was not contacted: Papertide is set to offline"
-            raise UnavailableError(f"{service.name} {cause}.")
-        if not all(each.isascii() and each.isprintable() for each in service.credentials.values()):
-            raise UnavailableError(f"The key for {service.name} holds characters that no key has.")
-        method, url = "GET" if post is None else "POST", _address(service, path, query)
-        return self._client.build_request(method, url, headers=service.headers, json=post)
-
-    def _send(self, service: Service, request: httpx2.Request) -> bytes:
-        for scope in (service, service.operator, request.url.netloc):
-            until, cause = self._outages.get(scope, (0, ""))
+    def check(self, service: Service, host: bytes) -> None:
+        for scope in (service, service.operator, host):
+            until, cause = self._down.get(scope, (0, ""))
             if cause and time.monotonic() < until:
-                raise UnavailableError(f"{service.name} {cause}.")
-        retrying = stamina.retry(
-            on=lambda error: error.retry if isinstance(error, _Outage) else False,
-            attempts=self.settings.sources.attempts,
-            timeout=None,
-            wait_initial=0.5,
-            wait_max=8,
-            wait_jitter=0.5,
-        )
-        try:
-            body = retrying(lambda: self._attempt(service, request))()
-        except _Outage as outage:
-            raise self._give_up(service, outage) from None
+                raise self._policy.unavailable_error(f"{service.name} {cause}.")
+
+    def succeeded(self, service: Service) -> None:
         del self._failures_in_a_row[service]
-        return body
 
-    def _give_up(self, service: Service, outage: _Outage) -> ServiceError:
+    def failed(self, service: Service, host: bytes | None, outage: Outage) -> ServiceError:
+        """Note the outage, and return the error that reports it."""
         message = f"{service.name} {outage.cause}."
-        if service.per_item and outage.scope is None:
+        if outage.affects == "request":
+            return self._policy.error(message)
+        if outage.affects == "unknown":
             self._failures_in_a_row[service] += 1
-            if self._failures_in_a_row[service] < _MOST_ITEMS_FAILING_IN_A_ROW:
-                return ServiceError(message)
-        until = time.monotonic() + _REST_AFTER_FAILURE
-        self._outages[outage.scope or service] = until, outage.cause
-        return UnavailableError(message)
-
-    def _attempt(self, service: Service, request: httpx2.Request) -> bytes:
-        with self._turn(service), _transport_errors(service, request):
-            response = self._follow(service, request)
-            try:
-                _check_status(service, response)
-                body = self._body(service, response)
-            finally:
-                response.close()
-        if body[:100].strip().startswith(b"Rate exceeded"):
-            raise _Outage("answered that its rate limit is exceeded", scope=service)
-        if "html" not in service.accept and is_web_page(body):
-            raise _Outage("answered with a web page instead of data")
-        return body
-
-    def _follow(self, service: Service, request: httpx2.Request) -> httpx2.Response:
-        # Left to itself, the library would take a key header or a posted password anywhere.
-        origin = request.url.origin
-        client = self._public_client if is_marked(service.url) else self._client
-        for _ in range(_MOST_REDIRECTS + 1):
-            response = client.send(request, stream=True)
-            if response.next_request is None:
-                return response
-            response.close()
-            request = response.next_request
-            if request.url.origin != origin:
-                if request.method == "POST":
-                    raise ServiceError(f"{service.name} asks for the data to go to another host.")
-                for name in service.credentials:
-                    request.headers.pop(name, None)
-        raise httpx2.TooManyRedirects("", request=request)
-
-    @contextmanager
-    def _turn(self, service: Service) -> Iterator[None]:
-        time.sleep(max(self._free_at.get(service.operator, 0) - time.monotonic(), 0))
-        try:
-            yield
-        finally:
-            self._free_at[service.operator] = time.monotonic() + service.pause
-
-    def _body(self, service: Service, response: httpx2.Response) -> bytes:
-        # The time-out applies to each read, so alone it would never end a reply that trickles.
-        deadline = time.monotonic() + _TIMEOUTS_PER_REPLY * self.settings.sources.timeout
-        body = bytearray()
-        for chunk in response.iter_bytes():
-            body += chunk
-            if len(body) > service.reply_limit:
-                limit = service.reply_limit // MEGABYTE
-                raise ServiceError(f"{service.name} sent more than the limit of {limit} MB.")
-            if time.monotonic() > deadline:
-                raise _Outage("took too long to send its reply", retry=False)
-        return bytes(body)
+            if self._failures_in_a_row[service] < self._policy.failures_in_a_row:
+                return self._policy.error(message)
+        scope = {"host": host, "operator": service.operator}.get(outage.affects) or service
+        self._down[scope] = time.monotonic() + _REST_AFTER_FAILURE, outage.cause
+        return self._policy.unavailable_error(message)
 
 
-def _address(service: Service, path: str, query: Mapping[str, str] | None) -> httpx2.URL:
+class _PrivateAddressError(httpx2.RequestError):
+    """Raised before any connection is made."""
+
+
+class _PublicTransport(httpx2.HTTPTransport):
+    """Connects to the very address that it checked, so a name cannot change its answer between."""
+
+    def __init__(self) -> None:
+        # Connections are pooled by address, and two names at one address must not share one.
+        super().__init__(limits=httpx2.Limits(max_keepalive_connections=0))
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        *others, last = _public_addresses(request)
+        for address in others:
+            with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+                return super().handle_request(_sent_to(address, request))
+        return super().handle_request(_sent_to(last, request))
+
+
+def _public_addresses(request: httpx2.Request) -> list[str]:
     try:
-        url = httpx2.URL(f"{service.url.rstrip('/')}/{path}" if path else service.url)
+        answers = socket.getaddrinfo(request.url.raw_host, None, type=socket.SOCK_STREAM)
+    except OSError as error:
+        raise httpx2.ConnectError("", request=request) from error
+    addresses = [str(answer[4][0]) for answer in answers]
+    if not all(is_public(ip_address(address)) for address in addresses):
+        raise _PrivateAddressError("", request=request)
+    return addresses
+
+
+def _sent_to(address: str, request: httpx2.Request) -> httpx2.Request:
+    """The Host header, and the name that the certificate must have, stay as they were."""
+    return httpx2.Request(
+        request.method,
+        request.url.copy_with(host=address),
+        headers=request.headers,
+        stream=request.stream,
+        extensions={**request.extensions, "sni_hostname": request.url.raw_host.decode("ascii")},
+    )
+
+
+def _parse_url(text: str, query: Mapping[str, str] | None = None) -> URL | None:
+    """An http or https address, with the query added to it; None for any other text."""
+    with suppress(InvalidURL, ValueError):
+        url = URL(text)
         if url.scheme in ("http", "https") and url.host:
             return url.copy_merge_params(query) if query else url
-    except (httpx2.InvalidURL, ValueError):
-        pass
-    raise ServiceError(f"{service.name} has no valid http or https address.")
+    return None
 
 
-@contextmanager
-def _transport_errors(service: Service, request: httpx2.Request) -> Iterator[None]:
-    """The library's own messages are not passed on, since they may quote the address."""
-    try:
-        yield
-    except PrivateAddressError:
-        raise ServiceError(
-            f"{service.name} leads to a private address, which is refused."
-        ) from None
-    except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
-        host = request.url.netloc
-        if _is_unknown_host(error):
-            raise _Outage("cannot be reached: its name does not resolve", False, host) from None
-        raise _Outage("cannot be reached: no connection could be made", True, host) from None
-    except httpx2.TimeoutException:
-        raise _Outage("did not answer in time") from None
-    except (httpx2.UnsupportedProtocol, httpx2.TooManyRedirects, httpx2.InvalidURL, UnicodeError):
-        raise ServiceError(f"{service.name} leads to an address that cannot be used.") from None
-    except httpx2.RequestError:
-        raise _Outage("broke off its reply") from None
+def _fault(error: Exception) -> TransportFault:
+    match error:
+        case _PrivateAddressError():
+            return TransportFault.PRIVATE_ADDRESS
+        case httpx2.ConnectError() | httpx2.ConnectTimeout():
+            is_unknown = _is_unknown_host(error)
+            return TransportFault.UNKNOWN_HOST if is_unknown else TransportFault.NO_CONNECTION
+        case httpx2.TimeoutException():
+            return TransportFault.NO_ANSWER
+        case (
+            httpx2.UnsupportedProtocol() | httpx2.TooManyRedirects() | InvalidURL() | UnicodeError()
+        ):
+            return TransportFault.UNUSABLE_ADDRESS
+        case _:
+            return TransportFault.BROKEN_OFF
 
 
 def _is_unknown_host(error: BaseException | None) -> bool:
@@ -252,27 +301,15 @@ def _is_unknown_host(error: BaseException | None) -> bool:
     return error is not None
 
 
-def _check_status(service: Service, response: httpx2.Response) -> None:
-    status = response.status_code
-    if response.is_success:
-        return
-    if status == httpx2.codes.TOO_MANY_REQUESTS or response.is_server_error:
-        wait = _retry_after(response.headers)
-        if wait > LONGEST_WAIT:
-            cause = f"{_answered(status)} and asks for a wait of {wait:,.0f} s; try again later"
-            raise _Outage(cause, retry=False, scope=service)
-        scope = None if response.is_server_error else service
-        raise _Outage(_answered(status), retry=wait or True, scope=scope)
-    explanation = next(response.iter_bytes(_EXPLANATION_LIMIT), b"").lower()
-    only_this_item = service.per_item and b"access denied" not in explanation
-    if status == httpx2.codes.FORBIDDEN and not only_this_item:
-        scope_denied = service.operator or service
-        raise _Outage(f"denied access (HTTP {status})", retry=False, scope=scope_denied)
-    raise StatusError(service, status, explanation)
-
-
-def _answered(status: int) -> str:
-    return f"answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}".rstrip()
+def _refusal_body(response: httpx2.Response, deadline: float) -> bytes:
+    """As much of it as arrives within the limits: the status says enough without the rest."""
+    body = bytearray()
+    with suppress(httpx2.RequestError):
+        for chunk in response.iter_bytes():
+            body += chunk
+            if len(body) > _REFUSAL_LIMIT or time.monotonic() > deadline:
+                break
+    return bytes(body)
 
 
 def _retry_after(headers: httpx2.Headers) -> float:

@@ -1,18 +1,26 @@
-"""What the HTTP client needs to know about a service."""
+"""What the HTTP client is told about a service: where it is, and what its failures mean.
 
-import re
+Each kind of service has a `Policy`. That of paper sources is here; those of model endpoints and of
+chat services stand beside the code that speaks to them.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from http import HTTPStatus
+from typing import Literal
 
+from papertide.core.config import Settings
+from papertide.core.errors import ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.text import tidy
+from papertide.core.http.addresses import Address
+from papertide.core.markup import is_web_page
 
 XML = "application/atom+xml, application/rss+xml, application/xml, text/xml, */*;q=0.5"
 JSON = "application/json"
-REPLY_LIMIT = 50 * MEGABYTE
-
-_ADDRESS = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", re.IGNORECASE)
-_TOKEN = re.compile(r"(?=[\w=-]*\d)[\w=-]{20,}")
+LONGEST_WAIT = 30
+"""Seconds. A service that asks for more is left until the next run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,26 +28,179 @@ class Service:
     name: str
     """Begins the sentence that reports a failure."""
     url: str = field(repr=False)
+    """In the form in which an `Address` is stored."""
     accept: str = XML
     operator: str = ""
     """Services of one operator share a pause, and all stop when one denies access."""
     pause: float = 0
-    reply_limit: int = REPLY_LIMIT
+    """Seconds between requests."""
+    reply_limit: int = 50 * MEGABYTE
     per_item: bool = False
     """Whether one item can be forbidden or broken while the others can still be had."""
     credentials: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     """Headers that are sent to this service's host and to no other."""
 
     @property
-    def headers(self) -> dict[str, str]:
-        return {"Accept": self.accept, **self.credentials}
+    def address(self) -> Address:
+        return Address.parse(self.url)
+
+    @property
+    def has_valid_credentials(self) -> bool:
+        return all(key.isascii() and key.isprintable() for key in self.credentials.values())
 
 
-def is_address(text: str) -> bool:
-    return bool(_ADDRESS.match(text))
+@dataclass(frozen=True, slots=True)
+class HttpReply:
+    status: int
+    phrase: str
+    """The standard words for the status, never the server's own."""
+    retry_after: float
+    """The seconds that the service asks to be left alone; zero if it does not say."""
+    body: bytes = field(repr=False)
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def text(self) -> str:
+        return self.body.decode(errors="replace")
+
+    @property
+    def answered(self) -> str:
+        """Such as "answered HTTP 404 Not Found"."""
+        return f"answered HTTP {self.status} {self.phrase}".rstrip()
 
 
-def public_address(url: str) -> str:
-    """An address that is safe to show: no password, no query, nothing shaped like a key."""
-    parts = _ADDRESS.match(url)
-    return tidy(parts[1] + _TOKEN.sub("…", parts[2][:200]).rstrip("/")) if parts else ""
+class TransportFault(Enum):
+    """Why a request got no whole reply."""
+
+    INVALID_ADDRESS = auto()
+    PRIVATE_ADDRESS = auto()
+    UNUSABLE_ADDRESS = auto()
+    UNKNOWN_HOST = auto()
+    NO_CONNECTION = auto()
+    NO_ANSWER = auto()
+    TOO_SLOW = auto()
+    TOO_LARGE = auto()
+    BROKEN_OFF = auto()
+
+
+@dataclass
+class Outage(Exception):
+    """A policy's verdict on a failure. The client acts on it, and raises a `ServiceError`."""
+
+    cause: str
+    """Follows the service's name. It never holds a key or an address."""
+    retry: bool | float = False
+    """Whether to try again, or after how many seconds."""
+    affects: Literal["request", "unknown", "service", "operator", "host"] = "request"
+    """What is out of order. All that is wider than the request is left alone for a while."""
+
+
+class UnavailableError(ServiceError):
+    """Further requests to this service would fail too, so they are best left for a later run."""
+
+
+class StatusError(ServiceError):
+    """The service works, but refused this request."""
+
+    def __init__(self, message: str, status: int, explanation: bytes) -> None:
+        super().__init__(message)
+        self.status = status
+        self.explanation = explanation
+        """The reply's beginning, in lower case. It may quote secrets, so it is never shown."""
+
+
+class Policy(ABC):
+    """How patient the client is with one kind of service, and what it makes of a failure."""
+
+    timeouts_per_reply = 5
+    """The time-out applies to each read, so alone it would never end a reply that trickles."""
+    first_wait = 0.5
+    """Seconds before the second attempt. Each wait is twice the last."""
+    failures_in_a_row = 5
+    """After so many outages of unknown extent, the service is taken to be down."""
+    follows_redirects = False
+    error: type[ServiceError] = ServiceError
+    unavailable_error: type[ServiceError] = UnavailableError
+
+    def __init__(self, timeout: float, attempts: int) -> None:
+        self.timeout, self.attempts = timeout, attempts
+
+    def permit(self, service: Service) -> None:  # noqa: B027
+        """Raise a `ServiceError` if the service may not be contacted. By default, any may."""
+
+    @abstractmethod
+    def check(self, service: Service, reply: HttpReply) -> None:
+        """Raise an `Outage` or a `ServiceError` unless the reply is what was asked for."""
+
+    @abstractmethod
+    def outage(self, service: Service, fault: TransportFault) -> Outage:
+        """The verdict on a request that got no whole reply."""
+
+
+class SourcePolicy(Policy):
+    """For sources of papers, whose requests are all safe to repeat."""
+
+    follows_redirects = True
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings.sources.timeout, settings.sources.attempts)
+        self._is_offline = settings.offline
+
+    def permit(self, service: Service) -> None:
+        if self._is_offline:
+            cause = "was not contacted: Papertide is set to offline"
+            raise UnavailableError(f"{service.name} {cause}.")
+        if not service.has_valid_credentials:
+            raise UnavailableError(f"The key for {service.name} holds characters that no key has.")
+
+    def check(self, service: Service, reply: HttpReply) -> None:
+        if not reply.is_success:
+            raise self._refusal(service, reply)
+        if reply.body[:100].strip().startswith(b"Rate exceeded"):
+            raise Outage("answered that its rate limit is exceeded", retry=True, affects="service")
+        if "html" not in service.accept and is_web_page(reply.body):
+            raise self._passing(service, "answered with a web page instead of data")
+
+    def outage(self, service: Service, fault: TransportFault) -> Outage:
+        match fault:
+            case TransportFault.INVALID_ADDRESS:
+                return Outage("has no valid http or https address")
+            case TransportFault.PRIVATE_ADDRESS:
+                return Outage("leads to a private address, which is refused")
+            case TransportFault.UNUSABLE_ADDRESS:
+                return Outage("leads to an address that cannot be used")
+            case TransportFault.UNKNOWN_HOST:
+                return Outage("cannot be reached: its name does not resolve", affects="host")
+            case TransportFault.NO_CONNECTION:
+                cause = "cannot be reached: no connection could be made"
+                return Outage(cause, retry=True, affects="host")
+            case TransportFault.NO_ANSWER:
+                return self._passing(service, "did not answer in time")
+            case TransportFault.TOO_SLOW:
+                return self._passing(service, "took too long to send its reply", retry=False)
+            case TransportFault.TOO_LARGE:
+                return Outage(f"sent more than the limit of {service.reply_limit // MEGABYTE} MB")
+            case TransportFault.BROKEN_OFF:
+                return self._passing(service, "broke off its reply")
+
+    def _refusal(self, service: Service, reply: HttpReply) -> Exception:
+        wait, is_server_error = reply.retry_after, 500 <= reply.status < 600
+        if is_server_error or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+            if wait > LONGEST_WAIT:
+                cause = f"{reply.answered} and asks for a wait of {wait:,.0f} s; try again later"
+                return Outage(cause, affects="service")
+            if is_server_error:
+                return self._passing(service, reply.answered, retry=wait or True)
+            return Outage(reply.answered, retry=wait or True, affects="service")
+        explanation = reply.body[:8192].lower()
+        only_this_item = service.per_item and b"access denied" not in explanation
+        if reply.status == HTTPStatus.FORBIDDEN and not only_this_item:
+            return Outage(f"denied access (HTTP {reply.status})", affects="operator")
+        return StatusError(f"{service.name} {reply.answered}.", reply.status, explanation)
+
+    def _passing(self, service: Service, cause: str, *, retry: bool | float = True) -> Outage:
+        """A failure that, where the service has separate items, may be this item's alone."""
+        return Outage(cause, retry, "unknown" if service.per_item else "service")

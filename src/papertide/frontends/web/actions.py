@@ -9,8 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from papertide.app.reader import Reader, Reply
 from papertide.core.errors import NotFoundError
-from papertide.core.http.service import is_address
-from papertide.core.http.url_guard import public_only
+from papertide.core.http.addresses import is_address, public_only
 from papertide.core.records.events import Part
 from papertide.core.records.ids import arxiv_id, doi, forum_id
 from papertide.core.records.report import ReadState

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from papertide.app import views
 from papertide.core.errors import NotFoundError
-from papertide.core.http.service import public_address
+from papertide.core.http.addresses import public_address
 from papertide.core.records.digest import Entry, Verdict, Week, WeightSnapshot
 from papertide.core.records.graph_results import Trend
 from papertide.core.records.paper import Paper

@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from papertide.core.categories import CATEGORIES
-from papertide.core.http.service import is_address, public_address
+from papertide.core.http.addresses import is_address, public_address
 from papertide.core.records.digest import NOTHING_CLOSE
 from papertide.core.records.profile import state_in_words
 from papertide.core.text import counted

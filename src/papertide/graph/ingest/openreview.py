@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from papertide.core.http.client import StatusError
+from papertide.core.http.service import StatusError
 from papertide.core.records.document import Document
 from papertide.core.records.forum import Forum, ForumRevision, ForumSubmission
 from papertide.core.records.graph import Version

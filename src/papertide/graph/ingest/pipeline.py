@@ -10,7 +10,7 @@ from pathlib import Path
 
 from papertide.core.errors import InputError, NotFoundError, ServiceError, needs_extra
 from papertide.core.files import read_bytes
-from papertide.core.http.client import UnavailableError
+from papertide.core.http.service import UnavailableError
 from papertide.core.records.document import Document
 from papertide.core.records.ingest import IngestJob, IngestResult, Options, State
 from papertide.graph.graph_view import GraphHost

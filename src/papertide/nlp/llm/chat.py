@@ -121,9 +121,9 @@ class ChatModel:
         """Why a call last got no reply."""
         self._settings, self._endpoint = settings, endpoint
         self._ledger, self._replies = ledger, replies
-        service = endpoint.service
+        preset = endpoint.preset
         self._dialect = Dialect(
-            "json_schema" if service.takes_schemas else "json_object", service.no_thinking
+            "json_schema" if preset.takes_schemas else "json_object", preset.no_thinking
         )
 
     def ask(

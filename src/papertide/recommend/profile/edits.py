@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from papertide.core.categories import find_category, known_category
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.http.service import public_address
+from papertide.core.http.addresses import public_address
 from papertide.core.records.events import Edit, Part
 from papertide.core.records.profile import (
     CONFIRMED,

@@ -9,8 +9,8 @@ from http import HTTPStatus
 
 from papertide.core.categories import archive_of, find_category, is_arxiv_category
 from papertide.core.errors import ServiceError
-from papertide.core.http.client import Http, StatusError
-from papertide.core.http.service import Service
+from papertide.core.http.client import Http
+from papertide.core.http.service import Service, StatusError
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies

@@ -7,8 +7,8 @@ from http import HTTPStatus
 
 from papertide.core.categories import is_arxiv_category, known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.client import Http, StatusError
-from papertide.core.http.service import Service
+from papertide.core.http.client import Http
+from papertide.core.http.service import Service, StatusError
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.sources.arxiv.fetching import Arxiv

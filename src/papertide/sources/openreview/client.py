@@ -10,8 +10,8 @@ from pydantic import AliasChoices, Field
 
 from papertide.core.config import variable
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.client import Http, StatusError, UnavailableError
-from papertide.core.http.service import Service
+from papertide.core.http.client import Http
+from papertide.core.http.service import Service, StatusError, UnavailableError
 from papertide.core.markup import json_text, web_link
 from papertide.core.records.base import Text
 from papertide.core.records.forum import (

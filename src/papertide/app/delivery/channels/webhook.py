@@ -3,21 +3,30 @@
 import hmac
 import json
 import re
-import time
 from abc import abstractmethod
 from base64 import b64encode
 from contextlib import suppress
+from functools import cached_property
+from http import HTTPStatus
 from typing import Any, ClassVar
-
-import httpx2
 
 from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.app.delivery.formats import TextSpan, paragraphs
-from papertide.core.errors import InputError, ServiceError
-from papertide.core.http.client import LONGEST_WAIT
+from papertide.core.errors import InputError
+from papertide.core.http.client import URL, HttpClient, InvalidURL
+from papertide.core.http.service import (
+    LONGEST_WAIT,
+    HttpReply,
+    Outage,
+    Policy,
+    Service,
+    TransportFault,
+)
 from papertide.core.records.delivery import Message
 
 Json = dict[str, Any]
+
+_CONTENT_TYPE = "application/json; charset=utf-8"
 
 
 def encoded(payload: Json) -> bytes:
@@ -25,18 +34,17 @@ def encoded(payload: Json) -> bytes:
 
 
 class Webhook(SizeLimitedChannel[Json]):
-    """Not `Http`, which repeats a request that went unanswered: here that could post it twice."""
+    """A chat service that is sent each message as JSON, at its own pace."""
 
     example: ClassVar[str]
     pause: float = 1.1
     """Seconds between messages."""
-    url: httpx2.URL
-    _free_at = 0.0
+    url: URL
 
-    def own_url(self) -> httpx2.URL:
+    def own_url(self) -> URL:
         """The address as a URL. `KIND+https://...` names a server other than the usual one."""
-        with suppress(httpx2.InvalidURL, ValueError):
-            url = httpx2.URL(re.sub(r"^\w+\+", "", self.address))
+        with suppress(InvalidURL, ValueError):
+            url = URL(re.sub(r"^\w+\+", "", self.address))
             if url.host and url.path.strip("/") and (url.port or 0) < 2**16:
                 return url
         raise self.malformed()
@@ -45,44 +53,50 @@ class Webhook(SizeLimitedChannel[Json]):
         return InputError(f"A {self.kind.title()} address looks like {self.example}.")
 
     @abstractmethod
-    def refusal(self, reply: httpx2.Response) -> str | None:
+    def refusal(self, reply: HttpReply) -> str | None:
         """The service's reason, or None if it took the message."""
 
-    def wait_asked(self, reply: httpx2.Response) -> float | None:
+    def wait_asked(self, reply: HttpReply) -> float | None:
         """Seconds, if the service turned the message away only for coming too soon."""
-        if reply.status_code != httpx2.codes.TOO_MANY_REQUESTS:
-            return None
-        asked = reply.headers.get("Retry-After", "")
-        return float(asked) if asked.isdecimal() else self.pause
+        return reply.retry_after if reply.status == HTTPStatus.TOO_MANY_REQUESTS else None
 
     def post(self, payload: Json) -> None:
-        for _ in range(self.home.settings.sources.attempts):
-            time.sleep(max(self._free_at - time.monotonic(), 0))
-            reply = self._request(payload)
-            wait = self.wait_asked(reply)
-            self._free_at = time.monotonic() + max(min(wait or 0, LONGEST_WAIT), self.pause)
-            if wait is None or wait > LONGEST_WAIT:
-                break
-        if (reason := self.refusal(reply)) is not None:
-            said = f": {self.quoted(reason)}" * bool(reason)
-            raise ServiceError(f"{self.kind.title()} refused it (HTTP {reply.status_code}){said}.")
+        service = Service(self.kind.title(), str(self.url), accept="*/*", pause=self.pause)
+        with self._http as http:
+            http.send(service, post=encoded(payload), content_type=_CONTENT_TYPE)
 
-    def _request(self, payload: Json) -> httpx2.Response:
-        headers = {"Content-Type": "application/json; charset=utf-8"}
-        try:
-            return httpx2.post(
-                self.url, content=encoded(payload), headers=headers, timeout=self.timeout
-            )
-        except (httpx2.HTTPError, UnicodeError) as error:  # Its words may quote the address.
-            is_slow = isinstance(error, httpx2.TimeoutException)
-            cause = "did not answer in time" if is_slow else "cannot be reached"
-            raise ServiceError(f"{self.kind.title()} {cause}.") from None
+    @cached_property
+    def _http(self) -> HttpClient:
+        return HttpClient(_ChatPolicy(self))
 
 
-def fields(reply: httpx2.Response) -> Json:
+class _ChatPolicy(Policy):
+    """Only a post that the service turned away is sent again. Any other could arrive twice."""
+
+    def __init__(self, webhook: Webhook) -> None:
+        super().__init__(webhook.timeout, webhook.home.settings.sources.attempts)
+        self._webhook = webhook
+
+    def check(self, service: Service, reply: HttpReply) -> None:
+        if (reason := self._webhook.refusal(reply)) is None:
+            return
+        cause = f"refused it (HTTP {reply.status})"
+        if reason:
+            cause += f": {self._webhook.quoted(reason)}"
+        wait = self._webhook.wait_asked(reply)
+        if wait is None or wait > LONGEST_WAIT:
+            raise Outage(cause)
+        raise Outage(cause, retry=float(max(wait, service.pause)))
+
+    def outage(self, service: Service, fault: TransportFault) -> Outage:
+        is_slow = fault in (TransportFault.NO_ANSWER, TransportFault.TOO_SLOW)
+        return Outage("did not answer in time" if is_slow else "cannot be reached")
+
+
+def fields(reply: HttpReply) -> Json:
     """The reply's JSON object; empty if it is anything else, such as a proxy's page."""
     with suppress(ValueError):
-        if isinstance(found := reply.json(), dict):
+        if isinstance(found := json.loads(reply.body), dict):
             return found
     return {}
 
@@ -100,7 +114,7 @@ class Slack(Webhook):
 
     def read_address(self) -> None:
         short = re.match(_SLACK_SHORT_FORM, self.address, re.IGNORECASE)
-        usual = short and httpx2.URL(f"https://hooks.slack.com/services/{short[1]}")
+        usual = short and URL(f"https://hooks.slack.com/services/{short[1]}")
         self.url = usual or self.own_url()
         self.destination = self.url.host
 
@@ -119,7 +133,7 @@ class Slack(Webhook):
     def fits(self, payload: Json) -> bool:
         return len(payload["blocks"]) <= _SLACK_BLOCKS and len(encoded(payload)) <= _SLACK_BYTES
 
-    def refusal(self, reply: httpx2.Response) -> str | None:
+    def refusal(self, reply: HttpReply) -> str | None:
         said = reply.text.strip()
         if reply.is_success and said == "ok":
             return None
@@ -147,7 +161,7 @@ class Telegram(Webhook):
             server = self.own_url()
             rest = server.path.lstrip("/")
         else:
-            server, rest = httpx2.URL("https://api.telegram.org"), self.address.partition("://")[2]
+            server, rest = URL("https://api.telegram.org"), self.address.partition("://")[2]
         if not (found := re.fullmatch(_TELEGRAM_ADDRESS, rest, re.ASCII)):
             raise self.malformed()
         self.url = server.copy_with(path=f"/bot{found['token']}/sendMessage")
@@ -178,13 +192,13 @@ class Telegram(Webhook):
             and len(payload["entities"]) <= _TELEGRAM_ENTITIES
         )
 
-    def wait_asked(self, reply: httpx2.Response) -> float | None:
+    def wait_asked(self, reply: HttpReply) -> float | None:
         match fields(reply):
             case {"parameters": {"retry_after": int(seconds)}}:
                 return seconds
         return super().wait_asked(reply)
 
-    def refusal(self, reply: httpx2.Response) -> str | None:
+    def refusal(self, reply: HttpReply) -> str | None:
         said = fields(reply)
         return None if said.get("ok") else str(said.get("description", ""))
 
@@ -229,11 +243,11 @@ class Feishu(Webhook):
             payload = payload | {"timestamp": stamp, "sign": b64encode(signature).decode()}
         super().post(payload)
 
-    def wait_asked(self, reply: httpx2.Response) -> float | None:
+    def wait_asked(self, reply: HttpReply) -> float | None:
         is_busy = fields(reply).get("code") == _FEISHU_TOO_FREQUENT
         return 5 * self.pause if is_busy else super().wait_asked(reply)
 
-    def refusal(self, reply: httpx2.Response) -> str | None:
+    def refusal(self, reply: HttpReply) -> str | None:
         said = fields(reply)
         if said.get("code") == 0:
             return None

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE
-from papertide.core.http.url_guard import public_only
+from papertide.core.http.addresses import public_only
 from papertide.frontends.web.action_routes import Outcome, onward, outcome
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.request_context import READER_COOKIE, RequestContext, Visiting
