@@ -1,7 +1,8 @@
 """A small model-written home with trained runs, and what the release that made it predicted.
 
-Saved models are pickles, which name our modules. Run this file, with `tests` on the path and a new
-folder's name, when a release saves models in a new way. Never rewrite an old folder.
+Saved models are pickles, which name our modules, or tensors, which name a network's layers. Run
+this file, with `tests` on the path and a new folder's name, when a release saves models in a new
+way. Never rewrite an old folder.
 """
 
 import json
@@ -19,9 +20,10 @@ from papertide.tasks import Experiment
 
 TRAINED = Path(__file__).with_name("trained")
 RUNS = (
-    ("acceptance-prediction", "best"),
-    ("acceptance-prediction", "tfidf"),
-    ("citation-prediction", "best"),
+    ("acceptance-prediction", "best", {}),
+    ("acceptance-prediction", "tfidf", {}),
+    ("citation-prediction", "best", {}),
+    ("citation-prediction", "han", {"inputs": "signals", "width": 4, "epochs": 2}),
 )
 
 
@@ -42,9 +44,9 @@ def fill(graph, folder):
 
 def train(library):
     predicted = {}
-    for task, model in RUNS:
+    for task, model, options in RUNS:
         with Experiment(library, task) as experiment:
-            run = experiment.run(model)
+            run = experiment.run(model, options=options)
             predicted[run.id] = {example.id: given for example, given in experiment.predict(run)}
     return predicted
 

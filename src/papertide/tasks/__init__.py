@@ -6,7 +6,7 @@ from papertide.tasks.model import Context, Model
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Question, Task
 
-Dossier = PaperSnapshot
+Dossier = PaperSnapshot  # A released name.
 
 __all__ = [
     "MASK",

@@ -23,23 +23,26 @@ from papertide.tasks.paper_graph import text_of
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Question, Task
 
-_INGEST = "Add some with `papertide graph ingest ARXIV_ID_OR_PATH...`."
+_HOW_TO_INGEST = "Add some with `papertide graph ingest ARXIV_ID_OR_PATH...`."
+
+_HOW_TO_IMPORT = (
+    "Add some with `papertide graph ingest --venue VENUE` or `papertide graph import FILE`."
+)
+
+_NEEDS_REVISIONS = (
+    "two versions of a text. Add some with `papertide graph ingest --venue VENUE`, "
+    "`graph ingest ARXIV_ID --all-versions`, or `graph import FILE` with `before` and `after`."
+)
+_PARTS = (Section, Paragraph, Figure, Table)
 _FEWEST_BODY_WORDS = 30
 _FEWEST_PARTS = 3
 _EXPERIMENTS = re.compile(r"experiment|evaluation|results|benchmark|empirical", re.IGNORECASE)
-
-
-def _is_body(paragraph: Paragraph) -> bool:
-    """Prose of some length, outside the abstract and the back matter."""
-    return (
-        paragraph.kind == "prose"
-        and len(paragraph.text.split()) >= _FEWEST_BODY_WORDS
-        and not (_is_abstract(paragraph) or is_back_matter(paragraph.heading))
-    )
-
-
-def _is_abstract(paragraph: Paragraph) -> bool:
-    return paragraph.heading.strip().lower() == "abstract"
+_REVISING_CHANGES = ("changed", "removed", "split", "merged")
+_MOST_SIMILARITY = 0.95
+"""Above it, a change is a word or a cross-reference."""
+_FEWEST_REVISED_WORDS = 10
+_SUMMARY_LENGTH = 600
+_NEAREST_PARAGRAPHS = 3
 
 
 class CitationPrediction(Task):
@@ -52,10 +55,12 @@ class CitationPrediction(Task):
     per_paper = 20
     metrics = ("mrr", "accuracy", "recall@5", "auc")
     instructions = "Choose the candidate that the given paragraph cites at [MASK]."
-    needs = f"full texts whose paragraphs cite references. {_INGEST}"
+    needs = f"full texts whose paragraphs cite references. {_HOW_TO_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[ParagraphCitation]:
-        edges = [e for e in paper.all(ParagraphCitation) if paper.get(Citation, e.citation_id)]
+        edges = [
+            edge for edge in paper.all(ParagraphCitation) if paper.get(Citation, edge.citation_id)
+        ]
         cited = {edge.citation_id for edge in edges}
         counts = Counter(edge.paragraph_id for edge in edges)
         return [edge for edge in edges if counts[edge.paragraph_id] < len(cited)]
@@ -64,7 +69,8 @@ class CitationPrediction(Task):
         """An entry that no paragraph cites is no rival: a .bib file may hold hundreds."""
         question = super().question(target, paper)
         cited = {edge.citation_id for edge in paper.all(ParagraphCitation)}
-        return replace(question, candidates=[c for c in question.candidates if c.id in cited])
+        candidates = [citation for citation in question.candidates if citation.id in cited]
+        return replace(question, candidates=candidates)
 
 
 class ParagraphGeneration(Task):
@@ -76,7 +82,7 @@ class ParagraphGeneration(Task):
     label = "text"
     per_paper = 5
     instructions = "Write the paragraph of this paper that is missing at [MASK], and nothing else."
-    needs = f"full texts. {_INGEST}"
+    needs = f"full texts. {_HOW_TO_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[Paragraph]:
         paragraphs = paper.all(Paragraph)
@@ -86,105 +92,6 @@ class ParagraphGeneration(Task):
         section = paper.get(Section, target.section_id)
         place = [replace(paper.version, abstract=""), *([section] if section else [])]
         return Question([*place, target], target.text)
-
-
-class AbstractWriting(Task):
-    """Write a paper's abstract from its body."""
-
-    name = "abstract-writing"
-    kind = "generation"
-    target = Version
-    label = "abstract"
-    types = (Section, Paragraph, Figure, Table)
-    instructions = "Write the abstract of this paper, and nothing else."
-    needs = f"full texts with abstracts. {_INGEST}"
-
-    def targets(self, paper: PaperSnapshot) -> list[Version]:
-        is_whole = paper.version.abstract and len(paper.all(Paragraph)) >= _FEWEST_PARTS
-        return [paper.version] if is_whole else []
-
-    def question(self, target: Version, paper: PaperSnapshot) -> Question:
-        copies = list(filter(_is_abstract, paper.all(Paragraph)))
-        return Question([target], target.abstract, hide=copies)
-
-
-class IdeaGeneration(Task):
-    """Write a paper's abstract from the works that it cites, without its title."""
-
-    name = "idea-generation"
-    kind = "generation"
-    target = Version
-    label = "abstract"
-    hops = 1
-    types = (Citation,)
-    instructions = "Propose a new paper that builds on these works. Write only its abstract."
-    needs = f"full texts with abstracts and references. {_INGEST}"
-
-    def targets(self, paper: PaperSnapshot) -> list[Version]:
-        is_whole = paper.version.abstract and len(paper.all(Citation)) >= _FEWEST_PARTS
-        return [paper.version] if is_whole else []
-
-    def question(self, target: Version, paper: PaperSnapshot) -> Question:
-        return Question([replace(target, title="")], target.abstract)
-
-
-class ExperimentPlanning(Task):
-    """Write the main table of the experiments from all that comes before them."""
-
-    name = "experiment-planning"
-    kind = "generation"
-    target = Table
-    types = (Section, Paragraph, Figure, Table)
-    instructions = (
-        "Plan the main experiment of this paper. Write its table: a caption, then a line for each "
-        "row, with | between the cells."
-    )
-    needs = f"LaTeX sources with a table in a section on experiments or results. {_INGEST}"
-
-    def targets(self, paper: PaperSnapshot) -> list[Table]:
-        """The largest table of those sections."""
-        sections = {section.id for section in _experiment_sections(paper)}
-        tables = [t for t in paper.all(Table) if t.section_id in sections and (t.cells or t.latex)]
-        return sorted(tables, key=lambda table: (sum(map(len, table.cells)), table.latex))[-1:]
-
-    def question(self, target: Table, paper: PaperSnapshot) -> Question:
-        """The abstract reports the results, so only the title is given."""
-        sections = paper.all(Section)
-        earlier = {row.id for row in sections[: sections.index(_experiment_sections(paper)[0])]}
-        opening = takewhile(lambda row: row.section_id is None, paper.all(Paragraph))
-        parts: list[Paragraph | Figure | Table] = [
-            *paper.all(Paragraph)[len(list(opening)) :],
-            *paper.all(Figure),
-            *paper.all(Table),
-        ]
-        later = [row for row in parts if row.section_id not in earlier]
-        hide = [*later, *filter(_is_abstract, paper.all(Paragraph))]
-        return Question([replace(paper.version, abstract="")], text_of(target, paper), hide=hide)
-
-
-def _experiment_sections(paper: PaperSnapshot) -> list[Section]:
-    """Main sections that are so titled, with their subsections."""
-    found: dict[str | None, Section] = {}
-    for section in paper.all(Section):
-        is_titled = section.parent_id is None and _EXPERIMENTS.search(section.title)
-        if not section.appendix and (is_titled or section.parent_id in found):
-            found[section.id] = section
-    return list(found.values())
-
-
-_NEEDS = (
-    "two versions of a text. Add some with `papertide graph ingest --venue VENUE`, "
-    "`graph ingest ARXIV_ID --all-versions`, or `graph import FILE` with `before` and `after`."
-)
-_REVISED = ("changed", "removed", "split", "merged")
-_MOST_ALIKE = 0.95
-"""Above it, a change is a word or a cross-reference."""
-_FEWEST_REVISED_WORDS = 10
-_SUMMARY_LENGTH = 600
-
-
-def _reviews_of(paper: PaperSnapshot) -> list[Review]:
-    return [note for note in paper.all(Review) if note.kind == "review" and note.text]
 
 
 class RevisionRetrieval(Task):
@@ -197,13 +104,13 @@ class RevisionRetrieval(Task):
     hops = 1
     metrics = ("f1@5", "precision@5", "recall@5", "mrr")
     instructions = "Choose the candidate paragraphs that the authors will change after the reviews."
-    needs = _NEEDS
+    needs = _NEEDS_REVISIONS
 
     def targets(self, paper: PaperSnapshot) -> list[Revision]:
-        return paper.all(Revision) if len(_prose(paper)) > 1 and _revised(paper) else []
+        return paper.all(Revision) if len(_prose(paper)) > 1 and _revised_paragraphs(paper) else []
 
     def question(self, target: Revision, paper: PaperSnapshot) -> Question:
-        return Question(_reviews_of(paper), _revised(paper), _prose(paper))
+        return Question(_reviews_of(paper), _revised_paragraphs(paper), _prose(paper))
 
 
 class RevisionGeneration(Task):
@@ -216,13 +123,13 @@ class RevisionGeneration(Task):
     hops = 1
     per_paper = 10
     instructions = "Revise the given paragraph to answer the reviews. Write only the new paragraph."
-    needs = _NEEDS
+    needs = _NEEDS_REVISIONS
 
     def targets(self, paper: PaperSnapshot) -> list[Change]:
         return [
             change
             for change in paper.all(Change)
-            if change.kind == "changed" and change.similarity <= _MOST_ALIKE
+            if change.kind == "changed" and change.similarity <= _MOST_SIMILARITY
             if (old := paper.get(Paragraph, change.before_id)) and old.kind == "prose"
             if len(old.text.split()) >= _FEWEST_REVISED_WORDS and paper.revised(change)
         ]
@@ -237,20 +144,6 @@ class RevisionGeneration(Task):
         return Question([old], new.text, near=summaries)
 
 
-def _prose(paper: PaperSnapshot) -> list[Paragraph]:
-    return [row for row in paper.all(Paragraph) if row.kind == "prose"]
-
-
-def _revised(paper: PaperSnapshot) -> list[Paragraph]:
-    ids = {change.before_id for change in paper.all(Change) if change.kind in _REVISED}
-    return [row for row in _prose(paper) if row.id in ids]
-
-
-_IMPORT = "Add some with `papertide graph ingest --venue VENUE` or `papertide graph import FILE`."
-_PARTS = (Section, Paragraph, Figure, Table)
-_NEAREST_PARAGRAPHS = 3
-
-
 class AcceptancePrediction(Task):
     """Will a submission be accepted? Judged from its text alone, by earlier years."""
 
@@ -261,7 +154,7 @@ class AcceptancePrediction(Task):
     split = "time"
     types = _PARTS
     instructions = "Will the conference accept this paper?"
-    needs = f"submissions with an abstract and a decision. {_IMPORT}"
+    needs = f"submissions with an abstract and a decision. {_HOW_TO_IMPORT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Submission]:
         return paper.all(Submission) if _has_text(paper) else []
@@ -282,16 +175,94 @@ class RebuttalGeneration(Task):
     time = "submitted"
     types = _PARTS
     instructions = "You wrote this paper. Write your response to the given review."
-    needs = f"reviews with the authors' responses. {_IMPORT}"
+    needs = f"reviews with the authors' responses. {_HOW_TO_IMPORT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
         return [review for review in _reviews_of(paper) if _response(review, paper)]
 
     def question(self, target: Review, paper: PaperSnapshot) -> Question:
         body = list(filter(_is_body, paper.all(Paragraph))) or paper.all(Paragraph)
-        places = self.aids.nearest(target.text, [row.text for row in body], _NEAREST_PARAGRAPHS)
-        near = [paper.version, *(body[place] for place in places)]
+        nearest = self.aids.nearest(target.text, [row.text for row in body], _NEAREST_PARAGRAPHS)
+        near = [paper.version, *(body[index] for index in nearest)]
         return Question([target], _response(target, paper), near=near, hide=paper.all(Paragraph))
+
+
+class IdeaGeneration(Task):
+    """Write a paper's abstract from the works that it cites, without its title."""
+
+    name = "idea-generation"
+    kind = "generation"
+    target = Version
+    label = "abstract"
+    hops = 1
+    types = (Citation,)
+    instructions = "Propose a new paper that builds on these works. Write only its abstract."
+    needs = f"full texts with abstracts and references. {_HOW_TO_INGEST}"
+
+    def targets(self, paper: PaperSnapshot) -> list[Version]:
+        is_whole = paper.version.abstract and len(paper.all(Citation)) >= _FEWEST_PARTS
+        return [paper.version] if is_whole else []
+
+    def question(self, target: Version, paper: PaperSnapshot) -> Question:
+        return Question([replace(target, title="")], target.abstract)
+
+
+class ExperimentPlanning(Task):
+    """Write the main table of the experiments from all that comes before them."""
+
+    name = "experiment-planning"
+    kind = "generation"
+    target = Table
+    types = _PARTS
+    instructions = (
+        "Plan the main experiment of this paper. Write its table: a caption, then a line for each "
+        "row, with | between the cells."
+    )
+    needs = f"LaTeX sources with a table in a section on experiments or results. {_HOW_TO_INGEST}"
+
+    def targets(self, paper: PaperSnapshot) -> list[Table]:
+        """The largest table of the sections on experiments."""
+        sections = {section.id for section in _experiment_sections(paper)}
+        tables = [
+            table
+            for table in paper.all(Table)
+            if table.section_id in sections and (table.cells or table.latex)
+        ]
+        return sorted(tables, key=lambda table: (sum(map(len, table.cells)), table.latex))[-1:]
+
+    def question(self, target: Table, paper: PaperSnapshot) -> Question:
+        """The abstract reports the results, so only the title is given."""
+        sections = paper.all(Section)
+        earlier = {row.id for row in sections[: sections.index(_experiment_sections(paper)[0])]}
+        opening = takewhile(lambda row: row.section_id is None, paper.all(Paragraph))
+        parts: list[Paragraph | Figure | Table] = [
+            *paper.all(Paragraph)[len(list(opening)) :],
+            *paper.all(Figure),
+            *paper.all(Table),
+        ]
+        later = [row for row in parts if row.section_id not in earlier]
+        hide = [*later, *filter(_is_abstract, paper.all(Paragraph))]
+        return Question([replace(paper.version, abstract="")], text_of(target, paper), hide=hide)
+
+
+class AbstractWriting(Task):
+    """Write a paper's abstract from its body."""
+
+    name = "abstract-writing"
+    kind = "generation"
+    target = Version
+    label = "abstract"
+    types = _PARTS
+    instructions = "Write the abstract of this paper, and nothing else."
+    needs = f"full texts with abstracts. {_HOW_TO_INGEST}"
+
+    def targets(self, paper: PaperSnapshot) -> list[Version]:
+        is_whole = paper.version.abstract and len(paper.all(Paragraph)) >= _FEWEST_PARTS
+        return [paper.version] if is_whole else []
+
+    def question(self, target: Version, paper: PaperSnapshot) -> Question:
+        copies = list(filter(_is_abstract, paper.all(Paragraph)))
+        return Question([target], target.abstract, hide=copies)
 
 
 class ReviewGeneration(Task):
@@ -303,7 +274,7 @@ class ReviewGeneration(Task):
     time = "submitted"
     types = _PARTS
     instructions = "Review this paper: say what it does, its strengths and its weaknesses."
-    needs = f"submissions with their reviews. {_IMPORT}"
+    needs = f"submissions with their reviews. {_HOW_TO_IMPORT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
         reviews = _reviews_of(paper)
@@ -311,16 +282,6 @@ class ReviewGeneration(Task):
 
     def question(self, target: Review, paper: PaperSnapshot) -> Question:
         return Question([paper.version], target.text)
-
-
-def _response(review: Review, paper: PaperSnapshot) -> str:
-    """The authors' notes that answer it, oldest first: a long answer is posted in parts."""
-    notes = [n for n in paper.all(Review) if n.kind == "rebuttal" and n.parent_id == review.id]
-    return "\n\n".join(note.text for note in sorted(notes, key=lambda n: str(n.time))).strip()
-
-
-def _has_text(paper: PaperSnapshot) -> bool:
-    return bool(paper.version.abstract) or bool(paper.all(Paragraph))
 
 
 TASKS: tuple[type[Task], ...] = (
@@ -335,3 +296,53 @@ TASKS: tuple[type[Task], ...] = (
     AbstractWriting,
     ReviewGeneration,
 )
+
+
+def _is_body(paragraph: Paragraph) -> bool:
+    """Prose of some length, outside the abstract and the back matter."""
+    return (
+        paragraph.kind == "prose"
+        and len(paragraph.text.split()) >= _FEWEST_BODY_WORDS
+        and not (_is_abstract(paragraph) or is_back_matter(paragraph.heading))
+    )
+
+
+def _is_abstract(paragraph: Paragraph) -> bool:
+    return paragraph.heading.strip().lower() == "abstract"
+
+
+def _experiment_sections(paper: PaperSnapshot) -> list[Section]:
+    """The main sections whose titles speak of experiments or results, with their subsections."""
+    found: dict[str | None, Section] = {}
+    for section in paper.all(Section):
+        is_titled = section.parent_id is None and _EXPERIMENTS.search(section.title)
+        if not section.appendix and (is_titled or section.parent_id in found):
+            found[section.id] = section
+    return list(found.values())
+
+
+def _reviews_of(paper: PaperSnapshot) -> list[Review]:
+    return [note for note in paper.all(Review) if note.kind == "review" and note.text]
+
+
+def _prose(paper: PaperSnapshot) -> list[Paragraph]:
+    return [row for row in paper.all(Paragraph) if row.kind == "prose"]
+
+
+def _revised_paragraphs(paper: PaperSnapshot) -> list[Paragraph]:
+    ids = {change.before_id for change in paper.all(Change) if change.kind in _REVISING_CHANGES}
+    return [row for row in _prose(paper) if row.id in ids]
+
+
+def _response(review: Review, paper: PaperSnapshot) -> str:
+    """The authors' notes that answer a review, oldest first: a long answer is posted in parts."""
+    notes = [
+        note
+        for note in paper.all(Review)
+        if note.kind == "rebuttal" and note.parent_id == review.id
+    ]
+    return "\n\n".join(note.text for note in sorted(notes, key=lambda note: str(note.time))).strip()
+
+
+def _has_text(paper: PaperSnapshot) -> bool:
+    return bool(paper.version.abstract) or bool(paper.all(Paragraph))

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
@@ -27,9 +27,11 @@ from papertide.tasks.task import Row, Task
 
 _PAPERS_AT_A_TIME = 16
 
+_PARQUET_ROWS = 50
+
 
 class Setup(BaseModel):
-    """How the examples are made. None leaves it to the task."""
+    """How the examples are made. Where a field is None, the task decides."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -49,81 +51,88 @@ class Setup(BaseModel):
 
 
 class Dataset:
-    """Only a line for each paper is held in memory."""
+    """A task's examples. They are made when read: only a `SplitPaper` for each paper is kept."""
 
     def __init__(self, graph: GraphView, task: Task, setup: Setup, progress: Progress) -> None:
         self._graph, self._task, self._setup, self._progress = graph, task, setup, progress
         self.hops = task.hops if setup.hops is None else setup.hops
 
     @cached_property
-    def divisions(self) -> list[Partition]:
-        """One, or one for each fold."""
+    def partitions(self) -> list[Partition]:
+        """One partition of the papers, or one for each fold."""
         task, setup = self._task, self._setup
         ids = paper_ids(self._graph, only_submissions=task.time == "submitted")
-        papers = self._progress.track(self._papers(ids), "Finding examples", len(ids))
-        entries = [entry for some in papers if (entry := self._entry(some))]
-        if not entries:
+        found = self._progress.track(self._snapshots(ids), "Finding examples", len(ids))
+        papers = [paper for paper in map(self._split_paper, found) if paper]
+        if not papers:
             where = f" in the venue {setup.venue}" if setup.venue else ""
             needs = task.needs or f"papers with {task.target.__name__} rows."
             raise NotFoundError(f"The graph has no example of {task.name}{where}. It needs {needs}")
-        entries.sort(key=lambda entry: stable_hash("order", entry.id))
+        papers.sort(key=lambda paper: stable_hash("order", paper.id))
         if setup.folds:
-            return splits.by_folds(entries, setup.folds)
+            return splits.by_folds(papers, setup.folds)
         if setup.test_year or (setup.split or task.split) == "time":
-            return [splits.by_time(entries, setup.test_year)]
-        return [splits.by_paper(entries)]
+            return [splits.by_time(papers, setup.test_year)]
+        return [splits.by_paper(papers)]
 
-    def examples(self, entries: Sequence[SplitPaper], limit: int | None) -> "ExampleStream":
-        """Under a limit, as few as possible come from each paper."""
-        most = max((entry.examples for entry in entries), default=0)
-        size = sum(entry.examples for entry in entries)
+    def examples(self, papers: Sequence[SplitPaper], limit: int | None) -> "ExampleStream":
+        """The examples of these papers. Under a limit, as few as possible come from each."""
+        counts = [paper.examples for paper in papers]
+        per_paper, size = max(counts, default=0), sum(counts)
         if limit and limit < size:
-            totals = (sum(min(each, entry.examples) for entry in entries) for each in count(1))
-            most, size = next(at for at, total in enumerate(totals, 1) if total >= limit), limit
-        return ExampleStream(self, [entry.id for entry in entries[:size]], most, size)
+            per_paper, size = 1, limit
+            while sum(min(per_paper, count) for count in counts) < limit:
+                per_paper += 1
+        return ExampleStream(self, [paper.id for paper in papers[:size]], per_paper, size)
 
-    def stream(self, ids: Sequence[str], most: int | None, *, labelled: bool) -> Iterator[Example]:
+    def stream(
+        self, ids: Sequence[str], per_paper: int | None, *, labelled: bool
+    ) -> Iterator[Example]:
         setup = self._setup
         kept = {Figure: setup.figures, Table: setup.tables, Review: setup.reviews}
         without: list[type[Any]] = [record for record, is_kept in kept.items() if not is_kept]
-        for some in self._papers(ids):
-            posers: dict[PaperSnapshot, ExampleBuilder] = {}
-            for paper, target in self._targets(some, labelled=labelled)[:most]:
-                if paper not in posers:
-                    posers[paper] = ExampleBuilder(
+        for found in self._snapshots(ids):
+            builders: dict[PaperSnapshot, ExampleBuilder] = {}
+            for paper, target in self._targets(found, labelled=labelled)[:per_paper]:
+                if paper not in builders:
+                    builders[paper] = ExampleBuilder(
                         self._task, PaperGraph(paper), self.hops, without
                     )
-                yield posers[paper].example(target)
+                yield builders[paper].example(target)
 
-    def owner(self, name: str) -> str:
+    def paper_id(self, name: str) -> str:
         """The id of a paper or a submission, from any way of naming it."""
         row = self._graph.node(name)
         id = (isinstance(row, Version) and (row.submission_id or row.paper_id)) or row.id
-        if not any(self._targets(some, labelled=False) for some in self._papers([id])):
+        if not any(self._targets(found, labelled=False) for found in self._snapshots([id])):
             raise NotFoundError(f"{id} has no example of {self._task.name}.")
         return id
 
-    def _papers(self, ids: Sequence[str]) -> Iterator[list[PaperSnapshot]]:
+    def _snapshots(self, ids: Sequence[str]) -> Iterator[list[PaperSnapshot]]:
         for start in range(0, len(ids), _PAPERS_AT_A_TIME):
-            some = ids[start : start + _PAPERS_AT_A_TIME]
-            shelf = PaperLoader(self._graph, some)
-            yield from (list(snapshots(shelf, id, self._task.time)) for id in some)
+            batch = ids[start : start + _PAPERS_AT_A_TIME]
+            loader = PaperLoader(self._graph, batch)
+            yield from (list(snapshots(loader, id, self._task.time)) for id in batch)
 
     def _targets(
         self, papers: Sequence[PaperSnapshot], *, labelled: bool
     ) -> list[tuple[PaperSnapshot, Row]]:
         task = self._task
-        found = [(paper, target) for paper in papers for target in task.targets(paper)]
-        found = [pair for pair in found if not labelled or task.is_labelled(pair[1])]
+        found = [
+            (paper, target)
+            for paper in papers
+            for target in task.targets(paper)
+            if not labelled or task.is_labelled(target)
+        ]
         found.sort(key=lambda pair: stable_hash(target_id(pair[1])))
         return found[: self._setup.per_paper or task.per_paper]
 
-    def _entry(self, papers: Sequence[PaperSnapshot]) -> SplitPaper | None:
+    def _split_paper(self, papers: Sequence[PaperSnapshot]) -> SplitPaper | None:
         if not papers:
             return None
         paper, submission = papers[0], papers[0].submission
         venue = submission.venue if submission else "arXiv"
-        if not _terms(self._setup.venue) <= _terms(venue):
+        if not _venue_terms(self._setup.venue) <= _venue_terms(venue):
             return None
         if not (examples := len(self._targets(papers, labelled=True))):
             return None
@@ -135,24 +144,32 @@ class Dataset:
 
 
 class ExampleStream:
-    """It has a length, and each pass over it reads the store again."""
+    """A known number of examples. Each pass over them reads the store again."""
 
-    def __init__(self, dataset: Dataset, ids: Sequence[str], most: int, size: int) -> None:
-        self._dataset, self._ids, self._most, self._size = dataset, ids, most, size
+    def __init__(self, dataset: Dataset, ids: Sequence[str], per_paper: int, size: int) -> None:
+        self._dataset, self._ids, self._per_paper, self._size = dataset, ids, per_paper, size
 
     def __len__(self) -> int:
         return self._size
 
     def __iter__(self) -> Iterator[Example]:
-        return islice(self._dataset.stream(self._ids, self._most, labelled=True), self._size)
+        return islice(self._dataset.stream(self._ids, self._per_paper, labelled=True), self._size)
 
 
-def _terms(venue: str) -> set[str]:
-    """So that `iclr2021` finds `ICLR.cc/2021/Conference`."""
+def _venue_terms(venue: str) -> set[str]:
+    """The words and numbers of a venue, so that `iclr2021` finds `ICLR.cc/2021/Conference`."""
     return set(re.findall(r"[^\W\d_]+|\d+", venue.lower()))
 
 
-_PARQUET_ROWS = 50
+def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:
+    with replacing(path) as file:
+        _WRITERS[path.suffix](file, task, (row_of(example, task) for example in examples))
+
+
+def suffix_of(format: str) -> str:
+    if (suffix := f".{format.strip().lower()}") not in _WRITERS:
+        raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
+    return suffix
 
 
 def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
@@ -167,17 +184,6 @@ def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
         "candidates": example.candidates,
         "label": example.label,
     }
-
-
-def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:
-    with replacing(path) as file:
-        _WRITERS[path.suffix](file, task, (row_of(example, task) for example in examples))
-
-
-def suffix_of(format: str) -> str:
-    if (suffix := f".{format.strip().lower()}") not in _WRITERS:
-        raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
-    return suffix
 
 
 def _json_lines(file: TextIO, _: type[Task], rows: Iterable[dict[str, Any]]) -> None:

@@ -1,17 +1,14 @@
 """What a model sees: a small typed graph of texts, with the label hidden in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from papertide.core.errors import needs_extra
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 Kind = Literal["classification", "ranking", "generation"]
 Label = bool | tuple[int, ...] | str
-"""By kind: yes or no; the right ones' places among the candidates; the text."""
+"""By kind: yes or no; the indices of the right candidates; the text."""
 Prediction = float | Sequence[float] | str
 """By kind: the chance of yes; a score for each candidate, higher is better; the text."""
 
@@ -28,7 +25,7 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """Between two places in an example's nodes. It is stored in one direction only."""
+    """Its ends are indices into an example's nodes. It is stored in one direction only."""
 
     source: int
     relation: str
@@ -43,58 +40,59 @@ class Example:
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
     query: tuple[int, ...]
-    """The places of the nodes that the question is about."""
+    """The indices of the nodes that the question is about."""
     candidates: tuple[int, ...] = ()
-    """The places of the nodes to rank."""
+    """The indices of the nodes to rank."""
     label: Label | None = None
     """None whenever a model is asked to predict."""
 
     @property
     def query_text(self) -> str:
-        return "\n\n".join(self.nodes[place].text for place in self.query)
+        return "\n\n".join(self.nodes[index].text for index in self.query)
 
     @property
     def candidate_texts(self) -> list[str]:
-        return [self.nodes[place].text for place in self.candidates]
+        return [self.nodes[index].text for index in self.candidates]
 
     def text(self, limit: int = 12_000) -> str:
-        """For a language model: the context, any candidates from 1, and last the query.
+        """The text for a language model: the context, numbered candidates, and last the query.
 
         About `limit` characters of the nodes' text are kept. The query takes up to half, and more
         where the rest needs less. Context gives way first, the farthest before the nearest.
         """
-        asked = {*self.query, *self.candidates}
-        context = [at for at, node in enumerate(self.nodes) if at not in asked and node.text]
+        nodes, asked = self.nodes, {*self.query, *self.candidates}
+        context = [index for index, node in enumerate(nodes) if index not in asked and node.text]
         near = {edge.target for edge in self.edges if edge.relation == "near"}
-        context.sort(key=lambda at: (self.nodes[at].hop, at not in near))
-        others = sum(len(node.text) for node in self.nodes) - len(self.query_text)
+        context.sort(key=lambda index: (nodes[index].hop, index not in near))
+        others = sum(len(node.text) for node in nodes) - len(self.query_text)
         kept = self._excerpts(self.query, max(limit // 2, limit - others))
         kept |= self._excerpts(self.candidates, limit - sum(map(len, kept.values())))
         left = max(0, limit - sum(map(len, kept.values())))
         around = self._excerpts(context[: left // _SHORTEST_EXCERPT], left)
-        lines = [f"{self.nodes[at].type.title()}: {around[at]}" for at in sorted(around)]
-        lines += (f"Candidate {n}: {kept[at]}" for n, at in enumerate(self.candidates, 1))
-        lines += (f"Given {self.nodes[at].type}: {kept[at]}" for at in self.query)
+        lines = [f"{nodes[index].type.title()}: {around[index]}" for index in sorted(around)]
+        for number, index in enumerate(self.candidates, 1):
+            lines.append(f"Candidate {number}: {kept[index]}")
+        lines += (f"Given {nodes[index].type}: {kept[index]}" for index in self.query)
         return "\n\n".join(lines)
 
-    def hetero_data(self, embed: "Callable[[Sequence[str]], Any]") -> Any:
+    def hetero_data(self, embed: Callable[[Sequence[str]], Any]) -> Any:
         """As PyTorch Geometric's `HeteroData`. `embed` gives a row for each text."""
         with needs_extra("ml", "HeteroData"):
             from papertide.tasks.models.neural.graph_inputs import hetero_data
         return hetero_data(self, embed)
 
-    def _excerpts(self, places: Sequence[int], limit: int) -> dict[int, str]:
+    def _excerpts(self, indices: Sequence[int], limit: int) -> dict[int, str]:
         """Short texts stay whole, and the long ones share the rest equally."""
         kept = {}
-        by_length = sorted(places, key=lambda at: len(self.nodes[at].text))
-        for done, at in enumerate(by_length):
-            kept[at] = _excerpt(self.nodes[at].text, limit // (len(places) - done))
-            limit -= len(kept[at])
+        by_length = sorted(indices, key=lambda index: len(self.nodes[index].text))
+        for done, index in enumerate(by_length):
+            kept[index] = _excerpt(self.nodes[index].text, limit // (len(indices) - done))
+            limit -= len(kept[index])
         return kept
 
 
 def _excerpt(text: str, length: int) -> str:
-    """Its start, or the stretch around a mask that would be cut off."""
+    """The start of the text, or the stretch around its mask if that would be cut off."""
     end = max(length, text.find(MASK) + len(MASK) + length // 4 if MASK in text else 0)
     end = min(end, len(text))
     return text[max(0, end - length) : end]

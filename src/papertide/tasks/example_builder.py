@@ -23,167 +23,13 @@ from papertide.tasks.paper_graph import (
 from papertide.tasks.task import Row, Task, ends
 from papertide.tasks.text_helpers import phrases
 
+_Mentioned = Citation | Figure | Table
+
 _PHRASE_LENGTH = 5
 _SHARE_OF_A_COPY = 0.5
 
-
-def target_id(target: Row) -> str:
-    return " ".join(getattr(target, name) for name in kind_of(type(target)).key)
-
-
-class ExampleBuilder:
-    """Makes the examples of one paper."""
-
-    def __init__(
-        self, task: Task, layout: PaperGraph, hops: int, without: Collection[type[Any]]
-    ) -> None:
-        self._task, self._layout, self._hops = task, layout, hops
-        self._without = set(without)
-        self._types = set(task.types) - self._without
-        if task.target is Submission:
-            self._types.discard(Review)
-        self._texts: dict[Key, str] = {}
-
-    def example(self, target: Row) -> Example:
-        layout, id = self._layout, target_id(target)
-        question = self._task.question(target, layout.paper)
-        asked = [row for row in question.query if type(row) not in self._without]
-        near = [row for row in question.near if type(row) not in self._without]
-        given = {key_of(row): row for row in (*question.candidates, *near, *asked)}
-        query = list(dict.fromkeys(map(key_of, asked))) or [PAPER]
-        candidates = _unordered(list(map(key_of, question.candidates)), id)
-        label = self._label(question.label, candidates)
-
-        joins = [RowLink(start, "near", key_of(row)) for start in query for row in near]
-        cut = self._cut(target, query, candidates, label)
-        hidden = set(map(key_of, question.hide))
-        start = [*query, *candidates]
-        own = [key for key in query if type(target) in TYPES and key == key_of(target)]
-        hops = self._walk(start, own + candidates if own else start, joins, cut, hidden)
-        texts = {key: self._text(key, given.get(key), target, key in query) for key in hops}
-        if isinstance(label, str) and not isinstance(target, Review) and type(target) in TYPES:
-            for key in _copies(label, texts) - set(query):
-                del hops[key]
-
-        # Candidates go last, in their own order: their place in the paper may be the answer.
-        ranked = set(candidates)
-        order = [key for key in layout.rows | given if key in hops and key not in ranked]
-        places = {key: place for place, key in enumerate(order + candidates)}
-        links = {link for key in places for link in layout.links.get(key, ())} - cut | set(joins)
-        edges = (
-            Edge(places[source], relation, places[end])
-            for source, relation, end in (links if self._hops else ())
-            if source in places and end in places
-        )
-        return Example(
-            id,
-            layout.paper.id,
-            tuple(Node(TYPES[key[0]], texts[key], hops[key]) for key in places),
-            tuple(sorted(edges)),
-            tuple(places[key] for key in query),
-            tuple(places[key] for key in candidates),
-            label,
-        )
-
-    def _label(self, given: object, candidates: list[Key]) -> Label:
-        kind = self._task.kind
-        if isinstance(given, bool | str):
-            if isinstance(given, bool if kind == "classification" else str) and kind != "ranking":
-                return given
-        elif kind == "ranking" and isinstance(given, Collection):
-            right = set(map(key_of, given))
-            if right and right <= set(candidates):
-                return tuple(place for place, key in enumerate(candidates) if key in right)
-        wanted = {"classification": "True or False", "generation": "a text"}
-        raise InputError(
-            f"A label of {self._task.name} must be {wanted.get(kind, 'some of its candidates')}."
-        )
-
-    def _cut(
-        self, target: Row, query: list[Key], candidates: list[Key], label: Label
-    ) -> set[RowLink]:
-        """The edges to the answer, and one such edge of every rival.
-
-        Otherwise the answer would be the one reference that nothing cites.
-        """
-        if type(target) not in MENTIONS:
-            return set()
-        source, end = ends(target)
-        cut = {RowLink(source, MENTIONS[type(target)], end)}
-        for key in candidates:
-            links = [
-                link
-                for link in self._layout.links[key]
-                if (link.source[0], link.target[0]) == (source[0], end[0])
-            ]
-            direct = [link for link in links if link.source in query or link.target in query]
-            if direct or links:
-                cut.update(direct or [links[stable_hash(target_id(target), key[1]) % len(links)]])
-        return cut
-
-    def _walk(
-        self,
-        given: list[Key],
-        frontier: list[Key],
-        joins: list[RowLink],
-        cut: set[RowLink],
-        hidden: set[Key],
-    ) -> dict[Key, int]:
-        """It goes on only from paragraphs: through a paper or a section, all is two hops away."""
-        hops = dict.fromkeys(given, 0)
-        joined = [link.target for link in joins]
-        for hop in range(1, self._hops + 1):
-            links = (link for key in frontier for link in self._layout.links.get(key, ()))
-            reached = [end for link in links if link not in cut for end in link[::2]]
-            allowed = [key for key in reached if key[0] in self._types and key not in hidden]
-            fresh = dict.fromkeys((key for key in joined + allowed if key not in hops), hop)
-            hops |= fresh
-            frontier = [key for key in fresh if key[0] is Paragraph]
-        return hops
-
-    def _text(self, key: Key, given: Row, target: Row, is_asked: bool) -> str:
-        paper, row = self._layout.paper, given or self._layout.rows[key]
-        if self._task.label and type(target) in TYPES and key == key_of(target):
-            field = kind_of(type(row)).field(self._task.label)
-            row = replace(row, **{field.name: MASK if field.type is str else field.default})
-            return text_of(row, paper)
-        if type(target) not in MENTIONS or not isinstance(row, Paragraph):
-            return text_of(row, paper)
-        source, (record, id) = ends(target)
-        if is_asked and key == source:
-            return masked(row, record, paper.get(record, id))
-        if key not in self._texts:
-            self._texts[key] = masked(row, record)
-        return self._texts[key]
-
-
-def _unordered(candidates: list[Key], seed: str) -> list[Key]:
-    """Paragraphs keep their order. References, figures and tables are numbered as they are met."""
-    if all(record is Paragraph for record, _ in candidates):
-        return candidates
-    return sorted(candidates, key=lambda key: stable_hash("order", seed, key[1]))
-
-
-def _copies(label: str, texts: dict[Key, str]) -> set[Key]:
-    """The nodes that are mostly the label, or hold most of it."""
-    secret = _phrases(label)
-    return {
-        key
-        for key, text in texts.items()
-        if (own := _phrases(text))
-        and (shared := len(own & secret))
-        and shared >= _SHARE_OF_A_COPY * min(len(own), len(secret))
-    }
-
-
-def _phrases(text: str) -> set[tuple[str, ...]]:
-    tokens = words(text)
-    return phrases(tokens, _PHRASE_LENGTH) or {tuple(tokens)}
-
-
-Marked = Citation | Figure | Table
-
 REFERENCE = "[REF]"
+# Private-use characters stand for the markers until adjacent ones have been joined.
 _OTHER, _MASKED = "\ue000", "\ue001"
 _MARK = f"[{_OTHER}{_MASKED}]"
 _RUN = rf"{_MARK}(?:[\s,;–-]*{_MARK})*"
@@ -207,14 +53,183 @@ _PRINTED = {
 }
 
 
-def masked(paragraph: Paragraph, record: type[Marked], answer: Marked | None = None) -> str:
-    """Every marker of that kind becomes `[REF]`, and those of the answer `[MASK]`.
+def target_id(target: Row) -> str:
+    return " ".join(getattr(target, name) for name in kind_of(type(target)).key)
+
+
+class ExampleBuilder:
+    """Makes the examples of one paper."""
+
+    def __init__(
+        self, task: Task, graph: PaperGraph, hops: int, without: Collection[type[Any]]
+    ) -> None:
+        self._task, self._graph, self._hops = task, graph, hops
+        self._without = set(without)
+        self._types = set(task.types) - self._without
+        if task.target is Submission:
+            self._types.discard(Review)
+        self._masked_texts: dict[Key, str] = {}
+
+    def example(self, target: Row) -> Example:
+        graph, id = self._graph, target_id(target)
+        question = self._task.question(target, graph.paper)
+        asked = [row for row in question.query if type(row) not in self._without]
+        near = [row for row in question.near if type(row) not in self._without]
+        given = {key_of(row): row for row in (*question.candidates, *near, *asked)}
+        query = list(dict.fromkeys(map(key_of, asked))) or [PAPER]
+        candidates = _shuffled(list(map(key_of, question.candidates)), id)
+        label = self._label(question.label, candidates)
+
+        joins = [RowLink(start, "near", key_of(row)) for start in query for row in near]
+        cut = self._links_to_cut(target, query, candidates)
+        hidden = set(map(key_of, question.hide))
+        # The rest of the query only places the target, so the walk does not start from it.
+        own = [key for key in query if type(target) in TYPES and key == key_of(target)]
+        hops = self._walk(query + candidates, (own or query) + candidates, joins, cut, hidden)
+        texts = {key: self._text(key, given.get(key), target, key in query) for key in hops}
+        if isinstance(label, str) and not isinstance(target, Review) and type(target) in TYPES:
+            for key in _copies(label, texts) - set(query):
+                del hops[key]
+
+        # Candidates go last, in their own order: their place in the paper may be the answer.
+        ranked = set(candidates)
+        order = [key for key in graph.rows | given if key in hops and key not in ranked]
+        indices = {key: index for index, key in enumerate(order + candidates)}
+        return Example(
+            id=id,
+            paper=graph.paper.id,
+            nodes=tuple(Node(TYPES[key[0]], texts[key], hops[key]) for key in indices),
+            edges=self._edges(indices, joins, cut) if self._hops else (),
+            query=tuple(indices[key] for key in query),
+            candidates=tuple(indices[key] for key in candidates),
+            label=label,
+        )
+
+    def _edges(
+        self, indices: dict[Key, int], joins: list[RowLink], cut: set[RowLink]
+    ) -> tuple[Edge, ...]:
+        links = {link for key in indices for link in self._graph.links.get(key, ())}
+        edges = (
+            Edge(indices[source], relation, indices[end])
+            for source, relation, end in (links - cut) | set(joins)
+            if source in indices and end in indices
+        )
+        return tuple(sorted(edges))
+
+    def _label(self, given: object, candidates: list[Key]) -> Label:
+        kind = self._task.kind
+        if kind == "classification" and isinstance(given, bool):
+            return given
+        if kind == "generation" and isinstance(given, str):
+            return given
+        if kind == "ranking" and isinstance(given, Collection) and not isinstance(given, str):
+            right = set(map(key_of, given))
+            if right and right <= set(candidates):
+                return tuple(index for index, key in enumerate(candidates) if key in right)
+        wanted = {"classification": "True or False", "generation": "a text"}
+        raise InputError(
+            f"A label of {self._task.name} must be {wanted.get(kind, 'some of its candidates')}."
+        )
+
+    def _links_to_cut(self, target: Row, query: list[Key], candidates: list[Key]) -> set[RowLink]:
+        """The edges to the answer, and one such edge of every rival.
+
+        Otherwise the answer would be the one reference that nothing cites.
+        """
+        if type(target) not in MENTIONS:
+            return set()
+        source, end = ends(target)
+        cut = {RowLink(source, MENTIONS[type(target)], end)}
+        for key in candidates:
+            links = [
+                link
+                for link in self._graph.links[key]
+                if (link.source[0], link.target[0]) == (source[0], end[0])
+            ]
+            direct = [link for link in links if link.source in query or link.target in query]
+            if direct:
+                cut.update(direct)
+            elif links:
+                cut.add(links[stable_hash(target_id(target), key[1]) % len(links)])
+        return cut
+
+    def _walk(
+        self,
+        given: list[Key],
+        frontier: list[Key],
+        joins: list[RowLink],
+        cut: set[RowLink],
+        hidden: set[Key],
+    ) -> dict[Key, int]:
+        """The nodes of the neighbourhood, each with its distance in hops.
+
+        The walk continues only from paragraphs: through a paper or a section, every node would be
+        two hops away.
+        """
+        hops = dict.fromkeys(given, 0)
+        joined = [link.target for link in joins]
+        for hop in range(1, self._hops + 1):
+            links = (link for key in frontier for link in self._graph.links.get(key, ()))
+            reached = [
+                end for link in links if link not in cut for end in (link.source, link.target)
+            ]
+            allowed = [key for key in reached if key[0] in self._types and key not in hidden]
+            fresh = dict.fromkeys((key for key in joined + allowed if key not in hops), hop)
+            hops |= fresh
+            frontier = [key for key in fresh if key[0] is Paragraph]
+        return hops
+
+    def _text(self, key: Key, given: Row, target: Row, is_asked: bool) -> str:
+        """A node's text, with the label or the markers that would give it away masked."""
+        paper, row = self._graph.paper, given or self._graph.rows[key]
+        if self._task.label and type(target) in TYPES and key == key_of(target):
+            field = kind_of(type(row)).field(self._task.label)
+            row = replace(row, **{field.name: MASK if field.type is str else field.default})
+            return text_of(row, paper)
+        if type(target) not in MENTIONS or not isinstance(row, Paragraph):
+            return text_of(row, paper)
+        source, (record, id) = ends(target)
+        if is_asked and key == source:
+            return _mask_markers(row, record, paper.get(record, id))
+        if key not in self._masked_texts:
+            self._masked_texts[key] = _mask_markers(row, record)
+        return self._masked_texts[key]
+
+
+def _shuffled(candidates: list[Key], seed: str) -> list[Key]:
+    """Only paragraphs keep their order: the other nodes are numbered as they are mentioned."""
+    if all(record is Paragraph for record, _ in candidates):
+        return candidates
+    return sorted(candidates, key=lambda key: stable_hash("order", seed, key[1]))
+
+
+def _copies(label: str, texts: dict[Key, str]) -> set[Key]:
+    """The nodes that are mostly the label, or hold most of it."""
+    secret = _phrases(label)
+    return {
+        key
+        for key, text in texts.items()
+        if (own := _phrases(text))
+        and (shared := len(own & secret))
+        and shared >= _SHARE_OF_A_COPY * min(len(own), len(secret))
+    }
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    tokens = words(text)
+    return phrases(tokens, _PHRASE_LENGTH) or {tuple(tokens)}
+
+
+def _mask_markers(
+    paragraph: Paragraph, record: type[_Mentioned], answer: _Mentioned | None = None
+) -> str:
+    """Replace the citation, figure or table markers by `[REF]`, and the answer's by `[MASK]`.
 
     All must go: numbers that neighbour the answer's, or recur elsewhere, would name it.
     """
     kind, text = record.__name__.lower(), paragraph.text
     parts, reached = [], 0
-    for start, end, is_answer in sorted(_spans(paragraph, kind, answer)):
+    for start, end, is_answer in sorted(_marker_spans(paragraph, kind, answer)):
         parts += [text[reached:start], _MASKED if is_answer else _OTHER]
         reached = max(reached, end)
     text = _PRINTED[kind].sub(_OTHER, "".join(parts) + text[reached:])
@@ -222,9 +237,10 @@ def masked(paragraph: Paragraph, record: type[Marked], answer: Marked | None = N
     return f"{text} {MASK}" if answer and MASK not in text else text
 
 
-def _spans(
-    paragraph: Paragraph, kind: str, answer: Marked | None
+def _marker_spans(
+    paragraph: Paragraph, kind: str, answer: _Mentioned | None
 ) -> Iterator[tuple[int, int, bool]]:
+    """The start and the end of each marker, and whether it points to the answer."""
     key = (answer.key if isinstance(answer, Citation) else answer.label) if answer else ""
     for mention in paragraph.mentions:
         if mention.kind == kind:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
@@ -15,30 +15,40 @@ from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.files import read_bytes
 from papertide.core.progress import SILENT, Progress
 from papertide.core.text import counted, stable_hash
-from papertide.tasks import dataset, runs
-from papertide.tasks.dataset import Dataset, ExampleStream, Setup
+from papertide.nlp.embedding import Vectors
+from papertide.tasks.dataset import Dataset, ExampleStream, Setup, suffix_of, write_examples
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet
+from papertide.tasks.judge import require_judge
+from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet, Outcome
 from papertide.tasks.model import Context, Model, predictions
 from papertide.tasks.registry import Registry
-from papertide.tasks.runs import RUNS, Estimate, TaskRun, backbones
+from papertide.tasks.runs import MODEL_FOLDER, RUNS, Estimate, Fold, TaskRun, backbones, save_run
 from papertide.tasks.splits import SPLITS, Partition
 from papertide.tasks.task import Task
 from papertide.tasks.text_helpers import TextHelpers
 
 if TYPE_CHECKING:
     from papertide.app.library import Library
-    from papertide.nlp.embedding import Vectors
 
 B = TypeVar("B", bound=BaseModel)
 
 _LARGEST_SEED = 2**32 - 1
 
 
-class Experiment:
-    """`setup` takes the fields of `Setup`, such as `hops=3` or `figures=False`.
+class _FoldExamples(NamedTuple):
+    train: ExampleStream
+    validation: ExampleStream
+    """What the model may choose its settings on."""
+    scored: ExampleStream
+    sizes: dict[str, int]
+    """The number of examples in each split."""
 
-    `files` are Python files with tasks and models. Use it in a `with` block, or call `close`.
+
+class Experiment:
+    """Makes a task's examples, and trains and scores models on them.
+
+    `setup` takes the fields of `Setup`, such as `hops=3` or `figures=False`. `files` are Python
+    files with tasks and models. Use it in a `with` block, or call `close`.
     """
 
     def __init__(
@@ -55,12 +65,12 @@ class Experiment:
         self._resources = ExitStack()
         opening = open_embeddings(library.path, library.settings, progress)
         self._embeddings = self._resources.enter_context(opening)
-        aids = TextHelpers(self._embeddings, library.language_model, progress)
-        self._dataset = Dataset(library.graph, self.task(aids), self.setup, progress)
+        helpers = TextHelpers(self._embeddings, library.language_model, progress)
+        self._dataset = Dataset(library.graph, self.task(helpers), self.setup, progress)
 
     @classmethod
     def of(cls, library: "Library", run: TaskRun, progress: Progress = SILENT) -> Self:
-        """The one that made a saved run."""
+        """The experiment that made a saved run."""
         return cls(library, run.task, files=run.files, progress=progress, **run.setup.model_dump())
 
     def __enter__(self) -> Self:
@@ -73,29 +83,27 @@ class Experiment:
         self._resources.close()
 
     def examples(self, split: str = "train") -> ExampleStream:
-        """Those of `train`, `validation` or `test`, with their labels."""
+        """The examples of `train`, `validation` or `test`, with their labels."""
         if split not in SPLITS:
             raise InputError(f"A split is one of {', '.join(SPLITS)}; not {split!r:.40}.")
-        return self._examples(self._dataset.divisions[0], split, "test")
+        return self._examples(self._dataset.partitions[0], split, "test")
 
     def scored(self, on: str = "test") -> Iterator[Example]:
-        """Those that a run is scored on, over all folds."""
-        for division in self._dataset.divisions:
-            yield from self._examples(division, on, on)
+        """The examples that a run is scored on, over all folds."""
+        for partition in self._dataset.partitions:
+            yield from self._examples(partition, on, on)
 
     def export(self, folder: str | Path, format: str = "jsonl") -> dict[str, int]:
         """Write a file for each split that has examples. Returns how many they have."""
-        suffix, sizes = dataset.suffix_of(format), {}
+        suffix, sizes = suffix_of(format), {}
         for split in SPLITS:
             examples, path = self.examples(split), Path(folder) / f"{split}{suffix}"
             if size := len(examples):
-                dataset.write_examples(
-                    path, self.task, self._progress.track(examples, path.name, size)
-                )
+                write_examples(path, self.task, self._progress.track(examples, path.name, size))
             else:
                 path.unlink(missing_ok=True)  # An earlier export's would be loaded with the rest.
             sizes[split] = size
-        for caveat in self._dataset.divisions[0].caveats:
+        for caveat in self._dataset.partitions[0].caveats:
             self._progress.notice(caveat)
         return sizes
 
@@ -110,95 +118,93 @@ class Experiment:
     ) -> TaskRun:
         """Train, score on `test` or `validation`, and save. By default `best`, or `copy`."""
         default = "copy" if self.task.kind == "generation" else "best"
-        chosen = self._registry.model(model or default, self.task)
-        settled = _validated(chosen.Options, options or {}, f"option of {chosen.name}")
-        if on not in SPLITS[1:] or not 0 <= seed <= _LARGEST_SEED:
+        model_class = self._registry.model(model or default, self.task)
+        chosen = _validated(model_class.Options, options or {}, f"option of {model_class.name}")
+        if on not in ("test", "validation") or not 0 <= seed <= _LARGEST_SEED:
             raise InputError(f"Score on test or validation, with a seed from 0 to {_LARGEST_SEED}.")
-        scorer, parts = self._scorer(judge), self._parts(on)
-        facts = self._facts(chosen, settled, seed, on)
-        stamp = stable_hash(json.dumps(facts, default=str, sort_keys=True), judge)
-        id = f"{self.task.name}-{chosen.name}-{stamp % 2**32:08x}"
+        metrics = self._metric_set(judge)
+        folds = [self._fold_examples(partition, on) for partition in self._dataset.partitions]
+        identity = self._identity(model_class, chosen, seed, on)
+        stamp = stable_hash(json.dumps(identity, default=str, sort_keys=True), judge)
+        id = f"{self.task.name}-{model_class.name}-{stamp % 2**32:08x}"
+        make_model = partial(self._model, model_class, chosen, seed)
         work = self._library.path / "tasks/unfinished" / id
         work.mkdir(parents=True, exist_ok=True)
-        with _alone(work):
-            outcomes = [
-                outcome
-                for at, part in enumerate(parts)
-                for outcome in runs.Fold(work / str(at), self._progress).outcomes(
-                    partial(self._model, chosen, settled, seed),
-                    part["train"],
-                    part["validation"] if on == "test" else part["inner"],
-                    part[on],
-                    scorer,
-                )
-            ]
-            draws, divisions = scorer.draws(outcomes), self._dataset.divisions
+        with _locked(work):
+            outcomes: list[Outcome] = []
+            for number, (train, validation, scored, _) in enumerate(folds):
+                fold = Fold(work / str(number), self._progress)
+                outcomes += fold.outcomes(make_model, train, validation, scored, metrics)
+            draws, partitions = metrics.draws(outcomes), self._dataset.partitions
             run = TaskRun(
                 id=id,
-                split=divisions[0].method,
-                examples={name: len(parts[0][name]) for name in SPLITS} | {on: len(outcomes)},
+                split=partitions[0].method,
+                examples=folds[0].sizes | {on: len(outcomes)},
                 papers=len({outcome["paper"] for outcome in outcomes}),
                 scored=f"{stable_hash(*sorted(outcome['id'] for outcome in outcomes)):016x}",
-                metrics={name: Estimate.of(each) for name, each in draws.items()},
-                caveats=sorted({caveat for each in divisions for caveat in each.caveats}),
-                **facts,
+                metrics={name: Estimate.of(values) for name, values in draws.items()},
+                caveats=sorted({text for partition in partitions for text in partition.caveats}),
+                **identity,
             )
-            runs.save_run(work, self._library.path / RUNS / id, run, draws, outcomes)
+            save_run(work, self._library.path / RUNS / id, run, draws, outcomes)
         return run
 
     def predict(
         self, run: TaskRun, papers: Sequence[str] = ()
     ) -> Iterator[tuple[Example, Prediction]]:
-        """With a run's saved model: on these papers or submissions, or else on the test split."""
-        chosen = self._registry.model(run.model, self.task)
+        """Use a run's saved model on these papers or submissions, or else on the test split."""
+        model_class = self._registry.model(run.model, self.task)
         folder = self._library.path / RUNS / run.id
-        model = self._model(chosen, chosen.Options(**run.options), run.seed, folder)
-        if chosen.fit is not Model.fit and chosen.load is Model.load:
+        model = self._model(model_class, model_class.Options(**run.options), run.seed, folder)
+        if model_class.fit is not Model.fit and model_class.load is Model.load:
             raise InputError(f"The model {run.model} has no `save` and `load`, so it was not kept.")
         if run.backbones.get("embedder") != backbones(self._library.settings).get("embedder"):
             raise InputError(f"{run.id} was trained with another `embedder.model`. Set it back.")
-        ids = [self._dataset.owner(name) for name in papers]
-        model.load(folder / runs.MODEL_FOLDER)
+        ids = [self._dataset.paper_id(name) for name in papers]
+        model.load(folder / MODEL_FOLDER)
         examples = self._dataset.stream(ids, None, labelled=False) if ids else self.examples("test")
         return predictions(model, examples)
 
-    def _examples(self, division: Partition, split: str, on: str) -> ExampleStream:
+    def _examples(self, partition: Partition, split: str, on: str) -> ExampleStream:
         limit = (split == on and self.setup.test_limit) or self.setup.limit
-        return self._dataset.examples(division.papers[split], limit)
+        return self._dataset.examples(partition.papers[split], limit)
 
-    def _parts(self, on: str) -> list[dict[str, ExampleStream]]:
-        """A model that is scored on validation gets some of its training papers in its place."""
-        parts = []
-        for division in self._dataset.divisions:
-            part = {name: self._examples(division, name, on) for name in SPLITS}
-            if empty := [name for name in ("train", on) if not part[name]]:
-                papers = counted(sum(map(len, division.papers.values())), "paper")
-                raise NotFoundError(
-                    f"{self.task.name} has examples from {papers}, and none is left for "
-                    f"{empty[0]}. It needs more {self.task.needs or 'papers.'}"
-                )
-            if on == "validation":
-                entries = division.papers["train"]
-                held = len(entries) // 8
-                part["inner"] = self._dataset.examples(entries[:held], self.setup.limit)
-                part["train"] = self._dataset.examples(entries[held:], self.setup.limit)
-            parts.append(part)
-        return parts
+    def _fold_examples(self, partition: Partition, on: str) -> _FoldExamples:
+        splits = {name: self._examples(partition, name, on) for name in SPLITS}
+        if empty := [name for name in ("train", on) if not splits[name]]:
+            papers = counted(sum(map(len, partition.papers.values())), "paper")
+            raise NotFoundError(
+                f"{self.task.name} has examples from {papers}, and none is left for "
+                f"{empty[0]}. It needs more {self.task.needs or 'papers.'}"
+            )
+        train, validation = splits["train"], splits["validation"]
+        if on == "validation":
+            # The model must not choose on what it is scored on, so training papers stand in.
+            training = partition.papers["train"]
+            held_out = len(training) // 8
+            validation = self._dataset.examples(training[:held_out], self.setup.limit)
+            train = self._dataset.examples(training[held_out:], self.setup.limit)
+        sizes = {name: len(examples) for name, examples in (splits | {"train": train}).items()}
+        return _FoldExamples(train, validation, splits[on], sizes)
 
-    def _scorer(self, judge: bool) -> MetricSet:
-        metrics = [*(self.task.metrics or DEFAULT_METRICS[self.task.kind]), *["judge"] * judge]
+    def _metric_set(self, judge: bool) -> MetricSet:
+        metrics = list(self.task.metrics or DEFAULT_METRICS[self.task.kind])
+        if judge:
+            metrics.append("judge")
         if "sbert" in metrics and self._embeddings.vectors(["Is there a model?"]) is None:
             self._progress.notice("There is no embedder, so sbert is left out.")
             metrics.remove("sbert")
-        scorer = MetricSet(self.task.kind, metrics)
-        if "judge" in metrics and self._library.language_model is None:
-            raise InputError("The judge needs a language model. Name one in the `llm` settings.")
-        return scorer
+        metric_set = MetricSet(self.task.kind, metrics)
+        if "judge" in metrics:
+            require_judge(self._library.language_model)
+        return metric_set
 
-    def _facts(self, model: type[Model], options: BaseModel, seed: int, on: str) -> dict[str, Any]:
-        """Equal runs on equal data have equal facts, and so find each other's checkpoints."""
+    def _identity(
+        self, model: type[Model], options: BaseModel, seed: int, on: str
+    ) -> dict[str, Any]:
+        """The fields that a run's id is hashed from, so that a repeat finds its checkpoints."""
         sources = [read_bytes(file) for file in self._registry.files]
-        data = [division.papers for division in self._dataset.divisions]
+        data = [partition.papers for partition in self._dataset.partitions]
         return {
             "task": self.task.name,
             "model": model.name,
@@ -228,7 +234,7 @@ class Experiment:
         )
         return model(context, options)
 
-    def _embed(self, texts: Sequence[str]) -> "Vectors":
+    def _embed(self, texts: Sequence[str]) -> Vectors:
         if (vectors := self._embeddings.vectors(texts)) is None:
             raise ServiceError("This model needs the embedder, which is off or cannot be loaded.")
         return vectors
@@ -247,7 +253,7 @@ def _validated(shape: type[B], given: Mapping[str, Any], noun: str) -> B:
 
 
 @contextmanager
-def _alone(work: Path) -> Iterator[None]:
+def _locked(work: Path) -> Iterator[None]:
     try:
         with FileLock(work.with_name(f"{work.name}.lock"), timeout=0):
             yield

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, create_model
 from papertide.core.errors import InputError
 from papertide.nlp.llm import LanguageModel
 
-MOST_ANSWERS = 12
+_MOST_ANSWERS = 12
 _ANSWERS_LIMIT = 12_000
 """Characters that the answers of one question share."""
 
@@ -27,6 +27,12 @@ answer as `best`, or 0 if no answer is better than the others."""
 class _Verdict(BaseModel):
     reason: str
     best: int
+
+
+def require_judge(model: LanguageModel | None) -> LanguageModel:
+    if model is None:
+        raise InputError("The judge needs a language model. Name one in the `llm` settings.")
+    return model
 
 
 def pairwise(
@@ -45,9 +51,9 @@ def pairwise(
 def best_of(
     model: LanguageModel, instructions: str, material: str, answers: Sequence[str]
 ) -> int | None:
-    """The place of the best answer, or None if the two orders name none, or different ones."""
-    if not 2 <= len(answers) <= MOST_ANSWERS:
-        raise InputError(f"The judge compares 2 to {MOST_ANSWERS} answers, not {len(answers)}.")
+    """The index of the best answer, or None if the two orders name none, or different ones."""
+    if not 2 <= len(answers) <= _MOST_ANSWERS:
+        raise InputError(f"The judge compares 2 to {_MOST_ANSWERS} answers, not {len(answers)}.")
     votes = _votes(model, instructions, material, answers)
     return next(iter(votes)) if len(votes) == 1 else None
 
@@ -55,12 +61,15 @@ def best_of(
 def _votes(
     model: LanguageModel, instructions: str, material: str, answers: Sequence[str]
 ) -> Counter[int]:
-    """By place: in how many of the two orders an answer was called the best."""
+    """For each answer's index, in how many of the two orders it was called the best."""
     count = len(answers)
     shape = create_model("Verdict", __base__=_Verdict, best=(int, Field(ge=0, le=count)))
     votes: Counter[int] = Counter()
     for order in (range(count), range(count)[::-1]):
-        listed = {n: answers[at][: _ANSWERS_LIMIT // count] for n, at in enumerate(order, 1)}
+        listed = {
+            number: answers[index][: _ANSWERS_LIMIT // count]
+            for number, index in enumerate(order, 1)
+        }
         case = {"assignment": instructions, "answers": listed, "material": material}
         text = json.dumps(case, ensure_ascii=False, indent=1)
         if best := model.ask("judge", _INSTRUCTIONS, text, shape, max_tokens=200).best:

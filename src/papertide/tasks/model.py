@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -13,15 +13,15 @@ from pydantic import BaseModel, ConfigDict
 from papertide.core.config import Settings
 from papertide.core.errors import InputError
 from papertide.core.progress import Progress
+from papertide.nlp.embedding import Vectors
+from papertide.nlp.llm import LanguageModel
 from papertide.tasks.example import Example, Kind, Prediction
-
-if TYPE_CHECKING:
-    from papertide.nlp.embedding import Vectors
-    from papertide.nlp.llm import LanguageModel
 
 
 @dataclass(frozen=True)
 class Context:
+    """What a model is told about its task and its run."""
+
     task: str
     kind: Kind
     instructions: str
@@ -32,12 +32,12 @@ class Context:
     settings: Settings
     progress: Progress
     checkpoints: Path
-    """It is the same for an equal run, and is emptied once that has finished."""
+    """A folder that a repeated run finds again. It is emptied once the run has finished."""
     cache: Path
-    """Shared by all runs."""
-    embed: "Callable[[Sequence[str]], Vectors]"
+    """A folder that all runs share."""
+    embed: Callable[[Sequence[str]], Vectors]
     """A unit row for each text, from the `embedder` settings. It is cached and needs no PyTorch."""
-    language_model: "LanguageModel | None"
+    language_model: LanguageModel | None
 
 
 class Model(ABC):
@@ -59,7 +59,7 @@ class Model(ABC):
 
     @abstractmethod
     def predict(self, examples: Iterable[Example]) -> Iterable[Prediction]:
-        """One for each example, in their order."""
+        """One prediction for each example, in their order."""
 
     def save(self, folder: Path) -> None:  # noqa: B027
         """Write what `fit` learnt into a folder that exists."""
@@ -69,7 +69,10 @@ class Model(ABC):
 
 
 def predictions(model: Model, examples: Iterable[Example]) -> Iterator[tuple[Example, Prediction]]:
-    """Examples are held only until the model has answered them."""
+    """Pair each example with its checked prediction. The model never sees the labels.
+
+    Examples are held in memory only until the model has answered them.
+    """
     waiting: deque[Example] = deque()
 
     def unlabelled() -> Iterator[Example]:
@@ -85,6 +88,15 @@ def predictions(model: Model, examples: Iterable[Example]) -> Iterator[tuple[Exa
         yield example, _checked(prediction, example, model)
     if waiting or next(asked, None) is not None:
         raise InputError(f"The model {model.name} gave fewer predictions than it had examples.")
+
+
+def answer_of(example: Example, prediction: Prediction) -> str:
+    """A prediction as people read it: the text, the chance, or the best candidate."""
+    if isinstance(prediction, str):
+        return prediction
+    if isinstance(prediction, float):
+        return f"{prediction:.3f}"
+    return example.candidate_texts[int(np.argmax(prediction))]
 
 
 def _checked(prediction: Any, example: Example, model: Model) -> Prediction:
@@ -105,12 +117,3 @@ def _checked(prediction: Any, example: Example, model: Model) -> Prediction:
     if kind == "classification" and numbers.shape == () and 0 <= numbers <= 1:
         return float(numbers)
     raise fault
-
-
-def answer_of(example: Example, prediction: Prediction) -> str:
-    """In words: the text, the chance, or the best candidate."""
-    if isinstance(prediction, str):
-        return prediction
-    if isinstance(prediction, float):
-        return f"{prediction:.3f}"
-    return example.candidate_texts[int(np.argmax(prediction))]

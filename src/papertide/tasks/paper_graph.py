@@ -1,4 +1,4 @@
-"""A dossier as nodes with texts, and the links between them."""
+"""A paper's snapshot as nodes with texts, and the links between them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Row, ends
 
 Key = tuple[type[Any], str]
+"""A node's class and id."""
 
 TYPES: dict[type[Any], str] = {
     Version: "paper",
@@ -38,6 +39,7 @@ MENTIONS: dict[type[Any], str] = {
     ParagraphFigure: "shows",
     ParagraphTable: "shows",
 }
+"""The edges from a paragraph to what it mentions, with their names in an example."""
 PAPER: Key = (Version, "")
 
 
@@ -75,7 +77,10 @@ def text_of(row: Row, paper: PaperSnapshot) -> str:
 
 
 class PaperGraph:
-    """Of the notes, only reviews are nodes: rebuttals and decisions tell what came after."""
+    """All of a paper's nodes, and the links at each of them.
+
+    Of the forum's notes only reviews are nodes: rebuttals and decisions tell what came after.
+    """
 
     def __init__(self, paper: PaperSnapshot) -> None:
         self.paper = paper

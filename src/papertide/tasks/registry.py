@@ -3,11 +3,11 @@
 import re
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from papertide.core.errors import InputError, NotFoundError, needs_extra
 from papertide.core.files import read_bytes
@@ -22,29 +22,32 @@ from papertide.tasks.paper_graph import MENTIONS, TYPES
 from papertide.tasks.snapshot import Time
 from papertide.tasks.task import Task
 
-T = TypeVar("T")
-
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
-"""It becomes part of a folder's name."""
+"""A task's or a model's name becomes part of a folder's name."""
 
 
 class Registry:
-    """Loading a file runs it. Its names go before the built-in ones."""
+    """Loading a user's file runs it. Its tasks and models replace built-in ones of their names."""
 
     def __init__(self, files: Sequence[str | Path] = ()) -> None:
         self.files = [Path(file).resolve() for file in files]
-        found = [each for file in self.files for each in _named_classes(file)]
+        found = [cls for file in self.files for cls in _named_classes(file)]
         self.tasks: dict[str, type[Task]] = {task.name: task for task in TASKS}
-        self.tasks |= {each.name: each for each in found if issubclass(each, Task)}
-        self._own: dict[str, type[Model]] = {c.name: c for c in found if issubclass(c, Model)}
+        self.tasks |= {task.name: task for task in found if issubclass(task, Task)}
+        self._user_models: dict[str, type[Model]] = {
+            model.name: model for model in found if issubclass(model, Model)
+        }
 
     def task(self, given: str | type[Task]) -> type[Task]:
-        return _checked_task(
-            _chosen("task", given, self.tasks) if isinstance(given, str) else given
+        task = (
+            self.tasks[_known_name("task", given, self.tasks)] if isinstance(given, str) else given
         )
+        _check_task(task)
+        return task
 
     def describe(self, name: str) -> dict[str, Any]:
         task = self.task(name)
+        metrics = task.metrics or DEFAULT_METRICS[task.kind]
         return {
             "name": task.name,
             "kind": task.kind,
@@ -52,30 +55,29 @@ class Registry:
             "target": kind_of(task.target).name,
             "hops": task.hops,
             "split": task.split,
-            "metrics": [
-                getattr(m, "__name__", m) for m in task.metrics or DEFAULT_METRICS[task.kind]
-            ],
+            "metrics": [getattr(metric, "__name__", metric) for metric in metrics],
             "models": self.models(task.kind),
         }
 
     def models(self, kind: Kind) -> list[str]:
-        kinds = {name: each[1] for name, each in MODELS.items()}
-        kinds |= {name: getattr(each, "kinds", ()) for name, each in self._own.items()}
+        kinds = {name: model.kinds for name, model in MODELS.items()}
+        kinds |= {name: getattr(model, "kinds", ()) for name, model in self._user_models.items()}
         return [name for name in kinds if kind in kinds[name]]
 
     def model(self, given: str | type[Model], task: type[Task]) -> type[Model]:
         if not isinstance(given, str):
             _check_name(given)
-            self._own[given.name], given = given, given.name
-        name = _chosen(f"model for {task.name}", given, {n: n for n in self.models(task.kind)})
-        if name in self._own:
-            return self._own[name]
+            self._user_models[given.name] = given
+            given = given.name
+        name = _known_name(f"model for {task.name}", given, self.models(task.kind))
+        if name in self._user_models:
+            return self._user_models[name]
         with needs_extra("ml", f"The model {name}"):
-            found: type[Model] = resolve_name(MODELS[name][0])
+            found: type[Model] = resolve_name(MODELS[name].path)
         return found
 
 
-def _checked_task(task: type[Task]) -> type[Task]:
+def _check_task(task: type[Task]) -> None:
     _check_name(task)
     choices = {"kind": get_args(Kind), "time": get_args(Time), "split": ("paper", "time")}
     for field, allowed in choices.items():
@@ -86,13 +88,16 @@ def _checked_task(task: type[Task]) -> type[Task]:
     kind = kind_of(task.target)
     if task.label:
         kind.field(task.label)
-    is_plain = task.target in MENTIONS if task.kind == "ranking" else task.target in TYPES
-    if task.question is Task.question and not (is_plain and (task.label or task.kind == "ranking")):
+    fits_default_question = (
+        task.target in MENTIONS if task.kind == "ranking" else task.target in TYPES
+    )
+    if task.question is Task.question and not (
+        fits_default_question and (task.label or task.kind == "ranking")
+    ):
         raise InputError(
             f"{task.name} needs a `question` method, unless it ranks a paragraph's citations, "
             "figures or tables, or names as its `label` a field of a part of a paper."
         )
-    return task
 
 
 def _check_name(named: type[Any]) -> None:
@@ -100,14 +105,16 @@ def _check_name(named: type[Any]) -> None:
         raise InputError(f"{named.__name__} needs a name in lower-case letters, digits and dashes.")
 
 
-def _chosen(noun: str, name: str, known: Mapping[str, T]) -> T:
+def _known_name(noun: str, name: str, known: Collection[str]) -> str:
+    """The known name that was meant: `Citation prediction` is `citation-prediction`."""
     for spelling in (name, "-".join(name.lower().replace("_", " ").split())):
         if spelling in known:
-            return known[spelling]
+            return spelling
     raise NotFoundError(f"There is no {noun} called {name!r:.80}, only {', '.join(known)}.")
 
 
 def _named_classes(path: Path) -> list[type[Any]]:
+    """Run a Python file, and return its tasks and models."""
     source = read_bytes(path)
     spec = spec_from_loader(f"papertide_file_{stable_hash(path.name):x}", None)
     assert spec
@@ -120,12 +127,12 @@ def _named_classes(path: Path) -> list[type[Any]]:
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         raise InputError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error
     found = [
-        each
-        for each in vars(module).values()
-        if isinstance(each, type) and issubclass(each, Task | Model) and "name" in vars(each)
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Task | Model) and "name" in vars(value)
     ]
     if not found:
         raise InputError(f"{path} defines no subclass of Task or Model that has a name.")
-    for each in found:
-        _check_name(each)
+    for cls in found:
+        _check_name(cls)
     return found

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -16,15 +16,16 @@ from papertide.core.errors import InputError, NotFoundError
 from papertide.core.files import read_bytes, write_text
 from papertide.core.progress import Progress
 from papertide.tasks.dataset import ExampleStream, Setup
-from papertide.tasks.metrics import Floats, MetricSet
+from papertide.tasks.metrics import Floats, MetricSet, Outcome
 from papertide.tasks.model import Model, predictions
 
 RUNS = "tasks/runs"
 RUN_FILE, DRAWS_FILE, PREDICTIONS_FILE = "run.json", "draws.npz", "predictions.jsonl"
+MODEL_FOLDER = "model"
 
 
 class Estimate(BaseModel):
-    """With its 95% interval. None where it is undefined, as is the AUC of a single class."""
+    """A metric with its 95% interval. It is None if undefined, like the AUC of one class."""
 
     value: float | None
     low: float | None
@@ -32,7 +33,7 @@ class Estimate(BaseModel):
 
     @classmethod
     def of(cls, draws: Sequence[float] | np.ndarray[Any, Any]) -> Self:
-        """From the value and then its resamplings."""
+        """The first draw is the value, and the others are its resamplings."""
         value, rest = draws[0], np.asarray(draws[1:])
         if np.isnan(value):
             return cls(value=None, low=None, high=None)
@@ -46,12 +47,14 @@ class Estimate(BaseModel):
 
 
 class TaskRun(BaseModel):
+    """One model, trained and scored on one task. It is stored as `run.json`."""
+
     id: str
     task: str
     model: str
     seed: int
     options: dict[str, Any]
-    """Those of the model that were set."""
+    """The model's options that differ from their defaults."""
     backbones: dict[str, str]
     """The settings that name pretrained models, where they are not the defaults."""
     setup: Setup
@@ -65,11 +68,70 @@ class TaskRun(BaseModel):
     """The split that was scored."""
     examples: dict[str, int]
     papers: int
-    """How many were scored."""
+    """How many papers were scored."""
     scored: str
     """Equal for runs that were scored on the same examples."""
     metrics: dict[str, Estimate]
     caveats: list[str]
+
+
+class Fold:
+    """One training and its predictions, kept in a folder as they are made.
+
+    After an interruption, it goes on from what the folder holds.
+    """
+
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self._folder, self._progress = folder, progress
+
+    def outcomes(
+        self,
+        make_model: Callable[[Path], Model],
+        train: ExampleStream,
+        validation: ExampleStream,
+        scored: ExampleStream,
+        metrics: MetricSet,
+    ) -> Iterator[Outcome]:
+        path = self._folder / PREDICTIONS_FILE
+        done = _whole_lines(path)
+        yield from done
+        if len(done) == len(scored):
+            return
+        model = self._trained(make_model, train, validation)
+        _write_outcomes(path, done)
+        answers = predictions(model, islice(scored, len(done), None))
+        with path.open("a", encoding="utf-8", buffering=1) as file:
+            for example, prediction in self._progress.track(
+                answers, "Predicting", len(scored) - len(done)
+            ):
+                outcome = {
+                    "id": example.id,
+                    "paper": example.paper,
+                    "label": example.label,
+                    "prediction": prediction,
+                    "scores": metrics.measure(example, prediction, model.context),
+                }
+                file.write(json.dumps(outcome) + "\n")
+                yield outcome
+
+    def _trained(
+        self, make_model: Callable[[Path], Model], train: ExampleStream, validation: ExampleStream
+    ) -> Model:
+        checkpoints, saved = self._folder / "checkpoints", self._folder / MODEL_FOLDER
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        model = make_model(checkpoints)
+        if saved.is_dir() and any(saved.iterdir()):
+            self._progress.notice("Going on with the model that was already trained.")
+            model.load(saved)
+            return model
+        model.fit(train, validation)
+        partial = self._folder / "saving"
+        for folder in (partial, saved):
+            shutil.rmtree(folder, ignore_errors=True)
+        partial.mkdir()
+        model.save(partial)
+        partial.rename(saved)
+        return model
 
 
 def backbones(settings: Settings) -> dict[str, str]:
@@ -79,12 +141,26 @@ def backbones(settings: Settings) -> dict[str, str]:
     return named | ({"llm": settings.llm.model} if settings.llm.model else {})
 
 
+def save_run(
+    work: Path, folder: Path, run: TaskRun, draws: dict[str, Floats], outcomes: list[Outcome]
+) -> None:
+    """Move a finished run from `work` to `folder`. Only the first fold's model is kept."""
+    shutil.rmtree(folder, ignore_errors=True)
+    _write_outcomes(folder / PREDICTIONS_FILE, map(_without_nan, outcomes))
+    (work / "0" / MODEL_FOLDER).rename(folder / MODEL_FOLDER)
+    np.savez(folder / DRAWS_FILE, allow_pickle=False, **draws)
+    write_text(folder / RUN_FILE, run.model_dump_json(indent=2))
+    shutil.rmtree(work)
+
+
 def saved_runs(home: Path, task: str, progress: Progress) -> list[TaskRun]:
-    """Oldest first."""
+    """The runs of a task, oldest first."""
     runs = []
-    for path in sorted((home / RUNS).glob(f"*/{RUN_FILE}"), key=lambda p: p.stat().st_mtime_ns):
+    for path in sorted(
+        (home / RUNS).glob(f"*/{RUN_FILE}"), key=lambda path: path.stat().st_mtime_ns
+    ):
         try:
-            runs.append(_read(path))
+            runs.append(_read_run(path))
         except InputError as error:
             progress.notice(str(error))
     if own := [run for run in runs if run.task == task.strip().lower()]:
@@ -98,89 +174,23 @@ def saved_runs(home: Path, task: str, progress: Progress) -> list[TaskRun]:
 def saved_run(home: Path, id: str) -> TaskRun:
     for path in (home / RUNS).glob(f"*/{RUN_FILE}"):
         if path.parent.name == id.strip():
-            return _read(path)
+            return _read_run(path)
     raise NotFoundError(f"There is no run {id!r:.80}. `task compare NAME --runs` lists a task's.")
 
 
-def _read(path: Path) -> TaskRun:
+def _read_run(path: Path) -> TaskRun:
     try:
         return TaskRun.model_validate_json(read_bytes(path))
     except ValidationError as error:
         raise InputError(f"{path} is damaged. Run it again, or delete its folder.") from error
 
 
-MODEL_FOLDER = "model"
+def _write_outcomes(path: Path, outcomes: Iterable[Outcome]) -> None:
+    write_text(path, "".join(json.dumps(outcome) + "\n" for outcome in outcomes))
 
 
-class Fold:
-    """One training and its predictions, kept in a folder as they are made."""
-
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._progress = folder, progress
-
-    def outcomes(
-        self,
-        make: Callable[[Path], Model],
-        train: ExampleStream,
-        validation: ExampleStream,
-        scored: ExampleStream,
-        scorer: MetricSet,
-    ) -> Iterator[dict[str, Any]]:
-        path = self._folder / PREDICTIONS_FILE
-        done = _whole_lines(path)
-        yield from done
-        if len(done) == len(scored):
-            return
-        model = self._trained(make, train, validation)
-        write_text(path, "".join(json.dumps(outcome) + "\n" for outcome in done))
-        answers = predictions(model, islice(scored, len(done), None))
-        with path.open("a", encoding="utf-8", buffering=1) as file:
-            for example, prediction in self._progress.track(
-                answers, "Predicting", len(scored) - len(done)
-            ):
-                outcome = {
-                    "id": example.id,
-                    "paper": example.paper,
-                    "label": example.label,
-                    "prediction": prediction,
-                    "scores": scorer.measure(example, prediction, model.context),
-                }
-                file.write(json.dumps(outcome) + "\n")
-                yield outcome
-
-    def _trained(
-        self, make: Callable[[Path], Model], train: ExampleStream, held: ExampleStream
-    ) -> Model:
-        checkpoints, saved = self._folder / "checkpoints", self._folder / MODEL_FOLDER
-        checkpoints.mkdir(parents=True, exist_ok=True)
-        model = make(checkpoints)
-        if saved.is_dir() and any(saved.iterdir()):
-            self._progress.notice("Going on with the model that was already trained.")
-            model.load(saved)
-            return model
-        model.fit(train, held)
-        partial = self._folder / "saving"
-        for folder in (partial, saved):
-            shutil.rmtree(folder, ignore_errors=True)
-        partial.mkdir()
-        model.save(partial)
-        partial.rename(saved)
-        return model
-
-
-def save_run(
-    work: Path, folder: Path, run: TaskRun, draws: dict[str, Floats], outcomes: list[dict[str, Any]]
-) -> None:
-    """The model that is kept is the first fold's."""
-    shutil.rmtree(folder, ignore_errors=True)
-    write_text(folder / PREDICTIONS_FILE, "".join(json.dumps(_strict(o)) + "\n" for o in outcomes))
-    (work / "0" / MODEL_FOLDER).rename(folder / MODEL_FOLDER)
-    np.savez(folder / DRAWS_FILE, allow_pickle=False, **draws)
-    write_text(folder / RUN_FILE, run.model_dump_json(indent=2))
-    shutil.rmtree(work)
-
-
-def _whole_lines(path: Path) -> list[dict[str, Any]]:
+def _whole_lines(path: Path) -> list[Outcome]:
+    """The outcomes up to the line that an interruption cut off."""
     outcomes = []
     with suppress(FileNotFoundError, ValueError), path.open(encoding="utf-8") as file:
         for line in file:
@@ -188,7 +198,7 @@ def _whole_lines(path: Path) -> list[dict[str, Any]]:
     return outcomes
 
 
-def _strict(outcome: dict[str, Any]) -> dict[str, Any]:
+def _without_nan(outcome: Outcome) -> Outcome:
     """JSON has no NaN."""
     scores = {name: None if np.isnan(value) else value for name, value in outcome["scores"].items()}
     return outcome | {"scores": scores}

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal, TypeVar
 
 from papertide.core.records.graph import (
@@ -29,17 +30,13 @@ from papertide.tasks import blinding
 
 R = TypeVar("R")
 
+Time = Literal["latest", "submitted", "before-revision"]
 
-def paper_ids(graph: GraphView, *, only_submissions: bool) -> list[str]:
-    """The submissions, and the papers that have a version."""
-    ids = {row.id for row in graph.find(Submission)}
-    if not only_submissions:
-        ids.update(row.paper_id for row in graph.find(Version, placeholders=True) if row.paper_id)
-    return sorted(ids)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 class PaperLoader:
-    """The rows of these papers and submissions. A table is read for all of them, on first use."""
+    """Reads the rows of a batch of papers and submissions, each table once and on first use."""
 
     def __init__(self, graph: GraphView, ids: Sequence[str]) -> None:
         self.graph = graph
@@ -49,17 +46,20 @@ class PaperLoader:
         self._tables: dict[tuple[type, str], dict[str, list[Any]]] = {}
 
     def versions(self, id: str) -> list[Version]:
-        """Oldest first."""
+        """The versions of a paper or a submission, oldest first."""
         return in_order(self._versions.get(id, []))
 
     def rows(self, record: type[R], field: str, value: str) -> list[R]:
-        """Those that point to a submission, version, revision or paragraph of the shelf."""
+        """The rows whose `field` names this submission, version, revision or paragraph."""
         if (record, field) not in self._tables:
             table = self._tables[record, field] = defaultdict(list)
             ids = self._ids(kind_of(record).foreign_keys[field].table)
             for row in self.graph.find(record, **{field: list(ids)}):
                 table[getattr(row, field)].append(row)
         return self._tables[record, field].get(value, [])
+
+    def has_paragraphs(self, version: Version) -> bool:
+        return bool(self.rows(Paragraph, "version_id", version.id))
 
     @cached_property
     def _versions(self) -> dict[str, list[Version]]:
@@ -80,17 +80,15 @@ class PaperLoader:
         return versions
 
 
-Time = Literal["latest", "submitted", "before-revision"]
-
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-
-
 class PaperSnapshot:
-    """`all(Class)` gives its rows of any table of the graph, and `get(Class, id)` one of them."""
+    """A paper or a submission at one time, with the rows of the graph that belong to it.
+
+    `all(Class)` gives its rows of any table, and `get(Class, id)` one of them.
+    """
 
     def __init__(
         self,
-        shelf: PaperLoader,
+        shelf: PaperLoader,  # The keyword is part of the released interface.
         id: str,
         version: Version,
         *,
@@ -98,17 +96,17 @@ class PaperSnapshot:
         is_late: bool = False,
         revision: Revision | None = None,
     ) -> None:
-        self._shelf, self._version, self._blind, self._revision = shelf, version, blind, revision
+        self._loader, self._version, self._blind, self._revision = shelf, version, blind, revision
         self.id = id
         self.submission = shelf.submissions.get(id)
         self.is_late = is_late
-        """Its text should predate the reviews, and is not known to."""
+        """True if its text should predate the reviews, but is not known to."""
         self._rows: dict[type, list[Any]] = {}
         self._by_id: dict[type, dict[str, Any]] = {}
 
     @cached_property
     def version(self) -> Version:
-        """It holds the title and the abstract, and stands for the paper in a question."""
+        """The row with the title and the abstract, which stands for the paper in a question."""
         version = self._version
         # A submission has its latest wording, which must not fill the gaps of an earlier version.
         is_earlier = self._revision or (self._blind and not self.is_late)
@@ -116,11 +114,11 @@ class PaperSnapshot:
             title = version.title or self.submission.title
             abstract = version.abstract or self.submission.abstract
             version = replace(version, title=title, abstract=abstract)
-        return blinding.blind_version(version, self._names) if self._blind else version
+        return blinding.blind_version(version, self._author_names) if self._blind else version
 
     @property
     def year(self) -> int | None:
-        """The venue's, where it has one: a conference's papers are written the year before."""
+        """The venue's year if it names one: a conference's papers are written the year before."""
         if self.submission and (found := _YEAR.search(self.submission.venue)):
             return int(found[0])
         time = (self.submission and self.submission.time) or self._version.time
@@ -138,33 +136,35 @@ class PaperSnapshot:
 
     def revised(self, change: Change) -> Paragraph | None:
         """What a paragraph became. The later version is never part of a neighbourhood."""
-        return self._later.get(change.after_id or "")
+        return self._later_paragraphs.get(change.after_id or "")
 
     @cached_property
     def cited(self) -> dict[str, Paper]:
         """By citation, the cited papers that the graph had when this version appeared."""
         own = self._version.paper_id or (self.submission and self.submission.paper_id)
-        ends = {c.id: c.paper_id for c in self.all(Citation) if c.paper_id not in (None, own)}
-        past = self._shelf.graph.as_of(self._version.time)
+        ends = {
+            row.id: row.paper_id for row in self.all(Citation) if row.paper_id not in (None, own)
+        }
+        past = self._loader.graph.as_of(self._version.time)
         papers = {row.id: row for row in past.find(Paper, id=set(ends.values()))}
         return {id: papers[end] for id, end in ends.items() if end in papers}
 
     @cached_property
     def categories(self) -> set[str]:
-        """Those of any of its versions."""
-        versions = self._shelf.versions(self.id)
-        edges = (self._shelf.rows(VersionCategory, "version_id", each.id) for each in versions)
-        return {edge.category_id for some in edges for edge in some}
+        """The categories of all its versions."""
+        versions = self._loader.versions(self.id)
+        edges = (self._loader.rows(VersionCategory, "version_id", row.id) for row in versions)
+        return {edge.category_id for edge in chain.from_iterable(edges)}
 
     @cached_property
-    def _later(self) -> dict[str, Paragraph]:
+    def _later_paragraphs(self) -> dict[str, Paragraph]:
         after = (self._revision and self._revision.after_id) or ""
-        return {row.id: row for row in self._shelf.rows(Paragraph, "version_id", after)}
+        return {row.id: row for row in self._loader.rows(Paragraph, "version_id", after)}
 
     @cached_property
-    def _names(self) -> list[str]:
-        listed = self._shelf.rows(SubmissionAuthor, "submission_id", self.id)
-        return [each.name for each in listed] + [each.name for each in self._version.byline]
+    def _author_names(self) -> list[str]:
+        listed = self._loader.rows(SubmissionAuthor, "submission_id", self.id)
+        return [author.name for author in (*listed, *self._version.byline)]
 
     def _read(self, record: type[Any]) -> list[Any]:
         single = {Version: self.version, Submission: self.submission, Revision: self._revision}
@@ -185,59 +185,80 @@ class PaperSnapshot:
         rows = [
             row
             for owner in self.all(owners[field])
-            for row in self._shelf.rows(record, field, owner.id)
+            for row in self._loader.rows(record, field, owner.id)
         ]
         if self._blind and record is Paragraph:
-            sections = self._shelf.rows(Section, "version_id", self._version.id)
-            return blinding.blind_paragraphs(rows, sections, self._version, self._names)
-        return [blinding.blind_caption(row, self._names) for row in rows] if self._blind else rows
+            sections = self._loader.rows(Section, "version_id", self._version.id)
+            return blinding.blind_paragraphs(rows, sections, self._version, self._author_names)
+        return (
+            [blinding.blind_caption(row, self._author_names) for row in rows]
+            if self._blind
+            else rows
+        )
 
     def _notes(self) -> list[Review]:
-        notes = self._shelf.rows(Review, "submission_id", self.id)
+        notes = self._loader.rows(Review, "submission_id", self.id)
         if revision := self._revision:
             linked = {edge.review_id for edge in self.all(RevisionReview)}
-            notes = [n for n in notes if n.id in linked or _is_by(n.time, revision.time)]
+            notes = [
+                note
+                for note in notes
+                if note.id in linked or _is_no_later(note.time, revision.time)
+            ]
         return [blinding.without_afterword(note) for note in notes]
 
 
-def snapshots(shelf: PaperLoader, id: str, time: Time) -> Iterator[PaperSnapshot]:
-    """None for a submission that was withdrawn."""
-    submission, versions = shelf.submissions.get(id), shelf.versions(id)
+def paper_ids(graph: GraphView, *, only_submissions: bool) -> list[str]:
+    """The ids of the submissions, and of the papers that have a version."""
+    ids = {row.id for row in graph.find(Submission)}
+    if not only_submissions:
+        ids.update(row.paper_id for row in graph.find(Version, placeholders=True) if row.paper_id)
+    return sorted(ids)
+
+
+def snapshots(loader: PaperLoader, id: str, time: Time) -> Iterator[PaperSnapshot]:
+    """A paper's snapshots: one, or one before each revision. A withdrawn submission has none."""
+    submission, versions = loader.submissions.get(id), loader.versions(id)
     if submission and submission.withdrawn:
         return
     if time == "before-revision":
         for version in versions:
-            for revision in shelf.rows(Revision, "before_id", version.id):
-                yield PaperSnapshot(shelf, id, version, revision=revision)
+            for revision in loader.rows(Revision, "before_id", version.id):
+                yield PaperSnapshot(loader, id, version, revision=revision)
     elif time == "latest":
         if versions:
-            yield PaperSnapshot(shelf, id, _with_text(shelf, versions[::-1]))
+            yield PaperSnapshot(loader, id, _first_with_text(loader, versions[::-1]))
     elif submission:
-        yield _as_submitted(shelf, submission, versions)
+        yield _as_submitted(loader, submission, versions)
 
 
 def _as_submitted(
-    shelf: PaperLoader, submission: Submission, versions: Sequence[Version]
+    loader: PaperLoader, submission: Submission, versions: Sequence[Version]
 ) -> PaperSnapshot:
-    """arXiv's text, which has figures and tables, goes before the submission's own."""
-    notes = shelf.rows(Review, "submission_id", submission.id)
-    reviewed = min((n.time for n in notes if n.time and n.kind == "review"), default=None)
-    deadline = reviewed or submission.time
-    own = [v for v in versions if v.number == 1 or _is_by(v.time, deadline)]
-    linked = [v for v in shelf.versions(submission.paper_id or "") if _is_by(v.time, deadline)]
-    readable = [v for v in linked if shelf.rows(Paragraph, "version_id", v.id)]
+    """The text that reviewers saw. arXiv's is preferred, since it has figures and tables."""
+    notes = loader.rows(Review, "submission_id", submission.id)
+    review_times = (note.time for note in notes if note.time and note.kind == "review")
+    deadline = min(review_times, default=None) or submission.time
+    own = [row for row in versions if row.number == 1 or _is_no_later(row.time, deadline)]
+    readable = [
+        row
+        for row in loader.versions(submission.paper_id or "")
+        if _is_no_later(row.time, deadline) and loader.has_paragraphs(row)
+    ]
     if early := own + readable:
-        return PaperSnapshot(shelf, submission.id, _with_text(shelf, early[::-1]), blind=True)
-    version = _with_text(shelf, versions) if versions else Version(submission.id)
-    return PaperSnapshot(shelf, submission.id, version, blind=True, is_late=True)
+        return PaperSnapshot(
+            loader, submission.id, _first_with_text(loader, early[::-1]), blind=True
+        )
+    version = _first_with_text(loader, versions) if versions else Version(submission.id)
+    return PaperSnapshot(loader, submission.id, version, blind=True, is_late=True)
 
 
-def _with_text(shelf: PaperLoader, versions: Sequence[Version]) -> Version:
-    """The first that has paragraphs, or else the first."""
+def _first_with_text(loader: PaperLoader, versions: Sequence[Version]) -> Version:
+    """The first version that has paragraphs, or else the first."""
     if len(versions) == 1:
         return versions[0]
-    return next((v for v in versions if shelf.rows(Paragraph, "version_id", v.id)), versions[0])
+    return next(filter(loader.has_paragraphs, versions), versions[0])
 
 
-def _is_by(time: dt.datetime | None, deadline: dt.datetime | None) -> bool:
+def _is_no_later(time: dt.datetime | None, deadline: dt.datetime | None) -> bool:
     return time is not None and deadline is not None and time <= deadline

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import cycle
 from typing import NamedTuple
 
 from papertide.core.errors import InputError
@@ -12,14 +12,14 @@ SPLITS = ("train", "validation", "test")
 
 _VALIDATION_SHARE, _TEST_SHARE = 0.1, 0.2
 _EARLY_SHARE_OF_A_VENUE = 0.9
-_LATE = (
+_LATE_CAVEAT = (
     "The scored papers' text is not known to predate their reviews and decisions. Names, links "
     "and camera-ready wording are removed, but the scores may still be too high."
 )
 
 
 class SplitPaper(NamedTuple):
-    """A paper that has examples."""
+    """A paper that has examples, and what decides its split."""
 
     id: str
     work: str
@@ -37,95 +37,98 @@ class SplitPaper(NamedTuple):
         return f"Entry({fields})"
 
 
-@dataclass
-class Partition:
-    papers: dict[str, list[SplitPaper]] = field(
-        default_factory=lambda: {name: [] for name in SPLITS}
-    )
-    method: str = "by paper"
-    caveats: list[str] = field(default_factory=list)
+class Partition(NamedTuple):
+    papers: dict[str, list[SplitPaper]]
+    """The papers of each split."""
+    method: str
+
+    @property
+    def caveats(self) -> list[str]:
+        return [_LATE_CAVEAT] if any(paper.is_late for paper in self.papers["test"]) else []
 
 
-def by_paper(entries: Sequence[SplitPaper]) -> Partition:
-    """By lot, so a paper stays in its split as the graph grows. Few papers are dealt out."""
-    splits = {entry.work: _drawn(entry.work) for entry in entries}
-    given = {entry.work: entry.given for entry in entries if entry.given}
+def by_paper(papers: Sequence[SplitPaper]) -> Partition:
+    """Split by a hash, so that a paper stays in its split as the graph grows.
+
+    If that leaves a split empty, the papers are dealt out in turn.
+    """
+    splits = {paper.work: _hashed_split(paper.work) for paper in papers}
+    given = {paper.work: paper.given for paper in papers if paper.given}
     if not given and set(splits.values()) != set(SPLITS):
-        deal = ("test", "train", "validation", "train", "train")
-        splits = {work: deal[at % 5] for at, work in enumerate(sorted(splits, key=stable_hash))}
+        turns = cycle(("test", "train", "validation", "train", "train"))
+        splits = {work: next(turns) for work in sorted(splits, key=stable_hash)}
     splits |= given
-    early = _early(entries)
-    if any(splits[entry.work] == "test" for entry in early):
-        works = {entry.work for entry in early}
+    early = _reliably_early(papers)
+    # Where possible, test only on text that predates its reviews.
+    if any(splits[paper.work] == "test" for paper in early):
+        works = {paper.work for paper in early}
         splits |= {work: "train" for work in splits if splits[work] == "test" and work not in works}
-    division = Partition(method="as the data gives it" if given else "by paper")
-    for entry in entries:
-        division.papers[splits[entry.work]].append(entry)
-    return _with_caveats(division)
+    return _partition(papers, splits, "as the data gives it" if given else "by paper")
 
 
-def by_time(entries: Sequence[SplitPaper], test_year: int | None) -> Partition:
+def by_time(papers: Sequence[SplitPaper], test_year: int | None) -> Partition:
     """One year tests, the one before validates, earlier ones train and later ones are unused.
 
-    By default it is the last year whose text is known to be early.
+    By default the test year is the last whose text is known to be early.
     """
-    years = sorted({entry.year for entry in entries if entry.year})
-    early = _early(entries)
+    years = sorted({paper.year for paper in papers if paper.year})
+    early = _reliably_early(papers)
     if test_year is not None and test_year not in years[1:]:
         listed = ", ".join(map(str, years)) or "none"
         raise InputError(f"The test year needs papers, and earlier ones. The years are {listed}.")
     if len(years) < 2:
-        return by_paper(entries)
-    sound = {entry.year for entry in early}
-    year = test_year or max([each for each in years[1:] if each in sound] or years)
-    test = [e for e in early if e.year == year] or [e for e in entries if e.year == year]
-    works = {entry.work for entry in test}
-    division = Partition({"train": [], "validation": [], "test": test}, f"by time, test on {year}")
+        return by_paper(papers)
+    early_years = {paper.year for paper in early if paper.year}
+    year = test_year or max(early_years.intersection(years[1:]) or years)
+    test = [paper for paper in early if paper.year == year]
+    test = test or [paper for paper in papers if paper.year == year]
+    works = {paper.work for paper in test}
     earlier = years[: years.index(year)]
-    past = [entry for entry in entries if entry.year in earlier and entry.work not in works]
-    held = {
-        entry.work
-        for entry in past
-        if (entry.year == earlier[-1] if earlier[1:] else _drawn(entry.work) == "test")
-    }
-    for entry in past:
-        division.papers["validation" if entry.work in held else "train"].append(entry)
-    return _with_caveats(division)
+    past = [paper for paper in papers if paper.year in earlier and paper.work not in works]
+    if len(earlier) > 1:
+        held = {paper.work for paper in past if paper.year == earlier[-1]}
+    else:  # The only earlier year must both train and validate.
+        held = {paper.work for paper in past if _hashed_split(paper.work) == "test"}
+    train = [paper for paper in past if paper.work not in held]
+    validation = [paper for paper in past if paper.work in held]
+    splits = {"train": train, "validation": validation, "test": test}
+    return Partition(splits, f"by time, test on {year}")
 
 
-def by_folds(entries: Sequence[SplitPaper], folds: int) -> list[Partition]:
+def by_folds(papers: Sequence[SplitPaper], folds: int) -> list[Partition]:
     """Each paper is tested once. Of the others, about one in eight validates."""
-    works = sorted({entry.work for entry in entries}, key=lambda work: stable_hash("fold", work))
+    works = sorted({paper.work for paper in papers}, key=lambda work: stable_hash("fold", work))
     if len(works) < folds:
         raise InputError(f"{folds} folds need as many papers, and there are {len(works)}.")
-    divisions = []
+    partitions = []
     for fold in range(folds):
-        rest = [work for at, work in enumerate(works) if at % folds != fold]
-        splits = {work: "validation" if at % 8 == 1 else "train" for at, work in enumerate(rest)}
-        division = Partition(method=f"in {folds} folds by paper")
-        for entry in entries:
-            division.papers[splits.get(entry.work, "test")].append(entry)
-        divisions.append(_with_caveats(division))
-    return divisions
+        rest = [work for index, work in enumerate(works) if index % folds != fold]
+        splits = dict.fromkeys(works, "test") | dict.fromkeys(rest, "train")
+        splits |= dict.fromkeys(rest[1::8], "validation")
+        partitions.append(_partition(papers, splits, f"in {folds} folds by paper"))
+    return partitions
 
 
-def _drawn(work: str) -> str:
+def _partition(papers: Sequence[SplitPaper], splits: dict[str, str], method: str) -> Partition:
+    """`splits` names the split of each work."""
+    by_split = {name: [paper for paper in papers if splits[paper.work] == name] for name in SPLITS}
+    return Partition(by_split, method)
+
+
+def _hashed_split(work: str) -> str:
     share = stable_hash("split", work) / 2**64
     if share < _TEST_SHARE:
         return "test"
     return "validation" if share < _TEST_SHARE + _VALIDATION_SHARE else "train"
 
 
-def _early(entries: Sequence[SplitPaper]) -> list[SplitPaper]:
-    """Only where nearly all of a venue's are: elsewhere, having an early text means rejection."""
-    totals = Counter((entry.venue, entry.year) for entry in entries)
-    early = [entry for entry in entries if not entry.is_late]
-    counts = Counter((entry.venue, entry.year) for entry in early)
-    sound = {key for key in counts if counts[key] >= _EARLY_SHARE_OF_A_VENUE * totals[key]}
-    return [entry for entry in early if (entry.venue, entry.year) in sound]
+def _reliably_early(papers: Sequence[SplitPaper]) -> list[SplitPaper]:
+    """The papers whose text predates their reviews, in venues where nearly all do.
 
-
-def _with_caveats(division: Partition) -> Partition:
-    if any(entry.is_late for entry in division.papers["test"]):
-        division.caveats.append(_LATE)
-    return division
+    In other venues, having an early text gives away that the paper was rejected.
+    """
+    totals = Counter((paper.venue, paper.year) for paper in papers)
+    early = [paper for paper in papers if not paper.is_late]
+    counts = Counter((paper.venue, paper.year) for paper in early)
+    reliable = {key for key in counts if counts[key] >= _EARLY_SHARE_OF_A_VENUE * totals[key]}
+    return [paper for paper in early if (paper.venue, paper.year) in reliable]

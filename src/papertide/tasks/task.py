@@ -1,4 +1,4 @@
-"""What a task declares. Splitting, walking and hiding are done for it."""
+"""What a task declares. The splits, the neighbourhoods and the hiding of labels are automatic."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ Metric = str | Callable[[Any, Any], float]
 
 @dataclass(frozen=True)
 class Question:
-    """A row that was changed with `dataclasses.replace` is shown as it is given here."""
+    """The rows that one example asks about, and its answer.
+
+    A row that was changed with `dataclasses.replace` is shown as it is given here.
+    """
 
     query: Sequence[Row]
     label: bool | str | Sequence[Row]
@@ -51,9 +54,9 @@ class Task:
     per_paper: ClassVar[int | None] = None
     """The most examples drawn from one paper."""
     metrics: ClassVar[Sequence[Metric]] = ()
-    """The first is the headline. By default, those of the kind."""
+    """The first is the headline. If it is empty, the usual metrics of the kind apply."""
     instructions: ClassVar[str] = ""
-    """For a language model."""
+    """The prompt for a language model."""
     needs: ClassVar[str] = ""
     """Which data it runs on and how to get it, for a user who has none."""
 
@@ -61,31 +64,31 @@ class Task:
         self.aids = aids
 
     def targets(self, paper: PaperSnapshot) -> Iterable[Row]:
-        """Override it to choose among them. It should be quick: it is also used for counting."""
+        """The rows that become examples. Keep an override quick: it is also used for counting."""
         rows: list[Row] = paper.all(self.target)
         if self.kind == "generation" and self.label:
             return [row for row in rows if getattr(row, self.label)]
         return rows
 
     def is_labelled(self, target: Row) -> bool:
-        """A target that is not belongs to no split, but can be predicted."""
+        """An unlabelled target belongs to no split, but can still be predicted."""
         return True
 
     def question(self, target: Row, paper: PaperSnapshot) -> Question:
         if self.kind != "ranking":
             value = getattr(target, self.label)
             return Question([target], str(value) if self.kind == "generation" else bool(value))
-        (near, source), (far, answer) = ends(target)
+        (source_type, source), (answer_type, answer) = ends(target)
         edges: list[Row] = paper.all(self.target)
         edges = [edge for edge in edges if ends(edge)[0][1] == source]
         # What else the source points to is right too, and so is no rival.
         others = {ends(edge)[1][1] for edge in edges} - {answer}
-        rivals = [row for row in paper.all(far) if row.id not in others]
-        return Question([paper.get(near, source)], [paper.get(far, answer)], rivals)
+        rivals = [row for row in paper.all(answer_type) if row.id not in others]
+        return Question([paper.get(source_type, source)], [paper.get(answer_type, answer)], rivals)
 
 
 def ends(edge: Row) -> list[tuple[type[Any], str]]:
-    """The class and the id at each end."""
+    """The class and the id of the node at each end of an edge."""
     kind = kind_of(type(edge))
     return [
         (KINDS[kind.foreign_keys[name].table].record, getattr(edge, name))

@@ -6,6 +6,7 @@ import random
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -18,11 +19,13 @@ from papertide.core.text import stable_hash, words
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Model
 
-_FILE = "model.pickle"
+_PICKLE_FILE = "model.pickle"
+
+_FAILURES_IN_A_ROW = 3
 
 
 class PickledModel(Model):
-    """It answers one example at a time, and all that it learns is `learnt`.
+    """A model that answers one example at a time, and is saved by pickling `learnt`.
 
     With nothing to choose on the validation examples, it learns from them too.
     """
@@ -36,37 +39,21 @@ class PickledModel(Model):
     def answer(self, example: Example) -> Prediction: ...
 
     def fit(self, train: Iterable[Example], validation: Iterable[Example]) -> None:
-        examples = (example for some in (train, validation) for example in some)
-        self.learnt = self.learn(self.context.progress.track(examples, "Learning"))
+        self.learnt = self.learn(self.context.progress.track(chain(train, validation), "Learning"))
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         return map(self.answer, examples)
 
     def save(self, folder: Path) -> None:
-        (folder / _FILE).write_bytes(pickle.dumps(self.learnt))
+        (folder / _PICKLE_FILE).write_bytes(pickle.dumps(self.learnt))
 
     def load(self, folder: Path) -> None:
-        path = folder / _FILE
+        path = folder / _PICKLE_FILE
         try:
             with file_errors(path):
                 self.learnt = pickle.loads(path.read_bytes())
         except (pickle.UnpicklingError, EOFError, ImportError, AttributeError) as error:
             raise InputError(f"{path} is damaged or outdated. Train the model again.") from error
-
-
-def unmasked_query(example: Example) -> str:
-    return example.query_text.replace(MASK, "").strip()
-
-
-def context_texts(example: Example) -> list[str]:
-    """The texts of the context, nearest first, and paragraphs before other nodes."""
-    given = {*example.query, *example.candidates}
-    nodes = [node for at, node in enumerate(example.nodes) if at not in given and node.text]
-    return [node.text for node in sorted(nodes, key=lambda n: (n.hop, n.type != "paragraph"))]
-
-
-def full_text(example: Example) -> str:
-    return "\n".join([unmasked_query(example), *context_texts(example)])
 
 
 class Chance(PickledModel):
@@ -76,17 +63,19 @@ class Chance(PickledModel):
     kinds = ("classification", "ranking", "generation")
 
     def learn(self, examples: Iterable[Example]) -> Any:
-        return [each.label for each in examples] if self.context.kind == "generation" else None
+        return (
+            [example.label for example in examples] if self.context.kind == "generation" else None
+        )
 
     def answer(self, example: Example) -> Prediction:
-        chance = random.Random(stable_hash("chance", self.context.seed, example.id))
+        generator = random.Random(stable_hash("chance", self.context.seed, example.id))
         if self.context.kind == "generation":
-            return str(chance.choice(self.learnt))
-        return [chance.random() for _ in example.candidates] or chance.random()
+            return str(generator.choice(self.learnt))
+        return [generator.random() for _ in example.candidates] or generator.random()
 
 
 class Majority(PickledModel):
-    """The commoner class; the candidate with most edges; or the most typical training answer."""
+    """By kind: the commoner class, the candidate with most edges, or the most typical answer."""
 
     name = "majority"
     kinds = ("classification", "ranking", "generation")
@@ -99,17 +88,16 @@ class Majority(PickledModel):
         bags = {str(example.label): set(words(str(example.label))) for example in examples}
         holders = Counter(word for bag in bags.values() for word in bag)
         usual = median(map(len, bags.values()))
-        return max(
-            bags, key=lambda t: sum(holders[w] for w in bags[t]) / (1 + usual + len(bags[t]))
-        )
+        commonness = {text: sum(holders[word] for word in bag) for text, bag in bags.items()}
+        return max(bags, key=lambda text: commonness[text] / (1 + usual + len(bags[text])))
 
     def answer(self, example: Example) -> Prediction:
         degrees = Counter(end for edge in example.edges for end in (edge.source, edge.target))
-        return [float(degrees[place]) for place in example.candidates] or self.learnt
+        return [float(degrees[index]) for index in example.candidates] or self.learnt
 
 
 class Length(PickledModel):
-    """Longer or shorter is yes, as in training; the longest candidate; or the longest node."""
+    """By kind: the class that goes with the length, the longest candidate, or the longest node."""
 
     name = "length"
     kinds = ("classification", "ranking", "generation")
@@ -117,7 +105,7 @@ class Length(PickledModel):
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind != "classification":
             return None
-        sizes = [(_size(example), example.label) for example in examples]
+        sizes = [(_log_length(example), example.label) for example in examples]
         mean = fmean(size for size, _ in sizes)
         return mean, math.copysign(1, sum(size - mean for size, label in sizes if label))
 
@@ -127,11 +115,11 @@ class Length(PickledModel):
         if self.context.kind == "generation":
             return max([unmasked_query(example), *context_texts(example)], key=len)
         mean, direction = self.learnt
-        return 1 / (1 + math.exp(direction * (mean - _size(example))))
+        return 1 / (1 + math.exp(direction * (mean - _log_length(example))))
 
 
 class Position(PickledModel):
-    """Earlier candidates first; or the first of the nearest paragraphs."""
+    """Ranks earlier candidates first, or writes the first of the nearest paragraphs."""
 
     name = "position"
     kinds = ("ranking", "generation")
@@ -139,11 +127,11 @@ class Position(PickledModel):
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "generation":
             return [*context_texts(example), unmasked_query(example)][0]
-        return [-float(place) for place in range(len(example.candidates))]
+        return [-float(index) for index in range(len(example.candidates))]
 
 
 class Copy(PickledModel):
-    """The input: a paragraph to revise as it is; else as many words as answers usually have."""
+    """Copies the input: a paragraph to revise, or else as many words as answers usually have."""
 
     name = "copy"
     kinds = ("generation",)
@@ -152,17 +140,10 @@ class Copy(PickledModel):
         return round(median(len(str(example.label).split()) for example in examples))
 
     def answer(self, example: Example) -> Prediction:
-        types = {example.nodes[place].type for place in example.query}
+        types = {example.nodes[index].type for index in example.query}
         if types == {"paragraph"} and MASK not in example.query_text:
             return example.query_text
         return " ".join(full_text(example).split()[: self.learnt])
-
-
-def _size(example: Example) -> float:
-    return math.log1p(len(full_text(example)))
-
-
-_FAILURES_IN_A_ROW = 3
 
 
 class WritingOptions(Model.Options):
@@ -171,7 +152,10 @@ class WritingOptions(Model.Options):
 
 
 class EndpointWriter(Model):
-    """A failed request counts as an empty answer, unless so many fail that no score would hold."""
+    """Zero-shot writing by the language model that the `llm` settings name.
+
+    A failed request counts as an empty answer, unless so many fail that no score would hold.
+    """
 
     name = "endpoint"
     kinds = ("generation",)
@@ -197,3 +181,23 @@ class EndpointWriter(Model):
                     raise
                 context.progress.notice(f"{example.id} has no answer. {error}")
             yield answer
+
+
+def unmasked_query(example: Example) -> str:
+    return example.query_text.replace(MASK, "").strip()
+
+
+def context_texts(example: Example) -> list[str]:
+    """The texts of the context, nearest first, and paragraphs before other nodes."""
+    given = {*example.query, *example.candidates}
+    nodes = [node for index, node in enumerate(example.nodes) if index not in given and node.text]
+    nodes.sort(key=lambda node: (node.hop, node.type != "paragraph"))
+    return [node.text for node in nodes]
+
+
+def full_text(example: Example) -> str:
+    return "\n".join([unmasked_query(example), *context_texts(example)])
+
+
+def _log_length(example: Example) -> float:
+    return math.log1p(len(full_text(example)))

@@ -1,7 +1,7 @@
 """Baselines on fixed vectors of words or of meaning.
 
 They classify by logistic regression, rank by cosine, and write what the nearest training example
-had as its answer.
+had as its answer. Saved models name `terms`, so it must stay importable from here.
 """
 
 from abc import abstractmethod
@@ -21,7 +21,7 @@ from papertide.tasks.text_helpers import passages
 
 
 def terms(text: str) -> list[str]:
-    """Never none: a vectoriser refuses texts that have no word between them."""
+    """A text's words, or one empty word: a vectoriser refuses texts that have none at all."""
     return words(text) or [""]
 
 
@@ -30,7 +30,7 @@ def term_weights(tokenizer: Callable[[str], list[str]] = terms, **options: Any) 
 
 
 def logistic(rows: Any, labels: Sequence[object]) -> Any:
-    """The classes weigh the same, so that a chance above a half means yes."""
+    """A fitted regression. The classes weigh the same, so that a chance above a half means yes."""
     if len(set(labels)) < 2:
         return DummyClassifier().fit(rows, labels)
     return LogisticRegression(class_weight="balanced", max_iter=1000).fit(rows, labels)
@@ -40,33 +40,34 @@ def chances(classifier: Any, rows: Any) -> Any:
     return classifier.predict_proba(rows) @ classifier.classes_.astype(float)
 
 
-class _OnVectors(PickledModel):
+class _VectorBaseline(PickledModel):
     kinds = ("classification", "ranking", "generation")
 
     @abstractmethod
     def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
-        """What `row` needs, and a row for each example."""
+        """The fitted space that `row` is given, and a row for each example."""
 
     @abstractmethod
     def row(self, space: Any, example: Example) -> Any: ...
 
     @abstractmethod
     def closeness(self, example: Example) -> Any:
-        """Of each candidate to the query."""
+        """How close each candidate is to the query."""
 
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind == "ranking":
             return None
         labels: list[object] = []
 
-        def noted() -> Iterator[Example]:
+        def collecting_labels() -> Iterator[Example]:
             for example in examples:
                 labels.append(example.label)
                 yield example
 
-        space, rows = self.learn_rows(noted())
-        is_writer = self.context.kind == "generation"
-        return space, (rows, labels) if is_writer else logistic(rows, labels)
+        space, rows = self.learn_rows(collecting_labels())
+        if self.context.kind == "generation":
+            return space, (rows, labels)
+        return space, logistic(rows, labels)
 
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "ranking":
@@ -78,7 +79,7 @@ class _OnVectors(PickledModel):
         return str(labels[linear_kernel(self.row(space, example), rows).argmax()])
 
 
-class Tfidf(_OnVectors):
+class Tfidf(_VectorBaseline):
     name = "tfidf"
 
     def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
@@ -93,7 +94,7 @@ class Tfidf(_OnVectors):
         return linear_kernel(rows[0], rows[1:])[0]
 
 
-class Embedding(_OnVectors):
+class Embedding(_VectorBaseline):
     name = "embedding"
 
     def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:

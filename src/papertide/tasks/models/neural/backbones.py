@@ -15,6 +15,27 @@ from papertide.core.files import read_text, write_text
 from papertide.core.text import tidy
 from papertide.tasks.model import Model
 
+_BACKBONE_FILE = "backbone.txt"
+
+
+class PretrainedModel(Model):
+    """A backbone that is used without training.
+
+    Its name is saved, so that a run predicts the same after the settings change.
+    """
+
+    setting: ClassVar[Literal["encoder", "generator"]]
+
+    @cached_property
+    def backbone(self) -> str:
+        return str(getattr(self.context.settings.tasks, self.setting))
+
+    def save(self, folder: Path) -> None:
+        write_text(folder / _BACKBONE_FILE, self.backbone)
+
+    def load(self, folder: Path) -> None:
+        self.backbone = read_text(folder / _BACKBONE_FILE)
+
 
 def choose_device(setting: str) -> torch.device:
     try:
@@ -23,13 +44,6 @@ def choose_device(setting: str) -> torch.device:
     except Exception as error:  # Each kind of device is refused with an error of another class.
         raise InputError(f"Cannot use tasks.device {setting!r:.40}: {_cause(error)}") from error
     return device
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Whether it computes in bfloat16 itself. Emulated, that is slower than full precision."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[Any, Any]:
@@ -72,24 +86,12 @@ def memory_errors() -> Iterator[None]:
         ) from error
 
 
+def _has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware has bfloat16. Emulated, it is slower than full precision."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def _cause(error: Exception) -> str:
     return tidy(str(error))[:200]
-
-
-_FILE = "backbone.txt"
-
-
-class PretrainedModel(Model):
-    """It saves its backbone's name, so that a run predicts the same after the settings change."""
-
-    setting: ClassVar[Literal["encoder", "generator"]]
-
-    @cached_property
-    def backbone(self) -> str:
-        return str(getattr(self.context.settings.tasks, self.setting))
-
-    def save(self, folder: Path) -> None:
-        write_text(folder / _FILE, self.backbone)
-
-    def load(self, folder: Path) -> None:
-        self.backbone = read_text(folder / _FILE)

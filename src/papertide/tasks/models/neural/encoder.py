@@ -36,7 +36,7 @@ class EncoderOptions(Model.Options):
 
 
 class Encoder:
-    """Loads its backbone on first use, so that a run on cached vectors never does."""
+    """Embeds each text once. The backbone is loaded only when a text is not in the cache."""
 
     def __init__(self, context: Context, backbone: str, options: EncoderOptions) -> None:
         self._context, self._backbone, self._options = context, backbone, options
@@ -55,12 +55,12 @@ class Encoder:
         # Texts of like length go together, since padding costs as much as text.
         order = np.argsort([len(text) for text in texts])
         with closing(self._cache):
-            rows = self._embeddings.vectors([texts[at] for at in order])
+            rows = self._embeddings.vectors([texts[index] for index in order])
         return torch.tensor(rows)[np.argsort(order)]
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """Past the cache."""
+        """Run the backbone. `Embeddings` calls it for the texts that are not cached."""
         tokenizer, model = self._loaded
         tokens = min(self._options.text_tokens, token_limit(tokenizer, model))
         size = max(1, _TOKENS_AT_ONCE // tokens)
@@ -72,11 +72,11 @@ class Encoder:
             ).to(model.device)
             with memory_errors():
                 states = model(**inputs).last_hidden_state.float()
-            rows.append((states * self._counted(inputs["attention_mask"])[..., None]).sum(1))
+            rows.append((states * self._pooled_tokens(inputs["attention_mask"])[..., None]).sum(1))
         return torch.nn.functional.normalize(torch.cat(rows)).cpu().numpy()
 
-    def _counted(self, mask: torch.Tensor) -> torch.Tensor:
-        """All tokens; or the last of a decoder, such as Qwen3, since it alone saw the rest."""
+    def _pooled_tokens(self, mask: torch.Tensor) -> torch.Tensor:
+        """Pool all tokens, but only the last of a decoder such as Qwen3: it alone saw the rest."""
         if any(getattr(part, "is_causal", False) for part in self._loaded[1].modules()):
             return mask * (mask.cumsum(1) == mask.sum(1, keepdim=True))
         return mask
@@ -88,12 +88,6 @@ class Encoder:
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         tokenizer.padding_side = "right"
         return tokenizer, model
-
-
-def _near_mask(text: str) -> str:
-    """A long text is cut at its end, where the place that is asked about may be."""
-    before, mask, after = text.partition(MASK)
-    return before[-_BEFORE_MASK:] + mask + after[:_AFTER_MASK] if mask else text
 
 
 class FixedEncoder(PretrainedModel):
@@ -111,17 +105,17 @@ class FixedEncoder(PretrainedModel):
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         encoder = Encoder(self.context, self.backbone, self.options)
         for example in examples:
-            queries = [example.nodes[at].text for at in example.query] or [""]
+            queries = [example.nodes[index].text for index in example.query] or [""]
             rows = encoder.vectors([*queries, *example.candidate_texts])
             yield (rows[len(queries) :] @ rows[: len(queries)].mean(0)).tolist()
 
 
-# `best`, with one more view of a text: the states of a pretrained encoder's middle layer.
-#
-# Those still hold how a text is written. A sentence embedding is trained to keep only its subject.
-
-
 class Probe(Best):
+    """`best`, with one more view of a text: the states of a pretrained encoder's middle layer.
+
+    Those still hold how a text is written. Sentence embeddings learn to keep only its subject.
+    """
+
     name = "probe"
     kinds = ("classification",)
 
@@ -156,3 +150,9 @@ class _LowerLayers(Encoder):
                 del part[max(1, round(self._depth * count)) :]
                 break
         return tokenizer, model
+
+
+def _near_mask(text: str) -> str:
+    """The words around a mask, which would be lost if a long text were cut at its end."""
+    before, mask, after = text.partition(MASK)
+    return before[-_BEFORE_MASK:] + mask + after[:_AFTER_MASK] if mask else text

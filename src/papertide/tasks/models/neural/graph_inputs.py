@@ -16,10 +16,16 @@ from papertide.tasks.example import MASK, Example
 Relation = tuple[str, str, str]
 """The source's type, the relation's name and the target's type."""
 
+Column = NDArray[np.float64]
+
+SIGNALS = 14
+_AROUND_MASK = ((40, 0), (160, 60))
+"""Characters before and after a mask: the name that it follows, and its sentence."""
+
 
 @lru_cache(maxsize=256)
 def both_ways(relation: Relation) -> tuple[Relation, Relation]:
-    """It and its reverse, which is named as PyTorch Geometric does: `rev_cites`."""
+    """A relation and its reverse, which is named as PyTorch Geometric does: `rev_cites`."""
     source, name, target = relation
     return relation, (target, f"rev_{name}", source)
 
@@ -40,13 +46,13 @@ def hetero_data(example: Example, embed: Callable[[Sequence[str]], Any]) -> Hete
     data = HeteroData()
     data.id = example.id
     vectors = torch.tensor(embed([node.text for node in example.nodes]), dtype=torch.float32)
-    candidates = {at: place for place, at in enumerate(example.candidates)}
+    candidates = {index: place for place, index in enumerate(example.candidates)}
     for kind in dict.fromkeys(node.type for node in example.nodes):
-        places = [at for at, node in enumerate(example.nodes) if node.type == kind]
-        data[kind].x = vectors[places]
-        data[kind].hop = torch.tensor([example.nodes[at].hop for at in places])
-        data[kind].is_query = torch.tensor([at in example.query for at in places])
-        data[kind].candidate = torch.tensor([candidates.get(at, -1) for at in places])
+        indices = [index for index, node in enumerate(example.nodes) if node.type == kind]
+        data[kind].x = vectors[indices]
+        data[kind].hop = torch.tensor([example.nodes[index].hop for index in indices])
+        data[kind].is_query = torch.tensor([index in example.query for index in indices])
+        data[kind].candidate = torch.tensor([candidates.get(index, -1) for index in indices])
 
     within = _places_within_types(example)
     pairs = defaultdict(list)
@@ -64,24 +70,11 @@ def hetero_data(example: Example, embed: Callable[[Sequence[str]], Any]) -> Hete
     return data
 
 
-def _places_within_types(example: Example) -> list[int]:
-    seen: Counter[str] = Counter()
-    places = []
-    for node in example.nodes:
-        places.append(seen[node.type])
-        seen[node.type] += 1
-    return places
-
-
-Column = NDArray[np.float64]
-
-SIGNALS = 14
-_AROUND_MASK = ((40, 0), (160, 60))
-"""Characters before and after a mask: the name that it follows, and its sentence."""
-
-
 def node_signals(example: Example, cosines: Column) -> NDArray[np.float32]:
-    """A row for each node. `cosines` are those of the nodes' embeddings with the query's."""
+    """What embeddings miss about each node: its words shared with the query, its form and place.
+
+    `cosines` are those of the nodes' embeddings with the query's.
+    """
     texts = [node.text for node in example.nodes]
     types = np.array([node.type for node in example.nodes])
     is_query = np.isin(np.arange(len(texts)), example.query)
@@ -90,29 +83,40 @@ def node_signals(example: Example, cosines: Column) -> NDArray[np.float32]:
     length = np.log1p([len(text) for text in texts])
     measures = np.column_stack([likeness, length])
     # Among rivals of its type: only the best match matters, however weak it is.
-    standing = np.zeros_like(measures)
+    standard = np.zeros_like(measures)
     for kind in set(types[~is_query]):
         rivals = (types == kind) & ~is_query
         centred = measures[rivals] - measures[rivals].mean(0)
-        standing[rivals] = centred / (centred.std(0) + 0.01)
+        standard[rivals] = centred / (centred.std(0) + 0.01)
     is_paragraph = types == "paragraph"
     place = is_paragraph * is_paragraph.cumsum() / max(1, is_paragraph.sum())
     digits = [_share_of_digits(text) for text in texts]
     is_candidate = np.isin(np.arange(len(texts)), example.candidates)
-    columns = [3 * likeness, length / 3, standing / 2, place, digits, is_query, is_candidate]
+    columns = [3 * likeness, length / 3, standard / 2, place, digits, is_query, is_candidate]
     return np.column_stack(columns).astype(np.float32)
+
+
+def _places_within_types(example: Example) -> list[int]:
+    seen: Counter[str] = Counter()
+    indices = []
+    for node in example.nodes:
+        indices.append(seen[node.type])
+        seen[node.type] += 1
+    return indices
 
 
 def _probes(query: str) -> list[str]:
     before, mask, after = query.partition(MASK)
-    return [query, *(f"{before[-a:]} . {after[:b]}" if mask else "" for a, b in _AROUND_MASK)]
+    windows = (f"{before[-back:]} . {after[:ahead]}" for back, ahead in _AROUND_MASK)
+    return [query, *(window if mask else "" for window in windows)]
 
 
 def _shared_words(texts: Sequence[str], probes: Sequence[str]) -> list[Column]:
     """Each probe's TF-IDF cosine with each text. Rarity is judged among these texts alone."""
     terms = [_terms(text) for text in texts]
-    owner = np.repeat(np.arange(len(texts)), [len(each) for each in terms])
-    known, which, holders = np.unique(np.concatenate(terms), False, True, True)
+    owner = np.repeat(np.arange(len(texts)), list(map(len, terms)))
+    codes = np.concatenate(terms)
+    known, which, holders = np.unique(codes, return_inverse=True, return_counts=True)
     squares = np.log((1 + len(texts)) / holders) ** 2
     norms = np.sqrt(np.bincount(owner, squares[which], len(texts)))
     columns = []

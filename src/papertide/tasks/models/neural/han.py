@@ -10,7 +10,6 @@ from torch_geometric.nn import HANConv
 from torch_geometric.utils import scatter
 
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.models.neural import training
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
 from papertide.tasks.models.neural.graph_inputs import (
     SIGNALS,
@@ -19,7 +18,14 @@ from papertide.tasks.models.neural.graph_inputs import (
     links,
     node_signals,
 )
-from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
+from papertide.tasks.models.neural.training import (
+    Network,
+    Schedule,
+    TrainedModel,
+    prediction_loss,
+    prediction_of,
+    similarities,
+)
 
 _HEADS = 4
 
@@ -29,11 +35,12 @@ class _GraphInput(NamedTuple):
     table: Tensor
     """The embeddings of many examples' texts, which recur too often to be copied."""
     rows: Tensor
+    """Each node's row in the table."""
     signals: Tensor
     types: Tensor
-    """Each node's place in the known types, or one past them."""
+    """Each node's index among the known types, or one past them."""
     edges: Tensor
-    """Three rows: the relation's place in the known ones, the source and the target."""
+    """Three rows: the relation's index among the known ones, the source and the target."""
 
 
 class _Architecture(NamedTuple):
@@ -48,6 +55,7 @@ class _Architecture(NamedTuple):
 class _GraphNetwork(Network[_GraphInput]):
     def __init__(self, shape: _Architecture) -> None:
         super().__init__()
+        # The names of the layers are the keys of saved weights.
         self.shape, width = shape, shape.width
         self.meaning = nn.Sequential(nn.Linear(shape.embedding, width), nn.Dropout(shape.dropout))
         self.signals = nn.Linear(SIGNALS, width)
@@ -64,11 +72,11 @@ class _GraphNetwork(Network[_GraphInput]):
         self.merit = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
 
     def loss(self, batch: Sequence[_GraphInput]) -> Tensor:
-        return training.prediction_loss(self(batch), [graph.example.label for graph in batch])
+        return prediction_loss(self(batch), [graph.example.label for graph in batch])
 
     def predict(self, batch: Sequence[_GraphInput]) -> list[Prediction]:
-        # One at a time: HANConv weighs relations by the whole batch, so company changes a score.
-        return [training.prediction_of(self([graph])[0]) for graph in batch]
+        # One at a time: HANConv weighs relations by the whole batch, which would move a score.
+        return [prediction_of(self([graph])[0]) for graph in batch]
 
     def forward(self, batch: Sequence[_GraphInput]) -> list[Tensor]:
         device = self.signals.weight.device
@@ -97,12 +105,12 @@ class _GraphNetwork(Network[_GraphInput]):
         within = torch.zeros_like(types)
         for places in members.values():
             within[places] = torch.arange(len(places), device=places.device)
-        ends = {each: within[edges[1:, edges[0] == at]] for at, each in enumerate(relations)}
+        ends = {name: within[edges[1:, edges[0] == at]] for at, name in enumerate(relations)}
         for layer in self.layers:
-            heard = layer({name: states[places] for name, places in members.items()}, ends)
+            messages = layer({name: states[places] for name, places in members.items()}, ends)
             for name, places in members.items():
-                if heard[name] is not None:
-                    states = states.index_add(0, places, heard[name])
+                if messages[name] is not None:
+                    states = states.index_add(0, places, messages[name])
         return cast(Tensor, states)
 
     def _read_out(self, example: Example, states: Tensor) -> Tensor:
@@ -111,7 +119,7 @@ class _GraphNetwork(Network[_GraphInput]):
             logit: Tensor = self.merit(queries.mean(0) + states.mean(0))[0]
             return logit
         candidates = states[list(example.candidates)]
-        alike = training.similarities(self.compared(queries), self.compared(candidates))
+        alike = similarities(self.compared(queries), self.compared(candidates))
         scores: Tensor = alike + self.merit(candidates).T
         return scores
 
@@ -131,13 +139,15 @@ class Han(TrainedModel[_GraphInput]):
     options: Options
 
     def build(self, device: torch.device) -> _GraphNetwork:
-        plan, options = self.blueprint, self.options
-        self._encoder = Encoder(self.context, plan.encoder, options)
-        known = plan.relations if self.uses_edges else ()
+        blueprint, options = self.blueprint, self.options
+        self._encoder = Encoder(self.context, blueprint.encoder, options)
+        known = blueprint.relations if self.uses_edges else ()
         self._relations = tuple(way for relation in known for way in both_ways(relation))
-        size, layers = self._vectors(["."]).shape[1], plan.hops if known else 0
+        size, layers = self._vectors(["."]).shape[1], blueprint.hops if known else 0
         return _GraphNetwork(
-            _Architecture(size, options.width, layers, options.dropout, plan.types, self._relations)
+            _Architecture(
+                size, options.width, layers, options.dropout, blueprint.types, self._relations
+            )
         )
 
     def prepare(self, examples: Sequence[Example]) -> list[_GraphInput]:
@@ -161,7 +171,7 @@ class Han(TrainedModel[_GraphInput]):
             measured[:, 1:] = 0
         types = {name: at for at, name in enumerate(self.blueprint.types)}
         relations = {relation: at for at, relation in enumerate(self._relations)}
-        edges = [(relations[each], *ends) for each, *ends in links(example) if each in relations]
+        edges = [(relations[name], *ends) for name, *ends in links(example) if name in relations]
         return _GraphInput(
             example,
             table,

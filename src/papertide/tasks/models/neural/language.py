@@ -36,18 +36,20 @@ class LocalOptions(WritingOptions):
 class Prompt(NamedTuple):
     text: list[int]
     answer: list[int]
-    """Empty where it is not known."""
+    """The tokens of the answer, or none where it is not known."""
     vectors: Tensor | None = None
     """They go before the text, through the projector."""
 
 
 class LanguageNetwork(Network[Prompt]):
+    """A frozen language model that reads text and, optionally, vectors given as tokens."""
+
     def __init__(self, backbone: str, device: torch.device, options: LocalOptions) -> None:
         super().__init__()
         self.options = options
         self.tokenizer, self.model = load_backbone(backbone, device, generates=True)
         self.projector: nn.Module = nn.Identity()
-        self._opening, self._closing = self._frame()
+        self._opening, self._closing = self._chat_frame()
 
     def train(self, mode: bool = True) -> Self:
         """The backbone's dropout stays off: its weights are frozen."""
@@ -69,7 +71,7 @@ class LanguageNetwork(Network[Prompt]):
         material = self._ids(example.text(self.options.characters))[-left:]
         answer = []
         if isinstance(example.label, str):
-            # One that is cut loses its end mark, or the model would learn to stop in mid-sentence.
+            # A cut answer loses its end mark, or the model would learn to stop in mid-sentence.
             answer = [*self._ids(example.label), self.tokenizer.eos_token_id][:limit]
         return Prompt(material + asked, answer, vectors)
 
@@ -97,28 +99,28 @@ class LanguageNetwork(Network[Prompt]):
             )
         return [text.strip() for text in self.tokenizer.decode(written, skip_special_tokens=True)]
 
-    def impressions(self, batch: Sequence[Prompt]) -> Tensor:
+    def last_states(self, batch: Sequence[Prompt]) -> Tensor:
         """The last layer's state where each answer would begin."""
         inputs = self._inputs(batch, [[]] * len(batch))
         states: Tensor = self.model.base_model(**inputs, use_cache=False).last_hidden_state
         return states[:, -1].float()
 
     def _inputs(self, batch: Sequence[Prompt], answers: Sequence[list[int]]) -> dict[str, Tensor]:
-        """Padded on the left, so that all end together."""
+        """The model's arguments, padded on the left so that all rows end together."""
         embedding, device = self.model.get_input_embeddings(), self.model.device
         rows = []
         for prompt, answer in zip(batch, answers, strict=True):
             ids = self._opening + prompt.text + self._closing + answer
             row = embedding(torch.tensor(ids, device=device))
             if prompt.vectors is not None:
-                at, tokens = len(self._opening), self.projector(prompt.vectors.to(device))
-                row = torch.cat([row[:at], tokens.to(row.dtype), row[at:]])
+                start, tokens = len(self._opening), self.projector(prompt.vectors.to(device))
+                row = torch.cat([row[:start], tokens.to(row.dtype), row[start:]])
             rows.append(row)
         mask = _pad([torch.ones(len(row), dtype=torch.long, device=device) for row in rows], 0)
         positions = (mask.cumsum(1) - 1).clamp(min=0)
         return {"inputs_embeds": _pad(rows, 0), "attention_mask": mask, "position_ids": positions}
 
-    def _frame(self) -> tuple[list[int], list[int]]:
+    def _chat_frame(self) -> tuple[list[int], list[int]]:
         """What goes before and after a request: the model's chat template, if it has one."""
         frame = f"{self.tokenizer.bos_token or ''}{_SLOT}\n\n"
         if self.tokenizer.chat_template:
@@ -139,10 +141,6 @@ class LanguageNetwork(Network[Prompt]):
             text, add_special_tokens=False, split_special_tokens=True, verbose=False
         )
         return ids
-
-
-def _pad(rows: list[Tensor], value: int) -> Tensor:
-    return nn.utils.rnn.pad_sequence(rows, True, value, padding_side="left")
 
 
 class FineTuned(TrainedModel[Prompt]):
@@ -170,7 +168,7 @@ class FineTuned(TrainedModel[Prompt]):
         return language
 
     def prepare(self, examples: Sequence[Example]) -> list[Prompt]:
-        return [self.network.prompt(each, self.context.instructions) for each in examples]
+        return [self.network.prompt(example, self.context.instructions) for example in examples]
 
 
 class ZeroShot(PretrainedModel):
@@ -188,6 +186,12 @@ class ZeroShot(PretrainedModel):
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         settings, instructions = self.context.settings.tasks, self.context.instructions
         language = LanguageNetwork(self.backbone, choose_device(settings.device), self.options)
-        return predict_in_batches(
-            language, examples, lambda some: [language.prompt(each, instructions) for each in some]
-        )
+
+        def prepare(batch: Sequence[Example]) -> list[Prompt]:
+            return [language.prompt(example, instructions) for example in batch]
+
+        return predict_in_batches(language, examples, prepare)
+
+
+def _pad(rows: list[Tensor], value: int) -> Tensor:
+    return nn.utils.rnn.pad_sequence(rows, True, value, padding_side="left")

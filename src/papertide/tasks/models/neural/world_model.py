@@ -12,23 +12,16 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from papertide.tasks.example import Example, Label, Prediction
-from papertide.tasks.models.neural import training
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
 from papertide.tasks.models.neural.language import LanguageNetwork, LocalOptions, Prompt
-from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
-
-
-def spread(example: Example, vectors: Tensor, hops: int) -> Tensor:
-    """By node and by hop from 0: the embedding after that many rounds of averaging neighbours."""
-    ends = [(edge.source, edge.target) for edge in example.edges]
-    pairs = torch.tensor(ends, dtype=torch.long).view(-1, 2)
-    sources, targets = torch.cat([pairs, pairs.flip(1)]).T
-    weights = (torch.bincount(targets)[sources] * torch.bincount(targets)[targets]).rsqrt()
-    rounds = [vectors]
-    for _ in range(hops):
-        sent = rounds[-1][sources] * weights[:, None]
-        rounds.append(torch.zeros_like(vectors).index_add(0, targets, sent))
-    return nn.functional.normalize(torch.stack(rounds, 1), dim=2)
+from papertide.tasks.models.neural.training import (
+    Network,
+    Schedule,
+    TrainedModel,
+    prediction_loss,
+    prediction_of,
+    similarities,
+)
 
 
 class _Projector(nn.Module):
@@ -49,7 +42,7 @@ class _Projector(nn.Module):
 class _HeadInput(NamedTuple):
     prompt: Prompt
     candidates: Tensor
-    """Each one's embeddings at all hops, side by side."""
+    """Each candidate's embeddings at all hops, side by side."""
     label: Label | None
 
 
@@ -69,20 +62,20 @@ class _PredictionHead(Network[_HeadInput]):
         nn.init.zeros_(self.candidate.bias)
 
     def loss(self, batch: Sequence[_HeadInput]) -> Tensor:
-        return training.prediction_loss(self(batch), [question.label for question in batch])
+        return prediction_loss(self(batch), [item.label for item in batch])
 
     def predict(self, batch: Sequence[_HeadInput]) -> list[Prediction]:
-        return [training.prediction_of(output) for output in self(batch)]
+        return [prediction_of(output) for output in self(batch)]
 
     def forward(self, batch: Sequence[_HeadInput]) -> list[Tensor]:
-        states = self.language.impressions([question.prompt for question in batch])
+        states = self.language.last_states([item.prompt for item in batch])
         outputs = []
-        for question, state in zip(batch, self.query(states) / states.shape[1] ** 0.5, strict=True):
-            if len(question.candidates):
-                assert question.prompt.vectors is not None
-                query = state + question.prompt.vectors[0].to(state.device)
-                candidates = self.candidate(question.candidates.to(state.device))
-                outputs.append(training.similarities(query[None], candidates))
+        for item, state in zip(batch, self.query(states) / states.shape[1] ** 0.5, strict=True):
+            if len(item.candidates):
+                assert item.prompt.vectors is not None
+                query = state + item.prompt.vectors[0].to(state.device)
+                candidates = self.candidate(item.candidates.to(state.device))
+                outputs.append(similarities(query[None], candidates))
             else:
                 outputs.append(self.verdict(state)[0])
         return outputs
@@ -100,13 +93,13 @@ class WorldModel(TrainedModel[Any]):
     options: Options
 
     def build(self, device: torch.device) -> Network[Any]:
-        plan = self.blueprint
-        self._encoder = Encoder(self.context, plan.encoder, self.options)
-        self._language = language = LanguageNetwork(plan.generator, device, self.options)
+        blueprint = self.blueprint
+        self._encoder = Encoder(self.context, blueprint.encoder, self.options)
+        self._language = language = LanguageNetwork(blueprint.generator, device, self.options)
         size = self._encoder.vectors(["."]).shape[1]
         words = language.model.get_input_embeddings().weight
-        language.projector = _Projector(size, plan.hops, words)
-        return language if self._writes else _PredictionHead(language, size, plan.hops)
+        language.projector = _Projector(size, blueprint.hops, words)
+        return language if self._writes else _PredictionHead(language, size, blueprint.hops)
 
     def prepare(self, examples: Sequence[Example]) -> list[Any]:
         shown = self.context.progress.track(examples, "Aggregating", len(examples))
@@ -128,3 +121,16 @@ class WorldModel(TrainedModel[Any]):
         # The neighbourhood enters by the tokens alone, so the text is the same at any hops.
         near = tuple(node._replace(text="") if node.hop else node for node in example.nodes)
         return self._language.prompt(replace(example, nodes=near), instructions, tokens)
+
+
+def spread(example: Example, vectors: Tensor, hops: int) -> Tensor:
+    """Each node's embedding after 0 to `hops` rounds of averaging over its neighbours."""
+    ends = [(edge.source, edge.target) for edge in example.edges]
+    pairs = torch.tensor(ends, dtype=torch.long).view(-1, 2)
+    sources, targets = torch.cat([pairs, pairs.flip(1)]).T
+    weights = (torch.bincount(targets)[sources] * torch.bincount(targets)[targets]).rsqrt()
+    rounds = [vectors]
+    for _ in range(hops):
+        sent = rounds[-1][sources] * weights[:, None]
+        rounds.append(torch.zeros_like(vectors).index_add(0, targets, sent))
+    return nn.functional.normalize(torch.stack(rounds, 1), dim=2)
