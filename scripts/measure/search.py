@@ -131,7 +131,7 @@ def again(library: Library, query: str, **filters: Any) -> float:
 
 def after_feedback(library: Library, query: str) -> float:
     reader = library.reader() if library.readers() else library.start("magnetars")
-    reader.desk.mute(f"no {query}")
+    reader.mute(f"no {query}")
     return once(library, query)
 
 

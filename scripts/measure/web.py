@@ -29,7 +29,7 @@ from papertide import Library, Settings
 from papertide.app.digest_view import topics_of
 from papertide.core.config import EmbedderSettings
 from papertide.frontends.cli.output import print_table
-from papertide.frontends.web.app import create_app
+from papertide.frontends.web.server import create_app
 from papertide.sources.listings import listing_files
 
 ABOUT = "large language model agents, and world models for robotics"

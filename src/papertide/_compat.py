@@ -6,7 +6,19 @@ from functools import wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from papertide import app
+
+if TYPE_CHECKING:
+    import datetime as dt
+
+    from papertide.app.home import Home
+    from papertide.app.reader import Reader
+    from papertide.core.records.digest import Digest, DigestView, Verdict, WeightSnapshot
+    from papertide.core.records.paper import Paper
+    from papertide.core.records.report import ReadingListItem, ReadState
+    from papertide.graph.figure_images import FigureImages
 
 _MOVED = {
     # What the docs named, and what it takes to call that.
@@ -74,3 +86,54 @@ def _taking_meaning(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def serve_old_paths() -> None:
     sys.meta_path.append(_OldPaths())
+
+
+class Desk:
+    """`Reader.desk`: the methods of `Reader` that pages use, under their released names."""
+
+    def __init__(self, reader: "Reader", home: "Home") -> None:
+        self._reader, self._home = reader, home
+
+    def paper(self, paper: str) -> "Paper":
+        return self._reader.stored_paper(paper)
+
+    def newest_day(self) -> "dt.date | None":
+        return self._reader.newest_day()
+
+    def digest(self, date: "dt.date | None" = None) -> "Digest | None":
+        return self._reader.stored_digest(date)
+
+    def sheet(self, date: "dt.date | None" = None) -> "DigestView | None":
+        return self._reader.digest_view(date)
+
+    def count_as_shown(self, date: "dt.date") -> None:
+        self._reader.count_as_shown(date)
+
+    def history(self) -> "list[WeightSnapshot]":
+        return self._reader.history()
+
+    def judge(self, paper: str, verdict: "Verdict | None") -> tuple[str, ...]:
+        return self._reader.judge(paper, verdict)
+
+    def open(self, paper: str) -> None:
+        self._reader.open(self.paper(paper))
+
+    def mute(self, topic: str, *, on: bool = True) -> tuple[str, ...]:
+        return self._reader.mute(topic, on=on)
+
+    def follow(self, author: str, *, on: bool = True) -> tuple[str, ...]:
+        return self._reader.follow(author, on=on)
+
+    def undo(self) -> str:
+        return self._reader.undo_answer()
+
+    def shelf(self, query: str = "") -> "list[ReadingListItem]":
+        return self._reader.reading_list_items(query)
+
+    def mark(
+        self, paper: str, *, state: "ReadState | None" = None, note: str | None = None
+    ) -> None:
+        self._reader.mark(paper, state=state, note=note)
+
+    def gallery(self) -> "FigureImages":
+        return app.full_text.figure_images(self._home)

@@ -25,7 +25,7 @@ from tasks.samples import save_lines, submitted
 from world import date, on, papers_of, write_days, write_listing
 
 from papertide import Library
-from papertide.frontends.web.app import create_app
+from papertide.frontends.web.server import create_app
 
 PINNED = Path(__file__).with_name("json_keys.txt")
 PAPER = "2410.00001"

@@ -130,7 +130,7 @@ def _commands():
 
 def _routes():
     from papertide import Library
-    from papertide.frontends.web.app import create_app
+    from papertide.frontends.web.server import create_app
 
     with Library() as library:
         document = create_app(library).openapi()

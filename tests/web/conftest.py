@@ -7,8 +7,8 @@ from world import date, write_days
 
 from papertide import Library
 from papertide.frontends.web import request_context
-from papertide.frontends.web.app import create_app
 from papertide.frontends.web.jobs import JobProgress
+from papertide.frontends.web.server import create_app
 
 ABOUT = "surface codes and fast radio bursts"
 

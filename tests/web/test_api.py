@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from world import date, on, subject_of
 
-from papertide.frontends.web.actions import ACTIONS
+from papertide.app.actions import ACTIONS
 
 BIBTEX = """@article{a, title={Glacier melt under a warm crevasse}, year={2024},
 abstract={Glacier melt sends meltwater through ice to the bedrock.}}"""
@@ -195,7 +195,7 @@ def test_clicks_at_the_same_time_are_all_kept(reader, shown, connect):
 
 def test_every_action_is_documented(client):
     paths, manual = client.read("openapi.json")["paths"], client.page("/docs").text
-    for action in ACTIONS:
-        path = f"/api/{action.__name__.lower()}"
+    for name, action in ACTIONS.items():
+        path = f"/api/{name}"
         assert paths[path]["post"]["description"] == action.__doc__
         assert f"POST {path}<" in manual

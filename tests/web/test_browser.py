@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from world import date
 
 from papertide.frontends.web import request_context
-from papertide.frontends.web.app import create_app
+from papertide.frontends.web.server import create_app
 
 PATIENCE = 60_000
 """Milliseconds. Only a test that fails waits that long."""
@@ -178,4 +178,4 @@ def test_a_phone_takes_notes_and_answers_a_message(library, reader, shown, page)
     page.get_by_label("Your note").fill("For the seminar")
     button(page, "Save the note").click()
     expect(page.locator(".noted")).to_have_text("For the seminar")
-    assert reader.desk.shelf()[0].note == "For the seminar"
+    assert reader.reading_list_items()[0].note == "For the seminar"

@@ -11,7 +11,7 @@ from papertide import InputError, Library, ServiceError
 from papertide.core.http import addresses
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service
-from papertide.frontends.web import app
+from papertide.frontends.web import server
 
 EVERYWHERE = "0.0.0.0"  # Only told to the app: no test listens there.
 MARKUP = '<script>alert(1)</script><img src=x onerror="alert(1)">'
@@ -51,7 +51,7 @@ def test_every_reply_carries_the_policy(reader, client):
 
 
 def test_bodies_and_uploads_are_limited(library, client):
-    assert client.post("/api/feedback", json={"text": "x" * app.LARGEST_BODY}).status_code == 413
+    assert client.post("/api/feedback", json={"text": "x" * server.LARGEST_BODY}).status_code == 413
     claimed = {"content-length": str(10**9), "content-type": "multipart/form-data; boundary=b"}
     assert client.post("/api/start", content=b"--b--", headers=claimed).status_code == 413
     many = [("files", (f"{number}.bib", "")) for number in range(51)]

@@ -6,7 +6,7 @@ from graph.samples import forum, save_forums
 from world import date
 
 from papertide import PapertideError, Reader
-from papertide.frontends.web import request_context, text
+from papertide.frontends.web import request_context, templating
 from papertide.frontends.web.jobs import MOST_JOBS, BusyError, Job, Jobs
 
 
@@ -134,6 +134,6 @@ def test_jobs_are_limited_shared_and_survive_a_fault():
 
 
 def test_marks_find_plurals_and_never_cut_a_formula():
-    marked = text.with_phrases("Surface Codes at $d = 3$ & more", ["surface code", "d"])
+    marked = templating.with_phrases("Surface Codes at $d = 3$ & more", ["surface code", "d"])
     assert marked.startswith("<mark>Surface Codes</mark> at <mark><math")
     assert marked.endswith("</math></mark> &amp; more")

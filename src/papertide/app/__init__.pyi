@@ -1,7 +1,11 @@
 from . import clock as clock
 from . import delivery as delivery
+from . import digest_view as digest_view
+from . import digests as digests
 from . import feedback as feedback
 from . import fetch as fetch
+from . import full_text as full_text
+from . import guards as guards
 from . import home as home
 from . import library as library
 from . import maintenance as maintenance
@@ -11,3 +15,6 @@ from . import pilot as pilot
 from . import pipeline as pipeline
 from . import reader as reader
 from . import reading_list as reading_list
+from . import reports as reports
+from . import search as search
+from . import week as week

@@ -13,36 +13,46 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.people import author_named, is_named
 from papertide.nlp.terms import distinct, phrases_of, runs, stemmed
-from papertide.store import readers
-from papertide.store.papers import last_listing_day, listed_on, listing_days
+from papertide.store import papers, readers
 
+_HISTORY = 90
+"""Digests."""
+_OFFERED = 3
+_TITLES = 4_000
+_LOOK_BACK = dt.timedelta(days=7)
+_OFTEN = 6
+"""A phrase in this many titles is a topic beyond doubt."""
+_SHARE_OF_THE_LIST = 0.3
 _OWN_PHRASES = 3
 """Of each direction, so many are never offered for muting."""
 
 
-def sheet(journal: EventLog, digest: Digest) -> DigestView:
-    day, profile = digest.date, journal.edited_profile()
+def view_of(home: Home, log: EventLog, digest: Digest) -> DigestView:
+    day, profile = digest.date, log.edited_profile()
     month = day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1])
-    with journal.home.database.reading() as connection:
-        days = readers.digest_days(connection, journal.reader_id, *month)
-        earlier, later = readers.digest_days_around(connection, journal.reader_id, day)
-        newest = last_listing_day(connection)
-    papers = tuple(entry.paper for entry in digest.entries)
-    verdicts = journal.verdicts(since=day)
+    with home.database.reading() as connection:
+        days = readers.digest_days(connection, log.reader_id, *month)
+        earlier, later = readers.digest_days_around(connection, log.reader_id, day)
+        newest = papers.last_listing_day(connection)
+    shown = tuple(entry.paper for entry in digest.entries)
+    verdicts = log.verdicts(since=day)
     names = [rule.value for rule in profile.must_read if rule.kind == "author"]
+    followed = (author_named(paper, name) for paper in shown for name in names)
     interests = tuple(
-        words for each in profile.directions for words in (each.name, *each.phrases[:_OWN_PHRASES])
+        phrase
+        for direction in profile.directions
+        for phrase in (direction.name, *direction.phrases[:_OWN_PHRASES])
     )
     return DigestView(
-        digest,
-        {id: verdicts[id] for id in digest.ids() if id in verdicts},
-        topics_of(journal.home, day, papers, interests),
-        frozenset(filter(None, (author_named(paper, name) for paper in papers for name in names))),
-        profile,
-        tuple(days),
-        earlier,
-        later,
-        newest,
+        digest=digest,
+        verdicts={id: verdicts[id] for id in digest.ids() if id in verdicts},
+        topics=_topics_to_mute(home, day, shown, interests),
+        followed=frozenset(filter(None, followed)),
+        profile=profile,
+        month=tuple(days),
+        earlier=earlier,
+        later=later,
+        newest_papers=newest,
     )
 
 
@@ -52,45 +62,37 @@ def rule_for(profile: Profile, author: str) -> str | None:
     return next((name for name in rules if is_named(author, name)), None)
 
 
-def history(journal: EventLog, count: int) -> list[WeightSnapshot]:
+def weight_history(home: Home, log: EventLog) -> list[WeightSnapshot]:
     """The weights at each of the last digests, oldest first, and then as they are now."""
-    with journal.home.database.reading() as connection:
-        used = readers.digest_profiles(connection, journal.reader_id, count)
+    with home.database.reading() as connection:
+        used = readers.digest_profiles(connection, log.reader_id, _HISTORY)
     points: list[WeightSnapshot] = []
     for day, profile in used:
         # A digest for a day that was passed over is made later, with a later profile.
         if not points or day > (points[-1].date or day):
-            points.append(_standing(day, profile))
-    return [*points, _standing(None, journal.profile())]
+            points.append(_snapshot(day, profile))
+    return [*points, _snapshot(None, log.profile())]
 
 
-def _standing(day: dt.date | None, profile: Profile) -> WeightSnapshot:
+def _snapshot(day: dt.date | None, profile: Profile) -> WeightSnapshot:
     return WeightSnapshot(
         date=day,
         state=profile.drift.state,
-        weights={each.key: each.weight for each in profile.subjects},
-        names={each.key: each.name for each in profile.subjects},
+        weights={subject.key: subject.weight for subject in profile.subjects},
+        names={subject.key: subject.name for subject in profile.subjects},
     )
 
 
-_OFFERED = 3
-_TITLES = 4_000
-_LOOK_BACK = dt.timedelta(days=7)
-_OFTEN = 6
-"""A phrase in this many titles is a topic beyond doubt."""
-_SHARE_OF_THE_LIST = 0.3
-
-
 @lru_cache(maxsize=16)
-def topics_of(
-    home: Home, day: dt.date, papers: tuple[Paper, ...], interests: tuple[str, ...]
+def _topics_to_mute(
+    home: Home, day: dt.date, shown: tuple[Paper, ...], interests: tuple[str, ...]
 ) -> dict[str, list[str]]:
-    """Phrases that other authors put in their titles too: any other would mute nothing else."""
+    """For each paper, phrases that other titles hold too: any other would mute nothing else."""
     in_titles = _title_phrases(home, day)
-    in_list = Counter(key for paper in papers for key in phrases_of(paper.text))
-    too_many = max(_SHARE_OF_THE_LIST * len(papers), 2)
+    in_list = Counter(key for paper in shown for key in phrases_of(paper.text))
+    too_many = max(_SHARE_OF_THE_LIST * len(shown), 2)
 
-    def own(paper: Paper) -> list[str]:
+    def topics(paper: Paper) -> list[str]:
         title, found = phrases_of(paper.title), phrases_of(paper.text)
 
         def merit(key: str) -> float:
@@ -101,15 +103,15 @@ def topics_of(
         best = sorted(known, key=merit, reverse=True)
         return distinct((found[key] for key in best), _OFFERED, interests)
 
-    return {paper.id: own(paper) for paper in papers}
+    return {paper.id: topics(paper) for paper in shown}
 
 
 def _title_phrases(home: Home, day: dt.date) -> Counter[str]:
     recent: Sequence[Paper] = []
     with home.database.reading() as connection:
-        for each in reversed(listing_days(connection, day - _LOOK_BACK, day)):
+        for date in reversed(papers.listing_days(connection, day - _LOOK_BACK, day)):
             if len(recent) < _TITLES:
-                recent = [*recent, *listed_on(connection, each)]
+                recent = [*recent, *papers.listed_on(connection, date)]
     return Counter(key for paper in recent[:_TITLES] for key in _endings(paper.title))
 
 

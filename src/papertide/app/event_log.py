@@ -21,6 +21,8 @@ from papertide.store import readers
 
 
 class EventLog:
+    """All that one reader did. It only grows: to undo an event is to log another."""
+
     def __init__(self, home: Home, reader_id: int) -> None:
         self.home = home
         self.reader_id = reader_id
@@ -31,33 +33,38 @@ class EventLog:
             for event in events:
                 readers.append(connection, self.reader_id, event, self.home.now())
 
-    def entries(self) -> list[Logged]:
-        """Everything that was not taken back, oldest first."""
-        with self.home.database.reading() as connection:
-            return standing(readers.log(connection, self.reader_id))
-
     def undo(self, *, openings: bool = True) -> Event:
+        """Take back the last event, and return it. Without `openings`, those are passed over."""
         with self.home.database.writing() as connection:
             entries = standing(readers.log(connection, self.reader_id))
-            entries = [each for each in entries if openings or not _is_opening(each.event)]
+            entries = [entry for entry in entries if openings or not _is_opening(entry.event)]
             if len(entries) < 2:  # The first one made the reader.
                 raise NotFoundError("There is nothing to undo.")
             readers.append(connection, self.reader_id, Undo(event=entries[-1].id), self.home.now())
             readers.drop_snapshots(connection, self.reader_id, since=entries[-1].day)
         return entries[-1].event
 
+    def entries(self) -> list[Logged]:
+        """Everything that was not taken back, oldest first."""
+        with self.home.database.reading() as connection:
+            return standing(readers.log(connection, self.reader_id))
+
+    def events(self) -> list[Event]:
+        return [entry.event for entry in self.entries()]
+
     def profile(self, through: dt.date = dt.date.max) -> Profile:
         """The newest snapshot, brought up to date with the events that came after it."""
         with self.home.database.reading() as connection:
             day, profile = readers.snapshot(connection, self.reader_id, through)
-            log = standing(readers.log(connection, self.reader_id, after=day))
+            entries = standing(readers.log(connection, self.reader_id, after=day))
             last_event = readers.last_event(connection, self.reader_id)
-        if not (log := [entry for entry in log if entry.day <= through]):
+        entries = [entry for entry in entries if entry.day <= through]
+        if not entries:
             return profile
         from papertide.recommend.learning.update import replay_log
 
-        papers = self.home.papers(profile.paper_ids() | papers_in(entry.event for entry in log))
-        days = list(replay_log(profile, log, papers, self.home.embeddings))
+        ids = profile.paper_ids() | papers_in(entry.event for entry in entries)
+        days = list(replay_log(profile, entries, self.home.papers(ids), self.home.embeddings))
         # Only a short cut: failing here would disown feedback that is already safe.
         with suppress(StoreError), self.home.database.writing() as connection:
             if readers.last_event(connection, self.reader_id) == last_event:
@@ -66,11 +73,11 @@ class EventLog:
         return days[-1][1]
 
     def edited_profile(self) -> Profile:
-        """With every edit, but without what is still to be learned. It needs no model."""
+        """With every edit, but without what is still to be learned, so it needs no model."""
         with self.home.database.reading() as connection:
             day, profile = readers.snapshot(connection, self.reader_id, dt.date.max)
-            log = standing(readers.log(connection, self.reader_id, after=day))
-        for entry in log:
+            entries = standing(readers.log(connection, self.reader_id, after=day))
+        for entry in entries:
             if isinstance(entry.event, Start):
                 profile = entry.event.profile
             elif isinstance(entry.event, Feedback) and entry.event.edits:
@@ -79,12 +86,16 @@ class EventLog:
                 profile = with_edits(profile, entry.day, entry.event.edits)
         return profile
 
+    def first_profile(self) -> Profile:
+        """The profile as the latest cold start or import left it."""
+        return next(event for event in reversed(self.events()) if isinstance(event, Start)).profile
+
     def verdicts(self, since: dt.date) -> dict[str, Verdict]:
         """The last word on each paper since that day's digest. To read a paper is to select it."""
         with self.home.database.reading() as connection:
-            log = readers.log(connection, self.reader_id, after=since - dt.timedelta(days=1))
+            entries = readers.log(connection, self.reader_id, after=since - dt.timedelta(days=1))
         verdicts: dict[str, Verdict | None] = {}
-        for event in (entry.event for entry in standing(log)):
+        for event in (entry.event for entry in standing(entries)):
             if isinstance(event, Reading) and event.strong:
                 verdicts[event.paper] = "selected"
             elif isinstance(event, Feedback):
@@ -93,25 +104,16 @@ class EventLog:
                 verdicts |= dict.fromkeys(event.cleared)
         return {paper: verdict for paper, verdict in verdicts.items() if verdict}
 
-    def first_profile(self) -> Profile:
-        """As the latest cold start or import left it."""
-        starts = (
-            entry.event for entry in reversed(self.entries()) if isinstance(entry.event, Start)
-        )
-        return next(starts).profile
-
     def answered_days(self) -> set[dt.date | None]:
         """The dates of the digests whose papers the reader has judged."""
-        events = (entry.event for entry in self.entries())
-        return {each.digest for each in events if isinstance(each, Feedback) and papers_in([each])}
+        return {answer.digest for answer in self._answers() if papers_in([answer])}
 
     def latest_selections(self) -> list[str]:
-        """Those of the digest that was last picked from, without what was rejected since."""
-        events = [each.event for each in self.entries() if isinstance(each.event, Feedback)]
-        picking = [each for each in events if each.selected]
+        """The papers selected from the digest that was last picked from, and not rejected since."""
+        picking = [answer for answer in self._answers() if answer.selected]
+        latest = (answer for answer in picking if answer.digest == picking[-1].digest)
         kept = self.reading_list()
-        latest = (each for each in picking if each.digest == picking[-1].digest)
-        return list(dict.fromkeys(id for each in latest for id in each.selected if id in kept))
+        return list(dict.fromkeys(id for answer in latest for id in answer.selected if id in kept))
 
     def reading_list(self) -> dict[str, dt.date]:
         """Papers selected or read and not rejected since, oldest first, with their days."""
@@ -126,17 +128,21 @@ class EventLog:
                     listed.pop(paper, None)
         return listed
 
-
-def _is_opening(event: Event) -> bool:
-    return isinstance(event, Reading) and not event.strong
+    def _answers(self) -> list[Feedback]:
+        return [event for event in self.events() if isinstance(event, Feedback)]
 
 
 def event_logs(home: Home) -> dict[str, EventLog]:
+    """Every reader's log, by their name as `Reader.name` has it."""
     with home.database.reading() as connection:
         return {name: EventLog(home, id) for name, id in readers.names(connection).items()}
 
 
 def event_log_of(home: Home, name: str) -> EventLog:
-    if found := event_logs(home).get(name):
-        return found
+    if log := event_logs(home).get(name):
+        return log
     raise NotFoundError(f"There is no reader {name!r}.")
+
+
+def _is_opening(event: Event) -> bool:
+    return isinstance(event, Reading) and not event.strong

@@ -1,28 +1,116 @@
-"""What a typed reply asks for."""
+"""A reader's answers, typed or clicked, as events in their log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cache
 
+from papertide.app.event_log import EventLog
 from papertide.app.home import Home
-from papertide.core.errors import ModelError
-from papertide.core.records.events import Feedback
+from papertide.core.errors import InputError, ModelError
+from papertide.core.records.digest import Digest, Verdict
+from papertide.core.records.events import Event, Feedback, Reading, Reply, Survey
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.text import counted, tidy
+from papertide.recommend.commands.grammar import rule_kind
 from papertide.recommend.commands.parse import Paraphrase, paraphrase, read_reply
+from papertide.recommend.learning.drift import drift_messages
+from papertide.recommend.profile.naming import with_categories
+from papertide.store import papers, readers
+
+_HINT = 'Try "1 3 5-7", "not 2", "none", "more on TOPIC", "less TOPIC" or "always show NAME".'
+_TITLE_IN_A_NOTICE = 60
 
 
-def understand(
-    home: Home, text: str, shown: Sequence[str], profile: Profile, recent: Callable[[], list[Paper]]
-) -> tuple[Feedback, list[str]]:
-    """The event, and the clauses that were not understood."""
+def learn_from_reply(home: Home, log: EventLog, text: str, digest: Digest | None) -> Reply:
+    """Parse a typed reply to that digest, log what it asks for, and learn from it."""
+    profile = log.profile()
+    shown = {entry.paper.id: entry.paper for entry in digest.entries} if digest else {}
+    event, unclear = read_reply(
+        text,
+        list(shown),
+        profile,
+        cache(lambda: _recent_papers(home, log)),
+        lambda clauses: _paraphrased(home, clauses, list(shown)),
+    )
+    if not (event.selected or event.rejected or event.skipped or event.edits):
+        cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
+        raise InputError(f"{cause} Nothing was changed. {_HINT}")
+    changes = learn_from(home, log, event.replace(digest=digest and digest.date), profile)
+    earlier = {pick.paper for pick in profile.picks()}.intersection(event.skipped)
+    if earlier and not (event.selected or event.rejected):
+        changes += (f"Kept your {counted(len(earlier), 'earlier pick')}; “not N” drops one",)
+    return Reply(
+        selected=tuple(shown[id] for id in event.selected),
+        rejected=tuple(shown[id] for id in event.rejected),
+        changes=changes,
+        not_understood=tuple(unclear),
+    )
 
-    def by_model(clauses: Sequence[str]) -> list[Paraphrase]:
-        if home.language_model is None:
-            return []
-        papers = home.papers(shown)
-        try:
-            return list(paraphrase(home.language_model, clauses, [papers[each] for each in shown]))
-        except ModelError as error:
-            home.progress.notice(f"Read without the language model. {error}")
-            return []
 
-    return read_reply(text, shown, profile, recent, by_model)
+def learn_from(home: Home, log: EventLog, event: Feedback, before: Profile) -> tuple[str, ...]:
+    """Log the event and learn from it. Returns its changes in words, with any news of drift."""
+    event = with_categories(event, before, home.embeddings)
+    log.record(event)
+    return (*event.changes, *drift_messages(before, log.profile()))
+
+
+def verdict_on(home: Home, log: EventLog, paper: Paper, verdict: Verdict | None) -> Feedback:
+    """The event for a click that selects or rejects one paper, or withdraws that."""
+    with home.database.reading() as connection:
+        day = readers.days_shown(connection, log.reader_id, [paper.id]).get(paper.id)
+        digest = readers.get_digest(connection, log.reader_id, day) if day and verdict else None
+    title = f"“{_shortened(paper.title)}”"
+    if verdict is None:
+        changes = (f"Withdrew your answer on {title}",)
+        return Feedback(digest=day, cleared=(paper.id,), changes=changes)
+    return Feedback(
+        digest=day,
+        selected=(paper.id,) if verdict == "selected" else (),
+        rejected=(paper.id,) if verdict == "rejected" else (),
+        skipped=tuple(id for id in digest.ids() if id != paper.id) if digest else (),
+        changes=(f"{verdict.capitalize()} {title}",),
+    )
+
+
+def kind_of_rule(home: Home, log: EventLog, value: str) -> str:
+    """Whether a must-read rule names an author, an institution or a keyword."""
+    return rule_kind(tidy(value), cache(lambda: _recent_papers(home, log)))
+
+
+def in_words(event: Event) -> str:
+    """What to call an event that was taken back."""
+    if isinstance(event, Feedback):
+        return f"“{event.text}”" if event.text else "; ".join(event.changes)
+    if isinstance(event, Reading):
+        return f"{'reading' if event.strong else 'opening'} {event.paper}"
+    return "your ratings" if isinstance(event, Survey) else "the last init or profile import"
+
+
+def _paraphrased(home: Home, clauses: Sequence[str], shown: Sequence[str]) -> list[Paraphrase]:
+    """The language model's reading of the clauses that the rules could not read."""
+    if home.language_model is None:
+        return []
+    try:
+        return list(paraphrase(home.language_model, clauses, home.papers_in_order(shown)))
+    except ModelError as error:
+        home.progress.notice(f"Read without the language model. {error}")
+        return []
+
+
+def _recent_papers(home: Home, log: EventLog) -> list[Paper]:
+    """The papers of the day shown last, by which a name is told from a topic."""
+    with home.database.reading() as connection:
+        day = readers.day_shown_last(connection, log.reader_id) or papers.last_listing_day(
+            connection
+        )
+        return papers.listed_on(connection, day) if day else []
+
+
+def _shortened(title: str) -> str:
+    """Cut between words, and never inside a formula."""
+    if len(title) <= _TITLE_IN_A_NOTICE:
+        return title
+    title = title[:_TITLE_IN_A_NOTICE].rsplit(" ", 1)[0]
+    if title.count("$") % 2:
+        title = title.rpartition("$")[0]
+    return title.rstrip(" ,:;") + "…"

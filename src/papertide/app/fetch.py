@@ -2,15 +2,15 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from papertide import sources
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.document import Document
 from papertide.core.records.ids import arxiv_id, doi, normal_id
 from papertide.core.records.paper import Batch, Paper
+from papertide.core.records.profile import Profile
 from papertide.core.text import tidy
 from papertide.store import papers
 from papertide.store.database import Connection
@@ -47,6 +47,14 @@ def import_listings(home: Home, paths: Iterable[Path]) -> ImportResult:
 def listing_paths(path: Path) -> list[Path]:
     """The files that importing this file or folder would read, in order."""
     return sources.listings.listing_files([path])
+
+
+def fetch_for(home: Home, profile: Profile, day: dt.date | None = None) -> ImportResult:
+    """Fetch what is new from all that a reader follows; or that day's papers, if it has none."""
+    with home.database.reading() as connection:
+        if day and papers.listing_days(connection, day, day):
+            return ImportResult()
+    return fetch(home, [*profile.followed_categories(), *profile.feeds], back_to=day)
 
 
 def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> ImportResult:
@@ -98,20 +106,6 @@ def find_paper(home: Home, typed: str) -> Paper:
     if not found:
         raise NotFoundError(" ".join(problems))
     return found[0]
-
-
-def paper_from_file(home: Home, path: Path) -> Paper:
-    """Store what a PDF or a LaTeX source says about itself."""
-    from papertide.graph.ingest.local import describe_file
-    from papertide.parsing import parse_file
-
-    document = parse_file(path)
-    return with_opening(home, home.keep([describe_file(path, document)[0]])[0], document)
-
-
-def with_opening(home: Home, paper: Paper, document: Document) -> Paper:
-    """A profile learns little from a title, so the first words stand in for a missing abstract."""
-    return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]
 
 
 def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) -> None:

@@ -14,9 +14,11 @@ from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, forum_id,
 from papertide.core.records.ingest import IngestJob, IngestResult
 from papertide.core.records.paper import Paper
 from papertide.graph import fulltext
+from papertide.graph.figure_images import FigureImages
 from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
 from papertide.graph.ingest.local import describe_file
+from papertide.graph.linking import link_pending
 from papertide.graph.versions import submissions_as_papers, versions_of
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
@@ -131,9 +133,7 @@ def _added(home: Home, paper: Paper, number: int | None, document: Document) -> 
         node = graph.add(paper, document)
     version = graph.get(Version, node.id)
     owner = (version and version.paper_id) or paper.id
-    return PaperText(
-        fetch.with_opening(home, home.papers([owner])[owner], document), document, node.id
-    )
+    return PaperText(with_opening(home, home.papers([owner])[owner], document), document, node.id)
 
 
 def _holds(graph: Graph, version: str, document: Document) -> bool:
@@ -152,3 +152,24 @@ def _downloaded(home: Home, link: str) -> Document:
 
 def _cause(tally: IngestResult) -> str:
     return " ".join([tally.stopped, *tally.problems]).strip()
+
+
+def linked_graph(home: Home) -> Graph:
+    """The graph, after linking to it whatever papers have arrived since it was last opened."""
+    link_pending(home.database, home.progress)
+    return Graph(home)
+
+
+def figure_images(home: Home) -> FigureImages:
+    return FigureImages(home)
+
+
+def paper_from_file(home: Home, path: Path) -> Paper:
+    """Store what a PDF or a LaTeX source says about itself."""
+    document = parse_file(path)
+    return with_opening(home, home.keep([describe_file(path, document)[0]])[0], document)
+
+
+def with_opening(home: Home, paper: Paper, document: Document) -> Paper:
+    """A profile learns little from a title, so the first words stand in for a missing abstract."""
+    return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]

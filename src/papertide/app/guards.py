@@ -1,30 +1,43 @@
-"""The secrets that open readers' pages from other machines. Only their hashes are kept."""
+"""What a caller from outside this machine may do and see, whichever front end they come through.
+
+`Library` and `Reader` trust their caller as the command line does: with any file and any address.
+The actions and views pass what an outsider gives, and gets, through these functions.
+"""
 
 import hashlib
+from collections.abc import Sequence
 from secrets import token_urlsafe
 
 from papertide.app.event_log import event_log_of
 from papertide.app.home import Home
+from papertide.core.errors import NotFoundError
+from papertide.core.http.addresses import is_address, public_address
+from papertide.core.records.ids import arxiv_id, doi, forum_id
+from papertide.core.records.profile import Profile
+from papertide.core.text import counted
 from papertide.store import readers
 
 
 class Secrets:
-    """Get it from `Library.secrets`. A `reader` is a name, as `Reader.name` has it."""
+    """What opens the readers' pages from other machines. Only hashes are kept.
+
+    Get it from `Library.secrets`. A `reader` is a name, as `Reader.name` has it.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home = home
 
     def renew(self, reader: str) -> str:
-        """The old one stops working."""
-        id, secret = event_log_of(self._home, reader).reader_id, token_urlsafe(32)
+        """Make a new secret. The old one stops working."""
+        reader_id, secret = event_log_of(self._home, reader).reader_id, token_urlsafe(32)
         with self._home.database.writing() as connection:
-            readers.put_web_secret(connection, id, _hashed(secret), self._home.now())
+            readers.put_web_secret(connection, reader_id, _hashed(secret), self._home.now())
         return secret
 
     def revoke(self, reader: str) -> None:
-        id = event_log_of(self._home, reader).reader_id
+        reader_id = event_log_of(self._home, reader).reader_id
         with self._home.database.writing() as connection:
-            readers.drop_web_secret(connection, id)
+            readers.drop_web_secret(connection, reader_id)
 
     def owner(self, secret: str) -> str | None:
         return self._owners().get(_hashed(secret))
@@ -35,6 +48,31 @@ class Secrets:
     def _owners(self) -> dict[str, str]:
         with self._home.database.reading() as connection:
             return readers.web_secret_owners(connection)
+
+
+def known_service_id(typed: str) -> str | None:
+    """The id of a paper at arXiv, OpenReview or a DOI. Any other link would be downloaded."""
+    return typed if forum_id(typed) else arxiv_id(typed) or doi(typed)
+
+
+def without_feed_keys(profile: Profile) -> Profile:
+    """A feed's address may hold a key, so only its harmless part is shown."""
+    return profile.replace(feeds=tuple(map(public_address, profile.feeds)))
+
+
+def feed_handle(address: str) -> str:
+    """A name for a feed that gives away no key and, unlike its number, does not change."""
+    return f"feed-{hashlib.sha256(address.encode()).hexdigest()[:12]}"
+
+
+def feed_named(feeds: Sequence[str], name: str) -> str:
+    """The address of the feed that has this address, handle or number from 1."""
+    if is_address(name):
+        return name
+    for number, feed in enumerate(feeds, 1):
+        if name in (str(number), feed_handle(feed)):
+            return feed
+    raise NotFoundError(f"That is not among your {counted(len(feeds), 'feed')}.")
 
 
 def _hashed(secret: str) -> str:

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 
 from papertide.app.clock import local_now
 from papertide.core.config import Settings, default_home, load_settings
-from papertide.core.errors import StoreError
+from papertide.core.errors import NotFoundError, StoreError
 from papertide.core.progress import Progress
+from papertide.core.records.ids import normal_id
 from papertide.core.records.maintenance import EMBEDDING, Usage
 from papertide.core.records.paper import Paper
+from papertide.core.text import tidy
 from papertide.nlp.embedding import Embedder, Embeddings, OnnxEmbedder
 from papertide.store import papers
 from papertide.store.cache import ContentCache, VectorCache
@@ -54,6 +56,8 @@ def open_embeddings(
 
 
 class Home:
+    """The store, the models and the HTTP client of one data folder, with the clock and progress."""
+
     def __init__(
         self, path: Path, settings: Settings, progress: Progress, now: Callable[[], dt.datetime]
     ) -> None:
@@ -104,6 +108,21 @@ class Home:
     def papers(self, ids: Iterable[str]) -> dict[str, Paper]:
         with self.database.reading() as connection:
             return papers.get(connection, ids)
+
+    def papers_in_order(self, ids: Iterable[str]) -> list[Paper]:
+        wanted = list(ids)
+        found = self.papers(wanted)
+        return [found[id] for id in wanted]
+
+    def stored_paper(self, name: str) -> Paper:
+        """The stored paper that has this id, or another name such as a DOI or a link."""
+        with self.database.reading() as connection:
+            found = papers.get(connection, [name]) or papers.get(
+                connection, papers.resolve(connection, [name, normal_id(name)]).values()
+            )
+        if not found:
+            raise NotFoundError(f"No stored paper has the id {tidy(name)[:80]!r}.")
+        return next(iter(found.values()))
 
     def keep(self, found: Iterable[Paper]) -> list[Paper]:
         """Store papers without making them candidates. Returns the records that stand for them."""

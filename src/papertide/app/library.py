@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from papertide.app import fetch, onboarding
+from papertide import app
 from papertide.app.clock import local_now
-from papertide.app.event_log import EventLog
-from papertide.app.guards import Secrets
+from papertide.app.event_log import EventLog, event_logs
 from papertide.app.home import Home
 from papertide.app.reader import Reader
 from papertide.core.config import Settings, default_home, load_settings
@@ -20,25 +19,25 @@ from papertide.core.records.events import Start
 from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, IndexSize, Related, Scope
 from papertide.core.text import tidy
 from papertide.store import papers, readers
 
 if TYPE_CHECKING:
     from papertide.app.delivery import Delivery
+    from papertide.app.fetch import ImportResult
+    from papertide.app.guards import Secrets
     from papertide.app.maintenance.upkeep import Upkeep
-    from papertide.core.records.report import Report
+    from papertide.graph.figure_images import FigureImages
     from papertide.graph.graph import Graph
     from papertide.nlp.llm import LanguageModel
 
 DEFAULT_READER = "default"
 
 
-def _library_of(reader: Reader | None) -> frozenset[str] | None:
-    if reader is None:
-        return None
-    seeds = (pick.paper for pick in reader.profile().picks() if pick.kind == "seed")
-    return frozenset([*seeds, *(paper.id for paper in reader.reading_list())])
+def _local_now() -> dt.datetime:
+    return dt.datetime.now().astimezone()
 
 
 class Library:
@@ -68,18 +67,16 @@ class Library:
     @cached_property
     def graph(self) -> "Graph":
         """The academic graph, over the same papers."""
-        from papertide.graph.graph import Graph
-        from papertide.graph.linking import link_pending
+        return app.full_text.linked_graph(self._home)
 
-        link_pending(self._home.database, self._home.progress)
-        return Graph(self._home)
+    def figure_images(self) -> "FigureImages":
+        """The images of the figures in the graph, from the sources that are at hand."""
+        return app.full_text.figure_images(self._home)
 
     @cached_property
     def delivery(self) -> "Delivery":
         """The readers' channels, and the daily run that serves them."""
-        from papertide.app.delivery import Delivery
-
-        return Delivery(self._home)
+        return app.delivery.Delivery(self._home)
 
     @cached_property
     def upkeep(self) -> "Upkeep":
@@ -89,9 +86,9 @@ class Library:
         return Upkeep(self._home)
 
     @property
-    def secrets(self) -> Secrets:
+    def secrets(self) -> "Secrets":
         """What opens the readers' pages from other machines."""
-        return Secrets(self._home)
+        return app.guards.Secrets(self._home)
 
     @property
     def language_model(self) -> "LanguageModel | None":
@@ -102,19 +99,17 @@ class Library:
         """The tokens spent on the last days, by day, purpose and model."""
         return self._home.usage(days)
 
-    def import_listings(self, *paths: str | Path) -> fetch.ImportResult:
+    def import_listings(self, *paths: str | Path) -> "ImportResult":
         """Add the papers in listing files or folders. Importing twice adds nothing."""
-        return fetch.import_listings(self._home, map(Path, paths))
+        return app.fetch.import_listings(self._home, map(Path, paths))
 
     def paper(self, id: str) -> Paper:
         """By id, DOI or link: from the store, or else from its service."""
-        return fetch.find_paper(self._home, id)
+        return app.fetch.find_paper(self._home, id)
 
-    def report(self, paper: str | Path) -> "Report":
+    def report(self, paper: str | Path) -> Report:
         """A reading report for no reader in particular. See `Reader.report`."""
-        from papertide.app.reports import report_for_anyone
-
-        return report_for_anyone(self._home, paper)
+        return app.reports.report_for_anyone(self._home, paper)
 
     def search(
         self,
@@ -133,24 +128,18 @@ class Library:
 
         A phrase in double quotes must occur. With an `author`, the query may be empty.
         """
-        from papertide.app.search import search
-
-        scope = Scope(_library_of(reader), since, until, tuple(categories), author, full_text)
-        return search(self._home, query, scope, limit, paragraphs=paragraphs)
+        scope = Scope(_papers_of(reader), since, until, tuple(categories), author, full_text)
+        return app.search.search(self._home, query, scope, limit, paragraphs=paragraphs)
 
     def similar(
         self, paper: str, *, reader: Reader | None = None, limit: int = 10
     ) -> list[Related]:
         """The stored papers, or those of a reader's library, that are related to this one."""
-        from papertide.app.search import similar
-
-        return similar(self._home, paper, Scope(_library_of(reader)), limit)
+        return app.search.similar(self._home, paper, Scope(_papers_of(reader)), limit)
 
     def index(self, *, embed: bool = False) -> IndexSize:
         """Update the search index now. With `embed`, every paper can be found by meaning alone."""
-        from papertide.app.search import index
-
-        return index(self._home, embed=embed)
+        return app.search.index(self._home, embed=embed)
 
     def days(self) -> list[dt.date]:
         """The days for which papers are stored."""
@@ -158,14 +147,14 @@ class Library:
             return papers.listing_days(connection, dt.date.min, dt.date.max)
 
     def readers(self) -> list[str]:
-        return list(self._readers())
+        return list(event_logs(self._home))
 
     def reader(self, name: str | None = None) -> Reader:
         """With no name: the `reader` setting, else the only reader, else the one called default."""
-        known = self._readers()
+        known = event_logs(self._home)
         name = self._name(name, known)
         if name in known:
-            return Reader(name, EventLog(self._home, known[name]))
+            return Reader(name, known[name])
         if not known:
             raise NotFoundError(
                 'There is no reader yet. Start with `papertide init --about "..."`.'
@@ -188,13 +177,9 @@ class Library:
         replace: bool = False,
     ) -> Reader:
         """Make a reader from any mix of evidence. One who exists gains it, unless `replace`."""
-        from papertide.app.onboarding import StartInputs, first_profile
-        from papertide.nlp.similarity import Affinity
-        from papertide.recommend.profile.coldstart import combine
-
-        known = self._readers()
+        known = event_logs(self._home)
         name = self._name(name, known)
-        brought = StartInputs(
+        inputs = app.onboarding.StartInputs(
             about,
             categories,
             feeds,
@@ -203,33 +188,27 @@ class Library:
             pdfs=list(map(Path, pdfs)),
             pages=list(map(str, pages)),
         )
-        profile = first_profile(self._home, brought)
+        profile = app.onboarding.first_profile(self._home, inputs)
         if known and name not in known:
             self._home.progress.notice(f"{name} is a new reader, beside {', '.join(known)}.")
         if name in known and not replace:
-            old = self.reader(name).profile()
-            evidence = self._home.papers(old.paper_ids() | profile.paper_ids())
-            profile = combine(old, profile, Affinity(evidence, self._home.embeddings))
+            profile = app.onboarding.added_to(self._home, known[name].profile(), profile)
             self._home.progress.notice(f"Added to the existing profile of {name}.")
         return self._begin(name, profile)
 
     def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
         """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
-        name = self._name(name, self._readers())
-        return self._begin(name, onboarding.import_profile(self._home, Path(path)))
+        name = self._name(name, event_logs(self._home))
+        return self._begin(name, app.onboarding.import_profile(self._home, Path(path)))
 
     def _begin(self, name: str, profile: Profile) -> Reader:
         with self._home.database.writing() as connection:
             now = self._home.now()
-            number = readers.names(connection).get(name) or readers.add(connection, name, now)
-            readers.append(connection, number, Start(profile=profile), now)
-        reader = Reader(name, EventLog(self._home, number))
+            reader_id = readers.names(connection).get(name) or readers.add(connection, name, now)
+            readers.append(connection, reader_id, Start(profile=profile), now)
+        reader = Reader(name, EventLog(self._home, reader_id))
         reader.profile()
         return reader
-
-    def _readers(self) -> dict[str, int]:
-        with self._home.database.reading() as connection:
-            return readers.names(connection)
 
     def _name(self, typed: str | None, known: Iterable[str]) -> str:
         names = list(known)
@@ -240,4 +219,12 @@ class Library:
             raise InputError(
                 f"A reader's name has up to 64 letters, digits, spaces and .'@-; not {name[:80]!r}."
             )
-        return next((each for each in names if each.casefold() == name.casefold()), name)
+        return next((other for other in names if other.casefold() == name.casefold()), name)
+
+
+def _papers_of(reader: Reader | None) -> frozenset[str] | None:
+    """The ids of the papers that a reader started with, selected or read."""
+    if reader is None:
+        return None
+    seeds = (pick.paper for pick in reader.profile().picks() if pick.kind == "seed")
+    return frozenset([*seeds, *(paper.id for paper in reader.reading_list())])

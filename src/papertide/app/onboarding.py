@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from papertide.app import fetch
+from papertide.app.full_text import paper_from_file
 from papertide.app.home import Home
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, PapertideError
@@ -18,16 +19,22 @@ from papertide.core.records.base import Record, first_fault
 from papertide.core.records.digest import Entry
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
+from papertide.nlp.similarity import Affinity
 from papertide.recommend.commands.parse import read_reply
-from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start
+from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
 from papertide.recommend.profile.edits import checked_feed, checked_profile
 from papertide.recommend.profile.naming import suggest_categories
+from papertide.sources.libraries import read_library
+from papertide.sources.pages import read_page
 from papertide.store import papers
 
 
 @dataclass(frozen=True, slots=True)
 class StartInputs:
+    """What a new reader brings."""
+
     about: str = ""
     categories: Sequence[str] = ()
     feeds: Sequence[str] = ()
@@ -37,16 +44,16 @@ class StartInputs:
     pages: Sequence[str] = ()
 
 
-def first_profile(home: Home, brought: StartInputs) -> Profile:
+def first_profile(home: Home, inputs: StartInputs) -> Profile:
     """Everything is read before anything is kept, so a mistyped path leaves no half a profile."""
-    categories = [known_category(code) for each in brought.categories for code in _split(each)]
-    feeds = tuple(map(checked_feed, brought.feeds))
-    for path in (*brought.libraries, *brought.pdfs):
+    categories = [known_category(code) for code in _split(inputs.categories)]
+    feeds = tuple(map(checked_feed, inputs.feeds))
+    for path in (*inputs.libraries, *inputs.pdfs):
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")
     sources = []
     problems: list[str] = []
-    for read in _readers(home, brought, problems):
+    for read in _source_readers(home, inputs, problems):
         try:
             sources.append(read())
         except PapertideError as error:
@@ -55,7 +62,7 @@ def first_profile(home: Home, brought: StartInputs) -> Profile:
         raise InputError(" ".join(problems))
     for problem in problems:
         home.progress.notice(f"Left out: {problem}")
-    sources, about = _within_limit(home, sources), tidy(brought.about)
+    sources, about = _within_limit(home, sources), tidy(inputs.about)
     profile = cold_start(sources, home.embeddings, about, home.language_model, home.progress)
     # Embedded now, so that the first digest is as quick as any other.
     home.embeddings.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
@@ -72,53 +79,53 @@ def first_profile(home: Home, brought: StartInputs) -> Profile:
     )
 
 
-def _split(typed: str) -> list[str]:
-    pieces = typed.replace(";", ",").split(",")
-    return [
-        code
-        for piece in pieces
-        for code in (
-            [piece] if ":" in piece and "/" not in piece and "." not in piece else piece.split()
-        )
-    ]
+def added_to(home: Home, old: Profile, new: Profile) -> Profile:
+    """The old profile with the directions of a second cold start. It loses nothing it learned."""
+    papers = home.papers(old.paper_ids() | new.paper_ids())
+    return combine(old, new, Affinity(papers, home.embeddings))
 
 
-def _readers(
-    home: Home, brought: StartInputs, problems: list[str]
+def _split(lists: Sequence[str]) -> list[str]:
+    """The codes or ids in texts that separate them by commas, semicolons or spaces."""
+    codes = []
+    for piece in ",".join(lists).replace(";", ",").split(","):
+        # Only a subject's name, as in "biorxiv:cell biology", holds a space.
+        is_subject = ":" in piece and "/" not in piece and "." not in piece
+        codes += [piece] if is_subject else piece.split()
+    return codes
+
+
+def _source_readers(
+    home: Home, inputs: StartInputs, problems: list[str]
 ) -> Iterator[Callable[[], StartSource]]:
     def given_papers() -> StartSource:
-        found, missing = fetch.find_papers(
-            home, [i for each in brought.papers for i in _split(each)]
-        )
+        found, missing = fetch.find_papers(home, _split(inputs.papers))
         problems.extend(missing)
         return StartSource("the ids you gave", papers=found)
 
     # An argument that was typed in another encoding holds lone surrogates.
-    yield partial(StartSource, "your description", brought.about.encode(errors="replace").decode())
+    yield partial(StartSource, "your description", inputs.about.encode(errors="replace").decode())
     yield given_papers
-    yield from (partial(_pdf, home, path) for path in brought.pdfs)
-    yield from (partial(_page, home, location) for location in brought.pages)
-    yield from (partial(_library, home, path) for path in brought.libraries)
+    yield from (partial(_pdf, home, path) for path in inputs.pdfs)
+    yield from (partial(_page, home, location) for location in inputs.pages)
+    yield from (partial(_library, home, path) for path in inputs.libraries)
 
 
 def _pdf(home: Home, path: Path) -> StartSource:
-    return StartSource(tidy(path.name), papers=[fetch.paper_from_file(home, path)])
+    return StartSource(tidy(path.name), papers=[paper_from_file(home, path)])
 
 
 def _page(home: Home, location: str) -> StartSource:
-    from papertide.sources.pages import read_page
-
     page = read_page(home.http, location)
     return StartSource("your page", page.interests, home.keep(page.papers), page.institutions)
 
 
 def _library(home: Home, path: Path) -> StartSource:
-    from papertide.sources.libraries import read_library
-
     export = read_library(path)
     bare = sum(not paper.abstract for paper in export.papers)
     told = [f"{path.name}: used {counted(len(export.papers), 'entry', 'entries')}"]
-    told += [f"{bare:,} by title alone"] * bool(bare)
+    if bare:
+        told.append(f"{bare:,} by title alone")
     told += [f"left out {count:,} {cause}" for cause, count in export.left_out.items()]
     home.progress.notice("; ".join(told) + ".")
     newest = sorted(export.papers, key=lambda paper: paper.date or dt.date.min, reverse=True)
@@ -144,13 +151,11 @@ class ProfileFile(Record):
 
 def export_profile(home: Home, profile: Profile) -> str:
     found = home.papers(profile.paper_ids())
-    file = ProfileFile(profile=profile, papers=tuple(found[each] for each in sorted(found)))
+    file = ProfileFile(profile=profile, papers=tuple(found[id] for id in sorted(found)))
     return file.model_dump_json(indent=2) + "\n"
 
 
 def import_profile(home: Home, path: Path) -> Profile:
-    from papertide.core.rows import parse_user_json
-
     if not (text := read_text(path)).strip():
         raise InputError(f"{path} is empty.")
     try:

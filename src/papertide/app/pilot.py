@@ -3,12 +3,17 @@
 import datetime as dt
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import get_args
 
+from papertide.app.candidates import Candidates
+from papertide.app.digests import RankedList, rank_candidates
 from papertide.app.event_log import EventLog
+from papertide.app.home import Home
 from papertide.core.categories import is_followed
+from papertide.core.errors import InputError
 from papertide.core.records.base import Record
 from papertide.core.records.digest import Arm, Digest, Entry
 from papertide.core.records.events import Reading, Survey
@@ -39,10 +44,31 @@ class Stats(Record):
     report_usefulness: float | None
 
 
-def arm_for(journal: EventLog, day: dt.date) -> Arm:
+def blind_list(home: Home, log: EventLog, profile: Profile, candidates: Candidates) -> RankedList:
+    """The day's list by one of the study's three methods, without a sign of which it was."""
+    arm = _arm_for(home, log, candidates.covered.day)
+    if arm == "listing":
+        listing = _plain_listing(profile, candidates.papers, home.settings.digest.size)
+        ranked = RankedList(listing, profile)
+    else:
+        ranked = rank_candidates(
+            home, log.first_profile() if arm == "static" else profile, candidates
+        )
+    return replace(ranked, entries=[_blinded(entry) for entry in ranked.entries], arm=arm)
+
+
+def check_ratings(answers: Mapping[str, int]) -> None:
+    for question, answer in answers.items():
+        if question not in QUESTIONS or answer not in range(1, 6):
+            raise InputError(f"Rate {', '.join(QUESTIONS)} from 1 to 5; not {question} {answer}.")
+    if not answers:
+        raise InputError("No question was answered.")
+
+
+def _arm_for(home: Home, log: EventLog, day: dt.date) -> Arm:
     """Each three rounds hold each method once, in an order that the reader cannot foresee."""
-    with journal.home.database.reading() as connection:
-        made = readers.digests_between(connection, journal.reader_id, dt.date.min, dt.date.max)
+    with home.database.reading() as connection:
+        made = readers.digests_between(connection, log.reader_id, dt.date.min, dt.date.max)
     rounds = [digest for digest in made if digest.arm]
     if again := next((digest.arm for digest in rounds if digest.date == day), None):
         return again
@@ -50,19 +76,20 @@ def arm_for(journal: EventLog, day: dt.date) -> Arm:
     block, place = divmod(len(rounds), len(arms))
     used = [digest.arm for digest in rounds[len(rounds) - place :]]
     left = [arm for arm in arms if arm not in used] or arms
-    return random.Random(f"{journal.home.path}:{journal.reader_id}:{block}:{place}").choice(left)
+    return random.Random(f"{home.path}:{log.reader_id}:{block}:{place}").choice(left)
 
 
-def plain_listing(profile: Profile, papers: Sequence[Paper], size: int) -> list[Entry]:
+def _plain_listing(profile: Profile, papers: Sequence[Paper], size: int) -> list[Entry]:
     """What arXiv's own mail would bring: the reader's categories, in the order of listing."""
-    listed = [p for p in papers if not profile.categories or is_followed(p, profile.categories)]
+    followed = profile.categories
+    listed = [paper for paper in papers if not followed or is_followed(paper, followed)]
     return [
         Entry(paper=paper, rank=rank, score=0, parts={}, why="")
         for rank, paper in enumerate(listed[:size], 1)
     ]
 
 
-def blinded(entry: Entry) -> Entry:
+def _blinded(entry: Entry) -> Entry:
     return Entry(
         paper=entry.paper,
         rank=entry.rank,
@@ -73,27 +100,29 @@ def blinded(entry: Entry) -> Entry:
     )
 
 
-def stats(journal: EventLog) -> list[Stats]:
-    with journal.home.database.reading() as connection:
-        made = readers.digests_between(connection, journal.reader_id, dt.date.min, dt.date.max)
-    events = [entry.event for entry in journal.entries()]
-    wanted = set(journal.reading_list())
+def stats(home: Home, log: EventLog) -> list[Stats]:
+    with home.database.reading() as connection:
+        made = readers.digests_between(connection, log.reader_id, dt.date.min, dt.date.max)
+    events = log.events()
+    wanted = set(log.reading_list())
     read = {event.paper for event in events if isinstance(event, Reading)}
     answers: dict[dt.date | None, dict[str, int]] = defaultdict(dict)
     for event in events:
         if isinstance(event, Survey):
             answers[event.digest] |= event.answers
-    answered = journal.answered_days() | set(answers)
+    answered = log.answered_days() | set(answers)
     rounds: dict[str, list[Digest]] = defaultdict(list)
     for digest in made:
         if digest.date in answered or read.intersection(digest.ids()):
             rounds[digest.arm or "everyday use"].append(digest)
 
     def share(lists: Sequence[Digest], papers: set[str], top: int) -> float:
-        return round(fmean(len(papers.intersection(d.ids()[:top])) / top for d in lists), 4)
+        hits = (len(papers.intersection(digest.ids()[:top])) for digest in lists)
+        return round(fmean(count / top for count in hits), 4)
 
     def rating(lists: Sequence[Digest], question: str) -> float | None:
-        given = [answers[d.date][question] for d in lists if question in answers[d.date]]
+        surveys = (answers[digest.date] for digest in lists)
+        given = [survey[question] for survey in surveys if question in survey]
         return round(fmean(given), 2) if given else None
 
     return [

@@ -1,22 +1,25 @@
-"""The daily run: fetch, rank and deliver for every reader, then write their reports."""
+"""The day's loop: fetch, gather candidates, rank, store, deliver and report.
+
+`papertide daily` runs all of it. `Reader.digest` fetches, and then calls `get_or_make_digest`.
+"""
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from papertide.app import fetch
+from papertide.app import digests, pilot, reports
+from papertide.app.candidates import gather_candidates, latest_day, waiting
 from papertide.app.delivery import outgoing
 from papertide.app.delivery.outgoing import Sender
-from papertide.app.digests import get_or_make_digest
 from papertide.app.event_log import EventLog
+from papertide.app.fetch import fetch_for
 from papertide.app.home import Home
 from papertide.app.locking import alone
-from papertide.app.reader import Reader
-from papertide.core.errors import PapertideError
+from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
 from papertide.core.records.report import Report
-from papertide.core.text import tidy
+from papertide.core.text import counted, tidy
 from papertide.store import outbox
 
 MOST_TRIES = 6
@@ -24,104 +27,121 @@ MOST_REPORTS = 20
 _MOST_PROBLEMS = 50
 
 
-def run_daily(
-    home: Home, readers: Mapping[str, EventLog], at: dt.time | None = None
-) -> list[DailyRun]:
-    """With `at`, only for those who have had no run without problems since that time of day."""
+def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> list[DailyRun]:
+    """Serve these readers; with `at`, only those with no sound run since that time of day."""
     with alone(home):
-        days = [
-            _Day(journal, name)
-            for name, journal in readers.items()
-            if at is None or _is_due(home, journal.reader_id, at)
-        ]
-        for day in days:
-            day.deliver()
-        for day in days:  # Reports are slow, and nobody's digest should wait for them.
-            day.write_reports()
-        return [day.finish() for day in days]
+        due = [_Run(home, name, log) for name, log in logs.items() if _is_due(home, log, at)]
+        for run in due:
+            with run.step():
+                run.problems += fetch_for(home, run.log.profile()).problems
+            with run.step():
+                run.digest = get_or_make_digest(home, run.log)
+            run.deliver()
+        for run in due:  # Reports are slow, and nobody's digest should wait for them.
+            run.write_reports()
+        return [run.finish() for run in due]
 
 
-def _is_due(home: Home, reader: int, at: dt.time) -> bool:
+def get_or_make_digest(
+    home: Home, log: EventLog, date: dt.date | None = None, *, refresh: bool = False
+) -> Digest:
+    """That day's digest, made once. With no date: the latest, covering all since the last one."""
+    day = date or latest_day(home)
+    stored = digests.stored(home, log.reader_id, day)
+    if stored and not refresh:
+        if date is None and (count := waiting(home, log.reader_id, day)):
+            home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
+        return stored
+    if stored and day in log.answered_days():
+        raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
+
+    catch_up = date is None or (stored is not None and stored.first_date < day)
+    candidates = gather_candidates(home, log.reader_id, day, catch_up=catch_up)
+    profile = log.profile()
+    digests.check_before_ranking(home, profile, candidates)
+    if home.settings.pilot:
+        ranked = pilot.blind_list(home, log, profile, candidates)
+    else:
+        ranked = digests.with_llm_reasons(home, digests.rank_candidates(home, profile, candidates))
+    return digests.store(home, log.reader_id, candidates, ranked, replace=refresh)
+
+
+def _is_due(home: Home, log: EventLog, at: dt.time | None) -> bool:
+    if at is None:
+        return True
     now = home.now()
     due = dt.datetime.combine(now.date(), at, now.tzinfo)
     if due > now:
         due -= dt.timedelta(days=1)
     with home.database.reading() as connection:
-        tries = [
-            run for run in outbox.latest_runs(connection, reader, MOST_TRIES) if run.started >= due
-        ]
+        latest = outbox.latest_runs(connection, log.reader_id, MOST_TRIES)
+    tries = [run for run in latest if run.started >= due]
     return len(tries) < MOST_TRIES and not any(run.finished and not run.problems for run in tries)
 
 
-class _Day:
+class _Run:
     """One reader's run. A step that fails becomes one of its problems, and the next goes on."""
 
-    def __init__(self, journal: EventLog, name: str) -> None:
-        self._journal, self._home, self._name = journal, journal.home, name
-        self._started = self._home.now()
-        with self._home.database.writing() as connection:
-            self._id = outbox.begin_run(connection, journal.reader_id, self._started)
-        self._sender = Sender(self._home, journal.reader_id)
-        self._digest: Digest | None = None
-        self._reports = 0
-        self._problems: list[str] = []
-
-    def deliver(self) -> None:
-        with self._step():
-            profile = self._journal.profile()
-            followed = [*profile.followed_categories(), *profile.feeds]
-            self._problems += fetch.fetch(self._home, followed).problems
-        with self._step():
-            self._digest = get_or_make_digest(self._journal)
-        causes = list(self._problems)
-        if self._digest:  # The week goes first, so that the newest message has the numbers.
-            with self._step("The week's summary"):
-                outgoing.post_week(self._home, self._journal, self._digest.date)
-        with self._step():
-            outgoing.post_day(self._home, self._journal.reader_id, self._digest, causes)
-        for saved in self._sender.channels:
-            with self._step(f"Channel {saved.channel.name}"):
-                self._sender.send_waiting(saved)
-
-    def write_reports(self) -> None:
-        reader = Reader(self._name, self._journal)
-        with self._step("Reports"):
-            papers = reader.just_selected()[:MOST_REPORTS]
-            for paper in self._home.progress.track(papers, "Writing reports", len(papers)):
-                with self._step(f"The report on {paper.id}"):
-                    report = self._report(reader, paper.id)
-                    for saved in self._sender.report_channels:
-                        with self._step(f"Channel {saved.channel.name}"):
-                            self._sender.send_report(saved, report)
-
-    def _report(self, reader: Reader, paper: str) -> Report:
-        """One on the abstract alone is tried again, since the full text may have come."""
-        old = reader.stored_report(paper)
-        if old and old.basis != "abstract":
-            return old
-        report = reader.report(paper, signal=False)
-        self._reports += old is None or report.basis != old.basis
-        return report
-
-    def finish(self) -> DailyRun:
-        run = DailyRun(
-            self._name,
-            self._started.astimezone(dt.UTC),
-            self._home.now().astimezone(dt.UTC),
-            self._digest.date if self._digest else None,
-            self._sender.sent,
-            self._reports,
-            tuple(dict.fromkeys(self._problems))[-_MOST_PROBLEMS:],
-        )
-        with self._home.database.writing() as connection:
-            outbox.finish_run(connection, self._id, run)
-        return run
+    def __init__(self, home: Home, name: str, log: EventLog) -> None:
+        self._home, self._name, self.log = home, name, log
+        self.digest: Digest | None = None
+        self.problems: list[str] = []
+        self._started = home.now()
+        with home.database.writing() as connection:
+            self._id = outbox.begin_run(connection, log.reader_id, self._started)
+        self._sender = Sender(home, log.reader_id)
+        self._reports_written = 0
 
     @contextmanager
-    def _step(self, subject: str = "") -> Iterator[None]:
+    def step(self, subject: str = "") -> Iterator[None]:
         try:
             yield
         except Exception as error:  # Even a fault of ours must not cost the others their digest.
             is_expected = isinstance(error, PapertideError)
             cause = str(error) if is_expected else f"Unexpected {type(error).__name__}: {error}"
-            self._problems.append(tidy(f"{subject}: {cause}" if subject else cause)[:1_000])
+            self.problems.append(tidy(f"{subject}: {cause}" if subject else cause)[:1_000])
+
+    def deliver(self) -> None:
+        causes = list(self.problems)
+        if self.digest:  # The week goes first, so that the newest message has the numbers.
+            with self.step("The week's summary"):
+                outgoing.post_week(self._home, self.log, self.digest.date)
+        with self.step():
+            outgoing.post_day(self._home, self.log.reader_id, self.digest, causes)
+        for saved in self._sender.channels:
+            with self.step(f"Channel {saved.channel.name}"):
+                self._sender.send_waiting(saved)
+
+    def write_reports(self) -> None:
+        with self.step("Reports"):
+            papers = self.log.latest_selections()[:MOST_REPORTS]
+            for paper in self._home.progress.track(papers, "Writing reports", len(papers)):
+                with self.step(f"The report on {paper}"):
+                    report = self._report(paper)
+                    for saved in self._sender.report_channels:
+                        with self.step(f"Channel {saved.channel.name}"):
+                            self._sender.send_report(saved, report)
+
+    def finish(self) -> DailyRun:
+        run = DailyRun(
+            reader=self._name,
+            started=self._started.astimezone(dt.UTC),
+            finished=self._home.now().astimezone(dt.UTC),
+            digest=self.digest.date if self.digest else None,
+            sent=self._sender.sent,
+            reports=self._reports_written,
+            problems=tuple(dict.fromkeys(self.problems))[-_MOST_PROBLEMS:],
+        )
+        with self._home.database.writing() as connection:
+            outbox.finish_run(connection, self._id, run)
+        return run
+
+    def _report(self, paper: str) -> Report:
+        """One on the abstract alone is tried again, since the full text may have come."""
+        old = reports.stored_report(self._home, self.log, paper)
+        if old and old.basis != "abstract":
+            return old
+        report = reports.report_on(self._home, self.log, paper)
+        if old is None or report.basis != old.basis:
+            self._reports_written += 1
+        return report

@@ -1,170 +1,223 @@
-"""One reader of a library: their digests, their feedback and their profile."""
+"""One reader of a library: their digests, their feedback, their reports and their profile."""
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from papertide.app import fetch, onboarding, pilot
-from papertide.app.desk import Desk, in_words
+from papertide import app
+from papertide._compat import Desk
 from papertide.app.event_log import EventLog
-from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.digest import Digest, Entry, Week
-from papertide.core.records.events import Edit, Event, Feedback, Part, Reading, Survey
+from papertide.core.errors import NotFoundError
+from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week, WeightSnapshot
+from papertide.core.records.events import Edit, Feedback, Part, Reading, Reply, Survey
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
-from papertide.core.text import counted, tidy
+from papertide.core.records.profile import BEGINNING, Profile
+from papertide.core.records.report import ReadingListItem, ReadState, Report
+from papertide.core.text import counted
 from papertide.recommend.profile import edits
-from papertide.store import papers, readers
+from papertide.store import readers
 
 if TYPE_CHECKING:
-    from papertide.core.records.report import Report
+    from papertide.app.pilot import Stats
 
-_HINT = 'Try "1 3 5-7", "not 2", "none", "more on TOPIC", "less TOPIC" or "always show NAME".'
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """What was made of a piece of feedback."""
-
-    selected: tuple[Paper, ...]
-    rejected: tuple[Paper, ...]
-    changes: tuple[str, ...]
-    not_understood: tuple[str, ...]
+_LONGEST_NUMBER = 6
+"""Digits. A longer number is taken for an id."""
 
 
 class Reader:
     """Get one from `Library.reader` or `Library.start`.
 
-    Where a method takes a `paper`, that is a number in the digest shown last, an id or a link.
+    Where a method takes a `paper`, that is a number in the digest shown last, an id or a link,
+    unless it says otherwise. Methods that change the profile return the changes in words.
     """
 
     def __init__(self, name: str, journal: EventLog) -> None:
         self.name = name
-        self._journal = journal
+        self._log = journal
         self._home = journal.home
-        self.desk = Desk(journal)
 
-    def profile(self) -> Profile:
-        return self._journal.profile()
+    @cached_property
+    def desk(self) -> Desk:
+        """Some of these methods under the names of an earlier release."""
+        return Desk(self, self._home)
+
+    # Digests
 
     def digest(self, date: dt.date | None = None, *, refresh: bool = False) -> Digest:
         """That day's list; with no date, everything since the last digest, fetched as needed.
 
         A day's list is made once. `refresh` ranks it again with the profile as it is now.
         """
-        from papertide.app.digests import digest_for
+        if date is None or refresh or self.stored_digest(date) is None:
+            app.fetch.fetch_for(self._home, self.profile(), date)
+        digest = app.pipeline.get_or_make_digest(self._home, self._log, date, refresh=refresh)
+        self.count_as_shown(digest.date)
+        return digest
 
-        return digest_for(self._journal, date, refresh=refresh)
+    def stored_digest(self, date: dt.date | None = None) -> Digest | None:
+        """A digest that was made already, by default the newest. Nothing is fetched or changed."""
+        with self._home.database.reading() as connection:
+            day = date or readers.current_day(connection, self._log.reader_id)
+            return readers.get_digest(connection, self._log.reader_id, day)
 
     def last_digest(self) -> Digest | None:
         """The digest shown last, which numbers in feedback refer to."""
+        day = self._day_shown_last()
+        return self.stored_digest(day) if day else None
+
+    def digest_view(self, date: dt.date | None = None) -> DigestView | None:
+        """A stored digest with the reader's answers to it, and the dates of those around it."""
+        digest = self.stored_digest(date)
+        return app.digest_view.view_of(self._home, self._log, digest) if digest else None
+
+    def newest_day(self) -> dt.date | None:
+        """The date of the newest digest."""
         with self._home.database.reading() as connection:
-            day = readers.day_shown_last(connection, self._journal.reader_id)
-            return readers.get_digest(connection, self._journal.reader_id, day) if day else None
+            day = readers.current_day(connection, self._log.reader_id)
+        return None if day == BEGINNING else day
+
+    def count_as_shown(self, date: dt.date) -> None:
+        """From now on, the numbers in feedback are those of that day's digest."""
+        if self._day_shown_last() != date:
+            with self._home.database.writing() as connection:
+                readers.set_day_shown_last(connection, self._log.reader_id, date)
 
     def suggestions(self, count: int = 10) -> list[Entry]:
         """The best of the latest papers, to pick from at the start. No digest is made."""
-        from papertide.app.digests import preview
-
-        return preview(self._journal, count)
+        profile = self.profile()
+        app.fetch.fetch_for(self._home, profile)
+        return app.digests.preview(self._home, self._log.reader_id, profile, count)
 
     def why(self, paper: str) -> Entry:
-        from papertide.app.digests import explain
+        """The paper as its digest judged it, with the cause if it was not shown."""
+        return app.digests.explain(self._home, self._log, self._paper(paper))
 
-        return explain(self._journal, self._paper(paper))
+    def week(self, date: dt.date | None = None, *, missed: bool = True) -> Week:
+        """The seven days up to that date, or up to the newest digest.
+
+        Finding the papers that were `missed` is the slow part.
+        """
+        return app.week.review(self._home, self._log, date, missed=missed)
+
+    # Answers
 
     def feedback(self, text: str, *, date: dt.date | None = None) -> Reply:
         """Learn from a reply such as "1 4, not 7". If none of it is understood: InputError.
 
         Its numbers are those of the digest of `date`, by default of the one shown last.
         """
-        from papertide.app.feedback import understand
-
-        digest, profile = self.desk.digest(date) if date else self.last_digest(), self.profile()
+        digest = self.stored_digest(date) if date else self.last_digest()
         if date and not digest:
             raise NotFoundError(f"You have no digest of {date}.")
-        shown = {entry.paper.id: entry.paper for entry in digest.entries} if digest else {}
-        event, unclear = understand(
-            self._home, text, list(shown), profile, cache(self._recent_papers)
-        )
-        if not (event.selected or event.rejected or event.skipped or event.edits):
-            cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
-            raise InputError(f"{cause} Nothing was changed. {_HINT}")
-        changes = self._record(event.replace(digest=digest and digest.date), profile)
-        earlier = {pick.paper for pick in profile.picks()}.intersection(event.skipped)
-        if earlier and not (event.selected or event.rejected):
-            changes += (f"Kept your {counted(len(earlier), 'earlier pick')}; “not N” drops one",)
-        return Reply(
-            tuple(shown[each] for each in event.selected),
-            tuple(shown[each] for each in event.rejected),
-            changes,
-            tuple(unclear),
-        )
+        return app.feedback.learn_from_reply(self._home, self._log, text, digest)
 
-    def read(self, paper: str | Path) -> Paper:
-        """Record a paper as read: strong evidence. A path is a PDF or a LaTeX source."""
-        found = (
-            fetch.paper_from_file(self._home, paper)
-            if isinstance(paper, Path)
-            else self._paper(paper)
-        )
-        self._record(Reading(paper=found.id))
+    def judge(self, paper: str, verdict: Verdict | None) -> tuple[str, ...]:
+        """Select or reject a stored paper, by id or link; or, with None, withdraw that.
+
+        The rest of the paper's digest counts as skipped. This answers at once, as do `open`,
+        `undo`, `mute` and `follow`: learning waits until the profile is next needed.
+        """
+        event = app.feedback.verdict_on(self._home, self._log, self.stored_paper(paper), verdict)
+        self._log.record(event)
+        return event.changes
+
+    def open(self, paper: str | Paper) -> Paper:
+        """Record that a paper was opened: weak evidence."""
+        found = paper if isinstance(paper, Paper) else self._paper(paper)
+        self._log.record(Reading(paper=found.id, strong=False))
         return found
 
-    def report(self, paper: str | Path, *, signal: bool = True, refresh: bool = False) -> "Report":
+    def read(self, paper: str | Path) -> Paper:
+        """Record a paper as read, without a report: strong evidence. A path is a PDF or LaTeX."""
+        if isinstance(paper, Path):
+            found = app.full_text.paper_from_file(self._home, paper)
+        else:
+            found = self._paper(paper)
+        self._learn_reading(found)
+        return found
+
+    def undo(self) -> str:
+        """Take back the last feedback, reading, opening or edit. Returns what it was."""
+        return app.feedback.in_words(self._log.undo())
+
+    def undo_answer(self) -> str:
+        """Like `undo`, but pass over openings: on a page, every click on a link is one."""
+        return app.feedback.in_words(self._log.undo(openings=False))
+
+    def rate(self, answers: Mapping[str, int]) -> None:
+        """Answer any of the pilot study's questions on the digest shown last, from 1 to 5."""
+        app.pilot.check_ratings(answers)
+        self._log.record(Survey(digest=self._shown().date, answers=dict(answers)))
+        self.profile()
+
+    def stats(self) -> list["Stats"]:
+        """How well the digests served, by method, from the reader's own log."""
+        return app.pilot.stats(self._home, self._log)
+
+    # Reports and the reading list
+
+    def report(self, paper: str | Path, *, signal: bool = True, refresh: bool = False) -> Report:
         """A reading report. The paper enters the graph and, with `signal`, counts as read.
 
         A link may also lead to a forum of OpenReview or to a PDF. `refresh` looks for a newer
         version, and has a language model write again.
         """
-        from papertide.app.reports import report_on
-
         if isinstance(paper, str) and paper.strip().removeprefix("#").isdecimal():
             paper = self._paper(paper).id
-        made = report_on(self._journal, paper, refresh=refresh)
+        report = app.reports.report_on(self._home, self._log, paper, refresh=refresh)
         if signal:
-            self._record(Reading(paper=made.paper.id))
-        return made
+            self._learn_reading(report.paper)
+        return report
 
-    def stored_report(self, paper: str) -> "Report | None":
-        """The last report on a paper, if one was made. Nothing is fetched or changed."""
-        from papertide.app.reports import stored_report
+    def stored_report(self, paper: str) -> Report | None:
+        """The last report on a paper, if one was made. No report is written or changed."""
+        return app.reports.stored_report(self._home, self._log, self._paper(paper).id)
 
-        return stored_report(self._journal, self._paper(paper).id)
+    def stored_paper(self, paper: str) -> Paper:
+        """A stored paper, by id or link. No service is asked."""
+        return self._home.stored_paper(paper)
 
     def just_selected(self) -> list[Paper]:
         """The picks from the newest digest that has any."""
-        ids = self._journal.latest_selections()
-        found = self._home.papers(ids)
-        return [found[each] for each in ids]
+        return self._home.papers_in_order(self._log.latest_selections())
 
-    def open(self, paper: str) -> Paper:
-        """Record that a paper was opened: weak evidence."""
-        found = self._paper(paper)
-        self._record(Reading(paper=found.id, strong=False))
-        return found
+    def reading_list(self) -> list[Paper]:
+        """Every paper selected or read, oldest first."""
+        return self._home.papers_in_order(self._log.reading_list())
 
-    def undo(self) -> str:
-        """Take back the last feedback, reading or edit. Returns what it was."""
-        event = self._journal.undo()
-        self.profile()
-        return in_words(event)
+    def reading_list_items(self, query: str = "") -> list[ReadingListItem]:
+        """The reading list with read states and notes, newest first.
+
+        With a query, only the papers that hold its words.
+        """
+        return app.reading_list.items(self._home, self._log, query)
+
+    def mark(self, paper: str, *, state: ReadState | None = None, note: str | None = None) -> None:
+        """Set the read state of a paper in the reading list, by id or link, or replace its note."""
+        app.reading_list.mark(self._home, self._log, self.stored_paper(paper).id, state, note)
+
+    # The profile
+
+    def profile(self) -> Profile:
+        """All that is known of the reader, after learning from what they did since last time."""
+        return self._log.profile()
+
+    def history(self) -> list[WeightSnapshot]:
+        """The directions' weights at each of the last digests, oldest first, and now."""
+        return app.digest_view.weight_history(self._home, self._log)
 
     def add(
         self, part: Part, value: str, *, weight: float | None = None, detail: str = ""
     ) -> tuple[str, ...]:
-        """Add an item to the profile, or set its weight. Returns the changes in words.
+        """Add an item to the profile, or set its weight.
 
         `detail` is the kind of a must-read rule, or the choice for a report preference.
         """
-        from papertide.recommend.commands.grammar import rule_kind
-
         profile = self.profile()
         if part == "must-read" and not detail:
-            detail = rule_kind(tidy(value), cache(self._recent_papers))
+            detail = app.feedback.kind_of_rule(self._home, self._log, value)
         return self._edit(edits.setting(profile, part, value, weight, detail), profile)
 
     def remove(self, part: Part, value: str) -> tuple[str, ...]:
@@ -187,56 +240,43 @@ class Reader:
         key = edits.new_direction(profile, direction).key
         return self._edit(Edit(action="dismiss", part="direction", value=key), profile)
 
+    def mute(self, topic: str, *, on: bool = True) -> tuple[str, ...]:
+        """Hide a topic from later digests, or show it again."""
+        profile = self._log.edited_profile()
+        if on:
+            return self._edit_quickly(edits.setting(profile, "muted", topic, None, ""), profile)
+        return self._edit_quickly(edits.removal(profile, "muted", topic), profile)
+
+    def follow(self, author: str, *, on: bool = True) -> tuple[str, ...]:
+        """Always show an author's papers, or stop that."""
+        profile = self._log.edited_profile()
+        if on:
+            edit = edits.setting(profile, "must-read", author, None, "author")
+        else:
+            rule = app.digest_view.rule_for(profile, author)
+            edit = edits.removal(profile, "must-read", rule or author)
+        return self._edit_quickly(edit, profile)
+
     def export_profile(self) -> str:
         """JSON that `Library.import_profile` takes, here or in another home."""
-        return onboarding.export_profile(self._home, self.profile())
-
-    def reading_list(self) -> list[Paper]:
-        """Every paper selected or read, oldest first."""
-        ids = self._journal.reading_list()
-        found = self._home.papers(ids)
-        return [found[each] for each in ids]
-
-    def week(self, date: dt.date | None = None, *, missed: bool = True) -> Week:
-        """The seven days up to that date, or up to the newest digest.
-
-        Finding the papers that were `missed` is the slow part.
-        """
-        from papertide.app.week import review
-
-        return review(self._journal, date, missed=missed)
-
-    def rate(self, answers: Mapping[str, int]) -> None:
-        """Answer any of the pilot study's questions on the digest shown last, from 1 to 5."""
-        for question, answer in answers.items():
-            if question not in pilot.QUESTIONS or answer not in range(1, 6):
-                raise InputError(
-                    f"Rate {', '.join(pilot.QUESTIONS)} from 1 to 5; not {question} {answer}."
-                )
-        if not answers:
-            raise InputError("No question was answered.")
-        self._record(Survey(digest=self._shown().date, answers=dict(answers)))
-
-    def stats(self) -> list[pilot.Stats]:
-        """How well the digests served, by method, from the reader's own log."""
-        return pilot.stats(self._journal)
+        return app.onboarding.export_profile(self._home, self.profile())
 
     def _edit(self, edit: Edit, profile: Profile) -> tuple[str, ...]:
-        return self._record(
-            Feedback(edits=(edit,), changes=(edits.describe_edit(profile, edit),)), profile
-        )
+        return app.feedback.learn_from(self._home, self._log, _as_event(edit, profile), profile)
 
-    def _record(self, event: Event, before: Profile | None = None) -> tuple[str, ...]:
-        """Log the event, then learn from it. Returns what that changed, in words."""
-        from papertide.recommend.learning.drift import drift_messages
-        from papertide.recommend.profile.naming import with_categories
+    def _edit_quickly(self, edit: Edit, profile: Profile) -> tuple[str, ...]:
+        """For edits that touch no direction, and so can bring no category and no news of drift."""
+        event = _as_event(edit, profile)
+        self._log.record(event)
+        return event.changes
 
-        if isinstance(event, Feedback) and before:
-            event = with_categories(event, before, self._home.embeddings)
-        self._journal.record(event)
-        after = self.profile()
-        said = event.changes if isinstance(event, Feedback) else ()
-        return (*said, *drift_messages(before, after)) if before else said
+    def _learn_reading(self, paper: Paper) -> None:
+        self._log.record(Reading(paper=paper.id))
+        self.profile()  # Learned now, so that the next command need not load a model.
+
+    def _day_shown_last(self) -> dt.date | None:
+        with self._home.database.reading() as connection:
+            return readers.day_shown_last(connection, self._log.reader_id)
 
     def _shown(self) -> Digest:
         if digest := self.last_digest():
@@ -245,8 +285,8 @@ class Reader:
 
     def _paper(self, typed: str) -> Paper:
         number = typed.strip().removeprefix("#")
-        if not (number.isdecimal() and len(number) < 7):
-            return fetch.find_paper(self._home, typed)
+        if not number.isdecimal() or len(number) > _LONGEST_NUMBER:
+            return app.fetch.find_paper(self._home, typed)
         entries = self._shown().entries
         if not 1 <= int(number) <= len(entries):
             raise NotFoundError(
@@ -254,9 +294,6 @@ class Reader:
             )
         return entries[int(number) - 1].paper
 
-    def _recent_papers(self) -> list[Paper]:
-        with self._home.database.reading() as connection:
-            day = readers.day_shown_last(
-                connection, self._journal.reader_id
-            ) or papers.last_listing_day(connection)
-            return papers.listed_on(connection, day) if day else []
+
+def _as_event(edit: Edit, profile: Profile) -> Feedback:
+    return Feedback(edits=(edit,), changes=(edits.describe_edit(profile, edit),))

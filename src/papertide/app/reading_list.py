@@ -6,7 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from bibtexparser.entrypoint import write_string
+from bibtexparser.library import Library
+from bibtexparser.model import Block, Entry, Field
+
 from papertide.app.event_log import EventLog
+from papertide.app.home import Home
 from papertide.core.errors import InputError
 from papertide.core.records.events import Reading
 from papertide.core.records.ids import arxiv_id
@@ -14,50 +19,50 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING
 from papertide.core.records.report import ReadingListItem, ReadingMark, ReadState
 from papertide.core.text import fold, tidy, words
+from papertide.graph.exchange.writers import spreadsheet_safe
 from papertide.store import readers
 
 LONGEST_NOTE = 20_000
 _COLUMNS = ("id", "title", "authors", "date", "link", "added", "state", "note")
+_MATHEMATICS = re.compile(r"(?<!\\)(\$[^$]+\$)")
 
 
-def shelved(journal: EventLog, query: str = "") -> list[ReadingListItem]:
+def items(home: Home, log: EventLog, query: str = "") -> list[ReadingListItem]:
     """Newest first. Each word of the query must be in a paper's text, authors, id or note."""
-    listed, read = journal.reading_list(), _read(journal)
-    papers = journal.home.papers(listed)
-    with journal.home.database.reading() as connection:
-        marked = readers.reading_marks(connection, journal.reader_id)
-    items = []
+    listed, read = log.reading_list(), _papers_read(log)
+    papers = home.papers(listed)
+    with home.database.reading() as connection:
+        marked = readers.reading_marks(connection, log.reader_id)
+    found = []
     for id, day in reversed(listed.items()):
         state, note = marked.get(id, ReadingMark())
         state = state or ("reading" if id in read else "unread")
         added = None if day == BEGINNING else day
-        items.append(ReadingListItem(paper=papers[id], added=added, state=state, note=note))
+        found.append(ReadingListItem(paper=papers[id], added=added, state=state, note=note))
     wanted = words(query)
-    return [item for item in items if not wanted or _holds(item, wanted)]
+    return [item for item in found if not wanted or _holds(item, wanted)]
 
 
-def mark(journal: EventLog, paper: str, state: ReadState | None, note: str | None) -> None:
+def mark(home: Home, log: EventLog, paper: str, state: ReadState | None, note: str | None) -> None:
     """To finish a paper is to have read it, which is evidence too."""
     if note and len(note) > LONGEST_NOTE:
         raise InputError(f"A note has at most {LONGEST_NOTE:,} characters.")
-    if paper not in journal.reading_list():
+    if paper not in log.reading_list():
         raise InputError(f"{paper} is not in your reading list. Select or read it first.")
     new: dict[str, str] = {"state": state} if state else {}
     if note is not None:
         new["note"] = "\n".join(map(tidy, note.splitlines())).strip()
-    with journal.home.database.writing() as connection:
-        readers.change_mark(connection, journal.reader_id, paper, journal.home.now(), **new)
-    if state == "read" and paper not in _read(journal):
-        journal.record(Reading(paper=paper))
+    with home.database.writing() as connection:
+        readers.change_mark(connection, log.reader_id, paper, home.now(), **new)
+    if state == "read" and paper not in _papers_read(log):
+        log.record(Reading(paper=paper))
 
 
-def to_csv(items: Iterable[ReadingListItem]) -> str:
-    from papertide.graph.exchange.writers import spreadsheet_safe
-
+def to_csv(rows: Iterable[ReadingListItem]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
-    for item in items:
+    for item in rows:
         paper = item.paper
         about = (paper.id, paper.title, "; ".join(paper.authors), paper.date, paper.link)
         cells = (*about, item.added, item.state, item.note)
@@ -65,9 +70,8 @@ def to_csv(items: Iterable[ReadingListItem]) -> str:
     return text.getvalue()
 
 
-def _read(journal: EventLog) -> set[str]:
-    events = (entry.event for entry in journal.entries())
-    return {each.paper for each in events if isinstance(each, Reading) and each.strong}
+def _papers_read(log: EventLog) -> set[str]:
+    return {event.paper for event in log.events() if isinstance(event, Reading) and event.strong}
 
 
 def _holds(item: ReadingListItem, wanted: list[str]) -> bool:
@@ -75,36 +79,33 @@ def _holds(item: ReadingListItem, wanted: list[str]) -> bool:
     return all(word in text for word in wanted)
 
 
-_MATHEMATICS = re.compile(r"(?<!\\)(\$[^$]+\$)")
-
-
 def to_bibtex(papers: Iterable[Paper], notes: Mapping[str, str] | None = None) -> str:
     """`notes` are the reader's, by paper. Reference managers import them from `annote`."""
-    from bibtexparser.entrypoint import write_string
-    from bibtexparser.library import Library
-    from bibtexparser.model import Block, Entry, Field
-
     used: Counter[str] = Counter()
     entries: list[Block] = []
     for paper in papers:
-        key = _key(paper)
+        key = _bibtex_key(paper)
         used[key] += 1
-        values = _fields(paper) | {"annote": _escaped(tidy((notes or {}).get(paper.id, "")))}
+        values = _bibtex_fields(paper) | {"annote": _escaped(tidy((notes or {}).get(paper.id, "")))}
         fields = [Field(name, value) for name, value in values.items() if value]
         kind = "article" if paper.venue else "misc"
         entries.append(Entry(kind, key if used[key] == 1 else f"{key}-{used[key]}", fields))
     return write_string(Library(entries))
 
 
-def _key(paper: Paper) -> str:
+def _bibtex_key(paper: Paper) -> str:
     family = words(paper.authors[0])[-1:] if paper.authors else []
     telling = [word for word in words(paper.title) if len(word) > 3][:1]
     year = [str(paper.date.year)] if paper.date else []
     return re.sub(r"[^a-z0-9]", "", "".join(family + year + telling)) or "paper"
 
 
-def _fields(paper: Paper) -> dict[str, str]:
-    is_arxiv = arxiv_id(paper.id) is not None
+def _bibtex_fields(paper: Paper) -> dict[str, str]:
+    on_arxiv = {
+        "eprint": paper.id,
+        "archiveprefix": "arXiv",
+        "primaryclass": paper.categories[0] if paper.categories else "",
+    }
     # Braces keep a team in one piece, where BibTeX would look for a family name.
     authors = [
         f"{{{name}}}" if re.search(r"(?i),| and |collaboration|consortium|team", name) else name
@@ -115,9 +116,7 @@ def _fields(paper: Paper) -> dict[str, str]:
         "author": " and ".join(authors),
         "journal": _escaped(paper.venue),
         "year": str(paper.date.year) if paper.date else "",
-        "eprint": paper.id * is_arxiv,
-        "archiveprefix": "arXiv" * is_arxiv,
-        "primaryclass": "".join(paper.categories[:1]) * is_arxiv,
+        **(on_arxiv if arxiv_id(paper.id) else {}),
         "doi": re.sub(r"[{}\\]", "", paper.doi),
         "url": re.sub(r"[{}\\]", "", paper.link),
     }

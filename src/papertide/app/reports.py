@@ -17,8 +17,8 @@ from papertide.store import readers
 _LAST_CHANGES = 3
 
 
-def report_on(journal: EventLog, wanted: str | Path, *, refresh: bool = False) -> Report:
-    home, profile = journal.home, journal.profile()
+def report_on(home: Home, log: EventLog, wanted: str | Path, *, refresh: bool = False) -> Report:
+    profile = log.profile()
     text = text_of(home, wanted, refresh=refresh)
     model, language = home.settings.llm.model, home.settings.reports.language
     # What a model wrote is kept until one of these changes. The rest is cheap, and made anew.
@@ -26,13 +26,11 @@ def report_on(journal: EventLog, wanted: str | Path, *, refresh: bool = False) -
     stamp += profile.report.model_dump_json()
     with home.database.reading() as connection:
         earlier = (
-            None
-            if refresh
-            else readers.get_report(connection, journal.reader_id, text.paper.id, stamp)
+            None if refresh else readers.get_report(connection, log.reader_id, text.paper.id, stamp)
         )
     report = _written(home, text, profile, earlier)
     with home.database.writing() as connection:
-        readers.put_report(connection, journal.reader_id, report, stamp, home.now())
+        readers.put_report(connection, log.reader_id, report, stamp, home.now())
     return report
 
 
@@ -40,9 +38,9 @@ def report_for_anyone(home: Home, wanted: str | Path) -> Report:
     return _written(home, text_of(home, wanted), Profile(), None)
 
 
-def stored_report(journal: EventLog, paper: str) -> Report | None:
-    with journal.home.database.reading() as connection:
-        return readers.get_report(connection, journal.reader_id, paper)
+def stored_report(home: Home, log: EventLog, paper: str) -> Report | None:
+    with home.database.reading() as connection:
+        return readers.get_report(connection, log.reader_id, paper)
 
 
 def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | None) -> Report:

@@ -3,8 +3,9 @@
 import datetime as dt
 
 from papertide.app import candidates
-from papertide.app.digests import rank
+from papertide.app.digests import rank_pool
 from papertide.app.event_log import EventLog
+from papertide.app.home import Home
 from papertide.core.config import DigestSettings
 from papertide.core.errors import NotFoundError
 from papertide.core.records.digest import Entry, Move, Week
@@ -17,26 +18,25 @@ MISSED = 5
 _DAY = dt.timedelta(days=1)
 
 
-def review(journal: EventLog, last: dt.date | None, *, missed: bool = True) -> Week:
+def review(home: Home, log: EventLog, last: dt.date | None, *, missed: bool = True) -> Week:
     """The seven days up to `last`, by default those up to the newest digest."""
-    home = journal.home
     with home.database.reading() as connection:
-        last = last or readers.current_day(connection, journal.reader_id)
+        last = last or readers.current_day(connection, log.reader_id)
         if last == BEGINNING:
             raise NotFoundError("There is no week to sum up yet. Start with `papertide digest`.")
         first = last - 6 * _DAY
-        made = readers.digests_between(connection, journal.reader_id, first, last)
-    before, after = journal.profile(first - _DAY), journal.profile(last)
-    chosen = [paper for paper, day in journal.reading_list().items() if first <= day <= last]
-    found = home.papers(chosen)
-    answered = journal.answered_days()
-    old, new = ({each.key: each for each in profile.directions} for profile in (before, after))
+        made = readers.digests_between(connection, log.reader_id, first, last)
+    before, after = log.profile(first - _DAY), log.profile(last)
+    chosen = [paper for paper, day in log.reading_list().items() if first <= day <= last]
+    answered = log.answered_days()
+    old = {direction.key: direction for direction in before.directions}
+    new = {direction.key: direction for direction in after.directions}
     return Week(
         first_date=first,
         date=last,
         digests=len(made),
         answered=sum(digest.date in answered for digest in made),
-        read=tuple(found[paper] for paper in chosen),
+        read=tuple(home.papers_in_order(chosen)),
         moves=tuple(
             Move(
                 name=(old | new)[key].name,
@@ -45,21 +45,21 @@ def review(journal: EventLog, last: dt.date | None, *, missed: bool = True) -> W
             )
             for key in new | old
         ),
-        transitions=tuple(each for each in after.drift.history if each.day >= first),
+        transitions=tuple(step for step in after.drift.history if step.day >= first),
         state=after.drift.state,
-        missed=_missed(journal, after, first, last) if missed else (),
+        missed=_missed(home, log, after, first, last) if missed else (),
     )
 
 
 def _missed(
-    journal: EventLog, profile: Profile, first: dt.date, last: dt.date
+    home: Home, log: EventLog, profile: Profile, first: dt.date, last: dt.date
 ) -> tuple[Entry, ...]:
     """With hindsight: the week's papers that the reader never judged, ranked by today's profile."""
-    with journal.home.database.reading() as connection:
+    with home.database.reading() as connection:
         days = papers.listing_days(connection, first, last)
         listed = [paper for day in days for paper in papers.listed_on(connection, day)]
         background = candidates.background(connection, first)
-    judged = papers_in(entry.event for entry in journal.entries())
+    judged = papers_in(log.events())
     pool = CandidateFeatures([paper for paper in listed if paper.id not in judged], background)
-    best = rank(journal.home, profile, pool, DigestSettings(size=MISSED, explore=0)).entries()
+    best = rank_pool(home, profile, pool, DigestSettings(size=MISSED, explore=0)).entries()
     return tuple(entry for entry in best if entry.tier != "edge_relevant")

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from papertide.app.reader import Reply
 from papertide.core.http.addresses import public_address
 from papertide.core.records.digest import (
     Digest,
@@ -11,6 +10,7 @@ from papertide.core.records.digest import (
     Week,
 )
 from papertide.core.records.document import Document
+from papertide.core.records.events import Reply
 from papertide.core.records.graph_results import Diff, label
 from papertide.core.records.neighbourhood import Neighbourhood
 from papertide.core.records.paper import Paper

@@ -51,7 +51,7 @@ def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
     last = max((day for day in days if summed_up < day < monday), default=None)
     if last and has_channels:
         sunday = last + (6 - last.weekday()) * _DAY
-        _put(home, log.reader_id, messages.of_week(review(log, sunday)))
+        _put(home, log.reader_id, messages.of_week(review(home, log, sunday)))
 
 
 def _passed_over(home: Home, reader_id: int, newest: dt.date) -> list[Digest]:

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from papertide.core.records.base import Record, Text
+from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 
 Action = Literal["set", "remove", "rename", "confirm", "dismiss"]
@@ -110,3 +111,13 @@ def papers_in(events: Iterable[Event]) -> set[str]:
         elif isinstance(event, Reading):
             ids.add(event.paper)
     return ids
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What was made of a piece of feedback."""
+
+    selected: tuple[Paper, ...]
+    rejected: tuple[Paper, ...]
+    changes: tuple[str, ...]
+    not_understood: tuple[str, ...]

@@ -9,9 +9,7 @@ from typing import Annotated
 import typer
 
 from papertide import app, frontends
-from papertide.core.errors import (
-    InputError,
-)
+from papertide.core.errors import InputError
 from papertide.core.files import write_text
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
@@ -99,6 +97,7 @@ def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Take back the last feedback, reading or edit."""
     with open_reader(name) as reader:
         undone = reader.undo()
+        reader.profile()  # Learned now, so that the next command need not load a model.
     if as_json:
         show_json({"undone": undone})
     else:
@@ -109,6 +108,7 @@ def open_paper(paper: PaperArgument, name: ReaderName = None) -> None:
     """Open a paper's page in the browser: weak evidence."""
     with open_reader(name) as reader:
         found = reader.open(paper)
+        reader.profile()
     if not found.link:
         raise InputError(f"{found.id} has no page to open.")
     show(found.link)

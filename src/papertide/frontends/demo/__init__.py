@@ -9,11 +9,11 @@ from pathlib import Path
 
 from papertide.app.fetch import listing_paths
 from papertide.app.library import Library
-from papertide.app.reader import Reply
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError
 from papertide.core.progress import Progress
 from papertide.core.records.digest import Digest
+from papertide.core.records.events import Reply
 from papertide.core.records.profile import Profile
 from papertide.core.text import words
 

@@ -1,81 +1,107 @@
-"""The routes that run actions, for forms and for programs."""
+"""The routes that run actions: each is a form at /do/NAME, and JSON at /api/NAME."""
 
+from collections.abc import Sequence
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel
 
-from papertide.frontends.web.actions import ACTIONS, Action, Result
+from papertide.app.actions import ACTIONS, GiveFeedback, MakeDigest, ReaderAction, SlowWork
 from papertide.frontends.web.jobs import Job, JobState
-from papertide.frontends.web.request_context import RequestContext, Visiting
+from papertide.frontends.web.request_context import CurrentContext, RequestContext
+from papertide.frontends.web.templating import path_to
 
 router = APIRouter()
 
 
-class Outcome(BaseModel):
+class ActionOutcome(BaseModel):
     changes: list[str] = []
     job: JobState | None = None
 
 
-def outcome(visit: RequestContext, result: Result, response: Response) -> Outcome:
-    """Work that is not done within moments answers 202."""
+def job_for(work: SlowWork, then: str, uploads: TemporaryDirectory[str] | None = None) -> Job:
+    """`then` is the page to go on to, unless the work writes a report, which has its own."""
+
+    def run() -> list[str]:
+        done = work.run()
+        if done.report_on:
+            job.then = path_to("paper", done.report_on)
+        return list(done.changes)
+
+    job = Job(work.label, run, key=work.key, then=then, fetches=work.fetches, uploads=uploads)
+    return job
+
+
+def outcome(
+    context: RequestContext, result: Sequence[str] | Job, response: Response
+) -> ActionOutcome:
+    """The answer to a program. Work that is not done within moments answers 202."""
     if not isinstance(result, Job):
-        return Outcome(changes=list(result))
-    job = visit.start(result)
+        return ActionOutcome(changes=list(result))
+    job = context.start(result)
     state = job.state()
     if job.error:
         raise job.error
     response.status_code = 202 if state.state == "running" else 200
-    return Outcome(changes=job.result or [], job=state)
+    return ActionOutcome(changes=job.result or [], job=state)
 
 
-def onward(visit: RequestContext, result: Result) -> Response:
+def onward(context: RequestContext, result: Sequence[str] | Job) -> Response:
     """Where a browser goes after a form: back to its page, or to the progress of the work."""
     if not isinstance(result, Job):
-        return visit.redirect(visit.back, result)
-    result.back = visit.back if "referer" in visit.request.headers else ""
-    job = visit.start(result)
+        return context.redirect(context.back, result)
+    result.back = context.back if "referer" in context.request.headers else ""
+    job = context.start(result)
     if not job.finished.is_set():
-        return visit.redirect(f"/work/{job.id}")
+        return context.redirect(f"/work/{job.id}")
     if job.error:
         raise job.error
-    return _done(visit, job)
+    return _done(context, job)
 
 
-def _done(visit: RequestContext, job: Job) -> Response:
-    return visit.redirect(job.then, [*job.result, *job.notices])
+def _done(context: RequestContext, job: Job) -> Response:
+    return context.redirect(job.then, [*job.result, *job.notices])
 
 
 @router.get("/work/{id}", include_in_schema=False)
-def work(id: str, visit: Visiting) -> Response:
-    job = visit.job(id)
+def work(id: str, context: CurrentContext) -> Response:
+    job = context.job(id)
     state = job.state()
     if state.state == "failed" and job.back:
-        return visit.redirect(job.back, [state.error, *job.notices], is_error=True)
+        return context.redirect(job.back, [state.error, *job.notices], is_error=True)
     if state.state == "done" and job.then:
-        return _done(visit, job)
-    return visit.page("work", job=state)
+        return _done(context, job)
+    return context.page("work", job=state)
 
 
-@router.get("/api/jobs/{id}")
-def job(id: str, visit: Visiting) -> Outcome:
+@router.get("/api/jobs/{id}", name="job")
+def job_state(id: str, context: CurrentContext) -> ActionOutcome:
     """The progress of slow work. Once an action is done, `changes` says what it did."""
-    found = visit.job(id)
+    found = context.job(id)
     state = found.state()
-    return Outcome(changes=found.result if found.then and found.result else [], job=state)
+    return ActionOutcome(changes=found.result if found.then and found.result else [], job=state)
 
 
-def _register(kind: type[Action]) -> None:
-    def by_form(action: Annotated[kind, Form()], visit: Visiting) -> Response:  # type: ignore[valid-type]
-        return onward(visit, kind.run(action, visit))
+def _run(action: ReaderAction, context: RequestContext) -> Sequence[str] | Job:
+    result = action.run(context.reader)
+    if not isinstance(result, SlowWork):
+        return result
+    if isinstance(action, MakeDigest):
+        return job_for(result, f"/day/{action.date}" if action.date else "/")
+    return job_for(result, context.back if isinstance(action, GiveFeedback) else "/library")
 
-    def by_json(action: kind, visit: Visiting, response: Response) -> Outcome:  # type: ignore[valid-type]
-        return outcome(visit, kind.run(action, visit), response)
 
-    name = kind.__name__.lower()
+def _register(name: str, kind: type[ReaderAction]) -> None:
+    def by_form(action: Annotated[kind, Form()], context: CurrentContext) -> Response:  # type: ignore[valid-type]
+        return onward(context, _run(action, context))
+
+    def by_json(action: kind, context: CurrentContext, response: Response) -> ActionOutcome:  # type: ignore[valid-type]
+        return outcome(context, _run(action, context), response)
+
     router.post(f"/do/{name}", include_in_schema=False)(by_form)
     router.post(f"/api/{name}", name=name, operation_id=name, description=kind.__doc__)(by_json)
 
 
-for each in ACTIONS:
-    _register(each)
+for name, kind in ACTIONS.items():
+    _register(name, kind)

@@ -19,7 +19,7 @@ class Tick(NamedTuple):
     date: dt.date | None
 
 
-class Line(NamedTuple):
+class WeightLine(NamedTuple):
     key: str
     name: str
     points: list[tuple[float, float]]
@@ -39,7 +39,7 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class WeightChart:
-    lines: list[Line]
+    lines: list[WeightLine]
     """The present directions in their order, then those that are gone."""
     bands: list[Band]
     ticks: list[Tick]
@@ -60,11 +60,11 @@ def weights(history: Sequence[WeightSnapshot]) -> WeightChart | None:
         return None
     xs = [round(100 * place / (len(history) - 1), 2) for place in range(len(history))]
     names: dict[str, str] = {}
-    for standing in reversed(history):
-        names |= {key: name for key, name in standing.names.items() if key not in names}
+    for snapshot in reversed(history):
+        names |= {key: name for key, name in snapshot.names.items() if key not in names}
 
     def points(key: str) -> list[tuple[float, float]]:
-        held = ((x, each.weights.get(key)) for x, each in zip(xs, history, strict=True))
+        held = ((x, snapshot.weights.get(key)) for x, snapshot in zip(xs, history, strict=True))
         return [(x, round(100 * (1 - weight), 1)) for x, weight in held if weight is not None]
 
     bands = []
@@ -73,22 +73,25 @@ def weights(history: Sequence[WeightSnapshot]) -> WeightChart | None:
         places = list(group)
         start = xs[places[0] - 1]
         bands.append(Band(state, start, round(xs[places[-1]] - start, 2)))
-    lines = [Line(key, name, points(key)) for key, name in names.items()]
-    return WeightChart(lines, bands, _ticks(xs, [each.date for each in history]))
+    lines = [WeightLine(key, name, points(key)) for key, name in names.items()]
+    return WeightChart(lines, bands, _ticks(xs, [snapshot.date for snapshot in history]))
 
 
 def shares(trend: Trend) -> TrendChart:
     """A period with very few papers is left out, since its share would dwarf the rest."""
     fullest = max((period.total for period in trend.periods), default=0)
-    periods = [each for each in trend.periods if each.total >= min(_ENOUGH_PAPERS, fullest / 10)]
+    enough = min(_ENOUGH_PAPERS, fullest / 10)
+    periods = [period for period in trend.periods if period.total >= enough]
     top = max((period.share for period in periods), default=0) or 1
     step = 100 / max(len(periods), 1)
     bars = [
-        Bar(round((place + 0.1) * step, 3), round(0.8 * step, 3), round(100 * each.share / top, 2))
-        for place, each in enumerate(periods)
+        Bar(
+            round((place + 0.1) * step, 3), round(0.8 * step, 3), round(100 * period.share / top, 2)
+        )
+        for place, period in enumerate(periods)
     ]
     middles = [bar.x + bar.width / 2 for bar in bars]
-    return TrendChart(periods, bars, top, _ticks(middles, [each.start for each in periods]))
+    return TrendChart(periods, bars, top, _ticks(middles, [period.start for period in periods]))
 
 
 def _ticks(xs: Sequence[float], dates: Sequence[dt.date | None]) -> list[Tick]:

@@ -80,7 +80,7 @@ class Job:
             error=str(self.error or ""),
         )
 
-    def worded(self, message: str) -> str:
+    def without_upload_folder(self, message: str) -> str:
         """An upload is called by its name, not by where the server put it."""
         return message.replace(self.uploads.name + os.sep, "") if self.uploads else message
 
@@ -93,7 +93,7 @@ class JobProgress(Progress):
 
     def notice(self, message: str) -> None:
         if (job := _current.get()) and len(job.notices) < _KEPT_NOTICES:
-            job.notices.append(job.worded(message))
+            job.notices.append(job.without_upload_folder(message))
 
     def track(self, items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
         job = _current.get()
@@ -118,14 +118,15 @@ class Jobs:
         """Run it, unless the same work is running already. Returns the job that does it."""
         since = time.monotonic() - _RESULT_LIFE if reuse_result else float("inf")
         with self._lock:
-            own = [each for each in self._jobs.values() if each.reader == job.reader]
-            for each in own:
-                if job.key and each.key == job.key and each.finished_at >= since:
-                    return each
-            if sum(not each.finished.is_set() for each in own) >= MOST_JOBS:
+            own = [other for other in self._jobs.values() if other.reader == job.reader]
+            for other in own:
+                if job.key and other.key == job.key and other.finished_at >= since:
+                    return other
+            if sum(not other.finished.is_set() for other in own) >= MOST_JOBS:
                 raise BusyError(f"You have {MOST_JOBS} jobs under way. Wait for one to finish.")
             self._jobs[job.id] = job
-            for old in [each for each in self._jobs.values() if each.finished.is_set()][:-_KEPT]:
+            finished = [other for other in self._jobs.values() if other.finished.is_set()]
+            for old in finished[:-_KEPT]:
                 del self._jobs[old.id]
         # A daemon, so that Ctrl+C ends the server at once. The store's transactions allow that.
         Thread(target=self._run, args=(job,), daemon=True).start()
@@ -150,7 +151,7 @@ class Jobs:
                 job.step = ""
                 job.result = job.work()
         except PapertideError as error:
-            error.args = (job.worded(str(error)),)
+            error.args = (job.without_upload_folder(str(error)),)
             job.error = error
         except Exception:
             logging.getLogger(__name__).exception("%s failed", job.label)

@@ -1,6 +1,7 @@
 """One request: who is asking, and the ways to answer them."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -10,7 +11,6 @@ from urllib.parse import quote, unquote, urlsplit
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from papertide.app.desk import Desk
 from papertide.app.library import Library
 from papertide.app.reader import Reader
 from papertide.core.errors import InputError, NotFoundError, PapertideError
@@ -72,10 +72,6 @@ class RequestContext:
         return self.known_reader
 
     @property
-    def desk(self) -> Desk:
-        return self.reader.desk
-
-    @property
     def name(self) -> str:
         """Empty if there is no such reader, so that even an error page can ask."""
         with suppress(PapertideError):
@@ -105,10 +101,10 @@ class RequestContext:
         return result
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
-        """It shows, once, what the redirect that led here had to tell."""
+        """Render a page. It shows, once, what the redirect that led here had to tell."""
         told, is_error = self._told()
         html = TEMPLATES.get_template(f"{template}.html").render(
-            visit=self, notices=told + self._notices, is_error=is_error, **values
+            context=self, notices=told + self._notices, is_error=is_error, **values
         )
         response = HTMLResponse(html, status)
         if told:
@@ -119,7 +115,7 @@ class RequestContext:
 
     def redirect(self, to: str, notices: Sequence[str] = (), *, is_error: bool = False) -> Response:
         response = RedirectResponse(to, 303)
-        kept = [each[:_LONGEST_NOTICE] + "…" * (len(each) > _LONGEST_NOTICE) for each in notices]
+        kept = list(map(_cut, notices))
         while len(quote(value := json.dumps([kept, is_error]))) > _LONGEST_COOKIE:
             kept.pop()
         if kept:
@@ -131,7 +127,8 @@ class RequestContext:
         """The page that the form was on. Never another site's."""
         with suppress(ValueError):
             parts = urlsplit(self.request.headers.get("referer", ""))
-            return "/" + parts.path.lstrip("/\\") + f"?{parts.query}" * bool(parts.query)
+            path = "/" + parts.path.lstrip("/\\")
+            return f"{path}?{parts.query}" if parts.query else path
         return "/"
 
     def remember(self, response: Response, name: str, value: str, seconds: int = _YEAR) -> None:
@@ -147,8 +144,18 @@ class RequestContext:
         return [], False
 
 
-async def _visit(request: Request) -> RequestContext:
+def _cut(notice: str) -> str:
+    return notice if len(notice) <= _LONGEST_NOTICE else notice[:_LONGEST_NOTICE] + "…"
+
+
+async def _current_context(request: Request) -> RequestContext:
     return RequestContext(request)
 
 
-Visiting = Annotated[RequestContext, Depends(_visit)]
+CurrentContext = Annotated[RequestContext, Depends(_current_context)]
+
+
+def download(text: str, name: str, media_type: str) -> Response:
+    safe = re.sub(r"[^A-Za-z0-9.-]+", "-", name)
+    headers = {"Content-Disposition": f'attachment; filename="{safe}"'}
+    return Response(text, headers=headers, media_type=media_type)

@@ -1,32 +1,85 @@
-"""The templates, and the small helpers that they call."""
+"""The templates, and the filters by which they set matches, evidence, changes and dates."""
 
 import calendar
 import datetime as dt
-import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from papertide.app.guards import feed_handle
+from papertide.app.views import phrase_spans
 from papertide.core.categories import CATEGORIES
 from papertide.core.http.addresses import is_address, public_address
 from papertide.core.records.digest import NOTHING_CLOSE
 from papertide.core.records.profile import state_in_words
-from papertide.core.text import counted
-from papertide.frontends.web import text
-from papertide.reports.render.html import with_math
+from papertide.core.records.search import Snippet
+from papertide.core.text import FORMULA, counted
+from papertide.core.word_diff import word_changes
+from papertide.reports.render.html import Highlight, marked, span_of, with_math
+
+_STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")
+_CODE = re.compile(r"`([^`]+)`")
+_WORDS_OF_CONTEXT = 12
+
+
+def with_phrases(text: str, phrases: Iterable[str]) -> Markup:
+    return marked(text, [Highlight(*span) for span in phrase_spans(text, phrases)])
+
+
+def with_quotes(text: str, quotes: Mapping[str, str]) -> Markup:
+    """Each quote under its anchor."""
+    return marked(text, [span_of(text, quote, anchor) for anchor, quote in quotes.items()])
+
+
+def snippet(found: Snippet) -> Markup:
+    return marked(found.text, [Highlight(*span) for span in found.marks])
+
+
+def changed(before: str, after: str) -> Markup:
+    """The words that were removed and added, with a few of those around them."""
+
+    def shown(kind: str, text: str) -> Markup:
+        words = text.split()
+        if kind == "kept" and len(words) > 3 * _WORDS_OF_CONTEXT:
+            text = " ".join([*words[:_WORDS_OF_CONTEXT], "…", *words[-_WORDS_OF_CONTEXT:]])
+        form = {"removed": "<del>{}</del>", "added": "<ins>{}</ins>", "kept": "{}"}[kind]
+        return Markup(form).format(with_math(text))
+
+    runs = word_changes(_with_whole_formulas(before), _with_whole_formulas(after))
+    return Markup(" ").join(shown(kind, text.replace("\0", " ")) for kind, text in runs)
+
+
+def message(text: str) -> Markup:
+    """One of Papertide's own, with its `commands` set apart."""
+    if not text.endswith((".", "!", "?", "…")):
+        text += "."
+    pieces = _CODE.split(text)
+    return Markup().join(
+        Markup("<code>{}</code>").format(piece) if place % 2 else with_math(piece)
+        for place, piece in enumerate(pieces)
+    )
+
+
+def step(advice: str) -> tuple[str, str, str]:
+    """The words of a next action, the command or "link" that ends it, and its target."""
+    if found := _STEP.fullmatch(advice):
+        return found[1], found[2] or "link", found[3] or found[4]
+    return advice, "", ""
+
+
+def _with_whole_formulas(text: str) -> str:
+    """A formula counts as one word."""
+    return FORMULA.sub(lambda formula: formula[0].replace(" ", "\0"), text)
 
 
 def path_to(page: str, id: str = "", /, **query: object) -> str:
     path = f"/{page}/{quote(id, safe='')}" if id else f"/{page}"
     wanted = {name: value for name, value in query.items() if value}
     return f"{path}?{urlencode(wanted)}" if wanted else path
-
-
-def feed_mark(address: str) -> str:
-    """A page's name for a feed: its address may hold a key, and its number changes."""
-    return f"feed-{hashlib.sha256(address.encode()).hexdigest()[:12]}"
 
 
 def _day(day: dt.date, form: str = "{0.day} {0:%b} {0.year}") -> str:
@@ -57,23 +110,23 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters |= {
     "math": with_math,
-    "with_phrases": text.with_phrases,
-    "with_quotes": text.with_quotes,
-    "snippet": text.snippet,
-    "message": text.message,
-    "step": text.step,
+    "with_phrases": with_phrases,
+    "with_quotes": with_quotes,
+    "snippet": snippet,
+    "message": message,
+    "step": step,
     "counted": counted,
     "day": _day,
     "moment": _moment,
     "byline": _byline,
     "category_name": _category_name,
-    "feed_mark": feed_mark,
+    "feed_handle": feed_handle,
     "public_address": public_address,
     "web_link": lambda url: url if is_address(url) else "",
 }
 TEMPLATES.globals |= {
     "path_to": path_to,
-    "changed": text.changed,
+    "changed": changed,
     "state_in_words": state_in_words,
     "NOTHING_CLOSE": NOTHING_CLOSE,
     "days": dt.timedelta,

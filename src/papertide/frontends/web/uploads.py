@@ -1,4 +1,4 @@
-"""Files that a browser sends, kept in a scratch folder until their job is done."""
+"""Files that a browser sends, kept until their job is done, and the routes that read one."""
 
 import re
 import shutil
@@ -7,9 +7,14 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fastapi import APIRouter, UploadFile
+from fastapi import APIRouter, Response, UploadFile
 
+from papertide.app.actions import report_on_upload
+from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE
+from papertide.frontends.web.action_routes import ActionOutcome, job_for, onward, outcome
+from papertide.frontends.web.jobs import Job
+from papertide.frontends.web.request_context import CurrentContext, RequestContext
 
 LARGEST_UPLOAD = 100 * MEGABYTE
 MOST_FILES = 50
@@ -21,18 +26,40 @@ def router_for_uploads() -> APIRouter:
 
 def sent(files: Iterable[UploadFile]) -> list[UploadFile]:
     """A browser sends a nameless file if none was chosen."""
-    return [each for each in files if each.filename]
+    return [file for file in files if file.filename]
 
 
 def saved(files: Iterable[UploadFile]) -> tuple[TemporaryDirectory[str], list[Path]]:
     folder = TemporaryDirectory(prefix="papertide-upload-")
-    return folder, [_saved(each, Path(folder.name)) for each in sent(files)]
+    return folder, [_saved(file, Path(folder.name)) for file in sent(files)]
 
 
 def _saved(upload: UploadFile, folder: Path) -> Path:
     name = re.sub(r"[^\w .-]+", "-", upload.filename or "")[-60:].strip(" .") or "upload"
-    paths = (folder / (f"{n}-{name}" if n else name) for n in count())
-    path = next(each for each in paths if not each.exists())
+    paths = (folder / (f"{number}-{name}" if number else name) for number in count())
+    path = next(path for path in paths if not path.exists())
     with path.open("wb") as file:
         shutil.copyfileobj(upload.file, file)
     return path
+
+
+router = router_for_uploads()
+
+
+@router.post("/do/read", include_in_schema=False)
+def by_form(file: UploadFile, context: CurrentContext) -> Response:
+    return onward(context, _job(file, context))
+
+
+@router.post("/api/read", name="read", operation_id="read")
+def by_program(file: UploadFile, context: CurrentContext, response: Response) -> ActionOutcome:
+    """Write a report on a PDF, which then leads the reading list. Send a form."""
+    return outcome(context, _job(file, context), response)
+
+
+def _job(file: UploadFile, context: RequestContext) -> Job:
+    if not (file.filename or "").lower().endswith(".pdf"):
+        raise InputError("Choose a PDF.")
+    reader = context.reader
+    folder, [path] = saved([file])
+    return job_for(report_on_upload(reader, path), "/library", folder)

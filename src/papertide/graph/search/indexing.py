@@ -22,7 +22,7 @@ from papertide.nlp.people import LARGEST_TEAM, name_parts
 from papertide.store import change_log, search_index
 from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
-from papertide.store.search_index import Bits, Index, IndexedPaper, Rows, Text
+from papertide.store.search_index import Bits, Index, IndexedPaper, IndexedText, Rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class SearchContext:
     progress: Progress
 
 
-def embedded_text(text: Text) -> str:
+def embedded_text(text: IndexedText) -> str:
     """A paper's is the one that digests embed, so that their cached vectors serve here too."""
     return Paper("", text.title, text.body).text if text.title else text.body
 
@@ -81,7 +81,7 @@ def _indexed(
             states[paper.id].checksum,
             names=", ".join(paper.authors[:LARGEST_TEAM]),
             facets=facets_of(paper, has_text=version is not None),
-            paragraphs=[Text("", each.text, each.heading) for each in paragraphs],
+            paragraphs=[IndexedText("", each.text, each.heading) for each in paragraphs],
         )
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from rich.table import Column, Table
 from rich.text import Text
 
-from papertide.app.reader import Reply
 from papertide.core.records.digest import (
     NOTHING_CLOSE,
     Digest,
@@ -15,6 +14,7 @@ from papertide.core.records.digest import (
     paper_facts,
     tier_label,
 )
+from papertide.core.records.events import Reply
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Hit, Related, Snippet
 from papertide.core.text import counted, tidy

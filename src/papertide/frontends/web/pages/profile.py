@@ -1,51 +1,58 @@
-"""The profile and the week."""
-
-from typing import get_args
+"""The pages about a reader: their profile, their week, and how their deliveries are doing."""
 
 from fastapi import APIRouter, Response
 
-from papertide.core.categories import CATEGORIES
-from papertide.core.records.profile import ReportPreferences, RuleKind
+from papertide.app import views
+from papertide.app.actions import Day
 from papertide.frontends.web import charts
-from papertide.frontends.web.downloads import download
-from papertide.frontends.web.parameters import Day
-from papertide.frontends.web.request_context import Visiting
-from papertide.nlp.traits import PAPER_TYPES
+from papertide.frontends.web.request_context import CurrentContext, download
 
 router = APIRouter()
 
-_CHOICES = {
-    "rules": get_args(RuleKind),
-    "paper_types": PAPER_TYPES,
-    "categories": CATEGORIES,
-    "report": {
-        k: get_args(field.annotation) for k, field in ReportPreferences.model_fields.items()
-    },
-}
-
 
 @router.get("/profile")
-def profile(visit: Visiting) -> Response:
-    reader = visit.reader
-    known, history, week = visit.patiently(
+def profile(context: CurrentContext) -> Response:
+    reader = context.reader
+    known, history, week = context.patiently(
         "Learning from your feedback",
         lambda: (
             reader.profile(),
-            reader.desk.history(),
-            reader.desk.newest_day() and reader.week(missed=False),
+            reader.history(),
+            reader.newest_day() and reader.week(missed=False),
         ),
     )
     chart = charts.weights(history)
-    return visit.page("profile", profile=known, chart=chart, week=week, choices=_CHOICES)
+    return context.page(
+        "profile", profile=known, chart=chart, week=week, choices=views.PROFILE_CHOICES
+    )
 
 
 @router.get("/profile.json")
-def export(visit: Visiting) -> Response:
-    return download(visit.reader.export_profile(), "papertide-profile.json", "application/json")
+def export(context: CurrentContext) -> Response:
+    return download(context.reader.export_profile(), "papertide-profile.json", "application/json")
 
 
 @router.get("/week")
-def week(visit: Visiting, date: Day | None = None) -> Response:
-    reader = visit.reader
-    found = visit.patiently("Ranking the week", lambda: reader.week(date))
-    return visit.page("week", week=found, newest=reader.desk.newest_day() or found.date)
+def week(context: CurrentContext, date: Day | None = None) -> Response:
+    reader = context.reader
+    found = context.patiently("Ranking the week", lambda: reader.week(date))
+    return context.page("week", week=found, newest=reader.newest_day() or found.date)
+
+
+@router.get("/status")
+def status(context: CurrentContext) -> Response:
+    name = context.reader.name
+    found = context.patiently("Taking stock", lambda: views.status(context.library, name))
+    return context.page("status", status=found, usage_days=views.USAGE_DAYS)
+
+
+@router.get("/feed.atom")
+def feed(context: CurrentContext) -> Response:
+    text = context.library.delivery.feed(context.reader.name)
+    return Response(text, media_type="application/atom+xml; charset=utf-8")
+
+
+@router.get("/docs")
+def manual(context: CurrentContext) -> Response:
+    """FastAPI's own page would load its scripts from another site."""
+    return context.page("docs", schema=context.request.app.openapi())

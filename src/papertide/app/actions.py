@@ -1,0 +1,329 @@
+"""All that a reader can do through a server, each action with its arguments and its description.
+
+An action is safe to run for a caller from outside: it reads no file of this machine's, and fetches
+only from the paper services and from public addresses. A front end offers `ACTIONS` by their names.
+"""
+
+import datetime as dt
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from papertide.app import guards
+from papertide.app.library import Library
+from papertide.app.reader import Reader
+from papertide.core.errors import NotFoundError
+from papertide.core.http.addresses import public_only
+from papertide.core.records.events import Part, Reply
+from papertide.core.records.report import ReadState
+from papertide.core.text import counted
+
+Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2999, 12, 31))]
+PaperId = Annotated[str, Field(max_length=500, description="The id or link of a stored paper.")]
+_DirectionName = Annotated[str, Field(description="By default, the one under observation.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """How slow work ended."""
+
+    changes: Sequence[str] = ()
+    report_on: str = ""
+    """The id of the paper, if a report was written."""
+
+
+@dataclass(frozen=True, slots=True)
+class SlowWork:
+    """What is left to do of an action that may take long. The front end chooses when to run it."""
+
+    label: str
+    run: Callable[[], Done]
+    key: str = ""
+    """Equal for work that need not run twice at once."""
+    fetches: bool = False
+    """Whether it may contact a service."""
+
+
+Result = Sequence[str] | SlowWork
+"""What changed, in words; or the work that is still to be run."""
+
+
+class ReaderAction(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @abstractmethod
+    def run(self, reader: Reader) -> Result: ...
+
+
+class _PaperAction(ReaderAction):
+    paper: PaperId
+
+
+class MakeDigest(ReaderAction):
+    """Fetch what is new and make the digest, or make that of one day."""
+
+    date: Day | None = None
+    refresh: bool = False
+    """Rank a day that was not answered again, with the profile as it is now."""
+
+    def run(self, reader: Reader) -> Result:
+        def make() -> Done:
+            newest = reader.newest_day()
+            digest = reader.digest(self.date, refresh=self.refresh)
+            is_old = newest and digest.date <= newest and not (self.date or self.refresh)
+            return Done([f"No day after {digest.date} has papers yet"] if is_old else [])
+
+        return SlowWork("Making your digest", make, key=repr(self), fetches=True)
+
+
+class Select(_PaperAction):
+    """Select a paper. The rest of its digest counts as skipped."""
+
+    def run(self, reader: Reader) -> Result:
+        return reader.judge(self.paper, "selected")
+
+
+class Reject(_PaperAction):
+    """Reject a paper. The rest of its digest counts as skipped."""
+
+    def run(self, reader: Reader) -> Result:
+        return reader.judge(self.paper, "rejected")
+
+
+class Clear(_PaperAction):
+    """Withdraw a paper's selection or rejection. It leaves the reading list."""
+
+    def run(self, reader: Reader) -> Result:
+        return reader.judge(self.paper, None)
+
+
+class Open(_PaperAction):
+    """Record that a paper was opened: weak evidence."""
+
+    def run(self, reader: Reader) -> Result:
+        reader.open(reader.stored_paper(self.paper))
+        return ()
+
+
+class Mute(ReaderAction):
+    """Hide a topic from later digests."""
+
+    topic: str
+
+    def run(self, reader: Reader) -> Result:
+        return reader.mute(self.topic)
+
+
+class Unmute(ReaderAction):
+    """Show a muted topic again."""
+
+    topic: str
+
+    def run(self, reader: Reader) -> Result:
+        return reader.mute(self.topic, on=False)
+
+
+class Follow(ReaderAction):
+    """Always show an author's papers."""
+
+    author: str
+
+    def run(self, reader: Reader) -> Result:
+        return reader.follow(self.author)
+
+
+class Unfollow(ReaderAction):
+    """Stop following an author."""
+
+    author: str
+
+    def run(self, reader: Reader) -> Result:
+        return reader.follow(self.author, on=False)
+
+
+class GiveFeedback(ReaderAction):
+    """Answer a digest in words, such as "1 4, not 7, more on surface codes"."""
+
+    text: str
+    date: Day | None = None
+    """The digest whose numbers are meant. By default, the newest."""
+
+    def run(self, reader: Reader) -> Result:
+        day = self.date or reader.newest_day()
+        return SlowWork(
+            "Reading your feedback", lambda: Done(_in_words(reader.feedback(self.text, date=day)))
+        )
+
+
+class UndoLast(ReaderAction):
+    """Take back the last feedback, reading or edit. Openings are passed over."""
+
+    def run(self, reader: Reader) -> Result:
+        return [f"Took back: {reader.undo_answer()}"]
+
+
+class WriteReport(_PaperAction):
+    """Write a reading report. The paper counts as read. An unknown one is looked up first."""
+
+    refresh: bool = False
+    """Write it anew, even if nothing has changed."""
+
+    def run(self, reader: Reader) -> Result:
+        try:
+            id = reader.stored_paper(self.paper).id
+        except NotFoundError:
+            if not (id := guards.known_service_id(self.paper) or ""):
+                raise
+        return _report(reader, id, refresh=self.refresh)
+
+
+class SetReadState(_PaperAction):
+    """Set the read state of a paper in the reading list."""
+
+    state: ReadState
+
+    def run(self, reader: Reader) -> Result:
+        reader.mark(self.paper, state=self.state)
+        return [f"Marked as {self.state}"]
+
+
+class SetNote(_PaperAction):
+    """Replace the note on a paper in the reading list."""
+
+    text: str = ""
+
+    def run(self, reader: Reader) -> Result:
+        reader.mark(self.paper, note=self.text)
+        return ["Saved your note"]
+
+
+class Add(ReaderAction):
+    """Add an item to the profile, or set its weight. A feed must be at a public address."""
+
+    part: Part
+    value: str
+    weight: float | None = None
+    """From 0 to 1; for a method, an application or a paper type, from -1."""
+    detail: str = ""
+    """The kind of a must-read rule, or the choice for a report preference."""
+
+    def run(self, reader: Reader) -> Result:
+        value = public_only(self.value) if self.part == "feed" else self.value
+        return reader.add(self.part, value, weight=self.weight, detail=self.detail)
+
+
+class Remove(ReaderAction):
+    """Remove an item from the profile."""
+
+    part: Part
+    value: str
+    """For a feed, its number from 1 will do, since its address is never shown whole."""
+
+    def run(self, reader: Reader) -> Result:
+        if self.part == "feed":
+            return reader.remove("feed", guards.feed_named(reader.profile().feeds, self.value))
+        return reader.remove(self.part, self.value)
+
+
+class Rename(ReaderAction):
+    """Give a direction another name."""
+
+    direction: str
+    name: str
+
+    def run(self, reader: Reader) -> Result:
+        return reader.rename(self.direction, self.name)
+
+
+class Confirm(ReaderAction):
+    """Accept a new direction at once."""
+
+    direction: _DirectionName = ""
+
+    def run(self, reader: Reader) -> Result:
+        return reader.confirm(self.direction)
+
+
+class Dismiss(ReaderAction):
+    """Drop a new direction for good."""
+
+    direction: _DirectionName = ""
+
+    def run(self, reader: Reader) -> Result:
+        return reader.dismiss(self.direction)
+
+
+ACTIONS: dict[str, type[ReaderAction]] = {
+    "digest": MakeDigest,
+    "select": Select,
+    "reject": Reject,
+    "clear": Clear,
+    "open": Open,
+    "mute": Mute,
+    "unmute": Unmute,
+    "follow": Follow,
+    "unfollow": Unfollow,
+    "feedback": GiveFeedback,
+    "undo": UndoLast,
+    "report": WriteReport,
+    "mark": SetReadState,
+    "note": SetNote,
+    "add": Add,
+    "remove": Remove,
+    "rename": Rename,
+    "confirm": Confirm,
+    "dismiss": Dismiss,
+}
+
+
+def start_reader(
+    library: Library,
+    name: str | None,
+    *,
+    about: str,
+    papers: Sequence[str],
+    page: str,
+    categories: str,
+    uploads: Sequence[Path],
+) -> SlowWork:
+    """Make a reader, or add to one. `uploads` are files that the front end itself has saved."""
+    # Anything but a public address could be a file, or a server, of this machine's.
+    pages = [public_only(page)] if page else []
+    pdfs = [path for path in uploads if path.suffix.lower() == ".pdf"]
+
+    def start() -> Done:
+        library.start(
+            about,
+            name=name,
+            categories=[categories] if categories else [],
+            papers=papers,
+            libraries=[path for path in uploads if path not in pdfs],
+            pdfs=pdfs,
+            pages=pages,
+        )
+        return Done()
+
+    return SlowWork("Making your profile", start)
+
+
+def report_on_upload(reader: Reader, upload: Path) -> SlowWork:
+    """Write a report on a file that the front end itself has saved."""
+    return _report(reader, upload, refresh=False)
+
+
+def _report(reader: Reader, paper: str | Path, *, refresh: bool) -> SlowWork:
+    def write() -> Done:
+        return Done(report_on=reader.report(paper, refresh=refresh).paper.id)
+
+    return SlowWork("Reading the paper", write, key=f"report {paper}", fetches=True)
+
+
+def _in_words(reply: Reply) -> list[str]:
+    judged = {"Selected": reply.selected, "Rejected": reply.rejected}
+    said = [f"{verb} {counted(len(papers), 'paper')}" for verb, papers in judged.items() if papers]
+    unclear = [f"Not understood, so it changed nothing: {text}" for text in reply.not_understood]
+    return [*said, *reply.changes, *unclear] or ["Noted: none of these"]

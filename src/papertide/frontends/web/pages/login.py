@@ -1,0 +1,53 @@
+"""The ways in without a session: a secret, and a link from a message."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from papertide.core.records.digest import Verdict
+from papertide.frontends.web.guard import SECRET_COOKIE
+from papertide.frontends.web.request_context import CurrentContext
+from papertide.frontends.web.templating import path_to
+
+router = APIRouter()
+
+
+@router.get("/login")
+def login_form(context: CurrentContext) -> Response:
+    return (
+        context.page("login", refused=False) if context.site.needs_secret else context.redirect("/")
+    )
+
+
+@router.post("/login")
+def login(secret: Annotated[str, Form()], context: CurrentContext) -> Response:
+    if context.library.secrets.owner(secret) is None:
+        return context.page("login", 403, refused=True)
+    response = context.redirect("/")
+    context.remember(response, SECRET_COOKIE, secret.strip())
+    return response
+
+
+@router.post("/logout")
+def logout(context: CurrentContext) -> Response:
+    response = context.redirect("/login")
+    response.delete_cookie(SECRET_COOKIE)
+    return response
+
+
+@router.get("/answer")
+def question(context: CurrentContext, token: str = "") -> Response:
+    """It changes nothing, since mail scanners fetch every link."""
+    link = context.library.delivery.link(token)
+    view = context.library.reader(link.reader).digest_view(link.date)
+    verdict = view and view.verdicts.get(link.entry.paper.id)
+    return context.page("answer", link=link, token=token, verdict=verdict)
+
+
+@router.post("/answer")
+def answer(
+    token: Annotated[str, Form()], verdict: Annotated[Verdict, Form()], context: CurrentContext
+) -> Response:
+    link = context.library.delivery.link(token)
+    context.library.reader(link.reader).judge(link.entry.paper.id, verdict)
+    return context.redirect(path_to("answer", token=token))

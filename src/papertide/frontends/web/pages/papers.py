@@ -1,0 +1,139 @@
+"""The pages about papers: a report beside its text, the reading list, search, and the graph."""
+
+from collections import Counter, defaultdict
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from papertide.app import views
+from papertide.app.actions import PaperId
+from papertide.app.reading_list import to_bibtex, to_csv
+from papertide.app.views import TrendStep
+from papertide.core.records.report import HEADINGS, ReadingListItem, ReadState
+from papertide.frontends.web import charts
+from papertide.frontends.web.request_context import CurrentContext, download
+from papertide.reports.render import verdict
+from papertide.reports.render.html import to_html
+from papertide.reports.render.markdown import to_markdown
+
+router = APIRouter()
+
+
+@router.get("/paper/{id:path}")
+def paper(id: PaperId, context: CurrentContext) -> Response:
+    reader = context.reader
+    found = reader.stored_paper(id)
+    view = context.patiently(
+        "Opening the paper", lambda: views.paper_view(context.library, reader, found)
+    )
+    evidence = view.report.evidence() if view.report else []
+    anchors = {quoted: f"evidence-{number}" for number, quoted in enumerate(evidence, 1)}
+    quotes: dict[int | None, dict[str, str]] = defaultdict(dict)
+    for quoted, anchor in anchors.items():
+        quotes[quoted.paragraph][anchor] = quoted.quote
+    return context.page(
+        "paper",
+        paper=found,
+        headings=HEADINGS,
+        verdict=verdict,
+        anchors=anchors,
+        quotes=quotes,
+        **vars(view),
+    )
+
+
+@router.get("/report.{form}")
+def export(form: Literal["md", "html"], paper: PaperId, context: CurrentContext) -> Response:
+    report = views.stored_report(context.reader, paper)
+    write, media_type = (to_html, "text/html") if form == "html" else (to_markdown, "text/markdown")
+    return download(write(report), f"{report.paper.id}.{form}", media_type)
+
+
+@router.get("/figure")
+def picture(
+    id: PaperId, context: CurrentContext, panel: Annotated[int, Query(ge=0)] = 0
+) -> Response:
+    caching = {"Cache-Control": "private, max-age=86400"}
+    return Response(views.figure_png(context.library, id, panel), 200, caching, "image/png")
+
+
+PAGE_SIZE = 40
+_HITS = 30
+_PageNumber = Annotated[int, Field(ge=1, le=100_000)]
+StateOrAll = ReadState | Literal[""]
+
+
+@router.get("/library")
+def reading_list(
+    context: CurrentContext, q: str = "", state: StateOrAll = "", page: _PageNumber = 1
+) -> Response:
+    found = context.reader.reading_list_items(q)
+    chosen = _in_state(found, state)
+    return context.page(
+        "library",
+        items=chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        has_more=len(chosen) > page * PAGE_SIZE,
+        counts=Counter(item.state for item in found),
+        q=q,
+        state=state,
+        page=page,
+    )
+
+
+@router.get("/library.bib")
+def as_bibtex(context: CurrentContext, q: str = "", state: StateOrAll = "") -> Response:
+    items = _in_state(context.reader.reading_list_items(q), state)
+    text = to_bibtex((item.paper for item in items), {item.paper.id: item.note for item in items})
+    return download(text, "papertide.bib", "text/x-bibtex")
+
+
+@router.get("/library.csv")
+def as_csv(context: CurrentContext, q: str = "", state: StateOrAll = "") -> Response:
+    # Without the byte order mark, Excel would not read it as UTF-8.
+    text = "\ufeff" + to_csv(_in_state(context.reader.reading_list_items(q), state))
+    return download(text, "papertide.csv", "text/csv")
+
+
+@router.get("/search")
+def search(context: CurrentContext, q: str = "", author: str = "", mine: bool = False) -> Response:
+    own = context.reader if mine else None
+    hits = None
+    if q.strip() or author.strip():
+        hits = context.patiently(
+            "Searching", lambda: context.library.search(q, reader=own, author=author, limit=_HITS)
+        )
+    return context.page("search", hits=hits, q=q, author=author, mine=mine)
+
+
+def _in_state(items: list[ReadingListItem], state: StateOrAll) -> list[ReadingListItem]:
+    return [item for item in items if state in ("", item.state)]
+
+
+_STARTING_POINTS = 8
+
+
+@router.get("/graph")
+def start(context: CurrentContext) -> Response:
+    reader = context.reader
+    recent = reader.reading_list()[::-1]
+    if not recent and (digest := reader.stored_digest()):
+        recent = [entry.paper for entry in digest.entries]
+    counts, profile = context.patiently(
+        "Linking new papers", lambda: (context.library.graph.stats(), reader.profile())
+    )
+    return context.page("graph", recent=recent[:_STARTING_POINTS], counts=counts, profile=profile)
+
+
+@router.get("/graph/{id:path}")
+def neighbourhood(id: PaperId, context: CurrentContext) -> Response:
+    found = context.patiently(
+        "Looking around the paper", lambda: views.neighbours(context.library, id)
+    )
+    return context.page("neighbourhood", around=found)
+
+
+@router.get("/trend")
+def trend(subject: str, context: CurrentContext, by: TrendStep | None = None) -> Response:
+    found = context.patiently("Counting papers", lambda: context.library.graph.trend(subject, by))
+    return context.page("trend", trend=found, chart=charts.shares(found))
