@@ -60,6 +60,11 @@ def json_text(value: object) -> str:
     return tidy(str(value)) if isinstance(value, str) or type(value) is int else ""
 
 
+def json_list(value: object) -> list[Any]:
+    """A JSON field that should hold a list. Any other value counts as its only item."""
+    return value if isinstance(value, list) else [value]
+
+
 def is_web_page(data: bytes) -> bool:
     return bool(_HTML_PAGE.match(data[:1000]))
 

@@ -9,7 +9,7 @@ from papertide.core.categories import archive_of, find_category, subject_code
 from papertide.core.dates import read_day
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service
+from papertide.core.http.service import JSON, Service
 from papertide.core.markup import html_text, json_text, parse_json
 from papertide.core.records import ids
 from papertide.core.records.paper import Batch, Paper
@@ -22,6 +22,7 @@ from papertide.sources.source import (
     SavedReply,
     Source,
     lookup_failure,
+    read_entries,
 )
 
 _SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
@@ -33,7 +34,9 @@ _NOTHING_FOUND = ("no posts found", "doi not recognizable")
 
 
 @dataclass(frozen=True, slots=True)
-class _Details:
+class _Page:
+    """One page of a reply."""
+
     batch: Batch
     rows: int
     total: int | None
@@ -56,7 +59,7 @@ def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
         wanted = {codes[key] for key in keys}
         try:
             for batch in _pages(http, server, since, today):
-                yield batch if server in wanted else _within(batch, wanted)
+                yield batch if server in wanted else _in_subjects(batch, wanted)
         except ServiceError as error:
             yield Batch(problems=(str(error),))
         else:
@@ -81,7 +84,7 @@ def _read_saved(reply: SavedReply) -> Batch | None:
     except InputError:
         return None
     is_reply = "collection" in document or "messages" in document
-    return _parse_details(document, reply.name).batch if is_reply else None
+    return _parse_page(document, reply.name).batch if is_reply else None
 
 
 SOURCE = Source(
@@ -102,14 +105,14 @@ SOURCE = Source(
 def _find(http: Http, doi: str) -> Paper | None:
     """The latest version, under the date of the first."""
     for server in _SERVERS:
-        batch = _ask(http, server, doi).batch
+        batch = _request(http, server, doi).batch
         if versions := [paper for paper in batch.new + batch.revised if paper.id == doi]:
             latest = max(versions, key=lambda paper: paper.version or 0)
             return replace(latest, date=versions[0].date)
     return None
 
 
-def _parse_details(reply: Any, name: str, server: str = "biorxiv") -> _Details:
+def _parse_page(reply: Any, name: str, server: str = "biorxiv") -> _Page:
     if not isinstance(reply, dict):
         raise InputError("it is not a list of preprints")
     messages, rows = reply.get("messages"), reply.get("collection")
@@ -117,29 +120,24 @@ def _parse_details(reply: Any, name: str, server: str = "biorxiv") -> _Details:
     summary = summary if isinstance(summary, dict) else {}
     status = json_text(summary.get("status"))
     if status.lower().startswith(_NOTHING_FOUND):
-        return _Details(Batch(), 0, 0)
+        return _Page(Batch(), 0, 0)
     if not isinstance(rows, list) or (not rows and status not in ("", "ok")):
         raise InputError(f"it holds no preprints ({status[:200] or 'no cause is given'})")
-    papers, problems = [], []
-    for number, row in enumerate(rows, 1):
-        try:
-            papers.append(_paper(row, server))
-        except InputError as error:
-            problems.append(f"{name}, entry {number}: {error}.")
+    papers, problems = read_entries(rows, lambda row: _paper(row, server), f"{name}, entry")
     batch = Batch(
         new=tuple(paper for paper in papers if paper.date),
         revised=tuple(paper for paper in papers if not paper.date),
-        problems=tuple(problems),
+        problems=problems,
     )
-    return _Details(batch, len(rows), _number(summary.get("total")))
+    return _Page(batch, len(rows), _number(summary.get("total")))
 
 
-def _ask(http: Http, server: str, what: str) -> _Details:
+def _request(http: Http, server: str, what: str) -> _Page:
     name = _SERVERS[server]
-    service = Service(name, http.settings.sources.biorxiv_url, "application/json", server)
+    service = Service(name, http.settings.sources.biorxiv_url, JSON, server)
     return http.read(
         service,
-        lambda body: _parse_details(parse_json(body), name, server),
+        lambda body: _parse_page(parse_json(body), name, server),
         f"details/{server}/{what}",
     )
 
@@ -147,7 +145,7 @@ def _ask(http: Http, server: str, what: str) -> _Details:
 def _pages(http: Http, server: str, since: dt.date, until: dt.date) -> Iterator[Batch]:
     received, previous = 0, None
     while True:
-        page = _ask(http, server, f"{since}/{until}/{received}")
+        page = _request(http, server, f"{since}/{until}/{received}")
         if not page.rows:
             return
         if page == previous or received > _MOST_ROWS:
@@ -158,7 +156,7 @@ def _pages(http: Http, server: str, since: dt.date, until: dt.date) -> Iterator[
             return
 
 
-def _within(batch: Batch, subjects: set[str]) -> Batch:
+def _in_subjects(batch: Batch, subjects: set[str]) -> Batch:
     def wanted(papers: tuple[Paper, ...]) -> tuple[Paper, ...]:
         return tuple(paper for paper in papers if subjects.intersection(paper.categories))
 

@@ -21,9 +21,15 @@ PAPER_LIMIT = 100 * MEGABYTE
 _OPENING = 1024
 _PDF_ENDING = 4096
 _MOST_MEGABYTES_CHECKED = 500
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+# Making room for more than the next file spares most downloads a listing of the folder.
+_SHARE_KEPT = 0.9
+
+_log = logging.getLogger(__name__)
 
 
 def download_kind(data: bytes) -> DownloadKind:
+    """Judged by the bytes, since services label their files unreliably."""
     packed = io.BufferedReader(io.BytesIO(data))
     if (unpacked := open_unpacked(packed)) is packed:
         kind = _by_opening(data[:_OPENING])
@@ -44,13 +50,6 @@ def _by_opening(opening: bytes) -> DownloadKind:
     if not opening or opening.startswith(b"%!PS") or is_web_page(opening):
         return "unreadable"
     return "source"
-
-
-_CHECKSUM_SIZE = hashlib.sha256().digest_size
-# Making room for more than the next file spares most downloads a listing of the folder.
-_SHARE_KEPT = 0.9
-
-_log = logging.getLogger(__name__)
 
 
 class DownloadCache:

@@ -18,12 +18,24 @@ from papertide.core.markup import html_lines, html_text, is_web_page, web_link
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies
 from papertide.sources.metadata import catalogue_names, is_generic, public_ids, split_names
-from papertide.sources.source import Cursors, Dating, SavedReply, Source
+from papertide.sources.source import Cursors, Dating, SavedReply, Source, read_entries
 
 _FEED_LIMIT = 20 * MEGABYTE
 _ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")
 _DATE_FIELDS = ("published", "updated", "prism_publicationdate", "prism_coverdate")
 _MAILBOX = re.compile(r"^\S+@\S+(?: \((.*)\))?$")
+
+_LONGEST_CITATION = 250
+_LONGEST_SNIPPET = 200_000
+_HEADING = re.compile(r"(?:no )?(?:abstract|summary)[:.]?", re.IGNORECASE)
+_LEADING_HEADING = re.compile(r"^(?:Abstract|ABSTRACT)\s*[:.]?\s*(?=[A-Z])")
+_LABELLED = re.compile(r"(author\(s\)|authors?|source|publication date)\s*:\s*(.*)", re.IGNORECASE)
+_CITATION = re.compile(
+    r"\bvol(?:ume|\.) ?\d+(?:$|[,.;(]| (?:issue|no)\b)|\bearly ?view\b|\bahead of print\b"
+    r"|\baccepted article\b|\bpublished online\b|\] published \w|\bdoi: ?10\.|^PMID\b"
+    r"|\b\d{4}(?: \w{3}(?: \d\d?)?)?;\d+[(:]|^no abstract\b|^(?:©|copyright\b)",
+    re.IGNORECASE,
+)
 
 
 def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
@@ -70,15 +82,11 @@ def _parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
     if not feed.get("version") or (feed.bozo and not feed.entries):
         raise InputError("it is not a readable RSS or Atom feed")
     feed_day = _day(feed.feed, ("updated", "published")) or fallback
-    papers, problems = [], []
-    for number, entry in enumerate(feed.entries, 1):
-        try:
-            papers.append(_paper(entry, feed.feed, feed_day))
-        except InputError as error:
-            problems.append(f"{name}, entry {number}: {error}.")
+    read = partial(_paper, channel=feed.feed, feed_day=feed_day)
+    papers, problems = read_entries(feed.entries, read, f"{name}, entry")
     if feed.bozo and not re.search(rb"</(?:\w+:)?(?:rss|feed|RDF)>", data.replace(b"\0", b"")):
-        problems.append(f"{name} is cut short; the entries before the cut were read.")
-    return Batch(new=tuple(papers), problems=tuple(problems))
+        problems += (f"{name} is cut short; the entries before the cut were read.",)
+    return Batch(new=papers, problems=problems)
 
 
 def _day(element: Any, fields: tuple[str, ...]) -> dt.date | None:
@@ -91,8 +99,8 @@ def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:
     day = _day(entry, _DATE_FIELDS) or feed_day
     if not (title and day):
         raise InputError(f"it has no {'date' if title else 'title'}")
-    snippets = [entry.get("summary", ""), *(each.value for each in entry.get("content", []))]
-    description = read_description(snippets)
+    snippets = [entry.get("summary", ""), *(part.value for part in entry.get("content", []))]
+    description = _read_description(snippets)
     authors = _authors(entry) or split_names(description.authors)
     found = public_ids([*(entry.get(field, "") for field in _ID_FIELDS), *description.citation])
     venues = (
@@ -103,13 +111,12 @@ def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:
         channel.get("title"),
     )
     venue = html_text(next(filter(None, venues), ""))
-    front_matter = is_generic(title) or not (authors or description.abstract)
+    is_front_matter = is_generic(title) or not (authors or description.abstract)
     place = entry.get("id") or entry.get("link") or f"{venue} {day}"
-    pdfs = (
-        each.get("href", "") for each in entry.get("links", []) if "pdf" in each.get("type", "")
-    )
+    links = entry.get("links", [])
+    pdfs = (link.get("href", "") for link in links if "pdf" in link.get("type", ""))
     return Paper(
-        id=found.paper_id(title, place if front_matter else ""),
+        id=found.paper_id(title, place if is_front_matter else ""),
         title=title,
         abstract=description.abstract,
         authors=authors,
@@ -130,19 +137,6 @@ def _authors(entry: Any) -> tuple[str, ...]:
     return split_names(names[0]) if len(names) == 1 else catalogue_names(names)
 
 
-_LONGEST_CITATION = 250
-_LONGEST_SNIPPET = 200_000
-_HEADING = re.compile(r"(?:no )?(?:abstract|summary)[:.]?", re.IGNORECASE)
-_LEADING_HEADING = re.compile(r"^(?:Abstract|ABSTRACT)\s*[:.]?\s*(?=[A-Z])")
-_LABELLED = re.compile(r"(author\(s\)|authors?|source|publication date)\s*:\s*(.*)", re.IGNORECASE)
-_CITATION = re.compile(
-    r"\bvol(?:ume|\.) ?\d+(?:$|[,.;(]| (?:issue|no)\b)|\bearly ?view\b|\bahead of print\b"
-    r"|\baccepted article\b|\bpublished online\b|\] published \w|\bdoi: ?10\.|^PMID\b"
-    r"|\b\d{4}(?: \w{3}(?: \d\d?)?)?;\d+[(:]|^no abstract\b|^(?:©|copyright\b)",
-    re.IGNORECASE,
-)
-
-
 @dataclass(frozen=True, slots=True)
 class _Description:
     abstract: str
@@ -152,8 +146,8 @@ class _Description:
     """The lines that say where the paper appeared. They may hold its DOI."""
 
 
-def read_description(snippets: Iterable[str]) -> _Description:
-    """An entry may be described several times over; the fullest abstract is taken."""
+def _read_description(snippets: Iterable[str]) -> _Description:
+    """Tell the abstract from what publishers put around it. Of several, the fullest is taken."""
     abstracts, citation = [""], []
     labelled: dict[str, str] = {}
     for snippet in snippets:

@@ -19,13 +19,30 @@ from papertide.core.categories import CATEGORIES, archive_of, find_category, is_
 from papertide.core.dates import first_day
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, read_text
-from papertide.core.markup import html_text, json_text, web_link
+from papertide.core.markup import html_text, json_list, json_text, web_link
 from papertide.core.records.paper import Paper
 from papertide.core.rows import parse_user_json, read_csv
 from papertide.core.text import counted, title_key
 from papertide.sources.metadata import catalogue_names, from_tex, is_generic, public_ids
 
-LIBRARY_LIMIT = 50 * MEGABYTE
+_LIBRARY_LIMIT = 50 * MEGABYTE
+_YEAR = re.compile(r"(?<![\d-])(?:1[5-9]|20)\d\d(?!\d)")
+_CODE = re.compile(r"[a-z]+(?:-[a-z]+)?\.[A-Za-z-]{2,}|[a-z]+-[a-z]{2}\b")
+_GROUP_NAMES = {
+    "Astrophysics": "astro-ph",
+    "Computer Science": "cs",
+    "Condensed Matter": "cond-mat",
+    "Economics": "econ",
+    "Electrical Engineering and Systems Science": "eess",
+    "Mathematics": "math",
+    "Nonlinear Sciences": "nlin",
+    "Physics": "physics",
+    "Quantitative Biology": "q-bio",
+    "Quantitative Finance": "q-fin",
+    "Statistics": "stat",
+}
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +52,21 @@ class LibraryExport:
     """How many entries were not used, by cause."""
 
 
+class _LeftOut(Enum):
+    """Why an entry is not used. Each reads well after a number."""
+
+    NO_TITLE = "without a title"
+    DAMAGED = "damaged"
+    DUPLICATE = "repeated"
+    NOT_A_WORK = "notes or attachments"
+
+
+_Entry = Paper | _LeftOut
+
+
 def read_library(path: Path) -> LibraryExport:
-    text = read_text(path, LIBRARY_LIMIT)
+    """The format is recognised by content."""
+    text = read_text(path, _LIBRARY_LIMIT)
     formats = (
         (_is_csl, _read_csl),
         (_is_zotero_csv, _read_zotero_csv),
@@ -53,12 +83,13 @@ def read_library(path: Path) -> LibraryExport:
         raise InputError(f"{path} cannot be read as a library: {error}.") from error
     usable = [entry for entry in entries if isinstance(entry, Paper)]
     papers = _merged(usable)
-    left_out = Counter(entry.value for entry in entries if isinstance(entry, LeftOut))
-    left_out[LeftOut.DUPLICATE.value] = len(usable) - len(papers)
+    left_out = Counter(entry.value for entry in entries if isinstance(entry, _LeftOut))
+    if repeats := len(usable) - len(papers):
+        left_out[_LeftOut.DUPLICATE.value] = repeats
     if not papers:
-        causes = ", ".join(f"{count} {cause}" for cause, count in (+left_out).items())
+        causes = ", ".join(f"{count} {cause}" for cause, count in left_out.items())
         raise InputError(f"{path} has no usable entry ({causes or 'it lists none'}).")
-    return LibraryExport(papers, dict(+left_out))
+    return LibraryExport(papers, dict(left_out))
 
 
 def _merged(papers: Iterable[Paper]) -> tuple[Paper, ...]:
@@ -77,43 +108,14 @@ def _merged(papers: Iterable[Paper]) -> tuple[Paper, ...]:
     return tuple(merged)
 
 
-def _combined(*twins: Paper) -> Paper:
-    """The twin with the better id (arXiv's, then a DOI), its gaps filled from the other."""
-    best, other = sorted(twins, key=lambda paper: (paper.id[:3] == "pt-", paper.id == paper.doi))
+def _combined(*copies: Paper) -> Paper:
+    """The copy with the better id (arXiv's, then a DOI), its gaps filled from the other."""
+    best, other = sorted(copies, key=lambda paper: (paper.id[:3] == "pt-", paper.id == paper.doi))
     gaps = (field.name for field in fields(Paper) if not getattr(best, field.name))
     return replace(best, **{name: getattr(other, name) for name in gaps})
 
 
-_YEAR = re.compile(r"(?<![\d-])(?:1[5-9]|20)\d\d(?!\d)")
-_CODE = re.compile(r"[a-z]+(?:-[a-z]+)?\.[A-Za-z-]{2,}|[a-z]+-[a-z]{2}\b")
-_GROUP_NAMES = {
-    "Astrophysics": "astro-ph",
-    "Computer Science": "cs",
-    "Condensed Matter": "cond-mat",
-    "Economics": "econ",
-    "Electrical Engineering and Systems Science": "eess",
-    "Mathematics": "math",
-    "Nonlinear Sciences": "nlin",
-    "Physics": "physics",
-    "Quantitative Biology": "q-bio",
-    "Quantitative Finance": "q-fin",
-    "Statistics": "stat",
-}
-
-
-class LeftOut(Enum):
-    """Why an entry is not used. Each reads well after a number."""
-
-    NO_TITLE = "without a title"
-    DAMAGED = "damaged"
-    DUPLICATE = "repeated"
-    NOT_A_WORK = "notes or attachments"
-
-
-_Entry = Paper | LeftOut
-
-
-def entry(
+def _entry(
     *,
     title: str,
     abstract: str,
@@ -127,7 +129,7 @@ def entry(
     """`clues` are the fields that may hold an arXiv id, a DOI or a category, surest first."""
     title, venue = html_text(title), html_text(venue)
     if not title_key(title):
-        return LeftOut.NO_TITLE
+        return _LeftOut.NO_TITLE
     clues = [*clues, url, venue]
     found, day = public_ids(clues), _day(dates)
     context = f"{' '.join(authors[:1])} {day.year if day else ''}" if is_generic(title) else ""
@@ -176,36 +178,21 @@ def _tag_names() -> dict[str, str]:
 _TAG_NAMES = _tag_names()
 
 
-_BIBTEX_ENTRY = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.MULTILINE)
-_BIBTEX_DELIMITER = re.compile(r'(?<!\\)[{}"#]')
+# BibTeX and BibLaTeX
+
+_BIB_ENTRY = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.MULTILINE)
+_BIB_DELIMITER = re.compile(r'(?<!\\)[{}"#]')
 _LONGEST_VALUE = 200_000
-_BIBTEX_ID_FIELDS = (
-    "doi",
-    "arxivid",
-    "arxiv",
-    "volume",
-    "number",
-    "eid",
-    "ee",
-    "howpublished",
-    "note",
-)
-_BIBTEX_CLASS_FIELDS = ("primaryclass", "eprintclass")
-_BIBTEX_VENUE_FIELDS = (
-    "journal",
-    "journaltitle",
-    "booktitle",
-    "school",
-    "institution",
-    "publisher",
-)
+_BIB_IDS = ("doi", "arxivid", "arxiv", "volume", "number", "eid", "ee", "howpublished", "note")
+_BIB_CLASSES = ("primaryclass", "eprintclass")
+_BIB_VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher")
 
 # It warns of each block that it rejects; those are counted here instead.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
 def is_bibtex(text: str) -> bool:
-    return bool(_BIBTEX_ENTRY.search(text))
+    return bool(_BIB_ENTRY.search(text))
 
 
 def read_bibtex(text: str) -> Iterator[_Entry]:
@@ -217,12 +204,11 @@ def read_bibtex(text: str) -> Iterator[_Entry]:
         if isinstance(parsed, model.String):
             strings[parsed.key.lower()] = _expanded(parsed.value, strings)
         elif isinstance(parsed, model.Entry):
-            first_last = reversed(parsed.fields)
-            yield _bibtex_entry(
-                {each.key.lower(): _expanded(each.value, strings) for each in first_last}
-            )
+            # In reverse, so that the first of a repeated field wins.
+            raw = {field.key.lower(): field.value for field in reversed(parsed.fields)}
+            yield _bibtex_entry({key: _expanded(value, strings) for key, value in raw.items()})
         elif parsed is None:
-            yield LeftOut.DAMAGED
+            yield _LeftOut.DAMAGED
 
 
 def _expanded(value: str, strings: dict[str, str]) -> str:
@@ -238,7 +224,7 @@ def _expanded(value: str, strings: dict[str, str]) -> str:
 
 def _concatenated(value: str) -> Iterator[str]:
     depth, quoted, start = 0, False, 0
-    for mark in _BIBTEX_DELIMITER.finditer(value):
+    for mark in _BIB_DELIMITER.finditer(value):
         depth += (mark[0] == "{") - (mark[0] == "}")
         quoted ^= mark[0] == '"' and not depth
         if mark[0] == "#" and not depth and not quoted:
@@ -257,29 +243,24 @@ def _bibtex_entry(values: dict[str, str]) -> _Entry:
     people = split_multiple_persons_names(" ".join(values.get("author", "").split()))
     is_arxiv = text("eprinttype", "archiveprefix").lower() in ("", "arxiv")
     # dblp files a preprint under the journal CoRR, volume "abs/1706.03762".
-    clues = [link(key).removeprefix("abs/") for key in _BIBTEX_ID_FIELDS + _BIBTEX_CLASS_FIELDS]
+    clues = [link(key).removeprefix("abs/") for key in _BIB_IDS + _BIB_CLASSES]
     title = ": ".join(filter(None, (text("title"), text("subtitle"))))
-    return entry(
+    return _entry(
         title=title.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”"),
         abstract=text("abstract"),
         authors=catalogue_names(map(from_tex, people)),
         dates=[text("date"), text("year")],
-        venue=text(*_BIBTEX_VENUE_FIELDS),
+        venue=text(*_BIB_VENUES),
         url=link("url"),
         clues=[link("eprint") if is_arxiv else "", *clues],
         keywords=re.split("[,;]", text("keywords")),
     )
 
 
+# CSL-JSON
+
 _CSL_OPENING = re.compile(r'\s*(?:\[\s*[{\]\[]|\{\s*")')
-_CSL_NAME_PARTS = (
-    "given",
-    "dropping-particle",
-    "non-dropping-particle",
-    "family",
-    "suffix",
-    "literal",
-)
+_CSL_NAME = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix", "literal")
 _CSL_ID_KEYS = ("doi", "number", "archive_location", "note")
 
 
@@ -296,17 +277,17 @@ def _read_csl(text: str) -> Iterator[_Entry]:
         if isinstance(item, dict):
             yield _csl_entry({key.strip().lower(): value for key, value in item.items()})
         else:
-            yield LeftOut.DAMAGED
+            yield _LeftOut.DAMAGED
 
 
 def _csl_entry(item: dict[str, Any]) -> _Entry:
     def text(key: str) -> str:
-        return json_text(next(iter(_listed(item.get(key))), ""))
+        return json_text(next(iter(json_list(item.get(key))), ""))
 
-    return entry(
+    return _entry(
         title=text("title"),
         abstract=text("abstract"),
-        authors=catalogue_names(map(_csl_name, _listed(item.get("author")))),
+        authors=catalogue_names(map(_csl_name, json_list(item.get("author")))),
         dates=_csl_dates(item.get("issued")),
         venue=text("container-title") or text("publisher"),
         url=text("url"),
@@ -315,23 +296,21 @@ def _csl_entry(item: dict[str, Any]) -> _Entry:
     )
 
 
-def _listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _csl_name(person: object) -> str:
     if isinstance(person, dict):
-        return " ".join(json_text(person.get(part)) for part in _CSL_NAME_PARTS)
+        return " ".join(json_text(person.get(part)) for part in _CSL_NAME)
     return json_text(person)
 
 
 def _csl_dates(issued: object) -> list[str]:
     if not isinstance(issued, dict):
         return [json_text(issued)]
-    start = next(iter(_listed(issued.get("date-parts"))), None)
-    numbers = "-".join(map(json_text, _listed(start)))
+    start = next(iter(json_list(issued.get("date-parts"))), None)
+    numbers = "-".join(map(json_text, json_list(start)))
     return [numbers, json_text(issued.get("raw")), json_text(issued.get("literal"))]
 
+
+# RIS, as Zotero, EndNote and the literature databases write it
 
 # Text copied from a web page has no-break spaces and dashes in place of the plain ones.
 _SPACE = r"[^\S\n]"
@@ -354,15 +333,14 @@ def _read_ris(text: str) -> Iterator[_Entry]:
 
 def _ris_entry(record: dict[str, Any]) -> _Entry:
     def texts(*keys: str) -> list[str]:
-        values = (record[key] for key in keys if record.get(key))
-        return [text for each in values for text in (each if isinstance(each, list) else [each])]
+        return [text for key in keys if record.get(key) for text in json_list(record[key])]
 
     def text(*keys: str) -> str:
         return next(iter(texts(*keys)), "")
 
     # Notes are the owner's own, and may cite other papers; only one that opens with an id counts.
     notes = [note for note in texts("notes") if note.lower().startswith(("arxiv", "doi"))]
-    return entry(
+    return _entry(
         title=text("title", "primary_title"),
         abstract=text("abstract", "notes_abstract"),
         authors=catalogue_names(texts("authors") or texts("first_authors")),
@@ -374,10 +352,10 @@ def _ris_entry(record: dict[str, Any]) -> _Entry:
     )
 
 
-_TELLING_COLUMNS = {"author", "itemtype", "abstractnote", "publicationyear", "doi"}
-_WITH_A_DAY = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d+|\d{5}")
+# Zotero's CSV export, also after a trip through a spreadsheet
 
-_log = logging.getLogger(__name__)
+_ZOTERO_COLUMNS = {"author", "itemtype", "abstractnote", "publicationyear", "doi"}
+_WITH_A_DAY = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d+|\d{5}")
 
 
 def _is_zotero_csv(text: str) -> bool:
@@ -387,7 +365,7 @@ def _is_zotero_csv(text: str) -> bool:
 def _read_zotero_csv(text: str) -> Iterator[_Entry]:
     unclear = []
     for _, row in read_csv(text, _is_zotero_header) or ():
-        yield LeftOut.DAMAGED if row is None else _zotero_entry(row)
+        yield _LeftOut.DAMAGED if row is None else _zotero_entry(row)
         if row and _WITH_A_DAY.fullmatch(day := row.get("date", "")) and not first_day(day):
             unclear.append(day)
     if unclear:
@@ -399,7 +377,7 @@ def _read_zotero_csv(text: str) -> Iterator[_Entry]:
 
 
 def _is_zotero_header(columns: set[str]) -> bool:
-    return "title" in columns and bool(columns & _TELLING_COLUMNS)
+    return "title" in columns and bool(columns & _ZOTERO_COLUMNS)
 
 
 def _zotero_entry(row: dict[str, str]) -> _Entry:
@@ -407,8 +385,8 @@ def _zotero_entry(row: dict[str, str]) -> _Entry:
         return row.get(title_key(column), "").strip()
 
     if text("Item Type").lower() in ("note", "attachment", "annotation"):
-        return LeftOut.NOT_A_WORK
-    return entry(
+        return _LeftOut.NOT_A_WORK
+    return _entry(
         title=text("Title"),
         abstract=text("Abstract Note") or text("Abstract"),
         authors=catalogue_names(text("Author").split(";")),

@@ -10,7 +10,7 @@ from papertide.core.archives import HEAD_LIMIT, InputFile, input_files, opening_
 from papertide.core.dates import day_in_name, read_day
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, file_errors
-from papertide.core.markup import json_text, web_link
+from papertide.core.markup import json_list, json_text, web_link
 from papertide.core.records import ids
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.rows import LenientRows
@@ -125,7 +125,9 @@ def _paper_of_row(value: object, file_day: dt.date | None) -> Paper:
     if day is None:
         raise InputError("it has no date, and the file's name holds none")
     abstract, byline = _text(row, "abstract", "summary"), _byline(row.get("authors"))
-    categories = " ".join(_texts(row.get("categories"))).replace(",", " ").split()
+    categories = (
+        " ".join(map(json_text, json_list(row.get("categories")))).replace(",", " ").split()
+    )
     if arxiv_id is None:
         return Paper(
             ids.normal_id(reference),
@@ -155,10 +157,6 @@ def _paper_of_row(value: object, file_day: dt.date | None) -> Paper:
 
 def _text(row: dict[str, Any], *keys: str) -> str:
     return next((json_text(row[key]) for key in keys if row.get(key)), "")
-
-
-def _texts(value: object) -> list[str]:
-    return [json_text(item) for item in (value if isinstance(value, list) else [value])]
 
 
 def _byline(authors: object) -> Authorship:

@@ -10,6 +10,8 @@ from papertide.core.markup import JsonNumber, json_text
 from papertide.core.records.ids import arxiv_id, doi, title_id
 from papertide.core.text import tidy, words
 
+# Ids
+
 _FEWEST_TELLING_WORDS = 4
 _FLOAT_ID = re.compile(r"(\d{3,4})[.,](\d{1,5})")
 _FIVE_DIGITS_FROM = 1501
@@ -63,6 +65,8 @@ def is_generic(title: str) -> bool:
     return len(words(title)) < _FEWEST_TELLING_WORDS
 
 
+# Author names, made "Given Family"
+
 _SEPARATOR = re.compile(r"[,;:]|\s(?:and|&)\s|\s(?=(?:for|on behalf of) the\s)")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]{0,2}){1,4}")
@@ -85,7 +89,7 @@ class Authorship(NamedTuple):
 def read_byline(line: str) -> Authorship:
     """arXiv's form: "A. One (MIT), B. Two (1) and C. Three ((1) CERN, Geneva)"."""
     outside, remarks = _split_brackets(from_loose_tex(line))
-    groups = [each for each in remarks if "collaboration" in each.lower()]
+    groups = [remark for remark in remarks if "collaboration" in remark.lower()]
     places = (
         place.strip(" ,;.").removesuffix(" and").rstrip(",")
         for remark in remarks
@@ -93,21 +97,22 @@ def read_byline(line: str) -> Authorship:
         for place in _NUMBERED.split(remark)
     )
     return Authorship(
-        _names([*_SEPARATOR.split(outside), *groups]), tuple(dict.fromkeys(filter(None, places)))
+        _clean_names([*_SEPARATOR.split(outside), *groups]),
+        tuple(dict.fromkeys(filter(None, places))),
     )
 
 
 def read_name_list(names: Sequence[str]) -> Authorship:
-    """A byline that someone has split already, perhaps at every comma."""
+    """Read a byline that someone has split already, perhaps at every comma."""
     if not _NEEDS_WORK.search("|".join(names)):
         return Authorship(tuple(filter(None, map(tidy, names))))
     inverted = all("," in name.strip(", ") and "(" not in name for name in names)
-    return read_byline(", ".join(map(given_first, names) if inverted else names))
+    return read_byline(", ".join(map(_given_first, names) if inverted else names))
 
 
 def catalogue_names(names: Iterable[str]) -> tuple[str, ...]:
     """One name each, as catalogues write them: "Curie, Marie", "Curie M" or "Marie Curie"."""
-    return _names(map(given_first, names))
+    return _clean_names(map(_given_first, names))
 
 
 def split_names(line: str) -> tuple[str, ...]:
@@ -126,7 +131,7 @@ def split_names(line: str) -> tuple[str, ...]:
     return catalogue_names(names)
 
 
-def given_first(name: str) -> str:
+def _given_first(name: str) -> str:
     parts = [part for part in map(tidy, _AND_OTHERS.sub("", name).split(",")) if part]
     if not parts or _GROUP.search(name):
         return ", ".join(parts)
@@ -145,7 +150,7 @@ def _dotted(initials: str) -> str:
     return " ".join(f"{letter}." for letter in initials if letter.isalpha())
 
 
-def _names(parts: Iterable[str]) -> tuple[str, ...]:
+def _clean_names(parts: Iterable[str]) -> tuple[str, ...]:
     names: list[str] = []
     for part in parts:
         name = _AND_OTHERS.sub("", _LEAD_IN.sub("", tidy(part)))
@@ -175,9 +180,11 @@ def _split_brackets(line: str) -> tuple[str, list[str]]:
     return "".join(outside), ["".join(remark) for remark in remarks]
 
 
+# TeX in titles and names, made Unicode. Mathematics stays as it is.
+
 # pylatexenc sees one macro at a time: on whole titles it is too slow for a snapshot of arXiv,
 # reads "50%" as a comment and drops the arguments of macros that it does not know.
-_TOKEN = re.compile(
+_TEX_TOKEN = re.compile(
     r"""(?P<math>\$[^$]+\$)
     | \\\((?P<inline>[^$]{1,300}?)\\\)
     | \\(?P<accent>['`^"~=.]|[uvHcdbkr](?![a-zA-Z]))\s*
@@ -197,7 +204,7 @@ _FIRST_GREEK = "\u0370"
 def from_tex(text: str) -> str:
     """Text that is known to be TeX, as a BibTeX field is."""
     text = _WITH_PLAIN_FORM.sub(r"\1", text)
-    return tidy(unicodedata.normalize("NFC", _TOKEN.sub(_replacement, text)))
+    return tidy(unicodedata.normalize("NFC", _TEX_TOKEN.sub(_replacement, text)))
 
 
 def from_loose_tex(text: str) -> str:

@@ -23,7 +23,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.text import tidy, title_key
 from papertide.sources.metadata import public_ids
 
-PAGE_LIMIT = 10 * MEGABYTE
+_PAGE_LIMIT = 10 * MEGABYTE
 _ACCEPT = "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"
 
 
@@ -42,31 +42,33 @@ def read_page(http: Http, location: str) -> HomePage:
     location = location.strip()
     if is_address(location):
         label = f"The page at {public_address(location)}"
-        data = http.get(Service(label, location, _ACCEPT, reply_limit=PAGE_LIMIT))
+        data = http.get(Service(label, location, _ACCEPT, reply_limit=_PAGE_LIMIT))
     elif "://" in location:
         raise InputError("A page must be a file, or have an http or https address.")
     else:
-        label, data = location, read_bytes(Path(location).expanduser(), PAGE_LIMIT)
+        label, data = location, read_bytes(Path(location).expanduser(), _PAGE_LIMIT)
     if data.startswith(b"%PDF"):
         raise InputError(f"{label} is a PDF, not a web page or a text file.")
-    outline = read_outline(unicodedata.normalize("NFC", decode(data, label)), label)
+    outline = _read_outline(unicodedata.normalize("NFC", decode(data, label)), label)
     if not outline.blocks:
         raise InputError(f"{label} has no text. If scripts draw it, save it from a browser.")
     return HomePage(
-        name=name(outline),
-        interests=interests(outline),
-        institutions=institutions(outline),
-        papers=listed_papers(outline),
+        name=_name(outline),
+        interests=_interests(outline),
+        institutions=_institutions(outline),
+        papers=_listed_papers(outline),
     )
 
 
-MOST_TAGS = 300_000
+# The page, in HTML or Markdown or plain text, as paragraphs that know their section
+
+_MOST_TAGS = 300_000
 _LONGEST_BLOCK = 5000
 _LONGEST_HEADING = 50
 _LABEL_LEVEL = 7
 _HTML = re.compile(r"<(?:html|body|div|p|h[1-6]|li|table)[\s>]", re.IGNORECASE)
 _UNREAD = {"head", "script", "style", "template", "noscript", "nav", "footer", "button", "select"}
-_FURNITURE = re.compile(r"(?:site-|top-?|main-)?(?:nav(?:bar|igation)?|menu|footer|cookies?)")
+_NAVIGATION = re.compile(r"(?:site-|top-?|main-)?(?:nav(?:bar|igation)?|menu|footer|cookies?)")
 _EMPHASIS = {"a", "b", "strong", "i", "em", "cite"}
 _MARKDOWN_SPAN = re.compile(r"\[([^\[\]]*)\]\(([^\s()]+)\)|(\*\*?|\b__?)([^*_]+)\3")
 _LINE_MARK = re.compile(r"\s*(#{1,6}(?= )|[-*+•](?= )|\d{1,3}[.)](?= )|\[\d{1,3}\]|)\s*")
@@ -113,9 +115,9 @@ class _Outline:
     """For what the page marks explicitly. Empty unless the page is HTML."""
 
 
-def read_outline(text: str, label: str) -> _Outline:
-    if text.count("<") > MOST_TAGS or text.count("\n") > MOST_TAGS:
-        raise InputError(f"{label} has more than the limit of {MOST_TAGS:,} tags or lines.")
+def _read_outline(text: str, label: str) -> _Outline:
+    if text.count("<") > _MOST_TAGS or text.count("\n") > _MOST_TAGS:
+        raise InputError(f"{label} has more than the limit of {_MOST_TAGS:,} tags or lines.")
     is_html = bool(_HTML.search(text)) and not re.search(r"^#{1,3} \w", text, re.MULTILINE)
     is_html = is_html or "<html" in text[:2000].lower()
     try:
@@ -137,35 +139,35 @@ def _html_blocks(soup: BeautifulSoup) -> list[_Block]:
             blocks.append(_Block())
         elif type(node) is NavigableString and len(blocks[-1].text) < _LONGEST_BLOCK:
             blocks[-1].text += node.replace("\n", " ")
-        elif isinstance(node, Tag) and not _is_furniture(node):
+        elif isinstance(node, Tag) and not _is_navigation(node):
             if node.name in BLOCK_TAGS:
                 level = int(node.name[1]) if node.name in HEADING_TAGS else 0
                 blocks.append(_Block(level=level, is_item=node.name == "li"))
                 pending.append(None)
-            _note_inline(node, blocks[-1])
+            _add_inline(node, blocks[-1])
             pending += reversed(node.contents)
     return blocks
 
 
-def _is_furniture(tag: Tag) -> bool:
+def _is_navigation(tag: Tag) -> bool:
     marks = [str(tag.get("id", "")), str(tag.get("role", "")), *tag.get_attribute_list("class")]
     return tag.name in _UNREAD or (
-        tag.name != "body" and any(_FURNITURE.fullmatch(mark.lower()) for mark in marks)
+        tag.name != "body" and any(_NAVIGATION.fullmatch(mark.lower()) for mark in marks)
     )
 
 
-def _note_inline(tag: Tag, block: _Block) -> None:
+def _add_inline(tag: Tag, block: _Block) -> None:
     if tag.name == "br":
         block.text += "\n"
     elif tag.name in _EMPHASIS:
-        block.emphasised.append(short_text(tag))
+        block.emphasised.append(_short_text(tag))
         if link := tag.get("href"):
             block.links.append(str(link))
 
 
-def short_text(tag: Tag) -> str:
+def _short_text(tag: Tag) -> str:
     """The text of a tag that should hold a phrase, even if it was never closed."""
-    nodes = (node for _, node in zip(range(100), tag.descendants, strict=False))
+    nodes = islice(tag.descendants, 100)
     return tidy("".join(node for node in nodes if type(node) is NavigableString))
 
 
@@ -214,6 +216,8 @@ def _in_sections(blocks: Iterable[_Block]) -> Iterator[_Block]:
             block.text, block.section = "\n".join(lines), section
             yield block
 
+
+# Who the page is about, where they work, and what they say they work on
 
 _LONGEST_INTERESTS = 4000
 _LONGEST_KEYWORD = 100
@@ -264,36 +268,36 @@ _POST = re.compile(
 )
 
 
-def name(outline: _Outline) -> str:
+def _name(outline: _Outline) -> str:
     marked = outline.soup.select(_MARKED_NAME, limit=10)
     marked.sort(key=lambda tag: tag.name in ("title", "meta"))
-    texts = [str(tag.get("content") or short_text(tag)) for tag in marked]
+    texts = [str(tag.get("content") or _short_text(tag)) for tag in marked]
     texts += [block.text.partition("\n")[0] for block in outline.blocks[:2]]
     for text in texts:
         for part in re.split(r" [-–—·] |[|:,(]", tidy(text)):
             candidate = _AROUND_NAME.sub("", _AROUND_NAME.sub("", part.strip()))
-            if looks_like_name(candidate) and not _NOT_A_NAME.search(candidate):
+            if _looks_like_name(candidate) and not _NOT_A_NAME.search(candidate):
                 return candidate
     return ""
 
 
-def looks_like_name(text: str) -> bool:
+def _looks_like_name(text: str) -> bool:
     parts = text.split()
     return 2 <= len(parts) <= 4 and parts[0][0].isupper() and parts[-1][0].isupper()
 
 
-def interests(outline: _Outline) -> str:
+def _interests(outline: _Outline) -> str:
     statements: list[str] = []
-    keywords = [short_text(tag) for tag in outline.soup.select(_MARKED_INTERESTS, limit=50)]
+    keywords = [_short_text(tag) for tag in outline.soup.select(_MARKED_INTERESTS, limit=50)]
     for block in outline.blocks:
         if block.section is _Section.INTERESTS and _is_keyword(block):
             keywords += block.text.split("\n")
         elif block.section in (_Section.INTERESTS, _Section.ABOUT):
             statements += _statements(block)
-    keywords = [each.rstrip(".,;") for each in keywords if not _NOT_RESEARCH.search(each)]
+    keywords = [word.rstrip(".,;") for word in keywords if not _NOT_RESEARCH.search(word)]
     if keywords:
         statements.append("; ".join(dict.fromkeys(keywords)))
-    text = " ".join(f"{each.rstrip('.:')}." for each in dict.fromkeys(statements))
+    text = " ".join(f"{statement.rstrip('.:')}." for statement in dict.fromkeys(statements))
     return text if len(text) <= _LONGEST_INTERESTS else text[:_LONGEST_INTERESTS].rpartition(" ")[0]
 
 
@@ -305,7 +309,7 @@ def _is_keyword(block: _Block) -> bool:
 
 
 def _sentences(block: _Block) -> list[str]:
-    return [each for line in block.text.split("\n") for each in _SENTENCE_END.split(line) if each]
+    return [part for line in block.text.split("\n") for part in _SENTENCE_END.split(line) if part]
 
 
 def _statements(block: _Block) -> Iterator[str]:
@@ -315,26 +319,29 @@ def _statements(block: _Block) -> Iterator[str]:
         if cue := _STATEMENT.search(sentence):
             # What precedes the cue is a title or a post: "I am a professor at X, where I study".
             statement = sentence[cue.start() if cue["label"] is None else cue.end() :]
-            yield from filter(None, [statement[:1].upper() + statement[1:]])
+            if statement:
+                yield statement[0].upper() + statement[1:]
         elif block.section is _Section.INTERESTS:
             yield sentence
 
 
-def institutions(outline: _Outline) -> tuple[str, ...]:
+def _institutions(outline: _Outline) -> tuple[str, ...]:
     """Where the person works now. Places of study and earlier posts are left out."""
-    marked = [short_text(tag) for tag in outline.soup.select(_MARKED_INSTITUTIONS, limit=1)]
+    marked = [_short_text(tag) for tag in outline.soup.select(_MARKED_INSTITUTIONS, limit=1)]
     about = (block for block in outline.blocks[:60] if block.section is _Section.ABOUT)
     found: list[str] = []
     for text in marked or [sentence for block in about for sentence in _sentences(block)]:
         if not _PAST.search(text):
-            named = [each.removeprefix("The ") for each in _INSTITUTION.findall(text)]
-            found += [each for each in named if " " in each] or _POST.findall(text)
+            named = [place.removeprefix("The ") for place in _INSTITUTION.findall(text)]
+            found += [place for place in named if " " in place] or _POST.findall(text)
     if marked and not found:
         found = [marked[0].rpartition(",")[2].strip()]
     return tuple(dict.fromkeys(filter(None, found)))
 
 
-MOST_PAPERS = 2000
+# The publications that the page lists
+
+_MOST_PAPERS = 2000
 _FEWEST_TITLE_WORDS = 3
 _LONGEST_TITLE = 300
 _ITEM_DEPTH = 5
@@ -362,21 +369,21 @@ _Listed = tuple[str, list[str]]
 """A title, and the links and text that may hold its ids."""
 
 
-def listed_papers(outline: _Outline) -> tuple[Paper, ...]:
+def _listed_papers(outline: _Outline) -> tuple[Paper, ...]:
     papers: dict[str, Paper] = {}
-    for title, clues in list(_marked(outline.soup)) or _cited(outline.blocks):
+    for title, clues in list(_marked_titles(outline.soup)) or _cited_titles(outline.blocks):
         title = title.removeprefix("Title:").strip(" .,;")
         found = public_ids(clues)
         paper = Paper(found.paper_id(title), title, source="library", doi=found.doi, url=found.url)
         # Of two entries for one title, the one with a public id is worth more.
         if (key := title_key(title)) and (key not in papers or not papers[key].url):
             papers[key] = paper
-    return tuple(islice({paper.id: paper for paper in papers.values()}.values(), MOST_PAPERS))
+    return tuple(islice({paper.id: paper for paper in papers.values()}.values(), _MOST_PAPERS))
 
 
-def _marked(soup: BeautifulSoup) -> Iterator[_Listed]:
+def _marked_titles(soup: BeautifulSoup) -> Iterator[_Listed]:
     """Titles that the page marks as such. An entry is the largest element with just one."""
-    titles = soup.select(_MARKED_TITLES, limit=MOST_PAPERS)
+    titles = soup.select(_MARKED_TITLES, limit=_MOST_PAPERS)
     ancestries = [list(islice(title.parents, _ITEM_DEPTH)) for title in titles]
     titles_within = Counter(id(parent) for parents in ancestries for parent in parents)
     for title, parents in zip(titles, ancestries, strict=True):
@@ -388,7 +395,7 @@ def _marked(soup: BeautifulSoup) -> Iterator[_Listed]:
         term = entry.find_previous_sibling("dt") if entry.name == "dd" else None
         clues = [clue for part in (term, entry) if isinstance(part, Tag) for clue in _clues(part)]
         if any(map(_YEAR.search, clues)) or public_ids(clues).url:
-            yield short_text(title), clues
+            yield _short_text(title), clues
 
 
 def _clues(entry: Tag) -> list[str]:
@@ -396,7 +403,7 @@ def _clues(entry: Tag) -> list[str]:
     return [*links, *islice(entry.stripped_strings, 200)]
 
 
-def _cited(blocks: Iterable[_Block]) -> list[_Listed]:
+def _cited_titles(blocks: Iterable[_Block]) -> list[_Listed]:
     """Citations in running text: under a heading such as "Papers", or in a list with an id."""
     listed: list[_Listed] = []
     for block in blocks:
@@ -416,8 +423,8 @@ def _title(block: _Block) -> str:
     quoted = _QUOTED.findall(block.text)
     parts = [_INITIALLED_AUTHORS.sub("", part.strip()) for part in _PART_END.split(block.text)]
     # A part that is emphasised as a whole is surer than one that is not; a venue may be either.
-    candidates = [*quoted, *(each for each in block.emphasised if each in parts[0]), *parts]
-    return next(filter(_is_title, (tidy(each).strip(" .,;:") for each in candidates)), "")
+    candidates = [*quoted, *(span for span in block.emphasised if span in parts[0]), *parts]
+    return next(filter(_is_title, (tidy(text).strip(" .,;:") for text in candidates)), "")
 
 
 def _is_title(text: str) -> bool:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
-from pydantic import Field
+from pydantic import AliasPath, BeforeValidator, Field
 
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.http.client import Http
@@ -23,25 +22,31 @@ _MOST_REFERENCES = 9000
 """The service refuses a page that would end beyond its 9,999th entry."""
 _FIELDS = {"fields": "title,year,externalIds,authors,citationCount"}
 
+_ArxivId = Annotated[str, BeforeValidator(lambda value: ids.arxiv_id(json_text(value)) or "")]
+_Doi = Annotated[str, BeforeValidator(lambda value: ids.doi(json_text(value)) or "")]
 
-@dataclass(frozen=True, slots=True)
-class ScholarAuthor:
-    id: str
+
+class ScholarAuthor(JsonModel):
+    id: Text = Field(default="", alias="authorId")
     """Empty where the service has not identified the person."""
-    name: str
+    name: Text = ""
 
 
-@dataclass(frozen=True, slots=True)
-class ScholarPaper:
-    id: str
+class ScholarPaper(JsonModel):
+    id: Text = Field(default="", alias="paperId")
     """Empty for a reference that the service could not resolve."""
-    title: str
+    title: Text = ""
     authors: tuple[ScholarAuthor, ...] = ()
     year: int | None = None
-    arxiv_id: str = ""
-    doi: str = ""
-    citations: int | None = None
+    arxiv_id: _ArxivId = Field(default="", validation_alias=AliasPath("externalIds", "ArXiv"))
+    doi: _Doi = Field(default="", validation_alias=AliasPath("externalIds", "DOI"))
+    citations: int | None = Field(default=None, alias="citationCount")
     """The count at the time of asking."""
+
+
+class _Page(JsonModel):
+    data: list[dict[str, Any]] = Field(default_factory=list)
+    next: int | None = None
 
 
 class SemanticScholar:
@@ -110,38 +115,11 @@ class SemanticScholar:
         return {}
 
 
-class _Page(JsonModel):
-    data: list[dict[str, Any]] = Field(default_factory=list)
-    next: int | None = None
-
-
-class _Author(JsonModel):
-    id: Text = Field(default="", alias="authorId")
-    name: Text = ""
-
-
-class _Paper(JsonModel):
-    id: Text = Field(default="", alias="paperId")
-    title: Text = ""
-    authors: tuple[_Author, ...] = ()
-    year: int | None = None
-    external_ids: dict[str, Any] = Field(default_factory=dict, alias="externalIds")
-    citations: int | None = Field(default=None, alias="citationCount")
-
-
 def _paper(row: object) -> ScholarPaper | None:
     with suppress(InputError):
-        paper = _Paper.of(row)
+        paper = ScholarPaper.of(row)
         if paper.id or paper.title:
-            return ScholarPaper(
-                paper.id,
-                paper.title,
-                tuple(ScholarAuthor(author.id, author.name) for author in paper.authors),
-                paper.year,
-                ids.arxiv_id(json_text(paper.external_ids.get("ArXiv"))) or "",
-                ids.doi(json_text(paper.external_ids.get("DOI"))) or "",
-                paper.citations,
-            )
+            return paper
     return None
 
 

@@ -13,11 +13,22 @@ from papertide.core.http.client import Http
 from papertide.core.http.service import Service, StatusError
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Batch, Paper
-from papertide.sources.arxiv import replies
-from papertide.sources.arxiv.replies import ArxivFeed, OaiRecord, dated_papers, read_saved
+from papertide.sources.arxiv.replies import (
+    ArxivFeed,
+    OaiPage,
+    OaiRecord,
+    dated_papers,
+    parse_feed,
+    parse_oai_page,
+    read_saved,
+)
 from papertide.sources.arxiv.schedule import DAY, is_weekday, next_weekday, weekdays_before
 from papertide.sources.source import Cursors, Dating, Found, IdLookup, Source, lookup_failure
 
+_FEED_CAP = 2000
+"""arXiv cuts a feed at this many entries, and drops new papers first."""
+_FIRST_RUN_DAYS = 3
+"""Announcement days to start from when the feed has nothing."""
 _IDS_PER_QUERY = 100
 _MOST_SINGLE_REQUESTS = 10
 """Ids tried one at a time on OAI-PMH when the query API is down: each costs arXiv's pause."""
@@ -29,65 +40,6 @@ _EARLIEST_FROM = dt.date(2006, 1, 1)
 _OWN_GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}
 
 
-def oai_set(code: str) -> str:
-    """`cs:cs:AI` for `cs.AI`, `physics:hep-th` for `hep-th`, `cs` for `cs`."""
-    if code in _OWN_GROUPS:
-        return code
-    archive = archive_of(code)
-    return f"{archive if archive in _OWN_GROUPS else 'physics'}:{code.replace('.', ':')}"
-
-
-class Arxiv:
-    def __init__(self, http: Http) -> None:
-        settings = http.settings.sources
-        service = partial(Service, operator="arXiv", pause=settings.arxiv_pause)
-        self._http = http
-        self._feeds = service("arXiv's daily feed", settings.arxiv_feed_url)
-        self._oai = service("arXiv's OAI-PMH service", settings.arxiv_oai_url)
-        self._api = service("arXiv's query API", settings.arxiv_api_url)
-
-    def feed(self, codes: Sequence[str]) -> replies.ArxivFeed:
-        parse = partial(replies.parse_feed, name=self._feeds.name)
-        return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
-
-    def modified_since(self, code: str, day: dt.date) -> Iterator[replies.OaiPage]:
-        query = {"verb": "ListRecords", "metadataPrefix": "arXivRaw", "set": oai_set(code)}
-        page = self._oai_page(query | ({"from": str(day)} if day >= _EARLIEST_FROM else {}))
-        yield page
-        tokens: set[str] = set()
-        while page.token:
-            if page.token in tokens or len(tokens) == _MOST_PAGES:
-                raise ServiceError(f"{self._oai.name} sent a list that does not end.")
-            tokens.add(page.token)
-            page = self._oai_page({"verb": "ListRecords", "resumptionToken": page.token})
-            yield page
-
-    def raw_records(self, paper_id: str) -> tuple[replies.OaiRecord, ...]:
-        identifier = f"oai:arXiv.org:{paper_id}"
-        query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
-        return self._oai_page(query).records
-
-    def query(self, paper_ids: Sequence[str]) -> Batch:
-        """The papers from the query API, which leaves out unknown ids without a word."""
-        parse = partial(replies.parse_feed, name=self._api.name)
-        query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
-        feed = self._http.read(self._api, parse, query=query)
-        if feed.size < min(feed.total, len(paper_ids)):
-            raise ServiceError(f"{self._api.name} sent fewer papers than it found.")
-        return feed.batch
-
-    def _oai_page(self, query: dict[str, str]) -> replies.OaiPage:
-        return self._http.read(
-            self._oai, partial(replies.parse_oai_page, name=self._oai.name), query=query
-        )
-
-
-FEED_CAP = 2000
-"""arXiv cuts a feed at this many entries, and drops new papers first."""
-FIRST_RUN_DAYS = 3
-"""Announcement days to start from when the feed has nothing."""
-
-
 def _accepts(subscription: str) -> bool:
     code = find_category(subscription)
     return code is not None and is_arxiv_category(code)
@@ -96,7 +48,7 @@ def _accepts(subscription: str) -> bool:
 def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
     due = {key: cursor for key, cursor in cursors.items() if cursor is None or cursor < today}
     if due:
-        yield from _Run(Arxiv(http), due, today).batches(list(due))
+        yield from _DailyFetch(Arxiv(http), due, today).batches(list(due))
 
 
 def _look_up(http: Http, ids: list[str]) -> Found:
@@ -137,28 +89,63 @@ SOURCE = Source(
 )
 
 
-def _malformed_id(error: ServiceError) -> str:
-    named = _MALFORMED_ID.search(error.explanation) if isinstance(error, StatusError) else None
-    return named[1].decode() if named else ""
+def oai_set(code: str) -> str:
+    """`cs:cs:AI` for `cs.AI`, `physics:hep-th` for `hep-th`, `cs` for `cs`."""
+    if code in _OWN_GROUPS:
+        return code
+    archive = archive_of(code)
+    return f"{archive if archive in _OWN_GROUPS else 'physics'}:{code.replace('.', ':')}"
 
 
-def _single_record(arxiv: Arxiv, paper_id: str) -> Paper | str:
-    try:
-        return _paper_among(dated_papers(arxiv.raw_records(paper_id)), paper_id)
-    except ServiceError as error:
-        return lookup_failure(paper_id, error)
+class Arxiv:
+    """The requests that arXiv's three services answer."""
+
+    def __init__(self, http: Http) -> None:
+        settings = http.settings.sources
+        service = partial(Service, operator="arXiv", pause=settings.arxiv_pause)
+        self._http = http
+        self._feeds = service("arXiv's daily feed", settings.arxiv_feed_url)
+        self._oai = service("arXiv's OAI-PMH service", settings.arxiv_oai_url)
+        self._api = service("arXiv's query API", settings.arxiv_api_url)
+
+    def feed(self, codes: Sequence[str]) -> ArxivFeed:
+        parse = partial(parse_feed, name=self._feeds.name)
+        return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
+
+    def modified_since(self, code: str, day: dt.date) -> Iterator[OaiPage]:
+        query = {"verb": "ListRecords", "metadataPrefix": "arXivRaw", "set": oai_set(code)}
+        page = self._oai_page(query | ({"from": str(day)} if day >= _EARLIEST_FROM else {}))
+        yield page
+        tokens: set[str] = set()
+        while page.token:
+            if page.token in tokens or len(tokens) == _MOST_PAGES:
+                raise ServiceError(f"{self._oai.name} sent a list that does not end.")
+            tokens.add(page.token)
+            page = self._oai_page({"verb": "ListRecords", "resumptionToken": page.token})
+            yield page
+
+    def raw_records(self, paper_id: str) -> tuple[OaiRecord, ...]:
+        identifier = f"oai:arXiv.org:{paper_id}"
+        query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
+        return self._oai_page(query).records
+
+    def query(self, paper_ids: Sequence[str]) -> Batch:
+        """The papers from the query API, which leaves out unknown ids without a word."""
+        parse = partial(parse_feed, name=self._api.name)
+        query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
+        feed = self._http.read(self._api, parse, query=query)
+        if feed.size < min(feed.total, len(paper_ids)):
+            raise ServiceError(f"{self._api.name} sent fewer papers than it found.")
+        return feed.batch
+
+    def _oai_page(self, query: dict[str, str]) -> OaiPage:
+        parse = partial(parse_oai_page, name=self._oai.name)
+        return self._http.read(self._oai, parse, query=query)
 
 
-def _paper_among(papers: Iterable[Paper], paper_id: str) -> Paper | str:
-    matches = (paper for paper in papers if paper.id == paper_id)
-    return next(matches, None) or f"arXiv has no paper {paper_id}."
+class _DailyFetch:
+    """New papers from the daily feed, and from OAI-PMH for whatever the feed cannot give."""
 
-
-def _code(key: str) -> str:
-    return find_category(key) or key
-
-
-class _Run:
     def __init__(self, arxiv: Arxiv, cursors: Cursors, today: dt.date) -> None:
         self._arxiv = arxiv
         self._cursors = cursors
@@ -169,11 +156,11 @@ class _Run:
     def batches(self, keys: list[str]) -> Iterator[Batch]:
         """One request serves all the categories, unless one is refused or they are too many."""
         try:
-            feed = self._arxiv.feed(list(dict.fromkeys(map(_code, keys))))
+            feed = self._arxiv.feed(list(dict.fromkeys(map(_category, keys))))
         except ServiceError as error:
             yield from self._without_feed(keys, error)
             return
-        if feed.size >= FEED_CAP and len(keys) > 1:
+        if feed.size >= _FEED_CAP and len(keys) > 1:
             yield from self._one_by_one(keys)
         else:
             yield from self._with_feed(keys, feed)
@@ -186,7 +173,7 @@ class _Run:
         if not (isinstance(error, StatusError) and error.status == HTTPStatus.BAD_REQUEST):
             yield Batch(problems=(str(error),))
             for key in keys:
-                yield from self._harvest(key, self._cursors[key] or self._start(self._today))
+                yield from self._harvest(key, self._cursors[key] or _first_day(self._today))
         elif len(keys) > 1:
             yield from self._one_by_one(keys)
         else:
@@ -199,8 +186,9 @@ class _Run:
         self._announced.update(paper.id for paper in feed.batch.new)
         gaps = {key: self._gap(self._cursors[key], feed, feed.day) for key in keys}
         # Empty on a weekday, it may be late rather than on holiday. A later run then harvests.
-        is_whole = feed.size < FEED_CAP and (feed.size > 0 or not is_weekday(feed.day))
-        complete = {k: self._advanced(k, feed.day) for k in keys if is_whole and gaps[k] is None}
+        is_whole = feed.size < _FEED_CAP and (feed.size > 0 or not is_weekday(feed.day))
+        covered = [key for key in keys if is_whole and gaps[key] is None]
+        complete = {key: self._advanced(key, feed.day) for key in covered}
         notice = f"arXiv announced nothing in {', '.join(keys)} on {feed.day:%A} {feed.day}."
         if any(gaps[key] and not self._cursors[key] for key in keys):
             notice += " Starting from the last announcement days."
@@ -211,10 +199,10 @@ class _Run:
 
     def _gap(self, cursor: dt.date | None, feed: ArxivFeed, day: dt.date) -> dt.date | None:
         """The day to harvest from, if the feed is not enough."""
-        if feed.size >= FEED_CAP:
+        if feed.size >= _FEED_CAP:
             return cursor or day
         if cursor is None:
-            return None if feed.batch.new else self._start(day)
+            return None if feed.batch.new else _first_day(day)
         # From the cursor's own day, because records can reach OAI-PMH a day late.
         return cursor if next_weekday(cursor) < day else None
 
@@ -227,7 +215,7 @@ class _Run:
         cursors = {}
         answered = self._today
         try:
-            for page in self._arxiv.modified_since(_code(key), since):
+            for page in self._arxiv.modified_since(_category(key), since):
                 records += page.records
                 problems += page.problems
                 answered = min(answered, page.answered or answered)
@@ -250,6 +238,27 @@ class _Run:
     def _advanced(self, key: str, day: dt.date) -> dt.date:
         return max(day, self._cursors[key] or day)
 
-    @staticmethod
-    def _start(day: dt.date) -> dt.date:
-        return weekdays_before(day, FIRST_RUN_DAYS)
+
+def _category(key: str) -> str:
+    return find_category(key) or key
+
+
+def _first_day(day: dt.date) -> dt.date:
+    return weekdays_before(day, _FIRST_RUN_DAYS)
+
+
+def _malformed_id(error: ServiceError) -> str:
+    named = _MALFORMED_ID.search(error.explanation) if isinstance(error, StatusError) else None
+    return named[1].decode() if named else ""
+
+
+def _single_record(arxiv: Arxiv, paper_id: str) -> Paper | str:
+    try:
+        return _paper_among(dated_papers(arxiv.raw_records(paper_id)), paper_id)
+    except ServiceError as error:
+        return lookup_failure(paper_id, error)
+
+
+def _paper_among(papers: Iterable[Paper], paper_id: str) -> Paper | str:
+    matches = (paper for paper in papers if paper.id == paper_id)
+    return next(matches, None) or f"arXiv has no paper {paper_id}."

@@ -42,8 +42,11 @@ class Harvest:
 
 
 class ArxivFullText:
-    """Ids are versionless. A failure is a `NotFoundError` if asking again would not help, an
-    `UnavailableError` if other papers would fail too, and otherwise a `ServiceError`."""
+    """arXiv's files and version histories, by versionless id.
+
+    A failure is a `NotFoundError` if asking again would not help, an `UnavailableError` if other
+    papers would fail too, and otherwise a `ServiceError`.
+    """
 
     def __init__(self, http: Http, cache: DownloadCache) -> None:
         settings = http.settings.sources
@@ -93,7 +96,11 @@ class ArxivFullText:
         if first > last:
             raise InputError(f"The range from {first} to {last} ends before it begins.")
         for page in self.changed_since(categories, first):
-            within = (h for h in page.histories if h.paper.date and first <= h.paper.date <= last)
+            within = (
+                history
+                for history in page.histories
+                if history.paper.date and first <= history.paper.date <= last
+            )
             yield Harvest(tuple(within), page.problems, page.answered)
 
     def changed_since(self, categories: Iterable[str], day: dt.date) -> Iterator[Harvest]:
@@ -101,7 +108,8 @@ class ArxivFullText:
         seen: set[str] = set()
         for code in _arxiv_codes(categories):
             for page in self._metadata.modified_since(code, day):
-                fresh = tuple(h for h in _histories(page.records) if h.paper.id not in seen)
+                histories = _histories(page.records)
+                fresh = tuple(history for history in histories if history.paper.id not in seen)
                 seen.update(history.paper.id for history in fresh)
                 yield Harvest(fresh, page.problems, page.answered)
 

@@ -21,7 +21,25 @@ from papertide.sources.arxiv.schedule import (
     latest_listing,
 )
 from papertide.sources.metadata import Authorship, from_loose_tex, read_byline, read_name_list
-from papertide.sources.source import SavedReply
+from papertide.sources.source import SavedReply, read_entries
+
+_OPENING = 2000
+_SIGNATURE = re.compile(rb"arxiv\.org/(?:schemas/atom|api/)")
+_PREAMBLE = re.compile(r"arXiv:\S+\s+Announce Type:\s*(\S+)\s+Abstract:")
+_NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")
+_MOST_IDS_A_DAY = 4000
+_USUAL_DELAY = dt.timedelta(days=4)
+
+
+def read_saved(reply: SavedReply) -> Batch | None:
+    """The papers in a saved feed or page of OAI-PMH. None for any other file."""
+    opening = reply.text[:_OPENING].encode()
+    if not opening.lstrip().startswith(b"<") or is_web_page(opening):
+        return None
+    if b"OAI-PMH" in opening and b"openarchives.org" in opening:
+        page = parse_oai_page(reply.text, reply.name)
+        return Batch(new=tuple(dated_papers(page.records)), problems=page.problems)
+    return parse_feed(reply.text, reply.name, reply.day).batch if is_arxiv_feed(opening) else None
 
 
 def arxiv_paper(
@@ -37,7 +55,7 @@ def arxiv_paper(
     comment: str = "",
     venue: str = "",
 ) -> Paper:
-    """`abstract` is taken as it is, so it must be tidy already: tidying twice is slow."""
+    """A paper from any of arXiv's formats. `abstract` must be tidy: tidying twice is slow."""
     found = ids.arxiv_reference(reference)
     if found is None:
         raise InputError(f"{tidy(reference)[:60]!r} is not an arXiv id")
@@ -62,9 +80,12 @@ def arxiv_paper(
     )
 
 
-_OPENING = 2000
-_SIGNATURE = re.compile(rb"arxiv\.org/(?:schemas/atom|api/)")
-_PREAMBLE = re.compile(r"arXiv:\S+\s+Announce Type:\s*(\S+)\s+Abstract:")
+def _authorship(names: list[str], affiliations: Iterable[str]) -> Authorship:
+    institutions = dict.fromkeys(filter(None, map(tidy, affiliations)))
+    return Authorship(read_name_list(names).authors, tuple(institutions))
+
+
+# The daily feeds, in Atom or RSS, and the replies of the query API.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,17 +96,6 @@ class ArxivFeed:
     batch: Batch
     total: int = 0
     """What the query API says that it found, on all pages."""
-
-
-def read_saved(reply: SavedReply) -> Batch | None:
-    """The papers in a saved feed or page of OAI-PMH. None for any other file."""
-    opening = reply.text[:_OPENING].encode()
-    if not opening.lstrip().startswith(b"<") or is_web_page(opening):
-        return None
-    if b"OAI-PMH" in opening and b"openarchives.org" in opening:
-        page = parse_oai_page(reply.text, reply.name)
-        return Batch(new=tuple(dated_papers(page.records)), problems=page.problems)
-    return parse_feed(reply.text, reply.name, reply.day).batch if is_arxiv_feed(opening) else None
 
 
 def is_arxiv_feed(data: bytes) -> bool:
@@ -101,17 +111,9 @@ def parse_feed(document: str | bytes, name: str, fallback: dt.date | None = None
     entries = channel.findall("{*}entry") + channel.findall("item")
     _refuse_error_reply(channel, entries)
     day = _feed_day(channel, entries) or fallback
-    new, revised, problems = [], [], []
-    for number, entry in enumerate(entries, 1):
-        try:
-            paper = _feed_paper(entry)
-            if _announce_type(entry).startswith("replace"):
-                revised.append(paper)
-            else:
-                new.append(replace(paper, date=_listing_day(entry, paper, day)))
-        except InputError as error:
-            problems.append(f"{name}, entry {number}: {error}.")
-    batch = Batch(tuple(new), tuple(revised), problems=tuple(problems))
+    papers, problems = read_entries(entries, lambda entry: _listed(entry, day), f"{name}, entry")
+    new = tuple(paper for paper in papers if paper.date)
+    batch = Batch(new, tuple(paper for paper in papers if not paper.date), problems=problems)
     total = child_text(channel, "totalResults")[:9]
     return ArxivFeed(day, len(entries), batch, int(total) if total.isdecimal() else 0)
 
@@ -127,7 +129,7 @@ def _refuse_error_reply(channel: Element, entries: list[Element]) -> None:
 
 
 def _feed_day(channel: Element, entries: list[Element]) -> dt.date | None:
-    dated = (child_text(each, "published", "pubDate") for each in [channel, *entries[:1]])
+    dated = (child_text(element, "published", "pubDate") for element in [channel, *entries[:1]])
     built = child_text(channel, "updated", "lastBuildDate")
     return first_day(*dated) or (eastern_time(built).date() if built else None)
 
@@ -137,19 +139,23 @@ def _announce_type(entry: Element) -> str:
     return child_text(entry, "announce_type") or (preamble[1] if preamble else "")
 
 
-def _listing_day(entry: Element, paper: Paper, feed_day: dt.date | None) -> dt.date:
+def _listed(entry: Element, feed_day: dt.date | None) -> Paper:
+    """The entry's paper, dated by its listing. A later version of an older paper has no date."""
+    paper, announce_type = _feed_paper(entry), _announce_type(entry)
+    if announce_type.startswith("replace"):
+        return paper
     published = child_text(entry, "published", "pubDate")
-    if "/abs/" in child_text(entry, "id") and not _announce_type(entry):
+    if "/abs/" in child_text(entry, "id") and not announce_type:
         # In the query API, `published` is the moment of submission.
-        return earliest_listing(paper.id, eastern_time(published))
+        return replace(paper, date=earliest_listing(paper.id, eastern_time(published)))
     if day := first_day(published) or feed_day:
-        return day
+        return replace(paper, date=day)
     raise InputError(f"{paper.id} has no date")
 
 
 def _feed_paper(entry: Element) -> Paper:
     categories = entry.findall("{*}primary_category") + entry.findall("{*}category")
-    codes = (tidy(each.get("term") or each.text or "") for each in categories)
+    codes = (tidy(category.get("term") or category.text or "") for category in categories)
     return arxiv_paper(
         child_text(entry, "id", "guid", "link"),
         title=child_text(entry, "title"),
@@ -167,11 +173,11 @@ def _feed_byline(entry: Element) -> Authorship:
     if creator := child_text(entry, "creator"):
         return read_byline(creator)
     names = [name.text or "" for name in entry.iterfind("{*}author/{*}name")]
-    places = (tidy(each.text or "") for each in entry.iterfind("{*}author/{*}affiliation"))
-    return Authorship(read_name_list(names).authors, tuple(dict.fromkeys(filter(None, places))))
+    places = (place.text or "" for place in entry.iterfind("{*}author/{*}affiliation"))
+    return _authorship(names, places)
 
 
-_NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")
+# OAI-PMH, in the `arXivRaw` or the `arXiv` format.
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,20 +208,16 @@ def parse_oai_page(document: str | bytes, name: str) -> OaiPage:
     for failure in root.iterfind("{*}error"):
         if (code := failure.get("code", "")) not in _NOTHING_FOUND:
             raise InputError(f"it is the error {tidy(f'{code}: {failure.text}')[:200]!r}")
-    records, problems = [], []
-    for number, element in enumerate(root.iterfind("*/{*}record"), 1):
-        if element.find("{*}header[@status='deleted']") is not None:
-            continue
-        try:
-            records.append(_oai_record(element))
-        except InputError as error:
-            problems.append(f"{name}, record {number}: {error}.")
+    elements = root.iterfind("*/{*}record")
+    records, problems = read_entries(elements, _oai_record, f"{name}, record")
     answered = first_day(child_text(root, "responseDate"))
     token = root.findtext("*/{*}resumptionToken", "").strip()
-    return OaiPage(tuple(records), tuple(problems), answered, token)
+    return OaiPage(tuple(filter(None, records)), problems, answered, token)
 
 
-def _oai_record(element: Element) -> OaiRecord:
+def _oai_record(element: Element) -> OaiRecord | None:
+    if element.find("{*}header[@status='deleted']") is not None:
+        return None
     fields = element.find("{*}metadata/*")
     if fields is None:
         raise InputError("it has no metadata")
@@ -237,7 +239,7 @@ def _oai_record(element: Element) -> OaiRecord:
         earliest=earliest_listing(paper.id, submitted),
         modified=read_day(element.findtext("{*}header/{*}datestamp", "")),
         has_one_version=len(versions) <= 1 and not child_text(fields, "updated"),
-        submitted=tuple(eastern_time(each).astimezone(dt.UTC) for each in versions),
+        submitted=tuple(eastern_time(date).astimezone(dt.UTC) for date in versions),
     )
 
 
@@ -249,24 +251,19 @@ def _oai_byline(fields: Element) -> Authorship:
         " ".join(child_text(person, part) for part in ("forenames", "keyname", "suffix"))
         for person in people
     ]
-    places = (tidy(child_text(person, "affiliation")) for person in people)
-    return Authorship(read_name_list(names).authors, tuple(dict.fromkeys(filter(None, places))))
-
-
-# Working out when the papers of an OAI-PMH harvest were announced.
-#
-# A record says when it was submitted and when it was last modified. For a paper untouched since its
-# announcement, the second is the day sought, whatever moderation or holidays did. The difficulty is
-# to tell such a paper from an older one that was edited. Ids help: they are given out in the order
-# of announcement.
-
-_MOST_IDS_A_DAY = 4000
-_USUAL_DELAY = dt.timedelta(days=4)
+    return _authorship(names, (child_text(person, "affiliation") for person in people))
 
 
 def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
+    """The papers of a harvest, each dated by its announcement.
+
+    A record says when it was submitted and when it was last modified. For a paper untouched since
+    its announcement, the second is the day sought, whatever moderation or holidays did. The
+    difficulty is to tell such a paper from an older one that was edited. Ids help: they are given
+    out in the order of announcement.
+    """
     # A paper modified during a harvest comes twice; the later record wins.
-    ordered = sorted({record.paper.id: record for record in records}.values(), key=_place)
+    ordered = sorted({record.paper.id: record for record in records}.values(), key=_id_order)
     untouched = set(_untouched(ordered))
     day_reached = dt.date.min
     for record in ordered:
@@ -281,7 +278,7 @@ def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
         yield replace(paper, date=min(day, record.modified))
 
 
-def _place(record: OaiRecord) -> tuple[dt.date, int]:
+def _id_order(record: OaiRecord) -> tuple[dt.date, int]:
     paper_id = record.paper.id
     return id_month(paper_id), int(paper_id.rpartition("/")[2][4:].lstrip("."))
 
@@ -292,7 +289,7 @@ def _untouched(ordered: list[OaiRecord]) -> Iterator[str]:
     for record in reversed(ordered):
         if witness is None or record.modified < witness.modified:
             witness = record
-        (month, number), (witness_month, witness_number) = _place(record), _place(witness)
+        (month, number), (witness_month, witness_number) = _id_order(record), _id_order(witness)
         shares_listing = (
             record.modified == witness.modified
             and month == witness_month

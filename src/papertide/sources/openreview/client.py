@@ -34,7 +34,14 @@ from papertide.sources.openreview.forums import (
 )
 from papertide.sources.openreview.venues import known_api, venue_id
 
-FORUMS_PER_PAGE = 250
+T = TypeVar("T")
+
+_TOKEN_SECONDS = 24 * 3600
+_LOGIN_SETTINGS = " and ".join(
+    variable(f"sources.openreview_{name}") for name in ("user", "password")
+)
+_IMPORT_HINT = "Forums that were saved earlier can still be imported."
+_FORUMS_PER_PAGE = 250
 """The service allows 1,000, but so many with their replies can exceed the limit on a reply."""
 _PROFILES_PER_REQUEST = 500
 # Of each group, a venue has its public papers under the first name that lists any.
@@ -52,21 +59,24 @@ class _Listing(JsonModel):
 
 
 class OpenReview:
-    """An `UnavailableError` means that the rest is best left for a later run: the login was
-    refused, or the service asks for a long wait. Any other error concerns one request."""
+    """Forums, revisions, profiles and PDFs, from whichever API has them.
+
+    An `UnavailableError` means that the rest is best left for a later run: the login was refused,
+    or the service asks for a long wait. Any other error concerns one request.
+    """
 
     def __init__(self, http: Http, cache: DownloadCache) -> None:
         settings = http.settings.sources
         self._cache = cache
         self._sessions = {
-            1: Session(http, settings.openreview_v1_url),
-            2: Session(http, settings.openreview_url),
+            1: _Session(http, settings.openreview_v1_url),
+            2: _Session(http, settings.openreview_url),
         }
 
     def forums(self, venue: str, cursor: str = "") -> Iterator[ForumBatch]:
         """A venue's submissions with their notes, a page at a time, after a batch's `cursor`.
 
-        `venue` is whatever `venues.venue_id` takes. Revisions, profiles and PDFs cost further
+        `venue` is whatever `venue_id` takes. Revisions, profiles and PDFs cost further
         requests, so they are asked for separately. Pages are in the order of ids, not of time:
         to find what is new in a venue, start without a cursor.
         """
@@ -117,7 +127,7 @@ class OpenReview:
             post = {"ids": wanted[start : start + _PROFILES_PER_REQUEST]}
             for item in self._sessions[2].read(_Listing.parse, "profiles/search", post=post).items:
                 with suppress(InputError):
-                    profile = read_profile(item)
+                    profile = _read_profile(item)
                     found[profile.id] = profile
         return tuple(found.values())
 
@@ -160,11 +170,10 @@ class OpenReview:
 
     def _pages(self, api: int, invitation: str, after: str) -> Iterator[ForumBatch]:
         query = {"invitation": invitation, "details": "replies", "sort": "id"}
-        query["limit"] = str(FORUMS_PER_PAGE)
+        query["limit"] = str(_FORUMS_PER_PAGE)
         passed = {"", after}
         while items := self._list(api, "notes", query | ({"after": after} if after else {})):
-            ids = [json_text(item.get("id")) for item in items if isinstance(item, dict)]
-            after = next(filter(None, reversed(ids)), "")
+            after = next(filter(None, map(_id_of, reversed(items))), "")
             if after in passed:
                 raise ServiceError("OpenReview sent a list that does not end.")
             passed.add(after)
@@ -182,9 +191,13 @@ def _batch(items: list[Any], cursor: str = "") -> ForumBatch:
             forums.append(build_forum([dated_note(item)], faults))
         except InputError as error:
             faults.append(str(error))
-        name = json_text(item.get("id")) if isinstance(item, dict) else ""
-        problems += [f"OpenReview, forum {name or 'without an id'}: {each}." for each in faults]
+        name = _id_of(item) or "without an id"
+        problems += [f"OpenReview, forum {name}: {fault}." for fault in faults]
     return ForumBatch(tuple(forums), tuple(problems), cursor)
+
+
+def _id_of(item: object) -> str:
+    return json_text(item.get("id")) if isinstance(item, dict) else ""
 
 
 def _whole_pdf(data: bytes) -> bytes:
@@ -202,22 +215,16 @@ def _unless_hidden() -> Iterator[None]:
             raise
 
 
-T = TypeVar("T")
-
-_TOKEN_SECONDS = 24 * 3600
-_LOGIN_SETTINGS = " and ".join(
-    variable(f"sources.openreview_{name}") for name in ("user", "password")
-)
-_ALTERNATIVE = "Forums that were saved earlier can still be imported."
-
-
 class _Login(JsonModel):
     token: str = Field(default="", repr=False)
     wants_second_factor: bool = Field(default=False, alias="mfaPending")
 
 
-class Session:
-    """The token is kept in memory only. Once a login has failed, no other is tried."""
+class _Session:
+    """Requests to one of the two APIs, logged in if there is an account.
+
+    The token is kept in memory only. Once a login has failed, no other is tried.
+    """
 
     def __init__(self, http: Http, url: str) -> None:
         settings = http.settings.sources
@@ -254,7 +261,7 @@ class Session:
                 if not _wants_login(error):
                     raise
         if has_account:
-            raise self._give_up(f"demands a browser check, even after a new login. {_ALTERNATIVE}")
+            raise self._give_up(f"demands a browser check, even after a new login. {_IMPORT_HINT}")
         raise self._give_up(f"requires a login. Set {_LOGIN_SETTINGS}.")
 
     def _log_in(self) -> None:
@@ -270,11 +277,11 @@ class Session:
         except StatusError as error:
             cause = f"refused the login (HTTP {error.status}). Check {_LOGIN_SETTINGS}."
             if b"challenge" in error.explanation:
-                cause = f"demands a browser check before the login. {_ALTERNATIVE}"
+                cause = f"demands a browser check before the login. {_IMPORT_HINT}"
             raise self._give_up(cause) from None
         if login.wants_second_factor:
             raise self._give_up(
-                f"asks for a second factor, which Papertide cannot give. {_ALTERNATIVE}"
+                f"asks for a second factor, which Papertide cannot give. {_IMPORT_HINT}"
             )
         if not login.token:
             raise self._give_up("answered the login without a token.")
@@ -287,8 +294,11 @@ class Session:
 
 
 def _wants_login(error: StatusError) -> bool:
-    signs = (b"challenge", b"tokenexpired")
-    return error.status == HTTPStatus.UNAUTHORIZED or any(s in error.explanation for s in signs)
+    has_sign = b"challenge" in error.explanation or b"tokenexpired" in error.explanation
+    return has_sign or error.status == HTTPStatus.UNAUTHORIZED
+
+
+# An author's profile
 
 
 class _Name(JsonModel):
@@ -309,7 +319,7 @@ class _Position(JsonModel):
     end: Text = ""
 
 
-class _Content(JsonModel):
+class _ProfileContent(JsonModel):
     names: tuple[_Name, ...] = ()
     history: tuple[_Position, ...] = ()
     emails: tuple[Text, ...] = ()
@@ -318,13 +328,13 @@ class _Content(JsonModel):
     dblp: Text = ""
 
 
-def read_profile(value: object) -> AuthorProfile:
+def _read_profile(value: object) -> AuthorProfile:
     profile = Entity.of(value)
-    content = _Content.of(profile.content)
+    content = _ProfileContent.of(profile.content)
     name = max(content.names, key=lambda name: name.preferred, default=_Name())
     # A position without an end is the present one.
-    position = max(content.history, key=lambda each: (not each.end, each.end), default=_Position())
-    usernames = dict.fromkeys(each.username for each in content.names)
+    position = max(content.history, key=lambda post: (not post.end, post.end), default=_Position())
+    usernames = dict.fromkeys(name.username for name in content.names)
     return AuthorProfile(
         profile.id,
         name.fullname or tidy(f"{name.first} {name.middle} {name.last}"),
@@ -332,7 +342,7 @@ def read_profile(value: object) -> AuthorProfile:
         affiliation=position.institution.name,
         homepage=web_link(content.homepage),
         dblp=web_link(content.dblp),
-        aliases=tuple(each for each in usernames if each and each != profile.id),
+        aliases=tuple(alias for alias in usernames if alias and alias != profile.id),
         created=profile.created,
         modified=profile.modified,
     )

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AliasChoices, Field, field_validator
 
 from papertide.core.errors import InputError
-from papertide.core.markup import json_text
+from papertide.core.markup import json_list, json_text
 from papertide.core.records.base import Text
 from papertide.core.records.forum import (
     Decision,
@@ -34,6 +34,18 @@ from papertide.sources.openreview.venues import (
 )
 
 _PAPER_GROUP = re.compile(r"/(?:Paper|Submission)\d+$")
+_LEFT_EARLY = ("withdrawn", "desk-rejected")
+_UNDECIDED = ("/Submission", "/Submitted", "/Under_Review", "/Decision_Pending")
+_KEYWORD_SEPARATOR = re.compile(r"\s*[,;]\s*")
+# EMNLP has no overall rating; excitement is the nearest to one.
+_SCORES = ("rating", "overall_recommendation", "overall_rating", "recommendation", "excitement")
+_CONFIDENCES = ("confidence", "reviewer_confidence")
+_NOT_PROSE = re.compile(
+    r"title|decision|code_of_.*|flag_for_.*|.*(?:confirmation|acknowledge?ment|affirmation)|_.*"
+)
+_CHOICE = re.compile(r"-?\d\d?(?:\.\d)?(?::.*| \w+)?|yes|no|n/a|not applicable", re.IGNORECASE)
+_REVIEW_FORM = re.compile(r"(?:.*/)?official[_/]review|(?:paper\d+/)?review")
+_META_REVIEW_FORM = re.compile(r"meta[_/]?review$")
 
 
 def _in_utc(moment: dt.datetime) -> dt.datetime:
@@ -47,6 +59,8 @@ Id = Annotated[Text, Field(min_length=1, max_length=200)]
 
 
 class Entity(JsonModel):
+    """A note, edit or profile as either API sends it, with their differences evened out."""
+
     id: Id
     # The `t` dates are the server's own; a venue can overwrite the others.
     created: Moment | None = Field(default=None, validation_alias=AliasChoices("tcdate", "cdate"))
@@ -68,8 +82,7 @@ class Entity(JsonModel):
         return next(filter(None, (json_text(fields.get(name)) for name in names)), "")
 
     def texts(self, name: str) -> list[str]:
-        field = self.content.get(name) or []
-        return [json_text(each) for each in (field if isinstance(field, list) else [field])]
+        return [json_text(item) for item in json_list(self.content.get(name) or [])]
 
     def times(self) -> tuple[dt.datetime, dt.datetime]:
         """When it was made and when it was last changed."""
@@ -145,25 +158,20 @@ class WireNote(Entity):
         return self.invitations[0] if self.invitations else self.invitation
 
 
-_LEFT_EARLY = ("withdrawn", "desk-rejected")
-_UNDECIDED = ("/Submission", "/Submitted", "/Under_Review", "/Decision_Pending")
-_KEYWORD_SEPARATOR = re.compile(r"\s*[,;]\s*")
-
-
 def build_forum(wires: Sequence[WireNote], faults: list[str]) -> Forum:
     """`wires` belong to one forum. A reply or revision that is left out is named in `faults`."""
-    attached = dated_notes((each for wire in wires for each in wire.attached), faults)
+    attached = dated_notes((item for wire in wires for item in wire.attached), faults)
     latest = {
         (wire.is_revision, wire.id): wire
         for wire in sorted(chain(attached, wires), key=lambda wire: wire.times()[1])
     }
-    standing = sorted(
+    undeleted = sorted(
         (wire for wire in latest.values() if not wire.deleted),
         key=lambda wire: (wire.times()[0], wire.id),
     )
     forum_id = wires[0].forum_id
-    replies = [wire for wire in standing if not wire.is_revision and wire.id != forum_id]
-    uploads = [wire for wire in standing if _revises(wire, forum_id)]
+    replies = [wire for wire in undeleted if not wire.is_revision and wire.id != forum_id]
+    uploads = [wire for wire in undeleted if _revises(wire, forum_id)]
     root = latest.get((False, forum_id))
     if root and not root.text("title"):
         raise InputError("it has no title")
@@ -174,7 +182,7 @@ def build_forum(wires: Sequence[WireNote], faults: list[str]) -> Forum:
 
 def dated_note(value: object) -> WireNote:
     wire = WireNote.of(value)
-    wire.times()
+    wire.times()  # Raises if it has none.
     return wire
 
 
@@ -224,7 +232,7 @@ def _submission(root: WireNote, replies: list[WireNote]) -> ForumSubmission:
     if not venue:
         raise InputError("it names no venue (domain or invitation)")
     created, modified = root.times()
-    keywords = (word for each in root.texts("keywords") for word in _KEYWORD_SEPARATOR.split(each))
+    keywords = (word for line in root.texts("keywords") for word in _KEYWORD_SEPARATOR.split(line))
     return ForumSubmission(
         root.id,
         venue,
@@ -237,7 +245,9 @@ def _submission(root: WireNote, replies: list[WireNote]) -> ForumSubmission:
         keywords=tuple(filter(None, keywords)),
         area=root.text("primary_area"),
         pdf=root.text("pdf"),
-        decision=_departure(root, replies) or _posted(replies) or _implied(root, venue),
+        decision=_early_exit(root, replies)
+        or _posted_decision(replies)
+        or _implied_decision(root, venue),
         api=root.api,
     )
 
@@ -253,9 +263,11 @@ def _authors(root: WireNote) -> tuple[ForumAuthor, ...]:
     )
 
 
-def _departure(root: WireNote, replies: list[WireNote]) -> Decision | None:
+def _early_exit(root: WireNote, replies: list[WireNote]) -> Decision | None:
     """A withdrawal or desk rejection. Its note only dates it, since it can be undone."""
-    marks = (root.text("venue"), root.text("venueid"), root.form, "Withdrawn" * root.withdrawn)
+    marks = [root.text("venue"), root.text("venueid"), root.form]
+    if root.withdrawn:
+        marks.append("Withdrawn")
     for mark in map(read_decision, marks):
         if mark.outcome in _LEFT_EARLY:
             notices = [wire for wire in replies if read_decision(wire.form).outcome == mark.outcome]
@@ -263,7 +275,7 @@ def _departure(root: WireNote, replies: list[WireNote]) -> Decision | None:
     return None
 
 
-def _posted(replies: list[WireNote]) -> Decision | None:
+def _posted_decision(replies: list[WireNote]) -> Decision | None:
     # In API v1, some venues have no decision notes, and the meta-review decides.
     meta_reviews = [wire for wire in replies if wire.api == 1 and wire.form.endswith("meta_review")]
     for field, wires in (("decision", replies), ("recommendation", meta_reviews)):
@@ -273,7 +285,7 @@ def _posted(replies: list[WireNote]) -> Decision | None:
     return None
 
 
-def _implied(root: WireNote, venue: str) -> Decision | None:
+def _implied_decision(root: WireNote, venue: str) -> Decision | None:
     """The decision that the submission's own venue fields give away."""
     line, group = root.text("venue"), root.text("venueid")
     if group.endswith(_UNDECIDED):
@@ -287,18 +299,8 @@ def _implied(root: WireNote, venue: str) -> Decision | None:
     return replace(decision, outcome="accepted") if group == venue and root.api == 2 else None
 
 
-# EMNLP has no overall rating; excitement is the nearest to one.
-_SCORES = ("rating", "overall_recommendation", "overall_rating", "recommendation", "excitement")
-_CONFIDENCES = ("confidence", "reviewer_confidence")
-_NOT_PROSE = re.compile(
-    r"title|decision|code_of_.*|flag_for_.*|.*(?:confirmation|acknowledge?ment|affirmation)|_.*"
-)
-_CHOICE = re.compile(r"-?\d\d?(?:\.\d)?(?::.*| \w+)?|yes|no|n/a|not applicable", re.IGNORECASE)
-_REVIEW_FORM = re.compile(r"(?:.*/)?official[_/]review|(?:paper\d+/)?review")
-_META_REVIEW_FORM = re.compile(r"meta[_/]?review$")
-
-
 def read_note(wire: WireNote, venue: str) -> ForumNote:
+    """A reply in a forum: what kind it is, its prose and its scores."""
     created, modified = wire.times()
     kind = _kind(wire)
     is_review = kind == "review"

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 
 from papertide.core.archives import input_files, opening_of
 from papertide.core.errors import InputError
+from papertide.core.markup import json_list
 from papertide.core.records.forum import Forum, ForumBatch
 from papertide.core.rows import LenientRows
 from papertide.sources.openreview.forums import WireNote, build_forum, dated_note
@@ -76,4 +77,4 @@ def _entries(value: object) -> list[object]:
     """The notes in a list or in a saved reply of the API; else the value itself."""
     if isinstance(value, dict) and "id" not in value:
         value = value.get("notes", value.get("edits", value.get("references", value)))
-    return value if isinstance(value, list) else [value]
+    return json_list(value)

@@ -45,6 +45,20 @@ _MAIN_TRACK = re.compile(r"([a-z]+)(?:\.cc)?/(20\d\d)/conference", re.IGNORECASE
 _VENUE_ID = re.compile(r"[\w.-]+(?:/[\w.&+-]+)*")
 _GROUP_LINK = re.compile(r"https?://openreview\.net/group\?id=([^&#]+).*")
 _LINE_OF_MAIN_TRACK = re.compile(r"(?:Submitted to )?(\w+ 20\d\d)(?!.*(?:Workshop|Track))")
+_LEADING_NUMBER = re.compile(r"(-?\d{1,3}(?:\.\d+)?)(?![\d.,])")
+# The first that matches wins.
+_OUTCOMES: dict[Outcome, re.Pattern[str]] = {
+    "withdrawn": re.compile(r"\bwithdraw"),
+    "desk-rejected": re.compile(r"\bdesk ?reject"),
+    "rejected": re.compile(r"\b(?:reject|not accept|declin|submitted\b)"),
+    "other": re.compile(r"\binvite\w* to workshop"),
+    "accepted": re.compile(r"\b(?:accept|spotlight|(?:oral|talk|poster|top \d+|findings|main)\b)"),
+}
+_PRESENTATIONS: dict[Presentation, re.Pattern[str]] = {
+    "oral": re.compile(r"\b(?:oral|talk|top 5)\b"),
+    "spotlight": re.compile(r"\b(?:spotlight|top 25\b)"),
+    "poster": re.compile(r"\bposter\b"),
+}
 
 
 def venue_id(typed: str) -> str:
@@ -85,6 +99,26 @@ def confidence_scale(venue: str) -> Scale | None:
     return _CONFIDENCE if score_scale(venue) else None
 
 
+def read_score(raw: str, scale: Scale | None) -> ForumScore:
+    number = _LEADING_NUMBER.match(raw)
+    if number is None:
+        return ForumScore(raw)
+    value = float(number[1])
+    if scale is None or not scale.lowest <= value <= scale.highest:
+        return ForumScore(raw, value)
+    return ForumScore(raw, value, (value - scale.lowest) / (scale.highest - scale.lowest))
+
+
+def read_decision(raw: str, time: dt.datetime | None = None) -> Decision:
+    """Read a decision or a venue line, where "Submitted" is the polite word for rejected."""
+    plain = " ".join(words(raw))
+    outcomes = [outcome for outcome, sign in _OUTCOMES.items() if sign.search(plain)]
+    if outcomes[:1] != ["accepted"]:
+        return Decision(raw, outcomes[0] if outcomes else "other", time=time)
+    forms = [form for form, sign in _PRESENTATIONS.items() if sign.search(plain)]
+    return Decision(raw, "accepted", forms[0] if forms else "", time)
+
+
 def _short_name_id(name: str) -> str:
     if known := _series_and_year(_SHORT_NAME, name):
         series, year = known
@@ -97,39 +131,3 @@ def _series_and_year(pattern: re.Pattern[str], text: str) -> tuple[_Series, int]
     parts = pattern.fullmatch(text)
     series = _SERIES.get(parts[1].lower()) if parts else None
     return (series, int(parts[2])) if parts and series else None
-
-
-_LEADING_NUMBER = re.compile(r"(-?\d{1,3}(?:\.\d+)?)(?![\d.,])")
-# The first that matches wins.
-_OUTCOMES: dict[Outcome, re.Pattern[str]] = {
-    "withdrawn": re.compile(r"\bwithdraw"),
-    "desk-rejected": re.compile(r"\bdesk ?reject"),
-    "rejected": re.compile(r"\b(?:reject|not accept|declin|submitted\b)"),
-    "other": re.compile(r"\binvite\w* to workshop"),
-    "accepted": re.compile(r"\b(?:accept|spotlight|(?:oral|talk|poster|top \d+|findings|main)\b)"),
-}
-_PRESENTATIONS: dict[Presentation, re.Pattern[str]] = {
-    "oral": re.compile(r"\b(?:oral|talk|top 5)\b"),
-    "spotlight": re.compile(r"\b(?:spotlight|top 25\b)"),
-    "poster": re.compile(r"\bposter\b"),
-}
-
-
-def read_score(raw: str, scale: Scale | None) -> ForumScore:
-    number = _LEADING_NUMBER.match(raw)
-    if number is None:
-        return ForumScore(raw)
-    value = float(number[1])
-    if scale is None or not scale.lowest <= value <= scale.highest:
-        return ForumScore(raw, value)
-    return ForumScore(raw, value, (value - scale.lowest) / (scale.highest - scale.lowest))
-
-
-def read_decision(raw: str, time: dt.datetime | None = None) -> Decision:
-    """Reads a decision or a venue line, where "Submitted" is the polite word for rejected."""
-    plain = " ".join(words(raw))
-    outcomes = [outcome for outcome, sign in _OUTCOMES.items() if sign.search(plain)]
-    if outcomes[:1] != ["accepted"]:
-        return Decision(raw, outcomes[0] if outcomes else "other", time=time)
-    forms = [form for form, sign in _PRESENTATIONS.items() if sign.search(plain)]
-    return Decision(raw, "accepted", forms[0] if forms else "", time)
