@@ -62,11 +62,20 @@ def run(*arguments, **environment):
 
 
 @posix_only
-def test_an_ascii_locale_loses_no_letter(saved):
+def test_the_c_locale_loses_no_letter(saved):
     saved("côte.tex", "The tides of α-rivers are large.")
     paper = saved("été.tex", r"\documentclass{article}\begin{document}\input{côte}\end{document}")
-    parsed = run("parse", paper, "--json", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    parsed = run("parse", paper, "--json", LC_ALL="C", PYTHONUTF8="")
     assert "α-rivers" in json.loads(parsed)["paragraphs"][0]["text"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="file names are never ASCII elsewhere")
+def test_arguments_that_would_lose_letters_are_refused():
+    command = [sys.executable, "-m", "papertide", "init", "--about", "marées"]
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    done = subprocess.run(command, env=os.environ | ascii_only, capture_output=True)
+    assert done.returncode == 1
+    assert done.stderr == b"Error: This locale can read only ASCII arguments. Set PYTHONUTF8=1.\n"
 
 
 def test_an_export_survives_a_pipe_in_a_code_page(command, words_alone):

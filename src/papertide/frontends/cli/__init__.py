@@ -3,20 +3,22 @@
 Commands reach the rest through lazy packages, as `app.library`, so that `--help` loads none of it.
 """
 
+import io
 import os
 import sys
 
-from papertide.core.errors import PapertideError
+from papertide.core.errors import InputError, PapertideError
 from papertide.frontends.cli.commands import cli
-from papertide.frontends.cli.encoding import prefer_utf8
 from papertide.frontends.cli.output import warn
 
 
 def main() -> None:
     # The matrices here are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    prefer_utf8()
+    _write_utf8()
     try:
+        if sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv[1:]).isascii():
+            raise InputError("This locale can read only ASCII arguments. Set PYTHONUTF8=1.")
         try:
             cli(prog_name="papertide")
         finally:
@@ -27,6 +29,14 @@ def main() -> None:
     except MemoryError:
         warn("Error: There is not enough memory for this.")
         sys.exit(1)
+
+
+def _write_utf8() -> None:
+    """Windows would write a pipe or a file in its code page, which has no Greek."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
 
 
 def _flush() -> None:
