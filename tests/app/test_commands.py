@@ -158,6 +158,8 @@ def test_light_commands_import_no_model(reader, monkeypatch, arguments):
     imported = {each.rpartition("|")[2].strip().partition(".")[0] for each in log.splitlines()}
     assert "typer" in imported
     assert not imported & {"onnxruntime", "tokenizers", "sklearn", "scipy", "pandas", "alembic"}
+    if arguments == ["--help"]:
+        assert not imported & {"pydantic", "sqlalchemy", "numpy", "rich"}
 
 
 def test_the_shell_completes_commands():

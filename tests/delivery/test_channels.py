@@ -15,7 +15,6 @@ from receivers import PASSWORD, MailServer
 
 from papertide.app.delivery import messages
 from papertide.app.delivery.channels import channel_for
-from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import Settings, SourceSettings
 from papertide.core.errors import InputError, ServiceError
@@ -29,16 +28,16 @@ MARKUP = "<b>Tom</b> & <!channel> @everyone [x](y) *a_b*"
 
 
 @pytest.fixture(scope="module")
-def journal(tmp_path_factory):
+def opened(tmp_path_factory):
     settings = Settings(sources=SourceSettings(attempts=2, timeout=5))
     with closing(Home(tmp_path_factory.mktemp("home"), settings, SILENT, lambda: NOW)) as home:
-        yield EventLog(home, 1)
+        yield home
 
 
 @pytest.fixture
-def send(journal):
+def send(opened):
     return lambda address, message, start=0: list(
-        channel_for(address, journal.home, journal.reader_id).send(message, start)
+        channel_for(address, opened, 1).send(message, start)
     )
 
 
@@ -193,12 +192,10 @@ def test_formulas_are_spelled_out_or_left_alone(typed, shown):
     assert message(1, typed).blocks[1].text == f"Title {shown or typed}"
 
 
-def test_a_silent_mail_server_is_called_slow(journal):
+def test_a_silent_mail_server_is_called_slow(opened):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         port = silent.getsockname()[1]
-        channel = channel_for(
-            f"mailto://ada@example.org:{port}?smtp=127.0.0.1", journal.home, journal.reader_id
-        )
+        channel = channel_for(f"mailto://ada@example.org:{port}?smtp=127.0.0.1", opened, 1)
         channel.timeout = 0.05
         with pytest.raises(ServiceError, match="did not answer in time"):
             list(channel.send(message(), 0))
@@ -227,8 +224,8 @@ def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):
         ("ntfy://topic", "apprise", "ntfy"),
     ],
 )
-def test_addresses_are_read_without_contact(journal, address, kind, destination):
-    channel = channel_for(address, journal.home, journal.reader_id)
+def test_addresses_are_read_without_contact(opened, address, kind, destination):
+    channel = channel_for(address, opened, 1)
     assert (channel.kind, channel.destination) == (kind, destination)
 
 
@@ -249,7 +246,7 @@ def test_addresses_are_read_without_contact(journal, address, kind, destination)
     ],
     ids=range(11),
 )
-def test_a_bad_address_is_explained_and_not_repeated(journal, address, cause):
+def test_a_bad_address_is_explained_and_not_repeated(opened, address, cause):
     with pytest.raises(InputError, match=cause) as raised:
-        channel_for(address, journal.home, journal.reader_id)
+        channel_for(address, opened, 1)
     assert PASSWORD not in str(raised.value)

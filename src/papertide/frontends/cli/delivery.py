@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from papertide import app, core
+from papertide.app import maintenance
 from papertide.core.records.maintenance import Scheduled
 from papertide.core.text import counted
 from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library
@@ -182,15 +183,13 @@ def schedule(context: typer.Context, name: ReaderName = None, as_json: JsonFlag 
 
 def show_schedule(as_json: JsonFlag = False) -> None:
     """Show what is scheduled for this home."""
-    found = app.maintenance.schedule.installed(core.config.default_home())
+    found = maintenance.schedule.installed(core.config.default_home())
     if as_json:
         show_json(found)
+    elif found:
+        show(*map(_schedule_line, found))
     else:
-        show(
-            *map(_schedule_line, found)
-            if found
-            else ["Nothing. `papertide schedule install` starts it."]
-        )
+        show("Nothing. `papertide schedule install` starts it.")
 
 
 def install_schedule(
@@ -212,26 +211,26 @@ def install_schedule(
     """
     with open_library() as library:
         reader = library.reader(name).name if name else ""
-        job = app.maintenance.schedule.plan(library.path, app.clock.local_now(), at, zone, reader)
+        job = maintenance.schedule.plan(library.path, app.clock.local_now(), at, zone, reader)
     if dry_run:
-        files = app.maintenance.schedule.preview(job, scheduler)
+        files = maintenance.schedule.preview(job, scheduler)
         if as_json:
             show_json(files)
         else:
             print("\n".join(f"==> {path}\n{text}" for path, text in files.items()))
         return
-    done = app.maintenance.schedule.install(job, scheduler)
+    done = maintenance.schedule.install(job, scheduler)
     if as_json:
         show_json(done)
     else:
         show(_schedule_line(done))
-    for caveat in app.maintenance.schedule.caveats(done):
+    for caveat in maintenance.schedule.caveats(done):
         warn(caveat)
 
 
 def remove_schedule(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Remove this home's daily runs; with --reader, only that reader's own."""
-    removed = app.maintenance.schedule.remove(core.config.default_home(), name)
+    removed = maintenance.schedule.remove(core.config.default_home(), name)
     if as_json:
         show_json(removed)
     else:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from papertide import app, core
+from papertide.app import maintenance
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, typed_path, write_text
 from papertide.core.records.maintenance import budgeted_tokens
@@ -69,7 +70,7 @@ def doctor(as_json: JsonFlag = False) -> None:
     """Check settings, store, models, sources, channels and schedule. Exits with 1 on a fault."""
     findings = []
     home = core.config.default_home()
-    for finding in app.maintenance.doctor.examine(home, app.clock.local_now, TerminalProgress()):
+    for finding in maintenance.doctor.examine(home, app.clock.local_now, TerminalProgress()):
         findings.append(finding)
         if not as_json:
             state = finding.state.upper() if finding.state == "fault" else finding.state
@@ -114,7 +115,7 @@ def restore(
 ) -> None:
     """Fill this home from a backup. A home that holds anything needs --replace."""
     home = core.config.default_home()
-    done = app.maintenance.upkeep.restore(
+    done = maintenance.upkeep.restore(
         home, typed_path(path), app.clock.local_now(), TerminalProgress(), overwrite=replace
     )
     if as_json:
@@ -148,7 +149,7 @@ def export_reader(
     if not path:
         print(text)
         return
-    file = app.maintenance.upkeep.require_new(typed_path(path), overwrite=force)
+    file = maintenance.upkeep.require_new(typed_path(path), overwrite=force)
     write_text(file, text)
     if as_json:
         show_json({"path": file})

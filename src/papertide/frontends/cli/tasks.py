@@ -50,9 +50,8 @@ def list_tasks(files: Files = None, as_json: JsonFlag = False) -> None:
     if as_json:
         show_json(rows)
         return
-    show_table(
-        ("Task", "Kind", "Question"), ((row["name"], row["kind"], row["about"]) for row in rows)
-    )
+    tasks = ((row["name"], row["kind"], row["about"]) for row in rows)
+    show_table(("Task", "Kind", "Question"), tasks)
     for kind, models in {row["kind"]: row["models"] for row in rows}.items():
         show(f"Models for {kind}: {', '.join(models)}")
 

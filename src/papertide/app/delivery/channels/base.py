@@ -26,7 +26,7 @@ class Channel(ABC):
     takes_reports: ClassVar[bool] = False
     """Whether the daily run hands it each reading report, through `send_report`."""
     destination: str
-    """As much of the address as is no secret."""
+    """The part of the address that is safe to show."""
 
     def __init__(self, address: str, home: Home, reader_id: int) -> None:
         self.address, self.home, self.reader_id = address, home, reader_id
@@ -76,6 +76,8 @@ class SizeLimitedChannel(Channel, Generic[Payload]):
         """Returns once the service has taken it. Any failure is a ServiceError."""
 
     def _furthest(self, message: Message, start: int) -> int:
+        """Where the longest part that fits ends. A part has at least one block."""
+
         def is_too_long(end: int) -> bool:
             return not self.fits(self.payload(message.part(start, end)))
 

@@ -27,7 +27,7 @@ class FileChannel(Channel):
         self.address, self.destination = f"{self.kind}:{self.path}", str(self.path)
 
     def require_folder(self, folder: Path) -> None:
-        """It, or what it would be made in, must take new files."""
+        """Refuse a folder that cannot be written in, or cannot be made."""
         with file_errors(folder, "use"):
             nearest = next(path for path in (folder, *folder.parents) if path.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -35,6 +35,8 @@ class FileChannel(Channel):
 
 
 class FeedFile(FileChannel):
+    """An Atom file, for a feed reader or a web server."""
+
     kind = "feed"
     pattern = r"(feed|atom):(?!https?:|//)"
 
@@ -51,6 +53,8 @@ class FeedFile(FileChannel):
 
 
 class NotesFolder(FileChannel):
+    """Markdown notes: one for each message, and one for each report."""
+
     kind = "notes"
     pattern = r"notes:"
     takes_reports = True

@@ -23,6 +23,8 @@ _MALFORMED = (
 
 
 class Mail(SizeLimitedChannel[EmailMessage]):
+    """HTML and plain text, over SMTP. Apprise reads the address, since it knows the providers."""
+
     kind = "mail"
     pattern = r"mailtos?:|[\w.+-]+@[\w.-]+$"  # A bare address too, to say what it lacks.
 
@@ -107,7 +109,7 @@ class Mail(SizeLimitedChannel[EmailMessage]):
                 return "cannot be given a name or a password with letters beyond ASCII"
         if isinstance(error.__context__ or error, TimeoutError):
             return f"did not answer in time on port {self._account.port}"
-        return f"cannot be rentryed on port {self._account.port}, or broke off"
+        return f"cannot be reached on port {self._account.port}, or broke off"
 
 
 class _Text(NamedTuple):
@@ -116,6 +118,8 @@ class _Text(NamedTuple):
 
 
 class AppriseChannel(SizeLimitedChannel[_Text]):
+    """Every other service that Apprise knows, in plain text."""
+
     kind = "apprise"
     pattern = ""
 

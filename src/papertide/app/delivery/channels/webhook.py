@@ -28,9 +28,19 @@ Json = dict[str, Any]
 
 _CONTENT_TYPE = "application/json; charset=utf-8"
 
+_SLACK_BLOCKS = 50
+# The documented limit is 40,000, but messages of 13,200 have been refused.
+_SLACK_BYTES = 12_000
+_SLACK_SHORT_FORM = r"slack://(T\w+/B\w+/\w+)/?$"
 
-def encoded(payload: Json) -> bytes:
-    return json.dumps(payload, ensure_ascii=False, separators=(",", ":")).encode()
+_TELEGRAM_UNITS = 4_096
+_TELEGRAM_ENTITIES = 100
+_TELEGRAM_GROUP_PAUSE = 3.1  # Twenty messages a minute.
+_TELEGRAM_ADDRESS = r"(?:bot)?(?P<token>\d+:[\w-]+)/(?P<chat>-?\d+|@\w+)(?::(?P<topic>\d+))?/?"
+
+_FEISHU_BYTES = 19_000  # Of 20 KB for the whole request, with room for the signature.
+_FEISHU_TOO_FREQUENT = 11232
+_FEISHU_HOSTS = {"feishu": "open.feishu.cn", "lark": "open.larksuite.com"}
 
 
 class Webhook(SizeLimitedChannel[Json]):
@@ -63,7 +73,7 @@ class Webhook(SizeLimitedChannel[Json]):
     def post(self, payload: Json) -> None:
         service = Service(self.kind.title(), str(self.url), accept="*/*", pause=self.pause)
         with self._http as http:
-            http.send(service, post=encoded(payload), content_type=_CONTENT_TYPE)
+            http.send(service, post=_encoded(payload), content_type=_CONTENT_TYPE)
 
     @cached_property
     def _http(self) -> HttpClient:
@@ -93,21 +103,9 @@ class _ChatPolicy(Policy):
         return Outage("did not answer in time" if is_slow else "cannot be reached")
 
 
-def fields(reply: HttpReply) -> Json:
-    """The reply's JSON object; empty if it is anything else, such as a proxy's page."""
-    with suppress(ValueError):
-        if isinstance(found := json.loads(reply.body), dict):
-            return found
-    return {}
-
-
-_SLACK_BLOCKS = 50
-# The documented limit is 40,000, but messages of 13,200 have been refused.
-_SLACK_BYTES = 12_000
-_SLACK_SHORT_FORM = r"slack://(T\w+/B\w+/\w+)/?$"
-
-
 class Slack(Webhook):
+    """Incoming webhooks, in rich text, where no character has a meaning."""
+
     kind = "slack"
     pattern = rf"https://hooks\.slack\.com/|slack\+https?://|{_SLACK_SHORT_FORM}"
     example = "https://hooks.slack.com/services/T…/B…/…"
@@ -125,13 +123,13 @@ class Slack(Webhook):
         )
         return {
             "text": part.subject,
-            "blocks": [{"type": "rich_text", "elements": [each]} for each in sections],
+            "blocks": [{"type": "rich_text", "elements": [section]} for section in sections],
             "unfurl_links": False,
             "unfurl_media": False,
         }
 
     def fits(self, payload: Json) -> bool:
-        return len(payload["blocks"]) <= _SLACK_BLOCKS and len(encoded(payload)) <= _SLACK_BYTES
+        return len(payload["blocks"]) <= _SLACK_BLOCKS and len(_encoded(payload)) <= _SLACK_BYTES
 
     def refusal(self, reply: HttpReply) -> str | None:
         said = reply.text.strip()
@@ -145,13 +143,9 @@ def _slack_element(span: TextSpan) -> Json:
     return element | {"text": span.text} | ({"style": {span.style: True}} if span.style else {})
 
 
-_TELEGRAM_UNITS = 4_096
-_TELEGRAM_ENTITIES = 100
-_TELEGRAM_GROUP_PAUSE = 3.1  # Twenty messages a minute.
-_TELEGRAM_ADDRESS = r"(?:bot)?(?P<token>\d+:[\w-]+)/(?P<chat>-?\d+|@\w+)(?::(?P<topic>\d+))?/?"
-
-
 class Telegram(Webhook):
+    """Bots. Links and styles go beside the text, so that nothing in it is parsed."""
+
     kind = "telegram"
     pattern = r"(tgram|telegram)(\+https?)?://"
     example = "tgram://BOT_TOKEN/CHAT_ID"
@@ -175,7 +169,8 @@ class Telegram(Webhook):
     def payload(self, part: Message) -> Json:
         text, entities = "", []
         for spans in paragraphs(part):
-            text += "\n\n" * bool(text)
+            if text:
+                text += "\n\n"
             for span in spans:
                 place = {"offset": _units(text), "length": _units(span.text)}
                 if span.link:
@@ -193,13 +188,13 @@ class Telegram(Webhook):
         )
 
     def wait_asked(self, reply: HttpReply) -> float | None:
-        match fields(reply):
+        match _fields(reply):
             case {"parameters": {"retry_after": int(seconds)}}:
                 return seconds
         return super().wait_asked(reply)
 
     def refusal(self, reply: HttpReply) -> str | None:
-        said = fields(reply)
+        said = _fields(reply)
         return None if said.get("ok") else str(said.get("description", ""))
 
 
@@ -208,12 +203,9 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-_FEISHU_BYTES = 19_000  # Of 20 KB for the whole request, with room for the signature.
-_FEISHU_TOO_FREQUENT = 11232
-_FEISHU_HOSTS = {"feishu": "open.feishu.cn", "lark": "open.larksuite.com"}
-
-
 class Feishu(Webhook):
+    """The custom bots of Feishu and Lark, signed if the address ends in `?secret=...`."""
+
     kind = "feishu"
     pattern = r"https://open\.(feishu\.cn|larksuite\.com)/|(feishu|lark)(\+https?)?://"
     example = "https://open.feishu.cn/open-apis/bot/v2/hook/TOKEN?secret=SECRET"
@@ -234,7 +226,7 @@ class Feishu(Webhook):
         return {"msg_type": "post", "content": {"post": post}}
 
     def fits(self, payload: Json) -> bool:
-        return len(encoded(payload)) <= _FEISHU_BYTES
+        return len(_encoded(payload)) <= _FEISHU_BYTES
 
     def post(self, payload: Json) -> None:
         if self._secret:
@@ -244,11 +236,11 @@ class Feishu(Webhook):
         super().post(payload)
 
     def wait_asked(self, reply: HttpReply) -> float | None:
-        is_busy = fields(reply).get("code") == _FEISHU_TOO_FREQUENT
+        is_busy = _fields(reply).get("code") == _FEISHU_TOO_FREQUENT
         return 5 * self.pause if is_busy else super().wait_asked(reply)
 
     def refusal(self, reply: HttpReply) -> str | None:
-        said = fields(reply)
+        said = _fields(reply)
         if said.get("code") == 0:
             return None
         return f"{said.get('msg')} (code {said.get('code')})" if said else ""
@@ -256,3 +248,15 @@ class Feishu(Webhook):
 
 def _feishu_element(span: TextSpan) -> Json:
     return ({"tag": "a", "href": span.link} if span.link else {"tag": "text"}) | {"text": span.text}
+
+
+def _encoded(payload: Json) -> bytes:
+    return json.dumps(payload, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _fields(reply: HttpReply) -> Json:
+    """The reply's JSON object; empty if it is anything else, such as a proxy's page."""
+    with suppress(ValueError):
+        if isinstance(found := json.loads(reply.body), dict):
+            return found
+    return {}
