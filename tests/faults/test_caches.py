@@ -65,8 +65,10 @@ def test_a_folder_that_cannot_be_made_is_a_miss(path, whole):
         assert cache.get("model", list(VALUES)) == {}
 
 
-def test_a_file_from_before_checksums_is_kept(path, whole):
+def test_a_file_of_another_format_is_started_afresh(path, whole):
     with closing(sqlite3.connect(path)) as file:
         file.execute("ALTER TABLE results DROP COLUMN checksum")
     with opened(path) as cache:
+        assert cache.get("model", list(VALUES)) == {}
+        cache.put("model", VALUES)
         assert cache.get("model", list(VALUES)) == VALUES

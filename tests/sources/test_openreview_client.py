@@ -60,8 +60,8 @@ def test_v1_lists_those_that_left_separately(server, client):
         server.on("/v1/notes", pages, invitation=f"{OLD_VENUE}/-/{form}_Submission")
     batches = list(client.forums("iclr2019"))
     papers = [batch.forums[0].submission for batch in batches]
-    marks = [(paper.id, paper.withdrawn, paper.desk_rejected) for paper in papers]
-    assert marks == [("C", False, False), ("B", True, False), ("A", False, True)]
+    marks = [(paper.id, paper.decision and paper.decision.outcome) for paper in papers]
+    assert marks == [("C", None), ("B", "withdrawn"), ("A", "desk-rejected")]
     assert ids(client.forums("iclr2019", batches[1].cursor)) == ["A"]
     with pytest.raises(InputError, match="does not belong"):
         ids(client.forums("iclr2020", batches[1].cursor))

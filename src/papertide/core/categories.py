@@ -69,7 +69,7 @@ def known_category(typed: str) -> str:
     if code := find_category(typed):
         return code
     # Where two services use one name, arXiv's category, which is listed first, wins.
-    names = {each.name.lower(): each.code for each in reversed(CATEGORIES.values())}
+    names = {info.name.lower(): info.code for info in reversed(CATEGORIES.values())}
     choices = names | _SPELLINGS
     close = get_close_matches(tidy(typed).lower()[:100], choices, n=1)
     hint = (
@@ -81,7 +81,7 @@ def known_category(typed: str) -> str:
 
 
 def is_followed(paper: Paper, categories: Collection[str]) -> bool:
-    """A journal's papers have no categories, so none can rule them out."""
+    """Whether the paper is in one of the categories. One that has none, as in a feed, always is."""
     if paper.source == "feed" or not paper.categories:
         return True
     return any(code in categories or archive_of(code) in categories for code in paper.categories)

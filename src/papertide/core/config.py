@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +17,7 @@ from papertide.core.files import MEGABYTE, read_text, replacing
 SETTINGS_FILE = "config.toml"
 
 _BACKSLASH_HINT = "Put text with a backslash in single quotes, as in 'C:\\notes'."
+# The parser's own message names a place, but not these causes.
 _TOML_HINTS = {
     "“”„‘’": "It has curly quotes, where straight ones are needed.",
     "\xa0": "It has no-break spaces, as text copied from a page does.",
@@ -214,11 +216,12 @@ def known_key(typed: str) -> str:
 def load_settings(home: Path, environment: Mapping[str, str] = os.environ) -> Settings:
     path = home / SETTINGS_FILE
     saved = _saved_values(path)
+    # Each source is validated alone first, so that a message can name the one at fault.
     try:
-        _validate({known_key(key): value for key, value in saved.items()})
+        values = {known_key(key): value for key, value in saved.items()}
+        _validate(values)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    values = {known_key(key): value for key, value in saved.items()}
     for key in KEYS:
         if override := environment.get(variable(key), "").strip():
             try:
@@ -245,8 +248,7 @@ def save_setting(home: Path, key: str, value: str | None) -> None:
     if value is None:
         table.pop(name, None)
     else:
-        checked = _validate({key: value.strip()})
-        typed = next(value for each, value, _ in describe(checked) if each == key)
+        typed = attrgetter(key)(_validate({key: value.strip()}))
         table[name] = typed.get_secret_value() if isinstance(typed, SecretStr) else typed
     with replacing(path) as file:
         Path(file.name).chmod(0o600)  # It may hold a password.

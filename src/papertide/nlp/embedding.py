@@ -20,6 +20,12 @@ Vectors = NDArray[np.float32]
 
 # The length that the default model was trained at. Twice as many tokens cost twice the time.
 TOKENS = 128
+_STORED_TYPE = "<f2"
+_SAVE_EVERY = 64
+_MOST_IN_MEMORY = 20_000
+_SHOW_PROGRESS_FROM = 150
+_PROBE = "We measure how the tides of a distant moon warm the ocean beneath its ice."
+_SAME_MODEL = 0.97
 
 
 class Embedder(Protocol):
@@ -29,98 +35,6 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit row for each text. Raises ServiceError if the model cannot be had."""
-
-
-class OnnxEmbedder:
-    """Loads the model on first use, downloading it once if it is not a local folder."""
-
-    def __init__(
-        self, settings: EmbedderSettings, progress: Progress = SILENT, tokens: int = TOKENS
-    ) -> None:
-        self._settings = settings
-        self._progress = progress
-        self._tokens = tokens
-        self._model: tuple[Any, Any] | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self._settings.model}/{self._settings.file}@{self._tokens}"
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        self._model = self._model or self._load()
-        tokenizer, session = self._model
-        wanted = [each.name for each in session.get_inputs()]
-        rows = []
-        # One at a time: int8 scales are set per batch, so company would change a text's vector.
-        for text in texts:
-            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
-            inputs = {
-                "input_ids": ids,
-                "attention_mask": np.ones_like(ids),
-                "token_type_ids": np.zeros_like(ids),
-            }
-            states = session.run(None, {name: inputs[name] for name in wanted})[0]
-            rows.append(states[0].mean(axis=0))
-        vectors = np.array(rows, dtype=np.float32)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
-
-    def _load(self) -> tuple[Any, Any]:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        try:
-            tokenizer = self._opened("tokenizer.json", self._tokenizer)
-            return tokenizer, self._opened(self._settings.file, _session)
-        except Exception as error:  # The hub's and the runtime's errors share no narrower base.
-            cause = tidy(str(error))[:200]
-            raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
-
-    def _opened(self, name: str, load: Callable[[str], Any]) -> Any:
-        """A file that was downloaded earlier and has been damaged is downloaded anew."""
-        model = self._settings.model
-        if (folder := Path(model).expanduser()).is_dir():
-            return load(str(folder / name))
-        import huggingface_hub
-
-        cached = huggingface_hub.try_to_load_from_cache(model, name)
-        if (is_cached := isinstance(cached, str)) and _is_whole(Path(str(cached))):
-            with suppress(Exception):
-                return load(str(cached))
-        self._progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
-        return load(huggingface_hub.hf_hub_download(model, name, force_download=is_cached))
-
-    def _tokenizer(self, path: str) -> Any:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(path)
-        tokenizer.enable_truncation(self._tokens)
-        tokenizer.no_padding()
-        return tokenizer
-
-
-def _is_whole(path: Path) -> bool:
-    """Damaged weights may still load. The hub's cache names a large file by its SHA-256."""
-    name = path.resolve().name
-    if not re.fullmatch("[0-9a-f]{64}", name):
-        return True
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == name
-
-
-def _session(path: str) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # More threads spin for longer than they save.
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-
-
-_SAVE_EVERY = 64
-_MOST_IN_MEMORY = 20_000
-_SHOW_PROGRESS_FROM = 150
-_PROBE = "We measure how the tides of a distant moon warm the ocean beneath its ice."
-_SAME_MODEL = 0.97
 
 
 class VectorStore(Protocol):
@@ -134,6 +48,8 @@ class VectorStore(Protocol):
 
 
 class Embeddings:
+    """Vectors on demand: cached, and absent rather than fatal when there is no model."""
+
     def __init__(
         self,
         embedder: Embedder | None = None,
@@ -167,18 +83,13 @@ class Embeddings:
             self._progress.notice(f"Ranking on words alone. {error}")
             self._embedder = None
             return None
-        halves = np.frombuffer(b"".join(self._known[key] for key in keys), dtype="<f2")
-        return halves.reshape(len(keys), -1).astype(np.float32)
+        return _decoded(b"".join(self._known[key] for key in keys)).reshape(len(keys), -1)
 
     def cached(self, texts: Sequence[str]) -> dict[int, Vectors]:
         """By their place, the vectors of those texts that need no embedding."""
         keys = list(map(_key, texts))
         kept = self._cache.get(self.model, keys) if self._cache else {}
-        return {
-            place: np.frombuffer(kept[key], dtype="<f2").astype(np.float32)
-            for place, key in enumerate(keys)
-            if key in kept
-        }
+        return {place: _decoded(kept[key]) for place, key in enumerate(keys) if key in kept}
 
     def _obtain(self, embedder: Embedder, texts: dict[bytes, str]) -> None:
         keys = [key for key in texts if key not in self._known]
@@ -188,23 +99,26 @@ class Embeddings:
                 self._verify(embedder, self._cache)
             keys = [key for key in texts if key not in self._known]
         tracker = self._progress if len(keys) >= _SHOW_PROGRESS_FROM else SILENT
-        batch = []
+        batch = {}
         for key in tracker.track(keys, "Embedding papers", len(keys)):
-            batch.append(key)
+            batch[key] = texts[key]
             if len(batch) == _SAVE_EVERY or key is keys[-1]:
-                # Rounded before first use, so that a cached vector equals a fresh one.
-                rows = embedder.embed([texts[each] for each in batch]).astype("<f2")
-                fresh = {each: row.tobytes() for each, row in zip(batch, rows, strict=True)}
-                self._known.update(fresh)
-                if self._cache:
-                    self._cache.put(embedder.name, fresh)
-                batch = []
+                self._embed(embedder, batch)
+                batch = {}
+
+    def _embed(self, embedder: Embedder, texts: dict[bytes, str]) -> None:
+        # Rounded before first use, so that a cached vector equals a fresh one.
+        rows = embedder.embed(list(texts.values())).astype(_STORED_TYPE)
+        fresh = {key: row.tobytes() for key, row in zip(texts, rows, strict=True)}
+        self._known.update(fresh)
+        if self._cache:
+            self._cache.put(embedder.name, fresh)
 
     def _verify(self, embedder: Embedder, cache: VectorStore) -> None:
         """A known text tells whether the cached vectors are still this model's."""
-        key, fresh = _key(_PROBE), embedder.embed([_PROBE])[0].astype("<f2")
+        key, fresh = _key(_PROBE), embedder.embed([_PROBE])[0].astype(_STORED_TYPE)
         kept = cache.get(embedder.name, [key]).get(key)
-        old = np.frombuffer(kept or b"", dtype="<f2").astype(np.float32)
+        old = _decoded(kept or b"")
         if old.shape != fresh.shape or old @ fresh < _SAME_MODEL:
             if kept:
                 self._progress.notice(f"{embedder.name} has changed; its old vectors are dropped.")
@@ -214,5 +128,95 @@ class Embeddings:
         self._is_verified = True
 
 
+class OnnxEmbedder:
+    """Loads the model on first use, downloading it once if it is not a local folder."""
+
+    def __init__(
+        self, settings: EmbedderSettings, progress: Progress = SILENT, tokens: int = TOKENS
+    ) -> None:
+        self._settings = settings
+        self._progress = progress
+        self._tokens = tokens
+        self._model: tuple[Any, Any] | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self._settings.model}/{self._settings.file}@{self._tokens}"
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        self._model = self._model or self._load()
+        tokenizer, session = self._model
+        wanted = [node.name for node in session.get_inputs()]
+        rows = []
+        # One at a time: int8 scales are set per batch, so other texts would change a vector.
+        for text in texts:
+            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+            inputs = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            states = session.run(None, {name: inputs[name] for name in wanted})[0]
+            rows.append(states[0].mean(axis=0))
+        vectors = np.array(rows, dtype=np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    def _load(self) -> tuple[Any, Any]:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        try:
+            tokenizer = self._opened("tokenizer.json", self._tokenizer)
+            return tokenizer, self._opened(self._settings.file, _session)
+        except Exception as error:  # The hub's and the runtime's errors share no narrower base.
+            cause = tidy(str(error))[:200]
+            raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
+
+    def _opened(self, name: str, load: Callable[[str], Any]) -> Any:
+        """A file that was downloaded earlier and has been damaged is downloaded anew."""
+        model = self._settings.model
+        if (folder := Path(model).expanduser()).is_dir():
+            return load(str(folder / name))
+        import huggingface_hub
+
+        cached = huggingface_hub.try_to_load_from_cache(model, name)
+        is_cached = isinstance(cached, str)
+        if isinstance(cached, str) and _is_whole(Path(cached)):
+            with suppress(Exception):
+                return load(cached)
+        self._progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
+        return load(huggingface_hub.hf_hub_download(model, name, force_download=is_cached))
+
+    def _tokenizer(self, path: str) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(path)
+        tokenizer.enable_truncation(self._tokens)
+        tokenizer.no_padding()
+        return tokenizer
+
+
 def _key(text: str) -> bytes:
     return hashlib.blake2b(text.encode(), digest_size=16).digest()
+
+
+def _decoded(stored: bytes) -> Vectors:
+    return np.frombuffer(stored, dtype=_STORED_TYPE).astype(np.float32)
+
+
+def _is_whole(path: Path) -> bool:
+    """Damaged weights may still load. The hub's cache names a large file by its SHA-256."""
+    name = path.resolve().name
+    if not re.fullmatch("[0-9a-f]{64}", name):
+        return True
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == name
+
+
+def _session(path: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # More threads spin for longer than they save.
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -17,6 +17,29 @@ _SHORTEST_CUT = 200
 _BATCH = 64
 
 
+# Model-written, each on another science. Changing them changes every vector.
+_ANCHORS = (
+    "Dust in young galaxies. We observe distant galaxies and find that their dust formed early.",
+    "A bound for sparse graphs. We prove that every such graph has a colouring with few colours.",
+    "Teaching language models to plan. We propose a training method that outperforms baselines.",
+    "How an enzyme binds. Our structures reveal the residues that hold the substrate in place.",
+    "Wages after a merger. Using payroll data, we estimate the effect on workers' earnings.",
+    "Melting under ice shelves. Our simulations show that warm currents speed up the retreat.",
+    "Magnetism in a layered crystal. We report an ordered phase that appears at low temperature.",
+    "A trial of a blood pressure drug. Patients who received it had fewer strokes than controls.",
+    "Faster recovery in databases. We design a logging protocol and evaluate it on real workloads.",
+    "A search for rare meson decays. No excess is observed in the collisions, and limits are set.",
+    "Grasping with soft fingers. This paper presents a controller and tests it on a robot arm.",
+    "Inference with missing data. We derive an estimator and establish its asymptotic normality.",
+    "Pollinators in city gardens. Our surveys suggest that native flowers support more bees.",
+    "A catalyst for splitting water. We synthesise a stable oxide and measure its activity.",
+    "Memory during sleep. Recordings in mice indicate that neurons replay the day's routes.",
+    "Beams for wireless networks. We optimise antenna arrays to raise the rate of distant users.",
+)
+_UNRELATED = 0.05
+"""Just over the mean cosine between the anchors under the default model."""
+
+
 class _Item(BaseModel):
     embedding: list[float]
     index: int | None = None
@@ -79,45 +102,13 @@ class EndpointEmbedder:
         return [item.embedding for item in items]
 
 
-def _unit_rows(rows: list[list[float]]) -> Vectors:
-    if len({len(row) for row in rows}) == 1:
-        vectors = np.array(rows)
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        if np.isfinite(lengths).all() and lengths.all():
-            unit: Vectors = (vectors / lengths).astype(np.float32)
-            return unit
-    raise ServiceError("The model's endpoint sent vectors that are empty or of unequal sizes.")
-
-
-# Bringing another embedder's cosines to the scale that the ranking's thresholds were set on.
-#
-# Many models give any two texts a cosine of 0.7 or more, because all their vectors share one large
-# part. Taking that part away leaves what tells texts apart.
-
-# Model-written, each on another science. Changing them changes every vector.
-ANCHORS = (
-    "Dust in young galaxies. We observe distant galaxies and find that their dust formed early.",
-    "A bound for sparse graphs. We prove that every such graph has a colouring with few colours.",
-    "Teaching language models to plan. We propose a training method that outperforms baselines.",
-    "How an enzyme binds. Our structures reveal the residues that hold the substrate in place.",
-    "Wages after a merger. Using payroll data, we estimate the effect on workers' earnings.",
-    "Melting under ice shelves. Our simulations show that warm currents speed up the retreat.",
-    "Magnetism in a layered crystal. We report an ordered phase that appears at low temperature.",
-    "A trial of a blood pressure drug. Patients who received it had fewer strokes than controls.",
-    "Faster recovery in databases. We design a logging protocol and evaluate it on real workloads.",
-    "A search for rare meson decays. No excess is observed in the collisions, and limits are set.",
-    "Grasping with soft fingers. This paper presents a controller and tests it on a robot arm.",
-    "Inference with missing data. We derive an estimator and establish its asymptotic normality.",
-    "Pollinators in city gardens. Our surveys suggest that native flowers support more bees.",
-    "A catalyst for splitting water. We synthesise a stable oxide and measure its activity.",
-    "Memory during sleep. Recordings in mice indicate that neurons replay the day's routes.",
-    "Beams for wireless networks. We optimise antenna arrays to raise the rate of distant users.",
-)
-_UNRELATED = 0.05
-"""Just over the mean cosine between the anchors under the default model."""
-
-
 class Centred:
+    """Brings an embedder's cosines to the scale that the ranking's thresholds were set on.
+
+    Many models give any two texts a cosine of 0.7 or more, because all their vectors share one
+    large part. Taking that part away leaves what tells texts apart.
+    """
+
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self._shared: Vectors | None = None
@@ -128,11 +119,21 @@ class Centred:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if self._shared is None:
-            self._shared = _shared_part(self._embedder.embed(ANCHORS))
+            self._shared = _shared_part(self._embedder.embed(_ANCHORS))
         vectors = self._embedder.embed(texts)
         if vectors.shape[1] != len(self._shared):
             raise ServiceError("The embedder's vectors changed their size while it was in use.")
         return _without(vectors, self._shared)
+
+
+def _unit_rows(rows: list[list[float]]) -> Vectors:
+    if len({len(row) for row in rows}) == 1:
+        vectors = np.array(rows)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if np.isfinite(lengths).all() and lengths.all():
+            unit: Vectors = (vectors / lengths).astype(np.float32)
+            return unit
+    raise ServiceError("The model's endpoint sent vectors that are empty or of unequal sizes.")
 
 
 def _shared_part(anchors: Vectors) -> Vectors:

@@ -60,7 +60,7 @@ def damage(connection: Connection) -> str:
 
 def is_empty(connection: Connection) -> bool:
     return not any(
-        connection.execute(select(each).limit(1)).first() for each in _tables(connection)
+        connection.execute(select(table).limit(1)).first() for table in _tables(connection)
     )
 
 
@@ -70,19 +70,23 @@ def paper_count(connection: Connection) -> int:
 
 def rows_of_reader(connection: Connection, reader: int) -> dict[str, list[dict[str, Any]]]:
     found = {}
-    for owner in _owners(connection):
-        if _SECRET not in owner.table.name:
-            shown = (column for column in owner.table.columns if _SECRET not in column.name)
-            query = select(*shown).where(owner == reader).order_by(*owner.table.primary_key)
-            found[owner.table.name] = list(map(dict, connection.execute(query).mappings()))
+    for reader_column in _reader_columns(connection):
+        if _SECRET not in reader_column.table.name:
+            shown = (column for column in reader_column.table.columns if _SECRET not in column.name)
+            query = (
+                select(*shown)
+                .where(reader_column == reader)
+                .order_by(*reader_column.table.primary_key)
+            )
+            found[reader_column.table.name] = list(map(dict, connection.execute(query).mappings()))
     return found
 
 
 def delete_reader(connection: Connection, reader: int) -> None:
     if _is_file(connection):
         connection.exec_driver_sql("PRAGMA secure_delete = ON").close()
-    for owner in reversed(_owners(connection)):
-        connection.execute(delete(owner.table).where(owner == reader))
+    for reader_column in reversed(_reader_columns(connection)):
+        connection.execute(delete(reader_column.table).where(reader_column == reader))
 
 
 def _is_file(connection: Connection) -> bool:
@@ -90,7 +94,7 @@ def _is_file(connection: Connection) -> bool:
 
 
 def _tables(connection: Connection) -> list[Table]:
-    """Each after those that it refers to."""
+    """The tables of data, each after those that it refers to."""
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name not in ("alembic_version", editions.name))
     for column in (column for table in found.tables.values() for column in table.columns):
@@ -99,11 +103,12 @@ def _tables(connection: Connection) -> list[Table]:
     return found.sorted_tables
 
 
-def _owners(connection: Connection) -> list[Column[Any]]:
+def _reader_columns(connection: Connection) -> list[Column[Any]]:
     """The columns that name a reader, beginning with the readers' own ids."""
     tables = _tables(connection)
     own = next(table.c.id for table in tables if table.name == readers.name)
-    return [own, *(each for table in tables for each in table.columns if each.references(own))]
+    links = (column for table in tables for column in table.columns if column.references(own))
+    return [own, *links]
 
 
 def _copy_pages(source: Connection, path: Path) -> None:

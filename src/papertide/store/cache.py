@@ -1,4 +1,7 @@
-"""A model's results by model and content, in a file of their own that is safe to delete."""
+"""A model's results by model and content, in a file of their own that is safe to delete.
+
+A cache that is damaged, or cannot be written, costs only the time to make its results again.
+"""
 
 import logging
 import zlib
@@ -15,16 +18,13 @@ from sqlalchemy import (
     cast,
     delete,
     insert,
+    inspect,
     select,
 )
 
 from papertide.core.errors import PapertideError, StoreError
 from papertide.core.files import file_errors
-from papertide.store.database import Connection, Database, UnavailableStoreError, chunks
-
-# A model's results by model and content, in a file of their own that is safe to delete.
-#
-# A cache that is damaged, or cannot be written, costs only the time to make its results again.
+from papertide.store.database import Database, UnavailableStoreError, chunks
 
 _log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class ContentCache:
         self._has_warned = False
 
     def get(self, model: str, contents: Sequence[bytes]) -> dict[bytes, bytes]:
-        """Those that are kept, and whole."""
+        """The results for those of the contents that are cached and undamaged."""
         columns, found = self._table.c, {}
         # Damage can change the type of a cell.
         cells = cast(columns.content, LargeBinary), cast(self._value, LargeBinary)
@@ -60,45 +60,45 @@ class ContentCache:
                         if content and value and checksum == _checksum(content, value):
                             found[content] = value
 
-        self._attempt(read)
+        self._run_or_warn(read)
         return found
 
     def put(self, model: str, values: Mapping[bytes, bytes]) -> None:
         column = self._value.name
         rows = [
-            {"model": model, "content": key, column: each, "checksum": _checksum(key, each)}
-            for key, each in values.items()
+            {"model": model, "content": key, column: value, "checksum": _checksum(key, value)}
+            for key, value in values.items()
         ]
 
         def write() -> None:
             with self._open().writing() as connection:
                 connection.execute(insert(self._table).prefix_with("OR REPLACE"), rows)
 
-        self._attempt(write)
+        self._run_or_warn(write)
 
     def forget(self, model: str) -> None:
-        """This alone may fail, since results that stayed would be wrong ones."""
+        """Drop a model's results. A failure is raised, since results that stayed would be wrong."""
 
         def remove() -> None:
             with self._open().writing() as connection:
                 connection.execute(delete(self._table).where(self._table.c.model == model))
 
-        self._mending(remove)
+        self._run_afresh_if_damaged(remove)
 
     def close(self) -> None:
         if self._database:
             self._database.close()
         self._database = None
 
-    def _attempt(self, work: Callable[[], None]) -> None:
+    def _run_or_warn(self, work: Callable[[], None]) -> None:
         try:
-            self._mending(work)
+            self._run_afresh_if_damaged(work)
         except PapertideError as error:
             if not self._has_warned:
                 _log.warning("Going on without a cache. %s", error)
             self._has_warned = True
 
-    def _mending(self, work: Callable[[], None]) -> None:
+    def _run_afresh_if_damaged(self, work: Callable[[], None]) -> None:
         try:
             work()
         except UnavailableStoreError:
@@ -119,28 +119,13 @@ class ContentCache:
         return self._database
 
     def _prepare(self, database: Database) -> None:
+        """A table of another format fails its first query, and is then discarded as damaged."""
         with database.reading() as connection:
-            if "checksum" in self._columns(connection):
+            if inspect(connection).has_table(self._table.name):
                 return
         database.prepare()
         with database.writing() as connection:
             self._table.create(connection, checkfirst=True)
-            if "checksum" not in self._columns(connection):
-                self._add_checksums(connection)
-
-    def _columns(self, connection: Connection) -> list[str]:
-        query = "SELECT name FROM pragma_table_info(?)"
-        return list(connection.exec_driver_sql(query, (self._table.name,)).scalars())
-
-    def _add_checksums(self, connection: Connection) -> None:
-        """To a file from before there were any."""
-        table, file = self._table.name, connection.connection.dbapi_connection
-        assert file is not None
-        file.create_function("checksum_of", 2, _checksum)
-        connection.exec_driver_sql(f"ALTER TABLE {table} ADD COLUMN checksum BIGINT")
-        connection.exec_driver_sql(
-            f"UPDATE {table} SET checksum = checksum_of(content, {self._value.name})"
-        )
 
     def _discard(self) -> None:
         self.close()
@@ -149,14 +134,10 @@ class ContentCache:
                 self._path.with_name(self._path.name + suffix).unlink(missing_ok=True)
 
 
-def _checksum(content: bytes, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(content))
-
-
 class VectorCache(ContentCache):
     def __init__(self, path: Path) -> None:
         super().__init__(path, "vectors", "vector")
 
-    def put(self, model: str, vectors: Mapping[bytes, bytes]) -> None:
-        """Under the name that callers know its argument by."""
-        super().put(model, vectors)
+
+def _checksum(content: bytes, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(content))

@@ -30,12 +30,13 @@ class _Touched:
 
 
 def current(connection: Connection) -> str:
+    """The token of the newest entry."""
     newest = select(editions.c.token).order_by(editions.c.number.desc()).limit(1)
     return str(connection.scalar(newest))
 
 
 def touched_since(connection: Connection, token: str) -> set[str] | None:
-    """The papers and submissions that may differ from that edition's. None if any may."""
+    """The papers and submissions that have changed since the token's entry. None if unknown."""
     number = connection.scalar(select(editions.c.number).where(editions.c.token == token))
     if number is None:
         return None
@@ -45,7 +46,10 @@ def touched_since(connection: Connection, token: str) -> set[str] | None:
 
 @contextmanager
 def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
-    """Around writes that change no other paper or submission. It only saves a search time."""
+    """Declare that the writes inside change only these papers or submissions.
+
+    Writes outside it are noticed too, but make the next search check every paper.
+    """
     touched = connection.get_execution_options().get(_OPTION) or _Touched()
     touched.ids.update(ids)
     before, touched.is_announced = touched.is_announced, True
@@ -57,7 +61,7 @@ def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
 
 @contextmanager
 def renewing(connection: Connection) -> Iterator[None]:
-    """Around the work of a transaction. A store of an older format has no log."""
+    """Log what the transaction inside changes. A store of an older format has no log."""
     touched = _Touched()
     connection.execution_options(**{_OPTION: touched})
 

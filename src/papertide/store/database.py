@@ -22,7 +22,9 @@ from papertide.core.files import file_errors
 from papertide.store import change_log
 
 T = TypeVar("T")
-
+MIGRATIONS = Path(__file__).parent / "migrations"
+# Read from the file names, because importing Alembic would slow every command.
+FORMATS = tuple(sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py")))
 LOCK_WAIT_SECONDS = 120
 _WAITS_FOR_WAL = (0.2, 0.5, 1, 1, 1, 1, 1)
 _VALUES_PER_QUERY = 5_000
@@ -120,9 +122,67 @@ class Database:
     def _explained(self, error: BaseException | None) -> StoreError:
         code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorcode", 0) & 0xFF
         cause, advice = str(error).partition("\n")[0].rstrip("."), _ADVICE.get(code, "")
-        is_passing = advice in (_IS_FULL, _IS_BUSY) or code in _NO_FAULT_OF_THE_FILE
-        kind = UnavailableStoreError if is_passing else StoreError
+        is_temporary = advice in (_IS_FULL, _IS_BUSY) or code in _NO_FAULT_OF_THE_FILE
+        kind = UnavailableStoreError if is_temporary else StoreError
         return kind(f"Cannot use the store {self.name}: {cause}. {advice}".rstrip())
+
+
+def upgrade(database: Database) -> None:
+    """Migrate in one transaction. A store from a newer release is refused before any write."""
+    with database.reading() as connection:
+        found = _stored_format(connection, database.name)
+    if found == FORMATS[-1]:
+        return
+    from alembic import command
+    from alembic.config import Config
+
+    if found is None:
+        database.prepare()
+    with database.writing() as connection:
+        _stored_format(connection, database.name)
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Slices short enough for one `IN (...)`."""
+    for start in range(0, len(values), _VALUES_PER_QUERY):
+        yield values[start : start + _VALUES_PER_QUERY]
+
+
+def replace_row(connection: Connection, table: Table, **values: object) -> None:
+    """Insert a row in place of any with the same key."""
+    key = {column.name: values[column.name] for column in table.primary_key}
+    connection.execute(table.delete().filter_by(**key))
+    connection.execute(table.insert().values(values))
+
+
+def one_day(connection: Connection, query: Executable) -> dt.date | None:
+    """The one date that the query selects, if any."""
+    day: dt.date | None = connection.scalar(query)
+    return day
+
+
+def utc(moment: dt.datetime) -> dt.datetime:
+    """Times are stored in UTC, without a zone."""
+    return moment.astimezone(dt.UTC).replace(tzinfo=None)
+
+
+def _stored_format(connection: Connection, name: str) -> str | None:
+    """The format of the store, or None if it is empty. One that cannot be upgraded is refused."""
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return None
+    if "alembic_version" not in tables:
+        raise StoreError(f"{name} is not a Papertide store. It was left untouched.")
+    found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if found not in FORMATS:
+        raise StoreError(
+            f"{name} was written by a newer release of Papertide (store format {found}; this "
+            f"release reads up to {FORMATS[-1]}). It was left untouched. Upgrade Papertide."
+        )
+    return found
 
 
 def _parse(text: str) -> URL:
@@ -189,64 +249,3 @@ def _name_garbled_schema(context: ExceptionContext) -> None:
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # The driver would begin transactions too late.
     connection.execute("PRAGMA foreign_keys = ON")
-
-
-def chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Slices short enough for one `IN (...)`."""
-    for start in range(0, len(values), _VALUES_PER_QUERY):
-        yield values[start : start + _VALUES_PER_QUERY]
-
-
-def replace_row(connection: Connection, table: Table, **values: object) -> None:
-    """In place of any row with the same key."""
-    key = {column.name: values[column.name] for column in table.primary_key}
-    connection.execute(table.delete().filter_by(**key))
-    connection.execute(table.insert().values(values))
-
-
-def one_day(connection: Connection, query: Executable) -> dt.date | None:
-    day: dt.date | None = connection.scalar(query)
-    return day
-
-
-def utc(moment: dt.datetime) -> dt.datetime:
-    """Times are stored in UTC, without a zone."""
-    return moment.astimezone(dt.UTC).replace(tzinfo=None)
-
-
-MIGRATIONS = Path(__file__).parent / "migrations"
-# Read from the file names, because importing Alembic would slow every command.
-FORMATS = tuple(sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py")))
-
-
-def upgrade(database: Database) -> None:
-    """Migrate in one transaction. A store from a newer release is refused before any write."""
-    with database.reading() as connection:
-        found = _format(connection, database.name)
-    if found == FORMATS[-1]:
-        return
-    from alembic import command
-    from alembic.config import Config
-
-    if found is None:
-        database.prepare()
-    with database.writing() as connection:
-        _format(connection, database.name)
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
-
-
-def _format(connection: Connection, name: str) -> str | None:
-    tables = inspect(connection).get_table_names()
-    if not tables:
-        return None
-    if "alembic_version" not in tables:
-        raise StoreError(f"{name} is not a Papertide store. It was left untouched.")
-    found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if found not in FORMATS:
-        raise StoreError(
-            f"{name} was written by a newer release of Papertide (store format {found}; this "
-            f"release reads up to {FORMATS[-1]}). It was left untouched. Upgrade Papertide."
-        )
-    return found

@@ -27,12 +27,28 @@ from papertide.store.schema import (
     readers,
 )
 
+_IS_OPEN = deliveries.c.state.in_(["waiting", "failed"])
+
 
 @dataclass(frozen=True, slots=True)
 class SavedChannel:
     id: int
     channel: ChannelInfo
     address: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class QueuedMessage:
+    id: int
+    message: Message
+    time: dt.datetime
+    blocks_sent: int = 0
+
+
+class _DeliveryChanges(TypedDict, total=False):
+    state: DeliveryState
+    problem: str
+    blocks_sent: int
 
 
 def channels_of(connection: Connection, reader: int) -> list[SavedChannel]:
@@ -62,53 +78,30 @@ def link_secret(connection: Connection, reader: int) -> str | None:
 
 
 def add_link_secret(connection: Connection, reader: int, secret: str) -> None:
-    """The first one stands."""
+    """Store the secret unless the reader has one already."""
     if link_secret(connection, reader) is None:
         connection.execute(insert(link_secrets).values(reader_id=reader, secret=secret))
-
-
-_IS_OPEN = deliveries.c.state.in_(["waiting", "failed"])
-
-
-@dataclass(frozen=True, slots=True)
-class QueuedMessage:
-    id: int
-    message: Message
-    time: dt.datetime
-    blocks_sent: int = 0
-
-
-class _DeliveryChanges(TypedDict, total=False):
-    state: DeliveryState
-    problem: str
-    blocks_sent: int
 
 
 def queue_message(
     connection: Connection, reader: int, message: Message, now: dt.datetime
 ) -> dt.datetime:
-    """Queue the message on each channel that has not had it. Returns when it was first posted."""
-    own = (messages.c.reader_id == reader, messages.c.kind == message.kind)
-    old = connection.execute(select(messages).where(*own, messages.c.day == message.date)).first()
+    """Queue the message on each channel that has not had it. Returns when it was first queued."""
+    key = {"reader_id": reader, "kind": message.kind, "day": message.date}
     body = message.model_dump(mode="json")
+    old = connection.execute(select(messages).filter_by(**key)).first()
     if old is None:
-        row = {"reader_id": reader, "kind": message.kind, "day": message.date, "body": body}
-        added = insert(messages).values(**row, made_at=utc(now)).returning(messages.c.id)
-        id = connection.execute(added).scalar_one()
-    else:
-        id = old.id
-    of_message = deliveries.c.message_id == id
-    if old and Message.model_validate(old.body).numbered != message.numbered:
+        added = insert(messages).values(**key, body=body, made_at=utc(now)).returning(messages.c.id)
+        _queue_on_channels(connection, reader, connection.execute(added).scalar_one(), now)
+        return now
+    if Message.model_validate(old.body).numbered != message.numbered:
         # The day was ranked again: what is still to be sent must carry the new numbers.
-        connection.execute(update(messages).where(messages.c.id == id).values(body=body))
-        connection.execute(update(deliveries).where(of_message, _IS_OPEN).values(blocks_sent=0))
-    had_it = select(deliveries.c.channel_id).where(of_message)
-    others = select(channels.c.id).where(channels.c.reader_id == reader, ~channels.c.id.in_(had_it))
-    fresh = {"state": "waiting", "blocks_sent": 0, "problem": "", "queued_at": utc(now)}
-    for channel in connection.scalars(others).all():
-        keys = {"channel_id": channel, "message_id": id, "reader_id": reader}
-        connection.execute(insert(deliveries).values(**keys, **fresh, at=utc(now)))
-    return old.made_at.replace(tzinfo=dt.UTC) if old else now
+        connection.execute(update(messages).where(messages.c.id == old.id).values(body=body))
+        unsent = update(deliveries).where(deliveries.c.message_id == old.id, _IS_OPEN)
+        connection.execute(unsent.values(blocks_sent=0))
+    _queue_on_channels(connection, reader, old.id, now)
+    first_queued: dt.datetime = old.made_at
+    return first_queued.replace(tzinfo=dt.UTC)
 
 
 def last_message_day(connection: Connection, reader: int, kind: str) -> dt.date | None:
@@ -125,7 +118,7 @@ def latest_messages(connection: Connection, reader: int, limit: int) -> list[Que
 
 
 def waiting_messages(connection: Connection, channel: int) -> list[QueuedMessage]:
-    """Oldest first, each with the time at which it was queued."""
+    """What the channel has still to send, oldest first, with the time at which it was queued."""
     query = select(deliveries, messages.c.body).join(messages)
     query = query.where(deliveries.c.channel_id == channel, _IS_OPEN).order_by(messages.c.id)
     return [
@@ -191,10 +184,10 @@ def begin_run(connection: Connection, reader: int, now: dt.datetime) -> int:
     return run
 
 
-def finish_run(connection: Connection, id: int, run: DailyRun) -> None:
+def finish_run(connection: Connection, run_id: int, run: DailyRun) -> None:
     values = {name: getattr(run, name) for name in ("digest", "sent", "reports", "problems")}
     values["finished"] = run.finished and utc(run.finished)
-    connection.execute(update(daily_runs).where(daily_runs.c.id == id).values(values))
+    connection.execute(update(daily_runs).where(daily_runs.c.id == run_id).values(values))
 
 
 def latest_runs(connection: Connection, reader: int, limit: int) -> list[DailyRun]:
@@ -222,3 +215,12 @@ def fetch_times(
         row.subscription: (row.complete_through, row.fetched_at.replace(tzinfo=dt.UTC))
         for row in rows
     }
+
+
+def _queue_on_channels(connection: Connection, reader: int, message: int, now: dt.datetime) -> None:
+    had_it = select(deliveries.c.channel_id).where(deliveries.c.message_id == message)
+    others = select(channels.c.id).where(channels.c.reader_id == reader, ~channels.c.id.in_(had_it))
+    fresh = {"state": "waiting", "blocks_sent": 0, "problem": "", "queued_at": utc(now)}
+    for channel in connection.scalars(others).all():
+        key = {"channel_id": channel, "message_id": message, "reader_id": reader}
+        connection.execute(insert(deliveries).values(**key, **fresh, at=utc(now)))

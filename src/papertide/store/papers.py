@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
@@ -14,11 +15,11 @@ from papertide.store import change_log
 from papertide.store.database import chunks, one_day, replace_row, utc
 from papertide.store.schema import arrivals, cursors, events, listings, paper_aliases, papers
 
-LONGEST_NAME = 2_000
+_LONGEST_NAME = 2_000
 """Bytes. PostgreSQL cannot index much more, and would refuse a whole batch for one such name."""
-
 _FIELDS = tuple(field.name for field in fields(Paper))
-COLUMNS = tuple(papers.c[name] for name in _FIELDS)
+_COLUMNS = tuple(papers.c[name] for name in _FIELDS)
+_LISTED = select(*_COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
 
 
 def from_row(row: Row[*tuple[Any, ...]]) -> Paper:
@@ -30,7 +31,7 @@ def get(connection: Connection, ids: Iterable[str]) -> dict[str, Paper]:
     return {
         row.id: from_row(row)
         for chunk in chunks(list(set(ids)))
-        for row in connection.execute(select(*COLUMNS).where(papers.c.id.in_(chunk)))
+        for row in connection.execute(select(*_COLUMNS).where(papers.c.id.in_(chunk)))
     }
 
 
@@ -47,30 +48,36 @@ def resolve(connection: Connection, names: Iterable[str]) -> dict[str, str]:
 def put(
     connection: Connection, incoming: Sequence[Paper], *, by_id_only: bool = False
 ) -> list[Paper]:
-    """Store or merge each paper. Returns the records that now stand for them, in order."""
-    incoming = [p if _fits(p.id) else replace(p, id=title_id(p.id)) for p in incoming]
-    names = [list(filter(_fits, aliases(paper))) for paper in incoming]
-    old_owners = resolve(connection, (name for each in names for name in each))
+    """Store or merge each paper. Returns the records that now stand for them, in order.
+
+    With `by_id_only`, a paper merges only with the record of its own id.
+    """
+    incoming = [
+        paper if _fits(paper.id) else replace(paper, id=title_id(paper.id)) for paper in incoming
+    ]
+    names_by_paper = [list(filter(_fits, aliases(paper))) for paper in incoming]
+    old_owners = resolve(connection, chain.from_iterable(names_by_paper))
     old_records = get(connection, [*old_owners.values(), *(paper.id for paper in incoming)])
     owners, records = dict(old_owners), dict(old_records)
     ids = []
-    for paper, its_names in zip(incoming, names, strict=True):
-        known = (owners[name] for name in its_names if name in owners and not by_id_only)
-        paper_id = next((each for each in known if may_merge(each, paper.id)), paper.id)
+    for paper, names in zip(incoming, names_by_paper, strict=True):
+        known_ids = [] if by_id_only else [owners[name] for name in names if name in owners]
+        paper_id = next((known for known in known_ids if may_merge(known, paper.id)), paper.id)
         records[paper_id] = merge(records[paper_id], paper) if paper_id in records else paper
-        for name in its_names:
+        for name in names:
             owners.setdefault(name, paper_id)
         ids.append(paper_id)
 
     added = [paper for key, paper in records.items() if key not in old_records]
     changed = [records[key] for key, old in old_records.items() if records[key] != old]
     _write(connection, added, changed)
-    if named := [
+    new_aliases = [
         {"alias": name, "paper_id": owner}
         for name, owner in owners.items()
         if name not in old_owners
-    ]:
-        connection.execute(insert(paper_aliases), named)
+    ]
+    if new_aliases:
+        connection.execute(insert(paper_aliases), new_aliases)
     return [records[paper_id] for paper_id in ids]
 
 
@@ -81,7 +88,7 @@ def overwrite(connection: Connection, paper: Paper) -> None:
 
 
 def release(connection: Connection, paper_id: str) -> None:
-    """Let go of a paper that is about to be deleted, unless the daily loop depends on it."""
+    """Free the aliases of a paper that is to be deleted. Refused if the daily loop needs it."""
     uses = (
         select(listings).where(listings.c.paper_id == paper_id),
         select(events).where(cast(events.c.body, Text).contains(f'"{paper_id}"', autoescape=True)),
@@ -89,29 +96,6 @@ def release(connection: Connection, paper_id: str) -> None:
     if any(connection.scalar(select(use.exists())) for use in uses):
         raise InputError(f"{paper_id} is in a day's listing or a profile. Delete its versions.")
     connection.execute(delete(paper_aliases).where(paper_aliases.c.paper_id == paper_id))
-
-
-def _write(connection: Connection, added: Sequence[Paper], changed: Sequence[Paper]) -> None:
-    ids = [paper.id for paper in (*added, *changed)]
-    with change_log.touching(connection, ids):
-        if added:
-            connection.execute(insert(papers), [_row(paper) for paper in added])
-        if changed:
-            rows = [_row(paper) | {"key": paper.id} for paper in changed]
-            connection.execute(update(papers).where(papers.c.id == bindparam("key")), rows)
-    if ids:
-        connection.execute(insert(arrivals), [{"paper_id": id} for id in ids])
-
-
-def _fits(name: str) -> bool:
-    return len(name.encode(errors="replace")) <= LONGEST_NAME
-
-
-def _row(paper: Paper) -> dict[str, Any]:
-    return {name: getattr(paper, name) for name in _FIELDS}
-
-
-_LISTED = select(*COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
 
 
 def add_listed(
@@ -175,10 +159,12 @@ def last_day_by_source(connection: Connection, first: dt.date, last: dt.date) ->
 
 
 def last_arrival(connection: Connection) -> int:
+    """The number of the newest listing, by which later ones can be told from it."""
     return connection.scalar(select(func.max(listings.c.arrival))) or 0
 
 
 def get_cursors(connection: Connection, subscriptions: Iterable[str]) -> dict[str, dt.date]:
+    """The day through which each subscription is fetched, for those that ever were."""
     rows = connection.execute(select(cursors).where(cursors.c.subscription.in_(subscriptions)))
     return {row.subscription: row.complete_through for row in rows}
 
@@ -192,3 +178,23 @@ def set_cursors(connection: Connection, reached: Mapping[str, dt.date], now: dt.
             complete_through=day,
             fetched_at=utc(now),
         )
+
+
+def _write(connection: Connection, added: Sequence[Paper], changed: Sequence[Paper]) -> None:
+    ids = [paper.id for paper in (*added, *changed)]
+    with change_log.touching(connection, ids):
+        if added:
+            connection.execute(insert(papers), [_row(paper) for paper in added])
+        if changed:
+            rows = [_row(paper) | {"key": paper.id} for paper in changed]
+            connection.execute(update(papers).where(papers.c.id == bindparam("key")), rows)
+    if ids:
+        connection.execute(insert(arrivals), [{"paper_id": paper_id} for paper_id in ids])
+
+
+def _fits(name: str) -> bool:
+    return len(name.encode(errors="replace")) <= _LONGEST_NAME
+
+
+def _row(paper: Paper) -> dict[str, Any]:
+    return {name: getattr(paper, name) for name in _FIELDS}

@@ -34,6 +34,7 @@ KEPT_SNAPSHOTS = 15
 
 
 def names(connection: Connection) -> dict[str, int]:
+    """The id of each reader by name, oldest first."""
     rows = connection.execute(select(readers.c.name, readers.c.id).order_by(readers.c.id))
     return {row.name: row.id for row in rows}
 
@@ -53,6 +54,7 @@ def set_day_shown_last(connection: Connection, reader: int, day: dt.date) -> Non
 
 
 def current_day(connection: Connection, reader: int) -> dt.date:
+    """The date of the reader's newest digest, under which new events are logged."""
     newest = select(func.max(digests.c.day)).where(digests.c.reader_id == reader)
     return connection.scalar(newest) or BEGINNING
 
@@ -98,11 +100,6 @@ def drop_snapshots(connection: Connection, reader: int, since: dt.date) -> None:
     connection.execute(delete(snapshots).where(own, snapshots.c.day >= since))
 
 
-@cache
-def _event_type() -> TypeAdapter[Event]:
-    return TypeAdapter(Event)
-
-
 def get_digest(connection: Connection, reader: int, day: dt.date) -> Digest | None:
     found = digests_between(connection, reader, day, day)
     return found[0] if found else None
@@ -137,7 +134,7 @@ def digest_days_around(
 def digest_profiles(
     connection: Connection, reader: int, count: int
 ) -> list[tuple[dt.date, Profile]]:
-    """Those that the last digests were made with, in the order in which they were made."""
+    """The profiles that the last digests were made with, in the order of their making."""
     query = select(digests.c.day, digests.c.inputs["profile"]).where(digests.c.reader_id == reader)
     query = query.order_by(digests.c.made_at.desc(), digests.c.day.desc()).limit(count)
     return [(day, Profile.model_validate(body)) for day, body in connection.execute(query)][::-1]
@@ -149,7 +146,7 @@ def digest_inputs(connection: Connection, reader: int, day: dt.date) -> DigestIn
 
 
 def digest_coverage(connection: Connection, reader: int) -> list[Coverage]:
-    """In the order in which they were made."""
+    """What each digest considered, in the order in which they were made."""
     query = select(digests.c.first_day, digests.c.day, digests.c.last_arrival)
     query = query.where(digests.c.reader_id == reader).order_by(digests.c.made_at, digests.c.day)
     return [Coverage(*row) for row in connection.execute(query)]
@@ -200,7 +197,7 @@ def put_digest(
 def get_report(
     connection: Connection, reader: int, paper: str, stamp: str | None = None
 ) -> Report | None:
-    """With a `stamp`, only a report that was stored under it."""
+    """The last report on the paper; with a `stamp`, only if it was stored under that."""
     query = reports.select().where(reports.c.reader_id == reader, reports.c.paper_id == paper)
     row = connection.execute(query).first()
     return Report.model_validate(row.body) if row and stamp in (None, row.stamp) else None
@@ -241,3 +238,8 @@ def web_secret_owners(connection: Connection) -> dict[str, str]:
     """The reader's name for each hash."""
     query = select(web_secrets.c.hash, readers.c.name).join_from(web_secrets, readers)
     return {row.hash: row.name for row in connection.execute(query)}
+
+
+@cache
+def _event_type() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)

@@ -1,7 +1,8 @@
-"""The daily loop's tables; `graph.schema` adds the graph's. A change needs a migration."""
+"""Every table but the graph's, which `store.graph.schema` adds. A change needs a migration."""
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Column,
     Date,
     DateTime,
@@ -42,7 +43,7 @@ papers = Table(
     Column("institutions", JSON, nullable=False),
 )
 
-# They belong to this copy of the store: see `store.edition`.
+# The rows of `store.change_log`. They belong to this copy of the store.
 editions = Table(
     "editions",
     metadata,
@@ -79,6 +80,7 @@ listings = Table(
     sqlite_autoincrement=True,
 )
 
+# How far each subscription has been fetched.
 cursors = Table(
     "cursors",
     metadata,
@@ -118,6 +120,7 @@ snapshots = Table(
     Column("profile", JSON, nullable=False),
 )
 
+# Digests as they were shown, so that asking again gives the same list.
 digests = Table(
     "digests",
     metadata,
@@ -130,6 +133,7 @@ digests = Table(
     Column("inputs", JSON, nullable=False),
 )
 
+# The digest in which a reader first saw a paper.
 shown = Table(
     "shown",
     metadata,
@@ -138,7 +142,7 @@ shown = Table(
     Column("day", Date, nullable=False),
 )
 
-
+# Each reader's last report on a paper.
 reports = Table(
     "reports",
     metadata,
@@ -149,7 +153,7 @@ reports = Table(
     Column("body", JSON, nullable=False),
 )
 
-
+# The reading list: how far a reader is with a paper, and their note on it.
 marks = Table(
     "marks",
     metadata,
@@ -160,7 +164,7 @@ marks = Table(
     Column("changed_at", DateTime, nullable=False),
 )
 
-
+# The hash of the secret that opens each reader's pages.
 web_secrets = Table(
     "web_secrets",
     metadata,
@@ -168,7 +172,6 @@ web_secrets = Table(
     Column("hash", Text, nullable=False, unique=True),
     Column("made_at", DateTime, nullable=False),
 )
-
 
 channels = Table(
     "channels",
@@ -182,13 +185,14 @@ channels = Table(
     UniqueConstraint("reader_id", "name"),
     sqlite_autoincrement=True,
 )
+
+# The secret that signs the links in each reader's messages.
 link_secrets = Table(
     "link_secrets",
     metadata,
     Column("reader_id", ForeignKey("readers.id"), primary_key=True),
     Column("secret", Text, nullable=False),
 )
-
 
 messages = Table(
     "messages",
@@ -201,6 +205,8 @@ messages = Table(
     Column("body", JSON, nullable=False),
     UniqueConstraint("reader_id", "kind", "day"),
 )
+
+# How far each message has got on each channel.
 deliveries = Table(
     "deliveries",
     metadata,
@@ -215,7 +221,6 @@ deliveries = Table(
     Index(None, "reader_id", "at"),
 )
 
-
 daily_runs = Table(
     "daily_runs",
     metadata,
@@ -227,4 +232,18 @@ daily_runs = Table(
     Column("problems", JSON, nullable=False),
     Column("finished", DateTime),
     Column("digest", Date),
+)
+
+# The calls and tokens of language models.
+usage = Table(
+    "usage",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("purpose", Text, primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("calls", BigInteger, nullable=False),
+    Column("prompt_tokens", BigInteger, nullable=False),
+    Column("completion_tokens", BigInteger, nullable=False),
+    Column("parsed", BigInteger, nullable=False),
+    Column("failed", BigInteger, nullable=False),
 )

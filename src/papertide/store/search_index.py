@@ -1,4 +1,9 @@
-"""The search index: a SQLite file of its own, beside a store of either kind."""
+"""The search index: a SQLite file of its own, beside a store of either kind.
+
+It holds texts to match and score, facets to filter by, and binary vectors (sketches) of meaning.
+A paper has a number, which is new whenever it changes. That is also the row of its title and
+abstract. The rows of paragraphs lie above all those, each paper's in a range of its own.
+"""
 
 import datetime as dt
 import json
@@ -30,11 +35,14 @@ from papertide.store.graph.schema import TABLES
 from papertide.store.schema import papers
 
 T = TypeVar("T")
+Rows = NDArray[np.int64]
+Bits = NDArray[np.uint64]
+Clause = NewType("Clause", str)
+"""An FTS5 condition. All words in it are quoted, so no text is ever read as syntax."""
 
-TOKENIZER = "porter unicode61 remove_diacritics 2"
+_TOKENIZER = "porter unicode61 remove_diacritics 2"
 _FORMAT = 1
 """Raise it whenever the same store would give another index."""
-
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -47,7 +55,7 @@ CREATE TABLE IF NOT EXISTS papers (
 CREATE INDEX IF NOT EXISTS papers_date ON papers (date);
 CREATE TABLE IF NOT EXISTS sketches (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 CREATE VIRTUAL TABLE IF NOT EXISTS texts
-    USING fts5(title, body, names, section, tokenize = '{TOKENIZER}');
+    USING fts5(title, body, names, section, tokenize = '{_TOKENIZER}');
 CREATE VIRTUAL TABLE IF NOT EXISTS facets USING fts5(codes, detail = none, columnsize = 0);
 PRAGMA user_version = {_FORMAT};
 COMMIT;
@@ -56,126 +64,17 @@ COMMIT;
 # A new file would fare no better after one of these.
 _NOT_DAMAGE = ("BUSY", "LOCKED", "READONLY", "FULL", "CANTOPEN", "IOERR", "PERM", "NOMEM")
 
-
-def with_index(path: Path, progress: Progress, work: Callable[[sqlite3.Connection], T]) -> T:
-    """The result of the work, which is done again on an empty file if this one is damaged."""
-    with file_errors(path.parent, "create"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        try:
-            return _run(path, work)
-        except sqlite3.DatabaseError as error:
-            if any(name in getattr(error, "sqlite_errorname", "") for name in _NOT_DAMAGE):
-                raise
-            progress.notice(f"The search index is made anew ({error}).")
-        with file_errors(path, "replace"):
-            for suffix in ("", "-journal"):
-                path.with_name(path.name + suffix).unlink(missing_ok=True)
-        return _run(path, work)
-    except sqlite3.DatabaseError as error:
-        raise StoreError(f"Cannot use the search index {path}: {error}.") from error
-
-
-def _run(path: Path, work: Callable[[sqlite3.Connection], T]) -> T:
-    with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE")) as file:
-        [found] = file.execute("PRAGMA user_version").fetchone()
-        if not found:
-            file.executescript(_SCHEMA)
-        elif found != _FORMAT:
-            raise sqlite3.DatabaseError("another release wrote it")
-        return work(file)
-
-
-Clause = NewType("Clause", str)
-
-_MARK = "\x01"  # Tidy text holds no control character.
-
-
-def phrase(words: str) -> Clause:
-    return Clause('"' + re.sub(r"\W+", " ", words) + '"')
-
-
-def all_of(clauses: Iterable[Clause]) -> Clause:
-    return Clause(f"({' AND '.join(clauses)})")
-
-
-def any_of(clauses: Iterable[Clause]) -> Clause:
-    return Clause(f"({' OR '.join(clauses)})")
-
-
-def in_title(clause: Clause) -> Clause:
-    return Clause(f"title: {clause}")
-
-
-def marked(texts: Sequence[str], phrases: Sequence[str]) -> list[Snippet]:
-    """Each text, whole, with the places where the index would find these phrases."""
-    found = dict(enumerate(map(tidy, texts)))
-    if phrases:
-        with closing(sqlite3.connect(":memory:")) as scratch:
-            scratch.execute(f"CREATE VIRTUAL TABLE t USING fts5(body, tokenize = '{TOKENIZER}')")
-            scratch.executemany("INSERT INTO t (rowid, body) VALUES (?, ?)", found.items())
-            query = "SELECT rowid, highlight(t, 0, ?, ?) FROM t WHERE t MATCH ?"
-            found.update(scratch.execute(query, (_MARK, _MARK, any_of(map(phrase, phrases)))))
-    return list(map(_snippet, found.values()))
-
-
-def _snippet(highlighted: str) -> Snippet:
-    edges = [each.start() - count for count, each in enumerate(re.finditer(_MARK, highlighted))]
-    marks = zip(edges[::2], edges[1::2], strict=True)
-    return Snippet(highlighted.replace(_MARK, ""), tuple(marks))
-
-
-Bits = NDArray[np.uint64]
-
-_BLOCK = 1_024
-
-
-class BitTable:
-    def __init__(self, file: sqlite3.Connection) -> None:
-        self._file = file
-
-    def read(self) -> Bits:
-        """Row n is paper n's; zeros where none was written. It may end before the last paper."""
-        blocks = dict(self._file.execute("SELECT block, bits FROM sketches"))
-        size, count = max(map(len, blocks.values()), default=0), max(blocks, default=-1) + 1
-        whole = b"".join(blocks.get(each) or bytes(size) for each in range(count))
-        return np.frombuffer(whole, np.uint64).reshape(count * _BLOCK, size // (8 * _BLOCK))
-
-    def write(self, rows: Mapping[int, Bits]) -> None:
-        with self._file:
-            for number, bits in rows.items():
-                block, place = divmod(number, _BLOCK)
-                insert = "INSERT OR IGNORE INTO sketches VALUES (?, zeroblob(?))"
-                self._file.execute(insert, (block, _BLOCK * bits.nbytes))
-                with self._file.blobopen("sketches", "bits", block) as blob:
-                    blob.seek(place * bits.nbytes)
-                    blob.write(bits.tobytes())
-
-    def erase(self, number: int) -> None:
-        """Within the caller's transaction."""
-        block, place = divmod(number, _BLOCK)
-        if self._file.execute("SELECT 1 FROM sketches WHERE block = ?", [block]).fetchone():
-            with self._file.blobopen("sketches", "bits", block) as blob:
-                width = len(blob) // _BLOCK
-                blob.seek(place * width)
-                blob.write(bytes(width))
-
-    def clear(self) -> None:
-        with self._file:
-            self._file.execute("DELETE FROM sketches")
-
-
-# The index's rows: texts to match and score, facets to filter by, and sketches of meaning.
-#
-# A paper has a number, which is new whenever it changes. That is also the row of its title and
-# abstract. The rows of paragraphs lie above all those, each paper's in a range of its own.
-
-Rows = NDArray[np.int64]
-
 _FIRST_PARAGRAPH = 1 << 48
 _PARAGRAPHS_EACH = 1 << 20
 _TITLE_WEIGHT = 3.0
+_BLOCK = 1_024
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_MARK = "\x01"  # Tidy text holds no control character.
+
+
+_submissions, _authors, _versions, _paragraphs = (
+    TABLES[kind_of(record)] for record in (Submission, SubmissionAuthor, Version, Paragraph)
+)
 
 
 class IndexedText(NamedTuple):
@@ -195,24 +94,34 @@ class IndexedPaper(NamedTuple):
     paragraphs: Sequence[IndexedText]
 
 
-def owners(rows: Rows) -> Rows:
-    """The number of each row's paper."""
-    return np.where(is_paragraph(rows), (rows - _FIRST_PARAGRAPH) // _PARAGRAPHS_EACH, rows)
+class PaperState(NamedTuple):
+    date: dt.date
+    checksum: int
 
 
-def is_paragraph(rows: Rows) -> NDArray[np.bool_]:
-    return rows >= _FIRST_PARAGRAPH
-
-
-def position(row: int) -> int | None:
-    """A paragraph's place in its paper; None for an abstract."""
-    return None if row < _FIRST_PARAGRAPH else row % _PARAGRAPHS_EACH
+def with_index(path: Path, progress: Progress, work: Callable[[sqlite3.Connection], T]) -> T:
+    """The result of the work, which is done again on an empty file if this one is damaged."""
+    with file_errors(path.parent, "create"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        try:
+            return _run_on_file(path, work)
+        except sqlite3.DatabaseError as error:
+            if any(name in getattr(error, "sqlite_errorname", "") for name in _NOT_DAMAGE):
+                raise
+            progress.notice(f"The search index is made anew ({error}).")
+        with file_errors(path, "replace"):
+            for suffix in ("", "-journal"):
+                path.with_name(path.name + suffix).unlink(missing_ok=True)
+        return _run_on_file(path, work)
+    except sqlite3.DatabaseError as error:
+        raise StoreError(f"Cannot use the search index {path}: {error}.") from error
 
 
 class Index:
     def __init__(self, file: sqlite3.Connection) -> None:
         self._file = file
-        self.sketches = BitTable(file)
+        self.sketches = _BitTable(file)
 
     def note(self, name: str) -> str:
         row = self._file.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
@@ -223,7 +132,7 @@ class Index:
             self._file.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
 
     def checksums(self, ids: Iterable[str] | None = None) -> dict[str, int]:
-        """Of these papers, or of all."""
+        """The indexed checksums of these papers, or of all."""
         query = "SELECT id, checksum FROM papers"
         if ids is None:
             return dict(self._file.execute(query))
@@ -235,8 +144,8 @@ class Index:
             taken = f"DELETE FROM papers WHERE id {_AMONG} RETURNING number"
             for [number] in self._file.execute(taken, [_json(ids)]).fetchall():
                 self._remove(number)
-            for each in new:
-                self._add(each)
+            for paper in new:
+                self._add(paper)
 
     def size(self) -> int:
         """The number of papers."""
@@ -266,7 +175,7 @@ class Index:
     def with_facet(self, facets: Iterable[str]) -> Rows:
         """The papers that have any of these."""
         query = "SELECT rowid AS n FROM facets WHERE facets MATCH ?"
-        return self._rows(query, " OR ".join(map(_code, facets)))
+        return self._rows(query, " OR ".join(map(_facet_token, facets)))
 
     def matching(self, clause: Clause, *, paragraphs: bool, most: int | None = None) -> Rows:
         """The rows of one kind that match: with `most`, only those that were indexed last."""
@@ -294,7 +203,7 @@ class Index:
         values = paper.id, new.checksum, paper.date and str(paper.date)
         # RETURNING would open a savepoint, at which FTS5 writes out all that it has gathered.
         number = execute("INSERT INTO papers VALUES (NULL, ?, ?, ?)", values).lastrowid or 0
-        codes = " ".join(map(_code, new.facets))
+        codes = " ".join(map(_facet_token, new.facets))
         execute("INSERT INTO facets (rowid, codes) VALUES (?, ?)", (number, codes))
         rows = [(number, paper.title, paper.abstract, new.names, "")]
         places = zip(_paragraph_rows(number), new.paragraphs, strict=False)
@@ -310,9 +219,113 @@ class Index:
         execute("DELETE FROM texts WHERE rowid BETWEEN ? AND ?", (paragraphs[0], paragraphs[-1]))
 
     def _rows(self, query: str, *values: object) -> Rows:
-        """Ascending. One text that holds them all is read many times faster than row by row."""
+        """The query's numbers, ascending. One text of them all is read far faster than rows."""
         [[listed]] = self._file.execute(f"SELECT group_concat(n) FROM ({query})", values)
         return np.sort(np.fromstring(listed or "", np.int64, sep=","))
+
+
+class _BitTable:
+    """A row of bits for each paper number, kept in blocks so that all are read in a moment."""
+
+    def __init__(self, file: sqlite3.Connection) -> None:
+        self._file = file
+
+    def read(self) -> Bits:
+        """Row n is paper n's; zeros where none was written. It may end before the last paper."""
+        blocks = dict(self._file.execute("SELECT block, bits FROM sketches"))
+        size, count = max(map(len, blocks.values()), default=0), max(blocks, default=-1) + 1
+        whole = b"".join(blocks.get(block) or bytes(size) for block in range(count))
+        return np.frombuffer(whole, np.uint64).reshape(count * _BLOCK, size // (8 * _BLOCK))
+
+    def write(self, rows: Mapping[int, Bits]) -> None:
+        with self._file:
+            for number, bits in rows.items():
+                block, place = divmod(number, _BLOCK)
+                insert = "INSERT OR IGNORE INTO sketches VALUES (?, zeroblob(?))"
+                self._file.execute(insert, (block, _BLOCK * bits.nbytes))
+                with self._file.blobopen("sketches", "bits", block) as blob:
+                    blob.seek(place * bits.nbytes)
+                    blob.write(bits.tobytes())
+
+    def erase(self, number: int) -> None:
+        """Zero a paper's row, within the caller's transaction."""
+        block, place = divmod(number, _BLOCK)
+        if self._file.execute("SELECT 1 FROM sketches WHERE block = ?", [block]).fetchone():
+            with self._file.blobopen("sketches", "bits", block) as blob:
+                width = len(blob) // _BLOCK
+                blob.seek(place * width)
+                blob.write(bytes(width))
+
+    def clear(self) -> None:
+        with self._file:
+            self._file.execute("DELETE FROM sketches")
+
+
+def owners(rows: Rows) -> Rows:
+    """The number of each row's paper."""
+    return np.where(is_paragraph(rows), (rows - _FIRST_PARAGRAPH) // _PARAGRAPHS_EACH, rows)
+
+
+def is_paragraph(rows: Rows) -> NDArray[np.bool_]:
+    return rows >= _FIRST_PARAGRAPH
+
+
+def position(row: int) -> int | None:
+    """A paragraph's place in its paper; None for an abstract."""
+    return None if row < _FIRST_PARAGRAPH else row % _PARAGRAPHS_EACH
+
+
+def phrase(words: str) -> Clause:
+    return Clause('"' + re.sub(r"\W+", " ", words) + '"')
+
+
+def all_of(clauses: Iterable[Clause]) -> Clause:
+    return Clause(f"({' AND '.join(clauses)})")
+
+
+def any_of(clauses: Iterable[Clause]) -> Clause:
+    return Clause(f"({' OR '.join(clauses)})")
+
+
+def in_title(clause: Clause) -> Clause:
+    return Clause(f"title: {clause}")
+
+
+def marked(texts: Sequence[str], phrases: Sequence[str]) -> list[Snippet]:
+    """Each text, whole, with the places where the index would find these phrases."""
+    found = dict(enumerate(map(tidy, texts)))
+    if phrases:
+        with closing(sqlite3.connect(":memory:")) as scratch:
+            scratch.execute(f"CREATE VIRTUAL TABLE t USING fts5(body, tokenize = '{_TOKENIZER}')")
+            scratch.executemany("INSERT INTO t (rowid, body) VALUES (?, ?)", found.items())
+            query = "SELECT rowid, highlight(t, 0, ?, ?) FROM t WHERE t MATCH ?"
+            found.update(scratch.execute(query, (_MARK, _MARK, any_of(map(phrase, phrases)))))
+    return list(map(_snippet, found.values()))
+
+
+def paper_states(
+    connection: Connection, ids: Collection[str] | None = None
+) -> dict[str, PaperState]:
+    """Checksums of what the store holds, by which the index tells what has changed.
+
+    They cover these or all papers, and submissions that are no paper's, with their full texts.
+    """
+    if ids is None:
+        return _states(connection, None)
+    states: dict[str, PaperState] = {}
+    for chunk in chunks(list(ids)):
+        states |= _states(connection, chunk)
+    return states
+
+
+def _run_on_file(path: Path, work: Callable[[sqlite3.Connection], T]) -> T:
+    with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level="IMMEDIATE")) as file:
+        [found] = file.execute("PRAGMA user_version").fetchone()
+        if not found:
+            file.executescript(_SCHEMA)
+        elif found != _FORMAT:
+            raise sqlite3.DatabaseError("another release wrote it")
+        return work(file)
 
 
 def _paragraph_rows(number: int) -> range:
@@ -320,7 +333,7 @@ def _paragraph_rows(number: int) -> range:
     return range(first, first + _PARAGRAPHS_EACH)
 
 
-def _code(facet: str) -> str:
+def _facet_token(facet: str) -> str:
     """One token, whatever the facet's own spelling."""
     return f"f{zlib.crc32(facet.encode(errors='replace')):x}"
 
@@ -329,23 +342,10 @@ def _json(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
-_submissions, _authors, _versions, _paragraphs = (
-    TABLES[kind_of(record)] for record in (Submission, SubmissionAuthor, Version, Paragraph)
-)
-
-
-class PaperState(NamedTuple):
-    date: dt.date
-    checksum: int
-
-
-def paper_states(
-    connection: Connection, ids: Collection[str] | None = None
-) -> dict[str, PaperState]:
-    """Of these or all papers, and submissions that are no paper's, with their full texts."""
-    if ids is None:
-        return _states(connection, None)
-    return {k: v for some in chunks(list(ids)) for k, v in _states(connection, some).items()}
+def _snippet(highlighted: str) -> Snippet:
+    edges = [mark.start() - count for count, mark in enumerate(re.finditer(_MARK, highlighted))]
+    marks = zip(edges[::2], edges[1::2], strict=True)
+    return Snippet(highlighted.replace(_MARK, ""), tuple(marks))
 
 
 def _states(connection: Connection, ids: Sequence[str] | None) -> dict[str, PaperState]:
@@ -361,14 +361,14 @@ def _states(connection: Connection, ids: Sequence[str] | None) -> dict[str, Pape
     )
     parts = _part_checksums(connection, ids)
     return {
-        id: PaperState(_day(when), zlib.crc32(words.encode(), parts[id]))
+        key: PaperState(_day(when), zlib.crc32(words.encode(), parts[key]))
         for query in queries
-        for id, when, words in stream(connection, query)
+        for key, when, words in stream(connection, query)
     }
 
 
 def _part_checksums(connection: Connection, ids: Sequence[str] | None) -> Counter[str]:
-    """Of what other tables hold: paragraphs, and the authors of submissions."""
+    """A checksum of each paper's paragraphs, and of each submission's authors."""
     version, paragraph, author = _versions.c, _paragraphs.c, _authors.c
     place = version.id, version.number, version.format, paragraph.position
     texts = select(
@@ -391,7 +391,7 @@ def _among(ids: Sequence[str] | None, *columns: ColumnElement[str]) -> ColumnEle
 
 
 def _joined(*columns: ColumnElement[Any]) -> ColumnElement[str]:
-    parts: list[ColumnElement[str]] = [func.coalesce(cast(each, Text), "") for each in columns]
+    parts: list[ColumnElement[str]] = [func.coalesce(cast(column, Text), "") for column in columns]
     return reduce(lambda left, right: left + "|" + right, parts)
 
 

@@ -4,22 +4,13 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
-from sqlalchemy import BigInteger, Column, Date, Table, Text, func, insert, select, update
+from sqlalchemy import func, insert, select, update
 
 from papertide.core.records.maintenance import EMBEDDING, Usage
 from papertide.store.database import Database
-from papertide.store.schema import metadata
+from papertide.store.schema import usage
 
 _COUNTS = ("calls", "prompt_tokens", "completion_tokens", "parsed", "failed")
-
-usage = Table(
-    "usage",
-    metadata,
-    Column("day", Date, primary_key=True),
-    Column("purpose", Text, primary_key=True),
-    Column("model", Text, primary_key=True),
-    *(Column(name, BigInteger, nullable=False) for name in _COUNTS),
-)
 
 
 class UsageLedger:
@@ -38,13 +29,14 @@ class UsageLedger:
         self.added[purpose].update(added)
 
     def spent_today(self) -> int:
+        """The tokens that count towards the daily budget."""
         total = func.sum(usage.c.prompt_tokens + usage.c.completion_tokens)
         today = (usage.c.day == self._now().date()) & (usage.c.purpose != EMBEDDING)
         with self._database.reading() as connection:
             return int(connection.scalar(select(total).where(today)) or 0)
 
     def last(self, days: int) -> list[Usage]:
-        """Today counts as the first day."""
+        """The rows of the last days, of which today is one."""
         first = dt.date.fromordinal(max(self._now().toordinal() - max(days, 0) + 1, 1))
         query = select(usage).where(usage.c.day >= first).order_by(*usage.primary_key)
         with self._database.reading() as connection:

@@ -19,7 +19,7 @@ from papertide.core.records.digest import (
     tier_label,
 )
 from papertide.core.records.paper import Paper
-from papertide.core.text import FORMULA, by_cause, counted, quoted_link
+from papertide.core.text import FORMULA, by_cause, counted, quoted_link, shortened
 from papertide.reports.render.html import with_math
 
 # With these limits, one block fits the smallest of the chat services' messages.
@@ -60,7 +60,7 @@ def of_week(week: Week) -> Message:
     lead = f"{counted(week.digests, 'digest')}, {week.answered} answered."
     blocks = [MessageBlock(text=f"{lead} You picked {counted(len(week.read), 'paper')}.")]
     blocks.append(MessageBlock(kind="heading", text=f"Your directions ({week.state})"))
-    blocks += (MessageBlock(text=_cut(_move(move), _LONGEST_TEXT)) for move in week.moves)
+    blocks += (MessageBlock(text=shortened(_move(move), _LONGEST_TEXT)) for move in week.moves)
     if week.missed:
         blocks += [
             MessageBlock(kind="heading", text="You may have missed"),
@@ -104,7 +104,7 @@ def _warnings(lead: str, problems: Sequence[str]) -> list[MessageBlock]:
     texts = [f"{lead} {first}", *others[: _MOST_PROBLEMS - 1]]
     if len(others) >= _MOST_PROBLEMS:
         texts.append(f"And {counted(len(others) + 1 - _MOST_PROBLEMS, 'more problem')}.")
-    return [MessageBlock(kind="warning", text=_cut(text, _LONGEST_TEXT)) for text in texts]
+    return [MessageBlock(kind="warning", text=shortened(text, _LONGEST_TEXT)) for text in texts]
 
 
 def _paper(paper: Paper) -> MessageBlock:
@@ -112,16 +112,16 @@ def _paper(paper: Paper) -> MessageBlock:
     return MessageBlock(
         kind="paper",
         paper=paper.id,
-        text=_cut(_spelled_out(paper.title), _LONGEST_TITLE),
+        text=shortened(_spelled_out(paper.title), _LONGEST_TITLE),
         link=link if len(link) <= _LONGEST_LINK else "",
-        facts=_cut(" · ".join(paper_facts(paper)), _LONGEST_FACTS),
+        facts=shortened(" · ".join(paper_facts(paper)), _LONGEST_FACTS),
     )
 
 
 def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
     opening = shorten(_spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
     block = _paper(entry.paper).replace(opening=opening)
-    why = _cut(_spelled_out(entry.why), _LONGEST_TEXT)
+    why = shortened(_spelled_out(entry.why), _LONGEST_TEXT)
     return block if blind else block.replace(label=tier_label(entry), why=why)
 
 
@@ -135,10 +135,6 @@ def _move(move: Move) -> str:
 
 def _day(day: dt.date) -> str:
     return f"{day:%A} {day.day} {day:%B}"
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def _spelled_out(text: str) -> str:

@@ -21,6 +21,6 @@ class Record(BaseModel):
 
 
 def first_fault(error: ValidationError) -> str:
-    """As "place: what is wrong there"."""
+    """The first problem that validation found, as "place: what is wrong there"."""
     problem = error.errors()[0]
     return ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"]]))

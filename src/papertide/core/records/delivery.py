@@ -1,4 +1,7 @@
-"""The messages that readers are sent, and the record of their delivery."""
+"""The messages that readers are sent, and the record of their delivery.
+
+None of these holds a secret, and their times are in UTC.
+"""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -6,6 +9,9 @@ from typing import Literal, Self
 
 from papertide.core.records.base import Record, Text
 from papertide.core.records.digest import Entry
+
+DeliveryState = Literal["waiting", "sent", "failed", "dropped"]
+"""What failed is tried again, until it is too old and is dropped."""
 
 
 class MessageBlock(Record):
@@ -22,7 +28,7 @@ class MessageBlock(Record):
     facts: Text = ""
     why: Text = ""
     opening: Text = ""
-    """Of the abstract. Chat leaves it out."""
+    """The beginning of the abstract. Chat leaves it out."""
     answer: str = ""
     """The page for feedback. It is filled in for sending, and never stored."""
 
@@ -36,6 +42,8 @@ class MessageBlock(Record):
 
 
 class Message(Record):
+    """What is sent to a reader, in a form that every channel can set in its own way."""
+
     kind: Literal["digest", "week", "quiet", "failure", "test"]
     date: dt.date
     subject: Text
@@ -55,14 +63,10 @@ class Message(Record):
     def part(self, start: int, end: int) -> Self:
         """Some of the blocks, as a message. Only the last part ends with the link to the app."""
         return self.replace(
-            subject=self.subject + " (continued)" * bool(start),
+            subject=f"{self.subject} (continued)" if start else self.subject,
             blocks=self.blocks[start:end],
             app=self.app if end == len(self.blocks) else "",
         )
-
-
-DeliveryState = Literal["waiting", "sent", "failed", "dropped"]
-"""What failed is tried again, until it is too old and is dropped."""
 
 
 @dataclass(frozen=True, slots=True)

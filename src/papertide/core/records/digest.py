@@ -13,6 +13,17 @@ from papertide.core.text import counted
 
 Tier = Literal["must_read", "high_relevant", "maybe_interested", "edge_relevant"]
 Arm = Literal["papertide", "static", "listing"]
+Verdict = Literal["selected", "rejected"]
+
+NOTHING_CLOSE = "Nothing in them is close enough to your interests."
+
+_TIER_LABELS: dict[Tier | None, str] = {
+    "must_read": "must read",
+    "high_relevant": "high",
+    "maybe_interested": "maybe",
+    "edge_relevant": "edge",
+    None: "no tier",
+}
 
 
 class Entry(Record):
@@ -51,12 +62,13 @@ class GraphFacts(Record):
     """What the graph knows of a paper, for one reader. A default stands for what is unknown."""
 
     cites: tuple[str, ...] = ()
-    """Picks of the reader's."""
+    """The reader's picks that it cites."""
     shares_with: str = ""
     """The pick whose references are most like its own."""
     shared: int = 0
+    """The number of references that the two have in common."""
     closeness: float = 0.0
-    """Of those two lists of references, from 0 to 1."""
+    """How alike those two lists of references are, from 0 to 1."""
     citations: int = 0
     review_score: float | None = None
     """The mean, from 0 to 1."""
@@ -83,14 +95,13 @@ class Coverage(NamedTuple):
     last_arrival: int
 
 
-Verdict = Literal["selected", "rejected"]
-
-
 @dataclass(frozen=True, slots=True)
 class DigestView:
+    """A digest as a page shows it."""
+
     digest: Digest
     verdicts: dict[str, Verdict]
-    """By paper. One that was read counts as selected."""
+    """By paper id. A paper that was read counts as selected."""
     topics: dict[str, list[str]]
     """What sets each paper apart from the rest of the list: the things to offer for muting."""
     followed: frozenset[str]
@@ -125,6 +136,8 @@ class Move(Record):
 
 
 class Week(Record):
+    """A week in review."""
+
     first_date: dt.date
     date: dt.date
     digests: int
@@ -136,19 +149,10 @@ class Week(Record):
     missed: tuple[Entry, ...]
 
 
-NOTHING_CLOSE = "Nothing in them is close enough to your interests."
-
-_TIER_LABELS: dict[Tier | None, str] = {
-    "must_read": "must read",
-    "high_relevant": "high",
-    "maybe_interested": "maybe",
-    "edge_relevant": "edge",
-    None: "no tier",
-}
-
-
 def digest_heading(digest: Digest) -> str:
-    days = f"{digest.first_date} to " * (digest.first_date < digest.date) + str(digest.date)
+    days = (
+        f"{digest.first_date} to {digest.date}" if digest.first_date < digest.date else digest.date
+    )
     words = f"{days}: {len(digest.entries)} of {counted(digest.considered, 'new paper')}"
     return words if digest.model else f"{words}, ranked on words alone"
 
@@ -158,5 +162,9 @@ def tier_label(entry: Entry) -> str:
 
 
 def paper_facts(paper: Paper) -> list[str]:
-    authors = ", ".join(paper.authors[:3]) + " et al." * (len(paper.authors) > 3)
-    return list(filter(None, [paper.id, "".join(paper.categories[:1]) or paper.venue, authors]))
+    """Its id, its category or venue, and its first authors, as far as they are known."""
+    authors = ", ".join(paper.authors[:3])
+    if len(paper.authors) > 3:
+        authors += " et al."
+    category = paper.categories[0] if paper.categories else ""
+    return list(filter(None, [paper.id, category or paper.venue, authors]))

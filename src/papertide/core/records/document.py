@@ -62,12 +62,16 @@ class Paragraph:
     @property
     def cites(self) -> tuple[str, ...]:
         """Bibliography keys, each once, in order."""
-        return tuple(dict.fromkeys(m.key for m in self.mentions if m.kind == "citation"))
+        return tuple(
+            dict.fromkeys(mention.key for mention in self.mentions if mention.kind == "citation")
+        )
 
     @property
     def refs(self) -> tuple[str, ...]:
         """Labels, each once, in order."""
-        return tuple(dict.fromkeys(m.key for m in self.mentions if m.kind != "citation"))
+        return tuple(
+            dict.fromkeys(mention.key for mention in self.mentions if mention.kind != "citation")
+        )
 
 
 @dataclass(frozen=True, slots=True)

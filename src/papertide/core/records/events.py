@@ -98,7 +98,7 @@ def standing(log: Iterable[Logged]) -> list[Logged]:
     """The entries that were not taken back."""
     entries = list(log)
     undone = {entry.event.event for entry in entries if isinstance(entry.event, Undo)}
-    return [e for e in entries if e.id not in undone and not isinstance(e.event, Undo)]
+    return [entry for entry in entries if not (entry.id in undone or isinstance(entry.event, Undo))]
 
 
 def papers_in(events: Iterable[Event]) -> set[str]:

@@ -114,10 +114,6 @@ class ForumSubmission:
         return self.decision is not None and self.decision.outcome == "withdrawn"
 
     @property
-    def desk_rejected(self) -> bool:
-        return self.decision is not None and self.decision.outcome == "desk-rejected"
-
-    @property
     def pdf_url(self) -> str:
         """The link for people to follow."""
         return f"https://openreview.net/pdf?id={self.id}" if self.pdf else ""

@@ -54,6 +54,8 @@ class Indexed:
 
 @dataclass(frozen=True)
 class Field:
+    """One column of a table of the graph."""
+
     name: str
     annotation: Any
     default: Any
@@ -66,7 +68,7 @@ class Field:
         """`str`, `int`, `tuple` and so on, whether or not the value may be None."""
         plain = self.annotation
         if get_origin(plain) in (Union, UnionType):
-            plain = next(each for each in get_args(plain) if each is not NoneType)
+            plain = next(option for option in get_args(plain) if option is not NoneType)
         origin = get_origin(plain)
         found: type = str if origin is Literal else origin or plain
         return found
@@ -89,6 +91,8 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """One table of the graph, with the record class of its rows."""
+
     name: str
     record: type[Any]
     key: tuple[str, ...] = ("id",)
@@ -142,7 +146,7 @@ class Kind:
 
 
 KINDS: dict[str, Kind] = {}
-"""Each comes after those that it points to."""
+"""The graph's tables by name, each after those that it points to."""
 _BY_RECORD: dict[type, Kind] = {}
 
 
@@ -166,7 +170,7 @@ def table(
 
 
 def kind_of(record: type | str) -> Kind:
-    """By its class, or by its table's name."""
+    """The table of a record class, or the table of that name."""
     kind = KINDS.get(record.strip().lower()) if isinstance(record, str) else _BY_RECORD.get(record)
     if kind is None:
         raise InputError(f"The graph has no table {record!r:.80}, only {', '.join(KINDS)}.")

@@ -7,6 +7,9 @@ from typing import Literal
 
 from papertide.core.text import counted
 
+EMBEDDING = "embedding"
+"""The one purpose that the daily budget does not cover."""
+
 
 @dataclass(frozen=True, slots=True)
 class Scheduled:
@@ -48,10 +51,6 @@ class Contents:
     @property
     def words(self) -> str:
         return f"{counted(len(self.readers), 'reader')} and {counted(self.papers, 'paper')}"
-
-
-EMBEDDING = "embedding"
-"""The one purpose that the daily budget does not cover."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, fields, replace
 from papertide.core.records.ids import arxiv_id, doi
 from papertide.core.text import title_key, words
 
+# Shorter titles ("Editorial", "Reply to a comment") recur, even with the same author.
+_DISTINCTIVE_TITLE = 25
+
 
 @dataclass(frozen=True, slots=True)
 class Paper:
@@ -57,10 +60,6 @@ class Batch:
     notices: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
     """Services that failed and entries that were left out, each with its cause."""
-
-
-# Shorter titles ("Editorial", "Reply to a comment") recur, even with the same author.
-_DISTINCTIVE_TITLE = 25
 
 
 def aliases(paper: Paper) -> list[str]:

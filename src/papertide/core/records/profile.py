@@ -113,7 +113,7 @@ class Transition(Record):
 
 
 class Drift(Record):
-    """[d]"""
+    """[d] Whether the reader's interests are moving, and where to."""
 
     state: DriftState = "stable"
     score: Weight = 0.0
@@ -135,11 +135,11 @@ class Profile(Record):
     topics: dict[Text, Weight] = Field(default_factory=dict)
     """Secondary topics."""
     authors: dict[Text, Weight] = Field(default_factory=dict)
-    """[A]"""
+    """[A] The weight of each author."""
     institutions: dict[Text, Weight] = Field(default_factory=dict)
-    """[I]"""
+    """[I] The weight of each institution."""
     must_read: tuple[Rule, ...] = ()
-    """[M]"""
+    """[M] A paper that meets one of these is a must-read."""
     preferences: Preferences = Preferences()
     muted: dict[Text, Weight] = Field(default_factory=dict)
     """Topics, and the share of a matching paper's score that they take away."""
@@ -165,30 +165,30 @@ class Profile(Record):
             yield from direction.picks
 
     def followed_categories(self) -> tuple[str, ...]:
-        """A subject under observation is looked for wherever it appears."""
+        """The reader's categories, and those in which a subject under observation appears."""
         found = (code for candidate in self.candidates for code in candidate.categories)
         return tuple(dict.fromkeys((*self.categories, *found)))
 
     def without_picks(self, papers: Collection[str]) -> Self:
-        def cleared(directions: tuple[Direction, ...]) -> tuple[Direction, ...]:
-            return tuple(
-                each.replace(picks=tuple(pick for pick in each.picks if pick.paper not in papers))
-                for each in directions
-            )
+        def cleared(direction: Direction) -> Direction:
+            kept = tuple(pick for pick in direction.picks if pick.paper not in papers)
+            return direction.replace(picks=kept)
 
         return self.replace(
-            directions=cleared(self.directions), candidates=cleared(self.candidates)
+            directions=tuple(map(cleared, self.directions)),
+            candidates=tuple(map(cleared, self.candidates)),
         )
 
     def paper_ids(self) -> set[str]:
         """Every paper that the profile refers to."""
         evidence: list[Pick | Pass] = [*self.picks(), *self.skipped, *self.rejected]
         evidence += [pick for direction in self.dismissed for pick in direction.picks]
-        return {each.paper for each in evidence}
+        return {item.paper for item in evidence}
 
 
 def state_in_words(profile: Profile) -> str:
-    name = next((each.name for each in profile.subjects if each.key == profile.drift.anchor), "")
+    anchors = (subject for subject in profile.subjects if subject.key == profile.drift.anchor)
+    name = next((anchor.name for anchor in anchors), "")
     return {
         "stable": "Your recent picks match your directions",
         "observing": f"Observing “{name}”, a possible new direction",

@@ -17,6 +17,7 @@ Field = Literal[
     "reading_focus",
 ]
 Basis = Literal["latex", "pdf", "abstract"]
+ReadState = Literal["unread", "reading", "read"]
 
 HEADINGS: dict[Field, str] = {
     "one_sentence_summary": "Summary",
@@ -44,7 +45,7 @@ class Evidence(Record):
 
     @property
     def place(self) -> str:
-        """For people, who count from 1."""
+        """Its section and paragraph as people are shown them, counting from 1."""
         if self.paragraph is None:
             return "Abstract"
         return f"{self.section}, ¶{self.paragraph + 1}".removeprefix(", ")
@@ -54,14 +55,14 @@ class Claim(Record):
     text: str
     evidence: tuple[Evidence, ...] = ()
     generated: bool = False
-    """A language model worded it."""
+    """Whether a language model wrote it."""
 
 
 class Exhibit(Record):
     """A figure or a table."""
 
     position: int
-    """Among the document's figures, or its tables."""
+    """Its position among the document's figures, or among its tables."""
     name: str
     caption: str
     cells: tuple[tuple[str, ...], ...] = ()
@@ -74,7 +75,7 @@ class CitedWork(Record):
     link: str = ""
     mentions: int = 0
     paragraph: int | None = None
-    """The first that cites it."""
+    """The first paragraph that cites it."""
 
 
 class Concern(Record):
@@ -123,10 +124,7 @@ class Report(Record):
     def evidence(self) -> list[Evidence]:
         """Each passage once, in the report's order."""
         claims = (claim for field in HEADINGS for claim in self.claims.get(field, ()))
-        return list(dict.fromkeys(each for claim in claims for each in claim.evidence))
-
-
-ReadState = Literal["unread", "reading", "read"]
+        return list(dict.fromkeys(passage for claim in claims for passage in claim.evidence))
 
 
 class ReadingMark(NamedTuple):

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -15,60 +16,6 @@ from papertide.nlp.endpoint import ModelEndpoint, RejectedError
 from papertide.nlp.llm import Shape, UnavailableModelError
 from papertide.nlp.llm.replies import Completion, complete_part, read_completion, schema_of, whole
 
-_FORMATS = ("json_schema", "json_object", "text")
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens|too long")
-
-
-@dataclass(frozen=True, slots=True)
-class Dialect:
-    format: str = _FORMATS[0]
-    no_thinking: Mapping[str, object] = field(default_factory=dict)
-    limit_field: str = "max_tokens"
-    takes_temperature: bool = True
-    takes_system: bool = True
-    thinks: bool = False
-    """Whether thoughts count against the reply's tokens, so that it needs more."""
-
-    def request(
-        self, system: str, content: list[dict[str, Any]], schema: object, limit: int
-    ) -> dict[str, object]:
-        if not self.takes_system:
-            content = [_text(f"{system}\n\n{content[0]['text']}"), *content[1:]]
-        # Text alone is sent as a string, which every server understands.
-        messages = [{"role": "system", "content": system}] * self.takes_system + [
-            {"role": "user", "content": content if content[1:] else content[0]["text"]}
-        ]
-        body = {"messages": messages, self.limit_field: limit, **self.no_thinking}
-        if self.takes_temperature:
-            body["temperature"] = 0
-        if schema and self.format != "text":
-            described = {"json_schema": {"name": "reply", "schema": schema}}
-            body["response_format"] = {"type": self.format} | (
-                described if self.format == "json_schema" else {}
-            )
-        return body
-
-    def after(self, explanation: str, *, structured: bool) -> Self | None:
-        """What to try after a rejection, or None if nothing would help."""
-        if _TOO_LONG.search(explanation):
-            return None
-        if self.limit_field == "max_tokens" and re.search("max_(completion_)?tokens", explanation):
-            return replace(self, limit_field="max_completion_tokens", thinks=True)
-        if self.takes_temperature and "temperature" in explanation:
-            return replace(self, takes_temperature=False)
-        if any(name in explanation for name in self.no_thinking):
-            return replace(self, no_thinking={})
-        if self.takes_system and re.search(r"\bsystem\b|developer instruction", explanation):
-            return replace(self, takes_system=False)
-        if structured and self.format != _FORMATS[-1]:
-            return replace(self, format=_FORMATS[_FORMATS.index(self.format) + 1])
-        return None
-
-
-def _text(text: str) -> dict[str, Any]:
-    return {"type": "text", "text": text}
-
-
 T = TypeVar("T")
 
 _BYTES_PER_TOKEN = 3  # Prose has about four; formulas and other scripts have fewer.
@@ -80,8 +27,11 @@ _FRAMING = (
 )
 _TAG = re.compile(r"</?\s*material\s*>", re.IGNORECASE)
 
+_FORMATS = ("json_schema", "json_object", "text")
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|too many tokens|too long")
 
-class Replies(Protocol):
+
+class _ReplyCache(Protocol):
     def get(self, model: str, contents: Sequence[bytes]) -> dict[bytes, bytes]: ...
 
     def put(self, model: str, values: Mapping[bytes, bytes]) -> None: ...
@@ -97,14 +47,14 @@ class _Ledger(Protocol):
 @dataclass(frozen=True, slots=True)
 class _Question:
     system: str
-    content: list[dict[str, Any]]
+    text: str
+    images: Sequence[bytes]
     schema: dict[str, Any] | None
     max_tokens: int
 
     @property
     def tokens(self) -> int:
-        images = len(self.content) - 1
-        return _tokens(self.system + self.content[0]["text"]) + images * _TOKENS_PER_IMAGE
+        return _tokens(self.system + self.text) + len(self.images) * _TOKENS_PER_IMAGE
 
 
 class ChatModel:
@@ -114,7 +64,7 @@ class ChatModel:
         settings: LanguageModelSettings,
         endpoint: ModelEndpoint,
         ledger: _Ledger,
-        replies: Replies | None,
+        replies: _ReplyCache | None,
     ) -> None:
         self.name = name
         self.last_failure = ""
@@ -122,7 +72,7 @@ class ChatModel:
         self._settings, self._endpoint = settings, endpoint
         self._ledger, self._replies = ledger, replies
         preset = endpoint.preset
-        self._dialect = Dialect(
+        self._dialect = _Dialect(
             "json_schema" if preset.takes_schemas else "json_object", preset.no_thinking
         )
 
@@ -169,8 +119,7 @@ class ChatModel:
             raise ModelError(f"llm.context, of {context:,} tokens, is too small for this request.")
         kept = material.encode(errors="replace")[: room * _BYTES_PER_TOKEN].decode(errors="ignore")
         text = f"<material>\n{_TAG.sub(' ', kept)}\n</material>"
-        content = [{"type": "text", "text": text}, *map(_image_part, images)]
-        return _Question(system, content, schema, max_tokens)
+        return _Question(system, text, images, schema, max_tokens)
 
     def _answer(
         self,
@@ -179,7 +128,9 @@ class ChatModel:
         read: Callable[[str], T | None],
         salvage: Callable[[str], T | None],
     ) -> T:
-        identity = [self._endpoint.url, question.system, question.content, question.max_tokens]
+        """Only what `read` accepts is cached. `salvage` gets a reply that it does not."""
+        content = _parts(question.text, question.images)
+        identity = [self._endpoint.url, question.system, content, question.max_tokens]
         key = hashlib.blake2b(json.dumps(identity).encode(), digest_size=16).digest()
         kept = self._replies.get(self.name, [key]).get(key) if self._replies else None
         if kept and (answer := read(kept.decode(errors="replace"))) is not None:
@@ -205,13 +156,13 @@ class ChatModel:
     def _complete(self, question: _Question, counts: Counter[str]) -> Completion:
         dialect = self._dialect
         while True:  # Each turn gives up something of the dialect, so this ends.
-            limit = question.max_tokens + dialect.thinks * _TOKENS_FOR_THOUGHTS
-            self._check_budget(question.tokens + limit + counts["completion_tokens"])
-            body = dialect.request(question.system, question.content, question.schema, limit)
+            most = question.tokens + dialect.reply_limit(question) + counts["completion_tokens"]
+            self._check_budget(most)
+            body = dialect.request(question)
             try:
                 sent = self._endpoint.post("chat/completions", {"model": self.name, **body})
             except RejectedError as rejection:
-                plainer = dialect.after(rejection.explanation, structured=bool(question.schema))
+                plainer = dialect.after_rejection(rejection.explanation, question)
                 if plainer is None:
                     raise
                 dialect = plainer
@@ -220,7 +171,8 @@ class ChatModel:
             counts["prompt_tokens"] += reply.prompt_tokens or question.tokens
             counts["completion_tokens"] += reply.completion_tokens or _tokens(reply.text)
             self._dialect = dialect
-            if dialect.thinks or not (reply.cut_off and (reply.thought or not reply.text)):
+            was_spent_on_thoughts = reply.cut_off and (reply.thought or not reply.text)
+            if dialect.thinks or not was_spent_on_thoughts:
                 return reply
             dialect = replace(dialect, thinks=True)
 
@@ -233,8 +185,70 @@ class ChatModel:
             )
 
 
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    """The kind of request that an endpoint accepts, learned from what it rejects."""
+
+    format: str = _FORMATS[0]
+    """How a reply in JSON is asked for."""
+    no_thinking: Mapping[str, object] = field(default_factory=dict)
+    limit_field: str = "max_tokens"
+    takes_temperature: bool = True
+    takes_system: bool = True
+    thinks: bool = False
+    """Whether thoughts count against the reply's tokens, so that it needs more."""
+
+    def reply_limit(self, question: _Question) -> int:
+        return question.max_tokens + (_TOKENS_FOR_THOUGHTS if self.thinks else 0)
+
+    def request(self, question: _Question) -> dict[str, object]:
+        body = {
+            "messages": self._messages(question),
+            self.limit_field: self.reply_limit(question),
+            **self.no_thinking,
+        }
+        if self.takes_temperature:
+            body["temperature"] = 0
+        if question.schema and self.format == "json_schema":
+            described = {"name": "reply", "schema": question.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": described}
+        elif question.schema and self.format == "json_object":
+            body["response_format"] = {"type": "json_object"}
+        return body
+
+    def after_rejection(self, explanation: str, question: _Question) -> Self | None:
+        """The dialect without what the server complains of, or None if nothing would help."""
+        if _TOO_LONG.search(explanation):
+            return None
+        if self.limit_field == "max_tokens" and re.search("max_(completion_)?tokens", explanation):
+            return replace(self, limit_field="max_completion_tokens", thinks=True)
+        if self.takes_temperature and "temperature" in explanation:
+            return replace(self, takes_temperature=False)
+        if any(name in explanation for name in self.no_thinking):
+            return replace(self, no_thinking={})
+        if self.takes_system and re.search(r"\bsystem\b|developer instruction", explanation):
+            return replace(self, takes_system=False)
+        # Servers have no common words for a format that they lack, so it is the last guess.
+        if question.schema and self.format != _FORMATS[-1]:
+            return replace(self, format=_FORMATS[_FORMATS.index(self.format) + 1])
+        return None
+
+    def _messages(self, question: _Question) -> list[dict[str, object]]:
+        text = question.text if self.takes_system else f"{question.system}\n\n{question.text}"
+        # Text alone is sent as a string, which every server understands.
+        content = _parts(text, question.images) if question.images else text
+        user: dict[str, object] = {"role": "user", "content": content}
+        if self.takes_system:
+            return [{"role": "system", "content": question.system}, user]
+        return [user]
+
+
 def _tokens(text: str) -> int:
-    return -(-len(text.encode(errors="replace")) // _BYTES_PER_TOKEN)
+    return math.ceil(len(text.encode(errors="replace")) / _BYTES_PER_TOKEN)
+
+
+def _parts(text: str, images: Sequence[bytes]) -> list[dict[str, Any]]:
+    return [{"type": "text", "text": text}, *map(_image_part, images)]
 
 
 def _image_part(image: bytes) -> dict[str, Any]:

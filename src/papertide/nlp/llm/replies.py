@@ -14,6 +14,14 @@ from pydantic_core import from_json
 from papertide.core.errors import ModelError
 from papertide.nlp.llm import Shape
 
+_THOUGHTS = re.compile(r"\A.*</(?:think|thinking|thought)>|<(?:think|thinking|thought)>.*", re.S)
+# \beta, \frac, \rho, \theta and \nu begin like JSON's escapes, and are meant as LaTeX.
+_ESCAPE = re.compile(
+    r"""(\\(?:["\\/]|u[0-9a-fA-F]{4}|[bfrt](?![a-z])|n(?!(?:u|abla|eq?|ot|otin|i)(?![a-zA-Z]))))|\\"""
+)
+_MOST_OPENINGS_TRIED = 5
+
+
 _Count = Annotated[int, Field(ge=0, le=10**8)] | None
 
 
@@ -64,7 +72,7 @@ def read_completion(body: bytes) -> Completion:
     if not isinstance(content, str):
         content = "".join(part.text for part in content if part.type == "text")
     content = content.encode(errors="replace").decode().strip()
-    text, prompt = without_thoughts(content), usage.prompt_tokens or 0
+    text, prompt = _without_thoughts(content), usage.prompt_tokens or 0
     return Completion(
         text,
         cut_off=choice.finish_reason == "length",
@@ -76,39 +84,14 @@ def read_completion(body: bytes) -> Completion:
     )
 
 
-_THOUGHTS = re.compile(r"\A.*</(?:think|thinking|thought)>|<(?:think|thinking|thought)>.*", re.S)
-# \beta, \frac, \rho, \theta and \nu begin like JSON's escapes, and are meant as LaTeX.
-_ESCAPE = re.compile(
-    r"""(\\(?:["\\/]|u[0-9a-fA-F]{4}|[bfrt](?![a-z])|n(?!(?:u|abla|eq?|ot|otin|i)(?![a-zA-Z]))))|\\"""
-)
-_MOST_OPENINGS_TRIED = 5
-
-
-class _Brief(GenerateJsonSchema):
-    """Every field is asked for, though a reply that leaves out one with a default is accepted."""
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        return True
-
-    def default_schema(self, schema: Any) -> dict[str, Any]:
-        return self.generate_inner(schema["schema"])
-
-
 @cache
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
-    return shape.model_json_schema(schema_generator=_Brief)
-
-
-def without_thoughts(text: str) -> str:
-    return _THOUGHTS.sub("", text).strip()
+    return shape.model_json_schema(schema_generator=_BriefSchema)
 
 
 def whole(text: str, shape: type[Shape]) -> Shape | None:
     """The object in a reply, which may stand in a code fence or between remarks."""
-    text, decoder, end = _mended(text), json.JSONDecoder(strict=False), 0
+    text, decoder, end = _with_latex_escaped(text), json.JSONDecoder(strict=False), 0
     for _ in range(_MOST_OPENINGS_TRIED):
         if (start := text.find("{", end)) < 0:
             break
@@ -126,7 +109,7 @@ def whole(text: str, shape: type[Shape]) -> Shape | None:
 
 def complete_part(text: str, shape: type[Shape]) -> Shape | None:
     """What was finished of a reply that is cut off. No half of a text or number is kept."""
-    text = _mended(text[max(text.find("{"), 0) :]).rstrip("0123456789.-+eE")
+    text = _with_latex_escaped(text[max(text.find("{"), 0) :]).rstrip("0123456789.-+eE")
     for beginning in (text, text[: text.rfind("}") + 1]):
         with suppress(ValueError):
             value = from_json(beginning, allow_partial=True)
@@ -135,7 +118,24 @@ def complete_part(text: str, shape: type[Shape]) -> Shape | None:
     return None
 
 
-def _mended(text: str) -> str:
+class _BriefSchema(GenerateJsonSchema):
+    """Every field is asked for, though a reply that leaves out one with a default is accepted."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return True
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+
+def _without_thoughts(text: str) -> str:
+    return _THOUGHTS.sub("", text).strip()
+
+
+def _with_latex_escaped(text: str) -> str:
     return _ESCAPE.sub(lambda match: match[1] or "\\\\", text)
 
 

@@ -1,1 +1,1 @@
-"""The graph's SQL, all of it derived from the classes in `records.graph`."""
+"""The graph's SQL, all of it derived from the classes in `core.records.graph`."""

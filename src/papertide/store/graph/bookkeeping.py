@@ -14,6 +14,8 @@ from papertide.store.graph.schema import jobs, paper_titles
 from papertide.store.graph.writing import upsert
 from papertide.store.schema import arrivals
 
+_ARRIVALS_AT_A_TIME = 2_000
+
 
 def put_jobs(connection: Connection, *done: IngestJob) -> None:
     if done:
@@ -37,16 +39,15 @@ def jobs_in_state(connection: Connection, state: State) -> list[IngestJob]:
     return [IngestJob(*row) for row in connection.execute(query)]
 
 
-_AT_A_TIME = 2_000
-
-
 def any_arrivals(connection: Connection) -> bool:
     return connection.scalar(select(arrivals.c.id).limit(1)) is not None
 
 
 def take_arrivals(connection: Connection) -> list[Paper]:
-    """The next ones, which leave the queue when the transaction ends well."""
-    rows = connection.execute(select(arrivals).order_by(arrivals.c.id).limit(_AT_A_TIME)).all()
+    """The next papers that are new or changed. They leave the queue if the transaction commits."""
+    rows = connection.execute(
+        select(arrivals).order_by(arrivals.c.id).limit(_ARRIVALS_AT_A_TIME)
+    ).all()
     if rows:
         connection.execute(delete(arrivals).where(arrivals.c.id <= rows[-1].id))
     return list(papers.get(connection, (row.paper_id for row in rows)).values())

@@ -1,4 +1,7 @@
-"""Reading the graph as it stood at a moment: rows, whole tables and neighbourhoods."""
+"""Reading the graph as it stood at a moment: rows, whole tables and neighbourhoods.
+
+A fact whose time is unknown is never known to be early.
+"""
 
 import datetime as dt
 from collections import defaultdict
@@ -32,94 +35,11 @@ from papertide.store.database import chunks
 from papertide.store.graph.schema import IMPORTED, TABLES
 
 Moment = dt.datetime | None
-"""None sees everything."""
-
-
-def row_known(kind: Kind, rows: FromClause, moment: Moment) -> ColumnElement[bool]:
-    if moment is None:
-        return true()
-    if _is_shared(kind):
-        return or_(*(_edge_known(edge, end, rows, moment) for edge, end in _edges_to(kind)))
-    conditions = [_by(kind, rows, kind.time, moment)] if kind.time else []
-    if not (kind.time and kind.is_node):
-        owners = (name for name in kind.owners if not _is_shared(_target(kind, name)))
-        conditions += (target_known(kind, rows, name, moment) for name in owners)
-    return and_(*conditions)
-
-
-def target_known(kind: Kind, rows: FromClause, name: str, moment: Moment) -> ColumnElement[bool]:
-    """Whether the row that a foreign key points to was known."""
-    if moment is None:
-        return rows.c[name].is_not(None)
-    target = _target(kind, name)
-    targets = TABLES[target].alias()
-    known = exists().where(targets.c.id == rows.c[name], row_known(target, targets, moment))
-    return known.correlate(rows)
-
-
-def known_values(kind: Kind, rows: FromClause, moment: Moment) -> dict[str, ColumnElement[Any]]:
-    """Each field of a known row, or its default where the value came later."""
-    values: dict[str, ColumnElement[Any]] = {name: rows.c[name] for name in kind.fields}
-    if moment is None:
-        return values
-    for name, field in kind.fields.items():
-        dates_itself = field.type is dt.datetime or (field.to and not field.to.owner)
-        if since := field.since or (name if dates_itself and name != kind.time else None):
-            column = rows.c[name]
-            absent = None if field.default is None else type_coerce(field.default, column.type)
-            values[name] = case((_by(kind, rows, since, moment), column), else_=absent).label(name)
-    if kind is PAPERS:
-        values |= {name: _earlier_wording(rows, name, moment) for name in ("title", "abstract")}
-    return values
-
-
-def _earlier_wording(papers: FromClause, name: str, moment: dt.datetime) -> ColumnElement[Any]:
-    """A paper's row has its latest wording. Before that, it is its version's, if one is stored."""
-    earlier, later = (TABLES[KINDS["versions"]].alias() for _ in range(2))
-    is_revised = exists().where(later.c.paper_id == papers.c.id, later.c.time > moment)
-    wording = (
-        select(earlier.c[name])
-        .where(earlier.c.paper_id == papers.c.id, earlier.c.time <= moment, earlier.c[name] != "")
-        .order_by(earlier.c.time.desc(), func.coalesce(earlier.c.number, 0).desc())
-        .limit(1)
-    )
-    then = case((is_revised.correlate(papers), wording.correlate(papers).scalar_subquery()))
-    return func.coalesce(then, papers.c[name]).label(name)
-
-
-def _by(kind: Kind, rows: FromClause, name: str, moment: dt.datetime) -> ColumnElement[bool]:
-    field = kind.fields[name]
-    if field.to:
-        return target_known(kind, rows, name, moment)
-    return rows.c[name] <= (moment.date() if field.type is dt.date else moment)
-
-
-def _edge_known(edge: Kind, end: str, nodes: FromClause, moment: Moment) -> ColumnElement[bool]:
-    edges = TABLES[edge].alias()
-    known = exists().where(edges.c[end] == nodes.c.id, row_known(edge, edges, moment))
-    return known.correlate(nodes)
-
-
-def _edges_to(kind: Kind) -> list[tuple[Kind, str]]:
-    return [
-        (edge, name)
-        for edge in KINDS.values()
-        for name, to in edge.foreign_keys.items()
-        if to.table == kind.name
-    ]
-
-
-def _is_shared(kind: Kind) -> bool:
-    return not kind.time and not kind.owners
-
-
-def _target(kind: Kind, name: str) -> Kind:
-    return KINDS[kind.foreign_keys[name].table]
-
-
+"""The time as of which the graph is read. None sees everything."""
+Wanted = bool | str
+"""A value; or True for any that is not empty, and False for an empty one."""
 R = TypeVar("R")
-
-ROWS_AT_A_TIME = 500
+_ROWS_AT_A_TIME = 500
 
 
 def find(
@@ -133,17 +53,17 @@ def find(
     """The rows whose fields have these values, or one of the values in a list or set."""
     kind = kind_of(record)
     table = TABLES[kind]
-    values = known_values(kind, table, as_of)
-    query = select(*values.values()).where(row_known(kind, table, as_of))
-    query = query.where(true() if placeholders else is_real(kind, table))
-    query = query.order_by(*reading_order(kind, table))
+    values = _known_values(kind, table, as_of)
+    query = select(*values.values()).where(_row_known(kind, table, as_of))
+    query = query.where(true() if placeholders else _is_real(kind, table))
+    query = query.order_by(*_reading_order(kind, table))
     for conditions in _conditions(kind, values, wanted):
         for row in stream(connection, query.where(*conditions), is_long=not wanted):
-            yield _record(kind, row)
+            yield _to_record(kind, row)
 
 
 def get(connection: Connection, record: type[R], *key: str, as_of: Moment = None) -> R | None:
-    """A placeholder is returned too."""
+    """The row with this key, even if it is only a placeholder."""
     wanted: dict[str, Any] = dict(zip(kind_of(record).key, key, strict=True))
     rows = list(find(connection, record, as_of, placeholders=True, **wanted))
     return rows[0] if rows else None
@@ -152,7 +72,9 @@ def get(connection: Connection, record: type[R], *key: str, as_of: Moment = None
 def count(connection: Connection, kind: Kind, as_of: Moment = None) -> int:
     table = TABLES[kind]
     query = select(func.count()).select_from(table)
-    return connection.scalar(query.where(is_real(kind, table), row_known(kind, table, as_of))) or 0
+    return (
+        connection.scalar(query.where(_is_real(kind, table), _row_known(kind, table, as_of))) or 0
+    )
 
 
 def holders(connection: Connection, record: type, field: str, values: Collection[str]) -> set[str]:
@@ -164,77 +86,6 @@ def holders(connection: Connection, record: type, field: str, values: Collection
         for chunk in chunks(list(values))
         for value in connection.scalars(query.where(column.in_(chunk)))
     }
-
-
-def stream(
-    connection: Connection, query: Select[*tuple[Any, ...]], *, is_long: bool = True
-) -> Iterator[Row[*tuple[Any, ...]]]:
-    """A long result stays in the server until it is asked for."""
-    options = {"yield_per": ROWS_AT_A_TIME} if is_long else {}
-    with connection.execute(query, execution_options=options) as result:
-        yield from result
-
-
-def is_real(kind: Kind, rows: FromClause) -> ColumnElement[bool]:
-    return ~rows.c.placeholder if kind.has_placeholders else true()
-
-
-def reading_order(kind: Kind, rows: FromClause) -> list[ColumnElement[Any]]:
-    leading = (kind.owners[0], "position") if "position" in kind.fields else ()
-    return [rows.c[name] for name in dict.fromkeys((*leading, *kind.key))]
-
-
-def _conditions(
-    kind: Kind, values: Mapping[str, ColumnElement[Any]], wanted: Mapping[str, Any]
-) -> list[list[ColumnElement[bool]]]:
-    """One list for each query that it takes."""
-    queries: list[list[ColumnElement[bool]]] = [[]]
-    for name, value in wanted.items():
-        column = values[kind.field(name).name]
-        choices: list[ColumnElement[bool]]
-        if isinstance(value, list | set | frozenset):
-            choices = [column.in_(chunk) for chunk in chunks(sorted(value))]
-        else:
-            choices = [column == value]
-        queries = [[*query, choice] for query in queries for choice in choices]
-    return queries
-
-
-def _record(kind: Kind, row: Row[*tuple[Any, ...]]) -> Any:
-    if kind is PAPERS:
-        return papers.from_row(row)
-    return kind.record(**dict(zip(kind.fields, row, strict=True)))
-
-
-Wanted = bool | str
-"""A value; or True for any that is not empty, and False for an empty one."""
-
-
-def scan(
-    connection: Connection,
-    kind: Kind,
-    paths: Sequence[str],
-    where: Mapping[str, Wanted],
-    as_of: Moment,
-    *,
-    all_imported: bool,
-) -> Iterator[Sequence[Any]]:
-    """The values at the paths, such as `section_id.title`, and lastly the row's imported cells.
-
-    With `all_imported`, a row that has such cells is given whatever `where` says.
-    """
-    table = TABLES[kind]
-    joins = _Joins(kind, as_of)
-    tests = (_test(joins.value(path), wanted) for path, wanted in where.items())
-    chosen = and_(is_real(kind, table), *tests)
-    imported: ColumnElement[Any] = null()
-    if all_imported:
-        imported = table.c[IMPORTED]
-        chosen = or_(imported.is_not(None), chosen)
-    columns = [joins.value(path).label(f"path_{place}") for place, path in enumerate(paths)]
-    query = select(*columns, imported).select_from(joins.source)
-    query = query.where(chosen, row_known(kind, table, as_of))
-    return stream(connection, query.order_by(*reading_order(kind, table)))
 
 
 def stored_values(
@@ -253,54 +104,31 @@ def stored_values(
             yield dict(zip(names, row, strict=True))
 
 
-class _Joins:
-    def __init__(self, kind: Kind, as_of: Moment) -> None:
-        self._as_of = as_of
-        self.source: FromClause = TABLES[kind]
-        self._reached = {"": (kind, known_values(kind, self.source, as_of))}
+def scan(
+    connection: Connection,
+    kind: Kind,
+    paths: Sequence[str],
+    where: Mapping[str, Wanted],
+    as_of: Moment,
+    *,
+    all_imported: bool,
+) -> Iterator[Sequence[Any]]:
+    """The values at the paths, such as `section_id.title`, and lastly the row's imported cells.
 
-    def value(self, path: str) -> ColumnElement[Any]:
-        route, _, name = path.rpartition(".")
-        return self._reach(route)[1][name]
-
-    def _reach(self, route: str) -> tuple[Kind, dict[str, ColumnElement[Any]]]:
-        if route not in self._reached:
-            nearer, _, name = route.rpartition(".")
-            kind, values = self._reach(nearer)
-            target = KINDS[kind.foreign_keys[name].table]
-            rows = TABLES[target].alias()
-            self.source = self.source.outerjoin(rows, rows.c.id == values[name])
-            self._reached[route] = target, known_values(target, rows, self._as_of)
-        return self._reached[route]
-
-
-def _test(value: ColumnElement[Any], wanted: Wanted) -> ColumnElement[bool]:
-    if isinstance(wanted, str):
-        return value == wanted
-    return value != "" if wanted else or_(value.is_(None), value == "")
-
-
-@dataclass(frozen=True, slots=True)
-class _Relation:
-    name: str
-    kind: Kind
-    columns: tuple[str, str]
-
-    @property
-    def tables(self) -> list[str]:
-        keys = self.kind.foreign_keys
-        return [keys[name].table if name in keys else self.kind.name for name in self.columns]
-
-
-def _relations() -> Iterator[_Relation]:
-    for kind in KINDS.values():
-        if kind.ends:
-            yield _Relation(kind.name, kind, kind.ends)
-        for name in kind.foreign_keys if kind.is_node else ():
-            yield _Relation(f"{kind.name}.{name}", kind, ("id", name))
-
-
-RELATIONS = {relation.name: relation for relation in _relations()}
+    With `all_imported`, a row that has such cells is given whatever `where` says.
+    """
+    table = TABLES[kind]
+    joins = _Joins(kind, as_of)
+    tests = (_matches(joins.value(path), wanted) for path, wanted in where.items())
+    chosen = and_(_is_real(kind, table), *tests)
+    imported: ColumnElement[Any] = null()
+    if all_imported:
+        imported = table.c[IMPORTED]
+        chosen = or_(imported.is_not(None), chosen)
+    columns = [joins.value(path).label(f"path_{place}") for place, path in enumerate(paths)]
+    query = select(*columns, imported).select_from(joins.source)
+    query = query.where(chosen, _row_known(kind, table, as_of))
+    return stream(connection, query.order_by(*_reading_order(kind, table)))
 
 
 def walk(
@@ -314,9 +142,11 @@ def walk(
     limit: int,
 ) -> Neighbourhood:
     """Breadth first and along edges in both directions, until `limit` nodes are found."""
-    if unknown := set(relations or ()) - RELATIONS.keys():
-        raise InputError(f"There is no relation {min(unknown)!r}, only {', '.join(RELATIONS)}.")
-    chosen = [each for each in RELATIONS.values() if relations is None or each.name in relations]
+    if unknown := set(relations or ()) - _RELATIONS.keys():
+        raise InputError(f"There is no relation {min(unknown)!r}, only {', '.join(_RELATIONS)}.")
+    chosen = [
+        relation for name, relation in _RELATIONS.items() if relations is None or name in relations
+    ]
     distances = dict.fromkeys(start, 0)
     links: dict[Link, None] = {}
     is_complete = True
@@ -340,6 +170,99 @@ def walk(
     return Neighbourhood(rows, distances, tuple(links), is_complete)
 
 
+def stream(
+    connection: Connection, query: Select[*tuple[Any, ...]], *, is_long: bool = True
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """The rows of a query. A long result stays in the server until it is asked for."""
+    options = {"yield_per": _ROWS_AT_A_TIME} if is_long else {}
+    with connection.execute(query, execution_options=options) as result:
+        yield from result
+
+
+def _is_real(kind: Kind, rows: FromClause) -> ColumnElement[bool]:
+    return ~rows.c.placeholder if kind.has_placeholders else true()
+
+
+def _reading_order(kind: Kind, rows: FromClause) -> list[ColumnElement[Any]]:
+    leading = (kind.owners[0], "position") if "position" in kind.fields else ()
+    return [rows.c[name] for name in dict.fromkeys((*leading, *kind.key))]
+
+
+def _conditions(
+    kind: Kind, values: Mapping[str, ColumnElement[Any]], wanted: Mapping[str, Any]
+) -> list[list[ColumnElement[bool]]]:
+    """The conditions of each query to run: a long list of values takes several queries."""
+    queries: list[list[ColumnElement[bool]]] = [[]]
+    for name, value in wanted.items():
+        column = values[kind.field(name).name]
+        choices: list[ColumnElement[bool]]
+        if isinstance(value, list | set | frozenset):
+            choices = [column.in_(chunk) for chunk in chunks(sorted(value))]
+        else:
+            choices = [column == value]
+        queries = [[*query, choice] for query in queries for choice in choices]
+    return queries
+
+
+def _to_record(kind: Kind, row: Row[*tuple[Any, ...]]) -> Any:
+    if kind is PAPERS:
+        return papers.from_row(row)
+    return kind.record(**dict(zip(kind.fields, row, strict=True)))
+
+
+class _Joins:
+    """The outer joins that reach paths such as `section_id.title`, each made once."""
+
+    def __init__(self, kind: Kind, as_of: Moment) -> None:
+        self._as_of = as_of
+        self.source: FromClause = TABLES[kind]
+        self._reached = {"": (kind, _known_values(kind, self.source, as_of))}
+
+    def value(self, path: str) -> ColumnElement[Any]:
+        route, _, name = path.rpartition(".")
+        return self._reach(route)[1][name]
+
+    def _reach(self, route: str) -> tuple[Kind, dict[str, ColumnElement[Any]]]:
+        if route not in self._reached:
+            nearer, _, name = route.rpartition(".")
+            kind, values = self._reach(nearer)
+            target = KINDS[kind.foreign_keys[name].table]
+            rows = TABLES[target].alias()
+            self.source = self.source.outerjoin(rows, rows.c.id == values[name])
+            self._reached[route] = target, _known_values(target, rows, self._as_of)
+        return self._reached[route]
+
+
+def _matches(value: ColumnElement[Any], wanted: Wanted) -> ColumnElement[bool]:
+    if isinstance(wanted, str):
+        return value == wanted
+    return value != "" if wanted else or_(value.is_(None), value == "")
+
+
+@dataclass(frozen=True, slots=True)
+class _Relation:
+    name: str
+    kind: Kind
+    columns: tuple[str, str]
+
+    @property
+    def tables(self) -> list[str]:
+        keys = self.kind.foreign_keys
+        return [keys[name].table if name in keys else self.kind.name for name in self.columns]
+
+
+def _relations() -> Iterator[_Relation]:
+    """Every foreign key of a node, and every table with two ends, is a relation."""
+    for kind in KINDS.values():
+        if kind.ends:
+            yield _Relation(kind.name, kind, kind.ends)
+        for name in kind.foreign_keys if kind.is_node else ():
+            yield _Relation(f"{kind.name}.{name}", kind, ("id", name))
+
+
+_RELATIONS = {relation.name: relation for relation in _relations()}
+
+
 def _steps(
     connection: Connection,
     frontier: Sequence[NodeId],
@@ -356,9 +279,9 @@ def _steps(
                 continue
             rows = TABLES[kind]
             columns = [rows.c[name] for name in relation.columns]
-            query = select(*columns).where(row_known(kind, rows, as_of)).order_by(*columns)
+            query = select(*columns).where(_row_known(kind, rows, as_of)).order_by(*columns)
             if relation.columns[far] in kind.foreign_keys:
-                query = query.where(target_known(kind, rows, relation.columns[far], as_of))
+                query = query.where(_target_known(kind, rows, relation.columns[far], as_of))
             for chunk in chunks(ids[ends[near]]):
                 for pair in connection.execute(query.where(columns[near].in_(chunk))).all():
                     nodes = list(map(NodeId, ends, pair))
@@ -370,3 +293,88 @@ def _by_table(nodes: Collection[NodeId]) -> dict[str, list[str]]:
     for node in nodes:
         ids[node.table].append(node.id)
     return ids
+
+
+def _row_known(kind: Kind, rows: FromClause, moment: Moment) -> ColumnElement[bool]:
+    if moment is None:
+        return true()
+    if _is_shared(kind):
+        return or_(*(_edge_known(edge, end, rows, moment) for edge, end in _edges_to(kind)))
+    conditions = [_known_by(kind, rows, kind.time, moment)] if kind.time else []
+    if not (kind.time and kind.is_node):
+        owners = (name for name in kind.owners if not _is_shared(_target(kind, name)))
+        conditions += (_target_known(kind, rows, name, moment) for name in owners)
+    return and_(*conditions)
+
+
+def _target_known(kind: Kind, rows: FromClause, name: str, moment: Moment) -> ColumnElement[bool]:
+    """Whether the row that a foreign key points to was known."""
+    if moment is None:
+        return rows.c[name].is_not(None)
+    target = _target(kind, name)
+    targets = TABLES[target].alias()
+    known = exists().where(targets.c.id == rows.c[name], _row_known(target, targets, moment))
+    return known.correlate(rows)
+
+
+def _known_values(kind: Kind, rows: FromClause, moment: Moment) -> dict[str, ColumnElement[Any]]:
+    """Each field of a known row, or its default where the value came later."""
+    values: dict[str, ColumnElement[Any]] = {name: rows.c[name] for name in kind.fields}
+    if moment is None:
+        return values
+    for name, field in kind.fields.items():
+        dates_itself = field.type is dt.datetime or (field.to and not field.to.owner)
+        if since := field.since or (name if dates_itself and name != kind.time else None):
+            column = rows.c[name]
+            absent = None if field.default is None else type_coerce(field.default, column.type)
+            values[name] = case((_known_by(kind, rows, since, moment), column), else_=absent).label(
+                name
+            )
+    if kind is PAPERS:
+        values |= {name: _earlier_wording(rows, name, moment) for name in ("title", "abstract")}
+    return values
+
+
+def _earlier_wording(rows: FromClause, name: str, moment: dt.datetime) -> ColumnElement[Any]:
+    """A paper's row has its latest wording. Before that, it is its version's, if one is stored."""
+    earlier, later = (TABLES[KINDS["versions"]].alias() for _ in range(2))
+    is_revised = exists().where(later.c.paper_id == rows.c.id, later.c.time > moment)
+    wording = (
+        select(earlier.c[name])
+        .where(earlier.c.paper_id == rows.c.id, earlier.c.time <= moment, earlier.c[name] != "")
+        .order_by(earlier.c.time.desc(), func.coalesce(earlier.c.number, 0).desc())
+        .limit(1)
+    )
+    then = case((is_revised.correlate(rows), wording.correlate(rows).scalar_subquery()))
+    return func.coalesce(then, rows.c[name]).label(name)
+
+
+def _known_by(kind: Kind, rows: FromClause, name: str, moment: dt.datetime) -> ColumnElement[bool]:
+    field = kind.fields[name]
+    if field.to:
+        return _target_known(kind, rows, name, moment)
+    return rows.c[name] <= (moment.date() if field.type is dt.date else moment)
+
+
+def _edge_known(edge: Kind, end: str, nodes: FromClause, moment: Moment) -> ColumnElement[bool]:
+    edges = TABLES[edge].alias()
+    known = exists().where(edges.c[end] == nodes.c.id, _row_known(edge, edges, moment))
+    return known.correlate(nodes)
+
+
+def _edges_to(kind: Kind) -> list[tuple[Kind, str]]:
+    return [
+        (edge, name)
+        for edge in KINDS.values()
+        for name, to in edge.foreign_keys.items()
+        if to.table == kind.name
+    ]
+
+
+def _is_shared(kind: Kind) -> bool:
+    """Whether its rows, like authors, have no time and no owner, and so date from their edges."""
+    return not kind.time and not kind.owners
+
+
+def _target(kind: Kind, name: str) -> Kind:
+    return KINDS[kind.foreign_keys[name].table]

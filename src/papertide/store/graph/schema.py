@@ -24,8 +24,12 @@ from papertide.core.records.graph import PAPERS
 from papertide.core.records.kinds import KINDS, Field, Kind
 from papertide.store.schema import metadata, papers
 
+IMPORTED = "imported"
+"""Set on a row that came from ResearchArcade's tables: for each of them that held it, the cells
+that the row's fields cannot give back."""
 
-class StorableText(TypeDecorator[str]):
+
+class _StorableText(TypeDecorator[str]):
     impl = Text
     cache_ok = True
 
@@ -33,7 +37,7 @@ class StorableText(TypeDecorator[str]):
         return None if value is None else _storable(value)
 
 
-class UtcTime(TypeDecorator[dt.datetime]):
+class _UtcTime(TypeDecorator[dt.datetime]):
     """In UTC, which is also what a time without a zone is taken to be."""
 
     impl = DateTime
@@ -82,21 +86,17 @@ def _fields_of(record: Any) -> dict[str, Any]:
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_fields_of)
 _SCALARS: dict[type, type[TypeEngine[Any]]] = {
-    str: StorableText,
+    str: _StorableText,
     int: BigInteger,
     float: Float,
     bool: Boolean,
-    dt.datetime: UtcTime,
+    dt.datetime: _UtcTime,
 }
 
 
-def column_type(field: Field) -> TypeEngine[Any]:
+def _column_type(field: Field) -> TypeEngine[Any]:
+    """A type that behaves alike in SQLite and PostgreSQL."""
     return _SCALARS[field.type]() if field.type in _SCALARS else _JsonText(field)
-
-
-IMPORTED = "imported"
-"""Set on a row that came from ResearchArcade's tables: for each of them that held it, the cells
-that the row's fields cannot give back."""
 
 
 def _column(kind: Kind, field: Field) -> Column[Any]:
@@ -106,7 +106,7 @@ def _column(kind: Kind, field: Field) -> Column[Any]:
         constraints.append(ForeignKey(f"{to.table}.id", ondelete=action))
     return Column(
         field.name,
-        column_type(field),
+        _column_type(field),
         *constraints,
         nullable=field.default is None and field.name not in kind.key,
         index=field.is_indexed and field.name != kind.key[0],
@@ -125,16 +125,16 @@ paper_titles = Table(
     "paper_titles",
     metadata,
     Column("paper_id", ForeignKey("papers.id", ondelete="CASCADE"), primary_key=True),
-    Column("key", StorableText, nullable=False, index=True),
+    Column("key", _StorableText, nullable=False, index=True),
 )
 
 # What was fetched or read, how that ended, and where a long listing stands.
 jobs = Table(
     "jobs",
     metadata,
-    Column("source", StorableText, primary_key=True),
-    Column("state", StorableText, nullable=False, index=True),
-    Column("detail", StorableText, nullable=False),
+    Column("source", _StorableText, primary_key=True),
+    Column("state", _StorableText, nullable=False, index=True),
+    Column("detail", _StorableText, nullable=False),
     Column("version_id", ForeignKey("versions.id", ondelete="CASCADE"), index=True),
-    Column("time", UtcTime, nullable=False),
+    Column("time", _UtcTime, nullable=False),
 )

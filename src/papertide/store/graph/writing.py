@@ -38,14 +38,14 @@ def add_missing(connection: Connection, rows: Iterable[object]) -> None:
 
 
 def add_placeholders(connection: Connection, kind: Kind, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Stand in for what the rows point to and the store lacks."""
+    """Add a placeholder for each row that these point to and the store lacks."""
     for name, to in kind.foreign_keys.items():
         target = KINDS[to.table]
         wanted = {row[name] for row in rows if row.get(name) is not None}
         missing = sorted(wanted - holders(connection, target.record, "id", wanted))
         if missing and not target.has_placeholders:
             raise NotFoundError(f"{name} {missing[0]!r:.80} is not among the {target.name}.")
-        add_missing(connection, (target.record(id, placeholder=True) for id in missing))
+        add_missing(connection, (target.record(key, placeholder=True) for key in missing))
 
 
 def put_checked(connection: Connection, row: object) -> object:
@@ -92,7 +92,7 @@ def remove_ids(connection: Connection, record: type, ids: Sequence[str]) -> None
 
 @cache
 def upsert(table: Table, dialect: str, replacing: tuple[str, ...] | None = None) -> Insert:
-    """Where the key is taken, it replaces the named columns; by default, all."""
+    """An insert that, where the key is taken, replaces the named columns; by default, all."""
     statement = (postgresql.insert if dialect == "postgresql" else sqlite.insert)(table)
     names = table.c.keys() if replacing is None else replacing
     others = {name: statement.excluded[name] for name in names if not table.c[name].primary_key}

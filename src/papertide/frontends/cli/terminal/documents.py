@@ -3,7 +3,7 @@
 from collections import Counter
 
 from papertide.core.records.document import Document, Figure, Table
-from papertide.core.text import counted
+from papertide.core.text import counted, shortened
 from papertide.frontends.cli.output import show
 
 _MOST_AUTHORS = 12
@@ -41,4 +41,4 @@ def show_document(document: Document) -> None:
 
 def _caption_line(noun: str, part: Figure | Table) -> str:
     line = f"{noun} {part.number}".strip() + f": {part.caption or '(no caption)'}"
-    return line if len(line) <= _CAPTION_WIDTH else line[: _CAPTION_WIDTH - 1] + "…"
+    return shortened(line, _CAPTION_WIDTH)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from papertide.core.records.graph_results import Diff, Overview, ParagraphEdit, Trend, label
 from papertide.core.records.neighbourhood import Neighbourhood
-from papertide.core.text import counted, tidy
+from papertide.core.text import counted, shortened, tidy
 from papertide.core.word_diff import word_changes
 from papertide.frontends.cli.output import show, show_table
 
@@ -97,8 +97,7 @@ def show_diff(step: Diff) -> None:
 
 
 def _brief(text: str, length: int) -> str:
-    text = tidy(text)
-    return text if len(text) <= length else text[: length - 1] + "…"
+    return shortened(tidy(text), length)
 
 
 def _marked(edit: ParagraphEdit) -> Iterator[Text]:
