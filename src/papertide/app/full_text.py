@@ -11,13 +11,15 @@ from papertide.core.http.service import Service
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
 from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, forum_id, title_id
-from papertide.core.records.ingest import IngestJob, IngestResult
+from papertide.core.records.ingest import IngestJob
 from papertide.core.records.paper import Paper
 from papertide.graph import fulltext
 from papertide.graph.figure_images import FigureImages
 from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
+from papertide.graph.ingest.arxiv import ingest_paper
 from papertide.graph.ingest.local import describe_file
+from papertide.graph.ingest.openreview import ingest_forum
 from papertide.graph.linking import link_pending
 from papertide.graph.versions import submissions_as_papers, versions_of
 from papertide.parsing import parse_bytes, parse_file
@@ -82,8 +84,10 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
     if home.settings.offline:
         cause = "Papertide is set to offline."
     elif is_on_arxiv:
-        name = f"{paper.id}v{number}" if number else paper.id
-        cause = _cause(Graph(home).ingest(name, workers=1, skip_scholar=True))
+        try:
+            ingest_paper(home, f"{paper.id}v{number}" if number else paper.id)
+        except (InputError, NotFoundError, ServiceError) as error:
+            cause = str(error)
         paper = home.papers([paper.id]).get(paper.id, paper)
     elif paper.pdf_url:
         # A feed's word for where a PDF is must not lead into the reader's own network.
@@ -105,7 +109,10 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
 def _of_forum(home: Home, forum: str, *, refresh: bool) -> PaperText:
     graph, cause = Graph(home), ""
     if refresh or not graph.get(Submission, forum):
-        cause = _cause(graph.ingest(f"openreview:{forum}", workers=1, skip_scholar=True))
+        try:
+            ingest_forum(home, forum)
+        except (InputError, NotFoundError, ServiceError) as error:
+            cause = str(error)
     submission = graph.get(Submission, forum)
     if submission is None or submission.placeholder:
         raise NotFoundError(f"The forum {forum} is not in the graph. {cause}")
@@ -148,10 +155,6 @@ def _downloaded(home: Home, link: str) -> Document:
     name = public_address(link)
     service = Service(name, link, "application/pdf, */*", reply_limit=LIMITS.size, per_item=True)
     return parse_bytes(home.http.get(service), name)
-
-
-def _cause(tally: IngestResult) -> str:
-    return " ".join([tally.stopped, *tally.problems]).strip()
 
 
 def linked_graph(home: Home) -> Graph:

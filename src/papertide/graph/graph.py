@@ -1,4 +1,4 @@
-"""The graph, to read and to change."""
+"""The `Graph` that a library offers: all of `GraphView`'s queries, and the ways to change it."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -13,17 +13,19 @@ from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.neighbourhood import NodeId
 from papertide.core.records.paper import Paper
+from papertide.graph import exchange, ingest
+from papertide.graph.enrichment import Enrichment
 from papertide.graph.graph_view import GraphView, Named
 from papertide.graph.linking import link_pending, link_submissions, resolve_stored, title_index_key
 from papertide.graph.versions import keep_version
 from papertide.store.database import Connection
-from papertide.store.graph import queries, writing
+from papertide.store.graph import bookkeeping, queries, writing
 
 R = TypeVar("R")
 
 
 class Graph(GraphView):
-    """`Library.graph`. What needs the network or a parser is imported when it is first used."""
+    """The academic graph as it is now, to read and to change."""
 
     def insert(self, *rows: object) -> int:
         """Add nodes and edges, all or none. Returns how many were new; the rest stay as they are.
@@ -73,38 +75,33 @@ class Graph(GraphView):
         version: int | None = None,
         time: dt.datetime | None = None,
     ) -> NodeId:
-        """Keep a paper with a text that is already parsed. Returns the version that holds it."""
+        """Store a paper with a text that is already parsed. Returns the version that holds it."""
         with self._home.database.writing() as connection:
             now = self._home.now()
-            kept = keep_version(connection, paper, document, now, number=version, time=time)
+            stored = keep_version(connection, paper, document, now, number=version, time=time)
         link_pending(self._home.database, self._home.progress)
-        return NodeId("versions", kept.version_id)
+        return NodeId("versions", stored.version_id)
 
     def ingest(self, *sources: str | Path, **options: Unpack[Options]) -> IngestResult:
-        """Files, folders, arXiv ids or links, and links to OpenReview's forums."""
-        from papertide.graph.ingest import bulk
-
-        return bulk.ingest(self._home, sources, options)
+        """Take in files, folders, arXiv ids or links, and links to OpenReview's forums."""
+        return ingest.bulk.ingest(self._home, sources, options)
 
     def ingest_announced(
         self, categories: Sequence[str], first: dt.date, last: dt.date, **options: Unpack[Options]
     ) -> IngestResult:
-        """The papers that arXiv announced in these categories, from one day to another."""
-        from papertide.graph.ingest import bulk
-
-        return bulk.ingest_announced(self._home, categories, first, last, options)
+        """Take in what arXiv announced in these categories, from one day to another."""
+        return ingest.bulk.ingest_announced(self._home, categories, first, last, options)
 
     def ingest_venue(self, venue: str, **options: Unpack[Options]) -> IngestResult:
-        """A venue of OpenReview, such as `ICLR 2025` or `ICLR.cc/2025/Conference`."""
-        from papertide.graph.ingest import bulk
-
-        return bulk.ingest_venue(self._home, venue, options)
+        """Take in a venue of OpenReview, such as `ICLR 2025` or `ICLR.cc/2025/Conference`."""
+        return ingest.bulk.ingest_venue(self._home, venue, options)
 
     def unfinished(self) -> list[IngestJob]:
         """What failed, with its cause, and what still waits. Ingest their `source` to retry."""
-        from papertide.graph.ingest import bulk
-
-        return bulk.unfinished(self._home)
+        with self._home.database.reading() as connection:
+            return bookkeeping.jobs_in_state(connection, "failed") + bookkeeping.jobs_in_state(
+                connection, "waiting"
+            )
 
     def crawl(
         self,
@@ -116,22 +113,16 @@ class Graph(GraphView):
         **options: Unpack[Options],
     ) -> Iterator[IngestResult]:
         """Take in what is new, for as long as rounds are asked for; without `every`, once."""
-        from papertide.graph.ingest import bulk
-
-        return bulk.crawl(self._home, categories, venues, start, every, options)
+        return ingest.bulk.crawl(self._home, categories, venues, start, every, options)
 
     def import_files(self, *paths: str | Path, table: str | None = None) -> IngestResult:
-        """Saved forums, and tables in files that are named after them or after `table`."""
-        from papertide.graph.exchange.importing import import_paths
-
-        return import_paths(self._home, map(Path, paths), table)
+        """Import saved forums, manuscripts and tables. `table` says which table the files hold."""
+        return exchange.importing.import_paths(self._home, map(Path, paths), table)
 
     def link(self) -> int:
         """Ask Semantic Scholar what it has not answered. Returns the submissions newly linked."""
-        from papertide.graph.ingest.scholar import ask_scholar
-
         link_pending(self._home.database, self._home.progress)
-        ask_scholar(self._home)
+        ingest.scholar.ask_scholar(self._home)
         return link_submissions(self._home.database, self._home.progress)
 
     def enrich(
@@ -145,10 +136,8 @@ class Graph(GraphView):
 
         The parts are `revisions`, `summaries` and `figures`. `limit` is for the rows of each.
         """
-        from papertide.graph.enrichment import Enrichment
-
-        versions = {each.id for name in names for each in self.versions(name)} if names else None
-        return Enrichment(self._home, versions, limit, refresh=refresh).run(only)
+        ids = {version.id for name in names for version in self.versions(name)} if names else None
+        return Enrichment(self._home, ids, limit, refresh=refresh).run(only)
 
 
 def _put(connection: Connection, row: object) -> None:

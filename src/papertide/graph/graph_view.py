@@ -23,7 +23,7 @@ from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.neighbourhood import Neighbourhood, NodeId
 from papertide.core.records.paper import Paper
 from papertide.core.text import fold, tidy, words
-from papertide.graph import fulltext, revisions
+from papertide.graph import exchange, fulltext, revisions
 from papertide.graph.versions import in_order
 from papertide.store import papers
 from papertide.store.database import Connection, Database
@@ -91,9 +91,9 @@ class GraphView:
         """A whole table, by its class or name; or one of ResearchArcade's, by its name."""
         import pandas
 
-        from papertide.graph.exchange import catalogue, exporting
-
-        layout = catalogue.layout_named(table if isinstance(table, str) else kind_of(table).name)
+        layout = exchange.catalogue.layout_named(
+            table if isinstance(table, str) else kind_of(table).name
+        )
         kind, names = layout.kind, [column.name for column in layout.columns]
         with self._home.database.reading() as connection:
             if layout.is_native:
@@ -102,7 +102,7 @@ class GraphView:
             elif wanted:
                 raise InputError(f"{layout.name} comes only whole; filter the data frame.")
             else:
-                rows = list(exporting.rows(connection, layout, self.moment))
+                rows = list(exchange.exporting.rows(connection, layout, self.moment))
         whole = {column.name: "Int64" for column in layout.columns if column.type is int}
         return pandas.DataFrame(rows, columns=names).astype(whole)
 
@@ -224,11 +224,11 @@ class GraphView:
         tables: Sequence[str] = (),
     ) -> dict[str, int]:
         """Write ResearchArcade's 26 tables, the graph's own, or those named. Returns their rows."""
-        from papertide.graph.exchange import catalogue, exporting
-
-        chosen = [catalogue.layout_named(name) for name in tables]
-        everything = catalogue.NATIVE if native else catalogue.ARCADE
-        return exporting.export(self._home, Path(folder), format, chosen or everything, self.moment)
+        chosen = [exchange.catalogue.layout_named(name) for name in tables]
+        everything = exchange.catalogue.NATIVE if native else exchange.catalogue.ARCADE
+        return exchange.exporting.export(
+            self._home, Path(folder), format, chosen or everything, self.moment
+        )
 
 
 def _overview(

@@ -1,4 +1,4 @@
-"""Papers from arXiv: by id, by dates and categories, or whatever is new."""
+"""Papers from arXiv: one by its id, or many by ids, by dates and categories, or as they appear."""
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +10,17 @@ from papertide.core.records.graph import Version
 from papertide.core.records.ids import arxiv_reference
 from papertide.core.records.ingest import IngestJob
 from papertide.graph import fulltext
-from papertide.graph.ingest.pipeline import ONE_ITEMS_FAULTS, IngestRun, IngestTask
+from papertide.graph.graph_view import GraphHost
+from papertide.graph.ingest.pipeline import (
+    ONE_ITEMS_FAULTS,
+    IngestRun,
+    IngestTask,
+    perform,
+    record_jobs,
+    record_known,
+    recording_failure,
+)
+from papertide.graph.linking import link_pending
 from papertide.graph.revisions import redate
 from papertide.graph.versions import StoredVersion, keep_version, start_of
 from papertide.sources.arxiv.fulltext import ArxivFullText, Harvest, History
@@ -20,33 +30,55 @@ from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import bookkeeping, queries
 
+_PROGRESS = "Ingesting from arXiv"
+
+
+def ingest_paper(home: GraphHost, name: str) -> None:
+    """Fetch, parse and store one paper, in the version that its id names or else the latest.
+
+    Raises an `InputError`, `NotFoundError` or `ServiceError` that names the cause.
+    """
+    if _with_stored_text(home, [name]):
+        record_known(home, {name: name})
+        return
+    record_jobs(home, "waiting", [name])
+    arxiv, (paper_id, asked) = _client(home), _id_and_version(name)
+    with recording_failure(home, name):
+        history = arxiv.history(paper_id)
+        number = _wanted_version(history, asked)
+        if number in _store_metadata(home, history):
+            record_known(home, {name: f"{paper_id}v{number}"})
+        else:
+            task = _task(home, arxiv, name, history, number)
+            for tracked in home.progress.track([task], _PROGRESS, 1):
+                perform(home, tracked)
+    link_pending(home.database, home.progress)
+
 
 class ArxivIngest:
-    """An id without a version means the latest, or with `all_versions` every one."""
+    """Many papers. An id without a version means the latest, or with `all_versions` every one."""
 
     def __init__(self, run: IngestRun) -> None:
-        self._run, self._home = run, run.home
-        cache = DownloadCache.in_home(run.home.path, run.home.settings)
-        self._arxiv = ArxivFullText(run.home.http, cache)
+        self._run, self._home, self._arxiv = run, run.home, _client(run.home)
 
     def by_id(self, ids: Sequence[str], listed: Mapping[str, History] | None = None) -> None:
+        """`listed` has the histories that a listing gave, which need not be asked for again."""
         with self._home.database.reading() as connection:
             earlier = bookkeeping.get_jobs(connection, ids)
-            stored = fulltext.with_text(connection, [id for id in ids if _parts(id)[1]])
-        self._run.record_known({id: id for id in stored})
+        known = _with_stored_text(self._home, ids)
+        record_known(self._home, {id: id for id in known})
         # Asking arXiv for a newer version takes seconds, so a resumed run skips what it did.
         if not listed and any(job.state == "waiting" for job in earlier.values()):
-            done = {source for source, job in earlier.items() if job.state == "done"} - stored
-            self._run.tally.known += len(done)
-            stored |= done
-        wanted = [id for id in dict.fromkeys(ids) if id not in stored]
-        self._run.record("waiting", wanted)
-        tracked = self._home.progress.track(wanted, "Ingesting from arXiv", len(wanted))
+            known |= {source for source, job in earlier.items() if job.state == "done"}
+        self._run.result.known += len(known)
+        wanted = [id for id in dict.fromkeys(ids) if id not in known]
+        record_jobs(self._home, "waiting", wanted)
+        tracked = self._home.progress.track(wanted, _PROGRESS, len(wanted))
         self._run.perform(task for id in tracked for task in self._tasks(id, listed or {}))
 
     def announced(self, categories: Sequence[str], first: dt.date, last: dt.date) -> None:
         # The listing is finished first: its page tokens would expire during the downloads.
-        listed, _ = self._read(self._arxiv.announced(categories, first, last))
+        listed, _ = self._listing(self._arxiv.announced(categories, first, last))
         self.by_id(list(listed), listed)
 
     def catch_up(self, category: str, start: dt.date) -> None:
@@ -56,14 +88,14 @@ class ArxivIngest:
             job = bookkeeping.get_jobs(connection, [name]).get(name)
         began, reached = map(dt.date.fromisoformat, job.detail.split()) if job else (start, start)
         # A record can arrive a day late.
-        changed, answered = self._read(self._arxiv.changed_since([category], reached - DAY))
+        changed, answered = self._listing(self._arxiv.changed_since([category], reached - DAY))
         now = self._home.now()
         with self._home.database.writing() as connection:
-            held = queries.holders(connection, Version, "paper_id", changed)
+            stored = queries.holders(connection, Version, "paper_id", changed)
             listed = {
                 id: history
                 for id, history in changed.items()
-                if id in held or (history.paper.date or began) >= began
+                if id in stored or (history.paper.date or began) >= began
             }
             cursor = IngestJob(name, "cursor", f"{began} {answered or reached}", None, now)
             bookkeeping.put_jobs(
@@ -71,7 +103,8 @@ class ArxivIngest:
             )
         self.by_id(list(listed), listed)
 
-    def _read(self, pages: Iterable[Harvest]) -> tuple[dict[str, History], dt.date | None]:
+    def _listing(self, pages: Iterable[Harvest]) -> tuple[dict[str, History], dt.date | None]:
+        """The papers on these pages, and the day on which arXiv answered."""
         listed: dict[str, History] = {}
         answered = None
         for page in self._home.progress.track(pages, "Listing arXiv's papers, in pages"):
@@ -82,55 +115,73 @@ class ArxivIngest:
         return listed, answered
 
     def _tasks(self, source: str, listed: Mapping[str, History]) -> Iterator[IngestTask]:
-        paper_id, asked = _parts(source)
+        paper_id, asked = _id_and_version(source)
         try:
             history = listed.get(paper_id) or self._arxiv.history(paper_id)
-            latest = len(history.submitted)
-            if asked and asked > latest:
-                raise NotFoundError(f"arXiv has no version {asked} of {paper_id}.")
+            last = _wanted_version(history, asked)
         except ONE_ITEMS_FAULTS as error:
             self._run.fail(source, error)
             return
-        stored = self._update(history)
-        last = asked or latest
+        stored = _store_metadata(self._home, history)
         first = 1 if self._run.options.get("all_versions") and not asked else last
         for number in range(first, last + 1):
             name = source if number == last else f"{paper_id}v{number}"
             if number in stored:
-                self._run.record_known({name: f"{paper_id}v{number}"})
+                record_known(self._home, {name: f"{paper_id}v{number}"})
+                self._run.result.count(is_new=False)
             else:
-                yield IngestTask(
-                    name,
-                    partial(self._arxiv.download, paper_id, number),
-                    partial(self._keep, history, number),
-                    fallback=partial(self._arxiv.pdf, paper_id, number),
-                )
-
-    def _update(self, history: History) -> set[int]:
-        """Store the metadata, and date the versions that came as files. Returns their numbers."""
-        numbers = {f"{history.paper.id}v{n + 1}": n + 1 for n in range(len(history.submitted))}
-        with self._home.database.writing() as connection:
-            papers.put(connection, [history.paper])
-            stored = fulltext.with_text(connection, list(numbers))
-            for id in stored:
-                redate(connection, id, _time(history, numbers[id]))
-        return {numbers[id] for id in stored}
-
-    def _keep(
-        self, history: History, number: int, store: Connection, document: Document
-    ) -> StoredVersion:
-        now, time = self._home.now(), _time(history, number)
-        return keep_version(store, history.paper, document, now, number=number, time=time)
+                yield _task(self._home, self._arxiv, name, history, number)
 
 
 def crawl_job(category: str) -> str:
+    """The name of the job that records how far a category has been crawled."""
     return f"crawl:{category}"
 
 
-def _time(history: History, number: int) -> dt.datetime:
+def _client(home: GraphHost) -> ArxivFullText:
+    return ArxivFullText(home.http, DownloadCache.in_home(home.path, home.settings))
+
+
+def _with_stored_text(home: GraphHost, ids: Iterable[str]) -> set[str]:
+    """Those ids that name a version whose text is stored. arXiv never changes a version."""
+    with home.database.reading() as connection:
+        return fulltext.with_text(connection, [id for id in ids if _id_and_version(id)[1]])
+
+
+def _wanted_version(history: History, asked: int | None) -> int:
+    latest = len(history.submitted)
+    if asked and asked > latest:
+        raise NotFoundError(f"arXiv has no version {asked} of {history.paper.id}.")
+    return asked or latest
+
+
+def _store_metadata(home: GraphHost, history: History) -> set[int]:
+    """Store the paper, and give its stored texts arXiv's dates. Returns their version numbers."""
+    count = len(history.submitted)
+    numbers = {f"{history.paper.id}v{number}": number for number in range(1, count + 1)}
+    with home.database.writing() as connection:
+        papers.put(connection, [history.paper])
+        stored = fulltext.with_text(connection, list(numbers))
+        for id in stored:
+            redate(connection, id, _public_since(history, numbers[id]))
+    return {numbers[id] for id in stored}
+
+
+def _task(
+    home: GraphHost, arxiv: ArxivFullText, name: str, history: History, number: int
+) -> IngestTask:
+    def keep(connection: Connection, document: Document) -> StoredVersion:
+        now, time = home.now(), _public_since(history, number)
+        return keep_version(connection, history.paper, document, now, number=number, time=time)
+
+    download = partial(arxiv.download, history.paper.id, number)
+    return IngestTask(name, download, keep, fallback=partial(arxiv.pdf, history.paper.id, number))
+
+
+def _public_since(history: History, number: int) -> dt.datetime:
     sent, announced = history.submitted[number - 1], history.paper.date
     return max(sent, start_of(announced)) if announced else sent
 
 
-def _parts(id: str) -> tuple[str, int | None]:
-    return arxiv_reference(id) or (id, None)
+def _id_and_version(name: str) -> tuple[str, int | None]:
+    return arxiv_reference(name) or (name, None)

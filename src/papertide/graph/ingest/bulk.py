@@ -1,17 +1,16 @@
-"""From what a user asks for to runs: one ingest, a retry, or a crawl's rounds."""
+"""Ingesting many papers: the sources that a user names, a range of days, a venue, or a crawl."""
 
 import datetime as dt
 import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.records.ids import arxiv_reference, forum_id
-from papertide.core.records.ingest import IngestJob, IngestResult, Options
+from papertide.core.records.ingest import IngestResult, Options
 from papertide.core.text import tidy
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
@@ -25,17 +24,10 @@ from papertide.store.graph import bookkeeping
 _SOONEST_RETRY = dt.timedelta(minutes=30)
 
 
-@dataclass(slots=True)
-class _Sorted:
-    paths: list[Path] = field(default_factory=list)
-    arxiv_ids: list[str] = field(default_factory=list)
-    forum_ids: list[str] = field(default_factory=list)
-
-
 def ingest(home: GraphHost, sources: Sequence[str | Path], options: Options) -> IngestResult:
     with _running(home, options) as run:
-        _ingest_each(run, sources)
-    return run.tally
+        _ingest_sources(run, sources)
+    return run.result
 
 
 def ingest_announced(
@@ -43,19 +35,13 @@ def ingest_announced(
 ) -> IngestResult:
     with _running(home, options) as run:
         ArxivIngest(run).announced(categories, first, last)
-    return run.tally
+    return run.result
 
 
 def ingest_venue(home: GraphHost, venue: str, options: Options) -> IngestResult:
     with _running(home, options) as run, _openreview(run) as openreview:
         openreview.venue(venue)
-    return run.tally
-
-
-def unfinished(home: GraphHost, *, failed: bool = True) -> list[IngestJob]:
-    with home.database.reading() as connection:
-        waiting = bookkeeping.jobs_in_state(connection, "waiting")
-        return bookkeeping.jobs_in_state(connection, "failed") + waiting if failed else waiting
+    return run.result
 
 
 def crawl(
@@ -66,7 +52,7 @@ def crawl(
     every: dt.timedelta | None,
     options: Options,
 ) -> Iterator[IngestResult]:
-    """Each round's tally. Where each listing stands, and since when, is in the store."""
+    """Yield the result of each round. The store records how far each listing has been read."""
     codes = [known_category(category) for category in categories]
     names = [*map(crawl_job, codes), *map(venue_job, venues)]
     if not names:
@@ -78,16 +64,17 @@ def crawl(
         if pause > dt.timedelta():
             home.progress.notice(f"The next round is at {home.now() + pause:%Y-%m-%d %H:%M}.")
             time.sleep(pause.total_seconds())
-        yield (tally := _round(home, codes, venues, start or home.now().date(), options))
+        result = _round(home, codes, venues, start or home.now().date(), options)
+        yield result
         if every is None:
             return
-        pause = min(every, _SOONEST_RETRY) if tally.stopped else every
+        pause = min(every, _SOONEST_RETRY) if result.stopped else every
 
 
 def _until_due(home: GraphHost, names: Sequence[str], every: dt.timedelta) -> dt.timedelta:
     with home.database.reading() as connection:
         cursors = bookkeeping.get_jobs(connection, names)
-    if len(cursors) < len(set(names)) or unfinished(home, failed=False):
+    if len(cursors) < len(set(names)) or _waiting(home):
         return dt.timedelta()
     return min(job.time for job in cursors.values()) + every - home.now()
 
@@ -97,47 +84,49 @@ def _round(
 ) -> IngestResult:
     with _running(home, options) as run:
         with _until_outage(run):
-            _ingest_each(run, [job.source for job in unfinished(home, failed=False)])
+            _ingest_sources(run, _waiting(home))
             for code in codes:
                 ArxivIngest(run).catch_up(code, start)
         for venue in venues:
             with _openreview(run) as openreview:
                 openreview.venue(venue)
-    return run.tally
+    return run.result
 
 
-def _ingest_each(run: IngestRun, sources: Sequence[str | Path]) -> None:
-    wanted = _sort(run, sources)
-    ingest_files(run, wanted.paths)
-    if wanted.arxiv_ids:
-        with _until_outage(run):
-            ArxivIngest(run).by_id(wanted.arxiv_ids)
-    if wanted.forum_ids:
-        with _openreview(run) as openreview:
-            openreview.by_id(list(dict.fromkeys(wanted.forum_ids)))
+def _waiting(home: GraphHost) -> list[str]:
+    """The sources that a stopped run left undone."""
+    with home.database.reading() as connection:
+        return [job.source for job in bookkeeping.jobs_in_state(connection, "waiting")]
 
 
-def _sort(run: IngestRun, sources: Sequence[str | Path]) -> _Sorted:
-    wanted = _Sorted()
+def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
+    paths, arxiv_ids, forum_ids = [], [], []
     for source in sources:
         text = tidy(str(source))
         path = Path(source).expanduser() if str(source).startswith("~/") else source
         if isinstance(source, Path) or os.path.lexists(path):
-            wanted.paths.append(Path(path))
+            paths.append(Path(path))
         elif forum := forum_id(text):
-            wanted.forum_ids.append(forum)
+            forum_ids.append(forum)
         elif reference := arxiv_reference(text):
             paper_id, number = reference
-            wanted.arxiv_ids.append(f"{paper_id}v{number}" if number else paper_id)
+            arxiv_ids.append(f"{paper_id}v{number}" if number else paper_id)
         else:
             run.report(f"{text[:200]!r} is no file, folder, arXiv id or OpenReview link.")
             with run.home.database.writing() as connection:
                 bookkeeping.forget_failure(connection, str(source))  # Its file is gone.
-    return wanted
+    ingest_files(run, paths)
+    if arxiv_ids:
+        with _until_outage(run):
+            ArxivIngest(run).by_id(arxiv_ids)
+    if forum_ids:
+        with _openreview(run) as openreview:
+            openreview.by_id(list(dict.fromkeys(forum_ids)))
 
 
 @contextmanager
 def _running(home: GraphHost, options: Options) -> Iterator[IngestRun]:
+    """A run with its parsers. Afterwards, what it added is linked to what was stored."""
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"There is no option {min(unknown)!r}.")
     with open_parsers(options.get("workers"), options.get("cluster")) as parsers:
@@ -145,16 +134,17 @@ def _running(home: GraphHost, options: Options) -> Iterator[IngestRun]:
         with _until_outage(run):
             yield run
     link_pending(home.database, home.progress)
-    if run.added and not options.get("skip_scholar"):
-        ask_scholar(home, run.added)
+    if run.added_versions and not options.get("skip_scholar"):
+        ask_scholar(home, run.added_versions)
 
 
 @contextmanager
 def _until_outage(run: IngestRun) -> Iterator[None]:
+    """A service that fails ends its own part of the run, and the result says why."""
     try:
         yield
     except (ServiceError, NotFoundError) as error:
-        run.tally.stopped = f"{run.tally.stopped} {error}".strip()
+        run.result.stopped = f"{run.result.stopped} {error}".strip()
 
 
 @contextmanager
@@ -162,4 +152,4 @@ def _openreview(run: IngestRun) -> Iterator[OpenReviewIngest]:
     openreview = OpenReviewIngest(run)
     with _until_outage(run):
         yield openreview
-    link_submissions(run.home.database, run.home.progress, openreview.touched)
+    link_submissions(run.home.database, run.home.progress, openreview.submission_ids)

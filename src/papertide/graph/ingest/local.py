@@ -44,7 +44,7 @@ def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
         for path in run.home.progress.track(sources, "Ingesting files", len(sources)):
             stamp, job = _stamp(path, time), earlier.get(str(path))
             if stamp and job and (job.state, job.detail) == ("done", stamp):
-                run.tally.count(is_new=False)
+                run.result.count(is_new=False)
             else:
                 yield IngestTask(str(path), path.absolute, partial(keep, path), stamp)
 
@@ -52,7 +52,7 @@ def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
 
 
 def describe_file(path: Path, document: Document) -> tuple[Paper, int | None]:
-    """The paper as its file shows it, which a service's record outranks; and its version."""
+    """The paper as its file shows it, and its version number. A service's record outranks this."""
     title = document.title or tidy(path.stem)
     named, number = _arxiv_name(path) or (None, None)
     paper = Paper(
@@ -74,9 +74,8 @@ def _arxiv_name(path: Path) -> tuple[str, int | None] | None:
     archive = (match["archive"] or "").rstrip("-")
     if archive and not find_category(archive):  # Such as scan0101001.pdf.
         return None
-    return arxiv_reference(
-        f"{match['new'] or archive + '/' + match['number']}{match['version'] or ''}"
-    )
+    paper_id = match["new"] or f"{archive}/{match['number']}"
+    return arxiv_reference(paper_id + (match["version"] or ""))
 
 
 def _end_of_month(paper_id: str) -> dt.date:
@@ -99,27 +98,28 @@ def _sources_in(run: IngestRun, path: Path) -> list[Path]:
 
 def _walk(folder: Path, depth: int) -> Iterator[Path]:
     """A folder with TeX files of its own is one paper, unless they are named as arXiv's papers."""
-    entries = sorted(each for each in folder.iterdir() if not each.name.startswith((".", "__")))
-    loose = [each for each in entries if each.suffix.lower() in _TEX]
-    if loose and (_arxiv_name(folder) or not any(map(_arxiv_name, entries))):
+    entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
+    has_tex = any(entry.suffix.lower() in _TEX for entry in entries)
+    if has_tex and (_arxiv_name(folder) or not any(map(_arxiv_name, entries))):
         yield folder
         return
     for entry in entries:
-        name = entry.name.lower()
         if entry.is_dir():
-            yield from _walk(entry, depth - 1) if depth and not entry.is_symlink() else ()
-        elif (name.endswith(SELF_CONTAINED + _TEX) or _is_bare_id(entry)) and not name.endswith(
-            _DATA
-        ):
+            if depth and not entry.is_symlink():
+                yield from _walk(entry, depth - 1)
+        elif _is_paper(entry):
             yield entry
 
 
-def _is_bare_id(path: Path) -> bool:
-    return bool(_ID_IN_NAME.fullmatch(path.name))
+def _is_paper(file: Path) -> bool:
+    name = file.name.lower()
+    if name.endswith(_DATA):
+        return False
+    return name.endswith(SELF_CONTAINED + _TEX) or bool(_ID_IN_NAME.fullmatch(file.name))
 
 
 def _stamp(path: Path, time: dt.datetime | None) -> str:
-    """Empty for what must be read again to know if it changed: TeX depends on other files."""
+    """It changes when the file does. TeX and folders get none, as they depend on other files."""
     with suppress(OSError):
         if path.is_file() and path.suffix.lower() not in _TEX:
             status = path.stat()

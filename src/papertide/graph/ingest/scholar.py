@@ -23,7 +23,7 @@ _AUTHOR_PAGE = "https://www.semanticscholar.org/author/"
 
 
 def ask_scholar(home: GraphHost, version_ids: Sequence[str] | None = None) -> None:
-    """For these versions, or for all that it has not answered for. Failure is only a notice."""
+    """Ask about these versions, or all that have no answer yet. A failure is only a notice."""
     if home.settings.offline:
         return
     with home.database.reading() as connection:
@@ -42,17 +42,17 @@ def ask_scholar(home: GraphHost, version_ids: Sequence[str] | None = None) -> No
             if place % IDS_PER_REQUEST == 0:
                 answers = scholar.papers(paper_ids[place : place + IDS_PER_REQUEST])
             if paper_id in answers:
-                _apply(home, scholar, version_id, paper_id, answers[paper_id])
+                _store_answer(home, scholar, version_id, paper_id, answers[paper_id])
     except ServiceError as error:
         home.progress.notice(f"{error} `papertide graph link` asks again.")
 
 
-def _apply(
+def _store_answer(
     home: GraphHost, scholar: SemanticScholar, version_id: str, paper_id: str, answer: ScholarPaper
 ) -> None:
     with home.database.reading() as connection:
         citations = queries.find(connection, Citation, version_id=version_id, paper_id=None)
-        unnamed = [each for each in citations if each.title and not each.arxiv_id]
+        unnamed = [citation for citation in citations if citation.title and not citation.arxiv_id]
     references = scholar.references(paper_id) if unnamed else []
     with home.database.writing() as connection:
         _identify_authors(connection, version_id, answer.authors)
@@ -71,7 +71,7 @@ def _apply(
 
 
 def _with_ids(citations: Iterable[Citation], references: Sequence[ScholarPaper]) -> list[Citation]:
-    """Those whose title is in the service's list, with the ids that it gives them."""
+    """The citations whose title is in the service's list, with the ids that it gives them."""
     by_key: Mapping[str, dict[ScholarPaper, Work]] = defaultdict(dict)
     for paper in references:
         work = Work(paper.title, [author.name for author in paper.authors], paper.year)
@@ -79,7 +79,8 @@ def _with_ids(citations: Iterable[Citation], references: Sequence[ScholarPaper])
             by_key[key][paper] = work
     found = []
     for citation in citations:
-        near = {p: work for key in title_keys(citation.title) for p, work in by_key[key].items()}
+        keys = title_keys(citation.title)
+        near = {paper: work for key in keys for paper, work in by_key[key].items()}
         if match := best_match(citation_work(citation), near):
             found.append(replace(citation, arxiv_id=match.arxiv_id, doi=citation.doi or match.doi))
     return found
@@ -90,11 +91,11 @@ def _identify_authors(
 ) -> None:
     """A name is paired only if no other, on either list, has its initial and family name."""
     edges = list(queries.find(connection, VersionAuthor, version_id=version_id))
-    ours = Counter(_short(edge.name) for edge in edges)
-    theirs = Counter(_short(person.name) for person in people)
-    identified = {_short(person.name): person for person in people if person.id}
+    ours = Counter(_short_name(edge.name) for edge in edges)
+    theirs = Counter(_short_name(person.name) for person in people)
+    identified = {_short_name(person.name): person for person in people if person.id}
     for edge in edges:
-        name = _short(edge.name)
+        name = _short_name(edge.name)
         person = identified.get(name) if ours[name] == theirs[name] == 1 else None
         if person is None or person.id == edge.author_id:
             continue
@@ -105,6 +106,6 @@ def _identify_authors(
         writing.put(connection, [author, replace(edge, author_id=person.id)])
 
 
-def _short(name: str) -> str:
+def _short_name(name: str) -> str:
     parts = words(name)
     return f"{parts[0][0]} {parts[-1]}" if parts else ""

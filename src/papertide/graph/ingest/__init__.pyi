@@ -1,0 +1,2 @@
+from . import bulk as bulk
+from . import scholar as scholar
