@@ -138,7 +138,7 @@ class AuthorList:
             name = re.sub(r"\(.*|^\W*(?:by|for|on behalf of) |\d", "", match[1]).strip(" :)")
             if names_institution(name):
                 return line[match.start() :].strip()
-            if is_name(name):
+            if _is_name(name):
                 if self._group and self._group[-1].affiliations:
                     self._group = []
                 marks = _MARK_PART.findall(",".join(_MARK.findall(match[2])))
@@ -150,7 +150,7 @@ class AuthorList:
     def _resumes_names(line: str) -> bool:
         """A name with a mark, or one in capitals before its institution, as the ACM sets it."""
         first = re.split(r"\^|,", line)[0].removeprefix("and ").strip()
-        if not is_name(first) or names_institution(first):
+        if not _is_name(first) or names_institution(first):
             return False
         return first.isupper() if names_institution(line) else "^{" in line
 
@@ -165,7 +165,7 @@ def names_institution(text: str) -> bool:
     return bool(_INSTITUTION.search(text)) and not _TEAM.search(text)
 
 
-def is_name(text: str) -> bool:
+def _is_name(text: str) -> bool:
     parts = text.replace(".", ". ").split()
     if _TEAM.search(text):
         return len(parts) <= 2 * _LONGEST_NAME

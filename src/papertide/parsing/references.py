@@ -8,22 +8,22 @@ from papertide.core.records.document import Figure, Mention, MentionKind, Refere
 from papertide.core.records.ids import arxiv_id, doi
 from papertide.core.text import fold
 
-UPPER = "[" + "".join(c for c in map(chr, range(0x41, 0x430)) if c.isupper()) + "]"
+_UPPER = "[" + "".join(c for c in map(chr, range(0x41, 0x430)) if c.isupper()) + "]"
 _PARTICLE = r"(?:(?:[vV][ao]n|[dD](?:e[lnr]?|ella|[aiu]|os?)|l[ae]|te[nr]|[ae]l|['’]t)\s|d['’])"
-_WORD = rf"{UPPER}[\w'’-]+"
+_WORD = rf"{_UPPER}[\w'’-]+"
 _FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?:\s{_PARTICLE}{{0,2}}(?![A-Z]{{3}}){_WORD}){{0,2}}"
 _SUFFIX = r"(?:,?\s(?:Jr\.?|III?\b))?"
 # "Yu." is an initial in "Yu. I. Manin" and a family name in "J. Yu. A title".
-_DIGRAPH = rf"{UPPER}[hu]\.(?=\s?(?:{UPPER}\.|{_WORD}(?:,| and {UPPER}\.)))"
-_INITIAL = rf"(?:{_DIGRAPH}|{UPPER}(?:-{UPPER})?\.|-\s?\w\.)"
+_DIGRAPH = rf"{_UPPER}[hu]\.(?=\s?(?:{_UPPER}\.|{_WORD}(?:,| and {_UPPER}\.)))"
+_INITIAL = rf"(?:{_DIGRAPH}|{_UPPER}(?:-{_UPPER})?\.|-\s?\w\.)"
 _INITIALS = rf"{_INITIAL}(?:\s?{_INITIAL}){{0,4}}"
 _INITIALS_FIRST = re.compile(rf"{_INITIALS}\s?{_FAMILY}{_SUFFIX}")
 _INITIALS_LAST = re.compile(
     rf"(?P<family>{_FAMILY}){_SUFFIX},?\s"
-    rf"(?P<given>{_INITIALS}(?:\s?{UPPER}(?=[,:]))?|{UPPER}(?:[ -]?{UPPER}){{0,2}}(?![\w'’-]))"
+    rf"(?P<given>{_INITIALS}(?:\s?{_UPPER}(?=[,:]))?|{_UPPER}(?:[ -]?{_UPPER}){{0,2}}(?![\w'’-]))"
 )
 _FULL_NAME = re.compile(
-    rf"(?:(?:{_INITIALS}\s?|{_WORD}\s|{UPPER}\s|{_PARTICLE})){{1,5}}{_WORD}{_SUFFIX}"
+    rf"(?:(?:{_INITIALS}\s?|{_WORD}\s|{_UPPER}\s|{_PARTICLE})){{1,5}}{_WORD}{_SUFFIX}"
 )
 _FULL_NAME_INVERTED = re.compile(
     rf"(?P<family>{_FAMILY}),\s(?P<given>{_WORD}(?:\s{_INITIALS})?)(?=[,.]| and | \(?\d{{4}})"
@@ -38,11 +38,11 @@ _AFTER_AUTHORS = re.compile(
 _QUOTED = re.compile(r'[“"]\s*(.{4,}?)[,.]?\s*[”"](?!\s?[a-hj-z])|‘(.{12,}?)[,.]?’(?!\w)')
 _PUBLISHER = r"Springer|Wiley|Elsevier|Birkh|World Scientific|[\w ]{1,30} Press\b"
 _TITLE_END = re.compile(
-    rf"(?<!\b{UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{UPPER}[^.?]*\d)"
-    rf"|,\s(?=in[\s:]+(?:“?{UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\."
+    rf"(?<!\b{_UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{_UPPER}[^.?]*\d)"
+    rf"|,\s(?=in[\s:]+(?:“?{_UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\."
     rf"|{_PUBLISHER}"
-    rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{UPPER}\w{{0,9}}\.(?: ?{UPPER}\w{{0,9}}\.|,? \d)"
-    rf"|{UPPER}\w{{0,5}}\. (?!In\b)|{UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
+    rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{_UPPER}\w{{0,9}}\.(?: ?{_UPPER}\w{{0,9}}\.|,? \d)"
+    rf"|{_UPPER}\w{{0,5}}\. (?!In\b)|{_UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
 )
 _VENUE_END = re.compile(
     r"[,.:;]?\s*(?:\(?\b\d+(?!\d|st|nd|rd|th| [A-Z])|\b(?:pp?|[Vv]ol|no)\.|\b(?:pages|[Vv]olume)\b"
@@ -64,7 +64,7 @@ _UNMARKED_ARXIV = re.compile(
 
 def read_entry(key: str, text: str, blocks: Sequence[str] = (), emphasis: str = "") -> Reference:
     """BibTeX's `blocks` and the first words in italics say more than punctuation, where known."""
-    authors, end = split_authors(blocks[0] if len(blocks) > 1 else text)
+    authors, end = _split_authors(blocks[0] if len(blocks) > 1 else text)
     if len(blocks) > 1 and len(blocks[0]) - end < 40:
         authors = authors or [re.sub(rf"[\s.,(]*(?:{_YEAR}\w?)?[.)]*$", "", blocks[0])]
         rest = " ".join(blocks[1:])
@@ -96,7 +96,7 @@ def find_year(text: str) -> int | None:
     return int(years[-1]) if years else None
 
 
-def split_authors(text: str) -> tuple[list[str], int]:
+def _split_authors(text: str) -> tuple[list[str], int]:
     """The names that an entry starts with, as "Given Family", and where the rest begins."""
     team = _LEADING_TEAM.match(text)
     start = team.end() if team else 0
@@ -185,7 +185,7 @@ def _venue(text: str) -> str:
 
 _BRACKETS = re.compile(r"\[([^\[\]]{1,200})\]")
 _CITED_LABEL = re.compile(r"(?P<first>[\w+]+)(?:\s?[–-]\s?(?P<last>\d+))?")
-_NAME = rf"{UPPER}[\w'’-]+"
+_NAME = rf"{_UPPER}[\w'’-]+"
 _CITED_YEAR = r"(?:19|20)\d\d[a-z]?"
 _AUTHOR_YEAR = re.compile(
     rf"(?P<name>{_NAME})(?:,? et al\.?|(?:, {_NAME})?,? (?:and|&) (?:[a-z]+ )?{_NAME})?,? "

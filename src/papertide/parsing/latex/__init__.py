@@ -11,7 +11,7 @@ from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex.bibliography import (
     BibliographyReader,
     link_typed_citations,
-    read_hand_list,
+    read_typed_list,
 )
 from papertide.parsing.latex.expansion import Expander
 from papertide.parsing.latex.floats import PlacedFloat, image_names, table_rows
@@ -23,9 +23,9 @@ from papertide.parsing.latex.front_matter import (
 )
 from papertide.parsing.latex.main_file import main_candidates
 from papertide.parsing.latex.paragraphs import read_paragraphs
-from papertide.parsing.latex.prose import Renderer, cited_keys
+from papertide.parsing.latex.prose import ProseRenderer, cited_keys
 from papertide.parsing.latex.structure import PaperStructure
-from papertide.parsing.latex.syntax import calls, nesting, unshield
+from papertide.parsing.latex.syntax import deepest_nesting, find_commands, unshield
 from papertide.parsing.limits import DEEPEST_GROUP, Limits, UnreadableError
 from papertide.parsing.section_tree import SectionTree
 
@@ -58,13 +58,13 @@ class _Assembler:
         self._expander = Expander(bundle, main, limits)
         self._expanded = self._expander.expand_file(main)
         text = self._expanded.text
-        if nesting(text) > DEEPEST_GROUP:  # Each level would be scanned to its end again.
+        if deepest_nesting(text) > DEEPEST_GROUP:  # Each level would be scanned to its end again.
             raise UnreadableError(f"it is nested over the limit of {DEEPEST_GROUP:,} braces deep")
         self._structure = PaperStructure(text, self._expander.cleaner.listings)
         bibliography = BibliographyReader(bundle, main, self._expander)
         self._references = bibliography.read(text, self._structure.bibliographies)
-        self._renderer = Renderer(self._references, self._structure.numbering.labels)
-        paths = " ".join(cursor.argument() for _, cursor in calls(text, "graphicspath"))
+        self._renderer = ProseRenderer(self._references, self._structure.numbering.labels)
+        paths = " ".join(cursor.argument() for _, cursor in find_commands(text, "graphicspath"))
         self._image_folders = ["", *re.findall(r"\{([^{}]*)\}", paths)]
 
     def document(self) -> Document:
@@ -95,7 +95,7 @@ class _Assembler:
         paragraphs = read_paragraphs(body, self._expanded, self._renderer)
         if not listed:
             return self._references, link_typed_citations(self._references, paragraphs)
-        return read_hand_list([self._renderer.text(p.latex(text)) for p in listed], paragraphs)
+        return read_typed_list([self._renderer.text(p.latex(text)) for p in listed], paragraphs)
 
     def _sections(self) -> tuple[Section, ...]:
         headings, outline = self._structure.headings.found, SectionTree()

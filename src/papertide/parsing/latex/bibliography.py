@@ -18,11 +18,11 @@ from papertide.core.records.ids import arxiv_id, doi
 from papertide.core.text import tidy
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex.expansion import Expander
-from papertide.parsing.latex.prose import Renderer, cited_keys
+from papertide.parsing.latex.prose import ProseRenderer, cited_keys
 from papertide.parsing.latex.syntax import (
     Cursor,
-    calls,
     comma_list,
+    find_commands,
     key_values,
     unshield,
     without_reserved,
@@ -83,7 +83,7 @@ class _Record:
         )
 
 
-def bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_Record]:
+def _bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_Record]:
     """`wanted` holds keys in lower case. A shared library may be far larger than the paper."""
     blocks = list(_BLOCK.finditer(source))
     starts = [*(block.start() for block in blocks), len(source)]
@@ -108,11 +108,11 @@ def _bibtex_record(key: str, fields: dict[str, str]) -> _Record:
     return _Record(key, fields, list(map(_given_first, names)))
 
 
-def biblatex_records(source: str) -> Iterator[_Record]:
+def _biblatex_records(source: str) -> Iterator[_Record]:
     for entry in source.split("\\entry{")[1:]:
         key, _, body = entry.partition("}")
         record = _Record(key, dict(_VERB.findall(body)))
-        for command, cursor in calls(body, "field|list|name"):
+        for command, cursor in find_commands(body, "field|list|name"):
             name, *values = cursor.arguments("mmgg" if command[1] == "name" else "mmg")
             value = next(filter(None, reversed(values)), "")
             if command[1] != "name":
@@ -122,8 +122,8 @@ def biblatex_records(source: str) -> Iterator[_Record]:
         yield record
 
 
-def amsrefs_records(source: str) -> Iterator[_Record]:
-    for _, cursor in calls(source, "bib"):
+def _amsrefs_records(source: str) -> Iterator[_Record]:
+    for _, cursor in find_commands(source, "bib"):
         _, key, _, body = cursor.arguments("smmm")
         pairs = key_values(body)
         names = [_given_first(value) for name, value in pairs if name == "author"]
@@ -162,16 +162,18 @@ _SAME_AUTHORS = re.compile(r"[—–_-]{2,}")
 class BibliographyReader:
     def __init__(self, bundle: Bundle, main: str, expander: Expander) -> None:
         self._bundle, self._main, self._expander = bundle, main, expander
-        self._renderer = Renderer()
+        self._renderer = ProseRenderer()
 
     def read(self, text: str, inline: list[str]) -> list[Reference]:
         """The printed list where there is one, with fields from the database where it has them."""
         printed = [work for latex in inline for work in self._printed(latex)]
-        named = [n for _, c in calls(text, _DATABASES) for n in comma_list(c.arguments("og")[1])]
+        named = [
+            n for _, c in find_commands(text, _DATABASES) for n in comma_list(c.arguments("og")[1])
+        ]
         if named or not printed:
             printed += self._compiled()
         works = {work.key.lower(): work for work in reversed(printed)}
-        listed = [key for _, c in calls(text, "nocite") for key in comma_list(c.argument())]
+        listed = [key for _, c in find_commands(text, "nocite") for key in comma_list(c.argument())]
         keys = [work.key for work in printed] + [*cited_keys(text), *listed]
         wanted = None if "*" in listed and not printed else {key.lower() for key in keys}
         records = self._records(named, wanted) if named or not printed else {}
@@ -200,7 +202,7 @@ class BibliographyReader:
         for path in [own] if own else self._bundle.ending(".bbl"):
             source = without_reserved(self._bundle.text(path))
             if "\\entry{" in source:
-                works += [record.reference(self._render) for record in biblatex_records(source)]
+                works += [record.reference(self._render) for record in _biblatex_records(source)]
             else:
                 works += self._printed(self._expander.expand_file(path).text)
         return works
@@ -212,15 +214,15 @@ class BibliographyReader:
         embedded = self._expander.cleaner.embedded_files
         records: dict[str, _Record] = {}
         for source in [*embedded.values(), *map(self._bundle.text, paths)]:
-            for record in bibtex_records(without_reserved(source), wanted):
+            for record in _bibtex_records(without_reserved(source), wanted):
                 records.setdefault(record.key.lower(), record)
         return records
 
     def _printed(self, latex: str) -> list[Reference]:
-        works = [record.reference(self._render) for record in amsrefs_records(latex)]
+        works = [record.reference(self._render) for record in _amsrefs_records(latex)]
         latex = re.split(r"\\end\{\w*thebibliography\}", latex)[0]
         items = []
-        for command, cursor in calls(latex, _ITEMS):
+        for command, cursor in find_commands(latex, _ITEMS):
             key = cursor.arguments("ommm" if command[1] == "harvarditem" else "og")[-1]
             items.append((command.start(), cursor.pos, " ".join(unshield(key).split())))
         for (_, start, key), (end, _, _) in pairwise([*items, (len(latex), 0, "")]):
@@ -256,7 +258,7 @@ class BibliographyReader:
 _TYPED_LABEL = re.compile(r"\[([^\[\]]{1,20})\]\s*|(\d{1,3})[.)]\s+")
 
 
-def read_hand_list(
+def read_typed_list(
     items: list[str], body: list[Paragraph]
 ) -> tuple[list[Reference], list[Paragraph]]:
     """The references, and the body with its citations of them marked."""

@@ -11,18 +11,25 @@ from papertide.parsing.latex import vocabulary
 from papertide.parsing.latex.macros import (
     DEFINERS,
     TWO_WAY,
-    Conditions,
+    Conditionals,
     Macro,
     ends_in_command,
     read_name,
     substitute,
 )
-from papertide.parsing.latex.syntax import COMMAND, Cleaner, Cursor, comma_list, group_end, unshield
+from papertide.parsing.latex.syntax import (
+    COMMAND,
+    Cursor,
+    SourceCleaner,
+    comma_list,
+    group_end,
+    unshield,
+)
 from papertide.parsing.limits import Limits, too_much_text
 
 
 @dataclass(slots=True)
-class Frame(Cursor):
+class _Frame(Cursor):
     """A file or a macro's expansion that is being read."""
 
     depth: int = 0
@@ -37,7 +44,7 @@ class Frame(Cursor):
 
 
 @dataclass(frozen=True)
-class Expanded:
+class ExpandedText:
     """A paper as one text with its macros expanded, beside the same text as it was written."""
 
     text: str
@@ -61,7 +68,7 @@ class Expanded:
 
 
 @dataclass
-class Transcript:
+class _Transcript:
     _parts: list[str] = field(default_factory=list)
     _written: list[str] = field(default_factory=list)
     _anchors: list[tuple[int, int]] = field(default_factory=lambda: [(0, 0)])
@@ -75,15 +82,15 @@ class Transcript:
         self._parts.append(text)
         self._length += len(text)
 
-    def catch_up(self, frame: Frame, position: int) -> None:
+    def catch_up(self, frame: _Frame, position: int) -> None:
         """Note that all written so far stands for a file's text up to this position."""
         if frame.path and position > frame.copied:
             self._written.append(frame.text[frame.copied : position])
             self._anchors.append((self._length, self._anchors[-1][1] + position - frame.copied))
             frame.copied = position
 
-    def finish(self) -> Expanded:
-        return Expanded("".join(self._parts), "".join(self._written), self._anchors)
+    def finish(self) -> ExpandedText:
+        return ExpandedText("".join(self._parts), "".join(self._written), self._anchors)
 
 
 _PACKAGE_TOKEN = re.compile(rf"{COMMAND.pattern}|\{{", re.DOTALL)
@@ -100,17 +107,17 @@ _Handler = Callable[[str], None]
 class Expander:
     def __init__(self, bundle: Bundle, main: str, limits: Limits) -> None:
         self.warnings: list[str] = []
-        self.cleaner = Cleaner()
+        self.cleaner = SourceCleaner()
         self._bundle, self._main, self._limits = bundle, main, limits
         self._macros: dict[str, Macro] = {}
-        self._conditions = Conditions(self._macros)
-        self._frames: list[Frame] = []
-        self._out = Transcript()
+        self._conditions = Conditionals(self._macros)
+        self._frames: list[_Frame] = []
+        self._out = _Transcript()
         self._allowance = limits.text_size
         self._seen: set[str] = set()
         """Packages that are loaded, and acronyms that have been spelled out."""
         self._in_document = False
-        self._caller = Frame("")
+        self._caller = _Frame("")
         """The frame that holds the command being obeyed."""
         self._handlers: dict[str, _Handler] = {
             **dict.fromkeys(DEFINERS, self._define),
@@ -127,20 +134,20 @@ class Expander:
             "IfFileExists": self._if_file_exists,
         }
 
-    def expand_file(self, path: str) -> Expanded:
-        self._out = Transcript()
-        self._push(Frame(self.cleaner.clean(self._bundle.tex(path, self._limits)), path=path))
+    def expand_file(self, path: str) -> ExpandedText:
+        self._out = _Transcript()
+        self._push(_Frame(self.cleaner.clean(self._bundle.tex(path, self._limits)), path=path))
         return self._run()
 
     def expand(self, text: str) -> str:
         """A text from elsewhere, such as a BibTeX field, under the paper's macros."""
         if "\\" not in text:
             return text
-        self._out = Transcript()
-        self._push(Frame(text))
+        self._out = _Transcript()
+        self._push(_Frame(text))
         return self._run().text
 
-    def _run(self) -> Expanded:
+    def _run(self) -> ExpandedText:
         while self._frames:
             frame = self._frames[-1]
             if frame.is_package:
@@ -149,7 +156,7 @@ class Expander:
                 self._read(frame)
         return self._out.finish()
 
-    def _read(self, frame: Frame) -> None:
+    def _read(self, frame: _Frame) -> None:
         """Copy text up to the next command that means something here, and obey it."""
         self._out.catch_up(frame, frame.pos)
         for command in COMMAND.finditer(frame.text, frame.pos):
@@ -163,7 +170,7 @@ class Expander:
         self._out.catch_up(frame, len(frame.text))
         self._frames.pop()
 
-    def _read_package(self, frame: Frame) -> None:
+    def _read_package(self, frame: _Frame) -> None:
         while token := _PACKAGE_TOKEN.search(frame.text, frame.pos):
             frame.pos, self._caller = token.end(), frame
             if token[1] is None:
@@ -176,7 +183,7 @@ class Expander:
                 self._out.write(frame.text[token.start() : frame.pos])
         self._frames.pop()
 
-    def _handler(self, name: str, frame: Frame, after: int) -> _Handler | None:
+    def _handler(self, name: str, frame: _Frame, after: int) -> _Handler | None:
         if name in self._macros:
             return self._call
         if name in self._handlers:
@@ -190,20 +197,20 @@ class Expander:
             return self._control
         return self._acronym if name[0] in "gGaA" and _ACRONYM.fullmatch(name) else None
 
-    def _cursor(self) -> Frame:
+    def _cursor(self) -> _Frame:
         """Where the next argument is: it may follow the macro whose text has just ended."""
         while len(self._frames) > 1 and not (top := self._frames[-1]).path and not top.peek():
             self._frames.pop()
         return self._frames[-1]
 
-    def _push(self, frame: Frame) -> None:
+    def _push(self, frame: _Frame) -> None:
         self._allowance -= len(frame.text) + _COST_OF_A_CALL
         if self._allowance < 0:
             raise too_much_text(self._limits)
         self._frames.append(frame)
 
     def _insert(self, text: str) -> None:
-        self._push(Frame(text, depth=self._caller.depth + 1, folder=self._caller.folder))
+        self._push(_Frame(text, depth=self._caller.depth + 1, folder=self._caller.folder))
 
     def _call(self, name: str) -> None:
         macro = self._macros[name]
@@ -290,7 +297,7 @@ class Expander:
         elif not self._conditions.holds(name, cursor):
             self._conditions.skip(cursor, to_else=True)
 
-    def _skip_to_fi(self, cursor: Frame) -> str:
+    def _skip_to_fi(self, cursor: _Frame) -> str:
         first = self._conditions.skip(cursor, to_else=True) or ""
         if cursor.text.endswith("\\else", 0, cursor.pos):
             self._conditions.skip(cursor, to_else=False)
@@ -353,7 +360,7 @@ class Expander:
             own = _OWN_DOCUMENT.search(text)
             text = own[1] if own else text
         is_package = path.endswith(".sty")
-        self._push(Frame(text, 0, self._caller.depth + 1, path, folder, is_package))
+        self._push(_Frame(text, 0, self._caller.depth + 1, path, folder, is_package))
 
     def locate(self, name: str, *suffixes: str) -> str | None:
         """TeX looks beside the main file; authors also count from the top, or the current file."""

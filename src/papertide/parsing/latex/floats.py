@@ -6,12 +6,12 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from papertide.core.records.document import MentionKind
-from papertide.parsing.latex.numbering import Numbering, Target, labels_in
-from papertide.parsing.latex.syntax import Cursor, calls, key_values, split_outside_groups
+from papertide.parsing.latex.numbering import LabelTarget, Numbering, labels_in
+from papertide.parsing.latex.syntax import Cursor, find_commands, key_values, split_outside_groups
 from papertide.parsing.latex.vocabulary import TABULARS
 
 CAPTIONS = "caption|captionof|tablecaption|figcaption|tabcaption|topcaption|tbl|TABLE|FIGURE"
-IMAGES = (
+_IMAGES = (
     "includegraphics|includesvg|includestandalone|epsfig|psfig|epsfbox|epsffile|plotone|plottwo"
     "|plotfiddle|fig|leftfig|rightfig"
 )
@@ -37,11 +37,11 @@ class FloatParts:
     panel_labels: list[list[str]] = field(default_factory=list)
 
 
-def read_floats(latex: str, is_table: bool) -> list[FloatParts]:
+def _read_floats(latex: str, is_table: bool) -> list[FloatParts]:
     """Panels stay in their figure; parts set side by side under their own captions do not."""
     panels = _panel_spans(latex)
     captions = []
-    for command, cursor in calls(latex, CAPTIONS):
+    for command, cursor in find_commands(latex, CAPTIONS):
         if not any(start <= command.start() < end for start, end in panels):
             captions.append(_read_caption(command, cursor, is_table))
     # A starred caption under a numbered one is a note, and a long table repeats its caption.
@@ -75,7 +75,7 @@ def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Flo
 
 def _panel_spans(latex: str) -> list[tuple[int, int]]:
     spans = []
-    for command, cursor in calls(latex, _PANELS):
+    for command, cursor in find_commands(latex, _PANELS):
         if command[1] != "begin":
             cursor.arguments("soom" + "oog" * (command[1] == "subcaptionbox"))
             if command[1] == "subcaption" and cursor.take("\\label"):
@@ -93,7 +93,7 @@ def _cut(latex: str, one: FloatParts, following: FloatParts, first: FloatParts) 
     start, end = one.caption_span[1], following.caption_span[0]
     if box := _BOX_END.search(latex, start, end):
         return box.end()
-    captions_lead = not re.search(rf"\\(?:{IMAGES}|begin\{{tab)", latex[: first.caption_span[0]])
+    captions_lead = not re.search(rf"\\(?:{_IMAGES}|begin\{{tab)", latex[: first.caption_span[0]])
     if captions_lead:
         return latex.rfind("\\", start, end)
     label = re.compile(r"\}\s*\\label\{[^{}]*\}").match(latex, start)
@@ -102,7 +102,7 @@ def _cut(latex: str, one: FloatParts, following: FloatParts, first: FloatParts) 
 
 def image_names(latex: str) -> list[str]:
     names = []
-    for command, cursor in calls(latex, IMAGES):
+    for command, cursor in find_commands(latex, _IMAGES):
         name = cursor.arguments("soom")[3]
         if command[1] in ("epsfig", "psfig"):
             options = dict(key_values(name))
@@ -114,11 +114,11 @@ def image_names(latex: str) -> list[str]:
 def table_rows(latex: str) -> list[list[str]]:
     """The cells of every outermost tabular, still in LaTeX."""
     if "\\startdata" in latex:
-        head = next((cursor.argument() for _, cursor in calls(latex, "tablehead")), "")
+        head = next((cursor.argument() for _, cursor in find_commands(latex, "tablehead")), "")
         data = latex.partition("\\startdata")[2].partition("\\enddata")[0]
         return _rows(head) + _rows(data)
     rows = []
-    for _, cursor in calls(latex, "begin"):
+    for _, cursor in find_commands(latex, "begin"):
         name = cursor.argument()
         if signature := TABULARS.get(name):
             cursor.arguments(signature)
@@ -155,7 +155,7 @@ class FloatList:
     tables: list[PlacedFloat] = field(default_factory=list)
 
     def add(self, latex: str, offset: int, section: int | None, is_table: bool) -> None:
-        for found in read_floats(latex, is_table):
+        for found in _read_floats(latex, is_table):
             if not (found.is_table or found.caption or found.label or image_names(found.content)):
                 continue
             kind: MentionKind = "table" if found.is_table else "figure"
@@ -167,6 +167,10 @@ class FloatList:
             noun, position = kind.capitalize(), len(placed)
             for letter, labels in zip(ascii_lowercase, found.panel_labels, strict=False):
                 for label in labels:
-                    self.numbering.labels[label] = Target(kind, number + letter, noun, position)
-            self.numbering.label_all(found.content, Target(kind, number or "?", noun, position))
+                    self.numbering.labels[label] = LabelTarget(
+                        kind, number + letter, noun, position
+                    )
+            self.numbering.label_all(
+                found.content, LabelTarget(kind, number or "?", noun, position)
+            )
             placed.append(PlacedFloat(found, number, section, offset))

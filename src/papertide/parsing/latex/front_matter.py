@@ -6,13 +6,13 @@ from dataclasses import replace
 from papertide.core.records.document import Document, Paragraph
 from papertide.parsing.byline import AuthorList, is_sentence
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.prose import Renderer
-from papertide.parsing.latex.syntax import COMMAND, calls, key_values, split_outside_groups
+from papertide.parsing.latex.prose import ProseRenderer
+from papertide.parsing.latex.syntax import COMMAND, find_commands, key_values, split_outside_groups
 from papertide.parsing.latex.vocabulary import COMMANDS, symbol
 
 FrontMatter = list[tuple[str, list[str]]]
 
-REPORT_NUMBER = re.compile(r"[A-Z]{2,}[A-Za-z/-]*[\s/-]+\d{2,4}[/-]+[\d/-]+")
+_REPORT_NUMBER = re.compile(r"[A-Z]{2,}[A-Za-z/-]*[\s/-]+\d{2,4}[/-]+[\d/-]+")
 _SMALL_PRINT = re.compile(r"[\s{]*\\(?:small|normalsize|footnotesize)\b")
 _KEYWORDS = re.compile(r"(?<=[.)]) (?:Key ?[Ww]ords|KEYWORDS|Index Terms|PACS)[\w ]{0,15}[:.—]")
 _NEXT_AUTHOR = re.compile(
@@ -30,7 +30,7 @@ _NOTES = "thanks|footnote|footnotetext|IEEEcompsocitemizethanks"
 _NESTED = f"{_NOTES}|affiliation|affil|address|institute"
 
 
-def read_title(front: FrontMatter, renderer: Renderer) -> str:
+def read_title(front: FrontMatter, renderer: ProseRenderer) -> str:
     """The first one: a later title is a supplement's."""
     titles = (_title(args[-1], renderer) for name, args in front if name in vocabulary.TITLES)
     title = next(filter(None, titles), "")
@@ -40,27 +40,27 @@ def read_title(front: FrontMatter, renderer: Renderer) -> str:
     return title
 
 
-def _title(latex: str, renderer: Renderer) -> str:
+def _title(latex: str, renderer: ProseRenderer) -> str:
     """Without the report number above it, the small print below it, and its footnote mark."""
     lines = split_outside_groups(latex, r"\\\\(?:\[[^\]]*\])?")
     end = next((i for i, line in enumerate(lines) if i and _SMALL_PRINT.match(line)), len(lines))
     texts = [text for line in lines[:end] if (text := renderer.text(line))]
-    if len(texts) > 1 and REPORT_NUMBER.fullmatch(texts[0]):
+    if len(texts) > 1 and _REPORT_NUMBER.fullmatch(texts[0]):
         del texts[0]
     return re.sub(r"\s*\$\^\{?(?:\\(?:d?dag\w*|star|ast)|\*)\}?\$$|\s\*$", "", " ".join(texts))
 
 
-def read_abstract(front: FrontMatter, renderer: Renderer) -> str:
+def read_abstract(front: FrontMatter, renderer: ProseRenderer) -> str:
     given = (" ".join(args) for command, args in front if command.lower().startswith("abst"))
-    return without_keywords(next(filter(None, map(renderer.text, given)), ""))
+    return _without_keywords(next(filter(None, map(renderer.text, given)), ""))
 
 
-def without_keywords(abstract: str) -> str:
+def _without_keywords(abstract: str) -> str:
     return _KEYWORDS.split(abstract)[0].strip()
 
 
 class BylineReader:
-    def __init__(self, renderer: Renderer) -> None:
+    def __init__(self, renderer: ProseRenderer) -> None:
         self.byline = AuthorList()
         self._renderer = renderer
 
@@ -90,7 +90,7 @@ class BylineReader:
         is_mark = _MARKS.fullmatch(marks.strip()) and len(marks) < 40
         notes = []
         for block in _NEXT_AUTHOR.split(latex):
-            block, nested = _lift(re.sub(r"\\affil(?=\{[\d, ]+\})", r"\\inst", block))
+            block, nested = _split_off_nested(re.sub(r"\\affil(?=\{[\d, ]+\})", r"\\inst", block))
             lines = self._lines(_WIDE_SPACE.sub(", ", block))
             if lines and is_mark:
                 lines[0] = re.sub(r",|$", lambda end: f"^{{{marks}}}{end[0]}", lines[0])
@@ -114,7 +114,7 @@ class BylineReader:
         fields = key_values(latex) if re.match(r"\s*(?:organization|o|op)\s*=", latex) else []
         places = re.split(r"\\(?:and|And|AND)\b", ", ".join(value for _, value in fields) or latex)
         for number, place in enumerate(places, 1):
-            label = next((cursor.argument() for _, cursor in calls(place, "label")), "")
+            label = next((cursor.argument() for _, cursor in find_commands(place, "label")), "")
             own = marks or (f"{number},{label}" if len(places) > 1 else "")
             # Springer's classes write "names \at place".
             text = ", ".join(self._lines(re.split(r"\\at\b", place)[-1]))
@@ -122,7 +122,9 @@ class BylineReader:
 
     def _lines(self, latex: str) -> list[str]:
         latex = re.sub(r"\\ref(?=\{)|\\(?:inst|thanksref)\{(?=\\ref)", _keep_label, latex)
-        texts = (self._renderer.text(line) for line in _NEXT_LINE.split(_lift(latex)[0]))
+        texts = (
+            self._renderer.text(line) for line in _NEXT_LINE.split(_split_off_nested(latex)[0])
+        )
         return [_SUPERSCRIPT.sub(_as_mark, text) for text in texts if text]
 
 
@@ -142,10 +144,10 @@ def _sign(command: str) -> str:
     return symbol(command) or ("" if command in COMMANDS else f" {command} ")
 
 
-def _lift(latex: str) -> tuple[str, list[tuple[str, str]]]:
+def _split_off_nested(latex: str) -> tuple[str, list[tuple[str, str]]]:
     """The text without its notes and nested affiliations, and those."""
     parts, nested, start = [], [], 0
-    for command, cursor in calls(latex, _NESTED):
+    for command, cursor in find_commands(latex, _NESTED):
         parts.append(latex[start : command.start()])
         nested.append((command[1], cursor.arguments("om")[1]))
         start = cursor.pos
@@ -206,7 +208,7 @@ def _could_be_title(text: str) -> bool:
 
 
 def _unnumbered(text: str) -> str:
-    number = REPORT_NUMBER.match(text)
+    number = _REPORT_NUMBER.match(text)
     return text[number.end() :].strip() if number else text
 
 
@@ -218,5 +220,5 @@ def _take_abstract(paragraphs: list[Paragraph], opening: int) -> tuple[str, list
             if opening < len(paragraphs) and opening - end < _LONGEST_ABSTRACT:
                 end = max(end, opening)
             text = " ".join(p.text for p in paragraphs[start:end] if p.kind == "prose")
-            return without_keywords(text[label.end() :]), paragraphs[:start] + paragraphs[end:]
+            return _without_keywords(text[label.end() :]), paragraphs[:start] + paragraphs[end:]
     return "", paragraphs

@@ -18,7 +18,7 @@ _XPARSE = re.compile(r"[mosgO]")
 
 
 @dataclass(frozen=True, slots=True)
-class Parameter:
+class _Parameter:
     kind: Literal["mandatory", "optional", "star", "delimited"]
     text: str = ""
     """The default, or the delimiter."""
@@ -37,14 +37,14 @@ class Parameter:
 @dataclass(frozen=True, slots=True)
 class Macro:
     body: str
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[_Parameter, ...] = ()
     prefix: str = ""
     """What must follow the name, as in `\\def\\etal/{...}`."""
     is_alias: bool = False
     """Its body is a command that was no macro when `\\let` copied it."""
 
 
-Definition = tuple[str, Macro]
+_Definition = tuple[str, Macro]
 """An environment is two of them, named `begin NAME` and `end NAME`."""
 
 
@@ -76,24 +76,24 @@ def read_name(cursor: Cursor) -> str:
     return name[1:] if name.startswith("\\") else ""
 
 
-def _latex_parameters(cursor: Cursor) -> tuple[Parameter, ...]:
+def _latex_parameters(cursor: Cursor) -> tuple[_Parameter, ...]:
     count, default = (cursor.optional() or "").strip(), cursor.optional()
-    parameters = [Parameter("mandatory")] * (int(count[-1]) if count.isdecimal() else 0)
+    parameters = [_Parameter("mandatory")] * (int(count[-1]) if count.isdecimal() else 0)
     if default is not None:
-        parameters[:1] = [Parameter("optional", default)]
+        parameters[:1] = [_Parameter("optional", default)]
     return tuple(parameters)
 
 
-def _xparse_parameters(cursor: Cursor) -> tuple[Parameter, ...]:
+def _xparse_parameters(cursor: Cursor) -> tuple[_Parameter, ...]:
     signature, parameters = Cursor(cursor.argument()), []
     while letter := _XPARSE.search(signature.text, signature.pos):
         signature.pos = letter.end()
         if letter[0] in "oO":
             parameters.append(
-                Parameter("optional", signature.argument() if letter[0] == "O" else "")
+                _Parameter("optional", signature.argument() if letter[0] == "O" else "")
             )
         else:
-            parameters.append(Parameter("star" if letter[0] == "s" else "mandatory"))
+            parameters.append(_Parameter("star" if letter[0] == "s" else "mandatory"))
     return tuple(parameters)
 
 
@@ -102,8 +102,8 @@ def _body(cursor: Cursor) -> str:
     return cursor.argument()
 
 
-def _command(read: Callable[[Cursor], tuple[Parameter, ...]]) -> "Definer":
-    def define(cursor: Cursor) -> Iterator[Definition]:
+def _command(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> "_Definer":
+    def define(cursor: Cursor) -> Iterator[_Definition]:
         cursor.take("*")
         name, parameters = read_name(cursor), read(cursor)
         yield name, Macro(_body(cursor), parameters)
@@ -111,8 +111,8 @@ def _command(read: Callable[[Cursor], tuple[Parameter, ...]]) -> "Definer":
     return define
 
 
-def _environment(read: Callable[[Cursor], tuple[Parameter, ...]]) -> "Definer":
-    def define(cursor: Cursor) -> Iterator[Definition]:
+def _environment(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> "_Definer":
+    def define(cursor: Cursor) -> Iterator[_Definition]:
         cursor.take("*")
         name, parameters = cursor.argument().strip(), read(cursor)
         opening, closing = _body(cursor), _body(cursor)
@@ -123,41 +123,41 @@ def _environment(read: Callable[[Cursor], tuple[Parameter, ...]]) -> "Definer":
     return define
 
 
-def _def(cursor: Cursor) -> Iterator[Definition]:
+def _def(cursor: Cursor) -> Iterator[_Definition]:
     name = read_name(cursor)
     pattern = cursor.match(_PARAMETER_TEXT) if name else None
     if pattern is not None:
         prefix, *delimiters = (part.strip() for part in re.split(r"#\d", pattern[0]))
-        parameters = (Parameter("delimited" if text else "mandatory", text) for text in delimiters)
+        parameters = (_Parameter("delimited" if text else "mandatory", text) for text in delimiters)
         yield name, Macro(cursor.argument(), tuple(parameters), prefix)
 
 
-def _operator(cursor: Cursor) -> Iterator[Definition]:
+def _operator(cursor: Cursor) -> Iterator[_Definition]:
     star, name = cursor.arguments("s")[0], read_name(cursor)
     yield name, Macro(rf"\operatorname{star}{{{cursor.argument()}}}")
 
 
-def _paired_delimiter(cursor: Cursor) -> Iterator[Definition]:
+def _paired_delimiter(cursor: Cursor) -> Iterator[_Definition]:
     name, (left, right) = read_name(cursor), cursor.arguments("mm")
-    parameters = Parameter("star"), Parameter("optional"), Parameter("mandatory")
+    parameters = _Parameter("star"), _Parameter("optional"), _Parameter("mandatory")
     yield name, Macro(f"{left} #3 {right}", parameters)
 
 
-def _acronym(cursor: Cursor) -> Iterator[Definition]:
+def _acronym(cursor: Cursor) -> Iterator[_Definition]:
     _, key, short, long = cursor.arguments("ommm")
     yield f"acronym {key}", Macro(short)
     yield f"acronym long {key}", Macro(long)
 
 
-def _acro(cursor: Cursor) -> Iterator[Definition]:
+def _acro(cursor: Cursor) -> Iterator[_Definition]:
     key, short, long = cursor.arguments("mom")
     yield f"acronym {key}", Macro(short or key)
     yield f"acronym long {key}", Macro(long)
 
 
-Definer = Callable[[Cursor], Iterator[Definition]]
+_Definer = Callable[[Cursor], Iterator[_Definition]]
 
-DEFINERS: dict[str, Definer] = {
+DEFINERS: dict[str, _Definer] = {
     **dict.fromkeys(("def", "gdef", "edef", "xdef", "define", "redefine"), _def),
     **dict.fromkeys(
         ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "newrobustcmd"),
@@ -196,7 +196,7 @@ TWO_WAY = names(
 
 
 @dataclass
-class Conditions:
+class Conditionals:
     macros: Mapping[str, Macro]
     flags: dict[str, bool] = field(default_factory=lambda: {"true": True, "pdf": True})
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 
 from papertide.core.records.document import MentionKind
-from papertide.parsing.latex.syntax import Cursor, calls, split_outside_groups
+from papertide.parsing.latex.syntax import Cursor, find_commands, split_outside_groups
 from papertide.parsing.latex.vocabulary import THEOREMS
 
 _UNNUMBERED_ROW = re.compile(r"\\(?:nonumber|notag)\b")
@@ -14,7 +14,7 @@ _DEEPEST_NUMBERED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class LabelTarget:
     kind: MentionKind
     number: str
     noun: str = ""
@@ -24,8 +24,8 @@ class Target:
 
 @dataclass
 class Numbering:
-    labels: dict[str, Target] = field(default_factory=dict)
-    current: Target = Target("other", "?")
+    labels: dict[str, LabelTarget] = field(default_factory=dict)
+    current: LabelTarget = LabelTarget("other", "?")
     """What a label here would name."""
     theorems: dict[str, tuple[str, str]] = field(
         default_factory=lambda: {name: (name.capitalize(), name) for name in THEOREMS}
@@ -70,16 +70,19 @@ class Numbering:
             rows = split_outside_groups(inner, r"\\\\")
         numbered = not environment.endswith(("*", "math"))
         for row in filter(str.strip, rows):
-            number = next((cursor.arguments("sm")[1] for _, cursor in calls(row, "tag")), "")
+            number = next(
+                (cursor.arguments("sm")[1] for _, cursor in find_commands(row, "tag")), ""
+            )
             if not number and numbered and not _UNNUMBERED_ROW.search(row):
                 number = self.step("equation")
             # A label on a row without a number names the next row that has one.
             number = number.replace("$", "") if "\\" not in number else "*"
             self.label_all(
-                row, Target("equation", number or str(self._counts["equation"] + 1), "Equation")
+                row,
+                LabelTarget("equation", number or str(self._counts["equation"] + 1), "Equation"),
             )
 
-    def label_all(self, latex: str, target: Target) -> None:
+    def label_all(self, latex: str, target: LabelTarget) -> None:
         for label in labels_in(latex):
             self.labels.setdefault(label, target)
 
@@ -91,4 +94,6 @@ class Numbering:
 
 
 def labels_in(latex: str) -> list[str]:
-    return [" ".join(cursor.arguments("om")[1].split()) for _, cursor in calls(latex, "label")]
+    return [
+        " ".join(cursor.arguments("om")[1].split()) for _, cursor in find_commands(latex, "label")
+    ]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from papertide.core.records.document import Paragraph, ParagraphKind
-from papertide.parsing.latex.expansion import Expanded
-from papertide.parsing.latex.prose import Renderer
+from papertide.parsing.latex.expansion import ExpandedText
+from papertide.parsing.latex.prose import ProseRenderer
 from papertide.parsing.latex.syntax import Cursor
 
 
@@ -27,7 +27,7 @@ class Passage:
 
 
 @dataclass
-class Flow:
+class PassageCollector:
     """All that the cursor passes joins the open passage, unless it is cut out."""
 
     cursor: Cursor
@@ -88,7 +88,7 @@ _HAS_CONTENT = re.compile(r"\w")
 
 
 def read_paragraphs(
-    passages: list[Passage], expanded: Expanded, renderer: Renderer
+    passages: list[Passage], expanded: ExpandedText, renderer: ProseRenderer
 ) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     last = -1
@@ -104,7 +104,7 @@ def read_paragraphs(
 
 
 def _rendered(
-    passages: list[Passage], expanded: Expanded, renderer: Renderer
+    passages: list[Passage], expanded: ExpandedText, renderer: ProseRenderer
 ) -> Iterator[tuple[Passage, Paragraph]]:
     for passage in passages:
         unknown = renderer.unknown.total()

@@ -11,8 +11,8 @@ from papertide.core.records.document import Mention, Reference
 from papertide.core.text import tidy
 from papertide.parsing.latex import vocabulary
 from papertide.parsing.latex.macros import substitute
-from papertide.parsing.latex.numbering import Target
-from papertide.parsing.latex.syntax import Cursor, calls, comma_list, unshield
+from papertide.parsing.latex.numbering import LabelTarget
+from papertide.parsing.latex.syntax import Cursor, comma_list, find_commands, unshield
 from papertide.parsing.latex.vocabulary import (
     ACCENTS,
     COMMANDS,
@@ -49,9 +49,9 @@ class Prose:
     mentions: tuple[Mention, ...]
 
 
-class Renderer:
+class ProseRenderer:
     def __init__(
-        self, references: Sequence[Reference] = (), labels: Mapping[str, Target] | None = None
+        self, references: Sequence[Reference] = (), labels: Mapping[str, LabelTarget] | None = None
     ) -> None:
         self.unknown = Counter[str]()
         """Commands whose names were left out of the text. Their arguments were kept."""
@@ -166,10 +166,10 @@ class Renderer:
         return " "
 
     def _formula(self, formula: str | None, display: bool) -> str:
-        formula = bare_formula(formula or "")
+        formula = _bare_formula(formula or "")
         if "ref" in formula or "cite" in formula:
             parts, start = [], 0
-            for command, cursor in calls(formula, "[a-zA-Z]*(?:ref|cite)[a-z]*"):
+            for command, cursor in find_commands(formula, "[a-zA-Z]*(?:ref|cite)[a-z]*"):
                 if command[1] in vocabulary.CROSS_REFERENCES or vocabulary.is_citation(command[1]):
                     parts += [formula[start : command.start()], self._command(command[1], cursor)]
                     start = cursor.pos
@@ -210,7 +210,7 @@ class Renderer:
         names_kind = command.lower() not in ("ref", "eqref", "pageref", "subref", "labelcref")
         items = []
         for label in labels:
-            target = self._labels.get(label, Target("other", "?"))
+            target = self._labels.get(label, LabelTarget("other", "?"))
             bracketed = command == "eqref" or (names_kind and target.kind == "equation")
             text = f"({target.number})" if bracketed else target.number
             text = self._mark(text, Mention(target.kind, label, 0, 0, target.position))
@@ -248,7 +248,7 @@ def _read_citation(command: str, cursor: Cursor) -> _Citation:
 
 
 def cited_keys(text: str) -> Iterator[str]:
-    for command, cursor in calls(text, "[a-zA-Z]*[cC]ite[a-zA-Z]*"):
+    for command, cursor in find_commands(text, "[a-zA-Z]*[cC]ite[a-zA-Z]*"):
         if is_citation(command[1]):
             yield from _read_citation(command[1], cursor).keys
 
@@ -288,10 +288,10 @@ def read_display(cursor: Cursor, environment: str) -> str | None:
     return f"\\begin{{aligned}} {formula} \\end{{aligned}}"
 
 
-def bare_formula(formula: str) -> str:
+def _bare_formula(formula: str) -> str:
     if _HAS_EXTRAS.search(formula):
         parts, start = [], 0
-        for command, cursor in calls(formula, _NOT_MATHEMATICS):
+        for command, cursor in find_commands(formula, _NOT_MATHEMATICS):
             parts.append(formula[start : command.start()])
             if command[1] in ("label", "tag", "vspace", "hspace", "footnote"):
                 cursor.arguments("sm")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from papertide.parsing.latex import vocabulary
 from papertide.parsing.latex.floats import CAPTIONS, FloatList
-from papertide.parsing.latex.numbering import Numbering, Target, labels_in
-from papertide.parsing.latex.paragraphs import Flow
+from papertide.parsing.latex.numbering import LabelTarget, Numbering, labels_in
+from papertide.parsing.latex.paragraphs import PassageCollector
 from papertide.parsing.latex.prose import OPENERS, read_delimited, read_display
-from papertide.parsing.latex.syntax import BLANK_LINE, Cursor, calls, read_value
-from papertide.parsing.latex.vocabulary import COMMANDS, spread
+from papertide.parsing.latex.syntax import BLANK_LINE, Cursor, find_commands, read_value
+from papertide.parsing.latex.vocabulary import COMMANDS, by_name
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.)|\$\$?|\n[ \t]*\n", re.DOTALL)
 _CAPTION = re.compile(rf"\\(?:{CAPTIONS})\b")
@@ -24,39 +24,39 @@ _LONGEST_MARK = 12
 class PaperStructure:
     def __init__(self, text: str, listings: set[str]) -> None:
         self._cursor = Cursor(text)
-        self.flow = Flow(self._cursor)
+        self.flow = PassageCollector(self._cursor)
         self.numbering = Numbering()
         self.headings = _Headings(self.flow, self.numbering)
         self.floats = FloatList(self.numbering)
         self.front: list[tuple[str, list[str]]] = []
         """Each command of the title matter, with its arguments."""
         self.bibliographies: list[str] = []
-        self._environments: list[tuple[str, Target]] = []
+        self._environments: list[tuple[str, LabelTarget]] = []
         """Those that are open, each with what a label named before it began."""
         self._item_counts: list[int] = []
         self._declarations: dict[str, Callable[[str], None]] = {
             **dict.fromkeys(vocabulary.FRONT, self._front_matter),
-            **spread({"newtheorem spnewtheorem numberwithin": self._declare}),
+            **by_name({"newtheorem spnewtheorem numberwithin": self._declare}),
         }
         self._handlers: dict[str, Callable[[str], None]] = {
             **self._declarations,
             **dict.fromkeys(vocabulary.HEADINGS, self.headings.read),
             **dict.fromkeys(vocabulary.ACKNOWLEDGMENTS, self.headings.start_acknowledgments),
-            **spread({"bf textbf bfseries sc centerline": self.headings.read_by_hand}),
-            **spread({"appendix appendices beginsupplement": self.headings.start_appendix}),
-            **spread({"Refs references": self.headings.start_references}),
-            **spread({"footnote footnotetext": self._footnote}),
-            **spread({"captionof figcaption": self._loose_caption}),
-            **spread({"par maketitle twocolumn bigskip medskip endref": self._break}),
-            **spread({"begin": self._begin, "end": self._end}),
-            **spread({"item": self._item, "label": self._label}),
+            **by_name({"bf textbf bfseries sc centerline": self.headings.read_by_hand}),
+            **by_name({"appendix appendices beginsupplement": self.headings.start_appendix}),
+            **by_name({"Refs references": self.headings.start_references}),
+            **by_name({"footnote footnotetext": self._footnote}),
+            **by_name({"captionof figcaption": self._loose_caption}),
+            **by_name({"par maketitle twocolumn bigskip medskip endref": self._break}),
+            **by_name({"begin": self._begin, "end": self._end}),
+            **by_name({"item": self._item, "label": self._label}),
         }
         self._whole_environments: dict[str, Callable[[str, str], None]] = {
             **dict.fromkeys(vocabulary.NOT_BODY, lambda name, content: None),
             **dict.fromkeys(listings | vocabulary.ALGORITHMS, self._listing),
             **dict.fromkeys([*vocabulary.FLOATS, *vocabulary.TABULARS, *_BOXES], self._float),
             **dict.fromkeys(vocabulary.BIBLIOGRAPHIES, self._bibliography),
-            **spread({"abstract abstractpage": self._abstract}),
+            **by_name({"abstract abstractpage": self._abstract}),
         }
         self._read_preamble()
         self._read_body()
@@ -65,7 +65,7 @@ class PaperStructure:
         """Only its declarations count; whatever text it holds is never printed."""
         end = max(self._cursor.text.find("\\begin{document}"), 0)
         wanted = "|".join([*self._declarations, r"begin(?=\{abstract)"])
-        for command, preamble in calls(self._cursor.text[:end], wanted):
+        for command, preamble in find_commands(self._cursor.text[:end], wanted):
             self.flow.text_start = self.flow.token_start = self._cursor.pos = preamble.pos
             self._handlers[command[1]](command[1])
             preamble.pos = self._cursor.pos
@@ -137,13 +137,15 @@ class PaperStructure:
     def _add_footnote(self, note: str) -> None:
         end = self._cursor.pos - 1
         self.flow.add_aside((end - len(note), end), "footnote")
-        self.numbering.label_all(note, Target("other", self.numbering.step("footnote"), "Footnote"))
+        self.numbering.label_all(
+            note, LabelTarget("other", self.numbering.step("footnote"), "Footnote")
+        )
 
     def _item(self, _: str) -> None:
         label = self._cursor.optional()
         if self._item_counts and self._item_counts[-1] != _UNNUMBERED:
             self._item_counts[-1] += 1
-            self.numbering.current = Target("other", str(self._item_counts[-1]), "Item")
+            self.numbering.current = LabelTarget("other", str(self._item_counts[-1]), "Item")
             label = label or f"({self._item_counts[-1]})"
         self.flow.start_passage(label or "", is_item=True)
 
@@ -187,7 +189,7 @@ class PaperStructure:
     def _theorem(self, name: str, note: str, starred: bool) -> None:
         noun, counter = self.numbering.theorems[name]
         number = self.numbering.step(counter) if counter and not starred else ""
-        self.numbering.current = Target("other", number or "?", _rough_text(noun))
+        self.numbering.current = LabelTarget("other", number or "?", _rough_text(noun))
         self.flow.start_passage(f"{noun} {number}".strip() + (f" ({note})." if note else "."))
 
     def _end(self, _: str) -> None:
@@ -211,7 +213,7 @@ class PaperStructure:
     def _listing(self, _: str, content: str) -> None:
         lead = ""
         if "\\caption" in content:
-            target = Target("other", self.numbering.step("algorithm"), "Algorithm")
+            target = LabelTarget("other", self.numbering.step("algorithm"), "Algorithm")
             self.numbering.label_all(content, target)
             lead = f"Algorithm {target.number}. "
         self.flow.add_aside((self.flow.token_start, self._cursor.pos), "listing", lead)
@@ -234,10 +236,10 @@ class PaperStructure:
 
 
 def _holds_float(box: str) -> bool:
-    return bool(_CAPTION.search(box)) and not (_INNER_FLOAT.search(box) or SECTIONING.search(box))
+    return bool(_CAPTION.search(box)) and not (_INNER_FLOAT.search(box) or _SECTIONING.search(box))
 
 
-SECTIONING = re.compile(r"\\(?:(?:sub)*section|chapter)\b")
+_SECTIONING = re.compile(r"\\(?:(?:sub)*section|chapter)\b")
 _MARKUP = re.compile(
     r"\\(?:[vh]space\*?|label)\{[^{}]*\}|\\[vh]skip\s*[\d.]+\s*[a-z]+|\\\w+|[{}\s~]+"
 )
@@ -264,10 +266,10 @@ class _Heading:
 
 
 class _Headings:
-    def __init__(self, flow: Flow, numbering: Numbering) -> None:
+    def __init__(self, flow: PassageCollector, numbering: Numbering) -> None:
         self.found: list[_Heading] = []
         self._flow, self._numbering = flow, numbering
-        self._has_sections = bool(SECTIONING.search(flow.cursor.text))
+        self._has_sections = bool(_SECTIONING.search(flow.cursor.text))
         self._appendix = False
 
     def read(self, command: str) -> None:
@@ -319,7 +321,7 @@ class _Headings:
         self.found.append(_Heading(title, rank, number, self._appendix, self._flow.token_start))
         noun = "Appendix" if self._appendix else "Chapter" if rank == 0 else "Section"
         shown = number or self._numbering.current.number
-        self._numbering.current = Target("section", shown, noun, self._flow.section)
+        self._numbering.current = LabelTarget("section", shown, noun, self._flow.section)
         for label in labels_in(title):
             self.name(label)
 

@@ -132,7 +132,7 @@ def group_end(text: str, start: int) -> int:
     return blank.start() if blank else len(text)
 
 
-def nesting(text: str) -> int:
+def deepest_nesting(text: str) -> int:
     """The most braces that are open at once."""
     steps = (_DEPTH_STEPS.get(token, 0) for token in _BRACE.findall(text))
     return max(accumulate(steps), default=0)
@@ -146,7 +146,7 @@ def read_value(cursor: Cursor, command: str) -> str:
     return cursor.argument()
 
 
-def calls(text: str, names: str) -> Iterator[tuple[re.Match[str], Cursor]]:
+def find_commands(text: str, names: str) -> Iterator[tuple[re.Match[str], Cursor]]:
     """Each use of the commands that the pattern `names` matches, and a cursor at its arguments.
 
     The search goes on from wherever the caller leaves the cursor.
@@ -173,10 +173,10 @@ def split_outside_groups(text: str, separator: str) -> list[str]:
 def key_values(text: str) -> list[tuple[str, str]]:
     """`a={x}, b=y` as pairs, with the keys in lower case."""
     pairs = (item.partition("=") for item in split_outside_groups(text, ","))
-    return [(key.strip().lower(), unbraced(value)) for key, equals, value in pairs if equals]
+    return [(key.strip().lower(), _unbraced(value)) for key, equals, value in pairs if equals]
 
 
-def unbraced(text: str) -> str:
+def _unbraced(text: str) -> str:
     text = text.strip()
     return text[1:-1] if text.startswith("{") and group_end(text, 0) == len(text) - 1 else text
 
@@ -194,7 +194,15 @@ def _edges(name: str) -> re.Pattern[str]:
 # Shielding swaps each special character for a private one, so that no later pass needs to know
 # where verbatim text is. `unshield` swaps them back.
 
-LISTINGS = ("verbatim", "Verbatim", "lstlisting", "minted", "spverbatim", "tcblisting", "BVerbatim")
+_LISTINGS = (
+    "verbatim",
+    "Verbatim",
+    "lstlisting",
+    "minted",
+    "spverbatim",
+    "tcblisting",
+    "BVerbatim",
+)
 _HIDDEN = ("comment", "filecontents", "CCSXML")
 _SPECIAL = "\\{}$&#^_~%`'-\n"
 _SHIELD = {ord(character): 0xE100 + ord(character) for character in _SPECIAL}
@@ -210,11 +218,11 @@ _EMBEDDED_FILE = re.compile(
 )
 
 
-class Cleaner:
+class SourceCleaner:
     """One for each paper, since a paper may declare verbatim environments of its own."""
 
     def __init__(self) -> None:
-        self.listings = set(LISTINGS)
+        self.listings = set(_LISTINGS)
         self.embedded_files: dict[str, str] = {}
 
     def clean(self, source: str) -> str:

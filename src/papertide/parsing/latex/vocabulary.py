@@ -15,7 +15,7 @@ def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def spread(table: dict[str, _T]) -> dict[str, _T]:
+def by_name(table: dict[str, _T]) -> dict[str, _T]:
     """A table whose keys are several names, as one with a key for each."""
     return {name: value for key, value in table.items() for name in key.split()}
 
@@ -223,8 +223,8 @@ _JOURNALS = (
 )
 
 COMMANDS: dict[str, tuple[str, str]] = {
-    **{name: (signature, "") for name, signature in spread(_SILENT).items()},
-    **spread(_TEMPLATES),
+    **{name: (signature, "") for name, signature in by_name(_SILENT).items()},
+    **by_name(_TEMPLATES),
 }
 """The signature of each command, and the LaTeX that replaces it."""
 
@@ -233,7 +233,7 @@ WITH_UNITS = names("si unit SI qty SIrange qtyrange")
 _SYMBOLS = {
     **{name: name for name in ("%", "&", "#", "_", "{", "}")},
     **dict(pair.replace("~", " ").split("=") for pair in f"{_UNITS} {_JOURNALS}".split()),
-    **spread(_WORDS),
+    **by_name(_WORDS),
     "$": "\\$",  # It stays escaped, or it would open mathematics.
 }
 
@@ -266,7 +266,7 @@ def _symbol_table() -> Any:
 #
 # Signatures are those of `Cursor.arguments`. Commands inside prose are in `commands`.
 
-HEADINGS = spread(
+HEADINGS = by_name(
     {
         "part": -1,
         "chapter": 0,
@@ -288,8 +288,8 @@ AFFILIATIONS = names(
 NOTES = names("thanks altaffiliation fntext date")
 FRONT = {
     **dict.fromkeys(TITLES | AUTHORS | AFFILIATIONS | NOTES | {"subtitle"}, "so"),
-    **spread({"icmlauthor mlsysauthor icmlaffiliation mlsysaffiliation altaffiltext": "m"}),
-    **spread({"abstract Abstract ABSTRACT abst": "", "twoauthors": "mmm"}),
+    **by_name({"icmlauthor mlsysauthor icmlaffiliation mlsysaffiliation altaffiltext": "m"}),
+    **by_name({"abstract Abstract ABSTRACT abst": "", "twoauthors": "mmm"}),
 }
 """Commands of the title matter, each with the arguments that come before its last."""
 
@@ -301,7 +301,7 @@ FLOATS = FIGURES | names(
     "table wraptable sidewaystable SCtable margintable deluxetable splitdeluxetable planotable"
     " tablehere specialtable"
 )
-TABULARS = spread(
+TABULARS = by_name(
     {
         "tabular longtable supertabular xtabular NiceTabular array tblr longtblr": "omo",
         "tabular* tabularx tabulary xltabular": "mom",
@@ -333,7 +333,7 @@ CROSS_REFERENCES = names(
     " crefrange Crefrange fref Fref prettyref zcref thref footref"
 )
 
-_ENVIRONMENT_ARGUMENTS = TABULARS | spread(
+_ENVIRONMENT_ARGUMENTS = TABULARS | by_name(
     {
         "minipage subfigure subtable": "ooom",
         "multicols spacing otherlanguage adjustbox tcblisting minted turn rotate addmargin": "om",

@@ -7,16 +7,16 @@ from typing import TypeVar
 from papertide.core.records.document import Document, Figure, Paragraph, Table
 from papertide.parsing.limits import Limits, UnreadableError
 from papertide.parsing.pdf.blocks import Typesetting, group_blocks
-from papertide.parsing.pdf.body import Body, read_references
-from papertide.parsing.pdf.floats import lift_floats
+from papertide.parsing.pdf.body import BodyReader, read_references
+from papertide.parsing.pdf.floats import extract_floats
 from papertide.parsing.pdf.front_matter import read_front
 from papertide.parsing.pdf.headings import HeadingReader
 from papertide.parsing.pdf.lines import (
     TextLine,
     group_lines,
     in_reading_order,
+    without_headers_and_footers,
     without_line_numbers,
-    without_running_heads,
 )
 from papertide.parsing.pdf.words import read_words
 from papertide.parsing.references import MentionFinder
@@ -28,12 +28,12 @@ _FEWEST_WORDS = 5
 def read_pdf(data: bytes, limits: Limits) -> Document:
     words, bookmarks = read_words(data, limits)
     pages = [group_lines(without_line_numbers(page), number) for number, page in enumerate(words)]
-    lines = in_reading_order(without_running_heads(pages))
+    lines = in_reading_order(without_headers_and_footers(pages))
     _check_has_text(lines, len(pages))
     setting = Typesetting.of(lines)
     front = read_front(group_blocks(lines, setting), setting)
-    body = Body(setting, HeadingReader(setting, bookmarks))
-    body.read(lift_floats(front.body, setting))
+    body = BodyReader(setting, HeadingReader(setting, bookmarks))
+    body.read(extract_floats(front.body, setting))
     entries = read_references(body.bibliography, setting)
     finder = MentionFinder(entries, body.figures, body.tables, body.outline.sections)
     paragraphs = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from papertide.parsing.pdf.lines import TextLine, commonest_style
-from papertide.parsing.pdf.words import Style
+from papertide.parsing.pdf.words import FontStyle
 
 CAPTION = re.compile(
     r"(?:(?:Supplementary|Extended Data) )?"
@@ -47,7 +47,7 @@ class TextBlock:
 class Typesetting:
     """How this paper's running text is set, and how it spells its words."""
 
-    body: Style
+    body: FontStyle
     leading: float
     """From one baseline to the next, as a multiple of the type size."""
     vocabulary: Counter[str]

@@ -26,7 +26,7 @@ class _Passage:
 
 
 @dataclass
-class Body:
+class BodyReader:
     setting: Typesetting
     headings: HeadingReader
     outline: SectionTree = field(default_factory=SectionTree)
@@ -46,7 +46,7 @@ class Body:
                 self._add_float(item)
                 continue
             ahead = [b for b in items[index : index + _LOOK_AHEAD] if isinstance(b, TextBlock)]
-            if not self.bibliography and starts_numbered_list([x for b in ahead for x in b.lines]):
+            if not self.bibliography and _starts_numbered_list([x for b in ahead for x in b.lines]):
                 self._listing = "references"
             if heading := self.headings.read(item):
                 self._add_heading(heading, item)
@@ -177,7 +177,7 @@ _BRACKETED = re.compile(r"\[([\w+ ]{1,12})\]\s*")
 _COUNTED = re.compile(r"\(?(\d{1,4})[.)]?\s*(?=\D)")
 
 
-def starts_numbered_list(lines: list[TextLine]) -> bool:
+def _starts_numbered_list(lines: list[TextLine]) -> bool:
     """Physics journals print "[1] ...", "[2] ..." under no heading at all."""
     labels = [match[1] for line in lines if (match := _BRACKETED.match(line.text))]
     return lines[0].text.startswith("[1] ") and labels[:3] == ["1", "2", "3"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, Typesetting, is_caption
-from papertide.parsing.pdf.lines import TextLine, spell
+from papertide.parsing.pdf.lines import TextLine, join_words
 from papertide.parsing.pdf.words import Word
 
 _WIDEST_GAP = 4.0
@@ -18,7 +18,9 @@ class CaptionedFloat:
     cells: tuple[tuple[str, ...], ...]
 
 
-def lift_floats(blocks: list[TextBlock], setting: Typesetting) -> list[TextBlock | CaptionedFloat]:
+def extract_floats(
+    blocks: list[TextBlock], setting: Typesetting
+) -> list[TextBlock | CaptionedFloat]:
     floats: dict[int, CaptionedFloat] = {}
     taken: set[int] = set()
     for index, block in enumerate(blocks):
@@ -106,5 +108,5 @@ def _grid(lines: list[TextLine]) -> tuple[tuple[str, ...], ...]:
             left, right = cell[0].left, cell[-1].right
             distances = [max(left - centre, centre - right, 0) for centre in centres]
             column = distances.index(min(distances))
-            rows[-1][column] = f"{rows[-1][column]} {spell(cell)}".strip()
+            rows[-1][column] = f"{rows[-1][column]} {join_words(cell)}".strip()
     return tuple(map(tuple, rows))

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from papertide.core.text import title_key
 from papertide.parsing.pdf.blocks import TextBlock, Typesetting, is_caption
-from papertide.parsing.pdf.lines import TextLine, spell
+from papertide.parsing.pdf.lines import TextLine, join_words
 
 _NUMBER = re.compile(
     r"(?:(?P<word>Appendix|APPENDIX|Chapter|CHAPTER)\s|§\s?)?"
@@ -67,13 +67,13 @@ class HeadingReader:
         line = block.first
         bookmarked = title_key(title) in self._bookmarks
         styled = all(self._stands_out(each, italic=True) for each in block.lines)
-        listed = len(line.cells) > 1 and spell(line.cells[-1]).isdecimal()
+        listed = len(line.cells) > 1 and join_words(line.cells[-1]).isdecimal()
         if listed or not _could_be_title(title) or not (bookmarked or styled):
             return None
         if line.size < 0.75 * self._setting.body.size:
             return None
         heading = Heading(title.rstrip(".:"), match["number"], self._rank(match))
-        self._ranks.setdefault(_look(line), heading.rank)
+        self._ranks.setdefault(_appearance(line), heading.rank)
         self._numbered = True
         return heading
 
@@ -81,10 +81,10 @@ class HeadingReader:
         line = block.first
         if len(block.lines) > 2 or len(line.cells) > 1 or not _could_be_title(text):
             return None
-        known = self._ranks.get(_look(line))
+        known = self._ranks.get(_appearance(line))
         stands_out = all(self._stands_out(each, italic=False) for each in block.lines)
         if _USUAL.fullmatch(text) and (stands_out or not text.endswith(".")):
-            self._ranks.setdefault(_look(line), 1)
+            self._ranks.setdefault(_appearance(line), 1)
             return Heading(text.rstrip(".:"), "", 1)
         if title_key(text) in self._bookmarks and (stands_out or line.style.italic):
             return Heading(text.rstrip(".:"), "", known or 2)
@@ -147,5 +147,5 @@ def _could_be_title(text: str) -> bool:
     return plausible and not re.match(r"[a-z]+ ", text) and not text.endswith((",", ";"))
 
 
-def _look(line: TextLine) -> tuple[object, ...]:
+def _appearance(line: TextLine) -> tuple[object, ...]:
     return round(line.size), line.style.bold, line.style.italic, line.text.isupper()

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from papertide.core.text import tidy
-from papertide.parsing.pdf.words import Style, Word
+from papertide.parsing.pdf.words import FontStyle, Word
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\ufffd]")
@@ -28,15 +28,15 @@ class TextLine:
 
     @cached_property
     def text(self) -> str:
-        return spell(self.words)
+        return join_words(self.words)
 
     @cached_property
     def marked_text(self) -> str:
         """With raised marks as `^{1}`, and a semicolon for each wide gap."""
-        return "; ".join(spell(cell, self) for cell in self.cells).replace("}^{", "")
+        return "; ".join(join_words(cell, self) for cell in self.cells).replace("}^{", "")
 
     @cached_property
-    def style(self) -> Style:
+    def style(self) -> FontStyle:
         return commonest_style(self.words)
 
     @cached_property
@@ -88,15 +88,15 @@ class TextLine:
         return word.style.size < 0.9 * self.size and word.y < self.y - 0.15 * self.size
 
 
-def commonest_style(words: Iterable[Word]) -> Style:
+def commonest_style(words: Iterable[Word]) -> FontStyle:
     """Mathematics counts for little, since its sizes say nothing about the line's."""
-    weights = Counter[Style]()
+    weights = Counter[FontStyle]()
     for word in words:
         weights[word.style] += 1 if word.style.math else 4 * len(word.text)
     return max(weights, key=weights.__getitem__)
 
 
-def spell(words: list[Word], marks_of: TextLine | None = None) -> str:
+def join_words(words: list[Word], marks_of: TextLine | None = None) -> str:
     parts = []
     for before, word in pairwise([words[0], *words]):
         gap = (word.left - before.right) / max(word.style.size, before.style.size)
@@ -136,7 +136,7 @@ def _is_inline(word: Word, line_size: float) -> bool:
 
 
 _FEWEST_LINE_NUMBERS = 6
-_FOLIO = re.compile(
+_PAGE_NUMBER = re.compile(
     r"(?i)[–—-]?\s*(?:page\s)?(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\s*[–—-]?"
 )
 _OUTER_LINES = 3
@@ -166,7 +166,7 @@ def _counts_lines(strip: list[Word], words: list[Word]) -> bool:
     return crossing <= len(strip) // 5
 
 
-def without_running_heads(pages: list[list[TextLine]]) -> list[list[TextLine]]:
+def without_headers_and_footers(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     """A head or foot stands apart from the text and recurs at the same height, numbers aside."""
     by_height = [sorted(page, key=lambda line: line.y) for page in pages]
     outer = [_set_apart(lines) + _set_apart(lines[::-1]) for lines in by_height]
@@ -175,7 +175,7 @@ def without_running_heads(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     dropped: set[int] = set()
     for lines, apart in zip(by_height, outer, strict=True):
         dropped.update(id(x) for x in apart if seen[_signature(x)] >= needed and _is_head(x))
-        dropped.update(id(x) for x in lines[:1] + lines[-1:] if _FOLIO.fullmatch(x.text))
+        dropped.update(id(x) for x in lines[:1] + lines[-1:] if _PAGE_NUMBER.fullmatch(x.text))
     return [[line for line in page if id(line) not in dropped] for page in pages]
 
 
@@ -202,29 +202,31 @@ _FEWEST_COLUMN_LINES = 4
 def in_reading_order(pages: list[list[TextLine]]) -> list[TextLine]:
     """Also tells each line the margins of its column."""
     # Odd and even pages may have different margins, and one page may have too little to tell.
-    frames = [_frame(line for page in pages[parity::2] for line in page) for parity in (0, 1)]
+    frames = [_text_area(line for page in pages[parity::2] for line in page) for parity in (0, 1)]
     ordered: list[TextLine] = []
     for number, page in enumerate(pages):
         ordered += _order_page(page, *frames[number % 2])
     return ordered
 
 
-def _frame(lines: Iterable[TextLine]) -> tuple[float, float]:
+def _text_area(lines: Iterable[TextLine]) -> tuple[float, float]:
     """The outermost places at which many lines of prose start and end."""
     prose = [line for line in lines if line.plain_words > 3]
     if not prose:
         return 0.0, 0.0
-    return min(_common(line.left for line in prose)), max(_common(line.right for line in prose))
+    return min(_common_positions(line.left for line in prose)), max(
+        _common_positions(line.right for line in prose)
+    )
 
 
-def _common(places: Iterable[float]) -> list[float]:
+def _common_positions(places: Iterable[float]) -> list[float]:
     counts = Counter(round(place / 2) * 2.0 for place in places)
     return [place for place, count in counts.items() if count * 4 >= max(counts.values())]
 
 
 def _order_page(page: list[TextLine], left: float, right: float) -> list[TextLine]:
     middle = (left + right) / 2
-    parted = [half for line in page for half in _part_at_gutter(line, middle, right - left)]
+    parted = [half for line in page for half in _split_at_gutter(line, middle, right - left)]
     filling = [line for line in parted if _fills_column(line, left, right)]
     if len(filling) < _FEWEST_COLUMN_LINES:
         return _from_top(page, left, right)
@@ -234,7 +236,9 @@ def _order_page(page: list[TextLine], left: float, right: float) -> list[TextLin
     regions: defaultdict[tuple[int, int], list[TextLine]] = defaultdict(list)
     for line, side in zip(parted, sides, strict=True):
         regions[bisect_left(cuts, line.y), side].append(line)
-    gutter = min(_common(min(abs(x - middle) for x in (line.left, line.right)) for line in filling))
+    gutter = min(
+        _common_positions(min(abs(x - middle) for x in (line.left, line.right)) for line in filling)
+    )
     margins = [(left, middle - gutter), (middle + gutter, right), (left, right)]
     return [line for key in sorted(regions) for line in _from_top(regions[key], *margins[key[1]])]
 
@@ -260,7 +264,7 @@ def _fills_column(line: TextLine, left: float, right: float) -> bool:
     return inside and line.plain_words > 3 and len(line.cells) <= 2
 
 
-def _part_at_gutter(line: TextLine, middle: float, width: float) -> list[TextLine]:
+def _split_at_gutter(line: TextLine, middle: float, width: float) -> list[TextLine]:
     """Some producers draw both columns row by row. A table's row has more cells, or less prose."""
     if len(line.cells) != 2:
         return [line]

@@ -36,7 +36,7 @@ _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class FontStyle:
     size: float
     bold: bool = False
     italic: bool = False
@@ -52,16 +52,16 @@ class Word:
     left: float
     right: float
     y: float
-    style: Style
+    style: FontStyle
     spaced: bool
     """Whether a space comes before it."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Run:
+class _TextObject:
     """What the characters of one PDF text object share."""
 
-    style: Style
+    style: FontStyle
     quarter_turns: int
     embedded: bool
     """Part of an included graphic."""
@@ -84,7 +84,7 @@ def read_words(data: bytes, limits: Limits) -> tuple[list[list[Word]], list[str]
     return [_running_text(page, keep_embedded) for page in pages], bookmarks
 
 
-def _embedded_share(pages: list[list[tuple[Word, _Run]]]) -> float:
+def _embedded_share(pages: list[list[tuple[Word, _TextObject]]]) -> float:
     sizes = Counter[bool]()
     for page in pages:
         for word, run in page:
@@ -92,21 +92,21 @@ def _embedded_share(pages: list[list[tuple[Word, _Run]]]) -> float:
     return sizes[True] / max(sizes.total(), 1)
 
 
-def _running_text(page: list[tuple[Word, _Run]], keep_embedded: bool) -> list[Word]:
+def _running_text(page: list[tuple[Word, _TextObject]], keep_embedded: bool) -> list[Word]:
     """Without the labels inside figures, and without stamps and axes that run another way."""
     kept = [(word, run) for word, run in page if keep_embedded or not run.embedded]
     turns = Counter(run.quarter_turns for _, run in kept).most_common(1)
     return [word for word, run in kept if run.quarter_turns == turns[0][0]]
 
 
-def _page_words(page: Any) -> Iterator[tuple[Word, _Run]]:
+def _page_words(page: Any) -> Iterator[tuple[Word, _TextObject]]:
     with closing(page), closing(page.get_textpage()) as text_page:
         handle = text_page.raw
         count = raw.FPDFPage_CountObjects(page.raw)
         # A pointer's bytes tell one text object from another.
         direct = {bytes(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
         characters = _characters(text_page)
-        runs: dict[bytes, _Run] = {}
+        runs: dict[bytes, _TextObject] = {}
 
         def owner(index: int) -> bytes | None:
             printed = characters[index].strip()
@@ -119,10 +119,10 @@ def _page_words(page: Any) -> Iterator[tuple[Word, _Run]]:
             text = "".join(characters[first : last + 1])
             if address is not None:
                 if address not in runs:
-                    runs[address] = _read_run(handle, first, address not in direct)
+                    runs[address] = _read_text_object(handle, first, address not in direct)
                 run = runs[address]
-                left, right, y = _place(handle, first, last, run.quarter_turns)
-                yield Word(_whole(text), left, right, y, run.style, spaced), run
+                left, right, y = _position(handle, first, last, run.quarter_turns)
+                yield Word(_join_surrogates(text), left, right, y, run.style, spaced), run
             spaced = text.isspace()
 
 
@@ -153,30 +153,30 @@ def _attach_accent(text_page: Any, characters: list[str], index: int) -> None:
             return
 
 
-def _whole(text: str) -> str:
+def _join_surrogates(text: str) -> str:
     """PDFium gives a character beyond the basic plane as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
-def _read_run(handle: Any, index: int, embedded: bool) -> _Run:
+def _read_text_object(handle: Any, index: int, embedded: bool) -> _TextObject:
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     raw.FPDFText_GetMatrix(handle, index, matrix)
     raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
     size = abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
     angle = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
     turns = round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1
-    return _Run(_style(name.value.decode("latin-1"), round(size, 1)), turns, embedded)
+    return _TextObject(_style(name.value.decode("latin-1"), round(size, 1)), turns, embedded)
 
 
 @lru_cache(maxsize=1024)
-def _style(font: str, size: float) -> Style:
+def _style(font: str, size: float) -> FontStyle:
     bold, italic, small_caps, is_math = (
         bool(pattern.search(font)) for pattern in (_BOLD, _ITALIC, _SMALL_CAPS, _MATH)
     )
-    return Style(max(size, 1.0), bold, italic, small_caps, is_math)
+    return FontStyle(max(size, 1.0), bold, italic, small_caps, is_math)
 
 
-def _place(handle: Any, first: int, last: int, quarter_turns: int) -> tuple[float, float, float]:
+def _position(handle: Any, first: int, last: int, quarter_turns: int) -> tuple[float, float, float]:
     """Left, right and baseline as they are when the page is turned to read this text."""
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     raw.FPDFText_GetCharOrigin(handle, first, x, y)
