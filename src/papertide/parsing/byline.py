@@ -1,6 +1,6 @@
 """Who wrote a paper and where they work, from the lines under its title.
 
-Both readers write a raised mark, which ties a name to an institution, as `^{1,2}`.
+Both readers write a raised mark, which links a name to an institution, as `^{1,2}`.
 """
 
 import re
@@ -55,8 +55,10 @@ class _Person:
 
 @dataclass
 class AuthorList:
+    """Collects names and institutions as they are read, and pairs them by marks and order."""
+
     _people: list[_Person] = field(default_factory=list)
-    _places: list[tuple[list[str], str]] = field(default_factory=list)
+    _institutions: list[tuple[list[str], str]] = field(default_factory=list)
     _group: list[_Person] = field(default_factory=list)
     """The latest run of names: an institution without a mark belongs to them."""
 
@@ -89,13 +91,13 @@ class AuthorList:
             unmarked, marked = "", [marked[0], unmarked]
         # Mathematics journals start each address with its owner's name.
         owners = [person for person in self._people if unmarked.startswith(person.name)]
-        if place := _place_name(unmarked.removeprefix(owners[0].name if owners else "")):
-            self._places.append(([], place))
+        if place := _institution_name(unmarked.removeprefix(owners[0].name if owners else "")):
+            self._institutions.append(([], place))
             for person in owners or self._group:
                 person.affiliations.append(place)
         for marks, name in zip(marked[::2], marked[1::2], strict=True):
-            if place := _place_name(name):
-                self._places.append((_MARK_PART.findall(marks), place))
+            if place := _institution_name(name):
+                self._institutions.append((_MARK_PART.findall(marks), place))
 
     def add_note(self, text: str) -> None:
         """A footnote, which counts only if it names an institution."""
@@ -104,8 +106,8 @@ class AuthorList:
             for sentence in sentences:
                 self.add_note(sentence)
         elif works_at := _WORKS_AT.match(text):
-            place = _place_name(text[works_at.end() :])
-            self._places.append(([], place))
+            place = _institution_name(text[works_at.end() :])
+            self._institutions.append(([], place))
             for person in self._people:
                 if person.name.split()[-1] in works_at[0] or "author" in works_at[0].lower():
                     person.affiliations.append(place)
@@ -114,7 +116,7 @@ class AuthorList:
 
     def authors(self) -> tuple[Author, ...]:
         places: dict[str, list[str]] = {}
-        for marks, place in self._places:
+        for marks, place in self._institutions:
             for mark in marks:
                 places.setdefault(mark, []).append(place)
         only = self.affiliations() if len(self.affiliations()) == 1 else ()
@@ -126,7 +128,7 @@ class AuthorList:
         return tuple(dict.fromkeys(authors))
 
     def affiliations(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(place for _, place in self._places if place))
+        return tuple(dict.fromkeys(place for _, place in self._institutions if place))
 
     def _take_names(self, line: str) -> str:
         """Add the names that the line starts with, and return the rest of it."""
@@ -134,7 +136,8 @@ class AuthorList:
             return line
         line = _MEMBERSHIP.sub("", line)
         # Breaks keep their length, so that a position in one text holds in the other.
-        for match in _NAME_AND_MARKS.finditer(_NAME_BREAK.sub(lambda m: "\0" * len(m[0]), line)):
+        masked = _NAME_BREAK.sub(lambda found: "\0" * len(found[0]), line)
+        for match in _NAME_AND_MARKS.finditer(masked):
             name = re.sub(r"\(.*|^\W*(?:by|for|on behalf of) |\d", "", match[1]).strip(" :)")
             if names_institution(name):
                 return line[match.start() :].strip()
@@ -194,7 +197,7 @@ def _as_mark(match: re.Match[str]) -> str:
     return f"^{{{match[1]}}}" if match[1] else match[0]
 
 
-def _place_name(text: str) -> str:
+def _institution_name(text: str) -> str:
     name = ", ".join(dict.fromkeys(filter(None, map(tidy, text.split(",")))))
     name = re.sub(r"^(?:\W|and\b)+|(?:[\s,;.:(&]|\(\s*\)|\band)+$", "", name)
     return name if sum(map(str.isalpha, name)) > 2 and not is_sentence(name[:80]) else ""

@@ -21,68 +21,22 @@ _NOT_PAPERS = {
     "the paper was withdrawn": re.compile(rb"\s*%auto-ignore\s*\Z"),
     "it is empty": re.compile(rb"\s*\Z"),
 }
-_LONE_NAME = "main.tex"
+_SINGLE_FILE = "main.tex"
 
 
-def read_source(source: Path | bytes, limits: Limits = LIMITS) -> Document:
-    """Parse in this process, and so without the time limit."""
-    if isinstance(source, bytes):
-        return _read_data(source, None, limits)
-    try:
-        if source.is_dir():
-            return _read_bundle(list_folder(source, limits), limits)
-        with source.open("rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, limits)
-            data = file.read(limits.size + 1)
-    except OSError as error:
-        raise UnreadableError((error.strerror or str(error)).lower()) from error
-    return _read_data(data, source, limits)
+def serve() -> None:
+    requests, answers = sys.stdin.buffer, sys.stdout.buffer
+    sys.stdout = sys.stderr  # A library that prints must not corrupt an answer.
+    while True:
+        try:
+            source, limits = pickle.load(requests)
+        except EOFError:
+            return
+        pickle.dump(_answer(source, limits), answers)
+        answers.flush()
 
 
-def _read_data(packed: bytes, path: Path | None, limits: Limits) -> Document:
-    _check_size(len(packed), limits)
-    data = decompress(packed, limits)
-    if is_archive(data):
-        return _read_bundle(unpack(data, limits), limits)
-    if _PDF.match(data):
-        return _read_pdf(data, limits)
-    for cause, signature in _NOT_PAPERS.items():
-        if signature.match(data):
-            raise UnreadableError(cause)
-    if path is not None and data is packed:
-        return _read_latex(Bundle.around(path), limits)
-    return _read_latex(Bundle({_LONE_NAME: data}, main=_LONE_NAME), limits)
-
-
-def _check_size(size: int, limits: Limits) -> None:
-    if size > limits.size:
-        raise UnreadableError(f"it is larger than the limit of {limits.size / MEGABYTE:g} MB")
-
-
-def _read_bundle(bundle: Bundle, limits: Limits) -> Document:
-    try:
-        return _read_latex(bundle, limits)
-    except UnreadableError:
-        # Some submissions are a PDF in an archive, or a TeX wrapper that only includes one.
-        pdf = bundle.wrapped_pdf()
-        if pdf is None:
-            raise
-        return _read_pdf(pdf, limits)
-
-
-def _read_latex(bundle: Bundle, limits: Limits) -> Document:
-    from papertide.parsing.latex import read_latex
-
-    return read_latex(bundle, limits)
-
-
-def _read_pdf(data: bytes, limits: Limits) -> Document:
-    from papertide.parsing.pdf import read_pdf
-
-    return read_pdf(data, limits)
-
-
-def answer(source: Path | bytes, limits: Limits) -> Document | str:
+def _answer(source: Path | bytes, limits: Limits) -> Document | str:
     # This watchdog is a native thread on every platform, so it needs neither the interpreter's
     # lock nor a parent that is still alive.
     faulthandler.dump_traceback_later(limits.seconds, exit=True)
@@ -118,16 +72,63 @@ def _memory_cap(size: int) -> Iterator[None]:
         resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
-def serve() -> None:
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr  # A library that prints must not corrupt an answer.
-    while True:
-        try:
-            source, limits = pickle.load(requests)
-        except EOFError:
-            return
-        pickle.dump(answer(source, limits), answers)
-        answers.flush()
+def read_source(source: Path | bytes, limits: Limits = LIMITS) -> Document:
+    """Tell the format from the bytes and parse in this process, without the time limit."""
+    if isinstance(source, bytes):
+        return _read_data(source, None, limits)
+    try:
+        if source.is_dir():
+            return _read_bundle(list_folder(source, limits), limits)
+        with source.open("rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, limits)
+            data = file.read(limits.size + 1)
+    except OSError as error:
+        raise UnreadableError((error.strerror or str(error)).lower()) from error
+    return _read_data(data, source, limits)
+
+
+def _read_data(packed: bytes, path: Path | None, limits: Limits) -> Document:
+    _check_size(len(packed), limits)
+    data = decompress(packed, limits)
+    if is_archive(data):
+        return _read_bundle(unpack(data, limits), limits)
+    if _PDF.match(data):
+        return _read_pdf(data, limits)
+    for cause, signature in _NOT_PAPERS.items():
+        if signature.match(data):
+            raise UnreadableError(cause)
+    if path is not None and data is packed:
+        return _read_latex(Bundle.around(path), limits)
+    return _read_latex(Bundle({_SINGLE_FILE: data}, main=_SINGLE_FILE), limits)
+
+
+def _check_size(size: int, limits: Limits) -> None:
+    if size > limits.size:
+        raise UnreadableError(f"it is larger than the limit of {limits.size / MEGABYTE:g} MB")
+
+
+def _read_bundle(bundle: Bundle, limits: Limits) -> Document:
+    try:
+        return _read_latex(bundle, limits)
+    except UnreadableError:
+        # Some submissions are a PDF in an archive, or a TeX wrapper that only includes one.
+        pdf = bundle.wrapped_pdf()
+        if pdf is None:
+            raise
+        return _read_pdf(pdf, limits)
+
+
+def _read_latex(bundle: Bundle, limits: Limits) -> Document:
+    # Each reader is loaded when first needed: a paper seldom needs both, and they import slowly.
+    from papertide.parsing.latex import read_latex
+
+    return read_latex(bundle, limits)
+
+
+def _read_pdf(data: bytes, limits: Limits) -> Document:
+    from papertide.parsing.pdf import read_pdf
+
+    return read_pdf(data, limits)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from papertide.core.records.document import Figure, Mention, MentionKind, Refere
 from papertide.core.records.ids import arxiv_id, doi
 from papertide.core.text import fold
 
-_UPPER = "[" + "".join(c for c in map(chr, range(0x41, 0x430)) if c.isupper()) + "]"
+_UPPER = "[" + "".join(filter(str.isupper, map(chr, range(0x41, 0x430)))) + "]"
 _PARTICLE = r"(?:(?:[vV][ao]n|[dD](?:e[lnr]?|ella|[aiu]|os?)|l[ae]|te[nr]|[ae]l|['’]t)\s|d['’])"
 _WORD = rf"{_UPPER}[\w'’-]+"
 _FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?:\s{_PARTICLE}{{0,2}}(?![A-Z]{{3}}){_WORD}){{0,2}}"
@@ -44,6 +44,10 @@ _TITLE_END = re.compile(
     rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{_UPPER}\w{{0,9}}\.(?: ?{_UPPER}\w{{0,9}}\.|,? \d)"
     rf"|{_UPPER}\w{{0,5}}\. (?!In\b)|{_UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
 )
+_NO_TITLE = re.compile(r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|unpublished|to appear")
+_BEFORE_VENUE = re.compile(
+    r"^[\s,.;:(]*(?:[Ii]n:?\s)?(?:.{0,300}?(?:editors?,|\(?\b[Ee]ds?\.\),?)\s)?"
+)
 _VENUE_END = re.compile(
     r"[,.:;]?\s*(?:\(?\b\d+(?!\d|st|nd|rd|th| [A-Z])|\b(?:pp?|[Vv]ol|no)\.|\b(?:pages|[Vv]olume)\b"
     r"|\b(?:URL|doi|DOI|https?)\b|\[|\(?arXiv:|abs/)"
@@ -61,9 +65,35 @@ _UNMARKED_ARXIV = re.compile(
     r"|,\s(\d{4}\.\d{4,5})\.?$"
 )
 
+_BRACKETS = re.compile(r"\[([^\[\]]{1,200})\]")
+_CITED_LABEL = re.compile(r"(?P<first>[\w+]+)(?:\s?[–-]\s?(?P<last>\d+))?")
+_NAME = rf"{_UPPER}[\w'’-]+"
+_CITED_YEAR = r"(?:19|20)\d\d[a-z]?"
+_AUTHOR_YEAR = re.compile(
+    rf"(?P<name>{_NAME})(?:,? et al\.?|(?:, {_NAME})?,? (?:and|&) (?:[a-z]+ )?{_NAME})?,? "
+    rf"(?P<open>[(\[])?(?P<years>{_CITED_YEAR}(?:[,;] ?(?:{_CITED_YEAR}|[a-z]\b))*)(?(open)[)\]]?)"
+)
+_NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*|[IVX]+\b|[A-Z]\b"
+_CROSS_REFERENCE = re.compile(
+    r"\b(?i:(?P<figure>fig(?:ure)?s?)|(?P<table>tab(?:le)?s?)|(?P<section>sect?(?:ion)?s?|appendix))"
+    rf"\.?\s(?P<numbers>(?:{_NUMBER})(?:(?:,? and |, |[–-])(?:{_NUMBER}))*)"
+)
+_KINDS: tuple[MentionKind, ...] = ("figure", "table", "section")
+_LONGEST_RANGE = 100
+
+
+@dataclass
+class ListedWork:
+    label: str
+    """What the text cites it by: "12" or "ABC98"; empty in author-year styles."""
+    reference: Reference
+
 
 def read_entry(key: str, text: str, blocks: Sequence[str] = (), emphasis: str = "") -> Reference:
-    """BibTeX's `blocks` and the first words in italics say more than punctuation, where known."""
+    """Split a typeset bibliography entry into its fields, in any of the common styles.
+
+    BibTeX's `blocks` and the first words in italics say more than punctuation, where known.
+    """
     authors, end = _split_authors(blocks[0] if len(blocks) > 1 else text)
     if len(blocks) > 1 and len(blocks[0]) - end < 40:
         authors = authors or [re.sub(rf"[\s.,(]*(?:{_YEAR}\w?)?[.)]*$", "", blocks[0])]
@@ -94,6 +124,68 @@ def find_year(text: str) -> int | None:
     text = _IDENTIFIERS.sub("", text)
     years = next(filter(None, (pattern.findall(text) for pattern in _YEARS)), None)
     return int(years[-1]) if years else None
+
+
+class MentionFinder:
+    """Finds citations and cross-references in printed text."""
+
+    def __init__(
+        self,
+        entries: Sequence[ListedWork],
+        figures: Sequence[Figure] = (),
+        tables: Sequence[Table] = (),
+        sections: Sequence[Section] = (),
+    ) -> None:
+        self._entries = entries
+        self._labels = {entry.label: i for i, entry in enumerate(entries) if entry.label}
+        self._works: dict[tuple[str, str], list[int]] = {}
+        for index, entry in enumerate(entries):
+            work = entry.reference
+            if work.authors and work.year and not entry.label:
+                family = fold(work.authors[0].split()[-1])
+                self._works.setdefault((family, str(work.year)), []).append(index)
+        self._parts: dict[tuple[MentionKind, str], tuple[str, int]] = {}
+        groups: tuple[Sequence[Figure | Table | Section], ...] = (figures, tables, sections)
+        for kind, parts in zip(_KINDS, groups, strict=True):
+            for index, part in enumerate(parts):
+                self._parts.setdefault((kind, part.number), (part.label, index))
+
+    def find(self, text: str, known: Sequence[Mention] = ()) -> tuple[Mention, ...]:
+        found = [*self._labelled(text), *self._author_year(text), *self._cross_references(text)]
+        return tuple(sorted([*known, *found], key=lambda mention: mention.start))
+
+    def _citation(self, index: int, span: tuple[int, int]) -> Mention:
+        return Mention("citation", self._entries[index].reference.key, *span, index)
+
+    def _labelled(self, text: str) -> Iterator[Mention]:
+        for brackets in _BRACKETS.finditer(text):
+            for item in _CITED_LABEL.finditer(text, *brackets.span(1)):
+                first, last = item["first"], item["last"]
+                if first not in self._labels:  # An interval such as [0, 1], or a page note.
+                    break
+                labels = [first]
+                if last and first.isdecimal():
+                    labels = list(map(str, range(int(first), int(last) + 1)[:_LONGEST_RANGE]))
+                for label in filter(self._labels.__contains__, labels):
+                    yield self._citation(self._labels[label], item.span())
+
+    def _author_year(self, text: str) -> Iterator[Mention]:
+        for match in _AUTHOR_YEAR.finditer(text):
+            year = ""
+            for printed in re.findall(r"\w+", match["years"]):
+                year = printed[:4] if printed[0].isdecimal() else year
+                works = self._works.get((fold(match["name"]), year), [])
+                letter = ord(printed[-1]) - ord("a") if printed[-1].isalpha() else 0
+                fitting = [i for i in works if _has_byline(self._entries[i].reference, match[0])]
+                for index in fitting[letter : letter + 1] or works[letter : letter + 1]:
+                    yield self._citation(index, match.span())
+
+    def _cross_references(self, text: str) -> Iterator[Mention]:
+        for match in _CROSS_REFERENCE.finditer(text):
+            kind = next(kind for kind in _KINDS if match[kind])
+            for number in re.compile(_NUMBER).finditer(text, *match.span("numbers")):
+                if part := self._parts.get((kind, number[0])):
+                    yield Mention(kind, part[0], *number.span(), part[1])
 
 
 def _split_authors(text: str) -> tuple[list[str], int]:
@@ -162,9 +254,7 @@ def _is_journal(text: str) -> bool:
 
 def _is_title(text: str, rest: str) -> bool:
     located = re.search(r"\d(?:, |\s?[:(]\s?)[A-Z]?\d|\(\d{4}\) \d|https?:|arXiv|/\d{7}", text)
-    aside = re.match(
-        r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|unpublished|to appear", text
-    )
+    aside = _NO_TITLE.match(text)
     if located or aside or _is_journal(text) or re.match(r"\s?\d+\b(?<!\d{4})", rest):
         return False
     # A journal's name is short and in capitals, and where a full stop ends it, abbreviated.
@@ -173,98 +263,12 @@ def _is_title(text: str, rest: str) -> bool:
 
 
 def _venue(text: str) -> str:
-    text = re.sub(
-        r"^[\s,.;:(]*(?:[Ii]n:?\s)?(?:.{0,300}?(?:editors?,|\(?\b[Ee]ds?\.\),?)\s)?", "", text
-    )
+    text = _BEFORE_VENUE.sub("", text)
     year_first = re.match(r"\d{4} (?=[A-Z])", text)
     end = _VENUE_END.search(text, year_first.end() if year_first else 0)
     venue = (text[: end.start()] if end else text).strip(" ,;:(.")
     abbreviated = ". " in venue and text[len(venue) :].startswith(".")
     return f"{venue}." if abbreviated else venue
-
-
-_BRACKETS = re.compile(r"\[([^\[\]]{1,200})\]")
-_CITED_LABEL = re.compile(r"(?P<first>[\w+]+)(?:\s?[–-]\s?(?P<last>\d+))?")
-_NAME = rf"{_UPPER}[\w'’-]+"
-_CITED_YEAR = r"(?:19|20)\d\d[a-z]?"
-_AUTHOR_YEAR = re.compile(
-    rf"(?P<name>{_NAME})(?:,? et al\.?|(?:, {_NAME})?,? (?:and|&) (?:[a-z]+ )?{_NAME})?,? "
-    rf"(?P<open>[(\[])?(?P<years>{_CITED_YEAR}(?:[,;] ?(?:{_CITED_YEAR}|[a-z]\b))*)(?(open)[)\]]?)"
-)
-_NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*|[IVX]+\b|[A-Z]\b"
-_CROSS_REFERENCE = re.compile(
-    r"\b(?i:(?P<figure>fig(?:ure)?s?)|(?P<table>tab(?:le)?s?)|(?P<section>sect?(?:ion)?s?|appendix))"
-    rf"\.?\s(?P<numbers>(?:{_NUMBER})(?:(?:,? and |, |[–-])(?:{_NUMBER}))*)"
-)
-_KINDS: tuple[MentionKind, ...] = ("figure", "table", "section")
-_LONGEST_RANGE = 100
-
-
-@dataclass
-class LabelledReference:
-    label: str
-    """What the text cites it by: "12" or "ABC98"; empty in author-year styles."""
-    reference: Reference
-
-
-class MentionFinder:
-    def __init__(
-        self,
-        entries: Sequence[LabelledReference],
-        figures: Sequence[Figure] = (),
-        tables: Sequence[Table] = (),
-        sections: Sequence[Section] = (),
-    ) -> None:
-        self._entries = entries
-        self._labels = {entry.label: i for i, entry in enumerate(entries) if entry.label}
-        self._works: dict[tuple[str, str], list[int]] = {}
-        for index, entry in enumerate(entries):
-            work = entry.reference
-            if work.authors and work.year and not entry.label:
-                family = fold(work.authors[0].split()[-1])
-                self._works.setdefault((family, str(work.year)), []).append(index)
-        self._parts: dict[tuple[MentionKind, str], tuple[str, int]] = {}
-        groups: tuple[Sequence[Figure | Table | Section], ...] = (figures, tables, sections)
-        for kind, parts in zip(_KINDS, groups, strict=True):
-            for index, part in enumerate(parts):
-                self._parts.setdefault((kind, part.number), (part.label, index))
-
-    def find(self, text: str, known: Sequence[Mention] = ()) -> tuple[Mention, ...]:
-        found = [*self._labelled(text), *self._author_year(text), *self._cross_references(text)]
-        return tuple(sorted([*known, *found], key=lambda mention: mention.start))
-
-    def _citation(self, index: int, span: tuple[int, int]) -> Mention:
-        return Mention("citation", self._entries[index].reference.key, *span, index)
-
-    def _labelled(self, text: str) -> Iterator[Mention]:
-        for brackets in _BRACKETS.finditer(text):
-            for item in _CITED_LABEL.finditer(text, *brackets.span(1)):
-                first, last = item["first"], item["last"]
-                if first not in self._labels:  # An interval such as [0, 1], or a page note.
-                    break
-                labels = [first]
-                if last and first.isdecimal():
-                    labels = list(map(str, range(int(first), int(last) + 1)[:_LONGEST_RANGE]))
-                for label in filter(self._labels.__contains__, labels):
-                    yield self._citation(self._labels[label], item.span())
-
-    def _author_year(self, text: str) -> Iterator[Mention]:
-        for match in _AUTHOR_YEAR.finditer(text):
-            year = ""
-            for printed in re.findall(r"\w+", match["years"]):
-                year = printed[:4] if printed[0].isdecimal() else year
-                works = self._works.get((fold(match["name"]), year), [])
-                letter = ord(printed[-1]) - ord("a") if printed[-1].isalpha() else 0
-                fitting = [i for i in works if _has_byline(self._entries[i].reference, match[0])]
-                for index in fitting[letter : letter + 1] or works[letter : letter + 1]:
-                    yield self._citation(index, match.span())
-
-    def _cross_references(self, text: str) -> Iterator[Mention]:
-        for match in _CROSS_REFERENCE.finditer(text):
-            kind = next(kind for kind in _KINDS if match[kind])
-            for number in re.compile(_NUMBER).finditer(text, *match.span("numbers")):
-                if part := self._parts.get((kind, number[0])):
-                    yield Mention(kind, part[0], *number.span(), part[1])
 
 
 def _has_byline(work: Reference, citation: str) -> bool:

@@ -1,4 +1,8 @@
-"""Read LaTeX without running it: expand the paper, cut it into parts, and render each part."""
+"""Read LaTeX without running it.
+
+`main_file` finds the paper, `expansion` makes one text of its inputs and macros, `structure` cuts
+that text into parts, and `prose` renders each part. This module puts the `Document` together.
+"""
 
 import posixpath
 import re
@@ -8,22 +12,12 @@ from itertools import pairwise
 from papertide.core.records.document import Document, Figure, Paragraph, Reference, Section, Table
 from papertide.core.text import tidy
 from papertide.parsing.bundle import Bundle
-from papertide.parsing.latex.bibliography import (
-    BibliographyReader,
-    link_typed_citations,
-    read_typed_list,
-)
+from papertide.parsing.latex import bibliography, front_matter
 from papertide.parsing.latex.expansion import Expander
 from papertide.parsing.latex.floats import PlacedFloat, image_names, table_rows
-from papertide.parsing.latex.front_matter import (
-    BylineReader,
-    complete_from_title_page,
-    read_abstract,
-    read_title,
-)
 from papertide.parsing.latex.main_file import main_candidates
 from papertide.parsing.latex.paragraphs import read_paragraphs
-from papertide.parsing.latex.prose import ProseRenderer, cited_keys
+from papertide.parsing.latex.prose import Renderer, cited_keys
 from papertide.parsing.latex.structure import PaperStructure
 from papertide.parsing.latex.syntax import deepest_nesting, find_commands, unshield
 from papertide.parsing.limits import DEEPEST_GROUP, Limits, UnreadableError
@@ -36,6 +30,7 @@ _FEWEST_WORDS_IN_WRAPPER = 200
 
 
 def read_latex(bundle: Bundle, limits: Limits) -> Document:
+    """Read the likeliest main file that has body text."""
     candidates = main_candidates(bundle, limits)[:_MOST_ATTEMPTS]
     if not candidates:
         raise UnreadableError("it is not a PDF and holds no TeX document")
@@ -48,7 +43,8 @@ def read_latex(bundle: Bundle, limits: Limits) -> Document:
         elif words:
             return document
         else:
-            missing = "; its input files are missing" * any("input" in w for w in document.warnings)
+            lacks_inputs = any("input" in warning for warning in document.warnings)
+            missing = "; its input files are missing" if lacks_inputs else ""
             causes.append(f"its TeX has no body text{missing}")
     raise UnreadableError(causes[0])
 
@@ -61,9 +57,9 @@ class _Assembler:
         if deepest_nesting(text) > DEEPEST_GROUP:  # Each level would be scanned to its end again.
             raise UnreadableError(f"it is nested over the limit of {DEEPEST_GROUP:,} braces deep")
         self._structure = PaperStructure(text, self._expander.cleaner.listings)
-        bibliography = BibliographyReader(bundle, main, self._expander)
-        self._references = bibliography.read(text, self._structure.bibliographies)
-        self._renderer = ProseRenderer(self._references, self._structure.numbering.labels)
+        reader = bibliography.BibliographyReader(bundle, main, self._expander)
+        self._references = reader.read(text, self._structure.bibliographies)
+        self._renderer = Renderer(self._references, self._structure.numbering.labels)
         paths = " ".join(cursor.argument() for _, cursor in find_commands(text, "graphicspath"))
         self._image_folders = ["", *re.findall(r"\{([^{}]*)\}", paths)]
 
@@ -71,12 +67,12 @@ class _Assembler:
         structure, renderer = self._structure, self._renderer
         references, paragraphs = self._references_and_body()
         warnings = self._warnings()  # Now, so that they speak of the body and not of its layout.
-        authors = BylineReader(renderer)
+        authors = front_matter.BylineReader(renderer)
         authors.read(structure.front)
         document = Document(
             format="latex",
-            title=read_title(structure.front, renderer),
-            abstract=read_abstract(structure.front, renderer),
+            title=front_matter.read_title(structure.front, renderer),
+            abstract=front_matter.read_abstract(structure.front, renderer),
             authors=authors.byline.authors(),
             affiliations=authors.byline.affiliations(),
             sections=self._sections(),
@@ -86,16 +82,18 @@ class _Assembler:
             references=tuple(references),
             warnings=warnings,
         )
-        return complete_from_title_page(document, authors)
+        return front_matter.complete_from_title_page(document, authors)
 
     def _references_and_body(self) -> tuple[list[Reference], list[Paragraph]]:
-        passages, text = self._structure.flow.passages, self._expanded.text
-        listed = [] if self._references else [p for p in passages if p.under_references]
-        body = [p for p in passages if not (listed and p.under_references)]
+        passages, text = self._structure.collector.passages, self._expanded.text
+        typed = [passage for passage in passages if passage.under_references]
+        if self._references or not typed:
+            paragraphs = read_paragraphs(passages, self._expanded, self._renderer)
+            return self._references, bibliography.link_typed_citations(self._references, paragraphs)
+        body = [passage for passage in passages if not passage.under_references]
         paragraphs = read_paragraphs(body, self._expanded, self._renderer)
-        if not listed:
-            return self._references, link_typed_citations(self._references, paragraphs)
-        return read_typed_list([self._renderer.text(p.latex(text)) for p in listed], paragraphs)
+        entries = [self._renderer.text(passage.latex(text)) for passage in typed]
+        return bibliography.read_typed_list(entries, paragraphs)
 
     def _sections(self) -> tuple[Section, ...]:
         headings, outline = self._structure.headings.found, SectionTree()
@@ -151,16 +149,14 @@ class _Assembler:
     def _warnings(self) -> tuple[str, ...]:
         warnings = list(map(unshield, self._expander.warnings))
         listed = {work.key.lower() for work in self._references}
-        if absent := [k for k in cited_keys(self._expanded.text) if k.lower() not in listed]:
-            warnings.append(f"Cited, but in no bibliography: {_some(absent)}.")
-        if unknown := [f"\\{name}" for name, _ in self._renderer.unknown.most_common()]:
-            warnings.append(
-                f"Unknown commands were left out, and their text kept: {_some(unknown)}."
-            )
+        if absent := [key for key in cited_keys(self._expanded.text) if key.lower() not in listed]:
+            warnings.append(f"Cited, but in no bibliography: {_few(absent)}.")
+        if unknown := _few(f"\\{name}" for name, _ in self._renderer.unknown.most_common()):
+            warnings.append(f"Unknown commands were left out, and their text kept: {unknown}.")
         return tuple(dict.fromkeys(map(tidy, warnings)))
 
 
-def _some(names: Iterable[str]) -> str:
+def _few(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
     more = len(distinct) - _MOST_NAMES_IN_WARNING
     return ", ".join(distinct[:_MOST_NAMES_IN_WARNING]) + (f" and {more} more" if more > 0 else "")

@@ -7,25 +7,47 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from papertide.parsing.bundle import Bundle
-from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.macros import (
-    DEFINERS,
-    TWO_WAY,
-    Conditionals,
-    Macro,
-    ends_in_command,
-    read_name,
-    substitute,
-)
-from papertide.parsing.latex.syntax import (
-    COMMAND,
-    Cursor,
-    SourceCleaner,
-    comma_list,
-    group_end,
-    unshield,
-)
+from papertide.parsing.latex import macros, syntax, vocabulary
+from papertide.parsing.latex.macros import DEFINERS, TWO_WAY, Conditionals, Macro
+from papertide.parsing.latex.syntax import COMMAND, Cursor, SourceCleaner
 from papertide.parsing.limits import Limits, too_much_text
+
+_PACKAGE_TOKEN = re.compile(rf"{COMMAND.pattern}|\{{", re.DOTALL)
+_INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z]|\\(?:futurelet|catcode|afterassignment|[a-z]@)")
+_BARE_FILE_NAME = re.compile(r"\s*([^\s{}\\]+)")
+_OWN_DOCUMENT = re.compile(r"(?s)\\documentclass.*?\\begin\s*\{document\}(.*)\\end\s*\{document\}")
+_ACRONYM = re.compile(r"(?i:gls|ac[sfl]?|acr(?:short|long|full)|glsxtr(?:short|long|full))(pl?)?")
+# In characters. Without it, macros that expand to little would take millions of calls to refuse.
+_COST_OF_A_CALL = 50
+
+_Handler = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class ExpandedText:
+    """A paper as one text with its macros expanded, beside the same text as it was written."""
+
+    text: str
+    written: str
+    anchors: list[tuple[int, int]]
+    """Pairs of positions that correspond: one in `text`, and one in `written`."""
+
+    def source(self, start: int, end: int) -> str:
+        """What the author wrote for `text[start:end]`, without comments."""
+        first = self._written_position(start, is_end=False)
+        return syntax.unshield(
+            self.written[first : self._written_position(end, is_end=True)]
+        ).strip()
+
+    def _written_position(self, position: int, is_end: bool) -> int:
+        index = bisect_right(self.anchors, position, key=lambda anchor: anchor[0]) - 1
+        here, there = self.anchors[index]
+        if position == here or index + 1 == len(self.anchors):
+            return there
+        following = self.anchors[index + 1][1]
+        if self.text[here:position] == self.written[there : there + position - here]:
+            return min(there + position - here, following)
+        return following if is_end else there  # Inside an expansion: take the whole call.
 
 
 @dataclass(slots=True)
@@ -43,32 +65,10 @@ class _Frame(Cursor):
     """How much of a file is already in the transcript."""
 
 
-@dataclass(frozen=True)
-class ExpandedText:
-    """A paper as one text with its macros expanded, beside the same text as it was written."""
-
-    text: str
-    written: str
-    anchors: list[tuple[int, int]]
-    """Positions that correspond in the two."""
-
-    def source(self, start: int, end: int) -> str:
-        """What the author wrote for `text[start:end]`, without comments."""
-        return unshield(self.written[self._place(start, False) : self._place(end, True)]).strip()
-
-    def _place(self, position: int, is_end: bool) -> int:
-        index = bisect_right(self.anchors, position, key=lambda anchor: anchor[0]) - 1
-        here, there = self.anchors[index]
-        if position == here or index + 1 == len(self.anchors):
-            return there
-        following = self.anchors[index + 1][1]
-        if self.text[here:position] == self.written[there : there + position - here]:
-            return min(there + position - here, following)
-        return following if is_end else there  # Inside an expansion: take the whole call.
-
-
 @dataclass
 class _Transcript:
+    """Collects an `ExpandedText` piece by piece."""
+
     _parts: list[str] = field(default_factory=list)
     _written: list[str] = field(default_factory=list)
     _anchors: list[tuple[int, int]] = field(default_factory=lambda: [(0, 0)])
@@ -77,12 +77,12 @@ class _Transcript:
     def write(self, text: str) -> None:
         if not text:
             return
-        if text[0].isalpha() and self._parts and ends_in_command(self._parts[-1]):
+        if text[0].isalpha() and self._parts and macros.ends_in_command(self._parts[-1]):
             text = " " + text
         self._parts.append(text)
         self._length += len(text)
 
-    def catch_up(self, frame: _Frame, position: int) -> None:
+    def anchor(self, frame: _Frame, position: int) -> None:
         """Note that all written so far stands for a file's text up to this position."""
         if frame.path and position > frame.copied:
             self._written.append(frame.text[frame.copied : position])
@@ -93,18 +93,9 @@ class _Transcript:
         return ExpandedText("".join(self._parts), "".join(self._written), self._anchors)
 
 
-_PACKAGE_TOKEN = re.compile(rf"{COMMAND.pattern}|\{{", re.DOTALL)
-_INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z]|\\(?:futurelet|catcode|afterassignment|[a-z]@)")
-_BARE_FILE_NAME = re.compile(r"\s*([^\s{}\\]+)")
-_OWN_DOCUMENT = re.compile(r"(?s)\\documentclass.*?\\begin\s*\{document\}(.*)\\end\s*\{document\}")
-_ACRONYM = re.compile(r"(?i:gls|ac[sfl]?|acr(?:short|long|full)|glsxtr(?:short|long|full))(pl?)?")
-# In characters. Without it, macros that expand to little would take millions of calls to refuse.
-_COST_OF_A_CALL = 50
-
-_Handler = Callable[[str], None]
-
-
 class Expander:
+    """Copies a stack of files and macro expansions to one text, obeying the commands in them."""
+
     def __init__(self, bundle: Bundle, main: str, limits: Limits) -> None:
         self.warnings: list[str] = []
         self.cleaner = SourceCleaner()
@@ -113,7 +104,7 @@ class Expander:
         self._conditions = Conditionals(self._macros)
         self._frames: list[_Frame] = []
         self._out = _Transcript()
-        self._allowance = limits.text_size
+        self._characters_left = limits.text_size
         self._seen: set[str] = set()
         """Packages that are loaded, and acronyms that have been spelled out."""
         self._in_document = False
@@ -147,6 +138,15 @@ class Expander:
         self._push(_Frame(text))
         return self._run().text
 
+    def locate(self, name: str, *suffixes: str) -> str | None:
+        """TeX looks beside the main file; authors also count from the top, or the current file."""
+        files = [frame.path for frame in self._frames if frame.path][-1:]
+        for folder in (posixpath.dirname(self._main), "", *map(posixpath.dirname, files)):
+            for suffix in (*suffixes, ""):
+                if path := self._bundle.find(posixpath.join(folder, name + suffix)):
+                    return path
+        return None
+
     def _run(self) -> ExpandedText:
         while self._frames:
             frame = self._frames[-1]
@@ -158,23 +158,23 @@ class Expander:
 
     def _read(self, frame: _Frame) -> None:
         """Copy text up to the next command that means something here, and obey it."""
-        self._out.catch_up(frame, frame.pos)
+        self._out.anchor(frame, frame.pos)
         for command in COMMAND.finditer(frame.text, frame.pos):
             if handler := self._handler(command[1], frame, command.end()):
                 self._out.write(frame.text[frame.pos : command.start()])
-                self._out.catch_up(frame, command.start())
+                self._out.anchor(frame, command.start())
                 frame.pos, self._caller = command.end(), frame
                 handler(command[1])
                 return
         self._out.write(frame.text[frame.pos :])
-        self._out.catch_up(frame, len(frame.text))
+        self._out.anchor(frame, len(frame.text))
         self._frames.pop()
 
     def _read_package(self, frame: _Frame) -> None:
         while token := _PACKAGE_TOKEN.search(frame.text, frame.pos):
             frame.pos, self._caller = token.end(), frame
             if token[1] is None:
-                frame.pos = group_end(frame.text, token.start())
+                frame.pos = syntax.group_end(frame.text, token.start())
             elif token[1] in DEFINERS or token[1] in ("RequirePackage", "usepackage", "newif"):
                 self._handlers[token[1]](token[1])
                 return
@@ -204,8 +204,8 @@ class Expander:
         return self._frames[-1]
 
     def _push(self, frame: _Frame) -> None:
-        self._allowance -= len(frame.text) + _COST_OF_A_CALL
-        if self._allowance < 0:
+        self._characters_left -= len(frame.text) + _COST_OF_A_CALL
+        if self._characters_left < 0:
             raise too_much_text(self._limits)
         self._frames.append(frame)
 
@@ -223,7 +223,7 @@ class Expander:
             if macro.prefix:
                 self._cursor().take(macro.prefix)
             arguments = [parameter.read(self._cursor()) for parameter in macro.parameters]
-            self._insert(substitute(macro.body, arguments))
+            self._insert(macros.substitute(macro.body, arguments))
 
     def _obey_alias(self, command: str) -> None:
         if command[1:] in self._handlers:
@@ -246,14 +246,14 @@ class Expander:
         elif edge == "begin" and name == "document":
             self._in_document = True
         elif name == "document":
-            self._out.catch_up(cursor, cursor.pos)
+            self._out.anchor(cursor, cursor.pos)
             self._frames.clear()
 
     def _define(self, definer: str) -> None:
-        yields = self._caller.is_package or definer.lower().startswith("provide")
+        only_if_new = self._caller.is_package or definer.lower().startswith("provide")
         for name, macro in DEFINERS[definer](self._cursor()):
             taken = name in self._handlers or (name in self._macros and not self._caller.is_package)
-            if not (yields and (taken or vocabulary.is_known(name))):
+            if not (only_if_new and (taken or vocabulary.is_known(name))):
                 self._store(name, macro)
 
     def _store(self, name: str, macro: Macro) -> None:
@@ -263,7 +263,7 @@ class Expander:
 
     def _let(self, _: str) -> None:
         cursor = self._cursor()
-        name = read_name(cursor)
+        name = macros.read_name(cursor)
         cursor.take("=")
         target = cursor.argument()
         if name.startswith("if") and target in ("\\iftrue", "\\iffalse"):
@@ -325,7 +325,7 @@ class Expander:
         self._insert(present if self.locate(name, ".tex") else absent)
 
     def _use_package(self, _: str) -> None:
-        for name in comma_list(self._cursor().arguments("om")[1]):
+        for name in syntax.comma_list(self._cursor().arguments("om")[1]):
             path = self.locate(f"{name}.sty")
             if path and path not in self._seen:
                 self._seen.add(path)
@@ -342,14 +342,14 @@ class Expander:
         self._open_named(name, posixpath.join(base, folder))
 
     def _open_named(self, name: str, folder: str) -> None:
-        name = COMMAND.sub(lambda m: self._macros.get(m[1], Macro(m[0])).body, name).strip(' "')
+        name = COMMAND.sub(lambda use: self._macros.get(use[1], Macro(use[0])).body, name)
+        name = name.strip(' "')
         name = name.replace("\\jobname", posixpath.splitext(posixpath.basename(self._main))[0])
         path = self.locate(posixpath.join(folder, name), ".tex") or self.locate(name, ".tex")
+        is_open = any(frame.path == path for frame in self._frames)
         if path is None:
             self.warnings.append(f"The input {name} is not in the source.")
-        elif self._caller.depth >= self._limits.macro_depth or any(
-            frame.path == path for frame in self._frames
-        ):
+        elif is_open or self._caller.depth >= self._limits.macro_depth:
             self.warnings.append(f"The input {name} includes itself or nests too deeply.")
         elif not path.endswith(vocabulary.DRAWING_FILES):
             self._open(path, folder)
@@ -361,12 +361,3 @@ class Expander:
             text = own[1] if own else text
         is_package = path.endswith(".sty")
         self._push(_Frame(text, 0, self._caller.depth + 1, path, folder, is_package))
-
-    def locate(self, name: str, *suffixes: str) -> str | None:
-        """TeX looks beside the main file; authors also count from the top, or the current file."""
-        files = [frame.path for frame in self._frames if frame.path][-1:]
-        for folder in (posixpath.dirname(self._main), "", *map(posixpath.dirname, files)):
-            for suffix in (*suffixes, ""):
-                if path := self._bundle.find(posixpath.join(folder, name + suffix)):
-                    return path
-        return None

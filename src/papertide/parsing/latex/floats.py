@@ -6,7 +6,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from papertide.core.records.document import MentionKind
-from papertide.parsing.latex.numbering import LabelTarget, Numbering, labels_in
+from papertide.parsing.latex.numbering import Numbering, Target, labels_in
 from papertide.parsing.latex.syntax import Cursor, find_commands, key_values, split_outside_groups
 from papertide.parsing.latex.vocabulary import TABULARS
 
@@ -32,9 +32,70 @@ class FloatParts:
     numbered: bool = False
     caption_span: tuple[int, int] = (0, 0)
     span: tuple[int, int] = (0, 0)
-    """Both are positions in the environment's text."""
+    """Both spans are positions in the environment's text."""
     label: str = ""
     panel_labels: list[list[str]] = field(default_factory=list)
+
+
+@dataclass
+class PlacedFloat:
+    parts: FloatParts
+    number: str
+    section: int | None
+    offset: int
+    """Where its environment starts in the expanded text."""
+
+
+@dataclass
+class FloatList:
+    """A paper's figures and tables in order, with their numbers and labels."""
+
+    numbering: Numbering
+    figures: list[PlacedFloat] = field(default_factory=list)
+    tables: list[PlacedFloat] = field(default_factory=list)
+
+    def add(self, latex: str, offset: int, section: int | None, is_table: bool) -> None:
+        for found in _read_floats(latex, is_table):
+            if not (found.is_table or found.caption or found.label or image_names(found.content)):
+                continue
+            kind: MentionKind = "table" if found.is_table else "figure"
+            placed = self.tables if found.is_table else self.figures
+            if "\\ContinuedFloat" in found.content and placed:
+                number = placed[-1].number
+            else:
+                number = self.numbering.step(kind) if found.numbered else ""
+            noun, position = kind.capitalize(), len(placed)
+            for letter, labels in zip(ascii_lowercase, found.panel_labels, strict=False):
+                for label in labels:
+                    self.numbering.labels[label] = Target(kind, number + letter, noun, position)
+            self.numbering.label_all(found.content, Target(kind, number or "?", noun, position))
+            placed.append(PlacedFloat(found, number, section, offset))
+
+
+def image_names(latex: str) -> list[str]:
+    names = []
+    for command, cursor in find_commands(latex, _IMAGES):
+        name = cursor.arguments("soom")[3]
+        if command[1] in ("epsfig", "psfig"):
+            options = dict(key_values(name))
+            name = options.get("file") or options.get("figure", "")
+        names += [name, cursor.argument()] if command[1] == "plottwo" else [name]
+    return [bare for name in names if (bare := re.sub(r'[{}"]', "", name).strip())]
+
+
+def table_rows(latex: str) -> list[list[str]]:
+    """The cells of every outermost tabular, still in LaTeX."""
+    if "\\startdata" in latex:
+        head = next((cursor.argument() for _, cursor in find_commands(latex, "tablehead")), "")
+        data = latex.partition("\\startdata")[2].partition("\\enddata")[0]
+        return _rows(head) + _rows(data)
+    rows = []
+    for _, cursor in find_commands(latex, "begin"):
+        name = cursor.argument()
+        if signature := TABULARS.get(name):
+            cursor.arguments(signature)
+            rows += _rows(_REPEATED_HEAD.sub("", cursor.environment(name) or ""), name == "array")
+    return rows
 
 
 def _read_floats(latex: str, is_table: bool) -> list[FloatParts]:
@@ -45,19 +106,17 @@ def _read_floats(latex: str, is_table: bool) -> list[FloatParts]:
         if not any(start <= command.start() < end for start, end in panels):
             captions.append(_read_caption(command, cursor, is_table))
     # A starred caption under a numbered one is a note, and a long table repeats its caption.
-    captions = [each for each in captions if each.numbered] or captions[:1]
+    captions = [caption for caption in captions if caption.numbered] or captions[:1]
     if "\\endfirsthead" in latex:
         captions = captions[:1]
     floats = captions or [FloatParts(is_table, latex)]
     cuts = [0, *(_cut(latex, *pair, floats[0]) for pair in pairwise(floats)), len(latex)]
     for found, (start, end) in zip(floats, pairwise(cuts), strict=True):
         found.content, found.span = latex[start:end], (start, end)
-        found.panel_labels = [labels_in(latex[a:b]) for a, b in panels if start <= a < end]
+        own_panels = [latex[first:last] for first, last in panels if start <= first < end]
+        found.panel_labels = list(map(labels_in, own_panels))
         in_panels = {label for labels in found.panel_labels for label in labels}
-        own = [
-            *labels_in(latex[max(found.caption_span[0], start) : end]),
-            *labels_in(found.content),
-        ]
+        own = labels_in(latex[max(found.caption_span[0], start) : end]) + labels_in(found.content)
         found.label = next((label for label in own if label not in in_panels), "")
     return floats
 
@@ -76,14 +135,14 @@ def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Flo
 def _panel_spans(latex: str) -> list[tuple[int, int]]:
     spans = []
     for command, cursor in find_commands(latex, _PANELS):
-        if command[1] != "begin":
-            cursor.arguments("soom" + "oog" * (command[1] == "subcaptionbox"))
+        if command[1] == "begin":
+            name = cursor.argument()
+            if name not in ("subfigure", "subtable") or not cursor.environment(name):
+                continue
+        else:
+            cursor.arguments("soomoog" if command[1] == "subcaptionbox" else "soom")
             if command[1] == "subcaption" and cursor.take("\\label"):
                 cursor.argument()
-        elif (name := cursor.argument()) not in ("subfigure", "subtable") or not cursor.environment(
-            name
-        ):
-            continue
         spans.append((command.start(), cursor.pos))
     return spans
 
@@ -100,32 +159,6 @@ def _cut(latex: str, one: FloatParts, following: FloatParts, first: FloatParts) 
     return label.end() if label else start + 1
 
 
-def image_names(latex: str) -> list[str]:
-    names = []
-    for command, cursor in find_commands(latex, _IMAGES):
-        name = cursor.arguments("soom")[3]
-        if command[1] in ("epsfig", "psfig"):
-            options = dict(key_values(name))
-            name = options.get("file") or options.get("figure", "")
-        names += [name, cursor.argument()] if command[1] == "plottwo" else [name]
-    return [name for each in names if (name := re.sub(r'[{}"]', "", each).strip())]
-
-
-def table_rows(latex: str) -> list[list[str]]:
-    """The cells of every outermost tabular, still in LaTeX."""
-    if "\\startdata" in latex:
-        head = next((cursor.argument() for _, cursor in find_commands(latex, "tablehead")), "")
-        data = latex.partition("\\startdata")[2].partition("\\enddata")[0]
-        return _rows(head) + _rows(data)
-    rows = []
-    for _, cursor in find_commands(latex, "begin"):
-        name = cursor.argument()
-        if signature := TABULARS.get(name):
-            cursor.arguments(signature)
-            rows += _rows(_REPEATED_HEAD.sub("", cursor.environment(name) or ""), name == "array")
-    return rows
-
-
 def _rows(body: str, is_mathematics: bool = False) -> list[list[str]]:
     rows = []
     for row in split_outside_groups(body, _ROW_END):
@@ -137,40 +170,3 @@ def _rows(body: str, is_mathematics: bool = False) -> list[list[str]]:
         if not re.search(r"\\caption\b", row):
             rows.append(cells)
     return rows
-
-
-@dataclass
-class PlacedFloat:
-    parts: FloatParts
-    number: str
-    section: int | None
-    offset: int
-    """Where its environment starts in the expanded text."""
-
-
-@dataclass
-class FloatList:
-    numbering: Numbering
-    figures: list[PlacedFloat] = field(default_factory=list)
-    tables: list[PlacedFloat] = field(default_factory=list)
-
-    def add(self, latex: str, offset: int, section: int | None, is_table: bool) -> None:
-        for found in _read_floats(latex, is_table):
-            if not (found.is_table or found.caption or found.label or image_names(found.content)):
-                continue
-            kind: MentionKind = "table" if found.is_table else "figure"
-            placed = self.tables if found.is_table else self.figures
-            if "\\ContinuedFloat" in found.content and placed:
-                number = placed[-1].number
-            else:
-                number = self.numbering.step(kind) if found.numbered else ""
-            noun, position = kind.capitalize(), len(placed)
-            for letter, labels in zip(ascii_lowercase, found.panel_labels, strict=False):
-                for label in labels:
-                    self.numbering.labels[label] = LabelTarget(
-                        kind, number + letter, noun, position
-                    )
-            self.numbering.label_all(
-                found.content, LabelTarget(kind, number or "?", noun, position)
-            )
-            placed.append(PlacedFloat(found, number, section, offset))

@@ -6,11 +6,12 @@ from dataclasses import replace
 from papertide.core.records.document import Document, Paragraph
 from papertide.parsing.byline import AuthorList, is_sentence
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.prose import ProseRenderer
+from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.syntax import COMMAND, find_commands, key_values, split_outside_groups
 from papertide.parsing.latex.vocabulary import COMMANDS, symbol
 
 FrontMatter = list[tuple[str, list[str]]]
+"""Commands such as `\\title` and `\\author`, each with its arguments."""
 
 _REPORT_NUMBER = re.compile(r"[A-Z]{2,}[A-Za-z/-]*[\s/-]+\d{2,4}[/-]+[\d/-]+")
 _SMALL_PRINT = re.compile(r"[\s{]*\\(?:small|normalsize|footnotesize)\b")
@@ -29,9 +30,17 @@ _MARKS = re.compile(r"[\w*†‡:-]{1,12}(?:\s*,\s*[\w*†‡:-]{1,12})*")
 _NOTES = "thanks|footnote|footnotetext|IEEEcompsocitemizethanks"
 _NESTED = f"{_NOTES}|affiliation|affil|address|institute"
 
+_ABSTRACT_LABEL = re.compile(r"(?i)abstract\b[\s.:—–-]*")
+_LARGE = re.compile(r"\\(?:LARGE|[Ll]arge|[Hh]uge)\b")
+_NOT_TITLE = re.compile(r"(?i)\W*(?:arxiv|preprint|draft|submitted|to appear)")
+_LONGEST_TITLE = 40
+_SHORTEST_ABSTRACT = 25
+_LONGEST_ABSTRACT = 3
+"""In paragraphs. More than that before the first heading means that the body has begun."""
 
-def read_title(front: FrontMatter, renderer: ProseRenderer) -> str:
-    """The first one: a later title is a supplement's."""
+
+def read_title(front: FrontMatter, renderer: Renderer) -> str:
+    """The first title with its subtitle. A later title is a supplement's."""
     titles = (_title(args[-1], renderer) for name, args in front if name in vocabulary.TITLES)
     title = next(filter(None, titles), "")
     subtitle = next((renderer.text(args[2]) for name, args in front if name == "subtitle"), "")
@@ -40,27 +49,13 @@ def read_title(front: FrontMatter, renderer: ProseRenderer) -> str:
     return title
 
 
-def _title(latex: str, renderer: ProseRenderer) -> str:
-    """Without the report number above it, the small print below it, and its footnote mark."""
-    lines = split_outside_groups(latex, r"\\\\(?:\[[^\]]*\])?")
-    end = next((i for i, line in enumerate(lines) if i and _SMALL_PRINT.match(line)), len(lines))
-    texts = [text for line in lines[:end] if (text := renderer.text(line))]
-    if len(texts) > 1 and _REPORT_NUMBER.fullmatch(texts[0]):
-        del texts[0]
-    return re.sub(r"\s*\$\^\{?(?:\\(?:d?dag\w*|star|ast)|\*)\}?\$$|\s\*$", "", " ".join(texts))
-
-
-def read_abstract(front: FrontMatter, renderer: ProseRenderer) -> str:
+def read_abstract(front: FrontMatter, renderer: Renderer) -> str:
     given = (" ".join(args) for command, args in front if command.lower().startswith("abst"))
     return _without_keywords(next(filter(None, map(renderer.text, given)), ""))
 
 
-def _without_keywords(abstract: str) -> str:
-    return _KEYWORDS.split(abstract)[0].strip()
-
-
 class BylineReader:
-    def __init__(self, renderer: ProseRenderer) -> None:
+    def __init__(self, renderer: Renderer) -> None:
         self.byline = AuthorList()
         self._renderer = renderer
 
@@ -70,20 +65,20 @@ class BylineReader:
                 _, marks, names, *more = arguments
                 self.add_authors(names, marks)
                 self.byline.ensure_author(next(iter(self._lines(names)), ""))
-                self._add_places(more[0] if more else "")  # LIPIcs
+                self._add_affiliations(more[0] if more else "")  # LIPIcs
             elif command in vocabulary.AFFILIATIONS:
                 _, marks, places, *more = arguments
-                self._add_places(*((more[0], places) if more else (places, marks)))  # AGU
+                self._add_affiliations(*((more[0], places) if more else (places, marks)))  # AGU
             elif command in vocabulary.NOTES:
                 self._add_note(arguments[2])
             elif command.endswith("author"):
                 self.add_authors(*arguments[:2])
             elif command.endswith(("affiliation", "affiltext")):
-                self._add_places(*reversed(arguments[:2]))
+                self._add_affiliations(*reversed(arguments[:2]))
             elif command == "twoauthors":
                 for names, places in (arguments[:2], arguments[2:4]):
                     self.add_authors(names)
-                    self._add_places(places)
+                    self._add_affiliations(places)
 
     def add_authors(self, latex: str, marks: str = "") -> None:
         # The optional argument is an ORCID or a short name in some classes.
@@ -99,7 +94,7 @@ class BylineReader:
                 if re.fullmatch(_NOTES, command):
                     notes.append(text)
                 else:
-                    self._add_places(text)
+                    self._add_affiliations(text)
             # A note about one author must be read before the next one's name.
             while notes and " with " not in notes[0]:
                 self._add_note(notes.pop(0))
@@ -110,7 +105,7 @@ class BylineReader:
         for part in re.split(r"\\IEEEcompsocthanksitem", latex):
             self.byline.add_note(", ".join(self._lines(part)))
 
-    def _add_places(self, latex: str, marks: str = "") -> None:
+    def _add_affiliations(self, latex: str, marks: str = "") -> None:
         fields = key_values(latex) if re.match(r"\s*(?:organization|o|op)\s*=", latex) else []
         places = re.split(r"\\(?:and|And|AND)\b", ", ".join(value for _, value in fields) or latex)
         for number, place in enumerate(places, 1):
@@ -121,15 +116,51 @@ class BylineReader:
             self.byline.add_affiliation(f"^{{{own}}}{text}" if own and "^{" not in text else text)
 
     def _lines(self, latex: str) -> list[str]:
-        latex = re.sub(r"\\ref(?=\{)|\\(?:inst|thanksref)\{(?=\\ref)", _keep_label, latex)
-        texts = (
-            self._renderer.text(line) for line in _NEXT_LINE.split(_split_off_nested(latex)[0])
-        )
+        # A mark made with `\ref` keeps its label, by which its institution is found.
+        latex = re.sub(r"\\ref(?=\{)", "", re.sub(r"\\thanksref(?=\{\\ref)", r"\\inst", latex))
+        texts = map(self._renderer.text, _NEXT_LINE.split(_split_off_nested(latex)[0]))
         return [_SUPERSCRIPT.sub(_as_mark, text) for text in texts if text]
 
 
-def _keep_label(match: re.Match[str]) -> str:
-    return "" if match[0] == "\\ref" else "\\inst{"
+def complete_from_title_page(document: Document, authors: BylineReader) -> Document:
+    """Fill what is missing from the paragraphs before the text, and take those out of the body."""
+    opening = [paragraph for paragraph in document.paragraphs if paragraph.section is None]
+    end = next((i for i, paragraph in enumerate(opening) if _ends_page(paragraph)), len(opening))
+    if end == len(document.paragraphs):  # Nothing else is there, so this is the body.
+        end = 0
+    page, rest = opening[:end], list(document.paragraphs[end:])
+    title = document.title
+    if not title and (found := _title_paragraph(page)):
+        title, page = _unnumbered(found.text), page[page.index(found) + 1 :]
+    if not document.authors or not document.affiliations:
+        authors.add_authors("\n\n".join(paragraph.latex for paragraph in page))
+    named = {author.name for author in document.authors}
+    found_authors = authors.byline.authors()
+    abstract = document.abstract
+    if not abstract:
+        abstract, rest = _take_abstract(rest, len(opening) - end)
+    return replace(
+        document,
+        title=title,
+        abstract=abstract,
+        paragraphs=tuple(rest),
+        authors=tuple(author for author in found_authors if not named or author.name in named),
+        affiliations=authors.byline.affiliations(),
+    )
+
+
+def _title(latex: str, renderer: Renderer) -> str:
+    """The title without a report number above it, small print below it, or a footnote mark."""
+    lines = split_outside_groups(latex, r"\\\\(?:\[[^\]]*\])?")
+    end = next((i for i, line in enumerate(lines) if i and _SMALL_PRINT.match(line)), len(lines))
+    texts = [text for line in lines[:end] if (text := renderer.text(line))]
+    if len(texts) > 1 and _REPORT_NUMBER.fullmatch(texts[0]):
+        del texts[0]
+    return re.sub(r"\s*\$\^\{?(?:\\(?:d?dag\w*|star|ast)|\*)\}?\$$|\s\*$", "", " ".join(texts))
+
+
+def _without_keywords(abstract: str) -> str:
+    return _KEYWORDS.split(abstract)[0].strip()
 
 
 def _as_mark(formula: re.Match[str]) -> str:
@@ -145,48 +176,13 @@ def _sign(command: str) -> str:
 
 
 def _split_off_nested(latex: str) -> tuple[str, list[tuple[str, str]]]:
-    """The text without its notes and nested affiliations, and those."""
+    """The text without its notes and nested affiliations, and each of those with its command."""
     parts, nested, start = [], [], 0
     for command, cursor in find_commands(latex, _NESTED):
         parts.append(latex[start : command.start()])
         nested.append((command[1], cursor.arguments("om")[1]))
         start = cursor.pos
     return "".join([*parts, latex[start:]]), nested
-
-
-_ABSTRACT_LABEL = re.compile(r"(?i)abstract\b[\s.:—–-]*")
-_LARGE = re.compile(r"\\(?:LARGE|[Ll]arge|[Hh]uge)\b")
-_NOT_TITLE = re.compile(r"(?i)\W*(?:arxiv|preprint|draft|submitted|to appear)")
-_LONGEST_TITLE = 40
-_SHORTEST_ABSTRACT = 25
-_LONGEST_ABSTRACT = 3
-"""In paragraphs. More than that before the first heading means that the body has begun."""
-
-
-def complete_from_title_page(document: Document, authors: BylineReader) -> Document:
-    """Fill what is missing from the paragraphs before the text, and take those out of the body."""
-    opening = [p for p in document.paragraphs if p.section is None]
-    end = next((i for i, p in enumerate(opening) if _ends_page(p)), len(opening))
-    if end == len(document.paragraphs):  # Nothing else is there, so this is the body.
-        end = 0
-    page, rest = opening[:end], list(document.paragraphs[end:])
-    title = document.title
-    if not title and (found := _title_paragraph(page)):
-        title, page = _unnumbered(found.text), page[page.index(found) + 1 :]
-    if not document.authors or not document.affiliations:
-        authors.add_authors("\n\n".join(paragraph.latex for paragraph in page))
-    named = {author.name for author in document.authors}
-    abstract = document.abstract
-    if not abstract:
-        abstract, rest = _take_abstract(rest, len(opening) - end)
-    return replace(
-        document,
-        title=title,
-        abstract=abstract,
-        paragraphs=tuple(rest),
-        authors=tuple(a for a in authors.byline.authors() if not named or a.name in named),
-        affiliations=authors.byline.affiliations(),
-    )
 
 
 def _ends_page(paragraph: Paragraph) -> bool:
@@ -198,7 +194,8 @@ def _ends_page(paragraph: Paragraph) -> bool:
 
 def _title_paragraph(page: list[Paragraph]) -> Paragraph | None:
     fitting = [paragraph for paragraph in page if _could_be_title(_unnumbered(paragraph.text))]
-    return next((p for p in fitting if _LARGE.search(p.latex)), fitting[0] if fitting else None)
+    large = [paragraph for paragraph in fitting if _LARGE.search(paragraph.latex)]
+    return next(iter(large or fitting), None)
 
 
 def _could_be_title(text: str) -> bool:
@@ -219,6 +216,6 @@ def _take_abstract(paragraphs: list[Paragraph], opening: int) -> tuple[str, list
             end = start + (1 if paragraph.text[label.end() :] else 2)
             if opening < len(paragraphs) and opening - end < _LONGEST_ABSTRACT:
                 end = max(end, opening)
-            text = " ".join(p.text for p in paragraphs[start:end] if p.kind == "prose")
+            text = " ".join(part.text for part in paragraphs[start:end] if part.kind == "prose")
             return _without_keywords(text[label.end() :]), paragraphs[:start] + paragraphs[end:]
     return "", paragraphs

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from papertide.parsing.latex.syntax import Cursor
-from papertide.parsing.latex.vocabulary import names
+from papertide.parsing.latex.vocabulary import name_set
 
 _PARAMETER = re.compile(r"(\\[a-zA-Z]+(?=#)|\\#)|#(#|\d)")
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
@@ -15,6 +15,23 @@ _CSNAME = re.compile(r"\s*\\csname\s*([^\\]*)\\endcsname")
 _PARAMETER_TEXT = re.compile(r"[^{}]{0,200}(?=\{)")
 _BLANKS = re.compile(r"\s*")
 _XPARSE = re.compile(r"[mosgO]")
+
+_BRANCH = re.compile(r"\\newif\s*\\\w+|\\(if[a-zA-Z@]*|else|fi)(?![a-zA-Z@])(\s*\{)?|\\.")
+_PRIMITIVES = name_set(
+    "if ifcase ifcat ifcsname ifdefined ifdim ifeof iffalse ifhmode ifinner ifmmode ifnum ifodd"
+    " iftrue ifvmode ifvoid ifx"
+)
+_OPERAND = r"\s*(\\[a-zA-Z@]+(?:\{[^{}]*\})?\d*|-?[\d.]+(?:pt|em|[cm]m)?)"
+_COMPARISON = re.compile(rf"{_OPERAND}\s*([<=>]){_OPERAND}")
+_RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_SWITCH = re.compile(r"(.+)(true|false)")
+_TEST = re.compile(r"\s*(\\(?:not|NOT)\s*)?\\(boolean|equal|isempty|isundefined)")
+
+TWO_WAY = name_set(
+    "ifthenelse iftoggle ifbool ifdef ifundef ifcsdef @ifundefined ifstrequal ifstrempty ifblank"
+    " IfValueTF IfNoValueTF IfBooleanTF IfValueT IfNoValueT IfBooleanT IfNoValueF"
+)
+"""Conditionals whose branches are arguments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +62,13 @@ class Macro:
 
 
 _Definition = tuple[str, Macro]
-"""An environment is two of them, named `begin NAME` and `end NAME`."""
+"""A name and its macro. An environment has two, named `begin NAME` and `end NAME`."""
+_Definer = Callable[[Cursor], Iterator[_Definition]]
 
 
 def substitute(body: str, arguments: Sequence[str]) -> str:
+    """Put the arguments in place of `#1`, `#2` and so on in a macro's body."""
+
     def fill(match: re.Match[str]) -> str:
         if match[1]:
             return match[1] if match[1] == "\\#" else match[1] + " "
@@ -76,127 +96,10 @@ def read_name(cursor: Cursor) -> str:
     return name[1:] if name.startswith("\\") else ""
 
 
-def _latex_parameters(cursor: Cursor) -> tuple[_Parameter, ...]:
-    count, default = (cursor.optional() or "").strip(), cursor.optional()
-    parameters = [_Parameter("mandatory")] * (int(count[-1]) if count.isdecimal() else 0)
-    if default is not None:
-        parameters[:1] = [_Parameter("optional", default)]
-    return tuple(parameters)
-
-
-def _xparse_parameters(cursor: Cursor) -> tuple[_Parameter, ...]:
-    signature, parameters = Cursor(cursor.argument()), []
-    while letter := _XPARSE.search(signature.text, signature.pos):
-        signature.pos = letter.end()
-        if letter[0] in "oO":
-            parameters.append(
-                _Parameter("optional", signature.argument() if letter[0] == "O" else "")
-            )
-        else:
-            parameters.append(_Parameter("star" if letter[0] == "s" else "mandatory"))
-    return tuple(parameters)
-
-
-def _body(cursor: Cursor) -> str:
-    cursor.match(_BLANKS)
-    return cursor.argument()
-
-
-def _command(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> "_Definer":
-    def define(cursor: Cursor) -> Iterator[_Definition]:
-        cursor.take("*")
-        name, parameters = read_name(cursor), read(cursor)
-        yield name, Macro(_body(cursor), parameters)
-
-    return define
-
-
-def _environment(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> "_Definer":
-    def define(cursor: Cursor) -> Iterator[_Definition]:
-        cursor.take("*")
-        name, parameters = cursor.argument().strip(), read(cursor)
-        opening, closing = _body(cursor), _body(cursor)
-        if "@" not in opening + closing:
-            yield f"begin {name}", Macro(opening, parameters)
-            yield f"end {name}", Macro(closing)
-
-    return define
-
-
-def _def(cursor: Cursor) -> Iterator[_Definition]:
-    name = read_name(cursor)
-    pattern = cursor.match(_PARAMETER_TEXT) if name else None
-    if pattern is not None:
-        prefix, *delimiters = (part.strip() for part in re.split(r"#\d", pattern[0]))
-        parameters = (_Parameter("delimited" if text else "mandatory", text) for text in delimiters)
-        yield name, Macro(cursor.argument(), tuple(parameters), prefix)
-
-
-def _operator(cursor: Cursor) -> Iterator[_Definition]:
-    star, name = cursor.arguments("s")[0], read_name(cursor)
-    yield name, Macro(rf"\operatorname{star}{{{cursor.argument()}}}")
-
-
-def _paired_delimiter(cursor: Cursor) -> Iterator[_Definition]:
-    name, (left, right) = read_name(cursor), cursor.arguments("mm")
-    parameters = _Parameter("star"), _Parameter("optional"), _Parameter("mandatory")
-    yield name, Macro(f"{left} #3 {right}", parameters)
-
-
-def _acronym(cursor: Cursor) -> Iterator[_Definition]:
-    _, key, short, long = cursor.arguments("ommm")
-    yield f"acronym {key}", Macro(short)
-    yield f"acronym long {key}", Macro(long)
-
-
-def _acro(cursor: Cursor) -> Iterator[_Definition]:
-    key, short, long = cursor.arguments("mom")
-    yield f"acronym {key}", Macro(short or key)
-    yield f"acronym long {key}", Macro(long)
-
-
-_Definer = Callable[[Cursor], Iterator[_Definition]]
-
-DEFINERS: dict[str, _Definer] = {
-    **dict.fromkeys(("def", "gdef", "edef", "xdef", "define", "redefine"), _def),
-    **dict.fromkeys(
-        ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "newrobustcmd"),
-        _command(_latex_parameters),
-    ),
-    **dict.fromkeys(
-        (f"{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")),
-        _command(_xparse_parameters),
-    ),
-    **dict.fromkeys(("newenvironment", "renewenvironment"), _environment(_latex_parameters)),
-    "NewDocumentEnvironment": _environment(_xparse_parameters),
-    "DeclareMathOperator": _operator,
-    "DeclarePairedDelimiter": _paired_delimiter,
-    "newacronym": _acronym,
-    "newabbreviation": _acronym,
-    **dict.fromkeys(("acro", "acrodef", "newacro"), _acro),
-}
-
-
-_BRANCH = re.compile(r"\\newif\s*\\\w+|\\(if[a-zA-Z@]*|else|fi)(?![a-zA-Z@])(\s*\{)?|\\.")
-_PRIMITIVES = names(
-    "if ifcase ifcat ifcsname ifdefined ifdim ifeof iffalse ifhmode ifinner ifmmode ifnum ifodd"
-    " iftrue ifvmode ifvoid ifx"
-)
-_OPERAND = r"\s*(\\[a-zA-Z@]+(?:\{[^{}]*\})?\d*|-?[\d.]+(?:pt|em|[cm]m)?)"
-_COMPARISON = re.compile(rf"{_OPERAND}\s*([<=>]){_OPERAND}")
-_RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
-_SWITCH = re.compile(r"(.+)(true|false)")
-_TEST = re.compile(r"\s*(\\(?:not|NOT)\s*)?\\(boolean|equal|isempty|isundefined)")
-
-TWO_WAY = names(
-    "ifthenelse iftoggle ifbool ifdef ifundef ifcsdef @ifundefined ifstrequal ifstrempty ifblank"
-    " IfValueTF IfNoValueTF IfBooleanTF IfValueT IfNoValueT IfBooleanT IfNoValueF"
-)
-"""Conditionals whose branches are arguments."""
-
-
 @dataclass
 class Conditionals:
+    """Decides TeX's conditionals, as far as that can be done without typesetting anything."""
+
     macros: Mapping[str, Macro]
     flags: dict[str, bool] = field(default_factory=lambda: {"true": True, "pdf": True})
 
@@ -263,17 +166,14 @@ class Conditionals:
         return None
 
     def _meaning(self, cursor: Cursor) -> str:
+        """What `\\ifx` would compare of the next token."""
         start = cursor.pos
         name = read_name(cursor)
         if name in self.macros:
             return self.macros[name].body
-        return (
-            ""
-            if name == "empty"
-            else "undefined"
-            if name
-            else cursor.text[start : cursor.pos].strip()
-        )
+        if not name:
+            return cursor.text[start : cursor.pos].strip()
+        return "" if name == "empty" else "undefined"
 
     def _value(self, text: str) -> str:
         text = text.strip()
@@ -300,3 +200,104 @@ class Conditionals:
             "isundefined": first.lstrip("\\") not in self.macros,
         }
         return answers[found[2]] != bool(found[1])
+
+
+def _latex_parameters(cursor: Cursor) -> tuple[_Parameter, ...]:
+    count, default = (cursor.optional() or "").strip(), cursor.optional()
+    parameters = [_Parameter("mandatory")] * (int(count[-1]) if count.isdecimal() else 0)
+    if default is not None:
+        parameters[:1] = [_Parameter("optional", default)]
+    return tuple(parameters)
+
+
+def _xparse_parameters(cursor: Cursor) -> tuple[_Parameter, ...]:
+    signature, parameters = Cursor(cursor.argument()), []
+    while letter := _XPARSE.search(signature.text, signature.pos):
+        signature.pos = letter.end()
+        if letter[0] in "oO":
+            default = signature.argument() if letter[0] == "O" else ""
+            parameters.append(_Parameter("optional", default))
+        else:
+            parameters.append(_Parameter("star" if letter[0] == "s" else "mandatory"))
+    return tuple(parameters)
+
+
+def _body(cursor: Cursor) -> str:
+    cursor.match(_BLANKS)
+    return cursor.argument()
+
+
+def _command_definer(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> _Definer:
+    def define(cursor: Cursor) -> Iterator[_Definition]:
+        cursor.take("*")
+        name, parameters = read_name(cursor), read(cursor)
+        yield name, Macro(_body(cursor), parameters)
+
+    return define
+
+
+def _environment_definer(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> _Definer:
+    def define(cursor: Cursor) -> Iterator[_Definition]:
+        cursor.take("*")
+        name, parameters = cursor.argument().strip(), read(cursor)
+        opening, closing = _body(cursor), _body(cursor)
+        if "@" not in opening + closing:
+            yield f"begin {name}", Macro(opening, parameters)
+            yield f"end {name}", Macro(closing)
+
+    return define
+
+
+def _def(cursor: Cursor) -> Iterator[_Definition]:
+    name = read_name(cursor)
+    pattern = cursor.match(_PARAMETER_TEXT) if name else None
+    if pattern is not None:
+        prefix, *delimiters = (part.strip() for part in re.split(r"#\d", pattern[0]))
+        parameters = (_Parameter("delimited" if text else "mandatory", text) for text in delimiters)
+        yield name, Macro(cursor.argument(), tuple(parameters), prefix)
+
+
+def _operator(cursor: Cursor) -> Iterator[_Definition]:
+    star, name = cursor.arguments("s")[0], read_name(cursor)
+    yield name, Macro(rf"\operatorname{star}{{{cursor.argument()}}}")
+
+
+def _paired_delimiter(cursor: Cursor) -> Iterator[_Definition]:
+    name, (left, right) = read_name(cursor), cursor.arguments("mm")
+    parameters = _Parameter("star"), _Parameter("optional"), _Parameter("mandatory")
+    yield name, Macro(f"{left} #3 {right}", parameters)
+
+
+def _acronym(cursor: Cursor) -> Iterator[_Definition]:
+    _, key, short, long = cursor.arguments("ommm")
+    yield f"acronym {key}", Macro(short)
+    yield f"acronym long {key}", Macro(long)
+
+
+def _acro(cursor: Cursor) -> Iterator[_Definition]:
+    key, short, long = cursor.arguments("mom")
+    yield f"acronym {key}", Macro(short or key)
+    yield f"acronym long {key}", Macro(long)
+
+
+DEFINERS: dict[str, _Definer] = {
+    **dict.fromkeys(("def", "gdef", "edef", "xdef", "define", "redefine"), _def),
+    **dict.fromkeys(
+        ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "newrobustcmd"),
+        _command_definer(_latex_parameters),
+    ),
+    **dict.fromkeys(
+        (f"{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")),
+        _command_definer(_xparse_parameters),
+    ),
+    **dict.fromkeys(
+        ("newenvironment", "renewenvironment"), _environment_definer(_latex_parameters)
+    ),
+    "NewDocumentEnvironment": _environment_definer(_xparse_parameters),
+    "DeclareMathOperator": _operator,
+    "DeclarePairedDelimiter": _paired_delimiter,
+    "newacronym": _acronym,
+    "newabbreviation": _acronym,
+    **dict.fromkeys(("acro", "acrodef", "newacro"), _acro),
+}
+"""The commands that define macros, each with the function that reads its definitions."""

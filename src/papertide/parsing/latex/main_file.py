@@ -41,16 +41,17 @@ def main_candidates(bundle: Bundle, limits: Limits = LIMITS) -> list[str]:
     declared = _declared(bundle)
 
     def merit(path: str) -> tuple[bool | int, ...]:
+        """Signs that a file is the paper, the weightiest first."""
         source = sources[path]
-        kind, title = _CLASS.search(source), _TITLE.search(source)
+        document_class, title = _CLASS.search(source), _TITLE.search(source)
         inputs = {_stem(name.decode("utf-8", "replace")) for name in _INPUT.findall(source)}
         return (
-            bool(kind or _PLAIN_END.search(source)),
-            not (kind and kind[1] in _SIDE_CLASSES),
+            bool(document_class or _PLAIN_END.search(source)),
+            not (document_class and document_class[1] in _SIDE_CLASSES),
             path in declared,
             not (title and _SIDE_TITLE.search(title[1])),
             not _SIDE_NAME.search(_stem(path)),
-            bool(kind),
+            bool(document_class),
             _suffix(path) == ".tex",
             bundle.find(posixpath.splitext(path)[0] + ".bbl") is not None,
             -path.count("/"),
@@ -67,7 +68,8 @@ def _declared(bundle: Bundle) -> set[str]:
     if path := bundle.find("00README.json"):
         try:
             sources = json.loads(bundle.text(path))["sources"]
-            return {s["filename"] for s in sources if s.get("usage", "toplevel") == "toplevel"}
+            top = (source for source in sources if source.get("usage", "toplevel") == "toplevel")
+            return {source["filename"] for source in top}
         except (ValueError, LookupError, TypeError, AttributeError):
             return set()
     path = bundle.find("00README.XXX")

@@ -14,7 +14,7 @@ _DEEPEST_NUMBERED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class LabelTarget:
+class Target:
     kind: MentionKind
     number: str
     noun: str = ""
@@ -24,8 +24,8 @@ class LabelTarget:
 
 @dataclass
 class Numbering:
-    labels: dict[str, LabelTarget] = field(default_factory=dict)
-    current: LabelTarget = LabelTarget("other", "?")
+    labels: dict[str, Target] = field(default_factory=dict)
+    current: Target = Target("other", "?")
     """What a label here would name."""
     theorems: dict[str, tuple[str, str]] = field(
         default_factory=lambda: {name: (name.capitalize(), name) for name in THEOREMS}
@@ -40,10 +40,10 @@ class Numbering:
         if not self._lettered:
             self._headings, self._lettered = {}, True
 
-    def heading(self, rank: int) -> str:
+    def number_heading(self, rank: int) -> str:
         if not 0 <= rank <= _DEEPEST_NUMBERED:
             return ""
-        self._headings = {above: n for above, n in self._headings.items() if above <= rank}
+        self._headings = {above: count for above, count in self._headings.items() if above <= rank}
         self._headings[rank] = self._headings.get(rank, 0) + 1
         if len(self._headings) == 1:
             for counter in self.within_sections:
@@ -63,26 +63,23 @@ class Numbering:
         if within:
             self.within_sections.add(name)
 
-    def equations(self, formula: str, environment: str) -> None:
+    def number_equations(self, formula: str, environment: str) -> None:
         rows = [formula]
         if not environment.startswith(("equation", "multline")):
             inner = formula.removeprefix("\\begin{aligned}").removesuffix("\\end{aligned}")
             rows = split_outside_groups(inner, r"\\\\")
         numbered = not environment.endswith(("*", "math"))
         for row in filter(str.strip, rows):
-            number = next(
-                (cursor.arguments("sm")[1] for _, cursor in find_commands(row, "tag")), ""
-            )
+            tags = (cursor.arguments("sm")[1] for _, cursor in find_commands(row, "tag"))
+            number = next(tags, "")
             if not number and numbered and not _UNNUMBERED_ROW.search(row):
                 number = self.step("equation")
+            number = "*" if "\\" in number else number.replace("$", "")
             # A label on a row without a number names the next row that has one.
-            number = number.replace("$", "") if "\\" not in number else "*"
-            self.label_all(
-                row,
-                LabelTarget("equation", number or str(self._counts["equation"] + 1), "Equation"),
-            )
+            number = number or str(self._counts["equation"] + 1)
+            self.label_all(row, Target("equation", number, "Equation"))
 
-    def label_all(self, latex: str, target: LabelTarget) -> None:
+    def label_all(self, latex: str, target: Target) -> None:
         for label in labels_in(latex):
             self.labels.setdefault(label, target)
 
@@ -93,7 +90,9 @@ class Numbering:
         return numbers
 
 
+def read_label(cursor: Cursor) -> str:
+    return " ".join(cursor.arguments("om")[1].split())
+
+
 def labels_in(latex: str) -> list[str]:
-    return [
-        " ".join(cursor.arguments("om")[1].split()) for _, cursor in find_commands(latex, "label")
-    ]
+    return [read_label(cursor) for _, cursor in find_commands(latex, "label")]

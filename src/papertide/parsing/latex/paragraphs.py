@@ -1,20 +1,27 @@
 """Running text is collected as passages of the expanded source, which become paragraphs."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from papertide.core.records.document import Paragraph, ParagraphKind
 from papertide.parsing.latex.expansion import ExpandedText
-from papertide.parsing.latex.prose import ProseRenderer
+from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.syntax import Cursor
+
+_FINISHED = re.compile(r"[.?!][”’\")\]]*$|\.\s*(?:\\end\{\w+\}\s*)*\$$")
+_ONLY_FORMULA = re.compile(r"\$[^$]*\$\W*")
+_CONTINUATION = re.compile(r"(?:\(\w{1,4}\) )?(?:[a-z]|\$|[,.;:)])")
+_LONGEST_TO_EXTEND = 4000
+_HAS_CONTENT = re.compile(r"\w")
 
 
 @dataclass
 class Passage:
+    """Source text that is to be one paragraph, or part of one."""
+
     section: int | None = None
     spans: list[tuple[int, int]] = field(default_factory=list)
-    """Several, where a float interrupts it."""
+    """There are several where a float interrupts the text."""
     lead: str = ""
     """LaTeX that is printed before it: "Theorem 1.", an item's label or a run-in heading."""
     kind: ParagraphKind = "prose"
@@ -28,7 +35,7 @@ class Passage:
 
 @dataclass
 class PassageCollector:
-    """All that the cursor passes joins the open passage, unless it is cut out."""
+    """Adds all that the cursor passes to the open passage, unless it is cut out."""
 
     cursor: Cursor
     token_start: int = 0
@@ -80,61 +87,51 @@ class PassageCollector:
         self._asides.append(Passage(self.section, [span], lead, kind))
 
 
-_FINISHED = re.compile(r"[.?!][”’\")\]]*$|\.\s*(?:\\end\{\w+\}\s*)*\$$")
-_ONLY_FORMULA = re.compile(r"\$[^$]*\$\W*")
-_CONTINUATION = re.compile(r"(?:\(\w{1,4}\) )?(?:[a-z]|\$|[,.;:)])")
-_LONGEST_TO_EXTEND = 4000
-_HAS_CONTENT = re.compile(r"\w")
-
-
 def read_paragraphs(
-    passages: list[Passage], expanded: ExpandedText, renderer: ProseRenderer
+    passages: list[Passage], expanded: ExpandedText, renderer: Renderer
 ) -> list[Paragraph]:
+    """Render the passages, joining those that a blank line parts at a formula or an item."""
     paragraphs: list[Paragraph] = []
-    last = -1
-    for passage, paragraph in _rendered(passages, expanded, renderer):
+    last_prose = None
+    for passage in passages:
+        paragraph = _render(passage, expanded, renderer)
+        if paragraph is None:
+            continue
         if paragraph.kind != "prose":
             paragraphs.append(paragraph)
-        elif last >= 0 and _continues(paragraphs[last], paragraph, passage.is_item):
-            paragraphs[last] = _joined(paragraphs[last], paragraph)
+        elif last_prose is not None and _continues(paragraphs[last_prose], paragraph, passage):
+            paragraphs[last_prose] = _joined(paragraphs[last_prose], paragraph)
         else:
-            last = len(paragraphs)
+            last_prose = len(paragraphs)
             paragraphs.append(paragraph)
     return paragraphs
 
 
-def _rendered(
-    passages: list[Passage], expanded: ExpandedText, renderer: ProseRenderer
-) -> Iterator[tuple[Passage, Paragraph]]:
-    for passage in passages:
-        unknown = renderer.unknown.total()
-        prose = renderer.prose(passage.latex(expanded.text))
-        # A word or two alone, in a command that is not known, is a package's setting.
-        is_setting = renderer.unknown.total() > unknown and prose.text.count(" ") < 2
-        if prose.mentions or (_HAS_CONTENT.search(prose.text) and not is_setting):
-            source = "\n".join(expanded.source(*span) for span in passage.spans)
-            yield (
-                passage,
-                Paragraph(prose.text, passage.section, prose.mentions, source, passage.kind),
-            )
+def _render(passage: Passage, expanded: ExpandedText, renderer: Renderer) -> Paragraph | None:
+    unknown = renderer.unknown.total()
+    prose = renderer.paragraph(passage.latex(expanded.text))
+    # A word or two alone, in a command that is not known, is a package's setting.
+    is_setting = renderer.unknown.total() > unknown and prose.text.count(" ") < 2
+    if not prose.mentions and (is_setting or not _HAS_CONTENT.search(prose.text)):
+        return None
+    source = "\n".join(expanded.source(*span) for span in passage.spans)
+    return replace(prose, section=passage.section, latex=source, kind=passage.kind)
 
 
-def _continues(before: Paragraph, paragraph: Paragraph, is_item: bool) -> bool:
+def _continues(before: Paragraph, paragraph: Paragraph, passage: Passage) -> bool:
     if before.section != paragraph.section or len(before.text) > _LONGEST_TO_EXTEND:
         return False
     if _ONLY_FORMULA.fullmatch(paragraph.text):
         return True
     if _FINISHED.search(before.text[-80:]):
         return False
-    is_fragment = (
-        is_item and not _FINISHED.search(paragraph.text[-80:]) and len(paragraph.text) < 80
-    )
-    return is_fragment or bool(_CONTINUATION.match(paragraph.text))
+    is_fragment = len(paragraph.text) < 80 and not _FINISHED.search(paragraph.text)
+    return (passage.is_item and is_fragment) or bool(_CONTINUATION.match(paragraph.text))
 
 
 def _joined(first: Paragraph, second: Paragraph) -> Paragraph:
     shift = len(first.text) + 1
-    moved = (replace(m, start=m.start + shift, end=m.end + shift) for m in second.mentions)
+    moved = (replace(old, start=old.start + shift, end=old.end + shift) for old in second.mentions)
     return replace(
         first,
         text=f"{first.text} {second.text}",

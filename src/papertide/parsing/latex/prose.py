@@ -4,25 +4,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import cycle
 
-from papertide.core.records.document import Mention, Reference
+from papertide.core.records.document import Mention, Paragraph, Reference
 from papertide.core.text import tidy
-from papertide.parsing.latex import vocabulary
+from papertide.parsing.latex import syntax, vocabulary
 from papertide.parsing.latex.macros import substitute
-from papertide.parsing.latex.numbering import LabelTarget
-from papertide.parsing.latex.syntax import Cursor, comma_list, find_commands, unshield
-from papertide.parsing.latex.vocabulary import (
-    ACCENTS,
-    COMMANDS,
-    DISPLAYS,
-    LETTERS,
-    WITH_UNITS,
-    is_citation,
-    spell_units,
-    symbol,
-)
+from papertide.parsing.latex.numbering import Target
+from papertide.parsing.latex.syntax import Cursor, comma_list, find_commands, replace_commands
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.?)|\$\$?|[{}~&]|---?|``?|''", re.DOTALL)
 _PUNCTUATION = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
@@ -30,7 +20,7 @@ _ASSIGNMENT = re.compile(r"\s*=\s*[-\d.]")
 _SPACES = re.compile(r"[ \t]*")
 _VERBATIM = re.compile(r"\*?(?:\[[^\]]*\])?([^{])(.*?)\1")
 _LOOSE_SPACE = re.compile(r" (?=[,.;)](?: |$))|(?<=\() ")
-# A mention is wrapped in these until spaces are settled and its position can be known.
+# A mention is wrapped in these until spaces are tidied and its position can be known.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _MARKED = re.compile(f"{_OPEN}(\\d+):([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _NAMES_AUTHORS = re.compile(r"(?i)cite(?:t|alt|author|name|asnoun)|textcites?|newcite|(?-i:citeA)")
@@ -42,16 +32,19 @@ _NUMBERED_GLYPHS: dict[str, Callable[[int], str]] = {
     "romannumeral": lambda number: "x" * (number // 10) + _ROMAN_UNITS[number % 10],
 }
 
+OPENERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
+_FORMULA_TOKEN = re.compile(r"\\.|[{}$]|\n[ \t]*\n", re.DOTALL)
+_NOT_MATHEMATICS = r"label|tag|nonumber|notag|xspace|ensuremath|qedhere|protect|[vh]space|footnote"
+_DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
+_COLUMN_COUNT = {"alignat": "m", "xalignat": "m", "IEEEeqnarray": "om", "empheq": "om"}
+_ONE_LINE = ("equation", "displaymath", "math", "dmath")
 
-@dataclass(frozen=True, slots=True)
-class Prose:
-    text: str
-    mentions: tuple[Mention, ...]
 
+class Renderer:
+    """Renders LaTeX as plain text, with the numbers of the references and labels that it has."""
 
-class ProseRenderer:
     def __init__(
-        self, references: Sequence[Reference] = (), labels: Mapping[str, LabelTarget] | None = None
+        self, references: Sequence[Reference] = (), labels: Mapping[str, Target] | None = None
     ) -> None:
         self.unknown = Counter[str]()
         """Commands whose names were left out of the text. Their arguments were kept."""
@@ -63,11 +56,11 @@ class ProseRenderer:
         self._mentions: list[Mention] = []
 
     def text(self, latex: str) -> str:
-        return self.prose(latex).text
+        return self.paragraph(latex).text
 
-    def prose(self, latex: str) -> Prose:
+    def paragraph(self, latex: str) -> Paragraph:
         self._mentions = []
-        marked = _LOOSE_SPACE.sub("", tidy(unshield(self._render(latex))))
+        marked = _LOOSE_SPACE.sub("", tidy(syntax.unshield(self._render(latex))))
         mentions: list[Mention] = []
         removed = 0
 
@@ -80,12 +73,15 @@ class ProseRenderer:
             return found[2]
 
         text = _MARKED.sub(unmark, marked) if self._mentions else marked
-        return Prose(text, tuple(mentions))
+        return Paragraph(text, mentions=tuple(mentions))
 
     def cites(self, latex: str) -> tuple[str, ...]:
         """The keys cited anywhere in the text, spelled as the bibliography spells them."""
-        found = ((key, self._position(key)) for key in cited_keys(latex))
-        return tuple({key if at is None else self._references[at].key: None for key, at in found})
+        keys = []
+        for key in cited_keys(latex):
+            index = self._position(key)
+            keys.append(key if index is None else self._references[index].key)
+        return tuple(dict.fromkeys(keys))
 
     def _position(self, key: str) -> int | None:
         return self._positions.get(key, self._positions.get(key.lower()))
@@ -109,21 +105,21 @@ class ProseRenderer:
         return "".join(parts) + latex[cursor.pos :]
 
     def _command(self, name: str, cursor: Cursor) -> str:
-        if name in COMMANDS:
-            signature, template = COMMANDS[name]
+        if name in vocabulary.COMMANDS:
+            signature, template = vocabulary.COMMANDS[name]
             arguments = cursor.arguments(signature)
-            if name in WITH_UNITS:
-                arguments[-1] = spell_units(arguments[-1])
+            if name in vocabulary.WITH_UNITS:
+                arguments[-1] = vocabulary.spell_units(arguments[-1])
             return self._render(substitute(template, arguments)) if "#" in template else template
-        if name in ACCENTS:
+        if name in vocabulary.ACCENTS:
             letter = self._render(cursor.argument()).strip().replace("ı", "i")
             if not letter[:1].isalpha():
                 return letter or (name if name in "~^" else "")
-            return unicodedata.normalize("NFC", letter[0] + ACCENTS[name] + letter[1:])
-        if name in LETTERS:
+            return unicodedata.normalize("NFC", letter[0] + vocabulary.ACCENTS[name] + letter[1:])
+        if name in vocabulary.LETTERS:
             if name != "AA":  # More often the unit than a letter inside a word.
                 cursor.match(_SPACES)
-            return LETTERS[name]
+            return vocabulary.LETTERS[name]
         if name in vocabulary.CROSS_REFERENCES:
             return self._cross_reference(name, cursor)
         if vocabulary.is_citation(name):
@@ -145,7 +141,7 @@ class ProseRenderer:
         elif name in _NUMBERED_GLYPHS:
             number = cursor.match(_SMALL_NUMBER)
             return _NUMBERED_GLYPHS[name](int(number[1])) if number else ""
-        elif (text := symbol(name)) is not None:
+        elif (text := vocabulary.symbol(name)) is not None:
             if name.startswith("text"):  # These stand inside words, where the space only ends them.
                 cursor.match(_SPACES)
             return text
@@ -168,39 +164,34 @@ class ProseRenderer:
     def _formula(self, formula: str | None, display: bool) -> str:
         formula = _bare_formula(formula or "")
         if "ref" in formula or "cite" in formula:
-            parts, start = [], 0
-            for command, cursor in find_commands(formula, "[a-zA-Z]*(?:ref|cite)[a-z]*"):
-                if command[1] in vocabulary.CROSS_REFERENCES or vocabulary.is_citation(command[1]):
-                    parts += [formula[start : command.start()], self._command(command[1], cursor)]
-                    start = cursor.pos
-            formula = "".join([*parts, formula[start:]])
+            formula = replace_commands(formula, "[a-zA-Z]*(?:ref|cite)[a-z]*", self._in_formula)
         space = " " if display else ""
         return f"{space}${formula}${space}" if formula else space
+
+    def _in_formula(self, name: str, cursor: Cursor) -> str:
+        is_mention = name in vocabulary.CROSS_REFERENCES or vocabulary.is_citation(name)
+        return self._command(name, cursor) if is_mention else f"\\{name}"
 
     def _mark(self, text: str, mention: Mention) -> str:
         self._mentions.append(mention)
         return f"{_OPEN}{len(self._mentions) - 1}:{text}{_CLOSE}"
 
     def _citation(self, command: str, cursor: Cursor) -> str:
-        citation = _read_citation(command, cursor)
+        keys, before, after = _read_citation(command, cursor)
         names_authors = bool(_NAMES_AUTHORS.fullmatch(command))
         items = []
-        for key in citation.keys:
+        for key in keys:
             index = self._position(key)
             work = Reference(key) if index is None else self._references[index]
             text = "?" if index is None else str(index + 1)
             if command.startswith("citeyear") and work.year:
                 text = str(work.year)
             elif names_authors:
-                text = (
-                    _short_authors(work)
-                    if "author" in command
-                    else f"{_short_authors(work)} [{text}]"
-                )
-            items.append(
-                self._mark(text.strip() or "?", Mention("citation", work.key, 0, 0, index))
-            )
-        before, after = self._render(citation.before), self._render(citation.after)
+                authors = _short_authors(work)
+                text = authors if "author" in command else f"{authors} [{text}]"
+            mention = Mention("citation", work.key, 0, 0, index)
+            items.append(self._mark(text.strip() or "?", mention))
+        before, after = self._render(before), self._render(after)
         listed = f"{before} {', '.join(items)}{', ' + after if after.strip() else ''}".strip()
         return listed if names_authors or command == "citeyear" or not items else f"[{listed}]"
 
@@ -210,7 +201,7 @@ class ProseRenderer:
         names_kind = command.lower() not in ("ref", "eqref", "pageref", "subref", "labelcref")
         items = []
         for label in labels:
-            target = self._labels.get(label, LabelTarget("other", "?"))
+            target = self._labels.get(label, Target("other", "?"))
             bracketed = command == "eqref" or (names_kind and target.kind == "equation")
             text = f"({target.number})" if bracketed else target.number
             text = self._mark(text, Mention(target.kind, label, 0, 0, target.position))
@@ -218,19 +209,46 @@ class ProseRenderer:
         return (" to " if is_range else " and " if len(items) == 2 else ", ").join(items)
 
 
+def cited_keys(text: str) -> Iterator[str]:
+    for command, cursor in find_commands(text, "[a-zA-Z]*[cC]ite[a-zA-Z]*"):
+        if vocabulary.is_citation(command[1]):
+            keys, _, _ = _read_citation(command[1], cursor)
+            yield from keys
+
+
+def read_delimited(cursor: Cursor, opener: str) -> str | None:
+    """The formula that has just opened. None if its paragraph ends first."""
+    closer, depth = OPENERS[opener], 0
+    for token in _FORMULA_TOKEN.finditer(cursor.text, cursor.pos):
+        depth += syntax.DEPTH_STEPS.get(token[0], 0)
+        if token[0][0] == "\n" and closer == "$":
+            break
+        if depth <= 0 and cursor.text.startswith(closer, token.start()):
+            formula = cursor.text[cursor.pos : token.start()]
+            cursor.pos = token.start() + len(closer)
+            return formula
+    return None
+
+
+def read_display(cursor: Cursor, environment: str) -> str | None:
+    """The formula in an environment that has just begun, if it is one of mathematics."""
+    name = environment.rstrip("*")
+    if name not in vocabulary.DISPLAYS:
+        return None
+    cursor.arguments(_COLUMN_COUNT.get(name, ""))
+    formula = cursor.environment(environment)
+    if formula is None or name in _ONE_LINE or not ("&" in formula or "\\\\" in formula):
+        return formula
+    return f"\\begin{{aligned}} {formula} \\end{{aligned}}"
+
+
 def _short_authors(work: Reference) -> str:
     families = [name.split()[-1] for name in work.authors[:3] if name.strip()]
     return f"{families[0]} et al." if len(families) > 2 else " and ".join(families)
 
 
-@dataclass(frozen=True, slots=True)
-class _Citation:
-    keys: list[str]
-    before: str
-    after: str
-
-
-def _read_citation(command: str, cursor: Cursor) -> _Citation:
+def _read_citation(command: str, cursor: Cursor) -> tuple[list[str], str, str]:
+    """The keys of a command such as `\\cite`, and the notes to print before and after them."""
     cursor.take("*")
     lead = (cursor.until(">") or "") if cursor.take("<") else ""  # apacite
     first, second = cursor.optional(), cursor.optional()
@@ -244,59 +262,19 @@ def _read_citation(command: str, cursor: Cursor) -> _Citation:
     if cursor.text.startswith("*{", cursor.pos):  # amsrefs
         after = cursor.arguments("sm")[1]
     # REVTeX marks with a star the keys that it merges into one entry.
-    return _Citation(list({key.lstrip("*"): None for key in keys if "#" not in key}), before, after)
-
-
-def cited_keys(text: str) -> Iterator[str]:
-    for command, cursor in find_commands(text, "[a-zA-Z]*[cC]ite[a-zA-Z]*"):
-        if is_citation(command[1]):
-            yield from _read_citation(command[1], cursor).keys
-
-
-OPENERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
-_FORMULA_TOKEN = re.compile(r"\\.|[{}$]|\n[ \t]*\n", re.DOTALL)
-_NOT_MATHEMATICS = r"label|tag|nonumber|notag|xspace|ensuremath|qedhere|protect|[vh]space|footnote"
-_HAS_EXTRAS = re.compile(rf"\\(?:{_NOT_MATHEMATICS})")
-_DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
-_COLUMN_COUNT = {"alignat": "m", "xalignat": "m", "IEEEeqnarray": "om", "empheq": "om"}
-_ONE_LINE = ("equation", "displaymath", "math", "dmath")
-
-
-def read_delimited(cursor: Cursor, opener: str) -> str | None:
-    """The formula that has just opened. None if its paragraph ends first."""
-    closer, depth = OPENERS[opener], 0
-    for token in _FORMULA_TOKEN.finditer(cursor.text, cursor.pos):
-        depth += (token[0] == "{") - (token[0] == "}")
-        if token[0][0] == "\n" and closer == "$":
-            break
-        if depth <= 0 and cursor.text.startswith(closer, token.start()):
-            formula = cursor.text[cursor.pos : token.start()]
-            cursor.pos = token.start() + len(closer)
-            return formula
-    return None
-
-
-def read_display(cursor: Cursor, environment: str) -> str | None:
-    """The formula in an environment that has just begun, if it is one of mathematics."""
-    name = environment.rstrip("*")
-    if name not in DISPLAYS:
-        return None
-    cursor.arguments(_COLUMN_COUNT.get(name, ""))
-    formula = cursor.environment(environment)
-    if formula is None or name in _ONE_LINE or not ("&" in formula or "\\\\" in formula):
-        return formula
-    return f"\\begin{{aligned}} {formula} \\end{{aligned}}"
+    distinct = dict.fromkeys(key.lstrip("*") for key in keys if "#" not in key)
+    return list(distinct), before, after
 
 
 def _bare_formula(formula: str) -> str:
-    if _HAS_EXTRAS.search(formula):
-        parts, start = [], 0
-        for command, cursor in find_commands(formula, _NOT_MATHEMATICS):
-            parts.append(formula[start : command.start()])
-            if command[1] in ("label", "tag", "vspace", "hspace", "footnote"):
-                cursor.arguments("sm")
-            start = cursor.pos
-        formula = "".join([*parts, formula[start:]])
+    """The formula without its labels and tags, fit to stand in one pair of dollar signs."""
+
+    def leave_out(name: str, cursor: Cursor) -> str:
+        if name in ("label", "tag", "vspace", "hspace", "footnote"):
+            cursor.arguments("sm")
+        return ""
+
+    formula = replace_commands(formula, _NOT_MATHEMATICS, leave_out)
     if "$" in formula:  # Mathematics within `\text` must not close the outer pair.
         marks = cycle(("\\(", "\\)"))
         formula = _DOLLAR.sub(lambda token: next(marks) if token[0] == "$" else token[0], formula)

@@ -1,7 +1,10 @@
-"""TeX's surface: comments, verbatim text, groups, arguments and environments."""
+"""TeX's surface: comments, verbatim text, groups, arguments and environments.
+
+Malformed input is read, never refused.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -19,11 +22,28 @@ _DIMENSIONS = {
     "r": re.compile(rf"(?:\s*(?:width|height|depth)\s*{_LENGTH})*"),
 }
 _LONGEST_VALUE = 3000
-_DEPTH_STEPS = {"{": 1, "}": -1}
+DEPTH_STEPS = {"{": 1, "}": -1}
+
+_LISTINGS = "verbatim Verbatim lstlisting minted spverbatim tcblisting BVerbatim"
+_HIDDEN = ("comment", "filecontents", "CCSXML")
+_SPECIAL = "\\{}$&#^_~%`'-\n"
+_SHIELD = {ord(character): 0xE100 + ord(character) for character in _SPECIAL}
+_UNSHIELD = {private: special for special, private in _SHIELD.items()}
+_SHIELDED = re.compile("[\ue100-\ue17f]")
+# Control characters mean nothing in a paper, and a database may refuse them.
+_RESERVED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\ue17f]")
+_OWN_LISTING = re.compile(
+    r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting)(?:\[[^\]]*\])?\{(\w+)\}"
+)
+_EMBEDDED_FILE = re.compile(
+    r"(?sm)^[ \t]*\\begin\{filecontents\*?\}(?:\[[^\]]*\])?\{([^{}]+)\}(.*?)\\end\{filecontents"
+)
 
 
 @dataclass(slots=True)
 class Cursor:
+    """A position in LaTeX, which moves past whatever its methods read."""
+
     text: str
     pos: int = 0
 
@@ -33,6 +53,7 @@ class Cursor:
         return self.text[start : start + 1]
 
     def take(self, literal: str) -> bool:
+        """Move past this text if it comes next, and say whether it did."""
         start = self._after_space()
         found = self.text.startswith(literal, start)
         if found:
@@ -65,7 +86,7 @@ class Cursor:
             return None
         depth = 0
         for token in _BRACKET.finditer(self.text, start):
-            depth += (token[0] == "{") - (token[0] == "}")
+            depth += DEPTH_STEPS.get(token[0], 0)
             if depth < 0:
                 break
             if token[0] == "]" and not depth:
@@ -92,7 +113,8 @@ class Cursor:
     def environment(self, name: str) -> str | None:
         """The rest of an environment that has just begun. None if it never ends."""
         depth = 1
-        for edge in _edges(name).finditer(self.text, self.pos):
+        edges = re.compile(rf"\\(begin|end)\s*\{{{re.escape(name)}\}}")
+        for edge in edges.finditer(self.text, self.pos):
             depth += 1 if edge[1] == "begin" else -1
             if not depth:
                 content, self.pos = self.text[self.pos : edge.start()], edge.end()
@@ -119,31 +141,39 @@ class Cursor:
         return space.end() if space else self.pos
 
 
-def group_end(text: str, start: int) -> int:
-    """Where the brace at `start` closes; if it never does, where its paragraph ends."""
-    if flat := _FLAT_GROUP.match(text, start):
-        return flat.end() - 1
-    depth = 0
-    for token in _BRACE.finditer(text, start):
-        depth += (token[0] == "{") - (token[0] == "}")
-        if not depth:
-            return token.start()
-    blank = BLANK_LINE.search(text, start)
-    return blank.start() if blank else len(text)
+class SourceCleaner:
+    """The first pass over a file: it drops comments and shields verbatim text.
+
+    Shielding swaps each special character for a private one, so that no later pass needs to know
+    where verbatim text is. `unshield` swaps them back. Each paper has its own cleaner, since a
+    paper may declare verbatim environments.
+    """
+
+    def __init__(self) -> None:
+        self.listings = set(_LISTINGS.split())
+        self.embedded_files: dict[str, str] = {}
+
+    def clean(self, source: str) -> str:
+        self.listings.update(_OWN_LISTING.findall(source))
+        if "{filecontents" in source:
+            self.embedded_files.update(_EMBEDDED_FILE.findall(source))
+        environments = "|".join([*sorted(self.listings), *_HIDDEN])
+        tokens = re.compile(
+            r"%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?|\\(?:[\\%]|(?P<word>[a-zA-Z]+)(?=%)"
+            rf"|begin\s*\{{(?P<name>(?:{environments})\*?)\}}(?:\[[^\]]*\])?"
+            r"(?P<block>(?s:.*?))\\end\s*\{(?P=name)\}"
+            r"|(?:verb\*?|lstinline(?:\[[^\]]*\])?)(?P<edge>[^\sa-zA-Z*{}\\])(?P<code>.*?)(?P=edge)"
+            r"|(?:url|href|path|nolinkurl|lstinline)\{(?P<link>[^{}#\n]*(?:#[^\d{}\n][^{}\n]*)?)\})"
+        )
+        return tokens.sub(_clean_token, without_reserved(source))
 
 
-def deepest_nesting(text: str) -> int:
-    """The most braces that are open at once."""
-    steps = (_DEPTH_STEPS.get(token, 0) for token in _BRACE.findall(text))
-    return max(accumulate(steps), default=0)
+def without_reserved(text: str) -> str:
+    return _RESERVED.sub("", text)
 
 
-def read_value(cursor: Cursor, command: str) -> str:
-    """The argument of `\\title{...}`, or of AMS-TeX's `\\title ... \\endtitle`."""
-    closer = f"\\end{command}"
-    if closer in cursor.text[cursor.pos : cursor.pos + _LONGEST_VALUE]:
-        return cursor.until(closer) or ""
-    return cursor.argument()
+def unshield(text: str) -> str:
+    return text.translate(_UNSHIELD) if _SHIELDED.search(text) else text
 
 
 def find_commands(text: str, names: str) -> Iterator[tuple[re.Match[str], Cursor]]:
@@ -155,6 +185,42 @@ def find_commands(text: str, names: str) -> Iterator[tuple[re.Match[str], Cursor
     while found := pattern.search(text, cursor.pos):
         cursor.pos = found.end()
         yield found, cursor
+
+
+def replace_commands(text: str, names: str, replacement: Callable[[str, Cursor], str]) -> str:
+    """Replace each command that `names` matches, with the arguments that `replacement` reads."""
+    parts, start = [], 0
+    for command, cursor in find_commands(text, names):
+        parts += [text[start : command.start()], replacement(command[1], cursor)]
+        start = cursor.pos
+    return "".join(parts) + text[start:]
+
+
+def group_end(text: str, start: int) -> int:
+    """Where the brace at `start` closes; if it never does, where its paragraph ends."""
+    if flat := _FLAT_GROUP.match(text, start):
+        return flat.end() - 1
+    depth = 0
+    for token in _BRACE.finditer(text, start):
+        depth += DEPTH_STEPS.get(token[0], 0)
+        if not depth:
+            return token.start()
+    blank = BLANK_LINE.search(text, start)
+    return blank.start() if blank else len(text)
+
+
+def deepest_nesting(text: str) -> int:
+    """The most braces that are open at once."""
+    steps = (DEPTH_STEPS.get(token, 0) for token in _BRACE.findall(text))
+    return max(accumulate(steps), default=0)
+
+
+def read_value(cursor: Cursor, command: str) -> str:
+    """The argument of `\\title{...}`, or of AMS-TeX's `\\title ... \\endtitle`."""
+    closer = f"\\end{command}"
+    if closer in cursor.text[cursor.pos : cursor.pos + _LONGEST_VALUE]:
+        return cursor.until(closer) or ""
+    return cursor.argument()
 
 
 def split_outside_groups(text: str, separator: str) -> list[str]:
@@ -185,61 +251,6 @@ def comma_list(text: str) -> list[str]:
     return [item for part in text.split(",") if (item := " ".join(part.split()))]
 
 
-def _edges(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\\(begin|end)\s*\{{{re.escape(name)}\}}")
-
-
-# The first pass over a file: drop its comments, and shield text that is to be taken literally.
-#
-# Shielding swaps each special character for a private one, so that no later pass needs to know
-# where verbatim text is. `unshield` swaps them back.
-
-_LISTINGS = (
-    "verbatim",
-    "Verbatim",
-    "lstlisting",
-    "minted",
-    "spverbatim",
-    "tcblisting",
-    "BVerbatim",
-)
-_HIDDEN = ("comment", "filecontents", "CCSXML")
-_SPECIAL = "\\{}$&#^_~%`'-\n"
-_SHIELD = {ord(character): 0xE100 + ord(character) for character in _SPECIAL}
-_UNSHIELD = {private: special for special, private in _SHIELD.items()}
-_SHIELDED = re.compile("[\ue100-\ue17f]")
-# Control characters mean nothing in a paper, and a database may refuse them.
-_RESERVED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\ue17f]")
-_OWN_LISTING = re.compile(
-    r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting)(?:\[[^\]]*\])?\{(\w+)\}"
-)
-_EMBEDDED_FILE = re.compile(
-    r"(?sm)^[ \t]*\\begin\{filecontents\*?\}(?:\[[^\]]*\])?\{([^{}]+)\}(.*?)\\end\{filecontents"
-)
-
-
-class SourceCleaner:
-    """One for each paper, since a paper may declare verbatim environments of its own."""
-
-    def __init__(self) -> None:
-        self.listings = set(_LISTINGS)
-        self.embedded_files: dict[str, str] = {}
-
-    def clean(self, source: str) -> str:
-        self.listings.update(_OWN_LISTING.findall(source))
-        if "{filecontents" in source:
-            self.embedded_files.update(_EMBEDDED_FILE.findall(source))
-        environments = "|".join([*sorted(self.listings), *_HIDDEN])
-        tokens = re.compile(
-            r"%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?|\\(?:[\\%]|(?P<word>[a-zA-Z]+)(?=%)"
-            rf"|begin\s*\{{(?P<name>(?:{environments})\*?)\}}(?:\[[^\]]*\])?"
-            r"(?P<block>(?s:.*?))\\end\s*\{(?P=name)\}"
-            r"|(?:verb\*?|lstinline(?:\[[^\]]*\])?)(?P<edge>[^\sa-zA-Z*{}\\])(?P<code>.*?)(?P=edge)"
-            r"|(?:url|href|path|nolinkurl|lstinline)\{(?P<link>[^{}#\n]*(?:#[^\d{}\n][^{}\n]*)?)\})"
-        )
-        return tokens.sub(_clean_token, without_reserved(source))
-
-
 def _clean_token(token: re.Match[str]) -> str:
     if token[0][0] == "%":
         return ""
@@ -254,11 +265,3 @@ def _clean_token(token: re.Match[str]) -> str:
             start, end = (place - token.start() for place in token.span(group))
             return token[0][:start] + literal.translate(_SHIELD) + token[0][end:]
     return token[0]
-
-
-def without_reserved(text: str) -> str:
-    return _RESERVED.sub("", text)
-
-
-def unshield(text: str) -> str:
-    return text.translate(_UNSHIELD) if _SHIELDED.search(text) else text

@@ -1,32 +1,33 @@
-"""The commands and environments that the reader knows."""
+"""The tables of what the reader knows: what commands leave in prose, and which give structure.
+
+A signature such as "som" lists a command's arguments in the letters of `Cursor.arguments`.
+"""
 
 import re
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pylatexenc.latex2text import get_default_latex_context_db
 
 from papertide.parsing.latex.syntax import COMMAND
 
 _T = TypeVar("_T")
+_pylatexenc_table = cache(get_default_latex_context_db)
 
 
-def names(text: str) -> frozenset[str]:
+def name_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 def by_name(table: dict[str, _T]) -> dict[str, _T]:
-    """A table whose keys are several names, as one with a key for each."""
+    """Give an entry of its own to each of the names that a key lists."""
     return {name: value for key, value in table.items() for name in key.split()}
 
 
-ACCENTS = dict(
-    zip(
-        "`'^~=u.\"rHvdckb",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331",
-        strict=True,
-    )
+_MARKS = (
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331"
 )
+ACCENTS = dict(zip("`'^~=u.\"rHvdckb", _MARKS, strict=True))
 LETTERS = {
     **{"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "i": "ı", "j": "ȷ", "aa": "å", "AA": "Å"},
     **{"ae": "æ", "AE": "Æ", "oe": "œ", "OE": "Œ", "dj": "đ", "DJ": "Đ"},
@@ -138,10 +139,8 @@ _TEMPLATES = {
     "APACrefatitle APACrefbtitle": ("mm", "#2"),
     "APACjournalVolNumPages": ("mmmm", "#1, #2, #4"),
     "APACinsertmetastar": ("m", ""),
-    "department institution city state country streetaddress postcode orgdiv orgname street": (
-        "om",
-        "#2, ",
-    ),
+    "department institution orgdiv orgname": ("om", "#2, "),
+    "city state country streetaddress postcode street": ("om", "#2, "),
     "orgaddress": ("", ""),
     "State STATE Statex EndFor ENDFOR EndIf ENDIF EndWhile ENDWHILE EndFunction EndProcedure"
     " BlankLine DontPrintSemicolon SetAlgoLined": ("", " "),
@@ -228,7 +227,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
 }
 """The signature of each command, and the LaTeX that replaces it."""
 
-WITH_UNITS = names("si unit SI qty SIrange qtyrange")
+WITH_UNITS = name_set("si unit SI qty SIrange qtyrange")
 
 _SYMBOLS = {
     **{name: name for name in ("%", "&", "#", "_", "{", "}")},
@@ -238,54 +237,24 @@ _SYMBOLS = {
 }
 
 
-@cache
-def symbol(name: str) -> str | None:
-    """The text of a command that takes no argument."""
-    if name in _SYMBOLS:
-        return _SYMBOLS[name]
-    spec = _symbol_table().get_macro_spec(name)
-    text = spec.simplify_repl if spec else None
-    return text if isinstance(text, str) and len(text) in (1, 2, 3) and "%" not in text else None
+_HEADING_RANKS = {
+    "part": -1,
+    "chapter": 0,
+    "section addsec newsec bmsection bmhead beginsection head": 1,
+    "subsection subsec subhead": 2,
+    "subsubsection subsubhead": 3,
+    "paragraph": 4,
+    "subparagraph": 5,
+}
+HEADINGS = by_name(_HEADING_RANKS)
 
-
-def spell_units(latex: str) -> str:
-    """siunitx has a command for every abbreviation, such as `\\mV`, which prints its own name."""
-
-    def spell(command: re.Match[str]) -> str:
-        return command[0] if command[1] in COMMANDS or symbol(command[1]) else command[1]
-
-    return latex if "$" in latex else COMMAND.sub(spell, latex)
-
-
-@cache
-def _symbol_table() -> Any:
-    return get_default_latex_context_db()
-
-
-# The commands and environments that give a paper its structure.
-#
-# Signatures are those of `Cursor.arguments`. Commands inside prose are in `commands`.
-
-HEADINGS = by_name(
-    {
-        "part": -1,
-        "chapter": 0,
-        "section addsec newsec bmsection bmhead beginsection head": 1,
-        "subsection subsec subhead": 2,
-        "subsubsection subsubhead": 3,
-        "paragraph": 4,
-        "subparagraph": 5,
-    }
-)
-"""Each with its rank."""
-
-TITLES = names("title Title TITLE icmltitle mlsystitle aistatstitle papertitle articletitle")
-AUTHORS = names("author authors Author AUTHOR name authorname aistatsauthor")
-AFFILIATIONS = names(
+TITLES = name_set("title Title TITLE icmltitle mlsystitle aistatstitle papertitle articletitle")
+AUTHORS = name_set("author authors Author AUTHOR name authorname aistatsauthor")
+AFFILIATIONS = name_set(
     "affiliation Affiliation affiliations affil AFF address Address institute institution"
     " aistatsaddress authoraddr"
 )
-NOTES = names("thanks altaffiliation fntext date")
+NOTES = name_set("thanks altaffiliation fntext date")
 FRONT = {
     **dict.fromkeys(TITLES | AUTHORS | AFFILIATIONS | NOTES | {"subtitle"}, "so"),
     **by_name({"icmlauthor mlsysauthor icmlaffiliation mlsysaffiliation altaffiltext": "m"}),
@@ -293,11 +262,11 @@ FRONT = {
 }
 """Commands of the title matter, each with the arguments that come before its last."""
 
-FIGURES = names(
+FIGURES = name_set(
     "figure wrapfigure sidewaysfigure SCfigure marginfigure floatingfigure teaserfigure"
     " figwindow figurehere plate"
 )
-FLOATS = FIGURES | names(
+FLOATS = FIGURES | name_set(
     "table wraptable sidewaystable SCtable margintable deluxetable splitdeluxetable planotable"
     " tablehere specialtable"
 )
@@ -308,27 +277,29 @@ TABULARS = by_name(
         "tabu": "dm",
     }
 )
-DISPLAYS = names(
+DISPLAYS = name_set(
     "equation align alignat flalign eqnarray gather multline displaymath math dmath IEEEeqnarray"
     " empheq xalignat mathpar"
 )
-DRAWINGS = names("tikzpicture picture pspicture pgfpicture forest circuitikz fmffile")
+DRAWINGS = name_set("tikzpicture picture pspicture pgfpicture forest circuitikz fmffile")
 DRAWING_FILES = (".pgf", ".tikz", ".pdf_tex", ".pstex_t", ".eps_tex", ".pdf_t")
-ALGORITHMS = names("algorithm algorithmic algorithm2e procedure listing")
-LISTS = names("itemize enumerate description compactitem compactenum inparaenum list trivlist")
-BIBLIOGRAPHIES = names("thebibliography references mcitethebibliography biblist")
-ACKNOWLEDGMENTS = names("acknowledgments acknowledgements acknowledgment acknowledgement acks ack")
-NOT_BODY = DRAWINGS | names(
+ALGORITHMS = name_set("algorithm algorithmic algorithm2e procedure listing")
+LISTS = name_set("itemize enumerate description compactitem compactenum inparaenum list trivlist")
+BIBLIOGRAPHIES = name_set("thebibliography references mcitethebibliography biblist")
+ACKNOWLEDGMENTS = name_set(
+    "acknowledgments acknowledgements acknowledgment acknowledgement acks ack"
+)
+NOT_BODY = DRAWINGS | name_set(
     "keywords keyword IEEEkeywords AMS MSCcodes PACS classification highlights graphicalabstract"
     " tocentry IEEEbiography IEEEbiographynophoto biography tikzcd"
 )
-THEOREMS = names(
+THEOREMS = name_set(
     "theorem lemma proposition corollary definition remark example conjecture claim assumption"
     " problem"
 )
-"""Those that classes define. A paper declares others with `\\newtheorem`."""
+"""The theorem environments that classes define. A paper declares others with `\\newtheorem`."""
 
-CROSS_REFERENCES = names(
+CROSS_REFERENCES = name_set(
     "ref Ref eqref pageref autoref Autoref cref Cref vref Vref subref nameref labelcref cpageref"
     " crefrange Crefrange fref Fref prettyref zcref thref footref"
 )
@@ -345,14 +316,14 @@ _CITATION = re.compile(
     r"(?!nocite|defcite|bibcite|newcites|mcite[A-Zb]|Declare|AtEvery|[a-z]*xcite)"
     r"[a-zA-Z]*[cC]ite(?!style|text|name|dash|punct|form|index|authoryear)[a-zA-Z]*"
 )
-_STRUCTURAL = names(
+_STRUCTURAL = name_set(
     "begin end input include section subsection subsubsection paragraph chapter appendix title"
     " author affiliation abstract thanks maketitle caption captionof label ref cref Cref autoref"
     " cite citep citet item bibitem reference bibliography footnote par includegraphics newblock"
     " bibinfo bibfield url href and And AND inst email keywords date newtheorem ensuremath"
     " tableofcontents plotone plottwo qed"
 )
-_STRUCTURAL_ENVIRONMENTS = names("abstract document proof").union(
+_STRUCTURAL_ENVIRONMENTS = name_set("abstract document proof").union(
     FLOATS, DISPLAYS, ALGORITHMS, LISTS, NOT_BODY, BIBLIOGRAPHIES, ACKNOWLEDGMENTS
 )
 
@@ -380,3 +351,22 @@ def is_known(name: str) -> bool:
 def environment_signature(name: str) -> str:
     """What to pass over after `\\begin{name}`."""
     return _ENVIRONMENT_ARGUMENTS.get(name) or _ENVIRONMENT_ARGUMENTS.get(name.rstrip("*"), "o")
+
+
+@cache
+def symbol(name: str) -> str | None:
+    """The text of a command that takes no argument."""
+    if name in _SYMBOLS:
+        return _SYMBOLS[name]
+    spec = _pylatexenc_table().get_macro_spec(name)
+    text = spec.simplify_repl if spec else None
+    return text if isinstance(text, str) and len(text) in (1, 2, 3) and "%" not in text else None
+
+
+def spell_units(latex: str) -> str:
+    """siunitx has a command for every abbreviation, such as `\\mV`, which prints its own name."""
+
+    def spell(command: re.Match[str]) -> str:
+        return command[0] if command[1] in COMMANDS or symbol(command[1]) else command[1]
+
+    return latex if "$" in latex else COMMAND.sub(spell, latex)

@@ -6,40 +6,35 @@ from typing import TypeVar
 
 from papertide.core.records.document import Document, Figure, Paragraph, Table
 from papertide.parsing.limits import Limits, UnreadableError
-from papertide.parsing.pdf.blocks import Typesetting, group_blocks
+from papertide.parsing.pdf.blocks import TextLayout, group_blocks
 from papertide.parsing.pdf.body import BodyReader, read_references
 from papertide.parsing.pdf.floats import extract_floats
 from papertide.parsing.pdf.front_matter import read_front
 from papertide.parsing.pdf.headings import HeadingReader
-from papertide.parsing.pdf.lines import (
-    TextLine,
-    group_lines,
-    in_reading_order,
-    without_headers_and_footers,
-    without_line_numbers,
-)
+from papertide.parsing.pdf.lines import read_lines
 from papertide.parsing.pdf.words import read_words
 from papertide.parsing.references import MentionFinder
 
 _Float = TypeVar("_Float", Figure, Table)
-_FEWEST_WORDS = 5
+_FEWEST_WORDS_A_PAGE = 5
 
 
 def read_pdf(data: bytes, limits: Limits) -> Document:
-    words, bookmarks = read_words(data, limits)
-    pages = [group_lines(without_line_numbers(page), number) for number, page in enumerate(words)]
-    lines = in_reading_order(without_headers_and_footers(pages))
-    _check_has_text(lines, len(pages))
-    setting = Typesetting.of(lines)
-    front = read_front(group_blocks(lines, setting), setting)
-    body = BodyReader(setting, HeadingReader(setting, bookmarks))
-    body.read(extract_floats(front.body, setting))
-    entries = read_references(body.bibliography, setting)
+    pages, bookmarks = read_words(data, limits)
+    lines = read_lines(pages)
+    # A scan may still carry a stamp, and a font without a character map gives no words.
+    if sum(line.plain_words for line in lines) < _FEWEST_WORDS_A_PAGE * max(len(pages), 2):
+        raise UnreadableError("the PDF has no text; if it is a scan, run OCR on it first")
+    layout = TextLayout.of(lines)
+    front = read_front(group_blocks(lines, layout), layout)
+    body = BodyReader(layout, HeadingReader(layout, bookmarks))
+    body.read(extract_floats(front.body, layout))
+    entries = read_references(body.bibliography, layout)
     finder = MentionFinder(entries, body.figures, body.tables, body.outline.sections)
     paragraphs = [
         Paragraph(text, passage.section, finder.find(text), kind=passage.kind)
         for passage in body.passages
-        if (text := setting.join(passage.texts))
+        if (text := layout.join(passage.texts))
     ]
     blank = len(pages) - len({line.page for line in lines})
     return Document(
@@ -55,12 +50,6 @@ def read_pdf(data: bytes, limits: Limits) -> Document:
         references=tuple(entry.reference for entry in entries),
         warnings=(f"{blank} of {len(pages)} pages have no text.",) if blank else (),
     )
-
-
-def _check_has_text(lines: list[TextLine], pages: int) -> None:
-    """A scan may still carry a stamp, and a font without a character map gives no words."""
-    if sum(line.plain_words for line in lines) < _FEWEST_WORDS * max(pages, 2):
-        raise UnreadableError("the PDF has no text; if it is a scan, run OCR on it first")
 
 
 def _with_cites(part: _Float, finder: MentionFinder, rows: Sequence[Sequence[str]] = ()) -> _Float:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from papertide.parsing.pdf.lines import TextLine, commonest_style
+from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine, commonest_style
 from papertide.parsing.pdf.words import FontStyle
 
 CAPTION = re.compile(
@@ -44,7 +44,7 @@ class TextBlock:
 
 
 @dataclass
-class Typesetting:
+class TextLayout:
     """How this paper's running text is set, and how it spells its words."""
 
     body: FontStyle
@@ -53,25 +53,35 @@ class Typesetting:
     vocabulary: Counter[str]
 
     @classmethod
-    def of(cls, lines: list[TextLine]) -> "Typesetting":
+    def of(cls, lines: list[TextLine]) -> "TextLayout":
         prose = [line for line in lines if line.plain_words > 4] or lines
         # The bibliography and appendices, often in smaller type, may outweigh the body.
-        body = commonest_style(w for line in prose[: len(prose) * 2 // 3 + 1] for w in line.words)
+        early = prose[: len(prose) * 2 // 3 + 1]
+        body = commonest_style(word for line in early for word in line.words)
         steps = Counter(
-            round(b.y - a.y) for a, b in pairwise(prose) if b.style == body and b.y > a.y
+            round(line.y - before.y)
+            for before, line in pairwise(prose)
+            if line.style == body and line.y > before.y
         )
         step = steps.most_common(1)[0][0] if steps else 0
         vocabulary = Counter[str]()
         for before, line in pairwise([lines[0], *lines]):
             found = _COMPOUND.findall(line.text.lower())
-            whole = found[before.text.endswith("-") : len(found) - line.text.endswith("-")]
+            start = 1 if before.text.endswith("-") else 0
+            whole = found[start:-1] if line.text.endswith("-") else found[start:]
             vocabulary.update(whole)
             for parts in (word.split("-") for word in whole if "-" in word):
                 vocabulary.update(map("-".join, pairwise(parts)))
         return cls(body, max(step / body.size, 1.15), vocabulary)
 
     def is_body_size(self, line: TextLine) -> bool:
-        return abs(line.size - self.body.size) < 0.6
+        return abs(line.size - self.body.size) < SIZE_TOLERANCE
+
+    def is_larger(self, line: TextLine) -> bool:
+        return line.size > self.body.size + SIZE_TOLERANCE
+
+    def is_smaller(self, line: TextLine) -> bool:
+        return line.size < self.body.size - SIZE_TOLERANCE
 
     def join(self, texts: list[str]) -> str:
         """The lines as one, with words that were split at a line's end made whole."""
@@ -117,24 +127,25 @@ def is_formula(line: TextLine) -> bool:
     return symbolic or bool(re.fullmatch(r"\([\w.]+\)|\W*\w{0,2}\W*", line.text))
 
 
-def group_blocks(lines: list[TextLine], setting: Typesetting) -> list[TextBlock]:
+def group_blocks(lines: list[TextLine], layout: TextLayout) -> list[TextBlock]:
     blocks: list[TextBlock] = []
     for line in lines:
-        if not blocks or _breaks(blocks[-1], line, setting):
+        if not blocks or _breaks(blocks[-1], line, layout):
             blocks.append(TextBlock([]))
         blocks[-1].lines.append(line)
     return blocks
 
 
-def _breaks(block: TextBlock, line: TextLine, setting: Typesetting) -> bool:
+def _breaks(block: TextBlock, line: TextLine, layout: TextLayout) -> bool:
     before = block.last
     size = max(line.size, before.size)
     step = (line.y - before.y) / size
-    if line.page != before.page or not -1.5 < step < setting.leading + 0.3:
+    if line.page != before.page or not -1.5 < step < layout.leading + 0.3:
         return True
     if step < 0.6:  # The same row, drawn in parts.
         return False
-    if abs(line.size - before.size) > 0.6 or line.right < before.left or _ITEM.match(line.text):
+    resized = abs(line.size - before.size) > SIZE_TOLERANCE
+    if resized or line.right < before.left or _ITEM.match(line.text):
         return True
     if is_caption(line) and not before.is_full:
         return True

@@ -4,17 +4,20 @@ import re
 from dataclasses import dataclass, field
 
 from papertide.core.records.document import Figure, ParagraphKind, Section, Table
-from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, Typesetting, is_formula
+from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, TextLayout, is_formula
 from papertide.parsing.pdf.floats import CaptionedFloat
 from papertide.parsing.pdf.headings import Heading, HeadingReader
-from papertide.parsing.pdf.lines import TextLine
-from papertide.parsing.references import LabelledReference, read_entry
+from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine
+from papertide.parsing.references import ListedWork, read_entry
 from papertide.parsing.section_tree import SectionTree
 
 _BIBLIOGRAPHY = re.compile(r"(?i)references(?: and notes)?|bibliography|(?:literature|works) cited")
 _APPENDIX = re.compile(r"(?i)appendi|supplementa")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5,}\d+$")
 _LOOK_AHEAD = 12
+
+_BRACKETED = re.compile(r"\[([\w+ ]{1,12})\]\s*")
+_COUNTED = re.compile(r"\(?(\d{1,4})[.)]?\s*(?=\D)")
 
 
 @dataclass
@@ -27,7 +30,7 @@ class _Passage:
 
 @dataclass
 class BodyReader:
-    setting: Typesetting
+    layout: TextLayout
     headings: HeadingReader
     outline: SectionTree = field(default_factory=SectionTree)
     passages: list[_Passage] = field(default_factory=list)
@@ -45,8 +48,9 @@ class BodyReader:
             if isinstance(item, CaptionedFloat):
                 self._add_float(item)
                 continue
-            ahead = [b for b in items[index : index + _LOOK_AHEAD] if isinstance(b, TextBlock)]
-            if not self.bibliography and _starts_numbered_list([x for b in ahead for x in b.lines]):
+            nearby = items[index : index + _LOOK_AHEAD]
+            ahead = [block for block in nearby if isinstance(block, TextBlock)]
+            if not self.bibliography and _starts_numbered_list(ahead):
                 self._listing = "references"
             if heading := self.headings.read(item):
                 self._add_heading(heading, item)
@@ -58,7 +62,7 @@ class BodyReader:
     def _continues_references(self, block: TextBlock) -> bool:
         if self._listing != "references":
             return False
-        if self.bibliography and block.first.size > self.bibliography[0].size + 0.6:
+        if self.bibliography and block.first.size > self.bibliography[0].size + SIZE_TOLERANCE:
             if block.plain_words > 10:
                 self._listing = ""
             return False
@@ -126,21 +130,21 @@ class BodyReader:
     def _is_footnote(self, block: TextBlock, following: list[TextBlock]) -> bool:
         """Small type with no body text below it in its column."""
         first = block.first
-        if first.size > self.setting.body.size - 0.6 or block.is_tabular or not block.plain_words:
+        small = first.size <= self.layout.body.size - SIZE_TOLERANCE
+        if not small or block.is_tabular or not block.plain_words:
             return False
         if re.match(r"Notes?[.:]", first.text):  # Under a table.
             return True
-        below = [b.first for b in following if b.first.page == first.page and b.first.y > first.y]
-        at_foot = not any(x.margin == first.margin and self.setting.is_body_size(x) for x in below)
-        return at_foot and (
-            first.is_raised(first.words[0]) or bool(re.match(r"[\d*∗†‡]", first.text))
-        )
+        body_text = (other.first for other in following if self.layout.is_body_size(other.first))
+        column = first.page, first.margin
+        if any((line.page, line.margin) == column and line.y > first.y for line in body_text):
+            return False
+        return first.is_raised(first.words[0]) or bool(re.match(r"[\d*∗†‡]", first.text))
 
     def _unfinished_note(self, block: TextBlock) -> _Passage | None:
         """The footnote that this block carries on, in the same column or the next."""
-        note = next(
-            (each for each in reversed(self.passages[-8:]) if each.kind == "footnote"), None
-        )
+        notes = (passage for passage in reversed(self.passages[-8:]) if passage.kind == "footnote")
+        note = next(notes, None)
         if note is None or SENTENCE_END.search(note.last.text) or not note.last.is_full:
             return None
         alike = abs(block.first.size - note.last.size) < 0.2
@@ -148,14 +152,14 @@ class BodyReader:
 
     def _is_stray(self, block: TextBlock) -> bool:
         """Labels inside a drawing, and tables without a caption."""
-        if block.is_tabular and sum(len(line.cells) for line in block.lines) > 2.5 * len(
-            block.lines
-        ):
+        cells = sum(len(line.cells) for line in block.lines)
+        if block.is_tabular and cells > 2.5 * len(block.lines):
             return not any(map(is_formula, block.lines))
-        if SENTENCE_END.search(block.last.text) or any(x.plain_words > 5 for x in block.lines):
-            return block.first.size < 0.7 * self.setting.body.size
+        wordy = any(line.plain_words > 5 for line in block.lines)
+        if wordy or SENTENCE_END.search(block.last.text):
+            return block.first.size < 0.7 * self.layout.body.size
         in_place = block.first.indent < 3 * block.first.size or any(map(is_formula, block.lines))
-        return not (self.setting.is_body_size(block.first) and in_place)
+        return not (self.layout.is_body_size(block.first) and in_place)
 
     def _continues(self, passage: _Passage, block: TextBlock) -> bool:
         last, first = passage.last, block.first
@@ -165,7 +169,7 @@ class BodyReader:
             return True
         if SENTENCE_END.search(last.text) or first.words[0].style.bold:
             return False
-        return is_formula(last) or (last.is_full and abs(first.size - last.size) < 0.6)
+        return is_formula(last) or (last.is_full and abs(first.size - last.size) < SIZE_TOLERANCE)
 
     @staticmethod
     def _is_near(before: TextLine, line: TextLine) -> bool:
@@ -173,28 +177,26 @@ class BodyReader:
         return elsewhere or line.y - before.y < 6 * max(line.size, before.size)
 
 
-_BRACKETED = re.compile(r"\[([\w+ ]{1,12})\]\s*")
-_COUNTED = re.compile(r"\(?(\d{1,4})[.)]?\s*(?=\D)")
-
-
-def _starts_numbered_list(lines: list[TextLine]) -> bool:
-    """Physics journals print "[1] ...", "[2] ..." under no heading at all."""
-    labels = [match[1] for line in lines if (match := _BRACKETED.match(line.text))]
-    return lines[0].text.startswith("[1] ") and labels[:3] == ["1", "2", "3"]
-
-
-def read_references(lines: list[TextLine], setting: Typesetting) -> list[LabelledReference]:
+def read_references(lines: list[TextLine], layout: TextLayout) -> list[ListedWork]:
+    """Split the lines of a bibliography into entries."""
     if not lines:
         return []
-    pattern = next((p for p in (_BRACKETED, _COUNTED) if p.match(lines[0].text)), None)
-    groups = _by_label(lines, pattern) if pattern else _by_layout(lines, setting)
+    pattern = next((style for style in (_BRACKETED, _COUNTED) if style.match(lines[0].text)), None)
+    groups = _by_label(lines, pattern) if pattern else _by_layout(lines, layout)
     entries = []
     for number, group in enumerate(groups, 1):
-        text = setting.text(group)
+        text = layout.text(group)
         label = pattern.match(text) if pattern else None
         reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
-        entries.append(LabelledReference(label[1].replace(" ", "") if label else "", reference))
+        entries.append(ListedWork(label[1].replace(" ", "") if label else "", reference))
     return entries
+
+
+def _starts_numbered_list(blocks: list[TextBlock]) -> bool:
+    """Physics journals print "[1] ...", "[2] ..." under no heading at all."""
+    lines = [line for block in blocks for line in block.lines]
+    labels = [match[1] for line in lines if (match := _BRACKETED.match(line.text))]
+    return lines[0].text.startswith("[1] ") and labels[:3] == ["1", "2", "3"]
 
 
 def _by_label(lines: list[TextLine], pattern: re.Pattern[str]) -> list[list[TextLine]]:
@@ -211,7 +213,7 @@ def _by_label(lines: list[TextLine], pattern: re.Pattern[str]) -> list[list[Text
     return groups
 
 
-def _by_layout(lines: list[TextLine], setting: Typesetting) -> list[list[TextLine]]:
+def _by_layout(lines: list[TextLine], layout: TextLayout) -> list[list[TextLine]]:
     """Entries hang from the margin, or else are parted by space or by a short last line."""
     margin = sorted(line.indent for line in lines)[len(lines) // 10]
     hanging = sum(line.indent > margin + 4 for line in lines) * 10 > len(lines)
@@ -221,12 +223,9 @@ def _by_layout(lines: list[TextLine], setting: Typesetting) -> list[list[TextLin
         if hanging:
             starts = line.indent < margin + 4
         else:
-            spaced = line.y - before.y > (setting.leading + 0.3) * line.size
-            starts = (
-                spaced
-                or not before.is_full
-                or bool(SENTENCE_END.search(before.text) and line.y < before.y)
-            )
+            spaced = line.y - before.y > (layout.leading + 0.3) * line.size
+            new_column = line.y < before.y and bool(SENTENCE_END.search(before.text))
+            starts = spaced or new_column or not before.is_full
         if starts:
             groups.append([])
         groups[-1].append(line)

@@ -1,13 +1,14 @@
 """Take captions, and the tables beside them, out of the flow of text."""
 
+import math
 from dataclasses import dataclass
 
-from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, Typesetting, is_caption
+from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, TextLayout, is_caption
 from papertide.parsing.pdf.lines import TextLine, join_words
 from papertide.parsing.pdf.words import Word
 
-_WIDEST_GAP = 4.0
-"""Between a table's rows, or between it and its caption, in lines."""
+# In lines: between two rows of a table, and between a table and its caption.
+_WIDEST_ROW_GAP, _WIDEST_CAPTION_GAP = 4.0, 6.0
 
 
 @dataclass
@@ -18,45 +19,41 @@ class CaptionedFloat:
     cells: tuple[tuple[str, ...], ...]
 
 
-def extract_floats(
-    blocks: list[TextBlock], setting: Typesetting
-) -> list[TextBlock | CaptionedFloat]:
+def extract_floats(blocks: list[TextBlock], layout: TextLayout) -> list[TextBlock | CaptionedFloat]:
     floats: dict[int, CaptionedFloat] = {}
     taken: set[int] = set()
     for index, block in enumerate(blocks):
         match = CAPTION.match(block.first.text)
-        if match is None or not is_caption(block.first) or _ends_sentence(blocks, index, setting):
+        if match is None or not is_caption(block.first) or _ends_sentence(blocks, index, layout):
             continue
         lines, end = block.lines, index
-        if match.end() == len(setting.text(lines)) and index + 1 < len(blocks):
+        if match.end() == len(layout.text(lines)) and index + 1 < len(blocks):
             end += 1  # The number stands on a line above the caption.
             lines = lines + blocks[end].lines
         is_table = match["kind"][0] == "T"
         rows: list[int] = []
         if is_table:
-            sides = [
-                _rows(blocks, end, 1, taken, setting),
-                _rows(blocks, index, -1, taken, setting),
-            ]
-            rows = sorted(min(sides, key=lambda side: (not side[1], side[0]))[1])
+            below = _rows(blocks, end, 1, taken, layout)
+            above = _rows(blocks, index, -1, taken, layout)
+            _, rows = min(below, above, key=lambda side: side[0])
         taken.update(rows, range(index, end + 1))
-        cells = _grid([line for row in rows for line in blocks[row].lines])
-        floats[index] = CaptionedFloat(
-            is_table, match["number"], setting.text(lines)[match.end() :].strip(), cells
-        )
-    return [floats.get(i, b) for i, b in enumerate(blocks) if i in floats or i not in taken]
+        cells = _grid([line for row in sorted(rows) for line in blocks[row].lines])
+        caption = layout.text(lines)[match.end() :].strip()
+        floats[index] = CaptionedFloat(is_table, match["number"], caption, cells)
+    kept = (index for index in range(len(blocks)) if index in floats or index not in taken)
+    return [floats.get(index, blocks[index]) for index in kept]
 
 
-def _ends_sentence(blocks: list[TextBlock], index: int, setting: Typesetting) -> bool:
+def _ends_sentence(blocks: list[TextBlock], index: int, layout: TextLayout) -> bool:
     """The end of "... as shown in Figure 2." may fall at the top of a column."""
     line = blocks[index].first
-    plain = line.words[0].style == setting.body and not line.text[:3].isupper()
+    plain = line.words[0].style == layout.body and not line.text[:3].isupper()
     before = blocks[index - 1].last.text if index else ""
     return plain and ":" not in line.text[:14] and before.endswith((" in", " see", " and", " of"))
 
 
 def _rows(
-    blocks: list[TextBlock], caption: int, step: int, taken: set[int], setting: Typesetting
+    blocks: list[TextBlock], caption: int, step: int, taken: set[int], layout: TextLayout
 ) -> tuple[float, list[int]]:
     """How far away the table on one side of a caption is, and its blocks."""
     rows: list[int] = []
@@ -65,31 +62,32 @@ def _rows(
     while 0 <= index < len(blocks) and index not in taken:
         block = blocks[index]
         upper, lower = (blocks[index - step], block)[::step]
-        gaps.append(abs(lower.first.y - upper.last.y) / setting.body.size)
-        if upper.last.page != lower.first.page or gaps[-1] > _WIDEST_GAP + 2 * (not rows):
+        gaps.append(abs(lower.first.y - upper.last.y) / layout.body.size)
+        widest = _WIDEST_ROW_GAP if rows else _WIDEST_CAPTION_GAP
+        if upper.last.page != lower.first.page or gaps[-1] > widest:
             break
-        if is_caption(block.first) or _is_running_text(block, setting):
+        if is_caption(block.first) or _is_running_text(block, layout):
             break
         rows.append(index)
         index += step
     while rows and not blocks[rows[-1]].is_tabular and step > 0:
         rows.pop()
-    return (gaps[0], rows) if any(blocks[row].is_tabular for row in rows) else (0.0, [])
+    return (gaps[0], rows) if any(blocks[row].is_tabular for row in rows) else (math.inf, [])
 
 
-def _is_running_text(block: TextBlock, setting: Typesetting) -> bool:
+def _is_running_text(block: TextBlock, layout: TextLayout) -> bool:
     first = block.first
-    if first.size > setting.body.size + 0.6:
+    if layout.is_larger(first):
         return True
     if block.is_tabular:
         return len(first.cells) == 2 and first.style.bold and first.text[0].isdecimal()
     prose = (first.is_full and first.plain_words > 4) or SENTENCE_END.search(block.last.text)
-    return bool(prose) and setting.is_body_size(first)
+    return bool(prose) and layout.is_body_size(first)
 
 
 def _cells(line: TextLine) -> list[list[Word]]:
     """Columns may stand closer together than the words of justified text."""
-    return line.parted(0.55 * line.size)
+    return line.split_at_gaps(0.55 * line.size)
 
 
 def _grid(lines: list[TextLine]) -> tuple[tuple[str, ...], ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from papertide.core.text import title_key
-from papertide.parsing.pdf.blocks import TextBlock, Typesetting, is_caption
+from papertide.parsing.pdf.blocks import TextBlock, TextLayout, is_caption
 from papertide.parsing.pdf.lines import TextLine, join_words
 
 _NUMBER = re.compile(
@@ -38,8 +38,8 @@ class Heading:
 class HeadingReader:
     """Asked about each block in reading order, since a heading is judged by earlier ones."""
 
-    def __init__(self, setting: Typesetting, bookmarks: list[str]) -> None:
-        self._setting = setting
+    def __init__(self, layout: TextLayout, bookmarks: list[str]) -> None:
+        self._layout = layout
         self._bookmarks = {title_key(_NUMBER.sub("", title, count=1)) for title in bookmarks}
         self._bookmarks |= set(map(title_key, bookmarks))
         self._ranks: dict[tuple[object, ...], int] = {}
@@ -50,7 +50,7 @@ class HeadingReader:
         has_words = first.plain_words or _NUMBER.fullmatch(first.text)
         if not has_words or is_caption(first) or _STATEMENT.match(first.text):
             return None
-        text = self._setting.text(block.lines)
+        text = self._layout.text(block.lines)
         match = _NUMBER.match(text)
         if match and match["number"].isalpha() and not (match["stop"] or match["word"]):
             match = match if self._has_number_gap(first) else None
@@ -66,11 +66,11 @@ class HeadingReader:
             title = match.string
         line = block.first
         bookmarked = title_key(title) in self._bookmarks
-        styled = all(self._stands_out(each, italic=True) for each in block.lines)
+        styled = all(self._stands_out(line, italic=True) for line in block.lines)
         listed = len(line.cells) > 1 and join_words(line.cells[-1]).isdecimal()
         if listed or not _could_be_title(title) or not (bookmarked or styled):
             return None
-        if line.size < 0.75 * self._setting.body.size:
+        if line.size < 0.75 * self._layout.body.size:
             return None
         heading = Heading(title.rstrip(".:"), match["number"], self._rank(match))
         self._ranks.setdefault(_appearance(line), heading.rank)
@@ -82,16 +82,16 @@ class HeadingReader:
         if len(block.lines) > 2 or len(line.cells) > 1 or not _could_be_title(text):
             return None
         known = self._ranks.get(_appearance(line))
-        stands_out = all(self._stands_out(each, italic=False) for each in block.lines)
+        stands_out = all(self._stands_out(line, italic=False) for line in block.lines)
         if _USUAL.fullmatch(text) and (stands_out or not text.endswith(".")):
             self._ranks.setdefault(_appearance(line), 1)
             return Heading(text.rstrip(".:"), "", 1)
         if title_key(text) in self._bookmarks and (stands_out or line.style.italic):
             return Heading(text.rstrip(".:"), "", known or 2)
-        small = line.size < self._setting.body.size - 0.6
+        small = self._layout.is_smaller(line)
         if small or not stands_out or text.endswith((".", ":")) or text.islower():
             return None
-        larger = line.size > self._setting.body.size + 0.6
+        larger = self._layout.is_larger(line)
         if known and (larger or not self._numbered):
             return Heading(text, "", known)
         if line.style.bold and abs(line.indent) < line.size:
@@ -104,10 +104,12 @@ class HeadingReader:
         """Such as "2.1. Notation. Let ..." in mathematics, or "Summary.—We ..." in letters."""
         start = match.end() if match else 0
         end = _RUN_IN_END.search(text, start, start + 120)
-        words = line.words[bool(match) :]
+        words = line.words[1:] if match else line.words
         if end is None or not words or not _could_be_title(title := text[start : end.start()]):
             return None
-        lead = takewhile(lambda w: w.style.bold or w.style.italic or w.style.math, words)
+        lead = takewhile(
+            lambda word: word.style.bold or word.style.italic or word.style.math, words
+        )
         styled = sum(len(word.text) for word in lead) >= min(len(title.replace(" ", "")), 40)
         if match and styled and "." in match["number"]:
             return Heading(title, match["number"], self._rank(match), text[end.end() :])
@@ -128,9 +130,10 @@ class HeadingReader:
         return number.count(".") + 1
 
     def _stands_out(self, line: TextLine, italic: bool) -> bool:
-        words = [w for w in line.words if not w.style.math and any(map(str.isalpha, w.text))]
-        marked = [w.style.bold or w.style.small_caps or (italic and w.style.italic) for w in words]
-        larger = line.size > self._setting.body.size + 0.9
+        words = (word for word in line.words if any(map(str.isalpha, word.text)))
+        styles = (word.style for word in words if not word.style.math)
+        marked = [style.bold or style.small_caps or (italic and style.italic) for style in styles]
+        larger = line.size > self._layout.body.size + 0.9
         capitals = line.text.isupper() and line.plain_words > 0
         return larger or capitals or (bool(marked) and sum(marked) >= 0.8 * len(marked))
 

@@ -12,9 +12,21 @@ from itertools import pairwise
 from papertide.core.text import tidy
 from papertide.parsing.pdf.words import FontStyle, Word
 
+SIZE_TOLERANCE = 0.6
+"""Type sizes that differ by less than this many points look the same."""
+
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\ufffd]")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{3}")
+
+_FEWEST_LINE_NUMBERS = 6
+_PAGE_NUMBER = re.compile(
+    r"(?i)[–—-]?\s*(?:page\s)?(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\s*[–—-]?"
+)
+_OUTER_LINES = 3
+
+_LEFT, _RIGHT, _ACROSS = range(3)
+_FEWEST_COLUMN_LINES = 4
 
 
 @dataclass
@@ -24,7 +36,7 @@ class TextLine:
     margin: float = 0.0
     """Where full lines of its column start."""
     edge: float = 0.0
-    """Where they end."""
+    """Where full lines of its column end."""
 
     @cached_property
     def text(self) -> str:
@@ -32,7 +44,7 @@ class TextLine:
 
     @cached_property
     def marked_text(self) -> str:
-        """With raised marks as `^{1}`, and a semicolon for each wide gap."""
+        """The text with raised marks as `^{1}`, and a semicolon for each wide gap."""
         return "; ".join(join_words(cell, self) for cell in self.cells).replace("}^{", "")
 
     @cached_property
@@ -54,13 +66,13 @@ class TextLine:
     @cached_property
     def cells(self) -> list[list[Word]]:
         """The words, parted wherever a gap is too wide to be a space."""
-        gaps = [b.left - a.right for a, b in pairwise(self.words)]
+        gaps = [word.left - before.right for before, word in pairwise(self.words)]
         spaces = sorted(gap for gap in gaps if gap > 0.1 * self.size)
         # A justified line may stretch all its spaces alike.
         usual = spaces[len(spaces) // 2] if self.plain_words > 3 and spaces else 0.0
-        return self.parted(max(0.85 * self.size, min(2.5 * usual, 1.6 * self.size)))
+        return self.split_at_gaps(max(0.85 * self.size, min(2.5 * usual, 1.6 * self.size)))
 
-    def parted(self, widest_space: float) -> list[list[Word]]:
+    def split_at_gaps(self, widest_space: float) -> list[list[Word]]:
         parts = [[self.words[0]]]
         for before, word in pairwise(self.words):
             if word.left - before.right > widest_space:
@@ -70,7 +82,9 @@ class TextLine:
 
     @cached_property
     def plain_words(self) -> int:
-        return sum(not w.style.math and bool(_PLAIN_WORD.search(w.text)) for w in self.words)
+        """How many words have three letters in a row and are not mathematics."""
+        texts = (word.text for word in self.words if not word.style.math)
+        return sum(bool(_PLAIN_WORD.search(text)) for text in texts)
 
     @property
     def size(self) -> float:
@@ -86,6 +100,11 @@ class TextLine:
 
     def is_raised(self, word: Word) -> bool:
         return word.style.size < 0.9 * self.size and word.y < self.y - 0.15 * self.size
+
+
+def read_lines(pages: list[list[Word]]) -> list[TextLine]:
+    lines = [_group_lines(_without_line_numbers(page), number) for number, page in enumerate(pages)]
+    return _in_reading_order(_without_headers(lines))
 
 
 def commonest_style(words: Iterable[Word]) -> FontStyle:
@@ -111,7 +130,7 @@ def join_words(words: list[Word], marks_of: TextLine | None = None) -> str:
     return tidy(text)
 
 
-def group_lines(words: list[Word], page: int) -> list[TextLine]:
+def _group_lines(words: list[Word], page: int) -> list[TextLine]:
     """Lines in the order they were drawn. Scripts and inline fractions stay in their line."""
     rows: list[list[Word]] = []
     y = size = 0.0
@@ -135,14 +154,7 @@ def _is_inline(word: Word, line_size: float) -> bool:
     return word.style.math or word.style.size < 0.85 * line_size
 
 
-_FEWEST_LINE_NUMBERS = 6
-_PAGE_NUMBER = re.compile(
-    r"(?i)[–—-]?\s*(?:page\s)?(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\s*[–—-]?"
-)
-_OUTER_LINES = 3
-
-
-def without_line_numbers(words: list[Word]) -> list[Word]:
+def _without_line_numbers(words: list[Word]) -> list[Word]:
     """Line numbers count up in even steps down a strip that no other text enters."""
     strips: defaultdict[tuple[bool, int], list[Word]] = defaultdict(list)
     for word in words:
@@ -158,54 +170,53 @@ def without_line_numbers(words: list[Word]) -> list[Word]:
 
 def _counts_lines(strip: list[Word], words: list[Word]) -> bool:
     values = [int(word.text) for word in sorted(strip, key=lambda word: word.y)]
-    step, count = Counter(b - a for a, b in pairwise(values)).most_common(1)[0]
+    step, count = Counter(high - low for low, high in pairwise(values)).most_common(1)[0]
     if step not in (1, 5) or count < 0.7 * len(values):
         return False
     middle = (strip[-1].left + strip[-1].right) / 2
-    crossing = sum(w.left < middle < w.right and not w.text.isdecimal() for w in words)
+    crossing = sum(word.left < middle < word.right and not word.text.isdecimal() for word in words)
     return crossing <= len(strip) // 5
 
 
-def without_headers_and_footers(pages: list[list[TextLine]]) -> list[list[TextLine]]:
-    """A head or foot stands apart from the text and recurs at the same height, numbers aside."""
+def _without_headers(pages: list[list[TextLine]]) -> list[list[TextLine]]:
+    """Drop headers and footers: lines set apart that recur at one height, numbers aside."""
     by_height = [sorted(page, key=lambda line: line.y) for page in pages]
     outer = [_set_apart(lines) + _set_apart(lines[::-1]) for lines in by_height]
     seen = Counter(key for lines in outer for key in set(map(_signature, lines)))
     needed = 2 if len(pages) < 8 else 3
     dropped: set[int] = set()
     for lines, apart in zip(by_height, outer, strict=True):
-        dropped.update(id(x) for x in apart if seen[_signature(x)] >= needed and _is_head(x))
-        dropped.update(id(x) for x in lines[:1] + lines[-1:] if _PAGE_NUMBER.fullmatch(x.text))
+        recurring = (line for line in apart if seen[_signature(line)] >= needed)
+        numbers = (line for line in lines[:1] + lines[-1:] if _PAGE_NUMBER.fullmatch(line.text))
+        dropped.update(map(id, [*filter(_may_be_header, recurring), *numbers]))
     return [[line for line in page if id(line) not in dropped] for page in pages]
 
 
 def _set_apart(lines: list[TextLine]) -> list[TextLine]:
     """Those of the first few lines that white space parts from the rest."""
-    pairs = enumerate(pairwise(lines[: _OUTER_LINES + 1]), 1)
-    gaps = [count for count, (a, b) in pairs if abs(b.y - a.y) > 1.5 * max(a.size, b.size)]
-    return lines[: max(gaps, default=len(lines) == 1)]
+    end = 1 if len(lines) == 1 else 0
+    for count, (line, inner) in enumerate(pairwise(lines[: _OUTER_LINES + 1]), 1):
+        if abs(inner.y - line.y) > 1.5 * max(line.size, inner.size):
+            end = count
+    return lines[:end]
 
 
 def _signature(line: TextLine) -> tuple[str, int]:
     return re.sub(r"[\d\s]+", "", line.text), round(line.y / 3)
 
 
-def _is_head(line: TextLine) -> bool:
+def _may_be_header(line: TextLine) -> bool:
     """Captions and headings also recur at the top of pages, differing only in their number."""
     return not re.match(r"(?i)(?:fig(?:ure)?|table|algorithm|chapter)\b", line.text)
 
 
-_LEFT, _RIGHT, _ACROSS = range(3)
-_FEWEST_COLUMN_LINES = 4
-
-
-def in_reading_order(pages: list[list[TextLine]]) -> list[TextLine]:
-    """Also tells each line the margins of its column."""
+def _in_reading_order(pages: list[list[TextLine]]) -> list[TextLine]:
+    """Order each page's lines, in one column or two, and tell each its column's margins."""
     # Odd and even pages may have different margins, and one page may have too little to tell.
-    frames = [_text_area(line for page in pages[parity::2] for line in page) for parity in (0, 1)]
+    areas = [_text_area(line for page in pages[parity::2] for line in page) for parity in (0, 1)]
     ordered: list[TextLine] = []
     for number, page in enumerate(pages):
-        ordered += _order_page(page, *frames[number % 2])
+        ordered += _order_page(page, *areas[number % 2])
     return ordered
 
 
@@ -214,9 +225,8 @@ def _text_area(lines: Iterable[TextLine]) -> tuple[float, float]:
     prose = [line for line in lines if line.plain_words > 3]
     if not prose:
         return 0.0, 0.0
-    return min(_common_positions(line.left for line in prose)), max(
-        _common_positions(line.right for line in prose)
-    )
+    left = min(_common_positions(line.left for line in prose))
+    return left, max(_common_positions(line.right for line in prose))
 
 
 def _common_positions(places: Iterable[float]) -> list[float]:
@@ -236,9 +246,8 @@ def _order_page(page: list[TextLine], left: float, right: float) -> list[TextLin
     regions: defaultdict[tuple[int, int], list[TextLine]] = defaultdict(list)
     for line, side in zip(parted, sides, strict=True):
         regions[bisect_left(cuts, line.y), side].append(line)
-    gutter = min(
-        _common_positions(min(abs(x - middle) for x in (line.left, line.right)) for line in filling)
-    )
+    gaps = (min(abs(line.left - middle), abs(line.right - middle)) for line in filling)
+    gutter = min(_common_positions(gaps))
     margins = [(left, middle - gutter), (middle + gutter, right), (left, right)]
     return [line for key in sorted(regions) for line in _from_top(regions[key], *margins[key[1]])]
 

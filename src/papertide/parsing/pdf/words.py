@@ -24,13 +24,8 @@ _BOLD = re.compile(
 _ITALIC = re.compile(r"(?i:ital|obli|cmti|cmsl|bxti|sfti|sfbi|sfsl)|(?:T|TB|[.-]B?)I$|It$")
 _SMALL_CAPS = re.compile(r"(?i:csc|sfcc|caps)|SC$")
 _MATH = re.compile(r"(?i)cmmi|cmsy|cmex|cmbsy|msbm|msam|math|symbol|[tp]x(?:mi|sy|ex)|rsfs|eufm")
-_ACCENTS = dict(
-    zip(
-        "´`¨ˆ˜ˇ˘˙˚˝¸¯",
-        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0327\u0304",
-        strict=True,
-    )
-)
+_COMBINING = "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0327\u0304"
+_ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˙˚˝¸¯", _COMBINING, strict=True))
 _ACCENT_REACH = 120
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
 
@@ -87,16 +82,16 @@ def read_words(data: bytes, limits: Limits) -> tuple[list[list[Word]], list[str]
 def _embedded_share(pages: list[list[tuple[Word, _TextObject]]]) -> float:
     sizes = Counter[bool]()
     for page in pages:
-        for word, run in page:
-            sizes[run.embedded] += len(word.text)
+        for word, source in page:
+            sizes[source.embedded] += len(word.text)
     return sizes[True] / max(sizes.total(), 1)
 
 
 def _running_text(page: list[tuple[Word, _TextObject]], keep_embedded: bool) -> list[Word]:
-    """Without the labels inside figures, and without stamps and axes that run another way."""
-    kept = [(word, run) for word, run in page if keep_embedded or not run.embedded]
-    turns = Counter(run.quarter_turns for _, run in kept).most_common(1)
-    return [word for word, run in kept if run.quarter_turns == turns[0][0]]
+    """The words but for labels inside figures, and stamps and axes that go another way."""
+    kept = [(word, source) for word, source in page if keep_embedded or not source.embedded]
+    turns = Counter(source.quarter_turns for _, source in kept).most_common(1)
+    return [word for word, source in kept if source.quarter_turns == turns[0][0]]
 
 
 def _page_words(page: Any) -> Iterator[tuple[Word, _TextObject]]:
@@ -106,7 +101,7 @@ def _page_words(page: Any) -> Iterator[tuple[Word, _TextObject]]:
         # A pointer's bytes tell one text object from another.
         direct = {bytes(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
         characters = _characters(text_page)
-        runs: dict[bytes, _TextObject] = {}
+        objects: dict[bytes, _TextObject] = {}
 
         def owner(index: int) -> bytes | None:
             printed = characters[index].strip()
@@ -118,17 +113,18 @@ def _page_words(page: Any) -> Iterator[tuple[Word, _TextObject]]:
             first, last = indices[0], indices[-1]
             text = "".join(characters[first : last + 1])
             if address is not None:
-                if address not in runs:
-                    runs[address] = _read_text_object(handle, first, address not in direct)
-                run = runs[address]
-                left, right, y = _position(handle, first, last, run.quarter_turns)
-                yield Word(_join_surrogates(text), left, right, y, run.style, spaced), run
+                if address not in objects:
+                    objects[address] = _read_text_object(handle, first, address not in direct)
+                source = objects[address]
+                left, right, y = _position(handle, first, last, source.quarter_turns)
+                yield Word(_join_surrogates(text), left, right, y, source.style, spaced), source
             spaced = text.isspace()
 
 
 def _characters(text_page: Any) -> list[str]:
     codes = (raw.FPDFText_GetUnicode(text_page.raw, i) for i in range(text_page.count_chars()))
-    characters = ["-" if c in _LINE_END_HYPHENS else chr(min(c, sys.maxunicode)) for c in codes]
+    codes = (ord("-") if code in _LINE_END_HYPHENS else code for code in codes)
+    characters = [chr(min(code, sys.maxunicode)) for code in codes]
     for index, character in enumerate(characters):
         if character in _ACCENTS:
             _attach_accent(text_page, characters, index)
@@ -170,10 +166,8 @@ def _read_text_object(handle: Any, index: int, embedded: bool) -> _TextObject:
 
 @lru_cache(maxsize=1024)
 def _style(font: str, size: float) -> FontStyle:
-    bold, italic, small_caps, is_math = (
-        bool(pattern.search(font)) for pattern in (_BOLD, _ITALIC, _SMALL_CAPS, _MATH)
-    )
-    return FontStyle(max(size, 1.0), bold, italic, small_caps, is_math)
+    traits = (bool(pattern.search(font)) for pattern in (_BOLD, _ITALIC, _SMALL_CAPS, _MATH))
+    return FontStyle(max(size, 1.0), *traits)
 
 
 def _position(handle: Any, first: int, last: int, quarter_turns: int) -> tuple[float, float, float]:
