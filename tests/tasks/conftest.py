@@ -61,7 +61,7 @@ def examples(library):
 
     def examples(task, **setup):
         with Experiment(library, task, **setup) as experiment:
-            return [each for split in SPLITS for each in experiment.examples(split)]
+            return [example for split in SPLITS for example in experiment.examples(split)]
 
     return examples
 

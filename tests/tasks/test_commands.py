@@ -50,7 +50,7 @@ def test_only_the_trained_models_need_torch(tmp_path):
 def test_the_tutorial(command, task):
     assert len(TUTORIAL.read_text().splitlines()) < 40
     own = ("--file", TUTORIAL, "--json")
-    assert task in [each["name"] for each in command("task", "list", *own).json]
+    assert task in [row["name"] for row in command("task", "list", *own).json]
     done = command("task", "run", task, "--model", "overlap", *own).json
     assert done["metrics"]["accuracy"]["value"] == 1
     rows = command("task", "predict", done["id"], "--json").json
@@ -104,7 +104,7 @@ def test_runs_are_compared_only_on_the_same_examples(command, tmp_path):
     lines = {line["name"]: line for line in test["lines"]}
     assert set(lines) == {"chance", "tfidf", "tfidf, hops=0, no figures"}
     assert [line["name"] for line in held["lines"]] == ["tfidf"]
-    mean = sum(each["metrics"]["auc"]["value"] for each in chance) / 2
+    mean = sum(run["metrics"]["auc"]["value"] for run in chance) / 2
     assert lines["chance"]["metrics"]["auc"]["value"] == pytest.approx(mean)
     gain = lines["tfidf"]["metrics"]["auc"]["value"] - mean
     assert lines["tfidf"]["gain"]["value"] == pytest.approx(gain)

@@ -4,8 +4,10 @@ import pytest
 from model_server import refusal
 from tasks.samples import article, note, prose, revised, save_lines, submission, version
 
+from papertide.core.progress import SILENT
 from papertide.graph import Figure
 from papertide.tasks import MASK, Example, Node
+from papertide.tasks.text_helpers import TextHelpers
 
 
 def texts(example, type):
@@ -16,7 +18,7 @@ def test_each_hop_reaches_one_paragraph_further(graph, examples):
     graph.insert(submission(), *version("v", *map(prose, range(9))))
     for hops in (0, 1, 3):
         made = examples("paragraph-generation", hops=hops, per_paper=9)
-        (example,) = (each for each in made if each.id == "v/p4")
+        (example,) = (example for example in made if example.id == "v/p4")
         wanted = [MASK if at == 4 else prose(at) for at in range(4 - hops, 5 + hops)]
         assert texts(example, "paragraph") == wanted
         assert sum(edge.relation == "next" for edge in example.edges) == 2 * hops
@@ -25,7 +27,7 @@ def test_each_hop_reaches_one_paragraph_further(graph, examples):
 @pytest.mark.parametrize("option", ["figures", "tables"])
 def test_figures_and_tables_can_be_left_out(ingest, examples, option):
     ingest(article(1))
-    whole, less = (examples("abstract-writing", **{option: each})[0] for each in (True, False))
+    whole, less = (examples("abstract-writing", **{option: is_on})[0] for is_on in (True, False))
     assert len(texts(whole, option[:-1])) == 2
     assert less.nodes == tuple(node for node in whole.nodes if node.type != option[:-1])
 
@@ -33,7 +35,7 @@ def test_figures_and_tables_can_be_left_out(ingest, examples, option):
 @pytest.mark.parametrize("task", ["revision-retrieval", "revision-generation"])
 def test_reviews_can_be_left_out(graph, examples, tmp_path, task):
     graph.import_files(save_lines(tmp_path / "v.jsonl", revised(1)))
-    whole, less = (examples(task, reviews=each)[0] for each in (True, False))
+    whole, less = (examples(task, reviews=is_on)[0] for is_on in (True, False))
     assert (len(texts(whole, "review")), texts(less, "review")) == (1, [])
     assert whole.label == less.label
 
@@ -61,9 +63,6 @@ def test_a_rebuttal_gets_the_three_paragraphs_nearest_its_review(graph, examples
 
 
 def test_the_embedder_finds_paragraphs_that_share_no_word_with_the_review(model):
-    from papertide.core.progress import SILENT
-    from papertide.tasks.text_helpers import TextHelpers
-
     paragraphs = ["Bread needs yeast.", "Taxes rose in May.", "Lunar gravity lifts ocean water."]
     assert TextHelpers(model, None, SILENT).nearest(
         "How does the moon cause tides?", paragraphs, 1

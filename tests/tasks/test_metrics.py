@@ -23,7 +23,7 @@ def scores(labels, chances, papers=None):
         for p, y, x in zip(papers or range(len(labels)), labels, chances, strict=True)
     ]
     draws = MetricSet("classification", DEFAULT_METRICS["classification"]).draws(outcomes)
-    return {name: Estimate.of(each) for name, each in draws.items()}
+    return {name: Estimate.of(values) for name, values in draws.items()}
 
 
 @settings(max_examples=4)

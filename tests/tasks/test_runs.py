@@ -20,7 +20,7 @@ ONE_OF_EACH_KIND = {
     "generation": "revision-generation",
 }
 NEEDING_NO_BACKBONE = [
-    name for name, model in MODELS.items() if ".neural." not in model.path and name != "endpoint"
+    name for name, (path, _) in MODELS.items() if ".neural." not in path and name != "endpoint"
 ]
 
 
@@ -49,17 +49,17 @@ def headline(done):
 def test_every_writing_task_runs_with_its_default_model(corpus, task):
     done = run(corpus, task, setup={"limit": 3})
     assert (done.model, list(done.metrics)) == ("copy", ["rouge-l"])
-    assert all(each["prediction"] and each["label"] for each in outcomes(corpus, done))
+    assert all(line["prediction"] and line["label"] for line in outcomes(corpus, done))
 
 
 @pytest.mark.usefixtures("embedder")
 @pytest.mark.parametrize("kind", ONE_OF_EACH_KIND)
 def test_every_saved_model_predicts_what_it_was_scored_on(corpus, kind):
     with Experiment(corpus, ONE_OF_EACH_KIND[kind], limit=6) as experiment:
-        for name in (name for name in NEEDING_NO_BACKBONE if kind in MODELS[name].kinds):
+        for name in (name for name in NEEDING_NO_BACKBONE if kind in MODELS[name][1]):
             done = experiment.run(name, seed=3)
             again = [prediction for _, prediction in experiment.predict(done)]
-            assert again == [each["prediction"] for each in outcomes(corpus, done)], name
+            assert again == [line["prediction"] for line in outcomes(corpus, done)], name
 
 
 @pytest.mark.usefixtures("embedder")
@@ -89,7 +89,7 @@ class Spy(Model):
     stop_at = None
 
     def fit(self, train, validation):
-        self.fitted.append({each.paper for some in (train, validation) for each in some})
+        self.fitted.append({example.paper for some in (train, validation) for example in some})
 
     def predict(self, examples):
         for example in examples:
@@ -110,15 +110,15 @@ def spy():
 @pytest.mark.parametrize(("on", "learnt"), [("test", 16), ("validation", 8)])
 def test_a_model_never_sees_the_labels_that_it_is_scored_on(corpus, spy, on, learnt):
     run(corpus, "acceptance-prediction", spy, on=on)
-    assert [each.label for each in spy.asked] == [None] * 8
+    assert [example.label for example in spy.asked] == [None] * 8
     assert len(spy.fitted[0]) == learnt
-    assert not spy.fitted[0] & {each.paper for each in spy.asked}
+    assert not spy.fitted[0] & {example.paper for example in spy.asked}
 
 
 def test_cross_validation_trains_anew_for_each_fold(corpus, spy):
     done = run(corpus, "acceptance-prediction", spy, setup={"folds": 3})
     assert [len(papers) for papers in spy.fitted] == [16] * 3
-    assert done.papers == len({each.paper for each in spy.asked}) == 24
+    assert done.papers == len({example.paper for example in spy.asked}) == 24
 
 
 def test_an_interrupted_run_neither_trains_nor_predicts_twice(corpus, spy):
@@ -130,7 +130,7 @@ def test_an_interrupted_run_neither_trains_nor_predicts_twice(corpus, spy):
     spy.stop_at = None
     done = run(corpus, "acceptance-prediction", spy)
     assert len(spy.fitted) == 1
-    assert [each["id"] for each in outcomes(corpus, done)] == [each.id for each in spy.asked]
+    assert [line["id"] for line in outcomes(corpus, done)] == [example.id for example in spy.asked]
     assert done.examples["test"] == 8
 
 

@@ -23,12 +23,8 @@ from papertide.tasks.paper_graph import text_of
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Question, Task
 
-_HOW_TO_INGEST = "Add some with `papertide graph ingest ARXIV_ID_OR_PATH...`."
-
-_HOW_TO_IMPORT = (
-    "Add some with `papertide graph ingest --venue VENUE` or `papertide graph import FILE`."
-)
-
+_INGEST = "Add some with `papertide graph ingest ARXIV_ID_OR_PATH...`."
+_IMPORT = "Add some with `papertide graph ingest --venue VENUE` or `papertide graph import FILE`."
 _NEEDS_REVISIONS = (
     "two versions of a text. Add some with `papertide graph ingest --venue VENUE`, "
     "`graph ingest ARXIV_ID --all-versions`, or `graph import FILE` with `before` and `after`."
@@ -55,12 +51,11 @@ class CitationPrediction(Task):
     per_paper = 20
     metrics = ("mrr", "accuracy", "recall@5", "auc")
     instructions = "Choose the candidate that the given paragraph cites at [MASK]."
-    needs = f"full texts whose paragraphs cite references. {_HOW_TO_INGEST}"
+    needs = f"full texts whose paragraphs cite references. {_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[ParagraphCitation]:
-        edges = [
-            edge for edge in paper.all(ParagraphCitation) if paper.get(Citation, edge.citation_id)
-        ]
+        edges = paper.all(ParagraphCitation)
+        edges = [edge for edge in edges if paper.get(Citation, edge.citation_id)]
         cited = {edge.citation_id for edge in edges}
         counts = Counter(edge.paragraph_id for edge in edges)
         return [edge for edge in edges if counts[edge.paragraph_id] < len(cited)]
@@ -82,7 +77,7 @@ class ParagraphGeneration(Task):
     label = "text"
     per_paper = 5
     instructions = "Write the paragraph of this paper that is missing at [MASK], and nothing else."
-    needs = f"full texts. {_HOW_TO_INGEST}"
+    needs = f"full texts. {_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[Paragraph]:
         paragraphs = paper.all(Paragraph)
@@ -154,7 +149,7 @@ class AcceptancePrediction(Task):
     split = "time"
     types = _PARTS
     instructions = "Will the conference accept this paper?"
-    needs = f"submissions with an abstract and a decision. {_HOW_TO_IMPORT}"
+    needs = f"submissions with an abstract and a decision. {_IMPORT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Submission]:
         return paper.all(Submission) if _has_text(paper) else []
@@ -175,7 +170,7 @@ class RebuttalGeneration(Task):
     time = "submitted"
     types = _PARTS
     instructions = "You wrote this paper. Write your response to the given review."
-    needs = f"reviews with the authors' responses. {_HOW_TO_IMPORT}"
+    needs = f"reviews with the authors' responses. {_IMPORT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
         return [review for review in _reviews_of(paper) if _response(review, paper)]
@@ -197,7 +192,7 @@ class IdeaGeneration(Task):
     hops = 1
     types = (Citation,)
     instructions = "Propose a new paper that builds on these works. Write only its abstract."
-    needs = f"full texts with abstracts and references. {_HOW_TO_INGEST}"
+    needs = f"full texts with abstracts and references. {_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[Version]:
         is_whole = paper.version.abstract and len(paper.all(Citation)) >= _FEWEST_PARTS
@@ -218,16 +213,13 @@ class ExperimentPlanning(Task):
         "Plan the main experiment of this paper. Write its table: a caption, then a line for each "
         "row, with | between the cells."
     )
-    needs = f"LaTeX sources with a table in a section on experiments or results. {_HOW_TO_INGEST}"
+    needs = f"LaTeX sources with a table in a section on experiments or results. {_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[Table]:
         """The largest table of the sections on experiments."""
         sections = {section.id for section in _experiment_sections(paper)}
-        tables = [
-            table
-            for table in paper.all(Table)
-            if table.section_id in sections and (table.cells or table.latex)
-        ]
+        tables = [table for table in paper.all(Table) if table.section_id in sections]
+        tables = [table for table in tables if table.cells or table.latex]
         return sorted(tables, key=lambda table: (sum(map(len, table.cells)), table.latex))[-1:]
 
     def question(self, target: Table, paper: PaperSnapshot) -> Question:
@@ -254,7 +246,7 @@ class AbstractWriting(Task):
     label = "abstract"
     types = _PARTS
     instructions = "Write the abstract of this paper, and nothing else."
-    needs = f"full texts with abstracts. {_HOW_TO_INGEST}"
+    needs = f"full texts with abstracts. {_INGEST}"
 
     def targets(self, paper: PaperSnapshot) -> list[Version]:
         is_whole = paper.version.abstract and len(paper.all(Paragraph)) >= _FEWEST_PARTS
@@ -274,7 +266,7 @@ class ReviewGeneration(Task):
     time = "submitted"
     types = _PARTS
     instructions = "Review this paper: say what it does, its strengths and its weaknesses."
-    needs = f"submissions with their reviews. {_HOW_TO_IMPORT}"
+    needs = f"submissions with their reviews. {_IMPORT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
         reviews = _reviews_of(paper)
@@ -336,11 +328,8 @@ def _revised_paragraphs(paper: PaperSnapshot) -> list[Paragraph]:
 
 def _response(review: Review, paper: PaperSnapshot) -> str:
     """The authors' notes that answer a review, oldest first: a long answer is posted in parts."""
-    notes = [
-        note
-        for note in paper.all(Review)
-        if note.kind == "rebuttal" and note.parent_id == review.id
-    ]
+    rebuttals = (note for note in paper.all(Review) if note.kind == "rebuttal")
+    notes = [note for note in rebuttals if note.parent_id == review.id]
     return "\n\n".join(note.text for note in sorted(notes, key=lambda note: str(note.time))).strip()
 
 

@@ -18,15 +18,13 @@ from papertide.core.text import stable_hash, title_key
 from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.graph_view import MOST_HOPS, GraphView
 from papertide.tasks import splits
-from papertide.tasks.example import Example
+from papertide.tasks.example import Example, Kind
 from papertide.tasks.example_builder import ExampleBuilder, target_id
-from papertide.tasks.paper_graph import PaperGraph
 from papertide.tasks.snapshot import PaperLoader, PaperSnapshot, paper_ids, snapshots
 from papertide.tasks.splits import SPLITS, Partition, SplitPaper
 from papertide.tasks.task import Row, Task
 
 _PAPERS_AT_A_TIME = 16
-
 _PARQUET_ROWS = 50
 
 
@@ -95,9 +93,7 @@ class Dataset:
             builders: dict[PaperSnapshot, ExampleBuilder] = {}
             for paper, target in self._targets(found, labelled=labelled)[:per_paper]:
                 if paper not in builders:
-                    builders[paper] = ExampleBuilder(
-                        self._task, PaperGraph(paper), self.hops, without
-                    )
+                    builders[paper] = ExampleBuilder(self._task, paper, self.hops, without)
                 yield builders[paper].example(target)
 
     def paper_id(self, name: str) -> str:
@@ -156,20 +152,19 @@ class ExampleStream:
         return islice(self._dataset.stream(self._ids, self._per_paper, labelled=True), self._size)
 
 
-def _venue_terms(venue: str) -> set[str]:
-    """The words and numbers of a venue, so that `iclr2021` finds `ICLR.cc/2021/Conference`."""
-    return set(re.findall(r"[^\W\d_]+|\d+", venue.lower()))
+def suffix_of(format: str) -> str:
+    if (name := format.strip().lower()) not in ("jsonl", "parquet"):
+        raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
+    return f".{name}"
 
 
 def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:
+    rows = (row_of(example, task) for example in examples)
     with replacing(path) as file:
-        _WRITERS[path.suffix](file, task, (row_of(example, task) for example in examples))
-
-
-def suffix_of(format: str) -> str:
-    if (suffix := f".{format.strip().lower()}") not in _WRITERS:
-        raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
-    return suffix
+        if path.suffix == ".parquet":
+            _write_parquet(file, task.kind, rows)
+        else:
+            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
@@ -186,27 +181,25 @@ def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
     }
 
 
-def _json_lines(file: TextIO, _: type[Task], rows: Iterable[dict[str, Any]]) -> None:
-    file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
-
-def _parquet(file: TextIO, task: type[Task], rows: Iterable[dict[str, Any]]) -> None:
+def _write_parquet(file: TextIO, kind: Kind, rows: Iterator[dict[str, Any]]) -> None:
     with needs_extra("parquet", "Parquet"):
         import pyarrow as arrow
         from pyarrow import parquet
     text, number = arrow.string(), arrow.int32()
-    places = arrow.list_(number)
+    indices = arrow.list_(number)
     columns = dict.fromkeys(("id", "paper", "instructions", "text"), text) | {
         "nodes": arrow.list_(arrow.struct({"type": text, "text": text, "hop": number})),
         "edges": arrow.list_(arrow.struct({"source": number, "relation": text, "target": number})),
-        "query": places,
-        "candidates": places,
-        "label": {"classification": arrow.bool_(), "ranking": places}.get(task.kind, text),
+        "query": indices,
+        "candidates": indices,
+        "label": {"classification": arrow.bool_(), "ranking": indices}.get(kind, text),
     }
-    schema, remaining = arrow.schema(columns), iter(rows)
+    schema = arrow.schema(columns)
     with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
-        while batch := list(islice(remaining, _PARQUET_ROWS)):
+        while batch := list(islice(rows, _PARQUET_ROWS)):
             writer.write_table(arrow.Table.from_pylist(batch, schema))
 
 
-_WRITERS = {".jsonl": _json_lines, ".parquet": _parquet}
+def _venue_terms(venue: str) -> set[str]:
+    """The words and numbers of a venue, so that `iclr2021` finds `ICLR.cc/2021/Conference`."""
+    return set(re.findall(r"[^\W\d_]+|\d+", venue.lower()))

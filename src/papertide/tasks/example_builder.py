@@ -20,6 +20,7 @@ from papertide.tasks.paper_graph import (
     key_of,
     text_of,
 )
+from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Row, Task, ends
 from papertide.tasks.text_helpers import phrases
 
@@ -61,9 +62,9 @@ class ExampleBuilder:
     """Makes the examples of one paper."""
 
     def __init__(
-        self, task: Task, graph: PaperGraph, hops: int, without: Collection[type[Any]]
+        self, task: Task, paper: PaperSnapshot, hops: int, without: Collection[type[Any]]
     ) -> None:
-        self._task, self._graph, self._hops = task, graph, hops
+        self._task, self._graph, self._hops = task, PaperGraph(paper), hops
         self._without = set(without)
         self._types = set(task.types) - self._without
         if task.target is Submission:
@@ -170,9 +171,8 @@ class ExampleBuilder:
         joined = [link.target for link in joins]
         for hop in range(1, self._hops + 1):
             links = (link for key in frontier for link in self._graph.links.get(key, ()))
-            reached = [
-                end for link in links if link not in cut for end in (link.source, link.target)
-            ]
+            uncut = (link for link in links if link not in cut)
+            reached = [end for link in uncut for end in (link.source, link.target)]
             allowed = [key for key in reached if key[0] in self._types and key not in hidden]
             fresh = dict.fromkeys((key for key in joined + allowed if key not in hops), hop)
             hops |= fresh

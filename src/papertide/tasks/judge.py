@@ -66,10 +66,7 @@ def _votes(
     shape = create_model("Verdict", __base__=_Verdict, best=(int, Field(ge=0, le=count)))
     votes: Counter[int] = Counter()
     for order in (range(count), range(count)[::-1]):
-        listed = {
-            number: answers[index][: _ANSWERS_LIMIT // count]
-            for number, index in enumerate(order, 1)
-        }
+        listed = dict(enumerate((answers[index][: _ANSWERS_LIMIT // count] for index in order), 1))
         case = {"assignment": instructions, "answers": listed, "material": material}
         text = json.dumps(case, ensure_ascii=False, indent=1)
         if best := model.ask("judge", _INSTRUCTIONS, text, shape, max_tokens=200).best:

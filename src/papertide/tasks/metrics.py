@@ -56,9 +56,8 @@ class MetricSet:
 
         Runs on the same papers get the same resamplings, so their draws can be subtracted.
         """
-        papers, paper_of = np.unique(
-            [outcome["paper"] for outcome in outcomes], return_inverse=True
-        )
+        ids = [outcome["paper"] for outcome in outcomes]
+        papers, paper_of = np.unique(ids, return_inverse=True)
         statistics = {name: self._statistic(name, outcomes) for name in self._measures}
         draws = {name: np.empty(1 + DRAWS) for name in statistics}
         generator, counts = np.random.default_rng(0), np.ones(len(papers))

@@ -34,16 +34,13 @@ class Registry:
         found = [cls for file in self.files for cls in _named_classes(file)]
         self.tasks: dict[str, type[Task]] = {task.name: task for task in TASKS}
         self.tasks |= {task.name: task for task in found if issubclass(task, Task)}
-        self._user_models: dict[str, type[Model]] = {
-            model.name: model for model in found if issubclass(model, Model)
-        }
+        self._user_models = {model.name: model for model in found if issubclass(model, Model)}
 
     def task(self, given: str | type[Task]) -> type[Task]:
-        task = (
-            self.tasks[_known_name("task", given, self.tasks)] if isinstance(given, str) else given
-        )
-        _check_task(task)
-        return task
+        if isinstance(given, str):
+            given = self.tasks[_known_name("task", given, self.tasks)]
+        _check_task(given)
+        return given
 
     def describe(self, name: str) -> dict[str, Any]:
         task = self.task(name)
@@ -60,7 +57,7 @@ class Registry:
         }
 
     def models(self, kind: Kind) -> list[str]:
-        kinds = {name: model.kinds for name, model in MODELS.items()}
+        kinds = {name: kinds for name, (_, kinds) in MODELS.items()}
         kinds |= {name: getattr(model, "kinds", ()) for name, model in self._user_models.items()}
         return [name for name in kinds if kind in kinds[name]]
 
@@ -72,8 +69,9 @@ class Registry:
         name = _known_name(f"model for {task.name}", given, self.models(task.kind))
         if name in self._user_models:
             return self._user_models[name]
+        path, _ = MODELS[name]
         with needs_extra("ml", f"The model {name}"):
-            found: type[Model] = resolve_name(MODELS[name].path)
+            found: type[Model] = resolve_name(path)
         return found
 
 
@@ -88,12 +86,9 @@ def _check_task(task: type[Task]) -> None:
     kind = kind_of(task.target)
     if task.label:
         kind.field(task.label)
-    fits_default_question = (
-        task.target in MENTIONS if task.kind == "ranking" else task.target in TYPES
-    )
-    if task.question is Task.question and not (
-        fits_default_question and (task.label or task.kind == "ranking")
-    ):
+    is_ranking = task.kind == "ranking"
+    fits_default = task.target in MENTIONS if is_ranking else task.target in TYPES and task.label
+    if task.question is Task.question and not fits_default:
         raise InputError(
             f"{task.name} needs a `question` method, unless it ranks a paragraph's citations, "
             "figures or tables, or names as its `label` a field of a part of a paper."

@@ -95,15 +95,14 @@ class Fold:
         path = self._folder / PREDICTIONS_FILE
         done = _whole_lines(path)
         yield from done
-        if len(done) == len(scored):
+        remaining = len(scored) - len(done)
+        if not remaining:
             return
         model = self._trained(make_model, train, validation)
         _write_outcomes(path, done)
         answers = predictions(model, islice(scored, len(done), None))
         with path.open("a", encoding="utf-8", buffering=1) as file:
-            for example, prediction in self._progress.track(
-                answers, "Predicting", len(scored) - len(done)
-            ):
+            for example, prediction in self._progress.track(answers, "Predicting", remaining):
                 outcome = {
                     "id": example.id,
                     "paper": example.paper,
@@ -156,9 +155,8 @@ def save_run(
 def saved_runs(home: Path, task: str, progress: Progress) -> list[TaskRun]:
     """The runs of a task, oldest first."""
     runs = []
-    for path in sorted(
-        (home / RUNS).glob(f"*/{RUN_FILE}"), key=lambda path: path.stat().st_mtime_ns
-    ):
+    paths = (home / RUNS).glob(f"*/{RUN_FILE}")
+    for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns):
         try:
             runs.append(_read_run(path))
         except InputError as error:

@@ -142,9 +142,8 @@ class PaperSnapshot:
     def cited(self) -> dict[str, Paper]:
         """By citation, the cited papers that the graph had when this version appeared."""
         own = self._version.paper_id or (self.submission and self.submission.paper_id)
-        ends = {
-            row.id: row.paper_id for row in self.all(Citation) if row.paper_id not in (None, own)
-        }
+        citations = (row for row in self.all(Citation) if row.paper_id not in (None, own))
+        ends = {row.id: row.paper_id for row in citations}
         past = self._loader.graph.as_of(self._version.time)
         papers = {row.id: row for row in past.find(Paper, id=set(ends.values()))}
         return {id: papers[end] for id, end in ends.items() if end in papers}
@@ -190,21 +189,16 @@ class PaperSnapshot:
         if self._blind and record is Paragraph:
             sections = self._loader.rows(Section, "version_id", self._version.id)
             return blinding.blind_paragraphs(rows, sections, self._version, self._author_names)
-        return (
-            [blinding.blind_caption(row, self._author_names) for row in rows]
-            if self._blind
-            else rows
-        )
+        if self._blind:
+            return [blinding.blind_caption(row, self._author_names) for row in rows]
+        return rows
 
     def _notes(self) -> list[Review]:
         notes = self._loader.rows(Review, "submission_id", self.id)
         if revision := self._revision:
             linked = {edge.review_id for edge in self.all(RevisionReview)}
-            notes = [
-                note
-                for note in notes
-                if note.id in linked or _is_no_later(note.time, revision.time)
-            ]
+            linked |= {note.id for note in notes if _is_no_later(note.time, revision.time)}
+            notes = [note for note in notes if note.id in linked]
         return [blinding.without_afterword(note) for note in notes]
 
 
@@ -240,15 +234,11 @@ def _as_submitted(
     review_times = (note.time for note in notes if note.time and note.kind == "review")
     deadline = min(review_times, default=None) or submission.time
     own = [row for row in versions if row.number == 1 or _is_no_later(row.time, deadline)]
-    readable = [
-        row
-        for row in loader.versions(submission.paper_id or "")
-        if _is_no_later(row.time, deadline) and loader.has_paragraphs(row)
-    ]
-    if early := own + readable:
-        return PaperSnapshot(
-            loader, submission.id, _first_with_text(loader, early[::-1]), blind=True
-        )
+    on_arxiv = loader.versions(submission.paper_id or "")
+    in_time = (row for row in on_arxiv if _is_no_later(row.time, deadline))
+    if early := [*own, *filter(loader.has_paragraphs, in_time)]:
+        version = _first_with_text(loader, early[::-1])
+        return PaperSnapshot(loader, submission.id, version, blind=True)
     version = _first_with_text(loader, versions) if versions else Version(submission.id)
     return PaperSnapshot(loader, submission.id, version, blind=True, is_late=True)
 

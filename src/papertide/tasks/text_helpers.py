@@ -4,16 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from papertide.core.errors import ModelError
 from papertide.core.progress import Progress
 from papertide.core.text import words
-
-if TYPE_CHECKING:
-    from papertide.nlp.embedding import Embeddings
-    from papertide.nlp.llm import LanguageModel
-
+from papertide.nlp.embedding import Embeddings
+from papertide.nlp.llm import LanguageModel
 
 _SHORTLIST = 12
 _SUMMARISE = (
@@ -23,29 +19,29 @@ _SUMMARISE = (
 
 
 class TextHelpers:
+    """What a task may use in making its questions, as `Task.aids`."""
+
     def __init__(
-        self, embeddings: "Embeddings", language_model: "LanguageModel | None", progress: Progress
+        self, embeddings: Embeddings, language_model: LanguageModel | None, progress: Progress
     ) -> None:
-        self._embeddings, self._language_model, self._progress = (
-            embeddings,
-            language_model,
-            progress,
-        )
+        self._embeddings = embeddings
+        self._language_model = language_model
+        self._progress = progress
 
     def nearest(self, query: str, texts: Sequence[str], count: int) -> list[int]:
-        """Their places, best first: by embedding, among those that share most words."""
+        """The indices of the nearest texts: by embedding, among those that share most words."""
         shortlist = _by_words(query, texts)[: max(count, _SHORTLIST)]
         if len(shortlist) <= count:
             return shortlist
         parts = passages(query)
-        vectors = self._embeddings.vectors([*parts, *(texts[at] for at in shortlist)])
+        vectors = self._embeddings.vectors([*parts, *(texts[index] for index in shortlist)])
         if vectors is None:
             return shortlist[:count]
         closeness = vectors[len(parts) :] @ vectors[: len(parts)].mean(axis=0)
-        return [shortlist[at] for at in (-closeness).argsort(kind="stable")[:count]]
+        return [shortlist[index] for index in (-closeness).argsort(kind="stable")[:count]]
 
     def summary(self, review: str, about: str, length: int) -> str:
-        """By the language model if one is set; else its sentences that are nearest to `about`."""
+        """A review shortened by the language model, or else to its sentences nearest `about`."""
         if len(review) <= length:
             return review
         if self._language_model:
@@ -56,20 +52,21 @@ class TextHelpers:
             except ModelError as error:
                 self._progress.notice(f"A review is shortened to its own sentences. {error}")
         parts, kept = sentences(review), []
-        for at in _by_words(about, parts):
-            if len(parts[at]) < length:
-                kept.append(at)
-                length -= len(parts[at]) + 1
-        return " ".join(parts[at] for at in sorted(kept)) or review[:length]
+        for index in _by_words(about, parts):
+            if len(parts[index]) < length:
+                kept.append(index)
+                length -= len(parts[index]) + 1
+        return " ".join(parts[index] for index in sorted(kept)) or review[:length]
 
 
 def _by_words(query: str, texts: Sequence[str]) -> list[int]:
+    """The indices of the texts, first those that share the most rare words with the query."""
     asked, bags = set(words(query)), [set(words(text)) for text in texts]
     holders = Counter(word for bag in bags for word in bag & asked)
 
-    def overlap(at: int) -> float:
-        weights = (math.log((1 + len(bags)) / holders[word]) for word in bags[at] & asked)
-        return math.fsum(weights) / math.sqrt(len(bags[at]) + 10)
+    def overlap(index: int) -> float:
+        weights = (math.log((1 + len(bags)) / holders[word]) for word in bags[index] & asked)
+        return math.fsum(weights) / math.sqrt(len(bags[index]) + 10)
 
     return sorted(range(len(texts)), key=overlap, reverse=True)
 

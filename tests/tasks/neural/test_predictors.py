@@ -51,8 +51,8 @@ def predicted(model, examples):
 def share_right(model, examples):
     pairs = zip(examples, predicted(model, examples), strict=True)
     if model.context.kind == "ranking":
-        return np.mean([np.argmax(scores) in each.label for each, scores in pairs])
-    return np.mean([(chance > 0.5) == each.label for each, chance in pairs])
+        return np.mean([np.argmax(scores) in example.label for example, scores in pairs])
+    return np.mean([(chance > 0.5) == example.label for example, chance in pairs])
 
 
 def trained(model, examples):
@@ -86,7 +86,7 @@ def test_classifying_by_a_neighbour(make, name, options):
 
 
 def test_the_perceptron_classifies_by_the_query(make):
-    examples = [replace(each, query=(1,)) for each in (chain(0, 1), chain(1, 1))]
+    examples = [replace(example, query=(1,)) for example in (chain(0, 1), chain(1, 1))]
     model = trained(make("mlp", "classification", epochs=30, rate=0.02), examples)
     assert share_right(model, examples) == 1
 
@@ -162,7 +162,7 @@ def test_hetero_data_batches_and_runs_in_pytorch_geometric(embed):
     assert "y" not in replace(examples[0], label=None).hetero_data(embed)
     assert chain(0, 1).hetero_data(embed).y.tolist() == [1]
 
-    [batch] = DataLoader([each.hetero_data(embed) for each in examples], batch_size=2)
+    [batch] = DataLoader([example.hetero_data(embed) for example in examples], batch_size=2)
     states = HANConv(8, 4, batch.metadata())(batch.x_dict, batch.edge_index_dict)
     assert states["citation"].shape == (6, 4)
 
@@ -177,7 +177,7 @@ def test_the_encoder_is_the_setting_and_embeds_a_text_once(make, backbones, monk
     assert scores[1] == pytest.approx(1, abs=0.01)
     assert max(scores[0], scores[2]) < 0.99
 
-    monkeypatch.delattr("papertide.tasks.models.neural.encoder.load_backbone")
+    monkeypatch.delattr("papertide.tasks.models.neural.backbones.load_backbone")
     assert predicted(make("encoder", "ranking", tasks=tasks), [example]) == [scores]
     with pytest.raises(NameError):
         predicted(make("encoder", "ranking", tasks={"encoder": backbones["gpt2"]}), [example])

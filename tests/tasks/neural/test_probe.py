@@ -35,7 +35,7 @@ def test_it_learns_what_only_the_encoder_can_tell_apart(make, backbones, tmp_pat
     model.fit(examples, [])
     model.save(tmp_path)
     loaded.load(tmp_path)
-    yes, no = loaded.predict(replace(each, label=None) for each in examples[:2])
+    yes, no = loaded.predict(replace(example, label=None) for example in examples[:2])
     assert yes > 0.7 > 0.3 > no
 
 

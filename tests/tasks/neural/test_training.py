@@ -78,7 +78,7 @@ def test_a_checkpoint_that_is_damaged_or_of_other_examples_is_not_used(fit, tmp_
 
 
 def test_the_epoch_that_is_best_on_validation_is_kept(fit):
-    contrary = [replace(each, label=not each.label) for each in PAPERS]
+    contrary = [replace(example, label=not example.label) for example in PAPERS]
     watcher, given = Watcher(), {"batch": 7, "rate": 0.01}
     assert fit(watcher, validation=contrary, epochs=50, patience=2, **given) == fit(
         epochs=1, **given

@@ -17,13 +17,14 @@ TOLD = [
 ]
 BESIDE = [
     replace(
-        each,
-        nodes=(Node("paragraph", "."), Node("paragraph", each.id, hop=1)),
+        example,
+        nodes=(Node("paragraph", "."), Node("paragraph", example.id, hop=1)),
         edges=(Edge(0, "next", 1),),
     )
-    for each in TOLD
+    for example in TOLD
 ]
 SMALL = {"answer_tokens": 4}
+FIRST_LAYER = "model.base_model.model.model.layers.0"
 
 
 def written(model, examples):
@@ -45,6 +46,25 @@ def test_fine_tuning_learns_what_the_same_model_cannot_do_zero_shot(
     loaded = make("lora", "generation", tasks={"generator": "since-changed"}, **SMALL)
     loaded.load(tmp_path)
     assert written(loaded, TOLD) == list(LABELS.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "layers"),
+    [
+        ("gwm", "generation", {"projector.places", "projector.layers.0.weight"}),
+        ("gwm", "classification", {"query.1.weight", "candidate.weight", "verdict.weight"}),
+        ("gwm", "classification", {"language.projector.layers.2.weight"}),
+        ("lora", "generation", {f"{FIRST_LAYER}.mlp.up_proj.lora_A.default.weight"}),
+    ],
+)
+def test_saved_weights_keep_their_released_names(make, tmp_path, name, kind, layers):
+    from safetensors.torch import load_file
+
+    examples = TOLD if kind == "generation" else [replace(TOLD[0], label=True)]
+    model = make(name, kind, epochs=1, **SMALL)
+    model.fit(examples, [])
+    model.save(tmp_path)
+    assert layers <= load_file(tmp_path / "weights.safetensors").keys()
 
 
 def test_a_saved_zero_shot_model_keeps_its_backbone(make, tmp_path):
@@ -71,7 +91,7 @@ def test_a_backbone_in_half_precision_is_trained_through_weights_in_full(make, m
     model = make(name, "generation", epochs=40, rate=0.02, **SMALL)
     model.fit(BESIDE[:1], [])
     assert written(model, BESIDE[:1]) == [LABELS["moon"]]
-    kinds = {(each.requires_grad, each.dtype) for each in model.network.parameters()}
+    kinds = {(weight.requires_grad, weight.dtype) for weight in model.network.parameters()}
     assert kinds == {(False, torch.bfloat16), (True, torch.float32)}
 
 

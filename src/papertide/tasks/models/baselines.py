@@ -20,7 +20,6 @@ from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Model
 
 _PICKLE_FILE = "model.pickle"
-
 _FAILURES_IN_A_ROW = 3
 
 
@@ -63,9 +62,9 @@ class Chance(PickledModel):
     kinds = ("classification", "ranking", "generation")
 
     def learn(self, examples: Iterable[Example]) -> Any:
-        return (
-            [example.label for example in examples] if self.context.kind == "generation" else None
-        )
+        if self.context.kind != "generation":
+            return None
+        return [example.label for example in examples]
 
     def answer(self, example: Example) -> Prediction:
         generator = random.Random(stable_hash("chance", self.context.seed, example.id))
@@ -159,11 +158,8 @@ class EndpointWriter(Model):
 
     name = "endpoint"
     kinds = ("generation",)
-
-    class Options(WritingOptions):
-        pass
-
-    options: Options
+    Options = WritingOptions
+    options: WritingOptions
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         context, model = self.context, self.context.language_model

@@ -20,7 +20,6 @@ Column = NDArray[np.float64]
 
 _HEADINGS = ("abstract", "intro", "background", "method", "result", "discussion", "conclu")
 _MARKS = (". ", "(", "Figure", "Table", "http")
-
 _MARKER = re.compile(f"{re.escape(MASK)}|{re.escape(REFERENCE)}")
 _ACRONYM = re.compile(r"\b[A-Z][A-Za-z]?[A-Z]+")
 _NUMBERED = re.compile(r"\b(fig|tab)[a-z]*\.? ?(\d+)")

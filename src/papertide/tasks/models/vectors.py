@@ -101,9 +101,8 @@ class Embedding(_VectorBaseline):
         return None, np.vstack([self.row(None, example) for example in examples])
 
     def row(self, space: Any, example: Example) -> Any:
-        return self.context.embed(
-            ["\n".join([unmasked_query(example), *context_texts(example)[:3]])]
-        )
+        texts = [unmasked_query(example), *context_texts(example)[:3]]
+        return self.context.embed(["\n".join(texts)])
 
     def closeness(self, example: Example) -> Any:
         """The embedder reads only a text's start, so a long query is the mean of its passages."""

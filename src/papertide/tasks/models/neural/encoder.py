@@ -14,13 +14,8 @@ from papertide.store.cache import VectorCache
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.model import Context, Model
 from papertide.tasks.models.ensemble import Best, Embedders
-from papertide.tasks.models.neural.backbones import (
-    PretrainedModel,
-    choose_device,
-    load_backbone,
-    memory_errors,
-    token_limit,
-)
+from papertide.tasks.models.neural import backbones
+from papertide.tasks.models.neural.backbones import PretrainedModel
 
 _TOKENS_AT_ONCE = 4096
 _BEFORE_MASK, _AFTER_MASK = 160, 60
@@ -62,7 +57,7 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Run the backbone. `Embeddings` calls it for the texts that are not cached."""
         tokenizer, model = self._loaded
-        tokens = min(self._options.text_tokens, token_limit(tokenizer, model))
+        tokens = min(self._options.text_tokens, backbones.token_limit(tokenizer, model))
         size = max(1, _TOKENS_AT_ONCE // tokens)
         rows = []
         for start in range(0, len(texts), size):
@@ -70,7 +65,7 @@ class Encoder:
             inputs = tokenizer(
                 batch, truncation=True, max_length=tokens, padding=True, return_tensors="pt"
             ).to(model.device)
-            with memory_errors():
+            with backbones.memory_errors():
                 states = model(**inputs).last_hidden_state.float()
             rows.append((states * self._pooled_tokens(inputs["attention_mask"])[..., None]).sum(1))
         return torch.nn.functional.normalize(torch.cat(rows)).cpu().numpy()
@@ -83,8 +78,8 @@ class Encoder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        device = choose_device(self._context.settings.tasks.device)
-        tokenizer, model = load_backbone(self._backbone, device, generates=False)
+        device = backbones.choose_device(self._context.settings.tasks.device)
+        tokenizer, model = backbones.load_backbone(self._backbone, device, generates=False)
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         tokenizer.padding_side = "right"
         return tokenizer, model
@@ -96,11 +91,8 @@ class FixedEncoder(PretrainedModel):
     name = "encoder"
     kinds = ("ranking",)
     setting = "encoder"
-
-    class Options(EncoderOptions):
-        pass
-
-    options: Options
+    Options = EncoderOptions
+    options: EncoderOptions
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         encoder = Encoder(self.context, self.backbone, self.options)

@@ -10,22 +10,10 @@ from torch_geometric.nn import HANConv
 from torch_geometric.utils import scatter
 
 from papertide.tasks.example import Example, Prediction
+from papertide.tasks.models.neural import graph_inputs, training
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
-from papertide.tasks.models.neural.graph_inputs import (
-    SIGNALS,
-    Relation,
-    both_ways,
-    links,
-    node_signals,
-)
-from papertide.tasks.models.neural.training import (
-    Network,
-    Schedule,
-    TrainedModel,
-    prediction_loss,
-    prediction_of,
-    similarities,
-)
+from papertide.tasks.models.neural.graph_inputs import SIGNALS, Relation
+from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
 
 _HEADS = 4
 
@@ -72,11 +60,11 @@ class _GraphNetwork(Network[_GraphInput]):
         self.merit = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
 
     def loss(self, batch: Sequence[_GraphInput]) -> Tensor:
-        return prediction_loss(self(batch), [graph.example.label for graph in batch])
+        return training.prediction_loss(self(batch), [graph.example.label for graph in batch])
 
     def predict(self, batch: Sequence[_GraphInput]) -> list[Prediction]:
         # One at a time: HANConv weighs relations by the whole batch, which would move a score.
-        return [prediction_of(self([graph])[0]) for graph in batch]
+        return [training.prediction_of(self([graph])[0]) for graph in batch]
 
     def forward(self, batch: Sequence[_GraphInput]) -> list[Tensor]:
         device = self.signals.weight.device
@@ -119,7 +107,7 @@ class _GraphNetwork(Network[_GraphInput]):
             logit: Tensor = self.merit(queries.mean(0) + states.mean(0))[0]
             return logit
         candidates = states[list(example.candidates)]
-        alike = similarities(self.compared(queries), self.compared(candidates))
+        alike = training.similarities(self.compared(queries), self.compared(candidates))
         scores: Tensor = alike + self.merit(candidates).T
         return scores
 
@@ -142,36 +130,39 @@ class Han(TrainedModel[_GraphInput]):
         blueprint, options = self.blueprint, self.options
         self._encoder = Encoder(self.context, blueprint.encoder, options)
         known = blueprint.relations if self.uses_edges else ()
-        self._relations = tuple(way for relation in known for way in both_ways(relation))
-        size, layers = self._vectors(["."]).shape[1], blueprint.hops if known else 0
-        return _GraphNetwork(
-            _Architecture(
-                size, options.width, layers, options.dropout, blueprint.types, self._relations
-            )
+        self._relations = tuple(
+            way for relation in known for way in graph_inputs.both_ways(relation)
         )
+        size, layers = self._vectors(["."]).shape[1], blueprint.hops if known else 0
+        width, dropout, types = options.width, options.dropout, blueprint.types
+        return _GraphNetwork(_Architecture(size, width, layers, dropout, types, self._relations))
 
     def prepare(self, examples: Sequence[Example]) -> list[_GraphInput]:
         texts = dict.fromkeys(node.text for example in examples for node in example.nodes)
-        rows, table = {text: row for row, text in enumerate(texts)}, self._vectors(list(texts))
-        return [
-            self._graph(example, table, torch.tensor([rows[node.text] for node in example.nodes]))
-            for example in examples
-        ]
+        row_of, table = {text: row for row, text in enumerate(texts)}, self._vectors(list(texts))
+        return [self._graph(example, table, row_of) for example in examples]
 
     def _vectors(self, texts: Sequence[str]) -> Tensor:
         if self.options.inputs == "signals":
             return torch.zeros(len(texts), 1)
         return self._encoder.vectors(texts)
 
-    def _graph(self, example: Example, table: Tensor, rows: Tensor) -> _GraphInput:
+    def _graph(self, example: Example, table: Tensor, row_of: dict[str, int]) -> _GraphInput:
+        rows = torch.tensor([row_of[node.text] for node in example.nodes])
         vectors = table[rows]
         query = nn.functional.normalize(vectors[list(example.query)].sum(0), dim=0)
-        measured = torch.tensor(node_signals(example, (vectors @ query).double().numpy()))
+        measured = torch.tensor(
+            graph_inputs.node_signals(example, (vectors @ query).double().numpy())
+        )
         if self.options.inputs == "embeddings":
             measured[:, 1:] = 0
         types = {name: at for at, name in enumerate(self.blueprint.types)}
         relations = {relation: at for at, relation in enumerate(self._relations)}
-        edges = [(relations[name], *ends) for name, *ends in links(example) if name in relations]
+        edges = [
+            (relations[name], *ends)
+            for name, *ends in graph_inputs.links(example)
+            if name in relations
+        ]
         return _GraphInput(
             example,
             table,

@@ -12,18 +12,9 @@ from torch import Tensor, nn
 from papertide.core.errors import InputError
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.models.baselines import WritingOptions
-from papertide.tasks.models.neural.backbones import (
-    PretrainedModel,
-    choose_device,
-    load_backbone,
-    token_limit,
-)
-from papertide.tasks.models.neural.training import (
-    Network,
-    Schedule,
-    TrainedModel,
-    predict_in_batches,
-)
+from papertide.tasks.models.neural import backbones, training
+from papertide.tasks.models.neural.backbones import PretrainedModel
+from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
 
 _SLOT = "<<material>>"
 _IGNORED = -100
@@ -47,7 +38,7 @@ class LanguageNetwork(Network[Prompt]):
     def __init__(self, backbone: str, device: torch.device, options: LocalOptions) -> None:
         super().__init__()
         self.options = options
-        self.tokenizer, self.model = load_backbone(backbone, device, generates=True)
+        self.tokenizer, self.model = backbones.load_backbone(backbone, device, generates=True)
         self.projector: nn.Module = nn.Identity()
         self._opening, self._closing = self._chat_frame()
 
@@ -62,7 +53,7 @@ class LanguageNetwork(Network[Prompt]):
         asked = self._ids(f"\n\n{instructions}")
         taken = len(self._opening + asked + self._closing) + limit
         left = (
-            token_limit(self.tokenizer, self.model)
+            backbones.token_limit(self.tokenizer, self.model)
             - taken
             - (0 if vectors is None else len(vectors))
         )
@@ -177,20 +168,19 @@ class ZeroShot(PretrainedModel):
     name = "zero-shot"
     kinds = ("generation",)
     setting = "generator"
-
-    class Options(LocalOptions):
-        pass
-
-    options: Options
+    Options = LocalOptions
+    options: LocalOptions
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
         settings, instructions = self.context.settings.tasks, self.context.instructions
-        language = LanguageNetwork(self.backbone, choose_device(settings.device), self.options)
+        language = LanguageNetwork(
+            self.backbone, backbones.choose_device(settings.device), self.options
+        )
 
         def prepare(batch: Sequence[Example]) -> list[Prompt]:
             return [language.prompt(example, instructions) for example in batch]
 
-        return predict_in_batches(language, examples, prepare)
+        return training.predict_in_batches(language, examples, prepare)
 
 
 def _pad(rows: list[Tensor], value: int) -> Tensor:

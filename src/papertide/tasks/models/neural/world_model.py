@@ -12,16 +12,10 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from papertide.tasks.example import Example, Label, Prediction
+from papertide.tasks.models.neural import training
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
 from papertide.tasks.models.neural.language import LanguageNetwork, LocalOptions, Prompt
-from papertide.tasks.models.neural.training import (
-    Network,
-    Schedule,
-    TrainedModel,
-    prediction_loss,
-    prediction_of,
-    similarities,
-)
+from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
 
 
 class _Projector(nn.Module):
@@ -62,10 +56,10 @@ class _PredictionHead(Network[_HeadInput]):
         nn.init.zeros_(self.candidate.bias)
 
     def loss(self, batch: Sequence[_HeadInput]) -> Tensor:
-        return prediction_loss(self(batch), [item.label for item in batch])
+        return training.prediction_loss(self(batch), [item.label for item in batch])
 
     def predict(self, batch: Sequence[_HeadInput]) -> list[Prediction]:
-        return [prediction_of(output) for output in self(batch)]
+        return [training.prediction_of(output) for output in self(batch)]
 
     def forward(self, batch: Sequence[_HeadInput]) -> list[Tensor]:
         states = self.language.last_states([item.prompt for item in batch])
@@ -75,7 +69,7 @@ class _PredictionHead(Network[_HeadInput]):
                 assert item.prompt.vectors is not None
                 query = state + item.prompt.vectors[0].to(state.device)
                 candidates = self.candidate(item.candidates.to(state.device))
-                outputs.append(similarities(query[None], candidates))
+                outputs.append(training.similarities(query[None], candidates))
             else:
                 outputs.append(self.verdict(state)[0])
         return outputs
