@@ -16,6 +16,7 @@ _RUNNING_HEAD = re.compile(
     r"|\**anonymous authors?(?:\(s\))?\**|paper under double-blind review",
     re.IGNORECASE,
 )
+_VENUES = "iclr|icml|neurips|nips|emnlp"
 # Matched against lower case, which is several times quicker than ignoring case.
 _TELLING = re.compile(
     r"https?:|www\.|github|gitlab|bitbucket|huggingface\.co|4open\.science|\\(?:url|href)\b"
@@ -23,7 +24,7 @@ _TELLING = re.compile(
     r"|(?:code|codebase|implementation)s?\b.{0,60}\b(?:available|released?|open.sourced?|found at)"
     r"|(?:release|open.source|publish)\b.{0,40}\b(?:code|implementation)"
     r"|(?:accepted|published|to appear|presented) (?:at|to|in|by|for|as)\b.{0,40}"
-    r"(?:iclr|icml|neurips|nips|emnlp|conference|proceedings|publication|oral|spotlight|poster)"
+    rf"(?:{_VENUES}|conference|proceedings|publication|oral|spotlight|poster)"
     r"|(?:upon|after) (?:acceptance|publication)|double.blind|anonymous (?:review|referee)"
     r"|we thank|like to thank|(?:work|research) (?:was|is) (?:\w+ )?(?:supported|funded)"
     r"|equal contribution|contributed equally|corresponding author|correspondence to|work done"
@@ -76,10 +77,10 @@ def blind_paragraphs(
     version: Version,
     names: Sequence[str],
 ) -> list[Paragraph]:
-    """Outside LaTeX, what stands before the first heading is the title and the byline."""
+    """Drops the back matter and, outside LaTeX, the title and byline before the first heading."""
     titles: dict[str | None, str] = {section.id: section.title for section in sections}
     headings = [row.heading or titles.get(row.section_id, "") for row in paragraphs]
-    first = next((at for at, heading in enumerate(headings) if heading), 0)
+    first = next((index for index, heading in enumerate(headings) if heading), 0)
     start = 0 if version.format == "latex" else first
     return [
         row if text == row.text else replace(row, text=text, mentions=())

@@ -163,7 +163,7 @@ class PaperSnapshot:
     @cached_property
     def _author_names(self) -> list[str]:
         listed = self._loader.rows(SubmissionAuthor, "submission_id", self.id)
-        return [author.name for author in (*listed, *self._version.byline)]
+        return [row.name for row in listed] + [author.name for author in self._version.byline]
 
     def _read(self, record: type[Any]) -> list[Any]:
         single = {Version: self.version, Submission: self.submission, Revision: self._revision}

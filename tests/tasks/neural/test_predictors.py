@@ -179,7 +179,7 @@ def test_the_encoder_is_the_setting_and_embeds_a_text_once(make, backbones, monk
 
     monkeypatch.delattr("papertide.tasks.models.neural.backbones.load_backbone")
     assert predicted(make("encoder", "ranking", tasks=tasks), [example]) == [scores]
-    with pytest.raises(NameError):
+    with pytest.raises(AttributeError, match="load_backbone"):
         predicted(make("encoder", "ranking", tasks={"encoder": backbones["gpt2"]}), [example])
 
 
