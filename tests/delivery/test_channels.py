@@ -129,6 +129,22 @@ def test_a_refusal_names_its_cause_and_no_secret(send, chat, kind, reply, cause)
     assert len(chat.requests) == 1
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(status=503, headers={"Retry-After": "1"}),
+        Reply("o", headers={"Content-Length": "100"}),
+        Reply(status=307, headers={"Location": "/elsewhere"}),
+    ],
+    ids=["server error", "broken off", "redirect"],
+)
+def test_a_post_that_may_have_arrived_is_not_sent_again(send, chat, reply):
+    chat.script = [reply]
+    with pytest.raises(ServiceError, match="Slack"):
+        send(chat.addresses["slack"], message())
+    assert len(chat.requests) == 1
+
+
 def test_mail_has_both_forms_and_titles_stay_text(send, mail):
     send(mail.address, message(3, f"{MARKUP} 潮\r\nBcc: bo@example.org"))
     [sent], [envelope] = mail.messages, mail.envelopes

@@ -9,7 +9,7 @@ from sources.replies import feed, oai
 
 from papertide.core.errors import ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.http.addresses import public_address
+from papertide.core.http.addresses import Address, public_address, public_only
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service
 from papertide.sources.arxiv.fetching import Arxiv
@@ -49,7 +49,7 @@ def test_a_lasting_fault_is_named_without_the_key(server, patient, service, faul
         with pytest.raises(ServiceError, match=r"^Tideline") as failure:
             patient.get(service)
     assert len(server.requests) == 3, "three attempts, and none once it has proved down"
-    assert "hunter2" not in str(failure.value) + repr([vars(each) for each in caplog.records])
+    assert "hunter2" not in str(failure.value) + repr([vars(record) for record in caplog.records])
 
 
 @pytest.mark.parametrize(
@@ -147,11 +147,19 @@ def test_the_size_limit_counts_unpacked_bytes(server, http, service):
 def test_only_http_is_spoken(server, http, service, saved):
     local = saved("feed.xml", "private").as_uri()
     server.on("/data", Reply(status=302, headers={"Location": local}))
-    for each in (service, Service("Tideline", local)):
+    for target in (service, Service("Tideline", local)):
         with pytest.raises(ServiceError, match="address"):
-            http.get(each)
+            http.get(target)
 
 
 def test_an_address_is_shown_without_secrets():
     url = "https://ada:pw@example.org/rss/1aB2cD3eF4gH5iJ6kL7mN8/new?key=hunter2"
     assert public_address(url) == "example.org/rss/…/new"
+
+
+def test_trust_in_an_address_survives_being_stored():
+    url = "https://example.org/rss"
+    stored = public_only(f"{url}#top")
+    assert stored == f"{url}#public-only"
+    assert Address.parse(stored) == Address(url, is_public_only=True)
+    assert Address.parse(url) == Address(url, is_public_only=False)

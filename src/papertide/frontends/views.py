@@ -11,8 +11,7 @@ from papertide.core.records.digest import (
 )
 from papertide.core.records.document import Document
 from papertide.core.records.events import Reply
-from papertide.core.records.graph_results import Diff, label
-from papertide.core.records.neighbourhood import Neighbourhood
+from papertide.core.records.graph_results import Diff, Neighbourhood, label
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report

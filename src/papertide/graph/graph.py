@@ -9,9 +9,9 @@ from typing import Any, TypeVar, Unpack, cast
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Citation, Node
+from papertide.core.records.graph_results import NodeId
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.kinds import kind_of
-from papertide.core.records.neighbourhood import NodeId
 from papertide.core.records.paper import Paper
 from papertide.graph import exchange, ingest
 from papertide.graph.enrichment import Enrichment

@@ -17,10 +17,17 @@ from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Citation, Node, Review, Revision, Submission, Version
-from papertide.core.records.graph_results import DAYS_IN_UNIT, Overview, Period, Post, Trend
+from papertide.core.records.graph_results import (
+    DAYS_IN_UNIT,
+    Neighbourhood,
+    NodeId,
+    Overview,
+    Period,
+    Post,
+    Trend,
+)
 from papertide.core.records.ids import arxiv_reference, forum_id, normal_id
 from papertide.core.records.kinds import KINDS, kind_of
-from papertide.core.records.neighbourhood import Neighbourhood, NodeId
 from papertide.core.records.paper import Paper
 from papertide.core.text import fold, tidy, words
 from papertide.graph import exchange, fulltext, revisions

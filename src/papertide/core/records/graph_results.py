@@ -1,9 +1,10 @@
-"""What queries of the graph return: a node's overview, a revision's edits, a topic's trend."""
+"""What queries of the graph return: a neighbourhood, an overview, a revision's edits, a trend."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from papertide.core.plots import picture
 from papertide.core.records.graph import Node, Review, Revision, Submission, Version
@@ -11,6 +12,41 @@ from papertide.core.records.paper import Paper
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+R = TypeVar("R")
+
+
+class NodeId(NamedTuple):
+    table: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.table}:{self.id}"
+
+
+class Link(NamedTuple):
+    relation: str
+    """A table of edges (`paragraph_figures`) or a foreign key (`paragraphs.section_id`)."""
+    source: NodeId
+    target: NodeId
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbourhood:
+    """A part of the graph around some nodes."""
+
+    nodes: Mapping[NodeId, Node | Paper]
+    hops: Mapping[NodeId, int]
+    """How far each node is from the start, nearest first."""
+    links: tuple[Link, ...]
+    """The links that were walked: two of the farthest nodes may be linked without being listed."""
+    is_complete: bool
+    """False if the limit on nodes cut the walk short."""
+
+    def of(self, record: type[R]) -> list[R]:
+        """The nodes of one class, in reading order."""
+        return [row for row in self.nodes.values() if isinstance(row, record)]
 
 
 @dataclass(frozen=True, slots=True)

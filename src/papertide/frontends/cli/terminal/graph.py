@@ -8,8 +8,14 @@ from dataclasses import fields, is_dataclass
 from rich.padding import Padding
 from rich.text import Text
 
-from papertide.core.records.graph_results import Diff, Overview, ParagraphEdit, Trend, label
-from papertide.core.records.neighbourhood import Neighbourhood
+from papertide.core.records.graph_results import (
+    Diff,
+    Neighbourhood,
+    Overview,
+    ParagraphEdit,
+    Trend,
+    label,
+)
 from papertide.core.text import counted, shortened, tidy
 from papertide.core.word_diff import word_changes
 from papertide.frontends.cli.output import show, show_table

@@ -58,7 +58,7 @@ def ask(library, material="A paper.", shape=Note, purpose="test"):
 
 
 def formats(server):
-    return [each.body.get("response_format", {}).get("type") for each in server.asked]
+    return [asked.body.get("response_format", {}).get("type") for asked in server.asked]
 
 
 def test_no_model_is_the_default():
@@ -127,7 +127,7 @@ def test_thoughts_that_use_up_the_reply_get_more_room(server, opened, thinking):
     server.says(thinking, FINE)
     library = opened()
     assert ask(library).text == "fine"
-    assert [each.body["max_tokens"] for each in server.asked] == [100, 4100]
+    assert [asked.body["max_tokens"] for asked in server.asked] == [100, 4100]
     assert library.usage()[0].tokens == 240
 
 
@@ -199,7 +199,7 @@ def test_replies_are_cached_by_model_and_content(server, opened):
 def test_material_is_cut_to_the_context(server, opened):
     server.says(FINE)
     ask(opened(context=1024), "é word" * 5000), ask(opened(context=100_000), "é word" * 5000)
-    short, long = (len(each.material) for each in server.asked)
+    short, long = (len(asked.material) for asked in server.asked)
     assert 1000 < short < 3000 < 30_000 < long
 
 
@@ -249,6 +249,12 @@ def test_a_missing_endpoint_is_named(opened):
         pass
     with pytest.raises(UnavailableModelError, match="cannot be reached"):
         ask(opened(url=gone.url))
+
+
+def test_a_key_that_fits_no_header_is_named_and_not_sent(server, opened):
+    with pytest.raises(UnavailableModelError, match=r"llm\.key holds characters"):
+        ask(opened(key=f"{KEY}…"))
+    assert not server.requests
 
 
 @pytest.mark.parametrize("status", [400, 401, 404, 500])
