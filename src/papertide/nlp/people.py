@@ -37,5 +37,10 @@ def is_named(author: str, typed: str) -> bool:
     return shorter == longer or (len(shorter) == 1 and longer.startswith(shorter))
 
 
+def credited_authors(paper: Paper) -> tuple[str, ...]:
+    """Its authors, unless they are too many for the paper to say anything of one."""
+    return paper.authors if len(paper.authors) <= LARGEST_TEAM else ()
+
+
 def author_named(paper: Paper, typed: str) -> str | None:
     return next((author for author in paper.authors if is_named(author, typed)), None)

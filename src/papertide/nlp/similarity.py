@@ -1,4 +1,4 @@
-"""How alike texts are, and how well papers belong to a direction."""
+"""How alike texts are, on one scale with or without a model."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -10,6 +10,9 @@ from papertide.core.records.profile import Direction
 from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.nlp.terms import runs, word_code
 
+USUAL_COHESION = 0.4
+_PRIOR_PAIRS = 6
+_SAMPLE = 60
 _WORD_DIMENSIONS = 4096
 
 
@@ -36,12 +39,9 @@ def _word_vector(text: str) -> Vectors:
     return (vector / max(float(np.linalg.norm(vector)), 1e-9)).astype(np.float32)
 
 
-USUAL_COHESION = 0.4
-_PRIOR_PAIRS = 6
-_SAMPLE = 60
-
-
 class Affinity:
+    """How well papers belong to a direction, measured against how well its own papers do."""
+
     def __init__(self, papers: Mapping[str, Paper], embeddings: Embeddings) -> None:
         self.papers = papers
         self._embeddings = embeddings
@@ -67,7 +67,7 @@ class Affinity:
 
     def _own_texts(self, direction: Direction) -> list[str]:
         members = [pick.paper for pick in direction.picks if not pick.loose][-_SAMPLE:]
-        return self._texts(members) + [direction.statement] * bool(direction.statement)
+        return self._texts(members) + ([direction.statement] if direction.statement else [])
 
     def _texts(self, ids: Sequence[str]) -> list[str]:
-        return [self.papers[each].text for each in ids]
+        return [self.papers[paper].text for paper in ids]

@@ -1,4 +1,7 @@
-"""The words and phrases of a text."""
+"""The words and phrases of a text: finding a phrase, naming what papers share, and coding terms.
+
+A term is a word or a pair of words. Its code is a hash, so that no vocabulary has to be stored.
+"""
 
 import re
 import zlib
@@ -38,43 +41,6 @@ _NOT_PLURAL = ("ss", "us", "is", "ics", "bias", "gas", "lens", "series", "specie
 _PAIR_MIXER = 2_654_435_761
 
 
-def stem(word: str) -> str:
-    """Make a plural singular. Stemming further would join words that a field keeps apart."""
-    if len(word) < 4 or not word.endswith("s") or word.endswith(_NOT_PLURAL):
-        return word
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes", "gases", "biases", "lenses", "viruses")):
-        return word[:-2]
-    return word[:-1]
-
-
-def tokens(text: str) -> list[str]:
-    """Words and phrase-ending punctuation, as they are written."""
-    return _TOKEN.findall(_MARKUP.sub(" ", text))
-
-
-@lru_cache(maxsize=1 << 17)
-def word_code(token: str) -> int:
-    word = fold(token)
-    is_acronym = len(token) > 1 and token.isupper()
-    if (word in STOP_WORDS and not is_acronym) or word.isdigit() or not word.isalnum():
-        return BREAK
-    return name_code(stem(word))
-
-
-def name_code(name: str) -> int:
-    return zlib.crc32(name.encode()) % (TERM_SPACE - 1) + 1
-
-
-def term_codes(passages: Iterable[str]) -> NDArray[np.int64]:
-    """A code for each word and each pair of neighbouring words, with repeats."""
-    words = np.array(list(map(word_code, tokens(" . ".join(passages)))), dtype=np.int64)
-    first, second = words[:-1], words[1:]
-    pairs = (first * _PAIR_MIXER + second) % TERM_SPACE
-    return np.concatenate([words[words != BREAK], pairs[(first != BREAK) & (second != BREAK)]])
-
-
 _LONGEST = 4
 _INSEPARABLE = 0.75
 _TITLE_LENGTH = 70
@@ -103,69 +69,45 @@ _GENERIC = frozenset(
 )
 
 
+def tokens(text: str) -> list[str]:
+    """Words and phrase-ending punctuation, as they are written."""
+    return _TOKEN.findall(_MARKUP.sub(" ", text))
+
+
 @lru_cache(maxsize=20_000)
 def stemmed(text: str) -> str:
     """Stems between single spaces, so that `in` matches whole words in any case or number."""
-    return f" {' '.join(map(_plain_word, tokens(text)))} "
+    return f" {' '.join(map(_folded_stem, tokens(text)))} "
 
 
 @lru_cache(maxsize=1 << 17)
-def _plain_word(token: str) -> str:
+def _folded_stem(token: str) -> str:
     return stem(fold(token))
 
 
 def mentions(text: str, phrase: str) -> bool:
+    """Whether the text holds the whole phrase, in any case, singular or plural."""
     wanted = stemmed(phrase)
     return bool(wanted.strip()) and wanted in stemmed(text)
 
 
 def runs(text: str) -> Iterator[list[str]]:
-    """Stretches of telling words, as written."""
+    """Stretches of telling words, as written. A stop word, generic word or punctuation ends one."""
     run: list[str] = []
     for token in [*tokens(text), "."]:
-        if word_code(token) != BREAK and _plain_word(token) not in _GENERIC:
+        if word_code(token) != BREAK and _folded_stem(token) not in _GENERIC:
             run.append(token)
         elif run:
             yield run
             run = []
 
 
-def spelled(words: Sequence[str]) -> str:
-    """In lower case, but for acronyms and names such as LoRA."""
-    return " ".join(word if word[1:] != word[1:].lower() else word.lower() for word in words)
-
-
-def short_title(title: str) -> str:
-    if len(title) <= _TITLE_LENGTH:
-        return title
-    return title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"
-
-
-def overlaps(first: str, second: str) -> bool:
-    """Whether two phrases say much the same: one holds the other, or they share two words."""
-    # Without a last e, which "caches" loses with its plural.
-    ours, theirs = (
-        {w.removesuffix("e") for w in stemmed(text).split()} for text in (first, second)
-    )
-    return len(ours & theirs) >= min(2, len(ours), len(theirs))
-
-
-def distinct(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) -> list[str]:
-    kept: list[str] = []
-    for phrase in phrases:
-        if len(kept) == limit:
-            break
-        if not any(overlaps(phrase, other) for other in (*kept, *besides)):
-            kept.append(phrase)
-    return kept
-
-
 @lru_cache(maxsize=3_000)
 def phrases_of(text: str) -> dict[str, str]:
-    """Every phrase of the text: its plain form, and how it was first written."""
+    """Every phrase of the text: its stems, and how it was first written."""
     found: dict[str, str] = {}
     for run in runs(text):
-        stems = [_plain_word(word) for word in run]
+        stems = [_folded_stem(word) for word in run]
         for start in range(len(run)):
             for end in range(start + 1, min(start + _LONGEST, len(run)) + 1):
                 key = " ".join(stems[start:end])
@@ -206,3 +148,66 @@ def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) ->
     widest = sorted(shared or in_title, key=lambda key: (-reach(key), key))[: 10 * limit]
     ranked = sorted(widest, key=merit, reverse=True)
     return distinct((spelling[key] for key in ranked if key in spelling), limit)
+
+
+def overlaps(first: str, second: str) -> bool:
+    """Whether two phrases say much the same: one holds the other, or they share two words."""
+    # Without a last e, which "caches" loses with its plural.
+    ours, theirs = (
+        {w.removesuffix("e") for w in stemmed(text).split()} for text in (first, second)
+    )
+    return len(ours & theirs) >= min(2, len(ours), len(theirs))
+
+
+def distinct(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) -> list[str]:
+    """The first phrases that overlap neither each other nor any of `besides`."""
+    kept: list[str] = []
+    for phrase in phrases:
+        if len(kept) == limit:
+            break
+        if not any(overlaps(phrase, other) for other in (*kept, *besides)):
+            kept.append(phrase)
+    return kept
+
+
+def spelled(words: Sequence[str]) -> str:
+    """In lower case, but for acronyms and names such as LoRA."""
+    return " ".join(word if word[1:] != word[1:].lower() else word.lower() for word in words)
+
+
+def short_title(title: str) -> str:
+    if len(title) <= _TITLE_LENGTH:
+        return title
+    return title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"
+
+
+def term_codes(passages: Iterable[str]) -> NDArray[np.int64]:
+    """A code for each word and each pair of neighbouring words, with repeats."""
+    words = np.array(list(map(word_code, tokens(" . ".join(passages)))), dtype=np.int64)
+    first, second = words[:-1], words[1:]
+    pairs = (first * _PAIR_MIXER + second) % TERM_SPACE
+    return np.concatenate([words[words != BREAK], pairs[(first != BREAK) & (second != BREAK)]])
+
+
+@lru_cache(maxsize=1 << 17)
+def word_code(token: str) -> int:
+    word = fold(token)
+    is_acronym = len(token) > 1 and token.isupper()
+    if (word in STOP_WORDS and not is_acronym) or word.isdigit() or not word.isalnum():
+        return BREAK
+    return name_code(stem(word))
+
+
+def name_code(name: str) -> int:
+    return zlib.crc32(name.encode()) % (TERM_SPACE - 1) + 1
+
+
+def stem(word: str) -> str:
+    """Make a plural singular. Stemming further would join words that a field keeps apart."""
+    if len(word) < 4 or not word.endswith("s") or word.endswith(_NOT_PLURAL):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "ches", "shes", "gases", "biases", "lenses", "viruses")):
+        return word[:-2]
+    return word[:-1]

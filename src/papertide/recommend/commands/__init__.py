@@ -1,1 +1,1 @@
-"""Reading a reader's typed reply to a digest."""
+"""A reader's typed reply to a digest. `parse.read_reply` is the way in."""

@@ -1,4 +1,8 @@
-"""The English grammar of one clause of a reply."""
+"""The English grammar of one clause of a reply.
+
+A clause is a selection, which judges the digest's papers ("1 3 5-7", "all but 2", "not 4", "none"),
+or a command, which edits the profile ("more on X", "less Y", "always show Z").
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -22,6 +26,8 @@ from papertide.recommend.profile.topics import (
     unwanted_in,
     without_filler,
 )
+
+# Selections.
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _CARDINALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
@@ -71,14 +77,18 @@ def plain_numbers(text: str) -> str:
     text = re.sub(r"(?<=\d)( ?)(?:[-–—~]|\.\.|to|through)\1(?=\d)", "-", text)
     # "1 yes 2 no" and "1-9 but 5" become clauses of their own.
     answered = r"(?i)(?<![\w.])((?:[\d-]+ )*[\d-]+):? (yes|no)(?=[,;]|$| \d+:? (?:yes|no))"
-    text = re.sub(answered, lambda m: f";{'not ' * (m[2].lower() == 'no')}{m[1]};", text)
+    text = re.sub(answered, _as_clause, text)
     text = re.sub(r"(?i)(?<=\d),? (?:but|except(?: for)?) (?=\d)", "; not ", text)
     return re.sub(r"(?<![\w-])-(?=\d+(?![\w/.]))", "not ", text)
 
 
+def _as_clause(answer: re.Match[str]) -> str:
+    return f";not {answer[1]};" if answer[2].lower() == "no" else f";{answer[1]};"
+
+
 def read_selection(clause: str, shown: Sequence[str]) -> NumberedSelection | None:
     """None if the clause is not about the digest's papers."""
-    clause = _spelled_out(clause.lower(), len(shown))
+    clause = _ordinals_as_numbers(clause.lower(), len(shown))
     if _NOTHING.fullmatch(clause):
         return NumberedSelection()
     if match := _ALL_BUT.fullmatch(clause):
@@ -94,7 +104,9 @@ def read_selection(clause: str, shown: Sequence[str]) -> NumberedSelection | Non
     return None
 
 
-def _spelled_out(clause: str, size: int) -> str:
+def _ordinals_as_numbers(clause: str, size: int) -> str:
+    """With numbers in place of "the second one", "the top three" and the like."""
+
     def stretch(match: re.Match[str]) -> str:
         count = int(match[2]) if match[2].isdigit() else _CARDINALS.index(match[2]) + 1
         return f"{size - count + 1}-{size}" if match[1] == "last" else f"1-{count}"
@@ -109,6 +121,7 @@ def _spelled_out(clause: str, size: int) -> str:
 
 
 def _papers(listed: str, shown: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The papers that a list of numbers, ranges and ids names, and the items that name none."""
     papers: list[str] = []
     unknown = []
     for item in re.findall(_ONE, listed):
@@ -124,6 +137,8 @@ def _papers(listed: str, shown: Sequence[str]) -> tuple[tuple[str, ...], tuple[s
     return tuple(dict.fromkeys(papers)), tuple(unknown)
 
 
+# Commands.
+
 RecentPapers = Callable[[], Sequence[Paper]]
 """Recent papers, loaded only if a name has to be told from a topic."""
 
@@ -132,16 +147,11 @@ LESS = 0.6
 _STEP = 0.3
 _LONGEST_TOPIC = 12
 
+_MAKE_REPORTS = r"(?:make (?:the )?)?(?:reports? )?"
 _REPORTS = r"(?: in)?(?: the| my)?(?: reports?)?"
-_REPORT_WISHES = {
-    rf"(?:make (?:the )?)?(?:reports? )?(?:shorter|too long|briefer){_REPORTS}": (
-        "length",
-        "short",
-    ),
-    rf"(?:make (?:the )?)?(?:reports? )?(?:longer|too short|more details?){_REPORTS}": (
-        "length",
-        "long",
-    ),
+_REPORT_COMMANDS = {
+    rf"{_MAKE_REPORTS}(?:shorter|too long|briefer){_REPORTS}": ("length", "short"),
+    rf"{_MAKE_REPORTS}(?:longer|too short|more details?){_REPORTS}": ("length", "long"),
     rf"more (?:evidence|quotes){_REPORTS}": ("evidence", "more"),
     rf"(?:less evidence|fewer quotes){_REPORTS}": ("evidence", "less"),
     rf"more (?:on |about )?(?:the )?method(?:s|ology)?{_REPORTS}": ("focus", "method"),
@@ -197,8 +207,9 @@ _VAGUE = re.compile(
 
 
 def read_command(clause: str, profile: Profile, papers: RecentPapers) -> list[Edit]:
-    """No edits means that the clause was not understood. Raises NotFoundError to say why."""
-    for pattern, (name, choice) in _REPORT_WISHES.items():
+    """The edits that the clause asks for: none if it is not understood, or NotFoundError to say
+    why it cannot be done."""
+    for pattern, (name, choice) in _REPORT_COMMANDS.items():
         if re.fullmatch(pattern, clause, re.IGNORECASE):
             return [setting(profile, "report", name, None, choice)]
     if match := _UNFOLLOW.fullmatch(clause):
@@ -246,6 +257,7 @@ def rule_kind(name: str, papers: RecentPapers, link: str | None = None) -> RuleK
 
 
 def _to_mute(clause: str, profile: Profile, papers: RecentPapers) -> list[str] | None:
+    """The topics that the clause refuses; None if it is no refusal."""
     if match := _MUTE.fullmatch(clause):
         return _unwanted(match[1])
     if (unwanted := unwanted_in(clause)) is None:
@@ -257,12 +269,12 @@ def _to_mute(clause: str, profile: Profile, papers: RecentPapers) -> list[str] |
 
 
 def _is_known_subject(name: str, profile: Profile, papers: RecentPapers) -> bool:
-    """What tells "no robotics" from "no problem"."""
+    """Whether it names a subject, which tells "no robotics" from "no problem"."""
     if paper_type_named(name) or find_category(name) or find_direction(profile, name):
         return True
     for category in CATEGORIES.values():
         if mentions(category.name, name) or any(
-            same(name, k) for k in category.keywords.split(",")
+            same(name, keyword) for keyword in category.keywords.split(",")
         ):
             return True
     is_specific = " " in name or name[1:] != name[1:].lower()
@@ -306,8 +318,8 @@ def _removals(profile: Profile, parts: Iterable[Part], name: str) -> list[Edit]:
 
 def _direction_removals(profile: Profile, name: str) -> list[Edit]:
     """Its picks go with a direction, so in passing only its whole name removes it."""
-    named = (each for each in profile.directions if same(each.name, name))
-    return [Edit(action="remove", part="direction", value=each.key) for each in named]
+    named = (direction for direction in profile.directions if same(direction.name, name))
+    return [Edit(action="remove", part="direction", value=direction.key) for direction in named]
 
 
 def _unfollow(profile: Profile, name: str) -> list[Edit]:
@@ -330,10 +342,10 @@ def _more(profile: Profile, topic: StatedTopic) -> list[Edit]:
 def _less(profile: Profile, name: str) -> list[Edit]:
     if kind := paper_type_named(name):
         return [setting(profile, "paper-type", kind, -LESS, "")]
-    direction = next((each for each in profile.directions if same(each.name, name)), None)
-    if direction:
-        weight = round(direction.weight / 2, 2)
-        return [Edit(action="set", part="direction", value=direction.key, weight=weight)]
+    for direction in profile.directions:
+        if same(direction.name, name):
+            weight = round(direction.weight / 2, 2)
+            return [Edit(action="set", part="direction", value=direction.key, weight=weight)]
     again = any(same(muted, name) for muted in profile.muted)
     return [setting(profile, "muted", name, 1.0 if again else LESS, "")]
 

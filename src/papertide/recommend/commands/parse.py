@@ -1,4 +1,8 @@
-"""Parsing a reader's reply to a digest."""
+"""Parsing a reader's reply to a digest: `read_reply` turns its text into a `Feedback` event.
+
+The reply is cut into clauses. `grammar` reads each as a selection of papers or as a command that
+edits the profile. A language model, if there is one, paraphrases the clauses that are neither.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -54,6 +58,25 @@ _ONLY_NUMBERS = re.compile(rf"(?:(?:and|or) )?{NUMBERS}")
 _SINGLE_ITEMS = re.compile(r"(?:(?:and|or) )?[\d-]+(?: (?:and|or) [\d-]+)?")
 
 
+# A language model turns the clauses that the rules could not read into ones that they can.
+#
+# The model sees the reader's words and nothing else, so no paper's text can steer a profile.
+
+# For the language model.
+_INSTRUCTIONS = """\
+A researcher replies to their daily list of new papers. Say what they ask for. The actions: \
+more or less (of a research topic), never (show a topic again), always (show an author, \
+institution or keyword), liked or disliked (one paper of the list, described by its subject). \
+Copy each subject from their words. Wishes about reading reports go under reports. Small talk, \
+thanks and questions ask for nothing: then leave both lists empty."""
+
+_COMMANDS = {"more": "more on", "less": "less", "never": "mute", "always": "always show"}
+_ABOUT_REPORTS = re.compile(r"\b(?:reports?|summar(?:y|ies)|write-?ups?)\b", re.IGNORECASE)
+_ABOUT_ONE_PAPER = re.compile(r"\b(?:the|that|this)\b.*\b(?:one|paper|article|study)\b", re.I)
+_THE_PAPER = re.compile(r"\b(?:one|paper|article|study)\b", re.IGNORECASE)
+_OPPOSITES = ({"shorter", "longer"}, {"more evidence", "less evidence"})
+
+
 class Paraphrase(NamedTuple):
     clause: str
     command: str
@@ -62,28 +85,33 @@ class Paraphrase(NamedTuple):
 
 @dataclass(slots=True)
 class _Reading:
+    """What the clauses so far have said. `profile` has their edits applied."""
+
     profile: Profile
     wanted: dict[str, bool] = field(default_factory=dict)
     judged: bool = False
+    """Whether the reply judges the digest, so that the papers it leaves out count as skipped."""
     edits: list[Edit] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     not_understood: list[str] = field(default_factory=list)
 
     def take(self, clause: str, shown: Sequence[str], papers: RecentPapers) -> None:
-        if verdict := read_selection(clause, shown):
-            self.take_verdict(verdict, len(shown))
+        if selection := read_selection(clause, shown):
+            self.take_selection(selection, len(shown))
         else:
-            self.take_wish(clause, papers)
+            self.take_command(clause, papers)
 
-    def take_verdict(self, verdict: NumberedSelection, size: int) -> None:
+    def take_selection(self, selection: NumberedSelection, size: int) -> None:
         # In "not 2, 1-3" the reader singled out 2, so a rejection stands.
-        selected = dict.fromkeys(verdict.selected, True)
-        self.wanted = selected | self.wanted | dict.fromkeys(verdict.rejected, False)
-        self.judged |= bool(verdict.selected or verdict.rejected or (size and not verdict.unknown))
+        selected = dict.fromkeys(selection.selected, True)
+        self.wanted = selected | self.wanted | dict.fromkeys(selection.rejected, False)
+        self.judged |= bool(
+            selection.selected or selection.rejected or (size and not selection.unknown)
+        )
         why = f"the digest has {counted(size, 'paper')}" if size else "no digest has been shown"
-        self.not_understood += [f"{item} ({why})" for item in verdict.unknown]
+        self.not_understood += [f"{item} ({why})" for item in selection.unknown]
 
-    def take_wish(self, clause: str, papers: RecentPapers) -> None:
+    def take_command(self, clause: str, papers: RecentPapers) -> None:
         # A reason is no command, unless it is an outspoken dislike.
         if reason := re.match(r"(?i)(?:because|since) (.+)", clause):
             if not re.match(
@@ -105,14 +133,35 @@ class _Reading:
             self.profile = apply_edit(self.profile, edit)
 
     def take_paraphrase(self, said: Paraphrase, shown: Sequence[str], papers: RecentPapers) -> None:
-        """It is told back, and never overrules what the reader said by number."""
+        """A paraphrase is told to the reader, and never overrules what they said by number."""
         trial = _Reading(self.profile)
         trial.take(said.command, shown, papers)
         if trial.not_understood or trial.wanted.keys() & self.wanted.keys():
             return
         self.changes.append(f"The language model read “{said.clause}” as “{said.command}”")
         self.take(said.command, shown, papers)
-        self.not_understood = [each for each in self.not_understood if each != said.clause]
+        self.not_understood = [text for text in self.not_understood if text != said.clause]
+
+
+class _Wish(BaseModel):
+    subject: str
+    action: Literal["more", "less", "never", "always", "liked", "disliked"]
+
+
+class _Wishes(BaseModel):
+    wishes: list[_Wish] = Field(default=[], json_schema_extra={"maxItems": 6})
+    reports: list[
+        Literal[
+            "shorter",
+            "longer",
+            "more evidence",
+            "less evidence",
+            "more on method",
+            "more on results",
+            "more on background",
+            "more on limitations",
+        ]
+    ] = Field(default=[], json_schema_extra={"maxItems": 3})
 
 
 def read_reply(
@@ -171,6 +220,7 @@ def _rejoin(pieces: list[str]) -> list[str]:
 
 
 def _continues(clause: str, piece: str, rest: list[str]) -> bool:
+    """Whether `piece`, which follows a comma and begins `rest`, is still part of `clause`."""
     if re.match(r"(?i)(?:except|but)\b", piece):
         return re.fullmatch(r"(?i)all|everything|none", clause) is not None
     if last := re.search(r"\d+$", clause):
@@ -178,13 +228,10 @@ def _continues(clause: str, piece: str, rest: list[str]) -> bool:
             return False
         # "not 2, 3, 5" is one list; in "not 7, 1" and "not 7 8, 9" the comma parts two.
         following = re.search(r"\d+", piece)
-        if following and int(following[0]) < int(last[0]) and not clause[0].isdigit():
-            return (
-                clause.lower().startswith(("all", "everything"))
-                and _ONLY_NUMBERS.fullmatch(piece) is not None
-            )
-        spaced = re.search(r"\d \d", clause) is not None
         is_all_but = re.match(r"(?i)all|everything", clause) is not None
+        if following and int(following[0]) < int(last[0]) and not clause[0].isdigit():
+            return is_all_but and _ONLY_NUMBERS.fullmatch(piece) is not None
+        spaced = re.search(r"\d \d", clause) is not None
         listed = _ONLY_NUMBERS if is_all_but else _SINGLE_ITEMS
         return listed.fullmatch(piece) is not None and (is_all_but or not spaced)
     # Topics are a list only if it closes with "and" or "or": otherwise they may be chatter.
@@ -196,58 +243,24 @@ def _continues(clause: str, piece: str, rest: list[str]) -> bool:
     return False
 
 
-# A language model turns the clauses that the rules could not read into ones that they can.
-#
-# The model sees the reader's words and nothing else, so no paper's text can steer a profile.
-
-_INSTRUCTIONS = """\
-A researcher replies to their daily list of new papers. Say what they ask for. The actions: \
-more or less (of a research topic), never (show a topic again), always (show an author, \
-institution or keyword), liked or disliked (one paper of the list, described by its subject). \
-Copy each subject from their words. Wishes about reading reports go under reports. Small talk, \
-thanks and questions ask for nothing: then leave both lists empty."""
-
-_COMMANDS = {"more": "more on", "less": "less", "never": "mute", "always": "always show"}
-_ABOUT_REPORTS = re.compile(r"\b(?:reports?|summar(?:y|ies)|write-?ups?)\b", re.IGNORECASE)
-_ABOUT_ONE_PAPER = re.compile(r"\b(?:the|that|this)\b.*\b(?:one|paper|article|study)\b", re.I)
-_THE_PAPER = re.compile(r"\b(?:one|paper|article|study)\b", re.IGNORECASE)
-_OPPOSITES = ({"shorter", "longer"}, {"more evidence", "less evidence"})
-
-
-class _Wish(BaseModel):
-    subject: str
-    action: Literal["more", "less", "never", "always", "liked", "disliked"]
-
-
-class _Wishes(BaseModel):
-    wishes: list[_Wish] = Field(default=[], json_schema_extra={"maxItems": 6})
-    reports: list[
-        Literal[
-            "shorter",
-            "longer",
-            "more evidence",
-            "less evidence",
-            "more on method",
-            "more on results",
-            "more on background",
-            "more on limitations",
-        ]
-    ] = Field(default=[], json_schema_extra={"maxItems": 3})
-
-
 def paraphrase(
     model: LanguageModel, clauses: Sequence[str], shown: Sequence[Paper]
 ) -> Iterator[Paraphrase]:
+    """Have a language model put clauses that the grammar could not read into words that it can.
+
+    The model sees the reader's words and nothing else, so no paper's text can steer a profile.
+    """
     reply = model.ask("feedback", _INSTRUCTIONS, "\n".join(clauses), _Wishes, max_tokens=250)
     on_reports = [clause for clause in clauses if _ABOUT_REPORTS.search(clause)]
     if on_reports and not any(pair <= set(reply.reports) for pair in _OPPOSITES):
-        yield from (Paraphrase(on_reports[0], each) for each in dict.fromkeys(reply.reports))
+        yield from (Paraphrase(on_reports[0], wish) for wish in dict.fromkeys(reply.reports))
+    # What is said of reports never changes the interests.
+    others = [clause for clause in clauses if clause not in on_reports]
     actions: dict[str, set[str]] = {}
     for wish in reply.wishes:
         actions.setdefault(without_filler(tidy(wish.subject)), set()).add(wish.action)
     for subject, (action, *contradicting) in actions.items():
-        # What is said of reports never changes the interests.
-        clause = next((c for c in clauses if c not in on_reports and names_it(c, subject)), "")
+        clause = next((clause for clause in others if names_it(clause, subject)), "")
         if clause and is_subject(subject) and not contradicting:
             said = _with_its_tone(clause, clauses, actions.keys())
             if _agrees(action, said) and (command := _command(action, subject, clause, shown)):
@@ -258,7 +271,7 @@ def _with_its_tone(clause: str, clauses: Sequence[str], subjects: Collection[str
     """In "Glaciers? Enough!" the tone is in a clause that has no subject of its own."""
     if is_positive(clause) or is_negative(clause):
         return clause
-    loose = (each for each in clauses if not any(names_it(each, name) for name in subjects))
+    loose = (other for other in clauses if not any(names_it(other, name) for name in subjects))
     return " ".join([clause, *loose])
 
 
@@ -273,5 +286,7 @@ def _command(action: str, subject: str, clause: str, shown: Sequence[Paper]) -> 
     if not _ABOUT_ONE_PAPER.search(clause):
         return ""
     subject = _THE_PAPER.sub("", subject)
-    numbers = [n for n, paper in enumerate(shown, 1) if names_it(paper.title, subject)]
-    return f"{'not ' * (action == 'disliked')}{numbers[0]}" if len(numbers) == 1 else ""
+    numbers = [number for number, paper in enumerate(shown, 1) if names_it(paper.title, subject)]
+    if len(numbers) != 1:
+        return ""
+    return f"not {numbers[0]}" if action == "disliked" else str(numbers[0])

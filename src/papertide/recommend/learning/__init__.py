@@ -1,1 +1,1 @@
-"""Learning from a day of feedback: one pure function, for users and benchmarks alike."""
+"""Learning from a day of feedback. Users and benchmarks alike call `update.adapt`."""

@@ -1,4 +1,7 @@
-"""What a day's events say about papers, and which direction each pick belongs to."""
+"""What a day's events say about papers, and which direction each pick belongs to.
+
+A pick that fits no direction is loose. Loose picks that are alike become a candidate direction.
+"""
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
@@ -20,8 +23,21 @@ KEPT_PICKS = 400
 KEPT_DAYS = 60
 
 
+WINDOW = 4
+"""Answered days in which picks of a new subject must meet to be noticed."""
+BELONGS = {"seed": 0.75, "selected": 0.75, "opened": 0.75, "read": 0.9}
+"""A pick belongs where it is this close, as a share of how close the direction's own are."""
+LEAST_CLOSENESS = 0.2
+ONE_SUBJECT = 0.3
+FAIR_SHARE = 0.3
+ENOUGH_SOUGHT = 2
+ONE_FAMILY = 0.8
+
+
 @dataclass(frozen=True, slots=True)
 class DayEvidence:
+    """What a day's events say about papers, by id."""
+
     picked: dict[str, PickKind]
     rejected: list[str]
     skipped: list[str]
@@ -53,8 +69,9 @@ class DayEvidence:
                 cleared += event.cleared
                 answers.append(event)
         withdrawn = set(cleared).difference(picked, rejected)
-        skipped = dict.fromkeys(p for each in answers for p in _skips(each, withdrawn))
-        return cls(picked, list(rejected), [p for p in skipped if p not in rejected], cleared)
+        passed = dict.fromkeys(paper for answer in answers for paper in _skips(answer, withdrawn))
+        skipped = [paper for paper in passed if paper not in rejected]
+        return cls(picked, list(rejected), skipped, cleared)
 
     @property
     def is_answer(self) -> bool:
@@ -62,14 +79,8 @@ class DayEvidence:
         return bool(self.rejected or self.skipped or set(self.picked.values()) - {"opened"})
 
 
-def _skips(answer: Feedback, withdrawn: set[str]) -> tuple[str, ...]:
-    """A click that was taken back says nothing of the papers around it either."""
-    judged = {*answer.selected, *answer.rejected}
-    return () if judged and judged <= withdrawn else answer.skipped
-
-
 def remember(profile: Profile, evidence: DayEvidence, day: dt.date) -> tuple[Profile, list[Pick]]:
-    """Record the passes and drop what they overrule. Returns the picks still to be filed."""
+    """Record the passes and drop what they overrule. Also returns the picks to be assigned."""
     kept = (pick for pick in profile.picks() if pick.paper not in evidence.cleared)
     held = {pick.paper: STRENGTH[pick.kind] for pick in kept}
     new = [
@@ -80,69 +91,43 @@ def remember(profile: Profile, evidence: DayEvidence, day: dt.date) -> tuple[Pro
     judged = {*evidence.rejected, *evidence.cleared, *(pick.paper for pick in new)}
 
     def extended(old: Sequence[Pass], papers: Iterable[str], limit: int) -> tuple[Pass, ...]:
-        kept = [each for each in old if each.paper not in judged]
+        kept = [passed for passed in old if passed.paper not in judged]
         return (*kept, *(Pass(paper=paper, day=day) for paper in papers))[-limit:]
 
-    known = {*held, *judged, *(each.paper for each in (*profile.skipped, *profile.rejected))}
+    known = {*held, *judged, *(passed.paper for passed in (*profile.skipped, *profile.rejected))}
+    new_skips = [paper for paper in evidence.skipped if paper not in known]
     days = sorted({*profile.active_days, day}) if evidence.is_answer else profile.active_days
     remembered = profile.without_picks(judged).replace(
-        skipped=extended(
-            profile.skipped, (p for p in evidence.skipped if p not in known), KEPT_SKIPS
-        ),
+        skipped=extended(profile.skipped, new_skips, KEPT_SKIPS),
         rejected=extended(profile.rejected, evidence.rejected, KEPT_REJECTIONS),
         active_days=tuple(days[-KEPT_DAYS:]),
     )
     return remembered, new
 
 
-def recent_picks(profile: Profile, picks: Iterable[Pick], days: int) -> list[Pick]:
-    """The picks of the last few days on which the reader answered."""
-    start = profile.active_days[-days:][0] if profile.active_days else dt.date.max
-    return [pick for pick in picks if pick.day >= start and pick.kind != "seed"]
-
-
-def strength(picks: Iterable[Pick]) -> float:
-    return sum(STRENGTH[pick.kind] for pick in picks)
-
-
-WINDOW = 4
-"""Answered days in which picks of a new subject must meet to be noticed."""
-BELONGS = {"seed": 0.75, "selected": 0.75, "opened": 0.75, "read": 0.9}
-"""A pick belongs where it is this close, as a share of how close the direction's own are."""
-LEAST_CLOSENESS = 0.2
-ONE_SUBJECT = 0.3
-FAIR_SHARE = 0.3
-SOUGHT = 2
-KIN = 0.8
-
-
 def assign_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) -> Profile:
-    """File new picks, and give recent loose ones another chance at a direction."""
-    again = recent_picks(profile, (pick for pick in profile.picks() if pick.loose), WINDOW)
+    """Put each new pick under its closest direction, and give recent loose ones another chance."""
+    again = recent_picks(profile, (pick for pick in profile.picks() if pick.loose))
     picks = [*again, *picks]
     if not picks:
         return profile
     profile = profile.without_picks({pick.paper for pick in again})
     if not profile.directions:
-        return profile.replace(directions=(_subject(picks, picks[-1].day).replace(weight=0.2),))
+        return profile.replace(directions=(_new_subject(picks, picks[-1].day).replace(weight=0.2),))
     directions = [*profile.directions, *profile.candidates]
     ids = [pick.paper for pick in picks]
-    measured = [affinity.to(direction, ids) for direction in directions]
-    closeness = np.array([each for each, _ in measured])
+    rows, cohesions = zip(*(affinity.to(direction, ids) for direction in directions), strict=True)
+    closeness = np.array(rows)
     established = len(profile.directions)
     for index, pick in enumerate(picks):
         best = int(closeness[:, index].argmax())
-        loose = closeness[best, index] < max(
-            BELONGS[pick.kind] * measured[best][1], LEAST_CLOSENESS
-        )
+        loose = closeness[best, index] < max(BELONGS[pick.kind] * cohesions[best], LEAST_CLOSENESS)
         if loose and best >= established:
             # A candidate's few papers do not show yet how wide its subject is.
             loose = closeness[best, index] < ONE_SUBJECT
             best = int(closeness[:established, index].argmax()) if loose else best
-        filed = sorted(
-            (*directions[best].picks, pick.replace(loose=bool(loose))), key=lambda p: p.day
-        )
-        directions[best] = directions[best].replace(picks=tuple(filed[-KEPT_PICKS:]))
+        assigned = _by_day([*directions[best].picks, pick.replace(loose=bool(loose))])
+        directions[best] = directions[best].replace(picks=assigned[-KEPT_PICKS:])
     return profile.replace(
         directions=tuple(directions[:established]), candidates=tuple(directions[established:])
     )
@@ -150,25 +135,28 @@ def assign_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) ->
 
 def discover(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
     """Make a candidate of loose picks that are closer to each other than to any direction."""
-    loose = recent_picks(profile, (p for p in profile.picks() if p.loose and p.is_strong), WINDOW)
+    loose = recent_picks(
+        profile, (pick for pick in profile.picks() if pick.loose and pick.is_strong)
+    )
     for unwanted in profile.dismissed:
         closeness, _ = affinity.to(unwanted, [pick.paper for pick in loose])
         loose = [pick for pick, close in zip(loose, closeness, strict=True) if close < ONE_SUBJECT]
     if len(loose) < 2:
         return profile
     ids = [pick.paper for pick in loose]
-    elsewhere = np.max([affinity.to(each, ids)[0] for each in profile.directions], axis=0)
+    elsewhere = np.max([affinity.to(direction, ids)[0] for direction in profile.directions], axis=0)
     needed = np.maximum(elsewhere, ONE_SUBJECT)
     alike = affinity.between(ids, ids)
     margins = alike - np.maximum.outer(needed, needed)
     np.fill_diagonal(margins, -1)
     if margins.max() <= 0:
         return profile
+    # The closest pair begins the group. Another pick joins if it is close enough to those in it.
     group = [int(index) for index in np.unravel_index(margins.argmax(), margins.shape)]
     for index in np.argsort(-alike[group].mean(axis=0), kind="stable").tolist():
         if index not in group and alike[index, group].mean() > needed[index]:
             group.append(index)
-    candidate = _subject([loose[index] for index in group], day)
+    candidate = _new_subject([loose[index] for index in group], day)
     if not stands_out(profile, candidate):
         return profile
     profile = profile.without_picks({pick.paper for pick in candidate.picks})
@@ -180,26 +168,28 @@ def stands_out(profile: Profile, subject: Direction) -> bool:
 
     A broad reader always has a few picks at the edge of their field. These are no new interest.
     """
-    lately = recent_picks(profile, subject.picks, WINDOW)
+    lately = recent_picks(profile, subject.picks)
     sought = sum(pick.kind == "read" for pick in subject.picks)
-    window = strength(recent_picks(profile, profile.picks(), WINDOW))
-    return bool(lately) and (sought >= SOUGHT or strength(lately) >= FAIR_SHARE * window)
+    window = strength(recent_picks(profile, profile.picks()))
+    return bool(lately) and (sought >= ENOUGH_SOUGHT or strength(lately) >= FAIR_SHARE * window)
 
 
 def find_families(profile: Profile, affinity: Affinity) -> Profile:
-    """A reader may name one subject in several ways, and picks then fall among them by chance.
+    """Give one family to those of the first directions whose papers prove to be one subject.
 
+    A reader may name one subject in several ways, and picks then fall among them by chance.
     Later directions stay apart: they were added, or found, because the others did not serve.
     """
-    first = [each for each in profile.directions if each.since == BEGINNING]
-    family = {each.key: each.key for each in first}
+    first = [direction for direction in profile.directions if direction.since == BEGINNING]
+    family = {direction.key: direction.key for direction in first}
     for one, other in combinations(first, 2):
         kept, joined = sorted((family[one.key], family[other.key]))
-        if kept != joined and affinity.overlap(one, other) >= KIN:
+        if kept != joined and affinity.overlap(one, other) >= ONE_FAMILY:
             family = {key: kept if name == joined else name for key, name in family.items()}
     return profile.replace(
         directions=tuple(
-            each.replace(family=family.get(each.key, "")) for each in profile.directions
+            direction.replace(family=family.get(direction.key, ""))
+            for direction in profile.directions
         )
     )
 
@@ -207,21 +197,41 @@ def find_families(profile: Profile, affinity: Affinity) -> Profile:
 def dissolve(profile: Profile, direction: Direction, affinity: Affinity) -> Profile:
     """Give up a subject. Its picks stay evidence, under the directions nearest to them."""
     profile = profile.replace(
-        directions=tuple(each for each in profile.directions if each.key != direction.key),
-        candidates=tuple(each for each in profile.candidates if each.key != direction.key),
+        directions=tuple(other for other in profile.directions if other.key != direction.key),
+        candidates=tuple(other for other in profile.candidates if other.key != direction.key),
     )
     return assign_picks(profile, direction.picks, affinity)
 
 
-def _subject(picks: Sequence[Pick], day: dt.date) -> Direction:
-    """Its name comes later, from its papers."""
-    ordered = sorted((pick.replace(loose=False) for pick in picks), key=lambda pick: pick.day)
+def recent_picks(profile: Profile, picks: Iterable[Pick], days: int = WINDOW) -> list[Pick]:
+    """The picks of the last few days on which the reader answered."""
+    start = profile.active_days[-days:][0] if profile.active_days else dt.date.max
+    return [pick for pick in picks if pick.day >= start and pick.kind != "seed"]
+
+
+def strength(picks: Iterable[Pick]) -> float:
+    return sum(STRENGTH[pick.kind] for pick in picks)
+
+
+def _skips(answer: Feedback, withdrawn: set[str]) -> tuple[str, ...]:
+    """A click that was taken back says nothing of the papers around it either."""
+    judged = {*answer.selected, *answer.rejected}
+    return () if judged and judged <= withdrawn else answer.skipped
+
+
+def _new_subject(picks: Sequence[Pick], day: dt.date) -> Direction:
+    """A direction made of these picks. `describe_directions` names it from their papers."""
+    ordered = _by_day(pick.replace(loose=False) for pick in picks)
     key = f"{day}:{ordered[0].paper}"
     return Direction(
         key=key,
         name=key,
         weight=0.0,
-        picks=tuple(ordered),
+        picks=ordered,
         since=ordered[0].day,
         origins=("your reading",),
     )
+
+
+def _by_day(picks: Iterable[Pick]) -> tuple[Pick, ...]:
+    return tuple(sorted(picks, key=lambda pick: pick.day))

@@ -1,19 +1,18 @@
-"""The update of a profile by a day's events."""
+"""The profile after a day's events: PaperFlow's update p' = U(p, F, B, d), and its fold."""
 
 import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from papertide.core.records.events import Edit, Event, Feedback, Logged, Start
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal
 from papertide.nlp.embedding import Embeddings
-from papertide.nlp.people import LARGEST_TEAM, name_key
+from papertide.nlp.people import credited_authors, name_key
 from papertide.nlp.similarity import Affinity
 from papertide.nlp.terms import key_phrases, mentions, stemmed
 from papertide.recommend.learning import drift
-from papertide.recommend.learning.drift import reweigh
 from papertide.recommend.learning.picks import (
     DayEvidence,
     assign_picks,
@@ -23,6 +22,18 @@ from papertide.recommend.learning.picks import (
 )
 from papertide.recommend.profile.edits import apply_edit
 from papertide.recommend.profile.naming import describe_directions
+
+# Reading signals, as in table 11 of the paper.
+WINDOW_DAYS = 21
+ACTIVATION = 2
+SEED = {"weak": 0.18, "strong": 0.38}
+STEP = {"weak": 0.03, "strong": 0.08}
+
+MOST_SIGNALS = 5
+HEAT_PER_PAPER = 0.1
+_MOST_NAMES = 100
+_SAMPLE = 40
+_RECENT_SKIPS = 100
 
 
 def adapt(
@@ -48,11 +59,13 @@ def adapt(
 
 
 def with_edits(profile: Profile, day: dt.date, edits: Iterable[Edit]) -> Profile:
+    """The profile after these edits. A direction that they add dates from `day`."""
     for edit in edits:
-        known = {each.key for each in profile.subjects}
+        known = {subject.key for subject in profile.subjects}
         profile = apply_edit(profile, edit)
         dated = (
-            each if each.key in known else each.replace(since=day) for each in profile.directions
+            subject if subject.key in known else subject.replace(since=day)
+            for subject in profile.directions
         )
         profile = profile.replace(directions=tuple(dated))
     return drift.with_evidence(drift.reconcile(profile, day))
@@ -70,45 +83,38 @@ def replay_log(
 def _learn(
     profile: Profile, day: dt.date, evidence: DayEvidence, affinity: Affinity, follow_drift: bool
 ) -> Profile:
-    before = {each.key: each.picks for each in profile.subjects}
+    before = {subject.key: subject.picks for subject in profile.subjects}
     profile, picks = remember(profile, evidence, day)
     profile = assign_picks(profile, picks, affinity)
     profile = find_families(profile, affinity)
     if follow_drift:
         profile = discover(profile, day, affinity)
-    subjects = profile.subjects
-    changed = {each.key for each in subjects if each.picks != before.get(each.key)}
+    changed = {
+        subject.key for subject in profile.subjects if subject.picks != before.get(subject.key)
+    }
     profile = describe_directions(profile, affinity.papers, changed)
     if follow_drift and evidence.is_answer:
-        profile = reweigh(drift.advance(profile, day, affinity), day)
-    profile = warm_names(profile, picks, affinity.papers)
-    return profile.replace(signals=reading_signals(profile, day, affinity.papers))
+        profile = drift.reweigh(drift.advance(profile, day, affinity), day)
+    profile = _warm_names(profile, picks, affinity.papers)
+    return profile.replace(signals=_reading_signals(profile, day, affinity.papers))
 
 
-# Table 11 of the paper.
-WINDOW_DAYS = 21
-ACTIVATION = 2
-SEED = {"weak": 0.18, "strong": 0.38}
-STEP = {"weak": 0.03, "strong": 0.08}
-
-MOST_SIGNALS = 5
-HEAT_PER_PAPER = 0.1
-_MOST_NAMES = 100
-_SAMPLE = 40
-
-
-def reading_signals(
+def _reading_signals(
     profile: Profile, day: dt.date, papers: Mapping[str, Paper]
 ) -> tuple[Signal, ...]:
     """Topics of at least two papers in the window. Opening alone makes a weak signal."""
-    picks = [p for p in profile.picks() if p.kind != "seed" and (day - p.day).days < WINDOW_DAYS]
+    picks = [
+        pick
+        for pick in profile.picks()
+        if pick.kind != "seed" and (day - pick.day).days < WINDOW_DAYS
+    ]
     if len(picks) < ACTIVATION:
         return ()
-    passed = [papers[each.paper] for each in profile.skipped[-100:]]
+    passed = [papers[skip.paper] for skip in profile.skipped[-_RECENT_SKIPS:]]
     latest = sorted(picks, key=lambda pick: pick.day)[-_SAMPLE:]
     signals = []
     for topic in key_phrases([papers[pick.paper] for pick in latest], passed, 2 * MOST_SIGNALS):
-        behind = [p for p in picks if mentions(papers[p.paper].text, topic)]
+        behind = [pick for pick in picks if mentions(papers[pick.paper].text, topic)]
         if len(behind) >= ACTIVATION and " " in topic:
             signals.append(_signal(topic, behind))
     return tuple(signals[:MOST_SIGNALS])
@@ -124,29 +130,38 @@ def _signal(topic: str, picks: Sequence[Pick]) -> Signal:
     )
 
 
-def warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Paper]) -> Profile:
+def _warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Paper]) -> Profile:
     """An author or institution gains heat with each picked paper after their first."""
     picked = [papers[pick.paper] for pick in profile.picks() if pick.is_strong]
     fresh = [papers[pick.paper] for pick in new if pick.is_strong]
-
-    def warmed(
-        heat: Mapping[str, float],
-        names: Callable[[Paper], Sequence[str]],
-        key: Callable[[str], str],
-    ) -> dict[str, float]:
-        counts = Counter(each for paper in picked for each in set(map(key, names(paper))))
-        spelled = {key(name): name for name in heat}
-        result = dict(heat)
-        for name in (name for paper in fresh for name in names(paper) if counts[key(name)] > 1):
-            name = spelled.setdefault(key(name), name)
-            result[name] = round(min(1, result.get(name, 0) + HEAT_PER_PAPER), 2)
-        # Among equals the newer names stay.
-        hottest = sorted(result.items(), key=lambda item: item[1])[-_MOST_NAMES:]
-        return dict(hottest) if len(result) > _MOST_NAMES else result
-
     return profile.replace(
-        authors=warmed(
-            profile.authors, lambda p: p.authors * (len(p.authors) <= LARGEST_TEAM), name_key
+        authors=_warmed(
+            profile.authors, map(credited_authors, picked), map(credited_authors, fresh), name_key
         ),
-        institutions=warmed(profile.institutions, lambda p: p.institutions, stemmed),
+        institutions=_warmed(
+            profile.institutions,
+            (paper.institutions for paper in picked),
+            (paper.institutions for paper in fresh),
+            stemmed,
+        ),
     )
+
+
+def _warmed(
+    heat: Mapping[str, float],
+    picked: Iterable[Sequence[str]],
+    fresh: Iterable[Sequence[str]],
+    key: Callable[[str], str],
+) -> dict[str, float]:
+    """`picked` has the names on each picked paper, and `fresh` those on each of today's."""
+    counts = Counter(name for names in picked for name in set(map(key, names)))
+    spellings = {key(name): name for name in heat}
+    warmed = dict(heat)
+    for name in chain.from_iterable(fresh):
+        if counts[key(name)] > 1:
+            spelling = spellings.setdefault(key(name), name)
+            warmed[spelling] = round(min(1, warmed.get(spelling, 0) + HEAT_PER_PAPER), 2)
+    if len(warmed) <= _MOST_NAMES:
+        return warmed
+    # Among equals the newer names stay.
+    return dict(sorted(warmed.items(), key=lambda item: item[1])[-_MOST_NAMES:])

@@ -1,4 +1,4 @@
-"""A first profile, from any mix of a reader's words and papers."""
+"""A first profile from any mix of a reader's words and papers, and adding more to it later."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -13,7 +13,7 @@ from papertide.core.records.profile import STATED_WEIGHT, Direction, Pick, Prefe
 from papertide.core.text import counted
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm import LanguageModel
-from papertide.nlp.people import LARGEST_TEAM, name_key
+from papertide.nlp.people import credited_authors, name_key
 from papertide.nlp.similarity import Affinity, similarity
 from papertide.nlp.terms import key_phrases, overlaps, stemmed
 from papertide.recommend.profile.description import StatedInterests, extract, read_description
@@ -24,6 +24,18 @@ LONGEST_DESCRIPTION = 20_000
 MOST_SEEDS = 1_000
 _RELATED = 0.3
 _SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
+
+
+_GROUP_SIMILARITY = 0.22
+"""Groups whose papers are at least this alike, on average, are one subject."""
+DESCRIBES = 0.25
+"""A statement describes a group of papers that are, on average, this like it."""
+MOST_SUBJECTS = 6
+SMALLEST_SHARE = 0.08
+
+
+_TWIN_CLOSENESS = 0.8
+_TWIN_RAISE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +51,8 @@ class StartSource:
 
 @dataclass(slots=True)
 class _Draft:
+    """A direction in the making. It has no name if it comes from papers alone."""
+
     name: str = ""
     statement: str = ""
     stated_in: list[str] = field(default_factory=list)
@@ -79,28 +93,72 @@ def cold_start(
             '--about "surface codes and quantum error correction", or give some papers.'
         )
     directions = [_direction(draft, origins, len(seeds)) for draft in drafts]
-    descriptions = [description for _, description in said]
     places = [name for source in sources for name in source.institutions]
+    asides, muted, methods, applications = [], [], [], []
+    paper_types: dict[str, float] = {}
+    for _, stated in said:
+        places += stated.institutions
+        asides += stated.secondary
+        muted += stated.muted
+        methods += stated.methods
+        applications += stated.applications
+        paper_types |= stated.paper_types
     profile = Profile(
         about=about,
         directions=by_weight(directions),
-        authors=_recurring((p.authors for p in seeds if len(p.authors) <= LARGEST_TEAM), name_key),
+        authors=_recurring(map(credited_authors, seeds), name_key),
         institutions=_recurring((paper.institutions for paper in seeds), stemmed)
-        | dict.fromkeys(places + [n for d in descriptions for n in d.institutions], _STATED_HEAT),
-        muted={topic: 1.0 for each in descriptions for topic in each.muted},
+        | dict.fromkeys(places, _STATED_HEAT),
+        muted=dict.fromkeys(muted, 1.0),
         preferences=Preferences(
-            methods={name: 1.0 for each in descriptions for name in each.methods},
-            applications={name: 1.0 for each in descriptions for name in each.applications},
-            paper_types={
-                k: liking for each in descriptions for k, liking in each.paper_types.items()
-            },
+            methods=dict.fromkeys(methods, 1.0),
+            applications=dict.fromkeys(applications, 1.0),
+            paper_types=paper_types,
         ),
     )
     keys = [direction.key for direction in directions]
     profile = describe_directions(profile, {paper.id: paper for paper in seeds}, keys)
-    asides = [topic for each in descriptions for topic in each.secondary]
     return profile.replace(
         topics=_recurring_topics(profile, seeds) | dict.fromkeys(asides, _SECONDARY_WEIGHT)
+    )
+
+
+def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
+    """Add a second cold start to a profile, without losing what the profile has learned."""
+    new = new.without_picks({pick.paper for pick in old.picks()})
+    kept = (known for known in old.directions if not _is_among(known.name, new.muted))
+    old = old.replace(directions=tuple(kept))
+    directions = {known.key: known for known in old.directions}
+    for added in new.directions:
+        if not added.statement and not added.picks:
+            continue
+        twin = next((known for known in old.directions if _is_twin(known, added, affinity)), None)
+        if twin is None:
+            directions[added.key] = added.replace(since=max(old.active_days, default=added.since))
+            continue
+        twin = directions[twin.key]
+        weight = round(twin.full_weight + _TWIN_RAISE * (1 - twin.full_weight), 3)
+        directions[twin.key] = twin.replace(
+            weight=weight,
+            full_weight=weight,
+            statement=max(twin.statement, added.statement, key=len),
+            origins=tuple(dict.fromkeys(twin.origins + added.origins)),
+            picks=added.picks + twin.picks,
+        )
+    wanted = [added.name for added in new.directions]
+    muted = {topic: share for topic, share in old.muted.items() if not _is_among(topic, wanted)}
+    likings = {name: getattr(old.preferences, name) | values for name, values in new.preferences}
+    return old.replace(
+        about=old.about if new.about in old.about else f"{old.about} {new.about}".strip(),
+        directions=by_weight(directions.values()),
+        topics=new.topics | old.topics,
+        authors=new.authors | old.authors,
+        institutions=new.institutions | old.institutions,
+        muted=muted | new.muted,
+        preferences=old.preferences.replace(**likings),
+        categories=tuple(dict.fromkeys(old.categories + new.categories)),
+        categories_chosen=old.categories_chosen or new.categories_chosen,
+        feeds=tuple(dict.fromkeys(old.feeds + new.feeds)),
     )
 
 
@@ -108,7 +166,7 @@ def _stated(said: Iterable[tuple[str, StatedInterests]]) -> list[_Draft]:
     drafts: list[_Draft] = []
     for origin, description in said:
         for topic in description.directions:
-            draft = next((each for each in drafts if same(each.name, topic.name)), None)
+            draft = next((known for known in drafts if same(known.name, topic.name)), None)
             if draft is None:
                 drafts.append(draft := _Draft(topic.name))
             draft.statement = max(draft.statement, topic.statement, key=len)
@@ -119,19 +177,43 @@ def _stated(said: Iterable[tuple[str, StatedInterests]]) -> list[_Draft]:
 def _add_papers(drafts: list[_Draft], seeds: Sequence[Paper], embeddings: Embeddings) -> None:
     """A subject joins the stated directions that describe it, or becomes a direction itself."""
     stated = list(drafts)
-    groups, strays = group_by_subject(seeds, embeddings)
+    statements = [draft.statement for draft in stated]
+    groups, strays = _group_by_subject(seeds, embeddings)
     for group in groups:
-        fits = similarity(embeddings, [p.text for p in group], [each.statement for each in stated])
+        fits = similarity(embeddings, [paper.text for paper in group], statements)
         if stated and fits.max(axis=1).mean() >= DESCRIBES:
             for paper, best in zip(group, fits.argmax(axis=1), strict=True):
                 stated[best].papers.append(paper)
         else:
             drafts.append(_Draft(papers=group))
     if strays:
-        texts = [[paper.text for paper in each.papers] or [each.statement] for each in drafts]
-        nearest = closeness(texts, [paper.text for paper in strays], embeddings).argmax(axis=0)
-        for paper, best in zip(strays, nearest, strict=True):
+        texts, closeness = [paper.text for paper in strays], []
+        for draft in drafts:
+            own = [paper.text for paper in draft.papers] or [draft.statement]
+            closeness.append(similarity(embeddings, own, texts).mean(axis=0))
+        for paper, best in zip(strays, np.argmax(closeness, axis=0), strict=True):
             drafts[best].loose.append(paper)
+
+
+def _group_by_subject(
+    papers: Sequence[Paper], embeddings: Embeddings
+) -> tuple[list[list[Paper]], list[Paper]]:
+    """The main subjects, largest first, and the papers that belong to none of them."""
+    if len(papers) < 2:
+        return [[paper] for paper in papers], []
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    texts = [paper.text for paper in papers]
+    pairs = np.triu_indices(len(texts), 1)
+    distances = np.maximum(1 - similarity(embeddings, texts, texts)[pairs], 0)
+    labels = fcluster(linkage(distances, "average"), 1 - _GROUP_SIMILARITY, "distance")
+    groups: dict[int, list[Paper]] = {}
+    for label, paper in zip(labels, papers, strict=True):
+        groups.setdefault(label, []).append(paper)
+    ordered = sorted(groups.values(), key=len, reverse=True)
+    large = [group for group in ordered if len(group) >= SMALLEST_SHARE * len(papers)]
+    count = max(1, len(large[:MOST_SUBJECTS]))
+    return ordered[:count], [paper for group in ordered[count:] for paper in group]
 
 
 def _direction(draft: _Draft, origins: dict[str, str], seeds: int) -> Direction:
@@ -167,7 +249,9 @@ def _recurring(lists: Iterable[Sequence[str]], key: Callable[[str], str]) -> dic
         counts.update(keyed.keys())
         spelling |= keyed
     return {
-        spelling[k]: round(min(1, 0.1 * (n - 1)), 2) for k, n in counts.most_common(30) if n > 1
+        spelling[name]: round(min(1, 0.1 * (count - 1)), 2)
+        for name, count in counts.most_common(30)
+        if count > 1
     }
 
 
@@ -177,85 +261,12 @@ def _recurring_topics(profile: Profile, seeds: Sequence[Paper]) -> dict[str, flo
         return {}
     names = [direction.name for direction in profile.directions]
     phrases = [phrase for phrase in key_phrases(seeds, [], 15) if " " in phrase]
-    topics = [each for each in phrases if not any(overlaps(each, name) for name in names)]
+    topics = [phrase for phrase in phrases if not any(overlaps(phrase, name) for name in names)]
     return dict.fromkeys(topics[:5], 0.2)
 
 
-_GROUP_SIMILARITY = 0.22
-"""Groups whose papers are at least this alike, on average, are one subject."""
-DESCRIBES = 0.25
-MOST_SUBJECTS = 6
-SMALLEST_SHARE = 0.08
-
-
-def group_by_subject(
-    papers: Sequence[Paper], embeddings: Embeddings
-) -> tuple[list[list[Paper]], list[Paper]]:
-    """The main subjects, largest first, and the papers that belong to none of them."""
-    if len(papers) < 2:
-        return [list(papers)] * len(papers), []
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    texts = [paper.text for paper in papers]
-    distances = np.maximum(1 - similarity(embeddings, texts, texts), 0)[
-        np.triu_indices(len(texts), 1)
-    ]
-    labels = fcluster(linkage(distances, "average"), 1 - _GROUP_SIMILARITY, "distance")
-    groups: dict[int, list[Paper]] = {}
-    for label, paper in zip(labels, papers, strict=True):
-        groups.setdefault(label, []).append(paper)
-    ordered = sorted(groups.values(), key=len, reverse=True)
-    count = max(1, sum(len(g) >= SMALLEST_SHARE * len(papers) for g in ordered[:MOST_SUBJECTS]))
-    return ordered[:count], [paper for group in ordered[count:] for paper in group]
-
-
-def closeness(
-    groups: Sequence[Sequence[str]], texts: Sequence[str], embeddings: Embeddings
-) -> np.ndarray:
-    """The mean similarity of each text (columns) to each group of texts (rows)."""
-    return np.array([similarity(embeddings, group, texts).mean(axis=0) for group in groups])
-
-
-_ONE_SUBJECT = 0.8
-_RAISE = 0.4
-
-
-def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
-    new = new.without_picks({pick.paper for pick in old.picks()})
-    kept = (d for d in old.directions if not any(same(d.name, topic) for topic in new.muted))
-    old = old.replace(directions=tuple(kept))
-    directions = {each.key: each for each in old.directions}
-    for added in new.directions:
-        if not added.statement and not added.picks:
-            continue
-        twin = next((each for each in old.directions if _is_twin(each, added, affinity)), None)
-        if twin is None:
-            directions[added.key] = added.replace(since=max(old.active_days, default=added.since))
-            continue
-        twin = directions[twin.key]
-        weight = round(twin.full_weight + _RAISE * (1 - twin.full_weight), 3)
-        directions[twin.key] = twin.replace(
-            weight=weight,
-            full_weight=weight,
-            statement=max(twin.statement, added.statement, key=len),
-            origins=tuple(dict.fromkeys(twin.origins + added.origins)),
-            picks=added.picks + twin.picks,
-        )
-    wanted = [each.name for each in new.directions]
-    muted = {topic: s for topic, s in old.muted.items() if not any(same(topic, n) for n in wanted)}
-    likings = {name: getattr(old.preferences, name) | values for name, values in new.preferences}
-    return old.replace(
-        about=old.about if new.about in old.about else f"{old.about} {new.about}".strip(),
-        directions=by_weight(directions.values()),
-        topics=new.topics | old.topics,
-        authors=new.authors | old.authors,
-        institutions=new.institutions | old.institutions,
-        muted=muted | new.muted,
-        preferences=old.preferences.replace(**likings),
-        categories=tuple(dict.fromkeys(old.categories + new.categories)),
-        categories_chosen=old.categories_chosen or new.categories_chosen,
-        feeds=tuple(dict.fromkeys(old.feeds + new.feeds)),
-    )
+def _is_among(name: str, others: Iterable[str]) -> bool:
+    return any(same(name, other) for other in others)
 
 
 def _is_twin(known: Direction, added: Direction, affinity: Affinity) -> bool:
@@ -264,4 +275,4 @@ def _is_twin(known: Direction, added: Direction, affinity: Affinity) -> bool:
     if added.statement:
         return False
     closeness, cohesion = affinity.to(known, [pick.paper for pick in added.picks])
-    return bool(closeness.mean() >= _ONE_SUBJECT * cohesion)
+    return bool(closeness.mean() >= _TWIN_CLOSENESS * cohesion)

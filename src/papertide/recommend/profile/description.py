@@ -1,4 +1,4 @@
-"""Reading a researcher's own description of their work."""
+"""Reading a researcher's own description of their work, by rules and by a language model."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ from papertide.recommend.profile.topics import (
 )
 
 # A full stop after an initial or an abbreviation ("E. coli", "e.g.") ends nothing.
-_DESCRIPTION_SENTENCE_END = re.compile(
+_SENTENCE_END = re.compile(
     r"[;!?\n•·|]|(?<!\b[A-Za-z])(?<!\bvs)(?<!\bal)(?<!\bPh\.D)\.(?:\s|$)|\.\s(?=(?:I|We|My|Our)\b)"
 )
 _TURN = re.compile(
@@ -74,6 +74,15 @@ _METHOD = re.compile(r"\s(?:using|by means of|via)\s+(.+)", re.IGNORECASE)
 _APPLICATION = re.compile(r"\s(?:applied to|with applications? (?:to|in))\s+(.+)", re.IGNORECASE)
 
 
+# For the language model.
+_INSTRUCTIONS = """\
+A researcher describes themselves. List the research subjects that they want new papers on, one \
+entry for each separate subject. Use their own words, and keep a technical term of several words \
+whole. Jobs, places, hobbies and past work are not subjects. Put what they do not want, or no \
+longer work on, under unwanted and nowhere else. Leave a list empty rather than guess."""
+_LONGEST_PLAIN_NAME = 4
+
+
 @dataclass(slots=True)
 class StatedInterests:
     directions: list[StatedTopic] = field(default_factory=list)
@@ -85,7 +94,20 @@ class StatedInterests:
     paper_types: dict[str, float] = field(default_factory=dict)
 
 
+class _Subject(BaseModel):
+    name: str = Field(description="A noun phrase of up to six words.")
+    details: list[str] = Field(
+        default=[], description="Their terms that narrow it.", json_schema_extra={"maxItems": 4}
+    )
+
+
+class _Interests(BaseModel):
+    subjects: list[_Subject] = Field(json_schema_extra={"maxItems": 10})
+    unwanted: list[str] = Field(default=[], json_schema_extra={"maxItems": 6})
+
+
 def read_description(text: str, related: Related = never_related) -> StatedInterests:
+    """Read it by rules alone."""
     found = StatedInterests()
     roles = []
     for clause in _clauses(text):
@@ -110,13 +132,15 @@ def read_description(text: str, related: Related = never_related) -> StatedInter
         else:
             found.directions += topics
     if not found.directions:  # "I am a glaciologist" is little, but it is something.
-        found.directions = [t for role in roles for t in _topics(_INTRODUCTION.sub("", role))]
+        found.directions = [
+            topic for role in roles for topic in _topics(_INTRODUCTION.sub("", role))
+        ]
     return found
 
 
 def _clauses(text: str) -> Iterator[str]:
     text = re.sub(r"(?i)\b(?:any|every)thing but\b", "except", expand_contractions(text))
-    for sentence in _DESCRIPTION_SENTENCE_END.split(text):
+    for sentence in _SENTENCE_END.split(text):
         for clause in _TURN.split(" ".join(sentence.split())):
             clause = re.sub(r"^(?:but|however|and)\b,?", "", clause.strip(" ,"), flags=re.I).strip()
             if clause.count(")") > clause.count("("):
@@ -134,6 +158,7 @@ def _add_unwanted(found: StatedInterests, topics: list[str]) -> None:
 
 
 def _wanted(found: StatedInterests, text: str, related: Related) -> list[StatedTopic]:
+    """The topics that the text names. Its methods, applications and types go into `found`."""
     text = _ELABORATION.sub("", text.strip())
     for pattern, preferred in ((_METHOD, found.methods), (_APPLICATION, found.applications)):
         if tail := pattern.search(text):
@@ -153,28 +178,11 @@ def _topics(text: str, related: Related = never_related) -> list[StatedTopic]:
     return [topic for topic in split_topics(without_filler(text), related) if any(runs(topic.name))]
 
 
-_INSTRUCTIONS = """\
-A researcher describes themselves. List the research subjects that they want new papers on, one \
-entry for each separate subject. Use their own words, and keep a technical term of several words \
-whole. Jobs, places, hobbies and past work are not subjects. Put what they do not want, or no \
-longer work on, under unwanted and nowhere else. Leave a list empty rather than guess."""
-_LONGEST_PLAIN_NAME = 4
-
-
-class _Subject(BaseModel):
-    name: str = Field(description="A noun phrase of up to six words.")
-    details: list[str] = Field(
-        default=[], description="Their terms that narrow it.", json_schema_extra={"maxItems": 4}
-    )
-
-
-class _Interests(BaseModel):
-    subjects: list[_Subject] = Field(json_schema_extra={"maxItems": 10})
-    unwanted: list[str] = Field(default=[], json_schema_extra={"maxItems": 6})
-
-
 def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> StatedInterests:
-    """The model names the directions. What the rules found to be unwanted stays so."""
+    """Let a language model name the directions, held to the words of the description.
+
+    What the rules found to be unwanted stays so.
+    """
     reply = model.ask("directions", _INSTRUCTIONS, text, _Interests, max_tokens=400)
     parts = sentences(text)
 
@@ -186,9 +194,11 @@ def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> State
         name = _cleaned(subject.name)
         if said_in(name) and not _among(name, [*by_rules.muted, *by_rules.secondary]):
             details = [
-                each
-                for each in dict.fromkeys(map(_cleaned, subject.details))
-                if said_in(each) and not _among(each, by_rules.muted) and not mentions(name, each)
+                detail
+                for detail in dict.fromkeys(map(_cleaned, subject.details))
+                if said_in(detail)
+                and not _among(detail, by_rules.muted)
+                and not mentions(name, detail)
             ]
             statement = ": ".join(filter(None, [name, ", ".join(details)]))
             directions.setdefault(name, StatedTopic(name, statement))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, get_args
+from typing import get_args
 from urllib.parse import urlsplit
 
 from papertide.core.categories import find_category, known_category
@@ -20,7 +20,7 @@ from papertide.core.records.profile import (
 )
 from papertide.core.text import tidy
 from papertide.nlp.people import name_key
-from papertide.nlp.terms import stemmed
+from papertide.nlp.terms import mentions, stemmed
 from papertide.nlp.traits import PAPER_TYPES, paper_type_named
 
 LONGEST_VALUE = 2_000
@@ -41,61 +41,15 @@ _PREFERENCES: dict[Part, str] = {
 _LISTS: dict[Part, str] = {"category": "categories", "feed": "feeds"}
 
 
-def same(first: str, second: str) -> bool:
-    return stemmed(first) == stemmed(second)
-
-
-def _is_called(direction: Direction, typed: str) -> bool:
-    """One that the reader stated keeps its first name as its key, and answers to it still."""
-    return same(direction.name, typed) or same(direction.key, typed)
-
-
-def find_direction(profile: Profile, typed: str) -> Direction | None:
-    """By name, or by words that only one direction's name holds."""
-    known = [*profile.directions, *profile.candidates]
-    matches = [each for each in known if _is_called(each, typed)] or [
-        each for each in known if stemmed(typed).strip() and stemmed(typed) in stemmed(each.name)
-    ]
-    return matches[0] if len(matches) == 1 else None
-
-
-def named_direction(profile: Profile, typed: str) -> Direction:
-    if direction := find_direction(profile, typed):
-        return direction
-    names = "; ".join(each.name for each in profile.directions) or "none"
-    raise NotFoundError(f"No one direction is called {tidy(typed)!r}. Yours are: {names}.")
-
-
-def new_direction(profile: Profile, typed: str) -> Direction:
-    """The direction named or, with no name, the one that the drift state is about."""
-    if typed.strip():
-        direction = named_direction(profile, typed)
-        if direction.statement:
-            raise InputError(f"You stated “{direction.name}” yourself; `profile remove` drops it.")
-        return direction
-    if anchor := next(
-        (each for each in profile.subjects if each.key == profile.drift.anchor), None
-    ):
-        return anchor
-    raise NotFoundError("There is no new direction at the moment: your interests are stable.")
-
-
-def renaming(profile: Profile, typed: str, name: str) -> Edit:
-    direction, name = named_direction(profile, typed), checked_value(name)
-    if any(_is_called(each, name) for each in profile.subjects if each != direction):
-        raise InputError(f"Another direction is called {name!r} already.")
-    return Edit(action="rename", part="direction", value=direction.key, detail=name)
-
-
 def setting(profile: Profile, part: Part, value: str, weight: float | None, detail: str) -> Edit:
     """The edit that adds an item or changes its weight, from typed values."""
-    value, detail = checked_value(value), tidy(detail)
+    value, detail = _checked_value(value), tidy(detail)
     lowest = -1 if part in _PREFERENCES else 0
     if weight is not None and not lowest <= weight <= 1:
         raise InputError(f"The weight must be between {lowest} and 1, not {weight}.")
     if part == "direction":
-        if existing := next((d for d in profile.directions if _is_called(d, value)), None):
-            value, detail = existing.key, ""
+        if existing := [known for known in profile.directions if _is_called(known, value)]:
+            value, detail = existing[0].key, ""
         elif len(profile.directions) >= MOST_DIRECTIONS:
             raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
     elif part == "category":
@@ -115,14 +69,17 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
 
 def removal(profile: Profile, part: Part, value: str) -> Edit:
     """The edit that removes an item. Raises NotFoundError if the profile has no such item."""
-    value = checked_value(value)
+    value = _checked_value(value)
     if part == "direction":
-        return Edit(action="remove", part=part, value=named_direction(profile, value).key)
+        return Edit(action="remove", part=part, value=_named_direction(profile, value).key)
     if part == "feed":
         return Edit(action="remove", part=part, value=_followed_feed(profile, value))
-    held = items(profile, part)
-    wanted = (part == "category" and find_category(value)) or value
-    wanted = (part == "paper-type" and paper_type_named(value)) or wanted
+    held = _items(profile, part)
+    wanted = value
+    if part == "category":
+        wanted = find_category(value) or value
+    elif part == "paper-type":
+        wanted = paper_type_named(value) or value
     for item in held:
         if same(item, wanted) or (part in ("author", "must-read") and _same_name(item, wanted)):
             return Edit(action="remove", part=part, value=item)
@@ -131,62 +88,31 @@ def removal(profile: Profile, part: Part, value: str) -> Edit:
     )
 
 
-def _followed_feed(profile: Profile, typed: str) -> str:
-    """By its address, or as `profile` shows it: without the query, which may hold a key."""
-    shown = [public_address(feed) for feed in profile.feeds]
-    matches = [feed for feed in profile.feeds if feed.lower() == typed.lower()] or [
-        feed for feed, name in zip(profile.feeds, shown, strict=True) if name == typed
+def renaming(profile: Profile, typed: str, name: str) -> Edit:
+    direction, name = _named_direction(profile, typed), _checked_value(name)
+    if any(_is_called(other, name) for other in profile.subjects if other != direction):
+        raise InputError(f"Another direction is called {name!r} already.")
+    return Edit(action="rename", part="direction", value=direction.key, detail=name)
+
+
+def new_direction(profile: Profile, typed: str) -> Direction:
+    """The direction named or, with no name, the one that the drift state is about."""
+    if typed.strip():
+        direction = _named_direction(profile, typed)
+        if direction.statement:
+            raise InputError(f"You stated “{direction.name}” yourself; `profile remove` drops it.")
+        return direction
+    if anchor := _with_key(profile, profile.drift.anchor):
+        return anchor
+    raise NotFoundError("There is no new direction at the moment: your interests are stable.")
+
+
+def find_direction(profile: Profile, typed: str) -> Direction | None:
+    """The direction of that name, or the one found by words that no other's name holds."""
+    matches = [subject for subject in profile.subjects if _is_called(subject, typed)] or [
+        subject for subject in profile.subjects if mentions(subject.name, typed)
     ]
-    if len(matches) != 1:
-        raise NotFoundError(f"Give the address of one of your feeds: {'; '.join(shown) or 'none'}.")
-    return matches[0]
-
-
-def items(profile: Profile, part: Part) -> list[str]:
-    if part == "must-read":
-        return [rule.value for rule in profile.must_read]
-    if part == "report":
-        return list(ReportPreferences.model_fields)
-    if part in _PREFERENCES:
-        return list(getattr(profile.preferences, _PREFERENCES[part]))
-    return list(getattr(profile, (_WEIGHTED | _LISTS)[part]))
-
-
-def checked_profile(profile: Profile) -> Profile:
-    """Hold a profile that was edited as a file to what single edits are held to."""
-    if len({each.key for each in profile.subjects}) < len(profile.subjects):
-        raise InputError("Two directions have the same key.")
-    if len(profile.directions) > 2 * MOST_DIRECTIONS:
-        raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
-    for part in ("must-read", *_PREFERENCES, *_WEIGHTED, *_LISTS):
-        if len(items(profile, part)) > MOST_ITEMS:
-            raise InputError(f"A profile holds at most {MOST_ITEMS:,} items under {part}.")
-    paper_types = {_paper_type(kind): w for kind, w in profile.preferences.paper_types.items()}
-    return profile.replace(
-        categories=tuple(map(known_category, profile.categories)),
-        feeds=tuple(map(checked_feed, profile.feeds)),
-        preferences=profile.preferences.replace(paper_types=paper_types),
-    )
-
-
-def checked_value(typed: str) -> str:
-    value = tidy(typed)
-    if not re.search(r"\w", value):
-        raise InputError("A name or topic needs at least one letter or digit.")
-    if len(value) > LONGEST_VALUE:
-        raise InputError(f"A name or topic has at most {LONGEST_VALUE:,} characters.")
-    return value
-
-
-def checked_feed(typed: str) -> str:
-    url = typed.strip()
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and " " not in url:
-            return url
-    except ValueError:
-        pass
-    raise InputError(f"A feed is an http or https address, not {tidy(typed)!r}.")
+    return matches[0] if len(matches) == 1 else None
 
 
 def apply_edit(profile: Profile, edit: Edit) -> Profile:
@@ -237,8 +163,93 @@ def describe_edit(profile: Profile, edit: Edit) -> str:
     return f"Added the {noun} “{edit.value}”"
 
 
+def checked_profile(profile: Profile) -> Profile:
+    """Hold a profile that was edited as a file to what single edits are held to."""
+    if len({subject.key for subject in profile.subjects}) < len(profile.subjects):
+        raise InputError("Two directions have the same key.")
+    if len(profile.directions) > 2 * MOST_DIRECTIONS:
+        raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
+    for part in ("must-read", *_PREFERENCES, *_WEIGHTED, *_LISTS):
+        if len(_items(profile, part)) > MOST_ITEMS:
+            raise InputError(f"A profile holds at most {MOST_ITEMS:,} items under {part}.")
+    paper_types = {
+        _paper_type(kind): liking for kind, liking in profile.preferences.paper_types.items()
+    }
+    return profile.replace(
+        categories=tuple(map(known_category, profile.categories)),
+        feeds=tuple(map(checked_feed, profile.feeds)),
+        preferences=profile.preferences.replace(paper_types=paper_types),
+    )
+
+
+def checked_feed(typed: str) -> str:
+    url = typed.strip()
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and " " not in url:
+            return url
+    except ValueError:
+        pass
+    raise InputError(f"A feed is an http or https address, not {tidy(typed)!r}.")
+
+
+def same(first: str, second: str) -> bool:
+    """Whether two names differ in no more than case, accents, hyphens and plurals."""
+    return stemmed(first) == stemmed(second)
+
+
+def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:
+    return tuple(sorted(directions, key=lambda direction: -direction.weight))
+
+
+def _is_called(direction: Direction, typed: str) -> bool:
+    """One that the reader stated keeps its first name as its key, and answers to it still."""
+    return same(direction.name, typed) or same(direction.key, typed)
+
+
+def _with_key(profile: Profile, key: str) -> Direction | None:
+    return next((subject for subject in profile.subjects if subject.key == key), None)
+
+
+def _named_direction(profile: Profile, typed: str) -> Direction:
+    if direction := find_direction(profile, typed):
+        return direction
+    names = "; ".join(known.name for known in profile.directions) or "none"
+    raise NotFoundError(f"No one direction is called {tidy(typed)!r}. Yours are: {names}.")
+
+
+def _followed_feed(profile: Profile, typed: str) -> str:
+    """By its address, or as `profile` shows it: without the query, which may hold a key."""
+    shown = [public_address(feed) for feed in profile.feeds]
+    matches = [feed for feed in profile.feeds if feed.lower() == typed.lower()] or [
+        feed for feed, name in zip(profile.feeds, shown, strict=True) if name == typed
+    ]
+    if len(matches) != 1:
+        raise NotFoundError(f"Give the address of one of your feeds: {'; '.join(shown) or 'none'}.")
+    return matches[0]
+
+
+def _items(profile: Profile, part: Part) -> list[str]:
+    if part == "must-read":
+        return [rule.value for rule in profile.must_read]
+    if part == "report":
+        return list(ReportPreferences.model_fields)
+    if part in _PREFERENCES:
+        return list(getattr(profile.preferences, _PREFERENCES[part]))
+    return list(getattr(profile, (_WEIGHTED | _LISTS)[part]))
+
+
+def _checked_value(typed: str) -> str:
+    value = tidy(typed)
+    if not re.search(r"\w", value):
+        raise InputError("A name or topic needs at least one letter or digit.")
+    if len(value) > LONGEST_VALUE:
+        raise InputError(f"A name or topic has at most {LONGEST_VALUE:,} characters.")
+    return value
+
+
 def _describe_direction_edit(profile: Profile, edit: Edit) -> str:
-    old = next((d for d in profile.subjects if d.key == edit.value), None)
+    old = _with_key(profile, edit.value)
     if old is None:
         return f"Added the direction “{edit.value}”"
     if edit.action == "set":
@@ -254,38 +265,29 @@ def _describe_direction_edit(profile: Profile, edit: Edit) -> str:
 
 
 def _edit_direction(profile: Profile, edit: Edit) -> Profile:
-    old = next((d for d in profile.subjects if d.key == edit.value), None)
+    old = _with_key(profile, edit.value)
     if old is None and edit.action != "set":
         return profile  # The feedback that made this direction was taken back since.
     direction = old or Direction(
         key=edit.value, name=edit.value, statement=edit.detail or edit.value, origins=("your edit",)
     )
-    directions = [each for each in profile.directions if each.key != edit.value]
-    candidates = [each for each in profile.candidates if each.key != edit.value]
-    changes: dict[str, Any] = {}
-    if edit.action in ("remove", "dismiss"):
-        if edit.action == "dismiss":
-            changes["dismissed"] = (*profile.dismissed, direction)
+    directions = [other for other in profile.directions if other.key != edit.value]
+    candidates = [other for other in profile.candidates if other.key != edit.value]
+    if edit.action == "dismiss":
+        profile = profile.replace(dismissed=(*profile.dismissed, direction))
     elif edit.action == "rename":
         renamed = direction.replace(name=edit.detail)
         (candidates if old in profile.candidates else directions).append(renamed)
-    else:
+    elif edit.action in ("set", "confirm"):
         weight = edit.weight if edit.weight is not None else max(direction.weight, STATED_WEIGHT)
         full = max(weight, direction.full_weight) if edit.action == "confirm" else weight
         if edit.action == "confirm" and not direction.is_confirmed:
             direction = direction.replace(origins=(*direction.origins, CONFIRMED))
         directions.append(direction.replace(weight=weight, full_weight=full))
         if old in profile.candidates:
-            changes["categories"] = tuple(
-                dict.fromkeys((*profile.categories, *direction.categories))
-            )
-    return profile.replace(
-        directions=by_weight(directions), candidates=tuple(candidates), **changes
-    )
-
-
-def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:
-    return tuple(sorted(directions, key=lambda direction: -direction.weight))
+            categories = dict.fromkeys((*profile.categories, *direction.categories))
+            profile = profile.replace(categories=tuple(categories))
+    return profile.replace(directions=by_weight(directions), candidates=tuple(candidates))
 
 
 def _with_weight(weights: Mapping[str, float], edit: Edit) -> dict[str, float]:

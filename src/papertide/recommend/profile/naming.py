@@ -1,4 +1,4 @@
-"""Describing directions: their names, phrases and categories."""
+"""Describing directions: their names, their phrases, and the categories of their papers."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -20,70 +20,6 @@ _PHRASES = 6
 _PICKS_TO_FOLLOW = 3
 
 
-def describe_directions(
-    profile: Profile, papers: Mapping[str, Paper], keys: Collection[str]
-) -> Profile:
-    """Refresh the phrases of these directions. A name is final once a direction is established."""
-    subjects = profile.subjects
-    passed = [papers[each.paper] for each in profile.skipped[-_SAMPLE:]]
-    names = [each.name for each in subjects if each.name != each.key or each.statement]
-
-    def described(direction: Direction) -> Direction:
-        own = [papers[pick.paper] for pick in direction.picks if not pick.loose][-_SAMPLE:]
-        if direction.key not in keys or not own:
-            return direction
-        others = [
-            papers[pick.paper]
-            for each in subjects
-            if each is not direction
-            for pick in each.picks[-_SAMPLE:]
-        ]
-        # Skips come from the reader's own subjects, so they would hide what a direction is about.
-        is_new = direction in profile.candidates
-        phrases = key_phrases(own, others + passed * is_new, _PHRASES)
-        homes = Counter(_homes(own)).most_common(3)
-        direction = direction.replace(
-            phrases=tuple(phrases), categories=tuple(code for code, _ in homes)
-        )
-        if direction.statement or not (is_new or direction.name == direction.key):
-            return direction
-        taken = [name for name in names if name != direction.name]
-        free = [each for each in phrases if not any(overlaps(each, name) for name in taken)]
-        names.append(_name(free or phrases, own[0]))
-        return direction.replace(name=names[-1])
-
-    return profile.replace(
-        directions=tuple(map(described, profile.directions)),
-        candidates=tuple(map(described, profile.candidates)),
-        categories=_followed(profile, papers),
-    )
-
-
-def _followed(profile: Profile, papers: Mapping[str, Paper]) -> tuple[str, ...]:
-    """Categories that were only suggested are joined by those in which picks keep appearing."""
-    followed = profile.categories
-    if profile.categories_chosen or not followed:
-        return followed
-    picks = (p for each in profile.directions for p in each.picks[-_SAMPLE:] if p.is_strong)
-    homes = Counter(_homes(papers[pick.paper] for pick in picks))
-    return followed + tuple(
-        code
-        for code, count in homes.items()
-        if count >= _PICKS_TO_FOLLOW and not {code, archive_of(code)}.intersection(followed)
-    )
-
-
-def _homes(papers: Iterable[Paper]) -> Iterator[str]:
-    """The primary category of each, where it is a known one."""
-    return filter(None, (find_category(code) for each in papers for code in each.categories[:1]))
-
-
-def _name(phrases: list[str], paper: Paper) -> str:
-    if not phrases:
-        return paper.title[:60]
-    return phrases[0] if " " in phrases[0] else ", ".join(phrases[:2])
-
-
 _PER_DIRECTION = 3
 _NEARLY_AS_GOOD = 0.75
 _WORDS_WEIGHT = 0.3
@@ -93,6 +29,46 @@ _FRAGMENT = 0.25
 _LEARNING = ("cs.AI", "cs.LG")
 _APPLIED_LEARNING = {*_LEARNING, "cs.CL", "cs.CV", "cs.MA", "cs.RO", "stat.ML"}
 """Papers on one subject are scattered over these, and many are also listed in `_LEARNING`."""
+
+
+def describe_directions(
+    profile: Profile, papers: Mapping[str, Paper], keys: Collection[str]
+) -> Profile:
+    """Refresh the phrases of these directions. A name is final once a direction is established."""
+    subjects = profile.subjects
+    skipped = [papers[skip.paper] for skip in profile.skipped[-_SAMPLE:]]
+    names = [known.name for known in subjects if known.name != known.key or known.statement]
+
+    def described(direction: Direction) -> Direction:
+        own = [papers[pick.paper] for pick in direction.picks if not pick.loose][-_SAMPLE:]
+        if direction.key not in keys or not own:
+            return direction
+        others = [
+            papers[pick.paper]
+            for other in subjects
+            if other is not direction
+            for pick in other.picks[-_SAMPLE:]
+        ]
+        is_new = direction in profile.candidates
+        if is_new:  # Skips come from the established subjects, and would hide what those are about.
+            others += skipped
+        phrases = key_phrases(own, others, _PHRASES)
+        primary = Counter(_primary_categories(own)).most_common(3)
+        direction = direction.replace(
+            phrases=tuple(phrases), categories=tuple(code for code, _ in primary)
+        )
+        if direction.statement or not (is_new or direction.name == direction.key):
+            return direction
+        taken = [name for name in names if name != direction.name]
+        free = [phrase for phrase in phrases if not any(overlaps(phrase, name) for name in taken)]
+        names.append(_name(free or phrases, own[0]))
+        return direction.replace(name=names[-1])
+
+    return profile.replace(
+        directions=tuple(map(described, profile.directions)),
+        candidates=tuple(map(described, profile.candidates)),
+        categories=_followed(profile, papers),
+    )
 
 
 def suggest_categories(directions: Iterable[Direction], embeddings: Embeddings) -> list[str]:
@@ -110,7 +86,7 @@ def suggest_categories(directions: Iterable[Direction], embeddings: Embeddings) 
 
 def with_categories(feedback: Feedback, profile: Profile, embeddings: Embeddings) -> Feedback:
     """A new direction is of no use unless its papers are fetched, so follow its best category."""
-    known = {each.key for each in profile.subjects}
+    known = {subject.key for subject in profile.subjects}
     followed = set(profile.categories)
     for edit in feedback.edits:
         if (edit.action, edit.part) == ("set", "direction") and edit.value not in known:
@@ -125,9 +101,40 @@ def with_categories(feedback: Feedback, profile: Profile, embeddings: Embeddings
     return feedback
 
 
+def _followed(profile: Profile, papers: Mapping[str, Paper]) -> tuple[str, ...]:
+    """Categories that were only suggested are joined by those in which picks keep appearing."""
+    followed = profile.categories
+    if profile.categories_chosen or not followed:
+        return followed
+    picks = (
+        pick
+        for direction in profile.directions
+        for pick in direction.picks[-_SAMPLE:]
+        if pick.is_strong
+    )
+    primary = Counter(_primary_categories(papers[pick.paper] for pick in picks))
+    return followed + tuple(
+        code
+        for code, count in primary.items()
+        if count >= _PICKS_TO_FOLLOW and not {code, archive_of(code)}.intersection(followed)
+    )
+
+
+def _primary_categories(papers: Iterable[Paper]) -> Iterator[str]:
+    """The primary category of each paper, where it is a known one."""
+    return filter(None, (find_category(code) for paper in papers for code in paper.categories[:1]))
+
+
+def _name(phrases: list[str], paper: Paper) -> str:
+    if not phrases:
+        return paper.title[:60]
+    return phrases[0] if " " in phrases[0] else ", ".join(phrases[:2])
+
+
 def _resembling(text: str, embeddings: Embeddings) -> list[str]:
+    """The few categories that are most like the text, best first."""
     codes = list(CATEGORIES)
-    descriptions = [f"{each.name}: {each.keywords}" for each in CATEGORIES.values()]
+    descriptions = [f"{category.name}: {category.keywords}" for category in CATEGORIES.values()]
     scores = similarity(embeddings, [text], descriptions)[0] + _WORDS_WEIGHT * _by_keywords(text)
     best = np.argsort(-scores, kind="stable")[:_PER_DIRECTION]
     return [
@@ -140,13 +147,13 @@ def _resembling(text: str, embeddings: Embeddings) -> list[str]:
 def _by_keywords(text: str) -> NDArray[np.float64]:
     """Up to 1 for each category. A phrase that few of them list says more than one that many do."""
     listed = [
-        {stemmed(keyword).strip() for keyword in (each.name, *each.keywords.split(","))}
-        for each in CATEGORIES.values()
+        {stemmed(keyword).strip() for keyword in (category.name, *category.keywords.split(","))}
+        for category in CATEGORIES.values()
     ]
     joined = [f" {' , '.join(keywords)} " for keywords in listed]
     worth = np.zeros(len(listed))
     for key in phrases_of(text):
-        holders = np.array([f" {key} " in each for each in joined])
+        holders = np.array([f" {key} " in keywords for keywords in joined])
         shares = [1 if " " in key or key in keywords else _FRAGMENT for keywords in listed]
         worth += holders * shares * len(key.split()) / max(holders.sum(), 1) ** 0.5
     worth /= max(worth.max(), 1)

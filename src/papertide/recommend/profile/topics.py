@@ -1,4 +1,7 @@
-"""The topics that a reader's words name."""
+"""The topics in a reader's words, and whether the reader wants them.
+
+Both a description and a reply are read with these rules.
+"""
 
 import re
 from collections.abc import Callable
@@ -46,11 +49,15 @@ def never_related(_first: str, _second: str) -> bool:
 
 
 def without_filler(phrase: str) -> str:
+    """The topic itself: "recent papers on glaciers please" is about "glaciers"."""
     return _FILLER.sub("", phrase.strip(" .,;:!?\"'“”*•-")).strip(" ,\"'“”")
 
 
 def split_topics(text: str, related: Related = never_related) -> list[StatedTopic]:
-    """ "A, B and C" is three topics; in "A: B and C" or "A for b and c" the list details A."""
+    """Split a list of topics without cutting a phrase in two.
+
+    "A, B and C" is three topics; in "A: B and C" or "A for b and c" the list details A.
+    """
     listed, *details = _DETAIL.split(text, maxsplit=1)
     pieces = _SEPARATOR.split(listed.strip(" ,."))
     names: list[str] = []
@@ -94,6 +101,8 @@ def _continues(topic: str, last: str, separator: str, item: str, related: Relate
         return not is_word or not _STANDS_ALONE.fullmatch(item)  # speech and language processing
     return is_word and _ASPECT.fullmatch(item) is not None  # galaxy formation and evolution
 
+
+# Negation.
 
 WANT = r"(?:care(?: about| for)?|want(?: to (?:see|read|hear)(?: about)?)?|like|need|read|follow)"
 
@@ -148,7 +157,7 @@ def expand_contractions(text: str) -> str:
 
 
 def unwanted_in(clause: str) -> Unwanted | None:
-    """None if the clause negates nothing."""
+    """The topics that the clause refuses; None if it negates nothing."""
     if cue := _AFTERWARDS.search(clause):
         return Unwanted(listed_topics(clause[: cue.start()]), is_terse=False)
     if cue := _ABANDONED.search(clause):
@@ -164,6 +173,8 @@ def listed_topics(text: str) -> list[str]:
     stripped = (re.sub(r"^(?:or|nor|no|including|such as)\s", "", item.strip()) for item in items)
     return [topic.name for item in stripped for topic in split_topics(without_filler(item))]
 
+
+# Checks on a language model's reading of the reader's words.
 
 _LONGEST_SUBJECT = 8
 _SENTENCE_END = re.compile(
@@ -190,7 +201,7 @@ def sentences(text: str) -> list[str]:
 
 
 def is_subject(name: str) -> bool:
-    """A short phrase with a telling word, and not a whole clause."""
+    """Whether it is a short phrase with a telling word, and not a whole clause."""
     is_telling = any(len(word) > 1 for run in runs(name) for word in run)
     return is_telling and len(name.split()) <= _LONGEST_SUBJECT and not _CLAUSE_WORD.search(name)
 

@@ -1,1 +1,1 @@
-"""Ranking a day for a reader: pure functions of a profile and papers."""
+"""Ranking a day's papers for a reader. `rank.rank` shows the stages."""

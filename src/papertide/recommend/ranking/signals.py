@@ -190,10 +190,8 @@ def _links_to_picks(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
             title = short_title(inputs.papers[facts.cites[-1]].title)
             what = "your pick" if count == 1 else f"{count} of your picks, among them"
             value = CITING_BONUS * (1 - (1 - SHARE_PER_CITED_PICK) ** count)
-            yield (
-                row,
-                ScoreAdjustment("match", value, f"it cites {what} “{title}”", from_graph=True),
-            )
+            text = f"it cites {what} “{title}”"
+            yield row, ScoreAdjustment("match", value, text, from_graph=True)
         if facts.shares_with:
             title = short_title(inputs.papers[facts.shares_with].title)
             text = f"it shares {counted(facts.shared, 'reference')} with your pick “{title}”"
