@@ -1,6 +1,6 @@
-"""Measure paragraph alignment on real revisions: `python scripts/measure/alignment.py DIR`.
+"""Measure paragraph alignment on real revisions: `python scripts/measure/alignment.py DATA`.
 
-DIR holds `fulltext/versions/` and `reviews/revisions/f1000rd.jsonl.gz`. F1000RD's pairs were made
+DATA holds `fulltext/versions/` and `reviews/revisions/f1000rd.jsonl.gz`. F1000RD's pairs were made
 by its authors' program, one to one, so the figures are agreement with it, not accuracy.
 """
 
@@ -8,9 +8,10 @@ import argparse
 import random
 import time
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
-from title_links import rows
+from measuring import json_lines
 
 from papertide.graph.revisions import align
 from papertide.parsing import parse_file
@@ -18,10 +19,11 @@ from papertide.parsing import parse_file
 
 def report_agreement(path: Path) -> None:
     ours, theirs, changed = set(), set(), set()
-    for paper in rows([path]):
+    for paper in json_lines(path):
         old, new = paper["before"], paper["after"]
         for step in align([node["text"] for node in old], [node["text"] for node in new]):
-            ours |= {(old[b]["id"], new[a]["id"]) for b in step.before for a in step.after}
+            places = product(step.before, step.after)
+            ours |= {(old[before]["id"], new[after]["id"]) for before, after in places}
         for pair in paper["alignment"]:
             theirs.add((pair["before"], pair["after"]))
             if pair["text_changed"]:
@@ -36,7 +38,8 @@ def report_agreement(path: Path) -> None:
 
 def report_versions(folder: Path) -> None:
     for paper in sorted(path for path in folder.iterdir() if path.is_dir()):
-        old, new = ([p.text for p in parse_file(f).paragraphs] for f in sorted(paper.iterdir()))
+        versions = map(parse_file, sorted(paper.iterdir()))
+        old, new = ([paragraph.text for paragraph in version.paragraphs] for version in versions)
         print(paper.name, dict(Counter(step.kind for step in align(old, new))))
 
 
@@ -49,12 +52,16 @@ def report_growth(count: int) -> None:
     print(f"{count:,} paragraphs: {time.process_time() - start:.2f} s of CPU")
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    data = parser.parse_args().folder
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
     random.seed(0)
     report_agreement(data / "reviews/revisions/f1000rd.jsonl.gz")
     report_versions(data / "fulltext/versions")
     report_growth(1000)
     report_growth(10_000)
+
+
+if __name__ == "__main__":
+    main()

@@ -7,8 +7,8 @@ then run as a process of its own: with those six days stored, and with every day
 yardstick is embedding that day with the float model, on one thread like the digest.
 """
 
+import argparse
 import datetime as dt
-import os
 import shutil
 import subprocess
 import sys
@@ -17,6 +17,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+
+from measuring import Cost, measure, offline_in
 
 from papertide import Library, Settings
 from papertide.bench.stream import Stream
@@ -31,7 +33,10 @@ USUAL_TOKENS = 256
 HEAVY = {"onnxruntime", "tokenizers", "sklearn"}
 
 
-def main(folder: Path) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("days", type=Path, help="a folder of real listings")
+    folder = parser.parse_args().days
     stream = Stream.read(folder, SILENT)
     day = min(stream.dates[5:], key=lambda date: abs(len(stream.days[date]) - 1000))
     week = stream.dates[stream.dates.index(day) - 5 :][:6]
@@ -44,11 +49,11 @@ def main(folder: Path) -> None:
             stored = len(library.days())
         runs = [(digest_cost(few, day), digest_cost(many, day)) for _ in range(REPEATS)]
         heavy = {name: heavy_imports(few, name) for name in ("--help", "profile")}
-    with_few, with_many = (median(run[side][0] for run in runs) for side in (0, 1))
+    with_few, with_many = (median(run[side].seconds for run in runs) for side in (0, 1))
     rows = {
         f"Digest of {day} ({len(texts):,} papers), CPU seconds": with_few,
         f"With {stored} days stored, against {len(week)}": with_many / with_few,
-        "Peak memory, MB": max(cost[1] for run in runs for cost in run),
+        "Peak memory, MB": max(cost.megabytes for run in runs for cost in run),
     }
     for tokens in (USUAL_TOKENS, TOKENS):
         seconds = float_embedding_cost(texts, tokens)
@@ -70,24 +75,19 @@ def prepare(home: Path, folder: Path, week: Sequence[dt.date]) -> None:
         assert len(reader.reading_list()) == 200
 
 
-def digest_cost(home: Path, day: dt.date) -> tuple[float, float]:
-    """CPU seconds and peak megabytes, on a copy, so that the day's embeddings are never cached."""
+def digest_cost(home: Path, day: dt.date) -> Cost:
+    """Measured on a copy, so that the day's embeddings are never cached."""
     copy = shutil.copytree(home, home.with_name("copy"))
-    # Through a small parent: a child's peak counts the memory of the process that forked it.
-    measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=-3);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
-    )
-    command = [sys.executable, "-m", "papertide", "digest", "--date", str(day)]
-    seconds, peak = map(float, run(copy, ["-c", measure, *command]).stdout.split())
+    cost = measure(copy, "digest", "--date", day)
+    assert cost.status == 0, cost.notices
     shutil.rmtree(copy)
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return cost
 
 
 def heavy_imports(home: Path, argument: str) -> int:
-    log = run(home, ["-X", "importtime", "-m", "papertide", argument]).stderr
-    return len(HEAVY & {line.rpartition("|")[2].strip() for line in log.splitlines()})
+    command = [sys.executable, "-X", "importtime", "-m", "papertide", argument]
+    run = subprocess.run(command, env=offline_in(home), capture_output=True, text=True, check=True)
+    return len(HEAVY & {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()})
 
 
 def float_embedding_cost(texts: Sequence[str], tokens: int) -> float:
@@ -98,12 +98,5 @@ def float_embedding_cost(texts: Sequence[str], tokens: int) -> float:
     return time.process_time() - start
 
 
-def run(home: Path, arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
-    environment = os.environ | {"PAPERTIDE_HOME": str(home), "PAPERTIDE_OFFLINE": "1"}
-    return subprocess.run(
-        [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=True
-    )
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

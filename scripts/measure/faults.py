@@ -27,11 +27,12 @@ from papertide.frontends.cli.output import print_table
 JOBS = ("daily", "import", "graph ingest", "migration")
 KINDS = ("sqlite", "postgresql") if SERVER_URL else ("sqlite",)
 
+Mishap = Callable[[object], None]
 Trials = Iterator[tuple[str, Callable[[], object]]]
 
 
 def strikes(
-    stage: Stage, chance: random.Random, mishap: Callable, jobs: tuple[str, ...], count: int
+    stage: Stage, chance: random.Random, mishap: Mishap, jobs: tuple[str, ...], count: int
 ) -> Trials:
     """Each job's points are spread over its whole length."""
     chosen = Counter(islice(cycle(jobs), count))
@@ -93,8 +94,10 @@ def main() -> None:
     rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for kind in [options.store] if options.store else KINDS:
         with tempfile.TemporaryDirectory() as folder, Stage(Path(folder), kind) as stage:
-            for group, each in groups(stage, random.Random(options.seed), options.kills).items():
-                for name, trial in each if group in (options.only or [group]) else ():
+            for group, planned in groups(stage, random.Random(options.seed), options.kills).items():
+                if options.only and group not in options.only:
+                    continue
+                for name, trial in planned:
                     row = rows[f"{group}, {kind}"]
                     row.update({"Trials": 1, "Run ended early": 0, "Failed": 0})
                     try:

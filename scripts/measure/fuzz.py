@@ -103,8 +103,8 @@ def check_positions(document: Document) -> None:
     }
     for place, section in enumerate(document.sections):
         assert section.parent is None or section.parent < place
-    for part in (*document.paragraphs, *document.figures, *document.tables):
-        assert part.section is None or part.section < len(document.sections)
+    for parts in (document.paragraphs, document.figures, document.tables):
+        assert all(part.section is None or part.section < len(document.sections) for part in parts)
     for paragraph in document.paragraphs:
         for mention in paragraph.mentions:
             assert 0 <= mention.start < mention.end <= len(paragraph.text)
@@ -118,15 +118,20 @@ def texts_in(value: object) -> list[str]:
 
 
 def real_texts(folder: Path, chance: random.Random) -> tuple[list[str], list[str]]:
-    """TeX files, and bibliographies."""
-    tex, lists = [], []
+    """The TeX files and the bibliographies of some of the archives."""
+    tex: list[bytes] = []
+    lists: list[bytes] = []
     paths = sorted(folder.rglob("*.gz"))
     for path in chance.sample(paths, min(ARCHIVES, len(paths))):
         if is_archive(data := decompress(path.read_bytes(), LIMITS)):
             bundle = unpack(data, LIMITS)
-            tex += (bundle.data(each).decode(errors="ignore") for each in bundle.ending(".tex"))
-            lists += (bundle.data(p).decode(errors="ignore") for p in bundle.ending(".bib", ".bbl"))
-    return list(filter(None, tex)), list(filter(None, lists))
+            tex += map(bundle.data, bundle.ending(".tex"))
+            lists += map(bundle.data, bundle.ending(".bib", ".bbl"))
+    return decoded(tex), decoded(lists)
+
+
+def decoded(files: list[bytes]) -> list[str]:
+    return [text for data in files if (text := data.decode(errors="ignore"))]
 
 
 def stretch(texts: Sequence[str], chance: random.Random) -> str:
@@ -144,7 +149,8 @@ def mutated(texts: Sequence[str], chance: random.Random) -> str:
         start, there = chance.randint(0, len(case)), chance.randrange(len(other))
         end = start + chance.randint(0, 4)
         own, foreign = case[start:end], other[there : there + chance.randint(1, 8)]
-        changes = ([], foreign, [chance.choice(ODDITIES)], own * 2, own * chance.randint(3, 3_000))
+        oddity, repeats = chance.choice(ODDITIES), chance.randint(3, 3_000)
+        changes: list[list[str]] = [[], foreign, [oddity], own * 2, own * repeats]
         case[start:end] = chance.choices(changes, (20, 40, 30, 9, 1))[0]
     return "".join(case)[:LONGEST_CASE]
 

@@ -1,8 +1,9 @@
 """`graph ingest` of a folder of sources on one core and on two. Linux only; needs a quiet machine.
 
-python scripts/measure/graph_cores.py ../shared/data/fulltext/latex
+python scripts/measure/graph_cores.py SOURCES
 """
 
+import argparse
 import json
 import os
 import resource
@@ -12,6 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import offline_in
+
 
 def ingest(folder: str, cores: list[int]) -> float:
     os.sched_setaffinity(0, cores)
@@ -19,7 +22,7 @@ def ingest(folder: str, cores: list[int]) -> float:
         used, started = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
         done = subprocess.run(
             [sys.executable, "-m", "papertide", "graph", "ingest", folder, "--json"],
-            env=os.environ | {"PAPERTIDE_HOME": home, "PAPERTIDE_OFFLINE": "1"},
+            env=offline_in(Path(home)),
             capture_output=True,
             check=True,
         )
@@ -31,7 +34,14 @@ def ingest(folder: str, cores: list[int]) -> float:
     return wall
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", help="a folder of arXiv's source archives")
+    sources = parser.parse_args().sources
     available = sorted(os.sched_getaffinity(0))
-    one, two = (ingest(sys.argv[1], available[:count]) for count in (1, 2))
+    one, two = (ingest(sources, available[:count]) for count in (1, 2))
     print(f"Two cores are {one / two:.2f} times as fast as one.")
+
+
+if __name__ == "__main__":
+    main()

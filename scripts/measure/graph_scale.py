@@ -21,11 +21,12 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-from graph_papers import PARAGRAPHS, paper_id, synthetic_paper
+from measuring import offline_in
+from synthetic_papers import PARAGRAPHS, paper_id, synthetic_paper
 
 from papertide import Library
 from papertide.graph import Paragraph
-from papertide.store.graph.schema import metadata
+from papertide.store.schema import metadata
 
 SIZES = (100_000, 1_000_000)
 COPIES = 8
@@ -72,7 +73,7 @@ def operations(homes: dict[int, Path]) -> None:
         for turn in range(ROUNDS):
             for size, graph in graphs.items():
                 held = min(size, SIZES[-1]) // PARAGRAPHS
-                one, other = (f"{paper_id(chance.randrange(held))}v1/p{n}" for n in (9, 4))
+                one, other = (f"{paper_id(chance.randrange(held))}v1/p{at}" for at in (9, 4))
                 paper, document = synthetic_paper(held + 1 + turn)
                 for name, call, arguments in (
                     ("insert a paper", graph.add, (paper, document)),
@@ -85,18 +86,19 @@ def operations(homes: dict[int, Path]) -> None:
                     seconds[name, size].append((ended[0] - started[0], ended[1] - started[1]))
                 graph.delete(paper)
     for (name, size), pairs in sorted(seconds.items()):
-        cpu, wall = (1000 * median(each) for each in zip(*pairs, strict=True))
+        cpu, wall = (1000 * median(times) for times in zip(*pairs, strict=True))
         print(f"{name}, {size:,} paragraphs: median {cpu:.2f} ms CPU, {wall:.2f} ms wall")
 
 
 def command(label: str, home: Path, *arguments: object) -> None:
     process = subprocess.Popen(
         [sys.executable, "-m", "papertide", "graph", *map(str, arguments)],
-        env=os.environ | {"PAPERTIDE_HOME": str(home)},
+        env=offline_in(home),
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         text=True,
     )
+    assert process.stdout
     said = process.stdout.read().strip()
     _, status, usage = os.wait4(process.pid, 0)
     if status:

@@ -29,7 +29,8 @@ from papertide.core.records.digest import Coverage
 from papertide.core.records.events import Feedback
 from papertide.frontends.cli.output import print_table
 from papertide.sources.listings import listing_files, read_listing
-from papertide.store import papers, readers
+from papertide.store.papers import add_listed
+from papertide.store.readers import digest_inputs, put_digest
 
 ABOUT = "large language model agents, and world models for robotics"
 DAY, LIBRARY, HISTORY = 1_000, 300, 50
@@ -46,11 +47,11 @@ class Material:
     source: str
 
 
-def listing(path: Path, papers: Sequence[Paper], each_day: int) -> Path:
+def listing(path: Path, papers: Sequence[Paper], per_day: int) -> Path:
     with path.open("w", encoding="utf-8") as file:
         for place, paper in enumerate(papers):
             row = {name: getattr(paper, name) for name in ("id", "title", "abstract", "authors")}
-            day = FIRST_DAY + dt.timedelta(days=place // each_day)
+            day = FIRST_DAY + dt.timedelta(days=place // per_day)
             print(json.dumps(row | {"categories": paper.categories, "date": str(day)}), file=file)
     return path
 
@@ -79,26 +80,27 @@ def history(home: Path, material: Material, times: int) -> Jobs:
     with Library(home) as opened:
         opened.import_listings(listing(home / "past.jsonl", past, SHOWN))
         first = opened.start(ABOUT).digest(FIRST_DAY)
-        journal = EventLog(opened._home, 1)
-        with journal.home.database.reading() as connection:
-            inputs = readers.digest_inputs(connection, 1, FIRST_DAY)
+        log = EventLog(opened._home, 1)
+        with log.home.database.reading() as connection:
+            inputs = digest_inputs(connection, 1, FIRST_DAY)
         for number in range(days):
             date = FIRST_DAY + dt.timedelta(days=number)
             ids = tuple(paper.id for paper in past[number * SHOWN :][:SHOWN])
-            with journal.home.database.writing() as connection:
-                covered, now = Coverage(date, date, len(past)), journal.home.now()
-                readers.put_digest(connection, 1, first.replace(date=date), inputs, covered, now)
-            journal.record(Feedback(digest=date, selected=ids[:PICKED], skipped=ids[PICKED:]))
-        new = [replace(p, date=date + dt.timedelta(days=1)) for p in material.papers[-DAY:]]
-        with journal.home.database.writing() as connection:
-            papers.add_listed(connection, new)
+            with log.home.database.writing() as connection:
+                covered, now = Coverage(date, date, len(past)), log.home.now()
+                put_digest(connection, 1, first.replace(date=date), inputs, covered, now)
+            log.record(Feedback(digest=date, selected=ids[:PICKED], skipped=ids[PICKED:]))
+        next_day = date + dt.timedelta(days=1)
+        new = [replace(paper, date=next_day) for paper in material.papers[-DAY:]]
+        with log.home.database.writing() as connection:
+            add_listed(connection, new)
     yield "learning it all anew", ("profile",)
     yield "digest", ("digest",)
     yield "feedback", ("feedback", "1 2, not 3")
 
 
 def paper(home: Path, material: Material, times: int) -> Jobs:
-    """Its body, again and again."""
+    """The source with its body repeated."""
     head, body, tail = BODY.split(material.source, maxsplit=1)
     (path := home / "paper.tex").write_text(head + body * times + tail, encoding="utf-8")
     yield "graph ingest", ("graph", "ingest", path)
@@ -130,7 +132,7 @@ def main() -> None:
     options = parser.parse_args()
     os.environ |= {"PAPERTIDE_EMBEDDER_ENABLED": str(options.model), "PAPERTIDE_OFFLINE": "1"}
     batches = (batch for path in listing_files([options.days]) for batch in read_listing(path))
-    papers = list(islice((each for batch in batches for each in batch.new), 11 * DAY))
+    papers = list(islice((new for batch in batches for new in batch.new), 11 * DAY))
     data = options.source.read_bytes()
     source = (gzip.decompress(data) if options.source.suffix == ".gz" else data).decode("latin-1")
     start = min(costs(nothing, Material([], ""), 1)["readers"].seconds for _ in range(3))

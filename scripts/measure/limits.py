@@ -6,6 +6,7 @@ Each case is a real command on input that is well past one limit, capped at 20 s
 1,500 MB. It passes if it ends with a message that names the limit. WORD chooses among the cases.
 """
 
+import argparse
 import gzip
 import io
 import json
@@ -14,9 +15,9 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVarTuple
 
 import pypdfium2
 from measuring import measure
@@ -29,7 +30,7 @@ SECONDS, MEGABYTES = 20, 1_500
 PAPER = b'{"id": "2603.00001", "title": "Tides", "date": "2026-03-02"}\n'
 ARTICLE = b"\\documentclass{article}\\begin{document}\n"
 
-Maker = Callable[[Path], object]
+Options = TypeVarTuple("Options")
 Case = tuple[str, tuple[str | Path, ...], str]
 
 
@@ -69,13 +70,13 @@ def long_pdf(path: Path) -> None:
 
 
 def crowded_profile(path: Path) -> None:
-    directions = [{"key": f"{n}", "name": f"tide {n}"} for n in range(50_000)]
+    directions = [{"key": f"{number}", "name": f"tide {number}"} for number in range(50_000)]
     path.write_text(json.dumps({"profile": {"directions": directions}}))
 
 
 def cases(folder: Path) -> Iterator[Case]:
-    def file(name: str, make: Maker, *how: object) -> Path:
-        partial(make, *how)(folder / name)
+    def file(name: str, make: Callable[[*Options, Path], None], *options: *Options) -> Path:
+        make(*options, folder / name)
         return folder / name
 
     big = file("huge.json", huge)
@@ -114,7 +115,10 @@ def cases(folder: Path) -> Iterator[Case]:
     yield "PDF's pages", ("parse", file("long.pdf", long_pdf)), "2,000"
 
 
-def main(word: str = "") -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("word", nargs="?", default="")
+    word = parser.parse_args().word
     os.environ["PAPERTIDE_EMBEDDER_ENABLED"] = "false"
     with tempfile.TemporaryDirectory() as scratch:
         home, listing = Path(scratch, "home"), Path(scratch, "day.jsonl")
@@ -144,4 +148,4 @@ def main(word: str = "") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,10 +1,14 @@
-"""What a `papertide` command costs, as a process of its own and with the parser that it starts."""
+"""What several scripts need: the cost of a command, and the rows of the data files."""
 
+import gzip
+import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 # Through a small parent: a child's peak counts the memory of the process that forked it.
 _PARENT = """
@@ -22,18 +26,18 @@ print(status, used.ru_utime + used.ru_stime, used.ru_maxrss)
 class Cost:
     status: int
     seconds: float
-    """Of CPU time."""
+    """CPU time, with that of the parser's process."""
     megabytes: float
     """The peak of the largest process."""
     notices: str
 
 
 def measure(home: Path, *arguments: object, seconds: int = 600, megabytes: int = 4_096) -> Cost:
-    """Offline, and under these caps on each process."""
+    """Run a `papertide` command offline, under these caps on each process."""
     command = [sys.executable, "-m", "papertide", *map(str, arguments)]
     ended = subprocess.run(
         [sys.executable, "-c", _PARENT, str(seconds), str(megabytes << 20), *command],
-        env=os.environ | {"PAPERTIDE_HOME": str(home), "PAPERTIDE_OFFLINE": "1"},
+        env=offline_in(home),
         capture_output=True,
         text=True,
         check=True,
@@ -41,3 +45,15 @@ def measure(home: Path, *arguments: object, seconds: int = 600, megabytes: int =
     status, used, peak = ended.stdout.split()
     unit = 1 << (20 if sys.platform == "darwin" else 10)
     return Cost(int(status), float(used), int(peak) / unit, ended.stderr)
+
+
+def offline_in(home: Path) -> dict[str, str]:
+    """The environment of a command that uses this home and contacts no service."""
+    return os.environ | {"PAPERTIDE_HOME": str(home), "PAPERTIDE_OFFLINE": "1"}
+
+
+def json_lines(*paths: Path) -> Iterator[dict[str, Any]]:
+    """The rows of gzipped files of JSON lines, in the order of the files' names."""
+    for path in sorted(paths):
+        with gzip.open(path) as lines:
+            yield from map(json.loads, lines)

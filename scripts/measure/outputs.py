@@ -1,7 +1,7 @@
 """Record what Papertide outputs on fixed real data, to show whether a change altered any of it.
 
-    python scripts/measure/outputs.py before --data ../shared/data --cache vectors
-    python scripts/measure/outputs.py after --data ../shared/data --cache vectors
+    python scripts/measure/outputs.py before --data DATA --cache vectors
+    python scripts/measure/outputs.py after --data DATA --cache vectors
     diff -r before after
 
 Only commands, web routes and the clock of `papertide.Library` are used, so PYTHONPATH may name

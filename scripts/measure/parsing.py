@@ -1,7 +1,7 @@
-"""Measure the parser on real papers: `python scripts/measure/parsing.py DIR`.
+"""Measure the parser on real papers: `python scripts/measure/parsing.py FULLTEXT`.
 
-DIR holds `latex/` and `pdf/`, each with an `index.jsonl` that gives every `file`; a PDF's entry
-names the same paper's source as `latex_file`. What a paper cites is counted here by plain
+FULLTEXT holds `latex/` and `pdf/`, each with an `index.jsonl` that gives every `file`; a PDF's
+entry names the same paper's source as `latex_file`. What a paper cites is counted here by plain
 patterns over its files, so that whatever the parser overlooks counts against it.
 """
 
@@ -14,12 +14,13 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from pdfminer.high_level import extract_text
 from pylatexenc import latex2text, latexwalker, macrospec
 
 from papertide.core.errors import InputError
-from papertide.core.records.document import Document
+from papertide.core.records.document import Document, Figure, Table
 from papertide.core.text import title_key, words
 from papertide.parsing import parse_file
 from papertide.parsing.bundle import Bundle, decompress, is_archive, unpack
@@ -69,9 +70,8 @@ def whole_text(bundle: Bundle, path: str, above: tuple[str, ...] = ()) -> str:
     def splice(match: re.Match[str]) -> str:
         name = f"{match[1] or '.'}/{match[2]}"
         names = (name, f"{Path(path).parent}/{name}")
-        found = next(
-            filter(None, (bundle.find(n + end) for n in names for end in (".tex", ""))), None
-        )
+        tried = (place + suffix for place in names for suffix in (".tex", ""))
+        found = next(filter(None, map(bundle.find, tried)), None)
         return whole_text(bundle, found, (*above, path)) if found and found not in above else ""
 
     return INPUT.sub(
@@ -81,8 +81,9 @@ def whole_text(bundle: Bundle, path: str, above: tuple[str, ...] = ()) -> str:
 
 def listed_and_cited(bundle: Bundle, text: str) -> set[str]:
     cited = {key.strip().lower() for keys in CITE.findall(text) for key in keys.split(",")}
-    lists = [text, *(NOT_TYPESET.sub("", bundle.text(p)) for p in bundle.ending(".bib", ".bbl"))]
-    return cited & {(a or b).strip().lower() for each in lists for a, b in ENTRY.findall(each)}
+    lists = [NOT_TYPESET.sub("", bundle.text(path)) for path in bundle.ending(".bib", ".bbl")]
+    entries = (entry for source in [text, *lists] for entry in ENTRY.findall(source))
+    return cited & {(printed or in_database).strip().lower() for printed, in_database in entries}
 
 
 def pylatexenc_seconds(text: str) -> float | None:
@@ -91,14 +92,17 @@ def pylatexenc_seconds(text: str) -> float | None:
     context.add_context_category("links", [macrospec.MacroSpec("href", "{{")], prepend=True)
     started = time.process_time()
 
-    class Walker(latexwalker.LatexWalker):
-        def get_latex_nodes(self, *args: object, **kwargs: object) -> object:
-            if time.process_time() - started > PYLATEXENC_PATIENCE:
-                raise TimeoutError
-            return super().get_latex_nodes(*args, **kwargs)
+    walker = latexwalker.LatexWalker(text, latex_context=context)
+    get_nodes = walker.get_latex_nodes
 
+    def get_nodes_in_time(*arguments: object, **options: object) -> Any:
+        if time.process_time() - started > PYLATEXENC_PATIENCE:
+            raise TimeoutError
+        return get_nodes(*arguments, **options)
+
+    walker.get_latex_nodes = get_nodes_in_time  # The walker calls it again for each group.
     try:
-        nodes, _, _ = Walker(text, latex_context=context).get_latex_nodes()
+        nodes, _, _ = walker.get_latex_nodes()
         latex2text.LatexNodes2Text(math_mode="verbatim").nodelist_to_text(nodes)
     except Exception:
         return None
@@ -116,7 +120,7 @@ def parse_all(paths: Iterable[Path]) -> tuple[dict[Path, Document], float]:
 
 
 def measure_sources(documents: dict[Path, Document], texts: dict[Path, str], total: int) -> None:
-    complete = sum(bool(each.title and each.paragraphs) for each in documents.values())
+    complete = sum(bool(document.title and document.paragraphs) for document in documents.values())
     report("Sources with title and body", complete, total)
     keys = Counter[str]()
     for path, document in documents.items():
@@ -127,22 +131,24 @@ def measure_sources(documents: dict[Path, Document], texts: dict[Path, str], tot
             for mention in paragraph.mentions
             if mention.kind == "citation" and mention.target is not None
         }
-        in_floats = {key.lower() for f in (*document.figures, *document.tables) for key in f.cites}
+        floats: list[Figure | Table] = [*document.figures, *document.tables]
+        in_floats = {key.lower() for part in floats for key in part.cites}
         keys.update(all=len(expected), linked=len(expected & linked))
         keys.update(anywhere=len(expected & (linked | in_floats)))
     report("Cited keys linked to a paragraph", keys["linked"], keys["all"])
     report("  to a paragraph, figure or table", keys["anywhere"], keys["all"])
-    paragraphs = [p.text for document in documents.values() for p in document.paragraphs]
+    paragraphs = [part.text for document in documents.values() for part in document.paragraphs]
     clean = sum(not COMMAND.search(FORMULA.sub("", text)) for text in paragraphs)
     report("Paragraphs without a command outside mathematics", clean, len(paragraphs))
-    guessed = sum(any(w.startswith("Unknown") for w in d.warnings) for d in documents.values())
+    warnings = (warning for document in documents.values() for warning in document.warnings)
+    guessed = sum(warning.startswith("Unknown") for warning in warnings)
     report("  papers in whose body an unknown command was left out", guessed, len(documents))
 
 
 def measure_time(texts: dict[Path, str], ours: float) -> None:
     """All of our work on all papers, against pylatexenc's on ready text where it succeeds."""
     logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
-    seconds = [each for text in texts.values() if (each := pylatexenc_seconds(text)) is not None]
+    seconds = [spent for spent in map(pylatexenc_seconds, texts.values()) if spent is not None]
     print(f"CPU: {ours:.1f} s for {len(texts)} sources; pylatexenc {sum(seconds):.1f} s", end=" ")
     print(f"for the {len(seconds)} that it converts; ratio {ours / sum(seconds):.2f}")
 
@@ -178,7 +184,7 @@ def measure_pdfs(folder: Path, sources: dict[Path, Document]) -> None:
     counts: dict[str, Counter[str]] = {}
     for path, source in pairs.items():
         expected = set(runs(prose(source)))
-        headings = {heading_key(s.title) for s in source.sections if "$" not in s.title}
+        headings = {heading_key(part.title) for part in source.sections if "$" not in part.title}
         ours = documents.get(path, Document("pdf"))
         outputs = {
             "Papertide": (prose(ours), [section.title for section in ours.sections]),
@@ -186,10 +192,8 @@ def measure_pdfs(folder: Path, sources: dict[Path, Document]) -> None:
             "pdfminer.six, hyphens joined": ([re.sub(r"-\n(?=[a-z])", "", mined[path])], []),
         }
         for name, (texts, titles) in outputs.items():
-            found, titled = (
-                set(runs(t.replace("$", "") for t in texts)),
-                set(map(heading_key, titles)),
-            )
+            found = set(runs(text.replace("$", "") for text in texts))
+            titled = set(map(heading_key, titles))
             counts.setdefault(name, Counter()).update(
                 runs=len(expected), kept=len(expected & found), printed=len(found),
                 headings=len(headings), found=len(headings & titled), titled=len(titled),
@@ -204,12 +208,14 @@ def measure_pdfs(folder: Path, sources: dict[Path, Document]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("folder", type=Path, metavar="FULLTEXT")
     folder = parser.parse_args().folder
     paths = [folder / "latex" / entry["file"] for entry in index(folder / "latex")]
     documents, seconds = parse_all(paths)
     bundles = {path: open_source(path) for path in documents}
-    texts = {path: whole_text(each, main_candidates(each)[0]) for path, each in bundles.items()}
+    texts = {
+        path: whole_text(bundle, main_candidates(bundle)[0]) for path, bundle in bundles.items()
+    }
     measure_sources(documents, texts, len(paths))
     measure_time(texts, seconds)
     measure_pdfs(folder, documents)

@@ -1,6 +1,6 @@
 """Reports with no language model: how full they are, how true, how telling, and what they cost.
 
-python scripts/measure/reports.py ../shared/data/fulltext [--show FOLDER]
+python scripts/measure/reports.py FULLTEXT [--show FOLDER]
 """
 
 import argparse
@@ -14,9 +14,10 @@ from statistics import fmean
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 
-from papertide import Library
+from papertide import Library, Paper
 from papertide.bench.simulation.metrics import FIELDS
 from papertide.core.config import EmbedderSettings
+from papertide.core.records.document import Document
 from papertide.nlp.embedding import Embeddings, OnnxEmbedder
 from papertide.parsing import parse_file
 from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
@@ -28,36 +29,35 @@ ABOUT = "I work on language models and their reasoning, and on black holes in mo
 ROUGES = ("rouge1", "rouge2", "rougeL")
 
 
-def cpu_seconds():
-    """With the parser's process."""
+def cpu_seconds() -> float:
+    """This process's time, and that of its children that have ended."""
     return sum(os.times()[:4])
 
 
-def against_abstract(paper, document, embeddings):
+def against_abstract(paper: Paper, document: Document, embeddings: Embeddings) -> list[list[float]]:
     """ROUGE F1 of the report and of the paper's first words, both as long as the abstract."""
     blind = write_report(
         replace(paper, abstract=""), replace(document, abstract=""), ReportContext(), embeddings
     )
     fields = [claims for field, claims in blind.claims.items() if field not in OWN_REMARKS]
     # The first sentence of every field comes before any second one.
-    ours = " ".join(
-        claims[n].text for n in range(6) for claims in fields if n < len(claims)
-    ).split()
-    lead = " ".join(each.text for each in document.paragraphs).split()
+    in_turns = (claims[turn] for turn in range(6) for claims in fields if turn < len(claims))
+    ours = " ".join(claim.text for claim in in_turns).split()
+    lead = " ".join(paragraph.text for paragraph in document.paragraphs).split()
     length = min(len(document.abstract.split()), len(ours))
     scorer = RougeScorer(ROUGES, use_stemmer=True)
     scores = [scorer.score(document.abstract, " ".join(words[:length])) for words in (ours, lead)]
-    return [[each[name].fmeasure for name in ROUGES] for each in scores]
+    return [[score[name].fmeasure for name in ROUGES] for score in scores]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fulltext", type=Path)
     parser.add_argument("--show", type=Path, help="Write the reports there.")
     parser.add_argument("--time-every", type=int, default=5, help="The yardstick is slow.")
     options = parser.parse_args()
     os.environ["PAPERTIDE_OFFLINE"] = "1"
-    sources = sorted(p for p in (options.fulltext / "latex").iterdir() if p.suffix != ".jsonl")
+    sources = sorted(path for path in options.fulltext.glob("latex/*") if path.suffix != ".jsonl")
     files = sources[::5] + sorted((options.fulltext / "pdf").glob("*.pdf"))
     yardstick = OnnxEmbedder(EmbedderSettings(file="onnx/model.onnx"), tokens=256)
     yardstick.embed(["Loading is not timed."])
@@ -70,21 +70,23 @@ def main():
             report = reader.report(path, signal=False)
             spent, document = cpu_seconds() - began, parse_file(path)
             payloads.append(to_payload(report))
-            found += [e.quote in passage(document, e.paragraph) for e in report.evidence()]
+            for evidence in report.evidence():
+                found.append(evidence.quote in passage(document, evidence.paragraph))
             if document.abstract:
                 rouges.append(against_abstract(report.paper, document, embeddings))
             if (number + 1) % options.time_every == 0:
                 began = time.process_time()
-                yardstick.embed([each.text for each in document.paragraphs])
+                yardstick.embed([paragraph.text for paragraph in document.paragraphs])
                 costs.append((spent, time.process_time() - began))
             if options.show:
                 options.show.mkdir(exist_ok=True)
                 (options.show / f"{path.name}.md").write_text(to_markdown(report), "utf-8")
 
-    filled = {name: fmean(bool(each[name]) for each in payloads) for name in FIELDS}
-    with_evidence = fmean(bool(each["evidence"]) for each in payloads)
+    filled = {name: fmean(bool(payload[name]) for payload in payloads) for name in FIELDS}
+    with_evidence = fmean(bool(payload["evidence"]) for payload in payloads)
     apart = [share for name, share in filled.items() if name != "limitations"]
-    print(f"{len(files)} papers. Filled:", {name: round(n, 2) for name, n in filled.items()})
+    shares = {name: round(share, 2) for name, share in filled.items()}
+    print(f"{len(files)} papers. Filled: {shares}")
     print(f"ReportAutoScore {70 * fmean(apart) + 30 * with_evidence:.1f} without limitations,")
     print(f"  {70 * fmean(filled.values()) + 30 * with_evidence:.1f} with them")
     print(f"Quotes found in the paragraph that they name: {sum(found)} of {len(found)}")

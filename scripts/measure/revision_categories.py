@@ -9,16 +9,17 @@ import random
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
-from title_links import rows
+from measuring import json_lines
 
 from papertide import Library
 from papertide.core.errors import ModelError
 from papertide.graph.revision_categories import PassageEdit, by_model, by_rules
 
 
-def labels_of(pair: dict) -> list[set[str]]:
-    given = (each["labels"] for each in pair["annotations"].values() if each)
+def labels_of(pair: dict[str, Any]) -> list[set[str]]:
+    given = (annotation["labels"] for annotation in pair["annotations"].values() if annotation)
     return [{label.replace("_", " ").title() for label in labels} for labels in given]
 
 
@@ -36,7 +37,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--sample", type=int, help="Use only this many pairs, drawn with seed 0.")
     options = parser.parse_args()
-    pairs = list(rows([options.file]))
+    pairs = list(json_lines(options.file))
     pairs = random.Random(0).sample(pairs, min(options.sample or len(pairs), len(pairs)))
     edits = [PassageEdit(pair["before"], pair["after"]) for pair in pairs]
     truths = list(map(labels_of, pairs))

@@ -8,6 +8,7 @@ given random signs, which cost as much to compare as real ones; no quality is me
 Quality, which takes most of the time, is measured if READERS is given.
 """
 
+import argparse
 import datetime as dt
 import json
 import os
@@ -24,6 +25,7 @@ from statistics import fmean, median
 from typing import Any
 
 import numpy as np
+from measuring import offline_in
 
 from papertide import Library, Paper, Settings
 from papertide.app.search import INDEX_FILE
@@ -47,7 +49,7 @@ QUERIES = (
     "how do black holes grow in the early universe",
     "magnetar",
 )
-FILTERS = {"categories": ["cs"], "since": dt.date(2000, 1, 1)}
+FILTERS: dict[str, Any] = {"categories": ["cs"], "since": dt.date(2000, 1, 1)}
 """They let most papers through, which is the dearest case."""
 WORDS_ALONE = Settings(offline=True, embedder=EmbedderSettings(enabled=False))
 WITH_MODEL = Settings(offline=True)
@@ -57,15 +59,19 @@ Questions = Mapping[str, set[str]]
 """Queries, each with the papers that it should find."""
 
 
-def main(days: Path, readers: Path | None = None) -> None:
-    papers = list(Stream.read(days, SILENT).papers.values())
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("days", type=Path, help="a folder of real listings")
+    parser.add_argument("readers", type=Path, nargs="?", help="a file of readers and their picks")
+    options = parser.parse_args()
+    papers = list(Stream.read(options.days, SILENT).papers.values())
     with tempfile.TemporaryDirectory() as scratch:
         homes = Path(scratch, "few"), Path(scratch, "all")
         built = fill(homes[0], papers[:FEW]), fill(homes[1], papers)
         print(f"Indexing took {built[0]:.1f} and {built[1]:.1f} CPU seconds.\n")
         print_table("CPU milliseconds", dict(speeds(homes)))
-        if readers:
-            questions = known_items(papers) | {"A list's subject": subjects(readers)}
+        if options.readers:
+            questions = known_items(papers) | {"A list's subject": subjects(options.readers)}
             on_index(homes[1], lambda index: index.sketches.clear())
             ways = {"Words alone": WORDS_ALONE, "With the model": WITH_MODEL}
             print_table("Quality", {way: judged(homes[1], ways[way], questions) for way in ways})
@@ -142,9 +148,8 @@ def after_a_paper(library: Library, query: str) -> float:
 
 def as_command(library: Library, query: str) -> float:
     command = [sys.executable, "-m", "papertide", "search", query]
-    environment = os.environ | {"PAPERTIDE_HOME": str(library.path), "PAPERTIDE_OFFLINE": "1"}
     before = os.times()
-    subprocess.run(command, env=environment, check=True, capture_output=True)
+    subprocess.run(command, env=offline_in(library.path), check=True, capture_output=True)
     return sum(os.times()[2:4]) - sum(before[2:4])
 
 
@@ -179,7 +184,7 @@ def judged(home: Path, settings: Settings, questions: Mapping[str, Questions]) -
         return len(ranks) / 10 if len(wanted) > 1 else sum(1 / rank for rank in ranks)
 
     with Library(home, settings=settings) as library:
-        return {name: fmean(map(merit, each, each.values())) for name, each in questions.items()}
+        return {name: fmean(map(merit, asked, asked.values())) for name, asked in questions.items()}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -189,4 +194,4 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

@@ -9,19 +9,23 @@ quote that a paper lacks gets through, or if small talk changes the profile.
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from papertide import Library
+from papertide import Library, Profile
 from papertide.app.digests import reworded
 from papertide.core.config import DigestSettings
 from papertide.core.errors import ModelError
+from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.graph.enrichment import summarise
 from papertide.nlp.embedding import Embeddings
+from papertide.nlp.llm import LanguageModel, Shape
+from papertide.nlp.llm.chat import ChatModel
 from papertide.nlp.llm.grounding import numbers
 from papertide.parsing import parse_file
-from papertide.recommend.commands.parse import paraphrase, read_reply
+from papertide.recommend.commands.parse import Paraphrase, paraphrase, read_reply
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import rank
@@ -39,15 +43,20 @@ WISHES = ("World models are getting old", "Tactile sensing has me hooked")
 SMALL_TALK = ("What a lovely morning", "My train was late again")
 
 
-class Overheard:
+class EchoingModel:
     """Prints each reply as the model sent it."""
 
-    def __init__(self, model):
+    def __init__(self, model: LanguageModel) -> None:
         self.name, self._model = model.name, model
 
-    def ask(self, *arguments, **options):
+    def write(self, purpose: str, instructions: str, material: str, **options: Any) -> str:
+        return self._model.write(purpose, instructions, material, **options)
+
+    def ask(
+        self, purpose: str, instructions: str, material: str, shape: type[Shape], **options: Any
+    ) -> Shape:
         try:
-            reply = self._model.ask(*arguments, **options)
+            reply = self._model.ask(purpose, instructions, material, shape, **options)
         except ModelError as error:
             print(f"  refused: {error}")
             raise
@@ -55,16 +64,17 @@ class Overheard:
         return reply
 
 
-def descriptions(model) -> None:
+def descriptions(model: LanguageModel) -> None:
     for about in DESCRIPTIONS:
         print(f"Description: {about}")
         for label, reader in (("by the rules", None), ("kept", model)):
             found = cold_start([StartSource("description", about)], WORDS_ALONE, about, reader)
-            print(f"  {label}: {[d.statement for d in found.directions]}, not {list(found.muted)}")
+            statements = [direction.statement for direction in found.directions]
+            print(f"  {label}: {statements}, not {list(found.muted)}")
 
 
-def feedback(model, profile) -> Iterator[str]:
-    def by_model(clauses):
+def feedback(model: LanguageModel, profile: Profile) -> Iterator[str]:
+    def by_model(clauses: Sequence[str]) -> list[Paraphrase]:
         try:
             return list(paraphrase(model, clauses, []))
         except ModelError:
@@ -78,7 +88,7 @@ def feedback(model, profile) -> Iterator[str]:
             yield f"“{text}” changed the profile"
 
 
-def reasons(model, profile, day: Path) -> Iterator[str]:
+def reasons(model: LanguageModel, profile: Profile, day: Path) -> Iterator[str]:
     papers = [paper for batch in read_listing(day) for paper in batch.new]
     plain = rank(
         profile, {}, CandidateFeatures(papers, []), WORDS_ALONE, DigestSettings(size=5)
@@ -90,7 +100,7 @@ def reasons(model, profile, day: Path) -> Iterator[str]:
             yield f"the reason for {after.paper.id} has an invented number"
 
 
-def summary(model, document) -> None:
+def summary(model: LanguageModel, document: Document) -> None:
     print(f"Summary: {document.title}")
     try:
         print(f"  kept: {summarise(model, document)}")
@@ -98,20 +108,21 @@ def summary(model, document) -> None:
         print(f"  kept nothing: {error}")
 
 
-def report(model, profile, document) -> Iterator[str]:
+def report(model: LanguageModel, profile: Profile, document: Document) -> Iterator[str]:
     print(f"Report: {document.title}")
     written = write_report(
         Paper("", document.title), document, ReportContext(profile), WORDS_ALONE, model
     )
-    whole = " ".join([document.title, document.abstract, *(p.text for p in document.paragraphs)])
+    body = (paragraph.text for paragraph in document.paragraphs)
+    whole = " ".join([document.title, document.abstract, *body])
     for field, claims in written.claims.items():
-        for claim in (each for each in claims if each.generated):
+        for claim in (claim for claim in claims if claim.generated):
             print(f"  kept for {field}: {claim.text}")
             if numbers(claim.text) - numbers(whole):
                 yield f"a claim on {document.title} has an invented number"
     print(*(f"  note: {note}" for note in written.notes), sep="\n")
-    for each in written.evidence():
-        if each.quote not in passage(document, each.paragraph):
+    for evidence in written.evidence():
+        if evidence.quote not in passage(document, evidence.paragraph):
             yield f"a quote from {document.title} is not in its paragraph"
 
 
@@ -122,15 +133,15 @@ def main() -> None:
     options = parser.parse_args()
     profile = cold_start([StartSource("description", DESCRIPTIONS[0])], WORDS_ALONE)
     with Library() as library:
-        if library.language_model is None:
+        if not isinstance(chat := library.language_model, ChatModel):
             sys.exit("No model is set. The setting is llm.model.")
-        model = Overheard(library.language_model)
+        model = EchoingModel(chat)
         descriptions(model)
         faults = [*feedback(model, profile), *reasons(model, profile, options.day)]
         for document in map(parse_file, options.papers):
             summary(model, document)
             faults += report(model, profile, document)
-        if failure := library.language_model.last_failure:
+        if failure := chat.last_failure:
             faults.append(f"a call got no reply: {failure}")
     sys.exit("\n".join(faults) or None)
 

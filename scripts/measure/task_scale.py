@@ -11,15 +11,16 @@ import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
-from graph_papers import synthetic_paper
+from synthetic_papers import synthetic_paper
 
 from papertide import Library
 from papertide.core.config import EmbedderSettings, Settings
 from papertide.tasks import Experiment
 
 SETTINGS = Settings(offline=True, embedder=EmbedderSettings(enabled=False))
-TASKS = {
+TASKS: dict[str, dict[str, Any]] = {
     "citation-prediction": {"per_paper": 3},
     "paragraph-generation": {},
     "acceptance-prediction": {},
@@ -44,21 +45,24 @@ def manuscript(number: int) -> dict[str, object]:
 
 
 def build(home: Path, papers: int) -> None:
-    """As many submissions as papers."""
+    """Fill a home with this many papers, and as many submissions."""
     records = home / "manuscripts.jsonl"
     with Library(home, settings=SETTINGS) as library:
         for number in range(papers):
             library.graph.add(*synthetic_paper(number), version=1)
-        records.write_text("".join(json.dumps(manuscript(n)) + "\n" for n in range(papers)))
+        records.write_text("\n".join(json.dumps(manuscript(number)) for number in range(papers)))
         library.graph.import_files(records)
     (home / "built").touch()
 
 
 def export(home: Path, task: str) -> tuple[int, float, float]:
-    """Its examples, its CPU seconds without starting up, and the process's peak in MB."""
-    with Library(home, settings=SETTINGS) as library, Experiment(library, task, **TASKS[task]) as e:
+    """The number of examples, the CPU seconds without starting up, and the peak memory in MB."""
+    with (
+        Library(home, settings=SETTINGS) as library,
+        Experiment(library, task, **TASKS[task]) as experiment,
+    ):
         started = time.process_time()
-        examples = sum(e.export(home / "examples").values())
+        examples = sum(experiment.export(home / "examples").values())
         seconds = time.process_time() - started
     return examples, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -78,8 +82,8 @@ def main() -> None:
         for task in given.task or TASKS:
             for home in homes.values():
                 examples, seconds, peak = pool.submit(export, home, task).result()
-                each = f"{1000 * seconds / examples:.1f} ms each"
-                print(f"{task}: {examples:,} examples, {each}, peak {peak:.0f} MB", flush=True)
+                speed = f"{1000 * seconds / examples:.1f} ms each"
+                print(f"{task}: {examples:,} examples, {speed}, peak {peak:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,18 @@
-"""Measure title matching on real papers: `python scripts/measure/title_links.py DIR`.
+"""Measure title matching on real papers: `python scripts/measure/title_links.py DATA`.
 
-DIR holds `streams/days/`, `reviews/decisions/` and `reviews/revisions/iclr2026-abstracts.jsonl.gz`.
-An old submission may really have reached arXiv years later, so each link is printed for reading.
+DATA holds `streams/days/`, `reviews/decisions/` and
+`reviews/revisions/iclr2026-abstracts.jsonl.gz`. An old submission may really have reached arXiv
+years later, so each link is printed for reading.
 """
 
 import argparse
-import gzip
-import json
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+from measuring import json_lines
 
 from papertide.core.text import title_key
 from papertide.graph.linking import Work, best_match, title_keys
@@ -31,14 +31,8 @@ class Index:
                 self.holders[key].append(paper_id)
 
     def link(self, work: Work, excluded: str = "") -> str | None:
-        ids = {each for key in title_keys(work.title) for each in self.holders.get(key, ())}
-        return best_match(work, {each: self.works[each] for each in ids - {excluded}})
-
-
-def rows(paths: Iterable[Path]) -> Iterator[dict[str, Any]]:
-    for path in sorted(paths):
-        with gzip.open(path) as lines:
-            yield from map(json.loads, lines)
+        ids = {holder for key in title_keys(work.title) for holder in self.holders.get(key, ())}
+        return best_match(work, {other: self.works[other] for other in ids - {excluded}})
 
 
 def with_word(change: Callable[[str], str]) -> Callable[[str], str]:
@@ -69,8 +63,9 @@ def report_links(label: str, index: Index, works: dict[str, Work]) -> None:
 
 def report_recall(index: Index) -> None:
     sample = random.sample(sorted(index.works), min(SAMPLE, len(index.works)))
+    works = [index.works[paper_id] for paper_id in sample]
     for label, change in CHANGES.items():
-        changed = [replace(index.works[i], title=change(index.works[i].title)) for i in sample]
+        changed = [replace(work, title=change(work.title)) for work in works]
         found = list(zip(sample, map(index.link, changed), strict=True))
         right = sum(wanted == got for wanted, got in found)
         wrong = sum(got not in (wanted, None) for wanted, got in found)
@@ -78,7 +73,7 @@ def report_recall(index: Index) -> None:
 
 
 def report_real_changes(path: Path) -> None:
-    pairs = [(row["title_before"], row["title_after"]) for row in rows([path])]
+    pairs = [(row["title_before"], row["title_after"]) for row in json_lines(path)]
     changed = [pair for pair in pairs if title_key(pair[0]) != title_key(pair[1])]
     team = ["Ada Quill"]  # The file names no authors, and these are the same in both versions.
     found = [Index({"new": Work(new, team)}).link(Work(old, team)) for old, new in changed]
@@ -87,17 +82,19 @@ def report_real_changes(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, metavar="DATA")
     folder = parser.parse_args().folder
     random.seed(0)
-    days = rows(folder.glob("streams/days/*.jsonl.gz"))
-    index = Index({r["id"]: Work(r["title"], r["authors"], int(r["date"][:4])) for r in days})
+    days = json_lines(*folder.glob("streams/days/*.jsonl.gz"))
+    works = {row["id"]: Work(row["title"], row["authors"], int(row["date"][:4])) for row in days}
+    index = Index(works)
     largest = max(map(len, index.holders.values()))
     print(f"{len(index.works):,} papers, {len(index.holders):,} keys, at most {largest} to a key")
-    submissions = rows(folder.glob("reviews/decisions/*.jsonl.gz"))
-    old = {r["id"]: Work(r["title"], r["authors"] or (), r["year"]) for r in submissions}
+    submissions = json_lines(*folder.glob("reviews/decisions/*.jsonl.gz"))
+    old = {row["id"]: Work(row["title"], row["authors"] or (), row["year"]) for row in submissions}
     report_links("old submissions", index, old)
-    report_links("the same, by title alone", index, {i: Work(w.title) for i, w in old.items()})
+    titles = {paper_id: Work(work.title) for paper_id, work in old.items()}
+    report_links("the same, by title alone", index, titles)
     report_links("the days among themselves", index, index.works)
     report_recall(index)
     report_real_changes(folder / "reviews/revisions/iclr2026-abstracts.jsonl.gz")

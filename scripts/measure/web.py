@@ -7,8 +7,9 @@ last day's. The same requests go to both in turn; a click is the form and the pa
 Then twenty clients give feedback to a real server for as long as `papertide daily` runs beside it.
 """
 
+import argparse
 import json
-import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,9 +25,10 @@ from statistics import median
 
 import httpx2
 from fastapi.testclient import TestClient
+from measuring import offline_in
 
 from papertide import Library, Settings
-from papertide.app.digest_view import topics_of
+from papertide.app.digest_view import _topics_to_mute
 from papertide.core.config import EmbedderSettings
 from papertide.frontends.cli.output import print_table
 from papertide.frontends.web.server import create_app
@@ -40,8 +42,10 @@ OFFLINE = Settings(offline=True, embedder=EmbedderSettings(enabled=False))
 """Neither request uses the model, so the past days are ranked without it. `daily` has it."""
 
 
-def main(folder: Path) -> None:
-    files = listing_files([folder])
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("days", type=Path, help="a folder of real listings")
+    files = listing_files([parser.parse_args().days])
     with tempfile.TemporaryDirectory() as scratch:
         few, many = Path(scratch, "few"), Path(scratch, "many")
         days = prepare(few, files[-FEW_DAYS:]), prepare(many, files)
@@ -50,7 +54,8 @@ def main(folder: Path) -> None:
             for name, (small, large) in costs(few, many).items()
         }
         print_table("Median milliseconds", rows)
-        print_table("Under load", {name: {"Count": n} for name, n in under_load(many).items()})
+        counts = under_load(many)
+        print_table("Under load", {name: {"Count": count} for name, count in counts.items()})
 
 
 def prepare(home: Path, files: Sequence[Path]) -> int:
@@ -75,7 +80,7 @@ def costs(*homes: Path) -> dict[str, list[float]]:
                     spent = {"": time.perf_counter() - wall, ", CPU": time.process_time() - cpu}
                     for kind, seconds in spent.items():
                         times.setdefault(name + kind, [[] for _ in homes])[side].append(seconds)
-    return {name: [1000 * median(each) for each in sides] for name, sides in times.items()}
+    return {name: [1000 * median(side) for side in sides] for name, sides in times.items()}
 
 
 @contextmanager
@@ -87,7 +92,7 @@ def requests_to(home: Path) -> Iterator[dict[str, Callable[[], httpx2.Response]]
         papers = cycle(shown(client))
 
         def first_view() -> httpx2.Response:
-            topics_of.cache_clear()
+            _topics_to_mute.cache_clear()
             return client.get("/")
 
         yield {
@@ -101,10 +106,11 @@ def under_load(home: Path) -> Counter[str]:
     before, counts = events_in(home), Counter[str]()
     with start(home, "serve", "--port", "0", "--no-browser") as server:
         try:
-            address = next(w for w in server.stdout.readline().split() if w.startswith("http"))
+            assert server.stdout
+            address = re.findall(r"http://\S+", server.stdout.readline())[0]
             with start(home, "daily") as daily, ThreadPoolExecutor(CLIENTS) as pool:
-                for each in pool.map(partial(answer, address, daily), range(CLIENTS)):
-                    counts.update(each)
+                for answers in pool.map(partial(answer, address, daily), range(CLIENTS)):
+                    counts.update(answers)
         finally:
             server.terminate()
     counts["Exit status of daily"] = daily.returncode
@@ -124,9 +130,8 @@ def answer(address: str, daily: subprocess.Popen[str], number: int) -> Counter[s
             while (job := reply.json().get("job")) and job["state"] == "running":
                 time.sleep(0.2)
                 reply = client.get(f"/api/jobs/{job['id']}")
-            counts[
-                "Errors" if reply.is_error or (job and job["error"]) else "Answers accepted"
-            ] += 1
+            failed = reply.is_error or (job and job["error"])
+            counts["Errors" if failed else "Answers accepted"] += 1
             if daily.poll() is not None:
                 break
             time.sleep(0.2)
@@ -144,10 +149,9 @@ def events_in(home: Path) -> int:
 
 
 def start(home: Path, *arguments: str) -> subprocess.Popen[str]:
-    environment = os.environ | {"PAPERTIDE_HOME": str(home), "PAPERTIDE_OFFLINE": "1"}
     command = [sys.executable, "-m", "papertide", *arguments]
-    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(command, env=offline_in(home), stdout=subprocess.PIPE, text=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -93,7 +93,7 @@ class Bundle:
 def decompress(data: bytes, limits: Limits) -> bytes:
     """The same object if it is not compressed."""
     for _ in range(_MOST_LAYERS):
-        packed = io.BufferedReader(io.BytesIO(data))
+        packed: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
         if (unpacked := open_unpacked(packed)) is packed:
             break
         try:

@@ -18,7 +18,7 @@ PARAGRAPHS, SECTIONS, FIGURES, TABLES, REFERENCES = 120, 9, 13, 5, 30
 _PAPERS_A_MONTH = 1_000
 
 _seeded = random.Random(0)
-_WORDS = ["".join(_seeded.choices("abcdefghilmnoprstu", k=2 + n % 9)) for n in range(5_000)]
+_WORDS = ["".join(_seeded.choices("abcdefghilmnoprstu", k=2 + i % 9)) for i in range(5_000)]
 _TEXTS = [" ".join(_seeded.choices(_WORDS, k=60)) for _ in range(2_000)]
 
 
@@ -35,38 +35,39 @@ def title(number: int) -> str:
 
 def synthetic_paper(number: int) -> tuple[Paper, Document]:
     """A third of its references name an earlier paper by id, a third by title, the rest none."""
-    chance, id = random.Random(number), paper_id(number)
+    chance, arxiv_id = random.Random(number), paper_id(number)
     paper = Paper(
-        id,
+        arxiv_id,
         title(number),
         chance.choice(_TEXTS),
         tuple(" ".join(chance.choices(_WORDS, k=2)) for _ in range(4)),
         ("cs.LG", "stat.ML"),
-        dt.date(2000 + int(id[:2]), int(id[2:4]), 15),
+        dt.date(2000 + int(arxiv_id[:2]), int(arxiv_id[2:4]), 15),
         source="arxiv",
         version=1,
     )
     cited = [chance.randrange(number + 1) for _ in range(REFERENCES)]
-    references = tuple(
-        Reference(f"r{n}", title(other), arxiv_id=paper_id(other) * (n % 3 == 0))
-        if n % 3 < 2
-        else Reference(f"r{n}", " ".join(chance.choices(_WORDS, k=7)))
-        for n, other in enumerate(cited)
-    )
+    references = tuple(_reference(place, other, chance) for place, other in enumerate(cited))
     paragraphs = tuple(
-        Paragraph(text, n * SECTIONS // PARAGRAPHS, _mentions(n), latex=text)
-        for n, text in enumerate(chance.choices(_TEXTS, k=PARAGRAPHS))
+        Paragraph(text, place * SECTIONS // PARAGRAPHS, _mentions(place), latex=text)
+        for place, text in enumerate(chance.choices(_TEXTS, k=PARAGRAPHS))
     )
     return paper, Document(
         "latex",
         paper.title,
         paper.abstract,
-        sections=tuple(Section(f"Section {n}") for n in range(SECTIONS)),
+        sections=tuple(Section(f"Section {i}") for i in range(SECTIONS)),
         paragraphs=paragraphs,
-        figures=tuple(Figure(_TEXTS[n][:150], f"figure{n}", section=1) for n in range(FIGURES)),
-        tables=tuple(Table(_TEXTS[n][:150], f"table{n}", section=2) for n in range(TABLES)),
+        figures=tuple(Figure(_TEXTS[i][:150], f"figure{i}", section=1) for i in range(FIGURES)),
+        tables=tuple(Table(_TEXTS[i][:150], f"table{i}", section=2) for i in range(TABLES)),
         references=references,
     )
+
+
+def _reference(place: int, cited: int, chance: random.Random) -> Reference:
+    if place % 3 == 2:
+        return Reference(f"r{place}", " ".join(chance.choices(_WORDS, k=7)))
+    return Reference(f"r{place}", title(cited), arxiv_id="" if place % 3 else paper_id(cited))
 
 
 def _mentions(place: int) -> tuple[Mention, ...]:
