@@ -31,7 +31,7 @@ _BLOCK = 8192
 """Small, since damage costs the block that it is met in."""
 
 
-def open_unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
+def open_unpacked(file: "io.BufferedReader[Any]") -> io.BufferedIOBase:
     """The content of a gzip, bzip2 or xz file. Any other file is returned itself."""
     opening = file.peek()
     for magic, decompressor in _DECOMPRESSORS.items():
@@ -46,7 +46,7 @@ class InputFile(io.RawIOBase):
     Damage is an `InputError` only when reading reaches it, so what comes before it is not lost.
     """
 
-    def __init__(self, name: str, file: io.BufferedReader, head_limit: int) -> None:
+    def __init__(self, name: str, file: "io.BufferedReader[Any]", head_limit: int) -> None:
         self.name = name
         self._stream = open_unpacked(file)
         self._is_damaged = False
