@@ -18,9 +18,10 @@ from papertide import Library, Paper
 from papertide.bench.simulation.metrics import FIELDS
 from papertide.core.config import EmbedderSettings
 from papertide.core.records.document import Document
+from papertide.core.records.report import OWN_REMARKS
 from papertide.nlp.embedding import Embeddings, OnnxEmbedder
 from papertide.parsing import parse_file
-from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
+from papertide.reports.build import ReportContext, write_report
 from papertide.reports.paper_structure import passage
 from papertide.reports.render import to_payload
 from papertide.reports.render.markdown import to_markdown

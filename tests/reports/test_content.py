@@ -6,8 +6,9 @@ from reports.papers import BODY, LIMIT, METHOD, RESULT, SUMMARY, THEOREM
 from papertide import Paper
 from papertide.core.records.graph import Review, Submission
 from papertide.core.records.profile import Direction, Profile
+from papertide.core.records.report import OWN_REMARKS
 from papertide.parsing import parse_file
-from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
+from papertide.reports.build import ReportContext, write_report
 from papertide.reports.history import reviewing
 from papertide.reports.paper_structure import passage, spans
 

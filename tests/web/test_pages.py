@@ -8,6 +8,7 @@ from world import date
 from papertide import PapertideError, Reader
 from papertide.frontends.web import request_context, templating
 from papertide.frontends.web.jobs import MOST_JOBS, BusyError, Job, Jobs
+from papertide.reports.render import outline
 
 
 def parsed(response):
@@ -111,6 +112,7 @@ def test_a_forum_without_a_paper_shows_its_thread(library, reader, client, tmp_p
     client.do("report", paper="https://openreview.net/forum?id=F1")
     page = parsed(client.page(f"/paper/{reader.reading_list()[0].id}"))
     assert "Too few ports" in page.select_one(".thread").text
+    assert page.find("a", string="Read the thread")["href"] == "#reviews"
     assert page.find("a", string="List related papers")["href"].startswith("/graph/")
 
 
@@ -137,3 +139,13 @@ def test_marks_find_plurals_and_never_cut_a_formula():
     marked = templating.with_phrases("Surface Codes at $d = 3$ & more", ["surface code", "d"])
     assert marked.startswith("<mark>Surface Codes</mark> at <mark><math")
     assert marked.endswith("</math></mark> &amp; more")
+
+
+def test_a_report_shows_its_outline_and_links_into_the_text(reader, tides, client):
+    client.do("report", paper=tides)
+    report = reader.stored_report(tides)
+    pane = parsed(client.page(f"/paper/{tides}")).select_one(".report")
+    assert [heading.text for heading in pane.select("h3")] == [s.heading for s in outline(report)]
+    targets = {link["href"] for link in pane.select("a[href^='#']")}
+    assert targets >= {f"#evidence-{number}" for number, _ in enumerate(report.evidence(), 1)}
+    assert f"#figure-{report.figure.position + 1}" in targets

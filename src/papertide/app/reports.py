@@ -10,11 +10,8 @@ from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
 from papertide.graph.graph_view import GraphView
 from papertide.graph.linking import link_pending
-from papertide.reports import history
-from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
+from papertide.reports.build import PaperBackground, ReportContext, write_report
 from papertide.store import readers
-
-_LAST_CHANGES = 3
 
 
 def report_on(home: Home, log: EventLog, wanted: str | Path, *, refresh: bool = False) -> Report:
@@ -48,27 +45,24 @@ def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | No
     graph, paper = GraphView(home), text.paper
     citations = [each for each in graph.find(Citation, version_id=text.version) if each.paper_id]
     papers = home.papers(profile.paper_ids() | {each.paper_id or "" for each in citations})
-    claims = earlier.claims if earlier else {}
-    report = write_report(
+    submissions = sorted(submissions_of(graph, paper), key=lambda submission: str(submission.time))
+    background = PaperBackground(
+        version=text.version,
+        notes=text.notes,
+        cited={c.position or 0: papers[c.paper_id] for c in citations if c.paper_id in papers},
+        submissions=[
+            (submission, list(graph.find(Review, submission_id=submission.id, kind="review")))
+            for submission in submissions
+        ],
+        diffs=graph.diff(paper) + [diff for one in submissions for diff in graph.diff(one)],
+    )
+    return write_report(
         paper,
         text.document,
         ReportContext(profile, papers, home.settings.reports.language),
         home.embeddings,
         home.language_model,
-        cited={c.position or 0: papers[c.paper_id] for c in citations if c.paper_id in papers},
-        written={
-            f: each for f, each in claims.items() if each[0].generated and f not in OWN_REMARKS
-        },
-    )
-    submissions = sorted(submissions_of(graph, paper), key=lambda s: str(s.time))
-    diffs = graph.diff(paper) + [diff for each in submissions for diff in graph.diff(each)]
-    return report.replace(
-        version=text.version,
-        reviewing=tuple(
-            history.reviewing(each, list(graph.find(Review, submission_id=each.id, kind="review")))
-            for each in submissions
-        ),
-        changes=tuple(filter(None, map(history.change, diffs)))[-_LAST_CHANGES:],
-        notes=(*text.notes, *report.notes),
+        background=background,
+        earlier=earlier,
         date=home.now().date(),
     )

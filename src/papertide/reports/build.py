@@ -1,112 +1,134 @@
-"""A whole report, from a paper's text and what is known of its reader."""
+"""A whole report, from a paper's text and what is known of the paper and of its reader."""
 
+import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from papertide.core.records.document import Document
+from papertide.core.records.graph import Review, Submission
+from papertide.core.records.graph_results import Diff
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.report import HEADINGS, Basis, Claim, Evidence, Field, Report
+from papertide.core.records.report import (
+    CLAIM_SECTIONS,
+    OWN_REMARKS,
+    Basis,
+    Claim,
+    Evidence,
+    Report,
+)
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm import LanguageModel
-from papertide.nlp.similarity import similarity
-from papertide.nlp.terms import runs, stemmed
-from papertide.reports import advice
-from papertide.reports.extraction import Candidate, candidates, extract, rank
+from papertide.reports import advice, history
+from papertide.reports.extraction import Claims, Extractor
 from papertide.reports.llm import ModelWriter
-from papertide.reports.paper_structure import evidence, passage, sentences_of
-
-_RECOMMENDATIONS = {"close": "read_closely", "near": "skim", "far": "skip"}
-OWN_REMARKS: tuple[Field, ...] = ("relevance_points", "reading_focus")
-_COMPARED = 6
+from papertide.reports.paper_structure import passage
 
 
 @dataclass(frozen=True, slots=True)
 class ReportContext:
+    """Whom a report is for."""
+
     profile: Profile = field(default_factory=Profile)
     papers: Mapping[str, Paper] = field(default_factory=dict)
     """The records of the profile's picks."""
     language: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class PaperBackground:
+    """What is known of a paper beyond its text."""
+
+    version: str = ""
+    """The version in the graph that the text is from."""
+    notes: Sequence[str] = ()
+    """Why a better text was not used."""
+    cited: Mapping[int, Paper] = field(default_factory=dict)
+    """The stored papers among its references, by position."""
+    submissions: Sequence[tuple[Submission, Sequence[Review]]] = ()
+    diffs: Sequence[Diff] = ()
+
+
 def write_report(
     paper: Paper,
     document: Document | None,
-    audience: ReportContext,
+    context: ReportContext,
     embeddings: Embeddings,
     model: LanguageModel | None = None,
     *,
-    cited: Mapping[int, Paper] | None = None,
-    written: Mapping[Field, tuple[Claim, ...]] | None = None,
+    background: PaperBackground | None = None,
+    earlier: Report | None = None,
+    date: dt.date | None = None,
 ) -> Report:
-    """With no document, from the abstract. A model's failure only shows in the notes.
+    """With no document, it is written from the abstract. A model's failure shows in the notes.
 
-    `cited` has the stored papers among the references. `written` spares asking the model again.
+    What a model wrote for an `earlier` report is kept, which spares asking it again.
     """
     basis: Basis = document.format if document else "abstract"
     document = document or Document("pdf", abstract=paper.abstract)
     document = replace(document, title=document.title or paper.title)
     described = replace(paper, abstract=paper.abstract or document.abstract or document.opening)
-    profile, sentences = audience.profile, sentences_of(document)
-    fits = advice.fits(described, profile, audience.papers, embeddings)
-    interest = fits[0].interest if fits and fits[0].closeness != "far" else ""
-    pool = candidates(document.title, sentences)
-    ranked = rank(pool, described.text, interest, embeddings)
-    claims = extract(document, pool, ranked, profile.report, embeddings)
+    profile, background = context.profile, background or PaperBackground()
 
-    writer = model and ModelWriter(model, audience.language)
-    if writer and pool:
-        claims |= written or writer.fields(document, sentences, ranked, profile.report)
+    fits = advice.fits(described, profile, context.papers, embeddings)
+    extractor = Extractor(document, embeddings)
+    ranked = extractor.rank(described.text, fits[0].interest if fits else "")
+    claims = extractor.extract(ranked, profile.report)
+
+    writer = ModelWriter(model, context.language) if model else None
+    if writer and extractor.candidates:
+        claims |= _written_by_model(earlier) or writer.write(extractor, ranked, profile.report)
+
     claims["reading_focus"] = tuple(advice.starting_points(document, claims, profile.report.focus))
-    claims["relevance_points"] = ()
-    for text, words in advice.remarks(described, profile, fits):
-        is_quoted = profile.report.evidence != "less"
-        quotes = _passage_on(words, document, pool, claims, embeddings) if is_quoted else ()
-        claims["relevance_points"] += (Claim(text=text, evidence=quotes),)
+    claims["relevance_points"] = _relevance_points(described, profile, fits, extractor, claims)
     if writer:
-        claims |= writer.translated({name: claims[name] for name in OWN_REMARKS})
+        claims |= writer.translate({name: claims[name] for name in OWN_REMARKS})
 
-    works = advice.cited_works(document, cited or {})
+    works = advice.cited_works(document, background.cited)
     picked = {pick.paper for pick in profile.picks() if pick.is_strong} - {paper.id}
-    is_generated = any(claim.generated for each in claims.values() for claim in each)
+    is_generated = any(claim.generated for section in claims.values() for claim in section)
     report = Report(
         paper=paper,
         basis=basis,
-        claims={name: claims[name] for name in HEADINGS if claims.get(name)},
-        recommendation=_RECOMMENDATIONS[fits[0].closeness] if fits else "",
+        version=background.version,
+        claims={name: claims[name] for name in CLAIM_SECTIONS if claims.get(name)},
+        recommendation=fits[0].recommendation if fits else "",
         minutes=advice.minutes(document),
         figure=advice.key_figure(document),
         table=advice.key_table(document),
-        yours=tuple(each for each in works if each.paper in picked),
+        yours=tuple(work for work in works if work.paper in picked),
         leans_on=advice.leaned_on(works),
+        reviewing=tuple(history.reviewing(*submission) for submission in background.submissions),
+        changes=history.changes(background.diffs),
         model=model.name if model and is_generated else "",
-        notes=tuple(writer.notes) if writer else (),
+        notes=(*background.notes, *(writer.notes if writer else ())),
+        date=date,
+        abstract=document.abstract,
     )
-    places = sorted({each.paragraph for each in report.evidence() if each.paragraph is not None})
+    quoted = {quote.paragraph for quote in report.evidence() if quote.paragraph is not None}
     return report.replace(
         next_actions=tuple(advice.next_actions(report, document)),
-        abstract=document.abstract,
-        passages={place: passage(document, place) for place in places},
+        passages={paragraph: passage(document, paragraph) for paragraph in sorted(quoted)},
     )
 
 
-def _passage_on(
-    interest: str,
-    document: Document,
-    pool: Sequence[Candidate],
-    claims: Mapping[Field, Sequence[Claim]],
-    embeddings: Embeddings,
-) -> tuple[Evidence, ...]:
-    """The sentence that says most about it, of those that the report does not quote yet."""
-    words = {stemmed(word) for run in runs(interest) for word in run}
-    quoted = " ".join(e.quote for each in claims.values() for claim in each for e in claim.evidence)
+def _written_by_model(report: Report | None) -> Claims:
+    sections = report.claims.items() if report else ()
+    return {
+        name: claims for name, claims in sections if claims[0].generated and name not in OWN_REMARKS
+    }
 
-    def merit(each: Candidate) -> float:
-        return 4 * sum(each.words.get(word, 0) for word in sorted(words)) + each.merit
 
-    free = (each for each in pool if words & each.words.keys() and each.sentence.text not in quoted)
-    best = [each.sentence for each in sorted(free, key=merit, reverse=True)[:_COMPARED]]
-    if not best:
-        return ()
-    closeness = similarity(embeddings, [each.text for each in best], [interest])
-    return (evidence(document, best[int(closeness.argmax())]),)
+def _relevance_points(
+    paper: Paper, profile: Profile, fits: Sequence[advice.Fit], extractor: Extractor, claims: Claims
+) -> tuple[Claim, ...]:
+    """Each remark on relevance, with a sentence that the report does not quote yet."""
+    quoted = [quote for section in claims.values() for claim in section for quote in claim.evidence]
+    points = []
+    for text, topic in advice.relevance_remarks(paper, profile, fits):
+        quotes: tuple[Evidence, ...] = ()
+        if profile.report.evidence != "less":
+            quotes = extractor.evidence_on(topic, quoted)
+        quoted += quotes
+        points.append(Claim(text=text, evidence=quotes))
+    return tuple(points)

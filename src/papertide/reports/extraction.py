@@ -1,279 +1,309 @@
-"""The extracted sections of a report, in the paper's own sentences."""
+"""The extracted sections of a report: the paper's own sentences, none of them twice.
+
+Wording, place and shared words rank all sentences for each section. Embeddings, which cost more,
+rerank the best. The sections then choose in turns.
+"""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from papertide.core.records.document import Document
 from papertide.core.records.profile import ReportPreferences
-from papertide.core.records.report import Claim, Evidence, Field
+from papertide.core.records.report import Claim, Evidence
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.similarity import similarity
 from papertide.nlp.terms import runs, stemmed
-from papertide.reports import sentence_patterns
-from papertide.reports.paper_structure import PaperSentence, evidence, is_finished
-from papertide.reports.sentence_patterns import add_standing
+from papertide.reports.paper_structure import PaperSentence, evidence, is_finished, sentences_of
+from papertide.reports.sections import EXTRACTED, ExtractedSection
+from papertide.reports.sentence_patterns import sentence_cues
 
-# For each field, a paper's sentences from the most to the least fitting.
-#
-# Wording, place and shared words rank them all. Meaning, which costs more, reranks the best.
-
-PROFILE_WEIGHT = 0.25
+# Ranking.
+_PROFILE_WEIGHT = 0.25
 """The reader's share in a sentence's meaning, as in PaperFlow."""
-SHORTLIST = 10
-_FOR_WORDS, _FOR_MEANING = 4.0, 3.0
+_SHORTLIST = 10
+_WORDS_WEIGHT, _MEANING_WEIGHT = 4.0, 3.0
+_UNLISTED_ROLE_WEIGHT = -2.5
 _FULL_ECHO = 0.3
 """Sharing more with the abstract than this adds nothing: it would only repeat it."""
 _FEWEST_WORDS, _MOST_WORDS, _LONGEST = 7, 50, 900
 _PLAIN_WORD = re.compile(r"[(“\"]?[A-Za-z][a-z’'-]*[,.;:)”\"]*|[A-Z][\w-]+[,.]?")
+_CONTEXT_PENALTIES = {
+    "roadmap": 2.0, "signposts": 2.5, "points": 0.8, "displays": 1.2, "leans": 1.2,
+    "continues": 1.0, "refers": 0.6,
+}  # fmt: skip
+"""For the cues of a sentence that makes little sense away from its paragraph."""
 
-Weights = dict[str, float]
+# Choosing.
+_MORE_FOR_FOCUS = 2
+_FIRST_SCORE, _FURTHER_SCORE = 0.5, 4.0
+"""What a section's first sentence needs, and what a further one needs."""
+_RELATED_OVERLAP, _SAME_OVERLAP = 0.25, 0.65
+_ALIKE_MEANING, _REPEAT_PENALTY = 0.68, 12.0
+_ABSTRACT_AGAIN_PENALTY = 1.5
+_LONGEST_PAIR = 480
+_COMPARED_BY_MEANING = 6
+
+WordVector = dict[str, float]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Candidate:
+class Quotable:
+    """A sentence that a report may quote."""
+
     sentence: PaperSentence
     before: PaperSentence | None
-    """In its paragraph."""
+    """The sentence before it in its paragraph."""
     cues: frozenset[str]
-    words: Weights
+    """Its cues, and its role."""
+    words: WordVector
     merit: float
-    """Whatever the field: how central it is, and how well it reads alone."""
+    """For any section: how central it is, and how well it reads alone."""
 
-    def likeness(self, other: "Candidate") -> float:
+    @property
+    def is_in_abstract(self) -> bool:
+        return self.sentence.role == "abstract"
+
+    def overlap(self, other: "Quotable") -> float:
+        """The share of their words that the two have in common."""
         return _cosine(self.words, other.words)
 
 
-Ranked = dict[Field, list[tuple[float, Candidate]]]
+Scored = list[tuple[float, Quotable]]
+Ranked = dict[str, Scored]
+"""For each section by name, the sentences that fit it, best first."""
+Claims = dict[str, tuple[Claim, ...]]
 
 
-def candidates(title: str, sentences: Sequence[PaperSentence]) -> list[Candidate]:
-    titled, *words = _word_vectors([title, *(each.prose for each in sentences)])
-    framing = [w for w, s in zip(words, sentences, strict=True) if s.role == "abstract"]
-    framing = framing or [
-        w for w, s in zip(words, sentences, strict=True) if s.role == "conclusion"
-    ]
-    gist = _unit(_sum([titled, _unit(_sum(framing)), _unit(_sum(words))]))
-    shown = [sentence_patterns.cues_in(each.text, each.prose) for each in sentences]
-    add_standing(title, sentences, shown)
+class Extractor:
+    """Finds what to quote from one paper."""
+
+    def __init__(self, document: Document, embeddings: Embeddings) -> None:
+        self.document = document
+        self.embeddings = embeddings
+        self.sentences = sentences_of(document)
+        self.candidates = _candidates(document.title, self.sentences)
+
+    def rank(self, gist: str, interest: str) -> Ranked:
+        """`gist` says what the paper is about, and `interest` what its reader is after."""
+        ranked = {section.name: _by_wording(self.candidates, section) for section in EXTRACTED}
+        best = list(dict.fromkeys(one for rows in ranked.values() for _, one in rows[:_SHORTLIST]))
+        table = similarity(self.embeddings, _texts(best), [gist, interest or gist])
+        meaning = dict(zip(best, table @ [1 - _PROFILE_WEIGHT, _PROFILE_WEIGHT], strict=True))
+        for rows in ranked.values():
+            rows[:_SHORTLIST] = _best_first(
+                (score + _MEANING_WEIGHT * float(meaning[candidate]), candidate)
+                for score, candidate in rows[:_SHORTLIST]
+            )
+        return ranked
+
+    def extract(self, ranked: Ranked, preferences: ReportPreferences) -> Claims:
+        sections = sorted(EXTRACTED, key=lambda section: section.turn)
+        chosen: dict[str, list[Quotable]] = {section.name: [] for section in sections}
+        taken: list[Quotable] = []
+        # In turns, so that one section cannot take the only sentence that another has.
+        for turn in range(max(sentences_wanted(section, preferences) for section in sections)):
+            for section in sections:
+                if turn >= sentences_wanted(section, preferences):
+                    continue
+                rows = _still_open(ranked[section.name], chosen[section.name], taken)
+                if best := self._best_new(rows, taken, _score_needed(section, preferences, turn)):
+                    chosen[section.name].append(best)
+                    taken.append(best)
+
+        used = {candidate.sentence for candidate in taken}
+        claims: Claims = {}
+        for section in sections:
+            if in_order := sorted(chosen[section.name], key=self.candidates.index):
+                claims[section.name] = tuple(
+                    self._claim(candidate, section, preferences, used) for candidate in in_order
+                )
+        return claims
+
+    def evidence_on(self, topic: str, quoted: Sequence[Evidence]) -> tuple[Evidence, ...]:
+        """The sentence that says most about the topic, if one that is not `quoted` names it."""
+        words, said = set(_stems(topic)), " ".join(quote.quote for quote in quoted)
+
+        def merit(candidate: Quotable) -> float:
+            shared = sum(candidate.words.get(word, 0) for word in sorted(words))
+            return _WORDS_WEIGHT * shared + candidate.merit
+
+        naming = (one for one in self.candidates if words & one.words.keys())
+        unquoted = (one for one in naming if one.sentence.text not in said)
+        best = sorted(unquoted, key=merit, reverse=True)[:_COMPARED_BY_MEANING]
+        if not best:
+            return ()
+        closest = best[int(similarity(self.embeddings, _texts(best), [topic]).argmax())]
+        return (evidence(self.document, closest.sentence),)
+
+    def _best_new(self, rows: Scored, taken: Sequence[Quotable], needed: float) -> Quotable | None:
+        """Papers say the same in their abstract, introduction and conclusion, so repeats lose."""
+        table = similarity(self.embeddings, _texts(one for _, one in rows), _texts(taken))
+        best = None
+        for (score, candidate), likeness in zip(rows, table, strict=True):
+            rivals = [place for place, other in enumerate(taken) if _can_repeat(candidate, other)]
+            overlap = max((candidate.overlap(taken[place]) for place in rivals), default=0)
+            alike = likeness[rivals].max(initial=0)
+            repeats = max(alike - _ALIKE_MEANING, overlap - _RELATED_OVERLAP, 0)
+            if overlap < _SAME_OVERLAP and (net := score - _REPEAT_PENALTY * repeats) > needed:
+                best, needed = candidate, net
+        return best
+
+    def _claim(
+        self,
+        candidate: Quotable,
+        section: ExtractedSection,
+        preferences: ReportPreferences,
+        used: set[PaperSentence],
+    ) -> Claim:
+        """Any further sentence that it quotes is added to `used`."""
+        first = _first_sentence(candidate, used) if section.brings_context else candidate.sentence
+        used.add(first)
+        quotes = [evidence(self.document, first, candidate.sentence)]
+        if preferences.evidence == "more" and (support := self._support(candidate, used)):
+            used.add(support.sentence)
+            quotes.append(evidence(self.document, support.sentence))
+        return Claim(text=quotes[0].quote, evidence=tuple(quotes))
+
+    def _support(self, claim: Quotable, used: set[PaperSentence]) -> Quotable | None:
+        """Where another paragraph of the body goes into the same matter."""
+        others = (
+            other
+            for other in self.candidates
+            if other.sentence.paragraph not in (None, claim.sentence.paragraph)
+            and other.sentence not in used
+            and _RELATED_OVERLAP < claim.overlap(other) < _SAME_OVERLAP
+        )
+        return max(others, key=lambda other: 8 * claim.overlap(other) + other.merit, default=None)
+
+
+def sentences_wanted(section: ExtractedSection, preferences: ReportPreferences) -> int:
+    count = section.counts[("short", "standard", "long").index(preferences.length)]
+    return count + _MORE_FOR_FOCUS if section.focus == preferences.focus else count
+
+
+def _candidates(title: str, sentences: Sequence[PaperSentence]) -> list[Quotable]:
+    title_words, *words = _word_vectors([title, *(sentence.prose for sentence in sentences)])
+
+    def words_in(role: str) -> list[WordVector]:
+        return [words[place] for place, sentence in enumerate(sentences) if sentence.role == role]
+
+    summary = _centroid(words_in("abstract") or words_in("conclusion"))
+    gist = _centroid([title_words, summary, _centroid(words)])
+    cues = sentence_cues(title, sentences)
     return [
-        Candidate(
+        Quotable(
             sentence,
             sentences[place - 1] if sentence.place else None,
-            frozenset({*shown[place], sentence.role}),
+            frozenset({*cues[place], sentence.role}),
             words[place],
-            _FOR_WORDS * _cosine(words[place], gist) - _awkwardness(sentence, shown[place]),
+            _WORDS_WEIGHT * _cosine(words[place], gist) - _awkwardness(sentence, cues[place]),
         )
         for place, sentence in enumerate(sentences)
         if len(sentence.prose.split()) >= _FEWEST_WORDS and len(sentence.text) <= _LONGEST
     ]
 
 
-def rank(pool: Sequence[Candidate], gist: str, interest: str, embeddings: Embeddings) -> Ranked:
-    """`gist` says what the paper is about, and `interest` what its reader is after."""
-    ranked = {field: _by_wording(pool, field) for field in sentence_patterns.WEIGHTS}
-    best = list(dict.fromkeys(each for rows in ranked.values() for _, each in rows[:SHORTLIST]))
-    table = similarity(embeddings, [each.sentence.text for each in best], [gist, interest or gist])
-    fit = dict(zip(best, table @ [1 - PROFILE_WEIGHT, PROFILE_WEIGHT], strict=True))
-    for rows in ranked.values():
-        head = [(score + _FOR_MEANING * float(fit[each]), each) for score, each in rows[:SHORTLIST]]
-        rows[:SHORTLIST] = sorted(head, key=lambda row: -row[0])
-    return ranked
-
-
-def _by_wording(pool: Sequence[Candidate], field: Field) -> list[tuple[float, Candidate]]:
-    weights, places = sentence_patterns.WEIGHTS[field], sentence_patterns.PLACES[field]
-    abstract = (each for each in pool if each.sentence.role == "abstract")
-    foretold = _unit(
-        _sum([e.words for e in abstract if sentence_patterns.FORETOLD_BY.get(field) in e.cues])
-    )
-
-    def score(each: Candidate) -> float:
-        place = places.get(each.sentence.role, sentence_patterns.ELSEWHERE)
-        echo = min(_cosine(each.words, foretold), _FULL_ECHO) - _FULL_ECHO / 2 if foretold else 0
-        wording = sum(weights.get(cue, 0) for cue in sorted(each.cues))
-        return each.merit + place + wording + _FOR_WORDS * echo
-
-    needs = sentence_patterns.NEEDS[field]
-    rows = [(score(each), each) for each in pool if any(need <= each.cues for need in needs)]
-    return sorted(rows, key=lambda row: -row[0])
-
-
-def _awkwardness(sentence: PaperSentence, shown: set[str]) -> float:
+def _awkwardness(sentence: PaperSentence, cues: set[str]) -> float:
     prose = sentence.prose
     words = prose.split()
     formulas = 1 - len(prose) / len(sentence.text)
     debris = 1 - sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words) / len(words)
+    is_fragment = not is_finished(sentence.text) or prose[0].islower()
     return (
-        -sum(weight for cue, weight in sentence_patterns.ALONE.items() if cue in shown)
-        + (1.0 if "theorem" in shown else 3.0) * formulas
+        sum(penalty for cue, penalty in _CONTEXT_PENALTIES.items() if cue in cues)
+        + (1.0 if "theorem" in cues else 3.0) * formulas
         + 8.0 * max(debris - 0.2, 0)
         + 0.04 * max(len(words) - _MOST_WORDS, 0)
         + 0.2 * max(12 - len(words), 0)
-        + 3.0 * (not is_finished(sentence.text) or prose[0].islower())
-        + 2.0 * sentence.is_footnote
+        + (3.0 if is_fragment else 0)
+        + (2.0 if sentence.is_footnote else 0)
     )
 
 
-def _word_vectors(texts: Sequence[str]) -> list[Weights]:
-    """TF-IDF within the paper, damped because its subject is in many of its sentences."""
-    bags = [
-        dict.fromkeys(stemmed(word) for run in runs(text) for word in run if len(word) > 1)
-        for text in texts
+def _by_wording(candidates: Sequence[Quotable], section: ExtractedSection) -> Scored:
+    foretold = _centroid(
+        [one.words for one in candidates if one.is_in_abstract and section.abstract_cue in one.cues]
+    )
+
+    def score(candidate: Quotable) -> float:
+        place = section.role_weights.get(candidate.sentence.role, _UNLISTED_ROLE_WEIGHT)
+        wording = sum(section.cue_weights.get(cue, 0) for cue in sorted(candidate.cues))
+        echo = 0.0
+        if foretold:
+            echo = min(_cosine(candidate.words, foretold), _FULL_ECHO) - _FULL_ECHO / 2
+        return candidate.merit + place + wording + _WORDS_WEIGHT * echo
+
+    needs = [set(choice.split("+")) for choice in section.needs.split()]
+    fitting = (one for one in candidates if any(need <= one.cues for need in needs))
+    return _best_first((score(candidate), candidate) for candidate in fitting)
+
+
+def _score_needed(section: ExtractedSection, preferences: ReportPreferences, turn: int) -> float:
+    """A reader who wants a long report, or more of this section, accepts weaker sentences."""
+    wishes = [section.focus == preferences.focus, preferences.length == "long"]
+    return max(_FURTHER_SCORE - sum(wishes) if turn else _FIRST_SCORE, section.least_score)
+
+
+def _still_open(rows: Scored, own: Sequence[Quotable], taken: Sequence[Quotable]) -> Scored:
+    """The best that are left. The reader has the abstract, so a section soon turns to the body."""
+    penalty = _ABSTRACT_AGAIN_PENALTY * sum(candidate.is_in_abstract for candidate in own)
+    left = [
+        (score - penalty if candidate.is_in_abstract else score, candidate)
+        for score, candidate in rows
+        if candidate not in taken
     ]
+    return left[: _SHORTLIST // 2]
+
+
+def _can_repeat(one: Quotable, other: Quotable) -> bool:
+    """An abstract does not repeat itself, and a theorem says exactly what it only sketches."""
+    adds = one.is_in_abstract or "theorem" in one.cues
+    return not (adds and other.is_in_abstract) or one.words == other.words
+
+
+def _first_sentence(candidate: Quotable, used: set[PaperSentence]) -> PaperSentence:
+    """Where its quote starts: at the sentence before, if it refers to that and both fit."""
+    before = candidate.before
+    if not before or before in used or not candidate.cues & {"leans", "continues"}:
+        return candidate.sentence
+    return before if candidate.sentence.end - before.start <= _LONGEST_PAIR else candidate.sentence
+
+
+def _best_first(rows: Iterable[tuple[float, Quotable]]) -> Scored:
+    return sorted(rows, key=lambda row: -row[0])
+
+
+def _texts(candidates: Iterable[Quotable]) -> list[str]:
+    return [candidate.sentence.text for candidate in candidates]
+
+
+def _stems(text: str, shortest: int = 1) -> list[str]:
+    return [stemmed(word) for run in runs(text) for word in run if len(word) >= shortest]
+
+
+def _word_vectors(texts: Sequence[str]) -> list[WordVector]:
+    """TF-IDF within the paper, damped because its subject is in many of its sentences."""
+    bags = [dict.fromkeys(_stems(text, shortest=2)) for text in texts]
     holding = Counter(word for bag in bags for word in bag)
     rarity = {word: math.log(1 + len(bags) / count) ** 0.5 for word, count in holding.items()}
     return [_unit({word: rarity[word] for word in bag}) for bag in bags]
 
 
-def _sum(vectors: Sequence[Weights]) -> Weights:
-    total: Weights = {}
+def _centroid(vectors: Sequence[WordVector]) -> WordVector:
+    total: WordVector = {}
     for vector in vectors:
         for word, weight in vector.items():
             total[word] = total.get(word, 0) + weight
-    return total
+    return _unit(total)
 
 
-def _unit(vector: Weights) -> Weights:
+def _unit(vector: WordVector) -> WordVector:
     length = math.hypot(*vector.values())
     return {word: weight / length for word, weight in vector.items()}
 
 
-def _cosine(short: Weights, other: Weights) -> float:
+def _cosine(short: WordVector, other: WordVector) -> float:
     return sum(weight * other.get(word, 0) for word, weight in short.items())
-
-
-# In the order in which the fields choose. Each count is for a short, standard and long report.
-_COUNTS: dict[Field, tuple[int, int, int]] = {
-    "one_sentence_summary": (1, 1, 1),
-    "limitations": (1, 2, 4),
-    "key_results": (2, 3, 6),
-    "core_method": (1, 3, 5),
-    "main_contributions": (1, 3, 4),
-    "research_background": (1, 2, 4),
-}
-_FOCUS: dict[str, Field] = {
-    "method": "core_method",
-    "results": "key_results",
-    "background": "research_background",
-    "limitations": "limitations",
-}
-_FOR_FOCUS = 2
-_GOOD, _PASSABLE = 4.0, 0.5
-"""The scores that a further sentence needs, and that a field's only one needs."""
-_STATED = 3.5
-"""No limitation is better than a doubtful one."""
-_SUPPORTS, _SAME = 0.25, 0.65
-"""Shares of their words that two sentences have in common."""
-_ALIKE, _FOR_REPEATING = 0.68, 12.0
-_FOR_ABSTRACT_AGAIN = 1.5
-_LONGEST_PAIR = 480
-
-
-def wanted(field: Field, preferences: ReportPreferences) -> int:
-    count = _COUNTS[field][("short", "standard", "long").index(preferences.length)]
-    return count + _FOR_FOCUS * (_FOCUS.get(preferences.focus) == field)
-
-
-def extract(
-    document: Document,
-    pool: Sequence[Candidate],
-    ranked: Ranked,
-    preferences: ReportPreferences,
-    embeddings: Embeddings,
-) -> dict[Field, tuple[Claim, ...]]:
-    chosen: dict[Field, list[Candidate]] = {field: [] for field in _COUNTS}
-    taken: list[Candidate] = []
-    # In turns, so that one field cannot take the only sentence that another has.
-    for turn in range(max(wanted(field, preferences) for field in _COUNTS)):
-        for field, own in chosen.items():
-            is_focus = _FOCUS.get(preferences.focus) == field
-            least = _GOOD - is_focus - (preferences.length == "long") if turn else _PASSABLE
-            least = max(least, _STATED) if field == "limitations" else least
-            if turn < wanted(field, preferences):
-                rows = _open_to(own, ranked[field], taken)
-                own += _best(rows, taken, least, embeddings)
-                taken += [each for each in own if each not in taken]
-    used = {each.sentence for each in taken}
-
-    def claim(each: Candidate, field: Field) -> Claim:
-        first = each.sentence if field == "one_sentence_summary" else _opener(each, used)
-        quotes = [evidence(document, first, each.sentence)]
-        if preferences.evidence == "more":
-            quotes += _support(document, each, pool, used)
-        return Claim(text=quotes[0].quote, evidence=tuple(quotes))
-
-    return {
-        field: tuple(claim(each, field) for each in sorted(own, key=pool.index))
-        for field, own in chosen.items()
-        if own
-    }
-
-
-def _open_to(
-    own: Sequence[Candidate], rows: Sequence[tuple[float, Candidate]], taken: Sequence[Candidate]
-) -> list[tuple[float, Candidate]]:
-    """The best that are left. The reader has the abstract, so a field soon turns to the body."""
-    quoted = sum(each.sentence.role == "abstract" for each in own)
-    left = [
-        (score - _FOR_ABSTRACT_AGAIN * quoted * (each.sentence.role == "abstract"), each)
-        for score, each in rows
-        if each not in taken
-    ]
-    return left[: SHORTLIST // 2]
-
-
-def _best(
-    rows: Sequence[tuple[float, Candidate]],
-    taken: Sequence[Candidate],
-    least: float,
-    embeddings: Embeddings,
-) -> list[Candidate]:
-    """One or none. Papers say the same thing in their abstract, introduction and conclusion."""
-    texts = [each.sentence.text for _, each in rows]
-    table = similarity(embeddings, texts, [each.sentence.text for each in taken])
-    best = []
-    for (score, each), likeness in zip(rows, table, strict=True):
-        rivals = [n for n, other in enumerate(taken) if _can_repeat(each, other)]
-        words = max((each.likeness(taken[n]) for n in rivals), default=0)
-        repeats = max(likeness[rivals].max(initial=0) - _ALIKE, words - _SUPPORTS, 0)
-        if words < _SAME and score - _FOR_REPEATING * repeats > least:
-            best, least = [each], score - _FOR_REPEATING * repeats
-    return best
-
-
-def _can_repeat(one: Candidate, other: Candidate) -> bool:
-    """An abstract does not repeat itself, and a theorem says exactly what it only sketches."""
-    adds = one.sentence.role == "abstract" or "theorem" in one.cues
-    return not (adds and other.sentence.role == "abstract") or one.words == other.words
-
-
-def _opener(each: Candidate, used: set[PaperSentence]) -> PaperSentence:
-    """A sentence such as "This fails for ..." brings the one that it refers to."""
-    before = each.before
-    if not before or before in used or not each.cues & {"leans", "continues"}:
-        return each.sentence
-    if each.sentence.end - before.start > _LONGEST_PAIR:
-        return each.sentence
-    used.add(before)
-    return before
-
-
-def _support(
-    document: Document, claim: Candidate, pool: Sequence[Candidate], used: set[PaperSentence]
-) -> list[Evidence]:
-    """Where another paragraph of the body goes into the same matter."""
-    others = (
-        each
-        for each in pool
-        if each.sentence.paragraph not in (None, claim.sentence.paragraph)
-        and each.sentence not in used
-        and _SUPPORTS < claim.likeness(each) < _SAME
-    )
-    best = max(others, key=lambda each: 8 * claim.likeness(each) + each.merit, default=None)
-    if best is None:
-        return []
-    used.add(best.sentence)
-    return [evidence(document, best.sentence)]

@@ -24,7 +24,7 @@ Role = Literal[
 ]
 
 # The first that matches a heading wins.
-_HEADINGS: dict[Role, str] = {
+_ROLE_HEADINGS: dict[Role, str] = {
     "aside": r"acknowledg|checklist|author contrib|funding|availab|competing|conflict|ethic"
     r"|(?:broader|societal) impact|impact statement|reproducib|declaration|^references|biograph"
     r"|^(?:paper )?(?:organi[sz]ation|outline)|^notations?\b|^proofs?\b|^contents",
@@ -45,55 +45,10 @@ _HEADINGS: dict[Role, str] = {
     r"|\bset-?up\b|\btheory\b|^observations?\b|^data\b|design|technique|procedure|pipeline"
     r"|construction|strategy|proposed|^experimental",
 }
-_PATTERNS = {role: re.compile(words, re.IGNORECASE) for role, words in _HEADINGS.items()}
+_PATTERNS = {role: re.compile(words, re.IGNORECASE) for role, words in _ROLE_HEADINGS.items()}
 _SUPPLEMENT = re.compile(r"^(?:appendi|supplement)", re.IGNORECASE)
 _TYPED_NUMBER = re.compile(r"^(?:[IVX]+|\d+)\. ")
 _SHARE_AT_ENDS = 0.2
-
-
-def paragraph_roles(document: Document) -> list[Role]:
-    by_section = [section_role(document, place) for place in range(len(document.sections))]
-    sections = [paragraph.section for paragraph in document.paragraphs]
-    roles: list[Role] = ["body" if each is None else by_section[each] for each in sections]
-    # A letter has no headings, but opens and closes as other papers do.
-    body = [place for place, role in enumerate(roles) if role not in ("appendix", "aside")]
-    reach = min(max(round(_SHARE_AT_ENDS * len(body)), 1), 6)
-    ends: dict[Role, list[int]] = {"introduction": body[:reach], "conclusion": body[-2:]}
-    for role, places in ends.items():
-        if role not in roles:
-            for place in places:
-                is_unnamed = role == "introduction" or sections[place] is None
-                roles[place] = role if roles[place] == "body" and is_unnamed else roles[place]
-    return roles
-
-
-def section_role(document: Document, section: int) -> Role:
-    """The outermost heading that tells decides, but for the parts that any section may have."""
-    lineage = document.lineage(section)
-    named = [role for each in lineage if (role := _role_named(each.title))]
-    for role in ("aside", "limitations"):
-        if role in named:
-            return named[named.index(role)]
-    if lineage[0].appendix or _SUPPLEMENT.match(lineage[0].title):
-        return "appendix"
-    if named[1:] and named[-1] in ("related", "setup"):
-        return named[-1]
-    return named[0] if named else "body"
-
-
-def section_name(document: Document, section: int | None) -> str:
-    """As printed: `3.1 Training`."""
-    named = [each for each in document.lineage(section) if each.title]
-    if not named or _TYPED_NUMBER.match(named[-1].title):
-        return named[-1].title if named else ""
-    return f"{named[-1].number} {named[-1].title}".strip()
-
-
-def _role_named(title: str) -> Role | None:
-    words = _TYPED_NUMBER.sub("", title)
-    return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
-
-
 THEOREM = re.compile(
     r"(?:Main )?(?:Theorem|Corollary|Proposition)\b[ \w.]{0,8}(?:\(.{0,80}?\))?[.:] "
 )
@@ -121,7 +76,7 @@ class PaperSentence:
     """None in the abstract."""
     start: int
     place: int
-    """Among the sentences of its paragraph."""
+    """Its position among the sentences of its paragraph."""
     role: Role
     mentions: tuple[Mention, ...] = ()
     is_footnote: bool = False
@@ -132,8 +87,46 @@ class PaperSentence:
 
     @property
     def prose(self) -> str:
-        """With a letter in place of each formula."""
+        """Its text with a letter in place of each formula."""
         return FORMULA.sub("x", self.text)
+
+
+def paragraph_roles(document: Document) -> list[Role]:
+    by_section = [section_role(document, place) for place in range(len(document.sections))]
+    sections = [paragraph.section for paragraph in document.paragraphs]
+    roles: list[Role] = ["body" if place is None else by_section[place] for place in sections]
+    # A letter has no headings, but opens and closes as other papers do.
+    body = [place for place, role in enumerate(roles) if role not in ("appendix", "aside")]
+    reach = min(max(round(_SHARE_AT_ENDS * len(body)), 1), 6)
+    ends: dict[Role, list[int]] = {"introduction": body[:reach], "conclusion": body[-2:]}
+    for role, places in ends.items():
+        if role not in roles:
+            for place in places:
+                if roles[place] == "body" and (role == "introduction" or sections[place] is None):
+                    roles[place] = role
+    return roles
+
+
+def section_role(document: Document, section: int) -> Role:
+    """The outermost heading with a role decides, except for parts that any section may have."""
+    lineage = document.lineage(section)
+    named = [role for outer in lineage if (role := _role_named(outer.title))]
+    for role in ("aside", "limitations"):
+        if role in named:
+            return named[named.index(role)]
+    if lineage[0].appendix or _SUPPLEMENT.match(lineage[0].title):
+        return "appendix"
+    if named[1:] and named[-1] in ("related", "setup"):
+        return named[-1]
+    return named[0] if named else "body"
+
+
+def section_name(document: Document, section: int | None) -> str:
+    """Its heading as printed, such as `3.1 Training`."""
+    named = [outer for outer in document.lineage(section) if outer.title]
+    if not named or _TYPED_NUMBER.match(named[-1].title):
+        return named[-1].title if named else ""
+    return f"{named[-1].number} {named[-1].title}".strip()
 
 
 def sentences_of(document: Document) -> list[PaperSentence]:
@@ -146,7 +139,7 @@ def sentences_of(document: Document) -> list[PaperSentence]:
         if paragraph.kind == "listing" or roles[position] == "aside":
             continue
         for place, (start, end) in enumerate(spans(paragraph.text)):
-            inside = tuple(each for each in paragraph.mentions if start <= each.start < end)
+            inside = tuple(one for one in paragraph.mentions if start <= one.start < end)
             text, is_footnote = paragraph.text[start:end], paragraph.kind == "footnote"
             found.append(
                 PaperSentence(text, position, start, place, roles[position], inside, is_footnote)
@@ -194,3 +187,8 @@ def is_finished(text: str) -> bool:
 def _masked(formula: re.Match[str]) -> str:
     """Of the same length, and with a full stop only where the formula ends its sentence."""
     return "∑" * (len(formula[0]) - 1) + ("." if _FORMULA_THAT_ENDS.search(formula[0]) else "∑")
+
+
+def _role_named(title: str) -> Role | None:
+    words = _TYPED_NUMBER.sub("", title)
+    return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)

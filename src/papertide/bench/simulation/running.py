@@ -30,11 +30,12 @@ from papertide.core.errors import InputError, ModelError
 from papertide.core.files import read_text
 from papertide.core.progress import Progress
 from papertide.core.records.paper import Paper
+from papertide.core.records.report import OWN_REMARKS
 from papertide.core.records.report import Report as ReadingReport
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm.chat import ChatModel
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.reports.build import OWN_REMARKS, ReportContext, write_report
+from papertide.reports.build import ReportContext, write_report
 from papertide.reports.render import to_payload
 from papertide.reports.render.markdown import to_markdown
 

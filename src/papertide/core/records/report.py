@@ -1,34 +1,53 @@
 """A reading report, with the evidence for what it says, and the reading list."""
 
 import datetime as dt
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import WithJsonSchema
 
 from papertide.core.records.base import Record
 from papertide.core.records.paper import Paper
 
-Field = Literal[
-    "one_sentence_summary",
-    "research_background",
-    "main_contributions",
-    "core_method",
-    "key_results",
-    "limitations",
-    "relevance_points",
-    "reading_focus",
-]
+
+class ReportSection(NamedTuple):
+    name: str
+    """It is stored with reports, and is a key of their JSON."""
+    heading: str
+    kind: Literal["extracted", "computed", "attached"]
+    """An extracted section has the paper's own sentences, chosen as `reports.sections` says. A
+    computed one has Papertide's remarks, from `reports.build`. Both are in `Report.claims`. An
+    attached one shows other fields of `Report`."""
+    is_running_text: bool = False
+    """Whether JSON has its claims as one text, and not as a list."""
+    only_points: bool = False
+    """Whether its evidence is shown as places alone, because other sections quote it."""
+
+
+SECTIONS = (
+    ReportSection("one_sentence_summary", "Summary", "extracted", is_running_text=True),
+    ReportSection("research_background", "Background", "extracted", is_running_text=True),
+    ReportSection("main_contributions", "Contributions", "extracted"),
+    ReportSection("core_method", "Method", "extracted", is_running_text=True),
+    ReportSection("key_results", "Results", "extracted"),
+    ReportSection("limitations", "Limitations", "extracted"),
+    ReportSection("relevance_points", "Relevance to you", "computed"),
+    ReportSection("reading_focus", "What to read first", "computed", only_points=True),
+    ReportSection("exhibits", "Key figure and table", "attached"),
+    ReportSection("yours", "Papers of yours that it cites", "attached"),
+    ReportSection("leans_on", "What it leans on", "attached"),
+    ReportSection("reviewing", "Reviews at {venue}", "attached"),
+    ReportSection("changes", "Between versions", "attached"),
+    ReportSection("next_actions", "Next", "attached"),
+    ReportSection("notes", "Notes", "attached"),
+)
+"""Every section of a report, in the order in which every format shows them."""
+CLAIM_SECTIONS = {section.name: section for section in SECTIONS if section.kind != "attached"}
+OWN_REMARKS = tuple(section.name for section in SECTIONS if section.kind == "computed")
+_SectionName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(CLAIM_SECTIONS)})]
+
 Basis = Literal["latex", "pdf", "abstract"]
 ReadState = Literal["unread", "reading", "read"]
 
-HEADINGS: dict[Field, str] = {
-    "one_sentence_summary": "Summary",
-    "research_background": "Background",
-    "main_contributions": "Contributions",
-    "core_method": "Method",
-    "key_results": "Results",
-    "limitations": "Limitations",
-    "relevance_points": "Relevance to you",
-    "reading_focus": "What to read first",
-}
 BASES: dict[Basis, str] = {
     "latex": "the LaTeX source",
     "pdf": "the PDF",
@@ -97,8 +116,8 @@ class Report(Record):
     basis: Basis
     version: str = ""
     """The version in the graph whose paragraphs the evidence counts; empty for an abstract."""
-    claims: dict[Field, tuple[Claim, ...]]
-    """A field that the paper says nothing for is left out."""
+    claims: dict[_SectionName, tuple[Claim, ...]]
+    """A section that the paper says nothing for is left out."""
     recommendation: str
     """`read_closely`, `skim` or `skip`; empty if the reader has no interests to go by."""
     minutes: int
@@ -123,7 +142,7 @@ class Report(Record):
 
     def evidence(self) -> list[Evidence]:
         """Each passage once, in the report's order."""
-        claims = (claim for field in HEADINGS for claim in self.claims.get(field, ()))
+        claims = (claim for name in CLAIM_SECTIONS for claim in self.claims.get(name, ()))
         return list(dict.fromkeys(passage for claim in claims for passage in claim.evidence))
 
 

@@ -1,20 +1,23 @@
-"""What a finished report shows, as an outline for any format, and as JSON."""
+"""What a finished report shows: an outline that every format renders, and its JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from papertide.core.records.report import (
     BASES,
-    HEADINGS,
+    CLAIM_SECTIONS,
+    SECTIONS,
     CitedWork,
     Claim,
     Evidence,
-    Field,
     Report,
+    ReportSection,
     Reviewing,
 )
 from papertide.core.text import counted
+
+_MOST_AUTHORS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,109 +26,139 @@ class OutlineItem:
     evidence: tuple[Evidence, ...] = ()
     link: str = ""
     cells: tuple[tuple[str, ...], ...] = ()
+    work: CitedWork | None = None
+    anchor: str = ""
+    """The figure or table that it describes, as in `figure-2`."""
+    is_generated: bool = False
     is_absent: bool = False
     has_commands: bool = False
     """They stand between backticks."""
-    is_pointer: bool = False
+    only_points: bool = False
     """Its evidence is quoted elsewhere in the report."""
 
     @property
     def quotes(self) -> list[Evidence]:
-        """Those that the text does not say itself."""
-        return [each for each in self.evidence if each.quote != self.text and not self.is_pointer]
+        """The evidence to show under the text, which the text does not say itself."""
+        if self.only_points:
+            return []
+        return [evidence for evidence in self.evidence if evidence.quote != self.text]
 
     @property
     def place(self) -> str:
         """Where the text stands or points, if no quote says so."""
-        return next((each.place for each in self.evidence if each not in self.quotes), "")
+        unquoted = (evidence for evidence in self.evidence if evidence not in self.quotes)
+        return next((evidence.place for evidence in unquoted), "")
+
+
+class OutlineSection(NamedTuple):
+    name: str
+    heading: str
+    items: list[OutlineItem]
+
+
+def outline(report: Report) -> Iterator[OutlineSection]:
+    """The sections that have anything to show, in order."""
+    for section in SECTIONS:
+        if section.name == "reviewing":  # Once for each venue.
+            for reviewing in report.reviewing:
+                heading = section.heading.format(venue=reviewing.venue)
+                yield OutlineSection(section.name, heading, _review_items(reviewing))
+        elif items := _items(report, section):
+            yield OutlineSection(section.name, section.heading, items)
 
 
 def byline(report: Report) -> str:
     paper = report.paper
-    authors = ", ".join(paper.authors[:5]) + " et al." * (len(paper.authors) > 5)
-    return " · ".join(filter(None, [paper.id, "".join(paper.categories[:1]), authors]))
+    authors = ", ".join(paper.authors[:_MOST_AUTHORS])
+    if len(paper.authors) > _MOST_AUTHORS:
+        authors += " et al."
+    return " · ".join(filter(None, [paper.id, *paper.categories[:1], authors]))
 
 
 def verdict(report: Report) -> str:
-    time = f"about {counted(report.minutes, 'minute')}" * (report.basis != "abstract")
-    wording = f"worded by {report.model}" * bool(report.model)
-    parts = [report.recommendation.replace("_", " "), time, f"from {BASES[report.basis]}", wording]
-    line = " · ".join(filter(None, parts))
+    """One line on whether to read the paper, how long that takes and what the report rests on."""
+    parts = [report.recommendation.replace("_", " ")] if report.recommendation else []
+    if report.basis != "abstract":
+        parts.append(f"about {counted(report.minutes, 'minute')}")
+    parts.append(f"from {BASES[report.basis]}")
+    if report.model:
+        parts.append(f"worded by {report.model}")
+    line = " · ".join(parts)
     return line[0].upper() + line[1:]
 
 
-def outline(report: Report) -> Iterator[tuple[str, list[OutlineItem]]]:
-    for field, heading in HEADINGS.items():
-        claims = report.claims.get(field, ())
-        items = [
-            OutlineItem(c.text, c.evidence, is_pointer=field == "reading_focus") for c in claims
-        ]
-        if items := items or _absent(report, field):
-            yield heading, items
-    exhibits = filter(None, (report.figure, report.table))
-    parts = [
-        (
-            "Key figure and table",
-            [OutlineItem(f"{e.name}. {e.caption}", cells=e.cells) for e in exhibits],
-        ),
-        ("Papers of yours that it cites", _works(report.yours)),
-        ("What it leans on", _works(report.leans_on)),
-        *((f"Reviews at {each.venue}", _reviews(each)) for each in report.reviewing),
-        ("Between versions", [OutlineItem(each) for each in report.changes]),
-        ("Next", [OutlineItem(each, has_commands=True) for each in report.next_actions]),
-        ("Notes", [OutlineItem(each, has_commands=True) for each in report.notes]),
-    ]
-    yield from (part for part in parts if part[1])
-
-
-def _absent(report: Report, field: Field) -> list[OutlineItem]:
-    if field in ("relevance_points", "reading_focus"):
-        return []
-    where = "the abstract" if report.basis == "abstract" else "the paper"
-    return [OutlineItem(f"Not found in {where}.", is_absent=True)]
-
-
-def _works(works: Sequence[CitedWork]) -> list[OutlineItem]:
-    return [
-        OutlineItem(
-            each.title + f" (cited in {counted(each.mentions, 'paragraph')})" * bool(each.mentions),
-            link=each.link,
-        )
-        for each in works
-    ]
-
-
-def _reviews(reviewing: Reviewing) -> list[OutlineItem]:
-    scores = f" Scores: {', '.join(reviewing.scores)}." * bool(reviewing.scores)
-    return [
-        OutlineItem(f"Decision: {reviewing.decision or 'none is known'}.{scores}"),
-        *(
-            OutlineItem(f"{each.writer or 'A reviewer'}: “{each.quote}”")
-            for each in reviewing.concerns
-        ),
-    ]
-
-
-_RUNNING_TEXT: tuple[Field, ...] = ("one_sentence_summary", "research_background", "core_method")
-
-
 def to_payload(report: Report) -> dict[str, Any]:
-    """What is absent is None. `claims` ties each sentence to its places in `evidence`."""
+    """The report under the keys of PaperFlow's payload, with None for what is absent.
+
+    `claims` ties each sentence to its positions in `evidence`.
+    """
     evidence = report.evidence()
 
-    def tied(claim: Claim) -> dict[str, Any]:
+    def claim_json(claim: Claim) -> dict[str, Any]:
         return claim.model_dump() | {"evidence": list(map(evidence.index, claim.evidence))}
 
-    def value(field: Field) -> str | list[str] | None:
-        texts = [claim.text for claim in report.claims.get(field, ())]
-        return (" ".join(texts) if field in _RUNNING_TEXT else texts) or None
+    def section_json(section: ReportSection) -> str | list[str] | None:
+        texts = [claim.text for claim in report.claims.get(section.name, ())]
+        return (" ".join(texts) if section.is_running_text else texts) or None
 
-    rest = {"paper", "claims", "recommendation", "minutes", "abstract", "passages"}
+    left_out = {"paper", "claims", "recommendation", "minutes", "abstract", "passages"}
     return {
-        **{field: value(field) for field in HEADINGS},
+        **{name: section_json(section) for name, section in CLAIM_SECTIONS.items()},
         "recommendation_label": report.recommendation or None,
         "estimated_reading_minutes": report.minutes,
-        "evidence": [each.model_dump() for each in evidence],
-        "claims": {field: list(map(tied, claims)) for field, claims in report.claims.items()},
-        **report.model_dump(mode="json", exclude=rest),
+        "evidence": [quote.model_dump() for quote in evidence],
+        "claims": {name: list(map(claim_json, claims)) for name, claims in report.claims.items()},
+        **report.model_dump(mode="json", exclude=left_out),
     }
+
+
+def _items(report: Report, section: ReportSection) -> list[OutlineItem]:
+    if section.kind != "attached":
+        return _claim_items(report, section)
+    match section.name:
+        case "exhibits":
+            return [
+                OutlineItem(
+                    f"{exhibit.name}. {exhibit.caption}",
+                    cells=exhibit.cells,
+                    anchor=f"{kind}-{exhibit.position + 1}",
+                )
+                for kind, exhibit in (("figure", report.figure), ("table", report.table))
+                if exhibit
+            ]
+        case "yours" | "leans_on":
+            return [_work_item(work) for work in getattr(report, section.name)]
+        case "changes":
+            return [OutlineItem(change) for change in report.changes]
+    return [OutlineItem(line, has_commands=True) for line in getattr(report, section.name)]
+
+
+def _claim_items(report: Report, section: ReportSection) -> list[OutlineItem]:
+    claims = report.claims.get(section.name, ())
+    if not claims and section.kind == "extracted":
+        where = "the abstract" if report.basis == "abstract" else "the paper"
+        return [OutlineItem(f"Not found in {where}.", is_absent=True)]
+    return [
+        OutlineItem(
+            claim.text,
+            claim.evidence,
+            is_generated=claim.generated,
+            only_points=section.only_points,
+        )
+        for claim in claims
+    ]
+
+
+def _work_item(work: CitedWork) -> OutlineItem:
+    cited = f" (cited in {counted(work.mentions, 'paragraph')})" if work.mentions else ""
+    return OutlineItem(work.title + cited, link=work.link, work=work)
+
+
+def _review_items(reviewing: Reviewing) -> list[OutlineItem]:
+    outcome = f"Decision: {reviewing.decision or 'none is known'}."
+    if reviewing.scores:
+        outcome += f" Scores: {', '.join(reviewing.scores)}."
+    concerns = (
+        f"{concern.writer or 'A reviewer'}: “{concern.quote}”" for concern in reviewing.concerns
+    )
+    return [OutlineItem(text) for text in (outcome, *concerns)]

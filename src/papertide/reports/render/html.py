@@ -1,8 +1,8 @@
-"""A paper's text and its report as HTML."""
+"""HTML: a whole report, and a paper's text with its mathematics set and passages marked."""
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -30,43 +30,42 @@ _ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|gathered|eqnarray)\*?\}")
 _LAYOUT = re.compile(r"\\(?:nonumber|notag|ensuremath|xspace|protect|allowbreak)(?![A-Za-z])")
 
 
+class Highlight(NamedTuple):
+    start: int
+    end: int
+    anchors: tuple[str, ...] = ()
+
+
+def to_html(report: Report) -> str:
+    """One file that needs no other, with the passages that the report points at."""
+    templates = Environment(
+        loader=PackageLoader(__package__ or ""), autoescape=True, trim_blocks=True
+    )
+    templates.filters["math"] = with_math
+    evidence = report.evidence()
+    texts: dict[int | None, str] = {None: report.abstract}
+    texts.update(report.passages.items())
+    passages = [
+        (quotes[0], marked(text, [span_of(text, quote.quote) for quote in quotes]))
+        for paragraph, text in texts.items()
+        if (quotes := [quote for quote in evidence if quote.paragraph == paragraph])
+    ]
+    return templates.get_template("report.html").render(
+        paper=report.paper,
+        byline=byline(report),
+        verdict=verdict(report),
+        outline=outline(report),
+        passages=passages,
+    )
+
+
 def with_math(text: str) -> Markup:
+    """Text with `$...$` in it, as HTML in which a paper can set mathematics and nothing else."""
     pieces, reached = [], 0
     for formula in FORMULA.finditer(text):
         pieces += [escape(text[reached : formula.start()]), _formula(formula[0])]
         reached = formula.end()
     return Markup().join([*pieces, escape(text[reached:])])
-
-
-@lru_cache(maxsize=5_000)
-def _formula(source: str) -> Markup:
-    """What cannot be set is shown as it was written."""
-    if len(source) > LONGEST_FORMULA:
-        return escape(source)
-    latex = _ALIGNED.sub(r"\1{split}", _LAYOUT.sub("", source[1:-1]))
-    try:
-        return _written(convert_to_element(latex))
-    except Exception:  # The converter's errors share no narrower base.
-        return escape(source)
-
-
-def _written(element: Element) -> Markup:
-    """The converter's own output escapes no text, and passes on links and styles."""
-    tag = element.tag if element.tag in _ELEMENTS else "mrow"
-    attributes = Markup().join(
-        Markup(' {}="{}"').format(name, value)
-        for name, value in element.items()
-        if name in _ATTRIBUTES or (tag, name) == ("mspace", "width")
-    )
-    text = "" if (tag, element.text) == ("mi", "&") else html.unescape(element.text or "")
-    inside = Markup().join([text, *map(_written, element)])
-    return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inside)
-
-
-class Highlight(NamedTuple):
-    start: int
-    end: int
-    anchors: tuple[str, ...] = ()
 
 
 def span_of(text: str, quote: str, *anchors: str) -> Highlight:
@@ -77,53 +76,52 @@ def span_of(text: str, quote: str, *anchors: str) -> Highlight:
 
 def marked(text: str, spans: Iterable[Highlight]) -> Markup:
     pieces, reached = [], 0
-    for start, end, anchors in _joined(text, spans):
-        targets = Markup().join(Markup('<span id="{}"></span>').format(each) for each in anchors)
+    for start, end, anchors in _merged(text, spans):
+        targets = Markup().join(Markup('<span id="{}"></span>').format(name) for name in anchors)
         pieces += [with_math(text[reached:start])]
         pieces += [Markup("<mark>{}{}</mark>").format(targets, with_math(text[start:end]))]
         reached = end
     return Markup().join([*pieces, with_math(text[reached:])])
 
 
-def _joined(text: str, spans: Iterable[Highlight]) -> Iterator[Highlight]:
+@lru_cache(maxsize=5_000)
+def _formula(source: str) -> Markup:
+    """What cannot be set is shown as it was written."""
+    if len(source) > LONGEST_FORMULA:
+        return escape(source)
+    latex = _ALIGNED.sub(r"\1{split}", _LAYOUT.sub("", source[1:-1]))
+    try:
+        return _safe_markup(convert_to_element(latex))
+    except Exception:  # The converter's errors share no narrower base.
+        return escape(source)
+
+
+def _safe_markup(element: Element) -> Markup:
+    """The converter's own output escapes no text, and passes on links and styles."""
+    tag = element.tag if element.tag in _ELEMENTS else "mrow"
+    attributes = Markup().join(
+        Markup(' {}="{}"').format(name, value)
+        for name, value in element.items()
+        if name in _ATTRIBUTES or (tag, name) == ("mspace", "width")
+    )
+    text = "" if (tag, element.text) == ("mi", "&") else html.unescape(element.text or "")
+    inside = Markup().join([text, *map(_safe_markup, element)])
+    return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inside)
+
+
+def _merged(text: str, spans: Iterable[Highlight]) -> list[Highlight]:
     """In order, widened so that they cut no formula, and merged where they overlap."""
-    formulas = [each.span() for each in FORMULA.finditer(text)]
+    formulas = [formula.span() for formula in FORMULA.finditer(text)]
 
     def widened(span: Highlight) -> Highlight:
-        start = next((a for a, b in formulas if a < span.start < b), span.start)
-        return Highlight(
-            start, next((b for a, b in formulas if a < span.end < b), span.end), span.anchors
-        )
+        start = next((left for left, right in formulas if left < span.start < right), span.start)
+        end = next((right for left, right in formulas if left < span.end < right), span.end)
+        return Highlight(start, end, span.anchors)
 
-    last = None
+    merged: list[Highlight] = []
     for span in sorted(map(widened, spans)):
-        if last and span.start < last.end:
-            last = Highlight(last.start, max(last.end, span.end), last.anchors + span.anchors)
-            continue
-        if last:
-            yield last
-        last = span
-    if last:
-        yield last
-
-
-def to_html(report: Report) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__ or ""), autoescape=True, trim_blocks=True
-    )
-    templates.filters["math"] = with_math
-    evidence = report.evidence()
-    texts: dict[int | None, str] = {None: report.abstract}
-    texts.update(report.passages.items())
-    passages = [
-        (quoted[0], marked(text, [span_of(text, each.quote) for each in quoted]))
-        for place, text in texts.items()
-        if (quoted := [each for each in evidence if each.paragraph == place])
-    ]
-    return templates.get_template("report.html").render(
-        paper=report.paper,
-        byline=byline(report),
-        verdict=verdict(report),
-        outline=outline(report),
-        passages=passages,
-    )
+        if merged and span.start < (last := merged[-1]).end:
+            merged[-1] = Highlight(last.start, max(last.end, span.end), last.anchors + span.anchors)
+        else:
+            merged.append(span)
+    return merged

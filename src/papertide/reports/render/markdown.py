@@ -18,27 +18,10 @@ _MARKUP = re.compile(r"([\\`*_\[\]|#$~=%])")
 _UNSAFE_FORMULA = re.compile(
     r"`|\]\s*[(\[]|\[\[|\\(?:href|url|html|require|style|class|css|unicode)"
 )
-
-
-def escaped(text: str) -> str:
-    """Its formulas stay formulas."""
-    pieces, reached = [], 0
-    for formula in FORMULA.finditer(text):
-        if not _UNSAFE_FORMULA.search(formula[0]):
-            pieces += [_inert(text[reached : formula.start()]), formula[0].replace("<", r"\lt ")]
-            reached = formula.end()
-    return "".join([*pieces, _inert(text[reached:])])
-
-
-def linked(markdown: str, link: str) -> str:
-    return f"[{markdown}]({quoted_link(link)})" if link else markdown
-
-
-def _inert(text: str) -> str:
-    return _MARKUP.sub(r"\\\1", text).replace("&", "&amp;").replace("<", "&lt;")
-
-
 _COMMAND = re.compile(r"(`papertide [\w ./-]+`)")
+_CHECKSUM_LINE = re.compile(rb"^papertide: (\w+)\n", re.MULTILINE)
+_NOT_IN_NAMES = re.compile(r"[^\w .,'+-]")
+_TITLE_BYTES = 90
 
 
 def to_markdown(report: Report) -> str:
@@ -57,17 +40,58 @@ def to_markdown(report: Report) -> str:
         "tags": ["papertide"],
     }
     # JSON is YAML too.
-    front = [f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in properties.items() if v]
+    front = [
+        f"{name}: {json.dumps(value, ensure_ascii=False)}"
+        for name, value in properties.items()
+        if value
+    ]
     lines = ["---", *front, "---", "", f"# {escaped(paper.title)}", ""]
     lines += [linked(escaped(byline(report)), paper.link), "", f"**{escaped(verdict(report))}**"]
-    for heading, items in outline(report):
-        lines += [
-            "",
-            f"## {escaped(heading)}",
-            "",
-            *(line for each in items for line in _lines(each)),
-        ]
+    for section in outline(report):
+        lines += ["", f"## {escaped(section.heading)}", ""]
+        for item in section.items:
+            lines += _lines(item)
     return "\n".join(lines) + "\n"
+
+
+def save_note(report: Report, folder: Path) -> Path:
+    """Save a report in a folder of notes. One that the reader has edited is left as it is."""
+    ending = f" ({_NOT_IN_NAMES.sub('_', report.paper.id)[-100:]}).md"
+    # Found by its id, because a paper's title can change.
+    earlier = (path for path in sorted(folder.glob("*).md")) if path.name.endswith(ending))
+    path = next(earlier, folder / f"{_file_title(report.paper)}{ending}")
+    if not is_edited(path):
+        text = to_markdown(report)
+        checksum = _checksum(text.encode())
+        write_text(path, text.replace("\n---\n", f"\npapertide: {checksum}\n---\n", 1))
+    return path
+
+
+def is_edited(path: Path) -> bool:
+    """The front matter holds the checksum of what was written."""
+    if not path.exists():
+        return False
+    data = read_bytes(path).replace(b"\r\n", b"\n")
+    written = _CHECKSUM_LINE.search(data)
+    return not written or written[1].decode() != _checksum(_CHECKSUM_LINE.sub(b"", data, count=1))
+
+
+def escaped(text: str) -> str:
+    """A paper's text in Markdown that opens no link, image, tag or HTML. Formulas stay."""
+    pieces, reached = [], 0
+    for formula in FORMULA.finditer(text):
+        if not _UNSAFE_FORMULA.search(formula[0]):
+            pieces += [_inert(text[reached : formula.start()]), formula[0].replace("<", r"\lt ")]
+            reached = formula.end()
+    return "".join([*pieces, _inert(text[reached:])])
+
+
+def linked(markdown: str, link: str) -> str:
+    return f"[{markdown}]({quoted_link(link)})" if link else markdown
+
+
+def _inert(text: str) -> str:
+    return _MARKUP.sub(r"\\\1", text).replace("&", "&amp;").replace("<", "&lt;")
 
 
 def _lines(item: OutlineItem) -> Iterator[str]:
@@ -76,9 +100,10 @@ def _lines(item: OutlineItem) -> Iterator[str]:
     if item.is_absent:
         yield f"*{text}*"
         return
-    yield f"- {linked(text, item.link)}" + f" *({escaped(item.place)})*" * bool(item.place)
-    for each in item.quotes:
-        yield f"  > {escaped(each.quote)} *({escaped(each.place)})*"
+    place = f" *({escaped(item.place)})*" if item.place else ""
+    yield f"- {linked(text, item.link)}{place}"
+    for evidence in item.quotes:
+        yield f"  > {escaped(evidence.quote)} *({escaped(evidence.place)})*"
     if item.cells:
         yield from ("", *_table(item.cells), "")
 
@@ -90,33 +115,7 @@ def _table(cells: Sequence[Sequence[str]]) -> list[str]:
     return [f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows]
 
 
-_SEAL = re.compile(rb"^papertide: (\w+)\n", re.MULTILINE)
-_NOT_IN_NAMES = re.compile(r"[^\w .,'+-]")
-_TITLE_BYTES = 90
-
-
-def save_note(report: Report, folder: Path) -> Path:
-    """A note that was edited since it was written is left as it is."""
-    ending = f" ({_NOT_IN_NAMES.sub('_', report.paper.id)[-100:]}).md"
-    # Found by its id, because a paper's title can change.
-    earlier = (path for path in sorted(folder.glob("*).md")) if path.name.endswith(ending))
-    path = next(earlier, folder / f"{_title(report.paper)}{ending}")
-    if not is_edited(path):
-        text = to_markdown(report)
-        write_text(path, text.replace("\n---\n", f"\npapertide: {_sum(text.encode())}\n---\n", 1))
-    return path
-
-
-def is_edited(path: Path) -> bool:
-    """The front matter holds the checksum of what was written."""
-    if not path.exists():
-        return False
-    data = read_bytes(path).replace(b"\r\n", b"\n")
-    seal = _SEAL.search(data)
-    return not seal or seal[1].decode() != _sum(_SEAL.sub(b"", data, count=1))
-
-
-def _title(paper: Paper) -> str:
+def _file_title(paper: Paper) -> str:
     """With no full stop, since Windows refuses such names as "Aux. losses"."""
     title = tidy(_NOT_IN_NAMES.sub(" ", paper.title).replace(".", " "))
     encoding = sys.getfilesystemencoding()
@@ -124,5 +123,5 @@ def _title(paper: Paper) -> str:
     return name.strip(" -") or "Paper"
 
 
-def _sum(data: bytes) -> str:
+def _checksum(data: bytes) -> str:
     return "c" + hashlib.sha256(data).hexdigest()[:16]

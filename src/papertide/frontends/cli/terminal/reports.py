@@ -41,7 +41,7 @@ def _styled(report: Report) -> RenderableType:
         Text(byline(report), "dim"),
         Text(tidy(verdict(report))),
     ]
-    for heading, items in outline(report):
+    for _, heading, items in outline(report):
         grid = Table.grid(Column(width=1), Column(overflow="fold"), padding=(0, 1))
         for item in items:
             grid.add_row(" " if item.is_absent else "•", Group(*_lines(item)))

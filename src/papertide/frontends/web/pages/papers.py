@@ -10,10 +10,10 @@ from papertide.app import views
 from papertide.app.actions import PaperId
 from papertide.app.reading_list import to_bibtex, to_csv
 from papertide.app.views import TrendStep
-from papertide.core.records.report import HEADINGS, ReadingListItem, ReadState
+from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.frontends.web import charts
 from papertide.frontends.web.request_context import CurrentContext, download
-from papertide.reports.render import verdict
+from papertide.reports.render import outline, verdict
 from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import to_markdown
 
@@ -35,7 +35,7 @@ def paper(id: PaperId, context: CurrentContext) -> Response:
     return context.page(
         "paper",
         paper=found,
-        headings=HEADINGS,
+        outline=outline,
         verdict=verdict,
         anchors=anchors,
         quotes=quotes,
