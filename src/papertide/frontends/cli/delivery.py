@@ -9,7 +9,7 @@ import typer
 
 from papertide import app, core
 from papertide.app import maintenance
-from papertide.core.records.maintenance import Scheduled
+from papertide.core import records
 from papertide.core.text import counted
 from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library
 from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
@@ -237,5 +237,5 @@ def remove_schedule(name: ReaderName = None, as_json: JsonFlag = False) -> None:
         show(*[f"Removed: {job.words}." for job in removed] or ["Nothing was scheduled."])
 
 
-def _schedule_line(scheduled: Scheduled) -> str:
+def _schedule_line(scheduled: "records.maintenance.Scheduled") -> str:
     return f"Runs {scheduled.words}. {scheduled.problem}".rstrip()

@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from papertide import frontends
+from papertide.core import records
 from papertide.core.errors import (
     InputError,
     ModelError,
     ServiceError,
 )
 from papertide.core.files import read_text, typed_path
-from papertide.core.records.ingest import IngestResult, Options
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
 from papertide.frontends.cli.options import (
@@ -315,7 +315,7 @@ def diff(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> N
 
 def _options(
     workers: int | None, cluster: str | None, all_versions: bool, no_pdfs: bool, no_scholar: bool
-) -> Options:
+) -> "records.ingest.Options":
     return {
         "workers": workers,
         "cluster": cluster,
@@ -325,7 +325,7 @@ def _options(
     }
 
 
-def _show_result(result: IngestResult, noun: str, *, as_json: bool) -> None:
+def _show_result(result: "records.ingest.IngestResult", noun: str, *, as_json: bool) -> None:
     if as_json:
         show_json(result)
     elif result.added or result.known or not (result.failed or result.stopped):
@@ -333,7 +333,7 @@ def _show_result(result: IngestResult, noun: str, *, as_json: bool) -> None:
         show(f"Added {counted(result.added, noun)}; {result.known:,} there already.{failed}")
 
 
-def _exit_if_failed(result: IngestResult, *, strict: bool) -> None:
+def _exit_if_failed(result: "records.ingest.IngestResult", *, strict: bool) -> None:
     if result.stopped:
         raise ServiceError(f"{result.stopped} The same command resumes the work.")
     if result.failed and not (result.added or result.known):

@@ -7,9 +7,9 @@ import typer
 
 from papertide import app, core
 from papertide.app import maintenance
+from papertide.core import records
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, typed_path, write_text
-from papertide.core.records.maintenance import budgeted_tokens
 from papertide.core.text import counted, tidy
 from papertide.frontends.cli.options import JsonFlag, is_interactive, open_library
 from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
@@ -185,7 +185,7 @@ def usage(
     """Show the tokens that language models took, by day and purpose."""
     with open_library() as library:
         rows, budget = library.usage(days), library.settings.llm.daily_tokens
-        today = budgeted_tokens(library.usage(1))
+        today = records.maintenance.budgeted_tokens(library.usage(1))
     if as_json:
         show_json({"today": today, "daily_tokens": budget, "usage": rows})
         return

@@ -1,0 +1,2 @@
+from . import ingest as ingest
+from . import maintenance as maintenance
