@@ -13,6 +13,12 @@ from release.members import members, returned
 
 PINNED = Path(__file__).with_name("surface.txt")
 MODULES = ("papertide", "papertide.graph", "papertide.parsing", "papertide.tasks")
+# Named by a release's docs, and served by `_compat`.
+OLD_PATHS = {
+    "adapting.update": "adapt",
+    "recommending.ranking": "Ranking",
+    "records.document": "Author Document Figure Mention Paragraph Reference Section Table",
+}
 # Paths that go by a short name in the pinned file, whatever their classes are called.
 HANDED_OUT = {
     "papertide.Reader.desk": "Desk",
@@ -71,6 +77,9 @@ def _python():
             elif is_ours:
                 reached[path] = returned(value)
     yield from _handed_out(reached, described)
+    for path, names in OLD_PATHS.items():
+        module = import_module(f"papertide.{path}")
+        yield from ((f"{module.__name__}.{n}", []) for n in names.split() if hasattr(module, n))
 
 
 def _handed_out(reached, described):

@@ -29,19 +29,20 @@ class ImportResult:
 
 
 def import_listings(home: Home, paths: Iterable[Path]) -> ImportResult:
-    from papertide.sources.listings import listing_files, read_listing
+    """Add the papers of listing files and folders. A file that cannot be read is a problem."""
 
     def batches(files: Sequence[Path]) -> Iterator[Batch]:
         for path in files:
             try:
-                yield from read_listing(path)
+                yield from sources.listings.read_listing(path)
             except InputError as error:
                 yield Batch(problems=(str(error),))
 
-    intake = ImportResult()
-    for batch in home.progress.track(batches(listing_files(paths)), "Importing, in batches"):
-        _store(home, batch, intake, is_fetched=False)
-    return intake
+    result = ImportResult()
+    files = sources.listings.listing_files(paths)
+    for batch in home.progress.track(batches(files), "Importing, in batches"):
+        _store(home, batch, result, is_fetched=False)
+    return result
 
 
 def listing_paths(path: Path) -> list[Path]:
@@ -59,11 +60,9 @@ def fetch_for(home: Home, profile: Profile, day: dt.date | None = None) -> Impor
 
 def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> ImportResult:
     """Fetch what is new, or all since `back_to`. Offline, this does nothing."""
-    intake = ImportResult()
+    result = ImportResult()
     if home.settings.offline or not subscriptions:
-        return intake
-    from papertide.sources.registry import fetch_new
-
+        return result
     today = home.now().date()
     with home.database.reading() as connection:
         reached = papers.get_cursors(connection, subscriptions)
@@ -73,9 +72,10 @@ def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = No
     if back_to and back_to >= oldest:
         eve = back_to - dt.timedelta(days=1)
         cursors = {key: min(cursor or eve, eve) for key, cursor in cursors.items()}
-    for batch in home.progress.track(fetch_new(home.http, cursors, today), "Fetching new papers"):
-        _store(home, batch, intake, is_fetched=True)
-    return intake
+    batches = sources.registry.fetch_new(home.http, cursors, today)
+    for batch in home.progress.track(batches, "Fetching new papers"):
+        _store(home, batch, result, is_fetched=True)
+    return result
 
 
 def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str]]:
@@ -92,11 +92,10 @@ def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str
         else:
             wanted.append(name)
     if wanted:
-        from papertide.sources.registry import look_up_many
-
-        batch = look_up_many(home.http, wanted)
+        batch = sources.registry.look_up_many(home.http, wanted)
         problems += batch.problems
-        stored |= {a.id: b.id for a, b in zip(batch.revised, home.keep(batch.revised), strict=True)}
+        for sent, kept in zip(batch.revised, home.keep(batch.revised), strict=True):
+            stored[sent.id] = kept.id
     found = home.papers(stored.values())
     return [found[stored[name]] for name in ids if name in stored], problems
 
@@ -108,7 +107,7 @@ def find_paper(home: Home, typed: str) -> Paper:
     return found[0]
 
 
-def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) -> None:
+def _store(home: Home, batch: Batch, result: ImportResult, *, is_fetched: bool) -> None:
     """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
     with home.database.writing() as connection:
         not_before = dt.date.min
@@ -118,13 +117,14 @@ def _store(home: Home, batch: Batch, intake: ImportResult, *, is_fetched: bool) 
             not_before = max(filter(None, dates), default=not_before)
         added = papers.add_listed(connection, batch.new, not_before)
         known = papers.resolve(connection, (paper.id for paper in batch.revised))
-        papers.put(connection, [p for p in batch.revised if p.id in known or not is_fetched])
+        revised = [paper for paper in batch.revised if paper.id in known or not is_fetched]
+        papers.put(connection, revised)
         if added or not (batch.cursors and _is_stale(connection, batch.new)):
             papers.set_cursors(connection, batch.cursors, home.now())
-    intake.added += added
-    intake.known += len(batch.new) - added + len(batch.revised)
-    problems = batch.problems[: _PROBLEMS_KEPT - len(intake.problems)]
-    intake.problems += problems
+    result.added += added
+    result.known += len(batch.new) - added + len(batch.revised)
+    problems = batch.problems[: _PROBLEMS_KEPT - len(result.problems)]
+    result.problems += problems
     for message in (*batch.notices, *problems):
         home.progress.notice(message)
 

@@ -1,6 +1,7 @@
 """The best text of a paper that can be had. What is fetched or parsed enters the graph."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from papertide.app import fetch
@@ -38,7 +39,7 @@ class PaperText:
 
 
 def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperText:
-    """Of a file, an id, or a link to a paper, a forum or a PDF."""
+    """The text of a file, an id, or a link to a paper, a forum or a PDF."""
     if isinstance(wanted, Path):
         document = parse_file(wanted)
         text = _added(home, *describe_file(wanted, document), document)
@@ -58,7 +59,7 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
     return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
 
 
-def names_of(paper: Paper) -> list[str]:
+def _names_of(paper: Paper) -> list[str]:
     """What its versions hang from: the paper, and the submission if it is known only as one."""
     return [paper.id, *filter(None, [forum_id(paper.url)])]
 
@@ -66,9 +67,9 @@ def names_of(paper: Paper) -> list[str]:
 def submissions_of(graph: GraphView, paper: Paper) -> list[Submission]:
     found = [
         *graph.find(Submission, paper_id=paper.id),
-        *graph.find(Submission, id=names_of(paper)),
+        *graph.find(Submission, id=_names_of(paper)),
     ]
-    return list({each.id: each for each in found}.values())
+    return list({submission.id: submission for submission in found}.values())
 
 
 def _is_id(home: Home, link: str) -> bool:
@@ -126,8 +127,10 @@ def _of_forum(home: Home, forum: str, *, refresh: bool) -> PaperText:
 
 def _stored(home: Home, paper: Paper, number: int | None) -> PaperText | None:
     with home.database.reading() as connection:
-        found = versions_of(connection, names_of(paper))
-        versions = [v for each in found.values() for v in each if number in (None, v.number)]
+        found = versions_of(connection, _names_of(paper))
+        versions = [
+            version for version in chain(*found.values()) if number in (None, version.number)
+        ]
         version = fulltext.best(connection, versions)
         return PaperText(paper, fulltext.read(connection, version), version.id) if version else None
 
@@ -148,7 +151,8 @@ def _holds(graph: Graph, version: str, document: Document) -> bool:
         kept = graph.document(f"versions:{version}")
     except NotFoundError:
         return not document.paragraphs
-    return [each.text for each in kept.paragraphs] == [each.text for each in document.paragraphs]
+    texts = [paragraph.text for paragraph in document.paragraphs]
+    return [paragraph.text for paragraph in kept.paragraphs] == texts
 
 
 def _downloaded(home: Home, link: str) -> Document:

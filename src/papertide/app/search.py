@@ -16,9 +16,9 @@ from papertide.core.text import counted, tidy
 from papertide.graph import versions
 from papertide.graph.linking import link_pending
 from papertide.graph.search import hybrid
-from papertide.graph.search import similar as relating
 from papertide.graph.search.hybrid import read_query
 from papertide.graph.search.indexing import BinaryVectors, SearchContext, catch_up
+from papertide.graph.search.similar import similar as related_papers
 from papertide.store.graph import queries
 from papertide.store.search_index import Index, with_index
 
@@ -36,8 +36,8 @@ def search(home: Home, typed: str, scope: Scope, limit: int, *, paragraphs: bool
     if scope.since and scope.until and scope.since > scope.until:
         raise InputError(f"No day is both since {scope.since} and until {scope.until}.")
     scope = replace(scope, author=author, categories=tuple(map(known_category, scope.categories)))
-    return _on_shelf(
-        home, lambda shelf: hybrid.search(shelf, query, scope, limit, paragraphs=paragraphs)
+    return _with_current_index(
+        home, lambda context: hybrid.search(context, query, scope, limit, paragraphs=paragraphs)
     )
 
 
@@ -46,36 +46,38 @@ def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
     name = forum_id(typed) or tidy(typed)
     with home.database.reading() as connection:
         stored = versions.papers_or_submissions(connection, [name]).get(name)
-        has_links = any(queries.count(connection, kind_of(k)) for k in (Citation, Submission))
+        has_links = any(queries.count(connection, kind_of(row)) for row in (Citation, Submission))
     paper = stored or fetch.find_paper(home, typed)
     if has_links:
         link_pending(home.database, home.progress)
-    return _on_shelf(home, lambda shelf: relating.similar(shelf, paper, scope, limit))
+    return _with_current_index(home, lambda context: related_papers(context, paper, scope, limit))
 
 
 def index(home: Home, *, embed: bool) -> IndexSize:
     if embed and not home.embeddings.model:
         raise InputError("Nothing can be embedded while embedder.enabled is false.")
 
-    def build(shelf: SearchContext) -> IndexSize:
-        size = shelf.index.size()
+    def build(context: SearchContext) -> IndexSize:
+        size = context.index.size()
         if not home.embeddings.model:
             return IndexSize(size, 0)
-        sketches = BinaryVectors(shelf)
+        vectors = BinaryVectors(context)
         if embed:
-            sketches.complete()
-            if left := sketches.missing():
+            vectors.complete()
+            if left := vectors.missing():
                 raise ServiceError(f"The embedder failed with {counted(left, 'paper')} to go.")
-        return IndexSize(size, size - sketches.missing())
+        return IndexSize(size, size - vectors.missing())
 
-    return _on_shelf(home, build, thorough=True)
+    return _with_current_index(home, build, thorough=True)
 
 
-def _on_shelf(home: Home, work: Callable[[SearchContext], T], *, thorough: bool = False) -> T:
+def _with_current_index(
+    home: Home, work: Callable[[SearchContext], T], *, thorough: bool = False
+) -> T:
     def when_current(index: Index) -> T:
-        shelf = SearchContext(home.database, index, home.embeddings, home.progress)
-        catch_up(shelf, thorough=thorough)
-        return work(shelf)
+        context = SearchContext(home.database, index, home.embeddings, home.progress)
+        catch_up(context, thorough=thorough)
+        return work(context)
 
     return with_index(home.path / INDEX_FILE, home.progress, lambda file: when_current(Index(file)))
 

@@ -1,14 +1,13 @@
 """The JSON shapes that front ends hand out. Their keys are released: add to them, never rename."""
 
+import datetime as dt
 from dataclasses import asdict
 from typing import Any
 
+from pydantic import BaseModel
+
 from papertide.core.http.addresses import public_address
-from papertide.core.records.digest import (
-    Digest,
-    Entry,
-    Week,
-)
+from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week
 from papertide.core.records.document import Document
 from papertide.core.records.events import Reply
 from papertide.core.records.graph_results import Diff, Neighbourhood, label
@@ -36,9 +35,33 @@ def entry_json(entry: Entry) -> dict[str, Any]:
 
 
 def digest_json(digest: Digest) -> dict[str, Any]:
+    """A digest as the command line gives it: flat `papers`. A new front end uses this shape too."""
     return digest.model_dump(exclude={"entries", "arm"}) | {
         "papers": [entry_json(entry) for entry in digest.entries]
     }
+
+
+class DayList(BaseModel):
+    # A digest as the HTTP API gives it: `entries`, each with its paper nested.
+    date: dt.date
+    first_date: dt.date
+    considered: int
+    entries: list[Entry]
+    verdicts: dict[str, Verdict]
+    earlier: dt.date | None
+    later: dt.date | None
+
+
+def day_list(view: DigestView) -> DayList:
+    return DayList(
+        date=view.digest.date,
+        first_date=view.digest.first_date,
+        considered=view.digest.considered,
+        entries=list(view.digest.entries),
+        verdicts=view.verdicts,
+        earlier=view.earlier,
+        later=view.later,
+    )
 
 
 def reply_json(reply: Reply) -> dict[str, Any]:

@@ -1,21 +1,20 @@
 """What programs can read. What they can do is in `action_routes`."""
 
-import datetime as dt
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
 
 from papertide.app import views
 from papertide.app.actions import Day, PaperId
 from papertide.app.views import TrendStep
 from papertide.core.errors import NotFoundError
-from papertide.core.records.digest import Entry, Verdict, Week, WeightSnapshot
+from papertide.core.records.digest import Entry, Week, WeightSnapshot
 from papertide.core.records.graph_results import Trend
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Hit
+from papertide.frontends.views import DayList, day_list
 from papertide.frontends.web.action_routes import ActionOutcome
 from papertide.frontends.web.request_context import CurrentContext
 
@@ -27,31 +26,13 @@ _SLOW: dict[int | str, dict[str, Any]] = {
 Limit = Annotated[int, Query(ge=1, le=200)]
 
 
-class DayList(BaseModel):
-    date: dt.date
-    first_date: dt.date
-    considered: int
-    entries: list[Entry]
-    verdicts: dict[str, Verdict]
-    earlier: dt.date | None
-    later: dt.date | None
-
-
 @router.get("/digest")
 def digest(context: CurrentContext, date: Day | None = None) -> DayList:
     """A digest that was made, by default the newest, with the dates of those beside it."""
     view = context.reader.digest_view(date)
     if view is None:
         raise NotFoundError("That digest has not been made. POST /api/digest makes it.")
-    return DayList(
-        date=view.digest.date,
-        first_date=view.digest.first_date,
-        considered=view.digest.considered,
-        entries=list(view.digest.entries),
-        verdicts=view.verdicts,
-        earlier=view.earlier,
-        later=view.later,
-    )
+    return day_list(view)
 
 
 @router.get("/suggestions", responses=_SLOW)
