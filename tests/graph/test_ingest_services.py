@@ -9,7 +9,10 @@ from loopback import Reply
 from sources.forum_replies import VENUE
 from sources.replies import oai, record
 
+from papertide import InputError, NotFoundError, ServiceError
 from papertide.graph import Author, Change, Citation, Submission, Version, VersionAuthor
+from papertide.graph.ingest.arxiv import ingest_paper
+from papertide.graph.ingest.openreview import ingest_forum
 
 FIRST, SECOND = "2603.00001", "2603.00002"
 SENT, RESENT = "2 Mar 2026 15:00", "6 Mar 2026 15:00"
@@ -190,5 +193,50 @@ def test_a_failed_pdf_is_retried_by_its_recorded_source(online, server, venue, p
     with online() as library:
         assert library.graph.ingest("https://openreview.net/forum?id=F1").failed == 1
         library.graph.ingest(*(job.source for job in library.graph.unfinished()))
+        assert library.graph.unfinished() == []
+        assert "quay" in library.graph.document("F1").paragraphs[-1].text
+
+
+def test_one_paper_is_fetched_once_and_falls_back_on_its_pdf(online, server, pdf):
+    announce(server, record(FIRST, "2026-03-03", SENT))
+    server.on("/src/*", gzip.compress(b"%auto-ignore"))
+    server.on("/pdf/*", pdf("pier"))
+    with online() as library:
+        ingest_paper(library._home, FIRST)
+        server.requests.clear()
+        ingest_paper(library._home, f"{FIRST}v1")
+        assert library.graph.document(FIRST).format == "pdf"
+        assert library.graph.unfinished() == []
+    assert server.requests == []
+
+
+@pytest.mark.parametrize(
+    ("name", "error"), [(f"{FIRST}v7", NotFoundError), (f"{FIRST}v1", InputError)]
+)
+def test_one_paper_raises_the_cause_that_a_run_reports(online, server, name, error):
+    announce(server, record(FIRST, "2026-03-03", SENT))
+    server.on("/src/*", gzip.compress(b"%auto-ignore"))
+    server.on("/pdf/*", b"%PDF-1.4 cut short")
+    with online() as library:
+        with pytest.raises(error) as raised:
+            ingest_paper(library._home, name)
+        [job] = library.graph.unfinished()
+        assert (job.source, job.state, job.detail) == (name, "failed", str(raised.value))
+        assert library.graph.ingest(name).problems == [job.detail]
+
+
+def test_one_paper_waits_after_an_outage(library):
+    with pytest.raises(ServiceError, match="offline"):
+        ingest_paper(library._home, FIRST)
+    assert [(job.source, job.state) for job in library.graph.unfinished()] == [(FIRST, "waiting")]
+
+
+def test_one_forum_is_stored_though_a_pdf_fails_and_is_completed_later(online, server, venue, pdf):
+    server.on("/v2/pdf", Reply(status=500), pdf("quay"))
+    with online() as library:
+        ingest_forum(library._home, "F1")
+        [job] = library.graph.unfinished()
+        assert "HTTP 500" in job.detail
+        ingest_forum(library._home, "F1")
         assert library.graph.unfinished() == []
         assert "quay" in library.graph.document("F1").paragraphs[-1].text

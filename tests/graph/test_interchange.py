@@ -24,7 +24,7 @@ from papertide.graph import (
     Version,
     VersionCategory,
 )
-from papertide.graph.exchange import formats
+from papertide.graph.exchange import table_files
 from papertide.graph.exchange.catalogue import LAYOUTS
 
 CITATIONS = "id,citing_arxiv_id,cited_arxiv_id,bib_title,bib_key\n"
@@ -197,9 +197,9 @@ def test_a_large_file_is_streamed(graph, load, monkeypatch):
 def test_no_cell_is_a_formula_and_each_reads_back(tmp_path_factory, text):
     layout, path = LAYOUTS["arxiv_categories"], tmp_path_factory.getbasetemp() / "cells.csv"
     with path.open("w", newline="") as file:
-        formats.write_csv(file, layout, [["1", "cs.CL", text]])
+        table_files.write_csv(file, layout, [["1", "cs.CL", text]])
     assert not read(path)[0]["description"].lstrip(" ").startswith(tuple("=+-@\t\r"))
-    [(_, row)] = formats.read_csv(path, layout)
+    [(_, row)] = table_files.read_csv(path, layout)
     assert row["description"] == text
 
 

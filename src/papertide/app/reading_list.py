@@ -18,8 +18,8 @@ from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING
 from papertide.core.records.report import ReadingListItem, ReadingMark, ReadState
+from papertide.core.rows import spreadsheet_safe
 from papertide.core.text import fold, tidy, words
-from papertide.graph.exchange.writers import spreadsheet_safe
 from papertide.store import readers
 
 LONGEST_NOTE = 20_000

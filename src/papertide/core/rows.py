@@ -26,6 +26,8 @@ _PIECE = 8192
 _BETWEEN_ROWS = " \t\n\ufeff"
 _GAP = re.compile(f"[{_BETWEEN_ROWS},]*")
 _SCANNER = json.JSONDecoder()
+# A spreadsheet runs a cell that starts so. Counting the apostrophes makes the guard reversible.
+_FORMULA = re.compile(r"'*[ \n]*[=+\-@\t\r]")
 
 
 def read_rows(file: InputFile) -> Iterator[tuple[str, str]]:
@@ -266,3 +268,7 @@ def _cells_by_column(header: CsvHeader, file: TextIO) -> CsvRows:
             raise InputError(f"a quotation mark in line {line} is never closed")
         is_shifted = any(map(str.strip, row[len(columns) :]))
         yield line, None if is_shifted else dict(zip(columns, row, strict=False))
+
+
+def spreadsheet_safe(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell

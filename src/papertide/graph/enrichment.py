@@ -22,12 +22,44 @@ from papertide.store.graph import queries, writing
 R = TypeVar("R", Figure, Revision, Version)
 Values = dict[str, Any]
 
-PARTS = ("revisions", "summaries", "figures")
-RULES = "rules"
+_PARTS = ("revisions", "summaries", "figures")
+_RULES = "rules"
 """In `generated_by`, for categories that no model chose."""
 
 
+_FIGURE_INSTRUCTIONS = """\
+The pictures are one figure of a research paper, and the material is its caption. Describe the \
+figure for someone who cannot see it: what kind it is, what its axes or parts are, and the main \
+pattern that it shows. Say only what is visible, and do not repeat the caption."""
+_SUMMARY_INSTRUCTIONS = """\
+You get parts of one research paper. Write two short entries for a catalogue of papers. Keep to \
+the paper's own terms, and give no name or number that it does not give. If these parts do not \
+tell, leave the entry empty."""
+_OPENING_LENGTH, _METHOD_LENGTH = 2_500, 6_000
+_FRAMING = re.compile(r"introduct|motivat|overview", re.IGNORECASE)
+_NOT_METHOD = re.compile(
+    r"related|prior|previous|literature|background|result|discuss|conclu|summary|limitation"
+    r"|acknowledg|reference|appendix",
+    re.IGNORECASE,
+)
+
+
+class _Description(BaseModel):
+    description: str = Field(description="Two or three sentences.")
+
+
+class PaperSummary(BaseModel):
+    research_question: str = Field(
+        default="", description="What it sets out to learn or solve, and why. Up to 3 sentences."
+    )
+    method: str = Field(
+        default="", description="How it goes about that, without the findings. Up to 4 sentences."
+    )
+
+
 class Enrichment:
+    """It fills row by row, so that a stopped run loses nothing."""
+
     def __init__(
         self, home: GraphHost, versions: set[str] | None, limit: int | None, *, refresh: bool
     ) -> None:
@@ -37,8 +69,8 @@ class Enrichment:
 
     def run(self, only: Collection[str]) -> dict[str, IngestResult]:
         parts = [part.strip().lower() for part in only]
-        if unknown := set(parts) - set(PARTS):
-            raise InputError(f"The parts are {', '.join(PARTS)}; not {min(unknown)!r:.60}.")
+        if unknown := set(parts) - set(_PARTS):
+            raise InputError(f"The parts are {', '.join(_PARTS)}; not {min(unknown)!r:.60}.")
         work = {"revisions": self._revisions}
         for part, model, setting, step in (
             ("summaries", self._model, "llm.model", self._summaries),
@@ -50,12 +82,12 @@ class Enrichment:
                 raise InputError(f"Enriching {part} needs a model. The setting is {setting}.")
             elif not parts:
                 self._home.progress.notice(f"Left out the {part}: {setting} is not set.")
-        return {part: step() for part, step in work.items() if part in (parts or PARTS)}
+        return {part: step() for part, step in work.items() if part in (parts or _PARTS)}
 
     def _revisions(self) -> IngestResult:
         def by_rules(row: Revision) -> Values:
             found = revision_categories.of_revision(row.hunks, revision_categories.by_rules)
-            return {"categories": found, "generated_by": RULES}
+            return {"categories": found, "generated_by": _RULES}
 
         def is_done(row: Revision) -> bool:
             return bool(row.categories or row.generated_by)
@@ -76,7 +108,7 @@ class Enrichment:
             return {"categories": found, "generated_by": model.name}
 
         return self._fill(
-            Revision, "id", lambda row: is_done(row) and row.generated_by != RULES, by_model
+            Revision, "id", lambda row: is_done(row) and row.generated_by != _RULES, by_model
         )
 
     def _summaries(self, model: LanguageModel) -> IngestResult:
@@ -109,11 +141,11 @@ class Enrichment:
             unseen += 1
             return None
 
-        tally = self._fill(Figure, "version_id", lambda row: bool(row.description), make)
+        result = self._fill(Figure, "version_id", lambda row: bool(row.description), make)
         if unseen:
             count = counted(unseen, "figure")
             self._home.progress.notice(f"The caption stands for {count} with no picture to show.")
-        return tally
+        return result
 
     def _fill(
         self,
@@ -122,44 +154,66 @@ class Enrichment:
         is_done: Callable[[R], bool],
         make: Callable[[R], Values | None],
     ) -> IngestResult:
-        tally, progress = IngestResult(), self._home.progress
+        """Store the values that `make` gives for each row that is not done; None skips it."""
+        result, progress = IngestResult(), self._home.progress
         wanted: Values = {} if self._versions is None else {version_field: self._versions}
         waiting: list[str] = []
         with self._home.database.reading() as connection:
-            for each in queries.find(connection, record, **wanted):
-                if is_done(each) and not self._refresh:
-                    tally.count(is_new=False)
+            for stored in queries.find(connection, record, **wanted):
+                if is_done(stored) and not self._refresh:
+                    result.count(is_new=False)
                 else:
-                    waiting.append(each.id)
+                    waiting.append(stored.id)
         for id in progress.track(waiting, f"Enriching {record.__name__.lower()}s", len(waiting)):
-            if tally.added + tally.failed == self._limit:
+            if result.added + result.failed == self._limit:
                 break
             with self._home.database.reading() as connection:
                 row = queries.get(connection, record, id)
             try:
                 if row and (values := make(row)):
                     self._store(row, values)
-                    tally.count(is_new=True)
+                    result.count(is_new=True)
             except UnavailableModelError as error:
-                tally.stopped = str(error)
+                result.stopped = str(error)
                 break
             except ModelError as error:
-                tally.fail(f"{id}: {error}", progress)
-        return tally
+                result.fail(f"{id}: {error}", progress)
+        return result
 
     def _store(self, row: Figure | Revision | Version, values: Values) -> None:
         with self._home.database.writing() as connection:
             writing.change(connection, type(row), {"id": row.id}, **values)
 
 
-_FIGURE_INSTRUCTIONS = """\
-The pictures are one figure of a research paper, and the material is its caption. Describe the \
-figure for someone who cannot see it: what kind it is, what its axes or parts are, and the main \
-pattern that it shows. Say only what is visible, and do not repeat the caption."""
+def summarise(model: LanguageModel, document: Document) -> PaperSummary:
+    """An entry that is not founded on the paper stays empty; with neither, it is a ModelError."""
+    material = _material(document)
+    reply = model.ask("summaries", _SUMMARY_INSTRUCTIONS, material, PaperSummary, max_tokens=350)
+    said = {name: tidy(text) for name, text in reply}
+    faults = {name: unfounded(text, material) for name, text in said.items()}
+    if all(faults.values()):
+        raise ModelError(f"The summary by {model.name} {faults['research_question']}.")
+    return PaperSummary(**{name: text for name, text in said.items() if not faults[name]})
 
 
-class _Description(BaseModel):
-    description: str = Field(description="Two or three sentences.")
+def _material(document: Document) -> str:
+    """The opening, then the sections between it and the results, whatever they are called."""
+    opening: list[str] = []
+    method: list[str] = []
+    for paragraph in document.paragraphs:
+        title = "".join(section.title for section in document.lineage(paragraph.section)[:1])
+        if _FRAMING.search(title) or not title:
+            opening.append(paragraph.text)
+        elif not _NOT_METHOD.search(title):
+            method.append(paragraph.text)
+    opening_length = _OPENING_LENGTH if method else _OPENING_LENGTH + _METHOD_LENGTH
+    parts = {
+        "TITLE": document.title,
+        "ABSTRACT": document.abstract,
+        "OPENING": " ".join(opening)[:opening_length],
+        "BODY": " ".join(method)[:_METHOD_LENGTH],
+    }
+    return "\n".join(f"{name}: {text}" for name, text in parts.items() if text)
 
 
 def _describe_figure(model: LanguageModel, figure: Figure, pictures: list[bytes]) -> str:
@@ -176,55 +230,3 @@ def _describe_figure(model: LanguageModel, figure: Figure, pictures: list[bytes]
     if fault := malformed(description):
         raise ModelError(f"The description by {model.name} {fault}.")
     return description
-
-
-_SUMMARY_INSTRUCTIONS = """\
-You get parts of one research paper. Write two short entries for a catalogue of papers. Keep to \
-the paper's own terms, and give no name or number that it does not give. If these parts do not \
-tell, leave the entry empty."""
-_OPENING_LENGTH, _METHOD_LENGTH = 2_500, 6_000
-_FRAMING = re.compile(r"introduct|motivat|overview", re.IGNORECASE)
-_NOT_METHOD = re.compile(
-    r"related|prior|previous|literature|background|result|discuss|conclu|summary|limitation"
-    r"|acknowledg|reference|appendix",
-    re.IGNORECASE,
-)
-
-
-class Summary(BaseModel):
-    research_question: str = Field(
-        default="", description="What it sets out to learn or solve, and why. Up to 3 sentences."
-    )
-    method: str = Field(
-        default="", description="How it goes about that, without the findings. Up to 4 sentences."
-    )
-
-
-def summarise(model: LanguageModel, document: Document) -> Summary:
-    """An entry that is not founded on the paper stays empty; with neither, it is a ModelError."""
-    material = _material(document)
-    reply = model.ask("summaries", _SUMMARY_INSTRUCTIONS, material, Summary, max_tokens=350)
-    said = {name: tidy(text) for name, text in reply}
-    faults = {name: unfounded(text, material) for name, text in said.items()}
-    if all(faults.values()):
-        raise ModelError(f"The summary by {model.name} {faults['research_question']}.")
-    return Summary(**{name: text for name, text in said.items() if not faults[name]})
-
-
-def _material(document: Document) -> str:
-    """The opening, then the sections between it and the results, whatever they are called."""
-    opening: list[str] = []
-    method: list[str] = []
-    for paragraph in document.paragraphs:
-        title = "".join(each.title for each in document.lineage(paragraph.section)[:1])
-        if _FRAMING.search(title) or not title:
-            opening.append(paragraph.text)
-        elif not _NOT_METHOD.search(title):
-            method.append(paragraph.text)
-    parts = {
-        "TITLE": document.title,
-        "ABSTRACT": document.abstract,
-        "OPENING": " ".join(opening)[: _OPENING_LENGTH + (not method) * _METHOD_LENGTH],
-        "BODY": " ".join(method)[:_METHOD_LENGTH],
-    }
-    return "\n".join(f"{name}: {text}" for name, text in parts.items() if text)

@@ -31,15 +31,18 @@ _FULL_OVERLAP = 0.25
 _CITATIONS = kind_of(Citation)
 _NAMING = ("paper_id", "arxiv_id", "doi", "title_key")
 _SHORTEST_TITLE = 15
-"""Shorter ones are such as "PhD thesis" and "Deep learning"."""
+"""A shorter title names no one work, such as "PhD thesis" and "Deep learning"."""
+_NOTHING = GraphFacts()
 
 
 @dataclass(frozen=True, slots=True)
 class ReferenceList:
+    """A paper's references. Two entries are one work if they agree in any of their names."""
+
     entries: list[frozenset[Name]] = field(default_factory=list)
 
     def cited(self) -> set[str]:
-        """The stored papers among them."""
+        """The ids of the stored papers among them."""
         return {value for entry in self.entries for name, value in entry if name == "paper_id"}
 
     def shared(self, holders: Holders) -> Counter[str]:
@@ -54,30 +57,57 @@ class ReferenceList:
         return min(shared / math.sqrt(max(len(self.entries) * len(other.entries), 1)), 1)
 
 
+def facts_about(
+    database: Database,
+    progress: Progress,
+    ids: Collection[str],
+    picks: Collection[str],
+    day: dt.date,
+) -> dict[str, GraphFacts]:
+    """The facts of each paper about which anything was known by the end of the day.
+
+    Its references are compared with those of the reader's `picks`.
+    """
+    with database.reading() as connection:
+        has_versions = queries.holders(connection, Version, "paper_id", ids)
+        may_know = has_versions or queries.count(connection, kind_of(Submission))
+    if not may_know:
+        return {}
+    link_pending(database, progress)
+    moment = dt.datetime.combine(day, dt.time.max, dt.UTC)
+    with database.reading() as connection:
+        versions = _versions_by(connection, ids, moment)
+        lists = reference_lists(connection, versions)
+        picked = _versions_by(connection, picks if lists else (), moment)
+        of_picks = reference_lists(connection, picked)
+        reviewed = dict(_review_facts(connection, ids, moment))
+    holders = _holders_among(of_picks)
+    found = {}
+    for id in sorted(versions.keys() | reviewed.keys()):
+        facts = _with_reputation(reviewed.get(id, _NOTHING), versions.get(id, ()), moment)
+        if id in lists:
+            facts = _with_references(facts, lists[id], set(picks) - {id}, of_picks, holders)
+        if facts != _NOTHING:
+            found[id] = facts
+    return found
+
+
 def closeness(overlap: float) -> float:
-    """From 0 to 1, which is that of two papers on one question."""
+    """An overlap on a scale from 0 to 1, where 1 is that of two papers on one question."""
     return min(overlap / _FULL_OVERLAP, 1)
 
 
 def reference_lists(
     connection: Connection, versions: Mapping[str, Sequence[Version]]
 ) -> dict[str, ReferenceList]:
-    """For each paper, that of the last of these versions that has one."""
-    ids = [version.id for each in versions.values() for version in each]
+    """For each paper, the references of the last of these versions that has any."""
+    ids = [version.id for owned in versions.values() for version in owned]
     citing = queries.holders(connection, Citation, "version_id", ids)
-    latest = {id: v.id for id, each in versions.items() for v in each if v.id in citing}
+    latest = {id: row.id for id, owned in versions.items() for row in owned if row.id in citing}
     lists = {version: ReferenceList() for version in latest.values()}
     for row in stored_values(connection, _CITATIONS, "version_id", lists, ("version_id", *_NAMING)):
         lists[row["version_id"]].entries.append(_names(row))
     return {id: lists[version] for id, version in latest.items()}
-
-
-def _holders_among(lists: Mapping[str, ReferenceList]) -> Holders:
-    holders = defaultdict(set)
-    for paper, bibliography in lists.items():
-        for name in frozenset().union(*bibliography.entries):
-            holders[name].add(paper)
-    return holders
 
 
 def holders_in_store(connection: Connection, names: Collection[Name]) -> Holders:
@@ -94,6 +124,14 @@ def holders_in_store(connection: Connection, names: Collection[Name]) -> Holders
     return holders
 
 
+def _holders_among(lists: Mapping[str, ReferenceList]) -> Holders:
+    holders = defaultdict(set)
+    for paper, references in lists.items():
+        for name in frozenset().union(*references.entries):
+            holders[name].add(paper)
+    return holders
+
+
 def _names(row: Mapping[str, Any]) -> frozenset[Name]:
     return frozenset(
         (name, row[name])
@@ -102,61 +140,25 @@ def _names(row: Mapping[str, Any]) -> frozenset[Name]:
     )
 
 
-_NOTHING = GraphFacts()
-
-
-def facts_about(
-    database: Database,
-    progress: Progress,
-    ids: Collection[str],
-    picks: Collection[str],
-    day: dt.date,
-) -> dict[str, GraphFacts]:
-    """For those of the papers about which anything was known by the end of the day."""
-    with database.reading() as connection:
-        may_link = queries.holders(connection, Version, "paper_id", ids) or queries.count(
-            connection, kind_of(Submission)
-        )
-    if not may_link:
-        return {}
-    link_pending(database, progress)
-    moment = dt.datetime.combine(day, dt.time.max, dt.UTC)
-    with database.reading() as connection:
-        versions = _versions(connection, ids, moment)
-        lists = reference_lists(connection, versions)
-        picked = _versions(connection, picks if lists else (), moment)
-        own = reference_lists(connection, picked)
-        verdicts = dict(_verdicts(connection, ids, moment))
-    holders = _holders_among(own)
-    found = {}
-    for id in sorted(versions.keys() | verdicts.keys()):
-        facts = _with_standing(verdicts.get(id, _NOTHING), versions.get(id, ()), moment)
-        if id in lists:
-            facts = _with_ties(facts, lists[id], set(picks) - {id}, own, holders)
-        if facts != _NOTHING:
-            found[id] = facts
-    return found
-
-
-def _versions(
+def _versions_by(
     connection: Connection, ids: Collection[str], moment: dt.datetime
 ) -> dict[str, list[Version]]:
-    """Oldest first. A first version is as old as its paper, whenever its file was taken in."""
+    """Those known by then, oldest first. A first version is as old as its paper."""
     found = defaultdict(list)
     for version in in_order(list(queries.find(connection, Version, paper_id=set(ids)))):
         is_first = version.number == 1 or version.id == version.paper_id
-        if version.paper_id and (is_first or _is_by(version.time, moment)):
+        if version.paper_id and (is_first or _is_known_by(version.time, moment)):
             found[version.paper_id].append(version)
     return dict(found)
 
 
-def _verdicts(
+def _review_facts(
     connection: Connection, ids: Collection[str], moment: dt.datetime
 ) -> Iterator[tuple[str, GraphFacts]]:
-    """Oldest first, so that a resubmission has the last word."""
+    """Papers with their review scores, oldest first, so that a resubmission has the last word."""
     linked = queries.holders(connection, Submission, "paper_id", ids)
     known = queries.find(connection, Submission, moment, paper_id=linked)
-    for submission in sorted(known, key=lambda each: str(each.time)):
+    for submission in sorted(known, key=lambda submission: str(submission.time)):
         notes = queries.find(connection, Review, moment, submission_id=submission.id, kind="review")
         scores = [note.normalised_score for note in notes if note.normalised_score is not None]
         is_accepted = submission.outcome == "accepted"
@@ -165,32 +167,32 @@ def _verdicts(
             yield submission.paper_id, GraphFacts(review_score=mean, accepted=is_accepted)
 
 
-def _with_standing(
+def _with_reputation(
     facts: GraphFacts, versions: Sequence[Version], moment: dt.datetime
 ) -> GraphFacts:
-    counts = [each.citation_count or 0 for each in versions if _is_by(each.counted, moment)]
-    places = next((each.affiliations for each in reversed(versions) if each.affiliations), ())
-    return facts.replace(citations=max(counts, default=0), institutions=places)
+    counts = [row.citation_count or 0 for row in versions if _is_known_by(row.counted, moment)]
+    institutions = next((row.affiliations for row in reversed(versions) if row.affiliations), ())
+    return facts.replace(citations=max(counts, default=0), institutions=institutions)
 
 
-def _with_ties(
+def _with_references(
     facts: GraphFacts,
-    bibliography: ReferenceList,
+    references: ReferenceList,
     picks: set[str],
-    own: Mapping[str, ReferenceList],
+    of_picks: Mapping[str, ReferenceList],
     holders: Holders,
 ) -> GraphFacts:
-    facts = facts.replace(cites=tuple(sorted(bibliography.cited() & picks)))
-    ties = [
-        (round(bibliography.overlap(own[pick], count), 3), count, pick)
-        for pick, count in bibliography.shared(holders).items()
+    facts = facts.replace(cites=tuple(sorted(references.cited() & picks)))
+    overlaps = [
+        (round(references.overlap(of_picks[pick], count), 3), count, pick)
+        for pick, count in references.shared(holders).items()
         if pick in picks
     ]
-    overlap, count, pick = max(ties, default=(0.0, 0, ""))
+    overlap, count, pick = max(overlaps, default=(0.0, 0, ""))
     if overlap < LEAST_OVERLAP:
         return facts
     return facts.replace(shares_with=pick, shared=count, closeness=closeness(overlap))
 
 
-def _is_by(time: dt.datetime | None, moment: dt.datetime) -> bool:
+def _is_known_by(time: dt.datetime | None, moment: dt.datetime) -> bool:
     return time is not None and time <= moment

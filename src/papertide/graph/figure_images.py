@@ -25,7 +25,7 @@ _pdfium = Lock()
 
 
 class FigureImages:
-    """The graph keeps only the names of image files. Nothing is downloaded for them."""
+    """The graph keeps only the names of images. They are read from a local or cached source."""
 
     def __init__(self, home: GraphHost) -> None:
         self._downloads = DownloadCache.in_home(home.path, home.settings)

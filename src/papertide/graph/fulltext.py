@@ -59,7 +59,7 @@ def read(connection: Connection, version: Version) -> Document:
     places: dict[str | None, int] = {row.id: place for place, row in enumerate(sections)}
 
     def placed(record: type[R], rows: Sequence[Paragraph | Figure | Table]) -> tuple[R, ...]:
-        return tuple(_as(record, row, section=places.get(row.section_id)) for row in rows)
+        return tuple(_converted(record, row, section=places.get(row.section_id)) for row in rows)
 
     return Document(
         "pdf" if version.format == "pdf" else "latex",
@@ -67,22 +67,24 @@ def read(connection: Connection, version: Version) -> Document:
         version.abstract,
         version.byline,
         version.affiliations,
-        tuple(_as(parsed.Section, row, parent=places.get(row.parent_id)) for row in sections),
+        tuple(
+            _converted(parsed.Section, row, parent=places.get(row.parent_id)) for row in sections
+        ),
         placed(parsed.Paragraph, parts(Paragraph)),
         placed(parsed.Figure, parts(Figure)),
         placed(parsed.Table, parts(Table)),
-        tuple(_as(parsed.Reference, row) for row in parts(Citation)),
+        tuple(_converted(parsed.Reference, row) for row in parts(Citation)),
         version.warnings,
     )
 
 
 def with_text(connection: Connection, version_ids: Sequence[str]) -> set[str]:
-    """Those that have paragraphs, whether parsed or imported."""
+    """Which of these versions have paragraphs, whether parsed or imported."""
     return queries.holders(connection, Paragraph, "version_id", version_ids)
 
 
 def best(connection: Connection, versions: Sequence[Version]) -> Version | None:
-    """The last that has a text. A source without a number outranks the PDF of a first version."""
+    """The latest version with a text. LaTeX without a number outranks a first version's PDF."""
     readable = with_text(connection, [version.id for version in versions])
     latest_first = [version for version in reversed(versions) if version.id in readable]
     return max(latest_first, key=_merit, default=None)
@@ -93,6 +95,8 @@ def _merit(version: Version) -> tuple[int, bool]:
 
 
 class _Rows:
+    """The rows of one document. A row's id is the version's, a letter, and its position."""
+
     def __init__(self, version_id: str, document: Document) -> None:
         self._version_id = version_id
         self._document = document
@@ -143,7 +147,9 @@ class _Rows:
 
     def _row(self, record: type[R], position: int, part: object, **more: Any) -> R:
         id = self._id(record, position)
-        return _as(record, part, id=id, version_id=self._version_id, position=position, **more)
+        return _converted(
+            record, part, id=id, version_id=self._version_id, position=position, **more
+        )
 
     def _section(self, position: int | None) -> str | None:
         return None if position is None else self._id(Section, position)
@@ -152,7 +158,7 @@ class _Rows:
         return f"{self._version_id}/{_LETTERS[record]}{position}"
 
 
-def _as(record: type[R], other: object, **more: Any) -> R:
+def _converted(record: type[R], other: object, **more: Any) -> R:
     """A record made of the other's fields of the same names."""
     classes: tuple[Any, Any] = record, type(other)
     names = _shared_names(*classes)

@@ -50,6 +50,14 @@ Named = str | NodeId | Node | Paper
 """A node itself, its id, a link to it, or `TABLE:ID` where two tables have that id."""
 
 MOST_HOPS = 10
+_PERIOD_STARTS: dict[str, Callable[[dt.date], dt.date]] = {
+    "day": lambda day: day,
+    "week": lambda day: day - dt.timedelta(days=day.weekday()),
+    "month": lambda day: day.replace(day=1),
+    "year": lambda day: day.replace(month=1, day=1),
+}
+_MOST_PERIODS_BY_DEFAULT = 60
+_STRAY_SHARE = 0.05
 
 
 class GraphHost(Protocol):
@@ -109,26 +117,28 @@ class GraphView:
             elif wanted:
                 raise InputError(f"{layout.name} comes only whole; filter the data frame.")
             else:
-                rows = list(exchange.exporting.rows(connection, layout, self.moment))
+                rows = list(exchange.table_files.table_rows(connection, layout, self.moment))
         whole = {column.name: "Int64" for column in layout.columns if column.type is int}
         return pandas.DataFrame(rows, columns=names).astype(whole)
 
     def locate(self, name: Named) -> NodeId:
-        """A paper or a submission goes before a version of the same id."""
+        """Find the node of this name. A paper or submission goes before a version of its id."""
         if isinstance(name, Node | Paper):
             name = NodeId(kind_of(type(name)).name, name.id)
         name = str(name).strip()
-        table, _, rest = name.partition(":")
+        prefix, _, rest = name.partition(":")
         tables = [kind.name for kind in KINDS.values() if kind.is_node]
         with self._home.database.reading() as connection:
-            if table in tables:
-                guesses = [NodeId(table, rest.strip())]
+            if prefix in tables:
+                guesses = [NodeId(prefix, rest.strip())]
             else:
                 paper_id, number = arxiv_reference(name) or (normal_id(name), None)
-                guesses = [NodeId(each, forum_id(name) or name) for each in tables]
-                guesses += [NodeId("versions", f"{paper_id}v{number}")] if number else []
-                aliases = papers.resolve(connection, [] if number else [paper_id])
-                guesses += (NodeId("papers", id) for id in aliases.values())
+                guesses = [NodeId(table, forum_id(name) or name) for table in tables]
+                if number:
+                    guesses.append(NodeId("versions", f"{paper_id}v{number}"))
+                else:
+                    aliases = papers.resolve(connection, [paper_id])
+                    guesses += (NodeId("papers", id) for id in aliases.values())
             for node in guesses:
                 if queries.get(connection, KINDS[node.table].record, node.id, as_of=self.moment):
                     return node
@@ -143,7 +153,7 @@ class GraphView:
         return row
 
     def versions(self, name: Named) -> list[Version]:
-        """Those of a paper or a submission, oldest first; or the one that is named."""
+        """The versions of a paper or a submission, oldest first; or the version that is named."""
         row = self.node(name)
         if isinstance(row, Version):
             return [row]
@@ -179,7 +189,7 @@ class GraphView:
         nodes = [self.locate(start)]
         has_versions = KINDS[nodes[0].table].record in (Paper, Submission)
         versions = self.versions(nodes[0]) if has_versions else []
-        tables = None if types is None else {kind_of(each).name for each in types}
+        tables = None if types is None else {kind_of(record).name for record in types}
         with self._home.database.reading() as connection:
             if versions:
                 latest = fulltext.best(connection, versions) or versions[-1]
@@ -206,7 +216,9 @@ class GraphView:
         """The revisions of a paper or a submission, oldest first; or the one before a version."""
         row = self.node(name)
         if isinstance(row, Submission):
-            found = sorted(self.find(Revision, submission_id=row.id), key=lambda r: str(r.time))
+            found = sorted(
+                self.find(Revision, submission_id=row.id), key=lambda step: str(step.time)
+            )
         else:
             steps = (self.get(Revision, version.id) for version in self.versions(name))
             found = [step for step in steps if step and not step.placeholder]
@@ -216,7 +228,9 @@ class GraphView:
     def stats(self) -> dict[str, int]:
         """The rows of each table, without placeholders."""
         with self._home.database.reading() as connection:
-            return {name: queries.count(connection, k, self.moment) for name, k in KINDS.items()}
+            return {
+                name: queries.count(connection, kind, self.moment) for name, kind in KINDS.items()
+            }
 
     def trend(self, subject: str, by: str | None = None) -> Trend:
         """Papers on a topic, or in a category, by `day`, `week`, `month` or `year`."""
@@ -233,7 +247,7 @@ class GraphView:
         """Write ResearchArcade's 26 tables, the graph's own, or those named. Returns their rows."""
         chosen = [exchange.catalogue.layout_named(name) for name in tables]
         everything = exchange.catalogue.NATIVE if native else exchange.catalogue.ARCADE
-        return exchange.exporting.export(
+        return exchange.table_files.export(
             self._home, Path(folder), format, chosen or everything, self.moment
         )
 
@@ -244,23 +258,24 @@ def _overview(
     """`around` reaches one hop from the node."""
     start = next(iter(around.hops))
     node = around.nodes[start]
-    own = [node.id] if isinstance(node, Paper) else []
-    citing = queries.find(connection, Citation, as_of, paper_id=own)
-    by = queries.find(connection, Version, as_of, id={each.version_id or "" for each in citing})
-    cited = queries.find(connection, Citation, as_of, version_id=[each.id for each in versions])
+    own_id = [node.id] if isinstance(node, Paper) else []
+    incoming = queries.find(connection, Citation, as_of, paper_id=own_id)
+    citing = queries.find(connection, Version, as_of, id={row.version_id or "" for row in incoming})
+    outgoing = queries.find(connection, Citation, as_of, version_id=[row.id for row in versions])
 
-    def papers(rows: Iterable[Citation | Version]) -> tuple[Paper, ...]:
-        return tuple(queries.find(connection, Paper, as_of, id={r.paper_id or "" for r in rows}))
+    def papers_of(rows: Iterable[Citation | Version]) -> tuple[Paper, ...]:
+        ids = {row.paper_id or "" for row in rows}
+        return tuple(queries.find(connection, Paper, as_of, id=ids))
 
     return Overview(
-        start.table,
-        node,
-        tuple(versions),
-        papers(cited),
-        papers(by),
-        tuple(queries.find(connection, Submission, as_of, paper_id=own)),
-        _threaded(around.of(Review) if isinstance(node, Submission) else []),
-        dict(Counter(each.table for each, hops in around.hops.items() if hops)),
+        type=start.table,
+        node=node,
+        versions=tuple(versions),
+        cites=papers_of(outgoing),
+        cited_by=papers_of(citing),
+        submissions=tuple(queries.find(connection, Submission, as_of, paper_id=own_id)),
+        thread=_threaded(around.of(Review) if isinstance(node, Submission) else []),
+        linked=dict(Counter(other.table for other, hops in around.hops.items() if hops)),
     )
 
 
@@ -277,27 +292,16 @@ def _threaded(notes: Sequence[Review]) -> tuple[Post, ...]:
         pending = [Post(0, first)]
         while pending:
             post = pending.pop()
-            if posts.setdefault(post.note.id, post) is post:
-                pending += (
-                    Post(post.depth + 1, reply) for reply in reversed(replies[post.note.id])
-                )
+            if post.note.id not in posts:
+                posts[post.note.id] = post
+                pending += (Post(post.depth + 1, note) for note in reversed(replies[post.note.id]))
     return tuple(posts.values())
-
-
-_STARTS: dict[str, Callable[[dt.date], dt.date]] = {
-    "day": lambda day: day,
-    "week": lambda day: day - dt.timedelta(days=day.weekday()),
-    "month": lambda day: day.replace(day=1),
-    "year": lambda day: day.replace(month=1, day=1),
-}
-_MOST_PERIODS_BY_DEFAULT = 60
-_STRAY_SHARE = 0.05
 
 
 def _trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Trend:
     """A category's code counts its papers; other text counts titles and abstracts that say it."""
-    if unit is not None and unit not in _STARTS:
-        raise InputError(f"A period can be a {', '.join(_STARTS)}; not {unit!r:.40}.")
+    if unit is not None and unit not in _PERIOD_STARTS:
+        raise InputError(f"A period can be a {', '.join(_PERIOD_STARTS)}; not {unit!r:.40}.")
     code = find_category(subject)
     belongs = _in_category(code) if code else _mentioning(subject)
     totals: Counter[dt.date] = Counter()
@@ -311,28 +315,29 @@ def _trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Tr
 
 
 def _fitting_unit(totals: Counter[dt.date]) -> str:
-    """By the time that most papers span, so that a few classics do not flatten a month's days."""
+    """The unit for the time that most papers span: a few old classics must not coarsen it."""
     if not totals:
         return "day"
     days = sorted(totals)
     reached = list(accumulate(totals[day] for day in days))
-    first, last = (days[bisect(reached, s * reached[-1])] for s in (_STRAY_SHARE, 1 - _STRAY_SHARE))
+    first = days[bisect(reached, _STRAY_SHARE * reached[-1])]
+    last = days[bisect(reached, (1 - _STRAY_SHARE) * reached[-1])]
     longest = (last - first).days / _MOST_PERIODS_BY_DEFAULT
     return next((unit for unit, length in DAYS_IN_UNIT.items() if length >= longest), "year")
 
 
 def _periods(hits: Counter[dt.date], totals: Counter[dt.date], unit: str) -> Iterator[Period]:
-    for start, group in groupby(sorted(totals), _STARTS[unit]):
+    for start, group in groupby(sorted(totals), _PERIOD_STARTS[unit]):
         days = list(group)
         yield Period(start, sum(hits[day] for day in days), sum(totals[day] for day in days))
 
 
 def _in_category(code: str) -> Callable[[Paper], bool]:
-    return lambda paper: any(code in (each, archive_of(each)) for each in paper.categories)
+    return lambda paper: any(code in (own, archive_of(own)) for own in paper.categories)
 
 
 def _mentioning(phrase: str) -> Callable[[Paper], bool]:
-    """As whole words, with or without hyphens and a plural s."""
+    """A test for the phrase as whole words, with or without hyphens and a plural s."""
     stems = [word.removesuffix("s") if len(word) > 3 else word for word in words(phrase)]
     if not stems:
         raise InputError("Name a topic, such as 'diffusion model', or a category, such as cs.CL.")

@@ -45,6 +45,8 @@ _NO_NAMES = frozenset({"al", "others", "anonymous", "authors", "collaboration", 
 
 @dataclass(frozen=True, slots=True)
 class Work:
+    """What a citation, a submission or a paper says about which paper it is."""
+
     title: str
     authors: Sequence[str] = ()
     """Each as "Given Family" or "Family, Given". Empty if unknown."""
@@ -59,9 +61,9 @@ def resolved(
     connection: Connection, citations: Sequence[Citation], citing: str | None = None
 ) -> list[Citation]:
     """The citations, each with its paper if that is stored: by arXiv id, DOI, then title."""
-    names = [name for each in citations for name in (each.arxiv_id, each.doi) if name]
+    names = [name for row in citations for name in (row.arxiv_id, row.doi) if name]
     known = papers.resolve(connection, names)
-    titled = bookkeeping.papers_titled(connection, {each.title_key for each in citations} - {""})
+    titled = bookkeeping.papers_titled(connection, {row.title_key for row in citations} - {""})
 
     def resolve(citation: Citation) -> Citation:
         for name, way in ((citation.arxiv_id, "arxiv-id"), (citation.doi, "doi")):
@@ -80,9 +82,10 @@ def resolved(
 
 
 def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> None:
+    """Link these stored citations to their papers. A title never links a paper to itself."""
     waiting = [citation for citation in citations if not citation.paper_id]
     found = [citation for citation in resolved(connection, waiting) if citation.paper_id]
-    citing = queries.find(connection, Version, id={each.version_id or "" for each in found})
+    citing = queries.find(connection, Version, id={row.version_id or "" for row in found})
     owners: dict[str | None, str | None] = {version.id: version.paper_id for version in citing}
     for citation in found:
         if citation.resolved_by != "title" or citation.paper_id != owners.get(citation.version_id):
@@ -97,7 +100,8 @@ def link_pending(database: Database, progress: Progress) -> None:
             return
         unlinked = _Unlinked(connection)
 
-    def settle_some() -> bool:
+    def link_batch() -> bool:
+        """Returns whether more papers are waiting."""
         with database.writing() as connection:
             arrived = bookkeeping.take_arrivals(connection)
             _resolve_citations_of(connection, arrived)
@@ -105,7 +109,7 @@ def link_pending(database: Database, progress: Progress) -> None:
             unlinked.link(connection, unlinked.matches(arrived))
             return bookkeeping.any_arrivals(connection)
 
-    for _ in progress.track(iter(settle_some, False), "Linking new papers, in batches"):
+    for _ in progress.track(iter(link_batch, False), "Linking new papers, in batches"):
         pass
 
 
@@ -123,7 +127,7 @@ def link_submissions(
 
 
 def author_names(connection: Connection, submissions: Iterable[Submission]) -> dict[str, list[str]]:
-    names: dict[str, list[str]] = {each.id: [] for each in submissions}
+    names: dict[str, list[str]] = {submission.id: [] for submission in submissions}
     for edge in queries.find(connection, SubmissionAuthor, submission_id=set(names)):
         names[edge.submission_id].append(edge.name)
     return names
@@ -135,6 +139,50 @@ def paper_work(paper: Paper) -> Work:
 
 def citation_work(citation: Citation) -> Work:
     return Work(citation.title, citation.authors, citation.year)
+
+
+def title_keys(title: str) -> set[str]:
+    """About ten keys of `KEY_LENGTH` characters. Titles that `likeness` accepts share one.
+
+    They stand for the title, for it without each word in turn, and for each side of its colon.
+    """
+    stems = _stems(title)
+    forms = [stems, *(part for part in _parts(title) if _is_telling(part))]
+    if _FEWEST_TELLING_WORDS <= len(stems) <= _MOST_WORDS_VARIED:
+        forms += (_without(stems, place) for place in range(len(stems)))
+    texts = {_spelling(title), *map("".join, forms)} - {""}
+    return {hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH] for text in texts}
+
+
+def likeness(one: Work, other: Work) -> Likeness | None:
+    """None unless the two are very probably one paper. The more the titles differ, the more
+    the authors must confirm it."""
+    names, other_names = _family_names(one), _family_names(other)
+    shared = len(names & other_names)
+    if names and other_names and not shared:
+        return None
+    same_team = 2 * shared > min(len(names), len(other_names))
+    same_period = not (one.year and other.year) or abs(one.year - other.year) <= _MOST_YEARS_APART
+    stems, other_stems = _stems(one.title), _stems(other.title)
+    if not (stems and other_stems):
+        return None
+    if _spelling(one.title) == _spelling(other.title):
+        is_specific = len(words(one.title)) >= _FEWEST_TELLING_WORDS
+        return "equal" if same_team or (is_specific and same_period) else None
+    if not same_period:
+        return None
+    if "".join(stems) == "".join(other_stems):
+        return "near" if same_team or len(stems) > _FEWEST_TELLING_WORDS else None
+    return "near" if same_team and _is_retitled(one.title, other.title) else None
+
+
+def best_match(wanted: Work, candidates: Mapping[K, Work]) -> K | None:
+    """The one candidate that is this work. None if there is none, or if two fit equally well."""
+    verdicts = {key: likeness(wanted, work) for key, work in candidates.items()}
+    for grade in ("equal", "near"):
+        if fitting := [key for key, verdict in verdicts.items() if verdict == grade]:
+            return fitting[0] if len(fitting) == 1 else None
+    return None
 
 
 def _resolve_citations_of(connection: Connection, arrived: Sequence[Paper]) -> None:
@@ -186,50 +234,6 @@ class _Unlinked:
         for id, paper_id in matches.items():
             where = {"id": id, "arxiv_id": ""}
             writing.change(connection, Submission, where, paper_id=paper_id, arxiv_id=paper_id)
-
-
-def title_keys(title: str) -> set[str]:
-    """About ten keys of `KEY_LENGTH` characters. Titles that `likeness` accepts share one.
-
-    They stand for the title, for it without each word in turn, and for each side of its colon.
-    """
-    stems = _stems(title)
-    forms = [stems, *(part for part in _parts(title) if _is_telling(part))]
-    if _FEWEST_TELLING_WORDS <= len(stems) <= _MOST_WORDS_VARIED:
-        forms += (_without(stems, place) for place in range(len(stems)))
-    texts = {_spelling(title), *map("".join, forms)} - {""}
-    return {hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH] for text in texts}
-
-
-def likeness(one: Work, other: Work) -> Likeness | None:
-    """None unless the two are very probably one paper. The more the titles differ, the more
-    the authors must confirm it."""
-    names, other_names = _family_names(one), _family_names(other)
-    shared = len(names & other_names)
-    if names and other_names and not shared:
-        return None
-    same_team = 2 * shared > min(len(names), len(other_names))
-    same_period = not (one.year and other.year) or abs(one.year - other.year) <= _MOST_YEARS_APART
-    stems, other_stems = _stems(one.title), _stems(other.title)
-    if not (stems and other_stems):
-        return None
-    if _spelling(one.title) == _spelling(other.title):
-        is_specific = len(words(one.title)) >= _FEWEST_TELLING_WORDS
-        return "equal" if same_team or (is_specific and same_period) else None
-    if not same_period:
-        return None
-    if "".join(stems) == "".join(other_stems):
-        return "near" if same_team or len(stems) > _FEWEST_TELLING_WORDS else None
-    return "near" if same_team and _is_retitled(one.title, other.title) else None
-
-
-def best_match(wanted: Work, candidates: Mapping[K, Work]) -> K | None:
-    """The one candidate that is this work. None if there is none, or if two fit equally well."""
-    verdicts = {key: likeness(wanted, work) for key, work in candidates.items()}
-    for grade in ("equal", "near"):
-        if fitting := [key for key, verdict in verdicts.items() if verdict == grade]:
-            return fitting[0] if len(fitting) == 1 else None
-    return None
 
 
 def _is_retitled(title: str, other_title: str) -> bool:

@@ -73,12 +73,13 @@ def record_revisions(
 
 
 def redate(connection: Connection, version_id: str, time: dt.datetime) -> None:
-    """The revision that leads to a version has that version's id and time."""
+    """Set the time of a version, and of the revision that leads to it, which has its id."""
     for record in (Version, Revision):
         writing.change(connection, record, {"id": version_id}, time=time)
 
 
 def link_reviews(connection: Connection, chain: Sequence[Version], notes: Sequence[Review]) -> None:
+    """Join each note to the revision that followed it."""
     edges = [
         RevisionReview(after.id, note.id)
         for before, after in pairwise(chain)
@@ -100,6 +101,22 @@ def diff_of(connection: Connection, revision: Revision, as_of: Moment) -> Diff:
     )
 
 
+def align(before: Sequence[str], after: Sequence[str]) -> list[AlignmentStep]:
+    """Every paragraph of both versions is in exactly one step. Steps follow the later version.
+
+    Equal paragraphs are the anchors. Each of the others is compared only with the few that share
+    its rare word pairs, and with its neighbour's neighbour, so time grows with the text's length.
+    """
+    old, new = _Paragraphs(before), _Paragraphs(after)
+    matching = _Matching(old, new)
+    matching.match_equal(only_unique=True)
+    matching.match_neighbours(1)
+    matching.match_equal(only_unique=False)
+    matching.match_alike()
+    matching.match_neighbours(_ALIKE_IN_PLACE)
+    return _steps(matching.matches, old, new)
+
+
 def _edit(hunk: dict[str, Any]) -> ParagraphEdit:
     keys = ("kind", "section", "original_lines", "modified_lines")
     kind, *texts = (str(hunk.get(key) or "") for key in keys)
@@ -119,7 +136,7 @@ def _compare(connection: Connection, before: Version, after: Version) -> Iterato
         list(queries.find(connection, Paragraph, version_id=version.id))
         for version in (before, after)
     )
-    steps = align(_wordings(olds), _wordings(news)) if olds and news else []
+    steps = align(_comparable_texts(olds), _comparable_texts(news)) if olds and news else []
     for step in steps:
         if step.kind == "unchanged" and not step.moved:
             continue
@@ -134,23 +151,23 @@ def _compare(connection: Connection, before: Version, after: Version) -> Iterato
     yield Revision(after.id, before.id, after.id, after.submission_id, after.time, tuple(hunks))
 
 
-def _wordings(paragraphs: Sequence[Paragraph]) -> list[str]:
-    """With keys in place of printed numbers: one new reference renumbers all that follow it."""
-    wordings = []
+def _comparable_texts(paragraphs: Sequence[Paragraph]) -> list[str]:
+    """The texts with keys for printed numbers, since one new reference renumbers the rest."""
+    texts = []
     for paragraph in paragraphs:
         parts: list[str] = []
         reached = 0
         for mention in sorted(paragraph.mentions, key=lambda mention: mention.start):
             parts += (paragraph.text[reached : mention.start], mention.key)
             reached = max(reached, mention.end)
-        wordings.append("".join(parts) + paragraph.text[reached:])
-    return wordings
+        texts.append("".join(parts) + paragraph.text[reached:])
+    return texts
 
 
 def _hunk(
     step: AlignmentStep, olds: Sequence[Paragraph], news: Sequence[Paragraph]
 ) -> dict[str, Any]:
-    """It is placed in the earlier version, unless it was added. Its indexes count from 1."""
+    """A step as it is stored: placed in the earlier version unless added, counted from 1."""
     rows, places = (olds, step.before) if step.before else (news, step.after)
     hunk: dict[str, Any] = {
         "section": rows[places[0]].heading,
@@ -169,29 +186,15 @@ def _hunk(
     return hunk
 
 
-def align(before: Sequence[str], after: Sequence[str]) -> list[AlignmentStep]:
-    """Every paragraph of both versions is in exactly one step. Steps follow the later version.
-
-    Equal paragraphs are the anchors. Each of the others is compared only with the few that share
-    its rare word pairs, and with its neighbour's neighbour, so time grows with the text's length.
-    """
-    old, new = _Version(before), _Version(after)
-    matching = _Matching(old, new)
-    matching.match_equal(only_unique=True)
-    matching.match_neighbours(1)
-    matching.match_equal(only_unique=False)
-    matching.match_alike()
-    matching.match_neighbours(_ALIKE_IN_PLACE)
-    return _steps(matching.matches, old, new)
-
-
 class _Match(NamedTuple):
     old: range
     new: range
     similarity: float
 
 
-class _Version:
+class _Paragraphs:
+    """One version's paragraphs during an alignment. The `free` ones have no match yet."""
+
     def __init__(self, paragraphs: Sequence[str]) -> None:
         self.texts = [" ".join(text.split()) for text in paragraphs]
         self.words = [(words(text) or [text])[:MOST_WORDS_COMPARED] for text in self.texts]
@@ -228,7 +231,7 @@ class _Version:
 
 
 class _Matching:
-    def __init__(self, old: _Version, new: _Version) -> None:
+    def __init__(self, old: _Paragraphs, new: _Paragraphs) -> None:
         self._old, self._new = old, new
         self.matches: list[_Match] = []
 
@@ -295,9 +298,9 @@ def _walks_from(match: _Match) -> list[tuple[int, int]]:
     return [(match.old.stop, match.new.stop), (match.old.start - 1, match.new.start - 1)]
 
 
-def _steps(matches: Iterable[_Match], old: _Version, new: _Version) -> list[AlignmentStep]:
+def _steps(matches: Iterable[_Match], old: _Paragraphs, new: _Paragraphs) -> list[AlignmentStep]:
     ordered = sorted(matches, key=lambda match: match.old.start)
-    in_order = _longest_rise([match.new.start for match in ordered])
+    in_order = _longest_increasing([match.new.start for match in ordered])
     placed = [((place, 0), AlignmentStep("added", (), (place,))) for place in new.free]
     for match in ordered:
         moved = match.new.start not in in_order
@@ -310,10 +313,10 @@ def _steps(matches: Iterable[_Match], old: _Version, new: _Version) -> list[Alig
         earlier = bisect_left(anchors, place, key=lambda match: match.old.start)
         anchor = anchors[earlier - 1].new.start if earlier else -1
         placed.append(((anchor, place + 1), AlignmentStep("removed", (place,), ())))
-    return [step for _, step in sorted(placed, key=lambda each: each[0])]
+    return [step for _, step in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _kind(match: _Match, old: _Version, new: _Version) -> _StepKind:
+def _kind(match: _Match, old: _Paragraphs, new: _Paragraphs) -> _StepKind:
     if len(match.old) > 1:
         return "merged"
     if len(match.new) > 1:
@@ -321,7 +324,7 @@ def _kind(match: _Match, old: _Version, new: _Version) -> _StepKind:
     return "unchanged" if old.texts[match.old.start] == new.texts[match.new.start] else "changed"
 
 
-def _longest_rise(values: list[int]) -> set[int]:
+def _longest_increasing(values: list[int]) -> set[int]:
     """The members of a longest increasing subsequence of distinct values."""
     ends: list[int] = []
     previous: dict[int, int | None] = {}

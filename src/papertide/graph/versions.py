@@ -48,33 +48,36 @@ def keep_version(
     number: int | None = None,
     time: dt.datetime | None = None,
 ) -> StoredVersion:
-    """A text that is stored already adds nothing; LaTeX replaces the PDF of the same version.
+    """Store a paper with one text, its authors and categories, and the revisions around it.
 
+    A text that is stored already adds nothing; LaTeX replaces the PDF of the same version.
     Without a `time`, a first version is as old as its paper, and a later one is dated `now`.
     A stored text takes a `time` that is earlier than its own.
     """
     time = time and time.replace(tzinfo=time.tzinfo or dt.UTC).astimezone(dt.UTC)
-    named = arxiv_id(paper.id)
+    given_arxiv_id = arxiv_id(paper.id)
     [paper] = papers.put(connection, [paper])
     if time and paper.source == "library" and time.date() < (paper.date or dt.date.max):
-        papers.overwrite(connection, paper := replace(paper, date=time.date()))
-    name = named or paper.id
+        paper = replace(paper, date=time.date())
+        papers.overwrite(connection, paper)
+    name = given_arxiv_id or paper.id
     stored = list(queries.find(connection, Version, paper_id=paper.id))
     fingerprint = _fingerprint(document)
     with_text = fulltext.with_text(connection, [version.id for version in stored])
+    with_text |= {version.id for version in stored if version.format}
     if number is None:
-        twin = next((each for each in stored if each.fingerprint == fingerprint), None)
-        if twin:
+        if twin := next((row for row in stored if row.fingerprint == fingerprint), None):
             return _backdate(connection, twin, stored, time)
-        version_id = free_id(name, with_text | {each.id for each in stored if each.format})
+        version_id = free_id(name, with_text)
         is_first = version_id == name
     else:
         version_id, is_first = f"{name}v{number}", number == 1
-    old = next((each for each in stored if each.id == version_id), Version(version_id))
+    old = next((row for row in stored if row.id == version_id), Version(version_id))
     is_better = (old.format, document.format) == ("pdf", "latex")
-    if (old.format or old.id in with_text) and not is_better:
+    if old.id in with_text and not is_better:
         return _backdate(connection, old, stored, time)
 
+    # A service's record of this very version outranks what the file says of itself.
     is_described = paper.source != "library" and number in (None, paper.version)
     first, second = (paper, document) if is_described else (document, paper)
     version = replace(
@@ -86,23 +89,71 @@ def keep_version(
         time=time or old.time or (start_of(paper.date) if is_first and paper.date else now),
         fingerprint=fingerprint,
     )
-    taken = queries.get(connection, Version, version.id) or version  # It may be another's.
-    with change_log.touching(
-        connection, filter(None, [paper.id, taken.paper_id, taken.submission_id])
-    ):
+    replaced = queries.get(connection, Version, version.id) or version  # It may be another's.
+    touched = filter(None, [paper.id, replaced.paper_id, replaced.submission_id])
+    with change_log.touching(connection, touched):
         fulltext.write(connection, version, document)
     byline = [] if is_described else [author.name for author in document.authors]
     if not queries.holders(connection, VersionAuthor, "version_id", [version.id]):
         writing.add_missing(connection, _authors(version, byline or paper.authors))
     writing.add_missing(connection, _categories(version, paper.categories))
     record_revisions(connection, _chain(version, stored), rewritten={version.id})
-    _follow(connection, paper, replace(version, byline=document.authors), stored)
+    _follow_latest_file(connection, paper, replace(version, byline=document.authors), stored)
     return StoredVersion(version.id, is_new=True)
+
+
+def papers_or_submissions(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
+    found = papers.get(connection, ids)
+    others = queries.find(connection, Submission, id=set(ids) - found.keys())
+    return found | {paper.id: paper for paper in submissions_as_papers(connection, list(others))}
+
+
+def submissions_as_papers(
+    connection: Connection, submissions: Collection[Submission]
+) -> list[Paper]:
+    names = author_names(connection, submissions)
+    return [
+        Paper(
+            submission.id,
+            submission.title,
+            submission.abstract,
+            tuple(names[submission.id]),
+            date=submission.time.date() if submission.time else None,
+            source="openreview",
+            url=f"https://openreview.net/forum?id={quote(submission.id)}",
+            venue=submission.venue,
+        )
+        for submission in submissions
+    ]
+
+
+def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, list[Version]]:
+    """The versions, oldest first, of each of these papers and submissions that has any."""
+    of_papers = queries.find(connection, Version, placeholders=True, paper_id=set(ids))
+    of_submissions = queries.find(connection, Version, placeholders=True, submission_id=set(ids))
+    found: dict[str, list[Version]] = {}
+    for version in in_order([*of_papers, *of_submissions]):
+        found.setdefault(_owner(version), []).append(version)
+    return found
+
+
+def best_texts(connection: Connection, ids: Collection[str]) -> dict[str, Version]:
+    """For each paper or submission with a full text, the version that `Graph.document` gives."""
+    owned = versions_of(connection, ids)
+    return {id: best for id in owned if (best := fulltext.best(connection, owned[id]))}
+
+
+def owners_of(connection: Connection, version_ids: Iterable[str]) -> dict[str, str]:
+    """The paper or submission that each of these versions belongs to."""
+    found = queries.find(connection, Version, placeholders=True, id=set(version_ids))
+    return {version.id: _owner(version) for version in found if _owner(version)}
 
 
 def in_order(versions: Collection[Version]) -> list[Version]:
     """Oldest first. A paper's file without a number comes before those that have one."""
-    return sorted(versions, key=lambda v: (v.number or 0, v.time or _BEGINNING, len(v.id), v.id))
+    return sorted(
+        versions, key=lambda row: (row.number or 0, row.time or _BEGINNING, len(row.id), row.id)
+    )
 
 
 def free_id(base: str, taken: Collection[str]) -> str:
@@ -115,9 +166,13 @@ def start_of(day: dt.date) -> dt.datetime:
 
 
 def _chain(version: Version, stored: Sequence[Version]) -> list[Version]:
-    """A file without a number cannot be placed among those that have one."""
-    others = (each for each in stored if each.id != version.id)
-    return in_order([version, *(v for v in others if bool(v.number) == bool(version.number))])
+    """The version in order with its peers."""
+    return in_order([version, *(peer for peer in _peers(version, stored) if peer.id != version.id)])
+
+
+def _peers(version: Version, stored: Sequence[Version]) -> list[Version]:
+    """Files without a number cannot be placed among versions that have one, so they stand apart."""
+    return [other for other in stored if bool(other.number) == bool(version.number)]
 
 
 def _backdate(
@@ -129,12 +184,11 @@ def _backdate(
     return StoredVersion(version.id, is_new=False)
 
 
-def _follow(
+def _follow_latest_file(
     connection: Connection, paper: Paper, version: Version, stored: Sequence[Version]
 ) -> None:
     """A record that was read from a file follows the latest file, in whatever order they came."""
-    kin = (each for each in stored if bool(each.number) == bool(version.number))
-    wordings = {(each.title, each.abstract) for each in kin}
+    wordings = {(peer.title, peer.abstract) for peer in _peers(version, stored)}
     is_from_file = paper.source == "library" and (paper.title, paper.abstract) in wordings
     if is_from_file and _chain(version, stored)[-1] is version:
         authors = tuple(author.name for author in version.byline) or paper.authors
@@ -143,7 +197,11 @@ def _follow(
 
 
 def _fingerprint(document: Document) -> str:
-    texts = (document.title, document.abstract, *(each.text for each in document.paragraphs))
+    texts = (
+        document.title,
+        document.abstract,
+        *(paragraph.text for paragraph in document.paragraphs),
+    )
     return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:32]
 
 
@@ -158,60 +216,10 @@ def _authors(version: Version, names: Sequence[str]) -> Iterator[object]:
 
 
 def _categories(version: Version, codes: Sequence[str]) -> Iterator[object]:
-    for code in (each for each in codes if len(each) <= LONGEST_KEY):
-        yield Category(code, CATEGORIES[code].name if code in CATEGORIES else "")
-        yield VersionCategory(version.id, code)
-
-
-def papers_or_submissions(connection: Connection, ids: Collection[str]) -> dict[str, Paper]:
-    found = papers.get(connection, ids)
-    others = queries.find(connection, Submission, id=set(ids) - found.keys())
-    return found | {each.id: each for each in submissions_as_papers(connection, list(others))}
-
-
-def submissions_as_papers(
-    connection: Connection, submissions: Collection[Submission]
-) -> list[Paper]:
-    names = author_names(connection, submissions)
-    return [
-        Paper(
-            each.id,
-            each.title,
-            each.abstract,
-            tuple(names[each.id]),
-            date=each.time.date() if each.time else None,
-            source="openreview",
-            url=f"https://openreview.net/forum?id={quote(each.id)}",
-            venue=each.venue,
-        )
-        for each in submissions
-    ]
-
-
-def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, list[Version]]:
-    """Oldest first, for those that have any."""
-    found: dict[str, list[Version]] = {}
-    for version in in_order(
-        [
-            *queries.find(connection, Version, placeholders=True, paper_id=set(ids)),
-            *queries.find(connection, Version, placeholders=True, submission_id=set(ids)),
-        ]
-    ):
-        found.setdefault(_owner(version), []).append(version)
-    return found
-
-
-def best_texts(connection: Connection, ids: Collection[str]) -> dict[str, Version]:
-    """For those that have a full text, the version that `Graph.document` gives."""
-    best = {
-        id: fulltext.best(connection, each) for id, each in versions_of(connection, ids).items()
-    }
-    return {id: version for id, version in best.items() if version}
-
-
-def owners_of(connection: Connection, version_ids: Iterable[str]) -> dict[str, str]:
-    found = queries.find(connection, Version, placeholders=True, id=set(version_ids))
-    return {version.id: _owner(version) for version in found if _owner(version)}
+    for code in codes:
+        if len(code) <= LONGEST_KEY:
+            yield Category(code, CATEGORIES[code].name if code in CATEGORIES else "")
+            yield VersionCategory(version.id, code)
 
 
 def _owner(version: Version) -> str:

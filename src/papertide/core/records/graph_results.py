@@ -13,6 +13,9 @@ from papertide.core.records.paper import Paper
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+DAYS_IN_UNIT = {"day": 1, "week": 7, "month": 30, "year": 365}
+_TELLING_FIELDS = ("title", "name", "caption", "text", "description", "kind")
+
 
 R = TypeVar("R")
 
@@ -67,10 +70,9 @@ class Diff:
     """False if a version's text is not stored, so that only title and abstract were compared."""
 
 
-_TELLING_FIELDS = ("title", "name", "caption", "text", "description", "kind")
-
-
 class Post(NamedTuple):
+    """A note in a forum's discussion, and how many replies deep it stands."""
+
     depth: int
     note: Review
 
@@ -81,7 +83,7 @@ class Overview:
     node: Node | Paper
     versions: tuple[Version, ...]
     cites: tuple[Paper, ...]
-    """Those that are stored, as is true of `cited_by`."""
+    """Here and in `cited_by`, only the papers that are stored."""
     cited_by: tuple[Paper, ...]
     submissions: tuple[Submission, ...]
     thread: tuple[Post, ...]
@@ -90,6 +92,7 @@ class Overview:
 
 
 def label(node: Node | Paper) -> str:
+    """The text that stands for a node in a list."""
     if isinstance(node, Node) and node.placeholder:
         return "(placeholder)"
     if isinstance(node, Review):
@@ -97,9 +100,6 @@ def label(node: Node | Paper) -> str:
         writer = f" by {node.writer}" if node.writer else ""
         return f"{node.kind}{writer}" + (f" ({verdict})" if verdict else "")
     return next(filter(None, (getattr(node, name, "") for name in _TELLING_FIELDS)), "")
-
-
-DAYS_IN_UNIT = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
 @dataclass(frozen=True, slots=True)

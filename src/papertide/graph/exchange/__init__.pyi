@@ -1,3 +1,3 @@
 from . import catalogue as catalogue
-from . import exporting as exporting
 from . import importing as importing
+from . import table_files as table_files

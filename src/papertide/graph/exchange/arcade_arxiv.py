@@ -51,7 +51,7 @@ def _layout(name: str, kind: str, *columns: Column, **options: Any) -> TableLayo
 
 
 def _part(name: str, kind: str, *columns: Column, via: str = "", **options: Any) -> TableLayout:
-    """Of a paper's text. A submission's text has its own table."""
+    """A table of parts of papers' texts. A submission's text has its own table."""
     where = {f"{via}version_id.submission_id": False}
     return _layout(name, kind, *columns, where=where, **{"version": _PAPER} | options)
 
@@ -106,10 +106,10 @@ def _floats(noun: str) -> tuple[TableLayout, TableLayout]:
 
 def _paragraph_of(paper: str) -> BatchStep:
     by = {"version_id": paper, "heading": "paper_section", "place": "paragraph_id"}
-    return look_up("paragraph_id", Paragraph, by)
+    return _look_up("paragraph_id", Paragraph, by)
 
 
-def look_up(field: str, record: type, by: Mapping[str, str]) -> BatchStep:
+def _look_up(field: str, record: type, by: Mapping[str, str]) -> BatchStep:
     """Point `field` at the row whose fields hold these cells, or else at a placeholder."""
 
     def described(entry: IncomingRow) -> tuple[Any, ...]:
@@ -131,7 +131,7 @@ def look_up(field: str, record: type, by: Mapping[str, str]) -> BatchStep:
     return step
 
 
-def keep_papers(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+def _keep_papers(connection: Connection, entries: Sequence[IncomingRow]) -> None:
     stored = papers.put(connection, [_paper(entry) for entry in entries])
     for entry, paper in zip(entries, stored, strict=True):
         entry.values["paper_id"] = paper.id
@@ -152,7 +152,7 @@ def _paper(entry: IncomingRow) -> Paper:
 
     def listed(name: str) -> tuple[str, ...]:
         found = metadata.get(name) if isinstance(metadata, dict) else None
-        return tuple(tidy(str(each)) for each in found) if isinstance(found, list) else ()
+        return tuple(tidy(str(item)) for item in found) if isinstance(found, list) else ()
 
     return Paper(
         values["paper_id"],
@@ -186,7 +186,7 @@ LAYOUTS = (
         text("method_description"),
         where={"submission_id": False},
         complete=_version,
-        steps=(keep_papers,),
+        steps=(_keep_papers,),
     ),
     _layout(
         "authors",
@@ -281,7 +281,7 @@ LAYOUTS = (
             required=True,
             remembered=False,
         ),
-        steps=(look_up("category_id", Category, {"number": "category_id"}),),
+        steps=(_look_up("category_id", Category, {"number": "category_id"}),),
     ),
     *_floats("figure"),
     *_floats("table"),
@@ -293,7 +293,11 @@ LAYOUTS = (
         _HEADING,
         derived(_PAPER, "paragraph_id.version_id", required=True),
         key("reference_label", "label", str),
-        Column("reference_type", ("kind",), write=lambda k: k if k in ("figure", "table") else ""),
+        Column(
+            "reference_type",
+            ("kind",),
+            write=lambda kind: kind if kind in ("figure", "table") else "",
+        ),
         via="paragraph_id.",
         steps=(_paragraph_of(_PAPER),),
     ),
@@ -314,7 +318,7 @@ LAYOUTS = (
         },
         steps=(
             _paragraph_of("citing_arxiv_id"),
-            look_up("citation_id", Citation, {"version_id": "citing_arxiv_id", "key": "bib_key"}),
+            _look_up("citation_id", Citation, {"version_id": "citing_arxiv_id", "key": "bib_key"}),
         ),
     ),
 )

@@ -29,6 +29,16 @@ from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
 
+_PAPER = "paper_openreview_id"
+_VENUE = derived("venue", "submission_id.venue")
+# These tables tell a note's kind only by the title that they give it.
+_TITLES = {
+    "review": "Official Review by {}",
+    "meta-review": "Meta Review by {}",
+    "decision": "Paper Decision",
+    "rebuttal": "Response by Authors",
+    "comment": "Response by {}",
+}
 _REPLY_TO_THE_PAPER = ("review", "meta-review", "decision")
 
 
@@ -39,7 +49,7 @@ def attach_papers(connection: Connection, entries: Sequence[IncomingRow]) -> Non
             entry.values["paper_id"] = paper_id
 
 
-def thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+def _thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> None:
     """One column names what a note replies to, be that the submission or another note."""
     targets = [(entry.cells.get("replyto_openreview_id") or "").strip() for entry in entries]
     submissions = queries.holders(connection, Submission, "id", targets)
@@ -48,7 +58,7 @@ def thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> No
         entry.values["submission_id" if is_top else "parent_id"] = target or None
 
 
-def place_versions(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+def _place_versions(connection: Connection, entries: Sequence[IncomingRow]) -> None:
     """A text is filed under the id of its submission or of one of its revisions."""
     ids = {entry.values["version_id"] for entry in entries}
     submissions = queries.holders(connection, Submission, "id", ids)
@@ -61,18 +71,6 @@ def place_versions(connection: Connection, entries: Sequence[IncomingRow]) -> No
             version = replace(version, submission_id=id)
         if version.placeholder:
             writing.put(connection, [version])
-
-
-_PAPER = "paper_openreview_id"
-_VENUE = derived("venue", "submission_id.venue")
-# These tables tell a note's kind only by the title that they give it.
-_TITLES = {
-    "review": "Official Review by {}",
-    "meta-review": "Meta Review by {}",
-    "decision": "Paper Decision",
-    "rebuttal": "Response by Authors",
-    "comment": "Response by {}",
-}
 
 
 def _layout(name: str, kind: str, *columns: Column, **options: Any) -> TableLayout:
@@ -99,12 +97,11 @@ def _note(entry: IncomingRow) -> dict[str, Any]:
         (kind for kind, opening in openings.items() if title.startswith(opening)), "comment"
     )
     content = {name.lower(): field for name, field in entry.values.get("content", {}).items()}
-    rating, confidence = (
-        str(next((content[name] for name in names if name in content), "")) * (kind == "review")
-        for names in (("rating", "recommendation"), ("confidence",))
-    )
+    scores = content if kind == "review" else {}
+    rating = str(scores.get("rating", scores.get("recommendation", "")))
+    confidence = str(scores.get("confidence", ""))
     score = read_score(rating, score_scale(venue))
-    prose = (f for name, f in content.items() if name != "title" and isinstance(f, str))
+    prose = (part for name, part in content.items() if name != "title" and isinstance(part, str))
     return {
         "kind": kind,
         "text": "\n\n".join(part for part in prose if not re.match(r"-?\d+(?::|$)|$", part)),
@@ -177,13 +174,18 @@ LAYOUTS = (
         "reviews",
         _VENUE,
         _id("review"),
-        derived("replyto_openreview_id", "parent_id", "submission_id", write=lambda a, b: a or b),
+        derived(
+            "replyto_openreview_id",
+            "parent_id",
+            "submission_id",
+            write=lambda note, paper: note or paper,
+        ),
         Column("writer", ("writer",), _writer),
         _NOTE_TITLE,
         structure("content", Review, "content"),
         time(),
         complete=_note,
-        steps=(thread_reviews,),
+        steps=(_thread_reviews,),
     ),
     _layout(
         "papers_reviews",
@@ -236,7 +238,7 @@ LAYOUTS = (
         text("content", "text"),
         where={"version_id.submission_id": True},
         complete=lambda entry: {"id": "{version_id}/p{position}".format_map(entry.values)},
-        steps=(place_versions,),
+        steps=(_place_versions,),
         version=_PAPER,
     ),
 )

@@ -32,5 +32,5 @@ def layout_named(name: str) -> TableLayout:
 
 def layout_of_file(name: str) -> TableLayout | None:
     """By the longest table name that the file's name begins with: `openreview_arxiv_2025.json`."""
-    fitting = [each for each in LAYOUTS if re.match(rf"{each}(?![a-z])", name.lower())]
+    fitting = [table for table in LAYOUTS if re.match(rf"{table}(?![a-z])", name.lower())]
     return LAYOUTS[max(fitting, key=len)] if fitting else None

@@ -17,11 +17,11 @@ from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import tidy
 from papertide.graph.exchange import cells
 from papertide.graph.exchange.catalogue import LAYOUTS, layout_named, layout_of_file
-from papertide.graph.exchange.formats import Format, Row, format_of_file, json_rows
 from papertide.graph.exchange.layout import Cell, Column, IncomingRow, TableLayout
 from papertide.graph.exchange.manuscripts import holds_manuscripts, import_manuscripts
-from papertide.graph.forums import keep_forum
+from papertide.graph.exchange.table_files import FileFormat, Row, format_of_file, json_rows
 from papertide.graph.graph_view import GraphHost
+from papertide.graph.ingest.openreview import keep_forum
 from papertide.graph.linking import link_pending, link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
@@ -29,12 +29,20 @@ from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
 from papertide.store.graph.schema import IMPORTED
 
+_BATCH_ROWS = 2_000
+_BATCH_CHARACTERS = 8_000_000
+_TYPED: Mapping[type, Callable[[str], Cell]] = {
+    int: cells.whole,
+    float: cells.real,
+    bool: cells.flag,
+}
+
 
 def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = None) -> IngestResult:
     """Forums go first, then manuscripts, then each table after those that it refers to."""
-    tally, named = IngestResult(), layout_named(table) if table else None
+    result, named = IngestResult(), layout_named(table) if table else None
     forums, manuscripts, tables = [], [], []
-    for path in _files(home, paths, tally):
+    for path in _files(home, paths, result):
         format, layout = format_of_file(path), named or layout_of_file(path.name)
         if not named and holds_manuscripts(path, beyond_doubt=bool(layout)):
             manuscripts.append(path)
@@ -43,22 +51,22 @@ def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = Non
         elif format and layout:
             tables.append((path, layout, format))
         else:
-            tally.fail(_why_not(path, layout), home.progress)
+            result.fail(_why_not(path, layout), home.progress)
     link_pending(home.database, home.progress)
     for path in forums:
-        _import_forums(home, path, tally)
+        _import_forums(home, path, result)
     for path in manuscripts:
-        import_manuscripts(home, path, tally)
+        import_manuscripts(home, path, result)
     order = list(LAYOUTS)
-    for path, layout, format in sorted(tables, key=lambda each: order.index(each[1].name)):
-        TableImport(home, path, layout, tally).run(format)
+    for path, layout, format in sorted(tables, key=lambda found: order.index(found[1].name)):
+        _TableImport(home, path, layout, result).run(format)
     link_pending(home.database, home.progress)
     if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
         link_submissions(home.database, home.progress)
-    return tally
+    return result
 
 
-def _files(home: GraphHost, paths: Iterable[Path], tally: IngestResult) -> Iterator[Path]:
+def _files(home: GraphHost, paths: Iterable[Path], result: IngestResult) -> Iterator[Path]:
     for path in paths:
         try:
             with file_errors(path):
@@ -68,7 +76,7 @@ def _files(home: GraphHost, paths: Iterable[Path], tally: IngestResult) -> Itera
                 raise InputError(f"{path} holds no CSV, JSON or Parquet file.")
             yield from found
         except InputError as error:
-            tally.fail(str(error), home.progress)
+            result.fail(str(error), home.progress)
 
 
 def _data_files(folder: Path) -> list[Path]:
@@ -94,39 +102,32 @@ def _why_not(path: Path, layout: TableLayout | None) -> str:
     )
 
 
-def _import_forums(home: GraphHost, path: Path, tally: IngestResult) -> None:
+def _import_forums(home: GraphHost, path: Path, result: IngestResult) -> None:
     try:
         for batch in home.progress.track(read_forums(path), f"{path.name}, in batches"):
             for problem in batch.problems:
-                tally.fail(problem, home.progress)
+                result.fail(problem, home.progress)
             for forum in batch.forums:
                 try:
                     with home.database.writing() as connection:
-                        tally.count(is_new=keep_forum(connection, forum))
+                        result.count(is_new=keep_forum(connection, forum))
                 except InputError as error:
-                    tally.fail(f"{path}: {error}", home.progress)
+                    result.fail(f"{path}: {error}", home.progress)
     except InputError as error:
-        tally.fail(str(error), home.progress)
+        result.fail(str(error), home.progress)
 
 
-_BATCH_ROWS = 2_000
-_BATCH_CHARACTERS = 8_000_000
-_TYPED: Mapping[type, Callable[[str], Cell]] = {
-    int: cells.whole,
-    float: cells.real,
-    bool: cells.flag,
-}
+class _TableImport:
+    """Reads one table into the store. It fills gaps and changes no value, so a rerun is safe."""
 
-
-class TableImport:
     def __init__(
-        self, home: GraphHost, path: Path, layout: TableLayout, tally: IngestResult
+        self, home: GraphHost, path: Path, layout: TableLayout, result: IngestResult
     ) -> None:
-        self._home, self._path, self._layout, self._tally = home, path, layout, tally
+        self._home, self._path, self._layout, self._result = home, path, layout, result
         self._kind = layout.kind
         self._defaults = {name: field.default for name, field in layout.kind.fields.items()}
 
-    def run(self, format: Format) -> None:
+    def run(self, format: FileFormat) -> None:
         rows = format.read(self._path, self._layout)
         for batch in _batches(self._entries(self._home.progress.track(rows, self._path.name))):
             with self._home.database.writing() as connection:
@@ -149,7 +150,7 @@ class TableImport:
                         self._home.progress.notice(f"{self._path}, {place}: {cause}.")
                         return
         except InputError as error:  # The rows before the damage still go in.
-            self._tally.fail(str(error), self._home.progress)
+            self._result.fail(str(error), self._home.progress)
 
     def _name_unknown_columns(self, row: Mapping[str, Any]) -> None:
         """One may be a misspelling. pandas adds a column without a name, or an unnamed one."""
@@ -201,8 +202,10 @@ class TableImport:
             except InputError as error:
                 self._refuse(entry.place, str(error))
                 continue
-            self._tally.count(is_new=merged != rows.get(key))
-            merged |= {n: entry.values[n] for n in self._layout.overrides if n in entry.values}
+            self._result.count(is_new=merged != rows.get(key))
+            merged |= {
+                name: entry.values[name] for name in self._layout.overrides if name in entry.values
+            }
             if merged != rows.get(key):
                 rows[key] = changed[key] = merged
         writing.add_placeholders(connection, kind, list(changed.values()))
@@ -217,8 +220,9 @@ class TableImport:
             for name in self._kind.owners:
                 if old[name] and entry.values.get(name) not in (None, old[name]):
                     raise InputError(f"its id is taken by a row of {old[name]}")
-            given = (name for name in entry.values if name not in layout.overrides)
-            row = dict(old) | {n: entry.values[n] for n in given if old[n] == defaults[n]}
+            gaps = (name for name in entry.values if old[name] == defaults[name])
+            row = dict(old)
+            row |= {name: entry.values[name] for name in gaps if name not in layout.overrides}
         if is_blank and self._kind.has_placeholders:
             row["placeholder"] = not layout.defines
         if not layout.is_native and (is_blank or row[IMPORTED] is not None):
@@ -226,12 +230,16 @@ class TableImport:
         return row
 
     def _remembered(self, entry: IncomingRow, row: Mapping[str, Any]) -> dict[str, Cell]:
+        """The cells that the row's fields would not give back on export."""
+
         def is_lost(column: Column) -> bool:
             if column.read is None:
                 return column.remembered
             if column.type is not str:
                 return False
-            return bool(column.written([row[p] for p in column.paths]) != entry.cells[column.name])
+            return bool(
+                column.written([row[path] for path in column.paths]) != entry.cells[column.name]
+            )
 
         given = (column for column in self._layout.columns if column.name in entry.cells)
         return {column.name: entry.cells[column.name] for column in given if is_lost(column)}
@@ -248,8 +256,10 @@ class TableImport:
             connection, kind_of(Version), "id", ids.values(), ["id", "format"]
         )
         parsed = {row["id"] for row in found if row["format"]}
-        kept = [each for each, name in zip(entries, named, strict=True) if ids[name] not in parsed]
-        self._tally.known += len(entries) - len(kept)
+        kept = [
+            entry for entry, name in zip(entries, named, strict=True) if ids[name] not in parsed
+        ]
+        self._result.known += len(entries) - len(kept)
         return kept
 
     def _with_papers(
@@ -269,10 +279,10 @@ class TableImport:
         given = [replace(Paper("", ""), **_tidied(entry.values)) for entry in entries]
         old = papers.get(connection, (paper.id for paper in given))
         for paper in papers.put(connection, given, by_id_only=True):
-            self._tally.count(is_new=paper != old.get(paper.id))
+            self._result.count(is_new=paper != old.get(paper.id))
 
     def _refuse(self, place: str, cause: str) -> None:
-        self._tally.fail(f"{self._path}, {place}: {cause.rstrip('.')}.", self._home.progress)
+        self._result.fail(f"{self._path}, {place}: {cause.rstrip('.')}.", self._home.progress)
 
 
 def _typed(column: Column, given: object) -> Cell:

@@ -46,7 +46,7 @@ class Column:
 
 @dataclass(slots=True)
 class IncomingRow:
-    """A row on its way in."""
+    """A row being imported: where it stands in its file, its cells, and the fields they give."""
 
     place: str
     cells: dict[str, Any]
@@ -64,7 +64,7 @@ class TableLayout:
     where: Mapping[str, Wanted] = field(default_factory=dict)
     """Which of the rows that were made here belong in it."""
     complete: Callable[[IncomingRow], Mapping[str, Any]] | None = None
-    """Further fields that follow from one row."""
+    """It gives the further fields that follow from a row alone."""
     steps: tuple[BatchStep, ...] = ()
     """They fill in fields that depend on what is stored."""
     version: str = ""
@@ -80,8 +80,8 @@ class TableLayout:
 
 
 def native_columns(kind: Kind) -> tuple[Column, ...]:
-    fields = (each for each in kind.fields.values() if each.name != "placeholder")
-    return tuple(_native_column(kind, each) for each in fields)
+    fields = (field for field in kind.fields.values() if field.name != "placeholder")
+    return tuple(_native_column(kind, field) for field in fields)
 
 
 def structured(field: Field, text: str) -> Any:
@@ -97,7 +97,8 @@ def _native_column(kind: Kind, field: Field) -> Column:
         return column(cells.moment, _iso)
     if field.type is dt.date:
         return column(lambda text: cells.moment(text).date(), _iso)
-    table = field.to.table if field.to else kind.name * required
+    own_table = kind.name if required else ""
+    table = field.to.table if field.to else own_table
     if table in ("papers", "versions") or field.name == "arxiv_id":
         return column(lambda text: with_lost_zeros(text.strip()))
     if keywords := _KEYWORDS.get((kind.name, field.name)):
@@ -109,6 +110,9 @@ def _native_column(kind: Kind, field: Field) -> Column:
 
 def _iso(value: dt.date | None) -> str | None:
     return value.isoformat() if value else None
+
+
+# The sorts of column that recur in ResearchArcade's tables.
 
 
 def text(name: str, field: str = "") -> Column:
@@ -144,6 +148,7 @@ def structure(name: str, record: type, field: str) -> Column:
 def derived(
     name: str, *paths: str, write: Callable[..., Cell] | None = None, **options: Any
 ) -> Column:
+    """A column that is written from other fields, and fills none on import."""
     return Column(name, paths, None, write, **options)
 
 

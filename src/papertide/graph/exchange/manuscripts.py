@@ -38,7 +38,7 @@ from papertide.core.records.kinds import kind_of
 from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import words
 from papertide.graph import fulltext
-from papertide.graph.exchange.formats import Row, json_rows
+from papertide.graph.exchange.table_files import Row, json_rows
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.revisions import record_revisions
 from papertide.sources.json_models import JsonModel
@@ -47,12 +47,25 @@ from papertide.sources.openreview.venues import read_decision, venue_id
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
 
-MOST_PARTS = 20_000
+SPLIT_CATEGORY = "split:"
+"""A data set's own split is kept as a category of the version, such as `split:test`."""
 
+_SURE_SIGNS = {"accepted", "before", "sentence_1", "reviews"}
+_SIGNS = _SURE_SIGNS | {"decision", "paragraphs"}
+_ROWS_INSPECTED = 20
+_ROWS_AT_A_TIME = 50
+_PROSE = ("paragraph", "p")
+_CAPTIONED: dict[str, type[Figure | Table]] = {
+    "figure": Figure,
+    "fig": Figure,
+    "table": Table,
+    "table_wrap": Table,
+}
+_MOST_PARTS = 20_000
 _SPLITS = {"dev": "validation", "val": "validation", "valid": "validation", "training": "train"}
 
 
-def _or(*names: str, default: Any = "") -> Any:
+def _any_of(*names: str, default: Any = "") -> Any:
     return Field(default=default, validation_alias=AliasChoices(*names))
 
 
@@ -102,48 +115,48 @@ class _Note(JsonModel):
 
     model_config = ConfigDict(extra="allow")
 
-    id: Id | Literal[""] = _or("id", "review_id")
+    id: Id | Literal[""] = _any_of("id", "review_id")
     replyto: Text = ""
-    writer: Text = _or("writer", "reviewer", "signature")
-    date: Moment | None = _or("date", "tcdate", default=None)
+    writer: Text = _any_of("writer", "reviewer", "signature")
+    date: Moment | None = _any_of("date", "tcdate", default=None)
     text: str = ""
     sentences: tuple[Annotated[_Sentence, BeforeValidator(_as_text)], ...] = ()
     content: dict[str, Any] = Field(default_factory=dict)
 
 
-Parts = Annotated[
+_Parts = Annotated[
     tuple[Annotated[_Part, BeforeValidator(_as_text)], ...],
     BeforeValidator(_as_list),
-    Field(max_length=MOST_PARTS),
+    Field(max_length=_MOST_PARTS),
 ]
-Notes = Annotated[
+_Notes = Annotated[
     tuple[Annotated[_Note, BeforeValidator(_as_text)], ...], BeforeValidator(_as_list)
 ]
 
 
-class Manuscript(JsonModel):
+class _Manuscript(JsonModel):
     id: Id | Literal[""] = ""
     venue: Annotated[Text, Field(max_length=200)] = ""
     year: int | None = Field(default=None, ge=1900, le=2099)
     date: Moment | None = None
     split: Annotated[Literal["train", "validation", "test", ""], BeforeValidator(_split)] = ""
-    title: Text = _or("title", "title_before")
+    title: Text = _any_of("title", "title_before")
     title_after: Text = ""
     abstract: Text = ""
-    stage: Annotated[str, BeforeValidator(_word)] = _or("text_version", "abstract_version")
+    stage: Annotated[str, BeforeValidator(_word)] = _any_of("text_version", "abstract_version")
     keywords: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
-    area: Text = _or("area", "primary_area")
+    area: Text = _any_of("area", "primary_area")
     authors: Annotated[
         tuple[Annotated[Text, BeforeValidator(_as_name)], ...], BeforeValidator(_as_list)
     ] = ()
     decision: Text = ""
     accepted: bool | None = None
-    paragraphs: Parts = ()
-    before: Parts = _or("before", "sentence_1", default=())
-    after: Parts = _or("after", "sentence_2", default=())
+    paragraphs: _Parts = ()
+    before: _Parts = _any_of("before", "sentence_1", default=())
+    after: _Parts = _any_of("after", "sentence_2", default=())
     alignment: tuple[_Pair, ...] | None = None
-    reviews: Notes = ()
-    responses: Notes = ()
+    reviews: _Notes = ()
+    responses: _Notes = ()
     meta_review: str = ""
 
     @model_validator(mode="after")
@@ -159,15 +172,6 @@ class Manuscript(JsonModel):
         return bool(self.before) or self.stage in ("as_submitted", "before_rebuttal")
 
 
-SPLIT_CATEGORY = "split:"
-"""A data set's own split is kept as a category of the version, such as `split:test`."""
-
-_SURE_SIGNS = {"accepted", "before", "sentence_1", "reviews"}
-_SIGNS = _SURE_SIGNS | {"decision", "paragraphs"}
-_ROWS_INSPECTED = 20
-_ROWS_AT_A_TIME = 50
-
-
 def holds_manuscripts(path: Path, *, beyond_doubt: bool = False) -> bool:
     """Whether an early record has a manuscript's field; beyond doubt, one that no table has."""
     signs = _SURE_SIGNS if beyond_doubt else _SIGNS
@@ -177,22 +181,22 @@ def holds_manuscripts(path: Path, *, beyond_doubt: bool = False) -> bool:
     return False
 
 
-def import_manuscripts(home: GraphHost, path: Path, tally: IngestResult) -> None:
+def import_manuscripts(home: GraphHost, path: Path, result: IngestResult) -> None:
     faults_in_a_row = 0
     try:
         for batch in _batches(home, path):
             with home.database.writing() as connection:
                 for place, row in batch:
                     try:
-                        tally.count(is_new=_keep(connection, _checked(row), path))
+                        result.count(is_new=_keep(connection, _checked(row), path))
                         faults_in_a_row = 0
                     except InputError as error:
-                        tally.fail(f"{path}, {place}: {error}.", home.progress)
+                        result.fail(f"{path}, {place}: {error}.", home.progress)
                         faults_in_a_row += 1
             if faults_in_a_row >= MOST_FAULTS_IN_A_ROW:
                 raise InputError(f"{path} is given up after {faults_in_a_row:,} bad rows in a row.")
     except InputError as error:
-        tally.fail(str(error), home.progress)
+        result.fail(str(error), home.progress)
 
 
 def _batches(home: GraphHost, path: Path) -> Iterator[list[tuple[str, Row]]]:
@@ -210,7 +214,7 @@ def _batches(home: GraphHost, path: Path) -> Iterator[list[tuple[str, Row]]]:
     yield batch
 
 
-def _checked(row: Row) -> Manuscript:
+def _checked(row: Row) -> _Manuscript:
     if isinstance(row, str):
         raise InputError(row)
     # The reader keeps numbers as decimals, which a note's content could not be stored with.
@@ -218,7 +222,7 @@ def _checked(row: Row) -> Manuscript:
     plain: Mapping[str, Any] = json.loads(
         json.dumps(row, default=_number), parse_constant=lambda _: None
     )
-    return Manuscript.of({name: value for name, value in plain.items() if value != ""})
+    return _Manuscript.of({name: value for name, value in plain.items() if value != ""})
 
 
 def _number(given: Decimal) -> float:
@@ -227,24 +231,26 @@ def _number(given: Decimal) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _keep(connection: Connection, given: Manuscript, path: Path) -> bool:
+def _keep(connection: Connection, given: _Manuscript, path: Path) -> bool:
     """Fills gaps and changes no stored value. All is checked before anything is written."""
     id = given.id or blake2b(given.model_dump_json().encode(), digest_size=8).hexdigest()
     stored = queries.get(connection, Submission, id)
-    submission = _filled(stored, submission_of(given, id, _venue(given, path)))
-    notes = note_rows(given, submission)
-    known = {n.id: n for n in queries.find(connection, Review, id=[note.id for note in notes])}
+    submission = _filled(stored, _submission(given, id, _venue(given, path)))
+    notes = _note_rows(given, submission)
+    known = {
+        note.id: note for note in queries.find(connection, Review, id=[note.id for note in notes])
+    }
     if foreign := [note for note in known.values() if note.submission_id not in (None, id)]:
         raise InputError(f"its note {foreign[0].id} belongs to {foreign[0].submission_id}")
-    rows: list[object] = list({n.id: n for n in notes if n.id not in known}.values())
+    rows: list[object] = list({note.id: note for note in notes if note.id not in known}.values())
     if not (stored and queries.holders(connection, SubmissionAuthor, "submission_id", [id])):
-        rows += author_rows(given, submission)
+        rows += _author_rows(given, submission)
     versions = _versions(given, id)
     texts = _texts(connection, given, versions, notes)
     rows += [submission] if submission != stored else []
 
     writing.add_missing(connection, [submission])
-    writing.add_missing(connection, (Review(n.id, placeholder=True) for n in notes))
+    writing.add_missing(connection, (Review(note.id, placeholder=True) for note in notes))
     writing.put(connection, rows)
     writing.add_missing(connection, [*versions] if texts else [])
     if texts and given.before and _pairs(given) is None:
@@ -263,10 +269,12 @@ def _filled(stored: Submission | None, given: Submission) -> Submission:
     if stored is None:
         return given
     values = kind_of(Submission).values(stored)
-    return replace(given, **{k: v for k, v in values.items() if v and k != "placeholder"})
+    return replace(
+        given, **{name: value for name, value in values.items() if value and name != "placeholder"}
+    )
 
 
-def _venue(given: Manuscript, path: Path) -> str:
+def _venue(given: _Manuscript, path: Path) -> str:
     """By default the file's name, up to a year in it: `iclr2021.jsonl` is ICLR 2021."""
     name = given.venue or path.name.partition(".")[0][:100]
     if dated := re.match(r"(.*?)[\s_-]*((?:19|20)\d\d)(?!\d)", name):
@@ -278,56 +286,47 @@ def _venue(given: Manuscript, path: Path) -> str:
     return name
 
 
-def _versions(given: Manuscript, id: str) -> list[Version]:
+def _versions(given: _Manuscript, id: str) -> list[Version]:
     """Number 1 says that a text is the one that was reviewed, also where it has no time."""
     if not given.is_as_submitted:
-        abstract = abstract_of(given, given.paragraphs)
+        abstract = _abstract(given, given.paragraphs)
         return [Version(f"{id}/text", submission_id=id, title=given.title, abstract=abstract)]
     stages = [(given.title, given.before or given.paragraphs, given.date)]
     stages += [(given.title_after or given.title, given.after, None)] if given.after else []
     return [
-        Version(f"{id}/v{n}", None, id, n, title, abstract_of(given, parts), time)
-        for n, (title, parts, time) in enumerate(stages, 1)
+        Version(f"{id}/v{number}", None, id, number, title, _abstract(given, parts), time)
+        for number, (title, parts, time) in enumerate(stages, 1)
     ]
 
 
-def _pairs(given: Manuscript) -> Sequence[_Pair] | None:
+def _pairs(given: _Manuscript) -> Sequence[_Pair] | None:
     if given.alignment is None and len(given.before) == len(given.after) == 1:
         return [_Pair(before=given.before[0].id or "0", after=given.after[0].id or "0")]
     return given.alignment
 
 
 def _texts(
-    connection: Connection, given: Manuscript, versions: Sequence[Version], notes: Sequence[Review]
+    connection: Connection, given: _Manuscript, versions: Sequence[Version], notes: Sequence[Review]
 ) -> list[object]:
     """The rows of the versions, unless the store has them."""
     first = versions[0]
-    olds = text_rows(first.id, given.before or given.paragraphs)
+    olds = _text_rows(first.id, given.before or given.paragraphs)
     is_stored = queries.get(connection, Version, first.id) is not None
     if is_stored and (not olds or fulltext.with_text(connection, [first.id])):
         return []
     rows = [*versions, *olds]
     if not given.before:
         return rows
-    news = text_rows(versions[1].id, given.after)
+    news = _text_rows(versions[1].id, given.after)
     if (pairs := _pairs(given)) is not None:
-        named = map(named_paragraphs, (given.before, given.after), (olds, news))
-        rows += revision_rows(versions, pairs, *named)
-    reviews = (RevisionReview(versions[1].id, n.id) for n in notes if n.kind == "review")
+        named = map(_named_paragraphs, (given.before, given.after), (olds, news))
+        rows += _revision_rows(versions, pairs, *named)
+    reviews = (RevisionReview(versions[1].id, note.id) for note in notes if note.kind == "review")
     return [*rows, *news, *reviews]
 
 
-_PROSE = ("paragraph", "p")
-_CAPTIONED: dict[str, type[Figure | Table]] = {
-    "figure": Figure,
-    "fig": Figure,
-    "table": Table,
-    "table_wrap": Table,
-}
-
-
-def submission_of(given: Manuscript, id: str, venue: str) -> Submission:
-    """`accepted` settles a decision that is absent, or in words that say neither."""
+def _submission(given: _Manuscript, id: str, venue: str) -> Submission:
+    """The field `accepted` gives the outcome, unless the paper was withdrawn or desk-rejected."""
     decision = read_decision(given.decision)
     outcome: str = decision.outcome if given.decision else ""
     if given.accepted is not None and outcome not in ("withdrawn", "desk-rejected"):
@@ -336,7 +335,7 @@ def submission_of(given: Manuscript, id: str, venue: str) -> Submission:
         id,
         venue,
         given.title_after or given.title,
-        abstract_of(given, given.after or given.paragraphs),
+        _abstract(given, given.after or given.paragraphs),
         given.keywords,
         given.area,
         decision=given.decision or outcome,
@@ -346,19 +345,21 @@ def submission_of(given: Manuscript, id: str, venue: str) -> Submission:
     )
 
 
-def abstract_of(given: Manuscript, parts: Sequence[_Part]) -> str:
-    own = (p.text for p in parts if p.type in _PROSE and p.section.lower() == "abstract")
+def _abstract(given: _Manuscript, parts: Sequence[_Part]) -> str:
+    own = (
+        part.text for part in parts if part.type in _PROSE and part.section.lower() == "abstract"
+    )
     return given.abstract or " ".join(own)
 
 
-def author_rows(given: Manuscript, submission: Submission) -> Iterator[object]:
+def _author_rows(given: _Manuscript, submission: Submission) -> Iterator[object]:
     for position, name in enumerate(given.authors):
         id = f"{submission.id}/a{position}"
         yield Author(id, name, "byline", venue=submission.venue)
         yield SubmissionAuthor(submission.id, id, position, name)
 
 
-def text_rows(version_id: str, parts: Sequence[_Part]) -> list[Any]:
+def _text_rows(version_id: str, parts: Sequence[_Part]) -> list[Any]:
     rows: list[Any] = []
     counts: Counter[type] = Counter()
     places: Counter[str] = Counter()
@@ -381,7 +382,9 @@ def text_rows(version_id: str, parts: Sequence[_Part]) -> list[Any]:
     return rows
 
 
-def named_paragraphs(parts: Sequence[_Part], rows: Sequence[object]) -> dict[str, Paragraph | None]:
+def _named_paragraphs(
+    parts: Sequence[_Part], rows: Sequence[object]
+) -> dict[str, Paragraph | None]:
     """By the file's ids, or by their places from 0. A part that is no paragraph gives None."""
     paragraphs = (row for row in rows if isinstance(row, Paragraph))
     return {
@@ -390,7 +393,7 @@ def named_paragraphs(parts: Sequence[_Part], rows: Sequence[object]) -> dict[str
     }
 
 
-def revision_rows(
+def _revision_rows(
     versions: Sequence[Version],
     pairs: Sequence[_Pair],
     olds: Mapping[str, Paragraph | None],
@@ -423,7 +426,7 @@ def revision_rows(
     yield Revision(after.id, before.id, after.id, after.submission_id, None, tuple(hunks))
 
 
-def note_rows(given: Manuscript, submission: Submission) -> list[Review]:
+def _note_rows(given: _Manuscript, submission: Submission) -> list[Review]:
     """A response to a note that is absent becomes one to the submission."""
     meta = [_Note(text=given.meta_review)] if given.meta_review.strip() else []
     kinds = {"review": given.reviews, "rebuttal": given.responses, "meta-review": meta}
@@ -437,7 +440,8 @@ def note_rows(given: Manuscript, submission: Submission) -> list[Review]:
 
 def _review(note: _Note, id: str, kind: str, submission: Submission, ids: set[str]) -> Review:
     text = note.text or " ".join(sentence.text for sentence in note.sentences)
-    others = {k: v for k, v in (note.model_extra or {}).items() if isinstance(v, str | int | float)}
+    extra = (note.model_extra or {}).items()
+    others = {name: value for name, value in extra if isinstance(value, str | int | float)}
     content = others | note.content
     # Read as OpenReview's own form would be, which tells prose from scores.
     form = {"id": id, "cdate": 0, "invitation": "/-/Official_Review"}

@@ -26,7 +26,7 @@ from papertide.store.search_index import (
 COMMON = 4_000
 """A word that is in more texts than these is looked up among the last that were indexed."""
 _FIRST_LOOK = 2
-"""A wide scope fills its `COMMON` from this many times as many. A narrow one reads them all."""
+"""Within a scope, this many times `COMMON` rows are read first; if too few are in it, all are."""
 _SCORED = 200
 _RARE_SHARE, _RARE_COUNT = 0.02, 5
 _COMMON_WEIGHT = 0.5
@@ -53,7 +53,8 @@ class WordSearch:
             if allowed is None
             else np.bincount(allowed, minlength=allowed.max(initial=0) + 2) > 0
         )
-        self._kinds = [False] * abstracts + [True] * paragraphs
+        # Each kind of text that is searched, as whether it is a paragraph.
+        self._kinds = [False, True] if abstracts and paragraphs else [paragraphs]
         self._papers = index.size()
         self._matches: dict[Clause, Rows] = {}
         self.eligible: Rows | None = None
@@ -62,7 +63,7 @@ class WordSearch:
             self.eligible = self._matching(all_of(map(phrase, required)))
 
     def count(self, term: str) -> int:
-        """The texts that hold it. Counting stops at about `COMMON`."""
+        """How many texts hold it. Counting stops at about `COMMON`."""
         return len(self._matching(phrase(term)))
 
     def is_rare(self, term: str) -> bool:
@@ -73,22 +74,22 @@ class WordSearch:
 
     def proposed(self, terms: Sequence[str], most: int) -> list[int]:
         """The rows with the most and rarest of the terms. It is cheaper than `scores`."""
-        rows, held = self._tally([phrase(term) for term in terms])
+        rows, held = self._weighted_matches([phrase(term) for term in terms])
         best: list[int] = rows[_best(held, most)].tolist()
         return best
 
     def scores(self, terms: Sequence[str], besides: Iterable[int] = ()) -> dict[int, float]:
-        """Up to 1, best first. The rows `besides` are scored too, if they match at all."""
+        """Scores up to 1 by row, best first. The rows `besides` are scored too, if they match."""
         present = [term for term in terms if self.count(term)]
         if not present:
             return {}
-        rows, merits = self._tally(_clues(present))
+        rows, merits = self._weighted_matches(_clues(present))
         is_chosen = np.isin(rows, list(besides))
         rare = [term for term in present if self.count(term) < COMMON]
         bm25: dict[int, float] = {}
         for kind in self._kinds:
             is_kind = is_paragraph(rows) == kind
-            is_chosen[_best(merits * is_kind, _SCORED)] = True
+            is_chosen[_best(np.where(is_kind, merits, 0), _SCORED)] = True
             bm25 |= self._index.scores(
                 any_of(map(phrase, rare or present)), rows[is_chosen & is_kind]
             )
@@ -97,12 +98,15 @@ class WordSearch:
         scores = (1 - _TOGETHER) * strengths / (strengths.max() or 1)
         scores += _TOGETHER * merits / merits.max()
         # The best match of a query that nothing matches well must not look like a good one.
-        held = sum(self.weight(t) * np.isin(rows, self._matching(phrase(t))) for t in present)
+        held = sum(
+            np.where(np.isin(rows, self._matching(phrase(term))), self.weight(term), 0)
+            for term in present
+        )
         scores *= math.sqrt(np.max(held) / sum(map(self.weight, terms)))
         order = _best(scores, len(rows))
         return dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))
 
-    def _tally(self, clauses: Sequence[Clause]) -> tuple[Rows, NDArray[np.float64]]:
+    def _weighted_matches(self, clauses: Sequence[Clause]) -> tuple[Rows, NDArray[np.float64]]:
         """The rows that match any of the clauses, each with the weight of those that it does."""
         lists = [self._matching(clause) for clause in clauses]
         rows, places = np.unique(np.concatenate(lists), return_inverse=True)
@@ -139,7 +143,7 @@ def _clues(terms: Sequence[str]) -> list[Clause]:
     singles = list(map(phrase, terms))
     clues = [*singles, in_title(all_of(singles))]
     if len(terms) > 1:
-        clues += [all_of(singles), *(phrase(f"{a} {b}") for a, b in pairwise(terms))]
+        clues += [all_of(singles), *(phrase(" ".join(pair)) for pair in pairwise(terms))]
     return clues
 
 

@@ -35,11 +35,32 @@ from papertide.store.search_index import (
     position,
 )
 
-LONGEST = 1_000
-MOST_TERMS = 32
+_LONGEST_QUERY = 1_000
+_MOST_TERMS = 32
 
 _QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
 _TERM = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
+
+
+_BY_WORDS, _BY_VECTOR, _BY_RELATED_TERMS = 25, 20, 15
+"""How many texts each way proposes. Embedding them is most of what a new search costs."""
+_MEANING_SHARE = 0.6
+_UNRELATED, _CLOSE = 0.15, 0.7
+"""Cosines to a query: that of any text, and that of one which is all about it."""
+_LEAST_COSINE = 0.3
+"""A text that has none of the words must be this close."""
+_PARAGRAPH_DISCOUNT = 0.85
+"""What a paper keeps of its paragraph's score: an abstract says what the whole is about."""
+_FULL_PARAGRAPH = 120
+"""Shorter paragraphs, in characters, lose up to half: BM25 and embeddings both favour scraps."""
+_EXAMPLES, _RELATED_TERMS = 5, 8
+_CORRECTABLE = re.compile(r"[A-Za-z][a-z]{5,24}")
+"""Shorter words have too many neighbours, and capitals inside mark a name."""
+_MOST_CORRECTED = 4
+_TEXTS_CONSULTED = 50
+_SNIPPET_LENGTH = 240
+_LEAD = 60
+"""The most that is shown before the first match."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +73,11 @@ class Query:
 
 
 def read_query(typed: str) -> Query:
-    if len(typed) > LONGEST:
-        raise InputError(f"A query can have {LONGEST:,} characters; this has {len(typed):,}.")
+    """Only double quotes mean anything; all else is text."""
+    if len(typed) > _LONGEST_QUERY:
+        raise InputError(
+            f"A query can have {_LONGEST_QUERY:,} characters; this has {len(typed):,}."
+        )
     text = unicodedata.normalize("NFKC", tidy(typed))
     terms, required = [], []
     for place, part in enumerate(_QUOTED.split(text)):
@@ -65,38 +89,40 @@ def read_query(typed: str) -> Query:
             terms += filter(_is_telling, words)
     # A query of nothing but small words may well be a title.
     distinct = {fold(term): term for term in terms or _TERM.findall(text)}
-    return Query(text, tuple(distinct.values())[:MOST_TERMS], tuple(required))
+    return Query(text, tuple(distinct.values())[:_MOST_TERMS], tuple(required))
+
+
+def search(
+    context: SearchContext, query: Query, scope: Scope, limit: int, *, paragraphs: bool
+) -> list[Hit]:
+    """A query without terms gives the newest papers of the scope."""
+    among = papers_in_scope(context.index, scope)
+    if not query.terms and among is not None:
+        return _hits(context, dict.fromkeys(context.index.newest(among, limit), 1.0), ())
+    if not paragraphs and (named := _named(context, query.text, among)):
+        return _hits(context, named, ())
+    query = _respelled(context, query)
+    return _hits(
+        context, _Finder(context, query, among, paragraphs=paragraphs).best(limit), query.terms
+    )
 
 
 def _is_telling(word: str) -> bool:
     return fold(word) not in STOP_WORDS or (len(word) > 1 and word.isupper())
 
 
-def search(
-    shelf: SearchContext, query: Query, scope: Scope, limit: int, *, paragraphs: bool
-) -> list[Hit]:
-    """A query without terms gives the newest papers of the scope."""
-    among = papers_in_scope(shelf.index, scope)
-    if not query.terms and among is not None:
-        return _hits(shelf, dict.fromkeys(shelf.index.newest(among, limit), 1.0), ())
-    if not paragraphs and (named := _named(shelf, query.text, among)):
-        return _hits(shelf, named, ())
-    query = respelled(shelf, query)
-    return _hits(shelf, Finder(shelf, query, among, paragraphs=paragraphs).best(limit), query.terms)
-
-
-def _named(shelf: SearchContext, text: str, among: Rows | None) -> dict[int, float]:
+def _named(context: SearchContext, text: str, among: Rows | None) -> dict[int, float]:
     """The paper whose id, DOI or link is all that was typed."""
-    with shelf.database.reading() as connection:
+    with context.database.reading() as connection:
         ids = [] if " " in text else papers.resolve(connection, [normal_id(text)]).values()
-    numbers = shelf.index.numbers_of(ids).values()
+    numbers = context.index.numbers_of(ids).values()
     return {number: 1.0 for number in numbers if among is None or number in among}
 
 
-def _hits(shelf: SearchContext, scores: Mapping[int, float], terms: Sequence[str]) -> list[Hit]:
+def _hits(context: SearchContext, scores: Mapping[int, float], terms: Sequence[str]) -> list[Hit]:
     numbers = owners(np.array(list(scores), np.int64))
-    ids, texts = shelf.index.ids_of(numbers), shelf.index.texts(scores)
-    with shelf.database.reading() as connection:
+    ids, texts = context.index.ids_of(numbers), context.index.texts(scores)
+    with context.database.reading() as connection:
         stored = versions.papers_or_submissions(connection, ids.values())
     # Another process may have deleted a paper by now.
     found = {
@@ -107,35 +133,21 @@ def _hits(shelf: SearchContext, scores: Mapping[int, float], terms: Sequence[str
     titles = marked([paper.title for paper in found.values()], terms)
     bodies = marked([texts[row].body for row in found], terms)
     return [
-        Hit(paper, round(scores[row], 4), title, excerpt(body), position(row), texts[row].section)
+        Hit(paper, round(scores[row], 4), title, _excerpt(body), position(row), texts[row].section)
         for (row, paper), title, body in zip(found.items(), titles, bodies, strict=True)
     ]
 
 
-BY_WORDS, BY_SKETCH, BY_KINDRED_WORDS = 25, 20, 15
-"""How many texts each way proposes. Embedding them is most of what a new search costs."""
-MEANING_SHARE = 0.6
-UNRELATED, CLOSE = 0.15, 0.7
-"""Cosines to a query: that of any text, and that of one which is all about it."""
-LEAST_COSINE = 0.3
-"""A text that has none of the words must be this close."""
-IN_PASSING = 0.85
-"""What a paper keeps of its paragraph's score: an abstract says what the whole is about."""
-WHOLE_THOUGHT = 120
-"""Shorter paragraphs, in characters, lose up to half: BM25 and embeddings both favour scraps."""
-_EXAMPLES, _KINDRED_TERMS = 5, 8
-
-
-class Finder:
+class _Finder:
     """Finds paragraphs; or papers, each by its best text, which is an abstract or a paragraph."""
 
     def __init__(
-        self, shelf: SearchContext, query: Query, allowed: Rows | None, *, paragraphs: bool
+        self, context: SearchContext, query: Query, allowed: Rows | None, *, paragraphs: bool
     ) -> None:
-        self._shelf, self._query, self._allowed = shelf, query, allowed
+        self._context, self._query, self._allowed = context, query, allowed
         self._wants_paragraphs = paragraphs
-        self._words = WordSearch(shelf.index, allowed, query.required, abstracts=not paragraphs)
-        vectors = shelf.embeddings.vectors([query.text])
+        self._words = WordSearch(context.index, allowed, query.required, abstracts=not paragraphs)
+        vectors = context.embeddings.vectors([query.text])
         self._vector = None if vectors is None else vectors[0]
         self._texts: dict[int, IndexedText] = {}
         self._cosines: dict[int, float] = {}
@@ -144,14 +156,14 @@ class Finder:
         """Scores by row, best first."""
         nearest = self._nearest(count)
         scores = self._words.scores(self._query.terms, nearest)
-        self._measure([*nearest, *islice(self._wanted(scores), max(count, BY_WORDS))])
-        if self._cosines and (kindred := self._kindred_terms()):
-            self._measure(self._words.proposed(kindred, BY_KINDRED_WORDS))
+        self._measure([*nearest, *islice(self._wanted(scores), max(count, _BY_WORDS))])
+        if self._cosines and (related := self._related_terms()):
+            self._measure(self._words.proposed(related, _BY_RELATED_TERMS))
         if self._cosines:
             scores = {
-                row: (1 - MEANING_SHARE) * scores.get(row, 0) + MEANING_SHARE * closeness(cosine)
+                row: (1 - _MEANING_SHARE) * scores.get(row, 0) + _MEANING_SHARE * _closeness(cosine)
                 for row, cosine in self._cosines.items()
-                if row in scores or cosine >= LEAST_COSINE
+                if row in scores or cosine >= _LEAST_COSINE
             }
         return dict(islice(self._wanted(scores).items(), count))
 
@@ -168,65 +180,66 @@ class Finder:
     def _weight(self, row: int) -> float:
         if position(row) is None or row not in self._texts:
             return 1
-        fullness = (1 + min(len(self._texts[row].body) / WHOLE_THOUGHT, 1)) / 2
-        return fullness if self._wants_paragraphs else fullness * IN_PASSING
+        fullness = (1 + min(len(self._texts[row].body) / _FULL_PARAGRAPH, 1)) / 2
+        return fullness if self._wants_paragraphs else fullness * _PARAGRAPH_DISCOUNT
 
     def _read(self, rows: Iterable[int]) -> None:
-        self._texts |= self._shelf.index.texts(set(rows) - self._texts.keys())
+        self._texts |= self._context.index.texts(set(rows) - self._texts.keys())
 
     def _nearest(self, count: int) -> list[int]:
-        """Abstracts. In a search for paragraphs, they only lend their words."""
+        """The closest abstracts by vector. A search for paragraphs only borrows their words."""
         if self._vector is None:
             return []
         among = self._allowed
         if self._words.eligible is not None:
             rows = self._words.eligible
             among = rows[rows == owners(rows)]
-        most = _EXAMPLES if self._wants_paragraphs else max(count, BY_SKETCH)
-        sketches = BinaryVectors(self._shelf).complete_if_few(self._allowed)
-        return sketches.nearest(self._vector, among, most)
+        most = _EXAMPLES if self._wants_paragraphs else max(count, _BY_VECTOR)
+        vectors = BinaryVectors(self._context).complete_if_few(self._allowed)
+        return vectors.nearest(self._vector, among, most)
 
     def _measure(self, rows: Sequence[int]) -> None:
+        """Embed these texts, and note their cosines to the query."""
         if self._vector is None:
             return
         self._read(rows)
         texts = {row: self._texts[row] for row in rows if row in self._texts}
-        vectors = self._shelf.embeddings.vectors(list(map(embedded_text, texts.values())))
+        vectors = self._context.embeddings.vectors(list(map(embedded_text, texts.values())))
         if vectors is not None:
             self._cosines.update(zip(texts, (vectors @ self._vector).tolist(), strict=True))
 
-    def _kindred_terms(self) -> list[str]:
+    def _related_terms(self) -> list[str]:
         """The phrases that the closest texts share: the field's own words for what was asked."""
         closest = sorted(self._cosines, key=lambda row: -self._cosines[row])[:_EXAMPLES]
-        worth: Counter[str] = Counter()
+        counts: Counter[str] = Counter()
         for text in map(self._texts.__getitem__, closest):
-            worth.update([*phrases_of(text.title), *phrases_of(embedded_text(text))])
-        pairs = [key for key, count in worth.most_common() if key.count(" ") == 1 and count > 1]
-        return pairs[:_KINDRED_TERMS]
+            counts.update([*phrases_of(text.title), *phrases_of(embedded_text(text))])
+        pairs = [key for key, count in counts.most_common() if key.count(" ") == 1 and count > 1]
+        return pairs[:_RELATED_TERMS]
 
 
-def closeness(cosine: float) -> float:
-    return max(cosine - UNRELATED, 0) / max(CLOSE - UNRELATED, cosine - UNRELATED)
+def _closeness(cosine: float) -> float:
+    return max(cosine - _UNRELATED, 0) / max(_CLOSE - _UNRELATED, cosine - _UNRELATED)
 
 
-_MENDABLE = re.compile(r"[A-Za-z][a-z]{5,24}")
-"""Shorter words have too many neighbours, and capitals inside mark a name."""
-_MOST_MENDED = 4
-_WITNESSES = 50
+def _respelled(context: SearchContext, query: Query) -> Query:
+    """A word that no text holds is taken for a slip, if the texts hold one a letter away.
 
-
-def respelled(shelf: SearchContext, query: Query) -> Query:
-    """What is in quotes stays as it was typed."""
-    words = [t for t in query.terms if _MENDABLE.fullmatch(t) and t not in query.required]
+    What is in quotes stays as it was typed.
+    """
+    words = [
+        term for term in query.terms if _CORRECTABLE.fullmatch(term) and term not in query.required
+    ]
     text = query.text
-    for word in [each for each in words if not _holders(shelf.index, [each], 1)][:_MOST_MENDED]:
-        if meant := _commonest(shelf.index, _neighbours(word.lower())):
-            shelf.progress.notice(f"No paper has “{word}”; searching for “{meant}”.")
+    unknown = [word for word in words if not _rows_holding(context.index, [word], 1)]
+    for word in unknown[:_MOST_CORRECTED]:
+        if meant := _commonest(context.index, _one_letter_away(word.lower())):
+            context.progress.notice(f"No paper has “{word}”; searching for “{meant}”.")
             text = re.sub(rf"\b{word}\b", meant, text)
     return query if text == query.text else read_query(text)
 
 
-def _holders(index: Index, words: Iterable[str], most: int) -> list[int]:
+def _rows_holding(index: Index, words: Iterable[str], most: int) -> list[int]:
     """Some abstracts and some paragraphs that hold any of the words."""
     clause = any_of(map(phrase, words))
     found = (index.matching(clause, paragraphs=kind, most=most) for kind in (False, True))
@@ -235,13 +248,13 @@ def _holders(index: Index, words: Iterable[str], most: int) -> list[int]:
 
 def _commonest(index: Index, words: set[str]) -> str:
     """The index knows only stems, so the texts themselves say which spelling is real."""
-    texts = index.texts(_holders(index, words, _WITNESSES))
+    texts = index.texts(_rows_holding(index, words, _TEXTS_CONSULTED))
     text = " ".join(map(embedded_text, texts.values())).lower()
     counts = Counter(word for word in re.findall(r"\w+", text) if word in words)
     return max(counts, key=counts.__getitem__, default="")
 
 
-def _neighbours(word: str) -> set[str]:
+def _one_letter_away(word: str) -> set[str]:
     """With a letter dropped, added, changed, or swapped with the next. The first one stays."""
     found = set()
     for place in range(1, len(word) + 1):
@@ -251,12 +264,7 @@ def _neighbours(word: str) -> set[str]:
     return found
 
 
-_SNIPPET_LENGTH = 240
-_LEAD = 60
-"""The most that is shown before the first match."""
-
-
-def excerpt(whole: Snippet) -> Snippet:
+def _excerpt(whole: Snippet) -> Snippet:
     """Whole words around the stretch that has the most different matches."""
     text, marks = whole.text, whole.marks
 
@@ -273,7 +281,8 @@ def excerpt(whole: Snippet) -> Snippet:
     end = len(text)
     if end > start + _SNIPPET_LENGTH:
         end = max(text.rfind(" ", start, start + _SNIPPET_LENGTH), start + _SNIPPET_LENGTH // 2)
-    lead, tail = "…" * (start > 0), "…" * (end < len(text))
+    lead = "…" if start > 0 else ""
+    tail = "…" if end < len(text) else ""
     shift = len(lead) - start
     kept = ((max(a, start) + shift, min(b, end) + shift) for a, b in marks if a < end and b > start)
     return Snippet(lead + text[start:end] + tail, tuple(kept))

@@ -24,6 +24,18 @@ from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
 from papertide.store.search_index import Bits, Index, IndexedPaper, IndexedText, Rows
 
+FEW = 500
+"""A search embeds the papers in its scope if no more than these are left to embed."""
+
+_EMBEDDED_AT_A_TIME, _CACHED_BATCH = 32, 2_000
+_SECOND_LOOK = 300
+_MODEL, _REACHED, _ADVISED = "model", "sketched through", "advised"
+_PROBE = "Which model is this?"
+_BATCH = 1_000
+_SHOW_PROGRESS_FROM = 200
+_STAMP = "store"
+_FULL_TEXT = "full text"
+
 
 @dataclass(frozen=True, slots=True)
 class SearchContext:
@@ -34,36 +46,121 @@ class SearchContext:
 
 
 def embedded_text(text: IndexedText) -> str:
-    """A paper's is the one that digests embed, so that their cached vectors serve here too."""
+    """For a paper it is the text that digests embed, so that their cached vectors serve here."""
     return Paper("", text.title, text.body).text if text.title else text.body
 
 
-_BATCH = 1_000
-_SHOW_PROGRESS_FROM = 200
-_STAMP = "store"
+def catch_up(context: SearchContext, *, thorough: bool = False) -> None:
+    """Make the index equal to the store. It is saved in batches, so a stopped run resumes.
 
-
-def catch_up(shelf: SearchContext, *, thorough: bool = False) -> None:
-    """`thorough` also finds what another program changed in the store."""
-    index = shelf.index
-    with shelf.database.reading() as connection:
+    `thorough` also finds what another program changed in the store.
+    """
+    index = context.index
+    with context.database.reading() as connection:
         stamp = change_log.current(connection)
         if stamp == index.note(_STAMP) and not thorough:
             return
-        doubtful = None if thorough else change_log.touched_since(connection, index.note(_STAMP))
-        states = search_index.paper_states(connection, doubtful)
-    indexed = index.checksums(doubtful)
-    index.set_note(_STAMP, "")  # If it is stopped halfway, it is of no edition.
+        touched = None if thorough else change_log.touched_since(connection, index.note(_STAMP))
+        states = search_index.paper_states(connection, touched)
+    indexed = index.checksums(touched)
+    index.set_note(_STAMP, "")  # Stopped halfway, it matches no state of the store.
     index.replace(indexed.keys() - states.keys(), ())
     changed = [id for id, state in states.items() if indexed.get(id) != state.checksum]
     # By date, because a word that is in too many papers is looked up among the last only.
     changed.sort(key=lambda id: (states[id].date, id))
-    progress = shelf.progress if len(changed) >= _SHOW_PROGRESS_FROM else SILENT
+    progress = context.progress if len(changed) >= _SHOW_PROGRESS_FROM else SILENT
     waiting = iter(progress.track(changed, "Indexing papers for search", len(changed)))
     while batch := list(islice(waiting, _BATCH)):
-        with shelf.database.reading() as connection:
+        with context.database.reading() as connection:
             index.replace(batch, _indexed(connection, batch, states))
     index.set_note(_STAMP, stamp)
+
+
+def by_name(key: str) -> str:
+    """The facet of the papers with an author who has this `name_key`."""
+    return f"by {key}"
+
+
+def papers_in_scope(index: Index, scope: Scope) -> Rows | None:
+    """The numbers of the papers in the scope; None if that is all of them."""
+    limits = list(_limits(index, scope))
+    return reduce(lambda kept, other: kept[np.isin(kept, other)], limits) if limits else None
+
+
+class BinaryVectors:
+    """The signs of papers' embeddings: a bit for each dimension, so all are compared at once."""
+
+    def __init__(self, context: SearchContext) -> None:
+        self._context, self._index = context, context.index
+        model = _identity(context.embeddings)
+        if model and self._index.note(_MODEL) != model:
+            self._index.sketches.clear()
+            self._index.set_note(_REACHED, "0")
+            self._index.set_note(_MODEL, model)
+        if model:
+            self._adopt_cached()
+        self._load()
+
+    def missing(self, among: Rows | None = None) -> int:
+        """How many of these papers, or of all, have no vector."""
+        if among is None:
+            return self._index.size() - len(self._known)
+        return int(np.isin(among, self._known, invert=True).sum())
+
+    def complete(self, among: Rows | None = None) -> None:
+        numbers = np.setdiff1d(self._index.numbers() if among is None else among, self._known)
+        progress = self._context.progress if len(numbers) > _EMBEDDED_AT_A_TIME else SILENT
+        waiting = iter(progress.track(numbers.tolist(), "Embedding papers", len(numbers)))
+        while texts := self._embedded_texts(islice(waiting, _EMBEDDED_AT_A_TIME)):
+            vectors = self._context.embeddings.vectors(list(texts.values()))
+            if vectors is None:
+                break
+            self._index.sketches.write(dict(zip(texts, map(_signs, vectors), strict=True)))
+        self._load()
+
+    def complete_if_few(self, among: Rows | None) -> Self:
+        if 0 < (missing := self.missing(among)) <= FEW:
+            self.complete(among)
+        elif missing and not self._index.note(_ADVISED):
+            self._index.set_note(_ADVISED, "yes")
+            self._context.progress.notice(
+                f"{missing:,} papers can be found only if they share words with a search. "
+                "`papertide index --embed` lets meaning alone find them."
+            )
+        return self
+
+    def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
+        """Roughly the closest of these papers, or of all, best first."""
+        known = self._known if among is None else among[np.isin(among, self._known)]
+        if not len(known):
+            return []
+        distances = np.zeros(len(self._bits), np.uint16)
+        for column, word in zip(self._bits.T, _signs(vector), strict=True):
+            distances += np.bitwise_count(column ^ word)
+        close = known[np.argsort(distances[known], kind="stable")[:_SECOND_LOOK]]
+        # The sizes of the query's numbers, which its signs leave out, tell the close ones apart.
+        closeness = np.unpackbits(self._bits[close].view(np.uint8), 1, len(vector)) @ vector
+        best: list[int] = close[np.argsort(-closeness, kind="stable")[:count]].tolist()
+        return best
+
+    def _load(self) -> None:
+        self._bits = self._index.sketches.read()
+        self._known = np.flatnonzero(reduce(np.bitwise_or, self._bits.T, np.uint64(0)))
+
+    def _adopt_cached(self) -> None:
+        """Take over what digests have embedded of the papers that are new to the index."""
+        new = self._index.numbers(after=int(self._index.note(_REACHED))).tolist()
+        for start in range(0, len(new), _CACHED_BATCH):
+            batch = new[start : start + _CACHED_BATCH]
+            texts = self._embedded_texts(batch)
+            numbers, cached = list(texts), self._context.embeddings.cached(list(texts.values()))
+            self._index.sketches.write(
+                {numbers[place]: _signs(vector) for place, vector in cached.items()}
+            )
+            self._index.set_note(_REACHED, str(batch[-1]))
+
+    def _embedded_texts(self, numbers: Iterable[int]) -> dict[int, str]:
+        return {number: embedded_text(text) for number, text in self._index.texts(numbers).items()}
 
 
 def _indexed(
@@ -80,29 +177,16 @@ def _indexed(
             paper,
             states[paper.id].checksum,
             names=", ".join(paper.authors[:LARGEST_TEAM]),
-            facets=facets_of(paper, has_text=version is not None),
-            paragraphs=[IndexedText("", each.text, each.heading) for each in paragraphs],
+            facets=_facets_of(paper, has_text=version is not None),
+            paragraphs=[IndexedText("", row.text, row.heading) for row in paragraphs],
         )
 
 
-_FULL_TEXT = "full text"
-
-
-def facets_of(paper: Paper, *, has_text: bool) -> set[str]:
+def _facets_of(paper: Paper, *, has_text: bool) -> set[str]:
+    """The labels under which a paper is filed, for filters to ask for."""
     codes = {*paper.categories, *map(archive_of, paper.categories)}
     facets = {f"in {code}" for code in codes}.union(*map(_spellings, paper.authors))
     return facets | {_FULL_TEXT} if has_text else facets
-
-
-def by_name(key: str) -> str:
-    """The facet of the papers with an author who has this `name_key`."""
-    return f"by {key}"
-
-
-def papers_in_scope(index: Index, scope: Scope) -> Rows | None:
-    """The numbers of the papers in the scope; None if that is all of them."""
-    limits = list(_limits(index, scope))
-    return reduce(lambda kept, other: kept[np.isin(kept, other)], limits) if limits else None
 
 
 def _limits(index: Index, scope: Scope) -> Iterator[Rows]:
@@ -138,89 +222,8 @@ def _meant_by(typed: str) -> list[str]:
     return [by_name(f"{lead} {family}") for lead in leads]
 
 
-FEW = 500
-"""A search embeds the papers in its scope if no more than these are left to embed."""
-
-_EMBEDDED_AT_A_TIME, _CACHED_BATCH = 32, 2_000
-_SECOND_LOOK = 300
-_MODEL, _REACHED, _ADVISED = "model", "sketched through", "advised"
-_PROBE = "Which model is this?"
-
-
-class BinaryVectors:
-    def __init__(self, shelf: SearchContext) -> None:
-        self._shelf, self._index = shelf, shelf.index
-        model = _identity(shelf.embeddings)
-        if model and self._index.note(_MODEL) != model:
-            self._index.sketches.clear()
-            self._index.set_note(_REACHED, "0")
-            self._index.set_note(_MODEL, model)
-        if model:
-            self._adopt_cached()
-        self._load()
-
-    def missing(self, among: Rows | None = None) -> int:
-        """How many of these papers, or of all, have none."""
-        if among is None:
-            return self._index.size() - len(self._known)
-        return int(np.isin(among, self._known, invert=True).sum())
-
-    def complete(self, among: Rows | None = None) -> None:
-        numbers = np.setdiff1d(self._index.numbers() if among is None else among, self._known)
-        progress = self._shelf.progress if len(numbers) > _EMBEDDED_AT_A_TIME else SILENT
-        waiting = iter(progress.track(numbers.tolist(), "Embedding papers", len(numbers)))
-        while texts := self._wordings(islice(waiting, _EMBEDDED_AT_A_TIME)):
-            vectors = self._shelf.embeddings.vectors(list(texts.values()))
-            if vectors is None:
-                break
-            self._index.sketches.write(dict(zip(texts, map(_signs, vectors), strict=True)))
-        self._load()
-
-    def complete_if_few(self, among: Rows | None) -> Self:
-        if 0 < (missing := self.missing(among)) <= FEW:
-            self.complete(among)
-        elif missing and not self._index.note(_ADVISED):
-            self._index.set_note(_ADVISED, "yes")
-            self._shelf.progress.notice(
-                f"{missing:,} papers can be found only if they share words with a search. "
-                "`papertide index --embed` lets meaning alone find them."
-            )
-        return self
-
-    def nearest(self, vector: Vectors, among: Rows | None, count: int) -> list[int]:
-        """Roughly the closest of these papers, or of all, best first."""
-        known = self._known if among is None else among[np.isin(among, self._known)]
-        if not len(known):
-            return []
-        distances = np.zeros(len(self._bits), np.uint16)
-        for column, word in zip(self._bits.T, _signs(vector), strict=True):
-            distances += np.bitwise_count(column ^ word)
-        close = known[np.argsort(distances[known], kind="stable")[:_SECOND_LOOK]]
-        # The sizes of the query's numbers, which its signs leave out, tell the close ones apart.
-        merit = np.unpackbits(self._bits[close].view(np.uint8), 1, len(vector)) @ vector
-        best: list[int] = close[np.argsort(-merit, kind="stable")[:count]].tolist()
-        return best
-
-    def _load(self) -> None:
-        self._bits = self._index.sketches.read()
-        self._known = np.flatnonzero(reduce(np.bitwise_or, self._bits.T, np.uint64(0)))
-
-    def _adopt_cached(self) -> None:
-        """Take over what digests have embedded of the papers that are new to the index."""
-        new = self._index.numbers(after=int(self._index.note(_REACHED))).tolist()
-        for start in range(0, len(new), _CACHED_BATCH):
-            batch = new[start : start + _CACHED_BATCH]
-            texts = self._wordings(batch)
-            numbers, cached = list(texts), self._shelf.embeddings.cached(list(texts.values()))
-            self._index.sketches.write({numbers[place]: _signs(v) for place, v in cached.items()})
-            self._index.set_note(_REACHED, str(batch[-1]))
-
-    def _wordings(self, numbers: Iterable[int]) -> dict[int, str]:
-        return {number: embedded_text(text) for number, text in self._index.texts(numbers).items()}
-
-
 def _identity(embeddings: Embeddings) -> str:
-    """Its name is not enough: a server may load another model under it. Empty if it fails."""
+    """Which model embeds, or "" if it fails. A server may load another under the same name."""
     probe = embeddings.vectors([_PROBE])
     return "" if probe is None else f"{embeddings.model} {zlib.crc32(_signs(probe[0]).tobytes())}"
 

@@ -23,32 +23,76 @@ from papertide.store.database import Connection
 from papertide.store.graph import queries
 from papertide.store.search_index import Index, Rows
 
-CITING, SHARING, EACH_AUTHOR = 0.25, 0.3, 0.1
-RARE_NAME = 5
+_CITING, _SHARING, _EACH_AUTHOR = 0.25, 0.3, 0.1
+_RARE_NAME = 5
 """A name that is on more papers than these may be several people's."""
 _MOST_SHARING = 200
 _NAMED = 3
+_SAME_SUBJECT = 0.45
+"""On the scale of `similarity`."""
+_PROPOSED = 20
+_TERMS, _PHRASES, _WEIGHED = 40, 3, 12
+_SAME = Relation("same-subject", "same subject")
 
 
-class PaperRelation(NamedTuple):
+class _Weighted(NamedTuple):
     relation: Relation
-    worth: float
+    weight: float
     """What it adds to the likeness of the two papers' subjects."""
 
 
-def by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, PaperRelation]]:
-    for id in facts.holders_in_store(connection, [name := ("paper_id", paper.id)]).get(name, ()):
-        yield id, PaperRelation(Relation("cites", "cites it"), CITING)
-    own = _lists(connection, [paper.id]).get(paper.id, ReferenceList())
+def similar(context: SearchContext, paper: Paper, scope: Scope, limit: int) -> list[Related]:
+    among, most = papers_in_scope(context.index, scope), max(limit, _PROPOSED)
+    words, authors = (
+        WordSearch(context.index, among, paragraphs=False),
+        _Authors(context.index, paper),
+    )
+    by_references: Mapping[str, list[_Weighted]] = defaultdict(list)
+    with context.database.reading() as connection:
+        forums = list(_submissions(connection, paper))
+        for id, link in _by_references(connection, paper):
+            if scope.papers is None or id in scope.papers:
+                by_references[id].append(link)
+    # One more of each, since the paper finds itself.
+    numbers = _on_its_subject(context, words, paper, among, most + 1)
+    numbers += authors.proposed(among, most + 1)
+    ids = set(context.index.ids_of(np.array(numbers, np.int64)).values())
+    weights = {id: sum(link.weight for link in links) for id, links in by_references.items()}
+    ids.update(sorted(weights, key=lambda id: (-weights[id], id))[: 3 * most])
+    ids -= {paper.id, *(forum.paper.id for forum in forums)}
+    with context.database.reading() as connection:
+        others = list(versions.papers_or_submissions(connection, ids).values())
+
+    likeness = similarity(context.embeddings, [paper.text], [other.text for other in others])[0]
+    found = []
+    for other, alike in zip(others, likeness.tolist(), strict=True):
+        is_same = alike >= _SAME_SUBJECT
+        links = [*by_references[other.id]]
+        if shared_authors := authors.relation_to(other, is_same_subject=is_same):
+            links.append(shared_authors)
+        if is_same:
+            links.append(_Weighted(_SAME, 0))
+        if links:
+            score = round(alike + sum(link.weight for link in links), 4)
+            found.append(Related(other, score, tuple(link.relation for link in links)))
+    found.sort(key=lambda related: (-related.score, related.paper.id))
+    return [*forums, *(_with_phrases(related, paper, words) for related in found[:limit])][:limit]
+
+
+def _by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, _Weighted]]:
+    name = "paper_id", paper.id
+    for id in facts.holders_in_store(connection, [name]).get(name, ()):
+        yield id, _Weighted(Relation("cites", "cites it"), _CITING)
+    own = _reference_lists(connection, [paper.id]).get(paper.id, ReferenceList())
     for id in own.cited():
-        yield id, PaperRelation(Relation("cited-by", "cited by it"), CITING)
+        yield id, _Weighted(Relation("cited-by", "cited by it"), _CITING)
     counts = own.shared(facts.holders_in_store(connection, frozenset().union(*own.entries)))
     most = sorted(counts, key=lambda id: (-counts[id], id))[:_MOST_SHARING]
-    for id, theirs in _lists(connection, most).items():
+    for id, theirs in _reference_lists(connection, most).items():
         overlap = own.overlap(theirs, counts[id])
         if overlap >= facts.LEAST_OVERLAP:
             said = Relation("shared-references", f"shares {counted(counts[id], 'reference')}")
-            yield id, PaperRelation(said, SHARING * facts.closeness(overlap))
+            yield id, _Weighted(said, _SHARING * facts.closeness(overlap))
 
 
 def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
@@ -58,14 +102,14 @@ def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
     ):
         notes = queries.find(connection, Review, submission_id=row.id, kind="review")
         scores = [note.score for note in notes if note.score is not None]
-        said = f"its submission to {row.venue or 'OpenReview'}"
+        said = f"weighted submission to {row.venue or 'OpenReview'}"
         said += f", {row.decision}" if row.decision else ""
         said += f", mean score {fmean(scores):.1f}" if scores else ""
         yield Related(forum, 1.0, (Relation("submission", said),))
 
 
-class Authors:
-    """A paper's, where they are known by a whole given name or few papers share their initial."""
+class _Authors:
+    """A paper's authors that have a given name or initial, each with the papers of that name."""
 
     def __init__(self, index: Index, paper: Paper) -> None:
         team = paper.authors if len(paper.authors) <= LARGEST_TEAM else paper.authors[:1]
@@ -74,77 +118,36 @@ class Authors:
 
     def proposed(self, among: Rows | None, most: int) -> list[int]:
         """The papers with the most and rarest of the names."""
-        worth: Counter[int] = Counter()
+        weight: Counter[int] = Counter()
         for numbers in self._papers.values():
             inside = numbers if among is None else np.intersect1d(numbers, among)
-            worth.update(dict.fromkeys(inside.tolist(), 1 + (len(numbers) <= RARE_NAME)))
-        return sorted(worth, key=lambda number: (-worth[number], -number))[:most]
+            weight.update(dict.fromkeys(inside.tolist(), 1 + (len(numbers) <= _RARE_NAME)))
+        return sorted(weight, key=lambda number: (-weight[number], -number))[:most]
 
-    def tie(self, other: Paper, *, is_same_subject: bool) -> PaperRelation | None:
+    def relation_to(self, other: Paper, *, is_same_subject: bool) -> _Weighted | None:
         """One common name says nothing, unless the subject is the same too."""
         shared = {key: name for name in other.authors if (key := name_key(name)) in self._papers}
-        is_rare = any(len(self._papers[key]) <= RARE_NAME for key in shared)
+        is_rare = any(len(self._papers[key]) <= _RARE_NAME for key in shared)
         if not shared or not (len(shared) > 1 or is_rare or is_same_subject):
             return None
         names = list(shared.values())
         said = f"also by {', '.join(names[:_NAMED])}"
         said += f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-        return PaperRelation(
-            Relation("shared-authors", said), EACH_AUTHOR * min(len(names), _NAMED)
-        )
+        return _Weighted(Relation("shared-authors", said), _EACH_AUTHOR * min(len(names), _NAMED))
 
 
-def _lists(connection: Connection, ids: list[str]) -> dict[str, ReferenceList]:
+def _reference_lists(connection: Connection, ids: list[str]) -> dict[str, ReferenceList]:
     return facts.reference_lists(connection, versions.versions_of(connection, ids))
 
 
-SAME_SUBJECT = 0.45
-"""On the scale of `similarity`."""
-_PROPOSED = 20
-_TERMS, _PHRASES, _WEIGHED = 40, 3, 12
-_SAME = Relation("same-subject", "same subject")
-
-
-def similar(shelf: SearchContext, paper: Paper, scope: Scope, limit: int) -> list[Related]:
-    among, most = papers_in_scope(shelf.index, scope), max(limit, _PROPOSED)
-    words, authors = WordSearch(shelf.index, among, paragraphs=False), Authors(shelf.index, paper)
-    tied: Mapping[str, list[PaperRelation]] = defaultdict(list)
-    with shelf.database.reading() as connection:
-        forums = list(_submissions(connection, paper))
-        for id, tie in by_references(connection, paper):
-            if scope.papers is None or id in scope.papers:
-                tied[id].append(tie)
-    # One more of each, since the paper finds itself.
-    numbers = _on_its_subject(shelf, words, paper, among, most + 1)
-    numbers += authors.proposed(among, most + 1)
-    ids = set(shelf.index.ids_of(np.array(numbers, np.int64)).values())
-    ids.update(sorted(tied, key=lambda id: (-sum(tie.worth for tie in tied[id]), id))[: 3 * most])
-    with shelf.database.reading() as connection:
-        others = list(
-            versions.papers_or_submissions(
-                connection, ids - {paper.id, *(f.paper.id for f in forums)}
-            ).values()
-        )
-
-    likeness = similarity(shelf.embeddings, [paper.text], [other.text for other in others])[0]
-    found = []
-    for other, alike in zip(others, likeness.tolist(), strict=True):
-        is_same = alike >= SAME_SUBJECT
-        its = [*tied[other.id], *filter(None, [authors.tie(other, is_same_subject=is_same)])]
-        if relations := (*(tie.relation for tie in its), *[_SAME] * is_same):
-            found.append(Related(other, round(alike + sum(tie.worth for tie in its), 4), relations))
-    found.sort(key=lambda each: (-each.score, each.paper.id))
-    return [*forums, *(_with_phrases(each, paper, words) for each in found[:limit])][:limit]
-
-
 def _on_its_subject(
-    shelf: SearchContext, words: WordSearch, paper: Paper, among: Rows | None, most: int
+    context: SearchContext, words: WordSearch, paper: Paper, among: Rows | None, most: int
 ) -> list[int]:
     # Those of the title come first, then those of the abstract's opening.
     terms = [key for key in phrases_of(paper.text) if key.count(" ") < 2][:_TERMS]
     numbers = words.proposed(terms, most) if terms else []
-    if (vectors := shelf.embeddings.vectors([paper.text])) is not None:
-        numbers += BinaryVectors(shelf).complete_if_few(among).nearest(vectors[0], among, most)
+    if (vectors := context.embeddings.vectors([paper.text])) is not None:
+        numbers += BinaryVectors(context).complete_if_few(among).nearest(vectors[0], among, most)
     return numbers
 
 
@@ -152,7 +155,7 @@ def _with_phrases(related: Related, paper: Paper, words: WordSearch) -> Related:
     """Name the subject by what both say: phrases, and rare words that are names or in titles."""
     if _SAME not in related.relations:
         return related
-    ours, theirs = (phrases_of(FORMULA.sub(",", each.text)) for each in (paper, related.paper))
+    ours, theirs = (phrases_of(FORMULA.sub(",", text)) for text in (paper.text, related.paper.text))
     in_titles = Counter([*phrases_of(paper.title), *phrases_of(related.paper.title)])
     reach = {
         key: (1 + in_titles[key]) * (0.3, 1, 1.2, 1.3)[key.count(" ")]
