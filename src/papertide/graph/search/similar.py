@@ -102,7 +102,7 @@ def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
     ):
         notes = queries.find(connection, Review, submission_id=row.id, kind="review")
         scores = [note.score for note in notes if note.score is not None]
-        said = f"weighted submission to {row.venue or 'OpenReview'}"
+        said = f"its submission to {row.venue or 'OpenReview'}"
         said += f", {row.decision}" if row.decision else ""
         said += f", mean score {fmean(scores):.1f}" if scores else ""
         yield Related(forum, 1.0, (Relation("submission", said),))
