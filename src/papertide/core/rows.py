@@ -272,3 +272,8 @@ def _cells_by_column(header: CsvHeader, file: TextIO) -> CsvRows:
 
 def spreadsheet_safe(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def without_spreadsheet_guard(cell: str) -> str:
+    """The cell as it was before `spreadsheet_safe`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

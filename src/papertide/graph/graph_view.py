@@ -106,9 +106,8 @@ class GraphView:
         """A whole table, by its class or name; or one of ResearchArcade's, by its name."""
         import pandas
 
-        layout = exchange.catalogue.layout_named(
-            table if isinstance(table, str) else kind_of(table).name
-        )
+        table_name = table if isinstance(table, str) else kind_of(table).name
+        layout = exchange.catalogue.layout_named(table_name)
         kind, names = layout.kind, [column.name for column in layout.columns]
         with self._home.database.reading() as connection:
             if layout.is_native:
@@ -245,11 +244,9 @@ class GraphView:
         tables: Sequence[str] = (),
     ) -> dict[str, int]:
         """Write ResearchArcade's 26 tables, the graph's own, or those named. Returns their rows."""
-        chosen = [exchange.catalogue.layout_named(name) for name in tables]
         everything = exchange.catalogue.NATIVE if native else exchange.catalogue.ARCADE
-        return exchange.table_files.export(
-            self._home, Path(folder), format, chosen or everything, self.moment
-        )
+        layouts = [exchange.catalogue.layout_named(name) for name in tables] or everything
+        return exchange.table_files.export(self._home, Path(folder), format, layouts, self.moment)
 
 
 def _overview(

@@ -16,12 +16,12 @@ from papertide.core.archives import InputFile, open_input
 from papertide.core.errors import InputError, needs_extra
 from papertide.core.files import MEGABYTE, file_errors, replacing
 from papertide.core.rows import (
-    _FORMULA,
     CsvHeader,
     parse_user_json,
     possible_headers,
     read_rows,
     spreadsheet_safe,
+    without_spreadsheet_guard,
 )
 from papertide.core.text import counted
 from papertide.graph.exchange.layout import Cell, Column, TableLayout
@@ -31,10 +31,9 @@ from papertide.store.graph import queries
 from papertide.store.graph.queries import Moment
 
 _PARQUET_ROWS = 2_000
-
-Rows = Iterable[Sequence[Cell]]
 _TOTALS = re.compile(r"\s*(?:(?:grand )?totals?|sum):?\s*", re.IGNORECASE)
 
+Rows = Iterable[Sequence[Cell]]
 Row = Mapping[str, Any] | str
 """Cells by column, or why a row cannot be read."""
 
@@ -49,9 +48,8 @@ def export(
     counts = dict.fromkeys((layout.name for layout in layouts), 0)
 
     def counting(connection: Connection, layout: TableLayout) -> Iterator[list[Cell]]:
-        for row in home.progress.track(
-            table_rows(connection, layout, as_of), f"Writing {layout.name}"
-        ):
+        rows = table_rows(connection, layout, as_of)
+        for row in home.progress.track(rows, f"Writing {layout.name}"):
             counts[layout.name] += 1
             yield row
 
@@ -119,11 +117,6 @@ def write_parquet(file: TextIO, layout: TableLayout, rows: Rows) -> None:
             writer.write_table(pyarrow.table(list(zip(*batch, strict=True)), schema=schema))
 
 
-def unguarded(cell: str) -> str:
-    """The cell as it was before `spreadsheet_safe`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
 def read_csv(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
     with _opened(path) as file:
         text = file.text(newline="")
@@ -137,7 +130,7 @@ def read_csv(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
             elif _TOTALS.fullmatch(row[0]) and not any(map(str.isalpha, "".join(row[1:]))):
                 yield place, "it is a row of totals"
             else:
-                yield place, dict(zip(names, map(unguarded, row), strict=False))
+                yield place, dict(zip(names, map(without_spreadsheet_guard, row), strict=False))
 
 
 def read_json(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:

@@ -98,10 +98,8 @@ class WordSearch:
         scores = (1 - _TOGETHER) * strengths / (strengths.max() or 1)
         scores += _TOGETHER * merits / merits.max()
         # The best match of a query that nothing matches well must not look like a good one.
-        held = sum(
-            np.where(np.isin(rows, self._matching(phrase(term))), self.weight(term), 0)
-            for term in present
-        )
+        holds = {term: np.isin(rows, self._matching(phrase(term))) for term in present}
+        held = sum(np.where(holds[term], self.weight(term), 0) for term in present)
         scores *= math.sqrt(np.max(held) / sum(map(self.weight, terms)))
         order = _best(scores, len(rows))
         return dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))

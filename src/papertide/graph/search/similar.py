@@ -43,10 +43,8 @@ class _Weighted(NamedTuple):
 
 def similar(context: SearchContext, paper: Paper, scope: Scope, limit: int) -> list[Related]:
     among, most = papers_in_scope(context.index, scope), max(limit, _PROPOSED)
-    words, authors = (
-        WordSearch(context.index, among, paragraphs=False),
-        _Authors(context.index, paper),
-    )
+    words = WordSearch(context.index, among, paragraphs=False)
+    authors = _Authors(context.index, paper)
     by_references: Mapping[str, list[_Weighted]] = defaultdict(list)
     with context.database.reading() as connection:
         forums = list(_submissions(connection, paper))
@@ -97,9 +95,8 @@ def _by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, 
 
 def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
     submissions = list(queries.find(connection, Submission, paper_id=paper.id))
-    for row, forum in zip(
-        submissions, versions.submissions_as_papers(connection, submissions), strict=True
-    ):
+    forums = versions.submissions_as_papers(connection, submissions)
+    for row, forum in zip(submissions, forums, strict=True):
         notes = queries.find(connection, Review, submission_id=row.id, kind="review")
         scores = [note.score for note in notes if note.score is not None]
         said = f"its submission to {row.venue or 'OpenReview'}"
