@@ -6,11 +6,10 @@ from world import WORDS_ALONE, date, on, papers_of, write_days
 
 from papertide import Library
 from papertide.bench.coldstart import pairwise_cost
-from papertide.bench.drift import drift_scripts, read_pairs
 from papertide.bench.measures import ndcg_of_picks
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Method, Shown
-from papertide.bench.replay import play, read_people
+from papertide.bench.replay import drift_scripts, play, read_pairs, read_people
 from papertide.bench.stream import Stream
 from papertide.core.progress import SILENT
 

@@ -1,5 +1,4 @@
 from . import coldstart as coldstart
-from . import drift as drift
 from . import jsonl as jsonl
 from . import methods as methods
 from . import plots as plots

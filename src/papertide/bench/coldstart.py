@@ -45,32 +45,33 @@ def coldstart_report(
         for row in read_records(_file(folder, "papers"), _PaperRow)
     }
     readers = list(read_records(_file(folder, "readers"), _ReaderRow))
-    named = {r.paper for each in readers for r in each.ratings}
-    named |= {paper for each in readers for draw in each.official_profiles for paper in draw}
+    named = {rating.paper for reader in readers for rating in reader.ratings}
+    named |= {paper for reader in readers for draw in reader.official_profiles for paper in draw}
     if not readers or not named <= set(papers):
         raise InputError(f"{folder} has no readers, or they name papers that it does not hold.")
-    background = [papers[each] for each in background_sample(papers)]
+    background = [papers[id] for id in background_sample(papers)]
     costs: dict[str, list[float]] = {name: [] for name in methods}
     weights = []
     for reader in progress.track(readers, "Scoring readers", len(readers)):
-        pool = CandidateFeatures([papers[each.paper] for each in reader.ratings], background)
-        ratings = [each.rating for each in reader.ratings]
+        pool = CandidateFeatures([papers[rated.paper] for rated in reader.ratings], background)
+        ratings = [rated.rating for rated in reader.ratings]
         weights.append(sum(abs(a - b) for a, b in combinations(ratings, 2)))
+        briefs = [Brief(seeds=[papers[id] for id in draw]) for draw in reader.official_profiles]
         for name in methods:
-            draws = ([papers[each] for each in draw] for draw in reader.official_profiles)
-            scores = (
-                _scores(METHODS[name](Brief(seeds=seeds), embeddings), pool) for seeds in draws
-            )
-            costs[name].append(fmean(pairwise_cost(ratings, each) for each in scores))
+            draws = (_scores(METHODS[name](brief, embeddings), pool) for brief in briefs)
+            costs[name].append(fmean(pairwise_cost(ratings, scores) for scores in draws))
     return {"methods": {name: _loss(costs[name], weights) for name in methods}}
 
 
 def pairwise_cost(ratings: Sequence[float], scores: Sequence[float]) -> float:
     """A pair in the wrong order costs the difference of its ratings; a tie costs half."""
-    return sum(
-        abs(a - b) * (0.5 if x == y else (a - b) * (x - y) < 0)
-        for (a, x), (b, y) in combinations(zip(ratings, scores, strict=True), 2)
-    )
+    cost = 0.0
+    for (rating, score), (other, other_score) in combinations(zip(ratings, scores, strict=True), 2):
+        if score == other_score:
+            cost += abs(rating - other) / 2
+        elif (rating - other) * (score - other_score) < 0:
+            cost += abs(rating - other)
+    return cost
 
 
 def _scores(method: Method, pool: CandidateFeatures) -> list[float]:

@@ -11,7 +11,7 @@ TOP = 20
 
 def gains_of(ids: Sequence[str], gains: Mapping[str, float]) -> list[float]:
     """The gain at each of the first 20 ranks. A repeated id takes up its rank but earns once."""
-    return [gains.get(each, 0) * (each not in ids[:rank]) for rank, each in enumerate(ids[:TOP])]
+    return [0 if id in ids[:rank] else gains.get(id, 0) for rank, id in enumerate(ids[:TOP])]
 
 
 def ndcg(earned: Sequence[float], possible: Iterable[float]) -> float:
@@ -41,9 +41,8 @@ def bootstrap(
     """A seeded 95% interval for the mean or, with weights, for the ratio of the two sums."""
     draws = np.random.default_rng(0).integers(len(values), size=(10_000, len(values)))
     totals = np.array(weights or [1] * len(values))[draws].sum(axis=1)
-    low, high = np.percentile(
-        np.array(values)[draws].sum(axis=1) / np.maximum(totals, 1e-9), [2.5, 97.5]
-    )
+    means = np.array(values)[draws].sum(axis=1) / np.maximum(totals, 1e-9)
+    low, high = np.percentile(means, [2.5, 97.5])
     return float(low), float(high)
 
 

@@ -5,17 +5,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from papertide.bench.drift import SCORED_FROM, SWITCH
 from papertide.bench.methods import OURS
-from papertide.bench.replay import NDCG
+from papertide.bench.replay import NDCG, SCORED_FROM, SWITCH
 from papertide.core.plots import check_picture, picture
 
 _OURS, _OTHERS = "#0b6e99", "#a9b4bd"
+_OUR_LINE, _OTHER_LINE = {"color": _OURS, "linewidth": 2.6}, {"linewidth": 1.1, "alpha": 0.8}
 _LINES = 5
 
 
 def check_plot(path: Path | None) -> None:
-    """Before the long work, not after it."""
+    """Refuse a path that cannot be plotted to, before the long work starts."""
     if path:
         check_picture(path)
 
@@ -40,15 +40,10 @@ def plot_drift(path: Path, methods: Mapping[str, Mapping[str, Any]]) -> None:
     best = sorted(methods, key=lambda name: (name != OURS, -(methods[name][NDCG] or 0)))[:_LINES]
     with _axes(path, height=3.8) as axes:
         for name in best:
-            days = {
-                day: score for day, score in methods[name]["by_day"].items() if score is not None
-            }
-            style = (
-                {"color": _OURS, "linewidth": 2.6}
-                if name == OURS
-                else {"linewidth": 1.1, "alpha": 0.8}
-            )
-            axes.plot(list(days), list(days.values()), label=name, **style)
+            by_day = methods[name]["by_day"]
+            days = [day for day, score in by_day.items() if score is not None]
+            style = _OUR_LINE if name == OURS else _OTHER_LINE
+            axes.plot(days, [by_day[day] for day in days], label=name, **style)
         axes.axvline(SWITCH + 0.5, color="#333333", linestyle=":")
         axes.axvspan(SCORED_FROM + 0.5, axes.get_xlim()[1], color="#f1f3f5", zorder=0)
         axes.xaxis.get_major_locator().set_params(integer=True)

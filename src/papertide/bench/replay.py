@@ -1,6 +1,7 @@
-"""The replay: how well each method finds what real people picked, day after day."""
+"""Replays on real people's picks: day after day, and with one reader turning into another."""
 
 import datetime as dt
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +23,35 @@ from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking.features import CandidateFeatures
 
-BROUGHT = 3
+NDCG, RECALL = "NDCG@20", "Recall@20"
+FIRST_PICKS = 5
+"""A reader starts from this many picks."""
+MOST_BROUGHT = 3
+"""Of the papers that a method missed, how many a reader brings from elsewhere."""
+
+# A drift replay's days, from 0: reader B begins on day 31, and days 36 to 45 are scored.
+SWITCH, SCORED_FROM, END = 30, 35, 45
+_PLOTTED_BEFORE = 5
+
+STANDARD_PAIRS = ("r03:r05", "r05:r00", "r00:r03", "r02:r03", "r03:r02", "r05:r03")
+
+
+class _ReaderRow(Row):
+    id: str
+    kind: str | None = None
+    about: str | None = None
+    picks: list[Id]
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str
+    kind: str
+    brief: Brief
+    picks: Mapping[dt.date, Sequence[str]]
+    """By day, in the order of listing."""
+    start: dt.date
+    """The day of the fifth pick. Ranking begins on the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +70,49 @@ class Played:
     snapshots: dict[dt.date, dict[str, Any]] = field(default_factory=dict)
     """After each day's feedback."""
     brought: int = 0
+
+
+def read_people(path: Path, stream: Stream, progress: Progress) -> dict[str, Person]:
+    day_of = {paper.id: date for date, papers in stream.days.items() for paper in papers}
+    people = {}
+    for row in read_records(path, _ReaderRow):
+        name, ids = tidy(row.id), list(dict.fromkeys(map(normal_id, row.picks)))
+        if name in people:
+            raise InputError(f"{path} has two readers called {name}.")
+        known = sorted((id for id in ids if id in day_of), key=day_of.__getitem__)
+        if len(known) < len(ids):
+            unknown = counted(len(ids) - len(known), "pick")
+            progress.notice(f"{name}: ignoring {unknown} from other days.")
+        if len(known) < FIRST_PICKS:
+            progress.notice(f"{name} is left out: a reader starts from {FIRST_PICKS} picks.")
+            continue
+        picks = defaultdict(list)
+        for id in known:
+            picks[day_of[id]].append(id)
+        brief = Brief(row.about or "", [stream.papers[id] for id in known[:FIRST_PICKS]])
+        start = day_of[known[FIRST_PICKS - 1]]
+        people[name] = Person(name, tidy(row.kind or "reader"), brief, dict(picks), start)
+    if not people:
+        raise InputError(f"{path} has no reader with {FIRST_PICKS} picks among these days.")
+    return people
+
+
+def own_script(person: Person, stream: Stream, last: dt.date) -> Script:
+    """The person's real picks, from their start until the day `last`."""
+    days = [date for date in stream.dates if person.start < date <= last]
+    return Script(person.id, person.brief, {date: person.picks.get(date, ()) for date in days})
+
+
+def replay_scripts(
+    people: Mapping[str, Person], stream: Stream, progress: Progress
+) -> list[Script]:
+    scripts = [own_script(person, stream, max(person.picks)) for person in people.values()]
+    for script in scripts:
+        if not script.wanted:
+            progress.notice(f"{script.name} is left out: no pick follows the day of their fifth.")
+    if not (scripts := [script for script in scripts if script.wanted]):
+        raise InputError("No reader has a pick after the day of their fifth.")
+    return scripts
 
 
 def play(
@@ -63,92 +135,20 @@ def play(
         for script, method, played in players:
             if date not in script.wanted:
                 continue
-            shown = played.lists[date] = [each.id for each in method.rank(pool)]
-            missed = [each for each in script.may_bring.get(date, ()) if each not in shown]
-            brought = missed[:1] if played.brought < BROUGHT else []
+            shown = played.lists[date] = [paper.id for paper in method.rank(pool)]
+            missed = [id for id in script.may_bring.get(date, ()) if id not in shown]
+            brought = missed[:1] if played.brought < MOST_BROUGHT else []
             played.brought += len(brought)
-            outcome = Reaction(
-                selected=[stream.papers[each] for each in shown if each in script.wanted[date]],
-                skipped=[stream.papers[each] for each in shown if each not in script.wanted[date]],
-                brought=[stream.papers[each] for each in brought],
-            )
-            method.learn(date, outcome)
+            selected = [id for id in shown if id in script.wanted[date]]
+            method.learn(date, Reaction.of(stream.papers, shown, selected, brought))
             played.snapshots[date] = method.snapshot()
     return results
 
 
 def predictions(played: Mapping[str, Played]) -> Iterator[dict[str, Any]]:
-    for reader, each in played.items():
-        for date, ids in each.lists.items():
+    for reader in played:
+        for date, ids in played[reader].lists.items():
             yield {"reader": reader, "date": date, "paper_ids": ids}
-
-
-FIRST_PICKS = 5
-
-
-class _ReaderRow(Row):
-    id: str
-    kind: str | None = None
-    about: str | None = None
-    picks: list[Id]
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    id: str
-    kind: str
-    brief: Brief
-    picks: Mapping[dt.date, Sequence[str]]
-    """By day, in the order of listing."""
-    start: dt.date
-    """The day of the fifth pick. Ranking begins on the next."""
-
-
-def read_people(path: Path, stream: Stream, progress: Progress) -> dict[str, Person]:
-    day_of = {paper.id: date for date, papers in stream.days.items() for paper in papers}
-    people = {}
-    for row in read_records(path, _ReaderRow):
-        name, ids = tidy(row.id), list(dict.fromkeys(map(normal_id, row.picks)))
-        if name in people:
-            raise InputError(f"{path} has two readers called {name}.")
-        known = sorted((each for each in ids if each in day_of), key=day_of.__getitem__)
-        if len(known) < len(ids):
-            progress.notice(
-                f"{name}: ignoring {counted(len(ids) - len(known), 'pick')} from other days."
-            )
-        if len(known) < FIRST_PICKS:
-            progress.notice(f"{name} is left out: a reader starts from {FIRST_PICKS} picks.")
-            continue
-        picks = defaultdict(list)
-        for each in known:
-            picks[day_of[each]].append(each)
-        brief = Brief(row.about or "", [stream.papers[each] for each in known[:FIRST_PICKS]])
-        people[name] = Person(
-            name, tidy(row.kind or "reader"), brief, dict(picks), day_of[known[FIRST_PICKS - 1]]
-        )
-    if not people:
-        raise InputError(f"{path} has no reader with {FIRST_PICKS} picks among these days.")
-    return people
-
-
-def own_script(person: Person, stream: Stream, last: dt.date) -> Script:
-    days = [date for date in stream.dates if person.start < date <= last]
-    return Script(person.id, person.brief, {date: person.picks.get(date, ()) for date in days})
-
-
-NDCG, RECALL = "NDCG@20", "Recall@20"
-
-
-def replay_scripts(
-    people: Mapping[str, Person], stream: Stream, progress: Progress
-) -> list[Script]:
-    scripts = [own_script(person, stream, max(person.picks)) for person in people.values()]
-    for script in scripts:
-        if not script.wanted:
-            progress.notice(f"{script.name} is left out: no pick follows the day of their fifth.")
-    if not (scripts := [script for script in scripts if script.wanted]):
-        raise InputError("No reader has a pick after the day of their fifth.")
-    return scripts
 
 
 def replay_report(
@@ -159,14 +159,14 @@ def replay_report(
 ) -> dict[str, Any]:
     methods: dict[str, dict[str, Any]] = {}
     for name, played in results.items():
-        readers = {script.name: _scores(script, played[script.name]) for script in scripts}
+        readers = {script.name: _reader_scores(script, played[script.name]) for script in scripts}
         kinds = dict.fromkeys(people[reader].kind for reader in readers)
         methods[name] = {
-            NDCG: mean(each[NDCG] for each in readers.values()),
-            "interval": bootstrap([each[NDCG] for each in readers.values()]),
-            RECALL: mean(each[RECALL] for each in readers.values()),
+            NDCG: mean(scores[NDCG] for scores in readers.values()),
+            "interval": bootstrap([scores[NDCG] for scores in readers.values()]),
+            RECALL: mean(scores[RECALL] for scores in readers.values()),
             "kinds": {
-                kind: mean(each[NDCG] for r, each in readers.items() if people[r].kind == kind)
+                kind: mean(readers[id][NDCG] for id in readers if people[id].kind == kind)
                 for kind in kinds
             },
             "readers": readers,
@@ -174,7 +174,7 @@ def replay_report(
     if OURS in methods:
         ours = methods[OURS]["readers"]
         for method in methods.values():
-            leads = [ours[reader][NDCG] - each[NDCG] for reader, each in method["readers"].items()]
+            leads = [ours[id][NDCG] - scores[NDCG] for id, scores in method["readers"].items()]
             method["our_lead_interval"] = bootstrap(leads)
     about = {
         script.name: {
@@ -187,12 +187,12 @@ def replay_report(
     return {"methods": methods, "readers": about}
 
 
-def _scores(script: Script, played: Played) -> dict[str, Any]:
+def _reader_scores(script: Script, played: Played) -> dict[str, Any]:
     days = {date: picks for date, picks in script.wanted.items() if picks}
     found = sum(len(set(picks) & set(played.lists[date])) for date, picks in days.items())
     anchors = [
-        each.get("drift_anchor") if each.get("drift_state") == "shifting" else None
-        for each in played.snapshots.values()
+        state.get("drift_anchor") if state.get("drift_state") == "shifting" else None
+        for state in played.snapshots.values()
     ]
     return {
         NDCG: mean(ndcg_of_picks(played.lists[date], picks) for date, picks in days.items()),
@@ -207,7 +207,7 @@ def _scores(script: Script, played: Played) -> dict[str, Any]:
 def _movement(person: Person, stream: Stream) -> dict[str, float]:
     """The cosine distance between the words of the first and second half of a reader's picks,
     beside that between random halves, which is what a reader who never moves would show."""
-    papers = [stream.papers[each] for date in sorted(person.picks) for each in person.picks[date]]
+    papers = [stream.papers[id] for date in sorted(person.picks) for id in person.picks[date]]
     words = CandidateFeatures(papers).word_matrix
     cosines = (words @ words.T).toarray()
 
@@ -221,3 +221,126 @@ def _movement(person: Person, stream: Stream) -> dict[str, float]:
         "movement": distance(range(len(papers))),
         "movement_by_chance": float(np.mean(list(map(distance, shuffles)))),
     }
+
+
+# The drift replay: one real reader turns into another, or gains the other's interest.
+
+
+@dataclass(frozen=True, slots=True)
+class ReaderPair:
+    old: Person
+    new: Person
+    keeps_old: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.old.id}{'+' if self.keeps_old else ':'}{self.new.id}"
+
+
+def read_pairs(
+    typed: Sequence[str], people: Mapping[str, Person], *, both: bool
+) -> list[ReaderPair]:
+    """With none typed: the protocol's pairs if the file has them, else each reader and the next."""
+    names = list(people)
+    standard = [pair for pair in STANDARD_PAIRS if set(pair.split(":")) <= set(names)]
+    ring = [f"{a}:{b}" for a, b in zip(names, names[1:] + names[:1], strict=True) if a != b]
+    pairs = {}
+    for text in [part.strip() for item in typed for part in item.split(",")] or standard or ring:
+        match = re.fullmatch(r"(.+?)\s*([:+])\s*(.+)", text)
+        if not match or match[1] == match[3] or not {match[1], match[3]} <= set(names):
+            raise InputError(f"A pair is A:B or A+B, two of {', '.join(names)}; not {text!r}.")
+        for keeps_old in (False, True) if both else (match[2] == "+",):
+            pair = ReaderPair(people[match[1]], people[match[3]], keeps_old)
+            pairs[pair.name] = pair
+    if not pairs:
+        raise InputError("A drift replay needs two readers.")
+    return list(pairs.values())
+
+
+def drift_scripts(pairs: Sequence[ReaderPair], stream: Stream) -> list[Script]:
+    """A script for each pair, and for each reader of an `A+B` pair alone."""
+    if len(stream.dates) <= SCORED_FROM:
+        days = len(stream.dates)
+        raise InputError(f"A drift replay scores days 36 to 45, but there are only {days}.")
+    after = stream.dates[SWITCH:END]
+    scripts = {}
+    for pair in pairs:
+        if pair.old.start >= after[0]:
+            raise InputError(f"{pair.old.id} has not made five picks by day {SWITCH}.")
+        new = {date: pair.new.picks.get(date, ()) for date in after}
+        wanted = dict(own_script(pair.old, stream, after[-1]).wanted)
+        wanted |= {date: [*new[date], *(wanted[date] if pair.keeps_old else ())] for date in after}
+        scripts[pair.name] = Script(pair.name, pair.old.brief, wanted, may_bring=new)
+        for person in (pair.old, pair.new) if pair.keeps_old else ():
+            scripts[person.id] = own_script(person, stream, after[-1])
+    return list(scripts.values())
+
+
+def drift_report(
+    pairs: Sequence[ReaderPair], results: Mapping[str, Mapping[str, Played]], stream: Stream
+) -> dict[str, Any]:
+    scored = stream.dates[SCORED_FROM:END]
+    methods = {}
+    for name, played in results.items():
+        rows = {pair.name: _pair_scores(pair, played, scored, stream) for pair in pairs}
+        switched = [pair for pair in pairs if not pair.keeps_old]
+        joined = [rows[pair.name] for pair in pairs if pair.keeps_old]
+        scores = [score for pair in switched if (score := rows[pair.name][NDCG]) is not None]
+        methods[name] = {
+            NDCG: mean(scores),
+            "interval": bootstrap(scores) if scores else None,
+            "share_on_old": mean(rows[pair.name]["share_on_old"] for pair in switched),
+            "old_kept": mean(row["old_kept"] for row in joined),
+            "new_kept": mean(row["new_kept"] for row in joined),
+            "pairs": rows,
+            "by_day": {
+                place + 1: mean(
+                    _mean_ndcg(pair.new if place >= SWITCH else pair.old, played[pair.name], [date])
+                    for pair in switched or pairs
+                )
+                for place, date in enumerate(stream.dates[:END])
+                if place >= SWITCH - _PLOTTED_BEFORE
+            },
+        }
+    return {"methods": methods}
+
+
+def _mean_ndcg(person: Person, played: Played, days: Sequence[dt.date]) -> float | None:
+    return mean(
+        ndcg_of_picks(played.lists[date], person.picks[date])
+        for date in days
+        if date in person.picks and date in played.lists
+    )
+
+
+def _pair_scores(
+    pair: ReaderPair, played: Mapping[str, Played], days: Sequence[dt.date], stream: Stream
+) -> dict[str, float | None]:
+    together = played[pair.name]
+    row = {
+        NDCG: _mean_ndcg(pair.new, together, days),
+        "share_on_old": _share_on_old(pair, together, days, stream),
+    }
+    if pair.keeps_old:
+        for label, person in (("old", pair.old), ("new", pair.new)):
+            shared, alone = (
+                _mean_ndcg(person, together, days),
+                _mean_ndcg(person, played[person.id], days),
+            )
+            kept = None if shared is None or not alone else shared / alone
+            row |= {f"{label}_shared": shared, f"{label}_alone": alone, f"{label}_kept": kept}
+    return row
+
+
+def _share_on_old(
+    pair: ReaderPair, played: Played, days: Sequence[dt.date], stream: Stream
+) -> float:
+    """Shown papers whose words are nearer to the mean of all A's picks than to that of B's."""
+    shown = [stream.papers[id] for date in days for id in played.lists[date]]
+    pool = CandidateFeatures(shown, stream.days[days[0]])
+    closeness = []
+    for person in (pair.old, pair.new):
+        picks = [stream.papers[id] for ids in person.picks.values() for id in ids]
+        centre = pool.words(picks).sum(axis=0)
+        closeness.append(pool.word_matrix @ centre / np.linalg.norm(centre))
+    return ratio(int((closeness[0] > closeness[1]).sum()), len(shown))

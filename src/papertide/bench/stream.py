@@ -43,7 +43,7 @@ class Stream:
 
     def pool(self, date: dt.date, ids: Iterable[str] | None = None) -> CandidateFeatures:
         """The day, or these papers of it, with the background that a digest would have."""
-        earlier = [each for each in self.dates if 0 < (date - each).days <= BACKGROUND_DAYS]
-        sample = background_sample({paper.id for each in earlier for paper in self.days[each]})
-        papers = self.days[date] if ids is None else [self.papers[each] for each in sorted(ids)]
-        return CandidateFeatures(papers, [self.papers[each] for each in sample])
+        earlier = [day for day in self.dates if 0 < (date - day).days <= BACKGROUND_DAYS]
+        sample = background_sample({paper.id for day in earlier for paper in self.days[day]})
+        papers = self.days[date] if ids is None else [self.papers[id] for id in sorted(ids)]
+        return CandidateFeatures(papers, [self.papers[id] for id in sample])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from papertide.bench.methods import baselines, ours, paperflow
+from papertide.bench.methods import baselines, ours
 from papertide.bench.methods.base import Method
 from papertide.core.errors import InputError
 
@@ -14,7 +14,7 @@ METHODS: dict[str, type[Method]] = {
     "no-explicit": ours.WithoutExplicitPreferences,
     "no-drift": ours.WithoutDrift,
     "no-reading-signal": ours.WithoutReadingSignals,
-    "paperflow": paperflow.PaperFlow,
+    "paperflow": baselines.PaperFlow,
     "scholar-inbox": baselines.ScholarInbox,
     "citation-enhanced": baselines.CitationEnhanced,
     "omrc-mr": baselines.DiscourseFacets,
@@ -31,7 +31,7 @@ METHODS: dict[str, type[Method]] = {
 
 def chosen_methods(typed: Sequence[str]) -> list[str]:
     """Names as typed, separated by commas or not; `all` is all, and none is ours."""
-    names = [name.lower() for each in typed for name in each.replace(",", " ").split()]
+    names = [name.lower() for text in typed for name in text.replace(",", " ").split()]
     if "all" in names:
         return list(METHODS)
     for name in names:

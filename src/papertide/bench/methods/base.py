@@ -4,7 +4,7 @@ import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from papertide.recommend.ranking.features import CandidateFeatures
 
 LIST_SIZE = 20
 
+Ids = Sequence[str]
 Scores = NDArray[np.floating[Any]]
 
 
@@ -50,6 +51,14 @@ class Reaction:
     brought: Sequence[Paper] = ()
     """Papers that the reader found elsewhere."""
 
+    @classmethod
+    def of(cls, papers: Mapping[str, Paper], shown: Ids, selected: Ids, brought: Ids) -> Self:
+        return cls(
+            selected=[papers[id] for id in selected],
+            skipped=[papers[id] for id in shown if id not in selected],
+            brought=[papers[id] for id in brought],
+        )
+
 
 class Shown(NamedTuple):
     id: str
@@ -69,7 +78,7 @@ class Method(ABC):
         """At most `LIST_SIZE` different papers of the pool, best first."""
 
     @abstractmethod
-    def learn(self, date: dt.date, outcome: Reaction) -> None: ...
+    def learn(self, date: dt.date, reaction: Reaction) -> None: ...
 
     def snapshot(self) -> dict[str, Any]:
         """Its picture of the reader, for the logs."""
@@ -92,9 +101,9 @@ class ScoringMethod(Method):
         best = np.argsort(-scores, kind="stable")[:LIST_SIZE]
         return [Shown(pool.papers[row].id, round(float(scores[row]), 4)) for row in best]
 
-    def learn(self, date: dt.date, outcome: Reaction) -> None:
-        self.liked += [*outcome.selected, *outcome.brought]
-        self.skipped = [*self.skipped, *outcome.skipped][-500:]
+    def learn(self, date: dt.date, reaction: Reaction) -> None:
+        self.liked += [*reaction.selected, *reaction.brought]
+        self.skipped = [*self.skipped, *reaction.skipped][-500:]
 
     def snapshot(self) -> dict[str, Any]:
         return {"liked": len(self.liked)}

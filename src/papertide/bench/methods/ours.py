@@ -29,16 +29,17 @@ class Papertide(Method):
         return rank(self.profile, self.papers, pool, self.embeddings, DigestSettings())
 
     def rank(self, pool: CandidateFeatures) -> list[Shown]:
-        return [Shown(*each) for each in self.ranking(pool).outline()]
+        return [Shown(*row) for row in self.ranking(pool).outline()]
 
-    def learn(self, date: dt.date, outcome: Reaction) -> None:
-        self.papers |= {p.id: p for p in (*outcome.selected, *outcome.skipped, *outcome.brought)}
+    def learn(self, date: dt.date, reaction: Reaction) -> None:
+        for paper in (*reaction.selected, *reaction.skipped, *reaction.brought):
+            self.papers[paper.id] = paper
         events: list[Event] = [
             Feedback(
-                selected=tuple(paper.id for paper in outcome.selected),
-                skipped=tuple(paper.id for paper in outcome.skipped),
+                selected=tuple(paper.id for paper in reaction.selected),
+                skipped=tuple(paper.id for paper in reaction.skipped),
             ),
-            *(Reading(paper=paper.id) for paper in outcome.brought),
+            *(Reading(paper=paper.id) for paper in reaction.brought),
         ]
         self.profile = adapt(
             self.profile,
@@ -51,21 +52,20 @@ class Papertide(Method):
 
     def snapshot(self) -> dict[str, Any]:
         profile = self.profile
+        names = {direction.key: direction.name for direction in profile.subjects}
         return {
-            "directions": {each.name: each.weight for each in profile.directions},
-            "candidates": {each.name: each.weight for each in profile.candidates},
+            "directions": {one.name: one.weight for one in profile.directions},
+            "candidates": {one.name: one.weight for one in profile.candidates},
             "must_read": [rule.value for rule in profile.must_read],
-            "reading_signals": {each.topic: each.strength for each in profile.signals},
+            "reading_signals": {one.topic: one.strength for one in profile.signals},
             "drift_state": profile.drift.state,
             "drift_score": profile.drift.score,
-            "drift_anchor": next(
-                (d.name for d in profile.subjects if d.key == profile.drift.anchor), None
-            ),
+            "drift_anchor": names.get(profile.drift.anchor or ""),
         }
 
 
 class FixedProfile(Papertide):
-    def learn(self, date: dt.date, outcome: Reaction) -> None:
+    def learn(self, date: dt.date, reaction: Reaction) -> None:
         """The profile stays as the cold start left it."""
 
 
@@ -88,8 +88,8 @@ class WithoutDrift(Papertide):
 class WithoutReadingSignals(Papertide):
     """No bonus for recurring topics, and no evidence from papers brought from elsewhere."""
 
-    def learn(self, date: dt.date, outcome: Reaction) -> None:
-        super().learn(date, replace(outcome, brought=()))
+    def learn(self, date: dt.date, reaction: Reaction) -> None:
+        super().learn(date, replace(reaction, brought=()))
         self.profile = self.profile.replace(signals=())
 
 
@@ -98,18 +98,12 @@ def first_profile(
 ) -> Profile:
     if brief.directions:
         heaviest = max(brief.directions.values()) or 1
-        profile = Profile(
-            directions=tuple(
-                Direction(
-                    key=name,
-                    name=name,
-                    statement=name,
-                    weight=w / heaviest,
-                    full_weight=w / heaviest,
-                )
-                for name, w in brief.directions.items()
-            )
+        weights = {name: weight / heaviest for name, weight in brief.directions.items()}
+        directions = tuple(
+            Direction(key=name, name=name, statement=name, weight=weight, full_weight=weight)
+            for name, weight in weights.items()
         )
+        profile = Profile(directions=directions)
     else:
         sources = [
             StartSource("description", brief.about),
@@ -119,6 +113,5 @@ def first_profile(
             profile = cold_start(sources, embeddings, brief.about, model)
         except InputError:  # A reader who names no interest still takes part.
             profile = Profile()
-    return profile.replace(
-        must_read=tuple(Rule(kind="keyword", value=each) for each in brief.keywords)
-    )
+    rules = tuple(Rule(kind="keyword", value=keyword) for keyword in brief.keywords)
+    return profile.replace(must_read=rules)

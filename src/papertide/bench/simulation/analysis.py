@@ -14,29 +14,30 @@ from papertide.core.errors import InputError
 from papertide.core.files import read_text
 
 _CONFIDENT = ("must_read", "high_relevant")
+_COMPARED = ("RecommendationScore", "gNDCG@20", "SelectedNDCG@20")
 
 
 def case_studies(package: Package, run: RunLog) -> dict[str, dict[str, Any] | None]:
-    """A kind is None if the run has no such episode."""
-    metrics = per_episode(package, run.submission())
-    episodes = [each for each in run.episodes.values() if each.subsession_id in metrics]
+    """The paper's five kinds of case (its section 14), each chosen by rule. None if none fits."""
+    metrics = per_episode(package, run.predictions())
+    episodes = [episode for name, episode in run.episodes.items() if name in metrics]
 
-    def measure(each: Subsession, name: str) -> float:
-        return metrics[each.subsession_id][name]
+    def measure(episode: Subsession, name: str) -> float:
+        return metrics[episode.subsession_id][name]
 
-    def disagreement(each: Subsession) -> int:
+    def disagreement(episode: Subsession) -> int:
         return sum(
             (paper.selected or paper.system_label in _CONFIDENT)
             and paper.oracle_label == "irrelevant"
-            for paper in each.shown_list
+            for paper in episode.shown_list
         )
 
-    def follows_plan(each: Subsession) -> bool:
-        drift = package.drifts.get(each.user_id)
-        return drift is not None and 0 <= (each.date - drift.began).days <= 14
+    def follows_plan(episode: Subsession) -> bool:
+        drift = package.drifts.get(episode.user_id)
+        return drift is not None and 0 <= (episode.date - drift.began).days <= 14
 
-    locks = [e for e in episodes if e.drift_state != "shifting" == e.drift_state_after]
-    report = max(reports_of(run), key=lambda each: each.auto_score, default=None)
+    locks = [one for one in episodes if one.drift_state != "shifting" == one.drift_state_after]
+    report = max(reports_of(run), key=lambda row: row.auto_score, default=None)
     chosen = {
         "successful list": max(
             episodes, key=lambda e: measure(e, "gNDCG@20") * measure(e, "Useful@20"), default=None
@@ -61,18 +62,15 @@ def case_studies(package: Package, run: RunLog) -> dict[str, dict[str, Any] | No
     return cases
 
 
-_COMPARED = ("RecommendationScore", "gNDCG@20", "SelectedNDCG@20")
-
-
 def validity_report(results: Path, replay: Path) -> dict[str, Any]:
-    """`results` is the folder of `bench run`; `replay` is the JSON of `bench replay`."""
+    """Correlate the scores in the folder of `bench run` and the JSON of `bench replay`."""
     try:
         real = json.loads(read_text(replay))
         runs = {
             path.parent.name: json.loads(read_text(path)) for path in results.glob(f"*/{METRICS}")
         }
         methods = {
-            name: {NDCG: scores[NDCG]} | {each: runs[name][each] for each in _COMPARED}
+            name: {NDCG: scores[NDCG]} | {key: runs[name][key] for key in _COMPARED}
             for name, scores in real["methods"].items()
             if name in runs
         }
@@ -81,26 +79,20 @@ def validity_report(results: Path, replay: Path) -> dict[str, Any]:
                 "A rank correlation needs three methods that both benchmarks have run."
             )
         name = OURS if OURS in methods else next(iter(methods))
+        played, readers = real["methods"][name]["readers"].values(), real["readers"].values()
         picks = {
             "simulated selections": runs[name]["selections_a_day"],
-            "real selections": mean(
-                r["selections_a_day"] for r in real["methods"][name]["readers"].values()
-            ),
-            "real picks, shown or not": mean(
-                each["picks_a_day"] for each in real["readers"].values()
-            ),
+            "real selections": mean(reader["selections_a_day"] for reader in played),
+            "real picks, shown or not": mean(reader["picks_a_day"] for reader in readers),
         }
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
             f"{replay} must be the output of `bench replay --json`, "
             f"and {results} the folder of `bench run`."
         ) from error
-    real_scores = [each[NDCG] for each in methods.values()]
-    return {
-        "methods": methods,
-        "correlation": {
-            each: correlations([m[each] for m in methods.values()], real_scores)
-            for each in _COMPARED
-        },
-        "picks_a_day": picks,
+    real_scores = [scores[NDCG] for scores in methods.values()]
+    correlation = {
+        key: correlations([scores[key] for scores in methods.values()], real_scores)
+        for key in _COMPARED
     }
+    return {"methods": methods, "correlation": correlation, "picks_a_day": picks}

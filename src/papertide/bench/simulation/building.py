@@ -34,6 +34,16 @@ LABELS = (("strong_relevant", 0.72), ("relevant", 0.48), ("weak_relevant", 0.25)
 _FULL_EVIDENCE = 4.5
 _OTHER_FIELD = 0.7
 
+THIN = 2.0
+"""A field is covered thinly if a day holds fewer strictly relevant papers than this."""
+
+_README = """# A PaperFlow-Bench package made by Papertide
+
+The papers are real. The researchers are model-written, and their labels come from rules, not from
+people. A method may read `users.jsonl`, `papers.jsonl` and which papers each episode holds.
+Labels, scores, `topics` and `drift_timeline.jsonl` are for evaluation only.
+"""
+
 
 @dataclass(frozen=True, slots=True)
 class ResearchTopic:
@@ -67,11 +77,15 @@ class Researcher:
     moves_on: int | None
     """The position among the days where the drift begins, if it has one."""
 
+    @property
+    def main_direction(self) -> str:
+        return next(iter(self.directions))
+
     def interests(self, day: int) -> dict[str, float]:
         weights = {self.secondary: SECONDARY_WEIGHT, **self.directions}
         if self.moves_on is not None and day >= self.moves_on:
             progress = min((day - self.moves_on + 1) / (LOCK_AFTER + 1), 1)
-            weights[next(iter(self.directions))] = 1 - (1 - SUPPRESSED_WEIGHT) * progress
+            weights[self.main_direction] = 1 - (1 - SUPPRESSED_WEIGHT) * progress
             weights[self.moves_to] = 0.6 + 0.4 * progress
         return weights
 
@@ -91,20 +105,64 @@ class Researcher:
         scores = []
         for row in range(len(pool.papers)):
             best, second, *_ = [*sorted(pulls.get(row, ()), reverse=True), 0, 0]
-            score = 0.9 * best + 0.25 * second + MUST_READ_BONUS * (row in required)
+            score = 0.9 * best + 0.25 * second + (MUST_READ_BONUS if row in required else 0)
             scores.append(round(min(max(score + noise.uniform(-NOISE, NOISE), 0), 1), 3))
         return scores
 
 
-def label_of(score: float) -> str:
+def build(stream: Stream, out: Path, days: int, seed: int, progress: Progress) -> dict[str, Any]:
+    """Writes the package and says how well the days cover each field."""
+    if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
+        raise InputError(f"{out} exists and is not a package made here. Choose an empty folder.")
+    dates = stream.dates[:days]
+    if len(dates) < days:
+        progress.notice(f"There are only {len(dates)} days.")
+    researchers, topics = _load_researchers(seed, len(dates))
+    papers = [paper for date in dates for paper in stream.days[date]]
+    numbers = {paper.id: number for number, paper in enumerate(papers, 1)}
+    write_text(out / MANIFEST, Manifest(seed=seed).model_dump_json() + "\n")
+    episodes = []
+    with replacing(out / "data/episode_labels.jsonl") as labels:
+        for day, date in enumerate(progress.track(dates, "Labelling days", len(dates))):
+            pool = CandidateFeatures(stream.days[date])
+            degrees = {name: topic.degrees(pool) for name, topic in topics.items()}
+            for researcher in researchers:
+                head = {
+                    "date": str(date),
+                    "episode_id": f"{researcher.id}::{date}",
+                    "user_id": researcher.id,
+                    "role_name": researcher.field,
+                }
+                scores = researcher.oracle_scores(day, pool, degrees, seed)
+                tracked = (researcher.moves_to, researcher.main_direction)
+                for row, (paper, score) in enumerate(zip(pool.papers, scores, strict=True)):
+                    tags = [as_tag(name) for name in tracked if degrees[name].get(row, 0) >= 0.4]
+                    label = {"oracle_score": score, "oracle_label": _label_of(score)}
+                    line = head | {"paper_id": numbers[paper.id]} | label | {"topics": tags}
+                    labels.write(json.dumps(line) + "\n")
+                counts = Counter(map(_label_of, scores))
+                sizes = {"show_target_count": 20, "pool_papers": len(scores)}
+                sizes |= {f"pool_oracle_{label}": counts[label] for label in GAINS}
+                episodes.append(head | sizes)
+    write_rows(out / "data/episodes.jsonl", episodes)
+    write_rows(out / "data/users.jsonl", (_user(one, dates[0]) for one in researchers))
+    write_rows(out / "data/papers.jsonl", (_paper(paper, numbers[paper.id]) for paper in papers))
+    events = (event for researcher in researchers for event in _drift_events(researcher, dates))
+    write_rows(out / "data/drift_timeline.jsonl", events)
+    write_text(out / "README.md", _README)
+    write_text(out / "VERSION", "0.1.0\n")
+    coverage = _coverage(episodes, len(dates))
+    return {"episodes": len(episodes), "papers": len(papers), "fields": coverage}
+
+
+def _label_of(score: float) -> str:
     return next((label for label, least in LABELS if score >= least), "irrelevant")
 
 
-def load_researchers(seed: int, days: int) -> tuple[list[Researcher], dict[str, ResearchTopic]]:
+def _load_researchers(seed: int, days: int) -> tuple[list[Researcher], dict[str, ResearchTopic]]:
     """Half of the researchers drift, each from a day in the middle of the run."""
-    written = tomllib.loads(
-        Path(__file__).with_name("researchers.toml").read_text(encoding="utf-8")
-    )
+    path = Path(__file__).with_name("researchers.toml")
+    written = tomllib.loads(path.read_text(encoding="utf-8"))
     topics = {
         name: ResearchTopic(name, frozenset(categories.split()), cues.split(", "))
         for name, (categories, cues) in written["topics"].items()
@@ -125,71 +183,6 @@ def load_researchers(seed: int, days: int) -> tuple[list[Researcher], dict[str, 
         for number, (field, entry) in enumerate(written["researchers"].items(), 1)
     ]
     return researchers, topics
-
-
-THIN = 2.0
-"""A field is covered thinly if a day holds fewer strictly relevant papers than this."""
-
-_README = """# A PaperFlow-Bench package made by Papertide
-
-The papers are real. The researchers are model-written, and their labels come from rules, not from
-people. A method may read `users.jsonl`, `papers.jsonl` and which papers each episode holds.
-Labels, scores, `topics` and `drift_timeline.jsonl` are for evaluation only.
-"""
-
-
-def build(stream: Stream, out: Path, days: int, seed: int, progress: Progress) -> dict[str, Any]:
-    """Writes the package and says how well the days cover each field."""
-    if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
-        raise InputError(f"{out} exists and is not a package made here. Choose an empty folder.")
-    dates = stream.dates[:days]
-    if len(dates) < days:
-        progress.notice(f"There are only {len(dates)} days.")
-    researchers, topics = load_researchers(seed, len(dates))
-    papers = [paper for date in dates for paper in stream.days[date]]
-    numbers = {paper.id: number for number, paper in enumerate(papers, 1)}
-    write_text(out / MANIFEST, Manifest(seed=seed).model_dump_json() + "\n")
-    episodes = []
-    with replacing(out / "data/episode_labels.jsonl") as labels:
-        for day, date in enumerate(progress.track(dates, "Labelling days", len(dates))):
-            pool = CandidateFeatures(stream.days[date])
-            degrees = {name: topic.degrees(pool) for name, topic in topics.items()}
-            for each in researchers:
-                head = {
-                    "date": str(date),
-                    "episode_id": f"{each.id}::{date}",
-                    "user_id": each.id,
-                    "role_name": each.field,
-                }
-                scores = each.oracle_scores(day, pool, degrees, seed)
-                tracked = (each.moves_to, next(iter(each.directions)))
-                for row, (paper, score) in enumerate(zip(pool.papers, scores, strict=True)):
-                    tags = [as_tag(name) for name in tracked if degrees[name].get(row, 0) >= 0.4]
-                    label = {
-                        "paper_id": numbers[paper.id],
-                        "oracle_score": score,
-                        "oracle_label": label_of(score),
-                    }
-                    labels.write(json.dumps(head | label | {"topics": tags}) + "\n")
-                counts = Counter(map(label_of, scores))
-                episodes.append(
-                    head
-                    | {"show_target_count": 20, "pool_papers": len(scores)}
-                    | {f"pool_oracle_{label}": counts[label] for label in GAINS}
-                )
-    write_rows(out / "data/episodes.jsonl", episodes)
-    write_rows(out / "data/users.jsonl", (_user(each, dates[0]) for each in researchers))
-    write_rows(out / "data/papers.jsonl", (_paper(paper, numbers[paper.id]) for paper in papers))
-    write_rows(
-        out / "data/drift_timeline.jsonl", (e for each in researchers for e in _plan(each, dates))
-    )
-    write_text(out / "README.md", _README)
-    write_text(out / "VERSION", "0.1.0\n")
-    return {
-        "episodes": len(episodes),
-        "papers": len(papers),
-        "fields": _coverage(episodes, len(dates)),
-    }
 
 
 def _user(researcher: Researcher, first: dt.date) -> dict[str, Any]:
@@ -223,10 +216,10 @@ def _paper(paper: Paper, number: int) -> dict[str, Any]:
     }
 
 
-def _plan(researcher: Researcher, dates: Sequence[dt.date]) -> Iterator[dict[str, Any]]:
+def _drift_events(researcher: Researcher, dates: Sequence[dt.date]) -> Iterator[dict[str, Any]]:
     if researcher.moves_on is None:
         return
-    new, old = as_tag(researcher.moves_to), as_tag(next(iter(researcher.directions)))
+    new, old = as_tag(researcher.moves_to), as_tag(researcher.main_direction)
     trigger = {
         "event_type": "trigger",
         "method": "plan",
@@ -249,10 +242,9 @@ def _coverage(episodes: Sequence[Mapping[str, Any]], days: int) -> dict[str, dic
     strict: Counter[str] = Counter()
     weak: Counter[str] = Counter()
     for episode in episodes:
-        strict[episode["role_name"]] += (
-            episode["pool_oracle_strong_relevant"] + episode["pool_oracle_relevant"]
-        )
-        weak[episode["role_name"]] += episode["pool_oracle_weak_relevant"]
+        field = episode["role_name"]
+        strict[field] += episode["pool_oracle_strong_relevant"] + episode["pool_oracle_relevant"]
+        weak[field] += episode["pool_oracle_weak_relevant"]
     return {
         field: {
             "strict_a_day": count / days,

@@ -13,8 +13,19 @@ from typing import Any, Literal
 
 from papertide.bench.jsonl import Row, read_records, write_rows
 from papertide.bench.measures import correlations, mean
-from papertide.bench.simulation import metrics as automatic
-from papertide.bench.simulation.metrics import ReportRow, report_scores
+from papertide.bench.simulation.metrics import (
+    POST_WINDOW,
+    Metrics,
+    ReportRow,
+    drift_score,
+    evaluate,
+    per_episode,
+    post_drift,
+    promptness,
+    recommendation_score,
+    report_scores,
+    topic_metrics,
+)
 from papertide.bench.simulation.package import Episode, Package
 from papertide.bench.simulation.run_log import RunLog, reports_of
 from papertide.core.errors import InputError
@@ -50,6 +61,16 @@ QUESTIONS: dict[Kind, dict[str, str]] = {
         "DriftDecisionHelpfulness": "Would it help them judge whether to pursue the new interest?",
     },
 }
+# Equations 13 to 17: each score is 20 times a weighted mean of marks.
+SCORES: dict[Kind, tuple[str, Sequence[float]]] = {
+    "lists": ("HumanEval", (1 / 3, 1 / 3, 1 / 3, 0)),
+    "reports": ("ModelHumanScore", (0.8 / 3,) * 3 + (0.2 / 3,) * 3),
+    "drift": ("AdaptationHumanScore", (1 / 4,) * 4),
+}
+_MARK = re.compile(r"([1-5])(?:[.,]0+)?(?:e\+0+)?")
+
+Ratings = dict[str, dict[str, int]]
+"""One rater's marks, by item and dimension."""
 
 
 class PacketItem(Row):
@@ -71,10 +92,8 @@ def export_packets(
             f"{out} holds packets already, and sheets may refer to them. Choose another --out."
         )
     chance = random.Random(seed)
-    scored = {name: automatic.per_episode(package, run.submission()) for name, run in runs.items()}
-    speeds = automatic.promptness(
-        {name: automatic.evaluate(package, run.submission()) for name, run in runs.items()}
-    )
+    scored = {name: per_episode(package, run.predictions()) for name, run in runs.items()}
+    speeds = promptness({name: evaluate(package, run.predictions()) for name, run in runs.items()})
     reports = {name: reports_of(run) for name, run in runs.items()}
     key: list[PacketItem] = []
     for kind in QUESTIONS:
@@ -84,16 +103,13 @@ def export_packets(
             if all(episode.id in run.episodes for run in runs.values())
             and _suits(kind, package, episode, reports)
         ]
-        units = [
-            (e, name)
-            for e in chance.sample(eligible, min(episodes, len(eligible)))
-            for name in runs
-        ]
+        drawn = chance.sample(eligible, min(episodes, len(eligible)))
+        units = [(episode, name) for episode in drawn for name in runs]
         chance.shuffle(units)
         pages: list[str] = []
         for number, (episode, name) in enumerate(units, 1):
             label, shown = f"{kind[0].upper()}{number:03}", runs[name].episodes[episode.id].ids()
-            written = [each for each in reports[name] if each.episode_id == episode.id][:2]
+            written = [row for row in reports[name] if row.episode_id == episode.id][:2]
             scores = _automatic(
                 kind, package, episode, shown, scored[name][episode.id], speeds[name], written
             )
@@ -104,108 +120,10 @@ def export_packets(
             )
             pages += _page(label, kind, package, episode, shown, written)
         if units:
-            _write_packet(
-                out / "raters", kind, pages, [each.item for each in key if each.kind == kind]
-            )
-    write_rows(out / KEY, (each.model_dump() for each in key))
-    return {kind: sum(each.kind == kind for each in key) for kind in QUESTIONS}
-
-
-def _suits(
-    kind: Kind, package: Package, episode: Episode, reports: Mapping[str, Sequence[ReportRow]]
-) -> bool:
-    if kind == "reports":
-        return all(
-            any(each.episode_id == episode.id for each in written) for written in reports.values()
-        )
-    drift = package.drifts.get(episode.user)
-    offset = (episode.date - drift.locked).days if drift and episode.date else None
-    if kind == "drift":
-        return offset in automatic.POST_WINDOW
-    # Raters know only the first profile, so they could not judge a list from after a drift.
-    return any(episode.gains.values()) and not (
-        drift and episode.date and episode.date >= drift.began
-    )
-
-
-def _automatic(
-    kind: Kind,
-    package: Package,
-    episode: Episode,
-    shown: Sequence[str],
-    metrics: automatic.Metrics,
-    promptness: float,
-    reports: Sequence[ReportRow],
-) -> dict[str, float]:
-    listwise = automatic.recommendation_score(metrics)
-    if kind == "lists":
-        return {"RecommendationScore": listwise, "gNDCG@20": metrics["gNDCG@20"]}
-    if kind == "reports":
-        return {"ModelAutoScore": report_scores(listwise, reports)["ModelAutoScore"]}
-    topics = automatic.topic_metrics(package, episode, shown, package.drifts[episode.user])
-    return {
-        "DriftAutoScore": automatic.drift_score(automatic.post_drift(metrics, topics), promptness)
-    }
-
-
-def _page(
-    label: str,
-    kind: Kind,
-    package: Package,
-    episode: Episode,
-    shown: Sequence[str],
-    reports: Sequence[ReportRow],
-) -> Iterator[str]:
-    user = package.users[episode.user]
-    yield f"<h2>{label}</h2>" + _tag(
-        "p", f"{user.description or ''} Interests: {', '.join(user.seed_directions)}."
-    )
-    if kind == "drift":
-        drift = package.drifts[episode.user]
-        yield _tag(
-            "p", f"Lately they have turned from {', '.join(drift.old)} to {', '.join(drift.new)}."
-        )
-    papers = [package.papers[each] for each in shown[: 10 if kind == "reports" else None]]
-    entries = (
-        f"<li><details>{_tag('summary', p.title)}{_tag('p', p.abstract)}</details>" for p in papers
-    )
-    yield f"<ol>{''.join(entries)}</ol>"
-    for report in reports if kind == "reports" else ():
-        yield _tag("pre", report.report_content[:4_000])
-        if paper := package.papers.get(report.paper_id):  # To judge its faithfulness by.
-            yield f"<details>{_tag('summary', 'Its abstract')}{_tag('p', paper.abstract)}</details>"
-
-
-def _write_packet(folder: Path, kind: Kind, pages: Sequence[str], items: Sequence[str]) -> None:
-    questions = "".join(_tag("li", f"{name}: {text}") for name, text in QUESTIONS[kind].items())
-    head = (
-        '<!doctype html><meta charset="utf-8"><title>Rating packet</title><style>body{font:16px '
-        "sans-serif;max-width:50em;margin:2em auto;padding:0 1em}pre{white-space:pre-wrap}</style>"
-        f"<h1>Rating packet: {kind}</h1><p>Rate each item from 1 (poor) to 5 (excellent) in your "
-        f"own copy of {kind}.csv. Click a title for its abstract.</p><ul>{questions}</ul>"
-    )
-    write_text(folder / f"{kind}.html", "\n".join([head, *pages]))
-    with replacing(folder / f"{kind}.csv") as file:
-        csv.writer(file).writerows(
-            [["item", *QUESTIONS[kind]], *([item] + [""] * len(QUESTIONS[kind]) for item in items)]
-        )
-
-
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{html.escape(text)}</{name}>"
-
-
-Ratings = dict[str, dict[str, int]]
-"""One rater's marks, by item and dimension."""
-
-_MARK = re.compile(r"([1-5])(?:[.,]0+)?(?:e\+0+)?")
-
-# Equations 13 to 17: each score is 20 times a weighted mean of marks.
-SCORES: dict[Kind, tuple[str, Sequence[float]]] = {
-    "lists": ("HumanEval", (1 / 3, 1 / 3, 1 / 3, 0)),
-    "reports": ("ModelHumanScore", (0.8 / 3,) * 3 + (0.2 / 3,) * 3),
-    "drift": ("AdaptationHumanScore", (1 / 4,) * 4),
-}
+            labels = [item.item for item in key if item.kind == kind]
+            _write_packet(out / "raters", kind, pages, labels)
+    write_rows(out / KEY, (item.model_dump() for item in key))
+    return {kind: sum(item.kind == kind for item in key) for kind in QUESTIONS}
 
 
 def score_ratings(packets: Path, sheets: Sequence[Path], progress: Progress) -> dict[str, Any]:
@@ -219,6 +137,85 @@ def score_ratings(packets: Path, sheets: Sequence[Path], progress: Progress) -> 
         for kind in QUESTIONS
     }
     return {kind: summary for kind, summary in kinds.items() if summary["rated_items"]}
+
+
+def _suits(
+    kind: Kind, package: Package, episode: Episode, reports: Mapping[str, Sequence[ReportRow]]
+) -> bool:
+    if kind == "reports":
+        return all(episode.id in {row.episode_id for row in rows} for rows in reports.values())
+    drift = package.drifts.get(episode.user)
+    if not (drift and episode.date):
+        return kind == "lists" and any(episode.gains.values())
+    if kind == "drift":
+        return (episode.date - drift.locked).days in POST_WINDOW
+    # Raters know only the first profile, so they could not judge a list from after a drift.
+    return any(episode.gains.values()) and episode.date < drift.began
+
+
+def _automatic(
+    kind: Kind,
+    package: Package,
+    episode: Episode,
+    shown: Sequence[str],
+    metrics: Metrics,
+    speed: float,
+    reports: Sequence[ReportRow],
+) -> dict[str, float]:
+    listwise = recommendation_score(metrics)
+    if kind == "lists":
+        return {"RecommendationScore": listwise, "gNDCG@20": metrics["gNDCG@20"]}
+    if kind == "reports":
+        return {"ModelAutoScore": report_scores(listwise, reports)["ModelAutoScore"]}
+    topics = topic_metrics(package, episode, shown, package.drifts[episode.user])
+    return {"DriftAutoScore": drift_score(post_drift(metrics, topics), speed)}
+
+
+def _page(
+    label: str,
+    kind: Kind,
+    package: Package,
+    episode: Episode,
+    shown: Sequence[str],
+    reports: Sequence[ReportRow],
+) -> Iterator[str]:
+    user = package.users[episode.user]
+    about = f"{user.description or ''} Interests: {', '.join(user.seed_directions)}."
+    yield f"<h2>{label}</h2>{_tag('p', about)}"
+    if kind == "drift":
+        drift = package.drifts[episode.user]
+        old, new = ", ".join(drift.old), ", ".join(drift.new)
+        yield _tag("p", f"Lately they have turned from {old} to {new}.")
+    papers = [package.papers[id] for id in shown[: 10 if kind == "reports" else None]]
+    entries = (f"<li>{_folded(paper.title, paper.abstract)}" for paper in papers)
+    yield f"<ol>{''.join(entries)}</ol>"
+    for report in reports if kind == "reports" else ():
+        yield _tag("pre", report.report_content[:4_000])
+        if paper := package.papers.get(report.paper_id):  # To judge its faithfulness by.
+            yield _folded("Its abstract", paper.abstract)
+
+
+def _write_packet(folder: Path, kind: Kind, pages: Sequence[str], items: Sequence[str]) -> None:
+    questions = "".join(_tag("li", f"{name}: {text}") for name, text in QUESTIONS[kind].items())
+    head = (
+        '<!doctype html><meta charset="utf-8"><title>Rating packet</title><style>body{font:16px '
+        "sans-serif;max-width:50em;margin:2em auto;padding:0 1em}pre{white-space:pre-wrap}</style>"
+        f"<h1>Rating packet: {kind}</h1><p>Rate each item from 1 (poor) to 5 (excellent) in your "
+        f"own copy of {kind}.csv. Click a title for its abstract.</p><ul>{questions}</ul>"
+    )
+    write_text(folder / f"{kind}.html", "\n".join([head, *pages]))
+    with replacing(folder / f"{kind}.csv") as file:
+        sheet = csv.DictWriter(file, ["item", *QUESTIONS[kind]])
+        sheet.writeheader()
+        sheet.writerows({"item": item} for item in items)
+
+
+def _folded(summary: str, text: str) -> str:
+    return f"<details>{_tag('summary', summary)}{_tag('p', text)}</details>"
+
+
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{html.escape(text)}</{name}>"
 
 
 def _read_ratings(path: Path, key: Mapping[str, PacketItem], progress: Progress) -> Ratings:
@@ -259,61 +256,53 @@ def _rows(path: Path) -> CsvRows:
 
 def _summary(kind: Kind, items: Sequence[PacketItem], raters: Sequence[Ratings]) -> dict[str, Any]:
     name, weights = SCORES[kind]
-    needed = {each: weight for each, weight in zip(QUESTIONS[kind], weights, strict=True) if weight}
-    marks = {
-        item.item: {
-            each: mark
-            for each in QUESTIONS[kind]
-            if (mark := mean(rater.get(item.item, {}).get(each) for rater in raters)) is not None
-        }
-        for item in items
-    }
-    rated = [item for item in items if needed.keys() <= marks[item.item].keys()]
-    human = {
-        item.item: 20 * sum(w * marks[item.item][each] for each, w in needed.items())
-        for item in rated
-    }
+    dimensions = QUESTIONS[kind]
+    needed = {key: weight for key, weight in zip(dimensions, weights, strict=True) if weight}
+
+    def mark(item: PacketItem, dimension: str) -> float | None:
+        return mean(rater.get(item.item, {}).get(dimension) for rater in raters)
+
+    def human(item: PacketItem, measure: str) -> float:
+        if measure != name:
+            return mark(item, measure) or 0
+        return 20 * sum(weight * human(item, dimension) for dimension, weight in needed.items())
+
+    rated = [item for item in items if all(mark(item, dimension) for dimension in needed)]
     by_method = defaultdict(list)
     for item in rated:
         by_method[item.method].append(item)
     methods = {
-        method: {name: fmean(human[item.item] for item in its)}
-        | {each: mean(marks[item.item].get(each) for item in its) for each in QUESTIONS[kind]}
-        for method, its in sorted(by_method.items())
+        method: {name: fmean(human(item, name) for item in own)}
+        | {dimension: mean(mark(item, dimension) for item in own) for dimension in dimensions}
+        for method, own in sorted(by_method.items())
     }
     # The paper correlates models by their means, and lists one by one.
     groups = list(by_method.values()) if kind == "reports" else [[item] for item in rated]
     against = {}
     for measure in rated[0].automatic if rated else ():
         target = "RankingQuality" if measure == "gNDCG@20" else name
-        theirs = (
-            human if target == name else {item.item: marks[item.item][target] for item in rated}
-        )
         against[f"{measure} with {target}"] = correlations(
             [fmean(item.automatic[measure] for item in group) for group in groups],
-            [fmean(theirs[item.item] for item in group) for group in groups],
+            [fmean(human(item, target) for item in group) for group in groups],
         )
     return {
         "rated_items": len(rated),
         "items": len(items),
         "methods": methods,
-        "agreement": {each: _agreement(each, raters) for each in QUESTIONS[kind]},
+        "agreement": {dimension: _agreement(dimension, raters) for dimension in dimensions},
         "correlation": against,
     }
 
 
 def _agreement(dimension: str, raters: Iterable[Ratings]) -> dict[str, float] | None:
     """The mean over pairs of raters, on the items that both marked."""
-    columns = [
-        {item: m[dimension] for item, m in rater.items() if dimension in m} for rater in raters
-    ]
-    found = [
-        both
-        for first, second in combinations(columns, 2)
-        if (
-            both := correlations(
-                *([each[i] for i in first if i in second] for each in (first, second))
-            )
-        )
-    ]
-    return {name: fmean(each[name] for each in found) for name in found[0]} if found else None
+    found = []
+    for first, second in combinations(raters, 2):
+        both = [
+            (marks[dimension], second[item][dimension])
+            for item, marks in first.items()
+            if dimension in marks and dimension in second.get(item, {})
+        ]
+        if pair := correlations([one for one, _ in both], [other for _, other in both]):
+            found.append(pair)
+    return {name: fmean(pair[name] for pair in found) for name in found[0]} if found else None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -13,10 +13,6 @@ from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import TOP, gains_of, mean, ndcg, ratio
 from papertide.bench.simulation.package import DriftEvent, Episode, Package, choose
 from papertide.core.progress import Progress
-
-if TYPE_CHECKING:
-    pass
-
 
 Lists = Mapping[str, Sequence[str]]
 Metrics = dict[str, float]
@@ -40,6 +36,12 @@ _DRIFT = {
     "PostDrift SelectedNDCG@20": 0.20,
     "NewTopicRecall@20": 0.25,
 }
+FIELDS = (
+    "one_sentence_summary", "research_background", "main_contributions", "core_method",
+    "key_results", "limitations", "relevance_points", "reading_focus", "recommendation_label",
+    "estimated_reading_minutes",
+)  # fmt: skip
+"""Those of a report that the paper scores, whatever other sections ours have."""
 
 
 class _Prediction(Row):
@@ -54,9 +56,32 @@ class Predictions:
     """What the simulated reader chose from these very lists, if a run recorded it."""
 
     @classmethod
-    def read(cls, path: Path) -> "Predictions":
+    def read(cls, path: Path) -> Self:
         """A repeated episode's last line wins."""
         return cls({row.episode_id: row.paper_ids for row in read_records(path, _Prediction)})
+
+
+class ReportRow(Row):
+    """A reading report in the published format."""
+
+    episode_id: str
+    paper_id: str
+    date: str | None = None
+    user_id: str | None = None
+    title: str = ""
+    analysis_source: str | None = None
+    report_content: str = ""
+    report_payload: dict[str, Any] = Field(default_factory=dict)
+    generated_share: float = 0
+    """Of its claims, those that a language model wrote and that passed the checks."""
+
+    @property
+    def auto_score(self) -> float:
+        """ReportAutoScore: filled fields, and whether any evidence is cited."""
+        payload = self.report_payload
+        filled = fmean(bool(payload.get(name)) for name in FIELDS)
+        has_evidence = payload.get("retrieved_evidence") or payload.get("report_evidence_anchors")
+        return 100 * (0.7 * filled + (0.3 if has_evidence else 0))
 
 
 def episode_metrics(
@@ -87,6 +112,18 @@ def recommendation_score(metrics: Mapping[str, float]) -> float:
     return 100 * (weighted + 0.10 * min(metrics.get("Lift@20", 0) / 15, 1))
 
 
+def report_scores(recommendation: float, reports: Sequence[ReportRow]) -> dict[str, float]:
+    if not reports:
+        return {}
+    score = fmean(report.auto_score for report in reports)
+    return {
+        "reports": len(reports),
+        "ReportAutoScore": score,
+        "ModelAutoScore": 0.8 * recommendation + 0.2 * score,
+        "generated_share": fmean(report.generated_share for report in reports),
+    }
+
+
 def drift_score(metrics: Mapping[str, float], promptness: float) -> float:
     """`promptness` is 1 for the shortest delay among the compared methods, 0 for the longest."""
     weighted = sum(weight * metrics.get(name, 0) for name, weight in _DRIFT.items())
@@ -95,17 +132,17 @@ def drift_score(metrics: Mapping[str, float], promptness: float) -> float:
 
 def evaluate_files(folder: Path, paths: Sequence[Path], progress: Progress) -> dict[str, Metrics]:
     """Score each file of predictions on the package in `folder`, and say what is ignored."""
-    submissions = {str(path): Predictions.read(path) for path in paths}
+    files = {str(path): Predictions.read(path) for path in paths}
     package = Package(folder)
-    for name, submission in submissions.items():
-        if unknown := submission.lists.keys() - package.episodes.keys():
+    for name, predictions in files.items():
+        if unknown := predictions.lists.keys() - package.episodes.keys():
             count = f"{len(unknown):,}"
             progress.notice(f"{name}: ignoring {count} unknown episodes, such as {min(unknown)}.")
-        if not submission.lists:
+        if not predictions.lists:
             progress.notice(f"{name} holds no prediction.")
         strays = [
             paper
-            for episode, listed in submission.lists.items()
+            for episode, listed in predictions.lists.items()
             for paper in listed
             if episode not in unknown and paper not in package.episodes[episode].gains
         ]
@@ -113,42 +150,39 @@ def evaluate_files(folder: Path, paths: Sequence[Path], progress: Progress) -> d
             count = f"{len(strays):,}"
             progress.notice(f"{name}: {count} ids are not in their episodes, such as {strays[0]}.")
     return with_drift_scores(
-        {name: evaluate(package, submission) for name, submission in submissions.items()}
+        {name: evaluate(package, predictions) for name, predictions in files.items()}
     )
 
 
-def evaluate(package: Package, submission: Predictions) -> Metrics:
-    each = per_episode(package, submission)
-    predicted = sum(episode in submission.lists for episode in package.episodes)
-    metrics = {"StrictR@20+": 0.0, "Lift@20": 0.0} | _means(each.values())
-    return (
-        {
-            "episodes": len(each),
-            "predicted_episodes": predicted,
-            "missing_predictions": len(each) - predicted,
-        }
-        | metrics
-        | {"RecommendationScore": recommendation_score(metrics)}
-        | _drift_metrics(package, submission.lists, each)
-    )
+def evaluate(package: Package, predictions: Predictions) -> Metrics:
+    scored = per_episode(package, predictions)
+    predicted = sum(episode in predictions.lists for episode in package.episodes)
+    metrics = {"StrictR@20+": 0.0, "Lift@20": 0.0} | _means(scored.values())
+    return {
+        "episodes": len(scored),
+        "predicted_episodes": predicted,
+        "missing_predictions": len(scored) - predicted,
+        **metrics,
+        "RecommendationScore": recommendation_score(metrics),
+        **_drift_metrics(package, predictions.lists, scored),
+    }
 
 
-def per_episode(package: Package, submission: Predictions) -> dict[str, Metrics]:
+def per_episode(package: Package, predictions: Predictions) -> dict[str, Metrics]:
     is_logged = any(episode.selected is not None for episode in package.episodes.values())
 
     def selected(episode: Episode, shown: Sequence[str]) -> Collection[str] | None:
-        if submission.selections is not None:
-            return submission.selections.get(episode.id, ())
+        if predictions.selections is not None:
+            return predictions.selections.get(episode.id, ())
         if package.manifest:
             return choose(package, episode, shown)
         return (episode.selected or ()) if is_logged else None
 
-    return {
-        name: episode_metrics(
-            episode, shown := submission.lists.get(name, ()), selected(episode, shown)
-        )
-        for name, episode in package.episodes.items()
-    }
+    scored = {}
+    for name, episode in package.episodes.items():
+        shown = predictions.lists.get(name, ())
+        scored[name] = episode_metrics(episode, shown, selected(episode, shown))
+    return scored
 
 
 def with_drift_scores(compared: Mapping[str, Metrics]) -> dict[str, Metrics]:
@@ -158,7 +192,8 @@ def with_drift_scores(compared: Mapping[str, Metrics]) -> dict[str, Metrics]:
         return dict(compared)
     speeds = promptness(compared)
     return {
-        name: m | {"DriftAutoScore": drift_score(m, speeds[name])} for name, m in compared.items()
+        name: metrics | {"DriftAutoScore": drift_score(metrics, speeds[name])}
+        for name, metrics in compared.items()
     }
 
 
@@ -177,22 +212,18 @@ def topic_metrics(
 ) -> Metrics:
     listed = [paper for paper in dict.fromkeys(shown[:TOP]) if paper in episode.gains]
     new = {paper for paper in episode.gains if package.is_about(episode, paper, drift.new)}
-    found = {
-        "new": len(new.intersection(listed)),
-        "OldTopicRate@20": sum(package.is_about(episode, paper, drift.old) for paper in listed)
-        / TOP,
-    }
+    old = [paper for paper in listed if package.is_about(episode, paper, drift.old)]
+    found = {"new": len(new.intersection(listed)), "OldTopicRate@20": len(old) / TOP}
     return found | ({"NewTopicRecall@20": found["new"] / len(new)} if new else {})
 
 
 def post_drift(metrics: Metrics, topics: Metrics) -> Metrics:
     named = {f"PostDrift {name}": value for name, value in metrics.items()}
-    return {name: value for name, value in named.items() if name in _DRIFT} | {
-        name: value for name, value in topics.items() if name != "new"
-    }
+    kept = {name: value for name, value in named.items() if name in _DRIFT}
+    return kept | {name: value for name, value in topics.items() if name != "new"}
 
 
-def _drift_metrics(package: Package, lists: Lists, each: Mapping[str, Metrics]) -> Metrics:
+def _drift_metrics(package: Package, lists: Lists, scored: Mapping[str, Metrics]) -> Metrics:
     rows = []
     adapted: dict[str, list[int]] = defaultdict(list)
     for name, episode in package.episodes.items():
@@ -201,14 +232,11 @@ def _drift_metrics(package: Package, lists: Lists, each: Mapping[str, Metrics]) 
         offset = (episode.date - drift.locked).days
         if offset not in (*PRE_WINDOW, *POST_WINDOW):
             continue
-        topics = (
-            topic_metrics(package, episode, lists.get(name, ()), drift) if package.papers else {}
-        )
-        row = post_drift(each[name], topics)
+        shown = lists.get(name, ())
+        topics = topic_metrics(package, episode, shown, drift) if package.papers else {}
+        row = post_drift(scored[name], topics)
         if offset in PRE_WINDOW:
-            row = {
-                f"PreDrift {key.removeprefix('PostDrift ')}": value for key, value in row.items()
-            }
+            row = {f"PreDrift {key.removeprefix('PostDrift ')}": row[key] for key in row}
         elif topics.get("new", 0) >= ADAPTED:
             adapted[episode.user].append(offset)
         rows.append(row)
@@ -220,53 +248,4 @@ def _means(rows: Iterable[Mapping[str, float]]) -> Metrics:
     for row in rows:
         for name, value in row.items():
             values[name].append(value)
-    return {name: mean(each) or 0.0 for name, each in values.items()}
-
-
-REPORTS = "reading_reports.jsonl"
-FIELDS = (
-    "one_sentence_summary",
-    "research_background",
-    "main_contributions",
-    "core_method",
-    "key_results",
-    "limitations",
-    "relevance_points",
-    "reading_focus",
-    "recommendation_label",
-    "estimated_reading_minutes",
-)
-
-
-class ReportRow(Row):
-    episode_id: str
-    paper_id: str
-    date: str | None = None
-    user_id: str | None = None
-    title: str = ""
-    analysis_source: str | None = None
-    report_content: str = ""
-    report_payload: dict[str, Any] = Field(default_factory=dict)
-    generated_share: float = 0
-    """Of its claims, those that a language model wrote and that passed the checks."""
-
-    @property
-    def auto_score(self) -> float:
-        """ReportAutoScore: filled fields, and whether any evidence is cited."""
-        payload = self.report_payload
-        has_evidence = bool(
-            payload.get("retrieved_evidence") or payload.get("report_evidence_anchors")
-        )
-        return 100 * (0.7 * fmean(bool(payload.get(name)) for name in FIELDS) + 0.3 * has_evidence)
-
-
-def report_scores(recommendation: float, reports: Sequence[ReportRow]) -> dict[str, float]:
-    if not reports:
-        return {}
-    score = fmean(each.auto_score for each in reports)
-    return {
-        "reports": len(reports),
-        "ReportAutoScore": score,
-        "ModelAutoScore": 0.8 * recommendation + 0.2 * score,
-        "generated_share": fmean(each.generated_share for each in reports),
-    }
+    return {name: mean(listed) or 0.0 for name, listed in values.items()}

@@ -25,14 +25,17 @@ from papertide.core.text import tidy
 GAINS = {"strong_relevant": 2.0, "relevant": 1.0, "weak_relevant": 0.5, "irrelevant": 0.0}
 MANIFEST = "papertide.json"
 
+# The original simulator's chances, by gain, without its bonuses for ranks and tiers.
+CHANCE = {2.0: 0.72, 1.0: 0.50, 0.5: 0.24, 0.0: 0.06}
+# The share of days, the most papers read, and the fewest if the list has that many useful ones.
+DAYS = ((0.2, (0, 1), 0), (0.6, (2, 4), 2), (0.2, (5, 6), 3))
+BRINGS_FOR_DAYS = 5
+_DEFAULT_SEED = 42
+
 Label = Annotated[
     Literal["strong_relevant", "relevant", "weak_relevant", "irrelevant"],
     BeforeValidator(lambda value: str(value).strip().lower()),
 ]
-
-
-def as_tag(text: str) -> str:
-    return text.lower().replace(" ", "-")
 
 
 class Manifest(Row):
@@ -84,6 +87,7 @@ class Episode:
     gains: dict[str, float] = field(default_factory=dict)
     """For every paper of the pool."""
     selected: set[str] | None = None
+    """None if the package logs no selections."""
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
@@ -114,14 +118,13 @@ class Package:
             raise InputError(f"{folder} is no package: it has no data/episode_labels.jsonl.")
         self.episodes: dict[str, Episode] = {}
         for row in read_records(self.labels_file, _LabelRow):
-            episode = self.episodes.get(row.episode_id) or self.episodes.setdefault(
-                row.episode_id, Episode(row.episode_id)
-            )
+            if (episode := self.episodes.get(row.episode_id)) is None:
+                episode = self.episodes[row.episode_id] = Episode(row.episode_id)
             episode.gains[sys.intern(row.paper_id)] = GAINS[row.oracle_label]
             if row.selected is not None:
-                episode.selected = (episode.selected or set()) | (
-                    {row.paper_id} if row.selected else set()
-                )
+                episode.selected = episode.selected or set()
+                if row.selected:
+                    episode.selected.add(row.paper_id)
             if row.topics:
                 episode.tags[row.paper_id] = row.topics
         if not self.episodes:
@@ -129,14 +132,15 @@ class Package:
 
     def keep_first(self, days: int | None, users: int | None) -> None:
         """Leave out the episodes of later days, and of users who are listed later."""
-        dates = sorted({each.date for each in self.episodes.values() if each.date})
+        dates = sorted({episode.date for episode in self.episodes.values() if episode.date})
         later = {*dates[days or len(dates) :], *list(self.users)[users or len(self.users) :]}
         self.episodes = {
-            name: each for name, each in self.episodes.items() if not {each.date, each.user} & later
+            name: one for name, one in self.episodes.items() if not {one.date, one.user} & later
         }
 
     @cached_property
     def mark(self) -> str:
+        """The checksum of its labels, by which a run knows its package."""
         with self.labels_file.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -178,10 +182,8 @@ class Package:
             if row.event_type == "trigger":
                 triggers.setdefault(row.user_id, (row.date, row.suppressed_topics or ()))
             if row.method == "anchor_lock":
-                locks.setdefault(
-                    row.user_id,
-                    (row.date, row.anchor_topics or tuple(filter(None, [row.anchor_topic]))),
-                )
+                new = row.anchor_topics or ((row.anchor_topic,) if row.anchor_topic else ())
+                locks.setdefault(row.user_id, (row.date, new))
         events = {}
         for user, (locked, new) in locks.items():
             began, old = triggers.get(user, (locked, ()))
@@ -193,7 +195,7 @@ class Package:
         paper = self.papers.get(paper_id)
         text = as_tag(f"{paper.title} {paper.abstract}") if paper else ""
         tags = episode.tags.get(paper_id, ())
-        return any(each in tags or as_tag(each) in text for each in topics)
+        return any(topic in tags or as_tag(topic) in text for topic in topics)
 
     def _users(self) -> Iterator[User]:
         wrapped = self._data / "users.json"
@@ -211,16 +213,15 @@ class Package:
             raise InputError(f"{wrapped} is not a JSON object with a list of users.") from error
 
 
-# The original simulator's chances, by gain, without its bonuses for ranks and tiers.
-CHANCE = {2.0: 0.72, 1.0: 0.50, 0.5: 0.24, 0.0: 0.06}
-# The share of days, the most papers read, and the fewest if the list has that many useful ones.
-DAYS = ((0.2, (0, 1), 0), (0.6, (2, 4), 2), (0.2, (5, 6), 3))
-BRINGS_FOR_DAYS = 5
-_DEFAULT_SEED = 42
+def as_tag(text: str) -> str:
+    return text.lower().replace(" ", "-")
 
 
 def choose(package: Package, episode: Episode, shown: Sequence[str]) -> list[str]:
-    """A paper's luck is fixed for the episode, so every method meets the same reader."""
+    """What the simulated reader picks. It sees which papers were shown, and no ranks or scores.
+
+    A paper's luck is fixed for the episode, so every method meets the same reader.
+    """
     seed = package.manifest.seed if package.manifest else _DEFAULT_SEED
     day = random.Random(f"{seed}:{episode.id}")
     [(_, most, fewest)] = day.choices(DAYS, [share for share, _, _ in DAYS])
@@ -237,11 +238,7 @@ def choose(package: Package, episode: Episode, shown: Sequence[str]) -> list[str
 def bring(package: Package, episode: Episode, shown: Sequence[str]) -> list[str]:
     """In the first days of a drift, the best paper on the new topic that the list missed."""
     drift = package.drifts.get(episode.user)
-    if (
-        not drift
-        or not episode.date
-        or not 0 <= (episode.date - drift.began).days < BRINGS_FOR_DAYS
-    ):
+    if not (drift and episode.date and 0 <= (episode.date - drift.began).days < BRINGS_FOR_DAYS):
         return []
     missed = [
         paper

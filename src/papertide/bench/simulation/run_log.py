@@ -9,13 +9,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from papertide.bench.jsonl import Row, read_records, write_rows
-from papertide.bench.simulation.metrics import REPORTS, Metrics, Predictions, ReportRow
+from papertide.bench.simulation.metrics import Metrics, Predictions, ReportRow
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, write_text
 from papertide.core.records.maintenance import EMBEDDING
 
+EPISODES, METRICS, MARKER = "episodes.jsonl", "metrics.json", "package.txt"
+REPORTS = "reading_reports.jsonl"
+
 
 class Tokens(Row):
+    """What an episode, a day or a run took from endpoints. The local embedder costs none."""
+
     embedding_tokens: int = 0
     llm_tokens: int = 0
     total_tokens: int = 0
@@ -27,7 +32,7 @@ class Tokens(Row):
     @classmethod
     def of(cls, by_purpose: Mapping[str, Counter[str]]) -> Self:
         embedding = by_purpose.get(EMBEDDING, Counter())
-        llm = sum((each for name, each in by_purpose.items() if name != EMBEDDING), Counter[str]())
+        llm = sum((used for name, used in by_purpose.items() if name != EMBEDDING), Counter[str]())
         llm_tokens = llm["prompt_tokens"] + llm["completion_tokens"]
         return cls(
             embedding_tokens=embedding["prompt_tokens"],
@@ -41,13 +46,10 @@ class Tokens(Row):
 
     @classmethod
     def total(cls, parts: Iterable[Self]) -> Self:
-        return cls(**sum((Counter(dict(each)) for each in parts), Counter[str]()))
+        return cls(**sum((Counter(dict(part)) for part in parts), Counter[str]()))
 
 
-EPISODES, METRICS, MARKER = "episodes.jsonl", "metrics.json", "package.txt"
-
-
-class Listed(Row):
+class ShownPaper(Row):
     paper_id: str
     title: str
     system_rank: int
@@ -69,7 +71,7 @@ class Subsession(Row):
     """Before the ranking."""
     candidate_pool: dict[str, int]
     """Papers by label. The package has the papers themselves."""
-    shown_list: tuple[Listed, ...]
+    shown_list: tuple[ShownPaper, ...]
     brought: tuple[str, ...]
     drift_state: str | None
     reading_signal_state: dict[str, float]
@@ -79,10 +81,10 @@ class Subsession(Row):
     tokens: Tokens = Tokens()
 
     def ids(self) -> list[str]:
-        return [each.paper_id for each in self.shown_list]
+        return [paper.paper_id for paper in self.shown_list]
 
     def selected(self) -> list[str]:
-        return [each.paper_id for each in self.shown_list if each.selected]
+        return [paper.paper_id for paper in self.shown_list if paper.selected]
 
 
 class RunLog:
@@ -91,21 +93,17 @@ class RunLog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.method = folder.name
-        self.episodes: dict[str, Subsession] = {}
-        if (folder / EPISODES).exists():
-            self.episodes = {
-                e.subsession_id: e for e in read_records(folder / EPISODES, Subsession)
-            }
+        log = folder / EPISODES
+        logged = read_records(log, Subsession) if log.exists() else ()
+        self.episodes = {episode.subsession_id: episode for episode in logged}
 
     @classmethod
-    def resume(cls, folder: Path, package_mark: str) -> "RunLog":
+    def resume(cls, folder: Path, package_mark: str) -> Self:
         marker, log = folder / MARKER, folder / EPISODES
         with file_errors(folder, "write"):
             if log.exists():
-                if (
-                    not marker.exists()
-                    or marker.read_text(encoding="utf-8").strip() != package_mark
-                ):
+                logged_mark = marker.read_text(encoding="utf-8").strip() if marker.exists() else ""
+                if logged_mark != package_mark:
                     raise InputError(
                         f"{folder} holds a run on another package or with other options. "
                         "Choose another --out."
@@ -120,65 +118,62 @@ class RunLog:
             file.write(episode.model_dump_json().encode() + b"\n")
         self.episodes[episode.subsession_id] = episode
 
-    def submission(self) -> Predictions:
+    def predictions(self) -> Predictions:
         return Predictions(
-            {name: each.ids() for name, each in self.episodes.items()},
-            {name: each.selected() for name, each in self.episodes.items()},
+            {name: episode.ids() for name, episode in self.episodes.items()},
+            {name: episode.selected() for name, episode in self.episodes.items()},
         )
 
     def reports(self) -> list[ReportRow]:
-        return [report for each in self.episodes.values() for report in each.reports]
+        return [report for episode in self.episodes.values() for report in episode.reports]
 
     def finish(self, metrics: Metrics) -> None:
         """Write the outputs of the paper's Table 22."""
         episodes = list(self.episodes.values())
-        write_rows(
-            self.folder / "predictions.jsonl",
-            ({"episode_id": e.subsession_id, "paper_ids": e.ids()} for e in episodes),
-        )
-        write_rows(
-            self.folder / "rankings.jsonl",
-            (_head(e) | each.model_dump() for e in episodes for each in e.shown_list),
-        )
-        write_rows(
-            self.folder / "behavior_logs.jsonl",
-            (_head(e) | {"selected": e.selected(), "brought": e.brought} for e in episodes),
-        )
-        write_rows(self.folder / "drift_timeline.jsonl", _timeline(episodes))
-        write_rows(self.folder / "token_usage.jsonl", _token_usage(episodes))
+        lists = self.predictions().lists
+        tables: dict[str, Iterable[dict[str, Any]]] = {
+            "predictions": ({"episode_id": id, "paper_ids": ids} for id, ids in lists.items()),
+            "rankings": (_head(e) | paper.model_dump() for e in episodes for paper in e.shown_list),
+            "behavior_logs": map(_behaviour, episodes),
+            "drift_timeline": _timeline(episodes),
+            "token_usage": _token_usage(episodes),
+        }
+        for name, rows in tables.items():
+            write_rows(self.folder / f"{name}.jsonl", rows)
         if reports := self.reports():
-            write_rows(self.folder / REPORTS, (each.model_dump() for each in reports))
+            write_rows(self.folder / REPORTS, (report.model_dump() for report in reports))
         write_text(self.folder / METRICS, json.dumps(metrics, indent=2) + "\n")
 
 
 def read_runs(folder: Path) -> dict[str, RunLog]:
     """The finished runs in a results folder, or the one that it is."""
-    found = [
-        path.parent
-        for pattern in (METRICS, f"*/{METRICS}")
-        for path in sorted(folder.glob(pattern))
-    ]
+    found = [*folder.glob(METRICS), *sorted(folder.glob(f"*/{METRICS}"))]
     if not found:
         raise InputError(f"{folder} holds no finished run. `papertide bench run` makes them.")
-    return {each.name: RunLog(each) for each in found}
+    return {path.parent.name: RunLog(path.parent) for path in found}
+
+
+def reports_of(run: RunLog) -> Sequence[ReportRow]:
+    path = run.folder / REPORTS
+    return list(read_records(path, ReportRow)) if path.exists() else []
 
 
 def _head(episode: Subsession) -> dict[str, Any]:
     return {"episode_id": episode.subsession_id, "date": episode.date, "user_id": episode.user_id}
 
 
+def _behaviour(episode: Subsession) -> dict[str, Any]:
+    return _head(episode) | {"selected": episode.selected(), "brought": episode.brought}
+
+
 def _timeline(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
-    for each in episodes:
-        if each.drift_state != each.drift_state_after:
-            transition = f"{each.drift_state}->{each.drift_state_after}"
-            yield _head(each) | {"transition": transition, "anchor_topic": each.drift_anchor_after}
+    for episode in episodes:
+        before, after = episode.drift_state, episode.drift_state_after
+        if before != after:
+            anchor = episode.drift_anchor_after
+            yield _head(episode) | {"transition": f"{before}->{after}", "anchor_topic": anchor}
 
 
 def _token_usage(episodes: Sequence[Subsession]) -> Iterator[dict[str, Any]]:
-    for date, day in groupby(episodes, lambda each: each.date):
-        yield {"date": date} | Tokens.total(each.tokens for each in day).model_dump()
-
-
-def reports_of(run: "RunLog") -> Sequence[ReportRow]:
-    path = run.folder / REPORTS
-    return list(read_records(path, ReportRow)) if path.exists() else []
+    for date, day in groupby(episodes, lambda episode: episode.date):
+        yield {"date": date} | Tokens.total(episode.tokens for episode in day).model_dump()

@@ -24,14 +24,13 @@ from papertide.bench.simulation.metrics import (
     with_drift_scores,
 )
 from papertide.bench.simulation.package import GAINS, Episode, Package, User, bring, choose
-from papertide.bench.simulation.run_log import MARKER, Listed, RunLog, Subsession, Tokens
+from papertide.bench.simulation.run_log import MARKER, RunLog, ShownPaper, Subsession, Tokens
 from papertide.bench.stream import Stream
 from papertide.core.errors import InputError, ModelError
 from papertide.core.files import read_text
 from papertide.core.progress import Progress
 from papertide.core.records.paper import Paper
-from papertide.core.records.report import OWN_REMARKS
-from papertide.core.records.report import Report as ReadingReport
+from papertide.core.records.report import OWN_REMARKS, Report
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm.chat import ChatModel
 from papertide.recommend.ranking.features import CandidateFeatures
@@ -39,9 +38,15 @@ from papertide.reports.build import ReportContext, write_report
 from papertide.reports.render import to_payload
 from papertide.reports.render.markdown import to_markdown
 
+NO_MODEL = "none"
+_SCORES = ("RecommendationScore", "ReportAutoScore", "ModelAutoScore", "generated_share")
+_LABELS = {gain: label for label, gain in GAINS.items()}
+
 
 @dataclass(frozen=True, slots=True)
 class EpisodeWriter:
+    """Writes an episode's reports, and does all else that a language model would do."""
+
     home: Home
     model: ChatModel | None = None
     writes_reports: bool = False
@@ -51,19 +56,20 @@ class EpisodeWriter:
     @property
     def setup(self) -> list[str]:
         """What must stay the same for a run to be resumed."""
-        return ["reports", self.model.name if self.model else "none"] * self.writes_reports
+        name = self.model.name if self.model else NO_MODEL
+        return ["reports", name] if self.writes_reports else []
 
     def directions(self, given: Brief) -> dict[str, float]:
         """A backbone gets the user's directions as a sentence, and must find them again."""
         about = given.about or f"I work on {', '.join(given.directions)}."
         found = first_profile(Brief(about), self.home.embeddings, self.model).directions
-        return {each.statement: each.weight for each in found}
+        return {direction.statement: direction.weight for direction in found}
 
     def reasons(self, method: Method, pool: CandidateFeatures) -> dict[str, str]:
         if not (self.is_backbone and self.model and isinstance(method, Papertide)):
             return {}
         entries = reworded(self.model, method.profile, method.ranking(pool).entries())
-        return {each.paper.id: each.why for each in entries}
+        return {entry.paper.id: entry.why for entry in entries}
 
     def reports(self, method: Method, episode: Episode, papers: Sequence[Paper]) -> list[ReportRow]:
         """A method that keeps no profile has its reports written for the first one."""
@@ -71,11 +77,11 @@ class EpisodeWriter:
             return []
         embeddings = self.home.embeddings
         if isinstance(method, Papertide):
-            audience = ReportContext(method.profile, method.papers)
+            context = ReportContext(method.profile, method.papers)
         else:
-            audience = ReportContext(first_profile(method.brief, embeddings))
-        written = (write_report(paper, None, audience, embeddings, self.model) for paper in papers)
-        return [_published(each, episode) for each in written]
+            context = ReportContext(first_profile(method.brief, embeddings))
+        written = (write_report(paper, None, context, embeddings, self.model) for paper in papers)
+        return [_published(report, episode) for report in written]
 
     def spent(self) -> Tokens:
         """Since it was last asked. An episode with a failed call must not be logged as played."""
@@ -85,29 +91,10 @@ class EpisodeWriter:
         return tokens
 
 
-def _published(report: ReadingReport, episode: Episode) -> ReportRow:
-    """Raters read the content, so it tells nothing of who wrote it."""
-    payload = to_payload(report)
-    blind = to_markdown(report.replace(model="", notes=(), next_actions=()))
-    claims = [c for name, each in report.claims.items() if name not in OWN_REMARKS for c in each]
-    return ReportRow(
-        episode_id=episode.id,
-        paper_id=report.paper.id,
-        date=str(episode.date),
-        user_id=episode.user,
-        title=report.paper.title,
-        analysis_source=report.basis,
-        report_content=blind.partition("\n---\n")[2],
-        report_payload=payload | {"retrieved_evidence": payload["evidence"]},
-        generated_share=ratio(sum(each.generated for each in claims), len(claims)),
-    )
-
-
-_LABELS = {gain: label for label, gain in GAINS.items()}
-
-
 @dataclass(slots=True)
 class Player:
+    """One method's episodes: it ranks, the simulated reader chooses, it learns, all is logged."""
+
     package: Package
     log: RunLog
     kind: type[Method]
@@ -117,18 +104,18 @@ class Player:
 
     def relearn(self, episode: Episode) -> None:
         logged = self.log.episodes[episode.id]
-        outcome = self._outcome(logged.ids(), logged.selected(), logged.brought)
-        self._method(episode).learn(logged.date, outcome)
+        reaction = Reaction.of(self.package.papers, logged.ids(), logged.selected(), logged.brought)
+        self._method(episode).learn(logged.date, reaction)
 
     def play(self, episode: Episode, date: dt.date, pool: CandidateFeatures) -> None:
         package, method, writer = self.package, self._method(episode), self.writer
         before, shown = method.snapshot(), method.rank(pool)
-        ids = [each.id for each in shown]
+        ids = [paper.id for paper in shown]
         selected, brought = choose(package, episode, ids), bring(package, episode, ids)
-        outcome = self._outcome(ids, selected, brought)
+        reaction = Reaction.of(package.papers, ids, selected, brought)
         reasons = writer.reasons(method, pool) if writer else {}
-        reports = writer.reports(method, episode, outcome.selected) if writer else []
-        method.learn(date, outcome)
+        reports = writer.reports(method, episode, reaction.selected) if writer else []
+        method.learn(date, reaction)
         after = method.snapshot()
         played = Subsession(
             subsession_id=episode.id,
@@ -137,17 +124,17 @@ class Player:
             profile_snapshot=before,
             candidate_pool=Counter(_LABELS[gain] for gain in episode.gains.values()),
             shown_list=tuple(
-                Listed(
-                    paper_id=each.id,
-                    title=package.papers[each.id].title,
+                ShownPaper(
+                    paper_id=paper.id,
+                    title=package.papers[paper.id].title,
                     system_rank=rank,
-                    system_score=each.score,
-                    system_label=each.tier,
-                    oracle_label=_LABELS[episode.gains[each.id]],
-                    selected=each.id in selected,
-                    why=reasons.get(each.id),
+                    system_score=paper.score,
+                    system_label=paper.tier,
+                    oracle_label=_LABELS[episode.gains[paper.id]],
+                    selected=paper.id in selected,
+                    why=reasons.get(paper.id),
                 )
-                for rank, each in enumerate(shown, 1)
+                for rank, paper in enumerate(shown, 1)
             ),
             brought=tuple(brought),
             drift_state=before.get("drift_state"),
@@ -163,36 +150,14 @@ class Player:
         if episode.user not in self._by_user:
             brief = _brief(self.package.users[episode.user])
             if self.writer and self.writer.is_backbone:
-                logged = self.log.episodes.get(episode.id)
                 # Asked again, a model might name other directions than the log rests on.
-                found = (
-                    logged.profile_snapshot.get("directions", {})
-                    if logged
-                    else self.writer.directions(brief)
-                )
+                if logged := self.log.episodes.get(episode.id):
+                    found = logged.profile_snapshot.get("directions", {})
+                else:
+                    found = self.writer.directions(brief)
                 brief = replace(brief, directions=found)
             self._by_user[episode.user] = self.kind(brief, self.embeddings)
         return self._by_user[episode.user]
-
-    def _outcome(
-        self, shown: Sequence[str], selected: Sequence[str], brought: Sequence[str]
-    ) -> Reaction:
-        papers = self.package.papers
-        return Reaction(
-            selected=[papers[each] for each in selected],
-            skipped=[papers[each] for each in shown if each not in selected],
-            brought=[papers[each] for each in brought],
-        )
-
-
-def _brief(user: User) -> Brief:
-    """The published package spells its topics with hyphens."""
-    directions = {
-        name if " " in name else name.replace("-", " "): w
-        for name, w in user.seed_directions.items()
-    }
-    about = "" if directions else user.description or ""
-    return Brief(about, directions=directions, keywords=user.must_read_keywords)
 
 
 def run(
@@ -209,22 +174,43 @@ def run(
         Player(package, RunLog.resume(out / name, mark), METHODS[name], embeddings, writer)
         for name in methods
     ]
-    play(package, players, progress)
-    return with_drift_scores({each.log.method: finish(package, each.log) for each in players})
+    _play(package, players, progress)
+    return with_drift_scores({one.log.method: _finish(package, one.log) for one in players})
 
 
-def play(package: Package, players: Sequence[Player], progress: Progress) -> None:
+def compare_models(
+    package: Package, names: Sequence[str], out: Path, home: Home
+) -> dict[str, dict[str, Any]]:
+    """The paper's comparison of language models: our ranker on one package, with each in turn.
+
+    There is a row for each, best first, and for those that were played into `out` before.
+    """
+    mark = _mark(package, home)
+    logs = {name: RunLog.resume(out / _folder(name), mark) for name in names}
+    for name, log in logs.items():
+        # Replies from the cache would hide what a model costs.
+        model = None if name == NO_MODEL else home.open_model(name, cached=False)
+        writer = EpisodeWriter(home, model, writes_reports=True, is_backbone=True)
+        home.progress.notice(f"Playing {name}.")
+        try:
+            _play(
+                package, [Player(package, log, Papertide, home.embeddings, writer)], home.progress
+            )
+        except ModelError as error:
+            home.progress.notice(f"{name} is incomplete. {error}")
+    for marker in sorted(out.glob(f"*/{MARKER}")):
+        name = unquote(marker.parent.name)
+        if name not in logs and read_text(marker).strip() == mark:
+            logs[name] = RunLog.resume(marker.parent, mark)
+    return _ranked({name: _row(package, log) for name, log in logs.items()})
+
+
+def _play(package: Package, players: Sequence[Player], progress: Progress) -> None:
     by_date = _episodes_by_date(package)
-    stream = Stream(
-        {
-            date: [package.papers[i] for i in {i for e in day for i in e.gains}]
-            for date, day in by_date.items()
-        }
-    )
-    unfinished = [each for each in players if len(each.log.episodes) < len(package.episodes)]
-    for date in progress.track(
-        stream.dates if unfinished else [], "Playing days", len(stream.dates)
-    ):
+    listed = {date: {id for one in day for id in one.gains} for date, day in by_date.items()}
+    stream = Stream({date: [package.papers[id] for id in ids] for date, ids in listed.items()})
+    unfinished = [player for player in players if len(player.log.episodes) < len(package.episodes)]
+    for date in progress.track(stream.dates if unfinished else [], "Playing days", len(by_date)):
         pools: dict[frozenset[str], CandidateFeatures] = {}
         for episode in by_date[date]:
             for player in unfinished:
@@ -237,9 +223,9 @@ def play(package: Package, players: Sequence[Player], progress: Progress) -> Non
                 player.play(episode, date, pools[ids])
 
 
-def finish(package: Package, done: RunLog) -> Metrics:
-    metrics = evaluate(package, done.submission())
-    metrics["selections_a_day"] = fmean(len(each.selected()) for each in done.episodes.values())
+def _finish(package: Package, done: RunLog) -> Metrics:
+    metrics = evaluate(package, done.predictions())
+    metrics["selections_a_day"] = fmean(len(one.selected()) for one in done.episodes.values())
     metrics |= report_scores(metrics["RecommendationScore"], done.reports())
     done.finish(metrics)
     return metrics
@@ -258,34 +244,36 @@ def _episodes_by_date(package: Package) -> dict[dt.date, list[Episode]]:
     return by_date
 
 
-NO_MODEL = "none"
-_SCORES = ("RecommendationScore", "ReportAutoScore", "ModelAutoScore", "generated_share")
+def _brief(user: User) -> Brief:
+    """The published package spells its topics with hyphens."""
+    directions = {
+        name if " " in name else name.replace("-", " "): weight
+        for name, weight in user.seed_directions.items()
+    }
+    about = "" if directions else user.description or ""
+    return Brief(about, directions=directions, keywords=user.must_read_keywords)
 
 
-def compare_models(
-    package: Package, names: Sequence[str], out: Path, home: Home
-) -> dict[str, dict[str, Any]]:
-    """A row for each model, best first; also for those that were played into `out` before."""
-    mark = _mark(package, home)
-    logs = {name: RunLog.resume(out / _folder(name), mark) for name in names}
-    for name, log in logs.items():
-        # Replies from the cache would hide what a model costs.
-        model = None if name == NO_MODEL else home.open_model(name, cached=False)
-        writer = EpisodeWriter(home, model, writes_reports=True, is_backbone=True)
-        home.progress.notice(f"Playing {name}.")
-        try:
-            play(package, [Player(package, log, Papertide, home.embeddings, writer)], home.progress)
-        except ModelError as error:
-            home.progress.notice(f"{name} is incomplete. {error}")
-    for marker in sorted(out.glob(f"*/{MARKER}")):
-        name = unquote(marker.parent.name)
-        if name not in logs and read_text(marker).strip() == mark:
-            logs[name] = RunLog.resume(marker.parent, mark)
-    return _ranked({name: _row(package, log) for name, log in logs.items()})
+def _published(report: Report, episode: Episode) -> ReportRow:
+    """Raters read the content, so it tells nothing of who wrote it."""
+    payload = to_payload(report)
+    blind = to_markdown(report.replace(model="", notes=(), next_actions=()))
+    claims = [claim for name in report.claims.keys() - OWN_REMARKS for claim in report.claims[name]]
+    return ReportRow(
+        episode_id=episode.id,
+        paper_id=report.paper.id,
+        date=str(episode.date),
+        user_id=episode.user,
+        title=report.paper.title,
+        analysis_source=report.basis,
+        report_content=blind.partition("\n---\n")[2],
+        report_payload=payload | {"retrieved_evidence": payload["evidence"]},
+        generated_share=ratio(sum(claim.generated for claim in claims), len(claims)),
+    )
 
 
 def _mark(package: Package, home: Home) -> str:
-    """All that is held fixed."""
+    """Names all that a comparison of models holds fixed."""
     home.embeddings.vectors(["An embedder that fails here is not named."])
     episodes = hashlib.sha256(" ".join(package.episodes).encode()).hexdigest()[:8]
     return f"{package.mark} backbones {episodes} {home.embeddings.model}".strip()
@@ -300,8 +288,8 @@ def _folder(name: str) -> str:
 
 def _row(package: Package, log: RunLog) -> dict[str, Any]:
     is_complete = len(log.episodes) == len(package.episodes)
-    metrics = finish(package, log) if is_complete else {}
-    tokens = Tokens.total(each.tokens for each in log.episodes.values())
+    metrics = _finish(package, log) if is_complete else {}
+    tokens = Tokens.total(episode.tokens for episode in log.episodes.values())
     return {
         "rank": None,
         "status": "complete" if is_complete else "incomplete",
@@ -319,4 +307,4 @@ def _ranked(rows: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     scored = [row for row in rows.values() if row["ModelAutoScore"] is not None]
     for row in scored:
         row["rank"] = 1 + sum(other["ModelAutoScore"] > row["ModelAutoScore"] for other in scored)
-    return dict(sorted(rows.items(), key=lambda each: each[1]["rank"] or len(rows) + 1))
+    return dict(sorted(rows.items(), key=lambda named: named[1]["rank"] or len(rows) + 1))

@@ -102,14 +102,14 @@ def drift(
     methods, progress = _checked_methods(method, predictions, readers, plot), TerminalProgress()
     stream = bench.stream.Stream.read(days, progress)
     people = bench.replay.read_people(readers, stream, progress)
-    pairs = bench.drift.read_pairs(typed_pairs or (), people, both=both)
-    scripts = bench.drift.drift_scripts(pairs, stream)
+    pairs = bench.replay.read_pairs(typed_pairs or (), people, both=both)
+    scripts = bench.replay.drift_scripts(pairs, stream)
     with app.home.open_default_embeddings(progress) as embeddings:
         results = bench.replay.play(stream, scripts, methods, embeddings, progress)
     if predictions:
         played = {pair.name: results[methods[0]][pair.name] for pair in pairs}
         bench.jsonl.write_rows(predictions, bench.replay.predictions(played))
-    report = bench.drift.drift_report(pairs, results, stream)
+    report = bench.replay.drift_report(pairs, results, stream)
     scored = report["methods"]
     if as_json:
         show_json(report)
