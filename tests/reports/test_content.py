@@ -112,15 +112,12 @@ def test_a_reviewers_concern_is_no_praise_and_no_typo():
     assert [each.quote[:21] for each in found.concerns] == ["The baselines are old"]
 
 
-def test_sentences_end_neither_in_abbreviations_nor_in_formulas():
-    wanted = [
-        "As Lee et al. Show in Fig. 2, it is $0.5. X$ high.",
-        "So $a=b.$",
-        "It costs $5 and $6.",
-        "J. Smith agrees.",
-    ]
-    text = " ".join(wanted)
+def test_a_quoted_sentence_has_no_bullet_and_a_theorem_is_one():
+    text = "1. Tides rise. Winds blow, as Fig. 2 shows. • So $a=b.$"
+    wanted = ["Tides rise.", "Winds blow, as Fig. 2 shows.", "So $a=b.$"]
     assert [text[start:end] for start, end in spans(text)] == wanted
+    theorem = "Theorem 1. Let tides rise. Then they fall."
+    assert list(spans(theorem)) == [(0, len(theorem))]
 
 
 @given(st.text("aA. $\\(1)•?”", max_size=60))

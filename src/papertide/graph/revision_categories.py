@@ -1,6 +1,5 @@
 """What kind of edit a revision is, in the nine categories of ParaRev (Jourdan et al., 2025)."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field
 from rapidfuzz.distance import LCSseq
 
 from papertide.core.errors import ModelError
+from papertide.core.sentences import sentences
 from papertide.core.text import words
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import numbers, root, roots
@@ -40,7 +40,6 @@ Content Deletion: a point is no longer made.
 Unusable: the texts are garbled, or are not versions of one passage."""
 _LENGTH_SENT = 2_500
 _WORDS_COMPARED = 5_000
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 _LIGHT, _HEAVY = 0.25, 0.5
 """Shares of the words that were changed."""
 _SHORTER = 0.85
@@ -144,11 +143,11 @@ def _is_prose(text: str) -> bool:
 
 def _parted(text: str, other: str) -> tuple[str, bool]:
     """The sentences that have a counterpart in the other text, and whether any has none."""
-    known, sentences = roots(other), _SENTENCE_END.split(text)
+    known, parts = roots(other), sentences(text)
 
     def is_there(sentence: str) -> bool:
         telling = [root(word) for word in words(sentence) if len(word) > 3]
         return len(telling) < 3 or sum(word in known for word in telling) >= _TRACE * len(telling)
 
-    kept = list(filter(is_there, sentences))
-    return " ".join(kept), len(kept) < len(sentences)
+    kept = list(filter(is_there, parts))
+    return " ".join(kept), len(kept) < len(parts)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from papertide.core.records.document import Document, Mention
 from papertide.core.records.report import Evidence
+from papertide.core.sentences import sentence_ends
 from papertide.core.text import FORMULA
 
 Role = Literal[
@@ -53,18 +54,6 @@ THEOREM = re.compile(
     r"(?:Main )?(?:Theorem|Corollary|Proposition)\b[ \w.]{0,8}(?:\(.{0,80}?\))?[.:] "
 )
 
-# Physics journals set a citation after the full stop.
-_AFTER_STOP = r"""["”’)]*(?: ?\[[\d, –-]+\])?"""
-_END = re.compile(rf"""[.?!]{_AFTER_STOP}(?= ["“‘(]?(?:[A-Z∑•]|\d+\)|[ivx]+\)|\d+ [a-z]))""")
-_NO_END = re.compile(
-    r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|w\.r\.t|i\.i\.d|nos?|vol|pp?|dr|prof|st|mr"
-    r"|eqn?s?|figs?|refs?|sect?s?|tabs?|thm|prop|def|lem|cor|app|alg|ch|chap)|(?:^"
-    r"|[ .(-])(?-i:[A-Z]))"
-    r"\.$",
-    re.IGNORECASE,
-)
-_FORMULA_THAT_ENDS = re.compile(r"(?<![.\\])(?<!\\right)\.(?:\s|\\[,;! ]|\\end\{\w+\*?\})*\$$")
-_FULL_STOP = re.compile(rf"[.!]{_AFTER_STOP}$")
 _BULLET = re.compile(r"(?:[•∙·*–—-]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +")
 _LONGEST_THEOREM = 700
 
@@ -148,18 +137,12 @@ def sentences_of(document: Document) -> list[PaperSentence]:
 
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where each sentence starts and ends. A theorem's statement counts as one."""
+    """Where each sentence starts and ends, without its bullet. A theorem counts as one."""
     if THEOREM.match(text) and len(text) <= _LONGEST_THEOREM:
         yield 0, len(text)
         return
-    masked = FORMULA.sub(_masked, text)
-    ends = (
-        end.end()
-        for end in _END.finditer(masked)
-        if not _NO_END.search(masked[max(end.start() - 8, 0) : end.start() + 1])
-    )
     start = 0
-    for end in (*ends, len(text)):
+    for end in sentence_ends(text):
         if bullet := _BULLET.match(text, start):
             start = bullet.end()
         if start < end:
@@ -178,15 +161,6 @@ def evidence(
     quote = passage(document, first.paragraph)[first.start : (last or first).end]
     section = None if first.paragraph is None else document.paragraphs[first.paragraph].section
     return Evidence(quote=quote, paragraph=first.paragraph, section=section_name(document, section))
-
-
-def is_finished(text: str) -> bool:
-    return bool(_FULL_STOP.search(text) or _FORMULA_THAT_ENDS.search(text))
-
-
-def _masked(formula: re.Match[str]) -> str:
-    """Of the same length, and with a full stop only where the formula ends its sentence."""
-    return "∑" * (len(formula[0]) - 1) + ("." if _FORMULA_THAT_ENDS.search(formula[0]) else "∑")
 
 
 def _role_named(title: str) -> Role | None:

@@ -20,6 +20,7 @@ from papertide.core.http.client import Http
 from papertide.core.http.service import Service
 from papertide.core.markup import BLOCK_TAGS, HEADING_TAGS
 from papertide.core.records.paper import Paper
+from papertide.core.sentences import sentences
 from papertide.core.text import tidy, title_key
 from papertide.sources.metadata import public_ids
 
@@ -234,7 +235,6 @@ _AROUND_NAME = re.compile(
 _NOT_A_NAME = re.compile(
     r"\b(?:home|page|about|research|universit\w+|scholar|department|welcome|lab|group)\b", re.I
 )
-_SENTENCE_END = re.compile(r"(?<![A-Z]\.)(?<!Dr\.)(?<!Prof\.)(?<!St\.)(?<=[.!?])\s+(?=[A-Z])")
 _STATEMENT = re.compile(
     r"\b(?:(?:my|our|his|her|their|whose) (?:\w+ ){0,2}(?:research|work|interests?|focus|goal|lab"
     r"|group)(?: \w+){0,2} (?:is|are|lies?|includes?|focus\w*|cent\w+|spans?|concerns?|aims?|"
@@ -308,12 +308,8 @@ def _is_keyword(block: _Block) -> bool:
     ) and (block.is_item or not block.text.endswith((".", ":")))
 
 
-def _sentences(block: _Block) -> list[str]:
-    return [part for line in block.text.split("\n") for part in _SENTENCE_END.split(line) if part]
-
-
 def _statements(block: _Block) -> Iterator[str]:
-    for sentence in _sentences(block):
+    for sentence in sentences(block.text):
         if _NOT_RESEARCH.search(sentence) or _PAST.search(sentence):
             continue
         if cue := _STATEMENT.search(sentence):
@@ -330,7 +326,7 @@ def _institutions(outline: _Outline) -> tuple[str, ...]:
     marked = [_short_text(tag) for tag in outline.soup.select(_MARKED_INSTITUTIONS, limit=1)]
     about = (block for block in outline.blocks[:60] if block.section is _Section.ABOUT)
     found: list[str] = []
-    for text in marked or [sentence for block in about for sentence in _sentences(block)]:
+    for text in marked or [sentence for block in about for sentence in sentences(block.text)]:
         if not _PAST.search(text):
             named = [place.removeprefix("The ") for place in _INSTITUTION.findall(text)]
             found += [place for place in named if " " in place] or _POST.findall(text)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from papertide.core.records.graph import Figure, Paragraph, Review, Section, Table, Version
-from papertide.tasks.text_helpers import sentences
+from papertide.core.sentences import sentences
 
 _RUNNING_HEAD = re.compile(
     r"\(?(?:published|accepted|under review) as a (?:conference|workshop) paper at \w+ \d{4}\)?"

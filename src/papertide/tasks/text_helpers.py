@@ -1,12 +1,12 @@
 """Finding the texts nearest to another, shortening a review, and cutting a text into parts."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from papertide.core.errors import ModelError
 from papertide.core.progress import Progress
+from papertide.core.sentences import sentences
 from papertide.core.text import words
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm import LanguageModel
@@ -71,13 +71,8 @@ def _by_words(query: str, texts: Sequence[str]) -> list[int]:
     return sorted(range(len(texts)), key=overlap, reverse=True)
 
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])")
 _PASSAGE_LENGTH = 500
 """In characters: about as much as the embedder reads."""
-
-
-def sentences(text: str) -> list[str]:
-    return [part for line in text.splitlines() for part in _SENTENCE_END.split(line) if part]
 
 
 def passages(text: str) -> list[str]:

@@ -15,6 +15,7 @@ from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.sentences import typed_sentences
 from papertide.core.text import counted, tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.recommend.commands.grammar import (
@@ -41,7 +42,6 @@ _OPENER = (
     r"(?:not|no|more|less|fewer|always|never|stop|unfollow|follow|mute|unmute|reject|skip|I|too"
     r"|only|please|show)\b(?!-)"
 )
-_SENTENCE_END = re.compile(r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)")
 _JOINT = re.compile(
     rf"\s+(?:and|also|plus)\s+(?={_OPENER})"
     rf"|(?<=\d)\s+(?={_OPENER}(?!$| good| relevant| interesting| for me))"
@@ -201,7 +201,7 @@ def _clauses(text: str) -> Iterator[str]:
     text = "\n".join(map(tidy, text.splitlines()))
     text = re.sub(r"(?i) (?:instead of|rather than) (?=\D)", ", less ", text)
     text = re.sub(r"(?i)(\bprefer [^,;]+?) (?:over|to) (?=\D)", r"\1, less ", text)
-    for sentence in _SENTENCE_END.split(plain_numbers(text)):
+    for sentence in typed_sentences(plain_numbers(text)):
         for stretch in _JOINT.split(sentence):
             for clause in _rejoin([piece.strip() for piece in stretch.split(",") if piece.strip()]):
                 if clause := _COURTESY.sub("", clause).strip(' :"“”'):

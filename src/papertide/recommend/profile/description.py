@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pydantic import BaseModel, Field
 
 from papertide.core.errors import ModelError
+from papertide.core.sentences import typed_sentences
 from papertide.core.text import tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots
@@ -21,16 +22,12 @@ from papertide.recommend.profile.topics import (
     is_subject,
     names_it,
     never_related,
-    sentences,
     split_topics,
+    statements,
     unwanted_in,
     without_filler,
 )
 
-# A full stop after an initial or an abbreviation ("E. coli", "e.g.") ends nothing.
-_SENTENCE_END = re.compile(
-    r"[;!?\n•·|]|(?<!\b[A-Za-z])(?<!\bvs)(?<!\bal)(?<!\bPh\.D)\.(?:\s|$)|\.\s(?=(?:I|We|My|Our)\b)"
-)
 _TURN = re.compile(
     r",?\s+(?:but(?: also)?|however|(?:al)?though|whereas)\b,?"
     r"|(?:,|\s+and)\s+(?=(?:I|we|my|our|also|now|sometimes|occasionally|lately|recently|only"
@@ -140,7 +137,7 @@ def read_description(text: str, related: Related = never_related) -> StatedInter
 
 def _clauses(text: str) -> Iterator[str]:
     text = re.sub(r"(?i)\b(?:any|every)thing but\b", "except", expand_contractions(text))
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in typed_sentences(text, is_description=True):
         for clause in _TURN.split(" ".join(sentence.split())):
             clause = re.sub(r"^(?:but|however|and)\b,?", "", clause.strip(" ,"), flags=re.I).strip()
             if clause.count(")") > clause.count("("):
@@ -184,7 +181,7 @@ def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> State
     What the rules found to be unwanted stays so.
     """
     reply = model.ask("directions", _INSTRUCTIONS, text, _Interests, max_tokens=400)
-    parts = sentences(text)
+    parts = statements(text)
 
     def said_in(name: str) -> list[str]:
         return [part for part in parts if names_it(part, name)] if is_subject(name) else []

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from papertide.core.sentences import typed_sentences
 from papertide.nlp.llm.grounding import root, roots
 from papertide.nlp.terms import runs
 
@@ -177,9 +178,7 @@ def listed_topics(text: str) -> list[str]:
 # Checks on a language model's reading of the reader's words.
 
 _LONGEST_SUBJECT = 8
-_SENTENCE_END = re.compile(
-    r"[;!?\n]|(?<!\b[A-Za-z])\.(?:\s|$)| but\b|(?:,| and) (?=(?:not?|never|nothing|less|I)\b)"
-)
+_TURN = re.compile(r" but\b|(?:,| and) (?=(?:not?|never|nothing|less|I)\b)")
 _CLAUSE_WORD = re.compile(
     r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|you|is|are|was|were|am|not|do|does|has|have|could|would)\b"
 )
@@ -196,8 +195,9 @@ _POSITIVE = re.compile(
 )
 
 
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
+def statements(text: str) -> list[str]:
+    """Its sentences, cut where they turn: "more on X but no Y" has two."""
+    return [part for sentence in typed_sentences(text) for part in _TURN.split(sentence)]
 
 
 def is_subject(name: str) -> bool:

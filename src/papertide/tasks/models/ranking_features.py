@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from papertide.core.sentences import sentences
 from papertide.core.text import words
 from papertide.nlp.terms import STOP_WORDS, term_codes
 from papertide.tasks.example import MASK, Example
 from papertide.tasks.example_builder import REFERENCE
-from papertide.tasks.text_helpers import phrases, sentences
+from papertide.tasks.text_helpers import phrases
 
 Column = NDArray[np.float64]
 """A value for every node of an example."""
