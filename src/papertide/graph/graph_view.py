@@ -32,6 +32,8 @@ from papertide.core.records.paper import Paper
 from papertide.core.text import fold, tidy, words
 from papertide.graph import exchange, fulltext, revisions
 from papertide.graph.versions import in_order
+from papertide.nlp.stemming import stem
+from papertide.nlp.terms import mentions
 from papertide.store import papers
 from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
@@ -334,9 +336,10 @@ def _in_category(code: str) -> Callable[[Paper], bool]:
 
 
 def _mentioning(phrase: str) -> Callable[[Paper], bool]:
-    """A test for the phrase as whole words, with or without hyphens and a plural s."""
-    stems = [word.removesuffix("s") if len(word) > 3 else word for word in words(phrase)]
+    """A test for the phrase as whole words, with or without hyphens and in either number."""
+    stems = [stem(word) for word in words(phrase)]
     if not stems:
         raise InputError("Name a topic, such as 'diffusion model', or a category, such as cs.CL.")
-    pattern = re.compile(r"\b" + r"\W+".join(f"{stem}s?" for stem in stems) + r"\b")
-    return lambda paper: stems[0] in (text := fold(paper.text)) and bool(pattern.search(text))
+    # Stemming every paper is slow. Only the last three letters of a stem may be respelled.
+    start = re.compile(r"\w*\W+".join(word[: max(len(word) - 3, 2)] for word in stems))
+    return lambda paper: bool(start.search(fold(paper.text))) and mentions(paper.text, phrase)

@@ -18,6 +18,7 @@ from papertide.core.records.graph import Citation, Submission, SubmissionAuthor,
 from papertide.core.records.ids import arxiv_id
 from papertide.core.records.paper import Paper
 from papertide.core.text import title_key, words
+from papertide.nlp.stemming import stem
 from papertide.store import papers
 from papertide.store.database import Connection, Database
 from papertide.store.graph import bookkeeping, queries, writing
@@ -34,7 +35,7 @@ _MOST_YEARS_APART = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "and", "of", "for", "in", "on", "to", "via", "with"})
 # With one of these added, a title names a sequel, a reply or the opposite claim.
 _DISTINGUISHING = re.compile(
-    r".*\d.*|[ivx]+|part|plus|no|not|non|without|beyond|improved|revisit(?:ed|ing)|extended"
+    r".*\d.*|[ivx]+|part|plus?|no|not|non|without|beyond|improved|revisit(?:ed|ing)|extended"
     r"|comment|reply|response|erratum|corrigendum|correction|addendum|supplement(?:ary|al)?"
     r"|survey|review|reproduc.*|replication|companion|re"
 )
@@ -279,13 +280,7 @@ def _spelling(title: str) -> str:
 def _stems(title: str) -> list[str]:
     """The words that carry meaning, without plurals and in one spelling."""
     kept = (word for word in words(title.replace("+", " plus ")) if word not in _SMALL_WORDS)
-    return [_stem(word) for word in kept]
-
-
-def _stem(word: str) -> str:
-    if len(word) > 4 or (len(word) == 4 and word != "plus"):
-        word = word.removesuffix("s")
-    return _BRITISH_ENDING.sub("iz", word)
+    return [_BRITISH_ENDING.sub("iz", stem(word)) for word in kept]
 
 
 def _family_names(work: Work) -> set[str]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from papertide.core.records.paper import Paper
 from papertide.core.text import fold
+from papertide.nlp.stemming import stem
 
 TERM_SPACE = 1 << 22
 BREAK = 0
@@ -37,7 +38,6 @@ STOP_WORDS = frozenset(
 
 _MARKUP = re.compile(r"https?://\S+|\\(?:text[a-z]*|math[a-z]+|emph|it|bf|rm|em|url|cite[pt]?)\b")
 _TOKEN = re.compile(r"[^\W_]+|[.,;:!?()\[\]]")
-_NOT_PLURAL = ("ss", "us", "is", "ics", "bias", "gas", "lens", "series", "species", "news")
 _PAIR_MIXER = 2_654_435_761
 
 
@@ -47,7 +47,8 @@ _TITLE_LENGTH = 70
 
 # The words of any abstract. They may rank a paper, but they say nothing as a name or a reason.
 _GENERIC = frozenset(
-    """
+    stem(word)
+    for word in """
     ability able accurate achieve achieved achieving address addressing advance allow analyze
     applied approach art aspect associated available based benefit best better broad called
     capability capable case challenge challenging common compared comprehensive conduct consider
@@ -104,7 +105,10 @@ def runs(text: str) -> Iterator[list[str]]:
 
 @lru_cache(maxsize=3_000)
 def phrases_of(text: str) -> dict[str, str]:
-    """Every phrase of the text: its stems, and how it was first written."""
+    """Every phrase of the text: its stems, and how it was first written.
+
+    Stems are for comparing. Show, store or search for the phrase as it was written.
+    """
     found: dict[str, str] = {}
     for run in runs(text):
         stems = [_folded_stem(word) for word in run]
@@ -152,10 +156,7 @@ def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) ->
 
 def overlaps(first: str, second: str) -> bool:
     """Whether two phrases say much the same: one holds the other, or they share two words."""
-    # Without a last e, which "caches" loses with its plural.
-    ours, theirs = (
-        {w.removesuffix("e") for w in stemmed(text).split()} for text in (first, second)
-    )
+    ours, theirs = set(stemmed(first).split()), set(stemmed(second).split())
     return len(ours & theirs) >= min(2, len(ours), len(theirs))
 
 
@@ -200,14 +201,3 @@ def word_code(token: str) -> int:
 
 def name_code(name: str) -> int:
     return zlib.crc32(name.encode()) % (TERM_SPACE - 1) + 1
-
-
-def stem(word: str) -> str:
-    """Make a plural singular. Stemming further would join words that a field keeps apart."""
-    if len(word) < 4 or not word.endswith("s") or word.endswith(_NOT_PLURAL):
-        return word
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes", "gases", "biases", "lenses", "viruses")):
-        return word[:-2]
-    return word[:-1]

@@ -212,10 +212,13 @@ class _Finder:
         """The phrases that the closest texts share: the field's own words for what was asked."""
         closest = sorted(self._cosines, key=lambda row: -self._cosines[row])[:_EXAMPLES]
         counts: Counter[str] = Counter()
+        written: dict[str, str] = {}
         for text in map(self._texts.__getitem__, closest):
-            counts.update([*phrases_of(text.title), *phrases_of(embedded_text(text))])
+            for phrases in (phrases_of(text.title), phrases_of(embedded_text(text))):
+                counts.update(phrases.keys())
+                written |= phrases
         pairs = [key for key, count in counts.most_common() if key.count(" ") == 1 and count > 1]
-        return pairs[:_RELATED_TERMS]
+        return [written[key] for key in pairs[:_RELATED_TERMS]]
 
 
 def _closeness(cosine: float) -> float:

@@ -141,7 +141,7 @@ def _on_its_subject(
     context: SearchContext, words: WordSearch, paper: Paper, among: Rows | None, most: int
 ) -> list[int]:
     # Those of the title come first, then those of the abstract's opening.
-    terms = [key for key in phrases_of(paper.text) if key.count(" ") < 2][:_TERMS]
+    terms = [term for term in phrases_of(paper.text).values() if term.count(" ") < 2][:_TERMS]
     numbers = words.proposed(terms, most) if terms else []
     if (vectors := context.embeddings.vectors([paper.text])) is not None:
         numbers += BinaryVectors(context).complete_if_few(among).nearest(vectors[0], among, most)
@@ -160,8 +160,8 @@ def _with_phrases(related: Related, paper: Paper, words: WordSearch) -> Related:
         if key in theirs and (" " in key or key in in_titles or not ours[key].islower())
     }
     widest = sorted(reach, key=lambda key: -reach[key])[:_WEIGHED]
-    telling = [key for key in widest if " " in key or words.is_rare(key)]
-    telling.sort(key=lambda key: -reach[key] * words.weight(key))
+    telling = [key for key in widest if " " in key or words.is_rare(ours[key])]
+    telling.sort(key=lambda key: -reach[key] * words.weight(ours[key]))
     phrases = distinct((ours[key] for key in telling), _PHRASES)
     said = f"{_SAME.text}: {', '.join(phrases)}" if phrases else _SAME.text
     return replace(related, relations=(*related.relations[:-1], replace(_SAME, text=said)))

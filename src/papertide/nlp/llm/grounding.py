@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from papertide.core.text import fold, words
+from papertide.nlp.stemming import stem
 
-_STEM = 5
+_ROOT_LENGTH = 5
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d)(?:,|\{,\})(?=\d{3})")
 # A capital inside a word or inside a sentence marks a name.
@@ -16,14 +17,14 @@ _LEAST_KNOWN = 0.6
 
 
 def root(word: str) -> str:
-    """Rough, so that "decoding" finds "decoders"."""
+    """A word's first letters, so that "decoding" finds "decoders"; a short plural's stem."""
     word = fold(word)
-    return word[:_STEM] if len(word) > _STEM else word.removesuffix("s")
+    return stem(word) if len(word) <= _ROOT_LENGTH and word.endswith("s") else word[:_ROOT_LENGTH]
 
 
 def roots(text: str) -> set[str]:
     found = words(text)
-    return {*map(root, found), *(word[:_STEM] for word in found)}
+    return {*map(root, found), *(word[:_ROOT_LENGTH] for word in found)}
 
 
 def malformed(text: str, fewest_words: int = _FEWEST_WORDS) -> str:
@@ -45,9 +46,9 @@ def unfounded(text: str, source: str) -> str:
         return fault
     if invented := numbers(text) - numbers(source):
         return f"has a number that its source lacks, {min(invented):.20}"
-    spelled = {word.removesuffix("s") for word in words(source)}
+    spelled = set(map(stem, words(source)))
     for name in _NAME.findall(text):
-        if not {word.removesuffix("s") for word in words(name)} <= spelled:
+        if not set(map(stem, words(name))) <= spelled:
             return f"names {name:.40}, which its source does not"
     known, telling = roots(source), [root(word) for word in words(text) if len(word) > 3]
     if sum(word in known for word in telling) < _LEAST_KNOWN * len(telling):

@@ -14,7 +14,7 @@ from papertide.core.errors import NotFoundError
 from papertide.core.records.events import Edit, Part
 from papertide.core.records.ids import normal_id
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import STATED_WEIGHT, Profile, RuleKind
+from papertide.core.records.profile import STATED_WEIGHT, Direction, Profile, RuleKind
 from papertide.nlp.people import author_named
 from papertide.nlp.terms import mentions, runs, stemmed
 from papertide.nlp.traits import paper_type_named
@@ -316,9 +316,15 @@ def _removals(profile: Profile, parts: Iterable[Part], name: str) -> list[Edit]:
     return edits
 
 
+def _directions_named(profile: Profile, name: str) -> list[Direction]:
+    """An exact name comes first, since a profile may hold both "cache" and "caches"."""
+    alike = [known for known in profile.directions if same(known.name, name)]
+    return [known for known in alike if known.name.lower() == name.lower()] or alike
+
+
 def _direction_removals(profile: Profile, name: str) -> list[Edit]:
     """Its picks go with a direction, so in passing only its whole name removes it."""
-    named = (direction for direction in profile.directions if same(direction.name, name))
+    named = _directions_named(profile, name)
     return [Edit(action="remove", part="direction", value=direction.key) for direction in named]
 
 
@@ -342,10 +348,9 @@ def _more(profile: Profile, topic: StatedTopic) -> list[Edit]:
 def _less(profile: Profile, name: str) -> list[Edit]:
     if kind := paper_type_named(name):
         return [setting(profile, "paper-type", kind, -LESS, "")]
-    for direction in profile.directions:
-        if same(direction.name, name):
-            weight = round(direction.weight / 2, 2)
-            return [Edit(action="set", part="direction", value=direction.key, weight=weight)]
+    if named := _directions_named(profile, name):
+        weight = round(named[0].weight / 2, 2)
+        return [Edit(action="set", part="direction", value=named[0].key, weight=weight)]
     again = any(same(muted, name) for muted in profile.muted)
     return [setting(profile, "muted", name, 1.0 if again else LESS, "")]
 

@@ -1,7 +1,7 @@
 """Changing a profile by hand: making an edit, applying it and saying what it did."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 from urllib.parse import urlsplit
 
@@ -48,7 +48,7 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
     if weight is not None and not lowest <= weight <= 1:
         raise InputError(f"The weight must be between {lowest} and 1, not {weight}.")
     if part == "direction":
-        if existing := [known for known in profile.directions if _is_called(known, value)]:
+        if existing := _called(profile.directions, value):
             value, detail = existing[0].key, ""
         elif len(profile.directions) >= MOST_DIRECTIONS:
             raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
@@ -90,7 +90,7 @@ def removal(profile: Profile, part: Part, value: str) -> Edit:
 
 def renaming(profile: Profile, typed: str, name: str) -> Edit:
     direction, name = _named_direction(profile, typed), _checked_value(name)
-    if any(_is_called(other, name) for other in profile.subjects if other != direction):
+    if _called([other for other in profile.subjects if other != direction], name):
         raise InputError(f"Another direction is called {name!r} already.")
     return Edit(action="rename", part="direction", value=direction.key, detail=name)
 
@@ -109,7 +109,7 @@ def new_direction(profile: Profile, typed: str) -> Direction:
 
 def find_direction(profile: Profile, typed: str) -> Direction | None:
     """The direction of that name, or the one found by words that no other's name holds."""
-    matches = [subject for subject in profile.subjects if _is_called(subject, typed)] or [
+    matches = _called(profile.subjects, typed) or [
         subject for subject in profile.subjects if mentions(subject.name, typed)
     ]
     return matches[0] if len(matches) == 1 else None
@@ -202,9 +202,12 @@ def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:
     return tuple(sorted(directions, key=lambda direction: -direction.weight))
 
 
-def _is_called(direction: Direction, typed: str) -> bool:
-    """One that the reader stated keeps its first name as its key, and answers to it still."""
-    return same(direction.name, typed) or same(direction.key, typed)
+def _called(directions: Sequence[Direction], typed: str) -> list[Direction]:
+    """Those of exactly this name, or else nearly. One that the reader stated keeps its first name
+    as its key, and answers to it still."""
+    return [known for known in directions if known.name.lower() == typed.lower()] or [
+        known for known in directions if same(known.name, typed) or same(known.key, typed)
+    ]
 
 
 def _with_key(profile: Profile, key: str) -> Direction | None:
