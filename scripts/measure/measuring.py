@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from papertide.parsing.isolation import stop_children
+
 # Through a small parent: a child's peak counts the memory of the process that forked it.
 _PARENT = """
 import resource, subprocess, sys
@@ -45,6 +47,15 @@ def measure(home: Path, *arguments: object, seconds: int = 600, megabytes: int =
     status, used, peak = ended.stdout.split()
     unit = 1 << (20 if sys.platform == "darwin" else 10)
     return Cost(int(status), float(used), int(peak) / unit, ended.stderr)
+
+
+def cpu_seconds() -> float:
+    """This process's time and the parser's, which counts only once it has ended.
+
+    Windows does not report the time of a child.
+    """
+    stop_children()
+    return sum(os.times()[:4])
 
 
 def offline_in(home: Path) -> dict[str, str]:

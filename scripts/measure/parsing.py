@@ -8,7 +8,6 @@ patterns over its files, so that whatever the parser overlooks counts against it
 import argparse
 import json
 import logging
-import os
 import re
 import time
 from collections import Counter
@@ -16,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from measuring import cpu_seconds
 from pdfminer.high_level import extract_text
 from pylatexenc import latex2text, latexwalker, macrospec
 
@@ -24,7 +24,6 @@ from papertide.core.records.document import Document, Figure, Table
 from papertide.core.text import title_key, words
 from papertide.parsing import parse_file
 from papertide.parsing.bundle import Bundle, decompress, is_archive, unpack
-from papertide.parsing.isolation import stop_children
 from papertide.parsing.latex.main_file import main_candidates
 from papertide.parsing.limits import LIMITS
 
@@ -47,12 +46,6 @@ PYLATEXENC_PATIENCE = 20.0
 def index(folder: Path) -> list[dict[str, str]]:
     lines = (folder / "index.jsonl").read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines]
-
-
-def cpu_seconds() -> float:
-    """This process's time and its children's. Windows does not report the children's."""
-    stop_children()
-    return sum(os.times()[:4])
 
 
 def report(measure: str, part: float, whole: float) -> None:

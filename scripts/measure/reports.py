@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from measuring import cpu_seconds
 from rouge_score.rouge_scorer import RougeScorer
 
 from papertide import Library, Paper
@@ -28,11 +29,6 @@ from papertide.reports.render.markdown import to_markdown
 
 ABOUT = "I work on language models and their reasoning, and on black holes in modified gravity"
 ROUGES = ("rouge1", "rouge2", "rougeL")
-
-
-def cpu_seconds() -> float:
-    """This process's time, and that of its children that have ended."""
-    return sum(os.times()[:4])
 
 
 def against_abstract(paper: Paper, document: Document, embeddings: Embeddings) -> list[list[float]]:
