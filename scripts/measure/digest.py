@@ -24,7 +24,7 @@ from papertide import Library, Settings
 from papertide.bench.stream import Stream
 from papertide.core.config import DigestSettings, EmbedderSettings
 from papertide.core.progress import SILENT
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 from papertide.nlp.embedding import TOKENS, OnnxEmbedder
 
 ABOUT = "large language model agents, and world models for robotics"

@@ -22,7 +22,7 @@ from mishaps import process, trials
 from mishaps.stage import Stage
 from stores import SERVER_URL
 
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 
 JOBS = ("daily", "import", "graph ingest", "migration")
 KINDS = ("sqlite", "postgresql") if SERVER_URL else ("sqlite",)

@@ -23,7 +23,7 @@ from papertide.core.errors import InputError
 from papertide.core.records.document import Document
 from papertide.core.records.events import Feedback
 from papertide.core.records.profile import Profile
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 from papertide.nlp.embedding import Embeddings
 from papertide.parsing.bundle import Bundle, decompress, is_archive, unpack
 from papertide.parsing.latex import read_latex

@@ -27,7 +27,7 @@ from papertide.app.event_log import EventLog
 from papertide.app.reading_list import to_bibtex
 from papertide.core.records.digest import Coverage
 from papertide.core.records.events import Feedback
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 from papertide.sources.listings import listing_files, read_listing
 from papertide.store.papers import add_listed
 from papertide.store.readers import digest_inputs, put_digest

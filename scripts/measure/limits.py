@@ -24,7 +24,7 @@ from measuring import measure
 
 from papertide import Library
 from papertide.core.files import MEGABYTE
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 
 SECONDS, MEGABYTES = 20, 1_500
 PAPER = b'{"id": "2603.00001", "title": "Tides", "date": "2026-03-02"}\n'

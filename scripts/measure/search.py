@@ -32,7 +32,7 @@ from papertide.app.search import INDEX_FILE
 from papertide.bench.stream import Stream
 from papertide.core.config import EmbedderSettings
 from papertide.core.progress import SILENT
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 from papertide.nlp.terms import runs
 from papertide.store.database import Database
 from papertide.store.papers import add_listed

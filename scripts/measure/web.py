@@ -30,7 +30,7 @@ from measuring import offline_in
 from papertide import Library, Settings
 from papertide.app.digest_view import _topics_to_mute
 from papertide.core.config import EmbedderSettings
-from papertide.frontends.cli.output import print_table
+from papertide.frontends.cli.common import print_table
 from papertide.frontends.web.server import create_app
 from papertide.sources.listings import listing_files
 

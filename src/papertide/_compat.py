@@ -8,8 +8,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from papertide import app
-
 if TYPE_CHECKING:
     import datetime as dt
 
@@ -136,4 +134,6 @@ class Desk:
         self._reader.mark(paper, state=state, note=note)
 
     def gallery(self) -> "FigureImages":
-        return app.full_text.figure_images(self._home)
+        from papertide.graph.figure_images import FigureImages
+
+        return FigureImages(self._home)

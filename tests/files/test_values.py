@@ -10,7 +10,7 @@ from papertide.bench.jsonl import write_rows
 from papertide.bench.simulation.human_eval import score_ratings
 from papertide.bench.simulation.metrics import Predictions
 from papertide.bench.simulation.package import Package
-from papertide.core import archives, rows
+from papertide.core import files, rows
 from papertide.core.config import load_settings, save_setting
 from papertide.graph import Review
 from papertide.graph.exchange import cells
@@ -83,7 +83,7 @@ def test_a_row_of_totals_is_no_paper(saved, totals):
     [("csv", "name\na\n"), ("jsonl", '{"name": "a"}\n'), ("json", '[{"name": "a"}, "')],
 )
 def test_an_endless_row_is_refused_and_those_before_it_go_in(saved, monkeypatch, suffix, opening):
-    monkeypatch.setattr(archives, "HEAD_LIMIT", 100)
+    monkeypatch.setattr(files, "HEAD_LIMIT", 100)
     monkeypatch.setattr(rows, "ROW_LIMIT", 200_000)
     with Library() as library:
         tally = library.graph.import_files(

@@ -7,7 +7,7 @@ import pytest
 from graph.samples import MOON, OPENING, save_source, source
 
 from papertide import Library, Paper, Progress, ServiceError
-from papertide.graph import Author, Change, Citation, Revision, Version, fulltext
+from papertide.graph import Author, Change, Citation, Revision, Version, versions
 
 
 def test_a_second_run_adds_nothing_and_no_paper_becomes_a_candidate(library, tmp_path):
@@ -84,7 +84,7 @@ def test_a_second_run_can_date_a_version_and_its_revision_earlier(any_graph, tmp
 
 def test_an_interrupted_paper_leaves_nothing_and_the_run_resumes(graph, tmp_path, monkeypatch):
     paths = [save_source(tmp_path / f"2403.0000{n}v1.gz", title=f"Tides {n}") for n in (1, 2)]
-    write = fulltext.write
+    write = versions.write_document
 
     def interrupted(connection, version, document):
         write(connection, version, document)
@@ -92,7 +92,7 @@ def test_an_interrupted_paper_leaves_nothing_and_the_run_resumes(graph, tmp_path
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fulltext, "write", interrupted)
+        patch.setattr(versions, "write", interrupted)
         graph.ingest(*paths)
     assert (graph.stats()["papers"], graph.stats()["paragraphs"]) == (1, 3)
     tally = graph.ingest(*paths)

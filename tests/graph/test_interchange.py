@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from papertide import Library, PapertideError
-from papertide.core import archives
+from papertide.core import files
 from papertide.core.config import Settings
 from papertide.core.records.kinds import KINDS
 from papertide.core.rows import ROW_LIMIT
@@ -185,7 +185,7 @@ def test_a_bad_file_names_its_cause(load, name, content, cause, added):
 
 
 def test_a_large_file_is_streamed(graph, load, monkeypatch):
-    monkeypatch.setattr(archives, "HEAD_LIMIT", 100)
+    monkeypatch.setattr(files, "HEAD_LIMIT", 100)
     rows = [{"name": f"marée {number}"} for number in range(2_500)]
     assert load("arxiv_categories.json", json.dumps(rows, ensure_ascii=False)).added == 2_500
     latin = "\n".join(["name", *(row["name"] for row in rows)]).encode("latin-1")

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from papertide.app.clock import read_time, read_zone
 from papertide.app.maintenance import schedule
+from papertide.app.typed_times import read_time, read_zone
 from papertide.core.errors import InputError, PapertideError
 
 pytestmark = pytest.mark.usefixtures("machine")

@@ -3,8 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papertide.core.records.ids import arxiv_reference, normal_id, title_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_reference, normal_id, title_id
 
 arxiv_ids = st.from_regex(
     r"[0-2][0-9](0[1-9]|1[0-2])\.[0-9]{4,5}|(hep-th|math|astro-ph|cs)/[0-9]{7}", fullmatch=True

@@ -8,8 +8,7 @@ from papertide.core.records.graph import Review, Submission
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.records.report import OWN_REMARKS
 from papertide.parsing import parse_file
-from papertide.reports.build import ReportContext, write_report
-from papertide.reports.history import reviewing
+from papertide.reports.build import ReportContext, reviewing, write_report
 from papertide.reports.paper_structure import passage, spans
 
 

@@ -10,7 +10,7 @@ from papertide import InputError, Library, Paper, PapertideError, Progress
 from papertide.app.search import INDEX_FILE
 from papertide.graph import Paragraph, SubmissionAuthor, Version
 from papertide.graph.search import indexing
-from papertide.store import change_log, search_index
+from papertide.store import database, search_index
 from papertide.store.search_index import Index
 
 
@@ -59,7 +59,7 @@ def test_only_new_papers_and_texts_are_compared(store_url, compared):
 
 @pytest.mark.parametrize("limit", ["_KEPT", "_MOST_IDS"])
 def test_changes_that_outgrow_the_log_are_still_found(library, compared, monkeypatch, limit):
-    monkeypatch.setattr(change_log, limit, 1)
+    monkeypatch.setattr(database, limit, 1)
     library.index()
     library.graph.insert(Paper("2604.00001", "A walrus census"), Paper("2604.00002", "Seals"))
     assert ids(library.search("walrus")) == ["2604.00001"]

@@ -7,7 +7,7 @@ from sources.replies import oai, record
 
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.service import UnavailableError
-from papertide.sources.arxiv.fulltext import ArxivFullText
+from papertide.sources.arxiv.fetching import ArxivFullText
 from papertide.sources.downloads import DownloadCache
 
 PAPER = "2603.00001"

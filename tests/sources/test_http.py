@@ -9,9 +9,8 @@ from sources.replies import feed, oai
 
 from papertide.core.errors import ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.http.addresses import Address, public_address, public_only
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service
+from papertide.core.http.service import Address, Service, public_address, public_only
 from papertide.sources.arxiv.fetching import Arxiv
 
 

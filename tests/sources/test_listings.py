@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from sources.replies import details, feed, feed_entry, joined, oai, preprint, record, rss
 
-from papertide.core import archives
+from papertide.core import files
 from papertide.core.errors import InputError
 from papertide.sources.listings import listing_files, read_listing
 
@@ -65,7 +65,7 @@ def test_a_zip_archive(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("layout", ["".join, lambda rows: f"[{','.join(rows)}]"])
 def test_a_large_file_is_streamed_in_batches(saved, monkeypatch, layout, encoding):
-    monkeypatch.setattr(archives, "HEAD_LIMIT", 1000)
+    monkeypatch.setattr(files, "HEAD_LIMIT", 1000)
     path = saved("all.json", layout(map(row, range(2100))).encode(encoding))
     assert [len(batch.new) for batch in read_listing(path)] == [1000, 1000, 100]
     with pytest.raises(InputError, match="only JSON rows"):
@@ -73,7 +73,7 @@ def test_a_large_file_is_streamed_in_batches(saved, monkeypatch, layout, encodin
 
 
 def test_the_first_accent_may_come_late_in_a_large_file(saved, monkeypatch):
-    monkeypatch.setattr(archives, "HEAD_LIMIT", 1000)
+    monkeypatch.setattr(files, "HEAD_LIMIT", 1000)
     path = saved("all.jsonl", row(1, title="Tides") * 500 + row(2))
     assert read(path).new[-1].title == "Marées et côtes"
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from sources.forum_replies import OLD_VENUE, VENUE, day, edit, old_note, reply, stamp, submission
 
-from papertide.core import archives
+from papertide.core import files
 from papertide.core.errors import InputError
 from papertide.core.records.forum import Decision, ForumAuthor, ForumScore
 from papertide.sources.openreview.saved import holds_forums, read_forums
@@ -118,9 +118,9 @@ def test_layouts_of_a_file(saved, save):
     assert holds_forums(path)
 
 
-@pytest.mark.parametrize("limit", [archives.HEAD_LIMIT, 10], ids=["whole", "streamed"])
+@pytest.mark.parametrize("limit", [files.HEAD_LIMIT, 10], ids=["whole", "streamed"])
 def test_bad_lines_are_named_and_the_rest_go_in(saved, monkeypatch, limit):
-    monkeypatch.setattr(archives, "HEAD_LIMIT", limit)
+    monkeypatch.setattr(files, "HEAD_LIMIT", limit)
     rows = [submission("F1", 7, REVIEW), "{", submission("F3", title=""), {"id": "F4"}]
     rows += [submission("F5") | {"tcdate": "soon"}, submission("F6")]
     path = saved("forums.jsonl", lines(*rows))

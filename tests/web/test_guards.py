@@ -8,7 +8,7 @@ from loopback import Loopback, Reply
 from world import date, on, write_listing
 
 from papertide import InputError, Library, ServiceError
-from papertide.core.http import addresses
+from papertide.core.http import service
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service
 from papertide.frontends.web import server
@@ -131,7 +131,7 @@ def test_a_request_cannot_reach_a_private_address(reader, client):
 
 def test_a_name_that_leads_to_a_private_address_is_not_fetched(words_alone):
     with Loopback() as server, Library(settings=server.settings()) as library:
-        page = addresses.marked(server.url.replace("127.0.0.1", "localhost"))
+        page = service.marked(server.url.replace("127.0.0.1", "localhost"))
         with pytest.raises(InputError, match="private address"):
             library.start(pages=[page])
         assert not server.requests
@@ -143,13 +143,13 @@ def test_a_redirect_to_a_private_address_is_not_followed(monkeypatch):
     with Loopback() as server, Http(server.settings()) as http:
         server.on("/feed", Reply(status=302, headers={"Location": "/inside"}))
         with pytest.raises(ServiceError, match="private address"):
-            http.get(Service("The feed", addresses.marked(f"{server.url}/feed")))
+            http.get(Service("The feed", service.marked(f"{server.url}/feed")))
         assert server.paths == ["/feed"]
 
 
 def test_loopback_is_private_in_any_spelling():
     for spelling in ("127.0.0.1", "::1", "::ffff:127.0.0.1", "64:ff9b::7f00:1", "2002:7f00:1::"):
-        assert not addresses.is_public(ip_address(spelling))
+        assert not service.is_public(ip_address(spelling))
 
 
 def test_text_from_papers_and_readers_stays_text(library, reader, client, tmp_path):

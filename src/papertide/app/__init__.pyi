@@ -1,4 +1,3 @@
-from . import clock as clock
 from . import delivery as delivery
 from . import digest_view as digest_view
 from . import digests as digests
@@ -9,12 +8,13 @@ from . import guards as guards
 from . import home as home
 from . import library as library
 from . import maintenance as maintenance
-from . import named_papers as named_papers
 from . import onboarding as onboarding
+from . import parse as parse
 from . import pilot as pilot
 from . import pipeline as pipeline
 from . import reader as reader
 from . import reading_list as reading_list
 from . import reports as reports
 from . import search as search
+from . import typed_times as typed_times
 from . import week as week

@@ -17,7 +17,7 @@ from papertide.app import guards
 from papertide.app.library import Library
 from papertide.app.reader import Reader
 from papertide.core.errors import NotFoundError
-from papertide.core.http.addresses import public_only
+from papertide.core.http.service import public_only
 from papertide.core.records.events import Part, Reply
 from papertide.core.records.report import ReadState
 from papertide.core.text import counted

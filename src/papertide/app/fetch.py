@@ -8,8 +8,7 @@ from pathlib import Path
 from papertide import sources
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.ids import arxiv_id, doi, normal_id
-from papertide.core.records.paper import Batch, Paper
+from papertide.core.records.paper import Batch, Paper, arxiv_id, doi, normal_id
 from papertide.core.records.profile import Profile
 from papertide.core.text import tidy
 from papertide.store import papers

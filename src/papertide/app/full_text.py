@@ -7,26 +7,21 @@ from pathlib import Path
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.addresses import is_address, marked, public_address
-from papertide.core.http.service import Service
+from papertide.core.http.service import Service, is_address, marked, public_address
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
-from papertide.core.records.ids import arxiv_id, arxiv_reference, doi, forum_id, title_id
 from papertide.core.records.ingest import IngestJob
-from papertide.core.records.paper import Paper
-from papertide.graph import fulltext
-from papertide.graph.figure_images import FigureImages
+from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference, doi, forum_id, title_id
 from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
 from papertide.graph.ingest.arxiv import ingest_paper
 from papertide.graph.ingest.local import describe_file
 from papertide.graph.ingest.openreview import ingest_forum
-from papertide.graph.linking import link_pending
-from papertide.graph.versions import submissions_as_papers, versions_of
+from papertide.graph.versions import best_version, read_document, submissions_as_papers, versions_of
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.sources.registry import has_trusted_pdf_link
-from papertide.store.graph import bookkeeping
+from papertide.store.graph import writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +39,7 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
         document = parse_file(wanted)
         text = _added(home, *describe_file(wanted, document), document)
         with home.database.writing() as connection:  # Its figures' pictures are found by this.
-            bookkeeping.put_jobs(
+            writing.put_jobs(
                 connection, IngestJob(str(wanted.resolve()), "done", "", text.version, home.now())
             )
         return text
@@ -59,17 +54,28 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
     return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
 
 
-def _names_of(paper: Paper) -> list[str]:
-    """What its versions hang from: the paper, and the submission if it is known only as one."""
-    return [paper.id, *filter(None, [forum_id(paper.url)])]
-
-
 def submissions_of(graph: GraphView, paper: Paper) -> list[Submission]:
     found = [
         *graph.find(Submission, paper_id=paper.id),
         *graph.find(Submission, id=_names_of(paper)),
     ]
     return list({submission.id: submission for submission in found}.values())
+
+
+def paper_from_file(home: Home, path: Path) -> Paper:
+    """Store what a PDF or a LaTeX source says about itself."""
+    document = parse_file(path)
+    return _with_opening(home, home.keep([describe_file(path, document)[0]])[0], document)
+
+
+def _with_opening(home: Home, paper: Paper, document: Document) -> Paper:
+    """A profile learns little from a title, so the first words stand in for a missing abstract."""
+    return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]
+
+
+def _names_of(paper: Paper) -> list[str]:
+    """What its versions hang from: the paper, and the submission if it is known only as one."""
+    return [paper.id, *filter(None, [forum_id(paper.url)])]
 
 
 def _is_id(home: Home, link: str) -> bool:
@@ -131,8 +137,8 @@ def _stored(home: Home, paper: Paper, number: int | None) -> PaperText | None:
         versions = [
             version for version in chain(*found.values()) if number in (None, version.number)
         ]
-        version = fulltext.best(connection, versions)
-        return PaperText(paper, fulltext.read(connection, version), version.id) if version else None
+        version = best_version(connection, versions)
+        return PaperText(paper, read_document(connection, version), version.id) if version else None
 
 
 def _added(home: Home, paper: Paper, number: int | None, document: Document) -> PaperText:
@@ -143,7 +149,7 @@ def _added(home: Home, paper: Paper, number: int | None, document: Document) -> 
         node = graph.add(paper, document)
     version = graph.get(Version, node.id)
     owner = (version and version.paper_id) or paper.id
-    return PaperText(with_opening(home, home.papers([owner])[owner], document), document, node.id)
+    return PaperText(_with_opening(home, home.papers([owner])[owner], document), document, node.id)
 
 
 def _holds(graph: Graph, version: str, document: Document) -> bool:
@@ -159,24 +165,3 @@ def _downloaded(home: Home, link: str) -> Document:
     name = public_address(link)
     service = Service(name, link, "application/pdf, */*", reply_limit=LIMITS.size, per_item=True)
     return parse_bytes(home.http.get(service), name)
-
-
-def linked_graph(home: Home) -> Graph:
-    """The graph, after linking to it whatever papers have arrived since it was last opened."""
-    link_pending(home.database, home.progress)
-    return Graph(home)
-
-
-def figure_images(home: Home) -> FigureImages:
-    return FigureImages(home)
-
-
-def paper_from_file(home: Home, path: Path) -> Paper:
-    """Store what a PDF or a LaTeX source says about itself."""
-    document = parse_file(path)
-    return with_opening(home, home.keep([describe_file(path, document)[0]])[0], document)
-
-
-def with_opening(home: Home, paper: Paper, document: Document) -> Paper:
-    """A profile learns little from a title, so the first words stand in for a missing abstract."""
-    return paper if paper.abstract else home.keep([replace(paper, abstract=document.opening)])[0]

@@ -11,8 +11,8 @@ from secrets import token_urlsafe
 from papertide.app.event_log import event_log_of
 from papertide.app.home import Home
 from papertide.core.errors import NotFoundError
-from papertide.core.http.addresses import is_address, public_address
-from papertide.core.records.ids import arxiv_id, doi, forum_id
+from papertide.core.http.service import is_address, public_address
+from papertide.core.records.paper import arxiv_id, doi, forum_id
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted
 from papertide.store import readers

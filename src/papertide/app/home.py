@@ -7,14 +7,13 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
 
-from papertide.app.clock import local_now
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import NotFoundError, StoreError
 from papertide.core.progress import Progress
-from papertide.core.records.ids import normal_id
 from papertide.core.records.maintenance import EMBEDDING, Usage
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, normal_id
 from papertide.core.text import tidy
 from papertide.nlp.embedding import Embedder, Embeddings, OnnxEmbedder
 from papertide.store import papers
@@ -66,11 +65,15 @@ class Home:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
             self.database = stack.enter_context(closing(Database(location)))
             upgrade(self.database)
-            self._ledger, self._embedded = UsageLedger(self.database, now), Counter[str]()
+            self._embedded = Counter[str]()
             stack.callback(self._count_embedding)
             embeddings = open_embeddings(path, settings, progress, self._embedded)
             self.embeddings = stack.enter_context(embeddings)
             self._resources = stack.pop_all()
+
+    @cached_property
+    def _ledger(self) -> UsageLedger:
+        return UsageLedger(self.database, self.now)
 
     @cached_property
     def http(self) -> "Http":
@@ -153,3 +156,8 @@ def open_default_embeddings(progress: Progress) -> Iterator[Embeddings]:
     path = default_home()
     with open_embeddings(path, load_settings(path), progress) as embeddings:
         yield embeddings
+
+
+def local_now(zone: ZoneInfo | None = None) -> dt.datetime:
+    """By default in the machine's own zone."""
+    return dt.datetime.now(dt.UTC).astimezone(zone)

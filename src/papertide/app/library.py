@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from papertide import app
-from papertide.app.clock import local_now
 from papertide.app.event_log import EventLog, event_logs
-from papertide.app.home import Home
+from papertide.app.home import Home, local_now
 from papertide.app.reader import Reader
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
@@ -34,10 +33,6 @@ if TYPE_CHECKING:
     from papertide.nlp.llm import LanguageModel
 
 DEFAULT_READER = "default"
-
-
-def _local_now() -> dt.datetime:
-    return dt.datetime.now().astimezone()
 
 
 class Library:
@@ -67,11 +62,17 @@ class Library:
     @cached_property
     def graph(self) -> "Graph":
         """The academic graph, over the same papers."""
-        return app.full_text.linked_graph(self._home)
+        from papertide.graph.graph import Graph
+        from papertide.graph.linking import link_pending
+
+        link_pending(self._home.database, self._home.progress)
+        return Graph(self._home)
 
     def figure_images(self) -> "FigureImages":
         """The images of the figures in the graph, from the sources that are at hand."""
-        return app.full_text.figure_images(self._home)
+        from papertide.graph.figure_images import FigureImages
+
+        return FigureImages(self._home)
 
     @cached_property
     def delivery(self) -> "Delivery":

@@ -21,7 +21,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
-from papertide.nlp.similarity import Affinity
+from papertide.nlp.embedding import Affinity
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
 from papertide.recommend.profile.edits import checked_feed, checked_profile

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from papertide.app import digests, pilot, reports
-from papertide.app.candidates import gather_candidates, latest_day, waiting
 from papertide.app.delivery import outgoing
 from papertide.app.delivery.outgoing import Sender
+from papertide.app.digests import gather_candidates, latest_day, waiting
 from papertide.app.event_log import EventLog
 from papertide.app.fetch import fetch_for
 from papertide.app.home import Home

@@ -14,8 +14,7 @@ from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.errors import InputError
 from papertide.core.records.events import Reading
-from papertide.core.records.ids import arxiv_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.profile import BEGINNING
 from papertide.core.records.report import ReadingListItem, ReadingMark, ReadState
 from papertide.core.rows import spreadsheet_safe

@@ -1,10 +1,18 @@
-"""Reading reports on a store: the text, the reader and what the graph knows, put together."""
+"""Reading reports on a store: which papers a user means, and all that is known of each."""
 
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
+from papertide import app
 from papertide.app.event_log import EventLog
 from papertide.app.full_text import PaperText, submissions_of, text_of
 from papertide.app.home import Home
+from papertide.core.errors import NotFoundError, PapertideError
+from papertide.core.files import typed_path
+from papertide.core.progress import Progress
 from papertide.core.records.graph import Citation, Review
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
@@ -12,6 +20,41 @@ from papertide.graph.graph_view import GraphView
 from papertide.graph.linking import link_pending
 from papertide.reports.build import PaperBackground, ReportContext, write_report
 from papertide.store import readers
+
+_FILE_ENDINGS = (".pdf", ".tex", ".gz", ".tgz", ".tar", ".zip")
+
+ReportWriter = Callable[[str | Path], Report]
+
+
+def choose_reports(
+    library: "app.library.Library", typed: Iterable[str], name: str | None, *, refresh: bool
+) -> tuple[Sequence[str | Path], ReportWriter]:
+    """The papers to report on, by default those just selected, and what writes a report on one.
+
+    In a home without readers, the reports are for nobody in particular.
+    """
+    papers = [paper for text in typed for paper in _papers_in(text)]
+    if papers and not (name or library.readers()):
+        return papers, library.report
+    reader = library.reader(name)
+    papers = papers or [paper.id for paper in reader.just_selected()]
+    if not papers:
+        raise NotFoundError("You have selected nothing yet. Name a paper: `papertide read 3`.")
+    return papers, partial(reader.report, refresh=refresh)
+
+
+def write_all(
+    write: ReportWriter, papers: Sequence[str | Path], progress: Progress
+) -> list[Report]:
+    """A paper that fails is named in a notice, and left out."""
+    reports = []
+    for number, paper in enumerate(papers, 1):
+        progress.notice(f"Reading {paper} ({number} of {len(papers)})")
+        try:
+            reports.append(write(paper))
+        except PapertideError as error:
+            progress.notice(f"No report on {paper}: {error}")
+    return reports
 
 
 def report_on(home: Home, log: EventLog, wanted: str | Path, *, refresh: bool = False) -> Report:
@@ -40,21 +83,36 @@ def stored_report(home: Home, log: EventLog, paper: str) -> Report | None:
         return readers.get_report(connection, log.reader_id, paper)
 
 
+def _papers_in(typed: str) -> list[str | Path]:
+    """One file or link, or what stands between commas: `1,4`."""
+    path = typed_path(typed)
+    # Unlike `Path`'s methods, these do not raise on a name that is too long.
+    is_file, is_folder = os.path.isfile(path), os.path.isdir(path)  # noqa: PTH112, PTH113
+    if typed.strip() and (is_file or (is_folder and not typed.isdecimal())):
+        return [path]
+    if "://" in typed or typed.strip().startswith("10."):
+        return [typed]
+    if path.suffix.lower() in _FILE_ENDINGS:
+        return [path]
+    return [part for part in typed.split(",") if part.strip()] or [typed]
+
+
 def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | None) -> Report:
     link_pending(home.database, home.progress)
     graph, paper = GraphView(home), text.paper
-    citations = [each for each in graph.find(Citation, version_id=text.version) if each.paper_id]
-    papers = home.papers(profile.paper_ids() | {each.paper_id or "" for each in citations})
+    rows = graph.find(Citation, version_id=text.version)
+    cited = {row.position or 0: row.paper_id for row in rows if row.paper_id}
+    papers = home.papers(profile.paper_ids().union(cited.values()))
     submissions = sorted(submissions_of(graph, paper), key=lambda submission: str(submission.time))
     background = PaperBackground(
         version=text.version,
         notes=text.notes,
-        cited={c.position or 0: papers[c.paper_id] for c in citations if c.paper_id in papers},
+        cited={position: papers[id] for position, id in cited.items() if id in papers},
         submissions=[
             (submission, list(graph.find(Review, submission_id=submission.id, kind="review")))
             for submission in submissions
         ],
-        diffs=graph.diff(paper) + [diff for one in submissions for diff in graph.diff(one)],
+        diffs=list(chain(graph.diff(paper), *map(graph.diff, submissions))),
     )
     return write_report(
         paper,

@@ -9,8 +9,8 @@ from papertide.app.home import Home
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.records.graph import Citation, Submission
-from papertide.core.records.ids import forum_id
 from papertide.core.records.kinds import kind_of
+from papertide.core.records.paper import forum_id
 from papertide.core.records.search import Hit, IndexSize, Related, Scope
 from papertide.core.text import counted, tidy
 from papertide.graph import versions

@@ -23,8 +23,8 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Related
+from papertide.nlp.paper_types import PAPER_TYPES
 from papertide.nlp.terms import stemmed
-from papertide.nlp.traits import PAPER_TYPES
 
 TrendStep = Literal["day", "week", "month", "year"]
 

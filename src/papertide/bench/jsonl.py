@@ -14,10 +14,9 @@ from pydantic import (
     ValidationError,
 )
 
-from papertide.core.archives import input_files
 from papertide.core.errors import InputError
-from papertide.core.files import replacing
-from papertide.core.markup import JsonNumber
+from papertide.core.files import input_files, replacing
+from papertide.core.formats import JsonNumber
 from papertide.core.records.base import first_fault
 from papertide.core.rows import parse_user_json, read_rows
 from papertide.sources.metadata import with_lost_zeros

@@ -18,7 +18,7 @@ from papertide.bench.methods.base import Brief, Reaction
 from papertide.bench.stream import Stream
 from papertide.core.errors import InputError
 from papertide.core.progress import Progress
-from papertide.core.records.ids import normal_id
+from papertide.core.records.paper import normal_id
 from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking.features import CandidateFeatures

@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from papertide.core.archives import InputFile
 from papertide.core.errors import InputError
-from papertide.core.files import MEGABYTE
-from papertide.core.markup import JsonNumber, parse_json
+from papertide.core.files import MEGABYTE, InputFile
+from papertide.core.formats import JsonNumber, parse_json
 from papertide.core.text import counted, tidy, title_key
 
 ROW_LIMIT = 64 * MEGABYTE

@@ -66,6 +66,19 @@ def typed_sentences(text: str, *, is_description: bool = False) -> list[str]:
     return (_DESCRIPTION_STOP if is_description else _REPLY_STOP).split(text)
 
 
+def expand_contractions(text: str) -> str:
+    for short, long in (
+        (r"can['’]?t|cannot", "can not"),
+        (r"won['’]t", "will not"),
+        (r"(do|does|did|is|are|was|have|would)n['’]?t", r"\1 not"),
+        (r"I['’]m|(?-i:[Ii]m)", "I am"),
+        (r"(I|we)['’]d", r"\1 would"),
+        (r"(we)['’]re", r"\1 are"),
+    ):
+        text = re.sub(rf"\b(?:{short})\b", long, text, flags=re.IGNORECASE)
+    return text
+
+
 def _masked(formula: re.Match[str]) -> str:
     """Of the same length, and with a full stop only where the formula ends its sentence."""
     last = "." if _FORMULA_WITH_STOP.search(formula[0]) else "∑"

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from papertide.core.http.addresses import public_address
+from papertide.core.http.service import public_address
 from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week
 from papertide.core.records.document import Document
 from papertide.core.records.events import Reply

@@ -14,7 +14,7 @@ from papertide.graph.graph_view import GraphHost
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
 from papertide.parsing.limits import LIMITS, UnreadableError
 from papertide.sources.downloads import DownloadCache
-from papertide.store.graph import bookkeeping
+from papertide.store.graph import writing
 
 _MOST_PANELS_LISTED, _MOST_PANELS_DRAWN = 12, 4
 _DRAWABLE = (".png", ".jpg", ".jpeg", ".gif", ".pdf")
@@ -30,7 +30,7 @@ class FigureImages:
     def __init__(self, home: GraphHost) -> None:
         self._downloads = DownloadCache.in_home(home.path, home.settings)
         with home.database.reading() as connection:
-            done = bookkeeping.jobs_in_state(connection, "done")
+            done = writing.jobs_in_state(connection, "done")
         self._files = {job.version_id: Path(job.source) for job in done}
         self._opened: tuple[str | None, Bundle] = None, Bundle({})
 

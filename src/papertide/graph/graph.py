@@ -8,10 +8,9 @@ from typing import Any, TypeVar, Unpack, cast
 
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Citation, Node
-from papertide.core.records.graph_results import NodeId
+from papertide.core.records.graph import Citation, GraphNode
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
-from papertide.core.records.kinds import kind_of
+from papertide.core.records.kinds import NodeId, kind_of
 from papertide.core.records.paper import Paper
 from papertide.graph import exchange, ingest
 from papertide.graph.enrichment import Enrichment
@@ -19,7 +18,7 @@ from papertide.graph.graph_view import GraphView, Named
 from papertide.graph.linking import link_pending, link_submissions, resolve_stored, title_index_key
 from papertide.graph.versions import keep_version
 from papertide.store.database import Connection
-from papertide.store.graph import bookkeeping, queries, writing
+from papertide.store.graph import queries, writing
 
 R = TypeVar("R")
 
@@ -39,7 +38,7 @@ class Graph(GraphView):
                 stored: object = queries.get(
                     connection, kind.record, *kind.key_of(kind.values(row))
                 )
-                if stored is None or (isinstance(stored, Node) and stored.placeholder):
+                if stored is None or (isinstance(stored, GraphNode) and stored.placeholder):
                     _put(connection, row)
                     added += 1
         link_pending(self._home.database, self._home.progress)
@@ -99,7 +98,7 @@ class Graph(GraphView):
     def unfinished(self) -> list[IngestJob]:
         """What failed, with its cause, and what still waits. Ingest their `source` to retry."""
         with self._home.database.reading() as connection:
-            return bookkeeping.jobs_in_state(connection, "failed") + bookkeeping.jobs_in_state(
+            return writing.jobs_in_state(connection, "failed") + writing.jobs_in_state(
                 connection, "waiting"
             )
 

@@ -16,24 +16,21 @@ from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Citation, Node, Review, Revision, Submission, Version
+from papertide.core.records.graph import Citation, GraphNode, Review, Revision, Submission, Version
 from papertide.core.records.graph_results import (
     DAYS_IN_UNIT,
     Neighbourhood,
-    NodeId,
     Overview,
     Period,
     Post,
     Trend,
 )
-from papertide.core.records.ids import arxiv_reference, forum_id, normal_id
-from papertide.core.records.kinds import KINDS, kind_of
-from papertide.core.records.paper import Paper
+from papertide.core.records.kinds import KINDS, NodeId, kind_of
+from papertide.core.records.paper import Paper, arxiv_reference, forum_id, normal_id
 from papertide.core.text import fold, tidy, words
-from papertide.graph import exchange, fulltext, revisions
-from papertide.graph.versions import in_order
-from papertide.nlp.stemming import stem
-from papertide.nlp.terms import mentions
+from papertide.graph import exchange, revisions
+from papertide.graph.versions import best_version, in_order, read_document
+from papertide.nlp.terms import mentions, stem
 from papertide.store import papers
 from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
@@ -48,7 +45,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
-Named = str | NodeId | Node | Paper
+Named = str | NodeId | GraphNode | Paper
 """A node itself, its id, a link to it, or `TABLE:ID` where two tables have that id."""
 
 MOST_HOPS = 10
@@ -124,7 +121,7 @@ class GraphView:
 
     def locate(self, name: Named) -> NodeId:
         """Find the node of this name. A paper or submission goes before a version of its id."""
-        if isinstance(name, Node | Paper):
+        if isinstance(name, GraphNode | Paper):
             name = NodeId(kind_of(type(name)).name, name.id)
         name = str(name).strip()
         prefix, _, rest = name.partition(":")
@@ -146,9 +143,9 @@ class GraphView:
         when = f" as of {self.moment:%Y-%m-%d}" if self.moment else ""
         raise NotFoundError(f"The graph has nothing called {name!r:.200}{when}.")
 
-    def node(self, name: Named) -> Node | Paper:
+    def node(self, name: Named) -> GraphNode | Paper:
         table, id = self.locate(name)
-        row: Node | Paper | None = self.get(KINDS[table].record, id)
+        row: GraphNode | Paper | None = self.get(KINDS[table].record, id)
         if row is None:
             raise NotFoundError(f"{id} has just been deleted.")
         return row
@@ -167,10 +164,10 @@ class GraphView:
         """The full text of a version; for a paper or a submission, of the latest that has one."""
         versions = self.versions(name)
         with self._home.database.reading() as connection:
-            version = fulltext.best(connection, versions)
+            version = best_version(connection, versions)
             if version is None:
                 raise NotFoundError(f"The graph has no full text of {self.locate(name).id}.")
-            return fulltext.read(connection, version)
+            return read_document(connection, version)
 
     def neighbours(
         self,
@@ -193,7 +190,7 @@ class GraphView:
         tables = None if types is None else {kind_of(record).name for record in types}
         with self._home.database.reading() as connection:
             if versions:
-                latest = fulltext.best(connection, versions) or versions[-1]
+                latest = best_version(connection, versions) or versions[-1]
                 nodes.append(NodeId("versions", latest.id))
             return queries.walk(
                 connection,

@@ -15,13 +15,12 @@ from rapidfuzz.distance import OSA
 
 from papertide.core.progress import Progress
 from papertide.core.records.graph import Citation, Submission, SubmissionAuthor, Version
-from papertide.core.records.ids import arxiv_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.text import title_key, words
-from papertide.nlp.stemming import stem
+from papertide.nlp.terms import stem
 from papertide.store import papers
 from papertide.store.database import Connection, Database
-from papertide.store.graph import bookkeeping, queries, writing
+from papertide.store.graph import queries, writing
 
 K = TypeVar("K")
 Likeness = Literal["equal", "near"]
@@ -64,7 +63,7 @@ def resolved(
     """The citations, each with its paper if that is stored: by arXiv id, DOI, then title."""
     names = [name for row in citations for name in (row.arxiv_id, row.doi) if name]
     known = papers.resolve(connection, names)
-    titled = bookkeeping.papers_titled(connection, {row.title_key for row in citations} - {""})
+    titled = writing.papers_titled(connection, {row.title_key for row in citations} - {""})
 
     def resolve(citation: Citation) -> Citation:
         for name, way in ((citation.arxiv_id, "arxiv-id"), (citation.doi, "doi")):
@@ -97,18 +96,18 @@ def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> Non
 def link_pending(database: Database, progress: Progress) -> None:
     """Link whatever was waiting for the papers that have arrived since the last time."""
     with database.reading() as connection:
-        if not bookkeeping.any_arrivals(connection):
+        if not writing.any_arrivals(connection):
             return
         unlinked = _Unlinked(connection)
 
     def link_batch() -> bool:
         """Returns whether more papers are waiting."""
         with database.writing() as connection:
-            arrived = bookkeeping.take_arrivals(connection)
+            arrived = writing.take_arrivals(connection)
             _resolve_citations_of(connection, arrived)
             _attach_named_submissions(connection, [paper.id for paper in arrived])
             unlinked.link(connection, unlinked.matches(arrived))
-            return bookkeeping.any_arrivals(connection)
+            return writing.any_arrivals(connection)
 
     for _ in progress.track(iter(link_batch, False), "Linking new papers, in batches"):
         pass
@@ -188,7 +187,7 @@ def best_match(wanted: Work, candidates: Mapping[K, Work]) -> K | None:
 
 def _resolve_citations_of(connection: Connection, arrived: Sequence[Paper]) -> None:
     keys = {paper.id: title_index_key(paper.title) for paper in arrived}
-    bookkeeping.index_titles(connection, keys)
+    writing.index_titles(connection, keys)
     dois = {name for paper in arrived for name in (paper.id, paper.doi)}
     waiting = {
         *queries.find(connection, Citation, arxiv_id=set(keys)),

@@ -55,8 +55,6 @@ def record_revisions(
     connection: Connection, chain: Sequence[Version], rewritten: Collection[str] = ()
 ) -> None:
     """Join each version to the one before. `rewritten` names those whose text just changed."""
-    if len(chain) < 2:
-        return
     ids = {version.id for version in chain}
     stored = {row.id: row for row in queries.find(connection, Revision, id=ids)}
     wanted = {after.id: before.id for before, after in pairwise(chain)}

@@ -1,37 +1,179 @@
-"""The versions of papers and submissions: storing one beside the others, and finding them again."""
+"""The versions of papers and submissions, each with its text: storing one, and finding it again."""
 
 import datetime as dt
 import hashlib
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from functools import cache
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from papertide.core.categories import CATEGORIES
+from papertide.core.records import document as parsed
 from papertide.core.records.document import Document
 from papertide.core.records.graph import (
     Author,
     Category,
+    Citation,
+    Figure,
+    Paragraph,
+    ParagraphCitation,
+    ParagraphFigure,
+    ParagraphReference,
+    ParagraphTable,
+    Section,
     Submission,
+    Table,
     Version,
     VersionAuthor,
     VersionCategory,
 )
-from papertide.core.records.ids import arxiv_id
 from papertide.core.records.kinds import LONGEST_KEY
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.text import title_key
-from papertide.graph import fulltext
-from papertide.graph.linking import author_names
+from papertide.graph.linking import author_names, resolved, title_index_key
 from papertide.graph.revisions import record_revisions, redate
-from papertide.store import change_log, papers
-from papertide.store.database import Connection
+from papertide.store import papers
+from papertide.store.database import Connection, touching
 from papertide.store.graph import queries, writing
+
+R = TypeVar("R")
+
+_LETTERS: dict[type, str] = {Section: "s", Paragraph: "p", Figure: "f", Table: "t", Citation: "c"}
+_MENTIONED: dict[str, tuple[type, type]] = {
+    "citation": (Citation, ParagraphCitation),
+    "figure": (Figure, ParagraphFigure),
+    "table": (Table, ParagraphTable),
+}
 
 _BEGINNING = dt.datetime.min.replace(tzinfo=dt.UTC)
 _NAME_IN_ID = 100
+
+
+def write_document(connection: Connection, version: Version, document: Document) -> None:
+    """Store the version with this text, in place of any text that it had."""
+    for record in _LETTERS:
+        writing.remove(connection, record, version_id=version.id)
+    version = replace(
+        version,
+        format=document.format,
+        byline=document.authors,
+        affiliations=document.affiliations,
+        warnings=document.warnings,
+    )
+    rows = _Rows(version.id, document)
+    citations = resolved(connection, list(rows.citations()), version.paper_id)
+    writing.put(connection, [version, *rows.body(), *citations, *rows.edges()])
+
+
+def read_document(connection: Connection, version: Version) -> Document:
+    def parts(record: type[R]) -> list[R]:
+        return list(queries.find(connection, record, version_id=version.id))
+
+    sections = parts(Section)
+    places: dict[str | None, int] = {row.id: place for place, row in enumerate(sections)}
+
+    def placed(record: type[R], rows: Sequence[Paragraph | Figure | Table]) -> tuple[R, ...]:
+        return tuple(_converted(record, row, section=places.get(row.section_id)) for row in rows)
+
+    return Document(
+        "pdf" if version.format == "pdf" else "latex",
+        version.title,
+        version.abstract,
+        version.byline,
+        version.affiliations,
+        tuple(
+            _converted(parsed.Section, row, parent=places.get(row.parent_id)) for row in sections
+        ),
+        placed(parsed.Paragraph, parts(Paragraph)),
+        placed(parsed.Figure, parts(Figure)),
+        placed(parsed.Table, parts(Table)),
+        tuple(_converted(parsed.Reference, row) for row in parts(Citation)),
+        version.warnings,
+    )
+
+
+def ids_with_text(connection: Connection, version_ids: Sequence[str]) -> set[str]:
+    """Which of these versions have paragraphs, whether parsed or imported."""
+    return queries.holders(connection, Paragraph, "version_id", version_ids)
+
+
+def best_version(connection: Connection, versions: Sequence[Version]) -> Version | None:
+    """The latest version with a text. LaTeX without a number outranks a first version's PDF."""
+    readable = ids_with_text(connection, [version.id for version in versions])
+    latest_first = [version for version in reversed(versions) if version.id in readable]
+    return max(latest_first, key=_merit, default=None)
+
+
+class _Rows:
+    """The rows of one document. A row's id is the version's, a letter, and its position."""
+
+    def __init__(self, version_id: str, document: Document) -> None:
+        self._version_id = version_id
+        self._document = document
+
+    def body(self) -> Iterator[object]:
+        document = self._document
+        for position, section in enumerate(document.sections):
+            yield self._row(Section, position, section, parent_id=self._section(section.parent))
+        seen: Counter[str] = Counter()
+        for position, paragraph in enumerate(document.paragraphs):
+            heading = document.section_title(paragraph.section)
+            more = {"section_id": self._section(paragraph.section), "heading": heading}
+            yield self._row(Paragraph, position, paragraph, place=seen[heading], **more)
+            seen[heading] += 1
+        for position, figure in enumerate(document.figures):
+            yield self._row(Figure, position, figure, section_id=self._section(figure.section))
+        for position, table in enumerate(document.tables):
+            yield self._row(Table, position, table, section_id=self._section(table.section))
+
+    def citations(self) -> Iterator[Citation]:
+        citing: Mapping[str, dict[int, str]] = defaultdict(dict)
+        for position, paragraph in enumerate(self._document.paragraphs):
+            for key in paragraph.cites:
+                citing[key][position] = self._document.section_title(paragraph.section)
+        for position, reference in enumerate(self._document.references):
+            yield self._row(
+                Citation,
+                position,
+                reference,
+                doi=reference.doi[:LONGEST_KEY],
+                title_key=title_index_key(reference.title),
+                headings=tuple(dict.fromkeys(citing[reference.key].values())),
+                paragraphs=tuple(citing[reference.key]),
+            )
+
+    def edges(self) -> Iterator[object]:
+        for position, paragraph in enumerate(self._document.paragraphs):
+            source = self._id(Paragraph, position)
+            edges: dict[object, object] = {}
+            for mention in paragraph.mentions:
+                if mention.kind in _MENTIONED and mention.target is not None:
+                    record, edge = _MENTIONED[mention.kind]
+                    edges[edge, mention.target] = edge(source, self._id(record, mention.target))
+                if mention.kind != "citation" and (label := mention.key[:LONGEST_KEY]):
+                    section = self._section(mention.target if mention.kind == "section" else None)
+                    edges[label] = ParagraphReference(source, label, mention.kind, section)
+            yield from edges.values()
+
+    def _row(self, record: type[R], position: int, part: object, **more: Any) -> R:
+        id = self._id(record, position)
+        return _converted(
+            record, part, id=id, version_id=self._version_id, position=position, **more
+        )
+
+    def _section(self, position: int | None) -> str | None:
+        return None if position is None else self._id(Section, position)
+
+    def _id(self, record: type, position: int) -> str:
+        return f"{self._version_id}/{_LETTERS[record]}{position}"
+
+
+@cache
+def _shared_names(one: Any, other: Any) -> set[str]:
+    return {field.name for field in fields(one)} & {field.name for field in fields(other)}
 
 
 class StoredVersion(NamedTuple):
@@ -63,7 +205,7 @@ def keep_version(
     name = given_arxiv_id or paper.id
     stored = list(queries.find(connection, Version, paper_id=paper.id))
     fingerprint = _fingerprint(document)
-    with_text = fulltext.with_text(connection, [version.id for version in stored])
+    with_text = ids_with_text(connection, [version.id for version in stored])
     with_text |= {version.id for version in stored if version.format}
     if number is None:
         if twin := next((row for row in stored if row.fingerprint == fingerprint), None):
@@ -91,13 +233,14 @@ def keep_version(
     )
     replaced = queries.get(connection, Version, version.id) or version  # It may be another's.
     touched = filter(None, [paper.id, replaced.paper_id, replaced.submission_id])
-    with change_log.touching(connection, touched):
-        fulltext.write(connection, version, document)
+    with touching(connection, touched):
+        write_document(connection, version, document)
     byline = [] if is_described else [author.name for author in document.authors]
     if not queries.holders(connection, VersionAuthor, "version_id", [version.id]):
         writing.add_missing(connection, _authors(version, byline or paper.authors))
     writing.add_missing(connection, _categories(version, paper.categories))
-    record_revisions(connection, _chain(version, stored), rewritten={version.id})
+    if len(chain := _chain(version, stored)) > 1:
+        record_revisions(connection, chain, rewritten={version.id})
     _follow_latest_file(connection, paper, replace(version, byline=document.authors), stored)
     return StoredVersion(version.id, is_new=True)
 
@@ -140,7 +283,7 @@ def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, list[
 def best_texts(connection: Connection, ids: Collection[str]) -> dict[str, Version]:
     """For each paper or submission with a full text, the version that `Graph.document` gives."""
     owned = versions_of(connection, ids)
-    return {id: best for id in owned if (best := fulltext.best(connection, owned[id]))}
+    return {id: best for id in owned if (best := best_version(connection, owned[id]))}
 
 
 def owners_of(connection: Connection, version_ids: Iterable[str]) -> dict[str, str]:
@@ -163,6 +306,17 @@ def free_id(base: str, taken: Collection[str]) -> str:
 
 def start_of(day: dt.date) -> dt.datetime:
     return dt.datetime.combine(day, dt.time.min, dt.UTC)
+
+
+def _merit(version: Version) -> tuple[int, bool]:
+    return version.number or 1, version.paper_id is not None and version.format == "latex"
+
+
+def _converted(record: type[R], other: object, **more: Any) -> R:
+    """A record made of the other's fields of the same names."""
+    classes: tuple[Any, Any] = record, type(other)
+    names = _shared_names(*classes)
+    return record(**{name: getattr(other, name) for name in names} | more)
 
 
 def _chain(version: Version, stored: Sequence[Version]) -> list[Version]:

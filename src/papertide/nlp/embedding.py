@@ -1,10 +1,11 @@
-"""Texts as vectors: the local ONNX model, and the cache in front of any embedder."""
+"""Texts as vectors, cached and absent rather than fatal without a model; and their likeness."""
 
 import hashlib
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -14,7 +15,10 @@ from numpy.typing import NDArray
 from papertide.core.config import EmbedderSettings
 from papertide.core.errors import ServiceError
 from papertide.core.progress import SILENT, Progress
+from papertide.core.records.paper import Paper
+from papertide.core.records.profile import Direction
 from papertide.core.text import tidy
+from papertide.nlp.terms import runs, word_code
 
 Vectors = NDArray[np.float32]
 
@@ -26,6 +30,11 @@ _MOST_IN_MEMORY = 20_000
 _SHOW_PROGRESS_FROM = 150
 _PROBE = "We measure how the tides of a distant moon warm the ocean beneath its ice."
 _SAME_MODEL = 0.97
+
+USUAL_COHESION = 0.4
+_PRIOR_PAIRS = 6
+_SAMPLE = 60
+_WORD_DIMENSIONS = 4096
 
 
 class Embedder(Protocol):
@@ -98,9 +107,11 @@ class Embeddings:
             if not self._is_verified and any(key not in self._known for key in keys):
                 self._verify(embedder, self._cache)
             keys = [key for key in texts if key not in self._known]
-        tracker = self._progress if len(keys) >= _SHOW_PROGRESS_FROM else SILENT
+        waiting: Iterable[bytes] = keys
+        if len(keys) >= _SHOW_PROGRESS_FROM:
+            waiting = self._progress.track(keys, "Embedding papers", len(keys))
         batch = {}
-        for key in tracker.track(keys, "Embedding papers", len(keys)):
+        for key in waiting:
             batch[key] = texts[key]
             if len(batch) == _SAVE_EVERY or key is keys[-1]:
                 self._embed(embedder, batch)
@@ -194,6 +205,63 @@ class OnnxEmbedder:
         tokenizer.enable_truncation(self._tokens)
         tokenizer.no_padding()
         return tokenizer
+
+
+def similarity(embeddings: Embeddings, rows: Sequence[str], columns: Sequence[str]) -> Vectors:
+    """About 0.1 between two sciences, 0.3 within one, and 0.5 within a subject."""
+    if not rows or not columns:
+        return np.zeros((len(rows), len(columns)), dtype=np.float32)
+    vectors = embeddings.vectors([*rows, *columns])
+    if vectors is not None:
+        return vectors[: len(rows)] @ vectors[len(rows) :].T
+    vectors = np.array([_word_vector(text) for text in (*rows, *columns)])
+    cosines = vectors[: len(rows)] @ vectors[len(rows) :].T
+    # Texts on one subject share few words; this stretches their cosines to the model's scale.
+    stretched: Vectors = np.maximum(cosines, 0) ** np.float32(0.5)
+    return stretched
+
+
+@lru_cache(maxsize=2_000)
+def _word_vector(text: str) -> Vectors:
+    codes = np.array([word_code(word) for run in runs(text) for word in run], dtype=np.int64)
+    codes, counts = np.unique(codes, return_counts=True)
+    signs = 1 - 2 * (codes // _WORD_DIMENSIONS % 2)  # Collisions then cancel on average.
+    vector = np.bincount(codes % _WORD_DIMENSIONS, signs * (1 + np.log(counts)), _WORD_DIMENSIONS)
+    return (vector / max(float(np.linalg.norm(vector)), 1e-9)).astype(np.float32)
+
+
+class Affinity:
+    """How well papers belong to a direction, measured against how well its own papers do."""
+
+    def __init__(self, papers: Mapping[str, Paper], embeddings: Embeddings) -> None:
+        self.papers = papers
+        self._embeddings = embeddings
+
+    def between(self, rows: Sequence[str], columns: Sequence[str]) -> Vectors:
+        """The similarity of each pair of papers, given by their ids."""
+        return similarity(self._embeddings, self._texts(rows), self._texts(columns))
+
+    def to(self, direction: Direction, ids: Sequence[str]) -> tuple[Vectors, float]:
+        """Each paper's mean similarity to the direction, and that among its own papers."""
+        own = self._own_texts(direction)
+        table = similarity(self._embeddings, self._texts(ids) + own, own)
+        outer, inner = table[: len(ids)], table[len(ids) :]
+        pairs = len(own) * (len(own) - 1)
+        total = inner.sum() - inner.trace() + _PRIOR_PAIRS * USUAL_COHESION
+        return outer.sum(axis=1) / max(len(own), 1), float(total / (pairs + _PRIOR_PAIRS))
+
+    def overlap(self, first: Direction, second: Direction) -> float:
+        """1 if their papers are as like each other's as the looser one's are among themselves."""
+        table = similarity(self._embeddings, self._own_texts(first), self._own_texts(second))
+        cohesion = min(self.to(first, [])[1], self.to(second, [])[1])
+        return float(table.mean()) / cohesion if table.size and cohesion > 0 else 0.0
+
+    def _own_texts(self, direction: Direction) -> list[str]:
+        members = [pick.paper for pick in direction.picks if not pick.loose][-_SAMPLE:]
+        return self._texts(members) + ([direction.statement] if direction.statement else [])
+
+    def _texts(self, ids: Sequence[str]) -> list[str]:
+        return [self.papers[paper].text for paper in ids]
 
 
 def _key(text: str) -> bytes:

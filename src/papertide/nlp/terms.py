@@ -1,4 +1,4 @@
-"""The words and phrases of a text: finding a phrase, naming what papers share, and coding terms.
+"""The stems, terms and phrases of a text: finding a phrase, and naming what papers share.
 
 A term is a word or a pair of words. Its code is a hash, so that no vocabulary has to be stored.
 """
@@ -14,7 +14,23 @@ from numpy.typing import NDArray
 
 from papertide.core.records.paper import Paper
 from papertide.core.text import fold
-from papertide.nlp.stemming import stem
+
+# Without a dictionary, "caches" may come from "cache" or "cach", and "movies" from "movie" or
+# "movy". So singulars pass through the same steps as plurals, and the two meet in one spelling.
+# Each step leaves three letters or more, because shorter words are mostly acronyms.
+_STEM_STEPS = [
+    (re.compile(ending), replacement)
+    for ending, replacement in (
+        (r"(?<=....)sis$", "ses"),  # analysis, analyses
+        (r"(?<=..[^s])s$", ""),  # model, models; GPU, GPUs
+        (r"(?<=..[au])se$", ""),  # bias, biases; virus, viruses
+        (r"(?<=.ch|.sh|.ss|..x|..o)e$", ""),  # cache, caches; process, processes; halo, haloes
+        (r"(?<=..)ie$", "y"),  # movie, movies; galaxy, galaxies
+        (r"(?<=...)[ei]x$", "ice"),  # matrix, matrices; index, indices, indexes
+    )
+]
+# No ending tells these from "case", "tens" and "views", which the steps are right about.
+_SINGULAR_IN_S = re.compile(r"(gas|lens|news)(?:es)?")
 
 TERM_SPACE = 1 << 22
 BREAK = 0
@@ -40,10 +56,24 @@ _MARKUP = re.compile(r"https?://\S+|\\(?:text[a-z]*|math[a-z]+|emph|it|bf|rm|em|
 _TOKEN = re.compile(r"[^\W_]+|[.,;:!?()\[\]]")
 _PAIR_MIXER = 2_654_435_761
 
-
 _LONGEST = 4
 _INSEPARABLE = 0.75
 _TITLE_LENGTH = 70
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """The one stemmer: a key, not always a word, that a noun in lower case shares with its plural.
+
+    A full stemmer would join "effects" with "effective", and then rules, mutes and reasons would
+    say what is not so. docs/evaluation/ranking.md compares the choices.
+    """
+    if singular := _SINGULAR_IN_S.fullmatch(word):
+        return singular[1]
+    for ending, replacement in _STEM_STEPS:
+        word = ending.sub(replacement, word)
+    return word
+
 
 # The words of any abstract. They may rank a paper, but they say nothing as a name or a reason.
 _GENERIC = frozenset(

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from papertide.core.archives import DAMAGE, open_unpacked
 from papertide.core.errors import InputError
-from papertide.core.files import MEGABYTE, decode, read_bytes
+from papertide.core.files import DAMAGE, MEGABYTE, decode, open_unpacked, read_bytes
 from papertide.parsing.limits import Limits, UnreadableError, too_much_text
 
 _ZIP = b"PK\x03\x04"

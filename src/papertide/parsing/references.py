@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from papertide.core.records.document import Figure, Mention, MentionKind, Reference, Section, Table
-from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import fold
 
 _UPPER = "[" + "".join(filter(str.isupper, map(chr, range(0x41, 0x430)))) + "]"

@@ -8,14 +8,12 @@ from textwrap import shorten
 from typing import Literal
 
 from papertide.core.records.document import Document, Figure, Reference, Table
-from papertide.core.records.ids import arxiv_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.records.report import CitedWork, Claim, Exhibit, Report
 from papertide.core.text import FORMULA, counted
-from papertide.nlp.embedding import Embeddings
+from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.people import author_named
-from papertide.nlp.similarity import Affinity
 from papertide.nlp.terms import distinct, mentions, phrases_of, short_title
 from papertide.reports.paper_structure import Role, paragraph_roles, section_name, section_role
 from papertide.reports.sections import EXTRACTED

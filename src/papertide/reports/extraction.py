@@ -14,8 +14,7 @@ from papertide.core.records.document import Document
 from papertide.core.records.profile import ReportPreferences
 from papertide.core.records.report import Claim, Evidence
 from papertide.core.sentences import is_finished
-from papertide.nlp.embedding import Embeddings
-from papertide.nlp.similarity import similarity
+from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.terms import runs, stemmed
 from papertide.reports.paper_structure import PaperSentence, evidence, sentences_of
 from papertide.reports.sections import EXTRACTED, ExtractedSection

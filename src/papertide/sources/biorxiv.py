@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from papertide.core.categories import archive_of, find_category, subject_code
-from papertide.core.dates import read_day
 from papertide.core.errors import InputError, ServiceError
+from papertide.core.formats import html_text, json_text, parse_json, read_day, read_entries
 from papertide.core.http.client import Http
 from papertide.core.http.service import JSON, Service
-from papertide.core.markup import html_text, json_text, parse_json
-from papertide.core.records import ids
+from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.metadata import catalogue_names
 from papertide.sources.source import (
@@ -22,7 +21,6 @@ from papertide.sources.source import (
     SavedReply,
     Source,
     lookup_failure,
-    read_entries,
 )
 
 _SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
@@ -173,7 +171,7 @@ def _paper(row: object, server: str) -> Paper:
     if not isinstance(row, dict):
         raise InputError("it is not a JSON object")
     fields = {key: json_text(value) for key, value in row.items() if value != "NA"}
-    doi, title = ids.doi(fields.get("doi", "")), html_text(fields.get("title", ""))
+    doi, title = paper.doi(fields.get("doi", "")), html_text(fields.get("title", ""))
     if not (doi and title):
         raise InputError(f"it has no {'title' if doi else 'DOI'}")
     if (named := fields.get("server", "").lower()) in _SERVERS:
@@ -190,7 +188,7 @@ def _paper(row: object, server: str) -> Paper:
         date=read_day(fields.get("date", "")) if version == 1 else None,
         source=server,
         version=version,
-        doi=ids.doi(fields.get("published", "")) or doi,
+        doi=paper.doi(fields.get("published", "")) or doi,
         url=url,
         pdf_url=f"{url}.full.pdf",
         institutions=(institution,) if institution else (),

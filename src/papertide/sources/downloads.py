@@ -8,11 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
-from papertide.core.archives import DAMAGE, open_unpacked
 from papertide.core.config import Settings
 from papertide.core.errors import InputError
-from papertide.core.files import MEGABYTE, replacing
-from papertide.core.markup import is_web_page
+from papertide.core.files import DAMAGE, MEGABYTE, open_unpacked, replacing
+from papertide.core.formats import is_web_page
 
 DownloadKind = Literal["source", "pdf", "unreadable", "cut short"]
 """`unreadable` is a web page, PostScript or nothing. Whatever is not ruled out is a `source`."""

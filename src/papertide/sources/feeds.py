@@ -8,17 +8,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from papertide.core.dates import first_day
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.http.addresses import is_address, public_address
+from papertide.core.formats import (
+    first_day,
+    html_lines,
+    html_text,
+    is_web_page,
+    read_entries,
+    web_link,
+)
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service
-from papertide.core.markup import html_lines, html_text, is_web_page, web_link
+from papertide.core.http.service import Service, is_address, public_address
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies
 from papertide.sources.metadata import catalogue_names, is_generic, public_ids, split_names
-from papertide.sources.source import Cursors, Dating, SavedReply, Source, read_entries
+from papertide.sources.source import Cursors, Dating, SavedReply, Source
 
 _FEED_LIMIT = 20 * MEGABYTE
 _ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")

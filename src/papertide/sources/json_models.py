@@ -5,7 +5,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from papertide.core.errors import InputError
-from papertide.core.markup import parse_json
+from papertide.core.formats import parse_json
 from papertide.core.text import tidy
 
 

@@ -16,10 +16,9 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from papertide.core.categories import CATEGORIES, archive_of, find_category, is_arxiv_category
-from papertide.core.dates import first_day
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, read_text
-from papertide.core.markup import html_text, json_list, json_text, web_link
+from papertide.core.formats import first_day, html_text, json_list, json_text, web_link
 from papertide.core.records.paper import Paper
 from papertide.core.rows import parse_user_json, read_csv
 from papertide.core.text import counted, title_key

@@ -6,16 +6,20 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
-from papertide.core.archives import HEAD_LIMIT, InputFile, input_files, opening_of
-from papertide.core.dates import day_in_name, read_day
 from papertide.core.errors import InputError
-from papertide.core.files import MEGABYTE, file_errors
-from papertide.core.markup import json_list, json_text, web_link
-from papertide.core.records import ids
+from papertide.core.files import (
+    HEAD_LIMIT,
+    MEGABYTE,
+    InputFile,
+    file_errors,
+    input_files,
+    opening_of,
+)
+from papertide.core.formats import day_in_name, json_list, json_text, read_day, web_link
+from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.rows import LenientRows
-from papertide.sources.arxiv.replies import arxiv_paper
-from papertide.sources.arxiv.schedule import earliest_listing, eastern_time
+from papertide.sources.arxiv.replies import arxiv_paper, earliest_listing, eastern_time
 from papertide.sources.metadata import Authorship, read_byline, read_name_list, written_id
 from papertide.sources.registry import read_saved
 from papertide.sources.source import SavedReply
@@ -119,7 +123,7 @@ def _paper_of_row(value: object, file_day: dt.date | None) -> Paper:
     reference, title = written_id(row.get("id")), _text(row, "title")
     if not (reference and title):
         raise InputError(f"it has no {'title' if reference else 'id'}")
-    arxiv_id = ids.arxiv_id(reference)
+    arxiv_id = paper.arxiv_id(reference)
     versions = row["versions"] if isinstance(row.get("versions"), list) else []
     day = _day(row, arxiv_id, versions) or file_day
     if day is None:
@@ -130,14 +134,14 @@ def _paper_of_row(value: object, file_day: dt.date | None) -> Paper:
     )
     if arxiv_id is None:
         return Paper(
-            ids.normal_id(reference),
+            paper.normal_id(reference),
             title,
             abstract,
             byline.authors,
             tuple(categories),
             day,
             source="feed",
-            doi=ids.doi(f"{_text(row, 'doi')} {reference}") or "",
+            doi=paper.doi(f"{_text(row, 'doi')} {reference}") or "",
             url=web_link(_text(row, "url")),
             institutions=byline.institutions,
         )

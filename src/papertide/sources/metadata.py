@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from papertide.core.markup import JsonNumber, json_text
-from papertide.core.records.ids import arxiv_id, doi, title_id
+from papertide.core.formats import JsonNumber, json_text
+from papertide.core.records.paper import arxiv_id, doi, title_id
 from papertide.core.text import tidy, words
 
 # Ids

@@ -15,10 +15,9 @@ from bs4.element import NavigableString
 
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, decode, read_bytes
-from papertide.core.http.addresses import is_address, public_address
+from papertide.core.formats import BLOCK_TAGS, HEADING_TAGS
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service
-from papertide.core.markup import BLOCK_TAGS, HEADING_TAGS
+from papertide.core.http.service import Service, is_address, public_address
 from papertide.core.records.paper import Paper
 from papertide.core.sentences import sentences
 from papertide.core.text import tidy, title_key

@@ -9,10 +9,10 @@ from urllib.parse import quote
 from pydantic import AliasPath, BeforeValidator, Field
 
 from papertide.core.errors import InputError, ServiceError
+from papertide.core.formats import json_text, parse_json
 from papertide.core.http.client import Http
 from papertide.core.http.service import JSON, Service, StatusError
-from papertide.core.markup import json_text, parse_json
-from papertide.core.records import ids
+from papertide.core.records import paper
 from papertide.core.records.base import Text
 from papertide.sources.json_models import JsonModel
 
@@ -22,8 +22,8 @@ _MOST_REFERENCES = 9000
 """The service refuses a page that would end beyond its 9,999th entry."""
 _FIELDS = {"fields": "title,year,externalIds,authors,citationCount"}
 
-_ArxivId = Annotated[str, BeforeValidator(lambda value: ids.arxiv_id(json_text(value)) or "")]
-_Doi = Annotated[str, BeforeValidator(lambda value: ids.doi(json_text(value)) or "")]
+_ArxivId = Annotated[str, BeforeValidator(lambda value: paper.arxiv_id(json_text(value)) or "")]
+_Doi = Annotated[str, BeforeValidator(lambda value: paper.doi(json_text(value)) or "")]
 
 
 class ScholarAuthor(JsonModel):
@@ -124,9 +124,9 @@ def _paper(row: object) -> ScholarPaper | None:
 
 
 def _service_id(paper_id: str) -> str:
-    if arxiv_id := ids.arxiv_id(paper_id):
+    if arxiv_id := paper.arxiv_id(paper_id):
         return f"ARXIV:{arxiv_id}"
-    return f"DOI:{doi}" if (doi := ids.doi(paper_id)) else paper_id
+    return f"DOI:{doi}" if (doi := paper.doi(paper_id)) else paper_id
 
 
 @contextmanager

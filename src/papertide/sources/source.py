@@ -1,17 +1,13 @@
 """What a source of papers provides. `registry.SOURCES` lists those that there are."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TypeVar
 
-from papertide.core.errors import InputError, ServiceError
+from papertide.core.errors import ServiceError
 from papertide.core.http.client import Http
 from papertide.core.records.paper import Batch, Paper
-
-Entry = TypeVar("Entry")
-Result = TypeVar("Result")
 
 Cursors = Mapping[str, dt.date | None]
 """For each subscription, the day through which it is complete. None on first use."""
@@ -64,19 +60,6 @@ class Source:
     lookup: IdLookup | None = None
     has_trusted_pdf_links: bool = False
     """An untrusted link is followed only to a public host, never into the reader's network."""
-
-
-def read_entries(
-    entries: Iterable[Entry], read: Callable[[Entry], Result], label: str
-) -> tuple[tuple[Result, ...], tuple[str, ...]]:
-    """What each entry of a reply gives, and a problem, by label and number, for each bad one."""
-    results, problems = [], []
-    for number, entry in enumerate(entries, 1):
-        try:
-            results.append(read(entry))
-        except InputError as error:
-            problems.append(f"{label} {number}: {error}.")
-    return tuple(results), tuple(problems)
 
 
 def lookup_failure(paper_id: str, error: ServiceError) -> str:

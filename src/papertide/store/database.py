@@ -1,17 +1,33 @@
-"""Connections, transactions, and bringing a store to this release's format."""
+"""Connections and transactions, with their log of changed texts; and upgrading the store."""
 
 import datetime as dt
 import json
 import random
+import secrets
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Engine, Executable, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    CursorResult,
+    Engine,
+    Executable,
+    Table,
+    UpdateBase,
+    create_engine,
+    delete,
+    event,
+    insert,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy import Connection as Connection
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -19,7 +35,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from papertide.core.errors import InputError, StoreError, needs_extra
 from papertide.core.files import file_errors
-from papertide.store import change_log
+from papertide.store.schema import editions
 
 T = TypeVar("T")
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -43,6 +59,15 @@ _ADVICE: dict[int | str, str] = {
     sqlite3.SQLITE_NOTADB: _IS_DAMAGED,
 }
 _NO_FAULT_OF_THE_FILE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_NOMEM)
+
+# The change log lists the last transactions that wrote to these tables, and the papers that they
+# touched. Each has a random token, since a count could come round again in a restored store.
+_TEXTS = frozenset(
+    {"papers", "submissions", "submission_authors", "versions", "sections", "paragraphs"}
+)
+_CHANGES_KEPT = 200
+_MOST_IDS = 10_000
+_OPTION = "papertide_touched"
 
 
 class UnavailableStoreError(StoreError):
@@ -87,7 +112,7 @@ class Database:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
         with (
             self._transaction(self._openings.writing) as connection,
-            change_log.renewing(connection),
+            logging_changes(connection),
         ):
             yield connection
 
@@ -167,6 +192,61 @@ def one_day(connection: Connection, query: Executable) -> dt.date | None:
 def utc(moment: dt.datetime) -> dt.datetime:
     """Times are stored in UTC, without a zone."""
     return moment.astimezone(dt.UTC).replace(tzinfo=None)
+
+
+@dataclass
+class _Touched:
+    ids: set[str] = field(default_factory=set)
+    is_announced: bool = False
+    """Whether the statements that run now are within `touching`."""
+    has_unknown: bool = False
+
+
+def newest_change(connection: Connection) -> str:
+    """The token of the newest entry."""
+    newest = select(editions.c.token).order_by(editions.c.number.desc()).limit(1)
+    return str(connection.scalar(newest))
+
+
+def touched_since(connection: Connection, token: str) -> set[str] | None:
+    """The papers and submissions that have changed since the token's entry. None if unknown."""
+    number = connection.scalar(select(editions.c.number).where(editions.c.token == token))
+    if number is None:
+        return None
+    later = connection.scalars(select(editions.c.touched).where(editions.c.number > number)).all()
+    return None if None in later else set().union(*later)
+
+
+@contextmanager
+def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
+    """Declare that the writes inside change only these papers or submissions.
+
+    Writes outside it are noticed too, but make the next search check every paper.
+    """
+    touched = connection.get_execution_options().get(_OPTION) or _Touched()
+    touched.ids.update(ids)
+    before, touched.is_announced = touched.is_announced, True
+    try:
+        yield
+    finally:
+        touched.is_announced = before
+
+
+@contextmanager
+def logging_changes(connection: Connection) -> Iterator[None]:
+    """Log what the transaction inside changes. A store of an older format has no log."""
+    touched = _Touched()
+    connection.execution_options(**{_OPTION: touched})
+
+    @event.listens_for(connection, "after_execute", named=True)
+    def note(clauseelement: object, result: CursorResult[Any], **_rest: object) -> None:
+        if not touched.is_announced and _changed_texts(clauseelement, result):
+            touched.has_unknown = True
+
+    yield
+    if (touched.ids or touched.has_unknown) and inspect(connection).has_table(editions.name):
+        is_listed = not touched.has_unknown and len(touched.ids) <= _MOST_IDS
+        _log_change(connection, sorted(touched.ids) if is_listed else None)
 
 
 def _stored_format(connection: Connection, name: str) -> str | None:
@@ -249,3 +329,15 @@ def _name_garbled_schema(context: ExceptionContext) -> None:
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # The driver would begin transactions too late.
     connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _changed_texts(statement: object, result: CursorResult[Any]) -> bool:
+    if not isinstance(statement, UpdateBase) or getattr(statement.table, "name", "") not in _TEXTS:
+        return False
+    return statement.is_insert or result.rowcount != 0
+
+
+def _log_change(connection: Connection, ids: list[str] | None) -> None:
+    added = insert(editions).values(token=secrets.token_hex(8), touched=ids)
+    number = connection.execute(added.returning(editions.c.number)).scalar_one()
+    connection.execute(delete(editions).where(editions.c.number <= number - _CHANGES_KEPT))

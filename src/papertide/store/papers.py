@@ -9,10 +9,8 @@ from typing import Any
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
 
 from papertide.core.errors import InputError
-from papertide.core.records.ids import title_id
-from papertide.core.records.paper import Paper, aliases, may_merge, merge
-from papertide.store import change_log
-from papertide.store.database import chunks, one_day, replace_row, utc
+from papertide.core.records.paper import Paper, aliases, may_merge, merge, title_id
+from papertide.store.database import chunks, one_day, replace_row, touching, utc
 from papertide.store.schema import arrivals, cursors, events, listings, paper_aliases, papers
 
 _LONGEST_NAME = 2_000
@@ -182,7 +180,7 @@ def set_cursors(connection: Connection, reached: Mapping[str, dt.date], now: dt.
 
 def _write(connection: Connection, added: Sequence[Paper], changed: Sequence[Paper]) -> None:
     ids = [paper.id for paper in (*added, *changed)]
-    with change_log.touching(connection, ids):
+    with touching(connection, ids):
         if added:
             connection.execute(insert(papers), [_row(paper) for paper in added])
         if changed:

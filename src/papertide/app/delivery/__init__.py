@@ -13,7 +13,7 @@ from papertide.app.event_log import event_log_of, event_logs
 from papertide.app.home import STORE_FILE, Home
 from papertide.core.errors import InputError, NotFoundError, PapertideError
 from papertide.core.files import file_errors
-from papertide.core.http.addresses import public_address
+from papertide.core.http.service import public_address
 from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.store import outbox
 from papertide.store.outbox import SavedChannel

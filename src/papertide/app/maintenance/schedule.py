@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from papertide.app.clock import read_time, read_zone
 from papertide.app.maintenance.schedulers import SCHEDULERS, ScheduledJob, system_scheduler
+from papertide.app.typed_times import read_time, read_zone
 from papertide.core.config import KEYS, variable
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import read_bytes, write_text

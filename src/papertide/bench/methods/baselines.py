@@ -16,8 +16,7 @@ from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.people import name_key
 from papertide.nlp.terms import key_phrases, mentions, overlaps
-from papertide.nlp.traits import signs_of_quality
-from papertide.recommend.ranking.features import CandidateFeatures
+from papertide.recommend.ranking.features import CandidateFeatures, signs_of_quality
 
 _FACET_CUES = {
     "method": re.compile(

@@ -17,8 +17,7 @@ from papertide.core.categories import archive_of
 from papertide.core.errors import InputError
 from papertide.core.files import replacing, write_text
 from papertide.core.progress import Progress
-from papertide.core.records.ids import arxiv_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id
 from papertide.nlp.terms import mentions
 from papertide.recommend.ranking.features import CandidateFeatures
 

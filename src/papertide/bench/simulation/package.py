@@ -14,9 +14,9 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import TOP
-from papertide.core.dates import first_day, read_day
 from papertide.core.errors import InputError
 from papertide.core.files import read_text
+from papertide.core.formats import first_day, read_day
 from papertide.core.records.base import first_fault
 from papertide.core.records.paper import Paper
 from papertide.core.rows import parse_user_json

@@ -20,7 +20,6 @@ from httpx2 import InvalidURL as InvalidURL
 from papertide.core.config import Settings
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.http.addresses import is_public
 from papertide.core.http.service import (
     JSON,
     HttpReply,
@@ -29,6 +28,7 @@ from papertide.core.http.service import (
     Service,
     SourcePolicy,
     TransportFault,
+    is_public,
 )
 
 T = TypeVar("T")

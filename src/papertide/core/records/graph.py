@@ -21,14 +21,14 @@ PAPERS = declare(Kind("papers", Paper, dated_by="date"))
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class GraphNode:
     id: str
     placeholder: bool = field(default=False, kw_only=True)
     """Known only because another row points to it."""
 
 
 @table("categories")
-class Category(Node):
+class Category(GraphNode):
     """Its id is its code, such as `cs.CL`."""
 
     description: str = ""
@@ -37,7 +37,7 @@ class Category(Node):
 
 
 @table("authors")
-class Author(Node):
+class Author(GraphNode):
     """By Semantic Scholar's or OpenReview's id; one whom neither identified has only one paper."""
 
     name: str = ""
@@ -53,7 +53,7 @@ class Author(Node):
 
 
 @table("submissions")
-class Submission(Node):
+class Submission(GraphNode):
     venue: Annotated[str, Indexed] = ""
     title: Annotated[str, Since("modified")] = ""
     abstract: Annotated[str, Since("modified")] = ""
@@ -78,7 +78,7 @@ class Submission(Node):
 
 
 @table("versions")
-class Version(Node):
+class Version(GraphNode):
     """One state of a paper (`2303.14172v2`) or of a submission. The full text hangs from it."""
 
     paper_id: Annotated[str | None, To("papers", owner=True)] = None
@@ -104,7 +104,7 @@ class Version(Node):
 
 
 @table("sections")
-class Section(Node):
+class Section(GraphNode):
     version_id: OfVersion = None
     position: int | None = None
     """Counts from 0 in its version, as every position does."""
@@ -118,7 +118,7 @@ class Section(Node):
 
 
 @table("paragraphs")
-class Paragraph(Node):
+class Paragraph(GraphNode):
     version_id: OfVersion = None
     position: int | None = None
     text: str = ""
@@ -132,7 +132,7 @@ class Paragraph(Node):
 
 
 @dataclass(frozen=True, slots=True)
-class _Captioned(Node):
+class _Captioned(GraphNode):
     version_id: OfVersion = None
     position: int | None = None
     caption: str = ""
@@ -158,7 +158,7 @@ class Table(_Captioned):
 
 
 @table("citations", ends=("version_id", "paper_id"))
-class Citation(Node):
+class Citation(GraphNode):
     """An entry of a bibliography. Once resolved, it also joins its version to the cited paper."""
 
     version_id: OfVersion = None
@@ -182,7 +182,7 @@ class Citation(Node):
 
 
 @table("reviews")
-class Review(Node):
+class Review(GraphNode):
     """Any note in a forum."""
 
     submission_id: OfSubmission = None
@@ -205,7 +205,7 @@ class Review(Node):
 
 
 @table("revisions")
-class Revision(Node):
+class Revision(GraphNode):
     """The step from one version to the next. It has the id of the later one."""
 
     before_id: OfVersion = None
@@ -219,7 +219,7 @@ class Revision(Node):
 
 
 @table("changes")
-class Change(Node):
+class Change(GraphNode):
     """What became of a paragraph. A split or a merge has one row for each piece."""
 
     revision_id: Annotated[str | None, To("revisions", owner=True)] = None

@@ -7,25 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from papertide.core.plots import picture
-from papertide.core.records.graph import Node, Review, Revision, Submission, Version
+from papertide.core.records.graph import GraphNode, Review, Revision, Submission, Version
+from papertide.core.records.kinds import NodeId
 from papertide.core.records.paper import Paper
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
 
 DAYS_IN_UNIT = {"day": 1, "week": 7, "month": 30, "year": 365}
 _TELLING_FIELDS = ("title", "name", "caption", "text", "description", "kind")
 
 
 R = TypeVar("R")
-
-
-class NodeId(NamedTuple):
-    table: str
-    id: str
-
-    def __str__(self) -> str:
-        return f"{self.table}:{self.id}"
 
 
 class Link(NamedTuple):
@@ -39,7 +33,7 @@ class Link(NamedTuple):
 class Neighbourhood:
     """A part of the graph around some nodes."""
 
-    nodes: Mapping[NodeId, Node | Paper]
+    nodes: Mapping[NodeId, GraphNode | Paper]
     hops: Mapping[NodeId, int]
     """How far each node is from the start, nearest first."""
     links: tuple[Link, ...]
@@ -80,7 +74,7 @@ class Post(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Overview:
     type: str
-    node: Node | Paper
+    node: GraphNode | Paper
     versions: tuple[Version, ...]
     cites: tuple[Paper, ...]
     """Here and in `cited_by`, only the papers that are stored."""
@@ -91,9 +85,9 @@ class Overview:
     """How many nodes of each type are one hop away."""
 
 
-def label(node: Node | Paper) -> str:
+def label(node: GraphNode | Paper) -> str:
     """The text that stands for a node in a list."""
-    if isinstance(node, Node) and node.placeholder:
+    if isinstance(node, GraphNode) and node.placeholder:
         return "(placeholder)"
     if isinstance(node, Review):
         verdict = (node.content or {}).get("decision") or node.raw_score

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import NoneType, UnionType
 from typing import (
+    TYPE_CHECKING,
     Annotated,
     Any,
     Literal,
+    NamedTuple,
     TypeVar,
     Union,
     dataclass_transform,
@@ -25,6 +27,10 @@ from typing import (
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from papertide.core.errors import InputError
+
+if TYPE_CHECKING:
+    pass
+
 
 R = TypeVar("R")
 
@@ -183,3 +189,11 @@ def _field(declared: dataclasses.Field[Any], hint: Any) -> Field:
     since = next((mark.field for mark in marks if isinstance(mark, Since)), None)
     default = None if declared.default is dataclasses.MISSING else declared.default
     return Field(declared.name, annotation, default, to, since, bool(to) or Indexed in marks)
+
+
+class NodeId(NamedTuple):
+    table: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.table}:{self.id}"

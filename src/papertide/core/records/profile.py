@@ -1,7 +1,7 @@
 """What is known about a reader. Letters in brackets are PaperFlow's (its equation 1)."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -195,3 +195,7 @@ def state_in_words(profile: Profile) -> str:
         "shifting": f"Shifting towards the new direction “{name}”",
         "recovered": f"Settling with “{name}” beside your other directions",
     }[profile.drift.state]
+
+
+def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:
+    return tuple(sorted(directions, key=lambda direction: -direction.weight))

@@ -10,8 +10,14 @@ from papertide import app, bench
 from papertide.bench import simulation
 from papertide.core.errors import InputError, ModelError
 from papertide.core.text import tidy
-from papertide.frontends.cli.options import JsonFlag
-from papertide.frontends.cli.output import TerminalProgress, print_table, show, show_json, warn
+from papertide.frontends.cli.common import (
+    JsonFlag,
+    TerminalProgress,
+    print_table,
+    show,
+    show_json,
+    warn,
+)
 
 Days = Annotated[Path, typer.Option(metavar="DIR", help="A folder of day files.")]
 Methods = Annotated[

@@ -11,8 +11,16 @@ from papertide import app, core
 from papertide.app import maintenance
 from papertide.core import records
 from papertide.core.text import counted
-from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library
-from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
+from papertide.frontends.cli.common import (
+    JsonFlag,
+    ReaderName,
+    TerminalProgress,
+    open_library,
+    show,
+    show_json,
+    show_table,
+    warn,
+)
 
 SOME_PROBLEMS = 3
 """The exit status of a run that went through with problems; 1 is for one that could not start."""
@@ -50,8 +58,8 @@ def daily(
 
     Exits with 3 if a source, a channel or a report failed. The next run tries those again.
     """
-    time = app.clock.read_time(at) if at else None
-    clock = partial(app.clock.local_now, app.clock.read_zone(zone))
+    time = app.typed_times.read_time(at) if at else None
+    clock = partial(app.home.local_now, app.typed_times.read_zone(zone))
     progress = _NoticesOnce()
     with app.library.Library(home, progress=progress, clock=clock) as library:
         runs = library.delivery.daily(library.reader(name).name if name else None, at=time)
@@ -211,7 +219,7 @@ def install_schedule(
     """
     with open_library() as library:
         reader = library.reader(name).name if name else ""
-        job = maintenance.schedule.plan(library.path, app.clock.local_now(), at, zone, reader)
+        job = maintenance.schedule.plan(library.path, app.home.local_now(), at, zone, reader)
     if dry_run:
         files = maintenance.schedule.preview(job, scheduler)
         if as_json:

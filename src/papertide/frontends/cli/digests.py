@@ -13,15 +13,18 @@ from papertide.core.errors import InputError
 from papertide.core.files import write_text
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
-from papertide.frontends.cli.options import (
+from papertide.frontends.cli.common import (
     JsonFlag,
     PaperArgument,
     ReaderName,
     is_interactive,
     open_reader,
+    show,
+    show_json,
+    show_table,
     typed_day,
+    warn,
 )
-from papertide.frontends.cli.output import show, show_json, show_table, warn
 
 Day = Annotated[str | None, typer.Option("--date", metavar="DAY", help="Such as 2026-03-05.")]
 

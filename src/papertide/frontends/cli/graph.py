@@ -16,15 +16,13 @@ from papertide.core.errors import (
 from papertide.core.files import read_text, typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
-from papertide.frontends.cli.options import (
+from papertide.frontends.cli.common import (
     JsonFlag,
     open_library,
-    typed_day,
-)
-from papertide.frontends.cli.output import (
     show,
     show_json,
     show_table,
+    typed_day,
     warn,
 )
 

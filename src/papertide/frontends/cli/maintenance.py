@@ -11,8 +11,16 @@ from papertide.core import records
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, typed_path, write_text
 from papertide.core.text import counted, tidy
-from papertide.frontends.cli.options import JsonFlag, is_interactive, open_library
-from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
+from papertide.frontends.cli.common import (
+    JsonFlag,
+    TerminalProgress,
+    is_interactive,
+    open_library,
+    show,
+    show_json,
+    show_table,
+    warn,
+)
 
 
 def _keys(incomplete: str) -> list[str]:
@@ -70,7 +78,7 @@ def doctor(as_json: JsonFlag = False) -> None:
     """Check settings, store, models, sources, channels and schedule. Exits with 1 on a fault."""
     findings = []
     home = core.config.default_home()
-    for finding in maintenance.doctor.examine(home, app.clock.local_now, TerminalProgress()):
+    for finding in maintenance.doctor.examine(home, app.home.local_now, TerminalProgress()):
         findings.append(finding)
         if not as_json:
             state = finding.state.upper() if finding.state == "fault" else finding.state
@@ -116,7 +124,7 @@ def restore(
     """Fill this home from a backup. A home that holds anything needs --replace."""
     home = core.config.default_home()
     done = maintenance.upkeep.restore(
-        home, typed_path(path), app.clock.local_now(), TerminalProgress(), overwrite=replace
+        home, typed_path(path), app.home.local_now(), TerminalProgress(), overwrite=replace
     )
     if as_json:
         show_json(done)

@@ -11,14 +11,16 @@ from papertide.core.errors import InputError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
-from papertide.frontends.cli.options import (
+from papertide.frontends.cli.common import (
     JsonFlag,
     PaperArgument,
     ReaderName,
+    TerminalProgress,
     open_library,
+    show,
+    show_json,
     typed_day,
 )
-from papertide.frontends.cli.output import TerminalProgress, show, show_json
 
 InLibrary = Annotated[
     bool, typer.Option("--library", help="Only papers that you brought, selected or read.")
@@ -57,24 +59,22 @@ def read(
     """
     form = ReportFormat.JSON if as_json else form
     with open_library() as library:
-        wanted, write = app.named_papers.choose_reports(
-            library, papers or (), name, refresh=refresh
-        )
+        wanted, write = app.reports.choose_reports(library, papers or (), name, refresh=refresh)
         if form == ReportFormat.HTML and len(wanted) > 1:
             raise InputError("An HTML page holds one report. Name one paper.")
         is_single = len(wanted) == 1 and bool(papers)
         if is_single:
             reports = [write(wanted[0])]
         else:
-            reports = app.named_papers.write_all(write, wanted, TerminalProgress())
+            reports = app.reports.write_all(write, wanted, TerminalProgress())
         folder = folder or library.settings.reports.folder
     if form == ReportFormat.JSON:
         values = list(map(frontends.views.report_json, reports))
         show_json(values[0] if is_single else values)
     else:
-        terminal.reports.show_reports(reports, form)
+        terminal.papers.show_reports(reports, form)
     if folder:
-        terminal.reports.save_notes(reports, typed_path(folder))
+        terminal.papers.save_notes(reports, typed_path(folder))
     if len(reports) < len(wanted):
         raise typer.Exit(1)
 
@@ -89,7 +89,7 @@ def parse(
     as_json: JsonFlag = False,
 ) -> None:
     """Read a paper's source or PDF and show its parts. Nothing is stored."""
-    document = app.named_papers.parse(file, TerminalProgress())
+    document = app.parse.parse(file, TerminalProgress())
     if as_json:
         show_json(frontends.views.document_json(document))
     else:

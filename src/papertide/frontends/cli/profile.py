@@ -10,8 +10,14 @@ import typer
 from papertide import frontends
 from papertide.core.files import write_text
 from papertide.frontends.cli import terminal
-from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library, open_reader
-from papertide.frontends.cli.output import show, show_json
+from papertide.frontends.cli.common import (
+    JsonFlag,
+    ReaderName,
+    open_library,
+    open_reader,
+    show,
+    show_json,
+)
 
 
 class ProfilePart(StrEnum):

@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from papertide import app
-from papertide.frontends.cli.options import JsonFlag, ReaderName, open_library
-from papertide.frontends.cli.output import show_json, warn
+from papertide.frontends.cli.common import JsonFlag, ReaderName, open_library, show_json, warn
 
 
 def serve(

@@ -11,8 +11,17 @@ from papertide.core.errors import InputError, NotFoundError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
-from papertide.frontends.cli.options import JsonFlag, ReaderName, is_interactive, open_library
-from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
+from papertide.frontends.cli.common import (
+    JsonFlag,
+    ReaderName,
+    TerminalProgress,
+    is_interactive,
+    open_library,
+    show,
+    show_json,
+    show_table,
+    warn,
+)
 
 
 def _repeatable(flag: str, metavar: str, about: str) -> typer.models.OptionInfo:

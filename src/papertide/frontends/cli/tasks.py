@@ -9,8 +9,15 @@ import typer
 from papertide.core.errors import InputError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
-from papertide.frontends.cli.options import JsonFlag, open_library
-from papertide.frontends.cli.output import TerminalProgress, show, show_json, show_table, warn
+from papertide.frontends.cli.common import (
+    JsonFlag,
+    TerminalProgress,
+    open_library,
+    show,
+    show_json,
+    show_table,
+    warn,
+)
 
 if TYPE_CHECKING:
     from papertide.tasks import Experiment

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from papertide.app.guards import feed_handle
 from papertide.app.views import phrase_spans
 from papertide.core.categories import CATEGORIES
-from papertide.core.http.addresses import is_address, public_address
+from papertide.core.http.service import is_address, public_address
 from papertide.core.records.digest import NOTHING_CLOSE
 from papertide.core.records.profile import state_in_words
 from papertide.core.records.search import Snippet

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from papertide.core.records.graph import Category, Citation, Paragraph
-from papertide.core.records.ids import arxiv_id, arxiv_reference
 from papertide.core.records.kinds import KINDS, kind_of
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference
 from papertide.core.text import tidy
 from papertide.graph.exchange import cells
 from papertide.graph.exchange.layout import (

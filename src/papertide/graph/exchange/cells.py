@@ -10,9 +10,9 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from papertide.core.dates import read_day
 from papertide.core.errors import InputError
-from papertide.core.records.ids import arxiv_reference
+from papertide.core.formats import read_day
+from papertide.core.records.paper import arxiv_reference
 from papertide.sources.metadata import with_lost_zeros
 
 _WHOLE = re.compile(r"(-?\d{1,18})(?:[.,]0+)?")

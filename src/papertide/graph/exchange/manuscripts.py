@@ -37,10 +37,10 @@ from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import kind_of
 from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import words
-from papertide.graph import fulltext
 from papertide.graph.exchange.table_files import Row, json_rows
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.revisions import record_revisions
+from papertide.graph.versions import ids_with_text
 from papertide.sources.json_models import JsonModel
 from papertide.sources.openreview.forums import Id, Moment, WireNote, read_note
 from papertide.sources.openreview.venues import read_decision, venue_id
@@ -312,7 +312,7 @@ def _texts(
     first = versions[0]
     olds = _text_rows(first.id, given.before or given.paragraphs)
     is_stored = queries.get(connection, Version, first.id) is not None
-    if is_stored and (not olds or fulltext.with_text(connection, [first.id])):
+    if is_stored and (not olds or ids_with_text(connection, [first.id])):
         return []
     rows = [*versions, *olds]
     if not given.before:

@@ -12,9 +12,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from papertide.core.archives import InputFile, open_input
 from papertide.core.errors import InputError, needs_extra
-from papertide.core.files import MEGABYTE, file_errors, replacing
+from papertide.core.files import MEGABYTE, InputFile, file_errors, open_input, replacing
 from papertide.core.rows import (
     CsvHeader,
     parse_user_json,

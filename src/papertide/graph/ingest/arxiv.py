@@ -7,9 +7,9 @@ from functools import partial
 from papertide.core.errors import NotFoundError
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Version
-from papertide.core.records.ids import arxiv_reference
 from papertide.core.records.ingest import IngestJob
-from papertide.graph import fulltext
+from papertide.core.records.paper import arxiv_reference
+from papertide.graph import versions
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import (
     ONE_ITEMS_FAULTS,
@@ -23,12 +23,12 @@ from papertide.graph.ingest.pipeline import (
 from papertide.graph.linking import link_pending
 from papertide.graph.revisions import redate
 from papertide.graph.versions import StoredVersion, keep_version, start_of
-from papertide.sources.arxiv.fulltext import ArxivFullText, Harvest, History
-from papertide.sources.arxiv.schedule import DAY
+from papertide.sources.arxiv.fetching import ArxivFullText, Harvest, History
+from papertide.sources.arxiv.replies import DAY
 from papertide.sources.downloads import DownloadCache
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import bookkeeping, queries
+from papertide.store.graph import queries, writing
 
 _PROGRESS = "Ingesting from arXiv"
 
@@ -64,7 +64,7 @@ class ArxivIngest:
     def by_id(self, ids: Sequence[str], listed: Mapping[str, History] | None = None) -> None:
         """`listed` has the histories that a listing gave, which need not be asked for again."""
         with self._home.database.reading() as connection:
-            earlier = bookkeeping.get_jobs(connection, ids)
+            earlier = writing.get_jobs(connection, ids)
         known = _with_stored_text(self._home, ids)
         record_known(self._home, {id: id for id in known})
         # Asking arXiv for a newer version takes seconds, so a resumed run skips what it did.
@@ -85,7 +85,7 @@ class ArxivIngest:
         """New papers since the crawl of this category began, and new versions of stored ones."""
         name = crawl_job(category)
         with self._home.database.reading() as connection:
-            job = bookkeeping.get_jobs(connection, [name]).get(name)
+            job = writing.get_jobs(connection, [name]).get(name)
         began, reached = map(dt.date.fromisoformat, job.detail.split()) if job else (start, start)
         # A record can arrive a day late.
         changed, answered = self._listing(self._arxiv.changed_since([category], reached - DAY))
@@ -98,7 +98,7 @@ class ArxivIngest:
                 if id in stored or (history.paper.date or began) >= began
             }
             cursor = IngestJob(name, "cursor", f"{began} {answered or reached}", None, now)
-            bookkeeping.put_jobs(
+            writing.put_jobs(
                 connection, cursor, *(IngestJob(id, "waiting", "", None, now) for id in listed)
             )
         self.by_id(list(listed), listed)
@@ -145,7 +145,7 @@ def _client(home: GraphHost) -> ArxivFullText:
 def _with_stored_text(home: GraphHost, ids: Iterable[str]) -> set[str]:
     """Those ids that name a version whose text is stored. arXiv never changes a version."""
     with home.database.reading() as connection:
-        return fulltext.with_text(connection, [id for id in ids if _id_and_version(id)[1]])
+        return versions.ids_with_text(connection, [id for id in ids if _id_and_version(id)[1]])
 
 
 def _wanted_version(history: History, asked: int | None) -> int:
@@ -161,7 +161,7 @@ def _store_metadata(home: GraphHost, history: History) -> set[int]:
     numbers = {f"{history.paper.id}v{number}": number for number in range(1, count + 1)}
     with home.database.writing() as connection:
         papers.put(connection, [history.paper])
-        stored = fulltext.with_text(connection, list(numbers))
+        stored = versions.ids_with_text(connection, list(numbers))
         for id in stored:
             redate(connection, id, _public_since(history, numbers[id]))
     return {numbers[id] for id in stored}

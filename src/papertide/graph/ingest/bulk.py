@@ -9,8 +9,8 @@ from pathlib import Path
 
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.records.ids import arxiv_reference, forum_id
 from papertide.core.records.ingest import IngestResult, Options
+from papertide.core.records.paper import arxiv_reference, forum_id
 from papertide.core.text import tidy
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
@@ -19,7 +19,7 @@ from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
 from papertide.graph.ingest.pipeline import IngestRun, open_parsers
 from papertide.graph.ingest.scholar import ask_scholar
 from papertide.graph.linking import link_pending, link_submissions
-from papertide.store.graph import bookkeeping
+from papertide.store.graph import writing
 
 _SOONEST_RETRY = dt.timedelta(minutes=30)
 
@@ -73,7 +73,7 @@ def crawl(
 
 def _until_due(home: GraphHost, names: Sequence[str], every: dt.timedelta) -> dt.timedelta:
     with home.database.reading() as connection:
-        cursors = bookkeeping.get_jobs(connection, names)
+        cursors = writing.get_jobs(connection, names)
     if len(cursors) < len(set(names)) or _waiting(home):
         return dt.timedelta()
     return min(job.time for job in cursors.values()) + every - home.now()
@@ -96,7 +96,7 @@ def _round(
 def _waiting(home: GraphHost) -> list[str]:
     """The sources that a stopped run left undone."""
     with home.database.reading() as connection:
-        return [job.source for job in bookkeeping.jobs_in_state(connection, "waiting")]
+        return [job.source for job in writing.jobs_in_state(connection, "waiting")]
 
 
 def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
@@ -114,7 +114,7 @@ def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
         else:
             run.report(f"{text[:200]!r} is no file, folder, arXiv id or OpenReview link.")
             with run.home.database.writing() as connection:
-                bookkeeping.forget_failure(connection, str(source))  # Its file is gone.
+                writing.forget_failure(connection, str(source))  # Its file is gone.
     ingest_files(run, paths)
     if arxiv_ids:
         with _until_outage(run):

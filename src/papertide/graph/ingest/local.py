@@ -11,14 +11,13 @@ from papertide.core.categories import find_category
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
 from papertide.core.records.document import Document
-from papertide.core.records.ids import arxiv_reference, title_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_reference, title_id
 from papertide.core.text import tidy
 from papertide.graph.ingest.pipeline import SELF_CONTAINED, IngestRun, IngestTask
 from papertide.graph.versions import StoredVersion, keep_version
-from papertide.sources.arxiv.schedule import DAY, id_month
+from papertide.sources.arxiv.replies import DAY, id_month
 from papertide.store.database import Connection
-from papertide.store.graph import bookkeeping
+from papertide.store.graph import writing
 
 _DATA = (".json.gz", ".jsonl.gz", ".csv.gz")
 _TEX = (".tex", ".ltx")
@@ -33,7 +32,7 @@ _DEEPEST_FOLDER = 8
 def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
     sources = list(dict.fromkeys(found for path in paths for found in _sources_in(run, path)))
     with run.home.database.reading() as connection:
-        earlier = bookkeeping.get_jobs(connection, [str(path) for path in sources])
+        earlier = writing.get_jobs(connection, [str(path) for path in sources])
     time = run.options.get("time")
 
     def keep(path: Path, connection: Connection, document: Document) -> StoredVersion:

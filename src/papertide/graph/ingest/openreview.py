@@ -17,8 +17,7 @@ from papertide.core.records.forum import (
     ForumSubmission,
 )
 from papertide.core.records.graph import Author, Review, Submission, SubmissionAuthor, Version
-from papertide.core.records.ids import FORUM_PREFIX
-from papertide.graph import fulltext
+from papertide.core.records.paper import FORUM_PREFIX
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import (
     ONE_ITEMS_FAULTS,
@@ -30,12 +29,12 @@ from papertide.graph.ingest.pipeline import (
 )
 from papertide.graph.linking import link_pending, link_submissions
 from papertide.graph.revisions import link_reviews, record_revisions
-from papertide.graph.versions import StoredVersion, free_id, in_order
+from papertide.graph.versions import StoredVersion, free_id, in_order, write_document
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import OpenReview
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
-from papertide.store.graph import bookkeeping, queries, writing
+from papertide.store.graph import queries, writing
 
 _PROGRESS = "Ingesting forums"
 _LONGEST_ID = 100
@@ -82,7 +81,7 @@ class OpenReviewIngest:
     def venue(self, venue: str) -> None:
         name = venue_job(venue)
         with self._home.database.reading() as connection:
-            job = bookkeeping.get_jobs(connection, [name]).get(name)
+            job = writing.get_jobs(connection, [name]).get(name)
 
         def forums() -> Iterator[Forum]:
             for batch in self._client.forums(venue, job.detail if job else ""):
@@ -165,7 +164,7 @@ def _is_done(home: GraphHost, forum: Forum) -> bool:
     """Whether all its PDFs were read, and the submission has not changed since."""
     source, stamp = FORUM_PREFIX + forum.submission.id, forum.submission.modified.isoformat()
     with home.database.reading() as connection:
-        job = bookkeeping.get_jobs(connection, [source]).get(source)
+        job = writing.get_jobs(connection, [source]).get(source)
     return job is not None and (job.state, job.detail) == ("done", stamp)
 
 
@@ -193,7 +192,7 @@ def _keep_pdf_text(
 ) -> StoredVersion:
     versions = list(queries.find(connection, Version, submission_id=submission_id, fingerprint=pdf))
     for version in versions:
-        fulltext.write(connection, version, document)
+        write_document(connection, version, document)
     _join_versions(connection, submission_id, rewritten={version.id for version in versions})
     return StoredVersion(versions[-1].id, is_new=True)
 

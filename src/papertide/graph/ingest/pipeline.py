@@ -21,7 +21,7 @@ from papertide.graph.versions import StoredVersion
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.store.database import Connection
-from papertide.store.graph import bookkeeping
+from papertide.store.graph import writing
 
 ONE_ITEMS_FAULTS = (InputError, NotFoundError, ServiceError)
 """These fail one paper and let a run go on, unless the error is an `UnavailableError`."""
@@ -137,7 +137,7 @@ class IngestRun:
 def record_jobs(home: GraphHost, state: State, sources: Iterable[str], detail: str = "") -> None:
     now = home.now()
     with home.database.writing() as connection:
-        bookkeeping.put_jobs(
+        writing.put_jobs(
             connection, *(IngestJob(source, state, detail, None, now) for source in sources)
         )
 
@@ -146,7 +146,7 @@ def record_known(home: GraphHost, versions: Mapping[str, str]) -> None:
     """Record that these sources are in the graph already, as these versions."""
     now = home.now()
     with home.database.writing() as connection:
-        bookkeeping.put_jobs(
+        writing.put_jobs(
             connection, *(IngestJob(name, "done", "", id, now) for name, id in versions.items())
         )
 
@@ -167,7 +167,7 @@ def _store(home: GraphHost, task: IngestTask, document: Document) -> StoredVersi
     with home.database.writing() as connection:
         stored = task.keep(connection, document)
         job = IngestJob(task.source, "done", task.stamp, stored.version_id, home.now())
-        bookkeeping.put_jobs(connection, job)
+        writing.put_jobs(connection, job)
     return stored
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from papertide.core.errors import ServiceError
 from papertide.core.records.graph import Author, Citation, Version, VersionAuthor
-from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import words
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.linking import Work, best_match, citation_work, resolved, title_keys

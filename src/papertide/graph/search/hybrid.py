@@ -11,7 +11,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from papertide.core.errors import InputError
-from papertide.core.records.ids import normal_id
+from papertide.core.records.paper import normal_id
 from papertide.core.records.search import Hit, Scope, Snippet
 from papertide.core.text import fold, tidy
 from papertide.graph import versions

@@ -19,8 +19,8 @@ from papertide.core.records.search import Scope
 from papertide.graph import versions
 from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.nlp.people import LARGEST_TEAM, name_parts
-from papertide.store import change_log, search_index
-from papertide.store.database import Connection, Database
+from papertide.store import search_index
+from papertide.store.database import Connection, Database, newest_change, touched_since
 from papertide.store.graph import queries
 from papertide.store.search_index import Bits, Index, IndexedPaper, IndexedText, Rows
 
@@ -57,10 +57,10 @@ def catch_up(context: SearchContext, *, thorough: bool = False) -> None:
     """
     index = context.index
     with context.database.reading() as connection:
-        stamp = change_log.current(connection)
+        stamp = newest_change(connection)
         if stamp == index.note(_STAMP) and not thorough:
             return
-        touched = None if thorough else change_log.touched_since(connection, index.note(_STAMP))
+        touched = None if thorough else touched_since(connection, index.note(_STAMP))
         states = search_index.paper_states(connection, touched)
     indexed = index.checksums(touched)
     index.set_note(_STAMP, "")  # Stopped halfway, it matches no state of the store.

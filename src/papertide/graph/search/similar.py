@@ -16,8 +16,8 @@ from papertide.graph import facts, versions
 from papertide.graph.facts import ReferenceList
 from papertide.graph.search.bm25 import WordSearch
 from papertide.graph.search.indexing import BinaryVectors, SearchContext, by_name, papers_in_scope
+from papertide.nlp.embedding import similarity
 from papertide.nlp.people import LARGEST_TEAM, name_key
-from papertide.nlp.similarity import similarity
 from papertide.nlp.terms import distinct, phrases_of
 from papertide.store.database import Connection
 from papertide.store.graph import queries

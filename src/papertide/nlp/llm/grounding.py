@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from papertide.core.text import fold, words
-from papertide.nlp.stemming import stem
+from papertide.nlp.terms import stem
 
 _ROOT_LENGTH = 5
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")

@@ -14,7 +14,7 @@ from bibtexparser.middlewares.names import (
 )
 
 from papertide.core.records.document import Paragraph, Reference
-from papertide.core.records.ids import arxiv_id, doi
+from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import tidy
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex import syntax

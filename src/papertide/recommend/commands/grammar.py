@@ -12,12 +12,11 @@ from dataclasses import dataclass
 from papertide.core.categories import CATEGORIES, find_category
 from papertide.core.errors import NotFoundError
 from papertide.core.records.events import Edit, Part
-from papertide.core.records.ids import normal_id
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, normal_id
 from papertide.core.records.profile import STATED_WEIGHT, Direction, Profile, RuleKind
+from papertide.nlp.paper_types import paper_type_named
 from papertide.nlp.people import author_named
 from papertide.nlp.terms import mentions, runs, stemmed
-from papertide.nlp.traits import paper_type_named
 from papertide.recommend.profile.edits import find_direction, removal, same, setting
 from papertide.recommend.profile.topics import (
     StatedTopic,

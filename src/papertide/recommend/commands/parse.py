@@ -15,7 +15,7 @@ from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.sentences import typed_sentences
+from papertide.core.sentences import expand_contractions, typed_sentences
 from papertide.core.text import counted, tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.recommend.commands.grammar import (
@@ -28,7 +28,6 @@ from papertide.recommend.commands.grammar import (
 )
 from papertide.recommend.profile.edits import apply_edit, describe_edit
 from papertide.recommend.profile.topics import (
-    expand_contractions,
     is_negative,
     is_positive,
     is_subject,

@@ -15,10 +15,11 @@ from papertide.core.records.profile import (
     Pick,
     Profile,
     Transition,
+    by_weight,
     state_in_words,
 )
 from papertide.core.text import counted
-from papertide.nlp.similarity import Affinity
+from papertide.nlp.embedding import Affinity
 from papertide.recommend.learning.picks import (
     STRENGTH,
     WINDOW,
@@ -27,7 +28,6 @@ from papertide.recommend.learning.picks import (
     stands_out,
     strength,
 )
-from papertide.recommend.profile.edits import by_weight
 
 LOCK_DAYS, LOCK_PICKS = 2, 3
 COMMITMENT_DAYS = 3

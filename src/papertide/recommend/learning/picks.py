@@ -12,7 +12,7 @@ import numpy as np
 
 from papertide.core.records.events import Event, Feedback, Reading
 from papertide.core.records.profile import BEGINNING, Direction, Pass, Pick, PickKind, Profile
-from papertide.nlp.similarity import Affinity
+from papertide.nlp.embedding import Affinity
 
 STRENGTH: dict[PickKind, float] = {"opened": 0.25, "seed": 1.0, "selected": 1.0, "read": 2.0}
 """A paper that the reader went and found says more than one that was put before them."""

@@ -8,9 +8,8 @@ from itertools import chain, groupby
 from papertide.core.records.events import Edit, Event, Feedback, Logged, Start
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal
-from papertide.nlp.embedding import Embeddings
+from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.people import credited_authors, name_key
-from papertide.nlp.similarity import Affinity
 from papertide.nlp.terms import key_phrases, mentions, stemmed
 from papertide.recommend.learning import drift
 from papertide.recommend.learning.picks import (

@@ -9,15 +9,21 @@ import numpy as np
 from papertide.core.errors import InputError, ModelError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import STATED_WEIGHT, Direction, Pick, Preferences, Profile
+from papertide.core.records.profile import (
+    STATED_WEIGHT,
+    Direction,
+    Pick,
+    Preferences,
+    Profile,
+    by_weight,
+)
 from papertide.core.text import counted
-from papertide.nlp.embedding import Embeddings
+from papertide.nlp.embedding import Affinity, Embeddings, similarity
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import credited_authors, name_key
-from papertide.nlp.similarity import Affinity, similarity
 from papertide.nlp.terms import key_phrases, overlaps, stemmed
 from papertide.recommend.profile.description import StatedInterests, extract, read_description
-from papertide.recommend.profile.edits import MOST_DIRECTIONS, by_weight, same
+from papertide.recommend.profile.edits import MOST_DIRECTIONS, same
 from papertide.recommend.profile.naming import describe_directions
 
 LONGEST_DESCRIPTION = 20_000

@@ -7,17 +7,16 @@ from dataclasses import dataclass, field, replace
 from pydantic import BaseModel, Field
 
 from papertide.core.errors import ModelError
-from papertide.core.sentences import typed_sentences
+from papertide.core.sentences import expand_contractions, typed_sentences
 from papertide.core.text import tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots
+from papertide.nlp.paper_types import paper_type_named
 from papertide.nlp.terms import mentions, runs
-from papertide.nlp.traits import paper_type_named
 from papertide.recommend.profile.topics import (
     WANT,
     Related,
     StatedTopic,
-    expand_contractions,
     is_negative,
     is_subject,
     names_it,

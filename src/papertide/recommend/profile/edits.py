@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from papertide.core.categories import find_category, known_category
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.http.addresses import public_address
+from papertide.core.http.service import public_address
 from papertide.core.records.events import Edit, Part
 from papertide.core.records.profile import (
     CONFIRMED,
@@ -17,11 +17,12 @@ from papertide.core.records.profile import (
     ReportPreferences,
     Rule,
     RuleKind,
+    by_weight,
 )
 from papertide.core.text import tidy
+from papertide.nlp.paper_types import PAPER_TYPES, paper_type_named
 from papertide.nlp.people import name_key
 from papertide.nlp.terms import mentions, stemmed
-from papertide.nlp.traits import PAPER_TYPES, paper_type_named
 
 LONGEST_VALUE = 2_000
 MOST_DIRECTIONS = 30
@@ -196,10 +197,6 @@ def checked_feed(typed: str) -> str:
 def same(first: str, second: str) -> bool:
     """Whether two names differ in no more than case, accents, hyphens and plurals."""
     return stemmed(first) == stemmed(second)
-
-
-def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:
-    return tuple(sorted(directions, key=lambda direction: -direction.weight))
 
 
 def _called(directions: Sequence[Direction], typed: str) -> list[Direction]:

@@ -10,8 +10,7 @@ from papertide.core.categories import CATEGORIES, archive_of, find_category
 from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
-from papertide.nlp.embedding import Embeddings
-from papertide.nlp.similarity import similarity
+from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.terms import key_phrases, overlaps, phrases_of, stemmed
 from papertide.recommend.profile.edits import describe_edit
 

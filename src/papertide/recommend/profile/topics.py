@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from papertide.core.sentences import typed_sentences
+from papertide.core.sentences import expand_contractions, typed_sentences
 from papertide.nlp.llm.grounding import root, roots
 from papertide.nlp.terms import runs
 
@@ -142,19 +142,6 @@ class Unwanted(NamedTuple):
     topics: list[str]
     is_terse: bool
     """Said with a bare "no" or "not", which in a reply is as often small talk."""
-
-
-def expand_contractions(text: str) -> str:
-    for short, long in (
-        (r"can['’]?t|cannot", "can not"),
-        (r"won['’]t", "will not"),
-        (r"(do|does|did|is|are|was|have|would)n['’]?t", r"\1 not"),
-        (r"I['’]m|(?-i:[Ii]m)", "I am"),
-        (r"(I|we)['’]d", r"\1 would"),
-        (r"(we)['’]re", r"\1 are"),
-    ):
-        text = re.sub(rf"\b(?:{short})\b", long, text, flags=re.IGNORECASE)
-    return text
 
 
 def unwanted_in(clause: str) -> Unwanted | None:

@@ -1,5 +1,6 @@
 """A day's pool of candidates as sparse vectors, built once and shared by every reader."""
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -13,7 +14,6 @@ from papertide.core.records.paper import Paper
 from papertide.core.text import title_key
 from papertide.nlp.people import name_parts
 from papertide.nlp.terms import TERM_SPACE, mentions, name_code, term_codes
-from papertide.nlp.traits import form_of
 
 BACKGROUND_SIZE = 600
 BACKGROUND_DAYS = 7
@@ -24,6 +24,10 @@ TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.15
 _SATURATION = 3
 _RARE_COLUMNS = 1 << 15
 _LABEL_COLUMNS = 1 << 12
+
+_ACCEPTED = re.compile(r"\b(?:accepted|to appear|published in|camera[- ]ready)\b", re.IGNORECASE)
+_CODE = re.compile(r"github\.(?:com|io)|gitlab\.|huggingface\.co|zenodo\.org", re.IGNORECASE)
+_TEAM_SIZES = (1, 3, 7, 15)
 
 
 class _Bag(NamedTuple):
@@ -144,15 +148,38 @@ def _bags(paper: Paper) -> _PaperBags:
     )
 
 
+@lru_cache(maxsize=10_000)
+def _phrase_codes(phrase: str) -> NDArray[np.int64]:
+    return np.unique(term_codes([phrase]))
+
+
+def claims_acceptance(paper: Paper) -> bool:
+    return _ACCEPTED.search(paper.comment) is not None
+
+
+def signs_of_quality(paper: Paper) -> list[str]:
+    signs = ["its authors say that it is accepted"] if claims_acceptance(paper) else []
+    has_code = _CODE.search(paper.abstract) or _CODE.search(paper.comment)
+    return [*signs, "it links to code or data"] if has_code else signs
+
+
+def form_of(paper: Paper) -> list[bool]:
+    """Yes-or-no facts on which readers differ. Empty where only a title or little more is known."""
+    if not paper.abstract or not paper.categories:
+        return []
+    return [
+        *(len(paper.authors) > size for size in _TEAM_SIZES),
+        "http" in paper.abstract or "http" in paper.comment,
+        claims_acceptance(paper),
+        bool(paper.comment),
+        ":" in paper.title,
+    ]
+
+
 def _bag(codes: Sequence[int] | NDArray[np.int64]) -> _Bag:
     """Each repeat adds less than the one before, as in BM25."""
     distinct, counts = np.unique(np.asarray(codes, dtype=np.int32), return_counts=True)
     return _Bag(distinct, (counts / (counts + _SATURATION)).astype(np.float32))
-
-
-@lru_cache(maxsize=10_000)
-def _phrase_codes(phrase: str) -> NDArray[np.int64]:
-    return np.unique(term_codes([phrase]))
 
 
 def _joined(bags: Sequence[_Bag]) -> _Bag:

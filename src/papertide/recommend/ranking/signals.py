@@ -15,10 +15,14 @@ from papertide.core.records.digest import GraphFacts
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, Rule
 from papertide.core.text import counted
+from papertide.nlp.paper_types import is_of_type
 from papertide.nlp.people import author_named, is_named, name_key
 from papertide.nlp.terms import mentions, short_title
-from papertide.nlp.traits import claims_acceptance, is_of_type, signs_of_quality
-from papertide.recommend.ranking.features import CandidateFeatures
+from papertide.recommend.ranking.features import (
+    CandidateFeatures,
+    claims_acceptance,
+    signs_of_quality,
+)
 
 MUST_READ_BONUS = 0.15
 TOPIC_BONUS = 0.15

@@ -1,27 +1,33 @@
-"""Papers from arXiv's replies: its daily feeds, its query API and OAI-PMH."""
+"""What arXiv's replies say, and on which day it lists a paper."""
 
 import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from email.utils import parsedate_to_datetime
 from xml.etree.ElementTree import Element
+from zoneinfo import ZoneInfo
 
 from papertide.core.categories import ALIASES
-from papertide.core.dates import first_day, read_day
 from papertide.core.errors import InputError
-from papertide.core.markup import child_text, is_web_page, parse_xml
-from papertide.core.records import ids
+from papertide.core.formats import (
+    child_text,
+    first_day,
+    is_web_page,
+    parse_xml,
+    read_day,
+    read_entries,
+)
+from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.text import tidy
-from papertide.sources.arxiv.schedule import (
-    earliest_listing,
-    eastern_time,
-    id_month,
-    is_weekday,
-    latest_listing,
-)
 from papertide.sources.metadata import Authorship, from_loose_tex, read_byline, read_name_list
-from papertide.sources.source import SavedReply, read_entries
+from papertide.sources.source import SavedReply
+
+DAY = dt.timedelta(days=1)
+_EASTERN = ZoneInfo("America/New_York")
+_DEADLINE = dt.time(14)
+_FIRST_YEAR = 1991
 
 _OPENING = 2000
 _SIGNATURE = re.compile(rb"arxiv\.org/(?:schemas/atom|api/)")
@@ -29,6 +35,58 @@ _PREAMBLE = re.compile(r"arXiv:\S+\s+Announce Type:\s*(\S+)\s+Abstract:")
 _NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")
 _MOST_IDS_A_DAY = 4000
 _USUAL_DELAY = dt.timedelta(days=4)
+
+
+def is_weekday(day: dt.date) -> bool:
+    return day.weekday() < 5
+
+
+def next_weekday(day: dt.date) -> dt.date:
+    day += DAY
+    return day if is_weekday(day) else next_weekday(day)
+
+
+def weekdays_before(day: dt.date, count: int) -> dt.date:
+    while count:
+        day -= DAY
+        count -= is_weekday(day)
+    return day
+
+
+def eastern_time(text: str) -> dt.datetime:
+    """A moment in one of arXiv's spellings, ISO or RFC 822. A bare day means its noon in UTC."""
+    try:
+        if text[:4].isdigit():
+            moment = dt.datetime.fromisoformat(text if len(text) > 10 else f"{text}T12:00")
+        else:
+            moment = parsedate_to_datetime(text)
+        moment = moment.replace(tzinfo=moment.tzinfo or dt.UTC).astimezone(_EASTERN)
+        moment + 7 * DAY  # Fails here, for this paper alone, on a date at the calendar's end.
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{text[:60]!r} is not a date") from error
+    return moment
+
+
+def id_month(paper_id: str) -> dt.date:
+    """The first day of the month in which the paper was announced, as its id says."""
+    digits = paper_id.rpartition("/")[2]
+    year = 1900 + int(digits[:2])
+    month = min(max(int(digits[2:4]), 1), 12)
+    return dt.date(year if year >= _FIRST_YEAR else year + 100, month, 1)
+
+
+def earliest_listing(paper_id: str, submitted: dt.datetime) -> dt.date:
+    """The day a paper is listed unless moderation or a holiday holds it up."""
+    deadline = submitted.date()
+    if submitted.time() >= _DEADLINE or not is_weekday(deadline):
+        deadline = next_weekday(deadline)
+    return max(next_weekday(deadline), next_weekday(id_month(paper_id)))
+
+
+def latest_listing(paper_id: str) -> dt.date:
+    """The listing that goes out on the last evening of the id's month, or the next after it."""
+    next_month = (id_month(paper_id) + 31 * DAY).replace(day=1)
+    return next_weekday(next_month - DAY)
 
 
 def read_saved(reply: SavedReply) -> Batch | None:
@@ -56,7 +114,7 @@ def arxiv_paper(
     venue: str = "",
 ) -> Paper:
     """A paper from any of arXiv's formats. `abstract` must be tidy: tidying twice is slow."""
-    found = ids.arxiv_reference(reference)
+    found = paper.arxiv_reference(reference)
     if found is None:
         raise InputError(f"{tidy(reference)[:60]!r} is not an arXiv id")
     paper_id, named_version = found
@@ -71,18 +129,13 @@ def arxiv_paper(
         date=day,
         source="arxiv",
         version=named_version or version,
-        doi=(doi and ids.doi(doi)) or "",
+        doi=(doi and paper.doi(doi)) or "",
         url=f"https://arxiv.org/abs/{paper_id}",
         pdf_url=f"https://arxiv.org/pdf/{paper_id}",
         comment=tidy(comment),
         venue=tidy(venue),
         institutions=byline.institutions,
     )
-
-
-def _authorship(names: list[str], affiliations: Iterable[str]) -> Authorship:
-    institutions = dict.fromkeys(filter(None, map(tidy, affiliations)))
-    return Authorship(read_name_list(names).authors, tuple(institutions))
 
 
 # The daily feeds, in Atom or RSS, and the replies of the query API.
@@ -116,6 +169,73 @@ def parse_feed(document: str | bytes, name: str, fallback: dt.date | None = None
     batch = Batch(new, tuple(paper for paper in papers if not paper.date), problems=problems)
     total = child_text(channel, "totalResults")[:9]
     return ArxivFeed(day, len(entries), batch, int(total) if total.isdecimal() else 0)
+
+
+# OAI-PMH, in the `arXivRaw` or the `arXiv` format.
+
+
+@dataclass(frozen=True, slots=True)
+class OaiRecord:
+    paper: Paper
+    """Without a date: OAI-PMH does not say when a paper was announced."""
+    earliest: dt.date
+    """The first listing that its submission could have made."""
+    modified: dt.date
+    has_one_version: bool
+    submitted: tuple[dt.datetime, ...] = ()
+    """When each version was sent in, in UTC. Only the `arXivRaw` format says."""
+
+
+@dataclass(frozen=True, slots=True)
+class OaiPage:
+    records: tuple[OaiRecord, ...]
+    problems: tuple[str, ...]
+    answered: dt.date | None
+    token: str
+    """Asks for the next page; empty on the last."""
+
+
+def parse_oai_page(document: str | bytes, name: str) -> OaiPage:
+    root = parse_xml(document)
+    if not root.tag.endswith("OAI-PMH"):
+        raise InputError("it is not an OAI-PMH reply")
+    for failure in root.iterfind("{*}error"):
+        if (code := failure.get("code", "")) not in _NOTHING_FOUND:
+            raise InputError(f"it is the error {tidy(f'{code}: {failure.text}')[:200]!r}")
+    elements = root.iterfind("*/{*}record")
+    records, problems = read_entries(elements, _oai_record, f"{name}, record")
+    answered = first_day(child_text(root, "responseDate"))
+    token = root.findtext("*/{*}resumptionToken", "").strip()
+    return OaiPage(tuple(filter(None, records)), problems, answered, token)
+
+
+def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
+    """The papers of a harvest, each dated by its announcement.
+
+    A record says when it was submitted and when it was last modified. For a paper untouched since
+    its announcement, the second is the day sought, whatever moderation or holidays did. The
+    difficulty is to tell such a paper from an older one that was edited. Ids help: they are given
+    out in the order of announcement.
+    """
+    # A paper modified during a harvest comes twice; the later record wins.
+    ordered = sorted({record.paper.id: record for record in records}.values(), key=_id_order)
+    untouched = set(_untouched(ordered))
+    day_reached = dt.date.min
+    for record in ordered:
+        paper = record.paper
+        if "/" in paper.id:  # Before 2007 each archive counted for itself.
+            day = record.earliest
+        elif paper.id in untouched:
+            day = day_reached = record.modified
+        else:
+            # Where a format dates only the last version, the id's month keeps an old paper old.
+            day = day_reached = max(day_reached, min(record.earliest, latest_listing(paper.id)))
+        yield replace(paper, date=min(day, record.modified))
+
+
+def _authorship(names: list[str], affiliations: Iterable[str]) -> Authorship:
+    institutions = dict.fromkeys(filter(None, map(tidy, affiliations)))
+    return Authorship(read_name_list(names).authors, tuple(institutions))
 
 
 def _refuse_error_reply(channel: Element, entries: list[Element]) -> None:
@@ -177,44 +297,6 @@ def _feed_byline(entry: Element) -> Authorship:
     return _authorship(names, places)
 
 
-# OAI-PMH, in the `arXivRaw` or the `arXiv` format.
-
-
-@dataclass(frozen=True, slots=True)
-class OaiRecord:
-    paper: Paper
-    """Without a date: OAI-PMH does not say when a paper was announced."""
-    earliest: dt.date
-    """The first listing that its submission could have made."""
-    modified: dt.date
-    has_one_version: bool
-    submitted: tuple[dt.datetime, ...] = ()
-    """When each version was sent in, in UTC. Only the `arXivRaw` format says."""
-
-
-@dataclass(frozen=True, slots=True)
-class OaiPage:
-    records: tuple[OaiRecord, ...]
-    problems: tuple[str, ...]
-    answered: dt.date | None
-    token: str
-    """Asks for the next page; empty on the last."""
-
-
-def parse_oai_page(document: str | bytes, name: str) -> OaiPage:
-    root = parse_xml(document)
-    if not root.tag.endswith("OAI-PMH"):
-        raise InputError("it is not an OAI-PMH reply")
-    for failure in root.iterfind("{*}error"):
-        if (code := failure.get("code", "")) not in _NOTHING_FOUND:
-            raise InputError(f"it is the error {tidy(f'{code}: {failure.text}')[:200]!r}")
-    elements = root.iterfind("*/{*}record")
-    records, problems = read_entries(elements, _oai_record, f"{name}, record")
-    answered = first_day(child_text(root, "responseDate"))
-    token = root.findtext("*/{*}resumptionToken", "").strip()
-    return OaiPage(tuple(filter(None, records)), problems, answered, token)
-
-
 def _oai_record(element: Element) -> OaiRecord | None:
     if element.find("{*}header[@status='deleted']") is not None:
         return None
@@ -252,30 +334,6 @@ def _oai_byline(fields: Element) -> Authorship:
         for person in people
     ]
     return _authorship(names, (child_text(person, "affiliation") for person in people))
-
-
-def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
-    """The papers of a harvest, each dated by its announcement.
-
-    A record says when it was submitted and when it was last modified. For a paper untouched since
-    its announcement, the second is the day sought, whatever moderation or holidays did. The
-    difficulty is to tell such a paper from an older one that was edited. Ids help: they are given
-    out in the order of announcement.
-    """
-    # A paper modified during a harvest comes twice; the later record wins.
-    ordered = sorted({record.paper.id: record for record in records}.values(), key=_id_order)
-    untouched = set(_untouched(ordered))
-    day_reached = dt.date.min
-    for record in ordered:
-        paper = record.paper
-        if "/" in paper.id:  # Before 2007 each archive counted for itself.
-            day = record.earliest
-        elif paper.id in untouched:
-            day = day_reached = record.modified
-        else:
-            # Where a format dates only the last version, the id's month keeps an old paper old.
-            day = day_reached = max(day_reached, min(record.earliest, latest_listing(paper.id)))
-        yield replace(paper, date=min(day, record.modified))
 
 
 def _id_order(record: OaiRecord) -> tuple[dt.date, int]:

@@ -10,9 +10,9 @@ from pydantic import AliasChoices, Field
 
 from papertide.core.config import variable
 from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.formats import json_text, web_link
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, StatusError, UnavailableError
-from papertide.core.markup import json_text, web_link
 from papertide.core.records.base import Text
 from papertide.core.records.forum import (
     AuthorProfile,

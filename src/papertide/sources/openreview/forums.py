@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AliasChoices, Field, field_validator
 
 from papertide.core.errors import InputError
-from papertide.core.markup import json_list, json_text
+from papertide.core.formats import json_list, json_text
 from papertide.core.records.base import Text
 from papertide.core.records.forum import (
     Decision,

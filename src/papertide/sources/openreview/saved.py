@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path, PurePath
 
-from papertide.core.archives import input_files, opening_of
 from papertide.core.errors import InputError
-from papertide.core.markup import json_list
+from papertide.core.files import input_files, opening_of
+from papertide.core.formats import json_list
 from papertide.core.records.forum import Forum, ForumBatch
 from papertide.core.rows import LenientRows
 from papertide.sources.openreview.forums import WireNote, build_forum, dated_note

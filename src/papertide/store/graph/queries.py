@@ -28,8 +28,8 @@ from sqlalchemy import (
 
 from papertide.core.errors import InputError
 from papertide.core.records.graph import PAPERS
-from papertide.core.records.graph_results import Link, Neighbourhood, NodeId
-from papertide.core.records.kinds import KINDS, Kind, kind_of
+from papertide.core.records.graph_results import Link, Neighbourhood
+from papertide.core.records.kinds import KINDS, Kind, NodeId, kind_of
 from papertide.store import papers
 from papertide.store.database import chunks
 from papertide.store.graph.schema import IMPORTED, TABLES

@@ -2,4 +2,3 @@ from . import documents as documents
 from . import graph as graph
 from . import papers as papers
 from . import profile as profile
-from . import reports as reports

@@ -4,7 +4,7 @@ from collections import Counter
 
 from papertide.core.records.document import Document, Figure, Table
 from papertide.core.text import counted, shortened
-from papertide.frontends.cli.output import show
+from papertide.frontends.cli.common import show
 
 _MOST_AUTHORS = 12
 _CAPTION_WIDTH = 90

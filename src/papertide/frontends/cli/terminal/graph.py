@@ -18,7 +18,7 @@ from papertide.core.records.graph_results import (
 )
 from papertide.core.text import counted, shortened, tidy
 from papertide.core.word_diff import word_changes
-from papertide.frontends.cli.output import show, show_table
+from papertide.frontends.cli.common import show, show_table
 
 _FOR_PROGRAMS = {
     "id",

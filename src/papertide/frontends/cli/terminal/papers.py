@@ -1,7 +1,10 @@
-"""Lists of papers: a digest, a reply to it, a week, search hits and related papers."""
+"""Digests, reports and search results in a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from rich import box
+from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -16,10 +19,13 @@ from papertide.core.records.digest import (
 )
 from papertide.core.records.events import Reply
 from papertide.core.records.paper import Paper
+from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related, Snippet
 from papertide.core.text import counted, tidy
-from papertide.frontends.cli.output import show
-from papertide.reports.render.markdown import escaped, linked
+from papertide.frontends.cli.common import show, warn
+from papertide.reports.render import OutlineItem, byline, outline, verdict
+from papertide.reports.render.html import to_html
+from papertide.reports.render.markdown import escaped, is_edited, linked, save_note, to_markdown
 
 _COLOURS = {"must_read": "magenta", "high_relevant": "green", "maybe_interested": "cyan"}
 
@@ -114,6 +120,25 @@ def show_related(related: Sequence[Related]) -> None:
     )
 
 
+def show_reports(reports: Iterable[Report], form: str) -> None:
+    for report in reports:
+        if form == "html":
+            print(to_html(report))
+        elif form == "markdown":
+            print(to_markdown(report))
+        else:
+            show(_styled(report), "")
+
+
+def save_notes(reports: Iterable[Report], folder: Path) -> None:
+    for report in reports:
+        path = save_note(report, folder)
+        if is_edited(path):
+            warn(f"You have edited {path}, so it stays as it is.")
+        else:
+            warn(f"Saved {path}")
+
+
 def _show_bullets(results: Iterable[Sequence[Text]]) -> None:
     """Without numbers, which other commands would take for those of the digest."""
     table = Table.grid(Column(), Column(overflow="fold"), padding=(0, 1))
@@ -142,3 +167,30 @@ def _place(hit: Hit) -> Text:
 def _marked(snippet: Snippet, style: str = "") -> Text:
     pieces = ((text, "bold yellow" if is_match else "") for text, is_match in snippet.pieces())
     return Text.assemble(*pieces, style=style)
+
+
+def _styled(report: Report) -> RenderableType:
+    parts: list[RenderableType] = [
+        Text(report.paper.title, "bold"),
+        Text(byline(report), "dim"),
+        Text(tidy(verdict(report))),
+    ]
+    for _, heading, items in outline(report):
+        grid = Table.grid(Column(width=1), Column(overflow="fold"), padding=(0, 1))
+        for item in items:
+            grid.add_row(" " if item.is_absent else "•", Group(*_lines(item)))
+        parts += [Text(), Text(tidy(heading), "bold"), grid]
+    return Group(*parts)
+
+
+def _lines(item: OutlineItem) -> Iterator[RenderableType]:
+    text = Text(tidy(item.text), "dim" if item.is_absent else "")
+    where = f"[{item.place}]" if item.place else item.link
+    yield Text.assemble(text, (tidy(where) and f" {tidy(where)}", "cyan"))
+    for evidence in item.quotes:
+        yield Text.assemble((f"“{evidence.quote}”", "dim"), (f" [{evidence.place}]", "cyan"))
+    if item.cells:
+        table = Table(show_header=False, box=box.SIMPLE)
+        for row in item.cells:
+            table.add_row(*(Text(tidy(cell), overflow="fold") for cell in row))
+        yield table

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rich.table import Column, Table
 
-from papertide.core.http.addresses import public_address
+from papertide.core.http.service import public_address
 from papertide.core.records.profile import Direction, Profile, state_in_words
 from papertide.core.text import counted, tidy
-from papertide.frontends.cli.output import show
+from papertide.frontends.cli.common import show
 
 _NAMES_SHOWN = 10
 

@@ -1,12 +1,8 @@
-"""What kind of paper it is, apart from its subject: its type, its form and signs of quality."""
+"""What type of paper it is, apart from its subject: a survey, a benchmark and so on."""
 
 import re
 
 from papertide.core.records.paper import Paper
-
-_ACCEPTED = re.compile(r"\b(?:accepted|to appear|published in|camera[- ]ready)\b", re.IGNORECASE)
-_CODE = re.compile(r"github\.(?:com|io)|gitlab\.|huggingface\.co|zenodo\.org", re.IGNORECASE)
-_TEAM_SIZES = (1, 3, 7, 15)
 
 _INTRODUCES = r"\b(?:introduce|present|propose|release)\b[^.]{0,80}\b"
 _SIGNS = {
@@ -42,26 +38,3 @@ def paper_type_named(typed: str) -> str | None:
 
 def is_of_type(paper: Paper, kind: str) -> bool:
     return kind in _PATTERNS and _PATTERNS[kind].search(paper.text) is not None
-
-
-def claims_acceptance(paper: Paper) -> bool:
-    return _ACCEPTED.search(paper.comment) is not None
-
-
-def signs_of_quality(paper: Paper) -> list[str]:
-    signs = ["its authors say that it is accepted"] if claims_acceptance(paper) else []
-    has_code = _CODE.search(paper.abstract) or _CODE.search(paper.comment)
-    return [*signs, "it links to code or data"] if has_code else signs
-
-
-def form_of(paper: Paper) -> list[bool]:
-    """Yes-or-no facts on which readers differ. Empty where only a title or little more is known."""
-    if not paper.abstract or not paper.categories:
-        return []
-    return [
-        *(len(paper.authors) > size for size in _TEAM_SIZES),
-        "http" in paper.abstract or "http" in paper.comment,
-        claims_acceptance(paper),
-        bool(paper.comment),
-        ":" in paper.title,
-    ]

@@ -1,10 +1,12 @@
-"""Reading XML, JSON and snippets of HTML that came from anywhere."""
+"""Reading what came from anywhere: XML, JSON, snippets of HTML, and dates in any spelling."""
 
+import datetime as dt
 import html
 import json
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
@@ -21,6 +23,15 @@ BLOCK_TAGS = frozenset(
 _MARKUP = re.compile(r"</[a-zA-Z][\w:-]*>|<(?:br|hr|img|p)\b[^<>]*>", re.IGNORECASE)
 _HTML_PAGE = re.compile(rb"[^!-~]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.I)
 _WEB_LINK = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+
+_Entry = TypeVar("_Entry")
+_Result = TypeVar("_Result")
+
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_FULL_YEAR = re.compile(r"\d{4}")
+_DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)")
+# What a text leaves out comes from a default, so two defaults show whether anything was left out.
+_DEFAULTS = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 3))
 
 
 class JsonNumber(str):
@@ -94,3 +105,52 @@ def html_text(snippet: str) -> str:
 def web_link(*candidates: str) -> str:
     """The first http(s) address. Others, such as `javascript:`, must never become links."""
     return next(filter(_WEB_LINK.fullmatch, map(tidy, candidates)), "")
+
+
+def read_entries(
+    entries: Iterable[_Entry], read: Callable[[_Entry], _Result], label: str
+) -> tuple[tuple[_Result, ...], tuple[str, ...]]:
+    """What each entry of a reply gives, and a problem, by label and number, for each bad one."""
+    results, problems = [], []
+    for number, entry in enumerate(entries, 1):
+        try:
+            results.append(read(entry))
+        except InputError as error:
+            problems.append(f"{label} {number}: {error}.")
+    return tuple(results), tuple(problems)
+
+
+def read_day(text: str) -> dt.date:
+    """The day as it is written, whatever the time zone. One that is ambiguous is refused."""
+    text = text.strip()[:100]
+    try:
+        if parts := _YEAR_FIRST.match(text):
+            return dt.date(*map(int, parts.groups()))
+        readings = _readings(text)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{text!r} is not a date") from error
+    if len(readings) > 1 or not _FULL_YEAR.search(text):
+        raise InputError(f"the date {text!r} can mean more than one day; write it as YYYY-MM-DD")
+    return readings.pop()
+
+
+def first_day(*texts: str | None) -> dt.date | None:
+    """The first of these that names one day beyond doubt."""
+    for text in filter(None, texts):
+        with suppress(InputError):
+            return read_day(text)
+    return None
+
+
+def day_in_name(name: str) -> dt.date | None:
+    return first_day(*("-".join(parts) for parts in _DAY_IN_NAME.findall(name)))
+
+
+def _readings(text: str) -> set[dt.date]:
+    from dateutil.parser import parse
+
+    day_may_lead = not _FULL_YEAR.match(text)
+    return {
+        parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
+        for default, day_first in zip(_DEFAULTS, (False, day_may_lead), strict=True)
+    }

@@ -1,26 +1,22 @@
-"""The one place that reads the clock; and days, times of day and zones, as people type them."""
+"""Days, times of day and time zones, as people type them."""
 
 import datetime as dt
 import re
 from difflib import get_close_matches
 from zoneinfo import ZoneInfo, available_timezones
 
-from papertide.core import dates
+from papertide.app.home import local_now
+from papertide.core import formats
 from papertide.core.errors import InputError
 
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 _TIME = r"(?P<hour>\d\d?)(?:[:.h]?(?P<minute>\d\d))?(?::00)? ?(?:(?P<half>[ap])\.?m\.?)?"
 
 
-def local_now(zone: ZoneInfo | None = None) -> dt.datetime:
-    """By default in the machine's own zone."""
-    return dt.datetime.now(dt.UTC).astimezone(zone)
-
-
 def read_day(text: str) -> dt.date:
     """A date, "today" or "yesterday"."""
     back = _DAYS_BACK.get(text.strip().lower())
-    day = dates.read_day(text) if back is None else local_now().date() - dt.timedelta(days=back)
+    day = formats.read_day(text) if back is None else local_now().date() - dt.timedelta(days=back)
     if not 1900 <= day.year <= 2999:
         raise InputError(f"{day} is too far from the present.")
     return day

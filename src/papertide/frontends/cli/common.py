@@ -1,22 +1,64 @@
-"""Results go to standard output; progress and notices go to standard error."""
+"""What all commands share: their options, the open library, and their output and progress."""
 
+import datetime as dt
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
+import typer
+
+from papertide import app
 from papertide.core.progress import Progress
 from papertide.core.text import tidy
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
-
+PaperArgument = Annotated[
+    str, typer.Argument(metavar="PAPER", help="A number in the last digest, an id or a link.")
+]
 
 T = TypeVar("T")
 
 _WIDEST = 110
+
+
+def _inherited(context: typer.Context, option: typer.CallbackParam, value: Any) -> Any:
+    """An option may stand before the command as well as after it."""
+    # `meta` is shared by a command and the groups above it.
+    if value:
+        context.meta[option.opts[0]] = value
+    return context.meta.get(option.opts[0], value)
+
+
+JsonFlag = Annotated[
+    bool, typer.Option("--json", help="Print one JSON value.", callback=_inherited)
+]
+ReaderName = Annotated[
+    str | None,
+    typer.Option("--reader", metavar="NAME", help="One of several readers.", callback=_inherited),
+]
+
+
+def open_library() -> "app.library.Library":
+    return app.library.Library(progress=TerminalProgress())
+
+
+@contextmanager
+def open_reader(name: str | None) -> Iterator["app.reader.Reader"]:
+    with open_library() as library:
+        yield library.reader(name)
+
+
+def typed_day(text: str | None) -> dt.date | None:
+    return None if text is None else app.typed_times.read_day(text)
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def show(*renderables: "RenderableType") -> None:
