@@ -54,3 +54,13 @@ def test_the_rows_of_a_table_are_equally_wide():
         for table in re.findall(r"(?:^\|.*\n)+", path.read_text(encoding="utf-8"), re.MULTILINE):
             widths = {len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}
             assert len(widths) == 1, f"{path}: {table[:80]}"
+
+
+def test_the_architecture_names_files_and_definitions_that_exist():
+    source = ROOT / "src/papertide"
+    text = " ".join((ROOT / "docs/architecture.md").read_text(encoding="utf-8").split())
+    paths = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", text)
+    elsewhere = ("cache/", "scripts/", "src/")
+    assert [p for p in paths if not (p.startswith(elsewhere) or (source / p).exists())] == []
+    for name, path in re.findall(r"`(\w+)` in `([\w/]+\.py)`", text):
+        assert re.search(rf"\b{name}\b", (source / path).read_text(encoding="utf-8")), (name, path)
