@@ -17,7 +17,7 @@ from papertide.core.config import Preset, Settings
 from papertide.core.errors import ModelError
 from papertide.nlp.endpoint import PRESETS
 from papertide.nlp.llm import UnavailableModelError
-from papertide.nlp.llm.replies import complete_part, whole
+from papertide.nlp.llm.replies import parse_cut_off, parse_whole
 
 KEY = "sk-test-Secret"
 FINE = {"text": "fine"}
@@ -175,8 +175,8 @@ def test_a_faulty_reply_is_an_error_and_is_not_kept(server, opened, reply, fault
 def test_a_reply_cut_anywhere_yields_only_whole_items(texts, length):
     meant = Notes(notes=[Note(text=text) for text in texts], count=123)
     text = json.dumps(meant.model_dump())
-    full = whole(text, Notes)
-    if found := complete_part(text[:length], Notes):
+    full = parse_whole(text, Notes)
+    if found := parse_cut_off(text[:length], Notes):
         assert found.notes == full.notes[: len(found.notes)]
         assert found.count in (0, 123)
 

@@ -131,7 +131,7 @@ def test_a_request_cannot_reach_a_private_address(reader, client):
 
 def test_a_name_that_leads_to_a_private_address_is_not_fetched(words_alone):
     with Loopback() as server, Library(settings=server.settings()) as library:
-        page = service.marked(server.url.replace("127.0.0.1", "localhost"))
+        page = service.marked_public_only(server.url.replace("127.0.0.1", "localhost"))
         with pytest.raises(InputError, match="private address"):
             library.start(pages=[page])
         assert not server.requests
@@ -143,7 +143,7 @@ def test_a_redirect_to_a_private_address_is_not_followed(monkeypatch):
     with Loopback() as server, Http(server.settings()) as http:
         server.on("/feed", Reply(status=302, headers={"Location": "/inside"}))
         with pytest.raises(ServiceError, match="private address"):
-            http.get(Service("The feed", service.marked(f"{server.url}/feed")))
+            http.get(Service("The feed", service.marked_public_only(f"{server.url}/feed")))
         assert server.paths == ["/feed"]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.http.service import Service, is_address, marked, public_address
+from papertide.core.http.service import Service, is_address, marked_public_only, public_address
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
 from papertide.core.records.ingest import IngestJob
@@ -98,7 +98,7 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
         paper = home.papers([paper.id]).get(paper.id, paper)
     elif paper.pdf_url:
         # A feed's word for where a PDF is must not lead into the reader's own network.
-        link = paper.pdf_url if has_trusted_pdf_link(paper) else marked(paper.pdf_url)
+        link = paper.pdf_url if has_trusted_pdf_link(paper) else marked_public_only(paper.pdf_url)
         try:
             return _added(home, paper, None, _downloaded(home, link))
         except (InputError, ServiceError) as error:

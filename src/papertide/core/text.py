@@ -12,6 +12,7 @@ _UNPRINTABLE = re.compile(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
+_TITLE_LENGTH = 70
 # "$5 and $10" holds no formula, but "$\sim$15" does.
 FORMULA = re.compile(r"(?<!\\)\$(?!\d[^$\\^_=]*[\s(/–-]\$\d)(?:[^$\\]|\\.)+\$")
 
@@ -46,6 +47,13 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def shortened(text: str, length: int) -> str:
     """The text in at most so many characters. One that had to be cut ends in "…"."""
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def short_title(title: str) -> str:
+    """A title to name a paper by within a sentence. It is cut between words."""
+    if len(title) <= _TITLE_LENGTH:
+        return title
+    return title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"
 
 
 def stable_hash(*names: object) -> int:

@@ -31,9 +31,9 @@ _SHOW_PROGRESS_FROM = 150
 _PROBE = "We measure how the tides of a distant moon warm the ocean beneath its ice."
 _SAME_MODEL = 0.97
 
-USUAL_COHESION = 0.4
+_USUAL_COHESION = 0.4
 _PRIOR_PAIRS = 6
-_SAMPLE = 60
+_MOST_PICKS_COMPARED = 60
 _WORD_DIMENSIONS = 4096
 
 
@@ -247,7 +247,7 @@ class Affinity:
         table = similarity(self._embeddings, self._texts(ids) + own, own)
         outer, inner = table[: len(ids)], table[len(ids) :]
         pairs = len(own) * (len(own) - 1)
-        total = inner.sum() - inner.trace() + _PRIOR_PAIRS * USUAL_COHESION
+        total = inner.sum() - inner.trace() + _PRIOR_PAIRS * _USUAL_COHESION
         return outer.sum(axis=1) / max(len(own), 1), float(total / (pairs + _PRIOR_PAIRS))
 
     def overlap(self, first: Direction, second: Direction) -> float:
@@ -257,7 +257,7 @@ class Affinity:
         return float(table.mean()) / cohesion if table.size and cohesion > 0 else 0.0
 
     def _own_texts(self, direction: Direction) -> list[str]:
-        members = [pick.paper for pick in direction.picks if not pick.loose][-_SAMPLE:]
+        members = [pick.paper for pick in direction.picks if not pick.loose][-_MOST_PICKS_COMPARED:]
         return self._texts(members) + ([direction.statement] if direction.statement else [])
 
     def _texts(self, ids: Sequence[str]) -> list[str]:

@@ -56,9 +56,8 @@ _MARKUP = re.compile(r"https?://\S+|\\(?:text[a-z]*|math[a-z]+|emph|it|bf|rm|em|
 _TOKEN = re.compile(r"[^\W_]+|[.,;:!?()\[\]]")
 _PAIR_MIXER = 2_654_435_761
 
-_LONGEST = 4
+_MOST_WORDS_IN_PHRASE = 4
 _INSEPARABLE = 0.75
-_TITLE_LENGTH = 70
 
 
 @lru_cache(maxsize=1 << 17)
@@ -143,7 +142,7 @@ def phrases_of(text: str) -> dict[str, str]:
     for run in runs(text):
         stems = [_folded_stem(word) for word in run]
         for start in range(len(run)):
-            for end in range(start + 1, min(start + _LONGEST, len(run)) + 1):
+            for end in range(start + 1, min(start + _MOST_WORDS_IN_PHRASE, len(run)) + 1):
                 key = " ".join(stems[start:end])
                 if key not in found and len(stems[end - 1]) > 1 and len(key) > 2:
                     found[key] = spelled(run[start:end])
@@ -204,12 +203,6 @@ def distinct(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) ->
 def spelled(words: Sequence[str]) -> str:
     """In lower case, but for acronyms and names such as LoRA."""
     return " ".join(word if word[1:] != word[1:].lower() else word.lower() for word in words)
-
-
-def short_title(title: str) -> str:
-    if len(title) <= _TITLE_LENGTH:
-        return title
-    return title[:_TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(":,") + "…"
 
 
 def term_codes(passages: Iterable[str]) -> NDArray[np.int64]:

@@ -11,10 +11,10 @@ from papertide.core.records.document import Document, Figure, Reference, Table
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.records.report import CitedWork, Claim, Exhibit, Report
-from papertide.core.text import FORMULA, counted
+from papertide.core.text import FORMULA, counted, short_title
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.people import author_named
-from papertide.nlp.terms import distinct, mentions, phrases_of, short_title
+from papertide.nlp.terms import distinct, mentions, phrases_of
 from papertide.reports.paper_structure import Role, paragraph_roles, section_name, section_role
 from papertide.reports.sections import EXTRACTED
 

@@ -62,12 +62,12 @@ _NO_FAULT_OF_THE_FILE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PROTOCOL, sqlit
 
 # The change log lists the last transactions that wrote to these tables, and the papers that they
 # touched. Each has a random token, since a count could come round again in a restored store.
-_TEXTS = frozenset(
+_TEXT_TABLES = frozenset(
     {"papers", "submissions", "submission_authors", "versions", "sections", "paragraphs"}
 )
 _CHANGES_KEPT = 200
-_MOST_IDS = 10_000
-_OPTION = "papertide_touched"
+_MOST_IDS_LOGGED = 10_000
+_TOUCHED_OPTION = "papertide_touched"
 
 
 class UnavailableStoreError(StoreError):
@@ -96,7 +96,7 @@ _OPENINGS = {
 class Database:
     def __init__(self, location: Path | str) -> None:
         """A path is a SQLite file; a string is a URL, as in the `store_url` setting."""
-        url = _parse(location) if isinstance(location, str) else _file_url(location)
+        url = _parse_store_url(location) if isinstance(location, str) else _file_url(location)
         is_file = url.get_backend_name() == "sqlite"
         self.name, self._engine = _open_sqlite(url) if is_file else _open_postgresql(url)
         self._openings = _OPENINGS[self._engine.name]
@@ -112,7 +112,7 @@ class Database:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
         with (
             self._transaction(self._openings.writing) as connection,
-            logging_changes(connection),
+            _logging_changes(connection),
         ):
             yield connection
 
@@ -223,7 +223,7 @@ def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
 
     Writes outside it are noticed too, but make the next search check every paper.
     """
-    touched = connection.get_execution_options().get(_OPTION) or _Touched()
+    touched = connection.get_execution_options().get(_TOUCHED_OPTION) or _Touched()
     touched.ids.update(ids)
     before, touched.is_announced = touched.is_announced, True
     try:
@@ -233,10 +233,10 @@ def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
 
 
 @contextmanager
-def logging_changes(connection: Connection) -> Iterator[None]:
+def _logging_changes(connection: Connection) -> Iterator[None]:
     """Log what the transaction inside changes. A store of an older format has no log."""
     touched = _Touched()
-    connection.execution_options(**{_OPTION: touched})
+    connection.execution_options(**{_TOUCHED_OPTION: touched})
 
     @event.listens_for(connection, "after_execute", named=True)
     def note(clauseelement: object, result: CursorResult[Any], **_rest: object) -> None:
@@ -245,7 +245,7 @@ def logging_changes(connection: Connection) -> Iterator[None]:
 
     yield
     if (touched.ids or touched.has_unknown) and inspect(connection).has_table(editions.name):
-        is_listed = not touched.has_unknown and len(touched.ids) <= _MOST_IDS
+        is_listed = not touched.has_unknown and len(touched.ids) <= _MOST_IDS_LOGGED
         _log_change(connection, sorted(touched.ids) if is_listed else None)
 
 
@@ -265,7 +265,7 @@ def _stored_format(connection: Connection, name: str) -> str | None:
     return found
 
 
-def _parse(text: str) -> URL:
+def _parse_store_url(text: str) -> URL:
     """The text may hold a password, so no message repeats it."""
     # With a second @, part of the password would be taken for the host, and shown.
     with suppress(ArgumentError, ValueError):
@@ -332,7 +332,10 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _changed_texts(statement: object, result: CursorResult[Any]) -> bool:
-    if not isinstance(statement, UpdateBase) or getattr(statement.table, "name", "") not in _TEXTS:
+    if (
+        not isinstance(statement, UpdateBase)
+        or getattr(statement.table, "name", "") not in _TEXT_TABLES
+    ):
         return False
     return statement.is_insert or result.rowcount != 0
 

@@ -6,14 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import TypedDict, Unpack
 
-from sqlalchemy import (
-    Connection,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, DeliveryState, Message
 from papertide.store.database import Database, one_day, utc
@@ -68,6 +61,7 @@ def put_channel(connection: Connection, reader: int, channel: ChannelInfo, addre
 
 
 def remove_channel(connection: Connection, channel: int) -> None:
+    connection.execute(delete(deliveries).where(deliveries.c.channel_id == channel))
     connection.execute(delete(channels).where(channels.c.id == channel))
 
 
@@ -77,10 +71,12 @@ def link_secret(connection: Connection, reader: int) -> str | None:
     return secret
 
 
-def add_link_secret(connection: Connection, reader: int, secret: str) -> None:
-    """Store the secret unless the reader has one already."""
-    if link_secret(connection, reader) is None:
-        connection.execute(insert(link_secrets).values(reader_id=reader, secret=secret))
+def add_link_secret(connection: Connection, reader: int, secret: str) -> str:
+    """Store the secret unless the reader has one already. Returns the one that they have."""
+    if earlier := link_secret(connection, reader):
+        return earlier
+    connection.execute(insert(link_secrets).values(reader_id=reader, secret=secret))
+    return secret
 
 
 def queue_message(
@@ -160,10 +156,6 @@ def attempts(connection: Connection, reader: int, limit: int) -> list[Attempt]:
         Attempt(row.name, row.subject, row.state, row.problem, row.at.replace(tzinfo=dt.UTC))
         for row in connection.execute(query.limit(limit))
     ]
-
-
-def forget_deliveries(connection: Connection, channel: int) -> None:
-    connection.execute(delete(deliveries).where(deliveries.c.channel_id == channel))
 
 
 @contextmanager

@@ -68,7 +68,6 @@ class Delivery:
     def remove(self, reader: str, name: str) -> ChannelInfo:
         [saved] = self._saved(reader, name)
         with self._home.database.writing() as connection:
-            outbox.forget_deliveries(connection, saved.id)
             outbox.remove_channel(connection, saved.id)
         return saved.channel
 

@@ -24,9 +24,8 @@ class Signer:
             secret = outbox.link_secret(connection, reader_id)
         if secret is None:
             with home.database.writing() as connection:
-                outbox.add_link_secret(connection, reader_id, secrets.token_urlsafe())
-                secret = outbox.link_secret(connection, reader_id)
-        self._secret, self._reader_id = str(secret), reader_id
+                secret = outbox.add_link_secret(connection, reader_id, secrets.token_urlsafe())
+        self._secret, self._reader_id = secret, reader_id
         self.app = home.settings.web.url.rstrip("/") + "/"
         self._last_day = home.now().date() + LIFETIME
 

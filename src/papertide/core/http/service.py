@@ -79,10 +79,10 @@ def public_only(typed: str) -> str:
         is_private = not is_public(ip_address(host))
     if is_private:
         raise InputError(f"{host} is a private address. Only the command line may use one.")
-    return marked(url)
+    return marked_public_only(url)
 
 
-def marked(url: str) -> str:
+def marked_public_only(url: str) -> str:
     """The stored form of the address, marked as public only. An empty one stays empty."""
     return url and Address(url.partition("#")[0], is_public_only=True).stored
 

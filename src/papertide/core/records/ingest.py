@@ -8,7 +8,7 @@ from papertide.core.progress import Progress
 
 State = Literal["waiting", "done", "failed", "cursor"]
 
-MOST_PROBLEMS_KEPT = 1_000
+_MOST_PROBLEMS_KEPT = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class IngestResult:
             self.added + other.added,
             self.known + other.known,
             self.failed + other.failed,
-            (self.problems + other.problems)[:MOST_PROBLEMS_KEPT],
+            (self.problems + other.problems)[:_MOST_PROBLEMS_KEPT],
             f"{self.stopped} {other.stopped}".strip(),
         )
 
@@ -47,7 +47,7 @@ class IngestResult:
 
     def fail(self, cause: str, progress: Progress) -> None:
         self.failed += 1
-        if len(self.problems) < MOST_PROBLEMS_KEPT:
+        if len(self.problems) < _MOST_PROBLEMS_KEPT:
             self.problems.append(cause)
             progress.notice(cause)
 

@@ -14,7 +14,13 @@ from papertide.core.config import LanguageModelSettings
 from papertide.core.errors import ModelError
 from papertide.nlp.endpoint import ModelEndpoint, RejectedError
 from papertide.nlp.llm import Shape, UnavailableModelError
-from papertide.nlp.llm.replies import Completion, complete_part, read_completion, schema_of, whole
+from papertide.nlp.llm.replies import (
+    Completion,
+    parse_cut_off,
+    parse_whole,
+    read_completion,
+    schema_of,
+)
 
 T = TypeVar("T")
 
@@ -93,8 +99,8 @@ class ChatModel:
         return self._answer(
             purpose,
             question,
-            lambda text: whole(text, shape),
-            lambda text: complete_part(text, shape),
+            lambda text: parse_whole(text, shape),
+            lambda text: parse_cut_off(text, shape),
         )
 
     def write(

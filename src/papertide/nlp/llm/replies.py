@@ -89,7 +89,7 @@ def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
     return shape.model_json_schema(schema_generator=_BriefSchema)
 
 
-def whole(text: str, shape: type[Shape]) -> Shape | None:
+def parse_whole(text: str, shape: type[Shape]) -> Shape | None:
     """The object in a reply, which may stand in a code fence or between remarks."""
     text, decoder, end = _with_latex_escaped(text), json.JSONDecoder(strict=False), 0
     for _ in range(_MOST_OPENINGS_TRIED):
@@ -107,7 +107,7 @@ def whole(text: str, shape: type[Shape]) -> Shape | None:
     return None
 
 
-def complete_part(text: str, shape: type[Shape]) -> Shape | None:
+def parse_cut_off(text: str, shape: type[Shape]) -> Shape | None:
     """What was finished of a reply that is cut off. No half of a text or number is kept."""
     text = _with_latex_escaped(text[max(text.find("{"), 0) :]).rstrip("0123456789.-+eE")
     for beginning in (text, text[: text.rfind("}") + 1]):

@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field
 
 from papertide.core.records.digest import Entry
 from papertide.core.records.profile import Direction, Profile
-from papertide.core.text import tidy
+from papertide.core.text import short_title, tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots, unfounded
-from papertide.nlp.terms import distinct, mentions, phrases_of, runs, short_title
+from papertide.nlp.terms import distinct, mentions, phrases_of, runs
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import InterestModel, Matrix
 from papertide.recommend.ranking.scoring import Scored

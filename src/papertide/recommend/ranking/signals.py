@@ -14,10 +14,10 @@ from papertide.core.categories import CATEGORIES, find_category, is_followed
 from papertide.core.records.digest import GraphFacts
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, Rule
-from papertide.core.text import counted
+from papertide.core.text import counted, short_title
 from papertide.nlp.paper_types import is_of_type
 from papertide.nlp.people import author_named, is_named, name_key
-from papertide.nlp.terms import mentions, short_title
+from papertide.nlp.terms import mentions
 from papertide.recommend.ranking.features import (
     CandidateFeatures,
     claims_acceptance,

@@ -33,13 +33,13 @@ def put(connection: Connection, rows: Iterable[object]) -> None:
 
 def put_values(connection: Connection, kind: Kind, rows: Sequence[Values]) -> None:
     if rows:
-        connection.execute(upsert(TABLES[kind], connection.dialect.name), rows)
+        connection.execute(_upsert(TABLES[kind], connection.dialect.name), rows)
 
 
 def add_missing(connection: Connection, rows: Iterable[object]) -> None:
     """Store those rows whose keys are free."""
     for kind, batch in _by_kind(rows):
-        statement = upsert(TABLES[kind], connection.dialect.name, replacing=())
+        statement = _upsert(TABLES[kind], connection.dialect.name, replacing=())
         connection.execute(statement, [kind.values(row) for row in batch])
 
 
@@ -64,7 +64,7 @@ def put_checked(connection: Connection, row: object) -> object:
     if kind is PAPERS:
         papers.overwrite(connection, kind.record(**values))
     else:  # Without a value for them, an imported row keeps its cells.
-        connection.execute(upsert(TABLES[kind], connection.dialect.name, tuple(values)), values)
+        connection.execute(_upsert(TABLES[kind], connection.dialect.name, tuple(values)), values)
     return kind.record(**values)
 
 
@@ -97,7 +97,7 @@ def remove_ids(connection: Connection, record: type, ids: Sequence[str]) -> None
 
 
 @cache
-def upsert(table: Table, dialect: str, replacing: tuple[str, ...] | None = None) -> Insert:
+def _upsert(table: Table, dialect: str, replacing: tuple[str, ...] | None = None) -> Insert:
     """An insert that, where the key is taken, replaces the named columns; by default, all."""
     statement = (postgresql.insert if dialect == "postgresql" else sqlite.insert)(table)
     names = table.c.keys() if replacing is None else replacing
@@ -109,7 +109,7 @@ def upsert(table: Table, dialect: str, replacing: tuple[str, ...] | None = None)
 
 def put_jobs(connection: Connection, *done: IngestJob) -> None:
     if done:
-        connection.execute(upsert(jobs, connection.dialect.name), [asdict(job) for job in done])
+        connection.execute(_upsert(jobs, connection.dialect.name), [asdict(job) for job in done])
 
 
 def forget_failure(connection: Connection, source: str) -> None:
@@ -145,7 +145,7 @@ def take_arrivals(connection: Connection) -> list[Paper]:
 
 def index_titles(connection: Connection, keys: Mapping[str, str]) -> None:
     if rows := [{"paper_id": paper_id, "key": key} for paper_id, key in keys.items()]:
-        connection.execute(upsert(paper_titles, connection.dialect.name), rows)
+        connection.execute(_upsert(paper_titles, connection.dialect.name), rows)
 
 
 def papers_titled(connection: Connection, keys: Collection[str]) -> Mapping[str, list[Paper]]:
