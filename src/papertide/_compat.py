@@ -114,7 +114,7 @@ class Desk:
         return self._reader.judge(paper, verdict)
 
     def open(self, paper: str) -> None:
-        self._reader.open(self.paper(paper))
+        self._reader.count_as_opened(paper)
 
     def mute(self, topic: str, *, on: bool = True) -> tuple[str, ...]:
         return self._reader.mute(topic, on=on)

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from papertide.app import guards
 from papertide.app.library import Library
 from papertide.app.reader import Reader
-from papertide.core.errors import NotFoundError
+from papertide.core.errors import InputError, NotFoundError
 from papertide.core.http.service import public_only
 from papertide.core.records.events import Part, Reply
 from papertide.core.records.report import ReadState
@@ -105,7 +105,7 @@ class Open(_PaperAction):
     """Record that a paper was opened: weak evidence."""
 
     def run(self, reader: Reader) -> Result:
-        reader.open(reader.stored_paper(self.paper))
+        reader.count_as_opened(self.paper)
         return ()
 
 
@@ -291,6 +291,8 @@ def start_reader(
     uploads: Sequence[Path],
 ) -> SlowWork:
     """Make a reader, or add to one. `uploads` are files that the front end itself has saved."""
+    if not (about or page or any(papers) or uploads):
+        raise InputError("Say what you work on, or add a library or a few papers.")
     # Anything but a public address could be a file, or a server, of this machine's.
     pages = [public_only(page)] if page else []
     pdfs = [path for path in uploads if path.suffix.lower() == ".pdf"]
@@ -311,7 +313,9 @@ def start_reader(
 
 
 def report_on_upload(reader: Reader, upload: Path) -> SlowWork:
-    """Write a report on a file that the front end itself has saved."""
+    """Write a report on a PDF that the front end itself has saved."""
+    if upload.suffix.lower() != ".pdf":
+        raise InputError("Choose a PDF.")
     return _report(reader, upload, refresh=False)
 
 

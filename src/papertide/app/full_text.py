@@ -1,16 +1,18 @@
-"""The best text of a paper that can be had. What is fetched or parsed enters the graph."""
+"""Full texts: the best of one paper, or many at once. All that is parsed enters the graph."""
 
+import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from papertide.app import fetch
-from papertide.app.home import Home
+from papertide.app.home import Home, local_now
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.service import Service, is_address, marked_public_only, public_address
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
-from papertide.core.records.ingest import IngestJob
+from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference, doi, forum_id, title_id
 from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
@@ -52,6 +54,31 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
         return _added(home, replace(paper, url=wanted.partition("#")[0]), number, document)
     _, number = arxiv_reference(wanted) or (None, None)
     return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
+
+
+def ingest_all(
+    graph: Graph,
+    sources: Sequence[str],
+    options: Options,
+    *,
+    categories: Sequence[str] = (),
+    first: dt.date | None = None,
+    last: dt.date | None = None,
+    venues: Sequence[str] = (),
+    retry: bool = False,
+) -> IngestResult:
+    """Take in named sources, what is unfinished, arXiv's days (by default to today) and venues."""
+    if (categories or first or last) and not (categories and first):
+        raise InputError("A range of arXiv needs both --category and --from.")
+    if not (sources or categories or venues or retry):
+        raise InputError("Name arXiv ids, files or folders, or use --category, --venue or --retry.")
+    unfinished = [job.source for job in graph.unfinished()] if retry else []
+    result = graph.ingest(*sources, *unfinished, **options)
+    if first:
+        result += graph.ingest_announced(categories, first, last or local_now().date(), **options)
+    for venue in venues:
+        result += graph.ingest_venue(venue, **options)
+    return result
 
 
 def submissions_of(graph: GraphView, paper: Paper) -> list[Submission]:

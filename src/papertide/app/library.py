@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from papertide import app
 from papertide.app.event_log import EventLog, event_logs
 from papertide.app.home import Home, local_now
-from papertide.app.reader import Reader
+from papertide.app.reader import Reader, digest_number
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import SILENT, Progress
@@ -24,10 +24,6 @@ from papertide.core.text import tidy
 from papertide.store import papers, readers
 
 if TYPE_CHECKING:
-    from papertide.app.delivery import Delivery
-    from papertide.app.fetch import ImportResult
-    from papertide.app.guards import Secrets
-    from papertide.app.maintenance.upkeep import Upkeep
     from papertide.graph.figure_images import FigureImages
     from papertide.graph.graph import Graph
     from papertide.nlp.llm import LanguageModel
@@ -75,19 +71,17 @@ class Library:
         return FigureImages(self._home)
 
     @cached_property
-    def delivery(self) -> "Delivery":
+    def delivery(self) -> "app.delivery.Delivery":
         """The readers' channels, and the daily run that serves them."""
         return app.delivery.Delivery(self._home)
 
     @cached_property
-    def upkeep(self) -> "Upkeep":
+    def upkeep(self) -> "app.maintenance.upkeep.Upkeep":
         """Checks, backups, and the export or deletion of a reader."""
-        from papertide.app.maintenance.upkeep import Upkeep
-
-        return Upkeep(self._home)
+        return app.maintenance.upkeep.Upkeep(self._home)
 
     @property
-    def secrets(self) -> "Secrets":
+    def secrets(self) -> "app.guards.Secrets":
         """What opens the readers' pages from other machines."""
         return app.guards.Secrets(self._home)
 
@@ -100,13 +94,17 @@ class Library:
         """The tokens spent on the last days, by day, purpose and model."""
         return self._home.usage(days)
 
-    def import_listings(self, *paths: str | Path) -> "ImportResult":
+    def import_listings(self, *paths: str | Path) -> "app.fetch.ImportResult":
         """Add the papers in listing files or folders. Importing twice adds nothing."""
         return app.fetch.import_listings(self._home, map(Path, paths))
 
     def paper(self, id: str) -> Paper:
         """By id, DOI or link: from the store, or else from its service."""
         return app.fetch.find_paper(self._home, id)
+
+    def resolve_number(self, paper: str, *, name: str | None = None) -> str:
+        """The id for a number in that reader's last digest. An id or a link needs no reader."""
+        return paper if digest_number(paper) is None else self.reader(name).paper(paper).id
 
     def report(self, paper: str | Path) -> Report:
         """A reading report for no reader in particular. See `Reader.report`."""

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 
 from papertide.app import digests, pilot, reports
 from papertide.app.delivery import outgoing
-from papertide.app.delivery.outgoing import Sender
-from papertide.app.digests import gather_candidates, latest_day, waiting
 from papertide.app.event_log import EventLog
 from papertide.app.fetch import fetch_for
 from papertide.app.home import Home
@@ -46,17 +44,17 @@ def get_or_make_digest(
     home: Home, log: EventLog, date: dt.date | None = None, *, refresh: bool = False
 ) -> Digest:
     """That day's digest, made once. With no date: the latest, covering all since the last one."""
-    day = date or latest_day(home)
+    day = date or digests.latest_day(home)
     stored = digests.stored(home, log.reader_id, day)
     if stored and not refresh:
-        if date is None and (count := waiting(home, log.reader_id, day)):
+        if date is None and (count := digests.waiting(home, log.reader_id, day)):
             home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
         return stored
     if stored and day in log.answered_days():
         raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
 
     catch_up = date is None or (stored is not None and stored.first_date < day)
-    candidates = gather_candidates(home, log.reader_id, day, catch_up=catch_up)
+    candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)
     profile = log.profile()
     digests.check_before_ranking(home, profile, candidates)
     if home.settings.pilot:
@@ -89,7 +87,7 @@ class _Run:
         self._started = home.now()
         with home.database.writing() as connection:
             self._id = outbox.begin_run(connection, log.reader_id, self._started)
-        self._sender = Sender(home, log.reader_id)
+        self._sender = outgoing.Sender(home, log.reader_id)
         self._reports_written = 0
 
     @contextmanager

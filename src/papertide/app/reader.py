@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from papertide import app
 from papertide._compat import Desk
@@ -19,9 +18,6 @@ from papertide.core.text import counted
 from papertide.recommend.profile import edits
 from papertide.store import readers
 
-if TYPE_CHECKING:
-    from papertide.app.pilot import Stats
-
 _LONGEST_NUMBER = 6
 """Digits. A longer number is taken for an id."""
 
@@ -31,6 +27,9 @@ class Reader:
 
     Where a method takes a `paper`, that is a number in the digest shown last, an id or a link,
     unless it says otherwise. Methods that change the profile return the changes in words.
+
+    What a click on a page calls (`judge`, `count_as_opened`, `undo_answer`, `mute` and `follow`)
+    returns at once, and leaves learning until the profile is next needed. The others learn first.
     """
 
     def __init__(self, name: str, journal: EventLog) -> None:
@@ -92,7 +91,7 @@ class Reader:
 
     def why(self, paper: str) -> Entry:
         """The paper as its digest judged it, with the cause if it was not shown."""
-        return app.digests.explain(self._home, self._log, self._paper(paper))
+        return app.digests.explain(self._home, self._log, self.paper(paper))
 
     def week(self, date: dt.date | None = None, *, missed: bool = True) -> Week:
         """The seven days up to that date, or up to the newest digest.
@@ -116,31 +115,36 @@ class Reader:
     def judge(self, paper: str, verdict: Verdict | None) -> tuple[str, ...]:
         """Select or reject a stored paper, by id or link; or, with None, withdraw that.
 
-        The rest of the paper's digest counts as skipped. This answers at once, as do `open`,
-        `undo`, `mute` and `follow`: learning waits until the profile is next needed.
+        The rest of the paper's digest counts as skipped.
         """
         event = app.feedback.verdict_on(self._home, self._log, self.stored_paper(paper), verdict)
         self._log.record(event)
         return event.changes
 
-    def open(self, paper: str | Paper) -> Paper:
+    def open(self, paper: str) -> Paper:
         """Record that a paper was opened: weak evidence."""
-        found = paper if isinstance(paper, Paper) else self._paper(paper)
-        self._log.record(Reading(paper=found.id, strong=False))
+        found = self.paper(paper)
+        self._learn(Reading(paper=found.id, strong=False))
         return found
+
+    def count_as_opened(self, paper: str) -> None:
+        """Like `open`, for a stored paper, by id or link."""
+        self._log.record(Reading(paper=self.stored_paper(paper).id, strong=False))
 
     def read(self, paper: str | Path) -> Paper:
         """Record a paper as read, without a report: strong evidence. A path is a PDF or LaTeX."""
         if isinstance(paper, Path):
             found = app.full_text.paper_from_file(self._home, paper)
         else:
-            found = self._paper(paper)
-        self._learn_reading(found)
+            found = self.paper(paper)
+        self._learn(Reading(paper=found.id))
         return found
 
     def undo(self) -> str:
         """Take back the last feedback, reading, opening or edit. Returns what it was."""
-        return app.feedback.in_words(self._log.undo())
+        undone = self._log.undo()
+        self.profile()
+        return app.feedback.in_words(undone)
 
     def undo_answer(self) -> str:
         """Like `undo`, but pass over openings: on a page, every click on a link is one."""
@@ -149,10 +153,9 @@ class Reader:
     def rate(self, answers: Mapping[str, int]) -> None:
         """Answer any of the pilot study's questions on the digest shown last, from 1 to 5."""
         app.pilot.check_ratings(answers)
-        self._log.record(Survey(digest=self._shown().date, answers=dict(answers)))
-        self.profile()
+        self._learn(Survey(digest=self._shown().date, answers=dict(answers)))
 
-    def stats(self) -> list["Stats"]:
+    def stats(self) -> list["app.pilot.Stats"]:
         """How well the digests served, by method, from the reader's own log."""
         return app.pilot.stats(self._home, self._log)
 
@@ -164,16 +167,28 @@ class Reader:
         A link may also lead to a forum of OpenReview or to a PDF. `refresh` looks for a newer
         version, and has a language model write again.
         """
-        if isinstance(paper, str) and paper.strip().removeprefix("#").isdecimal():
-            paper = self._paper(paper).id
+        if isinstance(paper, str) and digest_number(paper) is not None:
+            paper = self.paper(paper).id
         report = app.reports.report_on(self._home, self._log, paper, refresh=refresh)
         if signal:
-            self._learn_reading(report.paper)
+            self._learn(Reading(paper=report.paper.id))
         return report
 
     def stored_report(self, paper: str) -> Report | None:
         """The last report on a paper, if one was made. No report is written or changed."""
-        return app.reports.stored_report(self._home, self._log, self._paper(paper).id)
+        return app.reports.stored_report(self._home, self._log, self.paper(paper).id)
+
+    def paper(self, paper: str) -> Paper:
+        """The paper itself. One that is not stored is looked up at its service."""
+        number = digest_number(paper)
+        if number is None:
+            return app.fetch.find_paper(self._home, paper)
+        entries = self._shown().entries
+        if not 1 <= number <= len(entries):
+            raise NotFoundError(
+                f"There is no number {number}: the digest has {counted(len(entries), 'paper')}."
+            )
+        return entries[number - 1].paper
 
     def stored_paper(self, paper: str) -> Paper:
         """A stored paper, by id or link. No service is asked."""
@@ -270,8 +285,8 @@ class Reader:
         self._log.record(event)
         return event.changes
 
-    def _learn_reading(self, paper: Paper) -> None:
-        self._log.record(Reading(paper=paper.id))
+    def _learn(self, event: Reading | Survey) -> None:
+        self._log.record(event)
         self.profile()  # Learned now, so that the next command need not load a model.
 
     def _day_shown_last(self) -> dt.date | None:
@@ -283,16 +298,11 @@ class Reader:
             return digest
         raise NotFoundError("No digest has been shown yet. Start with `papertide digest`.")
 
-    def _paper(self, typed: str) -> Paper:
-        number = typed.strip().removeprefix("#")
-        if not number.isdecimal() or len(number) > _LONGEST_NUMBER:
-            return app.fetch.find_paper(self._home, typed)
-        entries = self._shown().entries
-        if not 1 <= int(number) <= len(entries):
-            raise NotFoundError(
-                f"There is no number {number}: the digest has {counted(len(entries), 'paper')}."
-            )
-        return entries[int(number) - 1].paper
+
+def digest_number(typed: str) -> int | None:
+    """The place in a digest that "3" or "#3" names. None for an id, a link or anything else."""
+    digits = typed.strip().removeprefix("#")
+    return int(digits) if digits.isdecimal() and len(digits) <= _LONGEST_NUMBER else None
 
 
 def _as_event(edit: Edit, profile: Profile) -> Feedback:

@@ -3,7 +3,6 @@
 import datetime as dt
 
 from papertide.app import digests
-from papertide.app.digests import rank_pool
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import DigestSettings
@@ -61,5 +60,5 @@ def _missed(
         background = digests.background(connection, first)
     judged = papers_in(log.events())
     pool = CandidateFeatures([paper for paper in listed if paper.id not in judged], background)
-    best = rank_pool(home, profile, pool, DigestSettings(size=MISSED, explore=0)).entries()
-    return tuple(entry for entry in best if entry.tier != "edge_relevant")
+    best = digests.rank_pool(home, profile, pool, DigestSettings(size=MISSED, explore=0))
+    return tuple(entry for entry in best.entries() if entry.tier != "edge_relevant")

@@ -100,7 +100,6 @@ def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Take back the last feedback, reading or edit."""
     with open_reader(name) as reader:
         undone = reader.undo()
-        reader.profile()  # Learned now, so that the next command need not load a model.
     if as_json:
         show_json({"undone": undone})
     else:
@@ -111,7 +110,6 @@ def open_paper(paper: PaperArgument, name: ReaderName = None) -> None:
     """Open a paper's page in the browser: weak evidence."""
     with open_reader(name) as reader:
         found = reader.open(paper)
-        reader.profile()
     if not found.link:
         raise InputError(f"{found.id} has no page to open.")
     show(found.link)

@@ -6,13 +6,9 @@ from typing import Annotated
 
 import typer
 
-from papertide import frontends
+from papertide import app, frontends
 from papertide.core import records
-from papertide.core.errors import (
-    InputError,
-    ModelError,
-    ServiceError,
-)
+from papertide.core.errors import InputError, ModelError, ServiceError
 from papertide.core.files import read_text, typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
@@ -77,25 +73,23 @@ def ingest(
     as_json: JsonFlag = False,
 ) -> None:
     """Parse papers into the graph. Run it again to resume: what is there is not added twice."""
-    start, end, day = typed_day(first), typed_day(last or "today"), typed_day(written)
-    if (categories or start or last) and not (categories and start):
-        raise InputError("A range of arXiv needs both --category and --from.")
+    start, end, day = typed_day(first), typed_day(last or None), typed_day(written)
     lines = read_text(listed).splitlines() if listed else []
     named = [*(sources or ()), *(line for line in map(str.strip, lines) if line[:1] not in "#")]
-    if not (named or categories or venues or retry):
-        raise InputError("Name arXiv ids, files or folders, or use --category, --venue or --retry.")
     options = _options(workers, cluster, all_versions, no_pdfs, no_scholar)
     options["time"] = dt.datetime.combine(day, dt.time.min, dt.UTC) if day else None
     with open_library() as library:
-        graph = library.graph
-        if retry:
-            named += (job.source for job in graph.unfinished())
-        result = graph.ingest(*named, **options)
-        if categories and start and end:
-            result += graph.ingest_announced(categories, start, end, **options)
-        for venue in venues or ():
-            result += graph.ingest_venue(venue, **options)
-    _show_result(result, "item", as_json=as_json)
+        result = app.full_text.ingest_all(
+            library.graph,
+            named,
+            options,
+            categories=categories or (),
+            first=start,
+            last=end,
+            venues=venues or (),
+            retry=retry,
+        )
+    _show_added(result, "item", as_json=as_json)
     _exit_if_failed(result, strict=strict)
 
 
@@ -124,7 +118,7 @@ def crawl(
             categories or (), venues or (), start=start, every=every, **options
         )
         for result in rounds:
-            _show_result(result, "item", as_json=as_json)
+            _show_added(result, "item", as_json=as_json)
             if once:
                 _exit_if_failed(result, strict=False)
             elif result.stopped:
@@ -164,7 +158,7 @@ def import_files(
     """Add saved OpenReview forums, manuscripts, or tables in CSV, JSON or Parquet."""
     with open_library() as library:
         result = library.graph.import_files(*map(typed_path, paths), table=table)
-    _show_result(result, "record", as_json=as_json)
+    _show_added(result, "record", as_json=as_json)
     _exit_if_failed(result, strict=strict)
 
 
@@ -323,7 +317,7 @@ def _options(
     }
 
 
-def _show_result(result: "records.ingest.IngestResult", noun: str, *, as_json: bool) -> None:
+def _show_added(result: "records.ingest.IngestResult", noun: str, *, as_json: bool) -> None:
     if as_json:
         show_json(result)
     elif result.added or result.known or not (result.failed or result.stopped):

@@ -150,8 +150,7 @@ def similar(
 ) -> None:
     """List the stored papers that are related to one, and say how."""
     with open_library() as library:
-        if paper.strip().removeprefix("#").isdecimal():
-            paper = library.reader(name).why(paper).paper.id
+        paper = library.resolve_number(paper, name=name)
         reader = library.reader(name) if in_library else None
         related = library.similar(paper, reader=reader, limit=limit)
     if as_json:

@@ -1,7 +1,6 @@
 """A few days of a scripted reader, played in a scratch home."""
 
 import datetime as dt
-import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,13 +8,13 @@ from pathlib import Path
 
 from papertide.app.fetch import listing_paths
 from papertide.app.library import Library
+from papertide.app.views import phrase_spans
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError
 from papertide.core.progress import Progress
 from papertide.core.records.digest import Digest
 from papertide.core.records.events import Reply
 from papertide.core.records.profile import Profile
-from papertide.core.text import words
 
 PAPERS_SHOWN = 5
 _SAMPLE = Path(__file__).with_name("model-written-sample.jsonl")
@@ -25,14 +24,14 @@ _SAMPLE = Path(__file__).with_name("model-written-sample.jsonl")
 class _Script:
     about: str
     likes: tuple[str, ...]
-    """The reader selects the titles that hold one of these, or its plural."""
+    """The reader selects the titles that hold one of these."""
     requests: tuple[str, ...]
     """What they add to their answer on each day."""
 
 
 _FOR_SAMPLE = _Script(
     "I work on quantum error correction, especially surface codes, but not on quantum annealing",
-    ("surface code", "decoder", "decoding", "ldpc", "radio burst"),
+    ("surface code", "decoder", "decoding", "LDPC", "radio burst"),
     ("", "more on fast radio bursts", "less quantum machine learning", ""),
 )
 # Subjects that any real day of arXiv has papers on.
@@ -84,11 +83,6 @@ def _import(library: Library, listings: Path, days: int) -> list[dt.date]:
 def _verdict(digest: Digest, likes: tuple[str, ...]) -> str:
     """Among the papers shown, pick the titles that the reader likes; reject the last if not."""
     shown = digest.entries[:PAPERS_SHOWN]
-    liked = [entry.rank for entry in shown if _is_liked(entry.paper.title, likes)]
+    liked = [entry.rank for entry in shown if phrase_spans(entry.paper.title, likes)]
     rejected = [f"not {entry.rank}" for entry in shown[-1:] if entry.rank not in liked]
     return ", ".join(filter(None, [" ".join(map(str, liked)), *rejected]))
-
-
-def _is_liked(title: str, likes: tuple[str, ...]) -> bool:
-    text = " ".join(words(title))
-    return any(re.search(rf"\b{phrase}s?\b", text) for phrase in likes)

@@ -2,14 +2,14 @@
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Response, UploadFile
 
-from papertide.app.actions import report_on_upload
+from papertide.app.actions import SlowWork, report_on_upload
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE
 from papertide.frontends.web.action_routes import ActionOutcome, job_for, onward, outcome
@@ -29,9 +29,16 @@ def sent(files: Iterable[UploadFile]) -> list[UploadFile]:
     return [file for file in files if file.filename]
 
 
-def saved(files: Iterable[UploadFile]) -> tuple[TemporaryDirectory[str], list[Path]]:
+def job_with_uploads(
+    files: Iterable[UploadFile], action: Callable[[list[Path]], SlowWork], then: str
+) -> Job:
+    """Save the files and hand them to the action. If it refuses them, they are deleted at once."""
     folder = TemporaryDirectory(prefix="papertide-upload-")
-    return folder, [_saved(file, Path(folder.name)) for file in sent(files)]
+    try:
+        return job_for(action([_saved(file, Path(folder.name)) for file in files]), then, folder)
+    except InputError:
+        folder.cleanup()
+        raise
 
 
 def _saved(upload: UploadFile, folder: Path) -> Path:
@@ -58,8 +65,5 @@ def by_program(file: UploadFile, context: CurrentContext, response: Response) ->
 
 
 def _job(file: UploadFile, context: RequestContext) -> Job:
-    if not (file.filename or "").lower().endswith(".pdf"):
-        raise InputError("Choose a PDF.")
     reader = context.reader
-    folder, [path] = saved([file])
-    return job_for(report_on_upload(reader, path), "/library", folder)
+    return job_with_uploads([file], lambda paths: report_on_upload(reader, paths[0]), "/library")

@@ -1,5 +1,6 @@
 """The first visit: what the reader brings, and papers to pick from."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Form, Response, UploadFile
@@ -8,20 +9,14 @@ from pydantic import BaseModel, ConfigDict
 from papertide.app.actions import start_reader
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE
-from papertide.frontends.web.action_routes import ActionOutcome, job_for, onward, outcome
+from papertide.frontends.web import uploads
+from papertide.frontends.web.action_routes import ActionOutcome, onward, outcome
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.request_context import READER_COOKIE, CurrentContext, RequestContext
-from papertide.frontends.web.uploads import (
-    LARGEST_UPLOAD,
-    MOST_FILES,
-    router_for_uploads,
-    saved,
-    sent,
-)
 
 _SUGGESTIONS = 12
 
-router = router_for_uploads()
+router = uploads.router_for_uploads()
 
 
 class StartForm(BaseModel):
@@ -47,13 +42,13 @@ Starting = Annotated[StartForm, Form(media_type="multipart/form-data")]
 @router.get("/welcome", include_in_schema=False)
 def welcome(context: CurrentContext, new: bool = False) -> Response:
     is_another = new and bool(context.name) and not context.site.needs_secret
-    limits = f"{MOST_FILES} files and {LARGEST_UPLOAD // MEGABYTE} MB"
+    limits = f"{uploads.MOST_FILES} files and {uploads.LARGEST_UPLOAD // MEGABYTE} MB"
     return context.page("welcome", is_another=is_another, limits=limits)
 
 
 @router.post("/do/start", include_in_schema=False)
 def by_form(start: Starting, context: CurrentContext) -> Response:
-    only_picks = not (start.about or start.page or sent(start.files))
+    only_picks = not (start.about or start.page or uploads.sent(start.files))
     then = "/" if only_picks and context.name and not start.name else "/welcome/papers"
     if only_picks and not any(start.papers) and context.back == "/welcome/papers":
         return context.redirect("/")
@@ -83,21 +78,14 @@ def suggestions(context: CurrentContext) -> Response:
 def _job(start: StartForm, context: RequestContext, then: str) -> Job:
     if context.site.needs_secret and start.name not in ("", context.name):
         raise InputError("Your secret opens only your own profile.")
-    if not (start.about or start.page or any(start.papers) or sent(start.files)):
-        raise InputError("Say what you work on, or add a library or a few papers.")
-    name = start.name or context.name or context.default_name
-    folder, uploads = saved(start.files)
-    try:
-        work = start_reader(
-            context.library,
-            name,
-            about=start.about,
-            papers=start.papers,
-            page=start.page,
-            categories=start.categories,
-            uploads=uploads,
-        )
-    except InputError:
-        folder.cleanup()
-        raise
-    return job_for(work, then, folder)
+    action = partial(
+        start_reader,
+        context.library,
+        start.name or context.name or context.default_name,
+        about=start.about,
+        papers=start.papers,
+        page=start.page,
+        categories=start.categories,
+    )
+    files = uploads.sent(start.files)
+    return uploads.job_with_uploads(files, lambda paths: action(uploads=paths), then)
