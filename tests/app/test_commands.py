@@ -120,7 +120,7 @@ def test_a_papers_text_stays_text(library, reader, command, tmp_path):
 
 def test_a_bare_init_asks_and_offers_papers(library, command, monkeypatch):
     answers = iter(["glacier melt", "", "77", "1 2"])
-    monkeypatch.setattr("papertide.frontends.cli.start.is_interactive", lambda: True)
+    monkeypatch.setattr("papertide.frontends.cli.common.is_interactive", lambda: True)
     monkeypatch.setattr("typer.prompt", lambda *_, **__: next(answers))
     assert "numbers from 1 to 6" in command("init").err
     [direction] = library.reader().profile().directions

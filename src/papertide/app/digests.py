@@ -48,10 +48,9 @@ class Candidates:
 
 
 def latest_day(home: Home) -> dt.date:
+    tomorrow = home.now().date() + _DAY
     with home.database.reading() as connection:
-        day = papers.last_listing_day(
-            connection, home.now().date() + _DAY
-        ) or papers.last_listing_day(connection)
+        day = papers.last_listing_day(connection, tomorrow) or papers.last_listing_day(connection)
     if day is None:
         cause = "Papertide is offline" if home.settings.offline else "none could be fetched"
         raise NotFoundError(f"No papers are stored, and {cause}. `papertide import` adds listings.")
@@ -62,9 +61,8 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
     """One day's papers or, to catch up, all that none of the reader's other digests considered."""
     with home.database.reading() as connection:
         _require_papers(connection, day)
-        others = [
-            other for other in readers.digest_coverage(connection, reader_id) if other.day != day
-        ]
+        made = readers.digest_coverage(connection, reader_id)
+        others = [covered for covered in made if covered.day != day]
         marks = _considered_up_to(home, connection, others, day) if catch_up else {day: 0}
         found = {date: papers.listed_on(connection, date, mark) for date, mark in marks.items()}
         new = [paper for listed in found.values() for paper in listed]
@@ -82,16 +80,13 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
 def waiting(home: Home, reader_id: int, day: dt.date) -> int:
     """How many papers up to this day no digest has considered yet."""
     with home.database.reading() as connection:
-        marks = _considered_up_to(
-            home, connection, readers.digest_coverage(connection, reader_id), day
-        )
+        made = readers.digest_coverage(connection, reader_id)
+        marks = _considered_up_to(home, connection, made, day)
         return sum(papers.count_listed(connection, date, mark) for date, mark in marks.items())
 
 
 def background(connection: Connection, day: dt.date) -> list[Paper]:
-    ids = papers.ids_listed_between(
-        connection, day - dt.timedelta(days=BACKGROUND_DAYS), day - _DAY
-    )
+    ids = papers.ids_listed_between(connection, day - BACKGROUND_DAYS * _DAY, day - _DAY)
     sample = background_sample(ids)
     found = papers.get(connection, sample)
     return [found[id] for id in sample]

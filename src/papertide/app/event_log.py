@@ -27,11 +27,10 @@ class EventLog:
         self.home = home
         self.reader_id = reader_id
 
-    def record(self, *events: Event) -> None:
-        """Once this returns, the events are safe, whatever happens to the process."""
+    def record(self, event: Event) -> None:
+        """Once this returns, the event is safe, whatever happens to the process."""
         with self.home.database.writing() as connection:
-            for event in events:
-                readers.append(connection, self.reader_id, event, self.home.now())
+            readers.append(connection, self.reader_id, event, self.home.now())
 
     def undo(self, *, openings: bool = True) -> Event:
         """Take back the last event, and return it. Without `openings`, those are passed over."""

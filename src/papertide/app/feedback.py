@@ -100,9 +100,8 @@ def _paraphrased(home: Home, clauses: Sequence[str], shown: Sequence[str]) -> li
 def _recent_papers(home: Home, log: EventLog) -> list[Paper]:
     """The papers of the day shown last, by which a name is told from a topic."""
     with home.database.reading() as connection:
-        day = readers.day_shown_last(connection, log.reader_id) or papers.last_listing_day(
-            connection
-        )
+        shown = readers.day_shown_last(connection, log.reader_id)
+        day = shown or papers.last_listing_day(connection)
         return papers.listed_on(connection, day) if day else []
 
 

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from papertide.nlp.llm.chat import ChatModel
 
 STORE_FILE = "papertide.db"
-VECTOR_FILE = "cache/vectors.db"
-REPLY_FILE = "cache/replies.db"
+_VECTOR_FILE = "cache/vectors.db"
+_REPLY_FILE = "cache/replies.db"
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def open_embeddings(
             embedder = Centred(EndpointEmbedder(chosen.model, endpoint, counts))
         elif chosen.enabled:
             embedder = OnnxEmbedder(chosen, progress)
-        cache = stack.enter_context(closing(VectorCache(home / VECTOR_FILE)))
+        cache = stack.enter_context(closing(VectorCache(home / _VECTOR_FILE)))
         yield Embeddings(embedder, cache, progress, may_change=is_remote)
 
 
@@ -65,15 +65,12 @@ class Home:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
             self.database = stack.enter_context(closing(Database(location)))
             upgrade(self.database)
+            self._ledger = UsageLedger(self.database, now)
             self._embedded = Counter[str]()
             stack.callback(self._count_embedding)
             embeddings = open_embeddings(path, settings, progress, self._embedded)
             self.embeddings = stack.enter_context(embeddings)
             self._resources = stack.pop_all()
-
-    @cached_property
-    def _ledger(self) -> UsageLedger:
-        return UsageLedger(self.database, self.now)
 
     @cached_property
     def http(self) -> "Http":
@@ -94,7 +91,7 @@ class Home:
 
         settings, keep = self.settings.llm, self._resources.enter_context
         endpoint = keep(closing(ModelEndpoint("llm", settings, settings.timeout)))
-        replies = keep(closing(ContentCache(self.path / REPLY_FILE, "replies", "reply")))
+        replies = keep(closing(ContentCache(self.path / _REPLY_FILE, "replies", "reply")))
         return ChatModel(name, settings, endpoint, self._ledger, replies if cached else None)
 
     def usage(self, days: int) -> list[Usage]:
@@ -120,9 +117,8 @@ class Home:
     def stored_paper(self, name: str) -> Paper:
         """The stored paper that has this id, or another name such as a DOI or a link."""
         with self.database.reading() as connection:
-            found = papers.get(connection, [name]) or papers.get(
-                connection, papers.resolve(connection, [name, normal_id(name)]).values()
-            )
+            ids = papers.resolve(connection, [name, normal_id(name)]).values()
+            found = papers.get(connection, [name]) or papers.get(connection, ids)
         if not found:
             raise NotFoundError(f"No stored paper has the id {tidy(name)[:80]!r}.")
         return next(iter(found.values()))

@@ -12,8 +12,8 @@ from papertide.core.files import file_errors
 from papertide.core.progress import Progress
 from papertide.store import outbox
 
-LOCK_FILE = "daily.lock"
-LONGEST_WAIT_SECONDS = 30 * 60
+_LOCK_FILE = "daily.lock"
+_LONGEST_WAIT_SECONDS = 30 * 60
 
 
 @contextmanager
@@ -24,11 +24,11 @@ def alone(home: Home) -> Iterator[None]:
 
 @contextmanager
 def locked(home: Path, progress: Progress) -> Iterator[None]:
-    lock = FileLock(home / LOCK_FILE)
-    with file_errors(home / LOCK_FILE, "lock"):
+    lock = FileLock(home / _LOCK_FILE)
+    with file_errors(home / _LOCK_FILE, "lock"):
         if not _acquire(lock, 0):
             progress.notice("Waiting for the daily run that is under way.")
-            if not _acquire(lock, LONGEST_WAIT_SECONDS):
+            if not _acquire(lock, _LONGEST_WAIT_SECONDS):
                 raise PapertideError("The other daily run has still not finished.")
     try:
         yield

@@ -21,7 +21,7 @@ from papertide.core.text import counted, tidy
 from papertide.store import outbox
 
 MOST_TRIES = 6
-MOST_REPORTS = 20
+_MOST_REPORTS = 20
 _MOST_PROBLEMS = 50
 
 
@@ -112,7 +112,7 @@ class _Run:
 
     def write_reports(self) -> None:
         with self.step("Reports"):
-            papers = self.log.latest_selections()[:MOST_REPORTS]
+            papers = self.log.latest_selections()[:_MOST_REPORTS]
             for paper in self._home.progress.track(papers, "Writing reports", len(papers)):
                 with self.step(f"The report on {paper}"):
                     report = self._report(paper)

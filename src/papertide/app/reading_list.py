@@ -21,7 +21,7 @@ from papertide.core.rows import spreadsheet_safe
 from papertide.core.text import fold, tidy, words
 from papertide.store import readers
 
-LONGEST_NOTE = 20_000
+_LONGEST_NOTE = 20_000
 _COLUMNS = ("id", "title", "authors", "date", "link", "added", "state", "note")
 _MATHEMATICS = re.compile(r"(?<!\\)(\$[^$]+\$)")
 
@@ -44,8 +44,8 @@ def items(home: Home, log: EventLog, query: str = "") -> list[ReadingListItem]:
 
 def mark(home: Home, log: EventLog, paper: str, state: ReadState | None, note: str | None) -> None:
     """To finish a paper is to have read it, which is evidence too."""
-    if note and len(note) > LONGEST_NOTE:
-        raise InputError(f"A note has at most {LONGEST_NOTE:,} characters.")
+    if note and len(note) > _LONGEST_NOTE:
+        raise InputError(f"A note has at most {_LONGEST_NOTE:,} characters.")
     if paper not in log.reading_list():
         raise InputError(f"{paper} is not in your reading list. Select or read it first.")
     new: dict[str, str] = {"state": state} if state else {}

@@ -13,7 +13,7 @@ from papertide.core.records.profile import BEGINNING, Profile
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.store import papers, readers
 
-MISSED = 5
+_MOST_MISSED = 5
 _DAY = dt.timedelta(days=1)
 
 
@@ -60,5 +60,5 @@ def _missed(
         background = digests.background(connection, first)
     judged = papers_in(log.events())
     pool = CandidateFeatures([paper for paper in listed if paper.id not in judged], background)
-    best = digests.rank_pool(home, profile, pool, DigestSettings(size=MISSED, explore=0))
+    best = digests.rank_pool(home, profile, pool, DigestSettings(size=_MOST_MISSED, explore=0))
     return tuple(entry for entry in best.entries() if entry.tier != "edge_relevant")

@@ -62,15 +62,11 @@ def of_week(week: Week) -> Message:
     blocks.append(MessageBlock(kind="heading", text=f"Your directions ({week.state})"))
     blocks += (MessageBlock(text=shortened(_move(move), _LONGEST_TEXT)) for move in week.moves)
     if week.missed:
-        blocks += [
-            MessageBlock(kind="heading", text="You may have missed"),
-            *map(_entry, week.missed),
-        ]
+        blocks.append(MessageBlock(kind="heading", text="You may have missed"))
+        blocks += map(_entry, week.missed)
     if week.read:
-        blocks += [
-            MessageBlock(kind="heading", text="You picked"),
-            *map(_paper, week.read[:_MOST_PICKS]),
-        ]
+        blocks.append(MessageBlock(kind="heading", text="You picked"))
+        blocks += map(_paper, week.read[:_MOST_PICKS])
     subject = f"Your week to {_day(week.date)}"
     return Message(kind="week", date=week.date, subject=subject, blocks=tuple(blocks))
 

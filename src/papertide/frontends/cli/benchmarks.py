@@ -10,14 +10,7 @@ from papertide import app, bench
 from papertide.bench import simulation
 from papertide.core.errors import InputError, ModelError
 from papertide.core.text import tidy
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    TerminalProgress,
-    print_table,
-    show,
-    show_json,
-    warn,
-)
+from papertide.frontends.cli.common import PROGRESS, JsonFlag, print_table, show, show_json, warn
 
 Days = Annotated[Path, typer.Option(metavar="DIR", help="A folder of day files.")]
 Methods = Annotated[
@@ -69,12 +62,12 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """Rank each day for real readers, who reveal only the picks that were shown."""
-    methods, progress = _checked_methods(method, predictions, readers, plot), TerminalProgress()
-    stream = bench.stream.Stream.read(days, progress)
-    people = bench.replay.read_people(readers, stream, progress)
-    scripts = bench.replay.replay_scripts(people, stream, progress)
-    with app.home.open_default_embeddings(progress) as embeddings:
-        results = bench.replay.play(stream, scripts, methods, embeddings, progress)
+    methods = _checked_methods(method, predictions, readers, plot)
+    stream = bench.stream.Stream.read(days, PROGRESS)
+    people = bench.replay.read_people(readers, stream, PROGRESS)
+    scripts = bench.replay.replay_scripts(people, stream, PROGRESS)
+    with app.home.open_default_embeddings(PROGRESS) as embeddings:
+        results = bench.replay.play(stream, scripts, methods, embeddings, PROGRESS)
     if predictions:
         bench.jsonl.write_rows(predictions, bench.replay.predictions(results[methods[0]]))
     report = bench.replay.replay_report(people, scripts, results, stream)
@@ -105,13 +98,13 @@ def drift(
     as_json: JsonFlag = False,
 ) -> None:
     """Splice two real readers on day 31, and score days 36 to 45."""
-    methods, progress = _checked_methods(method, predictions, readers, plot), TerminalProgress()
-    stream = bench.stream.Stream.read(days, progress)
-    people = bench.replay.read_people(readers, stream, progress)
+    methods = _checked_methods(method, predictions, readers, plot)
+    stream = bench.stream.Stream.read(days, PROGRESS)
+    people = bench.replay.read_people(readers, stream, PROGRESS)
     pairs = bench.replay.read_pairs(typed_pairs or (), people, both=both)
     scripts = bench.replay.drift_scripts(pairs, stream)
-    with app.home.open_default_embeddings(progress) as embeddings:
-        results = bench.replay.play(stream, scripts, methods, embeddings, progress)
+    with app.home.open_default_embeddings(PROGRESS) as embeddings:
+        results = bench.replay.play(stream, scripts, methods, embeddings, PROGRESS)
     if predictions:
         played = {pair.name: results[methods[0]][pair.name] for pair in pairs}
         bench.jsonl.write_rows(predictions, bench.replay.predictions(played))
@@ -140,9 +133,9 @@ def coldstart(
 ) -> None:
     """Start from researchers' own papers, and compare with how they rated their expertise."""
     bench.plots.check_plot(plot)
-    methods, progress = bench.methods.chosen_methods(method or ()), TerminalProgress()
-    with app.home.open_default_embeddings(progress) as embeddings:
-        report = bench.coldstart.coldstart_report(folder, methods, embeddings, progress)
+    methods = bench.methods.chosen_methods(method or ())
+    with app.home.open_default_embeddings(PROGRESS) as embeddings:
+        report = bench.coldstart.coldstart_report(folder, methods, embeddings, PROGRESS)
     if as_json:
         show_json(report)
     else:
@@ -159,9 +152,8 @@ def build(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a package from real days, with 24 model-written researchers."""
-    progress = TerminalProgress()
-    stream = bench.stream.Stream.read(days, progress)
-    report = simulation.building.build(stream, out, length, seed, progress)
+    stream = bench.stream.Stream.read(days, PROGRESS)
+    report = simulation.building.build(stream, out, length, seed, PROGRESS)
     if as_json:
         show_json(report)
     else:
@@ -182,7 +174,7 @@ def run(
     """Play methods through a package and write their logs. A run that was stopped resumes."""
     methods = bench.methods.chosen_methods(method or ())
     bench.plots.check_plot(plot)
-    with app.home.open_default_home(TerminalProgress()) as home:
+    with app.home.open_default_home(PROGRESS) as home:
         model = home.open_model(home.settings.llm.model, cached=False) if reports else None
         writer = simulation.running.EpisodeWriter(home, model, writes_reports=reports)
         opened = simulation.package.Package(package)
@@ -211,7 +203,7 @@ def models(
     """Compare language models with all else fixed. A run that was stopped resumes."""
     opened = simulation.package.Package(package)
     opened.keep_first(length, users)
-    with app.home.open_default_home(TerminalProgress()) as home:
+    with app.home.open_default_home(PROGRESS) as home:
         no_model = simulation.running.NO_MODEL
         typed = model or [no_model, home.settings.llm.model or no_model]
         names = [name.strip() for text in typed for name in text.split(",")]
@@ -233,12 +225,11 @@ def evaluate(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a submission. With several, their DriftAutoScores are compared too."""
-    results = simulation.metrics.evaluate_files(package, predictions, TerminalProgress())
-    if len(results) > 1:
+    results = simulation.metrics.evaluate_files(package, predictions, PROGRESS)
+    scores, *others = results.values()
+    if others:
         _show_methods(results, as_json)
-        return
-    [scores] = results.values()
-    if as_json:
+    elif as_json:
         show_json(scores)
     else:
         print_table("Metric", {name: {"Value": value} for name, value in scores.items()})
@@ -281,13 +272,10 @@ def validity(
     if as_json:
         show_json(report)
     else:
-        print_table(
-            "Against real NDCG@20",
-            {name: both or {} for name, both in report["correlation"].items()},
-        )
-        print_table(
-            "Papers", {name: {"a day": count} for name, count in report["picks_a_day"].items()}
-        )
+        correlations = {name: both or {} for name, both in report["correlation"].items()}
+        print_table("Against real NDCG@20", correlations)
+        picks = {name: {"a day": count} for name, count in report["picks_a_day"].items()}
+        print_table("Papers", picks)
     if plot:
         bench.plots.plot_validity(plot, report["methods"])
 
@@ -320,20 +308,17 @@ def ratings(
     as_json: JsonFlag = False,
 ) -> None:
     """Compute the human scores, rater agreement and correlations from filled sheets."""
-    report = simulation.human_eval.score_ratings(folder, sheets, TerminalProgress())
+    report = simulation.human_eval.score_ratings(folder, sheets, PROGRESS)
     if as_json:
         show_json(report)
         return
     for kind, summary in report.items():
-        show(
-            f"## {kind.capitalize()}: {summary['rated_items']} of {summary['items']} items rated",
-            "",
-        )
+        rated = f"{summary['rated_items']} of {summary['items']} items rated"
+        show(f"## {kind.capitalize()}: {rated}", "")
         print_table("Method", summary["methods"])
         for corner, name in (("Agreement of raters", "agreement"), ("Correlation", "correlation")):
-            print_table(
-                corner, {row: both or {"pearson": None} for row, both in summary[name].items()}
-            )
+            rows = {row: both or {"pearson": None} for row, both in summary[name].items()}
+            print_table(corner, rows)
 
 
 def _checked_methods(

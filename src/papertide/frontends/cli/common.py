@@ -17,6 +17,7 @@ from papertide.core.text import tidy
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
+
 PaperArgument = Annotated[
     str, typer.Argument(metavar="PAPER", help="A number in the last digest, an id or a link.")
 ]
@@ -44,7 +45,7 @@ ReaderName = Annotated[
 
 
 def open_library() -> "app.library.Library":
-    return app.library.Library(progress=TerminalProgress())
+    return app.library.Library(progress=PROGRESS)
 
 
 @contextmanager
@@ -72,6 +73,14 @@ def show(*renderables: "RenderableType") -> None:
 
 def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2, default=_jsonable))
+
+
+def show_result(as_json: bool, value: Any, *lines: str) -> None:
+    """The value as JSON for a program, or the lines for a person."""
+    if as_json:
+        show_json(value)
+    else:
+        show(*lines)
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -126,6 +135,9 @@ class TerminalProgress(Progress):
             redirect_stdout=False,
         ) as bar:
             yield from bar.track(items, total=total, description=tidy(label))
+
+
+PROGRESS = TerminalProgress()
 
 
 def _console(*, stderr: bool = False) -> "Console":

@@ -11,16 +11,8 @@ from papertide import app, core
 from papertide.app import maintenance
 from papertide.core import records
 from papertide.core.text import counted
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    ReaderName,
-    TerminalProgress,
-    open_library,
-    show,
-    show_json,
-    show_table,
-    warn,
-)
+from papertide.frontends.cli import common
+from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result, warn
 
 SOME_PROBLEMS = 3
 """The exit status of a run that went through with problems; 1 is for one that could not start."""
@@ -30,7 +22,7 @@ Zone = Annotated[
 ]
 
 
-class _NoticesOnce(TerminalProgress):
+class _NoticesOnce(common.TerminalProgress):
     """Readers who follow the same source meet the same problems."""
 
     def __init__(self) -> None:
@@ -102,19 +94,17 @@ def deliver(
 
 
 def _test_channels(name: str | None, channel: str | None, as_json: bool) -> None:
-    with open_library() as library:
+    with common.open_library() as library:
         attempts = library.delivery.test(library.reader(name).name, channel)
-    if as_json:
-        show_json(attempts)
-    else:
-        show(*(f"{sent.channel}: {sent.state}. {sent.problem}".rstrip() for sent in attempts))
+    lines = (f"{sent.channel}: {sent.state}. {sent.problem}".rstrip() for sent in attempts)
+    show_result(as_json, attempts, *lines)
     if any(sent.problem for sent in attempts):
         raise typer.Exit(1)
 
 
 def list_channels(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Show the channels and the latest deliveries."""
-    with open_library() as library:
+    with common.open_library() as library:
         reader = library.reader(name).name
         found, attempts = library.delivery.channels(reader), library.delivery.deliveries(reader, 10)
     if as_json:
@@ -124,13 +114,13 @@ def list_channels(name: ReaderName = None, as_json: JsonFlag = False) -> None:
         show("There is no channel yet. `papertide deliver add --help` shows how to add one.")
         return
     channels = ((channel.name, channel.kind, channel.destination) for channel in found)
-    show_table(["Channel", "Kind", "To"], channels)
+    common.show_table(["Channel", "Kind", "To"], channels)
     rows = [
         (f"{sent.time.astimezone():%F %H:%M}", sent.channel, sent.subject, sent.state, sent.problem)
         for sent in attempts
     ]
     if rows:
-        show_table(["When", "Channel", "Message", "State", "Problem"], rows)
+        common.show_table(["When", "Channel", "Message", "State", "Problem"], rows)
 
 
 def add_channel(
@@ -158,15 +148,13 @@ def add_channel(
     Notes     notes:~/Notes/Papers
     Others    any address of Apprise's, such as discord://... or ntfy://...
     """
-    with open_library() as library:
+    with common.open_library() as library:
         reader = library.reader(name).name
         if not address and sys.stdin.isatty():
             address = typer.prompt("Address", hide_input=True, err=True)
         added = library.delivery.add(reader, address or sys.stdin.readline(), channel)
-    if as_json:
-        show_json(added)
-    else:
-        show(f"Added {added.name} ({added.destination}). Try it with `papertide deliver --test`.")
+    line = f"Added {added.name} ({added.destination}). Try it with `papertide deliver --test`."
+    show_result(as_json, added, line)
 
 
 def remove_channel(
@@ -175,12 +163,9 @@ def remove_channel(
     as_json: JsonFlag = False,
 ) -> None:
     """Remove a channel, and whatever is waiting for it."""
-    with open_library() as library:
+    with common.open_library() as library:
         removed = library.delivery.remove(library.reader(name).name, channel)
-    if as_json:
-        show_json(removed)
-    else:
-        show(f"Removed {removed.name}.")
+    show_result(as_json, removed, f"Removed {removed.name}.")
 
 
 def schedule(context: typer.Context, name: ReaderName = None, as_json: JsonFlag = False) -> None:
@@ -192,12 +177,8 @@ def schedule(context: typer.Context, name: ReaderName = None, as_json: JsonFlag 
 def show_schedule(as_json: JsonFlag = False) -> None:
     """Show what is scheduled for this home."""
     found = maintenance.schedule.installed(core.config.default_home())
-    if as_json:
-        show_json(found)
-    elif found:
-        show(*map(_schedule_line, found))
-    else:
-        show("Nothing. `papertide schedule install` starts it.")
+    lines = list(map(_schedule_line, found)) or ["Nothing. `papertide schedule install` starts it."]
+    show_result(as_json, found, *lines)
 
 
 def install_schedule(
@@ -217,7 +198,7 @@ def install_schedule(
 
     With --reader, for that reader alone, who can so have a time and a zone of their own.
     """
-    with open_library() as library:
+    with common.open_library() as library:
         reader = library.reader(name).name if name else ""
         job = maintenance.schedule.plan(library.path, app.home.local_now(), at, zone, reader)
     if dry_run:
@@ -228,10 +209,7 @@ def install_schedule(
             print("\n".join(f"==> {path}\n{text}" for path, text in files.items()))
         return
     done = maintenance.schedule.install(job, scheduler)
-    if as_json:
-        show_json(done)
-    else:
-        show(_schedule_line(done))
+    show_result(as_json, done, _schedule_line(done))
     for caveat in maintenance.schedule.caveats(done):
         warn(caveat)
 
@@ -239,10 +217,8 @@ def install_schedule(
 def remove_schedule(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Remove this home's daily runs; with --reader, only that reader's own."""
     removed = maintenance.schedule.remove(core.config.default_home(), name)
-    if as_json:
-        show_json(removed)
-    else:
-        show(*[f"Removed: {job.words}." for job in removed] or ["Nothing was scheduled."])
+    lines = [f"Removed: {job.words}." for job in removed] or ["Nothing was scheduled."]
+    show_result(as_json, removed, *lines)
 
 
 def _schedule_line(scheduled: "records.maintenance.Scheduled") -> str:

@@ -12,19 +12,8 @@ from papertide import app, frontends
 from papertide.core.errors import InputError
 from papertide.core.files import write_text
 from papertide.core.text import counted
-from papertide.frontends.cli import terminal
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    PaperArgument,
-    ReaderName,
-    is_interactive,
-    open_reader,
-    show,
-    show_json,
-    show_table,
-    typed_day,
-    warn,
-)
+from papertide.frontends.cli import common, terminal
+from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result, warn
 
 Day = Annotated[str | None, typer.Option("--date", metavar="DAY", help="Such as 2026-03-05.")]
 
@@ -49,8 +38,8 @@ def digest(
     as_json: JsonFlag = False,
 ) -> None:
     """The best new papers since your last digest, or those of one day."""
-    with open_reader(name) as reader:
-        made = reader.digest(typed_day(date), refresh=refresh)
+    with common.open_reader(name) as reader:
+        made = reader.digest(common.typed_day(date), refresh=refresh)
     if as_json or form == DigestFormat.JSON:
         show_json(frontends.views.digest_json(made))
     elif form == DigestFormat.MARKDOWN:
@@ -76,7 +65,7 @@ def feedback(
     if " ".join(text).strip().lower() == "undo":
         undo(name, as_json)
         return
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         reply = reader.feedback(" ".join(text))
     if as_json:
         show_json(frontends.views.reply_json(reply))
@@ -86,9 +75,9 @@ def feedback(
         warn(f"Not understood, so it changed nothing: {clause}")
 
 
-def why(paper: PaperArgument, name: ReaderName = None, as_json: JsonFlag = False) -> None:
+def why(paper: common.PaperArgument, name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Explain the score of any paper of a day, shown or not."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         entry = reader.why(paper)
     if as_json:
         show_json(frontends.views.entry_json(entry))
@@ -98,17 +87,14 @@ def why(paper: PaperArgument, name: ReaderName = None, as_json: JsonFlag = False
 
 def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Take back the last feedback, reading or edit."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         undone = reader.undo()
-    if as_json:
-        show_json({"undone": undone})
-    else:
-        show(f"Took back {undone}.")
+    show_result(as_json, {"undone": undone}, f"Took back {undone}.")
 
 
-def open_paper(paper: PaperArgument, name: ReaderName = None) -> None:
+def open_paper(paper: common.PaperArgument, name: ReaderName = None) -> None:
     """Open a paper's page in the browser: weak evidence."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         found = reader.open(paper)
     if not found.link:
         raise InputError(f"{found.id} has no page to open.")
@@ -122,7 +108,7 @@ def reading_list(
     as_json: JsonFlag = False,
 ) -> None:
     """Your reading list: every paper that you selected or read."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         papers = reader.reading_list()
     if as_json:
         show_json(list(map(frontends.views.paper_json, papers)))
@@ -134,8 +120,8 @@ def reading_list(
 
 def week(date: Day = None, name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Sum up seven days: what you read, how your profile moved, and what you missed."""
-    with open_reader(name) as reader:
-        summary = reader.week(typed_day(date))
+    with common.open_reader(name) as reader:
+        summary = reader.week(common.typed_day(date))
     if as_json:
         show_json(frontends.views.week_json(summary))
     else:
@@ -154,12 +140,12 @@ def rate(
 ) -> None:
     """Answer the pilot study's six questions on the digest shown last."""
     questions = app.pilot.QUESTIONS
-    if not answers and is_interactive():
+    if not answers and common.is_interactive():
         answers = list(map(_ask, questions.values()))
     given = " ".join(answers or ()).replace(",", " ").split()
     if len(given) != len(questions) or not set(given).issubset(_ANSWERS):
         raise InputError(f"Give six answers from 1 to 5, or -, to: {' '.join(questions.values())}")
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         pairs = zip(questions, given, strict=True)
         reader.rate({question: int(answer) for question, answer in pairs if answer != "-"})
     show("Recorded.")
@@ -179,7 +165,7 @@ def stats(
     as_json: JsonFlag = False,
 ) -> None:
     """How well your digests served you: precision, read rate and your ratings, by method."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         rows = [method.model_dump() for method in reader.stats()]
     if export:
         write_text(export, json.dumps(rows, indent=2) + "\n")
@@ -189,6 +175,6 @@ def stats(
     elif rows:
         columns = ["Method", "Rounds", "Prec@5", "Prec@20", "ReadRate", "Satisfaction", "Reports"]
         cells = (["-" if cell is None else cell for cell in row.values()] for row in rows)
-        show_table(columns, cells)
+        common.show_table(columns, cells)
     else:
         show("You have not answered a digest yet.")

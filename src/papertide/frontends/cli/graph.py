@@ -11,16 +11,8 @@ from papertide.core import records
 from papertide.core.errors import InputError, ModelError, ServiceError
 from papertide.core.files import read_text, typed_path
 from papertide.core.text import counted
-from papertide.frontends.cli import terminal
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    open_library,
-    show,
-    show_json,
-    show_table,
-    typed_day,
-    warn,
-)
+from papertide.frontends.cli import common, terminal
+from papertide.frontends.cli.common import JsonFlag, show, show_json, show_result, typed_day, warn
 
 Categories = Annotated[
     list[str] | None, typer.Option("--category", metavar="CODE", help="Of arXiv; may be repeated.")
@@ -78,7 +70,7 @@ def ingest(
     named = [*(sources or ()), *(line for line in map(str.strip, lines) if line[:1] not in "#")]
     options = _options(workers, cluster, all_versions, no_pdfs, no_scholar)
     options["time"] = dt.datetime.combine(day, dt.time.min, dt.UTC) if day else None
-    with open_library() as library:
+    with common.open_library() as library:
         result = app.full_text.ingest_all(
             library.graph,
             named,
@@ -113,7 +105,7 @@ def crawl(
         raise InputError("--json prints one value, so it needs --once.")
     options = _options(workers, cluster, all_versions, no_pdfs, no_scholar)
     start, every = typed_day(first), None if once else dt.timedelta(hours=hours)
-    with open_library() as library:
+    with common.open_library() as library:
         rounds = library.graph.crawl(
             categories or (), venues or (), start=start, every=every, **options
         )
@@ -127,24 +119,23 @@ def crawl(
 
 def failures(as_json: JsonFlag = False) -> None:
     """List what failed, and why, and what still waits. `ingest --retry` takes it up."""
-    with open_library() as library:
+    with common.open_library() as library:
         jobs = library.graph.unfinished()
     if as_json:
         show_json([{"source": job.source, "state": job.state, "cause": job.detail} for job in jobs])
     elif jobs:
-        show_table(["Source", "Cause"], ((job.source, job.detail or "Waiting.") for job in jobs))
+        rows = ((job.source, job.detail or "Waiting.") for job in jobs)
+        common.show_table(["Source", "Cause"], rows)
     else:
         show("Nothing has failed, and nothing waits.")
 
 
 def link(as_json: JsonFlag = False) -> None:
     """Match submissions to arXiv again, and ask Semantic Scholar what it has not answered."""
-    with open_library() as library:
+    with common.open_library() as library:
         linked = library.graph.link()
-    if as_json:
-        show_json({"submissions": linked})
-    else:
-        show(f"Linked {counted(linked, 'more submission')} to arXiv.")
+    line = f"Linked {counted(linked, 'more submission')} to arXiv."
+    show_result(as_json, {"submissions": linked}, line)
 
 
 def import_files(
@@ -156,7 +147,7 @@ def import_files(
     as_json: JsonFlag = False,
 ) -> None:
     """Add saved OpenReview forums, manuscripts, or tables in CSV, JSON or Parquet."""
-    with open_library() as library:
+    with common.open_library() as library:
         result = library.graph.import_files(*map(typed_path, paths), table=table)
     _show_added(result, "record", as_json=as_json)
     _exit_if_failed(result, strict=strict)
@@ -178,15 +169,13 @@ def enrich(
     as_json: JsonFlag = False,
 ) -> None:
     """Categorise revisions, summarise papers and describe figures. Run it again to resume."""
-    with open_library() as library:
+    with common.open_library() as library:
         done = library.graph.enrich(*names or (), only=only or (), limit=limit, refresh=refresh)
     if as_json:
         show_json(done)
     else:
-        show_table(
-            ("Part", "Added", "There already", "Failed"),
-            ((part, result.added, result.known, result.failed) for part, result in done.items()),
-        )
+        rows = ((part, result.added, result.known, result.failed) for part, result in done.items())
+        common.show_table(["Part", "Added", "There already", "Failed"], rows)
     if stopped := next((result.stopped for result in done.values() if result.stopped), ""):
         raise ModelError(f"{stopped} The same command resumes the work.")
     is_any_usable = any(result.added or result.known for result in done.values())
@@ -210,23 +199,18 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the graph as ResearchArcade's 26 tables."""
-    with open_library() as library:
+    with common.open_library() as library:
         graph = library.graph.as_of(typed_day(as_of))
         rows = graph.export(typed_path(folder), format, native=native, tables=tables or ())
-    if as_json:
-        show_json(rows)
-    else:
-        show(f"Wrote {counted(sum(rows.values()), 'row')} in {counted(len(rows), 'table')}.")
+    line = f"Wrote {counted(sum(rows.values()), 'row')} in {counted(len(rows), 'table')}."
+    show_result(as_json, rows, line)
 
 
 def stats(as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Count the rows of each table."""
-    with open_library() as library:
+    with common.open_library() as library:
         rows = library.graph.as_of(typed_day(as_of)).stats()
-    if as_json:
-        show_json(rows)
-    else:
-        show(*(f"{count:>11,}  {name}" for name, count in rows.items()))
+    show_result(as_json, rows, *(f"{count:>11,}  {name}" for name, count in rows.items()))
 
 
 def trends(
@@ -241,7 +225,7 @@ def trends(
     as_json: JsonFlag = False,
 ) -> None:
     """Follow a topic or a category through the stored papers."""
-    with open_library() as library:
+    with common.open_library() as library:
         trend = library.graph.as_of(typed_day(as_of)).trend(subject, by)
     if not trend.periods:
         warn("No stored paper has a date, so there is nothing to count.")
@@ -255,7 +239,7 @@ def trends(
 
 def show_node(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show a node and what it is linked to."""
-    with open_library() as library:
+    with common.open_library() as library:
         overview = library.graph.as_of(typed_day(as_of)).overview(name)
     if as_json:
         show_json(overview)
@@ -279,7 +263,7 @@ def neighbours(
     as_json: JsonFlag = False,
 ) -> None:
     """List the nodes within some hops of one."""
-    with open_library() as library:
+    with common.open_library() as library:
         graph = library.graph.as_of(typed_day(as_of))
         found = graph.neighbours(name, hops, types=types, relations=relations, limit=limit)
     if not found.is_complete:
@@ -292,7 +276,7 @@ def neighbours(
 
 def diff(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show what changed between versions, and the reviews written in between."""
-    with open_library() as library:
+    with common.open_library() as library:
         found = library.graph.as_of(typed_day(as_of)).diff(name)
     if as_json:
         show_json(list(map(frontends.views.diff_json, found)))

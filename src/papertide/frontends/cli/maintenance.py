@@ -11,16 +11,8 @@ from papertide.core import records
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors, typed_path, write_text
 from papertide.core.text import counted, tidy
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    TerminalProgress,
-    is_interactive,
-    open_library,
-    show,
-    show_json,
-    show_table,
-    warn,
-)
+from papertide.frontends.cli import common
+from papertide.frontends.cli.common import JsonFlag, show, show_json, show_result, warn
 
 
 def _keys(incomplete: str) -> list[str]:
@@ -44,7 +36,7 @@ def settings(context: typer.Context, as_json: JsonFlag = False) -> None:
         show_json({key: value for key, value, _ in rows})
     else:
         show(f"Settings file: {home / core.config.SETTINGS_FILE}")
-        show_table(["Setting", "Value", "Meaning"], rows)
+        common.show_table(["Setting", "Value", "Meaning"], rows)
 
 
 def get_setting(key: Key, as_json: JsonFlag = False) -> None:
@@ -78,17 +70,15 @@ def doctor(as_json: JsonFlag = False) -> None:
     """Check settings, store, models, sources, channels and schedule. Exits with 1 on a fault."""
     findings = []
     home = core.config.default_home()
-    for finding in maintenance.doctor.examine(home, app.home.local_now, TerminalProgress()):
+    for finding in maintenance.doctor.examine(home, app.home.local_now, common.PROGRESS):
         findings.append(finding)
         if not as_json:
             state = finding.state.upper() if finding.state == "fault" else finding.state
             remedy = [f"{'':23}→ {finding.remedy}"] if finding.remedy else []
             show(f"{state:7}{finding.area:16}{tidy(finding.text)}", *remedy)
     faults = sum(finding.state == "fault" for finding in findings)
-    if as_json:
-        show_json(findings)
-    else:
-        show("", f"{counted(faults, 'fault')} found." if faults else "No fault found.")
+    summary = f"{counted(faults, 'fault')} found." if faults else "No fault found."
+    show_result(as_json, findings, "", summary)
     raise typer.Exit(1 if faults else 0)
 
 
@@ -106,12 +96,10 @@ def backup(
     if path.rstrip().endswith(("/", os.sep)):
         with file_errors(folder := typed_path(path), "make"):
             folder.mkdir(parents=True, exist_ok=True)
-    with open_library() as library:
+    with common.open_library() as library:
         made = library.upkeep.backup(typed_path(path) if path else None, overwrite=force)
-    if as_json:
-        show_json(made)
-    else:
-        show(f"Saved {made.words} in {made.path}.", "It holds your secrets too; keep it private.")
+    advice = "It holds your secrets too; keep it private."
+    show_result(as_json, made, f"Saved {made.words} in {made.path}.", advice)
 
 
 def restore(
@@ -124,25 +112,19 @@ def restore(
     """Fill this home from a backup. A home that holds anything needs --replace."""
     home = core.config.default_home()
     done = maintenance.upkeep.restore(
-        home, typed_path(path), app.home.local_now(), TerminalProgress(), overwrite=replace
+        home, typed_path(path), app.home.local_now(), common.PROGRESS, overwrite=replace
     )
-    if as_json:
-        show_json(done)
-    else:
-        kept = [f"What was here is kept in {done.previous}."] if done.previous else []
-        show(f"Restored {done.words}.", *kept)
+    kept = [f"What was here is kept in {done.previous}."] if done.previous else []
+    show_result(as_json, done, f"Restored {done.words}.", *kept)
 
 
 def readers(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List the readers who share this home, or export or delete one."""
     if context.invoked_subcommand:
         return
-    with open_library() as library:
+    with common.open_library() as library:
         names = library.readers()
-    if as_json:
-        show_json(names)
-    else:
-        show(*names or ["There is no reader yet."])
+    show_result(as_json, names, *names or ["There is no reader yet."])
 
 
 def export_reader(
@@ -152,17 +134,14 @@ def export_reader(
     as_json: JsonFlag = False,
 ) -> None:
     """Write all that is stored about a reader, except secrets, as JSON."""
-    with open_library() as library:
+    with common.open_library() as library:
         text = library.upkeep.export_reader(library.reader(name).name)
     if not path:
         print(text)
         return
     file = maintenance.upkeep.require_new(typed_path(path), overwrite=force)
     write_text(file, text)
-    if as_json:
-        show_json({"path": file})
-    else:
-        show(f"Wrote {file}.")
+    show_result(as_json, {"path": file}, f"Wrote {file}.")
 
 
 def delete_reader(
@@ -173,17 +152,15 @@ def delete_reader(
     """Delete a reader, with all their feedback, digests, reports and channels, for good."""
     if not name.strip():
         raise InputError("Name the reader to delete.")
-    with open_library() as library:
+    with common.open_library() as library:
         name = library.reader(name).name
-        if not (yes or is_interactive()):
+        if not (yes or common.is_interactive()):
             raise InputError(f"Deleting {name} cannot be undone. Confirm it with --yes.")
         if not yes:
             typer.confirm(f"Delete {name} for good?", abort=True, err=True)
         library.upkeep.delete_reader(name)
-    if as_json:
-        show_json({"deleted": name})
-    else:
-        show(f"Deleted {name}. Backups and notes folders were not touched.")
+    line = f"Deleted {name}. Backups and notes folders were not touched."
+    show_result(as_json, {"deleted": name}, line)
 
 
 def usage(
@@ -191,7 +168,7 @@ def usage(
     as_json: JsonFlag = False,
 ) -> None:
     """Show the tokens that language models took, by day and purpose."""
-    with open_library() as library:
+    with common.open_library() as library:
         rows, budget = library.usage(days), library.settings.llm.daily_tokens
         today = records.maintenance.budgeted_tokens(library.usage(1))
     if as_json:
@@ -205,5 +182,5 @@ def usage(
         counts = (row.calls, row.parsed, row.failed, row.prompt_tokens, row.completion_tokens)
         table.append([row.day, row.purpose, row.model, *(f"{count:,}" for count in counts)])
     columns = ("Day", "Purpose", "Model", "Calls", "Parsed", "Failed", "Tokens in", "Tokens out")
-    show_table(columns, table)
+    common.show_table(columns, table)
     show(f"Today: {today:,} tokens" + (f" of {budget:,}." if budget else ", with no limit."))

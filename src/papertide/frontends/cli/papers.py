@@ -10,17 +10,8 @@ from papertide import app, frontends
 from papertide.core.errors import InputError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
-from papertide.frontends.cli import terminal
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    PaperArgument,
-    ReaderName,
-    TerminalProgress,
-    open_library,
-    show,
-    show_json,
-    typed_day,
-)
+from papertide.frontends.cli import common, terminal
+from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result
 
 InLibrary = Annotated[
     bool, typer.Option("--library", help="Only papers that you brought, selected or read.")
@@ -58,7 +49,7 @@ def read(
     The paper enters the graph, and counts as read: strong evidence of your interests.
     """
     form = ReportFormat.JSON if as_json else form
-    with open_library() as library:
+    with common.open_library() as library:
         wanted, write = app.reports.choose_reports(library, papers or (), name, refresh=refresh)
         if form == ReportFormat.HTML and len(wanted) > 1:
             raise InputError("An HTML page holds one report. Name one paper.")
@@ -66,7 +57,7 @@ def read(
         if is_single:
             reports = [write(wanted[0])]
         else:
-            reports = app.reports.write_all(write, wanted, TerminalProgress())
+            reports = app.reports.write_all(write, wanted, common.PROGRESS)
         folder = folder or library.settings.reports.folder
     if form == ReportFormat.JSON:
         values = list(map(frontends.views.report_json, reports))
@@ -89,7 +80,7 @@ def parse(
     as_json: JsonFlag = False,
 ) -> None:
     """Read a paper's source or PDF and show its parts. Nothing is stored."""
-    document = app.parse.parse(file, TerminalProgress())
+    document = app.parse.parse(file, common.PROGRESS)
     if as_json:
         show_json(frontends.views.document_json(document))
     else:
@@ -119,13 +110,13 @@ def search(
     as_json: JsonFlag = False,
 ) -> None:
     """Find stored papers or paragraphs, by words and by meaning."""
-    with open_library() as library:
+    with common.open_library() as library:
         hits = library.search(
             " ".join(words or ()),
             reader=library.reader(name) if in_library else None,
             paragraphs=paragraphs,
-            since=typed_day(since),
-            until=typed_day(until),
+            since=common.typed_day(since),
+            until=common.typed_day(until),
             categories=category or (),
             author=author,
             full_text=full_text,
@@ -142,14 +133,14 @@ def search(
 
 
 def similar(
-    paper: PaperArgument,
+    paper: common.PaperArgument,
     in_library: InLibrary = False,
     limit: Limit = 10,
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List the stored papers that are related to one, and say how."""
-    with open_library() as library:
+    with common.open_library() as library:
         paper = library.resolve_number(paper, name=name)
         reader = library.reader(name) if in_library else None
         related = library.similar(paper, reader=reader, limit=limit)
@@ -168,9 +159,7 @@ def index(
     as_json: JsonFlag = False,
 ) -> None:
     """Bring the search index up to date now. A search does that too, when it must."""
-    with open_library() as library:
+    with common.open_library() as library:
         size = library.index(embed=embed)
-    if as_json:
-        show_json({"papers": size.papers, "embedded": size.embedded})
-    else:
-        show(f"{counted(size.papers, 'paper')} indexed, {size.embedded:,} embedded.")
+    line = f"{counted(size.papers, 'paper')} indexed, {size.embedded:,} embedded."
+    show_result(as_json, {"papers": size.papers, "embedded": size.embedded}, line)

@@ -9,15 +9,8 @@ import typer
 
 from papertide import frontends
 from papertide.core.files import write_text
-from papertide.frontends.cli import terminal
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    ReaderName,
-    open_library,
-    open_reader,
-    show,
-    show_json,
-)
+from papertide.frontends.cli import common, terminal
+from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result
 
 
 class ProfilePart(StrEnum):
@@ -47,7 +40,7 @@ def profile(context: typer.Context, name: ReaderName = None, as_json: JsonFlag =
     """Show what Papertide knows about you, or change it."""
     if context.invoked_subcommand:
         return
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         known = reader.profile()
     if as_json:
         show_json(frontends.views.profile_json(reader.name, known))
@@ -68,7 +61,7 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Add an item, or set its weight."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         _show_changes(reader.add(part.value, value, weight=weight, detail=kind), as_json)
 
 
@@ -76,7 +69,7 @@ def remove(
     part: PartArgument, value: Item, name: ReaderName = None, as_json: JsonFlag = False
 ) -> None:
     """Remove an item."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         _show_changes(reader.remove(part.value, value), as_json)
 
 
@@ -87,7 +80,7 @@ def rename(
     as_json: JsonFlag = False,
 ) -> None:
     """Give a direction your own name."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         _show_changes(reader.rename(direction, new_name), as_json)
 
 
@@ -100,7 +93,7 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Set the length, focus or evidence that you want in reading reports."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         _show_changes(reader.add("report", preference, detail=choice), as_json)
 
 
@@ -108,7 +101,7 @@ def confirm(
     direction: NewDirection = "", name: ReaderName = None, as_json: JsonFlag = False
 ) -> None:
     """Accept a new direction at once."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         _show_changes(reader.confirm(direction), as_json)
 
 
@@ -116,7 +109,7 @@ def dismiss(
     direction: NewDirection = "", name: ReaderName = None, as_json: JsonFlag = False
 ) -> None:
     """Drop a new direction, for good."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         _show_changes(reader.dismiss(direction), as_json)
 
 
@@ -127,7 +120,7 @@ def export(
     name: ReaderName = None,
 ) -> None:
     """Write the whole profile, with its papers, as JSON that you can edit and import."""
-    with open_reader(name) as reader:
+    with common.open_reader(name) as reader:
         text = reader.export_profile()
     if file:
         write_text(file, text)
@@ -142,13 +135,10 @@ def import_profile(
     as_json: JsonFlag = False,
 ) -> None:
     """Replace the profile with an exported one. `undo` brings the old one back."""
-    with open_library() as library:
+    with common.open_library() as library:
         reader = library.import_profile(file, name=name)
     _show_changes([f"Imported the profile of {reader.name}"], as_json)
 
 
 def _show_changes(changes: Sequence[str], as_json: bool) -> None:
-    if as_json:
-        show_json({"changes": changes})
-    else:
-        show(*(f"{change}." for change in changes))
+    show_result(as_json, {"changes": changes}, *(f"{change}." for change in changes))

@@ -1,7 +1,7 @@
 """Commands for getting started: demo, init, import and categories."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,25 +10,12 @@ from papertide import app, core, frontends
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
-from papertide.frontends.cli import terminal
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    ReaderName,
-    TerminalProgress,
-    is_interactive,
-    open_library,
-    show,
-    show_json,
-    show_table,
-    warn,
-)
+from papertide.frontends.cli import common, terminal
+from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result, warn
 
 
-def _repeatable(flag: str, metavar: str, about: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(
-        flag, metavar=metavar, help=f"{about} Repeatable."
-    )
-    return option
+def _repeatable(flag: str, metavar: str, about: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=f"{about} Repeatable.")
 
 
 def demo(
@@ -40,7 +27,7 @@ def demo(
     """Play a few days with feedback in a scratch home. No paper service is contacted."""
     if days is None:
         show("These papers are a model-written sample. None of them exists.")
-    for step in frontends.demo.play(days, TerminalProgress()):
+    for step in frontends.demo.play(days, common.PROGRESS):
         match step:
             case frontends.demo.Command(line):
                 show("", f"$ papertide {line}")
@@ -81,7 +68,7 @@ def init(
 ) -> None:
     """Make a profile from a description, papers, a library or a page. With none, ask."""
     asks = not (about.strip() or papers or libraries or pdfs or pages)
-    if asks and not is_interactive():
+    if asks and not common.is_interactive():
         raise InputError("Say what you work on with --about, --paper, --library, --pdf or --page.")
     if asks:
         about = typer.prompt("What do you work on? A sentence is enough")
@@ -89,7 +76,7 @@ def init(
             "A library export to learn from (Enter for none)", "", show_default=False
         )
         libraries = [export.strip(" '\"")] if export.strip() else []
-    with open_library() as library:
+    with common.open_library() as library:
         reader = library.start(
             about,
             name=name,
@@ -135,17 +122,14 @@ def import_listings(
     as_json: JsonFlag = False,
 ) -> None:
     """Add papers from day files, the Kaggle arXiv snapshot or saved feeds."""
-    with open_library() as library:
+    with common.open_library() as library:
         result = library.import_listings(*map(typed_path, paths))
     if result.problems and not (result.added or result.known):
         raise InputError("Nothing could be imported.")
-    if as_json:
-        show_json({"added": result.added, "known": result.known, "problems": result.problems})
-    else:
-        line = f"Added {counted(result.added, 'paper')}; {result.known:,} were not new."
-        if result.problems:
-            line += f" {counted(len(result.problems), 'problem')}, named above."
-        show(line)
+    line = f"Added {counted(result.added, 'paper')}; {result.known:,} were not new."
+    if result.problems:
+        line += f" {counted(len(result.problems), 'problem')}, named above."
+    show_result(as_json, result, line)
 
 
 def categories(
@@ -163,4 +147,4 @@ def categories(
     if as_json:
         show_json(found)
     else:
-        show_table(["Category", "Name"], found.items())
+        common.show_table(["Category", "Name"], found.items())

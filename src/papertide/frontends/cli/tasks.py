@@ -9,15 +9,8 @@ import typer
 from papertide.core.errors import InputError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
-from papertide.frontends.cli.common import (
-    JsonFlag,
-    TerminalProgress,
-    open_library,
-    show,
-    show_json,
-    show_table,
-    warn,
-)
+from papertide.frontends.cli import common
+from papertide.frontends.cli.common import PROGRESS, JsonFlag, show, show_json, show_table, warn
 
 if TYPE_CHECKING:
     from papertide.tasks import Experiment
@@ -67,15 +60,13 @@ def run(
     context: typer.Context,
     name: TaskName,
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="By default best, or copy for generation.")
+        str | None, _option("NAME", "By default best, or copy for generation.")
     ] = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A model's option.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Of the model; splits never vary.")] = 0,
-    on: Annotated[
-        str, typer.Option(metavar="test|validation", help="The split that is scored.")
-    ] = "test",
+    seed: Annotated[int, _option("N", "Of the model; splits never vary.")] = 0,
+    on: Annotated[str, _option("test|validation", "The split that is scored.")] = "test",
     judge: Annotated[
         bool, typer.Option("--judge", help="Have the language model judge each text.")
     ] = False,
@@ -113,7 +104,7 @@ def export(
     context: typer.Context,
     name: TaskName,
     folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Gets a file for each split.")],
-    format: Annotated[str, typer.Option(metavar="jsonl|parquet", help="Of the files.")] = "jsonl",
+    format: Annotated[str, _option("jsonl|parquet", "Of the files.")] = "jsonl",
     files: Files = None,
     hops: Hops = None,
     figures: Figures = True,
@@ -147,11 +138,10 @@ def predict(
     """Predict with a saved model. Loading one can run code: use only runs that you trust."""
     from papertide.tasks import Experiment, model, runs
 
-    progress = TerminalProgress()
-    with open_library() as library:
+    with common.open_library() as library:
         run = runs.saved_run(library.path, id)
-        with Experiment.of(library, run, progress) as experiment:
-            answers = progress.track(experiment.predict(run, papers or ()), "Predicting")
+        with Experiment.of(library, run, PROGRESS) as experiment:
+            answers = PROGRESS.track(experiment.predict(run, papers or ()), "Predicting")
             rows = [
                 {
                     "id": example.id,
@@ -170,10 +160,8 @@ def predict(
 
 def compare(
     name: TaskName,
-    against: Annotated[
-        str, typer.Option(metavar="MODEL", help="Show each line's gain over this one.")
-    ] = "",
-    plot: Annotated[str | None, typer.Option(metavar="FILE", help="A .png, .svg or .pdf.")] = None,
+    against: Annotated[str, _option("MODEL", "Show each line's gain over this one.")] = "",
+    plot: Annotated[str | None, _option("FILE", "A .png, .svg or .pdf.")] = None,
     judge: Annotated[
         bool, typer.Option("--judge", help="Have the language model choose the best text.")
     ] = False,
@@ -183,13 +171,12 @@ def compare(
     """A task's saved runs with their intervals, averaged over seeds."""
     from papertide.tasks import comparison, runs
 
-    progress = TerminalProgress()
-    with open_library() as library:
-        saved = runs.saved_runs(library.path, name, progress)
+    with common.open_library() as library:
+        saved = runs.saved_runs(library.path, name, PROGRESS)
         tables = comparison.compare(library.path, saved, against)
         if judge:
             for table in tables:
-                comparison.add_preferences(library, table, progress)
+                comparison.add_preferences(library, table, PROGRESS)
     if plot:
         comparison.plot(tables, typed_path(plot))
     if as_json:
@@ -208,10 +195,8 @@ def _open_experiment(context: typer.Context) -> Iterator["Experiment"]:
     setup = {name: given[name] for name in dataset.Setup.model_fields if name in given}
     files = [typed_path(file) for file in given["files"] or ()]
     with (
-        open_library() as library,
-        Experiment(
-            library, given["name"], files=files, progress=TerminalProgress(), **setup
-        ) as experiment,
+        common.open_library() as library,
+        Experiment(library, given["name"], files=files, progress=PROGRESS, **setup) as experiment,
     ):
         yield experiment
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 
 from papertide.app import views
 from papertide.app.actions import Day, PaperId
+from papertide.app.search import MOST_RESULTS
 from papertide.app.views import TrendStep
 from papertide.core.errors import NotFoundError
 from papertide.core.records.digest import Entry, Week, WeightSnapshot
@@ -23,7 +24,7 @@ router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: f"ge
 _SLOW: dict[int | str, dict[str, Any]] = {
     202: {"model": ActionOutcome, "description": "Not ready yet. Ask again."}
 }
-Limit = Annotated[int, Query(ge=1, le=200)]
+Limit = Annotated[int, Query(ge=1, le=MOST_RESULTS)]
 
 
 @router.get("/digest")

@@ -25,6 +25,7 @@ from papertide.frontends.web.jobs import UNEXPECTED, BusyError, Jobs
 from papertide.frontends.web.pages import digests, login, papers, profile, welcome
 from papertide.frontends.web.request_context import NoReaderError, Pending, RequestContext
 
+DEFAULT_PORT = 8642
 LARGEST_BODY = MEGABYTE
 _THREADS = 8
 """With the jobs' workers, fewer than the store has connections: requests queue here, not there."""
@@ -72,9 +73,8 @@ def _pending(request: Request, pending: Exception) -> Response:
     assert isinstance(pending, Pending)
     state = pending.job.state()
     if _is_api(request):
-        return JSONResponse(
-            action_routes.ActionOutcome(job=state).model_dump(), 202, {"Retry-After": "1"}
-        )
+        outcome = action_routes.ActionOutcome(job=state)
+        return JSONResponse(outcome.model_dump(), 202, {"Retry-After": "1"})
     return RequestContext(request).page("work", 202, job=state)
 
 
@@ -104,9 +104,6 @@ def _explained(error: Exception) -> tuple[int, str]:
 
 def _is_api(request: Request) -> bool:
     return request.url.path.startswith("/api/")
-
-
-DEFAULT_PORT = 8642
 
 
 def serve(

@@ -14,9 +14,9 @@ router = APIRouter()
 
 @router.get("/login")
 def login_form(context: CurrentContext) -> Response:
-    return (
-        context.page("login", refused=False) if context.site.needs_secret else context.redirect("/")
-    )
+    if not context.site.needs_secret:
+        return context.redirect("/")
+    return context.page("login", refused=False)
 
 
 @router.post("/login")

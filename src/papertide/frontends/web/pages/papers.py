@@ -9,7 +9,6 @@ from pydantic import Field
 from papertide.app import views
 from papertide.app.actions import PaperId
 from papertide.app.reading_list import to_bibtex, to_csv
-from papertide.app.views import TrendStep
 from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.frontends.web import charts
 from papertide.frontends.web.request_context import CurrentContext, download
@@ -18,6 +17,12 @@ from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import to_markdown
 
 router = APIRouter()
+
+PAGE_SIZE = 40
+_HITS = 30
+_STARTING_POINTS = 8
+_PageNumber = Annotated[int, Field(ge=1, le=100_000)]
+StateOrAll = ReadState | Literal[""]
 
 
 @router.get("/paper/{id:path}")
@@ -51,17 +56,11 @@ def export(form: Literal["md", "html"], paper: PaperId, context: CurrentContext)
 
 
 @router.get("/figure")
-def picture(
+def figure(
     id: PaperId, context: CurrentContext, panel: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
     caching = {"Cache-Control": "private, max-age=86400"}
     return Response(views.figure_png(context.library, id, panel), 200, caching, "image/png")
-
-
-PAGE_SIZE = 40
-_HITS = 30
-_PageNumber = Annotated[int, Field(ge=1, le=100_000)]
-StateOrAll = ReadState | Literal[""]
 
 
 @router.get("/library")
@@ -106,15 +105,8 @@ def search(context: CurrentContext, q: str = "", author: str = "", mine: bool = 
     return context.page("search", hits=hits, q=q, author=author, mine=mine)
 
 
-def _in_state(items: list[ReadingListItem], state: StateOrAll) -> list[ReadingListItem]:
-    return [item for item in items if state in ("", item.state)]
-
-
-_STARTING_POINTS = 8
-
-
 @router.get("/graph")
-def start(context: CurrentContext) -> Response:
+def graph(context: CurrentContext) -> Response:
     reader = context.reader
     recent = reader.reading_list()[::-1]
     if not recent and (digest := reader.stored_digest()):
@@ -130,10 +122,14 @@ def neighbourhood(id: PaperId, context: CurrentContext) -> Response:
     found = context.patiently(
         "Looking around the paper", lambda: views.neighbours(context.library, id)
     )
-    return context.page("neighbourhood", around=found)
+    return context.page("neighbourhood", neighbours=found)
 
 
 @router.get("/trend")
-def trend(subject: str, context: CurrentContext, by: TrendStep | None = None) -> Response:
+def trend(subject: str, context: CurrentContext, by: views.TrendStep | None = None) -> Response:
     found = context.patiently("Counting papers", lambda: context.library.graph.trend(subject, by))
     return context.page("trend", trend=found, chart=charts.shares(found))
+
+
+def _in_state(items: list[ReadingListItem], state: StateOrAll) -> list[ReadingListItem]:
+    return [item for item in items if state in ("", item.state)]
