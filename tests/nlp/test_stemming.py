@@ -19,12 +19,14 @@ PLURALS = """
     case:cases phase:phases database:databases cause:causes idea:ideas process:processes box:boxes
     axe:axes analysis:analyses hypothesis:hypotheses metastasis:metastases matrix:matrices
     index:indices index:indexes vertex:vertices device:devices halo:haloes halo:halos metric:metrics
-    gpu:gpus api:apis moe:moes gas:gases lens:lenses
+    gpu:gpus api:apis moe:moes gas:gases lens:lenses metalens:metalenses rnase:rnases
+    kinase:kinases helix:helices sinus:sinuses subsidy:subsidies pollen:pollens try:tries
 """
 UNRELATED = """
     generative:general effects:effective organ:organization
     university:universe learning:learn news:new thesis:these
     basis:base case:cas dose:dos dense:den plane:plan rate:rat index:indic gps:gp less:les
+    rnase:rna dnase:dna erase:era trie:try
 """
 
 

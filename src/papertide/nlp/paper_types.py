@@ -3,6 +3,7 @@
 import re
 
 from papertide.core.records.paper import Paper
+from papertide.nlp.terms import stem
 
 _INTRODUCES = r"\b(?:introduce|present|propose|release)\b[^.]{0,80}\b"
 _SIGNS = {
@@ -31,7 +32,7 @@ PAPER_TYPES = tuple(_SIGNS)
 
 
 def paper_type_named(typed: str) -> str | None:
-    word = re.sub(r"\s+(?:paper|article|work)s?$", "", typed.lower().strip()).removesuffix("s")
+    word = stem(re.sub(r"\s+(?:paper|article|work)s?$", "", typed.lower().strip()))
     word = _SPELLINGS.get(word, word)
     return word if word in _SIGNS else None
 

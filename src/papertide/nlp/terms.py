@@ -29,8 +29,8 @@ _STEM_STEPS = [
         (r"(?<=...)[ei]x$", "ice"),  # matrix, matrices; index, indices, indexes
     )
 ]
-# No ending tells these from "case", "tens" and "views", which the steps are right about.
-_SINGULAR_IN_S = re.compile(r"(gas|lens|news)(?:es)?")
+# The steps would part these from their plurals, or join them with "new", "RNA", "era" and "try".
+_STEM_EXCEPTIONS = re.compile(r"(gas|\w*(?<!l)lens|news|[dr]nase|erase|trie(?!s))(?:e?s)?")
 
 TERM_SPACE = 1 << 22
 BREAK = 0
@@ -67,8 +67,8 @@ def stem(word: str) -> str:
     A full stemmer would join "effects" with "effective", and then rules, mutes and reasons would
     say what is not so. docs/evaluation/ranking.md compares the choices.
     """
-    if singular := _SINGULAR_IN_S.fullmatch(word):
-        return singular[1]
+    if exception := _STEM_EXCEPTIONS.fullmatch(word):
+        return exception[1]
     for ending, replacement in _STEM_STEPS:
         word = ending.sub(replacement, word)
     return word
