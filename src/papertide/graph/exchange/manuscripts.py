@@ -39,6 +39,7 @@ from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import words
 from papertide.graph.exchange.table_files import Row, json_rows
 from papertide.graph.graph_view import GraphHost
+from papertide.graph.ingest.openreview import review_row
 from papertide.graph.revisions import record_revisions
 from papertide.graph.versions import ids_with_text
 from papertide.sources.json_models import JsonModel
@@ -447,20 +448,13 @@ def _review(note: _Note, id: str, kind: str, submission: Submission, ids: set[st
     form = {"id": id, "cdate": 0, "invitation": "/-/Official_Review"}
     fields = read_note(WireNote.of(form | {"content": content}), submission.venue)
     prose = read_note(WireNote.of(form | {"content": {"comment": text}}), "") if text else fields
-    score, confidence = fields.score, fields.confidence
-    return Review(
-        id,
-        submission.id,
-        kind,
+    return replace(
+        review_row(fields, submission.id),
+        kind=kind,
         parent_id=note.replyto if note.replyto in ids else None,
         writer=note.writer.rpartition("/")[2] or ("Authors" if kind == "rebuttal" else ""),
-        title=fields.title,
         text=prose.text,
         content=content | ({"text": text} if text else {}),
-        raw_score=score.raw if score else "",
-        score=score.value if score else None,
-        normalised_score=score.normalised if score else None,
-        raw_confidence=confidence.raw if confidence else "",
-        normalised_confidence=confidence.normalised if confidence else None,
         time=note.date,
+        modified=None,
     )

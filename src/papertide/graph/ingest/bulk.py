@@ -16,7 +16,7 @@ from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
 from papertide.graph.ingest.local import ingest_files
 from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
-from papertide.graph.ingest.pipeline import IngestRun, open_parsers
+from papertide.graph.ingest.pipeline import IngestRun, open_run
 from papertide.graph.ingest.scholar import ask_scholar
 from papertide.graph.linking import link_pending, link_submissions
 from papertide.store.graph import writing
@@ -126,13 +126,11 @@ def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
 
 @contextmanager
 def _running(home: GraphHost, options: Options) -> Iterator[IngestRun]:
-    """A run with its parsers. Afterwards, what it added is linked to what was stored."""
+    """A run, after which what it added is linked to what was stored."""
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"There is no option {min(unknown)!r}.")
-    with open_parsers(options.get("workers"), options.get("cluster")) as parsers:
-        run = IngestRun(home, parsers, options)
-        with _until_outage(run):
-            yield run
+    with open_run(home, options) as run, _until_outage(run):
+        yield run
     link_pending(home.database, home.progress)
     if run.added_versions and not options.get("skip_scholar"):
         ask_scholar(home, run.added_versions)

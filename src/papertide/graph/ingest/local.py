@@ -47,7 +47,7 @@ def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
             else:
                 yield IngestTask(str(path), path.absolute, partial(keep, path), stamp)
 
-    run.perform(tasks())
+    run.perform_all(tasks())
 
 
 def describe_file(path: Path, document: Document) -> tuple[Paper, int | None]:

@@ -1,16 +1,14 @@
 """Forums of OpenReview: fetching them with their profiles, revisions and PDFs, and storing them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from papertide.core.errors import InputError
-from papertide.core.http.service import StatusError, UnavailableError
+from papertide.core.http.service import StatusError
 from papertide.core.records.document import Document
 from papertide.core.records.forum import (
-    AuthorProfile,
     Forum,
-    ForumAuthor,
     ForumNote,
     ForumRevision,
     ForumScore,
@@ -19,14 +17,7 @@ from papertide.core.records.forum import (
 from papertide.core.records.graph import Author, Review, Submission, SubmissionAuthor, Version
 from papertide.core.records.paper import FORUM_PREFIX
 from papertide.graph.graph_view import GraphHost
-from papertide.graph.ingest.pipeline import (
-    ONE_ITEMS_FAULTS,
-    IngestRun,
-    IngestTask,
-    perform,
-    record_jobs,
-    recording_failure,
-)
+from papertide.graph.ingest.pipeline import IngestRun, IngestTask, open_run, record_jobs
 from papertide.graph.linking import link_pending, link_submissions
 from papertide.graph.revisions import link_reviews, record_revisions
 from papertide.graph.versions import StoredVersion, free_id, in_order, write_document
@@ -36,7 +27,6 @@ from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
 
-_PROGRESS = "Ingesting forums"
 _LONGEST_ID = 100
 
 
@@ -45,36 +35,22 @@ def ingest_forum(home: GraphHost, forum_id: str) -> None:
 
     Raises an `InputError`, `NotFoundError` or `ServiceError` that names the cause.
     """
-    client = _client(home)
-    with recording_failure(home, FORUM_PREFIX + forum_id):
-        [forum] = _with_profiles(client, [client.forum(forum_id)], home.progress.notice)
-        wants_pdfs = not _is_done(home, forum)
-        if wants_pdfs:
-            forum = replace(forum, revisions=client.revisions(forum.submission))
-        with home.database.writing() as connection:
-            keep_forum(connection, forum)
-    link_submissions(home.database, home.progress, [forum.submission.id])
-    link_pending(home.database, home.progress)
-    if not wants_pdfs:
-        return
-    has_failed = False
-    for task in home.progress.track(_pdf_tasks(home, client, forum), _PROGRESS):
+    with open_run(home, {"workers": 1}) as run:
+        openreview = OpenReviewIngest(run)
         try:
-            with recording_failure(home, task.source):
-                perform(home, task)
-        except UnavailableError:
-            raise
-        except ONE_ITEMS_FAULTS:
-            has_failed = True
-    if not has_failed:
-        _record_done(home, forum)
+            openreview.by_id([forum_id], reraise=True)
+        finally:  # An outage may come after the forum is stored.
+            link_submissions(home.database, home.progress, openreview.submission_ids)
+    link_pending(home.database, home.progress)
 
 
 class OpenReviewIngest:
-    """Many forums. A page of them costs two requests; a forum's revisions and PDFs two or more."""
+    """A page of forums costs two requests; a forum's revisions and PDFs cost two or more."""
 
     def __init__(self, run: IngestRun) -> None:
-        self._run, self._home, self._client = run, run.home, _client(run.home)
+        self._run, self._home = run, run.home
+        cache = DownloadCache.in_home(run.home.path, run.home.settings)
+        self._client = OpenReview(run.home.http, cache)
         self.submission_ids: set[str] = set()
         """Those that were stored, or found to be stored already."""
 
@@ -87,40 +63,60 @@ class OpenReviewIngest:
             for batch in self._client.forums(venue, job.detail if job else ""):
                 for problem in batch.problems:
                     self._run.report(problem)
-                yield from _with_profiles(self._client, batch.forums, self._run.report)
+                yield from self._with_profiles(batch.forums)
                 record_jobs(self._home, "cursor", [name], batch.cursor)
 
         for forum in self._home.progress.track(forums(), f"Ingesting {venue_id(venue)}"):
-            self._ingest(forum)
+            with self._run.attempting(FORUM_PREFIX + forum.submission.id):
+                self._ingest(forum)
         record_jobs(self._home, "cursor", [name])  # The next run starts over, to find what changed.
 
-    def by_id(self, forum_ids: Sequence[str]) -> None:
-        for forum_id in self._home.progress.track(forum_ids, _PROGRESS, len(forum_ids)):
-            try:
-                fetched = self._client.forum(forum_id)
-                [forum] = _with_profiles(self._client, [fetched], self._run.report)
-            except ONE_ITEMS_FAULTS as error:
-                self._run.fail(FORUM_PREFIX + forum_id, error)
-            else:
+    def by_id(self, forum_ids: Sequence[str], *, reraise: bool = False) -> None:
+        for forum_id in self._home.progress.track(forum_ids, "Ingesting forums", len(forum_ids)):
+            with self._run.attempting(FORUM_PREFIX + forum_id, reraise=reraise):
+                [forum] = self._with_profiles([self._client.forum(forum_id)])
                 self._ingest(forum)
 
-    def _ingest(self, forum: Forum) -> None:
-        result = self._run.result
-        wants_pdfs = not (self._run.options.get("skip_pdfs") or _is_done(self._home, forum))
+    def _with_profiles(self, forums: Sequence[Forum]) -> list[Forum]:
+        ids = (author.profile_id for forum in forums for author in forum.submission.authors)
         try:
-            if wants_pdfs:
-                forum = replace(forum, revisions=self._client.revisions(forum.submission))
-            with self._home.database.writing() as connection:
-                result.count(is_new=keep_forum(connection, forum))
-        except ONE_ITEMS_FAULTS as error:
-            self._run.fail(FORUM_PREFIX + forum.submission.id, error)
-            return
-        self.submission_ids.add(forum.submission.id)
+            profiles = self._client.profiles(ids)
+        except StatusError as error:
+            self._run.report(f"Authors' profiles were left out. {error}")
+            profiles = ()
+        return [replace(forum, profiles=profiles) for forum in forums]
+
+    def _ingest(self, forum: Forum) -> None:
+        """A forum's job is done when all its PDFs are read, until the submission changes."""
+        submission, result = forum.submission, self._run.result
+        source, stamp = FORUM_PREFIX + submission.id, submission.modified.isoformat()
+        with self._home.database.reading() as connection:
+            job = writing.get_jobs(connection, [source]).get(source)
+        is_done = job is not None and (job.state, job.detail) == ("done", stamp)
+        wants_pdfs = not (is_done or self._run.options.get("skip_pdfs"))
+        if wants_pdfs:
+            forum = replace(forum, revisions=self._client.revisions(submission))
+        with self._home.database.writing() as connection:
+            result.count(is_new=keep_forum(connection, forum))
+        self.submission_ids.add(submission.id)
         if wants_pdfs:
             failed_before = result.failed
-            self._run.perform(_pdf_tasks(self._home, self._client, forum))
+            self._run.perform_all(self._pdf_tasks(forum))
             if result.failed == failed_before:
-                _record_done(self._home, forum)
+                record_jobs(self._home, "done", [source], stamp)
+
+    def _pdf_tasks(self, forum: Forum) -> Iterator[IngestTask]:
+        """One task for each distinct file that has not been read."""
+        uploads: list[ForumSubmission | ForumRevision] = [*forum.revisions, forum.submission]
+        files = {upload.pdf: upload for upload in uploads if upload.pdf}
+        with self._home.database.reading() as connection:
+            versions = queries.find(connection, Version, submission_id=forum.submission.id)
+            unread = {version.fingerprint for version in versions if not version.format}
+        for pdf, upload in files.items():
+            if pdf in unread:
+                source = f"{FORUM_PREFIX}{forum.submission.id}/{upload.id}"
+                keep = partial(_keep_pdf_text, forum.submission.id, pdf)
+                yield IngestTask(source, partial(self._client.pdf, upload), keep)
 
 
 def keep_forum(connection: Connection, forum: Forum) -> bool:
@@ -142,49 +138,6 @@ def keep_forum(connection: Connection, forum: Forum) -> bool:
 def venue_job(venue: str) -> str:
     """The name of the job that records how far a venue has been listed."""
     return f"venue:{venue_id(venue)}"
-
-
-def _client(home: GraphHost) -> OpenReview:
-    return OpenReview(home.http, DownloadCache.in_home(home.path, home.settings))
-
-
-def _with_profiles(
-    client: OpenReview, forums: Sequence[Forum], report: Callable[[str], None]
-) -> list[Forum]:
-    ids = (author.profile_id for forum in forums for author in forum.submission.authors)
-    try:
-        profiles = client.profiles(ids)
-    except StatusError as error:
-        report(f"Authors' profiles were left out. {error}")
-        profiles = ()
-    return [replace(forum, profiles=profiles) for forum in forums]
-
-
-def _is_done(home: GraphHost, forum: Forum) -> bool:
-    """Whether all its PDFs were read, and the submission has not changed since."""
-    source, stamp = FORUM_PREFIX + forum.submission.id, forum.submission.modified.isoformat()
-    with home.database.reading() as connection:
-        job = writing.get_jobs(connection, [source]).get(source)
-    return job is not None and (job.state, job.detail) == ("done", stamp)
-
-
-def _record_done(home: GraphHost, forum: Forum) -> None:
-    submission = forum.submission
-    record_jobs(home, "done", [FORUM_PREFIX + submission.id], submission.modified.isoformat())
-
-
-def _pdf_tasks(home: GraphHost, client: OpenReview, forum: Forum) -> Iterator[IngestTask]:
-    """One task for each distinct file that has not been read."""
-    uploads: list[ForumSubmission | ForumRevision] = [*forum.revisions, forum.submission]
-    files = {upload.pdf: upload for upload in uploads if upload.pdf}
-    with home.database.reading() as connection:
-        versions = queries.find(connection, Version, submission_id=forum.submission.id)
-        unread = {version.fingerprint for version in versions if not version.format}
-    for pdf, upload in files.items():
-        if pdf in unread:
-            source = f"{FORUM_PREFIX}{forum.submission.id}/{upload.id}"
-            keep = partial(_keep_pdf_text, forum.submission.id, pdf)
-            yield IngestTask(source, partial(client.pdf, upload), keep)
 
 
 def _keep_pdf_text(
@@ -230,23 +183,18 @@ def _keep_submission(connection: Connection, forum: Forum) -> bool:
     if row != stored:
         writing.put(connection, [row])
     if given.authors and row.modified == given.modified:
-        _keep_authors(connection, row, given.authors, forum.profiles)
+        _keep_authors(connection, row, forum)
     return row != stored
 
 
-def _keep_authors(
-    connection: Connection,
-    submission: Submission,
-    listed: Sequence[ForumAuthor],
-    profiles: Sequence[AuthorProfile],
-) -> None:
-    by_id = {name: profile for profile in profiles for name in (profile.id, *profile.aliases)}
+def _keep_authors(connection: Connection, submission: Submission, forum: Forum) -> None:
+    by_id = {name: profile for profile in forum.profiles for name in (profile.id, *profile.aliases)}
     public_by = max(filter(None, (submission.modified, submission.decided)))
     old = queries.find(connection, SubmissionAuthor, submission_id=submission.id)
     times = {edge.author_id: edge.time for edge in old}
     writing.remove(connection, SubmissionAuthor, submission_id=submission.id)
     rows: list[object] = []
-    for position, person in enumerate(listed):
+    for position, person in enumerate(forum.submission.authors):
         id = person.profile_id or f"{submission.id}/a{position}"
         author = Author(id, person.name, "openreview", venue=submission.venue)
         if profile := by_id.get(id):
@@ -262,7 +210,7 @@ def _keep_notes(connection: Connection, forum: Forum) -> bool:
     stored = queries.find(connection, Review, id=[note.id for note in forum.notes])
     modified = {row.id: row.modified for row in stored}
     rows = [
-        _review(note, forum.submission.id)
+        review_row(note, forum.submission.id)
         for note in forum.notes
         if (known := modified.get(note.id)) is None or note.modified > known
     ]
@@ -272,7 +220,7 @@ def _keep_notes(connection: Connection, forum: Forum) -> bool:
     return bool(rows)
 
 
-def _review(note: ForumNote, submission_id: str) -> Review:
+def review_row(note: ForumNote, submission_id: str) -> Review:
     score, confidence = (given or ForumScore("") for given in (note.score, note.confidence))
     return Review(
         note.id,
