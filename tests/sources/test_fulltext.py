@@ -22,10 +22,10 @@ def arxiv(http, tmp_path):
 
 
 @pytest.mark.parametrize("sent", [SOURCE, PDF, b"\\input plain"], ids=["gzip", "pdf", "plain"])
-def test_only_a_named_version_is_cached(server, arxiv, sent):
+def test_a_version_is_downloaded_once(server, arxiv, sent):
     server.on("/src/*", sent)
-    assert {arxiv.download("hep-th/9901001", version) for version in (2, 2, None, None)} == {sent}
-    assert server.paths == ["/src/hep-th/9901001v2", *["/src/hep-th/9901001"] * 2]
+    assert {arxiv.download("hep-th/9901001", version) for version in (2, 2, 1)} == {sent}
+    assert server.paths == ["/src/hep-th/9901001v2", "/src/hep-th/9901001v1"]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_range_has_each_paper_once(server, arxiv):
 def test_bad_requests_are_refused_unsent(server, arxiv):
     first, last = dt.date(2026, 3, 9), dt.date(2026, 3, 13)
     with pytest.raises(InputError, match="not an arXiv id"):
-        arxiv.download("../tides")
+        arxiv.download("../tides", 1)
     with pytest.raises(InputError, match="ends before"):
         list(arxiv.announced(["cs.CL"], last, first))
     with pytest.raises(InputError, match="arXiv's categories"):

@@ -84,7 +84,7 @@ def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str
         stored = papers.resolve(connection, ids)
     problems, wanted = [], []
     for name in (name for name in ids if name not in stored):
-        if not arxiv_id(name) and not doi(name):
+        if not (arxiv_id(name) or doi(name) or sources.registry.can_look_up(name)):
             problems.append(f"{tidy(name)[:80]!r} is not an arXiv id, a DOI or a link to one.")
         elif home.settings.offline:
             problems.append(f"{name} is not in the store, and cannot be looked up offline.")

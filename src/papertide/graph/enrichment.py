@@ -48,7 +48,7 @@ class _Description(BaseModel):
     description: str = Field(description="Two or three sentences.")
 
 
-class PaperSummary(BaseModel):
+class PaperSummary(BaseModel, title="Summary"):  # The title is in the prompt and its cache key.
     research_question: str = Field(
         default="", description="What it sets out to learn or solve, and why. Up to 3 sentences."
     )
@@ -58,7 +58,7 @@ class PaperSummary(BaseModel):
 
 
 class Enrichment:
-    """It fills row by row, so that a stopped run loses nothing."""
+    """Fills the columns row by row, so that a stopped run loses nothing."""
 
     def __init__(
         self, home: GraphHost, versions: set[str] | None, limit: int | None, *, refresh: bool
@@ -134,10 +134,8 @@ class Enrichment:
         def make(row: Figure) -> Values | None:
             nonlocal unseen
             if found := pictures.of(row):
-                return {
-                    "description": _describe_figure(model, row, found),
-                    "generated_by": model.name,
-                }
+                description = _describe_figure(model, row.caption, found)
+                return {"description": description, "generated_by": model.name}
             unseen += 1
             return None
 
@@ -216,15 +214,10 @@ def _material(document: Document) -> str:
     return "\n".join(f"{name}: {text}" for name, text in parts.items() if text)
 
 
-def _describe_figure(model: LanguageModel, figure: Figure, pictures: list[bytes]) -> str:
+def _describe_figure(model: LanguageModel, caption: str, pictures: list[bytes]) -> str:
     """Only its form can be checked: what it says of a picture is in no text."""
     reply = model.ask(
-        "figures",
-        _FIGURE_INSTRUCTIONS,
-        figure.caption,
-        _Description,
-        max_tokens=250,
-        images=pictures,
+        "figures", _FIGURE_INSTRUCTIONS, caption, _Description, max_tokens=250, images=pictures
     )
     description = tidy(reply.description)
     if fault := malformed(description):

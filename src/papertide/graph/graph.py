@@ -35,9 +35,8 @@ class Graph(GraphView):
         with self._home.database.writing() as connection:
             for row in rows:
                 kind = kind_of(type(row))
-                stored: object = queries.get(
-                    connection, kind.record, *kind.key_of(kind.values(row))
-                )
+                key = kind.key_of(kind.values(row))
+                stored: object = queries.get(connection, kind.record, *key)
                 if stored is None or (isinstance(stored, GraphNode) and stored.placeholder):
                     _put(connection, row)
                     added += 1
@@ -98,9 +97,8 @@ class Graph(GraphView):
     def unfinished(self) -> list[IngestJob]:
         """What failed, with its cause, and what still waits. Ingest their `source` to retry."""
         with self._home.database.reading() as connection:
-            return writing.jobs_in_state(connection, "failed") + writing.jobs_in_state(
-                connection, "waiting"
-            )
+            failed = writing.jobs_in_state(connection, "failed")
+            return failed + writing.jobs_in_state(connection, "waiting")
 
     def crawl(
         self,

@@ -17,14 +17,7 @@ from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Citation, GraphNode, Review, Revision, Submission, Version
-from papertide.core.records.graph_results import (
-    DAYS_IN_UNIT,
-    Neighbourhood,
-    Overview,
-    Period,
-    Post,
-    Trend,
-)
+from papertide.core.records.graph_results import Neighbourhood, Overview, Period, Post, Trend
 from papertide.core.records.kinds import KINDS, NodeId, kind_of
 from papertide.core.records.paper import Paper, arxiv_reference, forum_id, normal_id
 from papertide.core.text import fold, tidy, words
@@ -214,9 +207,8 @@ class GraphView:
         """The revisions of a paper or a submission, oldest first; or the one before a version."""
         row = self.node(name)
         if isinstance(row, Submission):
-            found = sorted(
-                self.find(Revision, submission_id=row.id), key=lambda step: str(step.time)
-            )
+            found = list(self.find(Revision, submission_id=row.id))
+            found.sort(key=lambda step: str(step.time))
         else:
             steps = (self.get(Revision, version.id) for version in self.versions(name))
             found = [step for step in steps if step and not step.placeholder]
@@ -319,7 +311,8 @@ def _fitting_unit(totals: Counter[dt.date]) -> str:
     first = days[bisect(reached, _STRAY_SHARE * reached[-1])]
     last = days[bisect(reached, (1 - _STRAY_SHARE) * reached[-1])]
     longest = (last - first).days / _MOST_PERIODS_BY_DEFAULT
-    return next((unit for unit, length in DAYS_IN_UNIT.items() if length >= longest), "year")
+    lengths = graph_results.DAYS_IN_UNIT
+    return next((unit for unit, length in lengths.items() if length >= longest), "year")
 
 
 def _periods(hits: Counter[dt.date], totals: Counter[dt.date], unit: str) -> Iterator[Period]:

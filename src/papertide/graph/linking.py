@@ -33,6 +33,7 @@ _SHORTEST_MISSPELT_WORD = 7
 _MOST_YEARS_APART = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "and", "of", "for", "in", "on", "to", "via", "with"})
 # With one of these added, a title names a sequel, a reply or the opposite claim.
+# They are matched as stems, in which "plus" has lost its s.
 _DISTINGUISHING = re.compile(
     r".*\d.*|[ivx]+|part|plus?|no|not|non|without|beyond|improved|revisit(?:ed|ing)|extended"
     r"|comment|reply|response|erratum|corrigendum|correction|addendum|supplement(?:ary|al)?"
@@ -70,7 +71,7 @@ def resolved(
             if name in known:
                 return replace(citation, paper_id=known[name], resolved_by=way)
         candidates = {
-            paper.id: paper_work(paper)
+            paper.id: _paper_work(paper)
             for paper in titled.get(citation.title_key, ())
             # One that names an arXiv id cannot mean another arXiv paper.
             if paper.id != citing and not (citation.arxiv_id and arxiv_id(paper.id))
@@ -133,7 +134,7 @@ def author_names(connection: Connection, submissions: Iterable[Submission]) -> d
     return names
 
 
-def paper_work(paper: Paper) -> Work:
+def _paper_work(paper: Paper) -> Work:
     return Work(paper.title, paper.authors, paper.date.year if paper.date else None)
 
 
@@ -215,9 +216,8 @@ class _Unlinked:
         ]
         names = author_names(connection, rows)
         for row in rows:
-            self._works[row.id] = Work(
-                row.title, names[row.id], row.time.year if row.time else None
-            )
+            year = row.time.year if row.time else None
+            self._works[row.id] = Work(row.title, names[row.id], year)
             for key in title_keys(row.title):
                 self._by_key[key].append(row.id)
 
@@ -226,7 +226,7 @@ class _Unlinked:
         for paper in candidates if self._works else ():
             for key in title_keys(paper.title) if arxiv_id(paper.id) else ():
                 for submission_id in self._by_key.get(key, ()):
-                    near[submission_id][paper.id] = paper_work(paper)
+                    near[submission_id][paper.id] = _paper_work(paper)
         found = {id: best_match(self._works[id], works) for id, works in near.items()}
         return {id: paper_id for id, paper_id in found.items() if paper_id}
 

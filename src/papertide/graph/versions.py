@@ -107,75 +107,6 @@ def best_version(connection: Connection, versions: Sequence[Version]) -> Version
     return max(latest_first, key=_merit, default=None)
 
 
-class _Rows:
-    """The rows of one document. A row's id is the version's, a letter, and its position."""
-
-    def __init__(self, version_id: str, document: Document) -> None:
-        self._version_id = version_id
-        self._document = document
-
-    def body(self) -> Iterator[object]:
-        document = self._document
-        for position, section in enumerate(document.sections):
-            yield self._row(Section, position, section, parent_id=self._section(section.parent))
-        seen: Counter[str] = Counter()
-        for position, paragraph in enumerate(document.paragraphs):
-            heading = document.section_title(paragraph.section)
-            more = {"section_id": self._section(paragraph.section), "heading": heading}
-            yield self._row(Paragraph, position, paragraph, place=seen[heading], **more)
-            seen[heading] += 1
-        for position, figure in enumerate(document.figures):
-            yield self._row(Figure, position, figure, section_id=self._section(figure.section))
-        for position, table in enumerate(document.tables):
-            yield self._row(Table, position, table, section_id=self._section(table.section))
-
-    def citations(self) -> Iterator[Citation]:
-        citing: Mapping[str, dict[int, str]] = defaultdict(dict)
-        for position, paragraph in enumerate(self._document.paragraphs):
-            for key in paragraph.cites:
-                citing[key][position] = self._document.section_title(paragraph.section)
-        for position, reference in enumerate(self._document.references):
-            yield self._row(
-                Citation,
-                position,
-                reference,
-                doi=reference.doi[:LONGEST_KEY],
-                title_key=title_index_key(reference.title),
-                headings=tuple(dict.fromkeys(citing[reference.key].values())),
-                paragraphs=tuple(citing[reference.key]),
-            )
-
-    def edges(self) -> Iterator[object]:
-        for position, paragraph in enumerate(self._document.paragraphs):
-            source = self._id(Paragraph, position)
-            edges: dict[object, object] = {}
-            for mention in paragraph.mentions:
-                if mention.kind in _MENTIONED and mention.target is not None:
-                    record, edge = _MENTIONED[mention.kind]
-                    edges[edge, mention.target] = edge(source, self._id(record, mention.target))
-                if mention.kind != "citation" and (label := mention.key[:LONGEST_KEY]):
-                    section = self._section(mention.target if mention.kind == "section" else None)
-                    edges[label] = ParagraphReference(source, label, mention.kind, section)
-            yield from edges.values()
-
-    def _row(self, record: type[R], position: int, part: object, **more: Any) -> R:
-        id = self._id(record, position)
-        return _converted(
-            record, part, id=id, version_id=self._version_id, position=position, **more
-        )
-
-    def _section(self, position: int | None) -> str | None:
-        return None if position is None else self._id(Section, position)
-
-    def _id(self, record: type, position: int) -> str:
-        return f"{self._version_id}/{_LETTERS[record]}{position}"
-
-
-@cache
-def _shared_names(one: Any, other: Any) -> set[str]:
-    return {field.name for field in fields(one)} & {field.name for field in fields(other)}
-
-
 class StoredVersion(NamedTuple):
     version_id: str
     is_new: bool
@@ -308,6 +239,70 @@ def start_of(day: dt.date) -> dt.datetime:
     return dt.datetime.combine(day, dt.time.min, dt.UTC)
 
 
+class _Rows:
+    """The rows of one document. A row's id is the version's, a letter, and its position."""
+
+    def __init__(self, version_id: str, document: Document) -> None:
+        self._version_id = version_id
+        self._document = document
+
+    def body(self) -> Iterator[object]:
+        document = self._document
+        for position, section in enumerate(document.sections):
+            yield self._row(Section, position, section, parent_id=self._section(section.parent))
+        seen: Counter[str] = Counter()
+        for position, paragraph in enumerate(document.paragraphs):
+            heading = document.section_title(paragraph.section)
+            more = {"section_id": self._section(paragraph.section), "heading": heading}
+            yield self._row(Paragraph, position, paragraph, place=seen[heading], **more)
+            seen[heading] += 1
+        for position, figure in enumerate(document.figures):
+            yield self._row(Figure, position, figure, section_id=self._section(figure.section))
+        for position, table in enumerate(document.tables):
+            yield self._row(Table, position, table, section_id=self._section(table.section))
+
+    def citations(self) -> Iterator[Citation]:
+        citing: Mapping[str, dict[int, str]] = defaultdict(dict)
+        for position, paragraph in enumerate(self._document.paragraphs):
+            for key in paragraph.cites:
+                citing[key][position] = self._document.section_title(paragraph.section)
+        for position, reference in enumerate(self._document.references):
+            yield self._row(
+                Citation,
+                position,
+                reference,
+                doi=reference.doi[:LONGEST_KEY],
+                title_key=title_index_key(reference.title),
+                headings=tuple(dict.fromkeys(citing[reference.key].values())),
+                paragraphs=tuple(citing[reference.key]),
+            )
+
+    def edges(self) -> Iterator[object]:
+        for position, paragraph in enumerate(self._document.paragraphs):
+            source = self._id(Paragraph, position)
+            edges: dict[object, object] = {}
+            for mention in paragraph.mentions:
+                if mention.kind in _MENTIONED and mention.target is not None:
+                    record, edge = _MENTIONED[mention.kind]
+                    edges[edge, mention.target] = edge(source, self._id(record, mention.target))
+                if mention.kind != "citation" and (label := mention.key[:LONGEST_KEY]):
+                    section = self._section(mention.target if mention.kind == "section" else None)
+                    edges[label] = ParagraphReference(source, label, mention.kind, section)
+            yield from edges.values()
+
+    def _row(self, record: type[R], position: int, part: object, **more: Any) -> R:
+        id = self._id(record, position)
+        return _converted(
+            record, part, id=id, version_id=self._version_id, position=position, **more
+        )
+
+    def _section(self, position: int | None) -> str | None:
+        return None if position is None else self._id(Section, position)
+
+    def _id(self, record: type, position: int) -> str:
+        return f"{self._version_id}/{_LETTERS[record]}{position}"
+
+
 def _merit(version: Version) -> tuple[int, bool]:
     return version.number or 1, version.paper_id is not None and version.format == "latex"
 
@@ -317,6 +312,11 @@ def _converted(record: type[R], other: object, **more: Any) -> R:
     classes: tuple[Any, Any] = record, type(other)
     names = _shared_names(*classes)
     return record(**{name: getattr(other, name) for name in names} | more)
+
+
+@cache
+def _shared_names(one: Any, other: Any) -> set[str]:
+    return {field.name for field in fields(one)} & {field.name for field in fields(other)}
 
 
 def _chain(version: Version, stored: Sequence[Version]) -> list[Version]:
@@ -351,11 +351,8 @@ def _follow_latest_file(
 
 
 def _fingerprint(document: Document) -> str:
-    texts = (
-        document.title,
-        document.abstract,
-        *(paragraph.text for paragraph in document.paragraphs),
-    )
+    texts = [document.title, document.abstract]
+    texts += (paragraph.text for paragraph in document.paragraphs)
     return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:32]
 
 

@@ -13,15 +13,7 @@ from papertide.core.http.service import JSON, Service
 from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.metadata import catalogue_names
-from papertide.sources.source import (
-    Cursors,
-    Dating,
-    Found,
-    IdLookup,
-    SavedReply,
-    Source,
-    lookup_failure,
-)
+from papertide.sources.source import Cursors, Found, IdLookup, SavedReply, Source, lookup_failure
 
 _SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
 _DOI_PREFIXES = ("10.1101/", "10.64898/")
@@ -90,7 +82,6 @@ SOURCE = Source(
     accepts=_accepts,
     fetch=_fetch,
     read_saved=_read_saved,
-    dating=Dating.POSTING,
     lookup=IdLookup(
         id_name="bioRxiv or medRxiv DOI",
         accepts=lambda paper_id: paper_id.startswith(_DOI_PREFIXES),

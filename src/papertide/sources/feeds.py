@@ -8,16 +8,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from papertide.core import formats
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.formats import (
-    first_day,
-    html_lines,
-    html_text,
-    is_web_page,
-    read_entries,
-    web_link,
-)
+from papertide.core.formats import html_lines, html_text, web_link
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, is_address, public_address
 from papertide.core.records.paper import Batch, Paper
@@ -61,7 +55,7 @@ def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
 def _read_saved(reply: SavedReply) -> Batch | None:
     if not reply.text.lstrip().startswith("<"):
         return None
-    if is_web_page(reply.text[:1000].encode()):
+    if formats.is_web_page(reply.text[:1000].encode()):
         raise InputError("it is a web page")
     return _parse_feed(reply.data, reply.name, reply.day)
 
@@ -88,7 +82,7 @@ def _parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
         raise InputError("it is not a readable RSS or Atom feed")
     feed_day = _day(feed.feed, ("updated", "published")) or fallback
     read = partial(_paper, channel=feed.feed, feed_day=feed_day)
-    papers, problems = read_entries(feed.entries, read, f"{name}, entry")
+    papers, problems = formats.read_entries(feed.entries, read, f"{name}, entry")
     if feed.bozo and not re.search(rb"</(?:\w+:)?(?:rss|feed|RDF)>", data.replace(b"\0", b"")):
         problems += (f"{name} is cut short; the entries before the cut were read.",)
     return Batch(new=papers, problems=problems)
@@ -96,7 +90,7 @@ def _parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
 
 def _day(element: Any, fields: tuple[str, ...]) -> dt.date | None:
     # As a plain dict: feedparser's own answers for one of these fields with another, and warns.
-    return first_day(*map(dict(element).get, fields))
+    return formats.first_day(*map(dict(element).get, fields))
 
 
 def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:

@@ -28,17 +28,17 @@ _LIBRARY_LIMIT = 50 * MEGABYTE
 _YEAR = re.compile(r"(?<![\d-])(?:1[5-9]|20)\d\d(?!\d)")
 _CODE = re.compile(r"[a-z]+(?:-[a-z]+)?\.[A-Za-z-]{2,}|[a-z]+-[a-z]{2}\b")
 _GROUP_NAMES = {
-    "Astrophysics": "astro-ph",
-    "Computer Science": "cs",
-    "Condensed Matter": "cond-mat",
-    "Economics": "econ",
-    "Electrical Engineering and Systems Science": "eess",
-    "Mathematics": "math",
-    "Nonlinear Sciences": "nlin",
-    "Physics": "physics",
-    "Quantitative Biology": "q-bio",
-    "Quantitative Finance": "q-fin",
-    "Statistics": "stat",
+    "astro-ph": "Astrophysics",
+    "cs": "Computer Science",
+    "cond-mat": "Condensed Matter",
+    "econ": "Economics",
+    "eess": "Electrical Engineering and Systems Science",
+    "math": "Mathematics",
+    "nlin": "Nonlinear Sciences",
+    "physics": "Physics",
+    "q-bio": "Quantitative Biology",
+    "q-fin": "Quantitative Finance",
+    "stat": "Statistics",
 }
 
 _log = logging.getLogger(__name__)
@@ -67,9 +67,9 @@ def read_library(path: Path) -> LibraryExport:
     """The format is recognised by content."""
     text = read_text(path, _LIBRARY_LIMIT)
     formats = (
-        (_is_csl, _read_csl),
+        (_CSL_OPENING.match, _read_csl),
         (_is_zotero_csv, _read_zotero_csv),
-        (_is_ris, _read_ris),
+        (_RIS_RECORD.search, _read_ris),
         (is_bibtex, read_bibtex),  # Last: the notes of any other format may quote it.
     )
     read = next((read for recognises, read in formats if recognises(text)), None)
@@ -109,7 +109,7 @@ def _merged(papers: Iterable[Paper]) -> tuple[Paper, ...]:
 
 def _combined(*copies: Paper) -> Paper:
     """The copy with the better id (arXiv's, then a DOI), its gaps filled from the other."""
-    best, other = sorted(copies, key=lambda paper: (paper.id[:3] == "pt-", paper.id == paper.doi))
+    best, other = sorted(copies, key=lambda copy: (copy.id.startswith("pt-"), copy.id == copy.doi))
     gaps = (field.name for field in fields(Paper) if not getattr(best, field.name))
     return replace(best, **{name: getattr(other, name) for name in gaps})
 
@@ -164,17 +164,13 @@ def _categories(clues: Iterable[str], keywords: Iterable[str]) -> Iterator[str]:
             yield code
 
 
-def _tag_names() -> dict[str, str]:
+def _tag_name(code: str) -> str:
     """Zotero tags an arXiv paper "Computer Science - Robotics" or "Quantum Physics"."""
-    groups = {archive: f"{name} - " for name, archive in _GROUP_NAMES.items()}
-    return {
-        (groups.get(archive_of(code), "") + category.name.partition(" (")[0]).lower(): code
-        for code, category in CATEGORIES.items()
-        if is_arxiv_category(code)
-    }
+    group, name = _GROUP_NAMES.get(archive_of(code)), CATEGORIES[code].name.partition(" (")[0]
+    return (f"{group} - {name}" if group else name).lower()
 
 
-_TAG_NAMES = _tag_names()
+_TAG_NAMES = {_tag_name(code): code for code in CATEGORIES if is_arxiv_category(code)}
 
 
 # BibTeX and BibLaTeX
@@ -263,10 +259,6 @@ _CSL_NAME = ("given", "dropping-particle", "non-dropping-particle", "family", "s
 _CSL_ID_KEYS = ("doi", "number", "archive_location", "note")
 
 
-def _is_csl(text: str) -> bool:
-    return bool(_CSL_OPENING.match(text))
-
-
 def _read_csl(text: str) -> Iterator[_Entry]:
     document = parse_user_json(text)
     items = document.get("items", [document]) if isinstance(document, dict) else document
@@ -317,10 +309,6 @@ _RIS_RECORD = re.compile(rf"^{_SPACE}*TY{_SPACE}+[-–—]", re.MULTILINE)
 _RIS_TAG = re.compile(rf"^{_SPACE}*([A-Z][A-Z0-9]){_SPACE}+[-–—](?:{_SPACE}+|$)", re.MULTILINE)
 _RIS_VENUE_KEYS = ("secondary_title", "alternate_title3", "journal_name", "alternate_title2")
 _RIS_ID_KEYS = ("doi", "urls", "accession_number", "note", "number", "file_attachments1")
-
-
-def _is_ris(text: str) -> bool:
-    return bool(_RIS_RECORD.search(text))
 
 
 def _read_ris(text: str) -> Iterator[_Entry]:

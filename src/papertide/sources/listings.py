@@ -129,9 +129,8 @@ def _paper_of_row(value: object, file_day: dt.date | None) -> Paper:
     if day is None:
         raise InputError("it has no date, and the file's name holds none")
     abstract, byline = _text(row, "abstract", "summary"), _byline(row.get("authors"))
-    categories = (
-        " ".join(map(json_text, json_list(row.get("categories")))).replace(",", " ").split()
-    )
+    listed = " ".join(map(json_text, json_list(row.get("categories"))))
+    categories = listed.replace(",", " ").split()
     if arxiv_id is None:
         return Paper(
             paper.normal_id(reference),

@@ -49,14 +49,14 @@ def read_page(http: Http, location: str) -> HomePage:
         label, data = location, read_bytes(Path(location).expanduser(), _PAGE_LIMIT)
     if data.startswith(b"%PDF"):
         raise InputError(f"{label} is a PDF, not a web page or a text file.")
-    outline = _read_outline(unicodedata.normalize("NFC", decode(data, label)), label)
-    if not outline.blocks:
+    blocks, soup = _read_blocks(unicodedata.normalize("NFC", decode(data, label)), label)
+    if not blocks:
         raise InputError(f"{label} has no text. If scripts draw it, save it from a browser.")
     return HomePage(
-        name=_name(outline),
-        interests=_interests(outline),
-        institutions=_institutions(outline),
-        papers=_listed_papers(outline),
+        name=_name(blocks, soup),
+        interests=_interests(blocks, soup),
+        institutions=_institutions(blocks, soup),
+        papers=_listed_papers(blocks, soup),
     )
 
 
@@ -66,6 +66,7 @@ _MOST_TAGS = 300_000
 _LONGEST_BLOCK = 5000
 _LONGEST_HEADING = 50
 _LABEL_LEVEL = 7
+"""The level of a line that names a section without being a heading: below all headings."""
 _HTML = re.compile(r"<(?:html|body|div|p|h[1-6]|li|table)[\s>]", re.IGNORECASE)
 _UNREAD = {"head", "script", "style", "template", "noscript", "nav", "footer", "button", "select"}
 _NAVIGATION = re.compile(r"(?:site-|top-?|main-)?(?:nav(?:bar|igation)?|menu|footer|cookies?)")
@@ -107,15 +108,8 @@ class _Block:
     section: _Section = _Section.ABOUT
 
 
-@dataclass(frozen=True, slots=True)
-class _Outline:
-    blocks: tuple[_Block, ...]
-    """Without the headings that name a section."""
-    soup: BeautifulSoup
-    """For what the page marks explicitly. Empty unless the page is HTML."""
-
-
-def _read_outline(text: str, label: str) -> _Outline:
+def _read_blocks(text: str, label: str) -> tuple[list[_Block], BeautifulSoup]:
+    """The blocks, without headings that name a section; and the markup, which only HTML has."""
     if text.count("<") > _MOST_TAGS or text.count("\n") > _MOST_TAGS:
         raise InputError(f"{label} has more than the limit of {_MOST_TAGS:,} tags or lines.")
     is_html = bool(_HTML.search(text)) and not re.search(r"^#{1,3} \w", text, re.MULTILINE)
@@ -126,7 +120,7 @@ def _read_outline(text: str, label: str) -> _Outline:
     except ParserRejectedMarkup as error:
         raise InputError(f"{label} is HTML that cannot be read.") from error
     blocks = _html_blocks(soup) if is_html else _text_blocks(text)
-    return _Outline(tuple(_in_sections(blocks)), soup)
+    return list(_in_sections(blocks)), soup
 
 
 def _html_blocks(soup: BeautifulSoup) -> list[_Block]:
@@ -144,7 +138,12 @@ def _html_blocks(soup: BeautifulSoup) -> list[_Block]:
                 level = int(node.name[1]) if node.name in HEADING_TAGS else 0
                 blocks.append(_Block(level=level, is_item=node.name == "li"))
                 pending.append(None)
-            _add_inline(node, blocks[-1])
+            elif node.name == "br":
+                blocks[-1].text += "\n"
+            elif node.name in _EMPHASIS:
+                blocks[-1].emphasised.append(_short_text(node))
+                if link := node.get("href"):
+                    blocks[-1].links.append(str(link))
             pending += reversed(node.contents)
     return blocks
 
@@ -154,15 +153,6 @@ def _is_navigation(tag: Tag) -> bool:
     return tag.name in _UNREAD or (
         tag.name != "body" and any(_NAVIGATION.fullmatch(mark.lower()) for mark in marks)
     )
-
-
-def _add_inline(tag: Tag, block: _Block) -> None:
-    if tag.name == "br":
-        block.text += "\n"
-    elif tag.name in _EMPHASIS:
-        block.emphasised.append(_short_text(tag))
-        if link := tag.get("href"):
-            block.links.append(str(link))
 
 
 def _short_text(tag: Tag) -> str:
@@ -256,39 +246,41 @@ _PAST = re.compile(
     r"|prior to|(?:I|s?he) (?:was|did|spent|holds?)|Ph\.?D\.? from)\b",
     re.IGNORECASE,
 )
-_WORDS = r"\b[A-ZÀ-Þ][\w’'&-]*(?: (?:(?:de|di|der|du) )?[A-ZÀ-Þ][\w’'&-]*){0,5}"
+# Up to six capitalised words.
+_NAMED = r"\b[A-ZÀ-Þ][\w’'&-]*(?: (?:(?:de|di|der|du) )?[A-ZÀ-Þ][\w’'&-]*){0,5}"
 _INSTITUTION = re.compile(
-    rf"(?:{_WORDS} )?(?:Universi[td]\w+|Institut\w*|College|Laborator(?:y|ies)|Observatory|Academy"
-    rf"|Hospital)(?: (?:(?:of|for|de|di|für) (?:the )?)?{_WORDS})?"
+    rf"(?:{_NAMED} )?(?:Universi[td]\w+|Institut\w*|College|Laborator(?:y|ies)|Observatory|Academy"
+    rf"|Hospital)(?: (?:(?:of|for|de|di|für) (?:the )?)?{_NAMED})?"
 )
-_POST = re.compile(
+_JOB_AT = re.compile(
     r"(?i:professor|lecturer|scientist|researcher|student|candidate|fellow|postdoc|engineer)"
-    rf"\b[^.]{{0,80}}? at (?:the )?(?!Department|School|Faculty)({_WORDS})"
+    rf"\b[^.]{{0,80}}? at (?:the )?(?!Department|School|Faculty)({_NAMED})"
 )
 
 
-def _name(outline: _Outline) -> str:
-    marked = outline.soup.select(_MARKED_NAME, limit=10)
+def _name(blocks: list[_Block], soup: BeautifulSoup) -> str:
+    marked = soup.select(_MARKED_NAME, limit=10)
     marked.sort(key=lambda tag: tag.name in ("title", "meta"))
     texts = [str(tag.get("content") or _short_text(tag)) for tag in marked]
-    texts += [block.text.partition("\n")[0] for block in outline.blocks[:2]]
+    texts += [block.text.partition("\n")[0] for block in blocks[:2]]
     for text in texts:
         for part in re.split(r" [-–—·] |[|:,(]", tidy(text)):
             candidate = _AROUND_NAME.sub("", _AROUND_NAME.sub("", part.strip()))
-            if _looks_like_name(candidate) and not _NOT_A_NAME.search(candidate):
+            if _looks_like_name(candidate):
                 return candidate
     return ""
 
 
 def _looks_like_name(text: str) -> bool:
     parts = text.split()
-    return 2 <= len(parts) <= 4 and parts[0][0].isupper() and parts[-1][0].isupper()
+    has_form = 2 <= len(parts) <= 4 and parts[0][0].isupper() and parts[-1][0].isupper()
+    return has_form and not _NOT_A_NAME.search(text)
 
 
-def _interests(outline: _Outline) -> str:
+def _interests(blocks: list[_Block], soup: BeautifulSoup) -> str:
     statements: list[str] = []
-    keywords = [_short_text(tag) for tag in outline.soup.select(_MARKED_INTERESTS, limit=50)]
-    for block in outline.blocks:
+    keywords = [_short_text(tag) for tag in soup.select(_MARKED_INTERESTS, limit=50)]
+    for block in blocks:
         if block.section is _Section.INTERESTS and _is_keyword(block):
             keywords += block.text.split("\n")
         elif block.section in (_Section.INTERESTS, _Section.ABOUT):
@@ -320,15 +312,15 @@ def _statements(block: _Block) -> Iterator[str]:
             yield sentence
 
 
-def _institutions(outline: _Outline) -> tuple[str, ...]:
+def _institutions(blocks: list[_Block], soup: BeautifulSoup) -> tuple[str, ...]:
     """Where the person works now. Places of study and earlier posts are left out."""
-    marked = [_short_text(tag) for tag in outline.soup.select(_MARKED_INSTITUTIONS, limit=1)]
-    about = (block for block in outline.blocks[:60] if block.section is _Section.ABOUT)
+    marked = [_short_text(tag) for tag in soup.select(_MARKED_INSTITUTIONS, limit=1)]
+    about = (block for block in blocks[:60] if block.section is _Section.ABOUT)
     found: list[str] = []
     for text in marked or [sentence for block in about for sentence in sentences(block.text)]:
         if not _PAST.search(text):
             named = [place.removeprefix("The ") for place in _INSTITUTION.findall(text)]
-            found += [place for place in named if " " in place] or _POST.findall(text)
+            found += [place for place in named if " " in place] or _JOB_AT.findall(text)
     if marked and not found:
         found = [marked[0].rpartition(",")[2].strip()]
     return tuple(dict.fromkeys(filter(None, found)))
@@ -364,9 +356,9 @@ _Listed = tuple[str, list[str]]
 """A title, and the links and text that may hold its ids."""
 
 
-def _listed_papers(outline: _Outline) -> tuple[Paper, ...]:
+def _listed_papers(blocks: list[_Block], soup: BeautifulSoup) -> tuple[Paper, ...]:
     papers: dict[str, Paper] = {}
-    for title, clues in list(_marked_titles(outline.soup)) or _cited_titles(outline.blocks):
+    for title, clues in list(_marked_titles(soup)) or _cited_titles(blocks):
         title = title.removeprefix("Title:").strip(" .,;")
         found = public_ids(clues)
         paper = Paper(found.paper_id(title), title, source="library", doi=found.doi, url=found.url)

@@ -32,6 +32,10 @@ def fetch_new(http: Http, subscriptions: Cursors, today: dt.date) -> Iterator[Ba
         )
 
 
+def can_look_up(paper_id: str) -> bool:
+    return any(source.lookup and source.lookup.accepts(paper_id) for source in SOURCES)
+
+
 def look_up_many(http: Http, ids: Iterable[str]) -> Batch:
     """The papers with these ids, in `revised`, and a problem for each id without one."""
     wanted = list(dict.fromkeys(ids))

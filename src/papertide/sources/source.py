@@ -1,4 +1,9 @@
-"""What a source of papers provides. `registry.SOURCES` lists those that there are."""
+"""What a source of papers provides. `biorxiv` is a short example.
+
+A new one is a module with a `Source`, its entry in `registry.SOURCES`, and its address in
+`config.SourceSettings`. Readers can follow a source by an address, as they do a feed. To be
+followed by subject, it also needs a line for each, as `name:subject`, in `core/categories.txt`.
+"""
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping
@@ -54,9 +59,9 @@ class Source:
     """Whether a subscription, which is a category or an address, is one of its own."""
     fetch: Callable[[Http, Cursors, dt.date], Iterator[Batch]]
     """The new papers up to a day. A failing service goes into `Batch.problems`, never raises."""
-    read_saved: Callable[[SavedReply], Batch | None]
+    read_saved: Callable[[SavedReply], Batch | None] = lambda _: None
     """The papers in a saved reply, or None if the reply is not its own."""
-    dating: Dating
+    dating: Dating = Dating.POSTING
     lookup: IdLookup | None = None
     has_trusted_pdf_links: bool = False
     """An untrusted link is followed only to a public host, never into the reader's network."""

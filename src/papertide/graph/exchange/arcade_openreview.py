@@ -7,24 +7,9 @@ from typing import Any
 
 from papertide.core.records.graph import Review, Revision, Submission, Version
 from papertide.core.records.kinds import KINDS
-from papertide.graph.exchange import cells
-from papertide.graph.exchange.layout import (
-    Column,
-    IncomingRow,
-    TableLayout,
-    derived,
-    key,
-    position,
-    structure,
-    text,
-    time,
-)
-from papertide.sources.openreview.venues import (
-    confidence_scale,
-    read_decision,
-    read_score,
-    score_scale,
-)
+from papertide.graph.exchange import cells, layout
+from papertide.graph.exchange.layout import Column, IncomingRow, TableLayout, derived, text
+from papertide.sources.openreview import venues
 from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
@@ -78,7 +63,7 @@ def _layout(name: str, kind: str, *columns: Column, **options: Any) -> TableLayo
 
 
 def _id(noun: str, field: str = "id") -> Column:
-    return key(f"{noun}_openreview_id", field, str.strip)
+    return layout.key(f"{noun}_openreview_id", field, str.strip)
 
 
 def _note_title(title: str, kind: str, writer: str) -> str:
@@ -92,15 +77,14 @@ def _writer(cell: str) -> str:
 
 def _note(entry: IncomingRow) -> dict[str, Any]:
     title, venue = entry.values.get("title", ""), entry.cells.get("venue") or ""
-    openings = {kind: form.removesuffix(" by {}") for kind, form in _TITLES.items()}
-    kind = next(
-        (kind for kind, opening in openings.items() if title.startswith(opening)), "comment"
-    )
+    kinds = (kind for kind in _TITLES if title.startswith(_TITLES[kind].removesuffix(" by {}")))
+    kind = next(kinds, "comment")
     content = {name.lower(): field for name, field in entry.values.get("content", {}).items()}
     scores = content if kind == "review" else {}
     rating = str(scores.get("rating", scores.get("recommendation", "")))
     confidence = str(scores.get("confidence", ""))
-    score = read_score(rating, score_scale(venue))
+    score = venues.read_score(rating, venues.score_scale(venue))
+    certainty = venues.read_score(confidence, venues.confidence_scale(venue))
     prose = (part for name, part in content.items() if name != "title" and isinstance(part, str))
     return {
         "kind": kind,
@@ -109,7 +93,7 @@ def _note(entry: IncomingRow) -> dict[str, Any]:
         "score": score.value,
         "normalised_score": score.normalised,
         "raw_confidence": confidence,
-        "normalised_confidence": read_score(confidence, confidence_scale(venue)).normalised,
+        "normalised_confidence": certainty.normalised,
         "modified": entry.values.get("time"),
     }
 
@@ -117,7 +101,7 @@ def _note(entry: IncomingRow) -> dict[str, Any]:
 def _outcome(entry: IncomingRow) -> dict[str, Any]:
     if "decision" not in entry.values:
         return {}
-    decision = read_decision(entry.values["decision"])
+    decision = venues.read_decision(entry.values["decision"])
     return {"outcome": decision.outcome, "presentation": decision.presentation}
 
 
@@ -127,6 +111,7 @@ def _categories(cell: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in cell.split(","))
 
 
+_TIME = Column("time", ("time",), cells.moment, cells.time_text)
 _NOTE_TITLE = Column("title", ("title", "kind", "writer"), write=_note_title)
 
 LAYOUTS = (
@@ -182,8 +167,8 @@ LAYOUTS = (
         ),
         Column("writer", ("writer",), _writer),
         _NOTE_TITLE,
-        structure("content", Review, "content"),
-        time(),
+        layout.structure("content", Review, "content"),
+        _TIME,
         complete=_note,
         steps=(_thread_reviews,),
     ),
@@ -194,7 +179,7 @@ LAYOUTS = (
         _id("paper", "submission_id"),
         _id("review"),
         _NOTE_TITLE,
-        time(),
+        _TIME,
         where={"submission_id": True},
         defines=False,
     ),
@@ -204,8 +189,8 @@ LAYOUTS = (
         _VENUE,
         _id("original", "before_id"),
         _id("revision"),
-        structure("content", Revision, "hunks"),
-        time(),
+        layout.structure("content", Revision, "hunks"),
+        _TIME,
         Column("category", ("categories",), _categories, lambda names: ", ".join(names or ())),
         where={"submission_id": True},
         complete=lambda entry: {"after_id": entry.values["id"]},
@@ -217,7 +202,7 @@ LAYOUTS = (
         _id("paper", "submission_id"),
         _id("revision"),
         derived("title", write=lambda: "Revision"),
-        time(),
+        _TIME,
         where={"submission_id": True},
         defines=False,
     ),
@@ -233,7 +218,7 @@ LAYOUTS = (
         "paragraphs",
         derived("venue", "version_id.submission_id.venue"),
         _id("paper", "version_id"),
-        position("paragraph_idx", "position", 1, required=True),
+        layout.position("paragraph_idx", "position", 1, required=True),
         text("section", "heading"),
         text("content", "text"),
         where={"version_id.submission_id": True},

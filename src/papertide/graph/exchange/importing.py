@@ -237,9 +237,8 @@ class _TableImport:
                 return column.remembered
             if column.type is not str:
                 return False
-            return bool(
-                column.written([row[path] for path in column.paths]) != entry.cells[column.name]
-            )
+            written = column.written([row[path] for path in column.paths])
+            return bool(written != entry.cells[column.name])
 
         given = (column for column in self._layout.columns if column.name in entry.cells)
         return {column.name: entry.cells[column.name] for column in given if is_lost(column)}
@@ -276,7 +275,8 @@ class _TableImport:
         return entries
 
     def _keep_papers(self, connection: Connection, entries: Sequence[IncomingRow]) -> None:
-        given = [replace(Paper("", ""), **_tidied(entry.values)) for entry in entries]
+        rows = ({name: _tidied(value) for name, value in entry.values.items()} for entry in entries)
+        given = [replace(Paper("", ""), **row) for row in rows]
         old = papers.get(connection, (paper.id for paper in given))
         for paper in papers.put(connection, given, by_id_only=True):
             self._result.count(is_new=paper != old.get(paper.id))
@@ -297,15 +297,11 @@ def _typed(column: Column, given: object) -> Cell:
     return _TYPED[column.type](text) if text.strip() else None
 
 
-def _tidied(values: Mapping[str, Any]) -> dict[str, Any]:
+def _tidied(value: Any) -> Any:
     """The daily loop shows a paper's text as it is stored."""
-
-    def tidied(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(tidy, value))
-        return tidy(value) if isinstance(value, str) else value
-
-    return {name: tidied(value) for name, value in values.items()}
+    if isinstance(value, tuple):
+        return tuple(map(tidy, value))
+    return tidy(value) if isinstance(value, str) else value
 
 
 def _batches(entries: Iterable[IncomingRow]) -> Iterator[list[IncomingRow]]:

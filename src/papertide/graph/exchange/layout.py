@@ -84,10 +84,6 @@ def native_columns(kind: Kind) -> tuple[Column, ...]:
     return tuple(_native_column(kind, field) for field in fields)
 
 
-def structured(field: Field, text: str) -> Any:
-    return field.checked(cells.structure(text))
-
-
 def _native_column(kind: Kind, field: Field) -> Column:
     required = field.name in kind.key
     column = partial(Column, field.name, (field.name,), required=required)
@@ -105,14 +101,18 @@ def _native_column(kind: Kind, field: Field) -> Column:
         return column(lambda text: word if (word := fold(text).strip(" .")) in keywords else text)
     if field.type is str:
         return column(str.strip if required or field.to else field.checked)
-    return column(partial(structured, field), cells.json_text)
+    return column(_structure_of(field), cells.json_text)
+
+
+def _structure_of(field: Field) -> Callable[[str], Any]:
+    return lambda text: field.checked(cells.structure(text))
 
 
 def _iso(value: dt.date | None) -> str | None:
     return value.isoformat() if value else None
 
 
-# The sorts of column that recur in ResearchArcade's tables.
+# The sorts of column that recur in ResearchArcade's tables. `name` is the column's, in the file.
 
 
 def text(name: str, field: str = "") -> Column:
@@ -135,14 +135,8 @@ def position(name: str, field: str, first: int, *, required: bool = False) -> Co
     return Column(name, (field,), lambda cell: cell - first, write, int, required)
 
 
-def time(name: str = "time") -> Column:
-    return Column(name, ("time",), cells.moment, cells.time_text)
-
-
 def structure(name: str, record: type, field: str) -> Column:
-    return Column(
-        name, (field,), partial(structured, kind_of(record).field(field)), cells.json_text
-    )
+    return Column(name, (field,), _structure_of(kind_of(record).field(field)), cells.json_text)
 
 
 def derived(

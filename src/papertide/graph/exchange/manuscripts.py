@@ -238,9 +238,8 @@ def _keep(connection: Connection, given: _Manuscript, path: Path) -> bool:
     stored = queries.get(connection, Submission, id)
     submission = _filled(stored, _submission(given, id, _venue(given, path)))
     notes = _note_rows(given, submission)
-    known = {
-        note.id: note for note in queries.find(connection, Review, id=[note.id for note in notes])
-    }
+    note_ids = [note.id for note in notes]
+    known = {note.id: note for note in queries.find(connection, Review, id=note_ids)}
     if foreign := [note for note in known.values() if note.submission_id not in (None, id)]:
         raise InputError(f"its note {foreign[0].id} belongs to {foreign[0].submission_id}")
     rows: list[object] = list({note.id: note for note in notes if note.id not in known}.values())
@@ -267,12 +266,12 @@ def _keep(connection: Connection, given: _Manuscript, path: Path) -> bool:
 
 
 def _filled(stored: Submission | None, given: Submission) -> Submission:
+    """The stored submission, with its gaps filled from the given one."""
     if stored is None:
         return given
     values = kind_of(Submission).values(stored)
-    return replace(
-        given, **{name: value for name, value in values.items() if value and name != "placeholder"}
-    )
+    filled = {name: value for name, value in values.items() if value and name != "placeholder"}
+    return replace(given, **filled)
 
 
 def _venue(given: _Manuscript, path: Path) -> str:
@@ -347,10 +346,8 @@ def _submission(given: _Manuscript, id: str, venue: str) -> Submission:
 
 
 def _abstract(given: _Manuscript, parts: Sequence[_Part]) -> str:
-    own = (
-        part.text for part in parts if part.type in _PROSE and part.section.lower() == "abstract"
-    )
-    return given.abstract or " ".join(own)
+    own = (part for part in parts if part.type in _PROSE and part.section.lower() == "abstract")
+    return given.abstract or " ".join(part.text for part in own)
 
 
 def _author_rows(given: _Manuscript, submission: Submission) -> Iterator[object]:

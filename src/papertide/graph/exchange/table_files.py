@@ -132,10 +132,6 @@ def read_csv(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
                 yield place, dict(zip(names, map(without_spreadsheet_guard, row), strict=False))
 
 
-def read_json(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
-    return json_rows(path)
-
-
 def json_rows(path: Path) -> Iterator[tuple[str, Row]]:
     """The objects in a JSON file. Numbers with a point become decimals, to lose no digit."""
     with _opened(path) as file:
@@ -179,7 +175,7 @@ class FileFormat:
 FORMATS = {
     "csv": FileFormat((".csv", ".tsv"), read_csv, write_csv),
     "raw-csv": FileFormat((".csv",), read_csv, write_raw_csv),
-    "json": FileFormat((".json", ".jsonl", ".ndjson"), read_json, write_json),
+    "json": FileFormat((".json", ".jsonl", ".ndjson"), lambda path, _: json_rows(path), write_json),
     "parquet": FileFormat((".parquet",), read_parquet, write_parquet),
 }
 

@@ -10,12 +10,7 @@ from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import words
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.linking import Work, best_match, citation_work, resolved, title_keys
-from papertide.sources.semantic_scholar import (
-    IDS_PER_REQUEST,
-    ScholarAuthor,
-    ScholarPaper,
-    SemanticScholar,
-)
+from papertide.sources.semantic_scholar import IDS_PER_REQUEST, ScholarPaper, SemanticScholar
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
 
@@ -55,7 +50,7 @@ def _store_answer(
         unnamed = [citation for citation in citations if citation.title and not citation.arxiv_id]
     references = scholar.references(paper_id) if unnamed else []
     with home.database.writing() as connection:
-        _identify_authors(connection, version_id, answer.authors)
+        _identify_authors(connection, version_id, answer)
         for citation in resolved(connection, _with_ids(unnamed, references), paper_id):
             writing.change(
                 connection,
@@ -86,14 +81,12 @@ def _with_ids(citations: Iterable[Citation], references: Sequence[ScholarPaper])
     return found
 
 
-def _identify_authors(
-    connection: Connection, version_id: str, people: Sequence[ScholarAuthor]
-) -> None:
+def _identify_authors(connection: Connection, version_id: str, answer: ScholarPaper) -> None:
     """A name is paired only if no other, on either list, has its initial and family name."""
     edges = list(queries.find(connection, VersionAuthor, version_id=version_id))
     ours = Counter(_short_name(edge.name) for edge in edges)
-    theirs = Counter(_short_name(person.name) for person in people)
-    identified = {_short_name(person.name): person for person in people if person.id}
+    theirs = Counter(_short_name(person.name) for person in answer.authors)
+    identified = {_short_name(person.name): person for person in answer.authors if person.id}
     for edge in edges:
         name = _short_name(edge.name)
         person = identified.get(name) if ours[name] == theirs[name] == 1 else None

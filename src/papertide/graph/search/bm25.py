@@ -11,17 +11,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.store.search_index import (
-    Clause,
-    Index,
-    Rows,
-    all_of,
-    any_of,
-    in_title,
-    is_paragraph,
-    owners,
-    phrase,
-)
+from papertide.store import search_index
+from papertide.store.search_index import Clause, Index, Rows, all_of, any_of, phrase
 
 COMMON = 4_000
 """A word that is in more texts than these is looked up among the last that were indexed."""
@@ -88,7 +79,7 @@ class WordSearch:
         rare = [term for term in present if self.count(term) < COMMON]
         bm25: dict[int, float] = {}
         for kind in self._kinds:
-            is_kind = is_paragraph(rows) == kind
+            is_kind = search_index.is_paragraph(rows) == kind
             is_chosen[_best(np.where(is_kind, merits, 0), _SCORED)] = True
             bm25 |= self._index.scores(
                 any_of(map(phrase, rare or present)), rows[is_chosen & is_kind]
@@ -128,7 +119,7 @@ class WordSearch:
 
     def _in_scope(self, rows: Rows) -> Rows:
         if self._is_allowed is not None:
-            rows = rows[self._is_allowed.take(owners(rows), mode="clip")]
+            rows = rows[self._is_allowed.take(search_index.owners(rows), mode="clip")]
         return rows if self.eligible is None else rows[np.isin(rows, self.eligible)]
 
     def _weight(self, rows: Rows) -> float:
@@ -139,7 +130,7 @@ class WordSearch:
 
 def _clues(terms: Sequence[str]) -> list[Clause]:
     singles = list(map(phrase, terms))
-    clues = [*singles, in_title(all_of(singles))]
+    clues = [*singles, search_index.in_title(all_of(singles))]
     if len(terms) > 1:
         clues += [all_of(singles), *(phrase(" ".join(pair)) for pair in pairwise(terms))]
     return clues

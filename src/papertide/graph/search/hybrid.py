@@ -15,25 +15,12 @@ from papertide.core.records.paper import normal_id
 from papertide.core.records.search import Hit, Scope, Snippet
 from papertide.core.text import fold, tidy
 from papertide.graph import versions
+from papertide.graph.search import indexing
 from papertide.graph.search.bm25 import WordSearch
-from papertide.graph.search.indexing import (
-    BinaryVectors,
-    SearchContext,
-    embedded_text,
-    papers_in_scope,
-)
+from papertide.graph.search.indexing import BinaryVectors, SearchContext, embedded_text
 from papertide.nlp.terms import STOP_WORDS, phrases_of
-from papertide.store import papers
-from papertide.store.search_index import (
-    Index,
-    IndexedText,
-    Rows,
-    any_of,
-    marked,
-    owners,
-    phrase,
-    position,
-)
+from papertide.store import papers, search_index
+from papertide.store.search_index import Index, IndexedText, Rows, owners, position
 
 _LONGEST_QUERY = 1_000
 _MOST_TERMS = 32
@@ -96,15 +83,14 @@ def search(
     context: SearchContext, query: Query, scope: Scope, limit: int, *, paragraphs: bool
 ) -> list[Hit]:
     """A query without terms gives the newest papers of the scope."""
-    among = papers_in_scope(context.index, scope)
+    among = indexing.papers_in_scope(context.index, scope)
     if not query.terms and among is not None:
         return _hits(context, dict.fromkeys(context.index.newest(among, limit), 1.0), ())
     if not paragraphs and (named := _named(context, query.text, among)):
         return _hits(context, named, ())
     query = _respelled(context, query)
-    return _hits(
-        context, _Finder(context, query, among, paragraphs=paragraphs).best(limit), query.terms
-    )
+    scores = _Finder(context, query, among, paragraphs=paragraphs).best(limit)
+    return _hits(context, scores, query.terms)
 
 
 def _is_telling(word: str) -> bool:
@@ -130,8 +116,8 @@ def _hits(context: SearchContext, scores: Mapping[int, float], terms: Sequence[s
         for row, number in zip(scores, numbers.tolist(), strict=True)
         if row in texts and (paper := stored.get(ids.get(number, "")))
     }
-    titles = marked([paper.title for paper in found.values()], terms)
-    bodies = marked([texts[row].body for row in found], terms)
+    titles = search_index.marked([paper.title for paper in found.values()], terms)
+    bodies = search_index.marked([texts[row].body for row in found], terms)
     return [
         Hit(paper, round(scores[row], 4), title, _excerpt(body), position(row), texts[row].section)
         for (row, paper), title, body in zip(found.items(), titles, bodies, strict=True)
@@ -244,7 +230,7 @@ def _respelled(context: SearchContext, query: Query) -> Query:
 
 def _rows_holding(index: Index, words: Iterable[str], most: int) -> list[int]:
     """Some abstracts and some paragraphs that hold any of the words."""
-    clause = any_of(map(phrase, words))
+    clause = search_index.any_of(map(search_index.phrase, words))
     found = (index.matching(clause, paragraphs=kind, most=most) for kind in (False, True))
     return [row for rows in found for row in rows.tolist()]
 

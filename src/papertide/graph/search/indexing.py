@@ -29,11 +29,11 @@ FEW = 500
 
 _EMBEDDED_AT_A_TIME, _CACHED_BATCH = 32, 2_000
 _SECOND_LOOK = 300
-_MODEL, _REACHED, _ADVISED = "model", "sketched through", "advised"
+_STAMP, _MODEL, _REACHED, _ADVISED = "store", "model", "sketched through", "advised"
+"""The names of the notes in which the index file keeps its own state."""
 _PROBE = "Which model is this?"
 _BATCH = 1_000
 _SHOW_PROGRESS_FROM = 200
-_STAMP = "store"
 _FULL_TEXT = "full text"
 
 
@@ -166,10 +166,8 @@ class BinaryVectors:
 def _indexed(
     connection: Connection, ids: Sequence[str], states: Mapping[str, search_index.PaperState]
 ) -> Iterator[IndexedPaper]:
-    papers, texts = (
-        versions.papers_or_submissions(connection, ids),
-        versions.best_texts(connection, ids),
-    )
+    papers = versions.papers_or_submissions(connection, ids)
+    texts = versions.best_texts(connection, ids)
     for paper in (papers[id] for id in ids if id in papers):
         version = texts.get(paper.id)
         paragraphs = queries.find(connection, Paragraph, version_id=version.id) if version else ()

@@ -12,19 +12,8 @@ from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, StatusError
 from papertide.core.records.paper import Batch, Paper, arxiv_id
-from papertide.sources.arxiv.replies import (
-    DAY,
-    ArxivFeed,
-    OaiPage,
-    OaiRecord,
-    dated_papers,
-    is_weekday,
-    next_weekday,
-    parse_feed,
-    parse_oai_page,
-    read_saved,
-    weekdays_before,
-)
+from papertide.sources.arxiv import replies
+from papertide.sources.arxiv.replies import DAY, ArxivFeed, OaiPage, OaiRecord, dated_papers
 from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, DownloadKind, download_kind
 from papertide.sources.source import Cursors, Dating, Found, IdLookup, Source, lookup_failure
 
@@ -92,7 +81,7 @@ SOURCE = Source(
     names=("arxiv",),
     accepts=_accepts,
     fetch=_fetch,
-    read_saved=read_saved,
+    read_saved=replies.read_saved,
     dating=Dating.LISTING,
     lookup=IdLookup(
         id_name="arXiv id", accepts=lambda paper_id: arxiv_id(paper_id) == paper_id, find=_look_up
@@ -120,7 +109,7 @@ class Arxiv:
         self._api = service("arXiv's query API", settings.arxiv_api_url)
 
     def feed(self, codes: Sequence[str]) -> ArxivFeed:
-        parse = partial(parse_feed, name=self._feeds.name)
+        parse = partial(replies.parse_feed, name=self._feeds.name)
         return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
 
     def modified_since(self, code: str, day: dt.date) -> Iterator[OaiPage]:
@@ -142,7 +131,7 @@ class Arxiv:
 
     def query(self, paper_ids: Sequence[str]) -> Batch:
         """The papers from the query API, which leaves out unknown ids without a word."""
-        parse = partial(parse_feed, name=self._api.name)
+        parse = partial(replies.parse_feed, name=self._api.name)
         query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
         feed = self._http.read(self._api, parse, query=query)
         if feed.size < min(feed.total, len(paper_ids)):
@@ -150,7 +139,7 @@ class Arxiv:
         return feed.batch
 
     def _oai_page(self, query: dict[str, str]) -> OaiPage:
-        parse = partial(parse_oai_page, name=self._oai.name)
+        parse = partial(replies.parse_oai_page, name=self._oai.name)
         return self._http.read(self._oai, parse, query=query)
 
 
@@ -197,7 +186,7 @@ class _DailyFetch:
         self._announced.update(paper.id for paper in feed.batch.new)
         gaps = {key: self._gap(self._cursors[key], feed, feed.day) for key in keys}
         # Empty on a weekday, it may be late rather than on holiday. A later run then harvests.
-        is_whole = feed.size < _FEED_CAP and (feed.size > 0 or not is_weekday(feed.day))
+        is_whole = feed.size < _FEED_CAP and (feed.size > 0 or not replies.is_weekday(feed.day))
         covered = [key for key in keys if is_whole and gaps[key] is None]
         complete = {key: self._advanced(key, feed.day) for key in covered}
         notice = f"arXiv announced nothing in {', '.join(keys)} on {feed.day:%A} {feed.day}."
@@ -215,7 +204,7 @@ class _DailyFetch:
         if cursor is None:
             return None if feed.batch.new else _first_day(day)
         # From the cursor's own day, because records can reach OAI-PMH a day late.
-        return cursor if next_weekday(cursor) < day else None
+        return cursor if replies.next_weekday(cursor) < day else None
 
     def _harvest(
         self, key: str, since: dt.date, feed_day: dt.date | None = None
@@ -235,7 +224,7 @@ class _DailyFetch:
         else:
             # OAI-PMH is sure to be complete only for the days before the one it answers on.
             reached = answered - DAY
-            if feed_day and feed_day <= next_weekday(reached):
+            if feed_day and feed_day <= replies.next_weekday(reached):
                 reached = feed_day
             cursors[key] = self._advanced(key, reached)
         papers = [paper for paper in dated_papers(records) if paper.id not in self._announced]
@@ -289,25 +278,18 @@ class ArxivFullText:
             per_item=True,
         )
 
-    def download(self, paper_id: str, version: int | None = None) -> bytes:
-        """The source, else the PDF, for `parse_bytes`.
-
-        Without a version it is the latest, which is not cached, since it can change.
-        """
-        name = _versioned(paper_id, version)
-        if version is None:
-            return self._source_or_pdf(name)
+    def download(self, paper_id: str, version: int) -> bytes:
+        """The source, else the PDF, for `parse_bytes`."""
+        name = f"{_checked_id(paper_id)}v{version}"
         return self._cache.fetch(f"arxiv {name}", lambda: self._source_or_pdf(name))
 
-    def pdf(self, paper_id: str, version: int | None = None) -> bytes:
+    def pdf(self, paper_id: str, version: int) -> bytes:
         """The PDF, for a paper whose source cannot be parsed."""
-        name = _versioned(paper_id, version)
-        if version is None:
-            return self._pdf(name)
+        name = f"{_checked_id(paper_id)}v{version}"
         return self._cache.fetch(f"arxiv pdf {name}", lambda: self._pdf(name))
 
     def history(self, paper_id: str) -> History:
-        for history in _histories(self._metadata.raw_records(_versioned(paper_id, None))):
+        for history in _histories(self._metadata.raw_records(_checked_id(paper_id))):
             if history.paper.id == paper_id:
                 return history
         raise NotFoundError(f"arXiv has no paper {paper_id}.")
@@ -356,10 +338,8 @@ class ArxivFullText:
         try:
             data = self._http.get(self._files, f"{folder}/{name}")
         except StatusError as error:
-            if error.status in _ABSENCES:
-                raise NotFoundError(
-                    f"arXiv's {noun} of {name} {_ABSENCES[error.status]}."
-                ) from None
+            if cause := _ABSENCES.get(error.status):
+                raise NotFoundError(f"arXiv's {noun} of {name} {cause}.") from None
             raise
         if (kind := download_kind(data)) == "cut short":
             raise ServiceError(f"arXiv's {noun} of {name} arrived cut short or damaged.")
@@ -371,7 +351,7 @@ def _category(key: str) -> str:
 
 
 def _first_day(day: dt.date) -> dt.date:
-    return weekdays_before(day, _FIRST_RUN_DAYS)
+    return replies.weekdays_before(day, _FIRST_RUN_DAYS)
 
 
 def _malformed_id(error: ServiceError) -> str:
@@ -391,10 +371,10 @@ def _paper_among(papers: Iterable[Paper], paper_id: str) -> Paper | str:
     return next(matches, None) or f"arXiv has no paper {paper_id}."
 
 
-def _versioned(paper_id: str, version: int | None) -> str:
+def _checked_id(paper_id: str) -> str:
     if arxiv_id(paper_id) != paper_id:
         raise InputError(f"{paper_id[:60]!r} is not an arXiv id without a version.")
-    return paper_id if version is None else f"{paper_id}v{version}"
+    return paper_id
 
 
 def _arxiv_codes(categories: Iterable[str]) -> list[str]:

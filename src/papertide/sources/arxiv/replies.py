@@ -8,16 +8,10 @@ from email.utils import parsedate_to_datetime
 from xml.etree.ElementTree import Element
 from zoneinfo import ZoneInfo
 
+from papertide.core import formats
 from papertide.core.categories import ALIASES
 from papertide.core.errors import InputError
-from papertide.core.formats import (
-    child_text,
-    first_day,
-    is_web_page,
-    parse_xml,
-    read_day,
-    read_entries,
-)
+from papertide.core.formats import child_text, first_day, read_day
 from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.text import tidy
@@ -92,7 +86,7 @@ def latest_listing(paper_id: str) -> dt.date:
 def read_saved(reply: SavedReply) -> Batch | None:
     """The papers in a saved feed or page of OAI-PMH. None for any other file."""
     opening = reply.text[:_OPENING].encode()
-    if not opening.lstrip().startswith(b"<") or is_web_page(opening):
+    if not opening.lstrip().startswith(b"<") or formats.is_web_page(opening):
         return None
     if b"OAI-PMH" in opening and b"openarchives.org" in opening:
         page = parse_oai_page(reply.text, reply.name)
@@ -138,6 +132,11 @@ def arxiv_paper(
     )
 
 
+def _authorship(names: list[str], affiliations: Iterable[str]) -> Authorship:
+    institutions = dict.fromkeys(filter(None, map(tidy, affiliations)))
+    return Authorship(read_name_list(names).authors, tuple(institutions))
+
+
 # The daily feeds, in Atom or RSS, and the replies of the query API.
 
 
@@ -157,85 +156,20 @@ def is_arxiv_feed(data: bytes) -> bool:
 
 def parse_feed(document: str | bytes, name: str, fallback: dt.date | None = None) -> ArxivFeed:
     """The XML is read as XML: a feed library would take the `<` of a formula for a tag."""
-    root = parse_xml(document)
+    root = formats.parse_xml(document)
     channel = root.find("channel") if root.tag == "rss" else root
     if channel is None or channel.tag.rpartition("}")[2] not in ("channel", "feed"):
         raise InputError("it is not a feed")
     entries = channel.findall("{*}entry") + channel.findall("item")
     _refuse_error_reply(channel, entries)
     day = _feed_day(channel, entries) or fallback
-    papers, problems = read_entries(entries, lambda entry: _listed(entry, day), f"{name}, entry")
+    papers, problems = formats.read_entries(
+        entries, lambda entry: _listed(entry, day), f"{name}, entry"
+    )
     new = tuple(paper for paper in papers if paper.date)
     batch = Batch(new, tuple(paper for paper in papers if not paper.date), problems=problems)
     total = child_text(channel, "totalResults")[:9]
     return ArxivFeed(day, len(entries), batch, int(total) if total.isdecimal() else 0)
-
-
-# OAI-PMH, in the `arXivRaw` or the `arXiv` format.
-
-
-@dataclass(frozen=True, slots=True)
-class OaiRecord:
-    paper: Paper
-    """Without a date: OAI-PMH does not say when a paper was announced."""
-    earliest: dt.date
-    """The first listing that its submission could have made."""
-    modified: dt.date
-    has_one_version: bool
-    submitted: tuple[dt.datetime, ...] = ()
-    """When each version was sent in, in UTC. Only the `arXivRaw` format says."""
-
-
-@dataclass(frozen=True, slots=True)
-class OaiPage:
-    records: tuple[OaiRecord, ...]
-    problems: tuple[str, ...]
-    answered: dt.date | None
-    token: str
-    """Asks for the next page; empty on the last."""
-
-
-def parse_oai_page(document: str | bytes, name: str) -> OaiPage:
-    root = parse_xml(document)
-    if not root.tag.endswith("OAI-PMH"):
-        raise InputError("it is not an OAI-PMH reply")
-    for failure in root.iterfind("{*}error"):
-        if (code := failure.get("code", "")) not in _NOTHING_FOUND:
-            raise InputError(f"it is the error {tidy(f'{code}: {failure.text}')[:200]!r}")
-    elements = root.iterfind("*/{*}record")
-    records, problems = read_entries(elements, _oai_record, f"{name}, record")
-    answered = first_day(child_text(root, "responseDate"))
-    token = root.findtext("*/{*}resumptionToken", "").strip()
-    return OaiPage(tuple(filter(None, records)), problems, answered, token)
-
-
-def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
-    """The papers of a harvest, each dated by its announcement.
-
-    A record says when it was submitted and when it was last modified. For a paper untouched since
-    its announcement, the second is the day sought, whatever moderation or holidays did. The
-    difficulty is to tell such a paper from an older one that was edited. Ids help: they are given
-    out in the order of announcement.
-    """
-    # A paper modified during a harvest comes twice; the later record wins.
-    ordered = sorted({record.paper.id: record for record in records}.values(), key=_id_order)
-    untouched = set(_untouched(ordered))
-    day_reached = dt.date.min
-    for record in ordered:
-        paper = record.paper
-        if "/" in paper.id:  # Before 2007 each archive counted for itself.
-            day = record.earliest
-        elif paper.id in untouched:
-            day = day_reached = record.modified
-        else:
-            # Where a format dates only the last version, the id's month keeps an old paper old.
-            day = day_reached = max(day_reached, min(record.earliest, latest_listing(paper.id)))
-        yield replace(paper, date=min(day, record.modified))
-
-
-def _authorship(names: list[str], affiliations: Iterable[str]) -> Authorship:
-    institutions = dict.fromkeys(filter(None, map(tidy, affiliations)))
-    return Authorship(read_name_list(names).authors, tuple(institutions))
 
 
 def _refuse_error_reply(channel: Element, entries: list[Element]) -> None:
@@ -295,6 +229,68 @@ def _feed_byline(entry: Element) -> Authorship:
     names = [name.text or "" for name in entry.iterfind("{*}author/{*}name")]
     places = (place.text or "" for place in entry.iterfind("{*}author/{*}affiliation"))
     return _authorship(names, places)
+
+
+# OAI-PMH, in the `arXivRaw` or the `arXiv` format.
+
+
+@dataclass(frozen=True, slots=True)
+class OaiRecord:
+    paper: Paper
+    """Without a date: OAI-PMH does not say when a paper was announced."""
+    earliest: dt.date
+    """The first listing that its submission could have made."""
+    modified: dt.date
+    has_one_version: bool
+    submitted: tuple[dt.datetime, ...] = ()
+    """When each version was sent in, in UTC. Only the `arXivRaw` format says."""
+
+
+@dataclass(frozen=True, slots=True)
+class OaiPage:
+    records: tuple[OaiRecord, ...]
+    problems: tuple[str, ...]
+    answered: dt.date | None
+    token: str
+    """Asks for the next page; empty on the last."""
+
+
+def parse_oai_page(document: str | bytes, name: str) -> OaiPage:
+    root = formats.parse_xml(document)
+    if not root.tag.endswith("OAI-PMH"):
+        raise InputError("it is not an OAI-PMH reply")
+    for failure in root.iterfind("{*}error"):
+        if (code := failure.get("code", "")) not in _NOTHING_FOUND:
+            raise InputError(f"it is the error {tidy(f'{code}: {failure.text}')[:200]!r}")
+    elements = root.iterfind("*/{*}record")
+    records, problems = formats.read_entries(elements, _oai_record, f"{name}, record")
+    answered = first_day(child_text(root, "responseDate"))
+    token = root.findtext("*/{*}resumptionToken", "").strip()
+    return OaiPage(tuple(filter(None, records)), problems, answered, token)
+
+
+def dated_papers(records: Iterable[OaiRecord]) -> Iterator[Paper]:
+    """The papers of a harvest, each dated by its announcement.
+
+    A record says when it was submitted and when it was last modified. For a paper untouched since
+    its announcement, the second is the day sought, whatever moderation or holidays did. The
+    difficulty is to tell such a paper from an older one that was edited. Ids help: they are given
+    out in the order of announcement.
+    """
+    # A paper modified during a harvest comes twice; the later record wins.
+    ordered = sorted({record.paper.id: record for record in records}.values(), key=_id_order)
+    untouched = set(_untouched(ordered))
+    day_reached = dt.date.min
+    for record in ordered:
+        paper = record.paper
+        if "/" in paper.id:  # Before 2007 each archive counted for itself.
+            day = record.earliest
+        elif paper.id in untouched:
+            day = day_reached = record.modified
+        else:
+            # Where a format dates only the last version, the id's month keeps an old paper old.
+            day = day_reached = max(day_reached, min(record.earliest, latest_listing(paper.id)))
+        yield replace(paper, date=min(day, record.modified))
 
 
 def _oai_record(element: Element) -> OaiRecord | None:

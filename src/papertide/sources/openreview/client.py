@@ -24,14 +24,8 @@ from papertide.core.records.forum import (
 from papertide.core.text import tidy
 from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, download_kind
 from papertide.sources.json_models import JsonModel
-from papertide.sources.openreview.forums import (
-    Entity,
-    WireNote,
-    build_forum,
-    dated_note,
-    dated_notes,
-    revisions_among,
-)
+from papertide.sources.openreview import forums
+from papertide.sources.openreview.forums import WireNote, dated_note, dated_notes, revisions_among
 from papertide.sources.openreview.venues import known_api, venue_id
 
 T = TypeVar("T")
@@ -184,16 +178,16 @@ class OpenReview:
 
 
 def _batch(items: list[Any], cursor: str = "") -> ForumBatch:
-    forums, problems = [], []
+    found, problems = [], []
     for item in items:
         faults: list[str] = []
         try:
-            forums.append(build_forum([dated_note(item)], faults))
+            found.append(forums.build_forum([dated_note(item)], faults))
         except InputError as error:
             faults.append(str(error))
         name = _id_of(item) or "without an id"
         problems += [f"OpenReview, forum {name}: {fault}." for fault in faults]
-    return ForumBatch(tuple(forums), tuple(problems), cursor)
+    return ForumBatch(tuple(found), tuple(problems), cursor)
 
 
 def _id_of(item: object) -> str:
@@ -329,7 +323,7 @@ class _ProfileContent(JsonModel):
 
 
 def _read_profile(value: object) -> AuthorProfile:
-    profile = Entity.of(value)
+    profile = forums.Entity.of(value)
     content = _ProfileContent.of(profile.content)
     name = max(content.names, key=lambda name: name.preferred, default=_Name())
     # A position without an end is the present one.

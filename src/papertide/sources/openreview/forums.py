@@ -18,20 +18,13 @@ from papertide.core.records.forum import (
     ForumAuthor,
     ForumNote,
     ForumRevision,
-    ForumScore,
     ForumSubmission,
     NoteKind,
 )
 from papertide.core.text import tidy
 from papertide.sources.json_models import JsonModel
-from papertide.sources.openreview.venues import (
-    Scale,
-    confidence_scale,
-    read_decision,
-    read_score,
-    score_scale,
-    venue_in_line,
-)
+from papertide.sources.openreview import venues
+from papertide.sources.openreview.venues import read_decision, read_score
 
 _PAPER_GROUP = re.compile(r"/(?:Paper|Submission)\d+$")
 _LEFT_EARLY = ("withdrawn", "desk-rejected")
@@ -227,8 +220,8 @@ def _from_revisions(uploads: list[WireNote]) -> WireNote:
 
 
 def _submission(root: WireNote, replies: list[WireNote]) -> ForumSubmission:
-    venues = (wire.venue for wire in (root, *replies))
-    venue = next(filter(None, venues), "") or venue_in_line(root.text("venue"))
+    named = (wire.venue for wire in (root, *replies))
+    venue = next(filter(None, named), "") or venues.venue_in_line(root.text("venue"))
     if not venue:
         raise InputError("it names no venue (domain or invitation)")
     created, modified = root.times()
@@ -303,7 +296,8 @@ def read_note(wire: WireNote, venue: str) -> ForumNote:
     """A reply in a forum: what kind it is, its prose and its scores."""
     created, modified = wire.times()
     kind = _kind(wire)
-    is_review = kind == "review"
+    score = wire.text(*_SCORES) if kind == "review" else ""
+    confidence = wire.text(*_CONFIDENCES) if kind == "review" else ""
     return ForumNote(
         wire.id,
         kind,
@@ -314,8 +308,8 @@ def read_note(wire: WireNote, venue: str) -> ForumNote:
         title=wire.text("title"),
         text=_prose(wire),
         content=wire.content,
-        score=_score(wire.text(*_SCORES), score_scale(venue)) if is_review else None,
-        confidence=_score(wire.text(*_CONFIDENCES), confidence_scale(venue)) if is_review else None,
+        score=read_score(score, venues.score_scale(venue)) if score else None,
+        confidence=read_score(confidence, venues.confidence_scale(venue)) if confidence else None,
     )
 
 
@@ -328,10 +322,6 @@ def _kind(wire: WireNote) -> NoteKind:
         return "review"
     from_authors = wire.writer == "Authors" or wire.form.endswith("rebuttal")
     return "rebuttal" if from_authors and "withdraw" not in wire.form else "comment"
-
-
-def _score(raw: str, scale: Scale | None) -> ForumScore | None:
-    return read_score(raw, scale) if raw else None
 
 
 def _prose(wire: WireNote) -> str:
