@@ -29,6 +29,7 @@ from papertide.graph import (
     Version,
 )
 from papertide.tasks import MASK, Question, Task
+from papertide.tasks.blinding import blind
 
 ENTRIES = [
     ("moon", r"Ann Lee. \newblock Lunar forces. \newblock 2020."),
@@ -230,6 +231,10 @@ def test_an_early_version_without_an_abstract_does_not_borrow_the_final_one(grap
         "We thank J. R. Roe, J.-P. Doe and É. Poe of the Dept. Of Physics.",
         "We thank Roe et al. (2020) and our hosts, e.g. Jane Poe and John Doe Jr. (MIT).",
         "This work was supported by grant No. DMS-12 to Prof. Dr. med. Roe.",
+        "We thank Rev. Roe, Lt. Col. Doe, Yu. Poe and Dipl. Phys. Moe.",
+        "We thank Dr.~A.~B. Roe and “C. Doe” of Gauges Co. Ltd. Dover.",
+        "We thank our hosts (who else?) Jane Roe and John Doe.",
+        "This work was funded by the Natl. Acad. Sci. Harbour Fund, Proj. Nr. 55 to Roe.",
         "Write to ada@example.org about it.",
         "Ada Quill built the gauges.",
     ],
@@ -240,6 +245,11 @@ def test_what_tells_of_a_papers_fate_is_removed(graph, examples, telling):
     graph.insert(SubmissionAuthor("S", "~Ada_Quill1", 0, "Ada Quill"))
     (example,) = examples("acceptance-prediction")
     assert [node.text for node in example.nodes] == ["First title\nTides rise.", "Tides rise."]
+
+
+def test_the_sentence_after_one_that_clearly_ends_is_kept():
+    text = "Tides rise. We thank Rev. Roe for the gauges. They also fall."
+    assert blind(text, []) == "Tides rise. They also fall."
 
 
 def test_the_byline_and_the_back_matter_are_removed(graph, examples):

@@ -29,6 +29,8 @@ _TELLING = re.compile(
     r"|we thank|like to thank|(?:work|research) (?:was|is) (?:\w+ )?(?:supported|funded)"
     r"|equal contribution|contributed equally|corresponding author|correspondence to|work done"
 )
+_DOUBTFUL_END = re.compile(r"(?:\b[A-ZÀ-Þ][a-z]{0,3}\.|[.?!][\"”’)]+)$")
+"""A stop inside quotes or brackets, or after what may be a title or an initial: "Rev.", "Yu."."""
 _BACK_MATTER = re.compile(
     r"\W*(?:\w{1,2}[\d.]*\s+)?(?:acknowledge?ments?\b.*|references|bibliography|funding\b.*"
     r"|authors?'? contributions?|(?:code|data)\b.* availability.*)\W*",
@@ -47,7 +49,10 @@ def is_back_matter(heading: str) -> bool:
 
 
 def blind(text: str, names: Sequence[str]) -> str:
-    """Without running heads, and without each sentence that tells or names an author."""
+    """Without running heads, and without each sentence that hints at the fate or names an author.
+
+    Where the end of such a sentence is doubtful, the next goes too: no list has all abbreviations.
+    """
     full_names = [name.lower() for name in names if " " in name]
 
     def tells(part: str) -> bool:
@@ -55,7 +60,15 @@ def blind(text: str, names: Sequence[str]) -> str:
         return bool(_TELLING.search(lower)) or any(name in lower for name in full_names)
 
     text = _RUNNING_HEAD.sub("", text).strip()
-    return " ".join(s for s in sentences(text) if not tells(s)) if tells(text) else text
+    if not tells(text):
+        return text
+    kept, runs_on = [], False
+    for sentence in sentences(text):
+        if runs_on or tells(sentence):
+            runs_on = bool(_DOUBTFUL_END.search(sentence))
+        else:
+            kept.append(sentence)
+    return " ".join(kept)
 
 
 def blind_version(version: Version, names: Sequence[str]) -> Version:
