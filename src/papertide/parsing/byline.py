@@ -34,7 +34,8 @@ _NOTE = re.compile(
     re.IGNORECASE,
 )
 _WORKS_AT = re.compile(r"^.{0,200}?\b(?:is|are|was|were) (?:also |now )?(?:with|at) (?:the )?")
-_NEXT_SENTENCE = re.compile(
+# It parts a note only before another "X is with Y", so other sentences stay with their names.
+_NEXT_WORKS_AT = re.compile(
     r"(?<=[a-z)]{2}\.|[A-Z]{2}\.) (?=[^:;]{0,120}?\b(?:is|are) (?:also )?with\b)"
 )
 _MEMBERSHIP = re.compile(r",?\s*\b(?:(?:Life|Senior|Graduate|Student) )*(?:Member|Fellow),? IEEE")
@@ -102,9 +103,9 @@ class AuthorList:
     def add_note(self, text: str) -> None:
         """A footnote, which counts only if it names an institution."""
         text = _without_notes(text)
-        if len(sentences := _NEXT_SENTENCE.split(text)) > 1:
-            for sentence in sentences:
-                self.add_note(sentence)
+        if len(notes := _NEXT_WORKS_AT.split(text)) > 1:
+            for note in notes:
+                self.add_note(note)
         elif works_at := _WORKS_AT.match(text):
             place = _institution_name(text[works_at.end() :])
             self._institutions.append(([], place))

@@ -67,10 +67,9 @@ _UNMARKED_ARXIV = re.compile(
 
 _BRACKETS = re.compile(r"\[([^\[\]]{1,200})\]")
 _CITED_LABEL = re.compile(r"(?P<first>[\w+]+)(?:\s?[–-]\s?(?P<last>\d+))?")
-_NAME = rf"{_UPPER}[\w'’-]+"
 _CITED_YEAR = r"(?:19|20)\d\d[a-z]?"
 _AUTHOR_YEAR = re.compile(
-    rf"(?P<name>{_NAME})(?:,? et al\.?|(?:, {_NAME})?,? (?:and|&) (?:[a-z]+ )?{_NAME})?,? "
+    rf"(?P<name>{_WORD})(?:,? et al\.?|(?:, {_WORD})?,? (?:and|&) (?:[a-z]+ )?{_WORD})?,? "
     rf"(?P<open>[(\[])?(?P<years>{_CITED_YEAR}(?:[,;] ?(?:{_CITED_YEAR}|[a-z]\b))*)(?(open)[)\]]?)"
 )
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*|[IVX]+\b|[A-Z]\b"
@@ -275,5 +274,5 @@ def _has_byline(work: Reference, citation: str) -> bool:
     """Tells "Lee 1995" from "Lee & Li 1995" and "Lee et al. 1995"."""
     if " et al" in citation:
         return len(work.authors) > 2 or " et al" in work.text
-    cited = [fold(name) for name in re.findall(_NAME, citation)]
+    cited = [fold(name) for name in re.findall(_WORD, citation)]
     return cited == [fold(family) for name in work.authors for family in name.split()[-1:]]

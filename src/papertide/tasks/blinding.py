@@ -1,4 +1,4 @@
-"""Removing from a submission what tells of its fate: names, links and camera-ready wording.
+"""Removing from a submission what gives its decision away: names, links, camera-ready wording.
 
 The same is removed from every paper, so that what is missing says nothing either.
 """
@@ -49,22 +49,22 @@ def is_back_matter(heading: str) -> bool:
 
 
 def blind(text: str, names: Sequence[str]) -> str:
-    """Without running heads, and without each sentence that hints at the fate or names an author.
+    """Without running heads, and without each sentence that gives something away or names an author.
 
     Where the end of such a sentence is doubtful, the next goes too: no list has all abbreviations.
     """
     full_names = [name.lower() for name in names if " " in name]
 
-    def tells(part: str) -> bool:
+    def gives_away(part: str) -> bool:
         lower = part.lower()
         return bool(_TELLING.search(lower)) or any(name in lower for name in full_names)
 
     text = _RUNNING_HEAD.sub("", text).strip()
-    if not tells(text):
+    if not gives_away(text):
         return text
     kept, runs_on = [], False
     for sentence in sentences(text):
-        if runs_on or tells(sentence):
+        if runs_on or gives_away(sentence):
             runs_on = bool(_DOUBTFUL_END.search(sentence))
         else:
             kept.append(sentence)

@@ -35,7 +35,7 @@ _FEWEST_PARTS = 3
 _EXPERIMENTS = re.compile(r"experiment|evaluation|results|benchmark|empirical", re.IGNORECASE)
 _REVISING_CHANGES = ("changed", "removed", "split", "merged")
 _MOST_SIMILARITY = 0.95
-"""Above it, a change is a word or a cross-reference."""
+"""Above this similarity, only a word or a cross-reference has changed."""
 _FEWEST_REVISED_WORDS = 10
 _SUMMARY_LENGTH = 600
 _NEAREST_PARAGRAPHS = 3
@@ -61,7 +61,7 @@ class CitationPrediction(Task):
         return [edge for edge in edges if counts[edge.paragraph_id] < len(cited)]
 
     def question(self, target: ParagraphCitation, paper: PaperSnapshot) -> Question:
-        """An entry that no paragraph cites is no rival: a .bib file may hold hundreds."""
+        """Only cited entries are candidates: a .bib file may hold hundreds of others."""
         question = super().question(target, paper)
         cited = {edge.citation_id for edge in paper.all(ParagraphCitation)}
         candidates = [citation for citation in question.candidates if citation.id in cited]

@@ -4,11 +4,12 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
+from papertide.app.library import Library
 from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.files import file_errors, read_bytes
 from papertide.core.plots import picture
@@ -18,10 +19,7 @@ from papertide.tasks.experiment import Experiment
 from papertide.tasks.judge import best_of, require_judge
 from papertide.tasks.runs import DRAWS_FILE, PREDICTIONS_FILE, RUNS, Estimate, TaskRun, saved_run
 
-if TYPE_CHECKING:
-    from papertide.app.library import Library
-
-_SAID_BY_THE_TITLE = {"venue", "split", "test_year", "folds", "test_limit"}
+_SETUP_IN_THE_TITLE = {"venue", "split", "test_year", "folds", "test_limit"}
 
 
 class ComparisonRow(BaseModel):
@@ -37,6 +35,8 @@ class ComparisonRow(BaseModel):
 
 
 class Comparison(BaseModel):
+    """One table, with a line for each model."""
+
     title: str
     lines: list[ComparisonRow]
     caveats: list[str]
@@ -53,7 +53,7 @@ def compare(home: Path, runs: Sequence[TaskRun], against: str = "") -> list[Comp
     return sorted(tables, key=lambda table: (-len(table.lines), table.title))
 
 
-def add_preferences(library: "Library", table: Comparison, progress: Progress) -> None:
+def add_preferences(library: Library, table: Comparison, progress: Progress) -> None:
     """Ask the judge which line wrote the best text for each example, and set `preferred`.
 
     A line is represented by its first run, and a tie counts for no line. Verdicts are not saved
@@ -100,14 +100,15 @@ def _comparison(home: Path, runs: Sequence[TaskRun], against: str) -> Comparison
         by_name[name] = [*kept, run]
     draws = {name: _mean_draws(home, seeds) for name, seeds in by_name.items()}
     headline = next(iter(runs[0].metrics))
-    lines = []
+    lines, values = [], {}
     for name, seeds in by_name.items():
-        metrics = {metric: Estimate.of(values) for metric, values in draws[name].items()}
+        metrics = {metric: Estimate.of(drawn) for metric, drawn in draws[name].items()}
         line = ComparisonRow(name=name, runs=[run.id for run in seeds], metrics=metrics)
         if name != against and headline in metrics and headline in draws.get(against, ()):
             line.gain = Estimate.of(draws[name][headline] - draws[against][headline])
         lines.append(line)
-    lines.sort(key=lambda line: -_value(line.metrics.get(headline)))
+        values[name] = (metrics[headline].value or 0) if headline in metrics else 0
+    lines.sort(key=lambda line: -values[line.name])
     run = runs[-1]
     size = f"{counted(run.examples[run.on], 'example')} from {counted(run.papers, 'paper')}"
     title = ", ".join([f"{run.task}, split {run.split}: {run.on}", size, *shared])
@@ -116,7 +117,7 @@ def _comparison(home: Path, runs: Sequence[TaskRun], against: str) -> Comparison
 
 def _details(run: TaskRun) -> list[str]:
     """How a run's setup and backbones differ from the defaults, such as `hops=3`."""
-    setup = run.setup.model_dump(exclude_defaults=True, exclude=_SAID_BY_THE_TITLE)
+    setup = run.setup.model_dump(exclude_defaults=True, exclude=_SETUP_IN_THE_TITLE)
     switches = [f"no {name}" for name, value in setup.items() if value is False]
     values = {name: value for name, value in setup.items() if value is not False}
     return [f"{name}={value}" for name, value in (values | run.backbones).items()] + switches
@@ -126,10 +127,6 @@ def _line_name(run: TaskRun, shared: Sequence[str]) -> str:
     options = (f"{name}={value}" for name, value in run.options.items())
     own = (detail for detail in _details(run) if detail not in shared)
     return ", ".join([run.model, *own, *options])
-
-
-def _value(estimate: Estimate | None) -> float:
-    return (estimate.value or 0) if estimate else 0
 
 
 def _mean_draws(home: Path, runs: Sequence[TaskRun]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TextIO
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from papertide.core.errors import InputError, NotFoundError, needs_extra
+from papertide.core.errors import NotFoundError, needs_extra
 from papertide.core.files import replacing
 from papertide.core.progress import Progress
 from papertide.core.records.graph import Figure, Review, Table, Version
@@ -150,12 +150,6 @@ class ExampleStream:
 
     def __iter__(self) -> Iterator[Example]:
         return islice(self._dataset.stream(self._ids, self._per_paper, labelled=True), self._size)
-
-
-def suffix_of(format: str) -> str:
-    if (name := format.strip().lower()) not in ("jsonl", "parquet"):
-        raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
-    return f".{name}"
 
 
 def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:

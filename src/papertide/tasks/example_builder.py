@@ -10,16 +10,7 @@ from papertide.core.records.graph import Citation, Figure, Paragraph, Review, Su
 from papertide.core.records.kinds import kind_of
 from papertide.core.text import stable_hash, words
 from papertide.tasks.example import MASK, Edge, Example, Label, Node
-from papertide.tasks.paper_graph import (
-    MENTIONS,
-    PAPER,
-    TYPES,
-    Key,
-    PaperGraph,
-    RowLink,
-    key_of,
-    text_of,
-)
+from papertide.tasks.paper_graph import MENTIONS, TYPES, Key, PaperGraph, RowLink, key_of, text_of
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Row, Task, ends
 from papertide.tasks.text_helpers import phrases
@@ -77,14 +68,14 @@ class ExampleBuilder:
         asked = [row for row in question.query if type(row) not in self._without]
         near = [row for row in question.near if type(row) not in self._without]
         given = {key_of(row): row for row in (*question.candidates, *near, *asked)}
-        query = list(dict.fromkeys(map(key_of, asked))) or [PAPER]
+        query = list(dict.fromkeys(map(key_of, asked))) or [key_of(graph.paper.version)]
         candidates = _shuffled(list(map(key_of, question.candidates)), id)
         label = self._label(question.label, candidates)
 
         joins = [RowLink(start, "near", key_of(row)) for start in query for row in near]
         cut = self._links_to_cut(target, query, candidates)
         hidden = set(map(key_of, question.hide))
-        # The rest of the query only places the target, so the walk does not start from it.
+        # Where the target is in the query, the other nodes only locate it, and start no walk.
         own = [key for key in query if type(target) in TYPES and key == key_of(target)]
         hops = self._walk(query + candidates, (own or query) + candidates, joins, cut, hidden)
         texts = {key: self._text(key, given.get(key), target, key in query) for key in hops}
@@ -133,9 +124,9 @@ class ExampleBuilder:
         )
 
     def _links_to_cut(self, target: Row, query: list[Key], candidates: list[Key]) -> set[RowLink]:
-        """The edges to the answer, and one such edge of every rival.
+        """The edge to the answer, and one edge of the same kind to every other candidate.
 
-        Otherwise the answer would be the one reference that nothing cites.
+        With only the first cut, the answer would stand out as the reference that nothing cites.
         """
         if type(target) not in MENTIONS:
             return set()
@@ -204,7 +195,7 @@ def _shuffled(candidates: list[Key], seed: str) -> list[Key]:
 
 
 def _copies(label: str, texts: dict[Key, str]) -> set[Key]:
-    """The nodes that are mostly the label, or hold most of it."""
+    """The nodes whose text is mostly part of the label, or contains most of it."""
     secret = _phrases(label)
     return {
         key

@@ -5,18 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from papertide.app.home import open_embeddings
+from papertide.app.library import Library
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.files import read_bytes
 from papertide.core.progress import SILENT, Progress
 from papertide.core.text import counted, stable_hash
 from papertide.nlp.embedding import Vectors
-from papertide.tasks.dataset import Dataset, ExampleStream, Setup, suffix_of, write_examples
+from papertide.tasks.dataset import Dataset, ExampleStream, Setup, write_examples
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.judge import require_judge
 from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet, Outcome
@@ -27,21 +28,9 @@ from papertide.tasks.splits import SPLITS, Partition
 from papertide.tasks.task import Task
 from papertide.tasks.text_helpers import TextHelpers
 
-if TYPE_CHECKING:
-    from papertide.app.library import Library
-
 B = TypeVar("B", bound=BaseModel)
 
 _LARGEST_SEED = 2**32 - 1
-
-
-class _FoldExamples(NamedTuple):
-    train: ExampleStream
-    validation: ExampleStream
-    """What the model may choose its settings on."""
-    scored: ExampleStream
-    sizes: dict[str, int]
-    """The number of examples in each split."""
 
 
 class Experiment:
@@ -53,7 +42,7 @@ class Experiment:
 
     def __init__(
         self,
-        library: "Library",
+        library: Library,
         task: str | type[Task],
         *,
         files: Sequence[str | Path] = (),
@@ -69,7 +58,7 @@ class Experiment:
         self._dataset = Dataset(library.graph, self.task(helpers), self.setup, progress)
 
     @classmethod
-    def of(cls, library: "Library", run: TaskRun, progress: Progress = SILENT) -> Self:
+    def of(cls, library: Library, run: TaskRun, progress: Progress = SILENT) -> Self:
         """The experiment that made a saved run."""
         return cls(library, run.task, files=run.files, progress=progress, **run.setup.model_dump())
 
@@ -95,9 +84,11 @@ class Experiment:
 
     def export(self, folder: str | Path, format: str = "jsonl") -> dict[str, int]:
         """Write a file for each split that has examples. Returns how many they have."""
-        suffix, sizes = suffix_of(format), {}
+        if (suffix := format.strip().lower()) not in ("jsonl", "parquet"):
+            raise InputError(f"The format is jsonl or parquet, not {format!r:.40}.")
+        sizes = {}
         for split in SPLITS:
-            examples, path = self.examples(split), Path(folder) / f"{split}{suffix}"
+            examples, path = self.examples(split), Path(folder) / f"{split}.{suffix}"
             if size := len(examples):
                 write_examples(path, self.task, self._progress.track(examples, path.name, size))
             else:
@@ -123,7 +114,7 @@ class Experiment:
         if on not in ("test", "validation") or not 0 <= seed <= _LARGEST_SEED:
             raise InputError(f"Score on test or validation, with a seed from 0 to {_LARGEST_SEED}.")
         metrics = self._metric_set(judge)
-        folds = [self._fold_examples(partition, on) for partition in self._dataset.partitions]
+        folds = [self._fold(partition, on) for partition in self._dataset.partitions]
         identity = self._identity(model_class, chosen, seed, on)
         stamp = stable_hash(json.dumps(identity, default=str, sort_keys=True), judge)
         id = f"{self.task.name}-{model_class.name}-{stamp % 2**32:08x}"
@@ -132,9 +123,8 @@ class Experiment:
         work.mkdir(parents=True, exist_ok=True)
         with _locked(work):
             outcomes: list[Outcome] = []
-            for number, (train, validation, scored, _) in enumerate(folds):
-                fold = Fold(work / str(number), self._progress)
-                outcomes += fold.outcomes(make_model, train, validation, scored, metrics)
+            for number, fold in enumerate(folds):
+                outcomes += fold.outcomes(work / str(number), make_model, metrics, self._progress)
             draws, partitions = metrics.draws(outcomes), self._dataset.partitions
             run = TaskRun(
                 id=id,
@@ -169,7 +159,7 @@ class Experiment:
         limit = (split == on and self.setup.test_limit) or self.setup.limit
         return self._dataset.examples(partition.papers[split], limit)
 
-    def _fold_examples(self, partition: Partition, on: str) -> _FoldExamples:
+    def _fold(self, partition: Partition, on: str) -> Fold:
         splits = {name: self._examples(partition, name, on) for name in SPLITS}
         if empty := [name for name in ("train", on) if not splits[name]]:
             papers = counted(sum(map(len, partition.papers.values())), "paper")
@@ -185,7 +175,7 @@ class Experiment:
             validation = self._dataset.examples(training[:held_out], self.setup.limit)
             train = self._dataset.examples(training[held_out:], self.setup.limit)
         sizes = {name: len(examples) for name, examples in (splits | {"train": train}).items()}
-        return _FoldExamples(train, validation, splits[on], sizes)
+        return Fold(train, validation, splits[on], sizes)
 
     def _metric_set(self, judge: bool) -> MetricSet:
         metrics = list(self.task.metrics or DEFAULT_METRICS[self.task.kind])

@@ -64,9 +64,10 @@ def _votes(
     """For each answer's index, in how many of the two orders it was called the best."""
     count = len(answers)
     shape = create_model("Verdict", __base__=_Verdict, best=(int, Field(ge=0, le=count)))
+    shortened = [answer[: _ANSWERS_LIMIT // count] for answer in answers]
     votes: Counter[int] = Counter()
     for order in (range(count), range(count)[::-1]):
-        listed = dict(enumerate((answers[index][: _ANSWERS_LIMIT // count] for index in order), 1))
+        listed = {number: shortened[index] for number, index in enumerate(order, 1)}
         case = {"assignment": instructions, "answers": listed, "material": material}
         text = json.dumps(case, ensure_ascii=False, indent=1)
         if best := model.ask("judge", _INSTRUCTIONS, text, shape, max_tokens=200).best:

@@ -4,9 +4,9 @@ import re
 import sys
 import traceback
 from collections.abc import Collection, Sequence
-from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any, get_args
 
 from papertide.core.errors import InputError, NotFoundError, needs_extra
@@ -111,9 +111,8 @@ def _known_name(noun: str, name: str, known: Collection[str]) -> str:
 def _named_classes(path: Path) -> list[type[Any]]:
     """Run a Python file, and return its tasks and models."""
     source = read_bytes(path)
-    spec = spec_from_loader(f"papertide_file_{stable_hash(path.name):x}", None)
-    assert spec
-    module = sys.modules[spec.name] = module_from_spec(spec)
+    name = f"papertide_file_{stable_hash(path.name):x}"
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     try:
         exec(compile(source, path, "exec"), vars(module))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
@@ -22,6 +22,8 @@ from papertide.tasks.model import Model, predictions
 RUNS = "tasks/runs"
 RUN_FILE, DRAWS_FILE, PREDICTIONS_FILE = "run.json", "draws.npz", "predictions.jsonl"
 MODEL_FOLDER = "model"
+_ModelMaker = Callable[[Path], Model]
+"""Makes an untrained model, given the folder for its checkpoints."""
 
 
 class Estimate(BaseModel):
@@ -75,34 +77,31 @@ class TaskRun(BaseModel):
     caveats: list[str]
 
 
-class Fold:
-    """One training and its predictions, kept in a folder as they are made.
+class Fold(NamedTuple):
+    """The examples of one training and its scoring."""
 
-    After an interruption, it goes on from what the folder holds.
-    """
-
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._progress = folder, progress
+    train: ExampleStream
+    validation: ExampleStream
+    """What the model may choose its settings on."""
+    scored: ExampleStream
+    sizes: dict[str, int]
+    """The number of examples in each split."""
 
     def outcomes(
-        self,
-        make_model: Callable[[Path], Model],
-        train: ExampleStream,
-        validation: ExampleStream,
-        scored: ExampleStream,
-        metrics: MetricSet,
+        self, folder: Path, make_model: _ModelMaker, metrics: MetricSet, progress: Progress
     ) -> Iterator[Outcome]:
-        path = self._folder / PREDICTIONS_FILE
+        """Train and predict. After an interruption, it goes on from what the folder holds."""
+        path = folder / PREDICTIONS_FILE
         done = _whole_lines(path)
         yield from done
-        remaining = len(scored) - len(done)
+        remaining = len(self.scored) - len(done)
         if not remaining:
             return
-        model = self._trained(make_model, train, validation)
+        model = self._trained(folder, make_model, progress)
         _write_outcomes(path, done)
-        answers = predictions(model, islice(scored, len(done), None))
+        answers = predictions(model, islice(self.scored, len(done), None))
         with path.open("a", encoding="utf-8", buffering=1) as file:
-            for example, prediction in self._progress.track(answers, "Predicting", remaining):
+            for example, prediction in progress.track(answers, "Predicting", remaining):
                 outcome = {
                     "id": example.id,
                     "paper": example.paper,
@@ -113,20 +112,18 @@ class Fold:
                 file.write(json.dumps(outcome) + "\n")
                 yield outcome
 
-    def _trained(
-        self, make_model: Callable[[Path], Model], train: ExampleStream, validation: ExampleStream
-    ) -> Model:
-        checkpoints, saved = self._folder / "checkpoints", self._folder / MODEL_FOLDER
+    def _trained(self, folder: Path, make_model: _ModelMaker, progress: Progress) -> Model:
+        checkpoints, saved = folder / "checkpoints", folder / MODEL_FOLDER
         checkpoints.mkdir(parents=True, exist_ok=True)
         model = make_model(checkpoints)
         if saved.is_dir() and any(saved.iterdir()):
-            self._progress.notice("Going on with the model that was already trained.")
+            progress.notice("Going on with the model that was already trained.")
             model.load(saved)
             return model
-        model.fit(train, validation)
-        partial = self._folder / "saving"
-        for folder in (partial, saved):
-            shutil.rmtree(folder, ignore_errors=True)
+        model.fit(self.train, self.validation)
+        partial = folder / "saving"
+        for stale in (partial, saved):
+            shutil.rmtree(stale, ignore_errors=True)
         partial.mkdir()
         model.save(partial)
         partial.rename(saved)

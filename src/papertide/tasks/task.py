@@ -81,7 +81,7 @@ class Task:
         (source_type, source), (answer_type, answer) = ends(target)
         edges: list[Row] = paper.all(self.target)
         edges = [edge for edge in edges if ends(edge)[0][1] == source]
-        # What else the source points to is right too, and so is no rival.
+        # What else the source points to is right too, so it is not offered as a wrong answer.
         others = {ends(edge)[1][1] for edge in edges} - {answer}
         rivals = [row for row in paper.all(answer_type) if row.id not in others]
         return Question([paper.get(source_type, source)], [paper.get(answer_type, answer)], rivals)

@@ -12,6 +12,8 @@ from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm import LanguageModel
 
 _SHORTLIST = 12
+_PASSAGE_LENGTH = 500
+"""In characters: about as much as the embedder reads."""
 _SUMMARISE = (
     "Shorten this peer review to under {words} words. Keep the faults that it finds and the "
     "changes that it asks for, and leave out praise and its account of the paper."
@@ -71,10 +73,6 @@ def _by_words(query: str, texts: Sequence[str]) -> list[int]:
     return sorted(range(len(texts)), key=overlap, reverse=True)
 
 
-_PASSAGE_LENGTH = 500
-"""In characters: about as much as the embedder reads."""
-
-
 def passages(text: str) -> list[str]:
     """Runs of whole sentences, each short enough for the embedder to read."""
     runs = [""]
@@ -85,5 +83,6 @@ def passages(text: str) -> list[str]:
     return runs
 
 
-def phrases(words: Sequence[str], length: int) -> set[tuple[str, ...]]:
-    return set(zip(*(words[shift:] for shift in range(length)), strict=False))
+def phrases(tokens: Sequence[str], length: int) -> set[tuple[str, ...]]:
+    """Every run of `length` tokens."""
+    return set(zip(*(tokens[shift:] for shift in range(length)), strict=False))

@@ -14,7 +14,7 @@ from papertide.core.text import tidy
 from papertide.parsing.bundle import Bundle
 from papertide.parsing.latex import bibliography, front_matter
 from papertide.parsing.latex.expansion import Expander
-from papertide.parsing.latex.floats import PlacedFloat, image_names, table_rows
+from papertide.parsing.latex.floats import LatexFloat, image_names, table_rows
 from papertide.parsing.latex.main_file import main_candidates
 from papertide.parsing.latex.paragraphs import read_paragraphs
 from papertide.parsing.latex.prose import Renderer, cited_keys
@@ -109,33 +109,31 @@ class _Assembler:
             outline.add(section, heading.rank)
         return tuple(outline.sections)
 
-    def _figure(self, placed: PlacedFloat) -> Figure:
-        parts = placed.parts
+    def _figure(self, placed: LatexFloat) -> Figure:
         return Figure(
-            caption=self._renderer.text(parts.caption),
-            label=parts.label,
+            caption=self._renderer.text(placed.caption),
+            label=placed.label,
             number=placed.number,
-            images=tuple(dict.fromkeys(map(self._image_path, image_names(parts.content)))),
+            images=tuple(dict.fromkeys(map(self._image_path, image_names(placed.content)))),
             section=placed.section,
-            cites=self._renderer.cites(parts.content),
-            caption_latex=self._source(placed, parts.caption_span),
+            cites=self._renderer.cites(placed.content),
+            caption_latex=self._source(placed, placed.caption_span),
         )
 
-    def _table(self, placed: PlacedFloat) -> Table:
-        parts = placed.parts
-        rows = (tuple(map(self._renderer.text, row)) for row in table_rows(parts.content))
+    def _table(self, placed: LatexFloat) -> Table:
+        rows = (tuple(map(self._renderer.text, row)) for row in table_rows(placed.content))
         return Table(
-            caption=self._renderer.text(parts.caption),
-            label=parts.label,
+            caption=self._renderer.text(placed.caption),
+            label=placed.label,
             number=placed.number,
             cells=tuple(row for row in rows if any(row)),
             section=placed.section,
-            cites=self._renderer.cites(parts.content),
-            caption_latex=self._source(placed, parts.caption_span),
-            latex=self._source(placed, parts.span),
+            cites=self._renderer.cites(placed.content),
+            caption_latex=self._source(placed, placed.caption_span),
+            latex=self._source(placed, placed.span),
         )
 
-    def _source(self, placed: PlacedFloat, span: tuple[int, int]) -> str:
+    def _source(self, placed: LatexFloat, span: tuple[int, int]) -> str:
         start, end = (placed.offset + position for position in span)
         return self._expanded.source(start, end) if end > start else ""
 

@@ -293,15 +293,12 @@ class Expander:
     def _branch(self, name: str) -> None:
         cursor = self._caller
         if name == "ifmmode":  # The mode is not known yet, and `\ensuremath` suits both.
-            self._insert(f"\\ensuremath{{{self._skip_to_fi(cursor).strip()}}}")
+            in_mathematics = self._conditions.skip(cursor, to_else=True) or ""
+            if cursor.text.endswith("\\else", 0, cursor.pos):
+                self._conditions.skip(cursor, to_else=False)
+            self._insert(f"\\ensuremath{{{in_mathematics.strip()}}}")
         elif not self._conditions.holds(name, cursor):
             self._conditions.skip(cursor, to_else=True)
-
-    def _skip_to_fi(self, cursor: _Frame) -> str:
-        first = self._conditions.skip(cursor, to_else=True) or ""
-        if cursor.text.endswith("\\else", 0, cursor.pos):
-            self._conditions.skip(cursor, to_else=False)
-        return first
 
     def _control(self, name: str) -> None:
         if name == "else":

@@ -1,7 +1,7 @@
 """Take figure and table environments apart, and number them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -23,8 +23,8 @@ _REPEATED_HEAD = re.compile(r"(?s)\\endfirsthead.*\\end(?:head|foot|lastfoot)")
 
 
 @dataclass
-class FloatParts:
-    """One caption and what it describes, still in LaTeX."""
+class LatexFloat:
+    """A figure or a table: one caption and what it describes, still in LaTeX."""
 
     is_table: bool
     content: str
@@ -35,14 +35,9 @@ class FloatParts:
     """Both spans are positions in the environment's text."""
     label: str = ""
     panel_labels: list[list[str]] = field(default_factory=list)
-
-
-@dataclass
-class PlacedFloat:
-    parts: FloatParts
-    number: str
-    section: int | None
-    offset: int
+    number: str = ""
+    section: int | None = None
+    offset: int = 0
     """Where its environment starts in the expanded text."""
 
 
@@ -51,8 +46,8 @@ class FloatList:
     """A paper's figures and tables in order, with their numbers and labels."""
 
     numbering: Numbering
-    figures: list[PlacedFloat] = field(default_factory=list)
-    tables: list[PlacedFloat] = field(default_factory=list)
+    figures: list[LatexFloat] = field(default_factory=list)
+    tables: list[LatexFloat] = field(default_factory=list)
 
     def add(self, latex: str, offset: int, section: int | None, is_table: bool) -> None:
         for found in _read_floats(latex, is_table):
@@ -69,7 +64,7 @@ class FloatList:
                 for label in labels:
                     self.numbering.labels[label] = Target(kind, number + letter, noun, position)
             self.numbering.label_all(found.content, Target(kind, number or "?", noun, position))
-            placed.append(PlacedFloat(found, number, section, offset))
+            placed.append(replace(found, number=number, section=section, offset=offset))
 
 
 def image_names(latex: str) -> list[str]:
@@ -98,7 +93,7 @@ def table_rows(latex: str) -> list[list[str]]:
     return rows
 
 
-def _read_floats(latex: str, is_table: bool) -> list[FloatParts]:
+def _read_floats(latex: str, is_table: bool) -> list[LatexFloat]:
     """Panels stay in their figure; parts set side by side under their own captions do not."""
     panels = _panel_spans(latex)
     captions = []
@@ -109,7 +104,7 @@ def _read_floats(latex: str, is_table: bool) -> list[FloatParts]:
     captions = [caption for caption in captions if caption.numbered] or captions[:1]
     if "\\endfirsthead" in latex:
         captions = captions[:1]
-    floats = captions or [FloatParts(is_table, latex)]
+    floats = captions or [LatexFloat(is_table, latex)]
     cuts = [0, *(_cut(latex, *pair, floats[0]) for pair in pairwise(floats)), len(latex)]
     for found, (start, end) in zip(floats, pairwise(cuts), strict=True):
         found.content, found.span = latex[start:end], (start, end)
@@ -121,7 +116,7 @@ def _read_floats(latex: str, is_table: bool) -> list[FloatParts]:
     return floats
 
 
-def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> FloatParts:
+def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> LatexFloat:
     starred = cursor.take("*")
     if command[1] == "captionof":
         is_table = cursor.argument().startswith("tab")
@@ -129,7 +124,7 @@ def _read_caption(command: re.Match[str], cursor: Cursor, is_table: bool) -> Flo
         cursor.argument()
     _, caption = cursor.arguments("om")
     span = max(cursor.pos - len(caption) - 1, 0), cursor.pos - 1
-    return FloatParts(is_table, "", caption, not starred, span)
+    return LatexFloat(is_table, "", caption, not starred, span)
 
 
 def _panel_spans(latex: str) -> list[tuple[int, int]]:
@@ -147,7 +142,7 @@ def _panel_spans(latex: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _cut(latex: str, one: FloatParts, following: FloatParts, first: FloatParts) -> int:
+def _cut(latex: str, one: LatexFloat, following: LatexFloat, first: LatexFloat) -> int:
     """Where one captioned part ends and the next begins."""
     start, end = one.caption_span[1], following.caption_span[0]
     if box := _BOX_END.search(latex, start, end):

@@ -4,10 +4,11 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from papertide.parsing.latex.syntax import Cursor
-from papertide.parsing.latex.vocabulary import name_set
+from papertide.parsing.latex.vocabulary import by_name, name_set
 
 _PARAMETER = re.compile(r"(\\[a-zA-Z]+(?=#)|\\#)|#(#|\d)")
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
@@ -63,7 +64,7 @@ class Macro:
 
 _Definition = tuple[str, Macro]
 """A name and its macro. An environment has two, named `begin NAME` and `end NAME`."""
-_Definer = Callable[[Cursor], Iterator[_Definition]]
+_ParameterReader = Callable[[Cursor], tuple[_Parameter, ...]]
 
 
 def substitute(body: str, arguments: Sequence[str]) -> str:
@@ -227,25 +228,19 @@ def _body(cursor: Cursor) -> str:
     return cursor.argument()
 
 
-def _command_definer(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> _Definer:
-    def define(cursor: Cursor) -> Iterator[_Definition]:
-        cursor.take("*")
-        name, parameters = read_name(cursor), read(cursor)
-        yield name, Macro(_body(cursor), parameters)
-
-    return define
+def _command(read: _ParameterReader, cursor: Cursor) -> Iterator[_Definition]:
+    cursor.take("*")
+    name, parameters = read_name(cursor), read(cursor)
+    yield name, Macro(_body(cursor), parameters)
 
 
-def _environment_definer(read: Callable[[Cursor], tuple[_Parameter, ...]]) -> _Definer:
-    def define(cursor: Cursor) -> Iterator[_Definition]:
-        cursor.take("*")
-        name, parameters = cursor.argument().strip(), read(cursor)
-        opening, closing = _body(cursor), _body(cursor)
-        if "@" not in opening + closing:
-            yield f"begin {name}", Macro(opening, parameters)
-            yield f"end {name}", Macro(closing)
-
-    return define
+def _environment(read: _ParameterReader, cursor: Cursor) -> Iterator[_Definition]:
+    cursor.take("*")
+    name, parameters = cursor.argument().strip(), read(cursor)
+    opening, closing = _body(cursor), _body(cursor)
+    if "@" not in opening + closing:
+        yield f"begin {name}", Macro(opening, parameters)
+        yield f"end {name}", Macro(closing)
 
 
 def _def(cursor: Cursor) -> Iterator[_Definition]:
@@ -280,24 +275,20 @@ def _acro(cursor: Cursor) -> Iterator[_Definition]:
     yield f"acronym long {key}", Macro(long)
 
 
-DEFINERS: dict[str, _Definer] = {
-    **dict.fromkeys(("def", "gdef", "edef", "xdef", "define", "redefine"), _def),
-    **dict.fromkeys(
-        ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "newrobustcmd"),
-        _command_definer(_latex_parameters),
-    ),
-    **dict.fromkeys(
-        (f"{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")),
-        _command_definer(_xparse_parameters),
-    ),
-    **dict.fromkeys(
-        ("newenvironment", "renewenvironment"), _environment_definer(_latex_parameters)
-    ),
-    "NewDocumentEnvironment": _environment_definer(_xparse_parameters),
-    "DeclareMathOperator": _operator,
-    "DeclarePairedDelimiter": _paired_delimiter,
-    "newacronym": _acronym,
-    "newabbreviation": _acronym,
-    **dict.fromkeys(("acro", "acrodef", "newacro"), _acro),
-}
+_latex_command = partial(_command, _latex_parameters)
+_xparse_command = partial(_command, _xparse_parameters)
+DEFINERS: dict[str, Callable[[Cursor], Iterator[_Definition]]] = by_name(
+    {
+        "def gdef edef xdef define redefine": _def,
+        "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd": _latex_command,
+        "NewDocumentCommand RenewDocumentCommand": _xparse_command,
+        "ProvideDocumentCommand DeclareDocumentCommand": _xparse_command,
+        "newenvironment renewenvironment": partial(_environment, _latex_parameters),
+        "NewDocumentEnvironment": partial(_environment, _xparse_parameters),
+        "DeclareMathOperator": _operator,
+        "DeclarePairedDelimiter": _paired_delimiter,
+        "newacronym newabbreviation": _acronym,
+        "acro acrodef newacro": _acro,
+    }
+)
 """The commands that define macros, each with the function that reads its definitions."""

@@ -15,6 +15,7 @@ CAPTION = re.compile(
 )
 _NOT_ABBREVIATION = r"(?<!et al)(?<!i\.e|e\.g|Fig|Ref)(?<!Eq|cf)"
 SENTENCE_END = re.compile(_NOT_ABBREVIATION + r"[.?!□∎][”’\")\]]*\d{0,2}$")
+"""Tests whether one printed line ends a sentence, which may have a footnote's number after it."""
 _ITEM = re.compile(r"[•▪◦●]|\[\d+\] [A-Z]")
 _LINE_END = re.compile(r"([^\W\d_]+)-$")
 _LINE_START = re.compile(r"[^\W\d_]+")

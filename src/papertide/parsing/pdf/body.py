@@ -1,11 +1,10 @@
 """Sort the blocks after the abstract into sections, paragraphs, floats and references."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from papertide.core.records.document import Figure, ParagraphKind, Section, Table
 from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, TextLayout, is_formula
-from papertide.parsing.pdf.floats import CaptionedFloat
 from papertide.parsing.pdf.headings import Heading, HeadingReader
 from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine
 from papertide.parsing.references import ListedWork, read_entry
@@ -27,6 +26,10 @@ class _Passage:
     last: TextLine
     kind: ParagraphKind = "prose"
 
+    def extend(self, block: TextBlock) -> None:
+        self.texts += (line.text for line in block.lines)
+        self.last = block.last
+
 
 @dataclass
 class BodyReader:
@@ -43,21 +46,25 @@ class BodyReader:
     """`references` or `contents` while their lines are being read."""
     _appendix: bool = False
 
-    def read(self, items: list[TextBlock | CaptionedFloat]) -> None:
+    def read(self, items: list[TextBlock | Figure | Table]) -> None:
         for index, item in enumerate(items):
-            if isinstance(item, CaptionedFloat):
-                self._add_float(item)
-                continue
-            nearby = items[index : index + _LOOK_AHEAD]
-            ahead = [block for block in nearby if isinstance(block, TextBlock)]
-            if not self.bibliography and _starts_numbered_list(ahead):
-                self._listing = "references"
-            if heading := self.headings.read(item):
-                self._add_heading(heading, item)
-            elif self._continues_references(item):
-                self.bibliography += item.lines
-            elif not self._is_contents(item):
-                self._add_text(item, ahead[1:])
+            if isinstance(item, Figure):
+                self.figures.append(replace(item, section=self.outline.current))
+            elif isinstance(item, Table):
+                self.tables.append(replace(item, section=self.outline.current))
+            else:
+                nearby = items[index + 1 : index + _LOOK_AHEAD]
+                self._add_block(item, [other for other in nearby if isinstance(other, TextBlock)])
+
+    def _add_block(self, block: TextBlock, following: list[TextBlock]) -> None:
+        if not self.bibliography and _starts_numbered_list([block, *following]):
+            self._listing = "references"
+        if heading := self.headings.read(block):
+            self._add_heading(heading, block)
+        elif self._continues_references(block):
+            self.bibliography += block.lines
+        elif not self._is_contents(block):
+            self._add_text(block, following)
 
     def _continues_references(self, block: TextBlock) -> bool:
         if self._listing != "references":
@@ -72,15 +79,6 @@ class BodyReader:
         numbered = any(line.text[-1].isdecimal() for line in (block.first, block.last))
         dotted = any(_CONTENTS_LINE.search(line.text) for line in block.lines)
         return dotted or (self._listing == "contents" and numbered)
-
-    def _add_float(self, found: CaptionedFloat) -> None:
-        section = self.outline.current
-        if found.is_table:
-            label = f"table-{found.number}"
-            self.tables.append(Table(found.caption, label, found.number, found.cells, section))
-        else:
-            label = f"figure-{found.number}"
-            self.figures.append(Figure(found.caption, label, found.number, section=section))
 
     def _add_heading(self, heading: Heading, block: TextBlock) -> None:
         self._open, self._listing = None, ""
@@ -107,25 +105,20 @@ class BodyReader:
             texts[0] = re.sub(r"^(?:\d{1,2}|[*∗†‡§])\s?", "", texts[0])
             self.passages.append(_Passage(texts, self.outline.current, block.last, "footnote"))
         elif note := self._unfinished_note(block):
-            self._extend(note, texts, block)
+            note.extend(block)
         elif all(map(is_formula, block.lines)):
             if self._open and self._is_near(self._open.last, block.first):
-                self._extend(self._open, texts, block)
+                self._open.extend(block)
         elif self._is_stray(block):
             return
         elif self._open and self._continues(self._open, block):
-            self._extend(self._open, texts, block)
+            self._open.extend(block)
         else:
             self._start(texts, block)
 
     def _start(self, texts: list[str], block: TextBlock) -> None:
         self._open = _Passage(texts, self.outline.current, block.last)
         self.passages.append(self._open)
-
-    @staticmethod
-    def _extend(passage: _Passage, texts: list[str], block: TextBlock) -> None:
-        passage.texts += texts
-        passage.last = block.last
 
     def _is_footnote(self, block: TextBlock, following: list[TextBlock]) -> bool:
         """Small type with no body text below it in its column."""

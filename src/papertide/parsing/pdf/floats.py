@@ -1,8 +1,8 @@
 """Take captions, and the tables beside them, out of the flow of text."""
 
 import math
-from dataclasses import dataclass
 
+from papertide.core.records.document import Figure, Table
 from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, TextLayout, is_caption
 from papertide.parsing.pdf.lines import TextLine, join_words
 from papertide.parsing.pdf.words import Word
@@ -11,16 +11,8 @@ from papertide.parsing.pdf.words import Word
 _WIDEST_ROW_GAP, _WIDEST_CAPTION_GAP = 4.0, 6.0
 
 
-@dataclass
-class CaptionedFloat:
-    is_table: bool
-    number: str
-    caption: str
-    cells: tuple[tuple[str, ...], ...]
-
-
-def extract_floats(blocks: list[TextBlock], layout: TextLayout) -> list[TextBlock | CaptionedFloat]:
-    floats: dict[int, CaptionedFloat] = {}
+def extract_floats(blocks: list[TextBlock], layout: TextLayout) -> list[TextBlock | Figure | Table]:
+    floats: dict[int, Figure | Table] = {}
     taken: set[int] = set()
     for index, block in enumerate(blocks):
         match = CAPTION.match(block.first.text)
@@ -30,16 +22,17 @@ def extract_floats(blocks: list[TextBlock], layout: TextLayout) -> list[TextBloc
         if match.end() == len(layout.text(lines)) and index + 1 < len(blocks):
             end += 1  # The number stands on a line above the caption.
             lines = lines + blocks[end].lines
-        is_table = match["kind"][0] == "T"
-        rows: list[int] = []
-        if is_table:
+        caption, number = layout.text(lines)[match.end() :].strip(), match["number"]
+        if match["kind"][0] == "T":
             below = _rows(blocks, end, 1, taken, layout)
             above = _rows(blocks, index, -1, taken, layout)
             _, rows = min(below, above, key=lambda side: side[0])
-        taken.update(rows, range(index, end + 1))
-        cells = _grid([line for row in sorted(rows) for line in blocks[row].lines])
-        caption = layout.text(lines)[match.end() :].strip()
-        floats[index] = CaptionedFloat(is_table, match["number"], caption, cells)
+            taken.update(rows)
+            cells = _grid([line for row in sorted(rows) for line in blocks[row].lines])
+            floats[index] = Table(caption, f"table-{number}", number, cells)
+        else:
+            floats[index] = Figure(caption, f"figure-{number}", number)
+        taken.update(range(index, end + 1))
     kept = (index for index in range(len(blocks)) if index in floats or index not in taken)
     return [floats.get(index, blocks[index]) for index in kept]
 

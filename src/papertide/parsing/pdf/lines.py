@@ -23,6 +23,8 @@ _FEWEST_LINE_NUMBERS = 6
 _PAGE_NUMBER = re.compile(
     r"(?i)[–—-]?\s*(?:page\s)?(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\s*[–—-]?"
 )
+_NOT_HEADER = re.compile(r"(?i)(?:fig(?:ure)?|table|algorithm|chapter)\b")
+"""Captions and headings also recur at the top of pages, differing only in their number."""
 _OUTER_LINES = 3
 
 _LEFT, _RIGHT, _ACROSS = range(3)
@@ -140,7 +142,8 @@ def _group_lines(words: list[Word], page: int) -> list[TextLine]:
             step = word.left - rows[-1][-1].right
             near = abs(word.y - y) < 0.55 * reach
             tall_math = abs(word.y - y) < 1.1 * reach and -reach < step < reach
-            same_line = (near and step > -4 * reach) or (tall_math and _is_inline(word, size))
+            inline = word.style.math or word.style.size < 0.85 * size
+            same_line = (near and step > -4 * reach) or (tall_math and inline)
         if not rows or not same_line:
             rows.append([])
             size = 0.0
@@ -148,10 +151,6 @@ def _group_lines(words: list[Word], page: int) -> list[TextLine]:
         if word.style.size > size and (not word.style.math or len(rows[-1]) == 1):
             y, size = word.y, word.style.size
     return [line for row in rows if (line := TextLine(row, page)).text]
-
-
-def _is_inline(word: Word, line_size: float) -> bool:
-    return word.style.math or word.style.size < 0.85 * line_size
 
 
 def _without_line_numbers(words: list[Word]) -> list[Word]:
@@ -187,8 +186,9 @@ def _without_headers(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     dropped: set[int] = set()
     for lines, apart in zip(by_height, outer, strict=True):
         recurring = (line for line in apart if seen[_signature(line)] >= needed)
+        headers = (line for line in recurring if not _NOT_HEADER.match(line.text))
         numbers = (line for line in lines[:1] + lines[-1:] if _PAGE_NUMBER.fullmatch(line.text))
-        dropped.update(map(id, [*filter(_may_be_header, recurring), *numbers]))
+        dropped.update(map(id, [*headers, *numbers]))
     return [[line for line in page if id(line) not in dropped] for page in pages]
 
 
@@ -203,11 +203,6 @@ def _set_apart(lines: list[TextLine]) -> list[TextLine]:
 
 def _signature(line: TextLine) -> tuple[str, int]:
     return re.sub(r"[\d\s]+", "", line.text), round(line.y / 3)
-
-
-def _may_be_header(line: TextLine) -> bool:
-    """Captions and headings also recur at the top of pages, differing only in their number."""
-    return not re.match(r"(?i)(?:fig(?:ure)?|table|algorithm|chapter)\b", line.text)
 
 
 def _in_reading_order(pages: list[list[TextLine]]) -> list[TextLine]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -75,16 +75,11 @@ def read_words(data: bytes, limits: Limits) -> tuple[list[list[Word]], list[str]
         cause = "needs a password" if locked else "is damaged or cut short"
         raise UnreadableError(f"the PDF {cause}") from error
     # Some producers wrap every page as a graphic, and then embedded text is the paper.
-    keep_embedded = _embedded_share(pages) > 0.7
-    return [_running_text(page, keep_embedded) for page in pages], bookmarks
-
-
-def _embedded_share(pages: list[list[tuple[Word, _TextObject]]]) -> float:
     sizes = Counter[bool]()
-    for page in pages:
-        for word, source in page:
-            sizes[source.embedded] += len(word.text)
-    return sizes[True] / max(sizes.total(), 1)
+    for word, source in chain.from_iterable(pages):
+        sizes[source.embedded] += len(word.text)
+    keep_embedded = sizes[True] / max(sizes.total(), 1) > 0.7
+    return [_running_text(page, keep_embedded) for page in pages], bookmarks
 
 
 def _running_text(page: list[tuple[Word, _TextObject]], keep_embedded: bool) -> list[Word]:

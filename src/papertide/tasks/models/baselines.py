@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from statistics import fmean, median
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from papertide.core.errors import InputError, ModelError
 from papertide.core.files import file_errors
 from papertide.core.text import stable_hash, words
-from papertide.tasks.example import MASK, Example, Prediction
+from papertide.tasks.example import MASK, Example, Kind, Prediction
 from papertide.tasks.model import Model
 
 _PICKLE_FILE = "model.pickle"
@@ -29,6 +29,7 @@ class PickledModel(Model):
     With nothing to choose on the validation examples, it learns from them too.
     """
 
+    kinds: ClassVar[tuple[Kind, ...]] = ("classification", "ranking", "generation")
     learnt: Any = None
 
     def learn(self, examples: Iterable[Example]) -> Any:
@@ -59,7 +60,6 @@ class Chance(PickledModel):
     """Random scores, or the answer to a random training example."""
 
     name = "chance"
-    kinds = ("classification", "ranking", "generation")
 
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind != "generation":
@@ -77,7 +77,6 @@ class Majority(PickledModel):
     """By kind: the commoner class, the candidate with most edges, or the most typical answer."""
 
     name = "majority"
-    kinds = ("classification", "ranking", "generation")
 
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind == "ranking":
@@ -99,7 +98,6 @@ class Length(PickledModel):
     """By kind: the class that goes with the length, the longest candidate, or the longest node."""
 
     name = "length"
-    kinds = ("classification", "ranking", "generation")
 
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind != "classification":

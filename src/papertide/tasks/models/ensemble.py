@@ -149,7 +149,7 @@ def _held_out(penalty: float, rows: Any, truth: Any, seed: int) -> Any:
 
 
 def _weights(unseen: Any, truth: Any) -> Any:
-    """Views that clearly predict held-out examples count the same, and doubtful ones less."""
+    """A weight for each view: equal if it clearly predicts held-out examples, and else less."""
     spreads = unseen.std(axis=0) + 1e-9
     standard = (unseen - unseen.mean(axis=0)) / spreads
     deviations = truth @ standard / np.sqrt(len(truth) * truth.var() + 1e-9)
@@ -168,7 +168,10 @@ def _skeleton(text: str) -> list[str]:
 
 
 def _form(example: Example) -> list[float]:
-    """Sizes and rates that do not depend on the subject."""
+    """Sizes and rates that do not depend on the subject.
+
+    Saved models were fitted on these numbers, so sentences are counted by their stops, not split.
+    """
     title, _, body = example.query_text.partition("\n")
     tokens, sentences, size = words(body) or [""], 1 + body.count(". "), 1 + len(body)
     types = Counter(node.type for node in example.nodes)

@@ -140,6 +140,7 @@ def _likeness_by_sentence(example: Example, structure: _Structure) -> list[Colum
         [len(ours & theirs) for ours, theirs in zip(asked, _quotable(text), strict=True)]
         for text in texts
     ]
+    # How often the query names a heading, as a substring: "Results" is found in "the result".
     said = " ".join(words(query))
     named = [said.count(" ".join(words(text)).rstrip("s") or "\n") for text in texts]
     return [*np.sqrt(columns), *np.log1p(shared).T, *structure.around(np.log1p(named))]

@@ -41,8 +41,6 @@ def chances(classifier: Any, rows: Any) -> Any:
 
 
 class _VectorBaseline(PickledModel):
-    kinds = ("classification", "ranking", "generation")
-
     @abstractmethod
     def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
         """The fitted space that `row` is given, and a row for each example."""

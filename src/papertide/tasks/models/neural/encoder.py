@@ -35,12 +35,9 @@ class Encoder:
 
     def __init__(self, context: Context, backbone: str, options: EncoderOptions) -> None:
         self._context, self._backbone, self._options = context, backbone, options
+        self.name = f"{backbone}@{options.text_tokens}"
         self._cache = VectorCache(context.cache / "encoder.db")
         self._embeddings = Embeddings(self, self._cache, context.progress)
-
-    @property
-    def name(self) -> str:
-        return f"{self._backbone}@{self._options.text_tokens}"
 
     def vectors(self, texts: Sequence[str]) -> torch.Tensor:
         """A unit row for each text, on the CPU."""
@@ -71,7 +68,7 @@ class Encoder:
         return torch.nn.functional.normalize(torch.cat(rows)).cpu().numpy()
 
     def _pooled_tokens(self, mask: torch.Tensor) -> torch.Tensor:
-        """Pool all tokens, but only the last of a decoder such as Qwen3: it alone saw the rest."""
+        """All tokens, or in a decoder such as Qwen3 the last: no other has seen the whole text."""
         if any(getattr(part, "is_causal", False) for part in self._loaded[1].modules()):
             return mask * (mask.cumsum(1) == mask.sum(1, keepdim=True))
         return mask
@@ -126,12 +123,9 @@ class Probe(Best):
 
 class _LowerLayers(Encoder):
     def __init__(self, context: Context, options: Probe.Options) -> None:
-        self._depth = options.depth
         super().__init__(context, options.backbone, EncoderOptions(text_tokens=options.text_tokens))
-
-    @property
-    def name(self) -> str:
-        return f"{super().name}, depth {self._depth}"
+        self._depth = options.depth
+        self.name += f", depth {options.depth}"
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:

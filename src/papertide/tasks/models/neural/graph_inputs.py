@@ -1,6 +1,6 @@
 """Examples as the input of a graph network."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -47,14 +47,15 @@ def hetero_data(example: Example, embed: Callable[[Sequence[str]], Any]) -> Hete
     data.id = example.id
     vectors = torch.tensor(embed([node.text for node in example.nodes]), dtype=torch.float32)
     candidates = {index: place for place, index in enumerate(example.candidates)}
+    within: dict[int, int] = {}  # A node's place among those of its type.
     for kind in dict.fromkeys(node.type for node in example.nodes):
         indices = [index for index, node in enumerate(example.nodes) if node.type == kind]
+        within |= {index: place for place, index in enumerate(indices)}
         data[kind].x = vectors[indices]
         data[kind].hop = torch.tensor([example.nodes[index].hop for index in indices])
         data[kind].is_query = torch.tensor([index in example.query for index in indices])
         data[kind].candidate = torch.tensor([candidates.get(index, -1) for index in indices])
 
-    within = _places_within_types(example)
     pairs = defaultdict(list)
     for relation, source, target in links(example):
         pairs[relation].append((within[source], within[target]))
@@ -94,15 +95,6 @@ def node_signals(example: Example, cosines: Column) -> NDArray[np.float32]:
     is_candidate = np.isin(np.arange(len(texts)), example.candidates)
     columns = [3 * likeness, length / 3, standard / 2, place, digits, is_query, is_candidate]
     return np.column_stack(columns).astype(np.float32)
-
-
-def _places_within_types(example: Example) -> list[int]:
-    seen: Counter[str] = Counter()
-    indices = []
-    for node in example.nodes:
-        indices.append(seen[node.type])
-        seen[node.type] += 1
-    return indices
 
 
 def _probes(query: str) -> list[str]:

@@ -10,10 +10,10 @@ from torch_geometric.nn import HANConv
 from torch_geometric.utils import scatter
 
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.models.neural import graph_inputs, training
+from papertide.tasks.models.neural import training
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
-from papertide.tasks.models.neural.graph_inputs import SIGNALS, Relation
-from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
+from papertide.tasks.models.neural.graph_inputs import SIGNALS, both_ways, links, node_signals
+from papertide.tasks.models.neural.training import Blueprint, Network, Schedule, TrainedModel
 
 _HEADS = 4
 
@@ -31,30 +31,22 @@ class _GraphInput(NamedTuple):
     """Three rows: the relation's index among the known ones, the source and the target."""
 
 
-class _Architecture(NamedTuple):
-    embedding: int
-    width: int
-    layers: int
-    dropout: float
-    types: tuple[str, ...]
-    relations: tuple[Relation, ...]
-
-
 class _GraphNetwork(Network[_GraphInput]):
-    def __init__(self, shape: _Architecture) -> None:
+    def __init__(self, size: int, blueprint: Blueprint, options: "Han.Options") -> None:
         super().__init__()
+        self.node_types = types = list(blueprint.types)
+        self.relations = [way for relation in blueprint.relations for way in both_ways(relation)]
+        width, layers = options.width, blueprint.hops if self.relations else 0
         # The names of the layers are the keys of saved weights.
-        self.shape, width = shape, shape.width
-        self.meaning = nn.Sequential(nn.Linear(shape.embedding, width), nn.Dropout(shape.dropout))
+        self.meaning = nn.Sequential(nn.Linear(size, width), nn.Dropout(options.dropout))
         self.signals = nn.Linear(SIGNALS, width)
-        self.types = nn.Embedding(len(shape.types) + 1, width, padding_idx=len(shape.types))
+        self.types = nn.Embedding(len(types) + 1, width, padding_idx=len(types))
         nn.init.zeros_(self.types.weight)
         # Attention averages over neighbours, and so cannot count them.
-        self.degrees = nn.Linear(max(1, len(shape.relations)), width, bias=False)
+        self.degrees = nn.Linear(max(1, len(self.relations)), width, bias=False)
         self.mix = nn.Sequential(nn.GELU(), nn.Linear(width, width))
-        metadata = (list(shape.types), list(shape.relations))
         self.layers = nn.ModuleList(
-            HANConv(width, width, metadata, heads=_HEADS) for _ in range(shape.layers)
+            HANConv(width, width, (types, self.relations), heads=_HEADS) for _ in range(layers)
         )
         self.compared = nn.Linear(width, width)
         self.merit = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
@@ -83,13 +75,13 @@ class _GraphNetwork(Network[_GraphInput]):
         return [self._read_out(graph.example, part) for graph, part in parts]
 
     def _pass_messages(self, states: Tensor, types: Tensor, edges: Tensor) -> Tensor:
-        relations, count = self.shape.relations, len(self.shape.relations)
+        relations, count = self.relations, len(self.relations)
         ones = states.new_ones(edges.shape[1])
         degrees = scatter(ones, edges[2] * count + edges[0], dim_size=len(states) * count)
         states = states + self.degrees(degrees.view(-1, count).log1p())
         states = states + self.mix(states)
 
-        members = {name: (types == at).nonzero()[:, 0] for at, name in enumerate(self.shape.types)}
+        members = {name: (types == at).nonzero()[:, 0] for at, name in enumerate(self.node_types)}
         within = torch.zeros_like(types)
         for places in members.values():
             within[places] = torch.arange(len(places), device=places.device)
@@ -125,17 +117,14 @@ class Han(TrainedModel[_GraphInput]):
         dropout: float = Field(default=0.5, ge=0, lt=1, description="Of the embeddings.")
 
     options: Options
+    network: _GraphNetwork
 
     def build(self, device: torch.device) -> _GraphNetwork:
-        blueprint, options = self.blueprint, self.options
-        self._encoder = Encoder(self.context, blueprint.encoder, options)
-        known = blueprint.relations if self.uses_edges else ()
-        self._relations = tuple(
-            way for relation in known for way in graph_inputs.both_ways(relation)
-        )
-        size, layers = self._vectors(["."]).shape[1], blueprint.hops if known else 0
-        width, dropout, types = options.width, options.dropout, blueprint.types
-        return _GraphNetwork(_Architecture(size, width, layers, dropout, types, self._relations))
+        blueprint = self.blueprint
+        self._encoder = Encoder(self.context, blueprint.encoder, self.options)
+        if not self.uses_edges:
+            blueprint = blueprint.replace(relations=())
+        return _GraphNetwork(self._vectors(["."]).shape[1], blueprint, self.options)
 
     def prepare(self, examples: Sequence[Example]) -> list[_GraphInput]:
         texts = dict.fromkeys(node.text for example in examples for node in example.nodes)
@@ -151,18 +140,12 @@ class Han(TrainedModel[_GraphInput]):
         rows = torch.tensor([row_of[node.text] for node in example.nodes])
         vectors = table[rows]
         query = nn.functional.normalize(vectors[list(example.query)].sum(0), dim=0)
-        measured = torch.tensor(
-            graph_inputs.node_signals(example, (vectors @ query).double().numpy())
-        )
+        measured = torch.tensor(node_signals(example, (vectors @ query).double().numpy()))
         if self.options.inputs == "embeddings":
             measured[:, 1:] = 0
         types = {name: at for at, name in enumerate(self.blueprint.types)}
-        relations = {relation: at for at, relation in enumerate(self._relations)}
-        edges = [
-            (relations[name], *ends)
-            for name, *ends in graph_inputs.links(example)
-            if name in relations
-        ]
+        relations = {relation: at for at, relation in enumerate(self.network.relations)}
+        edges = [(relations[name], *ends) for name, *ends in links(example) if name in relations]
         return _GraphInput(
             example,
             table,

@@ -52,11 +52,9 @@ class LanguageNetwork(Network[Prompt]):
         limit = self.options.answer_tokens
         asked = self._ids(f"\n\n{instructions}")
         taken = len(self._opening + asked + self._closing) + limit
-        left = (
-            backbones.token_limit(self.tokenizer, self.model)
-            - taken
-            - (0 if vectors is None else len(vectors))
-        )
+        if vectors is not None:
+            taken += len(vectors)
+        left = backbones.token_limit(self.tokenizer, self.model) - taken
         if left < 1:
             raise InputError(f"The language model has no room for answer_tokens={limit}.")
         material = self._ids(example.text(self.options.characters))[-left:]
@@ -172,13 +170,11 @@ class ZeroShot(PretrainedModel):
     options: LocalOptions
 
     def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
-        settings, instructions = self.context.settings.tasks, self.context.instructions
-        language = LanguageNetwork(
-            self.backbone, backbones.choose_device(settings.device), self.options
-        )
+        device = backbones.choose_device(self.context.settings.tasks.device)
+        language = LanguageNetwork(self.backbone, device, self.options)
 
         def prepare(batch: Sequence[Example]) -> list[Prompt]:
-            return [language.prompt(example, instructions) for example in batch]
+            return [language.prompt(example, self.context.instructions) for example in batch]
 
         return training.predict_in_batches(language, examples, prepare)
 

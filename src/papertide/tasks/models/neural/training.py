@@ -23,7 +23,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from papertide.core.errors import InputError, PapertideError
-from papertide.core.files import file_errors
+from papertide.core.files import file_errors, replacing
 from papertide.core.progress import Progress
 from papertide.core.records.base import Record
 from papertide.tasks.example import Example, Label, Prediction
@@ -291,11 +291,9 @@ def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 
 def _write_tensors(path: Path, tensors: Mapping[str, Tensor], note: str) -> None:
     """Save tensors with a note. The file appears whole or not at all."""
-    partial = path.with_suffix(".partial")
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    with file_errors(path, "write"):
-        partial.write_bytes(save(plain, {"note": note}))
-        partial.replace(path)
+    with replacing(path) as file:
+        file.buffer.write(save(plain, {"note": note}))
 
 
 def _read_tensors(path: Path) -> tuple[_Tensors, str]:

@@ -93,22 +93,20 @@ class WorldModel(TrainedModel[Any]):
         size = self._encoder.vectors(["."]).shape[1]
         words = language.model.get_input_embeddings().weight
         language.projector = _Projector(size, blueprint.hops, words)
-        return language if self._writes else _PredictionHead(language, size, blueprint.hops)
+        if self.context.kind == "generation":
+            return language
+        return _PredictionHead(language, size, blueprint.hops)
 
     def prepare(self, examples: Sequence[Example]) -> list[Any]:
         shown = self.context.progress.track(examples, "Aggregating", len(examples))
         return [self._item(example) for example in shown]
-
-    @property
-    def _writes(self) -> bool:
-        return self.context.kind == "generation"
 
     def _item(self, example: Example) -> Prompt | _HeadInput:
         vectors = self._encoder.vectors([node.text for node in example.nodes])
         by_hop = spread(example, vectors, self.blueprint.hops)
         tokens = nn.functional.normalize(by_hop[list(example.query)].sum(0))
         instructions = self.context.instructions
-        if not self._writes:
+        if self.context.kind != "generation":
             blank = replace(example, nodes=(), query=(), candidates=())
             prompt = self._language.prompt(blank, instructions, tokens)
             return _HeadInput(prompt, by_hop[list(example.candidates)].flatten(1), example.label)
