@@ -18,7 +18,7 @@ _RUNNING_HEAD = re.compile(
 )
 _VENUES = "iclr|icml|neurips|nips|emnlp"
 # Matched against lower case, which is several times quicker than ignoring case.
-_TELLING = re.compile(
+_GIVEAWAY = re.compile(
     r"https?:|www\.|github|gitlab|bitbucket|huggingface\.co|4open\.science|\\(?:url|href)\b"
     r"|@[\w.-]+\.[a-z]{2,}|camera.ready|project (?:page|website)|anonymi[sz]ed (?:link|url|repo)"
     r"|(?:code|codebase|implementation)s?\b.{0,60}\b(?:available|released?|open.sourced?|found at)"
@@ -57,7 +57,7 @@ def blind(text: str, names: Sequence[str]) -> str:
 
     def gives_away(part: str) -> bool:
         lower = part.lower()
-        return bool(_TELLING.search(lower)) or any(name in lower for name in full_names)
+        return bool(_GIVEAWAY.search(lower)) or any(name in lower for name in full_names)
 
     text = _RUNNING_HEAD.sub("", text).strip()
     if not gives_away(text):

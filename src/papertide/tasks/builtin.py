@@ -23,8 +23,10 @@ from papertide.tasks.paper_graph import text_of
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Question, Task
 
-_INGEST = "Add some with `papertide graph ingest ARXIV_ID_OR_PATH...`."
-_IMPORT = "Add some with `papertide graph ingest --venue VENUE` or `papertide graph import FILE`."
+_INGEST_HINT = "Add some with `papertide graph ingest ARXIV_ID_OR_PATH...`."
+_IMPORT_HINT = (
+    "Add some with `papertide graph ingest --venue VENUE` or `papertide graph import FILE`."
+)
 _NEEDS_REVISIONS = (
     "two versions of a text. Add some with `papertide graph ingest --venue VENUE`, "
     "`graph ingest ARXIV_ID --all-versions`, or `graph import FILE` with `before` and `after`."
@@ -51,7 +53,7 @@ class CitationPrediction(Task):
     per_paper = 20
     metrics = ("mrr", "accuracy", "recall@5", "auc")
     instructions = "Choose the candidate that the given paragraph cites at [MASK]."
-    needs = f"full texts whose paragraphs cite references. {_INGEST}"
+    needs = f"full texts whose paragraphs cite references. {_INGEST_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[ParagraphCitation]:
         edges = paper.all(ParagraphCitation)
@@ -77,7 +79,7 @@ class ParagraphGeneration(Task):
     label = "text"
     per_paper = 5
     instructions = "Write the paragraph of this paper that is missing at [MASK], and nothing else."
-    needs = f"full texts. {_INGEST}"
+    needs = f"full texts. {_INGEST_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Paragraph]:
         paragraphs = paper.all(Paragraph)
@@ -149,7 +151,7 @@ class AcceptancePrediction(Task):
     split = "time"
     types = _PARTS
     instructions = "Will the conference accept this paper?"
-    needs = f"submissions with an abstract and a decision. {_IMPORT}"
+    needs = f"submissions with an abstract and a decision. {_IMPORT_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Submission]:
         return paper.all(Submission) if _has_text(paper) else []
@@ -170,7 +172,7 @@ class RebuttalGeneration(Task):
     time = "submitted"
     types = _PARTS
     instructions = "You wrote this paper. Write your response to the given review."
-    needs = f"reviews with the authors' responses. {_IMPORT}"
+    needs = f"reviews with the authors' responses. {_IMPORT_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
         return [review for review in _reviews_of(paper) if _response(review, paper)]
@@ -192,7 +194,7 @@ class IdeaGeneration(Task):
     hops = 1
     types = (Citation,)
     instructions = "Propose a new paper that builds on these works. Write only its abstract."
-    needs = f"full texts with abstracts and references. {_INGEST}"
+    needs = f"full texts with abstracts and references. {_INGEST_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Version]:
         is_whole = paper.version.abstract and len(paper.all(Citation)) >= _FEWEST_PARTS
@@ -213,7 +215,7 @@ class ExperimentPlanning(Task):
         "Plan the main experiment of this paper. Write its table: a caption, then a line for each "
         "row, with | between the cells."
     )
-    needs = f"LaTeX sources with a table in a section on experiments or results. {_INGEST}"
+    needs = f"LaTeX sources with a table in a section on experiments or results. {_INGEST_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Table]:
         """The largest table of the sections on experiments."""
@@ -246,7 +248,7 @@ class AbstractWriting(Task):
     label = "abstract"
     types = _PARTS
     instructions = "Write the abstract of this paper, and nothing else."
-    needs = f"full texts with abstracts. {_INGEST}"
+    needs = f"full texts with abstracts. {_INGEST_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Version]:
         is_whole = paper.version.abstract and len(paper.all(Paragraph)) >= _FEWEST_PARTS
@@ -266,7 +268,7 @@ class ReviewGeneration(Task):
     time = "submitted"
     types = _PARTS
     instructions = "Review this paper: say what it does, its strengths and its weaknesses."
-    needs = f"submissions with their reviews. {_IMPORT}"
+    needs = f"submissions with their reviews. {_IMPORT_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
         reviews = _reviews_of(paper)

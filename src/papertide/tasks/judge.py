@@ -35,7 +35,7 @@ def require_judge(model: LanguageModel | None) -> LanguageModel:
     return model
 
 
-def pairwise(
+def pairwise_score(
     model: LanguageModel, instructions: str, material: str, answer: str, reference: str
 ) -> float:
     """1 if the answer wins or ties, and 0 if the reference is preferred. Orders that differ tie.

@@ -11,7 +11,7 @@ from papertide.core.errors import InputError, ModelError
 from papertide.core.text import stable_hash
 from papertide.nlp.llm import UnavailableModelError
 from papertide.tasks.example import Example, Kind
-from papertide.tasks.judge import pairwise
+from papertide.tasks.judge import pairwise_score
 from papertide.tasks.model import Context
 from papertide.tasks.task import Metric
 
@@ -121,7 +121,9 @@ def _judged(example: Example, text: str, context: Context) -> float:
     assert context.language_model
     material, reference = example.text(), str(example.label)
     try:
-        return pairwise(context.language_model, context.instructions, material, text, reference)
+        return pairwise_score(
+            context.language_model, context.instructions, material, text, reference
+        )
     except UnavailableModelError:
         raise
     except ModelError as error:

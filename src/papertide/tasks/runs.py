@@ -20,7 +20,7 @@ from papertide.tasks.metrics import Floats, MetricSet, Outcome
 from papertide.tasks.model import Model, predictions
 
 RUNS = "tasks/runs"
-RUN_FILE, DRAWS_FILE, PREDICTIONS_FILE = "run.json", "draws.npz", "predictions.jsonl"
+_RUN_FILE, DRAWS_FILE, PREDICTIONS_FILE = "run.json", "draws.npz", "predictions.jsonl"
 MODEL_FOLDER = "model"
 _ModelMaker = Callable[[Path], Model]
 """Makes an untrained model, given the folder for its checkpoints."""
@@ -145,14 +145,14 @@ def save_run(
     _write_outcomes(folder / PREDICTIONS_FILE, map(_without_nan, outcomes))
     (work / "0" / MODEL_FOLDER).rename(folder / MODEL_FOLDER)
     np.savez(folder / DRAWS_FILE, allow_pickle=False, **draws)
-    write_text(folder / RUN_FILE, run.model_dump_json(indent=2))
+    write_text(folder / _RUN_FILE, run.model_dump_json(indent=2))
     shutil.rmtree(work)
 
 
 def saved_runs(home: Path, task: str, progress: Progress) -> list[TaskRun]:
     """The runs of a task, oldest first."""
     runs = []
-    paths = (home / RUNS).glob(f"*/{RUN_FILE}")
+    paths = (home / RUNS).glob(f"*/{_RUN_FILE}")
     for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns):
         try:
             runs.append(_read_run(path))
@@ -167,7 +167,7 @@ def saved_runs(home: Path, task: str, progress: Progress) -> list[TaskRun]:
 
 
 def saved_run(home: Path, id: str) -> TaskRun:
-    for path in (home / RUNS).glob(f"*/{RUN_FILE}"):
+    for path in (home / RUNS).glob(f"*/{_RUN_FILE}"):
         if path.parent.name == id.strip():
             return _read_run(path)
     raise NotFoundError(f"There is no run {id!r:.80}. `task compare NAME --runs` lists a task's.")

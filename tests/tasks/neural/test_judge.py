@@ -5,7 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from papertide.core.errors import InputError
-from papertide.tasks.judge import best_of, pairwise
+from papertide.tasks.judge import best_of, pairwise_score
 
 
 def judge(choose):
@@ -34,7 +34,7 @@ UNDECIDED = judge(lambda answers: 0)
     ],
 )
 def test_an_answer_scores_if_it_wins_or_ties(model, answer, score):
-    assert pairwise(model, "Write.", "tide", answer, "a tide") == score
+    assert pairwise_score(model, "Write.", "tide", answer, "a tide") == score
 
 
 def test_the_best_of_several_must_not_depend_on_the_order():

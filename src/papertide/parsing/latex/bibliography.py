@@ -52,7 +52,7 @@ _TYPED_LABEL = re.compile(r"\[([^\[\]]{1,20})\]\s*|(\d{1,3})[.)]\s+")
 
 
 @dataclass
-class _Record:
+class _BibEntry:
     """An entry's fields, in LaTeX."""
 
     key: str
@@ -107,7 +107,7 @@ class BibliographyReader:
     def _render(self, latex: str) -> str:
         return self._renderer.text(self._expander.expand(latex))
 
-    def _merge(self, work: Reference | None, record: _Record | None) -> Reference | None:
+    def _merge(self, work: Reference | None, record: _BibEntry | None) -> Reference | None:
         if record is None:
             return work
         fields = record.reference(self._render)
@@ -128,12 +128,12 @@ class BibliographyReader:
                 works += self._printed(self._expander.expand_file(path).text)
         return works
 
-    def _records(self, named: list[str], wanted: set[str] | None) -> dict[str, _Record]:
+    def _records(self, named: list[str], wanted: set[str] | None) -> dict[str, _BibEntry]:
         paths = [path for name in named if (path := self._expander.locate(name, ".bib"))]
         if len(paths) < max(len(named), 1):  # Files get moved and renamed on submission.
             paths += [path for path in self._bundle.ending(".bib") if path not in paths]
         embedded = self._expander.cleaner.embedded_files
-        records: dict[str, _Record] = {}
+        records: dict[str, _BibEntry] = {}
         for source in [*embedded.values(), *map(self._bundle.text, paths)]:
             for record in _bibtex_records(syntax.without_reserved(source), wanted):
                 records.setdefault(record.key.lower(), record)
@@ -206,7 +206,7 @@ def _listed_by(commands: str, signature: str, text: str) -> list[str]:
     return syntax.comma_list(",".join(lists))
 
 
-def _bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_Record]:
+def _bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_BibEntry]:
     """The entries whose lower-case keys are wanted, since a shared library may be very large."""
     blocks = list(_BLOCK.finditer(source))
     starts = [*(block.start() for block in blocks), len(source)]
@@ -228,15 +228,15 @@ def _bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_Re
             yield _bibtex_record(head[2], fields)
 
 
-def _bibtex_record(key: str, fields: dict[str, str]) -> _Record:
+def _bibtex_record(key: str, fields: dict[str, str]) -> _BibEntry:
     names = split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
-    return _Record(key, fields, list(map(_given_first, names)))
+    return _BibEntry(key, fields, list(map(_given_first, names)))
 
 
-def _biblatex_records(source: str) -> Iterator[_Record]:
+def _biblatex_records(source: str) -> Iterator[_BibEntry]:
     for entry in source.split("\\entry{")[1:]:
         key, _, body = entry.partition("}")
-        record = _Record(key, dict(_VERB.findall(body)))
+        record = _BibEntry(key, dict(_VERB.findall(body)))
         for command, cursor in find_commands(body, "field|list|name"):
             name, *values = cursor.arguments("mmgg" if command[1] == "name" else "mmg")
             value = next(filter(None, reversed(values)), "")
@@ -247,12 +247,12 @@ def _biblatex_records(source: str) -> Iterator[_Record]:
         yield record
 
 
-def _amsrefs_records(source: str) -> Iterator[_Record]:
+def _amsrefs_records(source: str) -> Iterator[_BibEntry]:
     for _, cursor in find_commands(source, "bib"):
         _, key, _, body = cursor.arguments("smmm")
         pairs = key_values(body)
         names = [_given_first(value) for name, value in pairs if name == "author"]
-        yield _Record(key, dict(pairs), names)
+        yield _BibEntry(key, dict(pairs), names)
 
 
 def _biblatex_names(names: str) -> Iterator[str]:

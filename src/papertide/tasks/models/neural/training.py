@@ -33,7 +33,7 @@ from papertide.tasks.models.neural.backbones import choose_device, memory_errors
 Item = TypeVar("Item")
 _Tensors = dict[str, Tensor]
 
-WEIGHTS_FILE = "weights.safetensors"
+_WEIGHTS_FILE = "weights.safetensors"
 _PREDICTED_AT_ONCE = 16
 _STEPS_BETWEEN_CHECKPOINTS = 25
 _TEMPERATURE = 0.1
@@ -99,14 +99,14 @@ class TrainedModel(Model, Generic[Item]):
 
     def save(self, folder: Path) -> None:
         note = self.blueprint.model_dump_json()
-        _write_tensors(folder / WEIGHTS_FILE, _learnt_weights(self.network), note)
+        _write_tensors(folder / _WEIGHTS_FILE, _learnt_weights(self.network), note)
 
     def load(self, folder: Path) -> None:
-        weights, note = _read_tensors(folder / WEIGHTS_FILE)
+        weights, note = _read_tensors(folder / _WEIGHTS_FILE)
         try:
             blueprint = Blueprint.model_validate_json(note)
         except ValidationError as error:
-            raise InputError(f"{folder / WEIGHTS_FILE} was not saved by a run.") from error
+            raise InputError(f"{folder / _WEIGHTS_FILE} was not saved by a run.") from error
         self._start(blueprint)
         _restore_weights(self.network, weights)
 
