@@ -78,6 +78,14 @@ def test_the_first_accent_may_come_late_in_a_large_file(saved, monkeypatch):
     assert read(path).new[-1].title == "Marées et côtes"
 
 
+@pytest.mark.parametrize(("stray", "notices"), [(b"", 0), (b"\x92", 1)])
+def test_a_guessed_code_page_is_named_once(saved, caplog, stray, notices):
+    path = saved("in/day.json", row(1).encode() + row(2).encode().replace(b" et", stray + b" et"))
+    [found] = listing_files([path.parent])
+    assert len(read(found).new) == 2
+    assert caplog.text.count("day.json is read as Windows-") == notices
+
+
 def test_a_broken_list_keeps_the_rows_before_the_break(saved):
     got = read(saved("all.json", f"[{','.join(map(row, range(500)))}// mine\n]"))
     assert len(got.new) == 500

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
 import os
 import threading
@@ -12,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any, BinaryIO, TextIO, cast
+from typing import Any, TextIO, cast
 
 from papertide.core.errors import InputError
 from papertide.core.text import tidy
@@ -33,6 +34,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[io.BufferedReader], io.BufferedIOBase]] = 
 _MOST_MEMBERS = 10_000
 _BLOCK = 8192
 """Small, since damage costs the block that it is met in."""
+
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -60,14 +63,11 @@ def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    return open_text(io.BytesIO(data), data, name).read()
+    return _as_text(data, _encoding_of(data, name))
 
 
-def open_text(file: BinaryIO, sample: bytes, name: str, newline: str | None = None) -> TextIO:
-    """The text of a file, in the encoding that `sample`, its beginning, was saved in.
-
-    This is the one place where a user's bytes become text. `newline` is as for `open`.
-    """
+def _encoding_of(sample: bytes, name: str, *, quietly: bool = False) -> str:
+    """The encoding that a file with this beginning was saved in. Nothing else decides that."""
     from chardet import EncodingEra, detect
 
     encoding = detect(
@@ -78,8 +78,16 @@ def open_text(file: BinaryIO, sample: bytes, name: str, newline: str | None = No
     )["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a text file. If it is a spreadsheet, save it as CSV.")
-    # ASCII is read as UTF-8, since accents may follow beyond the sample.
-    return io.TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding, "replace", newline)
+    if not (quietly or encoding.lower().startswith(("ascii", "utf"))):
+        # A code page is a guess: a few accents fit several, and so does UTF-8 with a stray byte.
+        advice = "If its accents come out wrong, save it as UTF-8."
+        _log.warning("%s is read as %s. %s", tidy(name), encoding, advice)
+    return "utf-8" if encoding == "ascii" else encoding  # Accents may follow beyond the sample.
+
+
+def _as_text(data: bytes, encoding: str) -> str:
+    """With its line ends made `\\n`."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding, "replace").read()
 
 
 @contextmanager
@@ -139,16 +147,21 @@ class InputFile(io.RawIOBase):
         self._unread_head = io.BytesIO(self.head)
 
     @cached_property
+    def _encoding(self) -> str:
+        return _encoding_of(self.head, self.name)
+
+    @cached_property
     def opening(self) -> str:
         """The head as text, by which to tell the file's format."""
-        return decode(self.head, self.name)
+        return _as_text(self.head, self._encoding)
 
     @property
     def is_empty(self) -> bool:
         return self.is_whole and not self.opening.strip()
 
     def text(self, newline: str | None = None) -> TextIO:
-        return open_text(io.BufferedReader(self), self.head, self.name, newline)
+        """`newline` is as for `open`."""
+        return io.TextIOWrapper(io.BufferedReader(self), self._encoding, "replace", newline)
 
     def check_undamaged(self) -> None:
         if self._is_damaged:
@@ -201,7 +214,7 @@ def opening_of(path: Path, wanted: Callable[[PurePath], bool]) -> str:
     """The first megabyte of the first of `input_files`. Empty if it cannot be read as text."""
     with suppress(InputError):
         for file in input_files(path, wanted, MEGABYTE):
-            return file.opening
+            return _as_text(file.head, _encoding_of(file.head, file.name, quietly=True))
     return ""
 
 
