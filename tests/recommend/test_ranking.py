@@ -9,7 +9,8 @@ from papertide.core.config import DigestSettings
 from papertide.core.records.events import Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Preferences, Rule, Signal
-from papertide.nlp.terms import key_phrases, mentions
+from papertide.nlp.key_phrases import key_phrases
+from papertide.nlp.terms import mentions
 from papertide.recommend.ranking.matching import fit_ridge, meaning_kernel
 
 

@@ -1,18 +1,16 @@
-"""The stems, terms and phrases of a text: finding a phrase, and naming what papers share.
+"""The stems, terms and phrases of a text.
 
 A term is a word or a pair of words. Its code is a hash, so that no vocabulary has to be stored.
 """
 
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.core.records.paper import Paper
 from papertide.core.text import fold
 
 # Without a dictionary, "caches" may come from "cache" or "cach", and "movies" from "movie" or
@@ -57,7 +55,6 @@ _TOKEN = re.compile(r"[^\W_]+|[.,;:!?()\[\]]")
 _PAIR_MIXER = 2_654_435_761
 
 _MOST_WORDS_IN_PHRASE = 4
-_INSEPARABLE = 0.75
 
 
 @lru_cache(maxsize=1 << 17)
@@ -147,40 +144,6 @@ def phrases_of(text: str) -> dict[str, str]:
                 if key not in found and len(stems[end - 1]) > 1 and len(key) > 2:
                     found[key] = spelled(run[start:end])
     return found
-
-
-def key_phrases(papers: Sequence[Paper], others: Sequence[Paper], limit: int) -> list[str]:
-    """The phrases that most of `papers` share and few of `others` have, most telling first."""
-    in_title: Counter[str] = Counter()
-    in_text: Counter[str] = Counter()
-    spelling: dict[str, str] = {}
-    for paper in papers:
-        in_title.update(phrases_of(paper.title).keys())
-        in_text.update(phrases_of(paper.text).keys())
-        spelling.update(phrases_of(paper.text))
-    shared = [key for key, count in in_text.items() if count >= min(2, len(papers))]
-    # "fast radio" is only a piece of "fast radio burst" if it seldom stands without the rest.
-    pieces = {
-        piece
-        for key in shared
-        for piece in (key.partition(" ")[2], key.rpartition(" ")[0])
-        if in_text[key] >= _INSEPARABLE * in_text[piece] and len(papers) > 1
-    }
-    shared = [key for key in shared if key not in pieces]
-    elsewhere = [stemmed(paper.text) for paper in others]
-
-    def reach(key: str) -> float:
-        # Pairs name a subject far better than single words; longer phrases must earn it.
-        return (in_text[key] + 2 * in_title[key]) * (0.35, 1.0, 1.15, 1.2)[key.count(" ")]
-
-    def merit(key: str) -> float:
-        whole = f" {key} "
-        commonness = sum(whole in text for text in elsewhere) / (len(elsewhere) + 1)
-        return reach(key) * (1 - commonness) ** 3
-
-    widest = sorted(shared or in_title, key=lambda key: (-reach(key), key))[: 10 * limit]
-    ranked = sorted(widest, key=merit, reverse=True)
-    return distinct((spelling[key] for key in ranked if key in spelling), limit)
 
 
 def overlaps(first: str, second: str) -> bool:

@@ -14,8 +14,9 @@ from scipy.special import expit
 from papertide.bench.methods.base import Brief, Reaction, Scores, ScoringMethod
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings
+from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.people import name_key
-from papertide.nlp.terms import key_phrases, mentions, overlaps
+from papertide.nlp.terms import mentions, overlaps
 from papertide.recommend.ranking.features import CandidateFeatures, signs_of_quality
 
 _FACET_CUES = {

@@ -9,8 +9,9 @@ from papertide.core.records.events import Edit, Event, Feedback, Logged, Start
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal
 from papertide.nlp.embedding import Affinity, Embeddings
+from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.people import credited_authors, name_key
-from papertide.nlp.terms import key_phrases, mentions, stemmed
+from papertide.nlp.terms import mentions, stemmed
 from papertide.recommend.learning import drift
 from papertide.recommend.learning.picks import (
     DayEvidence,

@@ -19,9 +19,10 @@ from papertide.core.records.profile import (
 )
 from papertide.core.text import counted
 from papertide.nlp.embedding import Affinity, Embeddings, similarity
+from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import credited_authors, name_key
-from papertide.nlp.terms import key_phrases, overlaps, stemmed
+from papertide.nlp.terms import overlaps, stemmed
 from papertide.recommend.profile.description import StatedInterests, extract, read_description
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, same
 from papertide.recommend.profile.naming import describe_directions

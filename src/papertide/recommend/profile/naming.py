@@ -11,7 +11,8 @@ from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
 from papertide.nlp.embedding import Embeddings, similarity
-from papertide.nlp.terms import key_phrases, overlaps, phrases_of, stemmed
+from papertide.nlp.key_phrases import key_phrases
+from papertide.nlp.terms import overlaps, phrases_of, stemmed
 from papertide.recommend.profile.edits import describe_edit
 
 _SAMPLE = 40
