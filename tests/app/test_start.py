@@ -5,8 +5,9 @@ from world import WORDS_ALONE, date, on
 
 from papertide import InputError, Library, NotFoundError
 from papertide.core.records.profile import Direction
+from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import StartSource, cold_start
-from papertide.recommend.profile.naming import describe_directions, suggest_categories
+from papertide.recommend.profile.naming import describe_directions
 
 
 def ids(subject, count):

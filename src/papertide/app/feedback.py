@@ -14,7 +14,7 @@ from papertide.core.text import counted, tidy
 from papertide.recommend.commands.grammar import rule_kind
 from papertide.recommend.commands.parse import Paraphrase, paraphrase, read_reply
 from papertide.recommend.learning.drift import drift_messages
-from papertide.recommend.profile.naming import with_categories
+from papertide.recommend.profile.categories import with_categories
 from papertide.store import papers, readers
 
 _HINT = 'Try "1 3 5-7", "not 2", "none", "more on TOPIC", "less TOPIC" or "always show NAME".'

@@ -23,9 +23,9 @@ from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Affinity
 from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
 from papertide.recommend.profile.edits import checked_feed, checked_profile
-from papertide.recommend.profile.naming import suggest_categories
 from papertide.sources.libraries import read_library
 from papertide.sources.pages import read_page
 from papertide.store import papers
