@@ -122,6 +122,12 @@ def rank_candidates(home: Home, profile: Profile, candidates: Candidates) -> Ran
     return RankedList(ranking.entries(), profile, ranking.facts)
 
 
+def settings_for(home: Home, profile: Profile) -> DigestSettings:
+    """The home's settings, with the size that this reader asked for."""
+    settings = home.settings.digest
+    return settings.model_copy(update={"size": profile.digest_size or settings.size})
+
+
 def rank_pool(
     home: Home,
     profile: Profile,
@@ -131,7 +137,9 @@ def rank_pool(
 ) -> Ranking:
     """The pure ranker, given the reader's papers from the store and the home's embedder."""
     papers = home.papers(profile.paper_ids())
-    return rank(profile, papers, pool, home.embeddings, settings or home.settings.digest, facts)
+    return rank(
+        profile, papers, pool, home.embeddings, settings or settings_for(home, profile), facts
+    )
 
 
 def with_llm_reasons(home: Home, ranked: RankedList) -> RankedList:
@@ -178,7 +186,7 @@ def store(
         profile=ranked.profile,
         pool=tuple(paper.id for paper in candidates.papers),
         background=tuple(paper.id for paper in candidates.background),
-        size=home.settings.digest.size,
+        size=settings_for(home, ranked.profile).size,
         explore=home.settings.digest.explore,
         facts=ranked.facts,
     )

@@ -16,7 +16,7 @@ from papertide.core.records.events import (
     papers_in,
     standing,
 )
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import Profile, without_lapsed
 from papertide.store import readers
 
 
@@ -57,9 +57,10 @@ class EventLog:
             day, profile = readers.snapshot(connection, self.reader_id, through)
             entries = standing(readers.log(connection, self.reader_id, after=day))
             last_event = readers.last_event(connection, self.reader_id)
+            today = min(through, readers.current_day(connection, self.reader_id))
         entries = [entry for entry in entries if entry.day <= through]
         if not entries:
-            return profile
+            return without_lapsed(profile, today)
         from papertide.recommend.learning.update import replay_log
 
         ids = profile.paper_ids() | papers_in(entry.event for entry in entries)
@@ -69,7 +70,7 @@ class EventLog:
             if readers.last_event(connection, self.reader_id) == last_event:
                 for day, profile in days[-readers.KEPT_SNAPSHOTS :]:
                     readers.save_snapshot(connection, self.reader_id, day, profile)
-        return days[-1][1]
+        return without_lapsed(days[-1][1], today)
 
     def edited_profile(self) -> Profile:
         """With every edit, but without what is still to be learned, so it needs no model."""

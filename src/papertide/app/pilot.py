@@ -8,7 +8,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import get_args
 
-from papertide.app.digests import Candidates, RankedList, rank_candidates
+from papertide.app.digests import Candidates, RankedList, rank_candidates, settings_for
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.categories import is_followed
@@ -47,12 +47,11 @@ def blind_list(home: Home, log: EventLog, profile: Profile, candidates: Candidat
     """The day's list by one of the study's three methods, without a sign of which it was."""
     arm = _arm_for(home, log, candidates.covered.day)
     if arm == "listing":
-        listing = _plain_listing(profile, candidates.papers, home.settings.digest.size)
+        listing = _plain_listing(profile, candidates.papers, settings_for(home, profile).size)
         ranked = RankedList(listing, profile)
     else:
-        ranked = rank_candidates(
-            home, log.first_profile() if arm == "static" else profile, candidates
-        )
+        first = log.first_profile().replace(digest_size=profile.digest_size)
+        ranked = rank_candidates(home, first if arm == "static" else profile, candidates)
     return replace(ranked, entries=[_blinded(entry) for entry in ranked.entries], arm=arm)
 
 

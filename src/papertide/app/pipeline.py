@@ -16,6 +16,7 @@ from papertide.app.locking import alone
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
+from papertide.core.records.profile import without_lapsed
 from papertide.core.records.report import Report
 from papertide.core.text import counted, tidy
 from papertide.store import outbox
@@ -55,7 +56,7 @@ def get_or_make_digest(
 
     catch_up = date is None or (stored is not None and stored.first_date < day)
     candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)
-    profile = log.profile()
+    profile = without_lapsed(log.profile(), candidates.first_date if catch_up else day)
     digests.check_before_ranking(home, profile, candidates)
     if home.settings.pilot:
         ranked = pilot.blind_list(home, log, profile, candidates)

@@ -25,6 +25,7 @@ Part = Literal[
     "category",
     "feed",
     "report",
+    "digest-size",
 ]
 
 
@@ -38,6 +39,8 @@ class Edit(Record):
     weight: float | None = None
     detail: Text = ""
     """A rule's kind, a direction's name or statement, or a report preference's value."""
+    until: dt.date | None = None
+    """The last day of a direction's weight, if that is only for a time."""
 
 
 class Start(Record):

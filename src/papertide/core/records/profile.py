@@ -14,6 +14,8 @@ BEGINNING = dt.date.min
 STATED_WEIGHT = 0.7
 """The weight of a direction named once. Repeated evidence raises it."""
 
+LARGEST_DIGEST = 200
+
 CONFIRMED = "your confirmation"
 """Among the origins of a learned direction that the reader has accepted."""
 
@@ -65,6 +67,10 @@ class Direction(Record):
     since: dt.date = BEGINNING
     family: str = ""
     """Shared by directions whose papers proved to be one subject. They rise and fade together."""
+    until: dt.date | None = None
+    """The last day of an interest that the reader has only for a time."""
+    usual_weight: Weight = 0.0
+    """What the weight drops to after `until`. With 0, the direction ends then."""
 
     @property
     def is_confirmed(self) -> bool:
@@ -144,6 +150,8 @@ class Profile(Record):
     muted: dict[Text, Weight] = Field(default_factory=dict)
     """Topics, and the share of a matching paper's score that they take away."""
     report: ReportPreferences = ReportPreferences()
+    digest_size: int | None = Field(default=None, ge=1, le=LARGEST_DIGEST)
+    """The most papers that this reader wants in a digest, in place of the home's setting."""
     signals: tuple[Signal, ...] = ()
     drift: Drift = Drift()
     categories: tuple[Text, ...] = ()
@@ -184,6 +192,20 @@ class Profile(Record):
         evidence: list[Pick | Pass] = [*self.picks(), *self.skipped, *self.rejected]
         evidence += [pick for direction in self.dismissed for pick in direction.picks]
         return {item.paper for item in evidence}
+
+
+def without_lapsed(profile: Profile, day: dt.date) -> Profile:
+    """The profile on that day, when the interests that were only for a time are over."""
+    if not any(each.until and each.until < day for each in profile.directions):
+        return profile
+    kept = []
+    for direction in profile.directions:
+        if not direction.until or day <= direction.until:
+            kept.append(direction)
+        elif usual := direction.usual_weight:
+            weights = {"weight": min(direction.weight, usual), "full_weight": usual}
+            kept.append(direction.replace(until=None, usual_weight=0.0, **weights))
+    return profile.replace(directions=by_weight(kept))
 
 
 def state_in_words(profile: Profile) -> str:

@@ -25,6 +25,7 @@ class ProfilePart(StrEnum):
     MUTED = "muted"
     CATEGORY = "category"
     FEED = "feed"
+    DIGEST_SIZE = "digest-size"
 
 
 PartArgument = Annotated[

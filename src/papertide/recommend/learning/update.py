@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 from papertide.core.records.events import Edit, Event, Feedback, Logged, Start
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Pick, Profile, Signal
+from papertide.core.records.profile import Pick, Profile, Signal, without_lapsed
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.people import credited_authors, name_key
@@ -50,6 +50,7 @@ def adapt(
         if isinstance(event, Start):
             profile, events = event.profile, events[index + 1 :]
             break
+    profile = without_lapsed(profile, day)
     evidence = DayEvidence.of(events)
     if evidence.is_answer or evidence.picked or evidence.cleared:
         profile = _learn(profile, day, evidence, Affinity(papers, embeddings), follow_drift)

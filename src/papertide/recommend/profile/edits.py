@@ -1,5 +1,6 @@
 """Changing a profile by hand: making an edit, applying it and saying what it did."""
 
+import datetime as dt
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
@@ -11,6 +12,7 @@ from papertide.core.http.service import public_address
 from papertide.core.records.events import Edit, Part
 from papertide.core.records.profile import (
     CONFIRMED,
+    LARGEST_DIGEST,
     STATED_WEIGHT,
     Direction,
     Profile,
@@ -19,7 +21,7 @@ from papertide.core.records.profile import (
     RuleKind,
     by_weight,
 )
-from papertide.core.text import tidy
+from papertide.core.text import counted, tidy
 from papertide.nlp.paper_types import PAPER_TYPES, paper_type_named
 from papertide.nlp.people import name_key
 from papertide.nlp.terms import mentions, stemmed
@@ -59,6 +61,8 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
         value = checked_feed(value)
     elif part == "paper-type":
         value = _paper_type(value)
+    elif part == "digest-size":
+        value = _digest_size(value)
     elif part == "must-read":
         detail = _one_of(detail, get_args(RuleKind), "The kind of a must-read rule")
     elif part == "report":
@@ -134,6 +138,8 @@ def apply_edit(profile: Profile, edit: Edit) -> Profile:
     if edit.part == "report":
         choice = edit.detail if keep else ReportPreferences.model_fields[edit.value].default
         return profile.replace(report=profile.report.replace(**{edit.value: choice}))
+    if edit.part == "digest-size":
+        return profile.replace(digest_size=int(edit.value) if keep else None)
     if edit.part == "category" and not keep:
         profile = profile.replace(categories_chosen=True)
     field = _LISTS[edit.part]
@@ -145,6 +151,19 @@ def describe_edit(profile: Profile, edit: Edit) -> str:
     """What the edit does to `profile`, in the words that the reader is told."""
     if edit.part == "direction":
         return _describe_direction_edit(profile, edit)
+    said = _describe_other_edit(edit)
+    after = apply_edit(profile, edit)
+    is_same = after.replace(must_read=profile.must_read) == profile
+    if is_same and set(after.must_read) == set(profile.must_read):
+        return f"Nothing changed, since that was so already: {said[0].lower()}{said[1:]}"
+    return said
+
+
+def _describe_other_edit(edit: Edit) -> str:
+    if edit.part == "digest-size":
+        if edit.action == "remove":
+            return "Removed your own limit on a digest's papers"
+        return f"Showing at most {counted(int(edit.value), 'paper')} a day, from the next digest on"
     if edit.part == "feed":
         edit = edit.replace(value=public_address(edit.value))
     weight = 1.0 if edit.weight is None else edit.weight
@@ -234,6 +253,8 @@ def _items(profile: Profile, part: Part) -> list[str]:
         return [rule.value for rule in profile.must_read]
     if part == "report":
         return list(ReportPreferences.model_fields)
+    if part == "digest-size":
+        return [str(profile.digest_size)] if profile.digest_size else []
     if part in _PREFERENCES:
         return list(getattr(profile.preferences, _PREFERENCES[part]))
     return list(getattr(profile, (_WEIGHTED | _LISTS)[part]))
@@ -250,14 +271,16 @@ def _checked_value(typed: str) -> str:
 
 def _describe_direction_edit(profile: Profile, edit: Edit) -> str:
     old = _with_key(profile, edit.value)
+    end = f" until {edit.until}, after which that lapses" if edit.until else ""
     if old is None:
-        return f"Added the direction “{edit.value}”"
-    if edit.action == "set":
-        weight = STATED_WEIGHT if edit.weight is None else edit.weight
-        if weight == old.weight:
-            return f"Kept the direction “{old.name}” at weight {weight:.2f}"
-        verb = "Raised" if weight > old.weight else "Lowered"
-        return f"{verb} the direction “{old.name}” from {old.weight:.2f} to {weight:.2f}"
+        return f"Added the direction “{edit.value}”{end}"
+    if new := edit.action == "set" and _with_key(apply_edit(profile, edit), edit.value):
+        if old.until and not new.until:
+            end = ", with no end date any more"
+        if new.weight == old.weight:
+            return f"Kept the direction “{old.name}” at weight {new.weight:.2f}{end}"
+        verb = "Raised" if new.weight > old.weight else "Lowered"
+        return f"{verb} the direction “{old.name}” from {old.weight:.2f} to {new.weight:.2f}{end}"
     if edit.action == "rename":
         return f"Renamed the direction “{old.name}” to “{edit.detail}”"
     verb = {"remove": "Removed", "confirm": "Confirmed", "dismiss": "Dismissed"}[edit.action]
@@ -283,11 +306,27 @@ def _edit_direction(profile: Profile, edit: Edit) -> Profile:
         full = max(weight, direction.full_weight) if edit.action == "confirm" else weight
         if edit.action == "confirm" and not direction.is_confirmed:
             direction = direction.replace(origins=(*direction.origins, CONFIRMED))
+        if edit.until or weight >= direction.weight:  # Asking for less keeps an end date.
+            direction = _lasting(direction, edit.until, is_new=old not in profile.directions)
         directions.append(direction.replace(weight=weight, full_weight=full))
         if old in profile.candidates:
             categories = dict.fromkeys((*profile.categories, *direction.categories))
             profile = profile.replace(categories=tuple(categories))
     return profile.replace(directions=by_weight(directions), candidates=tuple(candidates))
+
+
+def _lasting(direction: Direction, until: dt.date | None, *, is_new: bool) -> Direction:
+    """A direction that was there before returns to its weight after `until`. A new one ends."""
+    if until is None or is_new:
+        return direction.replace(until=until, usual_weight=0.0)
+    usual = direction.usual_weight if direction.until else max(direction.full_weight, 0.01)
+    return direction.replace(until=until, usual_weight=usual)
+
+
+def _digest_size(typed: str) -> str:
+    if not (re.fullmatch("[0-9]{1,3}", typed) and 1 <= int(typed) <= LARGEST_DIGEST):
+        raise InputError(f"A digest holds from 1 to {LARGEST_DIGEST} papers, not {typed}.")
+    return str(int(typed))
 
 
 def _with_weight(weights: Mapping[str, float], edit: Edit) -> dict[str, float]:

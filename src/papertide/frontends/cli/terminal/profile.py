@@ -39,6 +39,8 @@ def _sections(name: str, profile: Profile) -> Iterator[tuple[str, list[str]]]:
     )
     yield "Reading lately", _joined(lately)
     yield "Reports", _joined(f"{name} {choice}" for name, choice in profile.report)
+    if profile.digest_size:
+        yield "Digest size", [f"at most {counted(profile.digest_size, 'paper')} a day"]
     how = "chosen" if profile.categories_chosen else "suggested"
     yield "Categories", [f"{line} ({how})" for line in _joined(profile.categories)]
     yield "Feeds", list(map(public_address, profile.feeds))
@@ -46,7 +48,8 @@ def _sections(name: str, profile: Profile) -> Iterator[tuple[str, list[str]]]:
 
 def _directions(directions: Iterable[Direction]) -> Iterator[str]:
     for direction in directions:
-        yield f"{direction.weight:.2f}  {direction.name}"
+        end = f" (until {direction.until})" if direction.until else ""
+        yield f"{direction.weight:.2f}  {direction.name}{end}"
         sources = list(direction.origins)
         if picked := sum(pick.kind != "seed" for pick in direction.picks):
             sources.append(counted(picked, "pick"))
