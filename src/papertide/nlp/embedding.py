@@ -175,17 +175,23 @@ class OnnxEmbedder:
 
     def _load(self) -> tuple[Any, Any]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        try:
-            tokenizer = self._opened("tokenizer.json", self._tokenizer)
-            return tokenizer, self._opened(self._settings.file, _session)
-        except Exception as error:  # The hub's and the runtime's errors share no narrower base.
-            cause = tidy(str(error))[:200]
-            raise ServiceError(f"Cannot load the model {self._settings.model}: {cause}") from error
+        model, progress = self._settings.model, self._progress
+        tokenizer = load_model_file(model, "tokenizer.json", self._tokenizer, progress)
+        return tokenizer, load_model_file(model, self._settings.file, _session, progress)
 
-    def _opened(self, name: str, load: Callable[[str], Any]) -> Any:
-        """A file that was downloaded earlier and has been damaged is downloaded anew."""
-        model = self._settings.model
+    def _tokenizer(self, path: str) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(path)
+        tokenizer.enable_truncation(self._tokens)
+        tokenizer.no_padding()
+        return tokenizer
+
+
+def load_model_file(model: str, name: str, load: Callable[[str], Any], progress: Progress) -> Any:
+    """From a folder or the hub. A file that was downloaded and then damaged is downloaded anew."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    try:
         if (folder := Path(model).expanduser()).is_dir():
             return load(str(folder / name))
         import huggingface_hub
@@ -195,16 +201,10 @@ class OnnxEmbedder:
         if isinstance(cached, str) and _is_whole(Path(cached)):
             with suppress(Exception):
                 return load(cached)
-        self._progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
+        progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
         return load(huggingface_hub.hf_hub_download(model, name, force_download=is_cached))
-
-    def _tokenizer(self, path: str) -> Any:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(path)
-        tokenizer.enable_truncation(self._tokens)
-        tokenizer.no_padding()
-        return tokenizer
+    except Exception as error:  # The hub's and the runtime's errors share no narrower base.
+        raise ServiceError(f"Cannot load the model {model}: {tidy(str(error))[:200]}") from error
 
 
 def similarity(embeddings: Embeddings, rows: Sequence[str], columns: Sequence[str]) -> Vectors:
