@@ -18,6 +18,7 @@ from papertide.core.records.digest import Arm, Digest, Entry
 from papertide.core.records.events import Reading, Survey
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.nlp.findings import finding
 from papertide.store import readers
 
 QUESTIONS = {
@@ -82,7 +83,7 @@ def _plain_listing(profile: Profile, papers: Sequence[Paper], size: int) -> list
     followed = profile.categories
     listed = [paper for paper in papers if not followed or is_followed(paper, followed)]
     return [
-        Entry(paper=paper, rank=rank, score=0, parts={}, why="")
+        Entry(paper=paper, rank=rank, score=0, parts={}, why="", finding=finding(paper))
         for rank, paper in enumerate(listed[:size], 1)
     ]
 
@@ -95,6 +96,7 @@ def _blinded(entry: Entry) -> Entry:
         score=0,
         parts=dict.fromkeys(("match", "prior", "dynamic", "must_read"), 0.0),
         why="Scores and reasons are hidden during the pilot study.",
+        finding=entry.finding,
     )
 
 

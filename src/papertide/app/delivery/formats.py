@@ -94,6 +94,7 @@ def _spans(block: MessageBlock, chat: bool) -> list[TextSpan]:
         return [TextSpan(block.text, style="" if block.kind == "text" else "bold")]
     lines = [
         TextSpan(block.details, style="italic"),
+        TextSpan(block.finding),
         TextSpan(block.why),
         TextSpan("" if chat else block.opening),
         TextSpan(ANSWER if block.answer else "", block.answer),

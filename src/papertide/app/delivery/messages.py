@@ -27,6 +27,7 @@ _LONGEST_TITLE = 300
 _LONGEST_FACTS = 200
 _LONGEST_TEXT = 600
 _LONGEST_LINK = 500
+_LONGEST_FINDING = _LONGEST_REASON = 400
 _LONGEST_OPENING = 280
 _MOST_PROBLEMS = 3
 _MOST_PICKS = 30
@@ -116,8 +117,9 @@ def _paper(paper: Paper) -> MessageBlock:
 
 def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
     opening = shorten(_spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
-    block = _paper(entry.paper).replace(opening=opening)
-    why = shortened(_spelled_out(entry.why), _LONGEST_TEXT)
+    finding = shortened(_spelled_out(entry.finding), _LONGEST_FINDING)
+    block = _paper(entry.paper).replace(finding=finding, opening="" if finding else opening)
+    why = shortened(_spelled_out(entry.why), _LONGEST_REASON)
     return block if blind else block.replace(label=tier_label(entry), why=why)
 
 

@@ -27,8 +27,9 @@ class MessageBlock(Record):
     label: Text = ""
     facts: Text = ""
     why: Text = ""
+    finding: Text = ""
     opening: Text = ""
-    """The beginning of the abstract. Chat leaves it out."""
+    """The beginning of the abstract, for an entry that has no finding. Chat leaves it out."""
     answer: str = ""
     """The page for feedback. It is filled in for sending, and never stored."""
 

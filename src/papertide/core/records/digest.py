@@ -38,6 +38,8 @@ class Entry(Record):
     parts: dict[str, float]
     """`match`, `prior`, `dynamic` and `must_read`. They add up to the score."""
     why: str
+    finding: str = ""
+    """One sentence of the abstract on what the paper found; empty if there is no abstract."""
     direction: str = ""
     phrases: tuple[str, ...] = ()
     exploring: bool = False

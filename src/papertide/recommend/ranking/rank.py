@@ -10,6 +10,7 @@ from papertide.core.records.digest import Entry, GraphFacts, Tier
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.embedding import Embeddings
+from papertide.nlp.findings import finding
 from papertide.recommend.ranking import reasons
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import (
@@ -151,6 +152,7 @@ class Ranking:
             score=scored.score,
             parts=scored.parts,
             why=reasons.why(scored, match, absence),
+            finding=finding(self._paper(scored)),
             direction=match.direction,
             phrases=match.phrases,
             exploring=match.exploring,

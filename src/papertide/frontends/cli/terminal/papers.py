@@ -47,10 +47,12 @@ def show_entries(entries: Sequence[Entry], *, blind: bool = False) -> None:
     for entry in entries:
         facts = Text(" · ".join(paper_facts(entry.paper)), "dim")
         lines = [Text(entry.paper.title, "bold"), facts]
+        if entry.finding:
+            lines.append(Text(entry.finding))
         if not blind:
             label, colour = tier_label(entry), _COLOURS.get(entry.tier or "", "default")
             lines[1] = Text.assemble((f"{label} {entry.score:.2f}", colour), " · ", facts)
-            lines.append(Text(entry.why))
+            lines.append(Text(entry.why, "dim"))
         table.add_row(Text(str(entry.rank or ""), "bold"), Text("\n").join([*lines, Text()]))
     show(table)
 
@@ -62,6 +64,8 @@ def show_explanation(entry: Entry) -> None:
     )
     place = f"Number {entry.rank}" if entry.rank else "Not shown"
     lines = [paper.title, " · ".join(paper_facts(paper)), paper.link, ""]
+    if entry.finding:
+        lines += [entry.finding, ""]
     score = f"{place}, {tier_label(entry)}. Score {entry.score:.3f}: {parts}."
     show(*lines, score, entry.why)
 
@@ -73,6 +77,7 @@ def digest_markdown(digest: Digest) -> str:
         lines += [
             f"{entry.rank}. **{linked(escaped(entry.paper.title), entry.paper.link)}**  ",
             f"    {escaped(' · '.join(facts + paper_facts(entry.paper)))}  ",
+            *([f"    {escaped(entry.finding)}  "] if entry.finding else []),
             f"    {escaped(entry.why)}",
             "",
         ]
