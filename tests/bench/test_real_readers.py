@@ -6,6 +6,7 @@ from world import WORDS_ALONE, date, on, papers_of, write_days
 
 from papertide import Library
 from papertide.bench.coldstart import pairwise_cost
+from papertide.bench.jsonl import write_rows
 from papertide.bench.measures import ndcg_of_picks
 from papertide.bench.methods import METHODS
 from papertide.bench.methods.base import Method, Shown
@@ -45,6 +46,60 @@ def test_a_method_sees_no_later_day_and_no_unrevealed_pick(days, readers, monkey
     shown_picks = [on("codes", day)[2] for day in range(2, 30)]
     brought = [on("bursts", day)[0] for day in (30, 31, 32)]
     assert [paper.id for paper in told] == [paper.id for paper in shown_picks + brought]
+
+
+def test_no_upvote_is_seen_before_its_date(days, tmp_path):
+    early, late = (paper.id for paper in papers_of(1)[:2])
+    rows = [(late, 3, 9), (f"{early}v1", 1, 4), (early, 2, 30)]
+    file = tmp_path / "attention.jsonl"
+    write_rows(file, ({"id": id, "date": date(day), "upvotes": n} for id, day, n in rows))
+    stream = Stream.read(days, SILENT, file)
+    seen = [stream.pool(date(day)).upvotes for day in range(4)]
+    assert seen == [{}, {early: 4}, {early: 30}, {early: 30, late: 9}]
+
+
+def test_attention_helps_a_reader_who_follows_it(command, days, tmp_path):
+    picks = [on("vision", day)[day % 6] for day in range(15)]
+    write_rows(tmp_path / "r", [{"id": "a", "picks": [paper.id for paper in picks]}])
+    write_rows(tmp_path / "a", ({"id": p.id, "date": p.date, "upvotes": 50} for p in picks))
+    replay = ["bench", "replay", "--days", days, "--readers", tmp_path / "r", "--json"]
+    without, with_it = (
+        command(*replay, *more).json["methods"]["papertide"]["NDCG@20"]
+        for more in ([], ["--attention", tmp_path / "a"])
+    )
+    assert with_it > without + 0.2
+
+
+@pytest.mark.parametrize("name", ["replay", "drift"])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "has no entries"), ('{"id": "2603.00001", "upvotes": 3}', "line 1: date")],
+)
+def test_a_bad_attention_file_is_refused(command, days, readers, tmp_path, name, text, cause):
+    (tmp_path / "a").write_text(text)
+    options = ["--days", days, "--readers", readers, "--attention", tmp_path / "a"]
+    assert cause in command("bench", name, *options, status=1).err
+
+
+def test_a_replay_from_the_description_forgets_its_picks_after_five_days(
+    command, tmp_path, monkeypatch
+):
+    known = []
+
+    class Spy(METHODS["listing"]):
+        def rank(self, pool):
+            known.append((self.brief.about, len(self.liked)))
+            return [Shown(pool.papers[0].id, 0)]
+
+    monkeypatch.setitem(METHODS, "spy", Spy)
+    picks = [papers_of(day)[0].id for day in range(7)]
+    people = [{"id": "a", "about": "surface codes", "picks": picks}, {"id": "b", "picks": picks}]
+    write_rows(tmp_path / "r", people)
+    options = ["--days", write_days(tmp_path / "seven", range(7)), "--readers", tmp_path / "r"]
+    run = command("bench", "replay", *options, "--from-description", "--method", "spy", "--json")
+    assert known == [("surface codes", count) for count in (0, 1, 2, 3, 4, 0, 1)]
+    assert run.json["methods"]["spy"]["NDCG@20"] == 1
+    assert "b is left out: they have no description" in run.err
 
 
 def test_later_days_and_unshown_picks_change_none_of_our_lists(command, days, tmp_path):

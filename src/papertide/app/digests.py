@@ -6,6 +6,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from papertide.app import attention
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import DigestSettings
@@ -42,9 +43,10 @@ class Candidates:
     first_date: dt.date
     """The first day that no earlier digest has covered."""
     covered: Coverage
+    upvotes: dict[str, int] = field(default_factory=dict)
 
     def features(self) -> CandidateFeatures:
-        return CandidateFeatures(self.papers, self.background)
+        return CandidateFeatures(self.papers, self.background, self.upvotes)
 
 
 def latest_day(home: Home) -> dt.date:
@@ -75,6 +77,14 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
             first,
             Coverage(start, day, papers.last_arrival(connection)),
         )
+
+
+def with_attention(home: Home, profile: Profile, candidates: Candidates) -> Candidates:
+    """The candidates with their upvotes on Hugging Face's daily list, fetched as needed."""
+    day = candidates.covered.day
+    attention.fetch_lists(home, profile, candidates.first_date, day)
+    upvotes = attention.upvotes_of(home, profile, candidates.papers + candidates.background, day)
+    return dataclasses.replace(candidates, upvotes=upvotes)
 
 
 def waiting(home: Home, reader_id: int, day: dt.date) -> int:
@@ -189,6 +199,7 @@ def store(
         size=settings_for(home, ranked.profile).size,
         explore=home.settings.digest.explore,
         facts=ranked.facts,
+        upvotes=candidates.upvotes,
     )
     with home.database.writing() as connection:
         # If another process made this day's list meanwhile, that one stands.
@@ -227,7 +238,9 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
         raise NotFoundError(f"{paper.id} was never among a day's new papers, so it has no score.")
     if inputs := next((inputs for inputs in covering if paper.id in inputs.pool), None):
         pool = CandidateFeatures(
-            home.papers_in_order(inputs.pool), home.papers_in_order(inputs.background)
+            home.papers_in_order(inputs.pool),
+            home.papers_in_order(inputs.background),
+            inputs.upvotes,
         )
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
         ranking = rank_pool(home, inputs.profile, pool, settings, inputs.facts)

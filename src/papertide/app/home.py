@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 STORE_FILE = "papertide.db"
 _VECTOR_FILE = "cache/vectors.db"
 _REPLY_FILE = "cache/replies.db"
+_SHORT_WAIT = 4.0
 
 
 @contextmanager
@@ -74,9 +75,14 @@ class Home:
 
     @cached_property
     def http(self) -> "Http":
-        from papertide.core.http.client import Http
+        return self._open_http(self.settings)
 
-        return self._resources.enter_context(Http(self.settings))
+    @cached_property
+    def impatient_http(self) -> "Http":
+        """For what a digest can do without: one try, and a short wait."""
+        timeout = min(self.settings.sources.timeout, _SHORT_WAIT)
+        sources = self.settings.sources.model_copy(update={"timeout": timeout, "attempts": 1})
+        return self._open_http(self.settings.model_copy(update={"sources": sources}))
 
     @cached_property
     def language_model(self) -> "LanguageModel | None":
@@ -130,6 +136,11 @@ class Home:
 
     def close(self) -> None:
         self._resources.close()
+
+    def _open_http(self, settings: Settings) -> "Http":
+        from papertide.core.http.client import Http
+
+        return self._resources.enter_context(Http(settings))
 
     def _count_embedding(self) -> None:
         """Afterwards, because texts may be embedded while the store is locked."""

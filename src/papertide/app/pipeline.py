@@ -58,6 +58,7 @@ def get_or_make_digest(
     candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)
     profile = without_lapsed(log.profile(), candidates.first_date if catch_up else day)
     digests.check_before_ranking(home, profile, candidates)
+    candidates = digests.with_attention(home, profile, candidates)
     if home.settings.pilot:
         ranked = pilot.blind_list(home, log, profile, candidates)
     else:

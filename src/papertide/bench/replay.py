@@ -26,6 +26,8 @@ from papertide.recommend.ranking.features import CandidateFeatures
 NDCG, RECALL = "NDCG@20", "Recall@20"
 FIRST_PICKS = 5
 """A reader starts from this many picks."""
+FIRST_DAYS = 5
+"""Of a reader who starts from a description alone, this many days are scored."""
 MOST_BROUGHT = 3
 """Of the papers that a method missed, how many a reader brings from elsewhere."""
 
@@ -115,6 +117,28 @@ def replay_scripts(
     return scripts
 
 
+def description_scripts(
+    people: Mapping[str, Person], stream: Stream, progress: Progress
+) -> list[Script]:
+    """The first days of readers who give their description and no paper.
+
+    Five days hold few picks, so each reader begins anew on every fifth day of the stream.
+    """
+    scripts = []
+    for person in people.values():
+        if not person.brief.about:
+            progress.notice(f"{person.id} is left out: they have no description.")
+            continue
+        for start in range(0, len(stream.dates), FIRST_DAYS):
+            days = stream.dates[start : start + FIRST_DAYS]
+            wanted = {date: person.picks.get(date, ()) for date in days}
+            if any(wanted.values()):
+                scripts.append(Script(person.id, Brief(person.brief.about), wanted))
+    if not scripts:
+        raise InputError("No reader has a description to start from.")
+    return scripts
+
+
 def play(
     stream: Stream,
     scripts: Sequence[Script],
@@ -122,7 +146,10 @@ def play(
     embeddings: Embeddings,
     progress: Progress,
 ) -> dict[str, dict[str, Played]]:
-    """Each method's lists for each script. A method learns only of picks that it showed."""
+    """Each method's lists, by the scripts' names. A method learns only of picks that it showed.
+
+    Scripts of one name are played apart, each by a new method, and their days are logged as one.
+    """
     results = {name: {script.name: Played() for script in scripts} for name in methods}
     players = [
         (script, METHODS[name](script.brief, embeddings), results[name][script.name])
@@ -157,9 +184,12 @@ def replay_report(
     results: Mapping[str, Mapping[str, Played]],
     stream: Stream,
 ) -> dict[str, Any]:
+    wanted: dict[str, dict[dt.date, Sequence[str]]] = defaultdict(dict)
+    for script in scripts:
+        wanted[script.name] |= script.wanted
     methods: dict[str, dict[str, Any]] = {}
     for name, played in results.items():
-        readers = {script.name: _reader_scores(script, played[script.name]) for script in scripts}
+        readers = {id: _reader_scores(wanted[id], played[id]) for id in wanted}
         kinds = dict.fromkeys(people[reader].kind for reader in readers)
         methods[name] = {
             NDCG: mean(scores[NDCG] for scores in readers.values()),
@@ -177,18 +207,18 @@ def replay_report(
             leads = [ours[id][NDCG] - scores[NDCG] for id, scores in method["readers"].items()]
             method["our_lead_interval"] = bootstrap(leads)
     about = {
-        script.name: {
-            "kind": people[script.name].kind,
-            "picks_a_day": mean(map(len, script.wanted.values())),
-            **_movement(people[script.name], stream),
+        id: {
+            "kind": people[id].kind,
+            "picks_a_day": mean(map(len, wanted[id].values())),
+            **_movement(people[id], stream),
         }
-        for script in scripts
+        for id in wanted
     }
     return {"methods": methods, "readers": about}
 
 
-def _reader_scores(script: Script, played: Played) -> dict[str, Any]:
-    days = {date: picks for date, picks in script.wanted.items() if picks}
+def _reader_scores(wanted: Mapping[dt.date, Sequence[str]], played: Played) -> dict[str, Any]:
+    days = {date: picks for date, picks in wanted.items() if picks}
     found = sum(len(set(picks) & set(played.lists[date])) for date, picks in days.items())
     anchors = [
         state.get("drift_anchor") if state.get("drift_state") == "shifting" else None
@@ -197,7 +227,7 @@ def _reader_scores(script: Script, played: Played) -> dict[str, Any]:
     return {
         NDCG: mean(ndcg_of_picks(played.lists[date], picks) for date, picks in days.items()),
         RECALL: ratio(found, sum(map(len, days.values()))),
-        "selections_a_day": found / len(script.wanted),
+        "selections_a_day": found / len(wanted),
         "drifts_declared": sum(
             now not in (None, before) for before, now in pairwise([None, *anchors])
         ),

@@ -53,6 +53,9 @@ class DigestSettings(_Section):
         le=50,
         description="Best papers whose references are fetched.",
     )
+    attention: bool = Field(
+        default=True, description="Use Hugging Face's daily list, for readers in its fields."
+    )
 
 
 class ReportSettings(_Section):
@@ -150,6 +153,9 @@ class SourceSettings(_Section):
     )
     semantic_scholar_pause: float = Field(
         default=1.0, ge=0, le=600, description="Seconds between requests to Semantic Scholar."
+    )
+    attention_url: Url = Field(
+        default="https://huggingface.co/api/daily_papers", description="Hugging Face's daily list."
     )
     cache_megabytes: int = Field(
         default=2000, ge=0, description="Disk space for downloaded papers; 0 keeps none."

@@ -1,3 +1,4 @@
+from . import attention as attention
 from . import libraries as libraries
 from . import listings as listings
 from . import pages as pages

@@ -89,6 +89,15 @@ cursors = Table(
     Column("fetched_at", DateTime, nullable=False),
 )
 
+# Hugging Face's daily lists. They also name papers that are not stored.
+attention = Table(
+    "attention",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("paper_id", Text, primary_key=True, index=True),
+    Column("upvotes", Integer, nullable=False),
+)
+
 readers = Table(
     "readers",
     metadata,

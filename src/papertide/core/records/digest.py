@@ -87,6 +87,8 @@ class DigestInputs(Record):
     size: int
     explore: int
     facts: dict[str, GraphFacts] = Field(default_factory=dict)
+    upvotes: dict[str, int] = Field(default_factory=dict)
+    """By id, as they stood on Hugging Face's daily list when the digest was made."""
 
 
 class Coverage(NamedTuple):

@@ -21,6 +21,9 @@ _PREPRINT_PAGE = re.compile(r"^(10\.(?:1101|64898)/[\d.]+\d)v\d+.*")
 FORUM_PREFIX = "openreview:"
 _FORUM = re.compile(rf"(?:{FORUM_PREFIX}|https?://openreview\.net/\w+\?(?:\S*&)?id=)([\w-]+)\S*")
 
+MOST_UPVOTES = 1_000_000
+"""A larger count on a daily list is a fault in the data."""
+
 # Shorter titles ("Editorial", "Reply to a comment") recur, even with the same author.
 _DISTINCTIVE_TITLE = 25
 

@@ -19,6 +19,10 @@ Methods = Annotated[
 ]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw a .png, .svg or .pdf.")]
 Readers = Annotated[Path, typer.Option(metavar="FILE", help="Lines of {id, about, picks}.")]
+Attention = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Hugging Face's daily lists: lines of {id, date, upvotes}."),
+]
 Predictions = Annotated[
     Path | None, typer.Option(metavar="OUT", help="Write the lists, as JSON Lines.")
 ]
@@ -60,12 +64,20 @@ def replay(
     predictions: Predictions = None,
     plot: Plot = None,
     as_json: JsonFlag = False,
+    attention: Attention = None,
+    from_description: Annotated[
+        bool,
+        typer.Option(
+            "--from-description", help="Start with no picks, and score the first five days."
+        ),
+    ] = False,
 ) -> None:
     """Rank each day for real readers, who reveal only the picks that were shown."""
     methods = _checked_methods(method, predictions, readers, plot)
-    stream = bench.stream.Stream.read(days, PROGRESS)
+    stream = bench.stream.Stream.read(days, PROGRESS, attention)
     people = bench.replay.read_people(readers, stream, PROGRESS)
-    scripts = bench.replay.replay_scripts(people, stream, PROGRESS)
+    write = bench.replay.description_scripts if from_description else bench.replay.replay_scripts
+    scripts = write(people, stream, PROGRESS)
     with app.home.open_default_embeddings(PROGRESS) as embeddings:
         results = bench.replay.play(stream, scripts, methods, embeddings, PROGRESS)
     if predictions:
@@ -96,10 +108,11 @@ def drift(
     predictions: Predictions = None,
     plot: Plot = None,
     as_json: JsonFlag = False,
+    attention: Attention = None,
 ) -> None:
     """Splice two real readers on day 31, and score days 36 to 45."""
     methods = _checked_methods(method, predictions, readers, plot)
-    stream = bench.stream.Stream.read(days, PROGRESS)
+    stream = bench.stream.Stream.read(days, PROGRESS, attention)
     people = bench.replay.read_people(readers, stream, PROGRESS)
     pairs = bench.replay.read_pairs(typed_pairs or (), people, both=both)
     scripts = bench.replay.drift_scripts(pairs, stream)

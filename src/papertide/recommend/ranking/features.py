@@ -1,8 +1,9 @@
 """A day's pool of candidates as sparse vectors, built once and shared by every reader."""
 
+import math
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ BACKGROUND_DAYS = 7
 
 # Beside the cosine of their words, two papers' likeness counts these cosines this much.
 TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.15
+ATTENTION_WEIGHT = 0.03
+"""It also counts the product of their `attention` this much."""
 
 _SATURATION = 3
 _RARE_COLUMNS = 1 << 15
@@ -52,9 +55,16 @@ def background_sample(ids: Iterable[str]) -> list[str]:
 class CandidateFeatures:
     """Word statistics come from these papers and the background, so never from a later day."""
 
-    def __init__(self, papers: Sequence[Paper], background: Sequence[Paper] = ()) -> None:
+    def __init__(
+        self,
+        papers: Sequence[Paper],
+        background: Sequence[Paper] = (),
+        upvotes: Mapping[str, int] | None = None,
+    ) -> None:
+        """`upvotes` are by id, for any paper known to have been on Hugging Face's daily list."""
         self.papers = papers
         self.background = background
+        self.upvotes = upvotes or {}
         bags = list(map(_bags, (*papers, *background)))
         all_words = _joined([paper.words for paper in bags])
         codes, frequency = np.unique(all_words.codes, return_counts=True)
@@ -63,12 +73,23 @@ class CandidateFeatures:
         self._column[codes] = np.arange(len(codes))
         frequency = np.concatenate([frequency, np.zeros(_RARE_COLUMNS)])
         self._rarity = (1 + np.log((1 + len(bags)) / (1 + frequency))).astype(np.float32)
-        self.matrix = self._vectors(bags[: len(papers)])
-        self.background_matrix = self._vectors(bags[len(papers) :])
+        self.matrix = self.vectors(papers)
+        self.background_matrix = self.vectors(background)
 
     def vectors(self, papers: Sequence[Paper]) -> sparse.csr_array:
-        """A row for each paper: its words, then its title, categories and form."""
-        return self._vectors(list(map(_bags, papers)))
+        """A row for each paper: its words, title, categories and form, and last its attention."""
+        bags = list(map(_bags, papers))
+        looked_at = np.array(
+            [attention(self.upvotes.get(paper.id)) for paper in papers], np.float32
+        )
+        blocks = [
+            (1.0, self._tf_idf([paper.words for paper in bags])),
+            (TITLE_WEIGHT, self._tf_idf([paper.title for paper in bags])),
+            (CATEGORY_WEIGHT, _labels([paper.categories for paper in bags])),
+            (FORM_WEIGHT, _labels([paper.form for paper in bags])),
+            (ATTENTION_WEIGHT, sparse.csr_array(looked_at[:, None])),
+        ]
+        return sparse.hstack([np.float32(weight**0.5) * rows for weight, rows in blocks], "csr")
 
     def words(self, papers: Sequence[Paper]) -> sparse.csr_array:
         """A unit TF-IDF row of words and word pairs for each paper."""
@@ -121,15 +142,6 @@ class CandidateFeatures:
                 rows.setdefault(family, []).append(row)
         return rows
 
-    def _vectors(self, bags: Sequence[_PaperBags]) -> sparse.csr_array:
-        blocks = [
-            (1.0, self._tf_idf([paper.words for paper in bags])),
-            (TITLE_WEIGHT, self._tf_idf([paper.title for paper in bags])),
-            (CATEGORY_WEIGHT, _labels([paper.categories for paper in bags])),
-            (FORM_WEIGHT, _labels([paper.form for paper in bags])),
-        ]
-        return sparse.hstack([np.float32(weight**0.5) * rows for weight, rows in blocks], "csr")
-
     def _tf_idf(self, bags: Sequence[_Bag]) -> sparse.csr_array:
         codes, counts = _joined(bags)
         columns = self._column[codes]
@@ -151,6 +163,11 @@ def _bags(paper: Paper) -> _PaperBags:
 @lru_cache(maxsize=10_000)
 def _phrase_codes(phrase: str) -> NDArray[np.int64]:
     return np.unique(term_codes([phrase]))
+
+
+def attention(upvotes: int | None) -> float:
+    """Being listed at all counts as much as the first six upvotes."""
+    return 0 if upvotes is None else 0.5 + 0.25 * math.log1p(upvotes)
 
 
 def claims_acceptance(paper: Paper) -> bool:

@@ -97,6 +97,11 @@ class InterestModel:
                     fits[:, example.column] += STATEMENT_WEIGHT * alike / (1 + picks)
         return fits
 
+    def fits_from_attention(self, words: sparse.csr_array) -> Matrix:
+        """The part of one paper's fits that it owes to its upvotes."""
+        fits: Matrix = words[0, -1] * self.ridge.term_weights[-1] / self.scales
+        return fits
+
     def nearest_picks(
         self, words: sparse.csr_array, vector: Matrix | None, column: int
     ) -> list[tuple[Paper, float]]:
@@ -107,7 +112,9 @@ class InterestModel:
             for index, example in enumerate(examples)
             if example.column == column and example.paper.id
         ]
-        kernel = self.training.words[picks] @ words.toarray()[0]
+        own = words.toarray()[0]
+        own[-1] = 0  # Two papers are no closer for both having upvotes.
+        kernel = self.training.words[picks] @ own
         if vector is not None and self.ridge.vectors is not None:
             kernel += meaning_kernel(self.ridge.vectors[picks], vector[None])[:, 0]
         nearest = np.argsort(-kernel)[:_NEAREST_PICKS]

@@ -1,7 +1,7 @@
 """Ranking a pool of papers for a reader. The digest and every benchmark call `rank`."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from papertide.core.config import DigestSettings
 from papertide.core.records.digest import Entry, GraphFacts, Tier
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.text import counted
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.findings import finding
 from papertide.recommend.ranking import reasons
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import (
+    InterestModel,
     Matrix,
     MeaningMatch,
     WordMatch,
@@ -21,7 +23,7 @@ from papertide.recommend.ranking.matching import (
     match_on_words,
 )
 from papertide.recommend.ranking.scoring import Scored, Scorer, balance, direction_weights, tier
-from papertide.recommend.ranking.signals import RankingInputs, collect_signals
+from papertide.recommend.ranking.signals import RankingInputs, ScoreAdjustment, collect_signals
 
 SHORTLIST = 3
 """Papers embedded for each place in the list. Embedding is nearly all of a day's cost."""
@@ -151,8 +153,8 @@ class Ranking:
             tier=self._tier(scored, is_shown=number is not None),
             score=scored.score,
             parts=scored.parts,
-            why=reasons.why(scored, match, absence),
             finding=finding(self._paper(scored)),
+            why=reasons.why(self._with_attention(scored), match, absence),
             direction=match.direction,
             phrases=match.phrases,
             exploring=match.exploring,
@@ -161,9 +163,22 @@ class Ranking:
     def _match_reason(self, scored: Scored) -> reasons.MatchReason:
         if category := self.exploring.get(scored.row):
             return reasons.exploring_reason(category)
-        model = self.by_meaning.model if scored.row in self.shortlisted else self.by_words.model
-        vector = self.by_meaning.vectors.get(scored.row)
+        model, vector = self._model(scored), self.by_meaning.vectors.get(scored.row)
         return reasons.match_reason(self.inputs.profile, self.inputs.pool, scored, model, vector)
+
+    def _model(self, scored: Scored) -> InterestModel:
+        return self.by_meaning.model if scored.row in self.shortlisted else self.by_words.model
+
+    def _with_attention(self, scored: Scored) -> Scored:
+        """Upvotes count within the fit. For the reason, their share is told like a signal's."""
+        pool = self.inputs.pool
+        if (upvotes := pool.upvotes.get(self._paper(scored).id)) is None:
+            return scored
+        fits = self._model(scored).fits_from_attention(pool.matrix[[scored.row]])
+        text = f"it has {counted(upvotes, 'upvote')} on Hugging Face's daily list"
+        value = float(fits @ self.scorer.weights.current)
+        told = ScoreAdjustment("match", value, text)
+        return replace(scored, adjustments=[*scored.adjustments, told])
 
     def _cause_of_absence(self, scored: Scored) -> str:
         if scored.row in self.by_words.judged_rows:
