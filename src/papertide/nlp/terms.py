@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from papertide.core.text import fold
+from papertide.nlp.markup import with_greek_names, without_markup
 
 # Without a dictionary, "caches" may come from "cache" or "cach", and "movies" from "movie" or
 # "movy". So singulars pass through the same steps as plurals, and the two meet in one spelling.
@@ -50,8 +51,9 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-_MARKUP = re.compile(r"https?://\S+|\\(?:text[a-z]*|math[a-z]+|emph|it|bf|rm|em|url|cite[pt]?)\b")
-_TOKEN = re.compile(r"[^\W_]+|[.,;:!?()\[\]]")
+# A symbol that ends a name belongs to it: C++, C#, A* and TLA+ are not C, A and TLA.
+WORD = re.compile(r"[^\W_]+(?:\+\+|(?:(?<=[A-Z])[#*+]|(?<=\b[a-z])#)(?!\w))?")
+_TOKEN = re.compile(WORD.pattern + r"|[.,;:!?()\[\]]")
 _PAIR_MIXER = 2_654_435_761
 
 _MOST_WORDS_IN_PHRASE = 4
@@ -97,8 +99,8 @@ _GENERIC = frozenset(
 
 
 def tokens(text: str) -> list[str]:
-    """Words and phrase-ending punctuation, as they are written."""
-    return _TOKEN.findall(_MARKUP.sub(" ", text))
+    """Words and phrase-ending punctuation, as they would be typed."""
+    return _TOKEN.findall(without_markup(text))
 
 
 @lru_cache(maxsize=20_000)
@@ -109,10 +111,10 @@ def stemmed(text: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _folded_stem(token: str) -> str:
-    return stem(fold(token))
+    return stem(with_greek_names(fold(token)))
 
 
-def mentions(text: str, phrase: str) -> bool:
+def has_phrase(text: str, phrase: str) -> bool:
     """Whether the text holds the whole phrase, in any case, singular or plural."""
     wanted = stemmed(phrase)
     return bool(wanted.strip()) and wanted in stemmed(text)
@@ -180,9 +182,9 @@ def term_codes(passages: Iterable[str]) -> NDArray[np.int64]:
 def word_code(token: str) -> int:
     word = fold(token)
     is_acronym = len(token) > 1 and token.isupper()
-    if (word in STOP_WORDS and not is_acronym) or word.isdigit() or not word.isalnum():
+    if (word in STOP_WORDS and not is_acronym) or word.isdigit() or not word[:1].isalnum():
         return BREAK
-    return name_code(stem(word))
+    return name_code(_folded_stem(token))
 
 
 def name_code(name: str) -> int:
