@@ -136,7 +136,9 @@ def find_uses(listings: Sequence[Listing]) -> dict[str, Use]:
         title = words_of(without_markup(listing["title"]), known)
         wanted.update({key for key, _, _ in phrases(title)})
     uses = {key: Use(titles=count) for key, count in wanted.items() if count >= FEWEST_TITLES}
-    defined = (topic_key(long) for one in listings for long in definitions(one["abstract"]).values())
+    defined = (
+        topic_key(long) for one in listings for long in definitions(one["abstract"]).values()
+    )
     for key in (*defined, *map(topic_key, keywords())):
         uses.setdefault(key, Use(titles=wanted[key]))
     for number, listing in enumerate(listings):
@@ -204,7 +206,9 @@ def find_abbreviations(texts: Sequence[str], words: Counter[str]) -> dict[str, s
     for short in sorted(meanings, key=lambda short: -meanings[short].total()):
         [(key, count)] = meanings[short].most_common(1)
         begin = [stem[:4] for stem in key.split()]
-        alike = sum(n for other, n in meanings[short].items() if [s[:4] for s in other.split()] == begin)
+        alike = sum(
+            n for other, n in meanings[short].items() if [s[:4] for s in other.split()] == begin
+        )
         plain = sum(words[form] for form in (short.lower(), short.lower() + "s", short.title()))
         is_word = plain > 0.1 * (words[short] + words[short + "s"])
         is_clear = count >= FEWEST_DEFINITIONS and alike >= ONE_MEANING * meanings[short].total()

@@ -8,7 +8,8 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Rule
 from papertide.graph.linking import Work, likeness
 from papertide.nlp.llm.grounding import unfounded
-from papertide.nlp.terms import mentions, phrases_of, stem
+from papertide.nlp.terms import phrases_of, stem
+from papertide.nlp.topics import mentions
 
 RELEASED_PROFILE = Path(__file__).with_name("profile_with_plurals.json")
 """Exported by the first release, which told "cache" from "caches" and has a direction for each."""

@@ -10,7 +10,7 @@ from papertide.core.records.events import Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Preferences, Rule, Signal
 from papertide.nlp.key_phrases import key_phrases
-from papertide.nlp.terms import mentions
+from papertide.nlp.topics import mentions
 from papertide.recommend.ranking.matching import fit_ridge, meaning_kernel
 
 

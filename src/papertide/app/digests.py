@@ -46,7 +46,7 @@ class Candidates:
     upvotes: dict[str, int] = field(default_factory=dict)
 
     def features(self) -> CandidateFeatures:
-        return CandidateFeatures(self.papers, self.background, self.upvotes)
+        return CandidateFeatures(self.papers, self.background, self.upvotes, use_vocabulary=True)
 
 
 def latest_day(home: Home) -> dt.date:
@@ -241,6 +241,7 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
             home.papers_in_order(inputs.pool),
             home.papers_in_order(inputs.background),
             inputs.upvotes,
+            use_vocabulary=True,
         )
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
         ranking = rank_pool(home, inputs.profile, pool, settings, inputs.facts)

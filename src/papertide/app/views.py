@@ -1,6 +1,5 @@
 """What a page and its JSON both show, gathered from the library for a caller from outside."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,14 +23,14 @@ from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Related
 from papertide.nlp.paper_types import PAPER_TYPES
-from papertide.nlp.terms import stemmed
+from papertide.nlp.terms import WORD, stemmed
+from papertide.nlp.topics import topic_of
 
 TrendStep = Literal["day", "week", "month", "year"]
 
 USAGE_DAYS = 30
 _DELIVERIES = 12
 _RELATED = 8
-_WORD = re.compile(r"[^\W_]+")
 
 PROFILE_CHOICES = {
     "rules": get_args(RuleKind),
@@ -129,12 +128,13 @@ def figure_png(library: Library, id: str, panel: int) -> bytes:
 
 
 def phrase_spans(text: str, phrases: Iterable[str]) -> list[tuple[int, int]]:
-    """Where the phrases stand in a text, in any case and number, as the ranking finds them."""
-    words = list(_WORD.finditer(text))
+    """Where the phrases stand in a text, in any of their spellings, as the ranking finds them."""
+    words = list(WORD.finditer(text))
     stems = [stemmed(word[0]).strip() for word in words]
+    spellings = {stemmed(form) for phrase in phrases for form in topic_of(phrase).phrases()}
     return [
         (words[at].start(), words[at + len(wanted) - 1].end())
-        for wanted in filter(None, (stemmed(phrase).split() for phrase in phrases))
+        for wanted in filter(None, map(str.split, sorted(spellings)))
         for at, stem in enumerate(stems)
         if stem == wanted[0] and stems[at : at + len(wanted)] == wanted
     ]

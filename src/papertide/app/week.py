@@ -59,6 +59,8 @@ def _missed(
         listed = [paper for day in days for paper in papers.listed_on(connection, day)]
         background = digests.background(connection, first)
     judged = papers_in(log.events())
-    pool = CandidateFeatures([paper for paper in listed if paper.id not in judged], background)
+    pool = CandidateFeatures(
+        [paper for paper in listed if paper.id not in judged], background, use_vocabulary=True
+    )
     best = digests.rank_pool(home, profile, pool, DigestSettings(size=_MOST_MISSED, explore=0))
     return tuple(entry for entry in best.entries() if entry.tier != "edge_relevant")

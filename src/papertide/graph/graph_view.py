@@ -23,7 +23,9 @@ from papertide.core.records.paper import Paper, arxiv_reference, forum_id, norma
 from papertide.core.text import fold, tidy, words
 from papertide.graph import exchange, revisions
 from papertide.graph.versions import best_version, in_order, read_document
-from papertide.nlp.terms import mentions, stem
+from papertide.nlp.markup import with_greek_names, without_markup
+from papertide.nlp.terms import stemmed
+from papertide.nlp.topics import topic_of
 from papertide.store import papers
 from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
@@ -325,11 +327,21 @@ def _in_category(code: str) -> Callable[[Paper], bool]:
     return lambda paper: any(code in (own, archive_of(own)) for own in paper.categories)
 
 
-def _mentioning(phrase: str) -> Callable[[Paper], bool]:
-    """A test for the phrase as whole words, with or without hyphens and in either number."""
-    stems = [stem(word) for word in words(phrase)]
-    if not stems:
+def _mentioning(name: str) -> Callable[[Paper], bool]:
+    if not words(name):
         raise InputError("Name a topic, such as 'diffusion model', or a category, such as cs.CL.")
+    topic = topic_of(name)
     # Stemming every paper is slow. Only the last three letters of a stem may be respelled.
-    start = re.compile(r"\w*\W+".join(word[: max(len(word) - 3, 2)] for word in stems))
-    return lambda paper: bool(start.search(fold(paper.text))) and mentions(paper.text, phrase)
+    starts = (
+        r"\w*\W+".join(re.escape(stem[: max(len(stem) - 3, 2)]) for stem in stemmed(phrase).split())
+        for phrase in topic.phrases()
+    )
+    start = re.compile("|".join(starts))
+
+    def is_about(paper: Paper) -> bool:
+        text = paper.text
+        return bool(start.search(with_greek_names(fold(without_markup(text))))) and topic.is_in(
+            text
+        )
+
+    return is_about

@@ -9,10 +9,16 @@ import unicodedata
 
 _GREEK = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
-    for letter in "αβγδεζηθικλμνξοπρστυφχψω"  # noqa: RUF001
+    for letter in "αβγδεζηθικλμνξοπρστυφχψω"
 }
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in _GREEK.items()})
-_ACCENTS = dict(zip("`'^~=u.\"Hvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030b\u030c\u0327", strict=True))
+_ACCENTS = dict(
+    zip(
+        "`'^~=u.\"Hvc",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030b\u030c\u0327",
+        strict=True,
+    )
+)
 _STYLE = re.compile(r"(?:text|math)[a-z]*|emph?|it|bf|rm|sf|sc|tt|cal|bm|ce|mbox|underline")
 
 _MAY_HAVE_MARKUP = re.compile(r"[\\$_^{}*]|://")

@@ -15,6 +15,9 @@ _SIGNS = {
     "experiment": r"\b(?:we (?:measure|observe|fabricate)|experimentally|measurements? of"
     r"|randomi[sz]ed (?:controlled )?trial|user study)\b",
     "software": r"\b(?:toolkit|toolbox|(?:open-source|python) (?:library|package))\b",
+    "code": r"github\.(?:com|io)|gitlab\.|huggingface\.co|4open\.science|zenodo\.org"
+    r"|\b(?:code|implementation)s?\b[^.]{0,60}\b(?:is|are) (?:\w+ly )?(?:available|released|open)"
+    r"|\bwe (?:\w+ )?(?:release|open-source)\b[^.]{0,60}\bcode",
     "position": r"^position\b|\b(?:position paper|this perspective|we argue that)\b",
 }
 _PATTERNS = {kind: re.compile(sign, re.IGNORECASE) for kind, sign in _SIGNS.items()}
@@ -38,4 +41,8 @@ def paper_type_named(typed: str) -> str | None:
 
 
 def is_of_type(paper: Paper, kind: str) -> bool:
-    return kind in _PATTERNS and _PATTERNS[kind].search(paper.text) is not None
+    return kind in _PATTERNS and _PATTERNS[kind].search(_text_for(kind, paper)) is not None
+
+
+def _text_for(kind: str, paper: Paper) -> str:
+    return f"{paper.text} {paper.comment}" if kind == "code" else paper.text

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from os.path import commonprefix
 
 from papertide.core.text import fold
 from papertide.nlp import vocabulary
@@ -204,8 +205,5 @@ def _has_words_within(typed: str, name: str) -> bool:
 
 def are_kindred(first: str, second: str) -> bool:
     """Whether two stems are equal, or differ only in a short ending after five letters or more."""
-    shared = next(
-        (place for place, pair in enumerate(zip(first, second, strict=False)) if len(set(pair)) > 1),
-        min(len(first), len(second)),
-    )
+    shared = len(commonprefix([first, second]))
     return first == second or shared >= max(5, len(first) - 5, len(second) - 5)

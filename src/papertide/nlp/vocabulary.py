@@ -10,9 +10,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from papertide.core.text import fold
 from papertide.nlp.terms import WORD, stemmed
 
@@ -83,8 +80,12 @@ def _meant(word: str) -> str:
     is_plain = word.isalpha() and word[1:].islower() and len(word) >= _SHORTEST_CORRECTED
     if not is_plain or is_known_word(word) or known_topic(word):
         return word
+    from rapidfuzz import distance, process
+
     counts, slips = _word_counts(), 2 if len(word) >= _TWO_SLIPS_FROM else 1
-    near = process.extract(fold(word), list(counts), scorer=OSA.distance, score_cutoff=slips)
+    near = process.extract(
+        fold(word), list(counts), scorer=distance.OSA.distance, score_cutoff=slips
+    )
     return min(near, key=lambda found: (found[1], -counts[found[0]]))[0] if near else word
 
 

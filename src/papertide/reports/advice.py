@@ -14,7 +14,8 @@ from papertide.core.records.report import CitedWork, Claim, Exhibit, Report
 from papertide.core.text import FORMULA, counted, short_title
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.people import author_named
-from papertide.nlp.terms import distinct, mentions, phrases_of
+from papertide.nlp.terms import distinct, phrases_of
+from papertide.nlp.topics import mentions
 from papertide.reports.paper_structure import Role, paragraph_roles, section_name, section_role
 from papertide.reports.sections import EXTRACTED
 

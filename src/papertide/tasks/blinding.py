@@ -49,7 +49,7 @@ def is_back_matter(heading: str) -> bool:
 
 
 def blind(text: str, names: Sequence[str]) -> str:
-    """Without running heads, and without each sentence that gives something away or names an author.
+    """Without running heads, or any sentence that gives something away or names an author.
 
     Where the end of such a sentence is doubtful, the next goes too: no list has all abbreviations.
     """

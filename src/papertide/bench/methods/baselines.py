@@ -16,7 +16,7 @@ from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.people import name_key
-from papertide.nlp.terms import mentions, overlaps
+from papertide.nlp.terms import has_phrase, overlaps
 from papertide.recommend.ranking.features import CandidateFeatures, signs_of_quality
 
 _FACET_CUES = {
@@ -376,7 +376,7 @@ def _facet_matrix(pool: CandidateFeatures, facet: str) -> sparse.csr_array:
 
 
 def _hits(topics: Iterable[str], papers: Sequence[Paper]) -> Counter[str]:
-    return Counter({topic: sum(mentions(p.text, topic) for p in papers) for topic in topics})
+    return Counter({topic: sum(has_phrase(p.text, topic) for p in papers) for topic in topics})
 
 
 def _holding(pool: CandidateFeatures, topics: Mapping[str, float]) -> Scores:

@@ -18,7 +18,7 @@ from papertide.core.errors import InputError
 from papertide.core.files import replacing, write_text
 from papertide.core.progress import Progress
 from papertide.core.records.paper import Paper, arxiv_id
-from papertide.nlp.terms import mentions
+from papertide.nlp.terms import has_phrase
 from papertide.recommend.ranking.features import CandidateFeatures
 
 DIRECTION_WEIGHTS = (1.0, 0.8, 0.6)
@@ -55,8 +55,8 @@ class ResearchTopic:
         alone it earns no label above weak: matching the profile's words is not enough."""
         evidence: Counter[int] = Counter()
         for cue in (self.name, *self.cues):
-            for row in pool.mentioning(cue):
-                evidence[row] += 1 + mentions(pool.papers[row].title, cue)
+            for row in pool.with_phrase(cue):
+                evidence[row] += 1 + has_phrase(pool.papers[row].title, cue)
         degrees = {}
         for row, found in evidence.items():
             codes = pool.papers[row].categories
@@ -99,7 +99,7 @@ class Researcher:
         for topic, weight in self.interests(day).items():
             for row, degree in degrees[topic].items():
                 pulls.setdefault(row, []).append(weight * degree)
-        required = set(pool.mentioning(self.must_read))
+        required = set(pool.with_phrase(self.must_read))
         noise = random.Random(f"{seed}:{self.id}:{day}")
         scores = []
         for row in range(len(pool.papers)):

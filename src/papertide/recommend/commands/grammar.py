@@ -16,7 +16,8 @@ from papertide.core.records.paper import Paper, normal_id
 from papertide.core.records.profile import STATED_WEIGHT, Direction, Profile, RuleKind
 from papertide.nlp.paper_types import paper_type_named
 from papertide.nlp.people import author_named
-from papertide.nlp.terms import mentions, runs, stemmed
+from papertide.nlp.terms import runs, stemmed
+from papertide.nlp.topics import mentions
 from papertide.recommend.profile.edits import find_direction, removal, same, setting
 from papertide.recommend.profile.topics import (
     StatedTopic,

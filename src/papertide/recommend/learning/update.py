@@ -11,7 +11,7 @@ from papertide.core.records.profile import Pick, Profile, Signal, without_lapsed
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.people import credited_authors, name_key
-from papertide.nlp.terms import mentions, stemmed
+from papertide.nlp.terms import has_phrase, stemmed
 from papertide.recommend.learning import drift
 from papertide.recommend.learning.picks import (
     DayEvidence,
@@ -115,7 +115,7 @@ def _reading_signals(
     latest = sorted(picks, key=lambda pick: pick.day)[-_SAMPLE:]
     signals = []
     for topic in key_phrases([papers[pick.paper] for pick in latest], passed, 2 * MOST_SIGNALS):
-        behind = [pick for pick in picks if mentions(papers[pick.paper].text, topic)]
+        behind = [pick for pick in picks if has_phrase(papers[pick.paper].text, topic)]
         if len(behind) >= ACTIVATION and " " in topic:
             signals.append(_signal(topic, behind))
     return tuple(signals[:MOST_SIGNALS])

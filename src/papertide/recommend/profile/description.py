@@ -12,7 +12,7 @@ from papertide.core.text import tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots
 from papertide.nlp.paper_types import paper_type_named
-from papertide.nlp.terms import mentions, runs
+from papertide.nlp.terms import has_phrase, runs
 from papertide.recommend.profile.topics import (
     WANT,
     Related,
@@ -194,7 +194,7 @@ def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> State
                 for detail in dict.fromkeys(map(_cleaned, subject.details))
                 if said_in(detail)
                 and not _among(detail, by_rules.muted)
-                and not mentions(name, detail)
+                and not has_phrase(name, detail)
             ]
             statement = ": ".join(filter(None, [name, ", ".join(details)]))
             directions.setdefault(name, StatedTopic(name, statement))
@@ -219,7 +219,7 @@ def _cleaned(name: str) -> str:
 
 
 def _among(name: str, others: list[str]) -> bool:
-    return any(mentions(name, other) or mentions(other, name) for other in others)
+    return any(has_phrase(name, other) or has_phrase(other, name) for other in others)
 
 
 def _is_overlooked(name: str, covered: set[str]) -> bool:

@@ -24,7 +24,8 @@ from papertide.core.records.profile import (
 from papertide.core.text import counted, tidy
 from papertide.nlp.paper_types import PAPER_TYPES, paper_type_named
 from papertide.nlp.people import name_key
-from papertide.nlp.terms import mentions, stemmed
+from papertide.nlp.terms import stemmed
+from papertide.nlp.topics import mentions
 
 LONGEST_VALUE = 2_000
 MOST_DIRECTIONS = 30

@@ -14,7 +14,8 @@ from scipy import sparse
 from papertide.core.records.paper import Paper
 from papertide.core.text import title_key
 from papertide.nlp.people import name_parts
-from papertide.nlp.terms import TERM_SPACE, mentions, name_code, term_codes
+from papertide.nlp.terms import TERM_SPACE, has_phrase, name_code, term_codes
+from papertide.nlp.topics import Topic, topic_of
 
 BACKGROUND_SIZE = 600
 BACKGROUND_DAYS = 7
@@ -60,8 +61,15 @@ class CandidateFeatures:
         papers: Sequence[Paper],
         background: Sequence[Paper] = (),
         upvotes: Mapping[str, int] | None = None,
+        *,
+        use_vocabulary: bool = False,
     ) -> None:
-        """`upvotes` are by id, for any paper known to have been on Hugging Face's daily list."""
+        """`upvotes` are by id, for any paper known to have been on Hugging Face's daily list.
+
+        Benchmarks do without the shipped vocabulary, which was mined from their days.
+        """
+        self._use_vocabulary = use_vocabulary
+        self._topics: dict[str, Topic] = {}
         self.papers = papers
         self.background = background
         self.upvotes = upvotes or {}
@@ -111,10 +119,23 @@ class CandidateFeatures:
             held[index.indices[index.indptr[column] : index.indptr[column + 1]]] += 1
         return held / len(columns) if len(columns) else held + 1
 
-    def mentioning(self, phrase: str) -> list[int]:
+    def with_phrase(self, phrase: str) -> list[int]:
         """The papers whose title or abstract holds the whole phrase."""
         rows = np.flatnonzero(self.coverage(phrase) == 1).tolist()
-        return [row for row in rows if mentions(self.papers[row].text, phrase)]
+        return [row for row in rows if has_phrase(self.papers[row].text, phrase)]
+
+    def topic(self, name: str) -> Topic:
+        """The topic, with the abbreviations that these papers define for it."""
+        if name not in self._topics:
+            texts = (self.papers[row].text for row in self.with_phrase(name))
+            self._topics[name] = topic_of(name, texts, use_vocabulary=self._use_vocabulary)
+        return self._topics[name]
+
+    def mentioning(self, name: str) -> list[int]:
+        """The papers whose title or abstract holds the topic, in any of its spellings."""
+        topic = self.topic(name)
+        rows = {row for phrase in topic.phrases() for row in self.with_phrase(phrase)}
+        return [row for row in sorted(rows) if topic.is_in(self.papers[row].text)]
 
     def by_family_name(self, name: str) -> list[int]:
         """The papers with an author whose name ends as this one does."""

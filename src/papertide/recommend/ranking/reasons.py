@@ -15,7 +15,8 @@ from papertide.core.records.profile import Direction, Profile
 from papertide.core.text import short_title, tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots, unfounded
-from papertide.nlp.terms import distinct, mentions, phrases_of, runs
+from papertide.nlp.terms import distinct, phrases_of, runs
+from papertide.nlp.topics import mentions
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import InterestModel, Matrix
 from papertide.recommend.ranking.scoring import Scored

@@ -17,7 +17,7 @@ from papertide.core.records.profile import Profile, Rule
 from papertide.core.text import counted, short_title
 from papertide.nlp.paper_types import is_of_type
 from papertide.nlp.people import author_named, is_named, name_key
-from papertide.nlp.terms import mentions
+from papertide.nlp.terms import has_phrase
 from papertide.recommend.ranking.features import (
     CandidateFeatures,
     claims_acceptance,
@@ -131,7 +131,7 @@ def _rule_matches(
 def _is_from(paper: Paper, institution: str, facts: Mapping[str, GraphFacts]) -> bool:
     in_full_text = facts[paper.id].institutions if paper.id in facts else ()
     places = (*paper.institutions, paper.comment, *in_full_text)
-    return any(place and mentions(place, institution) for place in places)
+    return any(place and has_phrase(place, institution) for place in places)
 
 
 def _muted_topics(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
@@ -143,14 +143,15 @@ def _muted_topics(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
 
 def _topic_matches(topic: str, pool: CandidateFeatures, papers: PapersByRow) -> dict[int, float]:
     """A topic may also be the name of a category: "vision" is what cs.CV papers are about."""
+    known = pool.topic(topic)
     degrees = {
-        row: 1.0 if mentions(papers[row].title, topic) else PASSING_MENTION
+        row: 1.0 if known.is_in(papers[row].title, papers[row].text) else PASSING_MENTION
         for row in pool.mentioning(topic)
     }
     if " " in topic:  # It may be a person.
         named = (row for row in pool.by_family_name(topic) if author_named(papers[row], topic))
         degrees |= dict.fromkeys(named, 1.0)
-    codes = {code for code, category in CATEGORIES.items() if mentions(category.name, topic)}
+    codes = {code for code, category in CATEGORIES.items() if known.is_in(category.name)}
     codes.add(find_category(topic) or "")
     for row, paper in papers.items():
         if codes.intersection(paper.categories[:1]):
@@ -223,7 +224,7 @@ def _methods_and_applications(inputs: RankingInputs, papers: PapersByRow) -> Adj
         for phrase, liking in likings.items():
             text = f"you {'prefer' if liking > 0 else 'avoid'} the {noun} “{phrase}”"
             for row, paper in papers.items():
-                if mentions(paper.text, phrase):
+                if inputs.pool.topic(phrase).is_in(paper.text):
                     yield row, ScoreAdjustment("match", PREFERENCE_BONUS * liking, text)
 
 
@@ -245,7 +246,9 @@ def _quality(_inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
 def _recurring_topics(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
     """Only the strongest of the topics that a paper mentions counts."""
     for row, paper in papers.items():
-        found = (signal for signal in inputs.profile.signals if mentions(paper.text, signal.topic))
+        found = (
+            signal for signal in inputs.profile.signals if has_phrase(paper.text, signal.topic)
+        )
         if strongest := max(found, key=lambda signal: signal.strength, default=None):
             text = f"“{strongest.topic}” keeps coming up in your reading"
             yield row, ScoreAdjustment("dynamic", RECURRING_TOPIC_BONUS * strongest.strength, text)
