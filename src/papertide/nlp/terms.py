@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from papertide.core.text import fold
+from papertide.core.text import fold, words
 from papertide.nlp.markup import with_greek_names, without_markup
 
 # Without a dictionary, "caches" may come from "cache" or "cach", and "movies" from "movie" or
@@ -54,6 +54,8 @@ STOP_WORDS = frozenset(
 # A symbol that ends a name belongs to it: C++, C#, A* and TLA+ are not C, A and TLA.
 WORD = re.compile(r"[^\W_]+(?:\+\+|(?:(?<=[A-Z])[#*+]|(?<=\b[a-z])#)(?!\w))?")
 _TOKEN = re.compile(WORD.pattern + r"|[.,;:!?()\[\]]")
+_DISGUISE = re.compile(r"[\\$_^{+#*\u0391-\u03c9\u2070-\u209f²³]")
+_SYMBOL_NAMES = str.maketrans({"+": "plus", "#": "sharp", "*": "star"})
 _PAIR_MIXER = 2_654_435_761
 
 _MOST_WORDS_IN_PHRASE = 4
@@ -101,6 +103,19 @@ _GENERIC = frozenset(
 def tokens(text: str) -> list[str]:
     """Words and phrase-ending punctuation, as they would be typed."""
     return _TOKEN.findall(without_markup(text))
+
+
+def in_letters(word: str) -> str:
+    """For an index that drops symbols and knows no Greek: "C++" as "cplusplus"."""
+    return with_greek_names(fold(word)).translate(_SYMBOL_NAMES)
+
+
+def disguised_words(text: str) -> list[str]:
+    """`in_letters`, the words that such an index would miss because of LaTeX or symbols."""
+    stretches = [stretch for stretch in text.split() if _DISGUISE.search(stretch)]
+    plain = set(words(" ".join(stretches)))
+    typed = map(in_letters, WORD.findall(without_markup(" ".join(stretches))))
+    return [word for word in typed if word not in plain]
 
 
 @lru_cache(maxsize=20_000)
@@ -172,10 +187,10 @@ def spelled(words: Sequence[str]) -> str:
 
 def term_codes(passages: Iterable[str]) -> NDArray[np.int64]:
     """A code for each word and each pair of neighbouring words, with repeats."""
-    words = np.array(list(map(word_code, tokens(" . ".join(passages)))), dtype=np.int64)
-    first, second = words[:-1], words[1:]
+    codes = np.array(list(map(word_code, tokens(" . ".join(passages)))), dtype=np.int64)
+    first, second = codes[:-1], codes[1:]
     pairs = (first * _PAIR_MIXER + second) % TERM_SPACE
-    return np.concatenate([words[words != BREAK], pairs[(first != BREAK) & (second != BREAK)]])
+    return np.concatenate([codes[codes != BREAK], pairs[(first != BREAK) & (second != BREAK)]])
 
 
 @lru_cache(maxsize=1 << 17)

@@ -205,5 +205,5 @@ def _has_words_within(typed: str, name: str) -> bool:
 
 def are_kindred(first: str, second: str) -> bool:
     """Whether two stems are equal, or differ only in a short ending after five letters or more."""
-    shared = len(commonprefix([first, second]))
+    shared = len(commonprefix([first, second]))  # noqa: RUF071
     return first == second or shared >= max(5, len(first) - 5, len(second) - 5)

@@ -41,7 +41,7 @@ Clause = NewType("Clause", str)
 """An FTS5 condition. All words in it are quoted, so no text is ever read as syntax."""
 
 _TOKENIZER = "porter unicode61 remove_diacritics 2"
-_FORMAT = 1
+_FORMAT = 2
 """Raise it whenever the same store would give another index."""
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -55,7 +55,7 @@ CREATE TABLE IF NOT EXISTS papers (
 CREATE INDEX IF NOT EXISTS papers_date ON papers (date);
 CREATE TABLE IF NOT EXISTS sketches (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 CREATE VIRTUAL TABLE IF NOT EXISTS texts
-    USING fts5(title, body, names, section, tokenize = '{_TOKENIZER}');
+    USING fts5(title, body, also, section, tokenize = '{_TOKENIZER}');
 CREATE VIRTUAL TABLE IF NOT EXISTS facets USING fts5(codes, detail = none, columnsize = 0);
 PRAGMA user_version = {_FORMAT};
 COMMIT;
@@ -83,13 +83,15 @@ class IndexedText(NamedTuple):
     title: str
     body: str
     section: str = ""
+    also: str = ""
+    """Words that find it although they are not in it as they are typed. They are not read back."""
 
 
 class IndexedPaper(NamedTuple):
     paper: Paper
     checksum: int
-    names: str
-    """Words that find it although they are not in its text."""
+    also: str
+    """As for a paragraph."""
     facets: Collection[str]
     paragraphs: Sequence[IndexedText]
 
@@ -205,10 +207,10 @@ class Index:
         number = execute("INSERT INTO papers VALUES (NULL, ?, ?, ?)", values).lastrowid or 0
         codes = " ".join(map(_facet_token, new.facets))
         execute("INSERT INTO facets (rowid, codes) VALUES (?, ?)", (number, codes))
-        rows = [(number, paper.title, paper.abstract, new.names, "")]
+        rows = [(number, paper.title, paper.abstract, new.also, "")]
         places = zip(_paragraph_rows(number), new.paragraphs, strict=False)
-        rows += ((row, "", text.body, "", text.section) for row, text in places)
-        insert = "INSERT INTO texts (rowid, title, body, names, section) VALUES (?, ?, ?, ?, ?)"
+        rows += ((row, "", text.body, text.also, text.section) for row, text in places)
+        insert = "INSERT INTO texts (rowid, title, body, also, section) VALUES (?, ?, ?, ?, ?)"
         self._file.executemany(insert, rows)
 
     def _remove(self, number: int) -> None:

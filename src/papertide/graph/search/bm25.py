@@ -5,7 +5,7 @@ are cheap, choose a few hundred texts, and only those are scored with BM25.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -34,10 +34,13 @@ class WordSearch:
         allowed: Rows | None,
         required: Sequence[str] = (),
         *,
+        spellings: Mapping[str, Sequence[str]] | None = None,
         abstracts: bool = True,
         paragraphs: bool = True,
     ) -> None:
+        """`spellings` has, for some terms, all the phrases that count as that term."""
         self._index = index
+        self._spellings = spellings or {}
         # By paper number. Its last place is False, and stands for every higher number.
         self._is_allowed = (
             None
@@ -51,21 +54,21 @@ class WordSearch:
         self.eligible: Rows | None = None
         """The only rows that may be found, if phrases limit them."""
         if required:
-            self.eligible = self._matching(all_of(map(phrase, required)))
+            self.eligible = self._matching(all_of(map(self._clause, required)))
 
     def count(self, term: str) -> int:
         """How many texts hold it. Counting stops at about `COMMON`."""
-        return len(self._matching(phrase(term)))
+        return len(self._matching(self._clause(term)))
 
     def is_rare(self, term: str) -> bool:
         return self.count(term) <= max(_RARE_SHARE * self._papers, _RARE_COUNT)
 
     def weight(self, term: str) -> float:
-        return self._weight(self._matching(phrase(term)))
+        return self._weight(self._matching(self._clause(term)))
 
     def proposed(self, terms: Sequence[str], most: int) -> list[int]:
         """The rows with the most and rarest of the terms. It is cheaper than `scores`."""
-        rows, held = self._weighted_matches([phrase(term) for term in terms])
+        rows, held = self._weighted_matches([self._clause(term) for term in terms])
         best: list[int] = rows[_best(held, most)].tolist()
         return best
 
@@ -74,7 +77,7 @@ class WordSearch:
         present = [term for term in terms if self.count(term)]
         if not present:
             return {}
-        rows, merits = self._weighted_matches(_clues(present))
+        rows, merits = self._weighted_matches(_clues(present, list(map(self._clause, present))))
         is_chosen = np.isin(rows, list(besides))
         rare = [term for term in present if self.count(term) < COMMON]
         bm25: dict[int, float] = {}
@@ -82,18 +85,21 @@ class WordSearch:
             is_kind = search_index.is_paragraph(rows) == kind
             is_chosen[_best(np.where(is_kind, merits, 0), _SCORED)] = True
             bm25 |= self._index.scores(
-                any_of(map(phrase, rare or present)), rows[is_chosen & is_kind]
+                any_of(map(self._clause, rare or present)), rows[is_chosen & is_kind]
             )
         rows, merits = rows[is_chosen], merits[is_chosen]
         strengths = np.array([bm25.get(row, 0.0) for row in rows.tolist()])
         scores = (1 - _TOGETHER) * strengths / (strengths.max() or 1)
         scores += _TOGETHER * merits / merits.max()
         # The best match of a query that nothing matches well must not look like a good one.
-        holds = {term: np.isin(rows, self._matching(phrase(term))) for term in present}
+        holds = {term: np.isin(rows, self._matching(self._clause(term))) for term in present}
         held = sum(np.where(holds[term], self.weight(term), 0) for term in present)
         scores *= math.sqrt(np.max(held) / sum(map(self.weight, terms)))
         order = _best(scores, len(rows))
         return dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))
+
+    def _clause(self, term: str) -> Clause:
+        return any_of(map(phrase, self._spellings.get(term, [term])))
 
     def _weighted_matches(self, clauses: Sequence[Clause]) -> tuple[Rows, NDArray[np.float64]]:
         """The rows that match any of the clauses, each with the weight of those that it does."""
@@ -128,8 +134,7 @@ class WordSearch:
         return math.log(1 + max(self._papers, COMMON) / max(len(rows), 1))
 
 
-def _clues(terms: Sequence[str]) -> list[Clause]:
-    singles = list(map(phrase, terms))
+def _clues(terms: Sequence[str], singles: Sequence[Clause]) -> list[Clause]:
     clues = [*singles, search_index.in_title(all_of(singles))]
     if len(terms) > 1:
         clues += [all_of(singles), *(phrase(" ".join(pair)) for pair in pairwise(terms))]

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from string import ascii_lowercase
 
 import numpy as np
@@ -18,7 +18,10 @@ from papertide.graph import versions
 from papertide.graph.search import indexing
 from papertide.graph.search.bm25 import WordSearch
 from papertide.graph.search.indexing import BinaryVectors, SearchContext, embedded_text
-from papertide.nlp.terms import STOP_WORDS, phrases_of
+from papertide.nlp.markup import without_markup
+from papertide.nlp.terms import STOP_WORDS, WORD, in_letters, phrases_of, stemmed
+from papertide.nlp.topics import written_out
+from papertide.nlp.vocabulary import topics_in
 from papertide.store import papers, search_index
 from papertide.store.search_index import Index, IndexedText, Rows, owners, position
 
@@ -26,8 +29,8 @@ _LONGEST_QUERY = 1_000
 _MOST_TERMS = 32
 
 _QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
-_TERM = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
-
+_TERM = re.compile(rf"{WORD.pattern}(?:[-.]{WORD.pattern})*")
+_SHORTEST_ABBREVIATION = 3
 
 _BY_WORDS, _BY_VECTOR, _BY_RELATED_TERMS = 25, 20, 15
 """How many texts each way proposes. Embedding them is most of what a new search costs."""
@@ -58,6 +61,21 @@ class Query:
     required: tuple[str, ...] = ()
     """The phrases in quotes."""
 
+    def spellings(self) -> dict[str, list[str]]:
+        """For each term, what the index may hold in its place.
+
+        An abbreviation stands for each word of its topic, and the topic for it, but not in quotes.
+        """
+        found = {term: _index_spellings(term) for term in self.terms}
+        for topic in topics_in(self.text):
+            short, parts = topic.abbreviation, set(stemmed(topic.name).split())
+            for term in set(self.terms) - set(self.required):
+                if stemmed(term) == stemmed(short):
+                    found[term].append(topic.name)
+                elif len(short) >= _SHORTEST_ABBREVIATION and parts >= set(stemmed(term).split()):
+                    found[term].append(short)
+        return found
+
 
 def read_query(typed: str) -> Query:
     """Only double quotes mean anything; all else is text."""
@@ -68,7 +86,7 @@ def read_query(typed: str) -> Query:
     text = unicodedata.normalize("NFKC", tidy(typed))
     terms, required = [], []
     for place, part in enumerate(_QUOTED.split(text)):
-        words = _TERM.findall(part)
+        words = _TERM.findall(without_markup(part))
         if place % 2 and words:
             required.append(" ".join(words))
             terms.append(required[-1])
@@ -90,7 +108,17 @@ def search(
         return _hits(context, named, ())
     query = _respelled(context, query)
     scores = _Finder(context, query, among, paragraphs=paragraphs).best(limit)
-    return _hits(context, scores, query.terms)
+    return _hits(context, scores, list(chain(*query.spellings().values())))
+
+
+def _index_spellings(term: str) -> list[str]:
+    """The index drops symbols, so there "C++" as it stands would be the letter C."""
+    spelt = WORD.sub(lambda word: in_letters(word[0]), term)
+    if spelt == fold(term):
+        return [term]
+    if set(term) & set("+#*"):
+        return [spelt] if WORD.fullmatch(term) else [term]
+    return [term, spelt]
 
 
 def _is_telling(word: str) -> bool:
@@ -132,8 +160,14 @@ class _Finder:
     ) -> None:
         self._context, self._query, self._allowed = context, query, allowed
         self._wants_paragraphs = paragraphs
-        self._words = WordSearch(context.index, allowed, query.required, abstracts=not paragraphs)
-        vectors = context.embeddings.vectors([query.text])
+        self._words = WordSearch(
+            context.index,
+            allowed,
+            query.required,
+            spellings=query.spellings(),
+            abstracts=not paragraphs,
+        )
+        vectors = context.embeddings.vectors([written_out(query.text)])
         self._vector = None if vectors is None else vectors[0]
         self._texts: dict[int, IndexedText] = {}
         self._cosines: dict[int, float] = {}

@@ -19,6 +19,7 @@ from papertide.core.records.search import Scope
 from papertide.graph import versions
 from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.nlp.people import LARGEST_TEAM, name_parts
+from papertide.nlp.terms import disguised_words
 from papertide.store import search_index
 from papertide.store.database import Connection, Database, newest_change, touched_since
 from papertide.store.graph import queries
@@ -174,9 +175,14 @@ def _indexed(
         yield IndexedPaper(
             paper,
             states[paper.id].checksum,
-            names=", ".join(paper.authors[:LARGEST_TEAM]),
+            also=", ".join(
+                (*paper.authors[:LARGEST_TEAM], *disguised_words(f"{paper.title} {paper.text}"))
+            ),
             facets=_facets_of(paper, has_text=version is not None),
-            paragraphs=[IndexedText("", row.text, row.heading) for row in paragraphs],
+            paragraphs=[
+                IndexedText("", row.text, row.heading, " ".join(disguised_words(row.text)))
+                for row in paragraphs
+            ],
         )
 
 

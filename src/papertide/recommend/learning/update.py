@@ -10,7 +10,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal, without_lapsed
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.key_phrases import key_phrases
-from papertide.nlp.people import credited_authors, name_key
+from papertide.nlp.people import authors_in_full, name_key
 from papertide.nlp.terms import has_phrase, stemmed
 from papertide.recommend.learning import drift
 from papertide.recommend.learning.picks import (
@@ -135,10 +135,9 @@ def _warm_names(profile: Profile, new: Sequence[Pick], papers: Mapping[str, Pape
     """An author or institution gains heat with each picked paper after their first."""
     picked = [papers[pick.paper] for pick in profile.picks() if pick.is_strong]
     fresh = [papers[pick.paper] for pick in new if pick.is_strong]
+    teams = authors_in_full(picked + fresh)
     return profile.replace(
-        authors=_warmed(
-            profile.authors, map(credited_authors, picked), map(credited_authors, fresh), name_key
-        ),
+        authors=_warmed(profile.authors, teams[: len(picked)], teams[len(picked) :], name_key),
         institutions=_warmed(
             profile.institutions,
             (paper.institutions for paper in picked),

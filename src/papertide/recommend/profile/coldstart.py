@@ -21,7 +21,7 @@ from papertide.core.text import counted
 from papertide.nlp.embedding import Affinity, Embeddings, similarity
 from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.llm import LanguageModel
-from papertide.nlp.people import credited_authors, name_key
+from papertide.nlp.people import authors_in_full, name_key
 from papertide.nlp.terms import overlaps, stemmed
 from papertide.recommend.profile.description import StatedInterests, extract, read_description
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, same
@@ -113,7 +113,7 @@ def cold_start(
     profile = Profile(
         about=about,
         directions=by_weight(directions),
-        authors=_recurring(map(credited_authors, seeds), name_key),
+        authors=_recurring(authors_in_full(seeds), name_key),
         institutions=_recurring((paper.institutions for paper in seeds), stemmed)
         | dict.fromkeys(places, _STATED_HEAT),
         muted=dict.fromkeys(muted, 1.0),

@@ -8,6 +8,7 @@ and name it in one of the two lists at the end of this file.
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from papertide.core.categories import CATEGORIES, find_category, is_followed
@@ -16,7 +17,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, Rule
 from papertide.core.text import counted, short_title
 from papertide.nlp.paper_types import is_of_type
-from papertide.nlp.people import author_named, is_named, name_key
+from papertide.nlp.people import author_named, is_named, likely_author, name_key
 from papertide.nlp.terms import has_phrase
 from papertide.recommend.ranking.features import (
     CandidateFeatures,
@@ -126,6 +127,13 @@ def _rule_matches(
         for row in (*pool.by_family_name(rule.value), *pool.by_family_name("collaboration")):
             if author := author_named(papers[row], rule.value):
                 yield row, f"by {author}, whom you always want to see"
+            elif author := _likely_author(papers[row], rule.value, inputs):
+                yield row, f"by {author}, who may be {rule.value}, whom you always want to see"
+
+
+def _likely_author(paper: Paper, name: str, inputs: RankingInputs) -> str | None:
+    others = chain(inputs.papers.values(), inputs.pool.papers, inputs.pool.background)
+    return likely_author(paper, name, others, inputs.profile.followed_categories())
 
 
 def _is_from(paper: Paper, institution: str, facts: Mapping[str, GraphFacts]) -> bool:
