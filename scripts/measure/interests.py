@@ -24,7 +24,7 @@ from papertide.core.records.events import Feedback, Reading
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Pick, Profile
 from papertide.nlp.embedding import Embeddings
-from papertide.nlp.terms import mentions
+from papertide.nlp.terms import has_phrase
 from papertide.recommend.learning.update import adapt
 
 DAYS = 30
@@ -50,12 +50,11 @@ def written_readers(part: str, stream: Stream) -> Iterator[Reader]:
     written = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     for name, interests in written[part].items():
         codes = interests.pop("categories").split()
-        patterns = {interest: re.compile(cue, re.I) for interest, cue in interests.items()}
-        papers: dict[str, list[Paper]] = {interest: [] for interest in patterns}
+        papers: dict[str, list[Paper]] = {interest: [] for interest in interests}
         near, far = [], []
         for paper in stream.papers.values():
             if paper.categories[0] in codes or archive_of(paper.categories[0]) in codes:
-                found = [interest for interest, cue in patterns.items() if cue.search(paper.title)]
+                found = [interest for interest, cue in interests.items() if has(paper.title, cue)]
                 if len(found) == 1:
                     papers[found[0]].append(paper)
                 near.append(paper)
@@ -67,9 +66,14 @@ def written_readers(part: str, stream: Stream) -> Iterator[Reader]:
             outsiders[distance] = [
                 paper
                 for paper in drawn
-                if not any(cue.search(paper.text) for cue in patterns.values())
+                if not any(has(paper.text, cue) for cue in interests.values())
             ][:OUTSIDERS]
         yield Reader(name, papers, outsiders)
+
+
+def has(text: str, cue: str) -> bool:
+    """From the start of a word. Capitals in the pattern must be capitals in the text."""
+    return any(re.search(rf"\b(?:{cue})", form) for form in (text, text.lower()))
 
 
 def is_natural(code: str) -> bool:
@@ -140,7 +144,7 @@ def play(
             yield "right", is_right
             yield f"right, {start}", is_right
             yield "credited to none", id not in owners
-            if not mentions(stream.papers[id].text, interest):
+            if not has_phrase(stream.papers[id].text, interest):
                 yield "right, interest not named", is_right
             if not any(interest in day for day in answered):
                 yield "right, first picks", is_right

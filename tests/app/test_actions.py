@@ -60,7 +60,7 @@ def test_undo_takes_back_an_opening_and_undo_answer_passes_over_it(reader):
 
 def test_uploads_and_a_start_from_nothing_are_checked_before_any_work(reader, library, tmp_path):
     with pytest.raises(InputError, match="Choose a PDF"):
-        report_on_upload(reader, tmp_path / "mine.tex")
+        report_on_upload(reader, tmp_path / "mine.tex", learn=True)
     with pytest.raises(InputError, match="Say what you work on"):
         start_reader(library, "bo", about="", papers=[""], page="", categories="", uploads=[])
 

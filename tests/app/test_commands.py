@@ -188,3 +188,13 @@ def test_the_loop_on_real_days_with_the_model(real_data, model, monkeypatch):
         second = reader.digest()
     assert first.model
     assert all("neutrino" in each.entries[0].paper.text.lower() for each in (first, second))
+
+
+def test_read_learns_unless_told_not_to(command, tmp_path):
+    command("import", write_days(tmp_path / "days", range(1)))
+    command("init", "--about", "surface codes")
+    paper, before = on("codes", 0)[0], command("profile", "--json").json
+    assert paper.title in command("read", paper.id, "--no-learn", "--format", "markdown").out
+    assert (command("profile", "--json").json, command("list", "--json").json) == (before, [])
+    command("read", paper.id)
+    assert command("profile", "--json").json["directions"][0]["picks"][0]["paper"] == paper.id

@@ -155,6 +155,19 @@ def test_a_pdf_is_read(reader, client, make_pdf):
     assert refused.json() == {"error": "Choose a PDF."}
 
 
+def test_a_report_need_not_teach_anything(reader, client, make_pdf):
+    before, paper = reader.profile(), on("glaciers", 0)[0].id
+    page = client.post("/do/report", data={"paper": paper, "learn": "false"})
+    assert page.status_code < 400
+    client.finished(client.post("/api/report", json={"paper": paper, "learn": False}))
+    lines = [(72, 130 + 12 * n, "We show that the tide rises twice a day.") for n in range(9)]
+    pdf = make_pdf([(72, 72, "Tides of the north", 18), *lines])
+    sent = client.post("/api/read", files={"file": ("mine.pdf", pdf)}, data={"learn": "false"})
+    client.finished(sent)
+    assert reader.stored_report(paper)
+    assert (reader.profile(), reader.reading_list()) == (before, [])
+
+
 def test_search_trend_week_and_status(reader, client):
     assert client.read("search", q="glacier")[0]["paper"]["categories"] == ["physics.geo-ph"]
     assert [each["papers"] for each in client.read("trend", subject="cs.CV")["periods"]] == [6] * 3

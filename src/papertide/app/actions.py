@@ -171,6 +171,8 @@ class WriteReport(_PaperAction):
 
     refresh: bool = False
     """Write it anew, even if nothing has changed."""
+    learn: bool = True
+    """If false, the paper does not count as read: the profile and reading list stay as they are."""
 
     def run(self, reader: Reader) -> Result:
         try:
@@ -178,7 +180,7 @@ class WriteReport(_PaperAction):
         except NotFoundError:
             if not (id := guards.known_service_id(self.paper) or ""):
                 raise
-        return _report(reader, id, refresh=self.refresh)
+        return _report(reader, id, refresh=self.refresh, learn=self.learn)
 
 
 class SetReadState(_PaperAction):
@@ -312,18 +314,18 @@ def start_reader(
     return SlowWork("Making your profile", start)
 
 
-def report_on_upload(reader: Reader, upload: Path) -> SlowWork:
+def report_on_upload(reader: Reader, upload: Path, *, learn: bool) -> SlowWork:
     """Write a report on a PDF that the front end itself has saved."""
     if upload.suffix.lower() != ".pdf":
         raise InputError("Choose a PDF.")
-    return _report(reader, upload, refresh=False)
+    return _report(reader, upload, refresh=False, learn=learn)
 
 
-def _report(reader: Reader, paper: str | Path, *, refresh: bool) -> SlowWork:
+def _report(reader: Reader, paper: str | Path, *, refresh: bool, learn: bool) -> SlowWork:
     def write() -> Done:
-        return Done(report_on=reader.report(paper, refresh=refresh).paper.id)
+        return Done(report_on=reader.report(paper, signal=learn, refresh=refresh).paper.id)
 
-    return SlowWork("Reading the paper", write, key=f"report {paper}", fetches=True)
+    return SlowWork("Reading the paper", write, key=f"report {paper} {learn}", fetches=True)
 
 
 def _in_words(reply: Reply) -> list[str]:

@@ -27,7 +27,12 @@ ReportWriter = Callable[[str | Path], Report]
 
 
 def choose_reports(
-    library: "app.library.Library", typed: Iterable[str], name: str | None, *, refresh: bool
+    library: "app.library.Library",
+    typed: Iterable[str],
+    name: str | None,
+    *,
+    refresh: bool,
+    learn: bool,
 ) -> tuple[Sequence[str | Path], ReportWriter]:
     """The papers to report on, by default those just selected, and what writes a report on one.
 
@@ -40,7 +45,7 @@ def choose_reports(
     papers = papers or [paper.id for paper in reader.just_selected()]
     if not papers:
         raise NotFoundError("You have selected nothing yet. Name a paper: `papertide read 3`.")
-    return papers, partial(reader.report, refresh=refresh)
+    return papers, partial(reader.report, signal=learn, refresh=refresh)
 
 
 def write_all(

@@ -41,6 +41,9 @@ def read(
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Look for a newer version of the paper.")
     ] = False,
+    no_learn: Annotated[
+        bool, typer.Option("--no-learn", help="Leave your profile and reading list as they are.")
+    ] = False,
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -50,7 +53,9 @@ def read(
     """
     form = ReportFormat.JSON if as_json else form
     with common.open_library() as library:
-        wanted, write = app.reports.choose_reports(library, papers or (), name, refresh=refresh)
+        wanted, write = app.reports.choose_reports(
+            library, papers or (), name, refresh=refresh, learn=not no_learn
+        )
         if form == ReportFormat.HTML and len(wanted) > 1:
             raise InputError("An HTML page holds one report. Name one paper.")
         is_single = len(wanted) == 1 and bool(papers)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from fastapi import APIRouter, Response, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 
 from papertide.app.actions import SlowWork, report_on_upload
 from papertide.core.errors import InputError
@@ -51,19 +52,24 @@ def _saved(upload: UploadFile, folder: Path) -> Path:
 
 
 router = router_for_uploads()
+Learn = Annotated[bool, Form(description="If false, the paper does not count as read.")]
 
 
 @router.post("/do/read", include_in_schema=False)
-def by_form(file: UploadFile, context: CurrentContext) -> Response:
-    return onward(context, _job(file, context))
+def by_form(file: UploadFile, context: CurrentContext, learn: Learn = True) -> Response:
+    return onward(context, _job(file, context, learn=learn))
 
 
 @router.post("/api/read", name="read", operation_id="read")
-def by_program(file: UploadFile, context: CurrentContext, response: Response) -> ActionOutcome:
+def by_program(
+    file: UploadFile, context: CurrentContext, response: Response, learn: Learn = True
+) -> ActionOutcome:
     """Write a report on a PDF, which then leads the reading list. Send a form."""
-    return outcome(context, _job(file, context), response)
+    return outcome(context, _job(file, context, learn=learn), response)
 
 
-def _job(file: UploadFile, context: RequestContext) -> Job:
+def _job(file: UploadFile, context: RequestContext, *, learn: bool) -> Job:
     reader = context.reader
-    return job_with_uploads([file], lambda paths: report_on_upload(reader, paths[0]), "/library")
+    return job_with_uploads(
+        [file], lambda paths: report_on_upload(reader, paths[0], learn=learn), "/library"
+    )
