@@ -2,10 +2,10 @@
 
 python scripts/fit/findings.py DATA
 
-DATA holds `labelled/scitldr`, `labelled/csabstruct` and `streams/days`. One model learns which
-sentence is most like a paper's one-line summary, and another which sentences state results. Both
-are linear, so their sum is one set of weights. Both sets are from computing, so only wording that
-abstracts of other fields use too may have a weight.
+DATA holds `labelled/scitldr` and `streams/days`. One model learns from SciTLDR which sentence is
+most like a paper's one-line summary. That set is all machine learning, so another learns from the
+labels in `findings.tsv` where other fields state their result. Both are linear, and their mean is
+shipped. Only wording that abstracts from outside computing use too may have a weight.
 """
 
 import argparse
@@ -25,11 +25,11 @@ from sklearn.feature_extraction import DictVectorizer
 from papertide.core.sentences import sentences
 from papertide.nlp import findings
 
-RESULT_WEIGHT = 0.25
-PENALTY = 30.0
+LABELS = Path(__file__).with_suffix(".tsv")
+SUMMARY_PENALTY, RESULT_PENALTY = 30.0, 3.0
 SHARPNESS = 15.0
 LEAST_SHARE_ELSEWHERE = 0.002
-SMALLEST_WEIGHT = 0.02
+SMALLEST_WEIGHT = 0.01
 
 Example = tuple[list[dict[str, float]], NDArray[np.float64]]
 """An abstract's sentences as features, and how much each deserves to be chosen."""
@@ -49,11 +49,19 @@ def summaries(path: Path) -> Iterator[Example]:
         yield findings.features(row["title"], row["sentences"]), np.exp(SHARPNESS * overlap)
 
 
-def results(path: Path) -> Iterator[Example]:
-    for row in rows(path):
-        if "result" in row["labels"]:
-            is_result = np.array([label == "result" for label in row["labels"]], dtype=float)
-            yield findings.features("", row["sentences"]), is_result
+def labelled(days: Path, split: str) -> Iterator[tuple[str, list[str], list[int]]]:
+    """The title, the sentences and the positions of the good ones, of each labelled paper."""
+    lines = LABELS.read_text(encoding="utf-8").splitlines()
+    cells = (line.split("\t") for line in lines if line.startswith(split))
+    good = {paper: list(map(int, places.split())) for _, paper, places in cells}
+    for row in rows(*sorted(days.glob("*.jsonl.gz"))):
+        if places := good.pop(row["id"], None):
+            yield row["title"], sentences(row["abstract"]), places
+
+
+def main_results(days: Path) -> Iterator[Example]:
+    for title, abstract, places in labelled(days, "train"):
+        yield findings.features(title, abstract), np.isin(range(len(abstract)), places) * 1.0
 
 
 def used_elsewhere(days: Path) -> set[str]:
@@ -69,7 +77,7 @@ def used_elsewhere(days: Path) -> set[str]:
     return {name for name, count in counts.items() if count >= LEAST_SHARE_ELSEWHERE * len(papers)}
 
 
-def fit(examples: Sequence[Example], allowed: set[str]) -> dict[str, float]:
+def fit(examples: Sequence[Example], allowed: set[str], penalty: float) -> dict[str, float]:
     """A softmax over each abstract's sentences."""
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(
@@ -83,8 +91,8 @@ def fit(examples: Sequence[Example], allowed: set[str]) -> dict[str, float]:
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = np.exp(matrix @ weights)
         chances = odds / np.bincount(abstracts, odds)[abstracts]
-        value = -wanted @ np.log(chances) + PENALTY / 2 * weights @ weights
-        return float(value), matrix.T @ (chances - wanted) + PENALTY * weights
+        value = -wanted @ np.log(chances) + penalty / 2 * weights @ weights
+        return float(value), matrix.T @ (chances - wanted) + penalty * weights
 
     best = minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x
     return dict(zip(vectorizer.feature_names_, best.tolist(), strict=True))
@@ -94,10 +102,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    allowed = used_elsewhere(data / "streams/days")
-    summary = fit(list(summaries(data / "labelled/scitldr/train.jsonl.gz")), allowed)
-    result = fit(list(results(data / "labelled/csabstruct/train.jsonl.gz")), allowed)
-    both = {name: summary.get(name, 0) + RESULT_WEIGHT * result.get(name, 0) for name in allowed}
+    days, scitldr = data / "streams/days", data / "labelled/scitldr/train.jsonl.gz"
+    allowed = used_elsewhere(days)
+    summary = fit(list(summaries(scitldr)), allowed, SUMMARY_PENALTY)
+    result = fit(list(main_results(days)), allowed, RESULT_PENALTY)
+    both = {name: (summary.get(name, 0) + result.get(name, 0)) / 2 for name in allowed}
     kept = {name: round(value, 2) for name, value in both.items() if abs(value) >= SMALLEST_WEIGHT}
     findings.WEIGHTS.write_text(json.dumps(kept, indent=0, sort_keys=True) + "\n", encoding="utf-8")
     print(f"{len(kept):,} weights in {findings.WEIGHTS}")

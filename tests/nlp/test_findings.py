@@ -21,6 +21,15 @@ def test_the_finding_is_chosen_over_background_method_and_links():
     )
 
 
+def test_a_structured_abstract_gives_its_conclusion():
+    abstract = (
+        "Background: Falls are common in care homes. Methods: We followed 900 residents. "
+        "Results: There were 312 falls. "
+        "Conclusions: Daily exercise halved falls among frail residents."
+    )
+    assert of(abstract) == "Daily exercise halved falls among frail residents."
+
+
 @pytest.mark.parametrize(
     ("sentence", "line"),
     [

@@ -27,6 +27,8 @@ _PER_FORMULA_CHARACTER = 0.006
 _FEWEST_WORDS = 7
 _UNREADABLE = 2.5
 """What a sentence loses if it makes no sense alone."""
+_DECLARED = 2.0
+"""What it gains if its authors call it their conclusion, as medical journals have them do."""
 
 # Words that only tie a sentence to those before it, so that it says the same without them.
 _LEAD_IN = re.compile(
@@ -34,18 +36,19 @@ _LEAD_IN = re.compile(
     r"|(?:In|With) (?:this|the present) (?:paper|work|study|article|[Ll]etter|note|manuscript),?"
     r"|(?:Towards?|To(?: \w+){0,2}|Motivated by|Inspired by|Building on) (?:this|these)\b"
     r"[^,$]{0,30},(?= we\b)"
-    r"|Here,?(?= we\b)"
+    r"|Here,|Here(?= we\b)|Thus,?|In (?:conclusion|summary),|(?:RESULTS|CONCLUSIONS?)(?= [A-Z])"
     r"|(?:However|Moreover|Furthermore|Further|Finally|Additionally|In addition|In particular"
     r"|Specifically|Notably|Importantly|Interestingly|Surprisingly|Remarkably|Crucially|Overall"
-    r"|Therefore|Thus|Consequently|As a result|First|Second|Third|(?:Taken t|T)ogether),) )+"
+    r"|Therefore|Consequently|As a result|First|Second|Third|(?:Taken t|T)ogether),) )+"
 )
 # A pronoun, or "these results", stands for something that the reader has not been shown.
 _LEANS = re.compile(
     r"^(?:it(?! (?:is|was|turns) \w+ that)|its|they|their|both|such|that|those)\b"
     r"|^(?:\S+ ){0,5}(?:these|this(?! (?:paper|work|study|article|letter|note|review|thesis)))\b"
-    r"|^we (?:also|then|further|next)\b|\bthe (?:latter|former)\b",
+    r"|^we (?:also|then|further|next)\b|\b(?:the latter|the former|aforementioned|such(?! as| that))\b",
     re.IGNORECASE,
 )
+_CONCLUSION = re.compile(r"(?:in )?conclusions?\b", re.IGNORECASE)
 _LINK = re.compile(r"https?://|www\.")
 
 
@@ -61,7 +64,7 @@ def best_sentence(
     """The position of the sentence to quote."""
     weights = weights or _weights()
     scores = [
-        sum(weights.get(name, 0) * value for name, value in found.items()) - _awkwardness(sentence)
+        sum(weights.get(name, 0) * value for name, value in found.items()) - _handicap(sentence)
         for sentence, found in zip(abstract, features(title, abstract), strict=True)
     ]
     return scores.index(max(scores))
@@ -122,11 +125,12 @@ def _subject(said: Sequence[str]) -> set[str]:
     return {stem(word) for word in said if word not in STOP_WORDS and word != "0"}
 
 
-def _awkwardness(sentence: str) -> float:
+def _handicap(sentence: str) -> float:
     line = standing_alone(sentence)
     is_unreadable = _LEANS.search(line) or _LINK.search(line) or len(line.split()) < _FEWEST_WORDS
     return (
         _UNREADABLE * bool(is_unreadable)
+        - _DECLARED * bool(_CONCLUSION.match(sentence))
         + _PER_EXTRA_CHARACTER * max(len(line) - _COMFORTABLE, 0)
         + _PER_FORMULA_CHARACTER * sum(len(formula) for formula in FORMULA.findall(line))
     )
