@@ -45,7 +45,8 @@ _LEAD_IN = re.compile(
 _LEANS = re.compile(
     r"^(?:it(?! (?:is|was|turns) \w+ that)|its|they|their|both|such|that|those)\b"
     r"|^(?:\S+ ){0,5}(?:these|this(?! (?:paper|work|study|article|letter|note|review|thesis)))\b"
-    r"|^we (?:also|then|further|next)\b|\b(?:the latter|the former|aforementioned|such(?! as| that))\b",
+    r"|^we (?:also|then|further|next)\b"
+    r"|\b(?:the latter|the former|aforementioned|such(?! as| that))\b",
     re.IGNORECASE,
 )
 _CONCLUSION = re.compile(r"(?:in )?conclusions?\b", re.IGNORECASE)
