@@ -18,6 +18,7 @@ from papertide.app.library import Library
 from papertide.app.reader import Reader
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.http.service import public_only
+from papertide.core.records.digest import digest_note
 from papertide.core.records.events import Part, Reply
 from papertide.core.records.report import ReadState
 from papertide.core.text import counted
@@ -69,14 +70,23 @@ class MakeDigest(ReaderAction):
     date: Day | None = None
     refresh: bool = False
     """Rank a day that was not answered again, with the profile as it is now."""
+    more: bool = False
+    """Add the next papers to a digest that was made, by default to the newest."""
 
     def run(self, reader: Reader) -> Result:
+        def add() -> Done:
+            added = reader.digest(self.date or reader.newest_day(), refresh=self.refresh, more=True)
+            count = counted(len(added.entries), "paper")
+            return Done([f"Added {count}" if added.entries else digest_note(added).rstrip(".")])
+
         def make() -> Done:
             newest = reader.newest_day()
             digest = reader.digest(self.date, refresh=self.refresh)
             is_old = newest and digest.date <= newest and not (self.date or self.refresh)
             return Done([f"No day after {digest.date} has papers yet"] if is_old else [])
 
+        if self.more:
+            return SlowWork("Finding more papers", add, key=repr(self))
         return SlowWork("Making your digest", make, key=repr(self), fetches=True)
 
 

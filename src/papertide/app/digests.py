@@ -12,9 +12,9 @@ from papertide.app.home import Home
 from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.progress import SILENT, Progress
-from papertide.core.records.digest import Arm, Coverage, Digest, DigestInputs, Entry, GraphFacts
+from papertide.core.records.digest import FURTHER, MORE, Arm, Coverage, Digest, DigestInputs, Entry, GraphFacts
 from papertide.core.records.paper import Paper, arxiv_id
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import LARGEST_DIGEST, Profile
 from papertide.core.text import counted
 from papertide.graph.facts import facts_about
 from papertide.graph.ingest.bulk import ingest
@@ -33,6 +33,10 @@ _WEEK = dt.timedelta(days=7)
 _DAY = dt.timedelta(days=1)
 
 _LARGE_POOL = 5_000
+_LONGEST_CATCH_UP = 5
+"""After an absence, a list has at most so many times its usual places."""
+_SLIGHT_DAY = 0.2
+"""A day with less than this share of the busiest day's papers does not count as one missed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,8 @@ class Candidates:
     """The first day that no earlier digest has covered."""
     covered: Coverage
     upvotes: dict[str, int] = field(default_factory=dict)
+    days: int = 1
+    """How many days' worth of papers these are."""
 
     def features(self) -> CandidateFeatures:
         return CandidateFeatures(self.papers, self.background, self.upvotes, use_vocabulary=True)
@@ -71,11 +77,13 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
         shown = readers.days_shown(connection, reader_id, [paper.id for paper in new])
         first = next((date for date, mark in marks.items() if not mark), day)
         start = next((date for date in found if found[date]), day)
+        busiest = max(map(len, found.values()), default=0)
         return Candidates(
             [paper for paper in new if shown.get(paper.id, day) == day],
             background(connection, first),
             first,
             Coverage(start, day, papers.last_arrival(connection)),
+            sum(len(listed) > _SLIGHT_DAY * busiest for listed in found.values()) or 1,
         )
 
 
@@ -108,6 +116,7 @@ class RankedList:
 
     entries: Sequence[Entry]
     profile: Profile
+    settings: DigestSettings
     facts: dict[str, GraphFacts] = field(default_factory=dict)
     arm: Arm | None = None
 
@@ -121,21 +130,48 @@ def check_before_ranking(home: Home, profile: Profile, candidates: Candidates) -
         home.progress.notice(f"Ranking {count} since {candidates.first_date}.")
 
 
-def rank_candidates(home: Home, profile: Profile, candidates: Candidates) -> RankedList:
-    """Rank, fetch the full texts of the best, and rank again if any of those is new."""
-    pool = candidates.features()
-    ranking = rank_pool(home, profile, pool, facts=_graph_facts(home, profile, candidates))
-    if _fetch_full_texts(home, ranking.contenders()[: home.settings.digest.full_text]):
-        ranking = rank_pool(home, profile, pool, facts=_graph_facts(home, profile, candidates))
+def rank_candidates(
+    home: Home, profile: Profile, candidates: Candidates, *, cut: bool = True
+) -> RankedList:
+    """Rank, fetch the full texts of the best, and rank again if any of those is new.
+
+    Without the `cut`, the list has its usual size and order, whatever the days hold.
+    """
+    days = candidates.days if cut else 1
+    pool, settings = candidates.features(), settings_for(home, profile, days)
+
+    def ranked() -> Ranking:
+        facts = _graph_facts(home, profile, candidates)
+        return rank_pool(home, profile, pool, settings, facts, cut=cut)
+
+    ranking = ranked()
+    if _fetch_full_texts(home, ranking.contenders()[: settings.full_text]):
+        ranking = ranked()
     if left_out := ranking.must_reads_left_out():
         home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
-    return RankedList(ranking.entries(), profile, ranking.facts)
+    entries = _by_interest(ranking.entries()) if days > 1 else ranking.entries()
+    return RankedList(entries, profile, settings, ranking.facts)
 
 
-def settings_for(home: Home, profile: Profile) -> DigestSettings:
-    """The home's settings, with the size that this reader asked for."""
-    settings = home.settings.digest
-    return settings.model_copy(update={"size": profile.digest_size or settings.size})
+def settings_for(home: Home, profile: Profile, days: int = 1) -> DigestSettings:
+    """The home's settings, with this reader's size. Each further day adds half as many places."""
+    usual = profile.digest_size or home.settings.digest.size
+    size = min(usual * (days + 1) // 2, usual * _LONGEST_CATCH_UP, LARGEST_DIGEST)
+    return home.settings.digest.model_copy(update={"size": size})
+
+
+def _by_interest(entries: Sequence[Entry]) -> list[Entry]:
+    """Under headings, in the order of each heading's best paper, and numbered anew."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        heading = "Exploring" if entry.exploring else entry.direction or "Other papers"
+        heading = "Must read" if entry.tier == "must_read" else heading
+        groups.setdefault(heading, []).append(entry.replace(group=heading))
+    return _numbered([entry for members in groups.values() for entry in members], 1)
+
+
+def _numbered(entries: Sequence[Entry], first: int) -> list[Entry]:
+    return [entry.replace(rank=number) for number, entry in enumerate(entries, first)]
 
 
 def rank_pool(
@@ -144,12 +180,12 @@ def rank_pool(
     pool: CandidateFeatures,
     settings: DigestSettings | None = None,
     facts: Mapping[str, GraphFacts] | None = None,
+    *,
+    cut: bool = True,
 ) -> Ranking:
     """The pure ranker, given the reader's papers from the store and the home's embedder."""
-    papers = home.papers(profile.paper_ids())
-    return rank(
-        profile, papers, pool, home.embeddings, settings or settings_for(home, profile), facts
-    )
+    papers, settings = home.papers(profile.paper_ids()), settings or settings_for(home, profile)
+    return rank(profile, papers, pool, home.embeddings, settings, facts, cut=cut)
 
 
 def with_llm_reasons(home: Home, ranked: RankedList) -> RankedList:
@@ -181,7 +217,7 @@ def reworded(
 
 
 def store(
-    home: Home, reader_id: int, candidates: Candidates, ranked: RankedList, *, replace: bool
+    home: Home, reader_id: int, candidates: Candidates, ranked: RankedList, *, replace: bool, fetch_failed: bool = False
 ) -> Digest:
     """Keep the list as that day's digest, with all that it takes to explain any candidate later."""
     digest = Digest(
@@ -191,15 +227,17 @@ def store(
         entries=tuple(ranked.entries),
         model=home.embeddings.model,
         arm=ranked.arm,
+        fetch_failed=fetch_failed,
     )
     inputs = DigestInputs(
         profile=ranked.profile,
         pool=tuple(paper.id for paper in candidates.papers),
         background=tuple(paper.id for paper in candidates.background),
-        size=settings_for(home, ranked.profile).size,
-        explore=home.settings.digest.explore,
+        size=ranked.settings.size,
+        explore=ranked.settings.explore,
         facts=ranked.facts,
         upvotes=candidates.upvotes,
+        cut=ranked.arm is None,
     )
     with home.database.writing() as connection:
         # If another process made this day's list meanwhile, that one stands.
@@ -207,6 +245,32 @@ def store(
             return other
         readers.put_digest(connection, reader_id, digest, inputs, candidates.covered, home.now())
     return digest
+
+
+def extend(home: Home, log: EventLog, digest: Digest) -> Digest:
+    """Add the next papers to a stored digest, by the profile as it is now. Returns only those."""
+    if digest.arm:
+        raise InputError("In the pilot study every list has the same length, so there is no more.")
+    profile, before = log.profile(), len(digest.entries)
+    with home.database.reading() as connection:
+        inputs = readers.digest_inputs(connection, log.reader_id, digest.date)
+        shown = readers.days_shown(connection, log.reader_id, inputs.pool)
+    count = settings_for(home, profile).size
+    # The shown papers are ranked too, so that the next ones score as they would in a longer list.
+    settings = home.settings.digest.model_copy(update={"size": before + count, "explore": 0})
+    ranking = rank_pool(home, profile, _pool_of(home, inputs), settings, inputs.facts)
+    entries = [
+        entry.replace(group=MORE if is_near else FURTHER)
+        for entry, is_near in ranking.following(shown, count)
+    ]
+    ranked = with_llm_reasons(home, RankedList(_numbered(entries, before + 1), profile, settings))
+    with home.database.writing() as connection:
+        # If another process changed this day's list meanwhile, that one stands.
+        current = readers.get_digest(connection, log.reader_id, digest.date) or digest
+        if current == digest:
+            current = digest.replace(entries=(*digest.entries, *ranked.entries))
+            readers.extend_digest(connection, log.reader_id, current)
+    return current.replace(entries=current.entries[before:], after=before)
 
 
 def stored(home: Home, reader_id: int, day: dt.date) -> Digest | None:
@@ -218,7 +282,7 @@ def preview(home: Home, reader_id: int, profile: Profile, count: int) -> list[En
     """The best of the papers that the next digest would consider. Nothing is kept."""
     candidates = gather_candidates(home, reader_id, latest_day(home), catch_up=True)
     settings, facts = DigestSettings(size=count, explore=0), _graph_facts(home, profile, candidates)
-    return rank_pool(home, profile, candidates.features(), settings, facts).entries()
+    return rank_pool(home, profile, candidates.features(), settings, facts, cut=False).entries()
 
 
 def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
@@ -228,7 +292,7 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
         shown = readers.days_shown(connection, log.reader_id, [paper.id]).get(paper.id)
         digest = readers.get_digest(connection, log.reader_id, shown) if shown else None
         covering = [
-            readers.digest_inputs(connection, log.reader_id, covered.day)
+            (covered.day, readers.digest_inputs(connection, log.reader_id, covered.day))
             for covered in readers.digest_coverage(connection, log.reader_id)
             if listed and covered.first_day <= listed <= covered.day
         ]
@@ -236,21 +300,24 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
         return next(entry for entry in digest.entries if entry.paper.id == paper.id)
     if listed is None:
         raise NotFoundError(f"{paper.id} was never among a day's new papers, so it has no score.")
-    if inputs := next((inputs for inputs in covering if paper.id in inputs.pool), None):
-        pool = CandidateFeatures(
-            home.papers_in_order(inputs.pool),
-            home.papers_in_order(inputs.background),
-            inputs.upvotes,
-            use_vocabulary=True,
-        )
+    if found := next((pair for pair in covering if paper.id in pair[1].pool), None):
+        day, inputs = found
+        pool, made = _pool_of(home, inputs), stored(home, log.reader_id, day)
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
-        ranking = rank_pool(home, inputs.profile, pool, settings, inputs.facts)
+        ranking = rank_pool(home, inputs.profile, pool, settings, inputs.facts, cut=inputs.cut)
+        ranking = ranking.as_shown(made.ids() if made else ())
     else:
         home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")
         candidates = gather_candidates(home, log.reader_id, listed, catch_up=False)
         pool, profile = candidates.features(), log.profile()
         ranking = rank_pool(home, profile, pool, facts=_graph_facts(home, profile, candidates))
     return ranking.explain([candidate.id for candidate in pool.papers].index(paper.id))
+
+
+def _pool_of(home: Home, inputs: DigestInputs) -> CandidateFeatures:
+    return CandidateFeatures(
+        home.papers_in_order(inputs.pool), home.papers_in_order(inputs.background)
+    )
 
 
 def _require_papers(connection: Connection, day: dt.date) -> None:

@@ -48,11 +48,13 @@ def blind_list(home: Home, log: EventLog, profile: Profile, candidates: Candidat
     """The day's list by one of the study's three methods, without a sign of which it was."""
     arm = _arm_for(home, log, candidates.covered.day)
     if arm == "listing":
-        listing = _plain_listing(profile, candidates.papers, settings_for(home, profile).size)
-        ranked = RankedList(listing, profile)
+        settings = settings_for(home, profile)
+        listing = _plain_listing(profile, candidates.papers, settings.size)
+        ranked = RankedList(listing, profile, settings)
     else:
         first = log.first_profile().replace(digest_size=profile.digest_size)
-        ranked = rank_candidates(home, first if arm == "static" else profile, candidates)
+        # A short list would give the method away.
+        ranked = rank_candidates(home, first if arm == "static" else profile, candidates, cut=False)
     return replace(ranked, entries=[_blinded(entry) for entry in ranked.entries], arm=arm)
 
 

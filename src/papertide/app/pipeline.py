@@ -34,7 +34,7 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
             with run.step():
                 run.problems += fetch_for(home, run.log.profile()).problems
             with run.step():
-                run.digest = get_or_make_digest(home, run.log)
+                run.digest = get_or_make_digest(home, run.log, fetch_failed=bool(run.problems))
             run.deliver()
         for run in due:  # Reports are slow, and nobody's digest should wait for them.
             run.write_reports()
@@ -42,7 +42,12 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
 
 
 def get_or_make_digest(
-    home: Home, log: EventLog, date: dt.date | None = None, *, refresh: bool = False
+    home: Home,
+    log: EventLog,
+    date: dt.date | None = None,
+    *,
+    refresh: bool = False,
+    fetch_failed: bool = False,
 ) -> Digest:
     """That day's digest, made once. With no date: the latest, covering all since the last one."""
     day = date or digests.latest_day(home)
@@ -50,7 +55,7 @@ def get_or_make_digest(
     if stored and not refresh:
         if date is None and (count := digests.waiting(home, log.reader_id, day)):
             home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
-        return stored
+        return stored.replace(fetch_failed=True) if fetch_failed else stored
     if stored and day in log.answered_days():
         raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
 
@@ -63,7 +68,7 @@ def get_or_make_digest(
         ranked = pilot.blind_list(home, log, profile, candidates)
     else:
         ranked = digests.with_llm_reasons(home, digests.rank_candidates(home, profile, candidates))
-    return digests.store(home, log.reader_id, candidates, ranked, replace=refresh)
+    return digests.store(home, log.reader_id, candidates, ranked, replace=refresh, fetch_failed=fetch_failed)
 
 
 def _is_due(home: Home, log: EventLog, at: dt.time | None) -> bool:

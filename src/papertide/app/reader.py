@@ -8,7 +8,7 @@ from pathlib import Path
 from papertide import app
 from papertide._compat import Desk
 from papertide.app.event_log import EventLog
-from papertide.core.errors import NotFoundError
+from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week, WeightSnapshot
 from papertide.core.records.events import Edit, Feedback, Part, Reading, Reply, Survey
 from papertide.core.records.paper import Paper
@@ -44,14 +44,25 @@ class Reader:
 
     # Digests
 
-    def digest(self, date: dt.date | None = None, *, refresh: bool = False) -> Digest:
+    def digest(
+        self, date: dt.date | None = None, *, refresh: bool = False, more: bool = False
+    ) -> Digest:
         """That day's list; with no date, everything since the last digest, fetched as needed.
 
-        A day's list is made once. `refresh` ranks it again with the profile as it is now.
+        A day's list is made once. `refresh` ranks it again with the profile as it is now. `more`
+        adds the next papers to that day's list, or to the one shown last, and returns only those.
         """
-        if date is None or refresh or self.stored_digest(date) is None:
-            app.fetch.fetch_for(self._home, self.profile(), date)
-        digest = app.pipeline.get_or_make_digest(self._home, self._log, date, refresh=refresh)
+        if more and refresh:
+            raise InputError("Ask either for more papers or for the day to be ranked again.")
+        if more:
+            digest = app.digests.extend(self._home, self._log, self._shown(date))
+        else:
+            failed = False
+            if date is None or refresh or self.stored_digest(date) is None:
+                failed = bool(app.fetch.fetch_for(self._home, self.profile(), date).problems)
+            digest = app.pipeline.get_or_make_digest(
+                self._home, self._log, date, refresh=refresh, fetch_failed=failed
+            )
         self.count_as_shown(digest.date)
         return digest
 
@@ -107,9 +118,7 @@ class Reader:
 
         Its numbers are those of the digest of `date`, by default of the one shown last.
         """
-        digest = self.stored_digest(date) if date else self.last_digest()
-        if date and not digest:
-            raise NotFoundError(f"You have no digest of {date}.")
+        digest = self._shown(date) if date else self.last_digest()
         return app.feedback.learn_from_reply(self._home, self._log, text, digest)
 
     def judge(self, paper: str, verdict: Verdict | None) -> tuple[str, ...]:
@@ -293,9 +302,11 @@ class Reader:
         with self._home.database.reading() as connection:
             return readers.day_shown_last(connection, self._log.reader_id)
 
-    def _shown(self) -> Digest:
-        if digest := self.last_digest():
+    def _shown(self, date: dt.date | None = None) -> Digest:
+        if digest := self.stored_digest(date) if date else self.last_digest():
             return digest
+        if date:
+            raise NotFoundError(f"You have no digest of {date}.")
         raise NotFoundError("No digest has been shown yet. Start with `papertide digest`.")
 
 

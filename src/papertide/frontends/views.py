@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from papertide.core.http.service import public_address
-from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week
+from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week, digest_note
 from papertide.core.records.document import Document
 from papertide.core.records.events import Reply
 from papertide.core.records.graph_results import Diff, Neighbourhood, label
@@ -37,7 +37,8 @@ def entry_json(entry: Entry) -> dict[str, Any]:
 def digest_json(digest: Digest) -> dict[str, Any]:
     """A digest as the command line gives it: flat `papers`. A new front end uses this shape too."""
     return digest.model_dump(exclude={"entries", "arm"}) | {
-        "papers": [entry_json(entry) for entry in digest.entries]
+        "note": digest_note(digest),
+        "papers": [entry_json(entry) for entry in digest.entries],
     }
 
 
@@ -46,6 +47,7 @@ class DayList(BaseModel):
     date: dt.date
     first_date: dt.date
     considered: int
+    note: str
     entries: list[Entry]
     verdicts: dict[str, Verdict]
     earlier: dt.date | None
@@ -57,6 +59,7 @@ def day_list(view: DigestView) -> DayList:
         date=view.digest.date,
         first_date=view.digest.first_date,
         considered=view.digest.considered,
+        note=digest_note(view.digest),
         entries=list(view.digest.entries),
         verdicts=view.verdicts,
         earlier=view.earlier,

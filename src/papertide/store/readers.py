@@ -186,6 +186,17 @@ def put_digest(
             inputs=made_from.model_dump(mode="json"),
         )
     )
+    _count_as_shown(connection, reader, digest)
+
+
+def extend_digest(connection: Connection, reader: int, digest: Digest) -> None:
+    """Store a longer list for the day. What it was made from stays."""
+    own = (digests.c.reader_id == reader, digests.c.day == digest.date)
+    connection.execute(update(digests).where(*own).values(body=digest.model_dump(mode="json")))
+    _count_as_shown(connection, reader, digest)
+
+
+def _count_as_shown(connection: Connection, reader: int, digest: Digest) -> None:
     earlier = days_shown(connection, reader, digest.ids())
     for paper_id in digest.ids():
         if paper_id not in earlier:

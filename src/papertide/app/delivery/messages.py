@@ -10,11 +10,12 @@ from defusedxml.ElementTree import fromstring
 
 from papertide.core.records.delivery import Message, MessageBlock
 from papertide.core.records.digest import (
-    NOTHING_CLOSE,
     Digest,
     Entry,
     Move,
     Week,
+    by_group,
+    digest_note,
     paper_facts,
     tier_label,
 )
@@ -39,21 +40,28 @@ _IN_A_ROW = ("math", "mrow", "mstyle", "mi", "mn", "mo", "mtext")
 
 
 def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
-    count = counted(len(digest.entries), "paper") if digest.entries else "No papers"
+    digest = digest.replace(fetch_failed=digest.fetch_failed or bool(problems))
     since = f" since {_day(digest.first_date)}" if digest.first_date < digest.date else ""
     lead = f"Out of {counted(digest.considered, 'new paper')}{since}"
     lead += ", ranked on words alone." if not digest.model else "."
-    blocks = [MessageBlock(text=lead if digest.entries else f"{lead} {NOTHING_CLOSE}")]
+    blocks = [MessageBlock(text=lead)]
     if problems:
-        blocks += _warnings("Not all could be fetched; the rest will follow.", problems)
+        blocks += _warnings(digest_note(digest), problems)
+    elif note := digest_note(digest):
+        blocks.append(MessageBlock(kind="warning" if digest.fetch_failed else "text", text=note))
     if digest.arm:
         blocks.append(
             MessageBlock(text="A round of the pilot study: please run `papertide rate` after.")
         )
-    blocks += [
-        _entry(entry, blind=bool(digest.arm)).replace(number=entry.rank) for entry in digest.entries
-    ]
-    subject = f"{count} for {_day(digest.date)}"
+    for heading, entries in by_group(digest.entries):
+        if heading:
+            blocks.append(MessageBlock(kind="heading", text=shortened(heading, _LONGEST_TITLE)))
+        blocks += (_entry(one, blind=bool(digest.arm)).replace(number=one.rank) for one in entries)
+    if digest.entries:
+        subject = f"{counted(len(digest.entries), 'paper')} for {_day(digest.date)}"
+    else:
+        cause = "Not all could be fetched" if digest.fetch_failed else "Nothing for you"
+        subject = f"{cause} on {_day(digest.date)}"
     return Message(kind="digest", date=digest.date, subject=subject, blocks=tuple(blocks))
 
 

@@ -26,7 +26,8 @@ class Papertide(Method):
         self.profile = first_profile(brief, embeddings)
 
     def ranking(self, pool: CandidateFeatures) -> Ranking:
-        return rank(self.profile, self.papers, pool, self.embeddings, DigestSettings())
+        """Uncut, since every method is scored on a list of the same length."""
+        return rank(self.profile, self.papers, pool, self.embeddings, DigestSettings(), cut=False)
 
     def rank(self, pool: CandidateFeatures) -> list[Shown]:
         return [Shown(*row) for row in self.ranking(pool).outline()]

@@ -1,7 +1,9 @@
 """A day's list of papers, what it was made from, and the views of a day and of a week."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -15,7 +17,8 @@ Tier = Literal["must_read", "high_relevant", "maybe_interested", "edge_relevant"
 Arm = Literal["papertide", "static", "listing"]
 Verdict = Literal["selected", "rejected"]
 
-NOTHING_CLOSE = "Nothing in them is close enough to your interests."
+MORE, FURTHER = "More papers", "Further from your interests"
+"""The groups of the papers that a reader asked for after the day's list."""
 
 _TIER_LABELS: dict[Tier | None, str] = {
     "must_read": "must read",
@@ -43,6 +46,8 @@ class Entry(Record):
     direction: str = ""
     phrases: tuple[str, ...] = ()
     exploring: bool = False
+    group: str = ""
+    """The heading that it stands under, in a list of several days or after `digest --more`."""
 
 
 class Digest(Record):
@@ -55,6 +60,10 @@ class Digest(Record):
     """The embedder; empty if the papers were ranked on words alone."""
     arm: Arm | None = None
     """In the pilot study, the method behind the list. Front ends must not show it."""
+    fetch_failed: bool = False
+    """Some of the papers that it should have considered could not be fetched."""
+    after: int | None = None
+    """If it holds only the papers that `digest --more` added, how many were shown before."""
 
     def ids(self) -> list[str]:
         return [entry.paper.id for entry in self.entries]
@@ -89,6 +98,8 @@ class DigestInputs(Record):
     facts: dict[str, GraphFacts] = Field(default_factory=dict)
     upvotes: dict[str, int] = Field(default_factory=dict)
     """By id, as they stood on Hugging Face's daily list when the digest was made."""
+    cut: bool = False
+    """Whether the list was limited to papers near the reader's interests."""
 
 
 class Coverage(NamedTuple):
@@ -157,8 +168,27 @@ def digest_heading(digest: Digest) -> str:
     days = (
         f"{digest.first_date} to {digest.date}" if digest.first_date < digest.date else digest.date
     )
-    words = f"{days}: {len(digest.entries)} of {counted(digest.considered, 'new paper')}"
+    count = f"{len(digest.entries)} more" if digest.after else len(digest.entries)
+    words = f"{days}: {count} of {counted(digest.considered, 'new paper')}"
     return words if digest.model else f"{words}, ranked on words alone"
+
+
+def digest_note(digest: Digest) -> str:
+    """What every format says above a list that is empty or incomplete; otherwise nothing."""
+    if digest.fetch_failed:
+        return "Not all papers could be fetched, so this list may be incomplete."
+    if digest.after is not None:
+        return "" if digest.entries else "No other paper has anything to do with your interests."
+    if any(entry.group != FURTHER for entry in digest.entries):
+        return ""
+    if not digest.considered:
+        return "No paper was new on this day."
+    return "Nothing for you today: no new paper is close enough to your interests."
+
+
+def by_group(entries: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:
+    """The entries in their order, under their headings. An ordinary day's heading is empty."""
+    return [(group, list(its)) for group, its in groupby(entries, lambda entry: entry.group)]
 
 
 def tier_label(entry: Entry) -> str:

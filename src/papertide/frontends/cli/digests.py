@@ -31,6 +31,9 @@ def digest(
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Rank the day again, with the profile as it is now.")
     ] = False,
+    more: Annotated[
+        bool, typer.Option("--more", help="The next papers after those of the digest shown last.")
+    ] = False,
     form: Annotated[
         DigestFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
     ] = DigestFormat.TEXT,
@@ -39,7 +42,7 @@ def digest(
 ) -> None:
     """The best new papers since your last digest, or those of one day."""
     with common.open_reader(name) as reader:
-        made = reader.digest(common.typed_day(date), refresh=refresh)
+        made = reader.digest(common.typed_day(date), refresh=refresh, more=more)
     if as_json or form == DigestFormat.JSON:
         show_json(frontends.views.digest_json(made))
     elif form == DigestFormat.MARKDOWN:
@@ -47,7 +50,11 @@ def digest(
     else:
         terminal.papers.show_digest(made)
         if made.entries:
-            show('Answer with: papertide feedback "1 4, not 7"')
+            first, last = made.entries[0].rank, made.entries[-1].rank
+            answer = first if first == last else f"{first}, not {last}"
+            show(f'Answer with: papertide feedback "{answer}"')
+        if made.considered and not made.arm and (made.entries or made.after is None):
+            show("See the next papers with: papertide digest --more")
     if made.arm:
         warn("This is a round of the pilot study. Afterwards, please run `papertide rate`.")
 

@@ -14,7 +14,7 @@ from papertide.app.guards import feed_handle
 from papertide.app.views import phrase_spans
 from papertide.core.categories import CATEGORIES
 from papertide.core.http.service import is_address, public_address
-from papertide.core.records.digest import NOTHING_CLOSE
+from papertide.core.records.digest import digest_note, tier_label
 from papertide.core.records.profile import state_in_words
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA, counted
@@ -128,7 +128,8 @@ TEMPLATES.globals |= {
     "path_to": path_to,
     "changed": changed,
     "state_in_words": state_in_words,
-    "NOTHING_CLOSE": NOTHING_CLOSE,
+    "digest_note": digest_note,
+    "tier_label": tier_label,
     "days": dt.timedelta,
     "weeks_of": calendar.Calendar().monthdatescalendar,
     "version": version("papertide"),

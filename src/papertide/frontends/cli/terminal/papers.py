@@ -9,11 +9,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from papertide.core.records.digest import (
-    NOTHING_CLOSE,
     Digest,
     Entry,
     Week,
+    by_group,
     digest_heading,
+    digest_note,
     paper_facts,
     tier_label,
 )
@@ -32,11 +33,13 @@ _COLOURS = {"must_read": "magenta", "high_relevant": "green", "maybe_interested"
 
 def show_digest(digest: Digest, top: int | None = None) -> None:
     show(Text(digest_heading(digest), "bold"))
-    if not digest.entries:
-        show(Text(NOTHING_CLOSE))
-        return
+    if note := digest_note(digest):
+        show(Text(note))
     show("")
-    show_entries(digest.entries[:top], blind=bool(digest.arm))
+    for heading, entries in by_group(digest.entries[:top]):
+        if heading:
+            show(Text(heading, "bold underline"), "")
+        show_entries(entries, blind=bool(digest.arm))
     if top and len(digest.entries) > top:
         show(f"… and {len(digest.entries) - top} more")
 
@@ -72,7 +75,12 @@ def show_explanation(entry: Entry) -> None:
 
 def digest_markdown(digest: Digest) -> str:
     lines = [f"# {digest_heading(digest)}", ""]
+    if note := digest_note(digest):
+        lines += [note, ""]
+    headings = {entries[0].rank: heading for heading, entries in by_group(digest.entries)}
     for entry in digest.entries:
+        if heading := headings.get(entry.rank):
+            lines += [f"## {escaped(heading)}", ""]
         facts = [] if digest.arm else [f"{tier_label(entry)} {entry.score:.2f}"]
         lines += [
             f"{entry.rank}. **{linked(escaped(entry.paper.title), entry.paper.link)}**  ",
@@ -81,7 +89,7 @@ def digest_markdown(digest: Digest) -> str:
             f"    {escaped(entry.why)}",
             "",
         ]
-    return "\n".join(lines if digest.entries else [*lines, NOTHING_CLOSE])
+    return "\n".join(lines)
 
 
 def show_reply(reply: Reply) -> None:

@@ -5,12 +5,12 @@ from itertools import groupby
 from fastapi import APIRouter, Response
 
 from papertide.app.actions import Day
-from papertide.core.records.digest import DigestView, Entry
+from papertide.core.records.digest import DigestView, Entry, by_group
 from papertide.frontends.web.request_context import CurrentContext, RequestContext
 
 router = APIRouter()
 
-_GROUPS = {
+_TIERS = {
     "must_read": "Must read",
     "high_relevant": "Highly relevant",
     "maybe_interested": "Maybe of interest",
@@ -45,10 +45,15 @@ def _page(
     if view is None:
         return context.page("no_digest", 404, date=date)
     entries = [entry for entry in view.digest.entries if direction in ("", entry.direction)]
-    in_order = sorted(entries, key=lambda entry: list(_GROUPS).index(_group(entry)))
-    groups = [(key, _GROUPS[key], list(members)) for key, members in groupby(in_order, _group)]
+    groups = []
+    for heading, members in by_group(entries):
+        if heading:
+            groups.append((f"from-{members[0].rank}", heading, members))
+        else:  # The digests of earlier releases are not numbered in the order of their tiers.
+            members.sort(key=lambda entry: list(_TIERS).index(_tier(entry)))
+            groups += [(key, _TIERS[key], list(its)) for key, its in groupby(members, _tier)]
     return context.page("today", view=view, groups=groups, direction=direction)
 
 
-def _group(entry: Entry) -> str:
+def _tier(entry: Entry) -> str:
     return "exploring" if entry.exploring else entry.tier or "edge_relevant"
