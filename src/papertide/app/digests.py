@@ -12,7 +12,16 @@ from papertide.app.home import Home
 from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.progress import SILENT, Progress
-from papertide.core.records.digest import FURTHER, MORE, Arm, Coverage, Digest, DigestInputs, Entry, GraphFacts
+from papertide.core.records.digest import (
+    FURTHER,
+    MORE,
+    Arm,
+    Coverage,
+    Digest,
+    DigestInputs,
+    Entry,
+    GraphFacts,
+)
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.profile import LARGEST_DIGEST, Profile
 from papertide.core.text import counted
@@ -83,7 +92,7 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
             background(connection, first),
             first,
             Coverage(start, day, papers.last_arrival(connection)),
-            sum(len(listed) > _SLIGHT_DAY * busiest for listed in found.values()) or 1,
+            days=sum(len(listed) > _SLIGHT_DAY * busiest for listed in found.values()) or 1,
         )
 
 
@@ -217,7 +226,13 @@ def reworded(
 
 
 def store(
-    home: Home, reader_id: int, candidates: Candidates, ranked: RankedList, *, replace: bool, fetch_failed: bool = False
+    home: Home,
+    reader_id: int,
+    candidates: Candidates,
+    ranked: RankedList,
+    *,
+    replace: bool,
+    fetch_failed: bool = False,
 ) -> Digest:
     """Keep the list as that day's digest, with all that it takes to explain any candidate later."""
     digest = Digest(
@@ -315,9 +330,8 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
 
 
 def _pool_of(home: Home, inputs: DigestInputs) -> CandidateFeatures:
-    return CandidateFeatures(
-        home.papers_in_order(inputs.pool), home.papers_in_order(inputs.background)
-    )
+    pool, background = home.papers_in_order(inputs.pool), home.papers_in_order(inputs.background)
+    return CandidateFeatures(pool, background, inputs.upvotes, use_vocabulary=True)
 
 
 def _require_papers(connection: Connection, day: dt.date) -> None:

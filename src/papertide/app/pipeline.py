@@ -68,7 +68,9 @@ def get_or_make_digest(
         ranked = pilot.blind_list(home, log, profile, candidates)
     else:
         ranked = digests.with_llm_reasons(home, digests.rank_candidates(home, profile, candidates))
-    return digests.store(home, log.reader_id, candidates, ranked, replace=refresh, fetch_failed=fetch_failed)
+    return digests.store(
+        home, log.reader_id, candidates, ranked, replace=refresh, fetch_failed=fetch_failed
+    )
 
 
 def _is_due(home: Home, log: EventLog, at: dt.time | None) -> bool:

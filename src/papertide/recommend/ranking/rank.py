@@ -1,5 +1,7 @@
 """Ranking a pool of papers for a reader. The digest and every benchmark call `rank`."""
 
+import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -22,6 +24,7 @@ from papertide.recommend.ranking.matching import (
     match_on_meaning,
     match_on_words,
 )
+from papertide.recommend.ranking.nearness import near_rows, nearness
 from papertide.recommend.ranking.scoring import Scored, Scorer, balance, direction_weights, tier
 from papertide.recommend.ranking.signals import RankingInputs, ScoreAdjustment, collect_signals
 
@@ -34,7 +37,11 @@ WORTH_A_PLACE = 0.4
 """A paper takes a reserved place only if it fits its direction this well."""
 
 _FEW_PICKS = 5
-_MOST_TO_EXPLORE = 300
+_MIDDLE = 10
+_WITHIN_REACH = 10
+"""Exploring looks no further down the day's papers than this many times the list's size."""
+_MAIN_CATEGORY = 0.2
+"""Exploring stays in the categories that are the first of this share of the list."""
 _NEIGHBOURS = 4
 _RECENT_SKIPS = 100
 
@@ -49,8 +56,11 @@ def rank(
     embeddings: Embeddings,
     settings: DigestSettings,
     facts: Mapping[str, GraphFacts] | None = None,
+    *,
+    cut: bool = True,
 ) -> "Ranking":
-    """`papers` holds at least those that the profile refers to. `facts` are by paper id.
+    """`papers` holds at least those that the profile refers to. `facts` are by paper id. The `cut`
+    limits the list to must-reads and to papers that are near the reader's interests.
 
     The stages know a candidate by its row, which is its place in `pool.papers`.
     """
@@ -63,11 +73,15 @@ def rank(
     by_meaning = match_on_meaning(pool, rows, by_words, embeddings)
     scored = balance([scorer.score(row, by_meaning.fits[row]) for row in rows], profile)
 
+    chances = nearness(inputs, scored, by_words, by_meaning, embeddings)
+    near = near_rows(scored, chances, signals)
+    offered = [one for one in scored if one.row in near or one.is_must_read or not cut]
+
     duplicates = find_duplicates(pool, rows, by_meaning.vectors)
-    chosen = select(scored, duplicates, profile, settings.size)
+    chosen = select(offered, duplicates, profile, settings.size)
     exploring = explore(inputs, by_words, scorer, rows, chosen, settings)
     explored = [scorer.score(row, by_words.fits[row]) for row in exploring]
-    shown = chosen[: settings.size - len(explored)] + explored
+    listed = sorted(chosen[: settings.size - len(explored)], key=_must_reads_then_best)
 
     return Ranking(
         inputs=inputs,
@@ -75,9 +89,11 @@ def rank(
         by_words=by_words,
         by_meaning=by_meaning,
         shortlisted={candidate.row: candidate for candidate in scored},
+        near=near,
         duplicates=duplicates,
         exploring=exploring,
-        shown=sorted(shown, key=lambda candidate: -candidate.score),
+        shown=listed + sorted(explored, key=_must_reads_then_best),
+        middle=_middle_score(scored, settings.size),
     )
 
 
@@ -91,11 +107,15 @@ class Ranking:
     by_meaning: MeaningMatch
     shortlisted: Mapping[int, Scored]
     """By row, best first."""
+    near: Collection[int]
+    """The rows that pass the cut."""
     duplicates: Duplicates
     exploring: Mapping[int, str]
     """By row, the category that each exploring paper was found in."""
     shown: Sequence[Scored]
-    """Best first."""
+    """In the order of their numbers: must-reads, the rest by score, and exploring papers."""
+    middle: float
+    """The score that tiers are measured from."""
 
     @property
     def facts(self) -> dict[str, GraphFacts]:
@@ -110,6 +130,28 @@ class Ranking:
             (self._paper(scored).id, scored.score, self._tier(scored, is_shown=True))
             for scored in self.shown
         ]
+
+    def following(self, shown: Collection[str], count: int) -> list[tuple[Entry, bool]]:
+        """The next papers after those with these ids, and whether each passes the cut. Those that
+        do come first."""
+        taken = {row for row, scored in self.shortlisted.items() if self._paper(scored).id in shown}
+        rest = [
+            scored
+            for row, scored in self.shortlisted.items()
+            if row not in taken and (scored.is_must_read or taken.isdisjoint(self.duplicates[row]))
+        ]
+        rest.sort(key=lambda scored: (not scored.is_must_read, scored.row not in self.near))
+        # Without directions to share the places among, `select` keeps this order.
+        chosen = select(rest, self.duplicates, Profile(), count)
+        return [
+            (self._entry(scored, number), scored.is_must_read or scored.row in self.near)
+            for number, scored in enumerate(chosen, 1)
+        ]
+
+    def as_shown(self, ids: Sequence[str]) -> "Ranking":
+        """With the list that the reader saw, which may be longer or from an earlier release."""
+        rows = {paper.id: row for row, paper in enumerate(self.inputs.pool.papers)}
+        return replace(self, shown=[self._scored(rows[id]) for id in ids], exploring={})
 
     def contenders(self) -> list[Paper]:
         """The papers that are relevant or must be read, best first, whether shown or not."""
@@ -139,9 +181,7 @@ class Ranking:
         return self.shortlisted.get(row) or self.scorer.score(row, self.by_words.fits[row])
 
     def _tier(self, scored: Scored, *, is_shown: bool) -> Tier | None:
-        relevant = [other for other in self.shortlisted.values() if other.is_relevant]
-        better = sum(other.score > scored.score for other in relevant)
-        found = tier(scored, better / (len(relevant) or 1))
+        found = tier(scored, self.middle if scored.row in self.near else math.inf)
         return found or ("edge_relevant" if is_shown else None)
 
     def _entry(self, scored: Scored, number: int | None) -> Entry:
@@ -192,6 +232,8 @@ class Ranking:
         for number, other in enumerate(self.shown, 1):
             if other.row in self.duplicates[scored.row]:
                 return f"it is nearly the same as number {number}"
+        if scored.row not in self.near and not scored.is_must_read:
+            return "it is probably not on your subjects"
         place = list(self.shortlisted).index(scored.row) + 1
         return f"it is number {place} by score, and the list was full"
 
@@ -283,7 +325,7 @@ def explore(
 ) -> dict[int, str]:
     """Papers for the last places of the list, so that a new interest can be found.
 
-    They come from the categories of the chosen papers. Returns that category for each row.
+    They come from the main categories of the chosen papers. Returns that category for each row.
     """
     places = min(settings.explore, settings.size // 5)
     is_full = len(chosen) == settings.size  # On a thin day, exploring would be padding.
@@ -292,20 +334,21 @@ def explore(
     pool = inputs.pool
     listed = [pool.papers[scored.row] for scored in chosen]
     skipped = [inputs.papers[skip.paper] for skip in inputs.profile.skipped[-_RECENT_SKIPS:]]
-    categories = {category for paper in listed for category in paper.categories[:1]}
+    counts = Counter(category for paper in listed for category in paper.categories[:1])
+    categories = {code for code in counts if counts[code] >= _MAIN_CATEGORY * len(listed)}
     scores = by_words.fits @ scorer.weights.current
     lowest = min(scored.score for scored in chosen)
     considered = {*shortlisted, *scorer.signals.shortlisting}
     rows = [
         row
-        for row in _best(scores, 2 * _MOST_TO_EXPLORE)
+        for row in _best(scores, _WITHIN_REACH * settings.size)
         if row not in considered
         and scores[row] < lowest
-        and categories.intersection(pool.papers[row].categories)
+        and categories.intersection(pool.papers[row].categories[:1])
     ]
     return {
-        row: next(category for category in pool.papers[row].categories if category in categories)
-        for row in _theme_centres(pool, rows[:_MOST_TO_EXPLORE], [*listed, *skipped], places)
+        row: pool.papers[row].categories[0]
+        for row in _theme_centres(pool, rows, [*listed, *skipped], places)
         if row not in by_words.judged_rows and not scorer.score(row, by_words.fits[row]).is_muted
     }
 
@@ -329,6 +372,16 @@ def _theme_centres(
         familiarity[best] = np.inf
         centres.append(rows[best])
     return centres
+
+
+def _must_reads_then_best(scored: Scored) -> tuple[bool, float]:
+    return not scored.is_must_read, -scored.score
+
+
+def _middle_score(candidates: Sequence[Scored], size: int) -> float:
+    """The score halfway down a list of at least the usual size; 0 if there are too few papers."""
+    place = max(size // 2, _MIDDLE)
+    return candidates[place - 1].score if len(candidates) >= place else 0.0
 
 
 def _best(scores: Matrix, count: int) -> list[int]:

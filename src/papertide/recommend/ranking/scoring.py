@@ -16,8 +16,9 @@ CROWDING = 0.2
 """How fast a direction's further papers yield to other directions; see `balance`."""
 
 # Table 8 of the paper.
-HIGH, MAYBE, EDGE, LEAST_RELEVANCE = 0.40, 0.25, 0.15, 0.08
-HIGH_FRACTION, MAYBE_FRACTION = 0.10, 0.40
+LEAST_HIGH, LEAST_MAYBE, LEAST_RELEVANCE = 0.25, 0.15, 0.08
+HIGH_LEAD = 0.17
+"""How far a highly relevant paper stands above the middle of a full list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,15 +132,16 @@ def balance(candidates: Sequence[Scored], profile: Profile) -> list[Scored]:
     return sorted(balanced, key=lambda scored: -scored.score)
 
 
-def tier(scored: Scored, share_above: float) -> Tier | None:
-    """`share_above` is the share of the day's relevant papers that score higher."""
+def tier(scored: Scored, middle: float) -> Tier | None:
+    """`middle` is the score halfway down a full list. Scores grow with a reader's picks, so only
+    the lead over that says how likely a paper is to be picked."""
     if scored.is_must_read:
         return "must_read"
     if not scored.is_relevant:
         return None
-    if scored.score >= HIGH or (share_above < HIGH_FRACTION and scored.score >= MAYBE):
+    if scored.score >= max(middle + HIGH_LEAD, LEAST_HIGH):
         return "high_relevant"
-    if scored.score >= MAYBE or (share_above < MAYBE_FRACTION and scored.score >= EDGE):
+    if scored.score >= max(middle, LEAST_MAYBE):
         return "maybe_interested"
     return "edge_relevant"
 

@@ -1,0 +1,136 @@
+"""Whether a paper is near the reader's interests at all, which decides how long a list is.
+
+A score only compares papers: the best of a day that holds nothing for the reader can score as well
+as their picks. Nearness is a probability that means the same for every reader. It comes from a
+logistic regression, whose weights `scripts/fit/nearness.py` prints.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from papertide.core.categories import is_followed
+from papertide.core.records.paper import Paper
+from papertide.nlp.embedding import Embeddings
+from papertide.recommend.ranking.matching import Matrix, MeaningMatch, WordMatch
+from papertide.recommend.ranking.scoring import Scored
+from papertide.recommend.ranking.signals import PoolSignals, RankingInputs
+
+EVIDENCE = ("words", "name", "field", "meaning", "constant")
+# For a direction that has only its statement, and then for one that has many picks.
+WITH_MEANING = ((2.5, 2.1, 3.0, 18.9, -10.0), (5.1, 0.0, 9.1, 8.4, -12.1))
+ON_WORDS = ((7.1, 3.6, 3.0, 0.0, -7.6), (8.1, 0.0, 11.0, 0.0, -15.6))
+
+CLEAR, ALONE, IN_COMPANY = 0.6, 0.4, 0.15
+"""The nearness of a clear paper; and what any needs on a thin day, and on another day."""
+THIN_DAY = 2
+"""A day is thin if it has no more clear papers than this, and its list is then no longer."""
+
+_HALFWAY_PICKS = 3
+_NEIGHBOURS = 3
+_FOLLOWED = 0.5
+"""A category that is followed counts as much as one that a quarter of the picks have."""
+_STRONG_LINK = 0.06
+"""What citing one pick adds to a score."""
+_UNRELATED = (
+    "We measure the tides of a distant moon and the heat that they leave beneath its ice.",
+    "We estimate how a rise of the minimum wage changed employment in rural counties.",
+    "We prove that every planar graph without short cycles has a colouring with three colours.",
+    "We sequence the gut bacteria of infants and follow their resistance to antibiotics.",
+    "We train a language model to translate legal documents with little supervision.",
+)
+
+
+def nearness(
+    inputs: RankingInputs,
+    candidates: Sequence[Scored],
+    by_words: WordMatch,
+    by_meaning: MeaningMatch,
+    embeddings: Embeddings,
+) -> dict[int, float]:
+    """By row. With no direction, nothing is near."""
+    if not inputs.profile.subjects or not candidates:
+        return {scored.row: 0.0 for scored in candidates}
+    evidence = evidence_of(inputs, candidates, by_words, by_meaning, embeddings)
+    weights = np.ravel(WITH_MEANING if by_meaning.vectors and embeddings.model else ON_WORDS)
+    chances = 1 / (1 + np.exp(-evidence @ weights))
+    return {scored.row: float(chance) for scored, chance in zip(candidates, chances, strict=True)}
+
+
+def near_rows(
+    candidates: Sequence[Scored], chances: Mapping[int, float], signals: PoolSignals
+) -> set[int]:
+    """Doubtful papers are likely to be wanted beside several clear ones, and seldom otherwise."""
+    rows = [scored.row for scored in candidates if scored.is_relevant]
+    rows.sort(key=lambda row: -chances[row])
+    if sum(chances[row] >= CLEAR for row in rows) > THIN_DAY:
+        near = {row for row in rows if chances[row] >= IN_COMPANY}
+    else:
+        near = {row for row in rows[:THIN_DAY] if chances[row] >= ALONE}
+    # A secondary topic or a citation of a pick is a link that no direction has to share.
+    for row in rows:
+        links = (link.value for link in signals.shortlisting.get(row, ()) if link.part == "match")
+        if round(sum(links), 4) >= _STRONG_LINK:
+            near.add(row)
+    return near
+
+
+def evidence_of(
+    inputs: RankingInputs,
+    candidates: Sequence[Scored],
+    by_words: WordMatch,
+    by_meaning: MeaningMatch,
+    embeddings: Embeddings,
+) -> Matrix:
+    """A row for each candidate with its `EVIDENCE` twice: as its direction gains picks, the first
+    copy fades and the second takes over."""
+    subjects, pool = inputs.profile.subjects, inputs.pool
+    rows = [scored.row for scored in candidates]
+    fits = by_words.fits[rows]
+    evidence = np.column_stack(
+        [
+            np.sqrt(np.maximum(fits.max(axis=1), fits.sum(axis=1)).clip(0, 2)),
+            np.max([pool.coverage(subject.name)[rows] for subject in subjects], axis=0),
+            _in_field(inputs, [pool.papers[row] for row in rows]),
+            _meaning(candidates, by_meaning, embeddings),
+            np.ones(len(rows)),
+        ]
+    )
+    picks = np.array([[len(subjects[scored.direction or 0].picks)] for scored in candidates])
+    learned = picks / (picks + _HALFWAY_PICKS)
+    return np.hstack([(1 - learned) * evidence, learned * evidence]).astype(np.float32)
+
+
+def _in_field(inputs: RankingInputs, papers: Sequence[Paper]) -> list[float]:
+    """From 0 to 1, how much at home the reader is in each paper's categories."""
+    picked = [inputs.papers[pick.paper].categories for pick in inputs.profile.picks()]
+    counts = Counter(code for categories in picked for code in categories)
+    total, followed = sum(map(bool, picked)) or 1, inputs.profile.followed_categories()
+    is_unknown = not followed and not counts
+    return [
+        max(
+            (max((counts[code] for code in paper.categories), default=0) / total) ** 0.5,
+            _FOLLOWED if is_unknown or is_followed(paper, followed) else 0,
+        )
+        for paper in papers
+    ]
+
+
+def _meaning(candidates: Sequence[Scored], match: MeaningMatch, embeddings: Embeddings) -> Matrix:
+    """How alike each paper is to its direction's nearest texts, and to all of the reader's."""
+    unrelated = embeddings.vectors(_UNRELATED)
+    if unrelated is None or match.model.ridge.vectors is None:
+        return np.zeros(len(candidates), np.float32)
+    examples = match.model.training.examples
+    own = [index for index, example in enumerate(examples) if example.target > 0]
+    columns = np.array([examples[index].column for index in own])
+    vectors = np.array([match.vectors[scored.row] for scored in candidates])
+    alike = []
+    for scored, cosines in zip(candidates, vectors @ match.model.ridge.vectors[own].T, strict=True):
+        nearest = np.sort(cosines[columns == scored.direction])[-_NEIGHBOURS:]
+        alike.append((nearest.mean() + cosines.mean()) / 2 if nearest.size else 0)
+    # Some embedders give any two texts a cosine of 0.75, and others of 0.
+    floor = (unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean()
+    stretched: Matrix = (np.array(alike) - floor) / max(1 - floor, 0.01)
+    return stretched
