@@ -3,7 +3,7 @@ from threading import Event
 import pytest
 from bs4 import BeautifulSoup
 from graph.samples import forum, save_forums
-from world import date
+from world import date, on
 
 from papertide import PapertideError, Reader
 from papertide.frontends.web import request_context, templating
@@ -149,3 +149,24 @@ def test_a_report_shows_its_outline_and_links_into_the_text(reader, tides, clien
     targets = {link["href"] for link in pane.select("a[href^='#']")}
     assert targets >= {f"#evidence-{number}" for number, _ in enumerate(report.evidence(), 1)}
     assert f"#figure-{report.figure.position + 1}" in targets
+
+
+def test_more_papers_follow_in_the_order_of_their_numbers(library, client):
+    reader = library.start("surface codes and fast radio bursts")
+    reader.add("digest-size", "4")
+    reader.follow(on("markets", 2)[0].authors[0])
+    page = parsed(client.page("/"))
+    form = page.find("button", string="Show more papers").parent
+    fields = {field["name"]: field["value"] for field in form.select("input")}
+    client.post(form["action"], data=fields)
+    assert client.do("digest", more=True) == ["Added 4 papers"]
+    page = parsed(client.page("/"))
+    assert [int(each.text) for each in page.select(".entry .rank")] == list(range(1, 13))
+    headings = [each.contents[0].strip() for each in page.select(".entries h2")]
+    assert (headings[0], headings[-1]) == ("Must read", "More papers")
+
+
+def test_an_empty_day_says_so(library, client):
+    library.start("medieval poetry")
+    assert "Nothing for you today" in client.page("/").text
+    assert client.read("digest")["note"].startswith("Nothing for you today")

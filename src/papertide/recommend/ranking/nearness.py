@@ -11,7 +11,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from papertide.core.categories import is_followed
-from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking.matching import Matrix, MeaningMatch, WordMatch
 from papertide.recommend.ranking.scoring import Scored
@@ -92,7 +91,7 @@ def evidence_of(
         [
             np.sqrt(np.maximum(fits.max(axis=1), fits.sum(axis=1)).clip(0, 2)),
             np.max([pool.coverage(subject.name)[rows] for subject in subjects], axis=0),
-            _in_field(inputs, [pool.papers[row] for row in rows]),
+            _in_field(inputs, candidates),
             _meaning(candidates, by_meaning, embeddings),
             np.ones(len(rows)),
         ]
@@ -102,19 +101,21 @@ def evidence_of(
     return np.hstack([(1 - learned) * evidence, learned * evidence]).astype(np.float32)
 
 
-def _in_field(inputs: RankingInputs, papers: Sequence[Paper]) -> list[float]:
-    """From 0 to 1, how much at home the reader is in each paper's categories."""
-    picked = [inputs.papers[pick.paper].categories for pick in inputs.profile.picks()]
-    counts = Counter(code for categories in picked for code in categories)
-    total, followed = sum(map(bool, picked)) or 1, inputs.profile.followed_categories()
-    is_unknown = not followed and not counts
-    return [
-        max(
-            (max((counts[code] for code in paper.categories), default=0) / total) ** 0.5,
-            _FOLLOWED if is_unknown or is_followed(paper, followed) else 0,
-        )
-        for paper in papers
+def _in_field(inputs: RankingInputs, candidates: Sequence[Scored]) -> list[float]:
+    """From 0 to 1, how usual each paper's categories are for the reader and for its direction."""
+    followed = inputs.profile.followed_categories()
+    picked = [
+        [codes for pick in subject.picks if (codes := inputs.papers[pick.paper].categories)]
+        for subject in inputs.profile.subjects
     ]
+    counts = [Counter(code for codes in lists for code in codes) for lists in picked]
+    found = []
+    for scored in candidates:
+        paper, column = inputs.pool.papers[scored.row], scored.direction or 0
+        most = max((counts[column][code] for code in paper.categories), default=0)
+        is_home = is_followed(paper, followed) or not (followed or picked[column])
+        found.append(max((most / (len(picked[column]) + 1)) ** 0.5, _FOLLOWED * is_home))
+    return found
 
 
 def _meaning(candidates: Sequence[Scored], match: MeaningMatch, embeddings: Embeddings) -> Matrix:
