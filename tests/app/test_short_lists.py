@@ -41,9 +41,10 @@ def test_every_format_says_that_there_is_nothing(reader, thin_day, command):
 
 def test_what_the_cut_left_out_is_explained_and_can_be_asked_for(reader, thin_day):
     reader.digest()
-    assert "probably not on your subjects" in reader.why(on("glaciers", 3)[0].id).why
+    causes = {paper.id: reader.why(paper.id).why for paper in on("glaciers", 3)}
     more = reader.digest(more=True)
     assert set(subjects_in(more.entries)) == {"glaciers"}
+    assert all("probably not on your subjects" in causes[id] for id in more.ids())
     assert {(entry.group, entry.tier) for entry in more.entries} == {(FURTHER, "edge_relevant")}
     assert NOTHING in digest_note(reader.digest())
 

@@ -137,7 +137,7 @@ def test_a_digest_names_each_cause_of_missing_papers_once(mornings, online, mail
     online.on("/oai", Reply(status=503))
     assert len(mornings.run().problems) > 1
     [body] = mail.bodies()
-    assert "Not all could be fetched" in body
+    assert "Not all papers could be fetched" in body
     assert body.count("HTTP 503") == 1
 
 
