@@ -14,7 +14,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
@@ -24,18 +24,23 @@ from papertide.core.text import fold
 from papertide.nlp.embedding import OnnxEmbedder
 from papertide.nlp.markup import without_markup
 from papertide.nlp.terms import STOP_WORDS, WORD, runs
-from papertide.nlp.topics import are_kindred, definitions
+from papertide.nlp.topics import are_forms, are_kindred, definitions
 from papertide.nlp.vocabulary import MOST_WORDS, TOPICS_FILE, WORDS_FILE, KnownTopic, topic_key
 
 Listing = dict[str, Any]
+Meanings = dict[str, Counter[str]]
+"""For each abbreviation, how many papers define it as the phrase with each key."""
 
 FEWEST_PAPERS, FEWEST_TITLES, FEWEST_DEFINITIONS = 4, 2, 3
 IN_TITLES = {1: 0.15, 2: 0.08}
 """For a word and for a phrase, the least share of its papers that have it in their title."""
+LEAST_FOCUS, SHARP_FOCUS = 1.0, 2.0
+"""A single word must say this much, in nats, about a paper's category. A phrase that says more
+than the second figure needs only half as many titles."""
+COMMON = 100
+"""A category's keyword that is one word, and in this many papers, must pass like any other."""
 ENDS, BEGINS = 0.2, 0.15
 """The least share of its uses in which it ends, and begins, a run of telling words."""
-LEAST_FOCUS = 1.0
-"""A single word must say this much, in nats, about the archive of a paper."""
 ONE_MEANING, SAME_MEANING, LEAST_SHARE = 0.75, 0.85, 0.08
 
 _LINKS = {"of", "in", "and", "to", "on", "the", "for"}
@@ -68,30 +73,49 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("days", type=Path)
     listings = list(read_listings(parser.parse_args().days))
-    texts = [f"{listing['title']}. {listing['abstract']}" for listing in listings]
-    words = Counter(word for text in texts for word in set(WORD.findall(without_markup(text))))
-    abbreviations = find_abbreviations(texts, words)
-    archives = [listing["categories"][0] for listing in listings]
+    texts = (without_markup(f"{listing['title']} {listing['abstract']}") for listing in listings)
+    words = Counter(word for text in texts for word in set(WORD.findall(text)))
+    meanings = find_meanings(listings)
+    write_topics(
+        listings, find_uses(listings, meanings), find_abbreviations(meanings, words), words
+    )
+    write_words(words)
 
-    topics = {
-        key: KnownTopic(use.written.most_common(1)[0][0], len(use.papers), shares(use, listings))
-        for key, use in find_uses(listings).items()
-        if use.written and is_topic(key, use, archives, is_defined=key in abbreviations)
-    }
-    add_keywords(topics)
+
+def write_topics(
+    listings: Sequence[Listing],
+    uses: dict[str, Use],
+    abbreviations: dict[str, str],
+    words: Counter[str],
+) -> None:
+    primary = [listing["categories"][0] for listing in listings]
+    overall, listed = Counter(primary), keywords()
+    topics = {}
+    for key, use in uses.items():
+        own = Counter(primary[number] for number in use.papers)
+        is_rare_keyword = key in listed and (" " in key or len(use.papers) < COMMON)
+        if use.written and (
+            key in abbreviations or is_rare_keyword or is_topic(key, use, focus(own, overall))
+        ):
+            name = usual_spelling(use, words)
+            topics[key] = KnownTopic(name, len(use.papers), shares(use, listings))
+        elif is_rare_keyword:
+            topics[key] = listed[key]
     for key in abbreviations.keys() & topics.keys():
         topics[key] = replace(topics[key], abbreviation=abbreviations[key])
         topics.pop(topic_key(abbreviations[key]), None)
     add_variants(topics)
-
     rows = sorted(topics.values(), key=lambda topic: (-topic.papers, topic.name))
     write(TOPICS_FILE, map(row_of, rows))
+    print(f"{len(rows):,} topics, {sum(bool(row.abbreviation) for row in rows):,} abbreviations")
+
+
+def write_words(words: Counter[str]) -> None:
     counts: Counter[str] = Counter()
     for word, count in words.items():
         counts[fold(word)] += count
     common = (word for word in sorted(counts) if counts[word] >= 3 and word.isalpha())
     write(WORDS_FILE, (f"{word}\t{counts[word]}" for word in common))
-    print(f"{len(rows):,} topics, {sum(bool(row.abbreviation) for row in rows):,} abbreviations")
 
 
 def read_listings(folder: Path) -> Iterator[Listing]:
@@ -128,7 +152,7 @@ def phrases(words: Sequence[Word]) -> Iterator[tuple[str, int, int]]:
             key = f"{key} {following.stem}"
 
 
-def find_uses(listings: Sequence[Listing]) -> dict[str, Use]:
+def find_uses(listings: Sequence[Listing], meanings: Meanings) -> dict[str, Use]:
     """Of the phrases that stand in titles or that papers abbreviate."""
     known: dict[str, tuple[str, bool]] = {}
     wanted: Counter[str] = Counter()
@@ -136,10 +160,7 @@ def find_uses(listings: Sequence[Listing]) -> dict[str, Use]:
         title = words_of(without_markup(listing["title"]), known)
         wanted.update({key for key, _, _ in phrases(title)})
     uses = {key: Use(titles=count) for key, count in wanted.items() if count >= FEWEST_TITLES}
-    defined = (
-        topic_key(long) for one in listings for long in definitions(one["abstract"]).values()
-    )
-    for key in (*defined, *map(topic_key, keywords())):
+    for key in chain(keywords(), *meanings.values()):
         uses.setdefault(key, Use(titles=wanted[key]))
     for number, listing in enumerate(listings):
         for part in ("title", "abstract"):
@@ -157,32 +178,39 @@ def find_uses(listings: Sequence[Listing]) -> dict[str, Use]:
     return uses
 
 
-def is_topic(key: str, use: Use, archives: Sequence[str], *, is_defined: bool) -> bool:
+def is_topic(key: str, use: Use, focus: float) -> bool:
     stems, papers = key.split(), len(use.papers)
-    if is_defined or (key in keywords_by_key() and papers):
-        return True
     if papers < FEWEST_PAPERS or use.titles < FEWEST_TITLES or len(key) < 3 or len(stems[-1]) < 2:
         return False
-    name = use.written.most_common(1)[0][0]
     if use.ends < ENDS * use.count or use.begins < BEGINS * use.count:
         return False
-    if STOP_WORDS.intersection(name.lower().split()):
+    if STOP_WORDS.intersection(use.written.most_common(1)[0][0].lower().split()):
         return False  # "equation of state" is among those that papers abbreviate.
+    least = IN_TITLES[min(len(stems), 2)] / (2 if focus >= SHARP_FOCUS else 1)
     # One lucky title must not make a topic of a rare phrase.
-    if (use.titles - 1) / (papers + 2) < IN_TITLES[min(len(stems), 2)]:
-        return False
-    return len(stems) > 1 or focus(use, archives) >= LEAST_FOCUS
+    return (use.titles - 1) / (papers + 2) >= least and (len(stems) > 1 or focus >= LEAST_FOCUS)
 
 
-def focus(use: Use, archives: Sequence[str], overall: Counter[str] = Counter()) -> float:  # noqa: B006
-    """How far the primary categories of its papers diverge from those of all papers."""
-    if not overall:
-        overall.update(archives)
-    own, papers = Counter(archives[number] for number in use.papers), len(use.papers)
+def focus(own: Counter[str], overall: Counter[str]) -> float:
+    """How far some papers' categories diverge from those of all. A lone paper is discounted."""
+    papers, everything = own.total(), overall.total()
     return sum(
-        count / papers * math.log(max(count - 1, 0.1) / papers * len(archives) / overall[code])
+        count / papers * math.log(max(count - 1, 0.1) / papers * everything / overall[code])
         for code, count in own.items()
     )
+
+
+def usual_spelling(use: Use, words: Counter[str]) -> str:
+    """Papers put capitals on what they abbreviate. Only a name keeps them here."""
+    name = use.written.most_common(1)[0][0]
+    if lower := next((form for form in use.written if form == name.lower()), ""):
+        return lower if use.written[lower] >= 0.1 * use.written[name] else name
+
+    def usual(word: re.Match[str]) -> str:
+        is_plain = word[0].istitle() and words[word[0].lower()] > words[word[0]] / 2
+        return word[0].lower() if is_plain and len(word[0]) > 1 else word[0]
+
+    return WORD.sub(usual, name)
 
 
 def shares(use: Use, listings: Sequence[Listing]) -> dict[str, float]:
@@ -196,52 +224,50 @@ def shares(use: Use, listings: Sequence[Listing]) -> dict[str, float]:
     return {code: share for code, share in found.items() if share >= LEAST_SHARE}
 
 
-def find_abbreviations(texts: Sequence[str], words: Counter[str]) -> dict[str, str]:
-    """By the key of its meaning, each abbreviation that has one meaning and is no plain word."""
-    meanings: dict[str, Counter[str]] = defaultdict(Counter)
-    for text in texts:
-        for short, meaning in definitions(text).items():
+def find_meanings(listings: Sequence[Listing]) -> Meanings:
+    meanings: Meanings = defaultdict(Counter)
+    for listing in listings:
+        for short, meaning in definitions(listing["abstract"]).items():
             meanings[short][topic_key(meaning)] += 1
+    return meanings
+
+
+def find_abbreviations(meanings: Meanings, words: Counter[str]) -> dict[str, str]:
+    """By the key of its meaning, each abbreviation that has one meaning and is no plain word."""
+    defined: Counter[str] = Counter()
+    for keys in meanings.values():
+        defined.update(keys)
     found: dict[str, str] = {}
+    taken = set()
     for short in sorted(meanings, key=lambda short: -meanings[short].total()):
         [(key, count)] = meanings[short].most_common(1)
-        begin = [stem[:4] for stem in key.split()]
-        alike = sum(
-            n for other, n in meanings[short].items() if [s[:4] for s in other.split()] == begin
-        )
+        alike = sum(papers for other, papers in meanings[short].items() if are_forms(key, other))
+        is_clear = alike >= ONE_MEANING * meanings[short].total() and 3 * count >= defined[key]
         plain = sum(words[form] for form in (short.lower(), short.lower() + "s", short.title()))
         is_word = plain > 0.1 * (words[short] + words[short + "s"])
-        is_clear = count >= FEWEST_DEFINITIONS and alike >= ONE_MEANING * meanings[short].total()
-        is_free = topic_key(short) not in map(topic_key, found.values())
-        if is_clear and not is_word and is_free and len(key.split()) <= MOST_WORDS:
-            found.setdefault(key, short)
+        is_free = key not in found and topic_key(short) not in taken
+        is_usable = count >= FEWEST_DEFINITIONS and len(key.split()) <= MOST_WORDS
+        if is_clear and is_free and is_usable and not is_word:
+            found[key] = short
+            taken.add(topic_key(short))
     return found
 
 
-def keywords() -> dict[str, list[str]]:
-    """The categories that list each keyword."""
-    listed = defaultdict(list)
+def keywords() -> dict[str, KnownTopic]:
+    """The keywords of the categories, by their keys."""
+    codes = defaultdict(list)
     for category in CATEGORIES.values():
         for keyword in filter(None, map(str.strip, category.keywords.split(","))):
-            listed[keyword].append(category.code)
-    return listed
-
-
-def keywords_by_key(found: set[str] = set()) -> set[str]:  # noqa: B006
-    if not found:
-        found.update(map(topic_key, keywords()))
-    return found
-
-
-def add_keywords(topics: dict[str, KnownTopic]) -> None:
-    for keyword, codes in keywords().items():
-        topics.setdefault(
-            topic_key(keyword), KnownTopic(keyword, 0, dict.fromkeys(codes, 1 / len(codes)))
-        )
+            codes[keyword].append(category.code)
+    return {
+        topic_key(keyword): KnownTopic(keyword, 0, dict.fromkeys(listing, 1 / len(listing)))
+        for keyword, listing in codes.items()
+    }
 
 
 def add_variants(topics: dict[str, KnownTopic]) -> None:
-    """Forms of the same words are one topic if the embedder finds that they mean the same."""
+    """Forms of the same words are one topic if they mean the same to the embedder, and are used
+    in the same categories."""
     groups = defaultdict(list)
     for key in topics:
         for group in {key.replace(" ", ""), " ".join(stem[:5] for stem in key.split()) + "."}:
@@ -253,11 +279,17 @@ def add_variants(topics: dict[str, KnownTopic]) -> None:
             is_respaced = first.replace(" ", "") == second.replace(" ", "")
             is_kindred = all(map(are_kindred, first.split(), second.split()))
             is_name = re.search(r"[\d+#*]", first + second)
-            if is_respaced or (is_kindred and not is_name and ours @ theirs >= SAME_MEANING):
+            is_same = ours @ theirs >= SAME_MEANING and share_a_field(topics[first], topics[second])
+            if is_respaced or (is_kindred and is_same and not is_name):
                 variants[first].add(topics[second].name)
                 variants[second].add(topics[first].name)
     for key, names in variants.items():
         topics[key] = replace(topics[key], variants=tuple(sorted(names)))
+
+
+def share_a_field(first: KnownTopic, second: KnownTopic) -> bool:
+    main = [*list(first.categories)[:1], *list(second.categories)[:1]]
+    return all(code in first.categories and code in second.categories for code in main)
 
 
 def row_of(topic: KnownTopic) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from os.path import commonprefix
 
-from papertide.core.text import fold
+from papertide.core.text import fold, words
 from papertide.nlp import vocabulary
 from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.markup import without_markup
@@ -41,7 +41,7 @@ class Spelling:
         # The paper has the last word on what its abbreviations stand for.
         defined = definitions(context).get(self.abbreviation)
         is_written = self.abbreviation in map(_singular, tokens(text))
-        return is_written and (defined is None or _are_forms(defined, self.meaning))
+        return is_written and (defined is None or are_forms(defined, self.meaning))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,11 @@ class Topic:
 
     def is_in(self, text: str, context: str = "") -> bool:
         """`context` is the text that defines the abbreviations, as an abstract does a title's."""
-        return any(spelling.is_in(text, context or text) for spelling in self.spellings)
+        return self.spelling_in(text, context) is not None
+
+    def spelling_in(self, text: str, context: str = "") -> str | None:
+        found = (spelling for spelling in self.spellings if spelling.is_in(text, context or text))
+        return next((spelling.phrase for spelling in found), None)
 
     def phrases(self) -> list[str]:
         return [spelling.phrase for spelling in self.spellings]
@@ -65,7 +69,7 @@ def topic_of(name: str, texts: Iterable[str] = (), *, use_vocabulary: bool = Tru
         if use_vocabulary:
             spellings += _known_spellings(tuple(typed))
         spellings += _defined_spellings(name, texts)
-        if len(typed) == 2 and name.replace("-", " ").split() == typed:
+        if len(typed) == 2 and re.fullmatch(r"\w+[ -]\w+", name):
             spellings.append(Spelling("".join(typed)))  # non-linear, Lambda CDM
     distinct = {stemmed(spelling.phrase): spelling for spelling in reversed(spellings)}
     return Topic(tuple(sorted(distinct.values(), key=spellings.index))[:_MOST_SPELLINGS])
@@ -157,20 +161,26 @@ def _defined_spellings(name: str, texts: Iterable[str]) -> Iterator[Spelling]:
 
 
 def _words_abbreviated(short: str, before: str) -> str:
-    """The fewest last words that hold the letters in order, the first at the start of a word.
+    """The last words, if it is their initials. Else the fewest that hold its letters in order,
+    the first at the start of a word, which is the method of Schwartz and Hearst (2003)."""
+    letters = "".join(filter(str.isalnum, short.lower()))
+    starts = [word.start() for word in WORD.finditer(before)][-len(letters) - 2 :]
+    meanings = [
+        meaning
+        for start in reversed(starts)
+        if len(meaning := before[start:]) > len(short) + 2 and _holds_in_order(meaning, letters)
+    ]
+    return min(meanings, key=lambda meaning: _initials(meaning) != letters, default="")
 
-    This is the method of Schwartz and Hearst (2003).
-    """
-    letters = [letter for letter in short.lower() if letter.isalnum()]
-    starts = [word.start() for word in WORD.finditer(before)]
-    for start in reversed(starts[-len(letters) - 2 :]):
-        meaning = fold(before[start:])
-        first_word, rest = meaning.split()[0], iter(meaning[1:])
-        if meaning[0] == letters[0] and first_word not in STOP_WORDS:
-            is_longer = len(meaning) > len(short) + 2
-            if is_longer and all(letter in rest for letter in letters[1:]):
-                return before[start:]
-    return ""
+
+def _holds_in_order(meaning: str, letters: str) -> bool:
+    rest, first_word = iter(fold(meaning)), fold(meaning).split()[0]
+    starts_well = next(rest) == letters[0] and first_word not in STOP_WORDS
+    return starts_well and all(letter in rest for letter in letters[1:])
+
+
+def _initials(phrase: str) -> str:
+    return "".join(word[0] for word in words(phrase) if word not in STOP_WORDS)
 
 
 def _singular(abbreviation: str) -> str:
@@ -181,7 +191,7 @@ def _is_abbreviation_of(word: str, known: vocabulary.KnownTopic) -> bool:
     return topic_key(word) == topic_key(known.abbreviation)
 
 
-def _are_forms(first: str, second: str) -> bool:
+def are_forms(first: str, second: str) -> bool:
     """Whether two phrases begin their words alike, as "vision-language models" and "modeling"."""
     ours, theirs = ([word[:4] for word in stemmed(phrase).split()] for phrase in (first, second))
     return ours == theirs
@@ -189,11 +199,10 @@ def _are_forms(first: str, second: str) -> bool:
 
 def _is_named_within(typed: str, name: str) -> bool:
     """Among a reader's few names, initials are evidence enough."""
-    initials = "".join(word[0] for word in stemmed(name).split() if word not in STOP_WORDS)
-    is_short = typed.isalpha() and _singular(typed).isupper() and len(_singular(typed)) > 1
-    return mentions(written_out(name), written_out(typed)) or (
-        is_short and _singular(typed).lower() in (initials if len(typed) > 2 else [initials])
-    )
+    short = _singular(typed)
+    if len(short) > 1 and short.isupper() and short.lower() == _initials(name):
+        return True
+    return mentions(written_out(name), written_out(typed))
 
 
 def _has_words_within(typed: str, name: str) -> bool:

@@ -118,7 +118,9 @@ def _rule_matches(
     pool = inputs.pool
     if rule.kind in ("keyword", "task", "dataset"):
         for row in pool.mentioning(rule.value):
-            yield row, f"it mentions your must-read {rule.kind} “{rule.value}”"
+            found = pool.topic(rule.value).spelling_in(papers[row].text)
+            spelling = "" if found == rule.value else f", as “{found}”"
+            yield row, f"it mentions your must-read {rule.kind} “{rule.value}”{spelling}"
     if rule.kind == "institution" or (rule.kind == "keyword" and not rule.value.islower()):
         for row, paper in papers.items():
             if _is_from(paper, rule.value, inputs.facts):
