@@ -235,16 +235,16 @@ class Affinity:
 
     def __init__(self, papers: Mapping[str, Paper], embeddings: Embeddings) -> None:
         self.papers = papers
-        self._embeddings = embeddings
+        self.embeddings = embeddings
 
     def between(self, rows: Sequence[str], columns: Sequence[str]) -> Vectors:
         """The similarity of each pair of papers, given by their ids."""
-        return similarity(self._embeddings, self._texts(rows), self._texts(columns))
+        return similarity(self.embeddings, self._texts(rows), self._texts(columns))
 
     def to(self, direction: Direction, ids: Sequence[str]) -> tuple[Vectors, float]:
         """Each paper's mean similarity to the direction, and that among its own papers."""
         own = self._own_texts(direction)
-        table = similarity(self._embeddings, self._texts(ids) + own, own)
+        table = similarity(self.embeddings, self._texts(ids) + own, own)
         outer, inner = table[: len(ids)], table[len(ids) :]
         pairs = len(own) * (len(own) - 1)
         total = inner.sum() - inner.trace() + _PRIOR_PAIRS * _USUAL_COHESION
@@ -252,7 +252,7 @@ class Affinity:
 
     def overlap(self, first: Direction, second: Direction) -> float:
         """1 if their papers are as like each other's as the looser one's are among themselves."""
-        table = similarity(self._embeddings, self._own_texts(first), self._own_texts(second))
+        table = similarity(self.embeddings, self._own_texts(first), self._own_texts(second))
         cohesion = min(self.to(first, [])[1], self.to(second, [])[1])
         return float(table.mean()) / cohesion if table.size and cohesion > 0 else 0.0
 

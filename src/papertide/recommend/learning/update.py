@@ -93,7 +93,7 @@ def _learn(
     changed = {
         subject.key for subject in profile.subjects if subject.picks != before.get(subject.key)
     }
-    profile = describe_directions(profile, affinity.papers, changed)
+    profile = describe_directions(profile, affinity.papers, changed, affinity.embeddings)
     if follow_drift and evidence.is_answer:
         profile = drift.reweigh(drift.advance(profile, day, affinity), day)
     profile = _warm_names(profile, picks, affinity.papers)

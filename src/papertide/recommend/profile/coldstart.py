@@ -19,12 +19,13 @@ from papertide.core.records.profile import (
 )
 from papertide.core.text import counted
 from papertide.nlp.embedding import Affinity, Embeddings, similarity
-from papertide.nlp.key_phrases import key_phrases
+from papertide.nlp.group_names import shared_subjects
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import authors_in_full, name_key
 from papertide.nlp.terms import overlaps, stemmed
 from papertide.recommend.profile.description import StatedInterests, extract, read_description
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, same
+from papertide.recommend.profile.grouping import group_by_subject
 from papertide.recommend.profile.naming import describe_directions
 
 LONGEST_DESCRIPTION = 20_000
@@ -32,14 +33,8 @@ MOST_SEEDS = 1_000
 _RELATED = 0.3
 _SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
 
-
-_GROUP_SIMILARITY = 0.22
-"""Groups whose papers are at least this alike, on average, are one subject."""
 DESCRIBES = 0.25
 """A statement describes a group of papers that are, on average, this like it."""
-MOST_SUBJECTS = 6
-SMALLEST_SHARE = 0.08
-
 
 _TWIN_CLOSENESS = 0.8
 _TWIN_RAISE = 0.4
@@ -124,7 +119,7 @@ def cold_start(
         ),
     )
     keys = [direction.key for direction in directions]
-    profile = describe_directions(profile, {paper.id: paper for paper in seeds}, keys)
+    profile = describe_directions(profile, {paper.id: paper for paper in seeds}, keys, embeddings)
     return profile.replace(
         topics=_recurring_topics(profile, seeds) | dict.fromkeys(asides, _SECONDARY_WEIGHT)
     )
@@ -185,7 +180,7 @@ def _add_papers(drafts: list[_Draft], seeds: Sequence[Paper], embeddings: Embedd
     """A subject joins the stated directions that describe it, or becomes a direction itself."""
     stated = list(drafts)
     statements = [draft.statement for draft in stated]
-    groups, strays = _group_by_subject(seeds, embeddings)
+    groups, strays = group_by_subject(seeds, embeddings)
     for group in groups:
         fits = similarity(embeddings, [paper.text for paper in group], statements)
         if stated and fits.max(axis=1).mean() >= DESCRIBES:
@@ -200,27 +195,6 @@ def _add_papers(drafts: list[_Draft], seeds: Sequence[Paper], embeddings: Embedd
             closeness.append(similarity(embeddings, own, texts).mean(axis=0))
         for paper, best in zip(strays, np.argmax(closeness, axis=0), strict=True):
             drafts[best].loose.append(paper)
-
-
-def _group_by_subject(
-    papers: Sequence[Paper], embeddings: Embeddings
-) -> tuple[list[list[Paper]], list[Paper]]:
-    """The main subjects, largest first, and the papers that belong to none of them."""
-    if len(papers) < 2:
-        return [[paper] for paper in papers], []
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    texts = [paper.text for paper in papers]
-    pairs = np.triu_indices(len(texts), 1)
-    distances = np.maximum(1 - similarity(embeddings, texts, texts)[pairs], 0)
-    labels = fcluster(linkage(distances, "average"), 1 - _GROUP_SIMILARITY, "distance")
-    groups: dict[int, list[Paper]] = {}
-    for label, paper in zip(labels, papers, strict=True):
-        groups.setdefault(label, []).append(paper)
-    ordered = sorted(groups.values(), key=len, reverse=True)
-    large = [group for group in ordered if len(group) >= SMALLEST_SHARE * len(papers)]
-    count = max(1, len(large[:MOST_SUBJECTS]))
-    return ordered[:count], [paper for group in ordered[count:] for paper in group]
 
 
 def _direction(draft: _Draft, origins: dict[str, str], seeds: int) -> Direction:
@@ -267,7 +241,7 @@ def _recurring_topics(profile: Profile, seeds: Sequence[Paper]) -> dict[str, flo
     if len(seeds) < 20:
         return {}
     names = [direction.name for direction in profile.directions]
-    phrases = [phrase for phrase in key_phrases(seeds, [], 15) if " " in phrase]
+    phrases = [phrase for phrase in shared_subjects(seeds, [], 15) if " " in phrase]
     topics = [phrase for phrase in phrases if not any(overlaps(phrase, name) for name in names)]
     return dict.fromkeys(topics[:5], 0.2)
 

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from papertide.core.categories import archive_of, find_category
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
-from papertide.nlp.key_phrases import key_phrases
-from papertide.nlp.terms import overlaps
+from papertide.core.text import short_title
+from papertide.nlp.embedding import Embeddings
+from papertide.nlp.group_names import names_for, shared_subjects
+from papertide.nlp.topics import same_topic
 
 _SAMPLE = 40
 _PHRASES = 6
@@ -15,7 +17,7 @@ _PICKS_TO_FOLLOW = 3
 
 
 def describe_directions(
-    profile: Profile, papers: Mapping[str, Paper], keys: Collection[str]
+    profile: Profile, papers: Mapping[str, Paper], keys: Collection[str], embeddings: Embeddings
 ) -> Profile:
     """Refresh the phrases of these directions. A name is final once a direction is established."""
     subjects = profile.subjects
@@ -35,7 +37,7 @@ def describe_directions(
         is_new = direction in profile.candidates
         if is_new:  # Skips come from the established subjects, and would hide what those are about.
             others += skipped
-        phrases = key_phrases(own, others, _PHRASES)
+        phrases = shared_subjects(own, others, _PHRASES)
         primary = Counter(_primary_categories(own)).most_common(3)
         direction = direction.replace(
             phrases=tuple(phrases), categories=tuple(code for code, _ in primary)
@@ -43,8 +45,11 @@ def describe_directions(
         if direction.statement or not (is_new or direction.name == direction.key):
             return direction
         taken = [name for name in names if name != direction.name]
-        free = [phrase for phrase in phrases if not any(overlaps(phrase, name) for name in taken)]
-        names.append(_name(free or phrases, own[0]))
+        # A small library's strays are too few to mislead, and they show how wide its subject is.
+        strays = [papers[pick.paper] for pick in direction.picks if pick.loose and not is_new]
+        fitting = names_for([*strays, *own][-_SAMPLE:], others, embeddings)
+        free = (name for name in fitting if not any(same_topic(name, other) for other in taken))
+        names.append(next(free, short_title(own[0].title)))
         return direction.replace(name=names[-1])
 
     return profile.replace(
@@ -76,9 +81,3 @@ def _followed(profile: Profile, papers: Mapping[str, Paper]) -> tuple[str, ...]:
 def _primary_categories(papers: Iterable[Paper]) -> Iterator[str]:
     """The primary category of each paper, where it is a known one."""
     return filter(None, (find_category(code) for paper in papers for code in paper.categories[:1]))
-
-
-def _name(phrases: list[str], paper: Paper) -> str:
-    if not phrases:
-        return paper.title[:60]
-    return phrases[0] if " " in phrases[0] else ", ".join(phrases[:2])

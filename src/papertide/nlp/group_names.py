@@ -1,0 +1,124 @@
+"""What some papers have in common: a name for the group, and the subjects that it shares."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from papertide.core.records.paper import Paper
+from papertide.nlp.embedding import Embeddings, similarity
+from papertide.nlp.subjects import Use, is_everyday, subjects_of, uses
+from papertide.nlp.terms import distinct, runs, stemmed
+from papertide.nlp.vocabulary import known_topic, topic_key
+
+# What counts for a name. docs/evaluation/understanding.md says how these were chosen.
+_PAPERS, _TITLES, _WORDS, _MEANING = 1.5, 1.5, 5.0, 7.0
+_TERM, _BEGINNING, _SINGLE_WORD = 1.0, 0.5, -2.5
+_EVERYDAY_WORD, _ELSEWHERE = -3.0, -3.0
+_COMPARED = 20
+"""So many of the best by their words are compared by meaning."""
+
+
+@dataclass(slots=True)
+class _Phrase:
+    key: str
+    papers: int = 0
+    titles: int = 0
+    uses: list[Use] = field(default_factory=list)
+
+    @property
+    def is_term(self) -> bool:
+        return any(use.is_term for use in self.uses)
+
+    @property
+    def name(self) -> str:
+        """In full, and with capitals only if no paper writes it without."""
+        in_full = [use for use in self.uses if topic_key(use.written) == self.key]
+        if in_full and (known := known_topic(self.key)):
+            return known.name
+        forms = [use.written for use in in_full or self.uses]
+        counts = Counter(map(str.lower, forms))
+        name = min(forms, key=lambda form: (-counts[form.lower()], sum(map(str.isupper, form))))
+        is_only_in_titles = len(self.uses) == self.titles
+        return _without_capitals(name) if is_only_in_titles else name
+
+
+def names_for(
+    papers: Sequence[Paper], others: Sequence[Paper], embeddings: Embeddings
+) -> list[str]:
+    """Names for the papers that set them apart from `others`, best first."""
+    merits = {phrase.name: merit for merit, phrase in _ranked(papers, others)[:_COMPARED]}
+    if embeddings.model and merits:
+        texts = [paper.text for paper in papers]
+        # The cosine with the papers' mean vector, which is fair to a group that is spread out.
+        spread = math.sqrt(max(similarity(embeddings, texts, texts).mean(), 0.01))
+        alike = similarity(embeddings, list(merits), texts).mean(axis=1) / spread
+        for name, likeness in zip(list(merits), alike.tolist(), strict=True):
+            merits[name] += _MEANING * likeness
+    return sorted(merits, key=lambda name: -merits[name])
+
+
+def shared_subjects(papers: Sequence[Paper], others: Sequence[Paper], limit: int) -> list[str]:
+    """The real topics that most of `papers` share and few of `others` have, most telling first."""
+    titles = [paper.title for paper in papers]
+    counts = Counter(key for paper in papers for key in subjects_of(paper.text, titles))
+
+    def is_subject(phrase: _Phrase) -> bool:
+        if counts[phrase.key] >= min(2, len(papers)):
+            return True
+        # The vocabulary lacks other fields than arXiv's. There, titles must vouch for a phrase.
+        whole = sum(use.begins and use.ends for use in phrase.uses)
+        return " " in phrase.key and min(phrase.titles, whole) >= 2
+
+    return distinct((one.name for _, one in _ranked(papers, others) if is_subject(one)), limit)
+
+
+def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[float, _Phrase]]:
+    """Each phrase that could be a name, with its merit by words alone, best first."""
+    phrases: dict[str, _Phrase] = {}
+    with_word: Counter[str] = Counter()
+    for paper in papers:
+        own = defaultdict(list)
+        for use in uses(paper.text):
+            own[use.key].append(use)
+        in_title = {use.key for use in uses(paper.title)}
+        for key, found in own.items():
+            phrase = phrases.setdefault(key, _Phrase(key))
+            phrase.papers += 1
+            phrase.titles += key in in_title
+            phrase.uses += found
+        with_word.update({*stemmed(paper.text).split(), *" ".join(own).split()})
+    elsewhere = Counter(key for paper in others for key in {use.key for use in uses(paper.text)})
+
+    def merit(phrase: _Phrase) -> float:
+        words = phrase.key.split()
+        return (
+            _PAPERS * math.log(phrase.papers / len(papers))
+            + _TITLES * math.sqrt(phrase.titles / len(papers))
+            # Papers on "mobile devices" may all have both words, though few have the phrase.
+            + _WORDS * fmean(with_word[word] for word in words) / len(papers)
+            + _TERM * phrase.is_term
+            + _BEGINNING * fmean(use.begins for use in phrase.uses)
+            + _SINGLE_WORD * (len(words) == 1)
+            + _EVERYDAY_WORD * (len(words) == 1 and is_everyday(phrase.uses[0].written))
+            + _ELSEWHERE * elsewhere[phrase.key] / (len(others) + 1)
+        )
+
+    able = (phrase for phrase in phrases.values() if _can_name(phrase, len(papers)))
+    return sorted(((merit(phrase), phrase) for phrase in able), key=lambda pair: -pair[0])
+
+
+def _can_name(phrase: _Phrase, papers: int) -> bool:
+    if phrase.is_term:
+        return True
+    if phrase.papers < min(2, papers) or not any(use.ends for use in phrase.uses):
+        return False
+    is_plain = len(next(runs(phrase.uses[0].written), [])) == len(phrase.key.split())
+    return is_plain or (phrase.titles > 0 and phrase.papers >= 3)
+
+
+def _without_capitals(name: str) -> str:
+    """But for acronyms and names such as LoRA."""
+    return re.sub(r"\b[^\W\d_][a-zà-ÿ]+\b", lambda word: word[0].lower(), name)
