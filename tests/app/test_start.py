@@ -16,7 +16,7 @@ def ids(subject, count):
 
 def test_papers_on_two_subjects_make_two_named_directions(library):
     profile = library.start(papers=ids("bursts", 4) + ids("glaciers", 2)).profile()
-    assert [each.name for each in profile.directions] == ["fast radio burst", "glacier melt"]
+    assert [each.name for each in profile.directions] == ["fast radio bursts", "glacier melt"]
     assert profile.directions[0].weight > profile.directions[1].weight
     assert profile.directions[0].origins == ("4 papers from the ids you gave",)
     assert {"astro-ph.HE", "physics.geo-ph"} <= set(profile.categories)
@@ -29,7 +29,7 @@ def test_suggested_categories_follow_the_picks(picks, chosen, added):
     papers = {paper.id: paper for paper in on("proteins", 0)[:picks]}
     profile = cold_start([StartSource("picks", papers=list(papers.values()))], WORDS_ALONE)
     profile = profile.replace(categories=("cs.LG",), categories_chosen=chosen)
-    assert describe_directions(profile, papers, []).categories == ("cs.LG", *added)
+    assert describe_directions(profile, papers, [], WORDS_ALONE).categories == ("cs.LG", *added)
 
 
 def test_repeated_evidence_raises_a_weight_and_shows_its_origins(library, tmp_path):

@@ -32,7 +32,7 @@ def test_a_change_of_subject_passes_through_the_four_states(settled):
     states = [state for state, _ in groupby(each.drift.state for each in settled.history)]
     assert states == ["stable", "observing", "shifting", "recovered", "stable"]
     new, old = settled.profile.directions
-    assert (new.name, new.weight, old.weight) == ("fast radio burst", 1, 0.05)
+    assert (new.name, new.weight, old.weight) == ("fast radio bursts", 1, 0.05)
     assert "astro-ph.HE" in settled.profile.categories
     assert subjects_in(settled.ranking().entries())[:6] == ["bursts"] * 6
     assert "is fading" in settled.profile.drift.evidence[0]

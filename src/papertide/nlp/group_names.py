@@ -17,8 +17,8 @@ from papertide.nlp.vocabulary import known_topic, topic_key
 _PAPERS, _TITLES, _WORDS, _MEANING = 1.5, 1.5, 5.0, 7.0
 _TERM, _BEGINNING, _SINGLE_WORD = 1.0, 0.5, -2.5
 _EVERYDAY_WORD, _ELSEWHERE = -3.0, -3.0
-_COMPARED = 20
-"""So many of the best by their words are compared by meaning."""
+_CONSIDERED, _COMPARED = 100, 20
+"""So many of the best phrases are looked for in other papers, and compared by meaning."""
 
 
 @dataclass(slots=True)
@@ -90,7 +90,6 @@ def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[floa
             phrase.titles += key in in_title
             phrase.uses += found
         with_word.update({*stemmed(paper.text).split(), *" ".join(own).split()})
-    elsewhere = Counter(key for paper in others for key in {use.key for use in uses(paper.text)})
 
     def merit(phrase: _Phrase) -> float:
         words = phrase.key.split()
@@ -103,11 +102,15 @@ def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[floa
             + _BEGINNING * fmean(use.begins for use in phrase.uses)
             + _SINGLE_WORD * (len(words) == 1)
             + _EVERYDAY_WORD * (len(words) == 1 and is_everyday(phrase.uses[0].written))
-            + _ELSEWHERE * elsewhere[phrase.key] / (len(others) + 1)
         )
 
+    def merit_among_others(phrase: _Phrase) -> float:
+        holding = sum(f" {phrase.key} " in stemmed(paper.text) for paper in others)
+        return merit(phrase) + _ELSEWHERE * holding / (len(others) + 1)
+
     able = (phrase for phrase in phrases.values() if _can_name(phrase, len(papers)))
-    return sorted(((merit(phrase), phrase) for phrase in able), key=lambda pair: -pair[0])
+    best = sorted(able, key=merit, reverse=True)[:_CONSIDERED]
+    return sorted(((merit_among_others(one), one) for one in best), key=lambda pair: -pair[0])
 
 
 def _can_name(phrase: _Phrase, papers: int) -> bool:

@@ -70,7 +70,7 @@ def is_everyday(word: str) -> bool:
     return known.papers > _EVERYDAY if known else is_known_word(word)
 
 
-@lru_cache(maxsize=2_000)
+@lru_cache(maxsize=200)
 def uses(text: str) -> list[Use]:
     """The phrases that might be topics: terms, and whatever begins with a telling word."""
     defined = {short: topic_key(meaning) for short, meaning in definitions(text).items()}
@@ -82,9 +82,12 @@ def uses(text: str) -> list[Use]:
         if short := defined.get(written.removesuffix("s"), defined.get(written)):
             key = short
         elif known and key != topic_key(known.name):
-            is_abbreviation = written.startswith(known.abbreviation)
+            # Two letters stand for too many things, unless the text says for what.
+            is_abbreviation = written.startswith(known.abbreviation) and len(key) > 2
             key, known = (topic_key(known.name), known) if is_abbreviation else (key, None)
-        is_term = bool(known) or key in defined.values()
+        # "Comprehensive analysis" is no topic, but "first-principles calculations" is.
+        opens_well = words[first].is_telling or words[first + 1].joint == "-"
+        is_term = key in defined.values() or bool(known and opens_well)
         if is_term or words[first].is_telling:
             begins = words[first].joint == "." or not words[first - 1].is_telling
             ends = following.joint == "." or following.stem in STOP_WORDS
