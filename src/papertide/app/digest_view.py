@@ -12,7 +12,10 @@ from papertide.core.records.digest import Digest, DigestView, WeightSnapshot
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.people import author_named, is_named
-from papertide.nlp.terms import distinct, phrases_of, runs, stemmed
+from papertide.nlp.subjects import subjects_of
+from papertide.nlp.terms import distinct, runs, stemmed
+from papertide.nlp.topics import mentions
+from papertide.nlp.vocabulary import known_topic
 from papertide.store import papers, readers
 
 _HISTORY = 90
@@ -87,20 +90,23 @@ def _snapshot(day: dt.date | None, profile: Profile) -> WeightSnapshot:
 def _topics_to_mute(
     home: Home, day: dt.date, shown: tuple[Paper, ...], interests: tuple[str, ...]
 ) -> dict[str, list[str]]:
-    """For each paper, phrases that other titles hold too: any other would mute nothing else."""
+    """For each paper, real topics that other papers have too: any other would mute nothing else."""
     in_titles = _title_phrases(home, day)
-    in_list = Counter(key for paper in shown for key in phrases_of(paper.text))
+    often = {key for key, count in in_titles.items() if count >= _OFTEN}
+    subjects = {paper.id: subjects_of(paper, vouched=often) for paper in shown}
+    in_list = Counter(key for found in subjects.values() for key in found)
     too_many = max(_SHARE_OF_THE_LIST * len(shown), 2)
 
     def topics(paper: Paper) -> list[str]:
-        title, found = phrases_of(paper.title), phrases_of(paper.text)
+        found = subjects[paper.id]
 
         def merit(key: str) -> float:
-            others = min(in_titles[key] - (key in title), _OFTEN)
-            return (others + 0.1) * (4 if key in title else 1) * (1 + key.count(" ") / 2)
+            is_in_title = mentions(paper.title, found[key])
+            others = min(in_titles[key] - is_in_title, _OFTEN)
+            return (max(others, 0) + 1) * (8 if is_in_title else 1) * (1 + key.count(" ") / 2)
 
-        known = (key for key in found if " " in key and in_titles[key] and in_list[key] <= too_many)
-        best = sorted(known, key=merit, reverse=True)
+        known = (key for key in found if key in often or known_topic(key))
+        best = sorted((key for key in known if in_list[key] <= too_many), key=merit, reverse=True)
         return distinct((found[key] for key in best), _OFFERED, interests)
 
     return {paper.id: topics(paper) for paper in shown}

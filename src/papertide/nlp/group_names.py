@@ -1,7 +1,6 @@
 """What some papers have in common: a name for the group, and the subjects that it shares."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from statistics import fmean
 
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings, similarity
-from papertide.nlp.subjects import Use, is_everyday, subjects_of, uses
+from papertide.nlp.subjects import Use, is_everyday, subjects_of, uses, without_capitals
 from papertide.nlp.terms import distinct, runs, stemmed
 from papertide.nlp.vocabulary import known_topic, topic_key
 
@@ -42,7 +41,7 @@ class _Phrase:
         counts = Counter(map(str.lower, forms))
         name = min(forms, key=lambda form: (-counts[form.lower()], sum(map(str.isupper, form))))
         is_only_in_titles = len(self.uses) == self.titles
-        return _without_capitals(name) if is_only_in_titles else name
+        return without_capitals(name) if is_only_in_titles else name
 
 
 def names_for(
@@ -63,7 +62,7 @@ def names_for(
 def shared_subjects(papers: Sequence[Paper], others: Sequence[Paper], limit: int) -> list[str]:
     """The real topics that most of `papers` share and few of `others` have, most telling first."""
     titles = [paper.title for paper in papers]
-    counts = Counter(key for paper in papers for key in subjects_of(paper.text, titles))
+    counts = Counter(key for paper in papers for key in subjects_of(paper, titles))
 
     def is_subject(phrase: _Phrase) -> bool:
         if counts[phrase.key] >= min(2, len(papers)):
@@ -120,8 +119,3 @@ def _can_name(phrase: _Phrase, papers: int) -> bool:
         return False
     is_plain = len(next(runs(phrase.uses[0].written), [])) == len(phrase.key.split())
     return is_plain or (phrase.titles > 0 and phrase.papers >= 3)
-
-
-def _without_capitals(name: str) -> str:
-    """But for acronyms and names such as LoRA."""
-    return re.sub(r"\b[^\W\d_][a-zà-ÿ]+\b", lambda word: word[0].lower(), name)

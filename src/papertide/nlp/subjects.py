@@ -4,10 +4,11 @@ They draw on the shipped vocabulary, so they are for showing, and must reach no 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from papertide.core.records.paper import Paper
 from papertide.nlp.markup import without_markup
 from papertide.nlp.terms import STOP_WORDS, WORD, runs
 from papertide.nlp.topics import definitions, mentions
@@ -44,30 +45,33 @@ class _Word(NamedTuple):
     """What links it to the word before: a space, a hyphen or, for anything else, a stop."""
 
 
-def subjects_of(text: str, titles: Sequence[str] = ()) -> dict[str, str]:
-    """The topics of the text by their keys, in order. One within a longer one is left out.
+def subjects_of(
+    paper: Paper, titles: Sequence[str] = (), vouched: Container[str] = ()
+) -> dict[str, str]:
+    """The paper's topics by their keys, in order. One within a longer one is left out.
 
-    A single word is a subject only where someone made it one, by putting it into one of `titles`.
+    A single word is a subject only where someone made it one, in the paper's title or in one of
+    `titles`. `vouched` has the keys of more topics, for fields that the vocabulary lacks.
     """
     found: dict[str, str] = {}
     reached = -1
-    for use in sorted(uses(text), key=lambda use: (use.first, -use.last)):
-        if use.is_term and use.last > reached and _is_subject(use, titles):
-            found.setdefault(use.key, name_of(use))
+    for use in sorted(uses(paper.text), key=lambda use: (use.first, -use.last)):
+        is_topic = use.is_term or (use.key in vouched and use.ends)
+        if is_topic and use.last > reached and _is_subject(use, (paper.title, *titles)):
+            found.setdefault(use.key, _name(use))
             reached = use.last
     return found
-
-
-def name_of(use: Use) -> str:
-    """As papers write it, without the capitals of a title or a sentence."""
-    known = known_topic(use.key)
-    return known.name if known and topic_key(use.written) == use.key else use.written
 
 
 def is_everyday(word: str) -> bool:
     """Whether papers use it on any subject, as they use "design" and "billion"."""
     known = known_topic(word)
     return known.papers > _EVERYDAY if known else is_known_word(word)
+
+
+def without_capitals(name: str) -> str:
+    """But for acronyms and names such as LoRA."""
+    return re.sub(r"\b[^\W\d_][a-zà-ÿ]+\b", lambda word: word[0].lower(), name)
 
 
 @lru_cache(maxsize=200)
@@ -93,6 +97,14 @@ def uses(text: str) -> list[Use]:
             ends = following.joint == "." or following.stem in STOP_WORDS
             found.append(Use(key, written, first, last, is_term, begins, ends))
     return found
+
+
+def _name(use: Use) -> str:
+    """As papers write it, without the capitals of a title or a sentence."""
+    known = known_topic(use.key)
+    if known and topic_key(use.written) == use.key:
+        return known.name
+    return use.written if use.is_term else without_capitals(use.written)
 
 
 def _is_subject(use: Use, titles: Sequence[str]) -> bool:

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from papertide.core.records.digest import Entry
+from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile
 from papertide.core.text import short_title, tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots, unfounded
-from papertide.nlp.terms import distinct, phrases_of, runs
-from papertide.nlp.topics import mentions
+from papertide.nlp.subjects import subjects_of
+from papertide.nlp.terms import distinct, has_phrase, runs
+from papertide.nlp.vocabulary import topic_key
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import InterestModel, Matrix
 from papertide.recommend.ranking.scoring import Scored
@@ -75,57 +77,61 @@ def match_reason(
         return MatchReason()
     direction = profile.subjects[column]
     nearest = model.nearest_picks(pool.matrix[[row]], vector, column)
-    evidence = [direction.statement, *(pick.text for pick, _ in nearest)]
-    worth = _phrase_worth(pool, row, model, column, evidence)
-    phrases = _telling_phrases(worth, scored.fit, direction)
+    paper, picks = pool.papers[row], [pick for pick, _ in nearest]
+    subjects = _subjects(paper, direction, picks)
+    worth = _worth(subjects, pool, row, model, column)
+    phrases = _telling(worth, scored.fit)
+    is_close = bool(nearest) and nearest[0][1] >= _CLOSE
 
     is_candidate = direction in profile.candidates
     if is_candidate:
         text = f"exploring a possible new direction, “{direction.name}”"
-    elif phrases and scored.fit >= _GOOD_FIT:
+    elif (phrases or is_close) and scored.fit >= _GOOD_FIT:
         text = f"fits “{direction.name}”"
     else:
         text = f"loosely fits “{direction.name}”"
 
-    categories = pool.papers[row].categories
-    shared = [code for pick, _ in nearest for code in pick.categories if code in categories]
     if phrases:
         text += f": it mentions {', '.join(phrases)}"
-    elif shared:
-        text += f": it is in {shared[0]}, like your picks"
-    elif vector is not None:
-        text += ", in meaning rather than in words"
-    if nearest and nearest[0][1] >= _CLOSE:
-        text += f". Close to your pick “{short_title(nearest[0][0].title)}”"
+    elif phrases := _in_title(subjects, paper):
+        text += f": it is about {phrases[0]}"
+    if is_close or (picks and not phrases):
+        lead = "Close to your pick" if is_close else "Your nearest pick is"
+        text += f". {lead} “{short_title(picks[0].title)}”"
     return MatchReason(text, direction.name, tuple(phrases), is_candidate)
 
 
-def _phrase_worth(
-    pool: CandidateFeatures, row: int, model: InterestModel, column: int, evidence: Sequence[str]
+def _subjects(paper: Paper, direction: Direction, picks: Sequence[Paper]) -> list[str]:
+    """The paper's real topics. The direction's own count as real, whatever their field."""
+    titles = [direction.statement, *(pick.title for pick in picks)]
+    own = {topic_key(phrase) for phrase in direction.phrases}
+    found = list(subjects_of(paper, titles, own).values())
+    return [*found, direction.name] if has_phrase(paper.text, direction.name) else found
+
+
+def _worth(
+    phrases: Sequence[str], pool: CandidateFeatures, row: int, model: InterestModel, column: int
 ) -> dict[str, float]:
-    """What each of the paper's phrases adds to its fit, for those that the `evidence` also has."""
+    """What the words of each phrase add to the paper's fit."""
     words = pool.word_matrix[[row]]
     added = words.data * model.ridge.term_weights[words.indices, column] / model.scales[column]
     by_term = dict(zip(words.indices.tolist(), added.tolist(), strict=True))
-    known = list(map(phrases_of, evidence))
     return {
         phrase: sum(by_term.get(term, 0.0) for term in pool.columns(phrase).tolist())
-        for key, phrase in phrases_of(pool.papers[row].text).items()
-        if any(key in phrases for phrases in known)
+        for phrase in phrases
     }
 
 
-def _telling_phrases(worth: dict[str, float], fit: float, direction: Direction) -> list[str]:
-    # A lone word must carry much more of the fit than a whole phrase to be worth naming.
-    least = max(0.15 * max(worth.values(), default=0), 0.02 * abs(fit))
-    telling = [phrase for phrase in worth if worth[phrase] > least * (1 if " " in phrase else 3)]
-    whole = [phrase for phrase in telling if not _is_piece(phrase, direction)]
-    return distinct(sorted(whole or telling, key=lambda phrase: -worth[phrase]), _PHRASES)
+def _telling(worth: dict[str, float], fit: float) -> list[str]:
+    least = max(0.25 * max(worth.values(), default=0), 0.03 * abs(fit))
+    telling = (phrase for phrase in worth if worth[phrase] > least)
+    return distinct(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
 
 
-def _is_piece(word: str, direction: Direction) -> bool:
-    """Whether it is one word of a phrase of the direction's, as "world" is of "world models"."""
-    return " " not in word and any(" " in own and mentions(own, word) for own in direction.phrases)
+def _in_title(subjects: Sequence[str], paper: Paper) -> list[str]:
+    """The longest of the subjects that the title names, if it names any."""
+    named = (subject for subject in subjects if has_phrase(paper.title, subject))
+    return sorted(named, key=len)[-1:]
 
 
 # A language model's sentence.

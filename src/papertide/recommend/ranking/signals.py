@@ -19,6 +19,7 @@ from papertide.core.text import counted, short_title
 from papertide.nlp.paper_types import is_of_type
 from papertide.nlp.people import author_named, is_named, likely_author, name_key
 from papertide.nlp.terms import has_phrase
+from papertide.nlp.vocabulary import known_topic
 from papertide.recommend.ranking.features import (
     CandidateFeatures,
     claims_acceptance,
@@ -260,7 +261,9 @@ def _recurring_topics(inputs: RankingInputs, papers: PapersByRow) -> Adjustments
             signal for signal in inputs.profile.signals if has_phrase(paper.text, signal.topic)
         )
         if strongest := max(found, key=lambda signal: signal.strength, default=None):
-            text = f"“{strongest.topic}” keeps coming up in your reading"
+            known = known_topic(strongest.topic)
+            what = f"“{known.name}”" if known else "some of its wording"
+            text = f"{what} keeps coming up in your reading"
             yield row, ScoreAdjustment("dynamic", RECURRING_TOPIC_BONUS * strongest.strength, text)
 
 
