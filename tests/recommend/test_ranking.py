@@ -41,11 +41,21 @@ def test_parts_add_up_and_reasons_are_true():
         assert all(mentions(entry.paper.text, each) and each in entry.why for each in entry.phrases)
 
 
-def test_a_reason_prefers_a_whole_phrase_to_a_piece_of_the_readers_own():
-    life = Life("surface codes and fast radio bursts")
-    life.live("codes", "bursts", days=3)
-    for abstract, named in (("On fast radio.", "fast radio"), ("Of laughter.", "bursts")):
-        assert entry_for(life, Paper("2604.00001", "Bursts", abstract)).phrases == (named,)
+def test_a_reason_names_topics_and_never_scraps():
+    def paper(number, title):
+        abstract = r"It weighs a billion $M_\odot$, and its high $T_c$ is well known."
+        return Paper(f"2604.{number:05}", title, abstract)
+
+    life = Life("fast radio bursts")
+    life.papers = {one.id: one for one in (paper(n, f"Fast radio burst {n}") for n in range(4))}
+    life.tell(Feedback(selected=tuple(life.papers)))
+    entry = entry_for(life, paper(9, "An FRB, or fast radio burst, from a globular cluster"))
+    assert entry.phrases == ("fast radio bursts",)
+    assert entry.why.startswith("Fits “fast radio bursts”: it mentions fast radio bursts.")
+
+    entry = entry_for(life, paper(8, "Something else"))
+    assert not entry.phrases
+    assert "“Fast radio burst " in entry.why
 
 
 def test_each_direction_gets_its_share():

@@ -12,9 +12,8 @@ from papertide.core.records.digest import Digest, DigestView, WeightSnapshot
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.nlp.people import author_named, is_named
-from papertide.nlp.subjects import subjects_of
-from papertide.nlp.terms import distinct, runs, stemmed
-from papertide.nlp.topics import mentions
+from papertide.nlp.subjects import subjects_of, unlike
+from papertide.nlp.terms import runs, stemmed
 from papertide.nlp.vocabulary import known_topic
 from papertide.store import papers, readers
 
@@ -101,13 +100,14 @@ def _topics_to_mute(
         found = subjects[paper.id]
 
         def merit(key: str) -> float:
-            is_in_title = mentions(paper.title, found[key])
-            others = min(in_titles[key] - is_in_title, _OFTEN)
-            return (max(others, 0) + 1) * (8 if is_in_title else 1) * (1 + key.count(" ") / 2)
+            topic = found[key]
+            others = min(max(in_titles[key] - topic.is_in_title, 0), _OFTEN)
+            return (others + 2) * (1 + 4 * topic.is_in_title) * (2 + key.count(" "))
 
         known = (key for key in found if key in often or known_topic(key))
-        best = sorted((key for key in known if in_list[key] <= too_many), key=merit, reverse=True)
-        return distinct((found[key] for key in best), _OFFERED, interests)
+        apt = (key for key in known if found[key].is_main and in_list[key] <= too_many)
+        best = sorted(apt, key=merit, reverse=True)
+        return unlike((found[key].name for key in best), _OFFERED, interests)
 
     return {paper.id: topics(paper) for paper in shown}
 

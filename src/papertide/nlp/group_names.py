@@ -1,16 +1,15 @@
 """What some papers have in common: a name for the group, and the subjects that it shares."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings, similarity
-from papertide.nlp.subjects import Use, is_everyday, subjects_of, uses, without_capitals
-from papertide.nlp.terms import distinct, runs, stemmed
-from papertide.nlp.vocabulary import known_topic, topic_key
+from papertide.nlp.subjects import Use, is_everyday, name_of, subjects_of, unlike, uses, uses_by_key
+from papertide.nlp.terms import runs, stemmed
 
 # What counts for a name. docs/evaluation/understanding.md says how these were chosen.
 _PAPERS, _TITLES, _WORDS, _MEANING = 1.5, 1.5, 5.0, 7.0
@@ -33,15 +32,7 @@ class _Phrase:
 
     @property
     def name(self) -> str:
-        """In full, and with capitals only if no paper writes it without."""
-        in_full = [use for use in self.uses if topic_key(use.written) == self.key]
-        if in_full and (known := known_topic(self.key)):
-            return known.name
-        forms = [use.written for use in in_full or self.uses]
-        counts = Counter(map(str.lower, forms))
-        name = min(forms, key=lambda form: (-counts[form.lower()], sum(map(str.isupper, form))))
-        is_only_in_titles = len(self.uses) == self.titles
-        return without_capitals(name) if is_only_in_titles else name
+        return name_of(self.uses, only_in_titles=len(self.uses) == self.titles)
 
 
 def names_for(
@@ -71,7 +62,7 @@ def shared_subjects(papers: Sequence[Paper], others: Sequence[Paper], limit: int
         whole = sum(use.begins and use.ends for use in phrase.uses)
         return " " in phrase.key and min(phrase.titles, whole) >= 2
 
-    return distinct((one.name for _, one in _ranked(papers, others) if is_subject(one)), limit)
+    return unlike((one.name for _, one in _ranked(papers, others) if is_subject(one)), limit)
 
 
 def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[float, _Phrase]]:
@@ -79,9 +70,7 @@ def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[floa
     phrases: dict[str, _Phrase] = {}
     with_word: Counter[str] = Counter()
     for paper in papers:
-        own = defaultdict(list)
-        for use in uses(paper.text):
-            own[use.key].append(use)
+        own = uses_by_key(paper.text)
         in_title = {use.key for use in uses(paper.title)}
         for key, found in own.items():
             phrase = phrases.setdefault(key, _Phrase(key))

@@ -4,19 +4,24 @@ They draw on the shipped vocabulary, so they are for showing, and must reach no 
 """
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from papertide.core.records.paper import Paper
 from papertide.nlp.markup import without_markup
-from papertide.nlp.terms import STOP_WORDS, WORD, runs
-from papertide.nlp.topics import definitions, mentions
+from papertide.nlp.terms import STOP_WORDS, WORD, has_phrase, runs, stemmed
+from papertide.nlp.topics import are_kindred, definitions, mentions, written_out
 from papertide.nlp.vocabulary import MOST_WORDS, is_known_word, known_topic, topic_key
 
 _EVERYDAY = 1_200
 """A single word that more of the vocabulary's papers use, one in fifty, names no subject."""
 _LINKS = frozenset({"of", "to", "and", "in"})
+_ENDS_IN_SYMBOL = re.compile(r"\b(?:\w|\w[a-z]|\d+)$")
+"""As "high Tc" does, but not "agentic AI"."""
+_CAPITALISED = re.compile(r"\b[^\W\d_][a-zà-ÿ]+\b")
 _PIECE = re.compile(rf"({WORD.pattern})|([-–]+(?=\w))|[^\w\s]")
 
 
@@ -33,7 +38,7 @@ class Use(NamedTuple):
     begins: bool
     """No telling word stands right before it."""
     ends: bool
-    """Punctuation or a stop word follows, as it follows a noun and seldom an adjective."""
+    """It is a plural, or punctuation or a stop word follows. An attribute seldom is so."""
 
 
 class _Word(NamedTuple):
@@ -44,23 +49,52 @@ class _Word(NamedTuple):
     joint: str
     """What links it to the word before: a space, a hyphen or, for anything else, a stop."""
 
+    @property
+    def is_stop_word(self) -> bool:
+        return self.stem in STOP_WORDS and not self.is_telling  # "Wells" has the stem of "well".
+
+
+@dataclass(frozen=True, slots=True)
+class PaperTopic:
+    name: str
+    is_in_title: bool
+    uses: int
+
+    @property
+    def is_main(self) -> bool:
+        """Whether it is more than mentioned in passing."""
+        return self.is_in_title or self.uses > 1
+
 
 def subjects_of(
     paper: Paper, titles: Sequence[str] = (), vouched: Container[str] = ()
-) -> dict[str, str]:
+) -> dict[str, PaperTopic]:
     """The paper's topics by their keys, in order. One within a longer one is left out.
 
     A single word is a subject only where someone made it one, in the paper's title or in one of
     `titles`. `vouched` has the keys of more topics, for fields that the vocabulary lacks.
     """
-    found: dict[str, str] = {}
+    by_key = uses_by_key(paper.text)
+    found: dict[str, PaperTopic] = {}
     reached = -1
     for use in sorted(uses(paper.text), key=lambda use: (use.first, -use.last)):
-        is_topic = use.is_term or (use.key in vouched and use.ends)
+        same = by_key[use.key]
+        is_topic = (use.is_term or use.key in vouched) and any(one.ends for one in same)
         if is_topic and use.last > reached and _is_subject(use, (paper.title, *titles)):
-            found.setdefault(use.key, _name(use))
+            is_in_title = has_phrase(paper.title, use.written)
+            name = name_of(same, only_in_titles=is_in_title and len(same) == 1)
+            found.setdefault(use.key, PaperTopic(name, is_in_title, len(same)))
             reached = use.last
     return found
+
+
+def unlike(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) -> list[str]:
+    """As `distinct`, but "superconductors" adds nothing to "superconductivity" either."""
+    kept: list[str] = []
+    for phrase in phrases:
+        if len(kept) < limit and not any(_repeats(phrase, other) for other in (*kept, *besides)):
+            kept.append(phrase)
+    return kept
 
 
 def is_everyday(word: str) -> bool:
@@ -69,9 +103,25 @@ def is_everyday(word: str) -> bool:
     return known.papers > _EVERYDAY if known else is_known_word(word)
 
 
-def without_capitals(name: str) -> str:
-    """But for acronyms and names such as LoRA."""
-    return re.sub(r"\b[^\W\d_][a-zà-ÿ]+\b", lambda word: word[0].lower(), name)
+def name_of(same: Sequence[Use], *, only_in_titles: bool) -> str:
+    """One phrase, written out if any use does so, and without the capitals of a title."""
+    key = same[0].key
+    forms = [use.written for use in same if topic_key(use.written) == key]
+    known = known_topic(key)
+    if forms and known and topic_key(known.name) == key:
+        is_lower = any(form.islower() for form in forms)
+        return known.name.lower() if is_lower else known.name
+    forms = forms or [use.written for use in same]
+    counts = Counter(map(str.lower, forms))
+    name = min(forms, key=lambda form: (-counts[form.lower()], sum(map(str.isupper, form))))
+    return _CAPITALISED.sub(lambda word: word[0].lower(), name) if only_in_titles else name
+
+
+def uses_by_key(text: str) -> dict[str, list[Use]]:
+    found = defaultdict(list)
+    for use in uses(text):
+        found[use.key].append(use)
+    return found
 
 
 @lru_cache(maxsize=200)
@@ -82,6 +132,8 @@ def uses(text: str) -> list[Use]:
     words, found = list(_words(text)), []
     for key, first, last in _phrases(words):
         written, following = text[words[first].start : words[last].end], words[last + 1]
+        if _ENDS_IN_SYMBOL.search(written):
+            continue
         known = known_topic(key)
         if short := defined.get(written.removesuffix("s"), defined.get(written)):
             key = short
@@ -94,17 +146,16 @@ def uses(text: str) -> list[Use]:
         is_term = key in defined.values() or bool(known and opens_well)
         if is_term or words[first].is_telling:
             begins = words[first].joint == "." or not words[first - 1].is_telling
-            ends = following.joint == "." or following.stem in STOP_WORDS
+            is_plural = written.endswith("s") and not words[last].stem.endswith("s")
+            ends = is_plural or following.joint == "." or following.is_stop_word
             found.append(Use(key, written, first, last, is_term, begins, ends))
     return found
 
 
-def _name(use: Use) -> str:
-    """As papers write it, without the capitals of a title or a sentence."""
-    known = known_topic(use.key)
-    if known and topic_key(use.written) == use.key:
-        return known.name
-    return use.written if use.is_term else without_capitals(use.written)
+def _repeats(first: str, second: str) -> bool:
+    ours, theirs = (stemmed(written_out(phrase)).split() for phrase in (first, second))
+    shared = sum(any(are_kindred(one, other) for other in theirs) for one in ours)
+    return shared >= min(2, len(ours), len(theirs))
 
 
 def _is_subject(use: Use, titles: Sequence[str]) -> bool:
@@ -132,19 +183,15 @@ def _read(word: str) -> tuple[str, bool]:
 
 def _phrases(words: Sequence[_Word]) -> Iterator[tuple[str, int, int]]:
     """Each key, with the places of its first and last word."""
-
-    def is_stop(word: _Word) -> bool:
-        return word.stem in STOP_WORDS and not word.is_telling
-
     for first, word in enumerate(words[:-1]):
-        if word.joint == "-" or (is_stop(word) and words[first + 1].joint != "-"):
+        if word.joint == "-" or (word.is_stop_word and words[first + 1].joint != "-"):
             continue
         key = word.stem
         for last in range(first, first + MOST_WORDS):
             following = words[last + 1]
-            if not is_stop(words[last]) and len(words[last].stem) > 1:
+            if not words[last].is_stop_word:
                 yield key, first, last
             is_link = following.stem in _LINKS or following.joint == "-"
-            if following.joint == "." or (is_stop(following) and not is_link):
+            if following.joint == "." or (following.is_stop_word and not is_link):
                 break
             key = f"{key} {following.stem}"

@@ -16,8 +16,9 @@ from papertide.core.records.profile import Direction, Profile
 from papertide.core.text import short_title, tidy
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots, unfounded
-from papertide.nlp.subjects import subjects_of
-from papertide.nlp.terms import distinct, has_phrase, runs
+from papertide.nlp.subjects import subjects_of, unlike
+from papertide.nlp.terms import has_phrase, runs
+from papertide.nlp.topics import mentions
 from papertide.nlp.vocabulary import topic_key
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import InterestModel, Matrix
@@ -78,34 +79,44 @@ def match_reason(
     direction = profile.subjects[column]
     nearest = model.nearest_picks(pool.matrix[[row]], vector, column)
     paper, picks = pool.papers[row], [pick for pick, _ in nearest]
-    subjects = _subjects(paper, direction, picks)
-    worth = _worth(subjects, pool, row, model, column)
-    phrases = _telling(worth, scored.fit)
+    phrases = _telling(_worth(_subjects(paper, direction, picks), pool, row, model, column), scored)
     is_close = bool(nearest) and nearest[0][1] >= _CLOSE
+    is_own = any(_is_own(phrase, direction) for phrase in phrases)
 
     is_candidate = direction in profile.candidates
     if is_candidate:
         text = f"exploring a possible new direction, “{direction.name}”"
-    elif (phrases or is_close) and scored.fit >= _GOOD_FIT:
+    elif (is_own or is_close) and scored.fit >= _GOOD_FIT:
         text = f"fits “{direction.name}”"
     else:
         text = f"loosely fits “{direction.name}”"
 
     if phrases:
         text += f": it mentions {', '.join(phrases)}"
-    elif phrases := _in_title(subjects, paper):
-        text += f": it is about {phrases[0]}"
-    if is_close or (picks and not phrases):
-        lead = "Close to your pick" if is_close else "Your nearest pick is"
-        text += f". {lead} “{short_title(picks[0].title)}”"
+    elif vector is not None and not picks:
+        text += ", in meaning rather than in its topics"
+    sharing = [pick for pick in picks if any(mentions(pick.text, phrase) for phrase in phrases)]
+    if is_close:
+        text += f". Close to your pick “{short_title(picks[0].title)}”"
+    elif sharing and not is_own:
+        text += f". It shares a topic with your pick “{short_title(sharing[0].title)}”"
+    elif picks and not phrases:
+        text += f". Your nearest pick is “{short_title(picks[0].title)}”"
     return MatchReason(text, direction.name, tuple(phrases), is_candidate)
 
 
 def _subjects(paper: Paper, direction: Direction, picks: Sequence[Paper]) -> list[str]:
-    """The paper's real topics. The direction's own count as real, whatever their field."""
+    """The paper's main topics, and those that it shares with the direction or these picks of it."""
     titles = [direction.statement, *(pick.title for pick in picks)]
-    own = {topic_key(phrase) for phrase in direction.phrases}
-    found = list(subjects_of(paper, titles, own).values())
+    # What stands whole in the reader's words or titles is a topic, whatever the field.
+    whole = [" ".join(run) for title in titles for run in runs(title) if len(run) > 1]
+    vouched = set(map(topic_key, (*whole, *direction.phrases)))
+    known = [direction.statement, *(pick.text for pick in picks)]
+    found = [
+        subject.name
+        for subject in subjects_of(paper, titles, vouched).values()
+        if subject.is_main or any(mentions(text, subject.name) for text in known)
+    ]
     return [*found, direction.name] if has_phrase(paper.text, direction.name) else found
 
 
@@ -122,16 +133,16 @@ def _worth(
     }
 
 
-def _telling(worth: dict[str, float], fit: float) -> list[str]:
-    least = max(0.25 * max(worth.values(), default=0), 0.03 * abs(fit))
+def _telling(worth: dict[str, float], scored: Scored) -> list[str]:
+    least = max(0.25 * max(worth.values(), default=0), 0.03 * abs(scored.fit))
     telling = (phrase for phrase in worth if worth[phrase] > least)
-    return distinct(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
+    return unlike(sorted(telling, key=lambda phrase: -worth[phrase]), _PHRASES)
 
 
-def _in_title(subjects: Sequence[str], paper: Paper) -> list[str]:
-    """The longest of the subjects that the title names, if it names any."""
-    named = (subject for subject in subjects if has_phrase(paper.title, subject))
-    return sorted(named, key=len)[-1:]
+def _is_own(phrase: str, direction: Direction) -> bool:
+    """Whether it says much the same as the direction's name, statement or phrases."""
+    own = (direction.name, direction.statement or direction.name, *direction.phrases)
+    return not unlike([phrase], 1, own)
 
 
 # A language model's sentence.
