@@ -183,6 +183,16 @@ def test_categories_are_suggested_in_any_field(model, about, category):
     assert category in suggest_categories([Direction(key="a", name=about, statement=about)], model)
 
 
+def test_the_whole_description_decides_the_categories(model):
+    def suggested(*names, fields=()):
+        directions = [Direction(key=name, name=name, statement=name) for name in names]
+        return set(suggest_categories(directions, model, fields))
+
+    assert suggested("instrumental variables", "panel data") == {"econ.EM", "stat.ME"}
+    assert "astro-ph.CO" in suggested("inflation", fields=["cosmology"])
+    assert "astro-ph.CO" not in suggested("inflation", "monetary policy", fields=["economics"])
+
+
 def test_related_items_after_a_preposition_stay_together(model):
     about = "models for drug discovery and drug design; models for video games and ocean tides"
     assert len(cold_start([StartSource("", about)], model).directions) == 3

@@ -114,7 +114,7 @@ def test_a_run_that_failed_resumes_with_the_directions_that_it_had(compare, serv
     def until_the_second_day(asked):
         if "subjects" in asked.fields:
             wish = next(on for on in USERS.values() if on in asked.material)
-            return {"subjects": [{"name": wish.split(maxsplit=1)[1]}]}
+            return {"subjects": [{"name": wish.split()[0]}]}
         is_late = any(paper.title in asked.material for paper in papers_of(1))
         return refusal("No.", 401) if is_late else "Sure!"
 
@@ -124,7 +124,7 @@ def test_a_run_that_failed_resumes_with_the_directions_that_it_had(compare, serv
     assert compare("--model", "m").json["m"]["episodes"] == EPISODES
     assert sum("subjects" in each.fields for each in server.asked) == len(USERS)
     for episode in rows(tmp_path / "out/m/episodes.jsonl")[::2]:
-        assert list(episode["profile_snapshot"]["directions"]) == ["code", "surface code"]
+        assert list(episode["profile_snapshot"]["directions"]) == ["surface", "surface code"]
 
 
 def test_the_budget_stops_a_run(compare, server, monkeypatch):

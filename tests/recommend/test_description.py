@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papertide.recommend.profile.description import read_description
+from papertide.recommend.profile.description import read_description, with_real_names
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,12 @@ from papertide.recommend.profile.description import read_description
         ("Optics. Not interested: plants, including moss", ["Optics"], ["plants", "moss"]),
         ("optimization and machine learning", ["optimization", "machine learning"], []),
         ("I work at Example on vitamin D. We study bones", ["vitamin D", "bones"], []),
-        ("I am a glaciologist", ["glaciologist"], []),
+        ("I am a glaciologist", ["glaciology"], []),
+        ("skip graphs, hash tables", ["skip graphs", "hash tables"], []),
+        ("Applied statistician. Survival analysis", ["Survival analysis"], []),
+        ("the best robotics papers of the month", ["robotics"], []),
+        ("stability of the solar system", ["stability of the solar system"], []),
+        ("wage gaps and migration", ["wage gaps", "migration"], []),
         ("I am a glaciologist: ice shelves, crevasses", ["ice shelves", "crevasses"], []),
         ("Marine biologist: corals, kelp forests", ["corals", "kelp forests"], []),
         ("I am a chemist working on enzymes: kinetics, folding", ["enzymes"], []),
@@ -78,6 +83,13 @@ def test_the_other_fields():
     assert [topic.name for topic in found.directions] == ["superconductivity"]
     assert (found.methods, found.secondary) == (["tensor networks"], ["causal inference"])
     assert (found.institutions, found.paper_types) == (["Example University"], {"survey": -1})
+
+
+def test_a_clause_is_named_as_papers_name_it(model):
+    said = "I want to know how planets formed in young disks, especially pebble accretion"
+    general, narrower = with_real_names(read_description(said), model).directions
+    assert (general.name.lower(), narrower.name) == ("planet formation", "pebble accretion")
+    assert general.statement.startswith("how planets formed in young disks")
 
 
 @given(st.text(max_size=200))

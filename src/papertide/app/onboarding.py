@@ -25,10 +25,13 @@ from papertide.nlp.embedding import Affinity
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
+from papertide.recommend.profile.description import read_english, with_real_names
 from papertide.recommend.profile.edits import checked_feed, checked_profile
 from papertide.sources.libraries import read_library
 from papertide.sources.pages import read_page
 from papertide.store import papers
+
+LONGEST_DESCRIPTION = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,15 +61,17 @@ def first_profile(home: Home, inputs: StartInputs) -> Profile:
             sources.append(read())
         except PapertideError as error:
             problems.append(str(error))
+    sources = [_with_interests(home, source) for source in sources]
     if problems and not any(source.text.strip() or source.papers for source in sources):
         raise InputError(" ".join(problems))
     for problem in problems:
         home.progress.notice(f"Left out: {problem}")
     sources, about = _within_limit(home, sources), tidy(inputs.about)
-    profile = cold_start(sources, home.embeddings, about, home.language_model, home.progress)
+    profile = cold_start(sources, home.embeddings, about)
     # Embedded now, so that the first digest is as quick as any other.
     home.embeddings.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
-    followed = categories or suggest_categories(profile.directions, home.embeddings)
+    fields = [field for one in sources if one.interests for field in one.interests.fields]
+    followed = categories or suggest_categories(profile.directions, home.embeddings, fields)
     if not followed and not feeds:
         home.progress.notice(
             "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
@@ -109,6 +114,16 @@ def _source_readers(
     yield from (partial(_pdf, home, path) for path in inputs.pdfs)
     yield from (partial(_page, home, location) for location in inputs.pages)
     yield from (partial(_library, home, path) for path in inputs.libraries)
+
+
+def _with_interests(home: Home, source: StartSource) -> StartSource:
+    if len(source.text) > LONGEST_DESCRIPTION:
+        raise InputError(f"A description has at most {LONGEST_DESCRIPTION:,} characters.")
+    if not source.text.strip():
+        return source
+    model, embeddings = home.language_model, home.embeddings
+    found = read_english(source.text, source.origin, embeddings, model, home.progress)
+    return replace(source, interests=with_real_names(found, embeddings))
 
 
 def _pdf(home: Home, path: Path) -> StartSource:

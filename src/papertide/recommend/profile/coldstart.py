@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from papertide.core.errors import InputError, ModelError
+from papertide.core.errors import InputError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import (
@@ -23,14 +23,12 @@ from papertide.nlp.group_names import shared_subjects
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import authors_in_full, name_key
 from papertide.nlp.terms import overlaps, stemmed
-from papertide.recommend.profile.description import StatedInterests, extract, read_description
+from papertide.recommend.profile.description import StatedInterests, read_english
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, same
 from papertide.recommend.profile.grouping import group_by_subject
 from papertide.recommend.profile.naming import describe_directions
 
-LONGEST_DESCRIPTION = 20_000
 MOST_SEEDS = 1_000
-_RELATED = 0.3
 _SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
 
 DESCRIBES = 0.25
@@ -49,6 +47,8 @@ class StartSource:
     text: str = ""
     papers: Sequence[Paper] = ()
     institutions: Sequence[str] = ()
+    interests: StatedInterests | None = None
+    """What the text says, if it has been read already."""
 
 
 @dataclass(slots=True)
@@ -70,21 +70,13 @@ def cold_start(
     progress: Progress = SILENT,
 ) -> Profile:
     """A `model` reads what the reader wrote about themselves. It never sees a paper."""
-
-    def read(source: StartSource) -> StatedInterests:
-        found = read_description(source.text, related)
-        try:
-            return extract(model, source.text, found) if model and source.text.strip() else found
-        except ModelError as error:
-            progress.notice(f"Read {source.origin} without the language model. {error}")
-            return found
-
-    def related(first: str, second: str) -> bool:
-        return bool(similarity(embeddings, [first], [second])[0, 0] >= _RELATED)
-
-    if any(len(source.text) > LONGEST_DESCRIPTION for source in sources):
-        raise InputError(f"A description has at most {LONGEST_DESCRIPTION:,} characters.")
-    said = [(source.origin, read(source)) for source in sources]
+    said = [
+        (
+            one.origin,
+            one.interests or read_english(one.text, one.origin, embeddings, model, progress),
+        )
+        for one in sources
+    ]
     origins = {paper.id: source.origin for source in reversed(sources) for paper in source.papers}
     seeds = list({paper.id: paper for source in sources for paper in source.papers}.values())
     drafts = _stated(said)

@@ -1,74 +1,48 @@
-"""Reading a researcher's own description of their work, by rules and by a language model."""
+"""Reading a researcher's own description of their work, by a tagger and by a language model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from papertide.core.errors import ModelError
-from papertide.core.sentences import expand_contractions, typed_sentences
+from papertide.core.progress import SILENT, Progress
+from papertide.core.sentences import expand_contractions
 from papertide.core.text import tidy
+from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.llm.grounding import root, roots
 from papertide.nlp.paper_types import paper_type_named
-from papertide.nlp.terms import has_phrase, runs
+from papertide.nlp.tagger import tag_english
+from papertide.nlp.terms import has_phrase, runs, stemmed
+from papertide.nlp.vocabulary import all_topics
+from papertide.recommend.profile.parts import Part, Related, never_related, parts_of
 from papertide.recommend.profile.topics import (
-    WANT,
-    Related,
-    StatedTopic,
     is_negative,
     is_subject,
     names_it,
-    never_related,
-    split_topics,
     statements,
-    unwanted_in,
     without_filler,
 )
 
-_TURN = re.compile(
-    r",?\s+(?:but(?: also)?|however|(?:al)?though|whereas)\b,?"
-    r"|(?:,|\s+and)\s+(?=(?:I|we|my|our|also|now|sometimes|occasionally|lately|recently|only"
-    r"|(?:give|show) me|hate(?! speech| crime)|dislike|avoid|do not|am not|less so)\b)"
-    r"|(?:,|\s+and)?\s*\(?\b(?=(?:except|excluding|rather than|instead of|other than)\s)"
-    r"|(?:,|\s+and|\s+[-–—])\s+(?=(?:not|(?-i:[Nn]o)|never|nothing)\s)"
-    r"|,\s+(?=without\s)|\((?=(?:not|no)\s)",
-    re.IGNORECASE,
-)
-_INTEREST = re.compile(
-    r"^(?:.*?\b(?:work(?:s|ing)?(?: \w+ly| at \S+(?: \S+)??)? (?:on|in|with)"
-    r"|interest(?:ed)? in|(?:I|we)(?: \w+ly)? care about|want to (?:keep up with|follow)"
-    r"|focus(?:es|ed|ing)?(?: is)?(?: \w+ly)? on|cent(?:er|re)(?:s|ed|d)? (?:on|around)"
-    r"|speciali[sz](?:es?|ing) in|curious about|keep (?:an eye on|up with)"
-    r"|studying|researching|investigating|(?:do|doing|conducts?) research (?:on|in|into)"
-    r"|(?:interests?|areas?|fields?|research|work|thesis|focus)(?: \w+ly)?"
-    r" (?:is|are|includes?|spans?|covers?|concerns|involves|explores|lies? (?:in|at))(?: about)?"
-    r"|(?:I|we|who|that|lab|group|he|she|they)(?: am| are)?(?: also| \w+ly| sometimes| now| still)*"
-    r" (?:stud(?:y|ies)|research(?:es)?|investigates?|develops?|builds?|designs?|explores?|use"
-    rf"|apply|model|simulate|analy[sz]e|love|enjoy|do|prefer|into|{WANT}))\b"
-    r"|(?:I am|we are) [^:]*:|[^:,]*(?:logist|physicist|chemist|scientist|researcher)s?:"
-    r"|(?:my |research )*(?:interests?|areas?|topics?|keywords?)\s*:"
-    r"|(?:only(?: in)?|not (?:only|just)|(?:show|send|give) me|prefer"
-    r"|(?:now|also) (?:study|follow|do))\b)\s*:?",
-    re.IGNORECASE,
-)
-_INTRODUCTION = re.compile(
-    r"^(?:I am|we are|I have|my name is|hello|hi|thanks|thank you)\b", re.IGNORECASE
-)
-_FIELD_OF_ROLE = re.compile(r"^.*?\b(?:student|candidate|professor|researcher|postdoc) (?:in|of) ")
-_AFFILIATION = re.compile(
-    r"\s+at (?:the )?((?:[A-Z][\w&.'-]*(?: (?:of|for|de))? ?)+?)(?=,|$| [a-z])(?! (?:of|for|de) )"
-)
-_ASIDE = re.compile(
-    r"\b(?:occasionally|sometimes|on the side|to a lesser (?:extent|degree)"
-    r"|a (?:little )?bit(?: of)?|(?:secondary|side|minor)(?= interest))\b,?",
-    re.IGNORECASE,
-)
-_ELABORATION = re.compile(r"^(?:in particular|specifically|especially|particularly)\b,?", re.I)
-_METHOD = re.compile(r"\s(?:using|by means of|via)\s+(.+)", re.IGNORECASE)
-_APPLICATION = re.compile(r"\s(?:applied to|with applications? (?:to|in))\s+(.+)", re.IGNORECASE)
-
+_RELATED = 0.3
+_SAME_ROOT, _FAME_WEIGHT = 4, 0.02
+_PROFESSIONS = {
+    "physicist": "physics",
+    "chemist": "chemistry",
+    "scientist": "science",
+    "theorist": "theory",
+    "geneticist": "genetics",
+    "economist": "economics",
+    "logist": "logy",
+    "ician": "ics",
+    "nomer": "nomy",
+    "grapher": "graphy",
+    "engineer": "engineering",
+}
+"""The ending of a profession, and that of its discipline."""
 
 # For the language model.
 _INSTRUCTIONS = """\
@@ -77,6 +51,15 @@ entry for each separate subject. Use their own words, and keep a technical term 
 whole. Jobs, places, hobbies and past work are not subjects. Put what they do not want, or no \
 longer work on, under unwanted and nowhere else. Leave a list empty rather than guess."""
 _LONGEST_PLAIN_NAME = 4
+
+
+@dataclass(frozen=True, slots=True)
+class StatedTopic:
+    name: str
+    statement: str
+    """The name with whatever detail the reader added."""
+    is_clause: bool = False
+    """The reader said it as "how glaciers move", so it has no proper name yet."""
 
 
 @dataclass(slots=True)
@@ -88,6 +71,8 @@ class StatedInterests:
     applications: list[str] = field(default_factory=list)
     institutions: list[str] = field(default_factory=list)
     paper_types: dict[str, float] = field(default_factory=dict)
+    fields: list[str] = field(default_factory=list)
+    """The reader's disciplines. They are too broad to rank by, but say what to fetch."""
 
 
 class _Subject(BaseModel):
@@ -102,82 +87,114 @@ class _Interests(BaseModel):
     unwanted: list[str] = Field(default=[], json_schema_extra={"maxItems": 6})
 
 
+def read_english(
+    text: str,
+    origin: str,
+    embeddings: Embeddings,
+    model: LanguageModel | None = None,
+    progress: Progress = SILENT,
+) -> StatedInterests:
+    """With the help of whichever models there are. A notice calls the text `origin`."""
+
+    def related(first: str, second: str) -> bool:
+        return bool(similarity(embeddings, [first], [second])[0, 0] >= _RELATED)
+
+    found = read_description(text, related)
+    try:
+        return extract(model, text, found) if model and text.strip() else found
+    except ModelError as error:
+        progress.notice(f"Read {origin} without the language model. {error}")
+        return found
+
+
 def read_description(text: str, related: Related = never_related) -> StatedInterests:
-    """Read it by rules alone."""
+    """Read an English one by the tagger alone."""
+    text = expand_contractions(text)
+    return interests_in(parts_of(text, tag_english(text), related))
+
+
+def interests_in(parts: Iterable[Part]) -> StatedInterests:
     found = StatedInterests()
-    roles = []
-    for clause in _clauses(text):
-        if unwanted := unwanted_in(clause):
-            _add_unwanted(found, unwanted.topics)
+    lists = {
+        "unwanted": found.muted,
+        "side": found.secondary,
+        "method": found.methods,
+        "application": found.applications,
+        "place": found.institutions,
+        "field": found.fields,
+    }
+    general: int | None = None  # The direction that details are added to.
+    for kind, text in parts:
+        if paper_type := kind != "detail" and paper_type_named(text):
+            found.paper_types[paper_type] = -1.0 if kind == "unwanted" else 1.0
+        elif not any(runs(text)):
             continue
-        is_aside = _ASIDE.search(clause) is not None
-        clause = " ".join(_ASIDE.sub("", clause).split())
-        lead = _INTEREST.match(clause)
-        if _INTRODUCTION.match(clause):
-            found.institutions += _AFFILIATION.findall(clause)
-            if not lead:
-                roles.append(_AFFILIATION.sub("", _FIELD_OF_ROLE.sub("", clause)))
-                continue
-        topics = _wanted(found, clause[lead.end() :] if lead else clause, related)
-        if is_aside and found.directions:
-            found.secondary += [topic.name for topic in topics]
-        elif _ELABORATION.match(clause) and found.directions:
-            general = found.directions.pop()
-            details = ", ".join(topic.statement for topic in topics)
-            found.directions.append(StatedTopic(general.name, f"{general.statement}: {details}"))
+        elif kind in ("topic", "question") or (kind in ("narrower", "detail") and general is None):
+            general = len(found.directions) if kind in ("topic", "question") else None
+            found.directions.append(_topic(text, is_clause=kind == "question"))
         else:
-            found.directions += topics
+            lists.get(kind, []).append(_discipline(text) if kind == "field" else text)
+            if kind in ("field", "unwanted", "side"):
+                general = None
+            elif kind != "place" and general is not None:
+                found.directions[general] = _detailed(found.directions[general], text)
+                # One word is too vague by itself, unless nothing else names the subject.
+                if kind == "narrower" and (" " in text or found.directions[general].is_clause):
+                    found.directions.append(_topic(text))
     if not found.directions:  # "I am a glaciologist" is little, but it is something.
-        found.directions = [
-            topic for role in roles for topic in _topics(_INTRODUCTION.sub("", role))
-        ]
+        named = found.secondary + found.methods + found.applications or found.fields
+        found.directions, found.secondary = list(map(_topic, named)), []
     return found
 
 
-def _clauses(text: str) -> Iterator[str]:
-    text = re.sub(r"(?i)\b(?:any|every)thing but\b", "except", expand_contractions(text))
-    for sentence in typed_sentences(text, is_description=True):
-        for clause in _TURN.split(" ".join(sentence.split())):
-            clause = re.sub(r"^(?:but|however|and)\b,?", "", clause.strip(" ,"), flags=re.I).strip()
-            if clause.count(")") > clause.count("("):
-                clause = clause.replace(")", "")
-            if clause:
-                yield clause
+def with_real_names(found: StatedInterests, embeddings: Embeddings) -> StatedInterests:
+    """Name "how galaxies formed" as papers do. Its statement, which is ranked by, stays."""
+    named = [
+        replace(topic, name=_real_name(topic.name, embeddings)) if topic.is_clause else topic
+        for topic in found.directions
+    ]
+    return replace(found, directions=named)
 
 
-def _add_unwanted(found: StatedInterests, topics: list[str]) -> None:
-    for topic in topics:
-        if kind := paper_type_named(topic):
-            found.paper_types[kind] = -1.0
-        elif any(runs(topic)):
-            found.muted.append(topic)
+def _real_name(clause: str, embeddings: Embeddings) -> str:
+    """Of the topics that can be made of its words, a common one that means nearly the same."""
+
+    def beginnings(text: str) -> set[str]:
+        return {word[:_SAME_ROOT] for word in stemmed(text).split()}
+
+    said = beginnings(clause)
+    papers = {
+        topic.name: topic.papers
+        for topic in all_topics()
+        if beginnings(topic.name) <= said and (" " in topic.name or has_phrase(clause, topic.name))
+    }
+    # A run of telling words in a clause ends in a plural, or else most likely in its verb.
+    nouns = (run if run[-1].endswith("s") else run[:-1] for run in runs(clause))
+    papers = {" ".join(run): 0 for run in nouns if len(run) > 1} | papers
+    if not papers:
+        return clause
+    alike = similarity(embeddings, [clause], list(papers))[0]
+    return list(papers)[(alike + _FAME_WEIGHT * np.log1p(list(papers.values()))).argmax()]
 
 
-def _wanted(found: StatedInterests, text: str, related: Related) -> list[StatedTopic]:
-    """The topics that the text names. Its methods, applications and types go into `found`."""
-    text = _ELABORATION.sub("", text.strip())
-    for pattern, preferred in ((_METHOD, found.methods), (_APPLICATION, found.applications)):
-        if tail := pattern.search(text):
-            listed = [topic.name for topic in _topics(tail[1])]
-            preferred += listed
-            text = f"{text[: tail.start()]}: {', '.join(listed)}"
-    topics = []
-    for topic in _topics(text, related):
-        if kind := paper_type_named(topic.statement):
-            found.paper_types[kind] = 1.0
-        else:
-            topics.append(topic)
-    return topics
+def _topic(text: str, *, is_clause: bool = False) -> StatedTopic:
+    return StatedTopic(re.sub(r"\s*\(.*\)$", "", text) or text, text, is_clause)
 
 
-def _topics(text: str, related: Related = never_related) -> list[StatedTopic]:
-    return [topic for topic in split_topics(without_filler(text), related) if any(runs(topic.name))]
+def _detailed(topic: StatedTopic, detail: str) -> StatedTopic:
+    joint = "," if ":" in topic.statement else ":"
+    return replace(topic, statement=f"{topic.statement}{joint} {detail}")
 
 
-def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> StatedInterests:
+def _discipline(text: str) -> str:
+    """An econometrician's is econometrics."""
+    return re.sub(f"({'|'.join(_PROFESSIONS)})s?$", lambda end: _PROFESSIONS[end[1]], text)
+
+
+def extract(model: LanguageModel, text: str, tagged: StatedInterests) -> StatedInterests:
     """Let a language model name the directions, held to the words of the description.
 
-    What the rules found to be unwanted stays so.
+    What the tagger found to be unwanted stays so.
     """
     reply = model.ask("directions", _INSTRUCTIONS, text, _Interests, max_tokens=400)
     parts = statements(text)
@@ -188,12 +205,12 @@ def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> State
     directions: dict[str, StatedTopic] = {}
     for subject in reply.subjects:
         name = _cleaned(subject.name)
-        if said_in(name) and not _among(name, [*by_rules.muted, *by_rules.secondary]):
+        if said_in(name) and not _among(name, [*tagged.muted, *tagged.secondary]):
             details = [
                 detail
                 for detail in dict.fromkeys(map(_cleaned, subject.details))
                 if said_in(detail)
-                and not _among(detail, by_rules.muted)
+                and not _among(detail, tagged.muted)
                 and not has_phrase(name, detail)
             ]
             statement = ": ".join(filter(None, [name, ", ".join(details)]))
@@ -204,18 +221,18 @@ def extract(model: LanguageModel, text: str, by_rules: StatedInterests) -> State
     muted = [
         name
         for name in map(_cleaned, reply.unwanted)
-        if any(map(is_negative, said_in(name))) and not _among(name, [*wanted, *by_rules.muted])
+        if any(map(is_negative, said_in(name))) and not _among(name, [*wanted, *tagged.muted])
     ]
     covered = roots(" ".join([*wanted, *muted]))
-    overlooked = [topic for topic in by_rules.directions if _is_overlooked(topic.name, covered)]
+    overlooked = [topic for topic in tagged.directions if _is_overlooked(topic.name, covered)]
     return replace(
-        by_rules, directions=[*directions.values(), *overlooked], muted=[*by_rules.muted, *muted]
+        tagged, directions=[*directions.values(), *overlooked], muted=[*tagged.muted, *muted]
     )
 
 
 def _cleaned(name: str) -> str:
     name = without_filler(re.sub(r"(?<=\w)_(?=\w)", " ", tidy(name)))
-    return "" if paper_type_named(name) else name  # The rules make a preference of "surveys".
+    return "" if paper_type_named(name) else name  # The tagger makes a preference of "surveys".
 
 
 def _among(name: str, others: list[str]) -> bool:
@@ -223,7 +240,7 @@ def _among(name: str, others: list[str]) -> bool:
 
 
 def _is_overlooked(name: str, covered: set[str]) -> bool:
-    """A short, plain phrase is hardly the rules' mistake, so a model may not drop it."""
+    """A short, plain phrase is hardly the tagger's mistake, so a model may not drop it."""
     telling = [root(word) for run in runs(name) for word in run]
     is_plain = is_subject(name) and len(name.split()) <= _LONGEST_PLAIN_NAME
     return is_plain and 2 * sum(word in covered for word in telling) <= len(telling)
