@@ -22,8 +22,9 @@ WEIGHTS_FILE = Path(__file__).with_name("categories.npz")
 _CODES = list(CATEGORIES)
 # What each kind of evidence adds to the logarithm of a category's odds.
 _KEYWORDS_WEIGHT, _PAPERS_WEIGHT, _LIKENESS_WEIGHT = 1.5, 2.0, 15.0
+_MOST_IN_CONTEXT = 8
 _FITS_CONTEXT, _OUT_OF_CONTEXT = 0.3, 0.003
-"""Bounds on a category's odds for the whole description, as a share of the best one's."""
+"""Bounds on a category's odds for the rest of the description, as a share of the best one's."""
 _DOUBT = 3.0
 """Taken off the fitted odds, since few of the examples were words that name no field."""
 _NO_CATEGORY = 0.3
@@ -50,11 +51,12 @@ def suggest_categories(
     The other directions and the reader's `fields` decide where a word has several meanings.
     """
     texts = {one: one.statement or ", ".join(one.phrases) for one in directions}
-    context = _evidence(", ".join([*fields, *texts.values()]), embeddings)
     found: list[str] = []
     for direction, text in texts.items():
         found += direction.categories
         if direction.statement or not direction.categories:
+            rest = [*fields, *(other for other in texts.values() if other != text)]
+            context = _evidence(", ".join(rest[:_MOST_IN_CONTEXT]), embeddings) if rest else None
             chances = _chances(_evidence(text, embeddings), context)
             found += _likeliest(chances, text)
             if not direction.categories and _sum_of(chances, _APPLIED_LEARNING) >= _WELL_FOUNDED:
@@ -92,14 +94,17 @@ def _sum_of(chances: Scores, codes: set[str]) -> float:
 
 
 def _likeliest(chances: Scores, text: str) -> list[str]:
-    """The runner-up counts, however far behind, if it lists many papers on a topic of the text."""
+    """The runner-up counts, however far behind, if it shares a topic of the text with the best."""
     least = max(_NEARLY_AS_LIKELY * chances.max(), _PLAUSIBLE)
     best = np.argsort(-chances, kind="stable")[:_PER_DIRECTION]
     likely = [_CODES[index] for index in best if chances[index] >= least]
-    second = _CODES[best[1]]
-    shares = (one.categories.get(second, 0) for one in topics_in(text) if one.papers >= _FEW_PAPERS)
-    is_confirmed = len(likely) == 1 and max(shares, default=0) >= _MANY_OF_ITS_PAPERS
-    return [*likely, second] if is_confirmed else likely
+    pair = [_CODES[index] for index in best[:2]]
+    is_shared = any(
+        all(topic.categories.get(code, 0) >= _MANY_OF_ITS_PAPERS for code in pair)
+        for topic in topics_in(text)
+        if topic.papers >= _FEW_PAPERS
+    )
+    return pair if len(likely) == 1 and is_shared else likely
 
 
 def _chances(evidence: Scores, context: Scores | None = None) -> Scores:
