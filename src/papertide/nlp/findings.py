@@ -1,6 +1,6 @@
 """One line on what a paper found: the best sentence of its abstract, in the authors' words.
 
-A linear model scores the sentences by their wording and place. `scripts/fit/findings.py` fits it.
+A linear model scores the sentences by their wording and place. `scripts/fit/finding_weights.py` fits it.
 """
 
 import json

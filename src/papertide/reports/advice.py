@@ -14,7 +14,7 @@ from papertide.core.records.report import CitedWork, Claim, Exhibit, Report
 from papertide.core.text import FORMULA, counted, short_title
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.people import author_named
-from papertide.nlp.terms import distinct, phrases_of
+from papertide.nlp.subjects import subjects_of, unlike
 from papertide.nlp.topics import mentions
 from papertide.reports.paper_structure import Role, paragraph_roles, section_name, section_role
 from papertide.reports.sections import EXTRACTED
@@ -135,11 +135,10 @@ def _fit(paper: Paper, direction: Direction, affinity: Affinity) -> Fit:
     direction = direction.replace(picks=picks)
     [closeness], cohesion = affinity.to(direction, [paper.id])
 
-    stated = list(phrases_of(direction.statement or direction.name).values())
-    # "Networks" alone is no sign of "graph neural networks".
-    whole = [one for one in stated if " " in one or sum(one in s.split() for s in stated) == 1]
-    known = [*direction.phrases, *sorted(whole, key=lambda phrase: -phrase.count(" "))]
-    phrases = distinct((phrase for phrase in known if mentions(paper.text, phrase)), _MOST_PHRASES)
+    statement = direction.statement or direction.name
+    stated = (topic.name for topic in subjects_of(Paper("", statement)).values())
+    known = [direction.name, *direction.phrases, *stated]
+    phrases = unlike((phrase for phrase in known if mentions(paper.text, phrase)), _MOST_PHRASES)
 
     likeness = affinity.between([paper.id], [pick.paper for pick in picks])[0]
     most_alike = None

@@ -53,7 +53,8 @@ def _fields(alike: Vectors) -> list[Group]:
 
 def _divided(groups: list[Group], alike: Vectors, smallest: float) -> list[Group]:
     """A whole library is often of one field, so a large group is divided where it parts."""
-    waiting, done = list(groups), []
+    waiting = list(groups)
+    done: list[Group] = []
     while waiting:
         group = waiting.pop(0)
         has_room = len(waiting) + len(done) + 1 < MOST_SUBJECTS

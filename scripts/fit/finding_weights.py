@@ -1,6 +1,6 @@
 """Fit the weights by which `papertide.nlp.findings` chooses a sentence of an abstract.
 
-python scripts/fit/findings.py DATA
+python scripts/fit/finding_weights.py DATA
 
 DATA holds `labelled/scitldr` and `streams/days`. One model learns from SciTLDR which sentence is
 most like a paper's one-line summary. That set is all machine learning, so another learns from the
@@ -25,13 +25,13 @@ from sklearn.feature_extraction import DictVectorizer
 from papertide.core.sentences import sentences
 from papertide.nlp import findings
 
-LABELS = Path(__file__).with_suffix(".tsv")
+LABELS = Path(__file__).with_name("findings.tsv")
 SUMMARY_PENALTY, RESULT_PENALTY = 30.0, 3.0
 SHARPNESS = 15.0
 LEAST_SHARE_ELSEWHERE = 0.002
 SMALLEST_WEIGHT = 0.01
 
-Example = tuple[list[dict[str, float]], NDArray[np.float64]]
+Example = tuple[list[dict[str, float]], NDArray[np.floating[Any]]]
 """An abstract's sentences as features, and how much each deserves to be chosen."""
 
 
