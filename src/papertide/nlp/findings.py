@@ -1,6 +1,6 @@
-"""One line on what a paper found: the best sentence of its abstract, in the authors' words.
+"""One line on what a paper found: the best of its abstract's sentences.
 
-A linear model scores the sentences by their wording and place. `scripts/fit/finding_weights.py` fits it.
+A linear model, from `scripts/fit/finding_weights.py`, scores them by their wording and place.
 """
 
 import json

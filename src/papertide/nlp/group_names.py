@@ -1,6 +1,7 @@
 """What some papers have in common: a name for the group, and the subjects that it shares."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,12 +12,13 @@ from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.subjects import Use, is_everyday, name_of, subjects_of, unlike, uses, uses_by_key
 from papertide.nlp.terms import runs, stemmed
 
-# What counts for a name. docs/evaluation/understanding.md says how these were chosen.
+# What counts for a name. docs/evaluation/understanding.md says what these were chosen on.
 _PAPERS, _TITLES, _WORDS, _MEANING = 1.5, 1.5, 5.0, 7.0
 _TERM, _BEGINNING, _SINGLE_WORD = 1.0, 0.5, -2.5
 _EVERYDAY_WORD, _ELSEWHERE = -3.0, -3.0
 _CONSIDERED, _COMPARED = 100, 20
 """So many of the best phrases are looked for in other papers, and compared by meaning."""
+_PARTICIPLE = re.compile(r"\w\w[^e]ed$")
 
 
 @dataclass(slots=True)
@@ -45,7 +47,7 @@ def names_for(
         # The cosine with the papers' mean vector, which is fair to a group that is spread out.
         spread = math.sqrt(max(similarity(embeddings, texts, texts).mean(), 0.01))
         alike = similarity(embeddings, list(merits), texts).mean(axis=1) / spread
-        for name, likeness in zip(list(merits), alike.tolist(), strict=True):
+        for name, likeness in zip(merits, alike.tolist(), strict=True):
             merits[name] += _MEANING * likeness
     return sorted(merits, key=lambda name: -merits[name])
 
@@ -60,7 +62,7 @@ def shared_subjects(papers: Sequence[Paper], others: Sequence[Paper], limit: int
             return True
         # The vocabulary lacks other fields than arXiv's. There, titles must vouch for a phrase.
         whole = sum(use.begins and use.ends for use in phrase.uses)
-        return " " in phrase.key and min(phrase.titles, whole) >= 2
+        return " " in phrase.name and min(phrase.titles, whole) >= 2
 
     return unlike((one.name for _, one in _ranked(papers, others) if is_subject(one)), limit)
 
@@ -105,6 +107,8 @@ def _can_name(phrase: _Phrase, papers: int) -> bool:
     if phrase.is_term:
         return True
     if phrase.papers < min(2, papers) or not any(use.ends for use in phrase.uses):
+        return False
+    if _PARTICIPLE.search(phrase.key):
         return False
     is_plain = len(next(runs(phrase.uses[0].written), [])) == len(phrase.key.split())
     return is_plain or (phrase.titles > 0 and phrase.papers >= 3)

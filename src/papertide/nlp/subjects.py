@@ -106,7 +106,8 @@ def is_everyday(word: str) -> bool:
 def name_of(same: Sequence[Use], *, only_in_titles: bool) -> str:
     """One phrase, written out if any use does so, and without the capitals of a title."""
     key = same[0].key
-    forms = [use.written for use in same if topic_key(use.written) == key]
+    in_full = [use for use in same if topic_key(use.written) == key]
+    forms = [use.written for use in in_full if use.ends] or [use.written for use in in_full]
     known = known_topic(key)
     if forms and known and topic_key(known.name) == key:
         is_lower = any(form.islower() for form in forms)
