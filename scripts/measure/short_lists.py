@@ -11,11 +11,10 @@ import datetime as dt
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from statistics import fmean
 
 from papertide import Library
 from papertide.bench import replay
@@ -25,7 +24,6 @@ from papertide.bench.stream import Stream
 from papertide.core.config import DigestSettings
 from papertide.core.progress import SILENT
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
 from papertide.frontends.cli.common import print_table
 from papertide.nlp.embedding import Embeddings
 from papertide.recommend.profile.categories import suggest_categories
@@ -48,17 +46,18 @@ class Player(Papertide):
         suggested = suggest_categories(self.profile.directions, embeddings)
         self.profile = self.profile.replace(categories=tuple(suggested))
 
-    def listed(self, pool: CandidateFeatures, profile: Profile | None = None) -> Ranking:
-        return rank(profile or self.profile, self.papers, pool, self.embeddings, DigestSettings())
+    def listed(self, pool: CandidateFeatures) -> Ranking:
+        return rank(self.profile, self.papers, pool, self.embeddings, DigestSettings())
 
 
 @dataclass(frozen=True)
 class Case:
-    """One model-written reader at one stage, on one pool."""
+    """One reader at one stage, on one pool."""
 
     about: str
-    picks: int
-    """The stage: at most so many, for a reader of a rare subject."""
+    """A model-written reader's description, or a real reader's id."""
+    picks: int | None
+    """A model-written reader's stage: at most so many, for a reader of a rare subject."""
     kind: str
     """`whole`, `thin` or `feed`."""
     ranking: Ranking
@@ -118,10 +117,7 @@ def described_cases(
                 player.learn(date, Reaction.of(stream.papers, shown, selected, ()))
                 picks += len(selected)
             for kind, pool in pools(field):
-                uncut = rank(
-                    player.profile, player.papers, pool, embeddings, DigestSettings(), cut=False
-                )
-                yield Case(about, stage, kind, uncut, wants)
+                yield Case(about, stage, kind, player.ranking(pool), wants)
 
 
 def described(stream: Stream, embeddings: Embeddings, group: str) -> None:
@@ -134,29 +130,35 @@ def described(stream: Stream, embeddings: Embeddings, group: str) -> None:
     print_table("Reader and pool", {name: summary(tally) for name, tally in tallies.items()})
 
 
-def real(stream: Stream, embeddings: Embeddings, path: Path, *, with_cut: bool) -> None:
-    people = replay.read_people(path, stream, SILENT)
+def real_cases(
+    data: Path, stream: Stream, embeddings: Embeddings, *, with_cut: bool = False
+) -> Iterator[Case]:
+    """The replay of the real readers. Every few days, each also gets a thin day."""
+    people = replay.read_people(data / "readers/readers.jsonl", stream, SILENT)
     scripts = replay.replay_scripts(people, stream, SILENT)
     players = [(script, Player(script.brief, embeddings)) for script in scripts]
-    tallies: dict[str, Counter[str]] = {script.name: Counter() for script in scripts}
-    thin_days: dict[str, Counter[str]] = {script.name: Counter() for script in scripts}
     for number, date in enumerate(stream.dates):
         pool = stream.pool(date)
+        without = cache(partial(thin, pool, turn=number // THIN_EVERY))
         for script, player in players:
             if date not in script.wanted:
                 continue
             ranking = player.listed(pool) if with_cut else player.ranking(pool)
-            count(tallies[script.name], ranking, is_among(script.wanted[date]))
+            yield Case(script.name, None, "whole", ranking, is_among(script.wanted[date]))
             if number % THIN_EVERY == 0:
-                without = thin(pool, READERS["real"][script.name], number // THIN_EVERY)
-                count(thin_days[script.name], player.ranking(without), is_among(()))
+                on_thin_day = player.ranking(without(READERS["real"][script.name]))
+                yield Case(script.name, None, "thin", on_thin_day, is_among(()))
             learn(player, ranking, stream, date, script.wanted[date])
-    for title, rows in (("Whole days", tallies), ("Thin days", thin_days)):
+
+
+def real(cases: Iterable[Case]) -> None:
+    tallies: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for case in cases:
+        count(tallies[case.kind][case.about], case.ranking, case.wants)
+    for kind, rows in tallies.items():
         rows["all"] = sum(rows.values(), Counter())
-        print_table(title, {name: summary(tally) for name, tally in rows.items()})
-    print_table("Tiers", {name: by_tier(tally) for name, tally in tallies.items()})
-    rates = [by_tier(tallies[script.name]) for script in scripts]
-    print({name: round(fmean(row[name] or 0 for row in rates), 3) for name in rates[0]})
+        print_table(f"Reader, {kind} days", {name: summary(rows[name]) for name in sorted(rows)})
+    print_table("Tiers", {name: by_tier(tally) for name, tally in sorted(tallies["whole"].items())})
 
 
 def is_among(ids: Sequence[str]) -> Callable[[Paper], bool]:
@@ -218,8 +220,7 @@ def main() -> None:
         embeddings = Embeddings() if arguments.words_alone else library._home.embeddings
         for group in arguments.readers or ["test", "real"]:
             if group == "real":
-                path = arguments.data / "readers/readers.jsonl"
-                real(stream, embeddings, path, with_cut=arguments.with_cut)
+                real(real_cases(arguments.data, stream, embeddings, with_cut=arguments.with_cut))
             else:
                 described(stream, embeddings, group)
 

@@ -11,6 +11,7 @@ from routine import open_mornings as open_mornings
 from world import date, on, papers_of, subjects_in, write_days, write_listing
 
 from papertide import InputError, Library, NotFoundError
+from papertide.app import digests
 from papertide.app.delivery import formats, messages
 from papertide.core.records.digest import FURTHER, MORE, digest_note
 from papertide.store import readers
@@ -134,3 +135,9 @@ def test_a_paper_that_an_earlier_release_left_out_has_no_number(library, reader)
     explained = reader.why(digest.entries[5].paper.id)
     assert explained.rank is None
     assert "Not shown" in explained.why
+
+
+@pytest.mark.parametrize(("days", "places"), [(1, 5), (3, 10), (30, 25)])
+def test_an_absence_is_sized_from_the_readers_own_size(library, reader, days, places):
+    reader.add("digest-size", "5")
+    assert digests.settings_for(library._home, reader.profile(), days).size == places

@@ -23,7 +23,7 @@ from papertide.core.records.digest import (
     GraphFacts,
 )
 from papertide.core.records.paper import Paper, arxiv_id
-from papertide.core.records.profile import LARGEST_DIGEST, Profile
+from papertide.core.records.profile import LARGEST_DIGEST, Profile, without_lapsed
 from papertide.core.text import counted
 from papertide.graph.facts import facts_about
 from papertide.graph.ingest.bulk import ingest
@@ -151,7 +151,7 @@ def rank_candidates(
 
     def ranked() -> Ranking:
         facts = _graph_facts(home, profile, candidates)
-        return rank_pool(home, profile, pool, settings, facts, cut=cut)
+        return rank_pool(home, profile, pool, settings, facts, cut=cut, days=days)
 
     ranking = ranked()
     if _fetch_full_texts(home, ranking.contenders()[: settings.full_text]):
@@ -191,10 +191,11 @@ def rank_pool(
     facts: Mapping[str, GraphFacts] | None = None,
     *,
     cut: bool = True,
+    days: int = 1,
 ) -> Ranking:
     """The pure ranker, given the reader's papers from the store and the home's embedder."""
     papers, settings = home.papers(profile.paper_ids()), settings or settings_for(home, profile)
-    return rank(profile, papers, pool, home.embeddings, settings, facts, cut=cut)
+    return rank(profile, papers, pool, home.embeddings, settings, facts, cut=cut, days=days)
 
 
 def with_llm_reasons(home: Home, ranked: RankedList) -> RankedList:
@@ -253,6 +254,7 @@ def store(
         facts=ranked.facts,
         upvotes=candidates.upvotes,
         cut=ranked.arm is None,
+        days=1 if ranked.arm else candidates.days,
     )
     with home.database.writing() as connection:
         # If another process made this day's list meanwhile, that one stands.
@@ -266,14 +268,15 @@ def extend(home: Home, log: EventLog, digest: Digest) -> Digest:
     """Add the next papers to a stored digest, by the profile as it is now. Returns only those."""
     if digest.arm:
         raise InputError("In the pilot study every list has the same length, so there is no more.")
-    profile, before = log.profile(), len(digest.entries)
+    profile, before = without_lapsed(log.profile(), digest.first_date), len(digest.entries)
     with home.database.reading() as connection:
         inputs = readers.digest_inputs(connection, log.reader_id, digest.date)
         shown = readers.days_shown(connection, log.reader_id, inputs.pool)
     count = settings_for(home, profile).size
     # The shown papers are ranked too, so that the next ones score as they would in a longer list.
     settings = home.settings.digest.model_copy(update={"size": before + count, "explore": 0})
-    ranking = rank_pool(home, profile, _pool_of(home, inputs), settings, inputs.facts)
+    pool = _pool_of(home, inputs)
+    ranking = rank_pool(home, profile, pool, settings, inputs.facts, days=inputs.days)
     entries = [
         entry.replace(group=MORE if is_near else FURTHER)
         for entry, is_near in ranking.following(shown, count)
@@ -319,7 +322,9 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
         day, inputs = found
         pool, made = _pool_of(home, inputs), stored(home, log.reader_id, day)
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
-        ranking = rank_pool(home, inputs.profile, pool, settings, inputs.facts, cut=inputs.cut)
+        ranking = rank_pool(
+            home, inputs.profile, pool, settings, inputs.facts, cut=inputs.cut, days=inputs.days
+        )
         ranking = ranking.as_shown(made.ids() if made else ())
     else:
         home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")

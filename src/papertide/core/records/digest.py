@@ -100,6 +100,8 @@ class DigestInputs(Record):
     """By id, as they stood on Hugging Face's daily list when the digest was made."""
     cut: bool = False
     """Whether the list was limited to papers near the reader's interests."""
+    days: int = 1
+    """How many days' worth of papers the pool holds."""
 
 
 class Coverage(NamedTuple):

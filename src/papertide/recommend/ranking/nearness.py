@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from papertide.core.categories import is_followed
+from papertide.core.records.profile import Profile
 from papertide.nlp.embedding import Embeddings
 from papertide.recommend.ranking.matching import Matrix, MeaningMatch, WordMatch
 from papertide.recommend.ranking.scoring import Scored
@@ -26,6 +27,8 @@ CLEAR, ALONE, IN_COMPANY = 0.6, 0.4, 0.15
 THIN_DAY = 2
 """A day is thin if it has no more clear papers than this, and its list is then no longer."""
 
+_LEAST_FIT = 0.4
+"""Where a direction has many picks, a paper that fits it less is of the field and no more."""
 _HALFWAY_PICKS = 3
 _NEIGHBOURS = 3
 _FOLLOWED = 0.5
@@ -58,17 +61,22 @@ def nearness(
 
 
 def near_rows(
-    candidates: Sequence[Scored], chances: Mapping[int, float], signals: PoolSignals
+    candidates: Sequence[Scored],
+    chances: Mapping[int, float],
+    profile: Profile,
+    signals: PoolSignals,
+    days: int,
 ) -> set[int]:
     """Doubtful papers are likely to be wanted beside several clear ones, and seldom otherwise."""
-    rows = [scored.row for scored in candidates if scored.is_relevant]
+    relevant = [scored for scored in candidates if scored.is_relevant]
+    rows = [one.row for one in relevant if one.fit >= _LEAST_FIT * _learned(profile, one)]
     rows.sort(key=lambda row: -chances[row])
-    if sum(chances[row] >= CLEAR for row in rows) > THIN_DAY:
+    if sum(chances[row] >= CLEAR for row in rows) > THIN_DAY * days:
         near = {row for row in rows if chances[row] >= IN_COMPANY}
     else:
-        near = {row for row in rows[:THIN_DAY] if chances[row] >= ALONE}
+        near = {row for row in rows[: THIN_DAY * days] if chances[row] >= ALONE}
     # A secondary topic or a citation of a pick is a link that no direction has to share.
-    for row in rows:
+    for row in (scored.row for scored in relevant):
         links = (link.value for link in signals.shortlisting.get(row, ()) if link.part == "match")
         if round(sum(links), 4) >= _STRONG_LINK:
             near.add(row)
@@ -96,9 +104,14 @@ def evidence_of(
             np.ones(len(rows)),
         ]
     )
-    picks = np.array([[len(subjects[scored.direction or 0].picks)] for scored in candidates])
-    learned = picks / (picks + _HALFWAY_PICKS)
+    learned = np.array([[_learned(inputs.profile, scored)] for scored in candidates])
     return np.hstack([(1 - learned) * evidence, learned * evidence]).astype(np.float32)
+
+
+def _learned(profile: Profile, scored: Scored) -> float:
+    """From 0 to 1, how far the paper's direction is known by its picks."""
+    picks = 0 if scored.direction is None else len(profile.subjects[scored.direction].picks)
+    return picks / (picks + _HALFWAY_PICKS)
 
 
 def _in_field(inputs: RankingInputs, candidates: Sequence[Scored]) -> list[float]:

@@ -1,6 +1,5 @@
 """Ranking a pool of papers for a reader. The digest and every benchmark call `rank`."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,8 +24,9 @@ from papertide.recommend.ranking.matching import (
     match_on_words,
 )
 from papertide.recommend.ranking.nearness import near_rows, nearness
-from papertide.recommend.ranking.scoring import Scored, Scorer, balance, direction_weights, tier
+from papertide.recommend.ranking.scoring import Scored, Scorer, balance, direction_weights
 from papertide.recommend.ranking.signals import RankingInputs, ScoreAdjustment, collect_signals
+from papertide.recommend.ranking.tiers import Yardstick
 
 SHORTLIST = 3
 """Papers embedded for each place in the list. Embedding is nearly all of a day's cost."""
@@ -37,7 +37,6 @@ WORTH_A_PLACE = 0.4
 """A paper takes a reserved place only if it fits its direction this well."""
 
 _FEW_PICKS = 5
-_MIDDLE = 10
 _WITHIN_REACH = 10
 """Exploring looks no further down the day's papers than this many times the list's size."""
 _MAIN_CATEGORY = 0.2
@@ -58,9 +57,11 @@ def rank(
     facts: Mapping[str, GraphFacts] | None = None,
     *,
     cut: bool = True,
+    days: int = 1,
 ) -> "Ranking":
     """`papers` holds at least those that the profile refers to. `facts` are by paper id. The `cut`
-    limits the list to must-reads and to papers that are near the reader's interests.
+    limits the list to must-reads and to papers that are near the reader's interests. The pool
+    holds so many `days`' worth of papers.
 
     The stages know a candidate by its row, which is its place in `pool.papers`.
     """
@@ -71,10 +72,10 @@ def rank(
 
     rows = shortlist(inputs, by_words, scorer, settings.size)
     by_meaning = match_on_meaning(pool, rows, by_words, embeddings)
-    scored = balance([scorer.score(row, by_meaning.fits[row]) for row in rows], profile)
+    scored = balance([scorer.score(row, by_meaning.fits[row]) for row in rows], profile, days)
 
     chances = nearness(inputs, scored, by_words, by_meaning, embeddings)
-    near = near_rows(scored, chances, signals)
+    near = near_rows(scored, chances, profile, signals, days)
     offered = [one for one in scored if one.row in near or one.is_must_read or not cut]
 
     duplicates = find_duplicates(pool, rows, by_meaning.vectors)
@@ -89,11 +90,12 @@ def rank(
         by_words=by_words,
         by_meaning=by_meaning,
         shortlisted={candidate.row: candidate for candidate in scored},
+        nearness=chances,
         near=near,
         duplicates=duplicates,
         exploring=exploring,
         shown=listed + sorted(explored, key=_must_reads_then_best),
-        middle=_middle_score(scored, settings.size),
+        yardstick=Yardstick.of(profile, scored, settings.size),
     )
 
 
@@ -107,15 +109,15 @@ class Ranking:
     by_meaning: MeaningMatch
     shortlisted: Mapping[int, Scored]
     """By row, best first."""
-    near: Collection[int]
+    nearness: Mapping[int, float]
+    near: set[int]
     """The rows that pass the cut."""
     duplicates: Duplicates
     exploring: Mapping[int, str]
     """By row, the category that each exploring paper was found in."""
     shown: Sequence[Scored]
     """In the order of their numbers: must-reads, the rest by score, and exploring papers."""
-    middle: float
-    """The score that tiers are measured from."""
+    yardstick: Yardstick
 
     @property
     def facts(self) -> dict[str, GraphFacts]:
@@ -133,18 +135,21 @@ class Ranking:
 
     def following(self, shown: Collection[str], count: int) -> list[tuple[Entry, bool]]:
         """The next papers after those with these ids, and whether each passes the cut. Those that
-        do come first."""
+        do come first, by score, and the others by their chance of being picked."""
         taken = {row for row, scored in self.shortlisted.items() if self._paper(scored).id in shown}
         rest = [
             scored
             for row, scored in self.shortlisted.items()
             if row not in taken and (scored.is_must_read or taken.isdisjoint(self.duplicates[row]))
         ]
-        rest.sort(key=lambda scored: (not scored.is_must_read, scored.row not in self.near))
+        passed = self.near | {scored.row for scored in rest if scored.is_must_read}
+        further = [scored for scored in rest if scored.row not in passed]
+        further.sort(key=lambda scored: -self.yardstick.chance(scored, self.nearness[scored.row]))
+        rest = [scored for scored in rest if scored.row in passed] + further
         # Without directions to share the places among, `select` keeps this order.
         chosen = select(rest, self.duplicates, Profile(), count)
         return [
-            (self._entry(scored, number), scored.is_must_read or scored.row in self.near)
+            (self._entry(scored, number), scored.row in passed)
             for number, scored in enumerate(chosen, 1)
         ]
 
@@ -181,8 +186,11 @@ class Ranking:
         return self.shortlisted.get(row) or self.scorer.score(row, self.by_words.fits[row])
 
     def _tier(self, scored: Scored, *, is_shown: bool) -> Tier | None:
-        found = tier(scored, self.middle if scored.row in self.near else math.inf)
-        return found or ("edge_relevant" if is_shown else None)
+        if scored.is_must_read:
+            return "must_read"
+        if scored.row in self.near:
+            return self.yardstick.tier(scored, self.nearness[scored.row])
+        return "edge_relevant" if is_shown or scored.is_relevant else None
 
     def _entry(self, scored: Scored, number: int | None) -> Entry:
         match = self._match_reason(scored)
@@ -376,12 +384,6 @@ def _theme_centres(
 
 def _must_reads_then_best(scored: Scored) -> tuple[bool, float]:
     return not scored.is_must_read, -scored.score
-
-
-def _middle_score(candidates: Sequence[Scored], size: int) -> float:
-    """The score halfway down a list of at least the usual size; 0 if there are too few papers."""
-    place = max(size // 2, _MIDDLE)
-    return candidates[place - 1].score if len(candidates) >= place else 0.0
 
 
 def _best(scores: Matrix, count: int) -> list[int]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from papertide.core.records.digest import Tier
 from papertide.core.records.profile import Profile
 from papertide.recommend.ranking.matching import Matrix, family_matrix
 from papertide.recommend.ranking.signals import PoolSignals, ScoreAdjustment
@@ -14,11 +13,8 @@ TYPICAL_MATCH = 0.5
 """The match of a paper that fits as well as the reader's picks do."""
 CROWDING = 0.2
 """How fast a direction's further papers yield to other directions; see `balance`."""
-
-# Table 8 of the paper.
-LEAST_HIGH, LEAST_MAYBE, LEAST_RELEVANCE = 0.25, 0.15, 0.08
-HIGH_LEAD = 0.17
-"""How far a highly relevant paper stands above the middle of a full list."""
+LEAST_RELEVANCE = 0.08
+"""From Table 8 of the paper."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,10 +107,11 @@ class Scorer:
         return Scored(row, rounded, parts["match"] + parts["dynamic"], direction, fit, adjustments)
 
 
-def balance(candidates: Sequence[Scored], profile: Profile) -> list[Scored]:
+def balance(candidates: Sequence[Scored], profile: Profile, days: int = 1) -> list[Scored]:
     """Best first, after each paper has yielded a little for every better one of its direction.
 
     Directions then take turns at the top of the list. A reader's only direction yields nothing.
+    A paper among those of several `days` yields as much as it would on one of them.
     """
     families = family_matrix(profile)
     weights = np.array([subject.weight for subject in profile.subjects])
@@ -125,25 +122,11 @@ def balance(candidates: Sequence[Scored], profile: Profile) -> list[Scored]:
         crowding = 0.0
         if (direction := scored.direction) is not None:
             crowding = float(CROWDING * share_of_others[direction] * papers_ahead[direction])
-            papers_ahead += families[direction]
+            papers_ahead += families[direction] / days
         loss = max(scored.score - scored.parts["must_read"], 0) * crowding / (1 + crowding)
         parts = scored.parts | {"dynamic": _rounded(scored.parts["dynamic"] - loss)}
         balanced.append(replace(scored, parts=parts))
     return sorted(balanced, key=lambda scored: -scored.score)
-
-
-def tier(scored: Scored, middle: float) -> Tier | None:
-    """`middle` is the score halfway down a full list. Scores grow with a reader's picks, so only
-    the lead over that says how likely a paper is to be picked."""
-    if scored.is_must_read:
-        return "must_read"
-    if not scored.is_relevant:
-        return None
-    if scored.score >= max(middle + HIGH_LEAD, LEAST_HIGH):
-        return "high_relevant"
-    if scored.score >= max(middle, LEAST_MAYBE):
-        return "maybe_interested"
-    return "edge_relevant"
 
 
 def _rounded(part: float) -> float:
