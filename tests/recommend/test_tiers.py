@@ -1,6 +1,7 @@
 from world import Life, on, papers_of
 
 from papertide.core.config import DigestSettings
+from papertide.core.records.events import Feedback
 
 
 def tiers(life):
@@ -12,7 +13,8 @@ def tiers(life):
 
 def test_high_stays_in_the_upper_half_however_much_is_picked():
     life = Life("surface codes")
-    life.live("codes", days=8)
+    for day in range(8):
+        life.tell(Feedback(selected=tuple(paper.id for paper in on("codes", day))))
     found = tiers(life)
     assert len(found) == 20
     assert 0 < found.count("high_relevant") < 10
