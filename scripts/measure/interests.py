@@ -20,11 +20,12 @@ from papertide.bench.replay import read_people
 from papertide.bench.stream import Stream
 from papertide.core.categories import archive_of
 from papertide.core.progress import SILENT
-from papertide.core.records.events import Feedback, Reading
+from papertide.core.records.events import Feedback
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Pick, Profile
-from papertide.nlp.embedding import Embeddings
+from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.terms import has_phrase
+from papertide.recommend.learning.picks import assign_picks
 from papertide.recommend.learning.update import adapt
 
 DAYS = 30
@@ -153,10 +154,11 @@ def play(
             if any(subject.key in day for day in answered[-WEEK:]):
                 yield "faded while picked", subject.weight < before[subject.key].weight
     for distance, papers in reader.outsiders.items():
-        for paper in papers:
-            for then in (first, profile):
-                after = adapt(then, date, [Reading(paper=paper.id)], stream.papers, embeddings)
-                yield f"{distance}: credited to none", paper.id not in credited(after)
+        read = [Pick(paper=paper.id, kind="read", day=date) for paper in papers]
+        for then in (first, profile):
+            owners = credited(assign_picks(then, read, Affinity(stream.papers, embeddings)))
+            for paper in papers:
+                yield f"{distance}: credited to none", paper.id not in owners
 
 
 def report(title: str, readers: Sequence[Reader], stream: Stream, embeddings: Embeddings) -> None:

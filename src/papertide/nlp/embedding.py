@@ -214,11 +214,16 @@ def similarity(embeddings: Embeddings, rows: Sequence[str], columns: Sequence[st
     vectors = embeddings.vectors([*rows, *columns])
     if vectors is not None:
         return vectors[: len(rows)] @ vectors[len(rows) :].T
-    vectors = np.array([_word_vector(text) for text in (*rows, *columns)])
-    cosines = vectors[: len(rows)] @ vectors[len(rows) :].T
     # Texts on one subject share few words; this stretches their cosines to the model's scale.
-    stretched: Vectors = np.maximum(cosines, 0) ** np.float32(0.5)
+    stretched: Vectors = np.maximum(word_similarity(rows, columns), 0) ** np.float32(0.5)
     return stretched
+
+
+def word_similarity(rows: Sequence[str], columns: Sequence[str]) -> Vectors:
+    """The cosines of the texts' telling words."""
+    vectors = np.array([_word_vector(text) for text in (*rows, *columns)], dtype=np.float32)
+    vectors = vectors.reshape(-1, _WORD_DIMENSIONS)
+    return vectors[: len(rows)] @ vectors[len(rows) :].T
 
 
 @lru_cache(maxsize=2_000)
@@ -256,9 +261,13 @@ class Affinity:
         cohesion = min(self.to(first, [])[1], self.to(second, [])[1])
         return float(table.mean()) / cohesion if table.size and cohesion > 0 else 0.0
 
+    def members(self, direction: Direction) -> list[str]:
+        """The papers that stand for a direction."""
+        return [pick.paper for pick in direction.picks if not pick.loose][-_MOST_PICKS_COMPARED:]
+
     def _own_texts(self, direction: Direction) -> list[str]:
-        members = [pick.paper for pick in direction.picks if not pick.loose][-_MOST_PICKS_COMPARED:]
-        return self._texts(members) + ([direction.statement] if direction.statement else [])
+        statement = [direction.statement] if direction.statement else []
+        return self._texts(self.members(direction)) + statement
 
     def _texts(self, ids: Sequence[str]) -> list[str]:
         return [self.papers[paper].text for paper in ids]

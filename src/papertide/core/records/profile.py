@@ -32,7 +32,7 @@ class Pick(Record):
     kind: PickKind
     day: dt.date = BEGINNING
     loose: bool = False
-    """It fits no direction well and is only filed under the nearest."""
+    """It is at the edge of its direction, and may yet prove to be of a new one."""
 
     @property
     def is_strong(self) -> bool:
@@ -138,6 +138,8 @@ class Profile(Record):
     candidates: tuple[Direction, ...] = ()
     """Subjects under observation. With more evidence, one becomes a direction."""
     dismissed: tuple[Direction, ...] = ()
+    uncredited: tuple[Pick, ...] = ()
+    """The picks that fit no direction. They teach none, but may start a new one."""
     topics: dict[Text, Weight] = Field(default_factory=dict)
     """Secondary topics."""
     authors: dict[Text, Weight] = Field(default_factory=dict)
@@ -171,6 +173,7 @@ class Profile(Record):
     def picks(self) -> Iterator[Pick]:
         for direction in self.subjects:
             yield from direction.picks
+        yield from self.uncredited
 
     def followed_categories(self) -> tuple[str, ...]:
         """The reader's categories, and those in which a subject under observation appears."""
@@ -185,6 +188,7 @@ class Profile(Record):
         return self.replace(
             directions=tuple(map(cleared, self.directions)),
             candidates=tuple(map(cleared, self.candidates)),
+            uncredited=tuple(pick for pick in self.uncredited if pick.paper not in papers),
         )
 
     def paper_ids(self) -> set[str]:

@@ -42,6 +42,8 @@ DAILY_BOUND = 0.25
 LEAST_WEIGHT = 0.05
 GAIN_PER_PICK = 0.03
 CANDIDATE_WEIGHT = 0.5
+GRACE_DAYS = 5
+"""A direction with a pick in so many answered days does not fade, however rare its picks are."""
 PATIENCE = 5.0
 """With this many picks overdue, a direction is at half its weight."""
 RELIEF = 0.3
@@ -90,7 +92,8 @@ def reweigh(profile: Profile, day: dt.date) -> Profile:
     for subject in profile.directions:
         today = strength(pick for pick in _own_picks(subject) if pick.day == day)
         full = round(min(1, subject.full_weight + GAIN_PER_PICK * today), 3)
-        share = 1 if subject.key == committed else support[subject.key] / best
+        is_alive = subject.key == committed or _is_picked_from(subject, profile)
+        share = 1 if is_alive else support[subject.key] / best
         target = max(full * share, min(LEAST_WEIGHT, full))
         directions.append(_towards(subject.replace(full_weight=full), target))
     candidates = [
@@ -182,6 +185,11 @@ def _lock(profile: Profile, anchor: Direction, day: dt.date, affinity: Affinity)
         categories=tuple(dict.fromkeys((*profile.categories, *anchor.categories))),
     )
     return _enter(profile, "shifting", anchor.key, day)
+
+
+def _is_picked_from(direction: Direction, profile: Profile) -> bool:
+    strong = (pick for pick in direction.picks if pick.is_strong)
+    return bool(recent_picks(profile, strong, GRACE_DAYS))
 
 
 def _overdue(direction: Direction, profile: Profile) -> float:

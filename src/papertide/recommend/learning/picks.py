@@ -1,6 +1,7 @@
 """What a day's events say about papers, and which direction each pick belongs to.
 
-A pick that fits no direction is loose. Loose picks that are alike become a candidate direction.
+A pick is loose if it is at the edge of its direction, or fits none and is credited to none.
+Loose picks that are alike become a candidate direction.
 """
 
 import datetime as dt
@@ -13,6 +14,7 @@ import numpy as np
 from papertide.core.records.events import Event, Feedback, Reading
 from papertide.core.records.profile import BEGINNING, Direction, Pass, Pick, PickKind, Profile
 from papertide.nlp.embedding import Affinity
+from papertide.recommend.learning.belonging import belonging
 
 STRENGTH: dict[PickKind, float] = {"opened": 0.25, "seed": 1.0, "selected": 1.0, "read": 2.0}
 """A paper that the reader went and found says more than one that was put before them."""
@@ -20,14 +22,20 @@ STRENGTH: dict[PickKind, float] = {"opened": 0.25, "seed": 1.0, "selected": 1.0,
 KEPT_SKIPS = 500
 KEPT_REJECTIONS = 200
 KEPT_PICKS = 400
+KEPT_UNCREDITED = 100
 KEPT_DAYS = 60
 
 
 WINDOW = 4
 """Answered days in which picks of a new subject must meet to be noticed."""
-BELONGS = {"seed": 0.75, "selected": 0.75, "opened": 0.75, "read": 0.9}
-"""A pick belongs where it is this close, as a share of how close the direction's own are."""
-LEAST_CLOSENESS = 0.2
+FITS, FITS_IF_SOUGHT = -3.0, -2.0
+"""With lower log odds for every direction, a pick is credited to none. A paper from a digest was
+shown for one of them, while a paper that the reader went and found may be on anything."""
+BELONGS, BELONGS_IF_SOUGHT = -1.0, 1.5
+"""With lower log odds, a pick is loose."""
+CLEAR_LEAD = 1.0
+"""An earlier pick moves to a direction whose log odds are higher by this much."""
+RECONSIDERED = 20
 ONE_SUBJECT = 0.3
 FAIR_SHARE = 0.3
 ENOUGH_SOUGHT = 2
@@ -106,31 +114,54 @@ def remember(profile: Profile, evidence: DayEvidence, day: dt.date) -> tuple[Pro
 
 
 def assign_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) -> Profile:
-    """Put each new pick under its closest direction, and give recent loose ones another chance."""
-    again = recent_picks(profile, (pick for pick in profile.picks() if pick.loose))
-    picks = [*again, *picks]
+    """Credit each pick to the subject that it most surely belongs to, if it fits any."""
     if not picks:
         return profile
-    profile = profile.without_picks({pick.paper for pick in again})
+    profile = profile.without_picks({pick.paper for pick in picks})
     if not profile.directions:
         return profile.replace(directions=(_new_subject(picks, picks[-1].day).replace(weight=0.2),))
-    directions = [*profile.directions, *profile.candidates]
-    ids = [pick.paper for pick in picks]
-    rows, cohesions = zip(*(affinity.to(direction, ids) for direction in directions), strict=True)
-    closeness = np.array(rows)
+    subjects, uncredited = list(profile.subjects), list(profile.uncredited)
     established = len(profile.directions)
-    for index, pick in enumerate(picks):
-        best = int(closeness[:, index].argmax())
-        loose = closeness[best, index] < max(BELONGS[pick.kind] * cohesions[best], LEAST_CLOSENESS)
-        if loose and best >= established:
-            # A candidate's few papers do not show yet how wide its subject is.
-            loose = closeness[best, index] < ONE_SUBJECT
-            best = int(closeness[:established, index].argmax()) if loose else best
-        assigned = _by_day([*directions[best].picks, pick.replace(loose=bool(loose))])
-        directions[best] = directions[best].replace(picks=assigned[-KEPT_PICKS:])
+    table = belonging([pick.paper for pick in picks], subjects, affinity)
+    for pick, odds in zip(picks, table, strict=True):
+        best, is_sought = int(odds.argmax()), pick.kind == "read"
+        if odds[best] < (FITS_IF_SOUGHT if is_sought else FITS):
+            uncredited.append(pick.replace(loose=True))
+            continue
+        # Neither a statement alone nor a candidate's few papers show how wide a subject is.
+        is_known = bool(affinity.members(profile.subjects[best]))
+        needed = BELONGS_IF_SOUGHT if is_sought and is_known else BELONGS
+        loose = best < established and bool(odds[best] < needed)
+        assigned = _by_day([*subjects[best].picks, pick.replace(loose=loose)])
+        subjects[best] = subjects[best].replace(picks=assigned[-KEPT_PICKS:])
     return profile.replace(
-        directions=tuple(directions[:established]), candidates=tuple(directions[established:])
+        directions=tuple(subjects[:established]),
+        candidates=tuple(subjects[established:]),
+        uncredited=_by_day(uncredited)[-KEPT_UNCREDITED:],
     )
+
+
+def doubtful_picks(profile: Profile, affinity: Affinity) -> list[Pick]:
+    """The earlier picks to judge again, now that the directions are better known.
+
+    They are the uncredited ones, the recent loose ones, and those that another direction has
+    a clearly better claim to than the stated one that holds them.
+    """
+    credited = (pick for direction in profile.directions for pick in direction.picks)
+    doubtful = [*profile.uncredited, *recent_picks(profile, (p for p in credited if p.loose))]
+    held = {
+        pick: column
+        for column, direction in enumerate(profile.directions)
+        for pick in direction.picks[-RECONSIDERED:]
+        if direction.statement and len(profile.directions) > 1 and pick not in doubtful
+    }
+    table = belonging([pick.paper for pick in held], profile.directions, affinity)
+    outbid = (
+        pick
+        for pick, odds in zip(held, table, strict=True)
+        if odds.max() - odds[held[pick]] > CLEAR_LEAD
+    )
+    return [*doubtful, *outbid]
 
 
 def discover(profile: Profile, day: dt.date, affinity: Affinity) -> Profile:
@@ -195,7 +226,7 @@ def find_families(profile: Profile, affinity: Affinity) -> Profile:
 
 
 def dissolve(profile: Profile, direction: Direction, affinity: Affinity) -> Profile:
-    """Give up a subject. Its picks stay evidence, under the directions nearest to them."""
+    """Give up a subject. Its picks stay evidence, for the directions that they fit."""
     profile = profile.replace(
         directions=tuple(other for other in profile.directions if other.key != direction.key),
         candidates=tuple(other for other in profile.candidates if other.key != direction.key),

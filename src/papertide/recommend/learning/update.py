@@ -17,6 +17,7 @@ from papertide.recommend.learning.picks import (
     DayEvidence,
     assign_picks,
     discover,
+    doubtful_picks,
     find_families,
     remember,
 )
@@ -86,7 +87,7 @@ def _learn(
 ) -> Profile:
     before = {subject.key: subject.picks for subject in profile.subjects}
     profile, picks = remember(profile, evidence, day)
-    profile = assign_picks(profile, picks, affinity)
+    profile = assign_picks(profile, [*doubtful_picks(profile, affinity), *picks], affinity)
     profile = find_families(profile, affinity)
     if follow_drift:
         profile = discover(profile, day, affinity)

@@ -1,0 +1,122 @@
+"""How surely a paper belongs to a direction, on one scale for directions with and without picks.
+
+Any two abstracts of a field are more alike than an abstract and a few words. So a statement and
+picks are judged apart, each by its own rule, or a direction with picks would take its neighbours'.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from papertide.core.records.profile import Direction
+from papertide.nlp.embedding import Affinity, similarity, word_similarity
+from papertide.nlp.terms import STOP_WORDS, stemmed, tokens
+from papertide.nlp.topics import are_kindred
+
+Table = NDArray[np.float64]
+
+_ENOUGH_WORDS = 3
+"""No paper holds all of a long statement. So many of its weightiest words count as all."""
+_SHORTEST_INITIALS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """One for each column of `Evidence`. `scripts/fit/belonging.py` fits them."""
+
+    statement: Sequence[float]
+    picks: Sequence[float]
+    most_for_picks: float
+    """The share of the verdict that many picks get beside a statement."""
+    picks_for_half: float
+    """So many picks get half of that share."""
+
+
+WITH_MODEL = Weights(
+    (-5.36, 2.45, 6.64, 4.89, 4.68), (-1.17, -19.09, 12.38, 9.34, 14.09, 18.28), 0.75, 0.48
+)
+ON_WORDS = Weights(
+    (-3.34, 0.32, 7.59, -0.23, 5.36), (2.29, -28.13, 5.97, 7.36, 21.08, 15.82), 0.79, 0.62
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Each table has a row for each paper."""
+
+    statement: Table
+    """1; then for the paper's title and for its text, the likeness to the statement and how much
+    of that it holds. All 0 if there is no statement."""
+    picks: Table
+    """1; the picks' likeness to each other; then for the paper's title and for its text, the
+    likeness to theirs in meaning and in words."""
+    count: Table
+    """Of the picks, without the paper itself."""
+
+    def log_odds(self, weights: Weights) -> Table:
+        share = weights.most_for_picks * self.count / (self.count + weights.picks_for_half)
+        share = np.where(self.statement[:, 0] > 0, share, 1)
+        by_statement, by_picks = self.statement @ weights.statement, self.picks @ weights.picks
+        odds: Table = (1 - share) * by_statement + share * by_picks
+        return odds
+
+
+def belonging(ids: Sequence[str], directions: Sequence[Direction], affinity: Affinity) -> Table:
+    """The log odds that each paper (row) is of each direction (column), rather than of none."""
+    found = [evidence(ids, direction, affinity) for direction in directions]
+    weights = WITH_MODEL if affinity.embeddings.model else ON_WORDS
+    table = np.array([each.log_odds(weights) for each in found])
+    return table.reshape(len(directions), len(ids)).T
+
+
+def evidence(ids: Sequence[str], direction: Direction, affinity: Affinity) -> Evidence:
+    members = affinity.members(direction)
+    is_other = np.not_equal.outer(np.array(ids, dtype=str), np.array(members, dtype=str))
+    count = is_other.sum(axis=1)
+    _, cohesion = affinity.to(direction.replace(statement=""), [])
+    by_picks = [np.ones(len(ids)), np.full(len(ids), cohesion)]
+    for ours, theirs in zip(_parts(ids, affinity), _parts(members, affinity), strict=True):
+        for alike in (similarity(affinity.embeddings, ours, theirs), word_similarity(ours, theirs)):
+            by_picks.append((alike * is_other).sum(axis=1) / np.maximum(count, 1))
+    by_statement = _by_statement(ids, direction.statement, affinity)
+    return Evidence(by_statement, np.column_stack(by_picks), count.astype(float))
+
+
+def _by_statement(ids: Sequence[str], statement: str, affinity: Affinity) -> Table:
+    if not statement:
+        return np.zeros((len(ids), len(WITH_MODEL.statement)))
+    words = tuple(word for word in tokens(statement) if _is_telling(word))
+    # A word counts by how much of the statement's meaning it has: "moiré" more than "materials".
+    worth = similarity(affinity.embeddings, words, [statement])[:, 0] ** 2
+    worth /= np.sort(worth)[-_ENOUGH_WORDS:].sum() or 1
+    columns = [np.ones(len(ids))]
+    for texts in _parts(ids, affinity):
+        held = np.minimum([worth @ _held(words, text) for text in texts], 1)
+        # Half of a statement's words say far less than half as much.
+        columns += [similarity(affinity.embeddings, texts, [statement])[:, 0], held**2]
+    return np.column_stack(columns)
+
+
+def _parts(ids: Sequence[str], affinity: Affinity) -> tuple[list[str], list[str]]:
+    """The papers' titles, and their whole texts."""
+    papers = [affinity.papers[id] for id in ids]
+    return [paper.title for paper in papers], [paper.text for paper in papers]
+
+
+def _is_telling(word: str) -> bool:
+    return word[0].isalnum() and word.lower() not in STOP_WORDS
+
+
+@lru_cache(maxsize=10_000)
+def _held(words: tuple[str, ...], text: str) -> list[bool]:
+    """Which of the words the text has in some form. Their initials, as "RAG", stand for all."""
+    stems, initials = set(stemmed(text).split()), "".join(word[0] for word in words).upper()
+    if len(initials) >= _SHORTEST_INITIALS and initials in text and initials.lower() in stems:
+        return [True] * len(words)
+    wanted = (stemmed(word).strip() for word in words)
+    return [
+        any(are_kindred(word, stem) for stem in stems if stem[:2] == word[:2]) for word in wanted
+    ]
