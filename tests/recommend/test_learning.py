@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 import pytest
@@ -69,6 +70,40 @@ def test_a_faded_interest_comes_back_quickly(settled):
     settled.live("bursts", brings="bursts", days=10)
     settled.live("bursts", "codes", brings="codes", days=5)
     assert weights(settled.profile)["surface codes"] > 0.7
+
+
+def credited(profile):
+    return {pick.paper: each.name for each in profile.subjects for pick in each.picks}
+
+
+def test_a_direction_without_picks_keeps_its_own_beside_a_busy_neighbour(settled):
+    settled.tell(Feedback(edits=(Edit(action="set", part="direction", value="magic states"),)))
+    paper = replace(on("codes", settled.day)[0], id="2603.99999", title="Cheaper magic states")
+    settled.papers[paper.id] = paper
+    usual = on("codes", settled.day)[1]
+    settled.tell(Feedback(selected=(paper.id, usual.id)))
+    found = credited(settled.profile)
+    assert (found[paper.id], found[usual.id]) == ("magic states", "surface codes")
+
+
+def test_a_paper_that_fits_nothing_counts_for_nothing_until_a_direction_claims_it(settled):
+    stray = on("markets", settled.day)[0].id
+    settled.tell(Reading(paper=stray))
+    assert stray not in credited(settled.profile)
+    assert [pick.paper for pick in settled.profile.uncredited] == [stray]
+    settled.tell(Feedback(edits=(Edit(action="set", part="direction", value="auction design"),)))
+    settled.live("codes")
+    assert (credited(settled.profile)[stray], settled.profile.uncredited) == ("auction design", ())
+
+
+def test_a_direction_with_a_pick_a_week_never_fades():
+    life = Life("surface codes and fast radio bursts")
+    life.live("codes", "bursts", days=3)
+    for _ in range(2):
+        life.live("codes", days=4)
+        life.live("codes", "bursts")
+    history = [weights(profile)["fast radio bursts"] for profile in life.history]
+    assert history == sorted(history)
 
 
 def test_a_quiet_week_fades_nothing():

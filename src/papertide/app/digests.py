@@ -234,6 +234,7 @@ def store(
     *,
     replace: bool,
     fetch_failed: bool = False,
+    lapsed: tuple[str, ...] = (),
 ) -> Digest:
     """Keep the list as that day's digest, with all that it takes to explain any candidate later."""
     digest = Digest(
@@ -244,6 +245,7 @@ def store(
         model=home.embeddings.model,
         arm=ranked.arm,
         fetch_failed=fetch_failed,
+        lapsed=lapsed,
     )
     inputs = DigestInputs(
         profile=ranked.profile,
@@ -288,7 +290,7 @@ def extend(home: Home, log: EventLog, digest: Digest) -> Digest:
         if current == digest:
             current = digest.replace(entries=(*digest.entries, *ranked.entries))
             readers.extend_digest(connection, log.reader_id, current)
-    return current.replace(entries=current.entries[before:], after=before)
+    return current.replace(entries=current.entries[before:], after=before, lapsed=())
 
 
 def stored(home: Home, reader_id: int, day: dt.date) -> Digest | None:

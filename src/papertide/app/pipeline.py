@@ -16,7 +16,7 @@ from papertide.app.locking import alone
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
-from papertide.core.records.profile import without_lapsed
+from papertide.core.records.profile import lapses_in_words, without_lapsed
 from papertide.core.records.report import Report
 from papertide.core.text import counted, tidy
 from papertide.store import outbox
@@ -61,7 +61,9 @@ def get_or_make_digest(
 
     catch_up = date is None or (stored is not None and stored.first_date < day)
     candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)
-    profile = without_lapsed(log.profile(), candidates.first_date if catch_up else day)
+    profile = log.profile()
+    lapsed = stored.lapsed if stored else lapses_in_words(profile, day)
+    profile = without_lapsed(profile, candidates.first_date if catch_up else day)
     digests.check_before_ranking(home, profile, candidates)
     candidates = digests.with_attention(home, profile, candidates)
     if home.settings.pilot:
@@ -69,7 +71,13 @@ def get_or_make_digest(
     else:
         ranked = digests.with_llm_reasons(home, digests.rank_candidates(home, profile, candidates))
     return digests.store(
-        home, log.reader_id, candidates, ranked, replace=refresh, fetch_failed=fetch_failed
+        home,
+        log.reader_id,
+        candidates,
+        ranked,
+        replace=refresh,
+        fetch_failed=fetch_failed,
+        lapsed=lapsed,
     )
 
 

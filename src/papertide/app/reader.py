@@ -180,7 +180,11 @@ class Reader:
             paper = self.paper(paper).id
         report = app.reports.report_on(self._home, self._log, paper, refresh=refresh)
         if signal:
-            self._learn(Reading(paper=report.paper.id))
+            profile = self._learn(Reading(paper=report.paper.id))
+            if any(pick.paper == report.paper.id for pick in profile.uncredited):
+                self._home.progress.notice(
+                    "It fits none of your directions, so it counts for none."
+                )
         return report
 
     def stored_report(self, paper: str) -> Report | None:
@@ -294,9 +298,9 @@ class Reader:
         self._log.record(event)
         return event.changes
 
-    def _learn(self, event: Reading | Survey) -> None:
+    def _learn(self, event: Reading | Survey) -> Profile:
         self._log.record(event)
-        self.profile()  # Learned now, so that the next command need not load a model.
+        return self.profile()  # Learned now, so that the next command need not load a model.
 
     def _day_shown_last(self) -> dt.date | None:
         with self._home.database.reading() as connection:

@@ -62,6 +62,8 @@ class Digest(Record):
     """In the pilot study, the method behind the list. Front ends must not show it."""
     fetch_failed: bool = False
     """Some of the papers that it should have considered could not be fetched."""
+    lapsed: tuple[str, ...] = ()
+    """A sentence on each interest whose time has run out since the digest before."""
     after: int | None = None
     """If it holds only the papers that `digest --more` added, how many were shown before."""
 
@@ -176,7 +178,11 @@ def digest_heading(digest: Digest) -> str:
 
 
 def digest_note(digest: Digest) -> str:
-    """What every format says above a list that is empty or incomplete; otherwise nothing."""
+    """What every format says above a list, which is mostly nothing."""
+    return " ".join([_shortfall(digest), *digest.lapsed]).strip()
+
+
+def _shortfall(digest: Digest) -> str:
     if digest.fetch_failed:
         return "Not all papers could be fetched, so this list may be incomplete."
     if digest.after is not None:

@@ -76,6 +76,9 @@ class Direction(Record):
     def is_confirmed(self) -> bool:
         return CONFIRMED in self.origins
 
+    def has_lapsed(self, day: dt.date) -> bool:
+        return self.until is not None and self.until < day
+
     def same_family(self, other: "Direction") -> bool:
         return self.key == other.key or self.family == other.family != ""
 
@@ -200,16 +203,28 @@ class Profile(Record):
 
 def without_lapsed(profile: Profile, day: dt.date) -> Profile:
     """The profile on that day, when the interests that were only for a time are over."""
-    if not any(each.until and each.until < day for each in profile.directions):
+    if not any(each.has_lapsed(day) for each in profile.directions):
         return profile
-    kept = []
+    kept, uncredited = [], list(profile.uncredited)
     for direction in profile.directions:
-        if not direction.until or day <= direction.until:
+        if not direction.has_lapsed(day):
             kept.append(direction)
         elif usual := direction.usual_weight:
             weights = {"weight": min(direction.weight, usual), "full_weight": usual}
             kept.append(direction.replace(until=None, usual_weight=0.0, **weights))
-    return profile.replace(directions=by_weight(kept))
+        else:  # Picks that it took over from other directions may go back to them.
+            uncredited += (pick for pick in direction.picks if pick.day < direction.since)
+    return profile.replace(directions=by_weight(kept), uncredited=tuple(uncredited))
+
+
+def lapses_in_words(profile: Profile, day: dt.date) -> tuple[str, ...]:
+    """What `without_lapsed` does to this profile on that day."""
+    return tuple(
+        f"You asked for more on “{each.name}” until {each.until}, so it is "
+        + ("back at its usual weight." if each.usual_weight else "no longer a direction.")
+        for each in profile.directions
+        if each.has_lapsed(day)
+    )
 
 
 def state_in_words(profile: Profile) -> str:

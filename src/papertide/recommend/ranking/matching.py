@@ -144,7 +144,8 @@ def match_on_words(
 ) -> WordMatch:
     training = _training_set(profile, papers, pool)
     model = _train(training)
-    judged = (example.paper for example in training.examples if example.paper.id)
+    judged = [example.paper for example in training.examples if example.paper.id]
+    judged += (papers[pick.paper] for pick in profile.uncredited)
     return WordMatch(model, model.fits(pool.matrix), pool.rows_titled_like(judged))
 
 

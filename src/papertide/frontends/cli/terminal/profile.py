@@ -24,6 +24,11 @@ def _sections(name: str, profile: Profile) -> Iterator[tuple[str, list[str]]]:
     yield "Directions", list(_directions(profile.directions))
     if profile.candidates:
         yield "Observing", list(_directions(profile.candidates))
+    if profile.uncredited:
+        yield (
+            "Other picks",
+            [f"{counted(len(profile.uncredited), 'paper')} on no direction of yours"],
+        )
     yield "Drift", list(_drift(profile))
     yield "Topics", _weighted(profile.topics)
     yield "Authors", _weighted(profile.authors)
