@@ -9,6 +9,7 @@ import datetime as dt
 from collections import defaultdict
 
 from papertide.core.records.profile import (
+    BEGINNING,
     Direction,
     Drift,
     DriftState,
@@ -188,7 +189,10 @@ def _lock(profile: Profile, anchor: Direction, day: dt.date, affinity: Affinity)
 
 
 def _is_picked_from(direction: Direction, profile: Profile) -> bool:
-    strong = (pick for pick in direction.picks if pick.is_strong)
+    """While the reader seems to be moving to a new subject, only picks since then count."""
+    anchors = (subject for subject in profile.subjects if subject.key == profile.drift.anchor)
+    since = next((anchor.since for anchor in anchors), BEGINNING)
+    strong = (pick for pick in direction.picks if pick.is_strong and pick.day >= since)
     return bool(recent_picks(profile, strong, GRACE_DAYS))
 
 

@@ -31,8 +31,11 @@ WINDOW = 4
 FITS, FITS_IF_SOUGHT = -3.0, -2.0
 """With lower log odds for every direction, a pick is credited to none. A paper from a digest was
 shown for one of them, while a paper that the reader went and found may be on anything."""
-BELONGS, BELONGS_IF_SOUGHT = -1.0, 1.5
+BELONGS = -1.0
 """With lower log odds, a pick is loose."""
+CENTRAL = {"seed": 0.75, "selected": 0.75, "opened": 0.75, "read": 0.9}
+"""It is also loose if less close than this, as a share of how close the direction's own are."""
+WELL_KNOWN = 8
 CLEAR_LEAD = 1.0
 """An earlier pick moves to a direction whose log odds are higher by this much."""
 RECONSIDERED = 20
@@ -128,10 +131,10 @@ def assign_picks(profile: Profile, picks: Sequence[Pick], affinity: Affinity) ->
         if odds[best] < (FITS_IF_SOUGHT if is_sought else FITS):
             uncredited.append(pick.replace(loose=True))
             continue
-        # Neither a statement alone nor a candidate's few papers show how wide a subject is.
-        is_known = bool(affinity.members(profile.subjects[best]))
-        needed = BELONGS_IF_SOUGHT if is_sought and is_known else BELONGS
-        loose = best < established and bool(odds[best] < needed)
+        # A candidate's few papers do not show yet how wide its subject is.
+        loose = best < established and bool(
+            odds[best] < BELONGS or _is_at_edge(pick, profile.subjects[best], affinity)
+        )
         assigned = _by_day([*subjects[best].picks, pick.replace(loose=loose)])
         subjects[best] = subjects[best].replace(picks=assigned[-KEPT_PICKS:])
     return profile.replace(
@@ -242,6 +245,13 @@ def recent_picks(profile: Profile, picks: Iterable[Pick], days: int = WINDOW) ->
 
 def strength(picks: Iterable[Pick]) -> float:
     return sum(STRENGTH[pick.kind] for pick in picks)
+
+
+def _is_at_edge(pick: Pick, direction: Direction, affinity: Affinity) -> bool:
+    """Whether the paper is unlike the direction's own, if those are enough to show its width."""
+    [closeness], cohesion = affinity.to(direction, [pick.paper])
+    is_known = len(affinity.members(direction)) >= WELL_KNOWN
+    return is_known and bool(closeness < CENTRAL[pick.kind] * cohesion)
 
 
 def _skips(answer: Feedback, withdrawn: set[str]) -> tuple[str, ...]:
