@@ -21,8 +21,8 @@ BACKGROUND_SIZE = 600
 BACKGROUND_DAYS = 7
 
 # Beside the cosine of their words, two papers' likeness counts these cosines this much.
-TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.15, 0.15, 0.15
-ATTENTION_WEIGHT = 0.03
+TITLE_WEIGHT, CATEGORY_WEIGHT, FORM_WEIGHT = 0.3, 0.15, 0.15
+ATTENTION_WEIGHT = 0.05
 """It also counts the product of their `attention` this much."""
 
 _SATURATION = 3

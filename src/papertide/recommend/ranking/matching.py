@@ -28,7 +28,8 @@ LEAST_TARGET = 0.25
 FIRST_SCALE = 0.2
 """What a good paper scores against a direction that has no history yet."""
 SCALE_PRIOR = 3.0
-STATEMENT_WEIGHT, UNRELATED = 1.0, 0.2
+FIRST_LIKENESS, LASTING_LIKENESS, UNRELATED = 2.0, 0.35, 0.2
+"""What likeness to a statement adds to a fit: a part that picks replace, and a part that stays."""
 MEANING_WEIGHT = 0.5
 
 _SMALLEST_OWN_BACKGROUND = 200
@@ -88,13 +89,14 @@ class InterestModel:
         """How well each paper fits each direction."""
         fits: Matrix = self.ridge.predict(words, vectors) / self.scales
         if vectors is not None and self.ridge.vectors is not None:
-            # A statement is too short to be a close neighbour of anything, so until picks take
-            # over, plain similarity to it counts as well.
+            # A statement is too short to be a close neighbour of anything, so plain similarity
+            # to it counts as well. Picks come only from what was shown, and so never replace it.
             for index, example in enumerate(self.training.examples):
                 if not example.paper.id and example.column is not None:
                     alike = np.maximum(vectors @ self.ridge.vectors[index] - UNRELATED, 0)
                     picks = len(self.training.profile.subjects[example.column].picks)
-                    fits[:, example.column] += STATEMENT_WEIGHT * alike / (1 + picks)
+                    weight = LASTING_LIKENESS + FIRST_LIKENESS / (1 + picks)
+                    fits[:, example.column] += weight * alike
         return fits
 
     def fits_from_attention(self, words: sparse.csr_array) -> Matrix:
