@@ -50,6 +50,7 @@ def message(count=3, words="Tides"):
             score=1,
             parts={},
             why=words,
+            finding=f"{words} turn.",
         )
         for rank in range(1, count + 1)
     )
@@ -143,6 +144,15 @@ def test_a_post_that_may_have_arrived_is_not_sent_again(send, chat, reply):
     with pytest.raises(ServiceError, match="Slack"):
         send(chat.addresses["slack"], message())
     assert len(chat.requests) == 1
+
+
+def test_every_channel_says_what_each_paper_found(send, chat, mail, tmp_path):
+    for address in (*map(chat.addresses.get, CHATS), mail.address, f"notes:{tmp_path}"):
+        send(address, message(3))
+    [note] = tmp_path.glob("*.md")
+    texts = [*mail.bodies(), *mail.bodies("html"), note.read_text(encoding="utf-8")]
+    texts += ["".join(chat.texts[kind]) for kind in CHATS]
+    assert [text.count("Tides turn.") for text in texts] == [3] * 7
 
 
 def test_mail_has_both_forms_and_titles_stay_text(send, mail):

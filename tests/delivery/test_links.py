@@ -57,4 +57,7 @@ def test_the_feed_has_each_digest_once_under_a_lasting_id(mornings, tmp_path):
     assert monday.id == by_hand.id != tuesday.id
     assert tuesday.title.endswith("Tuesday 3 March")
     assert f"1. {digest.entries[0].paper.title}" in monday.content[0].value
+    assert all(
+        entry.finding and entry.finding in monday.content[0].value for entry in digest.entries
+    )
     assert len(tokens(monday.content[0].value)) == len(digest.entries)

@@ -70,6 +70,11 @@ def test_a_library_on_one_subject_stays_whole():
     assert [one.name for one in directions(papers)] == [SUBJECTS["glaciers"][1]]
 
 
+def test_two_close_papers_are_a_subject_of_their_own():
+    found = directions(on("glaciers", 0) + on("proteins", 0)[:2])
+    assert [one.name for one in found] == ["glacier melt", "protein folding"]
+
+
 @pytest.mark.parametrize(("alike", "count"), [(3, 2), (6, 1)])
 def test_a_lone_paper_is_a_subject_only_among_a_handful(alike, count):
     assert len(directions(on("glaciers", 0)[:alike] + on("markets", 0)[:1])) == count

@@ -15,9 +15,9 @@ _ONE_FIELD = 0.22
 """Groups whose papers are at least this alike, on average, belong together."""
 _HANDFUL = 5
 """So few papers were each chosen with care, so one alone may stand for a subject."""
-_SMALLEST_PART = 8
-_ONE_SUBJECT = 0.8
-"""Parts are one subject if the likeness between them is this share of the likeness within them."""
+_FEW, _SMALLEST_PART = 3, 8
+_FAR, _ONE_SUBJECT = 0.4, 0.8
+"""The likeness between two groups, as a share of the likeness within them."""
 
 Group = NDArray[np.intp]
 """The places of some of the papers."""
@@ -33,11 +33,11 @@ def group_by_subject(
     alike = similarity(embeddings, texts, texts)
     groups = _fields(alike)
     smallest = SMALLEST_SHARE * len(papers)
+    main = [group for group in groups if len(group) >= smallest]
     lone = sum(len(group) == 1 for group in groups)
     if len(papers) > _HANDFUL and lone <= len(papers) / 2:
-        smallest = max(smallest, 2)
-    main = [group for group in groups if len(group) >= smallest][:MOST_SUBJECTS] or groups[:1]
-    main = _divided(main, alike, max(smallest, _SMALLEST_PART))
+        main = main[:1] + [group for group in main[1:] if _stands_apart(group, main[0], alike)]
+    main = _divided(main[:MOST_SUBJECTS] or groups[:1], alike, max(smallest, _SMALLEST_PART))
     strays = np.setdiff1d(np.concatenate(groups), np.concatenate(main))
     return [[papers[place] for place in group] for group in main], [papers[one] for one in strays]
 
@@ -49,6 +49,13 @@ def _fields(alike: Vectors) -> list[Group]:
     labels = fcluster(linkage(_distances(alike), "average"), 1 - _ONE_FIELD, "distance")
     groups = (np.flatnonzero(labels == label) for label in dict.fromkeys(labels))
     return sorted(groups, key=len, reverse=True)
+
+
+def _stands_apart(group: Group, largest: Group, alike: Vectors) -> bool:
+    """Two or three papers may be neighbours by chance, so they must be far from the others."""
+    if not 1 < len(group) <= _FEW:
+        return len(group) > _FEW
+    return bool(alike[np.ix_(group, largest)].mean() < _FAR * _cohesion(group, alike))
 
 
 def _divided(groups: list[Group], alike: Vectors, smallest: float) -> list[Group]:
@@ -76,8 +83,12 @@ def _halves(group: Group, alike: Vectors, smallest: float) -> list[Group]:
     first, second = group[labels == 1], group[labels != 1]
     if min(len(first), len(second)) < smallest:
         return []
-    cohesion = np.mean([1 - _distances(alike[np.ix_(one, one)]).mean() for one in (first, second)])
+    cohesion = (_cohesion(first, alike) + _cohesion(second, alike)) / 2
     return [first, second] if alike[np.ix_(first, second)].mean() < _ONE_SUBJECT * cohesion else []
+
+
+def _cohesion(group: Group, alike: Vectors) -> float:
+    return 1 - float(_distances(alike[np.ix_(group, group)]).mean())
 
 
 def _distances(alike: Vectors) -> Vectors:
