@@ -102,6 +102,14 @@ def test_without_its_model_it_ranks_on_words_and_says_so(
     assert "12 of 36 new papers, ranked on words alone" in result.out
 
 
+@pytest.mark.parametrize("form", ["text", "markdown", "json"])
+def test_each_entry_says_what_the_paper_found(reader, command, form):
+    shown = " ".join(command("digest", "--format", form).out.split())
+    findings = [entry.finding for entry in reader.last_digest().entries]
+    assert findings
+    assert all(finding and finding in shown for finding in findings)
+
+
 def test_a_papers_text_stays_text(library, reader, command, tmp_path):
     title = "Surface code \x1b[2J[red]x[/red] ![a](http://e.org) <b> 50% & $a_b$ }"
     library.import_listings(

@@ -27,6 +27,10 @@ def test_subjects_are_whole_topics():
     ]
 
 
+def test_a_stop_word_may_be_part_of_a_topic():
+    assert subjects("Losses in a quantum well") == ["quantum wells"]
+
+
 def test_a_paper_may_define_a_topic_that_the_vocabulary_lacks():
     assert subjects("A trial", "Sheep had ovine footrot scores (OFS).") == ["ovine footrot scores"]
 

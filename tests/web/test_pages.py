@@ -1,9 +1,10 @@
+from dataclasses import replace
 from threading import Event
 
 import pytest
 from bs4 import BeautifulSoup
 from graph.samples import forum, save_forums
-from world import date, on
+from world import date, on, write_listing
 
 from papertide import PapertideError, Reader
 from papertide.frontends.web import request_context, templating
@@ -25,6 +26,16 @@ def test_the_front_page_makes_the_first_digest(library, client):
     titles = [each.text for each in page.select(".entry .title")]
     assert sorted(titles) == sorted(entry.paper.title for entry in reader.last_digest().entries)
     assert page.select_one(".entry mark").text == "surface code"
+
+
+def test_an_entry_has_a_finding_and_offers_real_topics_to_mute(library, client, tmp_path):
+    title = r"Surface codes at high $T_c$ with a billion trapped ions"
+    paper = replace(on("codes", 4)[0], title=title, abstract="We show that surface codes work.")
+    library.import_listings(write_listing(tmp_path / "a.jsonl", [paper]))
+    library.start("surface codes").digest(date(4))
+    [entry] = parsed(client.page("/")).select(".entry")
+    assert entry.select_one(".finding").text == paper.abstract
+    assert [field["value"] for field in entry.select("[name=topic]")] == ["trapped ions"]
 
 
 def test_a_digest_is_filtered_by_direction(reader, client):

@@ -11,6 +11,7 @@ from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.subjects import Use, is_everyday, name_of, subjects_of, unlike, uses, uses_by_key
 from papertide.nlp.terms import runs, stemmed
+from papertide.nlp.vocabulary import known_topic
 
 # What counts for a name. docs/evaluation/understanding.md says what these were chosen on.
 _PAPERS, _TITLES, _WORDS, _MEANING = 1.5, 1.5, 5.0, 7.0
@@ -18,7 +19,7 @@ _TERM, _BEGINNING, _SINGLE_WORD = 1.0, 0.5, -2.5
 _EVERYDAY_WORD, _ELSEWHERE = -3.0, -3.0
 _CONSIDERED, _COMPARED = 100, 20
 """So many of the best phrases are looked for in other papers, and compared by meaning."""
-_PARTICIPLE = re.compile(r"\w\w[^e]ed$")
+_PARTICIPLE = re.compile(r"\w(?:\w[^e]ed|[^d]own)$")
 
 
 @dataclass(slots=True)
@@ -104,11 +105,11 @@ def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[floa
 
 
 def _can_name(phrase: _Phrase, papers: int) -> bool:
+    if _PARTICIPLE.search(phrase.key) and not known_topic(phrase.key):
+        return False
     if phrase.is_term:
         return True
     if phrase.papers < min(2, papers) or not any(use.ends for use in phrase.uses):
-        return False
-    if _PARTICIPLE.search(phrase.key):
         return False
     is_plain = len(next(runs(phrase.uses[0].written), [])) == len(phrase.key.split())
     return is_plain or (phrase.titles > 0 and phrase.papers >= 3)

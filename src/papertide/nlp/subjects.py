@@ -51,7 +51,7 @@ class _Word(NamedTuple):
 
     @property
     def is_stop_word(self) -> bool:
-        return self.stem in STOP_WORDS and not self.is_telling  # "Wells" has the stem of "well".
+        return self.stem in STOP_WORDS and not self.is_telling
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +110,10 @@ def name_of(same: Sequence[Use], *, only_in_titles: bool) -> str:
     forms = [use.written for use in in_full if use.ends] or [use.written for use in in_full]
     known = known_topic(key)
     if forms and known and topic_key(known.name) == key:
-        is_lower = any(form.islower() for form in forms)
-        return known.name.lower() if is_lower else known.name
+        lower = {word for use in in_full for word in WORD.findall(use.written)}
+        return _CAPITALISED.sub(
+            lambda word: word[0].lower() if word[0].lower() in lower else word[0], known.name
+        )
     forms = forms or [use.written for use in same]
     counts = Counter(map(str.lower, forms))
     name = min(forms, key=lambda form: (-counts[form.lower()], sum(map(str.isupper, form))))
@@ -167,11 +169,14 @@ def _is_subject(use: Use, titles: Sequence[str]) -> bool:
 
 
 def _words(text: str) -> Iterator[_Word]:
-    joint = "."
+    joint = before = "."
     for piece in _PIECE.finditer(text):
         if piece[1]:
-            yield _Word(piece.start(), piece.end(), *_read(piece[1]), joint)
-            joint = " "
+            stem, is_telling = _read(piece[1])
+            # The stop word "well" is a noun in "quantum well".
+            is_noun = stem in STOP_WORDS and joint != "." and _is_term(before, stem)
+            yield _Word(piece.start(), piece.end(), stem, is_telling or is_noun, joint)
+            joint, before = " ", stem
         else:
             joint = "-" if piece[2] and joint == " " else "."
     yield _Word(len(text), len(text), "", False, ".")
@@ -180,6 +185,11 @@ def _words(text: str) -> Iterator[_Word]:
 @lru_cache(maxsize=1 << 15)
 def _read(word: str) -> tuple[str, bool]:
     return topic_key(word), any(runs(word))
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_term(first: str, second: str) -> bool:
+    return known_topic(f"{first} {second}") is not None
 
 
 def _phrases(words: Sequence[_Word]) -> Iterator[tuple[str, int, int]]:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from papertide.core.categories import archive_of, find_category
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Direction, Profile
+from papertide.core.records.profile import Direction, Pick, Profile
 from papertide.core.text import short_title
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.group_names import names_for, shared_subjects
 from papertide.nlp.topics import same_topic
 
-_SAMPLE = 40
+_SAMPLE, _LIBRARY_SAMPLE = 40, 150
 _PHRASES = 6
 _PICKS_TO_FOLLOW = 3
 
@@ -25,7 +25,7 @@ def describe_directions(
     names = [known.name for known in subjects if known.name != known.key or known.statement]
 
     def described(direction: Direction) -> Direction:
-        own = [papers[pick.paper] for pick in direction.picks if not pick.loose][-_SAMPLE:]
+        own = [papers[pick.paper] for pick in _sample(direction)]
         if direction.key not in keys or not own:
             return direction
         others = [
@@ -46,8 +46,9 @@ def describe_directions(
             return direction
         taken = [name for name in names if name != direction.name]
         # A small library's strays are too few to mislead, and they show how wide its subject is.
-        strays = [papers[pick.paper] for pick in direction.picks if pick.loose and not is_new]
-        fitting = names_for([*strays, *own][-_SAMPLE:], others, embeddings)
+        is_small = not is_new and len(direction.picks) <= _SAMPLE
+        named = [papers[pick.paper] for pick in direction.picks] if is_small else own
+        fitting = names_for(named, others, embeddings)
         free = (name for name in fitting if not any(same_topic(name, other) for other in taken))
         names.append(next(free, short_title(own[0].title)))
         return direction.replace(name=names[-1])
@@ -57,6 +58,14 @@ def describe_directions(
         candidates=tuple(map(described, profile.candidates)),
         categories=_followed(profile, papers),
     )
+
+
+def _sample(direction: Direction) -> list[Pick]:
+    """Its latest picks; or, while it has only a library's, some from all over that."""
+    picks = [pick for pick in direction.picks if not pick.loose]
+    if picks and picks[-1].kind == "seed":
+        return picks[:: len(picks) // _LIBRARY_SAMPLE + 1]
+    return picks[-_SAMPLE:]
 
 
 def _followed(profile: Profile, papers: Mapping[str, Paper]) -> tuple[str, ...]:
