@@ -28,7 +28,8 @@ def test_subjects_are_whole_topics():
 
 
 def test_a_stop_word_may_be_part_of_a_topic():
-    assert subjects("Losses in a quantum well") == ["quantum wells"]
+    papers = titled("Losses in a Quantum Well", "On Quantum Wells", "A Quantum Well for Light")
+    assert names_for(papers, [], WORDS_ALONE)[0] == "quantum well"
 
 
 def test_a_paper_may_define_a_topic_that_the_vocabulary_lacks():

@@ -27,6 +27,7 @@ class _Phrase:
     key: str
     papers: int = 0
     titles: int = 0
+    is_in_abstracts: bool = False
     uses: list[Use] = field(default_factory=list)
 
     @property
@@ -35,7 +36,7 @@ class _Phrase:
 
     @property
     def name(self) -> str:
-        return name_of(self.uses, only_in_titles=len(self.uses) == self.titles)
+        return name_of(self.uses, only_in_titles=not self.is_in_abstracts)
 
 
 def names_for(
@@ -74,11 +75,12 @@ def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[floa
     with_word: Counter[str] = Counter()
     for paper in papers:
         own = uses_by_key(paper.text)
-        in_title = {use.key for use in uses(paper.title)}
+        in_title = Counter(use.key for use in uses(paper.title))
         for key, found in own.items():
             phrase = phrases.setdefault(key, _Phrase(key))
             phrase.papers += 1
             phrase.titles += key in in_title
+            phrase.is_in_abstracts |= len(found) > in_title[key]
             phrase.uses += found
         with_word.update({*stemmed(paper.text).split(), *" ".join(own).split()})
 

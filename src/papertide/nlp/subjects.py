@@ -51,7 +51,8 @@ class _Word(NamedTuple):
 
     @property
     def is_stop_word(self) -> bool:
-        return self.stem in STOP_WORDS and not self.is_telling
+        # "Well" is as often a noun, as in "quantum well".
+        return self.stem in STOP_WORDS and not self.is_telling and self.stem != "well"
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,14 +170,11 @@ def _is_subject(use: Use, titles: Sequence[str]) -> bool:
 
 
 def _words(text: str) -> Iterator[_Word]:
-    joint = before = "."
+    joint = "."
     for piece in _PIECE.finditer(text):
         if piece[1]:
-            stem, is_telling = _read(piece[1])
-            # The stop word "well" is a noun in "quantum well".
-            is_noun = stem in STOP_WORDS and joint != "." and _is_term(before, stem)
-            yield _Word(piece.start(), piece.end(), stem, is_telling or is_noun, joint)
-            joint, before = " ", stem
+            yield _Word(piece.start(), piece.end(), *_read(piece[1]), joint)
+            joint = " "
         else:
             joint = "-" if piece[2] and joint == " " else "."
     yield _Word(len(text), len(text), "", False, ".")
@@ -185,11 +183,6 @@ def _words(text: str) -> Iterator[_Word]:
 @lru_cache(maxsize=1 << 15)
 def _read(word: str) -> tuple[str, bool]:
     return topic_key(word), any(runs(word))
-
-
-@lru_cache(maxsize=1 << 15)
-def _is_term(first: str, second: str) -> bool:
-    return known_topic(f"{first} {second}") is not None
 
 
 def _phrases(words: Sequence[_Word]) -> Iterator[tuple[str, int, int]]:
