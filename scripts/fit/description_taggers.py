@@ -1,6 +1,6 @@
 """Fit the networks of `papertide.nlp.tagger`. It needs the extra `ml`, and no data from outside.
 
-python scripts/fit/description_taggers.py english
+python scripts/fit/description_taggers.py english|multilingual
 
 The examples are drawn from the model-written grammars in `descriptions/`. There, a line `= name`
 begins a rule, and each line under it is one of its forms. In a form:
@@ -26,7 +26,9 @@ import numpy as np
 import torch
 from written_topics import written_topics
 
-from papertide.nlp import tagger
+from papertide.core.config import EmbedderSettings
+from papertide.nlp import glossary, tagger
+from papertide.nlp.multilingual import MultilingualModel
 from papertide.nlp.networks import LAYERS, word_vectors
 
 GRAMMARS = Path(__file__).with_name("descriptions")
@@ -54,7 +56,8 @@ class Network(torch.nn.Module):
 
 def read_grammar(language: str) -> Grammar:
     plain = sorted({word for keyword in KEYWORDS for word in keyword.split() if len(word) > 3})
-    grammar = {"keyword": KEYWORDS, "english": KEYWORDS, "word": plain}
+    terms = KEYWORDS if language == "en" else [term for term, _ in glossary.terms(language)]
+    grammar = {"keyword": terms, "english": KEYWORDS, "word": plain}
     for rule in (GRAMMARS / f"{language}.txt").read_text().split("\n= ")[1:]:
         name, *forms = filter(None, rule.split("\n"))
         grammar[name] = forms
@@ -106,6 +109,15 @@ def english_examples(count: int) -> Iterator[Example]:
         yield features, [labels[start] for start, _ in spans]
 
 
+def multilingual_examples(count: int) -> Iterator[Example]:
+    model = MultilingualModel(EmbedderSettings().multilingual)
+    for language in ("en", *glossary.LANGUAGES):
+        grammar = read_grammar(language)
+        texts, labels = zip(*(description(grammar) for _ in range(count)), strict=True)
+        for encoded, by_letter in zip(model.encode(texts), labels, strict=True):
+            yield encoded.states, [by_letter[end - 1] for _, end in encoded.spans]
+
+
 def batches(examples: Iterator[Example] | Sequence[Example]) -> list[tuple[Any, Any]]:
     """Of examples of one length, so that none is padded."""
     by_length = defaultdict(list)
@@ -144,9 +156,15 @@ def english() -> dict[str, Any]:
     return fitted(rounds, 14, tagger.word_features(["word"]).shape[1])
 
 
+def multilingual() -> dict[str, Any]:
+    examples = list(multilingual_examples(700))
+    return fitted((batches(examples) for _ in range(10)), 10, examples[0][0].shape[1])
+
+
 def main() -> None:
     taggers = {
         "english": (english, 2, tagger.ENGLISH_FILE),
+        "multilingual": (multilingual, 1, tagger.MULTILINGUAL_FILE),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("which", choices=taggers)

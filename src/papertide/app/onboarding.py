@@ -22,11 +22,12 @@ from papertide.core.records.profile import Profile
 from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Affinity
+from papertide.nlp.multilingual import MultilingualModel
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
-from papertide.recommend.profile.description import read_english, with_real_names
 from papertide.recommend.profile.edits import checked_feed, checked_profile
+from papertide.recommend.profile.languages import DescriptionReader
 from papertide.sources.libraries import read_library
 from papertide.sources.pages import read_page
 from papertide.store import papers
@@ -61,7 +62,7 @@ def first_profile(home: Home, inputs: StartInputs) -> Profile:
             sources.append(read())
         except PapertideError as error:
             problems.append(str(error))
-    sources = [_with_interests(home, source) for source in sources]
+    sources = [_with_interests(home, source, problems) for source in sources]
     if problems and not any(source.text.strip() or source.papers for source in sources):
         raise InputError(" ".join(problems))
     for problem in problems:
@@ -116,14 +117,21 @@ def _source_readers(
     yield from (partial(_library, home, path) for path in inputs.libraries)
 
 
-def _with_interests(home: Home, source: StartSource) -> StartSource:
+def _with_interests(home: Home, source: StartSource, problems: list[str]) -> StartSource:
+    """With its text read, or else without it."""
     if len(source.text) > LONGEST_DESCRIPTION:
         raise InputError(f"A description has at most {LONGEST_DESCRIPTION:,} characters.")
     if not source.text.strip():
         return source
-    model, embeddings = home.language_model, home.embeddings
-    found = read_english(source.text, source.origin, embeddings, model, home.progress)
-    return replace(source, interests=with_real_names(found, embeddings))
+    chosen = home.settings.embedder
+    is_allowed = chosen.enabled and chosen.multilingual
+    multilingual = MultilingualModel(chosen.multilingual, home.progress) if is_allowed else None
+    reader = DescriptionReader(home.embeddings, home.language_model, multilingual, home.progress)
+    try:
+        return replace(source, interests=reader.read(source.text, source.origin))
+    except InputError as error:
+        problems.append(str(error))
+        return replace(source, text="")
 
 
 def _pdf(home: Home, path: Path) -> StartSource:

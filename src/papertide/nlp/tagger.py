@@ -1,11 +1,11 @@
 """What each stretch of a research description is: a topic, an unwanted one, a job title...
 
-Small recurrent networks decide it, on the words of English.
+Small recurrent networks decide it, on the words of English or on a multilingual model's tokens.
 `scripts/fit/description_taggers.py` fits them to model-written descriptions.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -16,9 +16,11 @@ import numpy as np
 
 from papertide.core.text import fold
 from papertide.nlp.embedding import Vectors
+from papertide.nlp.multilingual import Encoded
 from papertide.nlp.networks import in_context, networks_in, word_vectors
 
 ENGLISH_FILE = Path(__file__).with_name("tagger_english.npz")
+MULTILINGUAL_FILE = Path(__file__).with_name("tagger_multilingual.npz")
 
 Kind = Literal[
     "topic",
@@ -38,6 +40,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Span = tuple[int, int]
 
 _WORD = re.compile(r"""[^\s,;:!?()\[\]"“”.•·|—–]+(?:[.–][^\s,;:!?()\[\]"“”.•·|—–]+)*|\S|\n""")
+_SPACED_WORD = r"[\dA-Za-zÀ-ɏЀ-ӿ-]+"
 _MARKS = (",", ";", ":", ".!?", "\n", "([", ")]", "-–—*", "•·|/", "&+", '"“”')
 _SMALL_WORDS = "and or but no not i a the of in on for with to is".split()  # noqa: SIM905
 """Their vectors say little, and they decide where a topic ends."""
@@ -55,6 +58,17 @@ def tag_english(text: str) -> list[Stretch]:
     spans = word_spans(text)
     features = word_features([text[slice(*span)] for span in spans])
     return list(_stretches(spans, _chances(ENGLISH_FILE, features)))
+
+
+def tag_encoded(text: str, encoded: Encoded, terms: Iterable[str] = ()) -> list[Stretch]:
+    """In any language. `terms` are known to be words, where no spaces show it."""
+    chances = _chances(MULTILINGUAL_FILE, encoded.states)
+    # The tokens of one word get one verdict.
+    for word in re.finditer("|".join([*map(re.escape, terms), _SPACED_WORD]), text):
+        tokens = [word.start() < end <= word.end() for _, end in encoded.spans]
+        if any(tokens):
+            chances[tokens] = chances[tokens].mean(axis=0)
+    return list(_stretches(encoded.spans, chances))
 
 
 def word_spans(text: str) -> list[Span]:
