@@ -22,8 +22,10 @@ EVIDENCE = ("words", "name", "field", "meaning", "constant")
 WITH_MEANING = ((2.5, 2.1, 3.0, 18.9, -10.0), (5.1, 0.0, 9.1, 8.4, -12.1))
 ON_WORDS = ((7.1, 3.6, 3.0, 0.0, -7.6), (8.1, 0.0, 11.0, 0.0, -15.6))
 
-CLEAR, ALONE, IN_COMPANY = 0.6, 0.4, 0.15
-"""The nearness of a clear paper; and what any needs on a thin day, and on another day."""
+CLEAR = (0.35, 0.65)
+"""The nearness of a clear paper, for a new reader and for one with many picks."""
+ALONE, IN_COMPANY = 0.3, 0.03
+"""The nearness that any paper needs on a thin day, and on another day."""
 THIN_DAY = 2
 """A day is thin if it has no more clear papers than this, and its list is then no longer."""
 
@@ -69,9 +71,14 @@ def near_rows(
 ) -> set[int]:
     """Doubtful papers are likely to be wanted beside several clear ones, and seldom otherwise."""
     relevant = [scored for scored in candidates if scored.is_relevant]
-    rows = [one.row for one in relevant if one.fit >= _LEAST_FIT * _learned(profile, one)]
+    rows = [
+        scored.row
+        for scored in relevant
+        if scored.fit >= _LEAST_FIT * _learned(_picks_behind(profile, scored))
+    ]
     rows.sort(key=lambda row: -chances[row])
-    if sum(chances[row] >= CLEAR for row in rows) > THIN_DAY * days:
+    clear = np.interp(_learned(len(list(profile.picks()))), (0, 1), CLEAR)
+    if sum(chances[row] >= clear for row in rows) > THIN_DAY * days:
         near = {row for row in rows if chances[row] >= IN_COMPANY}
     else:
         near = {row for row in rows[: THIN_DAY * days] if chances[row] >= ALONE}
@@ -104,14 +111,17 @@ def evidence_of(
             np.ones(len(rows)),
         ]
     )
-    learned = np.array([[_learned(inputs.profile, scored)] for scored in candidates])
+    learned = np.array([[_learned(_picks_behind(inputs.profile, one))] for one in candidates])
     return np.hstack([(1 - learned) * evidence, learned * evidence]).astype(np.float32)
 
 
-def _learned(profile: Profile, scored: Scored) -> float:
-    """From 0 to 1, how far the paper's direction is known by its picks."""
-    picks = 0 if scored.direction is None else len(profile.subjects[scored.direction].picks)
+def _learned(picks: int) -> float:
+    """From 0 to 1, how far an interest is known by its picks."""
     return picks / (picks + _HALFWAY_PICKS)
+
+
+def _picks_behind(profile: Profile, scored: Scored) -> int:
+    return 0 if scored.direction is None else len(profile.subjects[scored.direction].picks)
 
 
 def _in_field(inputs: RankingInputs, candidates: Sequence[Scored]) -> list[float]:

@@ -11,6 +11,7 @@ from typing import Self
 
 from papertide.core.records.digest import Tier
 from papertide.core.records.profile import Profile
+from papertide.recommend.ranking.nearness import ALONE
 from papertide.recommend.ranking.scoring import Scored
 
 WEIGHTS = (3.5, -2.3, 2.1, -3.5)
@@ -53,6 +54,7 @@ class Yardstick:
 
     def tier(self, scored: Scored, nearness: float) -> Tier:
         """Of a paper that passes the cut."""
-        if scored.score > self.middle and self.chance(scored, nearness) >= LEAST_HIGH:
-            return "high_relevant"
-        return "maybe_interested" if scored.score >= self.middle else "edge_relevant"
+        if scored.score < self.middle or nearness < ALONE:
+            return "edge_relevant"
+        is_high = scored.score > self.middle and self.chance(scored, nearness) >= LEAST_HIGH
+        return "high_relevant" if is_high else "maybe_interested"
