@@ -27,7 +27,7 @@ def sent(digest):
 def thin_day(library, tmp_path):
     """The world's fourth day without the reader's fields. Some papers share a word with them."""
     day = on("markets", 3) + [
-        replace(paper, title=f"Codes for surface melt: {paper.title}")
+        replace(paper, title=f"Surface melt on the surface: {paper.title}")
         for paper in on("glaciers", 3)
     ]
     library.import_listings(write_listing(tmp_path / "thin.jsonl", day))
