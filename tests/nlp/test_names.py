@@ -2,8 +2,8 @@ import pytest
 from world import SUBJECTS, WORDS_ALONE, on
 
 from papertide.core.records.paper import Paper
-from papertide.nlp.group_names import names_for, shared_subjects
-from papertide.nlp.subjects import subjects_of, unlike
+from papertide.nlp.group_names import names_for
+from papertide.nlp.subjects import shared_subjects, subjects_of, unlike
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 
 

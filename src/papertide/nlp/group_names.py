@@ -1,7 +1,6 @@
-"""What some papers have in common: a name for the group, and the subjects that it shares."""
+"""A name for a group of papers, as their field would give it."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,9 +8,10 @@ from statistics import fmean
 
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings, similarity
-from papertide.nlp.subjects import Use, is_everyday, name_of, subjects_of, unlike, uses, uses_by_key
-from papertide.nlp.terms import runs, stemmed
-from papertide.nlp.vocabulary import known_topic
+from papertide.nlp.phrase_uses import Use, name_of, uses, uses_by_key
+from papertide.nlp.subjects import is_everyday
+from papertide.nlp.terms import stemmed
+from papertide.nlp.vocabulary import topic_by_key
 
 # What counts for a name. docs/evaluation/understanding.md says what these were chosen on.
 _PAPERS, _TITLES, _WORDS, _MEANING = 1.5, 1.5, 5.0, 7.0
@@ -19,7 +19,6 @@ _TERM, _BEGINNING, _SINGLE_WORD = 1.0, 0.5, -2.5
 _EVERYDAY_WORD, _ELSEWHERE = -3.0, -3.0
 _CONSIDERED, _COMPARED = 100, 20
 """So many of the best phrases are looked for in other papers, and compared by meaning."""
-_PARTICIPLE = re.compile(r"\w(?:\w[^e]ed|[^d]own)$")
 
 
 @dataclass(slots=True)
@@ -52,21 +51,6 @@ def names_for(
         for name, likeness in zip(merits, alike.tolist(), strict=True):
             merits[name] += _MEANING * likeness
     return sorted(merits, key=lambda name: -merits[name])
-
-
-def shared_subjects(papers: Sequence[Paper], others: Sequence[Paper], limit: int) -> list[str]:
-    """The real topics that most of `papers` share and few of `others` have, most telling first."""
-    titles = [paper.title for paper in papers]
-    counts = Counter(key for paper in papers for key in subjects_of(paper, titles))
-
-    def is_subject(phrase: _Phrase) -> bool:
-        if counts[phrase.key] >= min(2, len(papers)):
-            return True
-        # The vocabulary lacks other fields than arXiv's. There, titles must vouch for a phrase.
-        whole = sum(use.begins and use.ends for use in phrase.uses)
-        return " " in phrase.name and min(phrase.titles, whole) >= 2
-
-    return unlike((one.name for _, one in _ranked(papers, others) if is_subject(one)), limit)
 
 
 def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[float, _Phrase]]:
@@ -107,11 +91,10 @@ def _ranked(papers: Sequence[Paper], others: Sequence[Paper]) -> list[tuple[floa
 
 
 def _can_name(phrase: _Phrase, papers: int) -> bool:
-    if _PARTICIPLE.search(phrase.key) and not known_topic(phrase.key):
+    if phrase.uses[0].is_participle and not topic_by_key(phrase.key):
         return False
     if phrase.is_term:
         return True
     if phrase.papers < min(2, papers) or not any(use.ends for use in phrase.uses):
         return False
-    is_plain = len(next(runs(phrase.uses[0].written), [])) == len(phrase.key.split())
-    return is_plain or (phrase.titles > 0 and phrase.papers >= 3)
+    return phrase.uses[0].is_plain or (phrase.titles > 0 and phrase.papers >= 3)

@@ -36,7 +36,11 @@ class KnownTopic:
 
 def known_topic(phrase: str) -> KnownTopic | None:
     """The topic that the whole phrase names, in any case or number, or by its abbreviation."""
-    row = _rows().get(topic_key(phrase))
+    return topic_by_key(topic_key(phrase))
+
+
+def topic_by_key(key: str) -> KnownTopic | None:
+    row = _rows().get(key)
     return _parsed(row) if row else None
 
 

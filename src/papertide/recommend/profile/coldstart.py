@@ -19,9 +19,9 @@ from papertide.core.records.profile import (
 )
 from papertide.core.text import counted
 from papertide.nlp.embedding import Affinity, Embeddings, similarity
-from papertide.nlp.group_names import shared_subjects
 from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import authors_in_full, name_key
+from papertide.nlp.subjects import shared_subjects
 from papertide.nlp.terms import overlaps, stemmed
 from papertide.recommend.profile.description import StatedInterests, read_english
 from papertide.recommend.profile.edits import MOST_DIRECTIONS, same

@@ -8,7 +8,8 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Pick, Profile
 from papertide.core.text import short_title
 from papertide.nlp.embedding import Embeddings
-from papertide.nlp.group_names import names_for, shared_subjects
+from papertide.nlp.group_names import names_for
+from papertide.nlp.subjects import shared_subjects
 from papertide.nlp.topics import same_topic
 
 _SAMPLE, _LIBRARY_SAMPLE = 40, 150
