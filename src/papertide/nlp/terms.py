@@ -68,6 +68,8 @@ def stem(word: str) -> str:
     A full stemmer would join "effects" with "effective", and then rules, mutes and reasons would
     say what is not so. docs/evaluation/ranking.md compares the choices.
     """
+    if not word.endswith(("s", "e", "x")):  # No step applies, as to most words.
+        return word
     if exception := _STEM_EXCEPTIONS.fullmatch(word):
         return exception[1]
     for ending, replacement in _STEM_STEPS:

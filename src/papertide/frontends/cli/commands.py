@@ -1,5 +1,7 @@
 """Every command, in the order that help lists them, and `main`, which runs one."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -21,6 +23,8 @@ from papertide.frontends.cli import (
     tasks,
 )
 from papertide.frontends.cli.common import JsonFlag, ReaderName, warn
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 cli = typer.Typer(
     help="The few new papers worth reading each day, with reasons.",
@@ -153,6 +157,9 @@ group.command()(benchmarks.ratings)
 def main() -> None:
     # The matrices here are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects live as long as the command, so looking for cycles among them is wasted time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     _write_utf8()
     try:
         if sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv[1:]).isascii():

@@ -172,12 +172,11 @@ class CandidateFeatures:
 @lru_cache(maxsize=25_000)
 def _bags(paper: Paper) -> _PaperBags:
     # The title counts twice among the words, as does the primary category among the categories.
-    categories = [name_code(code) for code in paper.categories + paper.categories[:1]]
     return _PaperBags(
         words=_bag(term_codes([paper.title, paper.title, paper.abstract])),
         title=_bag(term_codes([paper.title])),
-        categories=_bag(categories),
-        form=_bag([2 * place + answer for place, answer in enumerate(form_of(paper))]),
+        categories=_label_bag(*map(name_code, paper.categories + paper.categories[:1])),
+        form=_label_bag(*(2 * place + answer for place, answer in enumerate(form_of(paper)))),
     )
 
 
@@ -218,6 +217,12 @@ def _bag(codes: Sequence[int] | NDArray[np.int64]) -> _Bag:
     """Each repeat adds less than the one before, as in BM25."""
     distinct, counts = np.unique(np.asarray(codes, dtype=np.int32), return_counts=True)
     return _Bag(distinct, (counts / (counts + _SATURATION)).astype(np.float32))
+
+
+@lru_cache(maxsize=5_000)
+def _label_bag(*codes: int) -> _Bag:
+    """Many papers have the same categories, or the same form."""
+    return _bag(codes)
 
 
 def _joined(bags: Sequence[_Bag]) -> _Bag:
