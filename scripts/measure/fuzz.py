@@ -22,6 +22,7 @@ from pathlib import Path
 from papertide.core.errors import InputError
 from papertide.core.records.document import Document
 from papertide.core.records.events import Feedback
+from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.frontends.cli.common import print_table
 from papertide.nlp.embedding import Embeddings
@@ -29,6 +30,7 @@ from papertide.parsing.bundle import Bundle, decompress, is_archive, unpack
 from papertide.parsing.latex import read_latex
 from papertide.parsing.limits import LIMITS, UnreadableError
 from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.profile.edits import apply_edit
 from papertide.sources import libraries
@@ -76,8 +78,9 @@ def bibliography(text: str) -> None:
 
 def feedback(text: str) -> None:
     with suppress(InputError):
-        event, _ = read_reply(text, SHOWN, PROFILE)
-        assert sorted(event.selected + event.rejected + event.skipped) in ([], SHOWN)
+        event = read_reply(text, Scene([Paper(id, "Tides") for id in SHOWN], PROFILE)).feedback
+        judged = event.selected + event.rejected + event.skipped
+        assert len(set(judged)) == len(judged)
         assert Feedback.model_validate_json(event.model_dump_json()) == event
         profile = PROFILE
         for edit in event.edits:

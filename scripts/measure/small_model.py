@@ -25,7 +25,9 @@ from papertide.nlp.llm import LanguageModel, Shape
 from papertide.nlp.llm.chat import ChatModel
 from papertide.nlp.llm.grounding import numbers
 from papertide.parsing import parse_file
-from papertide.recommend.commands.parse import Paraphrase, paraphrase, read_reply
+from papertide.recommend.commands.paraphrase import Paraphrase, paraphrase
+from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import rank
@@ -76,13 +78,13 @@ def descriptions(model: LanguageModel) -> None:
 def feedback(model: LanguageModel, profile: Profile) -> Iterator[str]:
     def by_model(clauses: Sequence[str]) -> list[Paraphrase]:
         try:
-            return list(paraphrase(model, clauses, []))
+            return list(paraphrase(model, clauses, Scene([], profile)))
         except ModelError:
             return []
 
     for text in (*WISHES, *SMALL_TALK):
         print(f"Feedback: {text}")
-        edits = read_reply(text, [], profile, paraphrase=by_model)[0].edits
+        edits = read_reply(text, Scene([], profile), by_model).feedback.edits
         print(f"  kept: {edits}")
         if edits and text in SMALL_TALK:
             yield f"“{text}” changed the profile"

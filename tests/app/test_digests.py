@@ -160,3 +160,40 @@ def test_a_failing_service_is_named_and_the_others_carry_on():
             reader = library.start("tides", categories=["cs.CL"], feeds=[f"{server.url}/journal"])
             assert reader.digest().considered == 2
     assert any("arXiv" in each for each in notices.said)
+
+
+def test_a_reader_can_ask_for_fewer_papers_a_day(library, reader):
+    other = library.start("surface codes and fast radio bursts", name="other")
+    reader.feedback("only 5 papers a day")
+    assert len(reader.digest(date(0)).entries) == 5 < len(other.digest(date(0)).entries)
+    reader.remove("digest-size", "5")
+    assert len(reader.digest(date(1)).entries) > 5
+
+
+def test_a_passing_interest_lapses_without_another_word(library, reader, tmp_path):
+    library.import_listings(write_days(tmp_path / "more", range(10)))
+    reader.digest(date(0))
+    before = {each.name: each.weight for each in reader.profile().directions}
+    reply = reader.feedback("this week I'm writing a grant on glacier melt and surface codes")
+    assert sum(f"until {date(5)}" in change for change in reply.changes) == 2
+    assert reader.profile().directions[0].weight > before["surface codes"]
+    assert "glacier melt" in {entry.direction for entry in reader.digest(date(5)).entries}
+    assert "glacier melt" not in {entry.direction for entry in reader.digest(date(6)).entries}
+    assert {each.name: each.weight for each in reader.profile().directions} == before
+
+
+def test_a_question_is_answered_and_leaves_nothing_to_undo(reader):
+    entry = reader.digest(date(0)).entries[6]
+    [answer] = reader.feedback("why is 7 here?").answers
+    assert answer.startswith("Number 7") and answer.endswith(entry.why)
+    with pytest.raises(NotFoundError, match="nothing to undo"):
+        reader.undo()
+
+
+def test_what_is_unclear_comes_back_with_a_guess(reader):
+    entry = reader.digest(date(0)).entries[3]
+    reply = reader.feedback("save 4 for later; unmute optics")
+    assert (reply.unclear_text, reply.guess) == ("unmute optics", "more on optics")
+    assert entry.paper in reader.reading_list()
+    with pytest.raises(InputError, match="Did you mean “more on optics”"):
+        reader.feedback("unmute optics")

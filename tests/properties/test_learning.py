@@ -8,6 +8,7 @@ from world import PER_SUBJECT, SUBJECTS, Life, on, papers_of
 from papertide.core.records.events import Feedback, Reading
 from papertide.core.records.profile import Profile
 from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.learning.drift import DAILY_BOUND
 
 WISHES = ("less surface codes", "mute decoder", "always show keyword magnetar", "more on ice")
@@ -52,7 +53,7 @@ def test_learning_keeps_its_bounds(history):
 @given(st.lists(days, max_size=5), st.sets(st.sampled_from(WISHES)).map(sorted))
 def test_the_parts_of_every_score_add_up(history, wishes):
     life = lived(history)
-    life.tell(read_reply("; ".join(wishes), [], life.profile)[0])
+    life.tell(read_reply("; ".join(wishes), Scene([], life.profile)).feedback)
     ranking = life.ranking()
     shown = ranking.entries()
     for entry in (*shown, *map(ranking.explain, range(0, len(papers_of(life.day)), 5))):

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 from world import Life
 
 from papertide.core.records.events import Feedback
+from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.profile.edits import apply_edit
 
 SHOWN = [f"2603.{number:05}" for number in range(1, 21)]
@@ -20,8 +22,9 @@ chatter = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_siz
 
 
 @pytest.fixture(scope="module")
-def profile():
-    return Life("surface codes and fast radio bursts").profile
+def scene():
+    profile = Life("surface codes and fast radio bursts").profile
+    return Scene([Paper(id, "Tides") for id in SHOWN], profile)
 
 
 def papers(chosen):
@@ -29,42 +32,43 @@ def papers(chosen):
 
 
 @given(numbers, separators, st.sampled_from(["{}", "#{}", "paper {}", "2603.{:05}v2"]))
-def test_a_list_selects_just_its_papers(profile, chosen, separator, spelling):
-    event, unclear = read_reply(separator.join(map(spelling.format, chosen)), SHOWN, profile)
+def test_a_list_selects_just_its_papers(scene, chosen, separator, spelling):
+    event, _, unclear = read_reply(separator.join(map(spelling.format, chosen)), scene)
     assert (event.selected, event.rejected, unclear) == (papers(chosen), (), [])
 
 
 @given(numbers, st.sampled_from(["-", "–", " - ", " to ", ".."]))
-def test_a_range_holds_both_its_ends(profile, chosen, dash):
-    event, _ = read_reply(f"{chosen[0]}{dash}{chosen[-1]}", SHOWN, profile)
+def test_a_range_holds_both_its_ends(scene, chosen, dash):
+    event = read_reply(f"{chosen[0]}{dash}{chosen[-1]}", scene).feedback
     assert event.selected == papers(range(chosen[0], chosen[-1] + 1))
 
 
 @given(numbers, numbers, st.booleans())
-def test_a_rejection_stands_wherever_it_is_said(profile, liked, disliked, is_first):
+def test_a_rejection_stands_wherever_it_is_said(scene, liked, disliked, is_first):
     clauses = [" ".join(map(str, liked)), "not " + " ".join(map(str, disliked))]
-    event, _ = read_reply("; ".join(clauses[:: -1 if is_first else 1]), SHOWN, profile)
+    event = read_reply("; ".join(clauses[:: -1 if is_first else 1]), scene).feedback
     assert event.rejected == papers(disliked)
     assert event.selected == papers(each for each in liked if each not in disliked)
 
 
 @given(numbers, separators)
-def test_all_but_leaves_out_just_those(profile, chosen, separator):
-    event, _ = read_reply("all but " + separator.join(map(str, chosen)), SHOWN, profile)
+def test_all_but_leaves_out_just_those(scene, chosen, separator):
+    event = read_reply("all but " + separator.join(map(str, chosen)), scene).feedback
     assert set(SHOWN) - set(event.selected) == set(papers(chosen))
 
 
 @given(st.integers(len(SHOWN) + 1, 10**30))
-def test_a_number_past_the_digest_judges_nothing(profile, number):
+def test_a_number_past_the_digest_judges_nothing(scene, number):
     for text in (f"{number}", f"1-{number}", f"all but {number}", f"not {number}"):
-        event, unclear = read_reply(text, SHOWN, profile)
+        event, _, unclear = read_reply(text, scene)
         assert unclear and not (event.selected or event.rejected or event.skipped)
 
 
 @given(chatter)
-def test_any_reply_can_be_stored_and_leaves_a_valid_profile(profile, text):
-    event, _ = read_reply(text, SHOWN, profile)
+def test_any_reply_can_be_stored_and_leaves_a_valid_profile(scene, text):
+    event = read_reply(text, scene).feedback
     assert Feedback.model_validate_json(event.model_dump_json()) == event
+    profile = scene.profile
     for edit in event.edits:
         profile = apply_edit(profile, edit)
     assert Profile.model_validate_json(profile.model_dump_json()) == profile

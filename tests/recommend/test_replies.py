@@ -1,3 +1,5 @@
+import datetime as dt
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,9 @@ from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Profile, Rule
 from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.tagger import clauses_of
+from papertide.recommend.commands.wishes import COMMANDS, OF_PAPERS, Scene
+from papertide.recommend.commands.words import words_of
 from papertide.recommend.profile.edits import apply_edit
 
 SHOWN = [str(number) for number in range(1, 10)]
@@ -15,12 +20,36 @@ PROFILE = Profile(
     muted={"chemistry": 1},
 )
 RECENT = [Paper("1", "Surface Codes at scale", authors=("Bo Reed",))]
+TITLES = (
+    "Thermal Hall effect in a Kitaev magnet",
+    "Flat bands in moiré bilayers",
+    "Imaging moiré excitons",
+    "A survey of tactile sensors",
+    "Glacier melt from orbit",
+    "Decoding with belief propagation",
+    "Dust around young stars",
+    "Auctions with budgets",
+    "Protein folding at scale",
+)
+PAPERS = [Paper(id, title) for id, title in zip(SHOWN, TITLES, strict=True)]
+MONDAY = dt.date(2026, 3, 2)
 
 
-def changed(text):
-    feedback, unclear = read_reply(text, SHOWN, PROFILE, lambda: RECENT)
+def read(text, profile=PROFILE):
+    return read_reply(text, Scene(PAPERS, profile, MONDAY, lambda: RECENT))
+
+
+def following(*names):
+    return Profile(directions=tuple(Direction(key=name, name=name) for name in names))
+
+
+def weights(profile):
+    return {direction.name: direction.weight for direction in profile.directions}
+
+
+def changed(text, profile=PROFILE):
+    feedback, _, unclear = read(text, profile)
     assert not unclear
-    profile = PROFILE
     for edit in feedback.edits:
         profile = apply_edit(profile, edit)
     return profile
@@ -56,10 +85,17 @@ def changed(text):
         ("more papers like 3, remove 4 from my list", "3", "4"),
         ("add 3 and 5 to my reading list", "35", ""),
         ("1; not 1", "", "1"),
+        ("1, 2 and 4 plz", "124", ""),
+        ("Hi! 2 and 5 look great, thanks", "25", ""),
+        ("nothing except 6", "6", ""),
+        ("the Kitaev one", "1", ""),
+        ("both moire papers, but not the survey", "23", "4"),
+        ("the second to last one", "8", ""),
+        ("save 4 for later", "4", ""),
     ],
 )
 def test_verdicts(text, selected, rejected):
-    feedback, unclear = read_reply(text, SHOWN, PROFILE)
+    feedback, _, unclear = read(text)
     assert ("".join(feedback.selected), "".join(feedback.rejected), unclear) == (
         selected,
         rejected,
@@ -69,7 +105,7 @@ def test_verdicts(text, selected, rejected):
 
 
 def test_a_complaint_rejects_and_mutes():
-    feedback, _ = read_reply("not 3, I hate vision papers", SHOWN, PROFILE)
+    feedback = read("not 3, I hate vision papers").feedback
     assert (feedback.selected, feedback.rejected) == ((), ("3",))
     assert changed("not 3, I hate vision papers").muted["vision"] == 1
 
@@ -143,29 +179,155 @@ def test_report_wishes_leave_the_interests_alone():
         "I hate the title",
         "stop following Nobody",
         "less",
+        "the moiré one",
+        "the volcano one",
+        "is 3 open access?",
+        "all but the volcano one",
+        "fewer papers",
+        "only 0 papers a day",
+        "unmute robotics",
+        "less robotics this week",
+        "Maschinelles Lernen interessiert mich nicht",
+        "1 und 3, aber nicht 4",
+        "no me gusta el 3",
+        "3 hayır",
+        "不要 3",
     ],
 )
 def test_what_is_not_understood_is_named_and_changes_nothing(text):
-    feedback, unclear = read_reply(text, SHOWN, PROFILE)
+    feedback, _, unclear = read(text)
     assert unclear
     assert not (feedback.selected or feedback.rejected or feedback.skipped or feedback.edits)
 
 
 def test_the_rest_of_a_reply_still_counts():
-    feedback, unclear = read_reply("1 2, purple monkey", SHOWN, PROFILE)
-    assert (feedback.selected, unclear) == (("1", "2"), ["purple monkey"])
+    feedback, _, unclear = read("1 2, purple monkey")
+    assert (feedback.selected, list(map(str, unclear))) == (("1", "2"), ["purple monkey"])
+
+
+def test_papers_are_not_skipped_while_a_verdict_is_unclear():
+    feedback, _, [unclear] = read("1, not the moiré one")
+    assert (feedback.selected, feedback.rejected, feedback.skipped) == (("1",), (), ())
+    assert (unclear.text, unclear.guess) == ("not the moiré one", "not 2")
+    assert unclear.cause == "2 and 3 fit “moiré” well"
+
+
+def test_a_question_judges_nothing():
+    feedback, asked, unclear = read("why is 7 here?")
+    assert (asked, unclear, feedback.selected, feedback.skipped) == (["7"], [], (), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        ("block diffusion is great", ["block diffusion"]),
+        ("more on nickelats", ["nickelates"]),
+        ('more on "nickelats"', ["nickelats"]),
+        ("more on harbour dredging", ["harbour dredging"]),
+        (
+            "more on grasping, tactile sensing, humanoids",
+            ["grasping", "tactile sensing", "humanoids"],
+        ),
+        ("more on 21 cm cosmology", ["21 cm cosmology"]),
+        ("more on C++ and C#", ["C++", "C#"]),
+        ("more on galaxy surveys", ["galaxy surveys"]),
+    ],
+)
+def test_topics_are_taken_whole(text, added):
+    assert changed(text, Profile()).replace(directions=()) == Profile()
+    assert list(weights(changed(text, Profile()))) == added
+
+
+@pytest.mark.parametrize(
+    ("text", "direction"),
+    [
+        ("less on RAG", "retrieval-augmented generation"),
+        ("less on robot manipulation", "dexterous manipulation for humanoid robotics"),
+        ("too much moire stuff", "moiré materials"),
+        ("less on quantum spin liqiuds", "quantum spin liquids"),
+    ],
+)
+def test_less_finds_the_direction_that_is_meant(text, direction):
+    profile = changed(text, following(direction, "glaciers"))
+    assert (weights(profile), profile.muted) == ({direction: 0.35, "glaciers": 0.7}, {})
+
+
+@pytest.mark.parametrize(
+    ("topic", "direction"),
+    [
+        ("vision and language navigation", "vision"),
+        ("cuprates", "superconductivity in nickelates and cuprates"),
+        ("C#", "C++"),
+    ],
+)
+def test_less_on_a_part_or_a_neighbour_leaves_the_direction(topic, direction):
+    profile = changed(f"less on {topic}", following(direction))
+    assert (weights(profile), list(profile.muted)) == ({direction: 0.7}, [topic])
+
+
+@pytest.mark.parametrize(
+    ("text", "types"),
+    [
+        ("more papers with code", {"code": 1}),
+        ("only with code", {"code": 1}),
+        ("too theoretical", {"theory": -0.6}),
+        ("fewer surveys, more experimental work", {"survey": -0.6, "experiment": 1}),
+    ],
+)
+def test_types_of_paper_are_no_topics(text, types):
+    profile = changed(text)
+    assert profile.preferences.paper_types == types
+    assert profile.replace(preferences=PROFILE.preferences) == PROFILE
+
+
+def test_not_wanting_to_miss_someone_follows_them():
+    profile = changed("I don't want to miss anything by Cy Marsh")
+    assert profile.must_read[-1] == Rule(kind="author", value="Cy Marsh")
+    assert profile.muted == PROFILE.muted
+
+
+@pytest.mark.parametrize(
+    ("text", "until"),
+    [
+        ("this week I'm writing a grant on altermagnets", "2026-03-09"),
+        ("more on altermagnets for the next three weeks", "2026-03-23"),
+        ("more on altermagnets until Friday", "2026-03-06"),
+        ("more on altermagnets until February 31", "2027-02-28"),
+        ("temporarily add altermagnets", "2026-03-16"),
+    ],
+)
+def test_a_passing_interest_says_when_it_lapses(text, until):
+    [change] = read(text).feedback.changes
+    assert change.startswith(f"Added the direction “altermagnets” until {until}")
+
+
+def test_a_confirmation_claims_no_more_than_was_changed():
+    assert read("mute chemistry").feedback.changes[0].startswith("Nothing changed")
+    assert read("less optics").feedback.changes == (
+        "Showing less “optics”, though no paper of the latest day mentions it",
+    )
+    assert read("more on nickelats").feedback.changes[0] == "Read “nickelats” as “nickelates”"
+
+
+@pytest.mark.parametrize("intent", COMMANDS)
+def test_each_guess_that_can_be_offered_is_understood(intent):
+    subject = {"size": "5", "unmute": "chemistry", "unfollow": "Ada Quill"}.get(intent, "graphene")
+    text = COMMANDS[intent].format("2 3" if intent in OF_PAPERS else subject)
+    assert [clause.intent for clause in clauses_of(text, words_of(text))] == [intent]
+    assert not read(text).unclear
 
 
 def test_a_wish_alone_skips_nothing():
-    assert read_reply("more on graphene", SHOWN, PROFILE)[0].skipped == ()
+    assert read("more on graphene")[0].skipped == ()
 
 
 def test_a_reply_has_a_limit():
     with pytest.raises(InputError, match="at most"):
-        read_reply("1 " * 5000, SHOWN, PROFILE)
+        read("1 " * 5000)
 
 
 @given(st.lists(st.sampled_from("1 2 9 12 - , ; not all but and more less on x . none".split())))  # noqa: SIM905
 def test_no_paper_gets_two_verdicts(pieces):
-    feedback, _ = read_reply(" ".join(pieces), SHOWN, PROFILE)
-    assert sorted(feedback.selected + feedback.rejected + feedback.skipped) in ([], SHOWN)
+    feedback = read(" ".join(pieces)).feedback
+    judged = feedback.selected + feedback.rejected + feedback.skipped
+    assert len(set(judged)) == len(judged)

@@ -179,3 +179,17 @@ def test_a_phone_takes_notes_and_answers_a_message(library, reader, shown, page)
     button(page, "Save the note").click()
     expect(page.locator(".noted")).to_have_text("For the seminar")
     assert reader.reading_list_items()[0].note == "For the seminar"
+
+
+def test_the_unclear_part_of_a_reply_stays_in_its_box(reader, page):
+    page.goto("/")
+    box, notice = page.locator("#feedback"), page.get_by_role("status")
+    box.fill("1; unmute <optics>")
+    button(page, "Send").click()
+    expect(notice).to_contain_text("Selected 1 paper")
+    expect(box).to_have_value("unmute <optics>")
+    box.fill("why is 2 here?")
+    button(page, "Send").click()
+    expect(notice).to_contain_text("Number 2")
+    expect(box).to_have_value("")
+    expect(button(notice, "Undo")).to_have_count(0)

@@ -35,6 +35,8 @@ class Done:
     changes: Sequence[str] = ()
     report_on: str = ""
     """The id of the paper, if a report was written."""
+    draft: str | None = None
+    """What is left of a reply, to correct; None unless the reader has an answer to attend to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +167,7 @@ class GiveFeedback(ReaderAction):
     def run(self, reader: Reader) -> Result:
         day = self.date or reader.newest_day()
         return SlowWork(
-            "Reading your feedback", lambda: Done(_in_words(reader.feedback(self.text, date=day)))
+            "Reading your feedback", lambda: _outcome_of(reader.feedback(self.text, date=day))
         )
 
 
@@ -338,8 +340,11 @@ def _report(reader: Reader, paper: str | Path, *, refresh: bool, learn: bool) ->
     return SlowWork("Reading the paper", write, key=f"report {paper} {learn}", fetches=True)
 
 
-def _in_words(reply: Reply) -> list[str]:
+def _outcome_of(reply: Reply) -> Done:
     judged = {"Selected": reply.selected, "Rejected": reply.rejected}
     said = [f"{verb} {counted(len(papers), 'paper')}" for verb, papers in judged.items() if papers]
     unclear = [f"Not understood, so it changed nothing: {text}" for text in reply.not_understood]
-    return [*said, *reply.changes, *unclear] or ["Noted: none of these"]
+    said = [*said, *reply.changes, *reply.answers] or ["Noted: none of these"]
+    guess = [f"Did you mean “{reply.guess}”?"] if reply.guess else []
+    draft = reply.unclear_text if unclear or reply.answers else None
+    return Done([*said, *unclear, *guess], draft=draft)

@@ -1,18 +1,20 @@
 """A reader's answers, typed or clicked, as events in their log."""
 
+import datetime as dt
 from collections.abc import Sequence
 from functools import cache
 
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.errors import InputError, ModelError
-from papertide.core.records.digest import Digest, Verdict
+from papertide.core.records.digest import Digest, Entry, Verdict
 from papertide.core.records.events import Event, Feedback, Reading, Reply, Survey
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.text import counted, tidy
-from papertide.recommend.commands.grammar import rule_kind
-from papertide.recommend.commands.parse import Paraphrase, paraphrase, read_reply
+from papertide.recommend.commands.paraphrase import Paraphrase, paraphrase
+from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.wishes import Scene, rule_kind
 from papertide.recommend.learning.drift import drift_messages
 from papertide.recommend.profile.categories import with_categories
 from papertide.store import papers, readers
@@ -22,28 +24,34 @@ _TITLE_IN_A_NOTICE = 60
 
 
 def learn_from_reply(home: Home, log: EventLog, text: str, digest: Digest | None) -> Reply:
-    """Parse a typed reply to that digest, log what it asks for, and learn from it."""
+    """Read a typed reply to that digest, log what it asks for, and learn from it."""
     profile = log.profile()
-    shown = {entry.paper.id: entry.paper for entry in digest.entries} if digest else {}
-    event, unclear = read_reply(
-        text,
-        list(shown),
-        profile,
-        cache(lambda: _recent_papers(home, log)),
-        lambda clauses: _paraphrased(home, clauses, list(shown)),
-    )
-    if not (event.selected or event.rejected or event.skipped or event.edits):
-        cause = f"Not understood: {'; '.join(unclear)}." if unclear else "That says nothing."
-        raise InputError(f"{cause} Nothing was changed. {_HINT}")
-    changes = learn_from(home, log, event.replace(digest=digest and digest.date), profile)
+    entries = {entry.paper.id: entry for entry in digest.entries} if digest else {}
+    shown = [entry.paper for entry in entries.values()]
+    recent = cache(lambda: _recent_papers(home, log))
+    scene = Scene(shown, profile, _today(home, log), recent, home.embeddings)
+    event, asked, unclear = read_reply(text, scene, lambda said: _paraphrased(home, said, scene))
+    guess = "; ".join(part.guess for part in unclear if part.guess)
+    changes: tuple[str, ...] = ()
+    if event.selected or event.rejected or event.skipped or event.edits:
+        changes = learn_from(home, log, event.replace(digest=digest and digest.date), profile)
+    elif not asked:
+        cause = f"Not understood: {'; '.join(map(str, unclear))}."
+        advice = f"Did you mean “{guess}”?" if guess else _HINT
+        raise InputError(
+            f"{cause if unclear else 'That says nothing.'} Nothing was changed. {advice}"
+        )
     earlier = {pick.paper for pick in profile.picks()}.intersection(event.skipped)
     if earlier and not (event.selected or event.rejected):
         changes += (f"Kept your {counted(len(earlier), 'earlier pick')}; “not N” drops one",)
     return Reply(
-        selected=tuple(shown[id] for id in event.selected),
-        rejected=tuple(shown[id] for id in event.rejected),
+        selected=tuple(entries[id].paper for id in event.selected),
+        rejected=tuple(entries[id].paper for id in event.rejected),
         changes=changes,
-        not_understood=tuple(unclear),
+        not_understood=tuple(map(str, unclear)),
+        answers=tuple(_why_listed(entries[id]) for id in asked),
+        unclear_text="; ".join(part.text for part in unclear),
+        guess=guess,
     )
 
 
@@ -86,15 +94,27 @@ def in_words(event: Event) -> str:
     return "your ratings" if isinstance(event, Survey) else "the last init or profile import"
 
 
-def _paraphrased(home: Home, clauses: Sequence[str], shown: Sequence[str]) -> list[Paraphrase]:
-    """The language model's reading of the clauses that the rules could not read."""
+def _paraphrased(home: Home, clauses: Sequence[str], scene: Scene) -> list[Paraphrase]:
+    """The language model's reading of the clauses that are in doubt."""
     if home.language_model is None:
         return []
     try:
-        return list(paraphrase(home.language_model, clauses, home.papers_in_order(shown)))
+        return list(paraphrase(home.language_model, clauses, scene))
     except ModelError as error:
         home.progress.notice(f"Read without the language model. {error}")
         return []
+
+
+def _today(home: Home, log: EventLog) -> dt.date:
+    """The day that "this week" counts from. Offline, the stored papers are the only calendar."""
+    with home.database.reading() as connection:
+        day = readers.current_day(connection, log.reader_id)
+    is_replay = home.settings.offline and day != BEGINNING
+    return day if is_replay else max(day, home.now().date())
+
+
+def _why_listed(entry: Entry) -> str:
+    return f"Number {entry.rank}, “{_shortened(entry.paper.title)}”: {entry.why}"
 
 
 def _recent_papers(home: Home, log: EventLog) -> list[Paper]:

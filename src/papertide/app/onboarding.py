@@ -24,6 +24,7 @@ from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Affinity
 from papertide.nlp.multilingual import MultilingualModel
 from papertide.recommend.commands.parse import read_reply
+from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
 from papertide.recommend.profile.edits import checked_feed, checked_profile
@@ -217,5 +218,5 @@ def _printable(paper: Paper) -> Paper:
 
 def picks_in(answer: str, offered: Sequence[Entry], profile: Profile) -> tuple[str, ...] | None:
     """The ids that an answer such as "1 3 5-7" picks. None if it says anything else."""
-    reply, unclear = read_reply(answer, [entry.paper.id for entry in offered], profile)
-    return None if unclear or reply.edits else reply.selected
+    reply, asked, unclear = read_reply(answer, Scene([entry.paper for entry in offered], profile))
+    return None if asked or unclear or reply.edits else reply.selected

@@ -73,6 +73,8 @@ def reply_json(reply: Reply) -> dict[str, Any]:
         "rejected": [paper.id for paper in reply.rejected],
         "changes": reply.changes,
         "not_understood": reply.not_understood,
+        "answers": reply.answers,
+        "guess": reply.guess,
     }
 
 

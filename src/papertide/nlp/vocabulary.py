@@ -5,7 +5,7 @@ benchmarks play, so nothing that a benchmark scores may depend on them.
 """
 
 import gzip
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -60,6 +60,10 @@ def topics_in(text: str) -> list[KnownTopic]:
 def all_topics() -> Iterator[KnownTopic]:
     """The commonest first."""
     return map(_parsed, dict.fromkeys(_rows().values()))
+
+
+def topic_keys() -> Collection[str]:
+    return _rows().keys()
 
 
 def is_known_word(word: str) -> bool:

@@ -124,3 +124,10 @@ class Reply:
     rejected: tuple[Paper, ...]
     changes: tuple[str, ...]
     not_understood: tuple[str, ...]
+    """The parts that changed nothing, each with the cause if there is one to tell."""
+    answers: tuple[str, ...] = ()
+    """To questions such as "why is 7 here?"."""
+    unclear_text: str = ""
+    """The parts that were not understood, as they were typed, to correct and send again."""
+    guess: str = ""
+    """A reply that may say what those parts meant. It has not been acted on."""

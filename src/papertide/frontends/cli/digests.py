@@ -1,6 +1,7 @@
 """The commands of an ordinary day: digest, feedback, why, undo, open, list, week, rate, stats."""
 
 import json
+import shlex
 import webbrowser
 from enum import StrEnum
 from pathlib import Path
@@ -66,8 +67,9 @@ def feedback(
 ) -> None:
     """Answer the digest shown last.
 
-    Papers: "1 3 5-7", "all but 2", "none", "not 3". Topics: "more on surface codes", "less
-    computer vision", "I hate vision papers". Rules: "always show NAME", "stop following NAME".
+    Papers: "1 3 5-7", "all but 2", "none", "not 3", "save 4 for later", "why is 7 here?". Topics:
+    "more on surface codes", "less computer vision", "I hate vision papers". Rules: "always show
+    NAME", "stop following NAME", "only 10 papers a day". Your own words do as well.
     """
     if " ".join(text).strip().lower() == "undo":
         undo(name, as_json)
@@ -80,6 +82,10 @@ def feedback(
         terminal.papers.show_reply(reply)
     for clause in reply.not_understood:
         warn(f"Not understood, so it changed nothing: {clause}")
+    if reply.unclear_text:
+        again = ["papertide", "feedback", reply.guess or reply.unclear_text]
+        offer = "If you meant this, send it" if reply.guess else "Correct it and send it again"
+        warn(f"{offer}: {shlex.join([*again, '--reader', name] if name else again)}")
 
 
 def why(paper: common.PaperArgument, name: ReaderName = None, as_json: JsonFlag = False) -> None:

@@ -27,6 +27,7 @@ def job_for(work: SlowWork, then: str, uploads: TemporaryDirectory[str] | None =
         done = work.run()
         if done.report_on:
             job.then = path_to("paper", done.report_on)
+        job.draft = done.draft
         return list(done.changes)
 
     job = Job(work.label, run, key=work.key, then=then, fetches=work.fetches, uploads=uploads)
@@ -61,7 +62,7 @@ def onward(context: RequestContext, result: Sequence[str] | Job) -> Response:
 
 
 def _done(context: RequestContext, job: Job) -> Response:
-    return context.redirect(job.then, [*job.result, *job.notices])
+    return context.redirect(job.then, [*job.result, *job.notices], draft=job.draft)
 
 
 @router.get("/work/{id}", include_in_schema=False)

@@ -55,6 +55,8 @@ class Job:
     """For an action, the page to go on to."""
     back: str = ""
     """For a form, its page, which tells of a failure."""
+    draft: str | None = None
+    """What the page's feedback box is to hold afterwards."""
     fetches: bool = False
     """Such jobs take turns, so that they keep to the pauses that services ask for."""
     uploads: TemporaryDirectory[str] | None = None

@@ -102,9 +102,9 @@ class RequestContext:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         """Render a page. It shows, once, what the redirect that led here had to tell."""
-        told, is_error = self._told()
+        told, is_error, draft = self._told()
         html = TEMPLATES.get_template(f"{template}.html").render(
-            context=self, notices=told + self._notices, is_error=is_error, **values
+            context=self, notices=told + self._notices, is_error=is_error, draft=draft, **values
         )
         response = HTMLResponse(html, status)
         if told:
@@ -113,10 +113,19 @@ class RequestContext:
             self.remember(response, READER_COOKIE, self.name)
         return response
 
-    def redirect(self, to: str, notices: Sequence[str] = (), *, is_error: bool = False) -> Response:
+    def redirect(
+        self,
+        to: str,
+        notices: Sequence[str] = (),
+        *,
+        is_error: bool = False,
+        draft: str | None = None,
+    ) -> Response:
         response = RedirectResponse(to, 303)
         kept = list(map(_cut, notices))
-        while len(quote(value := json.dumps([kept, is_error]))) > _LONGEST_COOKIE:
+        if draft and len(quote(json.dumps(draft))) > _LONGEST_COOKIE // 2:
+            draft = ""  # The notices must still fit.
+        while len(quote(value := json.dumps([kept, is_error, draft]))) > _LONGEST_COOKIE:
             kept.pop()
         if kept:
             self.remember(response, _NOTICE_COOKIE, value, seconds=60)
@@ -137,11 +146,12 @@ class RequestContext:
             name, quote(value, safe=""), seconds, secure=is_https, httponly=True, samesite="lax"
         )
 
-    def _told(self) -> tuple[list[str], bool]:
+    def _told(self) -> tuple[list[str], bool, str | None]:
         with suppress(ValueError, TypeError, RecursionError):
-            notices, is_error = json.loads(unquote(self.request.cookies.get(_NOTICE_COOKIE, "")))
-            return list(map(str, notices)), bool(is_error)
-        return [], False
+            cookie = unquote(self.request.cookies.get(_NOTICE_COOKIE, ""))
+            notices, is_error, draft = json.loads(cookie)
+            return list(map(str, notices)), bool(is_error), None if draft is None else str(draft)
+        return [], False, None
 
 
 def _cut(notice: str) -> str:

@@ -23,8 +23,9 @@ from papertide.nlp.llm import LanguageModel
 from papertide.nlp.people import authors_in_full, name_key
 from papertide.nlp.subjects import shared_subjects
 from papertide.nlp.terms import overlaps, stemmed
+from papertide.nlp.topics import same_topic
 from papertide.recommend.profile.description import StatedInterests, read_english
-from papertide.recommend.profile.edits import MOST_DIRECTIONS, same
+from papertide.recommend.profile.edits import MOST_DIRECTIONS
 from papertide.recommend.profile.grouping import group_by_subject
 from papertide.recommend.profile.naming import describe_directions
 
@@ -160,7 +161,7 @@ def _stated(said: Iterable[tuple[str, StatedInterests]]) -> list[_Draft]:
     drafts: list[_Draft] = []
     for origin, description in said:
         for topic in description.directions:
-            draft = next((known for known in drafts if same(known.name, topic.name)), None)
+            draft = next((known for known in drafts if same_topic(known.name, topic.name)), None)
             if draft is None:
                 drafts.append(draft := _Draft(topic.name))
             draft.statement = max(draft.statement, topic.statement, key=len)
@@ -239,11 +240,11 @@ def _recurring_topics(profile: Profile, seeds: Sequence[Paper]) -> dict[str, flo
 
 
 def _is_among(name: str, others: Iterable[str]) -> bool:
-    return any(same(name, other) for other in others)
+    return any(same_topic(name, other) for other in others)
 
 
 def _is_twin(known: Direction, added: Direction, affinity: Affinity) -> bool:
-    if same(known.name, added.name) or known.key == added.key:
+    if same_topic(known.name, added.name) or known.key == added.key:
         return True
     if added.statement:
         return False

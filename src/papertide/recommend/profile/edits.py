@@ -24,8 +24,7 @@ from papertide.core.records.profile import (
 from papertide.core.text import counted, tidy
 from papertide.nlp.paper_types import PAPER_TYPES, paper_type_named
 from papertide.nlp.people import name_key
-from papertide.nlp.terms import stemmed
-from papertide.nlp.topics import mentions
+from papertide.nlp.topics import closest_topic, same_topic
 
 LONGEST_VALUE = 2_000
 MOST_DIRECTIONS = 30
@@ -52,7 +51,7 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
     if weight is not None and not lowest <= weight <= 1:
         raise InputError(f"The weight must be between {lowest} and 1, not {weight}.")
     if part == "direction":
-        if existing := _called(profile.directions, value):
+        if existing := directions_called(profile.directions, value):
             value, detail = existing[0].key, ""
         elif len(profile.directions) >= MOST_DIRECTIONS:
             raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
@@ -87,7 +86,9 @@ def removal(profile: Profile, part: Part, value: str) -> Edit:
     elif part == "paper-type":
         wanted = paper_type_named(value) or value
     for item in held:
-        if same(item, wanted) or (part in ("author", "must-read") and _same_name(item, wanted)):
+        if same_topic(item, wanted) or (
+            part in ("author", "must-read") and _same_name(item, wanted)
+        ):
             return Edit(action="remove", part=part, value=item)
     raise NotFoundError(
         f"{value!r} is not under {part}, which holds: {'; '.join(held) or 'nothing'}."
@@ -96,7 +97,7 @@ def removal(profile: Profile, part: Part, value: str) -> Edit:
 
 def renaming(profile: Profile, typed: str, name: str) -> Edit:
     direction, name = _named_direction(profile, typed), _checked_value(name)
-    if _called([other for other in profile.subjects if other != direction], name):
+    if directions_called([other for other in profile.subjects if other != direction], name):
         raise InputError(f"Another direction is called {name!r} already.")
     return Edit(action="rename", part="direction", value=direction.key, detail=name)
 
@@ -115,8 +116,9 @@ def new_direction(profile: Profile, typed: str) -> Direction:
 
 def find_direction(profile: Profile, typed: str) -> Direction | None:
     """The direction of that name, or the one found by words that no other's name holds."""
-    matches = _called(profile.subjects, typed) or [
-        subject for subject in profile.subjects if mentions(subject.name, typed)
+    closest = closest_topic(typed, [subject.name for subject in profile.subjects], None)
+    matches = directions_called(profile.subjects, typed) or [
+        subject for subject in profile.subjects if subject.name == closest
     ]
     return matches[0] if len(matches) == 1 else None
 
@@ -133,7 +135,7 @@ def apply_edit(profile: Profile, edit: Edit) -> Profile:
         likings = _with_weight(getattr(profile.preferences, field), edit)
         return profile.replace(preferences=profile.preferences.replace(**{field: likings}))
     if edit.part == "must-read":
-        rules = [rule for rule in profile.must_read if not same(rule.value, edit.value)]
+        rules = [rule for rule in profile.must_read if not same_topic(rule.value, edit.value)]
         added = [Rule.model_validate({"kind": edit.detail, "value": edit.value})] if keep else []
         return profile.replace(must_read=(*rules, *added))
     if edit.part == "report":
@@ -214,16 +216,13 @@ def checked_feed(typed: str) -> str:
     raise InputError(f"A feed is an http or https address, not {tidy(typed)!r}.")
 
 
-def same(first: str, second: str) -> bool:
-    """Whether two names differ in no more than case, accents, hyphens and plurals."""
-    return stemmed(first) == stemmed(second)
-
-
-def _called(directions: Sequence[Direction], typed: str) -> list[Direction]:
+def directions_called(directions: Sequence[Direction], typed: str) -> list[Direction]:
     """Those of exactly this name, or else nearly. One that the reader stated keeps its first name
     as its key, and answers to it still."""
     return [known for known in directions if known.name.lower() == typed.lower()] or [
-        known for known in directions if same(known.name, typed) or same(known.key, typed)
+        known
+        for known in directions
+        if same_topic(known.name, typed) or same_topic(known.key, typed)
     ]
 
 
@@ -331,7 +330,7 @@ def _digest_size(typed: str) -> str:
 
 
 def _with_weight(weights: Mapping[str, float], edit: Edit) -> dict[str, float]:
-    kept = {item: weight for item, weight in weights.items() if not same(item, edit.value)}
+    kept = {item: weight for item, weight in weights.items() if not same_topic(item, edit.value)}
     if edit.action == "set":
         kept[edit.value] = 1.0 if edit.weight is None else edit.weight
     return kept

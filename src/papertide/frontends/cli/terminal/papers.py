@@ -96,6 +96,7 @@ def show_reply(reply: Reply) -> None:
     lines = [f"Selected  {paper.id}  {paper.title}" for paper in reply.selected]
     lines += [f"Rejected  {paper.id}  {paper.title}" for paper in reply.rejected]
     lines += [f"{change}." for change in reply.changes]
+    lines += reply.answers
     show(*lines or ["Noted: none of these."])
 
 

@@ -24,6 +24,9 @@ async function send(action, body, form) {
     return location.assign(response.url);
   }
   if (!notice?.matches(".failure")) {
+    // What was not understood of a reply stays in its box, to be corrected.
+    const box = form?.querySelector("#feedback");
+    if (box) box.defaultValue = page.getElementById("feedback")?.value ?? "";
     form?.reset();
     finish(form?.closest("[data-closes]"));
   }

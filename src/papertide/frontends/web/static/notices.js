@@ -10,16 +10,17 @@ function button(label, press) {
   return made;
 }
 
-/** Show a notice that the server made. A failure, or a long one, stays until it is closed. */
+/** Show a notice that the server made. A failure, an answer or a long one stays until it is closed. */
 export function show(notice, { undo } = {}) {
   clearTimeout(timer);
   if (!notice) return;
   const close = () => region.replaceChildren();
   const words = document.createElement("div");
   words.append(...notice.children);
-  const stays = notice.matches(".failure") || words.textContent.length > 220;
+  const mayChangeNothing = notice.matches(".failure, .answer");
+  const stays = mayChangeNothing || words.textContent.length > 220;
   notice.replaceChildren(words);
-  if (undo && !notice.matches(".failure")) notice.append(button("Undo", undo));
+  if (undo && !mayChangeNothing) notice.append(button("Undo", undo));
   if (stays) notice.append(button("Close", close));
   else timer = setTimeout(close, LINGER);
   region.replaceChildren(notice);
