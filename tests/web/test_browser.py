@@ -84,13 +84,16 @@ def test_feedback_by_keyboard_alone(reader, shown, page):
     expect(button(first, "Select")).to_have_attribute("aria-pressed", "true")
     expect(button(second, "Reject")).to_have_attribute("aria-pressed", "true")
     expect(second).to_be_focused()
-    for key, words in (("u", "Took back: Rejected"), ("m", "Muted"), ("f", "Always showing")):
+    for key, words in (("u", "Took back: Rejected"), ("f", "Always showing")):
         page.keyboard.press(key)
         expect(notice).to_contain_text(words)
     page.keyboard.press("e")
     expect(second.get_by_text("Match with your interests")).to_be_visible()
     with page.expect_popup(), page.expect_response("**/api/open"):
         page.keyboard.press("o")
+    page.locator(".entry:has([data-key=m])").first.focus()  # Not every paper has a topic to mute.
+    page.keyboard.press("m")
+    expect(notice).to_contain_text("Muted")
     page.keyboard.press("t")
     page.keyboard.type("4, more on glacier melt\n")
     expect(page.locator("#tally")).to_contain_text("2 selected")
