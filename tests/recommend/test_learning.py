@@ -106,6 +106,14 @@ def test_a_direction_with_a_pick_a_week_never_fades():
     assert history == sorted(history)
 
 
+def test_a_paper_in_the_words_of_a_statement_still_fits_after_many_picks():
+    life = Life("surface codes and fast radio bursts")
+    life.live("codes", days=6)
+    named = replace(on("vision", 6)[0], abstract="We segment images of a surface code.")
+    scored_rows = life.ranking([*on("markets", 6), *on("vision", 6)[1:], named]).shortlisted
+    assert max(scored_rows.values(), key=lambda scored: scored.score).fit > 0.5
+
+
 def test_a_quiet_week_fades_nothing():
     life = Life("surface codes and fast radio bursts")
     before = life.profile

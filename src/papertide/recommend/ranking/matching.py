@@ -30,6 +30,8 @@ FIRST_SCALE = 0.2
 SCALE_PRIOR = 3.0
 FIRST_LIKENESS, LASTING_LIKENESS, UNRELATED = 2.0, 0.35, 0.2
 """What likeness to a statement adds to a fit: a part that picks replace, and a part that stays."""
+WORDING_WEIGHT = 0.5
+"""What holding all of a statement's words adds to a fit."""
 MEANING_WEIGHT = 0.5
 
 _SMALLEST_OWN_BACKGROUND = 200
@@ -158,11 +160,13 @@ def match_on_meaning(
     training = by_words.model.training
     papers = [pool.papers[row] for row in rows] + [example.paper for example in training.examples]
     vectors = embeddings.vectors([paper.text for paper in papers])
+    worded = _fits_from_wording(training.profile, pool, rows)
     if vectors is None:
-        return MeaningMatch(by_words.model, {row: by_words.fits[row] for row in rows}, {})
+        fits = by_words.fits[rows] + worded
+        return MeaningMatch(by_words.model, dict(zip(rows, fits, strict=True)), {})
     of_rows, of_examples = vectors[: len(rows)], vectors[len(rows) :]
     model = _train(training, of_examples)
-    fits = model.fits(pool.matrix[rows], of_rows)
+    fits = model.fits(pool.matrix[rows], of_rows) + worded
     return MeaningMatch(
         model, dict(zip(rows, fits, strict=True)), dict(zip(rows, of_rows, strict=True))
     )
@@ -173,6 +177,15 @@ def family_matrix(profile: Profile) -> Matrix:
     subjects = profile.subjects
     table = [[one.same_family(other) for other in subjects] for one in subjects]
     return np.array(table, dtype=np.float32).reshape(len(subjects), len(subjects))
+
+
+def _fits_from_wording(profile: Profile, pool: CandidateFeatures, rows: list[int]) -> Matrix:
+    """To the regression a statement is one example among many picks, and its words get lost."""
+    fits = np.zeros((len(rows), len(profile.subjects)), dtype=np.float32)
+    for column, subject in enumerate(profile.subjects):
+        if subject.statement and len(pool.columns(subject.statement)):
+            fits[:, column] = WORDING_WEIGHT * pool.coverage(subject.statement)[rows] ** 2
+    return fits
 
 
 def _training_set(
