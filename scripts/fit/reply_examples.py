@@ -17,6 +17,7 @@ from typing import NamedTuple
 from papertide.core.categories import CATEGORIES
 from papertide.core.records.paper import Paper
 from papertide.core.sentences import sentences
+from papertide.nlp.networks import word_vectors
 from papertide.nlp.terms import STOP_WORDS, runs
 from papertide.nlp.vocabulary import all_topics
 from papertide.recommend.commands import words
@@ -124,7 +125,7 @@ class Writer:
         fields = [name for names in named for name in names if name]
         self.fields = [*fields, *(name.split()[-1] for name in fields)]
         self.framing = lexicon_of(self.rules).places
-        self.all_words = list(words.word_vectors()[0])
+        self.all_words = list(word_vectors()[0])
         self.digests = [words_listed(self.random.sample(papers, 5 + n % 16)) for n in range(150)]
         self.pieces: list[Piece] = []
         self.clause, self.intent, self.phrases = 0, "", 0

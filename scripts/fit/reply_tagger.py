@@ -18,15 +18,15 @@ import torch
 from reply_examples import Example, Writer, lexicon_of, read_rules
 from torch import nn
 
+from papertide.nlp.networks import LAYERS, word_vectors
 from papertide.recommend.commands.tagger import (
     INTENTS,
-    LAYERS,
     ROLES,
     TYPES,
     WEIGHTS_FILE,
     stored_model,
 )
-from papertide.recommend.commands.words import EDGE, MARKS, Lexicon, topics_among, word_vectors
+from papertide.recommend.commands.words import EDGE, MARKS, Lexicon, topics_among
 from papertide.sources.listings import read_listing
 
 WORD_SIZE, STATE_SIZE = 32, 80

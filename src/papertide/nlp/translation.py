@@ -14,7 +14,7 @@ import numpy as np
 
 from papertide.core.text import fold, words
 from papertide.nlp.embedding import Vectors
-from papertide.nlp.glossary import Piece, pieces
+from papertide.nlp.glossary import Piece, is_english, pieces
 from papertide.nlp.multilingual import MultilingualModel
 from papertide.nlp.terms import STOP_WORDS
 from papertide.nlp.vocabulary import all_topics, is_known_word, known_topic
@@ -36,8 +36,9 @@ def in_english(phrase: str, language: str, model: MultilingualModel) -> str:
     found = [one if one.meanings else _borrowed(one, language) for one in pieces(phrase, language)]
     terms = [piece for piece in found if not piece.is_link]
     nearest = _nearest(phrase, model)
-    fitting = [name for name, lead in nearest.items() if _fits(name, terms, lead)]
-    costs = _wordings(found, language, model) | dict.fromkeys(fitting, 0.0)
+    costs = _wordings(found, language, model)
+    if not any(map(known_topic, costs)):
+        costs |= {name: 0 for name, lead in nearest.items() if _fits(name, terms, lead)}
     if len(costs) <= 1:
         return next(iter(costs), "")
     vectors = model.vectors([phrase, *costs])
@@ -112,7 +113,7 @@ def _borrowed(piece: Piece, language: str) -> Piece:
 
 
 def _needs_no_translation(word: str) -> bool:
-    return word[1:] != word[1:].lower() or not word.isalpha() or is_known_word(word)
+    return word[1:] != word[1:].lower() or not word.isalpha() or is_english(word)
 
 
 @cache

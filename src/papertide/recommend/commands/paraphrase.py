@@ -15,7 +15,7 @@ from papertide.nlp.llm import LanguageModel
 from papertide.nlp.paper_types import paper_type_named
 from papertide.recommend.commands.tagger import Intent
 from papertide.recommend.commands.wishes import Scene, Wish, rule_kind
-from papertide.recommend.profile.topics import (
+from papertide.recommend.profile.phrases import (
     is_negative,
     is_positive,
     is_subject,

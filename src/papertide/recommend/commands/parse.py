@@ -14,6 +14,7 @@ from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.profile import Profile
 from papertide.core.text import short_title, tidy
+from papertide.nlp.networks import word_vectors
 from papertide.nlp.vocabulary import topics_in
 from papertide.recommend.commands.bare_numbers import bare_clauses
 from papertide.recommend.commands.changes import edits_for
@@ -32,7 +33,7 @@ from papertide.recommend.commands.wishes import (
     own_names,
     wishes_in,
 )
-from papertide.recommend.commands.words import CONJUNCTIONS, word_vectors
+from papertide.recommend.commands.words import CONJUNCTIONS
 from papertide.recommend.profile.edits import apply_edit, describe_edit
 
 LONGEST_REPLY = 4_000

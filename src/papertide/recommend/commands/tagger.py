@@ -17,17 +17,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from papertide.core.records.paper import Paper
+from papertide.nlp.networks import in_context, networks_in, word_vectors
 from papertide.recommend.commands.words import (
     EDGE,
     Lexicon,
     TypedWord,
     topics_among,
-    word_vectors,
     words_listed,
 )
 
 WEIGHTS_FILE = Path(__file__).with_name("tagger.npz")
-LAYERS = 2
 
 Intent = Literal[
     # Of the digest's papers
@@ -138,35 +137,14 @@ def _phrases(text: str, words: Sequence[TypedWord], roles: Sequence[str]) -> Ite
 def _probabilities(
     network: Mapping[str, Floats], familiar: list[int], given: Floats
 ) -> list[Floats]:
-    states = np.hstack([network["words.weight"][familiar], given])
-    for layer in range(LAYERS):
-        forwards = _lstm(network, f"l{layer}", states)
-        backwards = _lstm(network, f"l{layer}_reverse", states[::-1])[::-1]
-        states = np.hstack([forwards, backwards])
+    states = in_context(network, np.hstack([network["words.weight"][familiar], given]))
     scores = states @ network["heads.weight"].T + network["heads.bias"]
     heads = np.split(np.exp(scores - scores.max(axis=1, keepdims=True)), [2, 2 + len(INTENTS)], 1)
     return [head / head.sum(axis=1, keepdims=True) for head in heads]
 
 
-def _lstm(network: Mapping[str, Floats], name: str, inputs: Floats) -> Floats:
-    recurrent = network[f"lstm.weight_hh_{name}"]
-    bias = network[f"lstm.bias_ih_{name}"] + network[f"lstm.bias_hh_{name}"]
-    state = memory = np.zeros(recurrent.shape[1], dtype=np.float32)
-    states = []
-    for incoming in inputs @ network[f"lstm.weight_ih_{name}"].T + bias:
-        gates = (incoming + recurrent @ state).reshape(4, -1)
-        admit, keep, _, emit = (1 + np.tanh(gates / 2)) / 2
-        memory = keep * memory + admit * np.tanh(gates[2])
-        states.append(state := emit * np.tanh(memory))
-    return np.array(states)
-
-
 @cache
 def stored_model() -> tuple[Lexicon, list[dict[str, Floats]]]:
-    networks: dict[str, dict[str, Floats]] = {}
     with np.load(WEIGHTS_FILE) as stored:
         lexicon = Lexicon(tuple(bytes(stored["lexicon"]).decode().split(" ")))
-        for key in set(stored) - {"lexicon"}:
-            network, _, name = key.partition("/")
-            networks.setdefault(network, {})[name] = stored[key].astype(np.float32)
-    return lexicon, [networks[name] for name in sorted(networks)]
+        return lexicon, networks_in(stored)

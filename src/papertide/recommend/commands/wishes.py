@@ -14,6 +14,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile, RuleKind
 from papertide.core.text import fold
 from papertide.nlp.embedding import Embeddings
+from papertide.nlp.networks import word_vectors
 from papertide.nlp.paper_types import paper_type_named
 from papertide.nlp.people import is_named
 from papertide.nlp.terms import runs
@@ -22,7 +23,7 @@ from papertide.nlp.vocabulary import is_known_word, known_topic, respelled, topi
 from papertide.recommend.commands import numbers
 from papertide.recommend.commands.tagger import TYPES, Clause, Intent, Phrase
 from papertide.recommend.commands.titles import places_titled
-from papertide.recommend.commands.words import is_everyday, word_vectors, words_of
+from papertide.recommend.commands.words import is_everyday, words_of
 
 RecentPapers = Callable[[], Sequence[Paper]]
 """Recent papers, loaded only if they have to tell what a name is, or whether a topic is real."""

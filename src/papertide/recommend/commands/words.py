@@ -3,21 +3,18 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz import distance, process
 
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import LARGEST_DIGEST
 from papertide.core.text import fold
+from papertide.nlp.networks import word_vectors
 from papertide.nlp.terms import stem
 from papertide.nlp.vocabulary import MOST_WORDS, topic_key, topic_keys
 
-VECTORS_FILE = Path(__file__).with_name("word_vectors.npz")
 NUMBER, RANGE, ID, NTH = "<number>", "<range>", "<id>", "<nth>"
 ZERO, LARGE = "<zero>", "<large>"
 NUMBERS = (NUMBER, RANGE, ID, NTH, LARGE)
@@ -151,15 +148,6 @@ class Lexicon:
             return near[0] if near else key
 
         return repaired
-
-
-@cache
-def word_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
-    """What common words mean, so that the tagger can read those that no example of its had."""
-    with np.load(VECTORS_FILE) as stored:
-        words = bytes(stored["words"]).decode().split("\n")
-        vectors = (stored["vectors"] * stored["scale"]).astype(np.float32)
-    return {word: row for row, word in enumerate(words, 1)}, np.pad(vectors, ((1, 0), (0, 0)))
 
 
 def is_everyday(word: str) -> bool:

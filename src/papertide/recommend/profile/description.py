@@ -19,7 +19,7 @@ from papertide.nlp.tagger import tag_english
 from papertide.nlp.terms import has_phrase, runs, stemmed
 from papertide.nlp.vocabulary import all_topics
 from papertide.recommend.profile.parts import Part, Related, never_related, parts_of
-from papertide.recommend.profile.topics import (
+from papertide.recommend.profile.phrases import (
     is_negative,
     is_subject,
     names_it,

@@ -1,6 +1,5 @@
 """Reading a description in any language. Papers are in English, so its topics must be too."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel
 
 from papertide.core.errors import InputError, ModelError, ServiceError
 from papertide.core.progress import SILENT, Progress
+from papertide.core.sentences import typed_sentences
 from papertide.core.text import shortened, tidy
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.glossary import LANGUAGES, pieces
@@ -28,7 +28,6 @@ _INSTRUCTIONS = """\
 Translate a researcher's description of their work into English, with the technical terms that \
 papers use. Keep what they say they do not want. Add nothing, and leave nothing out."""
 _ADVICE = "Name your topics in English, or set up a language model, which translates them."
-_SENTENCE = re.compile(r"[^.;!?。；\n]+")
 _LONGEST_PASSAGE = 400
 """In characters. The multilingual model reads 512 tokens at once, and a character may be one."""
 _MOST_GROWTH = 8
@@ -58,7 +57,7 @@ class DescriptionReader:
 
     def _without_foreign(self, text: str) -> str:
         """Read as English, a dislike in another language would pass for an interest."""
-        for sentence in _SENTENCE.findall(text):
+        for sentence in typed_sentences(text, is_description=True):
             if language_of(sentence) != ENGLISH:
                 self.progress.notice(f"Left out, as it is not in English: {tidy(sentence)}")
                 text = text.replace(sentence, "")

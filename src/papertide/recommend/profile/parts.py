@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from papertide.nlp.tagger import Kind, Stretch
-from papertide.recommend.profile.topics import without_filler
+from papertide.recommend.profile.phrases import without_filler
 
 Related = Callable[[str, str], bool]
 """Whether two phrases belong to one subject."""

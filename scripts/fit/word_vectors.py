@@ -1,6 +1,6 @@
-"""Make the word vectors of `papertide.recommend.commands.words`.
+"""Make the word vectors of `papertide.nlp.networks`.
 
-python scripts/fit/reply_word_vectors.py DAYS
+python scripts/fit/word_vectors.py DAYS
 
 The words are the default embedder's own, and the commonest of the titles in DAYS, a folder of arXiv
 listings. Each is embedded alone by that model (all-MiniLM-L6-v2, Apache 2.0), and the vectors are
@@ -17,7 +17,8 @@ from tokenizers import Tokenizer
 
 from papertide.core.config import EmbedderSettings
 from papertide.nlp.embedding import OnnxEmbedder
-from papertide.recommend.commands.words import VECTORS_FILE, words_of
+from papertide.nlp.networks import VECTORS_FILE
+from papertide.recommend.commands.words import words_of
 from papertide.sources.listings import read_listing
 
 DIMENSIONS = 80
