@@ -51,11 +51,19 @@ def test_a_reason_names_topics_and_never_scraps():
     life.tell(Feedback(selected=tuple(life.papers)))
     entry = entry_for(life, paper(9, "An FRB, or fast radio burst, from a globular cluster"))
     assert entry.phrases == ("fast radio bursts",)
-    assert entry.why.startswith("Fits “fast radio bursts”: it mentions fast radio bursts.")
+    assert entry.why.startswith("Fits “fast radio bursts”, which it mentions.")
 
     entry = entry_for(life, paper(8, "Something else"))
     assert not entry.phrases
     assert "“Fast radio burst " in entry.why
+
+
+def test_a_reason_names_the_direction_of_the_papers_title():
+    life = Life("surface codes and altermagnets")
+    life.live("codes", days=3)
+    abstract = on("codes", 4)[0].abstract.partition(". ")[0]
+    entry = entry_for(life, Paper("x", "Altermagnetic order in rutile films", abstract))
+    assert entry.direction == "altermagnets"
 
 
 def test_each_direction_gets_its_share():

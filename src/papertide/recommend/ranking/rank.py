@@ -11,8 +11,9 @@ from papertide.core.records.digest import Entry, GraphFacts, Tier
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted
-from papertide.nlp.embedding import Embeddings
+from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.findings import finding
+from papertide.recommend.learning.belonging import Table, belonging
 from papertide.recommend.ranking import reasons
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import (
@@ -86,6 +87,7 @@ def rank(
 
     return Ranking(
         inputs=inputs,
+        embeddings=embeddings,
         scorer=scorer,
         by_words=by_words,
         by_meaning=by_meaning,
@@ -104,6 +106,7 @@ class Ranking:
     """What the stages found, from which any paper of the pool can be explained."""
 
     inputs: RankingInputs
+    embeddings: Embeddings
     scorer: Scorer
     by_words: WordMatch
     by_meaning: MeaningMatch
@@ -124,7 +127,7 @@ class Ranking:
         return self.inputs.facts
 
     def entries(self) -> list[Entry]:
-        return [self._entry(scored, number) for number, scored in enumerate(self.shown, 1)]
+        return self._numbered(self.shown)
 
     def outline(self) -> list[tuple[str, float, Tier | None]]:
         """Each entry's id, score and tier, without the cost of wording reasons."""
@@ -148,10 +151,7 @@ class Ranking:
         rest = [scored for scored in rest if scored.row in passed] + further
         # Without directions to share the places among, `select` keeps this order.
         chosen = select(rest, self.duplicates, Profile(), count)
-        return [
-            (self._entry(scored, number), scored.row in passed)
-            for number, scored in enumerate(chosen, 1)
-        ]
+        return list(zip(self._numbered(chosen), (one.row in passed for one in chosen), strict=True))
 
     def as_shown(self, ids: Sequence[str]) -> "Ranking":
         """With the list that the reader saw, which may be longer or from an earlier release."""
@@ -177,7 +177,21 @@ class Ranking:
     def explain(self, row: int) -> Entry:
         """The entry of any paper of the pool, with the cause if it was not shown."""
         numbers = {scored.row: number for number, scored in enumerate(self.shown, 1)}
-        return self._entry(self._scored(row), numbers.get(row))
+        scored = self._scored(row)
+        return self._entry(scored, numbers.get(row), self._claims([scored])[0])
+
+    def _numbered(self, listed: Sequence[Scored]) -> list[Entry]:
+        judged = enumerate(zip(listed, self._claims(listed), strict=True), 1)
+        return [self._entry(scored, number, claims) for number, (scored, claims) in judged]
+
+    def _claims(self, listed: Sequence[Scored]) -> list[Table]:
+        """For each paper, how surely it is of each direction."""
+        papers = list(map(self._paper, listed))
+        known = {**self.inputs.papers, **{paper.id: paper for paper in papers}}
+        ids, subjects = [paper.id for paper in papers], self.inputs.profile.subjects
+        odds = belonging(ids, subjects if ids else (), Affinity(known, self.embeddings))
+        fits = (self.by_meaning.fits.get(one.row, self.by_words.fits[one.row]) for one in listed)
+        return list(map(reasons.claims_of, fits, odds))
 
     def _paper(self, scored: Scored) -> Paper:
         return self.inputs.pool.papers[scored.row]
@@ -192,8 +206,8 @@ class Ranking:
             return self.yardstick.tier(scored, self.nearness[scored.row])
         return "edge_relevant" if is_shown or scored.is_relevant else None
 
-    def _entry(self, scored: Scored, number: int | None) -> Entry:
-        match = self._match_reason(scored)
+    def _entry(self, scored: Scored, number: int | None, claims: Table) -> Entry:
+        match = self._match_reason(scored, claims)
         absence = self._cause_of_absence(scored) if number is None else ""
         return Entry(
             paper=self._paper(scored),
@@ -208,11 +222,12 @@ class Ranking:
             exploring=match.exploring,
         )
 
-    def _match_reason(self, scored: Scored) -> reasons.MatchReason:
+    def _match_reason(self, scored: Scored, claims: Table) -> reasons.MatchReason:
         if category := self.exploring.get(scored.row):
             return reasons.exploring_reason(category)
         model, vector = self._model(scored), self.by_meaning.vectors.get(scored.row)
-        return reasons.match_reason(self.inputs.profile, self.inputs.pool, scored, model, vector)
+        profile, pool = self.inputs.profile, self.inputs.pool
+        return reasons.match_reason(profile, pool, scored, model, vector, claims)
 
     def _model(self, scored: Scored) -> InterestModel:
         return self.by_meaning.model if scored.row in self.shortlisted else self.by_words.model

@@ -20,6 +20,7 @@ from papertide.nlp.subjects import subjects_of, unlike
 from papertide.nlp.terms import has_phrase, runs
 from papertide.nlp.topics import mentions
 from papertide.nlp.vocabulary import topic_key
+from papertide.recommend.learning.belonging import Table
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.matching import InterestModel, Matrix
 from papertide.recommend.ranking.scoring import Scored
@@ -28,6 +29,9 @@ _PHRASES = 3
 _CLOSE = 0.35
 """The likeness from which an earlier paper is worth naming as a close one."""
 _SOME_FIT, _GOOD_FIT = 0.15, 0.4
+_ODDS_PER_FIT = 6
+_SURE = 9
+"""The claim from which a paper is said to fit, and not only loosely."""
 _NOTABLE = 0.025
 """An adjustment that is no larger is not worth a sentence."""
 
@@ -62,12 +66,21 @@ def exploring_reason(category: str) -> MatchReason:
     return MatchReason(text, exploring=True)
 
 
+def claims_of(fits: Matrix, odds: Table) -> Table:
+    """How surely a paper is of each direction, from its fits and its log odds of belonging.
+
+    Neighbouring directions all add to a score, so the largest fit alone often names the wrong one.
+    """
+    return odds + _ODDS_PER_FIT * fits
+
+
 def match_reason(
     profile: Profile,
     pool: CandidateFeatures,
     scored: Scored,
     model: InterestModel,
     vector: Matrix | None,
+    claims: Table,
 ) -> MatchReason:
     """`model` is the one that scored the paper, and `vector` is its embedding, if any."""
     row, column = scored.row, scored.direction
@@ -76,6 +89,7 @@ def match_reason(
     )
     if column is None or (scored.fit < _SOME_FIT and (is_linked or not scored.is_relevant)):
         return MatchReason()
+    column = int(claims.argmax())
     direction = profile.subjects[column]
     nearest = model.nearest_picks(pool.matrix[[row]], vector, column)
     paper, picks = pool.papers[row], [pick for pick, _ in nearest]
@@ -83,18 +97,21 @@ def match_reason(
     is_close = bool(nearest) and nearest[0][1] >= _CLOSE
     is_own = any(_is_own(phrase, direction) for phrase in phrases)
 
+    is_named = mentions(paper.text, direction.name)
     is_candidate = direction in profile.candidates
     if is_candidate:
         text = f"exploring a possible new direction, “{direction.name}”"
-    elif (is_own or is_close) and scored.fit >= _GOOD_FIT:
+    elif claims[column] >= _SURE or (is_named and scored.fit >= _GOOD_FIT):
         text = f"fits “{direction.name}”"
     else:
         text = f"loosely fits “{direction.name}”"
 
-    if phrases:
+    if list(map(topic_key, phrases)) == [topic_key(direction.name)]:
+        text += ", which it mentions"
+    elif phrases:
         text += f": it mentions {', '.join(phrases)}"
     elif vector is not None and not picks:
-        text += ", in meaning rather than in its topics"
+        text += ", in meaning"
     sharing = [pick for pick in picks if any(mentions(pick.text, phrase) for phrase in phrases)]
     if is_close:
         text += f". Close to your pick “{short_title(picks[0].title)}”"
