@@ -81,6 +81,16 @@ def test_why_uses_the_upvotes_that_the_digest_saw(command, server, monkeypatch):
     assert command("why", unshown, "--json").json == before
 
 
+def test_a_day_without_a_digest_is_explained_with_the_stored_upvotes(command, server):
+    start(command)
+    for day in (0, 1, 2, 4):
+        digest(command, day)
+        command("feedback", popular(day))
+    server.requests.clear()
+    assert "40 upvotes" in command("why", popular(3), "--json").json["why"]
+    assert days_asked(server) == []
+
+
 def test_only_missing_lists_and_the_last_one_are_fetched(command, server):
     start(command)
     digest(command, 5)

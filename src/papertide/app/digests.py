@@ -96,10 +96,9 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
         )
 
 
-def with_attention(home: Home, profile: Profile, candidates: Candidates) -> Candidates:
-    """The candidates with their upvotes on Hugging Face's daily list, fetched as needed."""
+def with_upvotes(home: Home, profile: Profile, candidates: Candidates) -> Candidates:
+    """The candidates with their upvotes on those of Hugging Face's daily lists that are stored."""
     day = candidates.covered.day
-    attention.fetch_lists(home, profile, candidates.first_date, day)
     upvotes = attention.upvotes_of(home, profile, candidates.papers + candidates.background, day)
     return dataclasses.replace(candidates, upvotes=upvotes)
 
@@ -301,6 +300,7 @@ def stored(home: Home, reader_id: int, day: dt.date) -> Digest | None:
 def preview(home: Home, reader_id: int, profile: Profile, count: int) -> list[Entry]:
     """The best of the papers that the next digest would consider. Nothing is kept."""
     candidates = gather_candidates(home, reader_id, latest_day(home), catch_up=True)
+    candidates = with_upvotes(home, profile, candidates)
     settings, facts = DigestSettings(size=count, explore=0), _graph_facts(home, profile, candidates)
     return rank_pool(home, profile, candidates.features(), settings, facts, cut=False).entries()
 
@@ -331,7 +331,8 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
     else:
         home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")
         candidates = gather_candidates(home, log.reader_id, listed, catch_up=False)
-        pool, profile = candidates.features(), log.profile()
+        profile = log.profile()
+        pool = with_upvotes(home, profile, candidates).features()
         ranking = rank_pool(home, profile, pool, facts=_graph_facts(home, profile, candidates))
     return ranking.explain([candidate.id for candidate in pool.papers].index(paper.id))
 

@@ -7,7 +7,7 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from papertide.app import digests, pilot, reports
+from papertide.app import attention, digests, pilot, reports
 from papertide.app.delivery import outgoing
 from papertide.app.event_log import EventLog
 from papertide.app.fetch import fetch_for
@@ -65,7 +65,8 @@ def get_or_make_digest(
     lapsed = stored.lapsed if stored else lapses_in_words(profile, day)
     profile = without_lapsed(profile, candidates.first_date if catch_up else day)
     digests.check_before_ranking(home, profile, candidates)
-    candidates = digests.with_attention(home, profile, candidates)
+    attention.fetch_lists(home, profile, candidates.first_date, day)
+    candidates = digests.with_upvotes(home, profile, candidates)
     if home.settings.pilot:
         ranked = pilot.blind_list(home, log, profile, candidates)
     else:
