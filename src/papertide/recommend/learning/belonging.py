@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from papertide.core.records.profile import Direction
+from papertide.core.text import fold
 from papertide.nlp.embedding import Affinity, similarity, word_similarity
+from papertide.nlp.networks import word_vectors
 from papertide.nlp.terms import STOP_WORDS, stemmed, tokens
 from papertide.nlp.topics import are_kindred
 
@@ -21,6 +23,8 @@ Table = NDArray[np.float64]
 _ENOUGH_WORDS = 3
 """No paper holds all of a long statement. So many of its weightiest words count as all."""
 _SHORTEST_INITIALS = 3
+_COMMON, _RAREST = 500, 20_000
+"""Places among the words of English. Later ones came from the days that benchmarks replay."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +40,10 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    (-5.36, 2.45, 6.64, 4.89, 4.68), (-1.17, -19.09, 12.38, 9.34, 14.09, 18.28), 0.75, 0.48
+    (-6.09, 5.3, 3.3, 5.62, 4.01), (-1.26, -18.49, 11.58, 10.82, 14.01, 18.83), 0.75, 0.55
 )
 ON_WORDS = Weights(
-    (-3.34, 0.32, 7.59, -0.23, 5.36), (2.29, -28.13, 5.97, 7.36, 21.08, 15.82), 0.79, 0.62
+    (-3.75, 1.51, 4.99, 2.35, 4.09), (2.29, -27.89, 5.7, 8.06, 21.21, 15.71), 0.78, 0.5
 )
 
 
@@ -89,8 +93,8 @@ def _by_statement(ids: Sequence[str], statement: str, affinity: Affinity) -> Tab
     if not statement:
         return np.zeros((len(ids), len(WITH_MODEL.statement)))
     words = tuple(word for word in tokens(statement) if _is_telling(word))
-    # A word counts by how much of the statement's meaning it has: "moiré" more than "materials".
-    worth = similarity(affinity.embeddings, words, [statement])[:, 0] ** 2
+    # A word counts by how rare it is, and by how much of the statement's meaning it has.
+    worth = (similarity(affinity.embeddings, words, [statement])[:, 0] * _rarity(words)) ** 2
     worth /= np.sort(worth)[-_ENOUGH_WORDS:].sum() or 1
     columns = [np.ones(len(ids))]
     for texts in _parts(ids, affinity):
@@ -104,6 +108,13 @@ def _parts(ids: Sequence[str], affinity: Affinity) -> tuple[list[str], list[str]
     """The papers' titles, and their whole texts."""
     papers = [affinity.papers[id] for id in ids]
     return [paper.title for paper in papers], [paper.text for paper in papers]
+
+
+def _rarity(words: Sequence[str]) -> Table:
+    """From each word's place among those of English, where the commonest come first."""
+    places, _ = word_vectors()
+    found = [places.get(fold(word), _RAREST) for word in words]
+    return np.log1p(np.minimum(found, _RAREST) / _COMMON)
 
 
 def _is_telling(word: str) -> bool:
