@@ -192,6 +192,8 @@ def test_report_wishes_leave_the_interests_alone():
         "no me gusta el 3",
         "3 hayır",
         "不要 3",
+        "Ik wil minder over robots",
+        "I'm not sure I want more on magnons",
     ],
 )
 def test_what_is_not_understood_is_named_and_changes_nothing(text):
@@ -278,6 +280,23 @@ def test_types_of_paper_are_no_topics(text, types):
     profile = changed(text)
     assert profile.preferences.paper_types == types
     assert profile.replace(preferences=PROFILE.preferences) == PROFILE
+
+
+def test_the_code_of_a_category_is_no_direction():
+    assert changed("more on cs.CL") == PROFILE.replace(categories=("cs.CL",))
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ('"If not now, then when" please', "If not now, then when? Timing an auction"),
+        ("TideNet is spot on", "TideNet: Forecasting the sea"),
+        ("less is more for decoders", "Less Is More for Decoders"),
+    ],
+)
+def test_the_words_of_a_title_are_no_wishes(text, title):
+    feedback, _, unclear = read_reply(text, Scene([*PAPERS, Paper("10", title)], PROFILE))
+    assert (feedback.selected, feedback.edits, unclear) == (("10",), (), [])
 
 
 def test_not_wanting_to_miss_someone_follows_them():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
+from papertide.core.categories import find_category
 from papertide.core.errors import NotFoundError
 from papertide.core.records.events import Edit, Part
 from papertide.core.records.profile import STATED_WEIGHT, Direction, Profile
@@ -75,6 +76,8 @@ def _more(profile: Profile, wish: Wish, direction: Direction | None) -> list[Edi
     edits = _removals(profile, ["muted"], wish.subject)
     if edits and wish.until:
         raise UnclearError("you muted that", [Wish("unmute", wish.subject), wish])
+    if "." in wish.subject and (code := find_category(wish.subject)) and not wish.until:
+        return [*edits, setting(profile, "category", code, None, "")]
     if direction:
         weight = round(min(1.0, max(direction.weight + _STEP, STATED_WEIGHT)), 2)
         edit = _weighing(direction, weight)

@@ -222,20 +222,28 @@ def _names_something(clause: Clause) -> bool:
 
 
 def _with_doubts_spread(clauses: Sequence[Clause], parts: Sequence[Part]) -> list[Part]:
+    """An unclear clause puts in doubt a neighbour whose meaning it may change."""
     spread = list(parts)
     for at, (part, after) in enumerate(pairwise(parts)):
-        if isinstance(part, Unclear) or not isinstance(after, Unclear):
-            continue
-        if part and _may_qualify(clauses[at + 1], clauses[at], part[0]):
-            spread[at] = _refused(clauses[at], UnclearError(guess=part))
+        first, second = clauses[at : at + 2]
+        match part, after:
+            case list([wish, *_]) as wishes, Unclear() if _may_qualify(second, first, wish):
+                spread[at] = _refused(first, UnclearError(guess=wishes))
+            case Unclear(), list([_, *_]) as wishes if _runs_on(first, second):
+                spread[at + 1] = _refused(second, UnclearError(guess=wishes))
     return spread
+
+
+def _runs_on(first: Clause, second: Clause) -> bool:
+    """Whether nothing but a space parts them."""
+    last = first.words[-1]
+    return (last.key.isalnum() or is_number(last)) and second.words[0].key not in CONJUNCTIONS
 
 
 def _may_qualify(unclear: Clause, clause: Clause, wish: Wish) -> bool:
     """Whether what follows a clause may change its meaning."""
-    last, is_on_subject = clause.words[-1], clause.intent in OF_SUBJECTS
-    runs_on = (last.key.isalnum() or is_number(last)) and unclear.words[0].key not in CONJUNCTIONS
-    if runs_on and (is_on_subject or not unclear.phrases):  # "missing" and "not at random"
+    is_on_subject = clause.intent in OF_SUBJECTS
+    if _runs_on(clause, unclear) and (is_on_subject or not unclear.phrases):
         return True
     if is_on_subject:  # "X looks neat" and "send it over"
         return clause.certainty < VERY_SURE and any(word.key in _PRONOUNS for word in unclear.words)

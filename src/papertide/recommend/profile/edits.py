@@ -181,6 +181,8 @@ def _describe_other_edit(edit: Edit) -> str:
         return f"Always showing the {edit.detail} “{edit.value}”"
     if edit.part == "report":
         return f"Set the report's {edit.value} to {edit.detail}"
+    if (edit.part, edit.value) == ("paper-type", "code"):
+        return f"{'Preferring' if weight >= 0 else 'Avoiding'} papers that come with code"
     if edit.part in _PREFERENCES:
         return f"{'Preferring' if weight >= 0 else 'Avoiding'} the {noun} “{edit.value}”"
     return f"Added the {noun} “{edit.value}”"
