@@ -124,6 +124,8 @@ class Writer:
         )
         fields = [name for names in named for name in names if name]
         self.fields = [*fields, *(name.split()[-1] for name in fields)]
+        names = (word for each in CATEGORIES.values() for word in each.name.lower().split())
+        self.subjects = sorted({word for word in names if word.endswith(("ics", "logy", "try"))})
         self.framing = lexicon_of(self.rules).places
         self.all_words = list(word_vectors()[0])
         self.digests = [words_listed(self.random.sample(papers, 5 + n % 16)) for n in range(150)]
@@ -146,6 +148,10 @@ class Writer:
             "topic": self.topic,
             "title_words": self.title_words,
             "noun": lambda: pick(self.topics).name.split()[-1],
+            "field": lambda: pick(self.subjects),
+            "rare_topic": lambda: " ".join(
+                pick([self.any_word(), pick(self.subjects)]) for _ in "12"
+            ),
             "person": self.person,
             "surname": lambda: self.person().split()[-1],
             "prose": lambda: " ".join(pick(sentences(pick(papers).text)).split()[: between(4, 14)]),

@@ -96,8 +96,8 @@ def test_what_the_rules_understand_is_not_asked(server, reader):
 @pytest.fixture
 def in_doubt(monkeypatch):
     """The tagger is sure of nothing but numbers, however well it has been fitted."""
-    monkeypatch.setattr(parse, "SURE", 2)
-    monkeypatch.setattr(parse, "VERY_SURE", 2)
+    for threshold in ("SURE", "SURER", "VERY_SURE"):
+        monkeypatch.setattr(parse, threshold, 2)
 
 
 @pytest.mark.usefixtures("in_doubt")

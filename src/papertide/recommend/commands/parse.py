@@ -38,8 +38,8 @@ from papertide.recommend.profile.edits import apply_edit, describe_edit
 
 LONGEST_REPLY = 4_000
 
-SURE, VERY_SURE = 0.7, 0.9
-"""The certainty that a clause needs; and one with a strange word, or that is to be passed over."""
+SURE, SURER, VERY_SURE = 0.7, 0.8, 0.9
+"""The certainty that a clause needs; one on an unheard-of topic; and one with a strange word."""
 _WORTH_A_GUESS = 0.25
 _PRONOUNS = ("it", "that", "them", "those")
 
@@ -197,9 +197,9 @@ def _certainty_needed(clause: Clause, wishes: Sequence[Wish], scene: Scene) -> f
         return float("inf")  # It may be "not" in a language that the tagger has never seen.
     if strange or topics_in(" ".join(word.text for word in clause.frame())):
         return VERY_SURE
-    if clause.certainty < VERY_SURE and clause.intent in OF_SUBJECTS:
+    if clause.certainty < SURER and clause.intent in OF_SUBJECTS:
         topics = (wish.subject for wish in wishes if wish.intent != "follow")
-        return SURE if all(is_real(topic, scene) for topic in topics) else VERY_SURE
+        return SURE if all(is_real(topic, scene) for topic in topics) else SURER
     return SURE
 
 

@@ -232,15 +232,14 @@ def _on_subject(intent: Intent, phrase: Phrase, clause: Clause, scene: Scene) ->
         return Wish(intent, kind)
     if not (any(runs(typed)) or known_topic(typed)):
         raise UnclearError
-    start, end = (clause.words.index(word) for word in (phrase.words[0], phrase.words[-1]))
-    before = [word.key for word in clause.words[:start] if word.key.isalpha() and word.key != "the"]
+    end = clause.words.index(phrase.words[-1])
     after = "".join(word.key for word in clause.words[end + 1 : end + 2])
     is_person = " " in typed and not topics_in(typed) and _is_author(typed, scene.shown)
     if intent == "follow" or (intent == "more" and is_person):
         # In "by A and B" the word before A holds for B too.
         first = clause.words.index(clause.phrases[0].words[0])
-        before = before[
-            : sum(word.key.isalpha() and word.key != "the" for word in clause.words[:first])
+        before = [
+            word.key for word in clause.words[:first] if word.key.isalpha() and word.key != "the"
         ]
         kind = rule_kind(typed, lambda: (*scene.shown, *scene.recent()), ["", *before, after])
         return Wish("follow", typed, kind=kind)
@@ -250,7 +249,7 @@ def _on_subject(intent: Intent, phrase: Phrase, clause: Clause, scene: Scene) ->
 
 def _rejoined(clause: Clause, scene: Scene) -> Iterator[Phrase]:
     """The subjects. Two around "and" may be one name: "vision and language navigation"."""
-    subjects, own = clause.with_role("subject"), own_names(scene.profile)
+    subjects = clause.with_role("subject")
     while subjects:
         first = subjects.pop(0)
         if subjects:
@@ -258,17 +257,25 @@ def _rejoined(clause: Clause, scene: Scene) -> Iterator[Phrase]:
             between = clause.words[start + 1 : end]
             if sum(word.key.isalpha() for word in between) > _MOST_WORDS_IN_A_GAP:
                 raise UnclearError  # It is no list, so the wish is about only one of the two.
-            whole = f"{first.text} and {subjects[0].text}"
-            if [word.key for word in between] in (["and"], ["&"]) and (
-                known_topic(whole)
-                or any(mentions(name, whole) for name in own)
-                or _shares_a_word(first.text, subjects[0].text)
-                or (is_everyday(first.text) and not known_topic(first.text))
-                or (not known_topic(subjects[0].text) and is_mentioned(whole, scene))
+            link = [word.key for word in between]
+            if not link or (
+                link in (["and"], ["&"]) and _are_one(first.text, subjects[0].text, scene)
             ):
+                whole = f"{first.text}{' and ' if link else ' '}{subjects[0].text}"
                 subjects[0] = Phrase("subject", whole, [*first.words, *between, *subjects[0].words])
                 continue
         yield first
+
+
+def _are_one(first: str, second: str, scene: Scene) -> bool:
+    whole = f"{first} and {second}"
+    return bool(
+        known_topic(whole)
+        or any(mentions(name, whole) for name in own_names(scene.profile))
+        or _shares_a_word(first, second)
+        or (is_everyday(first) and not known_topic(first))
+        or (not known_topic(second) and is_mentioned(whole, scene))
+    )
 
 
 def _shares_a_word(first: str, second: str) -> bool:
