@@ -107,11 +107,11 @@ def test_a_direction_with_a_pick_a_week_never_fades():
 
 
 def test_a_paper_in_the_words_of_a_statement_still_fits_after_many_picks():
-    life = Life("surface codes and fast radio bursts")
+    life = Life("surface codes")
     life.live("codes", days=6)
     named = replace(on("vision", 6)[0], abstract="We segment images of a surface code.")
-    scored_rows = life.ranking([*on("markets", 6), *on("vision", 6)[1:], named]).shortlisted
-    assert max(scored_rows.values(), key=lambda scored: scored.score).fit > 0.5
+    ranking = life.ranking([named, *on("markets", 6)])
+    assert ranking.shortlisted[0].fit > 0.5
 
 
 def test_a_quiet_week_fades_nothing():

@@ -36,9 +36,12 @@ BELONGS = -1.0
 CENTRAL = {"seed": 0.75, "selected": 0.75, "opened": 0.75, "read": 0.9}
 """It is also loose if less close than this, as a share of how close the direction's own are."""
 WELL_KNOWN = 8
+"""It takes so many papers to show how wide a direction is."""
 CLEAR_LEAD = 1.0
 """An earlier pick moves to a direction whose log odds are higher by this much."""
 RECONSIDERED = 20
+"""Of each direction, so many of the latest picks may still move."""
+
 ONE_SUBJECT = 0.3
 FAIR_SHARE = 0.3
 ENOUGH_SOUGHT = 2
