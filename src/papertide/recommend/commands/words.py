@@ -13,7 +13,7 @@ from papertide.core.records.profile import LARGEST_DIGEST
 from papertide.core.text import fold
 from papertide.nlp.networks import word_vectors
 from papertide.nlp.terms import stem
-from papertide.nlp.vocabulary import MOST_WORDS, topic_key, topic_keys
+from papertide.nlp.vocabulary import MOST_WORDS, is_known_word, topic_key, topic_keys
 
 NUMBER, RANGE, ID, NTH = "<number>", "<range>", "<id>", "<nth>"
 ZERO, LARGE = "<zero>", "<large>"
@@ -132,7 +132,7 @@ class Lexicon:
 
     def meant(self, key: str) -> str:
         """The word of replies that an unknown word is a slip of; otherwise the word itself."""
-        is_known = key in self.places or key in word_vectors()[0]
+        is_known = key in self.places or key in word_vectors()[0] or is_known_word(key)
         if is_known or len(key) < _SHORTEST_REPAIRED or not key.isalpha():
             return key
         return self._repaired(key)
