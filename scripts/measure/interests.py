@@ -117,7 +117,7 @@ def picks_by_day(reader: Reader, stream: Stream) -> Iterator[tuple[dt.date, dict
     """Each day's picks, with the interest that each is on."""
     for day, date in enumerate(stream.dates[:DAYS]):
         begun = list(reader.papers)[: day // DAYS_BETWEEN_INTERESTS + 1]
-        picks = {}
+        picks: dict[str, str] = {}
         for interest in begun:
             today = [paper.id for paper in reader.papers[interest][:-SEEDS] if paper.date == date]
             picks |= dict.fromkeys(today[:MOST_A_DAY], interest)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from papertide.core.records.profile import Direction
 from papertide.core.text import fold
@@ -96,7 +96,7 @@ def _by_statement(ids: Sequence[str], statement: str, affinity: Affinity) -> Tab
     # A word counts by how rare it is, and by how much of the statement's meaning it has.
     worth = (similarity(affinity.embeddings, words, [statement])[:, 0] * _rarity(words)) ** 2
     worth /= np.sort(worth)[-_ENOUGH_WORDS:].sum() or 1
-    columns = [np.ones(len(ids))]
+    columns: list[ArrayLike] = [np.ones(len(ids))]
     for texts in _parts(ids, affinity):
         held = np.minimum([worth @ _held(words, text) for text in texts], 1)
         # Half of a statement's words say far less than half as much.
