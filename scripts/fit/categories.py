@@ -53,7 +53,7 @@ def mined(papers: Sequence[Paper]) -> Iterator[Example]:
             yield paper.title, dict.fromkeys(codes, 0.5) | {codes[0]: 1}
 
 
-def targets(examples: list[Example], most: float) -> np.ndarray:
+def targets(examples: Sequence[Example], most: float) -> np.ndarray:
     """Each category's examples weigh at most `most` together, or a little more if they are many."""
     table = np.array([[shares.get(code, 0) for code in CODES] for _, shares in examples])
     table = table / table.sum(axis=1, keepdims=True)

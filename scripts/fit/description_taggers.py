@@ -169,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("which", choices=taggers)
     fit, networks, path = taggers[parser.parse_args().which]
-    stored = {}
+    stored: dict[str, Any] = {}
     for seed in range(networks):
         random.seed(seed)
         torch.manual_seed(seed)

@@ -40,7 +40,7 @@ def main() -> None:
         for paper in batch.new
         for word in words_of(paper.title)
     )
-    found = [*sorted(pieces, key=pieces.get), *dict(in_titles.most_common(WORDS_OF_TITLES))]
+    found = [*sorted(pieces, key=pieces.__getitem__), *dict(in_titles.most_common(WORDS_OF_TITLES))]
     words = [word for word in dict.fromkeys(found) if word.isascii() and word.isalpha()]
     vectors = OnnxEmbedder(settings).embed(words)
     vectors -= vectors[:COMMON_WORDS].mean(axis=0)

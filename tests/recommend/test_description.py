@@ -56,7 +56,7 @@ from papertide.recommend.profile.description import read_description, with_real_
         ("Applied statistician. Survival analysis", ["Survival analysis"], []),
         ("the best robotics papers of the month", ["robotics"], []),
         ("stability of the solar system", ["stability of the solar system"], []),
-        ("wage gaps and migration", ["wage gaps", "migration"], []),
+        ("dwarf galaxies and reionization", ["dwarf galaxies", "reionization"], []),
         ("I am a glaciologist: ice shelves, crevasses", ["ice shelves", "crevasses"], []),
         ("Marine biologist: corals, kelp forests", ["corals", "kelp forests"], []),
         ("I am a chemist working on enzymes: kinetics, folding", ["enzymes"], []),

@@ -57,9 +57,7 @@ class MultilingualModel:
 
     @cached_property
     def _weights(self) -> dict[str, Vectors]:
-        weights: dict[str, Vectors]
-        weights = load_model_file(self.name, "model.safetensors", _map_weights, self._progress)
-        return weights
+        return dict(load_model_file(self.name, "model.safetensors", _map_weights, self._progress))
 
     def _states(self, ids: Any) -> Vectors:
         """The forward pass of BERT."""
@@ -92,7 +90,8 @@ class MultilingualModel:
     def _normed(self, name: str, rows: Vectors) -> Vectors:
         rows = (rows - rows.mean(axis=1, keepdims=True)) / rows.std(axis=1, keepdims=True)
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return rows * scale + shift
+        normed: Vectors = rows * scale + shift
+        return normed
 
 
 def _read_tokenizer(path: str) -> Any:

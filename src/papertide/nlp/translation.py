@@ -141,7 +141,7 @@ def _compound(terms: Sequence[str]) -> str:
     """Before another noun, a noun is singular: "galaxy formation"."""
     singular = [re.sub(r"(?<![cisu])s$", "", re.sub("ies$", "y", term)) for term in terms[:-1]]
     first = (
-        one if is_known_word(one.split()[-1]) else term
+        one if is_known_word(one.rpartition(" ")[2]) else term
         for one, term in zip(singular, terms, strict=False)
     )
     return _real_topic(" ".join([*first, *terms[-1:]]))

@@ -23,7 +23,7 @@ _CODES = list(CATEGORIES)
 # What each kind of evidence adds to the logarithm of a category's odds.
 _KEYWORDS_WEIGHT, _PAPERS_WEIGHT, _LIKENESS_WEIGHT = 1.5, 2.0, 15.0
 _MOST_IN_CONTEXT = 8
-_FITS_CONTEXT, _OUT_OF_CONTEXT = 0.3, 0.003
+_FITS_CONTEXT, _OUT_OF_CONTEXT = 0.1, 0.001
 """Bounds on a category's odds for the rest of the description, as a share of the best one's."""
 _DOUBT = 3.0
 """Taken off the fitted odds, since few of the examples were words that name no field."""
@@ -109,13 +109,14 @@ def _likeliest(chances: Scores, text: str) -> list[str]:
 
 def _chances(evidence: Scores, context: Scores | None = None) -> Scores:
     """Of each category. What they leave of 1 is the chance that none fits."""
-    odds = np.exp(evidence)
+    odds: Scores = np.exp(evidence)
     chances: Scores = odds / (1 + odds.sum())
     if context is None:
         return chances
     # The context chooses among the categories. It does not make nonsense a topic.
     odds *= np.exp(context - context.max()).clip(_OUT_OF_CONTEXT, _FITS_CONTEXT)
-    return odds / odds.sum() * float(chances.sum())
+    odds *= chances.sum() / odds.sum()
+    return odds
 
 
 def _evidence(text: str, embeddings: Embeddings) -> Scores:
@@ -128,11 +129,10 @@ def _evidence(text: str, embeddings: Embeddings) -> Scores:
 
 
 def _by_meaning(text: str, embeddings: Embeddings) -> Vectors:
-    scores: Vectors
     model, weights = _fitted()
     is_fitted = embeddings.model == model
     if is_fitted and (vectors := embeddings.vectors([written_out(text)])) is not None:
-        scores = vectors[0] @ weights - _DOUBT
+        scores: Vectors = vectors[0] @ weights - _DOUBT
     else:
         described = [f"{category.name}: {category.keywords}" for category in CATEGORIES.values()]
         scores = _LIKENESS_WEIGHT * (similarity(embeddings, [text], described)[0] - _NO_CATEGORY)

@@ -171,10 +171,11 @@ def _real_name(clause: str, embeddings: Embeddings) -> str:
     # A run of telling words in a clause ends in a plural, or else most likely in its verb.
     nouns = (run if run[-1].endswith("s") else run[:-1] for run in runs(clause))
     papers = {" ".join(run): 0 for run in nouns if len(run) > 1} | papers
+    papers = papers or {" ".join(run): 0 for run in runs(clause)}
     if not papers:
         return clause
     alike = similarity(embeddings, [clause], list(papers))[0]
-    return list(papers)[(alike + _FAME_WEIGHT * np.log1p(list(papers.values()))).argmax()]
+    return list(papers)[int(np.argmax(alike + _FAME_WEIGHT * np.log1p(list(papers.values()))))]
 
 
 def _topic(text: str, *, is_clause: bool = False) -> StatedTopic:

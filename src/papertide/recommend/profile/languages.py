@@ -114,17 +114,17 @@ def _guessed_parts(
     text: str, language: str, model: MultilingualModel
 ) -> Iterator[tuple[str, Part]]:
     """The reader's words for each part, and the part in English. Its text is empty if unread."""
-    passages = list(_passages(text))
+    passages, is_spaced = list(_passages(text)), language not in ("zh", "ja")
     for passage, encoded in zip(passages, model.encode(passages), strict=True):
-        is_spaced = language not in ("zh", "ja")
         terms = [] if is_spaced else [one.text for one in pieces(passage, language) if one.meanings]
         for stretch in tag_encoded(passage, encoded, sorted(terms, key=len, reverse=True)):
             said = tidy(passage[stretch.start : stretch.end])
-            if said and stretch.kind != "place":
-                if stretch.kind == "question":
-                    yield said, Part("topic", topic_of_clause(said, model))
-                elif (english := in_english(said, language, model)) or stretch.kind != "field":
-                    yield said, Part(stretch.kind, english)
+            if not said or stretch.kind == "place":
+                continue
+            if stretch.kind == "question":
+                yield said, Part("topic", topic_of_clause(said, model))
+            elif (english := in_english(said, language, model)) or stretch.kind != "field":
+                yield said, Part(stretch.kind, english)
 
 
 def _passages(text: str) -> Iterator[str]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
+from papertide.core.categories import CATEGORIES
 from papertide.nlp.tagger import Kind, Stretch
 from papertide.recommend.profile.phrases import without_filler
 
@@ -17,6 +19,7 @@ _SEPARATOR = re.compile(
 _PREPOSITION = re.compile(r"\s(?:for|in|of|on|with|to|from|under)\s", re.IGNORECASE)
 _OPEN_END = re.compile(rf".*{_PREPOSITION.pattern}(?:the\s|an?\s)?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.;!?]\s|\n")
+_HEADING = re.compile(r"[A-Z][a-z]+:\s+[\w-]+ (?!and )\w")
 _PAIR = re.compile(r"\b(?:between|intersection of|interplay of)\b", re.IGNORECASE)
 _ASPECT = re.compile(r"\w+(?:[st]ion|ment|ing|[ae]nce)|design|control|structure|dynamics|theory")
 _STANDS_ALONE = re.compile(r"\w+(?:s|logy|graphy|nomy|try|ity|ism)|[A-Z]{2,}")
@@ -45,7 +48,16 @@ def parts_of(text: str, stretches: Sequence[Stretch], related: Related) -> list[
 
 
 def _with_details(text: str, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
-    """In "A: b, c and d", the rest of the sentence details the topic A."""
+    """In "A: b, c and d", the rest of the sentence details the topic A.
+
+    One word before a list of whole topics is only a heading, as in "Optics: frequency combs".
+    """
+    stretches = [
+        replace(one, kind="field")
+        if one.kind == "topic" and _HEADING.match(text, one.start)
+        else one
+        for one in stretches
+    ]
     is_detailing = False
     for last, stretch in zip([None, *stretches], stretches, strict=False):
         gap = text[last.end if last else 0 : stretch.start]
@@ -58,15 +70,21 @@ def _with_details(text: str, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
 
 
 def _items(text: str, stretch: Stretch) -> Iterator[Stretch]:
-    """The tagger may take a list for one topic. It is right about "star formation and feedback"."""
+    """The tagger may take a list for one topic. It is right about "planet masses and radii"."""
     start = stretch.start
     if stretch.kind not in ("question", "place"):
         for cut in _SEPARATOR.finditer(text, stretch.start, stretch.end):
-            has_head = " " in text[start : cut.start()] and "," not in cut[0]
-            if not has_head or " " in text[cut.end() : stretch.end]:
+            left, right = text[start : cut.start()], text[cut.end() : stretch.end]
+            is_subject = right.lower() in _keywords() and not _PREPOSITION.search(left)
+            if "," in cut[0] or " " not in left or " " in right or is_subject:
                 yield replace(stretch, start=start, end=cut.start())
                 start = cut.end()
     yield replace(stretch, start=start)
+
+
+@cache
+def _keywords() -> set[str]:
+    return {word for one in CATEGORIES.values() for word in one.keywords.lower().split(", ")}
 
 
 def _continues(text: str, first: Stretch, second: Stretch, related: Related) -> bool:
@@ -89,7 +107,7 @@ def _continues(text: str, first: Stretch, second: Stretch, related: Related) -> 
         may_go_on = is_pair or (" for " in topic and " and " in rest)
         if may_go_on and _is_listed_with(_PREPOSITION.split(last)[-1], item, related):
             return True
-    return is_pair and first.kind != "unwanted" and _share_a_word(last, item)
+    return gap.strip() in ("and", "&") and _share_a_word(last, item)
 
 
 def _is_listed_with(neighbour: str, item: str, related: Related) -> bool:
