@@ -4,7 +4,8 @@
 
 A reader makes 200 selections on five days. The digest of the sixth, a day of about 1,000 papers, is
 then run as a process of its own: with those six days stored, and with every day stored. The
-yardstick is embedding that day with the float model, on one thread like the digest.
+yardstick is embedding that day with the float model, on one thread like the digest. It is
+timed on every tenth paper.
 """
 
 import argparse
@@ -30,6 +31,7 @@ from papertide.nlp.embedding import TOKENS, OnnxEmbedder
 ABOUT = "large language model agents, and world models for robotics"
 REPEATS = 3
 USUAL_TOKENS = 256
+SAMPLE_STEP = 10
 HEAVY = {"onnxruntime", "tokenizers", "sklearn"}
 
 
@@ -94,8 +96,8 @@ def float_embedding_cost(texts: Sequence[str], tokens: int) -> float:
     embedder = OnnxEmbedder(EmbedderSettings(file="onnx/model.onnx"), tokens=tokens)
     embedder.embed(texts[:1])
     start = time.process_time()
-    embedder.embed(texts)
-    return time.process_time() - start
+    sample = embedder.embed(texts[::SAMPLE_STEP])
+    return (time.process_time() - start) * len(texts) / len(sample)
 
 
 if __name__ == "__main__":
