@@ -211,7 +211,7 @@ def test_papers_are_not_skipped_while_a_verdict_is_unclear():
     feedback, _, [unclear] = read("1, not the moiré one")
     assert (feedback.selected, feedback.rejected, feedback.skipped) == (("1",), (), ())
     assert (unclear.text, unclear.guess) == ("not the moiré one", "not 2")
-    assert unclear.cause == "2 and 3 fit “moiré” well"
+    assert unclear.cause == "papers 2, 3 fit “moiré” well"
 
 
 def test_a_question_judges_nothing():

@@ -195,7 +195,8 @@ def _certainty_needed(clause: Clause, wishes: Sequence[Wish], scene: Scene) -> f
     strange = [word for word in clause.frame() if word.key.isalpha() and not is_familiar(word)]
     if any(word.key not in word_vectors()[0] and not word.text[0].isupper() for word in strange):
         return float("inf")  # It may be "not" in a language that the tagger has never seen.
-    if strange or topics_in(" ".join(word.text for word in clause.frame())):
+    left_out = topics_in(" ".join(word.text for word in clause.frame()))
+    if strange or any(" " in topic.name for topic in left_out):
         return VERY_SURE
     if clause.certainty < SURER and clause.intent in OF_SUBJECTS:
         topics = (wish.subject for wish in wishes if wish.intent != "follow")

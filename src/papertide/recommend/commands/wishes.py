@@ -201,7 +201,7 @@ def _places(clause: Clause, scene: Scene) -> tuple[int, ...]:
             continue
         found, is_clear = places_titled(phrase.text, scene.shown, scene.embeddings)
         if not is_clear or (len(found) > 1 and not is_plural):
-            fitting = " and ".join(map(str, found)) + " fit" if len(found) > 1 else "no paper fits"
+            fitting = f"papers {', '.join(map(str, found))} fit" if found[1:] else "no paper fits"
             guess = Wish(clause.intent, places=(*places, *found[:1]))
             raise UnclearError(f"{fitting} “{phrase.text}” well", [guess] if found else [])
         places += found
