@@ -195,6 +195,9 @@ def _certainty_needed(clause: Clause, wishes: Sequence[Wish], scene: Scene) -> f
     strange = [word for word in clause.frame() if word.key.isalpha() and not is_familiar(word)]
     if any(word.key not in word_vectors()[0] and not word.text[0].isupper() for word in strange):
         return float("inf")  # It may be "not" in a language that the tagger has never seen.
+    starts = {phrase.words[0].start for phrase in clause.with_role("subject")}
+    if any(word.end + 1 in starts and word != clause.words[0] for word in strange):
+        return float("inf")  # It may be the first word of the topic.
     left_out = topics_in(" ".join(word.text for word in clause.frame()))
     if strange or any(" " in topic.name for topic in left_out):
         return VERY_SURE
