@@ -14,7 +14,7 @@ from papertide.core.records.profile import Profile
 from papertide.recommend.ranking.nearness import ALONE
 from papertide.recommend.ranking.scoring import Scored
 
-WEIGHTS = (3.5, -2.3, 2.1, -3.5)
+WEIGHTS = (3.5, -2.1, 2.1, -3.5)
 """For the logarithms of the score, the middle score and the pace, and for a constant."""
 LEAST_HIGH = 0.2
 """The chance that a highly relevant paper has at least."""
