@@ -19,7 +19,7 @@ from papertide.bench.stream import Stream
 from papertide.core.progress import SILENT
 from papertide.core.records.profile import Direction, Pick
 from papertide.nlp.embedding import Affinity, Embeddings
-from papertide.recommend.learning.belonging import Evidence, Table, Weights, evidence
+from papertide.recommend.learning.belonging import Clues, Table, Weights, evidence
 
 OUTSIDER_WEIGHT = 0.25
 """Some of them do belong to an interest, in words that its pattern lacks."""
@@ -46,7 +46,7 @@ def examples(reader: Reader, stream: Stream) -> Iterator[Example]:
 def fit(readers: Sequence[Reader], stream: Stream, embeddings: Embeddings) -> Weights:
     """A conditional logit, in which "none" is one more choice, with the log odds 0."""
     affinity = Affinity(stream.papers, embeddings)
-    found: list[Evidence] = []
+    found: list[Clues] = []
     cases: list[int] = []
     is_right: list[bool] = []
     worth: list[float] = []
@@ -57,17 +57,21 @@ def fit(readers: Sequence[Reader], stream: Stream, embeddings: Embeddings) -> We
                 cases += range(len(worth), len(worth) + len(ids))
                 is_right += [key == direction.key for key in keys]
             worth += [1 if key else OUTSIDER_WEIGHT for key in keys]
-    table = Evidence(
+    table = Clues(
         np.concatenate([each.statement for each in found]),
+        np.concatenate([each.words for each in found]),
         np.concatenate([each.picks for each in found]),
         np.concatenate([each.count for each in found]),
     )
     case, right, case_worth = np.array(cases), np.array(is_right), np.array(worth)
-    split, width = table.statement.shape[1], table.statement.shape[1] + table.picks.shape[1]
+    ends = np.cumsum([part.shape[1] for part in (table.statement, table.words, table.picks)])
+    width = int(ends[-1])
 
     def weights_of(values: Table) -> Weights:
-        numbers = values.tolist()
-        return Weights(tuple(numbers[:split]), tuple(numbers[split:width]), *numbers[width:])
+        statement, words, picks, (most, half) = (
+            tuple(part.tolist()) for part in np.split(values, ends)
+        )
+        return Weights(statement, words, picks, most, half)
 
     def loss(values: Table) -> float:
         odds = table.log_odds(weights_of(values))
