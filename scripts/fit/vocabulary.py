@@ -273,9 +273,9 @@ def add_variants(topics: dict[str, KnownTopic]) -> None:
         for group in {key.replace(" ", ""), " ".join(stem[:5] for stem in key.split()) + "."}:
             groups[group].append(key)
     embedder, variants = OnnxEmbedder(EmbedderSettings()), defaultdict(set)
-    for keys in groups.values():
-        vectors = embedder.embed([topics[key].name for key in keys]) if len(keys) > 1 else []
-        for (first, ours), (second, theirs) in combinations(zip(keys, vectors, strict=False), 2):
+    for keys in (keys for keys in groups.values() if len(keys) > 1):
+        vectors = embedder.embed([topics[key].name for key in keys])
+        for (first, ours), (second, theirs) in combinations(zip(keys, vectors, strict=True), 2):
             is_respaced = first.replace(" ", "") == second.replace(" ", "")
             is_kindred = all(map(are_kindred, first.split(), second.split()))
             is_name = re.search(r"[\d+#*]", first + second)

@@ -78,7 +78,7 @@ def sample(days: Path, readers: Path, predictions: Path) -> list[list[Paper]]:
     """For each reader who was shown enough picks, `PICKS` of those and then `SKIPS` others."""
     stream = Stream.read(days, SILENT)
     people = read_people(readers, stream, SILENT)
-    shown = defaultdict(list)
+    shown: dict[str, list[str]] = defaultdict(list)
     for row in read_records(predictions, Prediction):
         shown[row.reader] += row.paper_ids
     samples, chance = [], random.Random(0)

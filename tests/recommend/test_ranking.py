@@ -61,7 +61,7 @@ def test_a_reason_names_topics_and_never_scraps():
 def test_a_reason_names_the_direction_of_the_papers_title():
     life = Life("surface codes and altermagnets")
     life.live("codes", days=3)
-    abstract = on("codes", 4)[0].abstract.partition(". ")[0]
+    abstract = "We image the lattice of an altermagnet, and find a threshold for its order."
     entry = entry_for(life, Paper("x", "Altermagnetic order in rutile films", abstract))
     assert entry.direction == "altermagnets"
 

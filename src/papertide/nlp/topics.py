@@ -115,7 +115,7 @@ def written_out(name: str) -> str:
 @lru_cache(maxsize=2_000)
 def definitions(text: str) -> dict[str, str]:
     """The abbreviations that a text defines, as in "quantum spin liquids (QSLs)"."""
-    text, found = without_markup(text), {}
+    text, found = without_markup(text), dict[str, str]()
     for bracket in _IN_BRACKETS.finditer(text):
         short = _singular(bracket[1])
         if sum(map(str.isupper, short)) >= 2:
