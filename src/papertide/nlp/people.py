@@ -1,5 +1,6 @@
 """Telling whether a name that a reader typed is an author of a paper."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache, partial
@@ -11,6 +12,8 @@ from papertide.core.text import words
 
 LARGEST_TEAM = 30
 """A longer list of authors says nothing about any one of them."""
+
+_HYPHEN_IN_GIVEN_NAME = re.compile(r"(?<=\w\w)-(?=\w\w\S* )")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -35,6 +38,9 @@ def is_named(author: str, typed: str) -> bool:
         return f" {' '.join(wanted)} " in f" {' '.join(actual)} "
     if wanted[-1] != actual[-1]:
         return False
+    if wanted == actual:
+        return True
+    wanted, actual = _whole_names(typed), _whole_names(author)
     return actual[-len(wanted) :] == wanted or wanted[0] in (actual[0], actual[0][0])
 
 
@@ -99,6 +105,12 @@ def authors_in_full(papers: Sequence[Paper]) -> list[tuple[str, ...]]:
         return next(iter(found.values())) if len(found) == 1 else name
 
     return [tuple(map(in_full, team)) for team in teams]
+
+
+def _whole_names(name: str) -> tuple[str, ...]:
+    """Like `name_parts`, but "Jia-Wei" is one name, and so neither "Jia" nor "Wei"."""
+    family, _, given = name.partition(",")
+    return tuple(words(_HYPHEN_IN_GIVEN_NAME.sub("", f"{given} {family}".strip())))
 
 
 def _initial_key(name: str) -> str:
