@@ -41,7 +41,7 @@ class Spelling:
         # The paper has the last word on what its abbreviations stand for.
         defined = definitions(context).get(self.abbreviation)
         is_written = self.abbreviation in map(_singular, tokens(text))
-        return is_written and (defined is None or are_forms(defined, self.meaning))
+        return is_written and (defined is None or _begins_with(defined, self.meaning))
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,8 +193,17 @@ def _is_abbreviation_of(word: str, known: vocabulary.KnownTopic) -> bool:
 
 def are_forms(first: str, second: str) -> bool:
     """Whether two phrases begin their words alike, as "vision-language models" and "modeling"."""
-    ours, theirs = ([word[:4] for word in stemmed(phrase).split()] for phrase in (first, second))
-    return ours == theirs
+    return _openings(first) == _openings(second)
+
+
+def _begins_with(defined: str, meaning: str) -> bool:
+    """A bracket may come late, as in "large language model-based (LLM) agents"."""
+    wanted = _openings(meaning)
+    return _openings(defined)[: len(wanted)] == wanted
+
+
+def _openings(phrase: str) -> list[str]:
+    return [word[:4] for word in stemmed(phrase).split()]
 
 
 def _is_named_within(typed: str, name: str) -> bool:
