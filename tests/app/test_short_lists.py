@@ -47,6 +47,7 @@ def test_what_the_cut_left_out_is_explained_and_can_be_asked_for(reader, thin_da
     more = reader.digest(more=True)
     assert set(subjects_in(more.entries)) == {"glaciers"}
     assert all("probably not on your subjects" in causes[id] for id in more.ids())
+    assert all(entry.why.startswith("Seems far from your directions") for entry in more.entries)
     assert {(entry.group, entry.tier) for entry in more.entries} == {(FURTHER, "edge_relevant")}
     assert NOTHING in digest_note(reader.digest())
 

@@ -11,7 +11,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Rule
 from papertide.nlp import vocabulary
 from papertide.nlp.paper_types import is_of_type
-from papertide.nlp.people import authors_in_full
+from papertide.nlp.people import authors_in_full, is_named
 from papertide.nlp.topics import closest_topic, definitions, mentions, same_topic
 from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.recommend.ranking.rank import rank
@@ -100,6 +100,22 @@ def test_a_mute_knows_the_abbreviation_but_a_benchmark_has_no_vocabulary():
     assert entry_for(paper, muted=muted, use_vocabulary=False).score > 0
 
 
+def test_a_reason_knows_the_abbreviation_of_a_direction():
+    life = Life("active galactic nuclei")
+    pool = CandidateFeatures(
+        [Paper("x", "AGN", "It is active."), *papers_of(0)], use_vocabulary=True
+    )
+    entry = rank(life.profile, {}, pool, WORDS_ALONE, life.settings).explain(0)
+    assert "“active galactic nuclei”, which it mentions" in entry.why
+
+
+def test_an_abbreviation_may_be_defined_a_word_late():
+    paper = Paper(
+        "x", "LLM agents for a surface code", "On large language model-based (LLM) agents."
+    )
+    assert entry_for(paper, muted={"large language models": 1.0}).score == 0
+
+
 def test_a_new_abbreviation_is_learnt_from_the_days_papers():
     defining = Paper("y", "Gauges", "We train tide gauge networks (TGNs).")
     rules = (Rule(kind="keyword", value="tide gauge networks"),)
@@ -179,6 +195,22 @@ def test_an_initial_needs_more_evidence(authors, category, others, is_must_read)
     rules = (Rule(kind="author", value="Yao Li"),)
     entry = entry_for(paper, other, must_read=rules, categories=("quant-ph",))
     assert (entry.tier == "must_read", "who may be Yao Li" in entry.why) == (is_must_read,) * 2
+
+
+@pytest.mark.parametrize(
+    ("author", "typed", "is_same"),
+    [
+        ("Jia-Wei Wang", "Wei Wang", False),
+        ("Wang, Wei-Ming", "Wei Wang", False),
+        ("Jia-Wei Wang", "Jiawei Wang", True),
+        ("Jia-Wei Wang", "Jia Wei Wang", True),
+        ("Jean-Luc Roy", "J.-L. Roy", True),
+        ("Ana M. Ruiz-Sol", "Ana Ruiz-Sol", True),
+        ("Ana Ruiz-Sol", "Ruiz-Sol", True),
+    ],
+)
+def test_half_of_a_given_name_is_another_name(author, typed, is_same):
+    assert is_named(author, typed) == is_same
 
 
 def test_one_library_has_one_spelling_of_a_person():

@@ -186,7 +186,7 @@ def _shortfall(digest: Digest) -> str:
     if digest.fetch_failed:
         return "Not all papers could be fetched, so this list may be incomplete."
     if digest.after is not None:
-        return "" if digest.entries else "No other paper has anything to do with your interests."
+        return "" if digest.entries else "No other paper seems to be on your subjects."
     if any(entry.group != FURTHER for entry in digest.entries):
         return ""
     if not digest.considered:

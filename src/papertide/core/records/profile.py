@@ -231,7 +231,7 @@ def state_in_words(profile: Profile) -> str:
     anchors = (subject for subject in profile.subjects if subject.key == profile.drift.anchor)
     name = next((anchor.name for anchor in anchors), "")
     return {
-        "stable": "Your recent picks match your directions",
+        "stable": "Your picks show no new direction",
         "observing": f"Observing “{name}”, a possible new direction",
         "shifting": f"Shifting towards the new direction “{name}”",
         "recovered": f"Settling with “{name}” beside your other directions",

@@ -102,7 +102,7 @@ def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
     """Take back the last feedback, reading or edit."""
     with common.open_reader(name) as reader:
         undone = reader.undo()
-    show_result(as_json, {"undone": undone}, f"Took back {undone}.")
+    show_result(as_json, {"undone": undone}, f"Took back: {undone}.")
 
 
 def open_paper(paper: common.PaperArgument, name: ReaderName = None) -> None:

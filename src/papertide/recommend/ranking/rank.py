@@ -226,8 +226,8 @@ class Ranking:
         if category := self.exploring.get(scored.row):
             return reasons.exploring_reason(category)
         model, vector = self._model(scored), self.by_meaning.vectors.get(scored.row)
-        profile, pool = self.inputs.profile, self.inputs.pool
-        return reasons.match_reason(profile, pool, scored, model, vector, claims)
+        profile, pool, is_near = self.inputs.profile, self.inputs.pool, scored.row in self.near
+        return reasons.match_reason(profile, pool, scored, model, vector, claims, is_near=is_near)
 
     def _model(self, scored: Scored) -> InterestModel:
         return self.by_meaning.model if scored.row in self.shortlisted else self.by_words.model

@@ -81,8 +81,11 @@ def match_reason(
     model: InterestModel,
     vector: Matrix | None,
     claims: Table,
+    *,
+    is_near: bool,
 ) -> MatchReason:
-    """`model` is the one that scored the paper, and `vector` is its embedding, if any."""
+    """`model` is the one that scored the paper, and `vector` is its embedding, if any. It is
+    near if it passes the cut."""
     row, column = scored.row, scored.direction
     is_linked = any(
         adjustment.part == "match" and adjustment.from_graph for adjustment in scored.adjustments
@@ -103,14 +106,16 @@ def match_reason(
         text = f"exploring a possible new direction, “{direction.name}”"
     elif claims[column] >= _SURE or (is_named and scored.fit >= _GOOD_FIT):
         text = f"fits “{direction.name}”"
-    else:
+    elif is_near or is_named:
         text = f"loosely fits “{direction.name}”"
+    else:
+        text = f"seems far from your directions. The nearest is “{direction.name}”"
 
-    if list(map(topic_key, phrases)) == [topic_key(direction.name)]:
+    if is_named and set(map(topic_key, phrases)) <= {topic_key(direction.name)}:
         text += ", which it mentions"
     elif phrases:
         text += f": it mentions {', '.join(phrases)}"
-    elif vector is not None and not picks:
+    elif is_near and vector is not None and not picks:
         text += ", in meaning"
     sharing = [pick for pick in picks if any(mentions(pick.text, phrase) for phrase in phrases)]
     if is_close:
