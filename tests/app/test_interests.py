@@ -28,6 +28,14 @@ def test_an_interest_with_an_end_lapses_and_one_digest_says_so(library, reader, 
     assert digest_note(during) == digest_note(reader.digest(date(3))) == ""
 
 
+def test_a_list_that_reaches_back_to_a_lapsed_interest_says_so(reader):
+    reader.digest(date(0))
+    ask_until(reader, "glacier melt", 1)
+    digest = reader.digest()
+    assert "glaciers" in subjects_in(digest.entries)
+    assert digest_note(digest).endswith("It counts one last time, for this list.")
+
+
 def test_an_interest_that_was_raised_for_a_time_returns_to_its_weight(reader):
     reader.digest(date(0))
     before = weights(reader)

@@ -62,8 +62,9 @@ def get_or_make_digest(
     catch_up = date is None or (stored is not None and stored.first_date < day)
     candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)
     profile = log.profile()
-    lapsed = stored.lapsed if stored else lapses_in_words(profile, day)
-    profile = without_lapsed(profile, candidates.first_date if catch_up else day)
+    first_day = candidates.first_date if catch_up else day
+    lapsed = stored.lapsed if stored else lapses_in_words(profile, day, first_day)
+    profile = without_lapsed(profile, first_day)
     digests.check_before_ranking(home, profile, candidates)
     attention.fetch_lists(home, profile, candidates.first_date, day)
     candidates = digests.with_upvotes(home, profile, candidates)

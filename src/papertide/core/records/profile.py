@@ -217,11 +217,12 @@ def without_lapsed(profile: Profile, day: dt.date) -> Profile:
     return profile.replace(directions=by_weight(kept), uncredited=tuple(uncredited))
 
 
-def lapses_in_words(profile: Profile, day: dt.date) -> tuple[str, ...]:
-    """What `without_lapsed` does to this profile on that day."""
+def lapses_in_words(profile: Profile, day: dt.date, first_day: dt.date) -> tuple[str, ...]:
+    """What `without_lapsed` does to this profile on that day, for a list from `first_day` on."""
     return tuple(
         f"You asked for more on “{each.name}” until {each.until}, so it is "
         + ("back at its usual weight." if each.usual_weight else "no longer a direction.")
+        + ("" if each.has_lapsed(first_day) else " It counts one last time, for this list.")
         for each in profile.directions
         if each.has_lapsed(day)
     )
