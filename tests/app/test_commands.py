@@ -20,10 +20,10 @@ def test_the_loop_has_the_promised_json(command, tmp_path):
     assert digest["date"] == "2026-03-02"
     assert {"rank", "id", "title", "tier", "score", "parts", "why"} <= set(digest["papers"][0])
     ids = [paper["id"] for paper in digest["papers"]]
-    reply = command("feedback", "1", "4,", "not 2, always show Ada Quill, hmm what", "--json")
+    reply = command("feedback", "1", "4,", "not 2, always show Ada Quill, wibble it", "--json")
     assert (reply.json["selected"], reply.json["rejected"]) == ([ids[0], ids[3]], [ids[1]])
     assert reply.json["changes"] == ["Always showing the author “Ada Quill”"]
-    assert "what" in reply.err
+    assert "wibble" in reply.err
     profile = command("--json", "profile").json
     assert (profile["directions"][0]["name"], profile["muted"]) == ("surface codes", ["vision"])
     assert profile["must_read"] == [{"kind": "author", "value": "Ada Quill"}]

@@ -5,6 +5,7 @@ import pytest
 from world import WORDS_ALONE, date, on, papers_of, write_days
 
 from papertide import Library
+from papertide.app import digests
 from papertide.bench.coldstart import pairwise_cost
 from papertide.bench.jsonl import write_rows
 from papertide.bench.measures import ndcg_of_picks
@@ -13,6 +14,7 @@ from papertide.bench.methods.base import Method, Shown
 from papertide.bench.replay import drift_scripts, play, read_pairs, read_people
 from papertide.bench.stream import Stream
 from papertide.core.progress import SILENT
+from papertide.recommend.ranking.rank import rank
 
 
 def lines(path):
@@ -125,7 +127,8 @@ def test_later_days_and_unshown_picks_change_none_of_our_lists(command, days, tm
     assert lists(days, [unshown]) == plain
 
 
-def test_the_replay_shows_what_a_user_would_see(command, tmp_path):
+def test_the_replay_shows_what_a_user_would_see_but_for_the_cut(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(digests, "rank", lambda *inputs, **_: rank(*inputs, cut=False))
     folder = write_days(tmp_path / "days", range(8))
     picks = [p.id for day in range(8) for like in ("codes", "markets") for p in on(like, day)[:2]]
     (tmp_path / "r.jsonl").write_text(

@@ -92,7 +92,7 @@ def test_an_interrupted_paper_leaves_nothing_and_the_run_resumes(graph, tmp_path
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(versions, "write", interrupted)
+        patch.setattr(versions, "write_document", interrupted)
         graph.ingest(*paths)
     assert (graph.stats()["papers"], graph.stats()["paragraphs"]) == (1, 3)
     tally = graph.ingest(*paths)

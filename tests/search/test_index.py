@@ -57,7 +57,7 @@ def test_only_new_papers_and_texts_are_compared(store_url, compared):
         assert compared[1:] == [{"2604.00001", TIDES.id}]
 
 
-@pytest.mark.parametrize("limit", ["_KEPT", "_MOST_IDS"])
+@pytest.mark.parametrize("limit", ["_CHANGES_KEPT", "_MOST_IDS_LOGGED"])
 def test_changes_that_outgrow_the_log_are_still_found(library, compared, monkeypatch, limit):
     monkeypatch.setattr(database, limit, 1)
     library.index()

@@ -11,8 +11,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from papertide.core.categories import is_followed
+from papertide.core.config import EmbedderSettings
 from papertide.core.records.profile import Profile
-from papertide.nlp.embedding import Embeddings
+from papertide.nlp.embedding import Embeddings, OnnxEmbedder
 from papertide.recommend.ranking.matching import Matrix, MeaningMatch, WordMatch
 from papertide.recommend.ranking.scoring import Scored
 from papertide.recommend.ranking.signals import PoolSignals, RankingInputs
@@ -57,7 +58,9 @@ def nearness(
     if not inputs.profile.subjects or not candidates:
         return {scored.row: 0.0 for scored in candidates}
     evidence = evidence_of(inputs, candidates, by_words, by_meaning, embeddings)
-    weights = np.ravel(WITH_MEANING if by_meaning.vectors and embeddings.model else ON_WORDS)
+    # Another embedder's cosines mean something else, and could hide every paper.
+    is_fitted = by_meaning.vectors and embeddings.model == OnnxEmbedder(EmbedderSettings()).name
+    weights = np.ravel(WITH_MEANING if is_fitted else ON_WORDS)
     chances = 1 / (1 + np.exp(-evidence @ weights))
     return {scored.row: float(chance) for scored, chance in zip(candidates, chances, strict=True)}
 
@@ -154,7 +157,7 @@ def _meaning(candidates: Sequence[Scored], match: MeaningMatch, embeddings: Embe
     for scored, cosines in zip(candidates, vectors @ match.model.ridge.vectors[own].T, strict=True):
         nearest = np.sort(cosines[columns == scored.direction])[-_NEIGHBOURS:]
         alike.append((nearest.mean() + cosines.mean()) / 2 if nearest.size else 0)
-    # Some embedders give any two texts a cosine of 0.75, and others of 0.
+    # Measured from the cosine that any two texts have.
     floor = (unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean()
     stretched: Matrix = (np.array(alike) - floor) / max(1 - floor, 0.01)
     return stretched
