@@ -20,7 +20,9 @@ def test_the_loop_has_the_promised_json(command, tmp_path):
     assert digest["date"] == "2026-03-02"
     assert {"rank", "id", "title", "tier", "score", "parts", "why"} <= set(digest["papers"][0])
     ids = [paper["id"] for paper in digest["papers"]]
-    reply = command("feedback", "1", "4,", "not 2, always show Ada Quill, wibble it", "--json")
+    reply = command(
+        "feedback", "1", "4,", "not 2, always show Ada Quill; frobnicate the wibble", "--json"
+    )
     assert (reply.json["selected"], reply.json["rejected"]) == ([ids[0], ids[3]], [ids[1]])
     assert reply.json["changes"] == ["Always showing the author “Ada Quill”"]
     assert "wibble" in reply.err
