@@ -142,3 +142,14 @@ def test_a_paper_that_an_earlier_release_left_out_has_no_number(library, reader)
 def test_an_absence_is_sized_from_the_readers_own_size(library, reader, days, places):
     reader.add("digest-size", "5")
     assert digests.settings_for(library._home, reader.profile(), days).size == places
+
+
+def test_a_library_without_categories_gets_a_whole_list(library, tmp_path):
+    entries = (
+        f"@article{{a{paper.id}, title={{{paper.title}}}, abstract={{{paper.abstract}}}}}"
+        for day in (7, 8, 9)
+        for paper in on("codes", day)
+    )
+    (tmp_path / "mine.bib").write_text("\n".join(entries))
+    reader = library.start(libraries=[tmp_path / "mine.bib"], categories=["quant-ph"])
+    assert subjects_in(reader.digest(date(1)).entries) == ["codes"] * 6

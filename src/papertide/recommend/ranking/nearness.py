@@ -36,6 +36,8 @@ _HALFWAY_PICKS = 3
 _NEIGHBOURS = 3
 _FOLLOWED = 0.5
 """A category that is followed counts as much as one that a quarter of the picks have."""
+_AT_HOME = 0.6
+"""A library's entries have no categories. This share is taken to be in any that is followed."""
 _STRONG_LINK = 0.06
 """What citing one pick adds to a score."""
 _UNRELATED = (
@@ -131,15 +133,17 @@ def _in_field(inputs: RankingInputs, candidates: Sequence[Scored]) -> list[float
     """From 0 to 1, how usual each paper's categories are for the reader and for its direction."""
     followed = inputs.profile.followed_categories()
     picked = [
-        [codes for pick in subject.picks if (codes := inputs.papers[pick.paper].categories)]
+        [inputs.papers[pick.paper].categories for pick in subject.picks]
         for subject in inputs.profile.subjects
     ]
     counts = [Counter(code for codes in lists for code in codes) for lists in picked]
     found = []
     for scored in candidates:
         paper, column = inputs.pool.papers[scored.row], scored.direction or 0
-        most = max((counts[column][code] for code in paper.categories), default=0)
-        is_home = is_followed(paper, followed) or not (followed or picked[column])
+        most: float = max((counts[column][code] for code in paper.categories), default=0)
+        is_home = is_followed(paper, followed) or not (followed or counts[column])
+        if is_home:
+            most += _AT_HOME * picked[column].count(())
         found.append(max((most / (len(picked[column]) + 1)) ** 0.5, _FOLLOWED * is_home))
     return found
 
