@@ -8,6 +8,7 @@ from .core.errors import PapertideError as PapertideError
 from .core.errors import ServiceError as ServiceError
 from .core.errors import StoreError as StoreError
 from .core.progress import Progress as Progress
+from .core.records.answer import Answer as Answer
 from .core.records.digest import Digest as Digest
 from .core.records.digest import Entry as Entry
 from .core.records.paper import Paper as Paper

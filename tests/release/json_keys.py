@@ -42,6 +42,7 @@ DATA = {
         ".*.reading_signal_state",
     ],
     "bench coldstart": [".methods"],
+    "bench questions": [".methods"],
     "bench drift": [".methods", ".methods.*.by_day", ".methods.*.pairs"],
     "bench models": [""],
     "bench ratings": [".lists.methods"],
@@ -200,6 +201,7 @@ def _daily_loop(run):
     run("search", "tides")
     run("search", "tides --paragraphs")
     run("similar", PAPER)
+    run("ask", f"Which harmonics are fitted? --paper {PAPER}")
 
 
 def _profile(run):
@@ -265,6 +267,12 @@ def _replays(run):
     rater = {"id": "ada", "official_profiles": [own[:3]], "ratings": ratings}
     save_lines(Path("rated/readers.jsonl"), rater)
     run("bench coldstart", "rated --method papertide,listing")
+    answer = {"type": "extractive", "text": "Ports", "evidence_paragraphs": [0]}
+    asked = {"id": "1", "sections": [{"paragraphs": ["Ports want tides."]}]}
+    save_lines(
+        Path("asked.jsonl"), asked | {"questions": [{"question": "Who?", "answers": [answer]}]}
+    )
+    run("bench questions", "asked.jsonl")
 
 
 def _simulation(run):

@@ -12,6 +12,7 @@ from . import onboarding as onboarding
 from . import parse as parse
 from . import pilot as pilot
 from . import pipeline as pipeline
+from . import questions as questions
 from . import reader as reader
 from . import reading_list as reading_list
 from . import reports as reports

@@ -2,13 +2,16 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from stat import S_ISREG
 
 from papertide.app import fetch
 from papertide.app.home import Home, local_now
 from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.files import file_errors
 from papertide.core.http.service import Service, is_address, marked_public_only, public_address
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
@@ -23,7 +26,10 @@ from papertide.graph.versions import best_version, read_document, submissions_as
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.sources.registry import has_trusted_pdf_link
+from papertide.store.cache import ContentCache
 from papertide.store.graph import writing
+
+_PARSED_FILE = "cache/parsed-files.db"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,31 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
         return _added(home, replace(paper, url=wanted.partition("#")[0]), number, document)
     _, number = arxiv_reference(wanted) or (None, None)
     return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
+
+
+def text_for(home: Home, paper: Paper, *, may_fetch: bool) -> PaperText:
+    """The best text of a stored paper, which may be its abstract."""
+    if may_fetch:
+        return _of_paper(home, paper, None, refresh=False)
+    return _stored(home, paper, None) or PaperText(paper)
+
+
+def text_parsed_once(home: Home, file: Path) -> PaperText:
+    """As `text_of`, but from the graph if the file has not changed since it was last parsed."""
+    with file_errors(file):
+        facts = file.stat()
+    if not S_ISREG(facts.st_mode):
+        return text_of(home, file)
+    key, graph = repr((file.resolve(), facts.st_size, facts.st_ctime_ns)).encode(), Graph(home)
+    with closing(ContentCache(home.path / _PARSED_FILE, "files", "fingerprint")) as parsed:
+        id, _, fingerprint = parsed.get("", [key]).get(key, b"").decode().rpartition(" ")
+        version = graph.get(Version, id)
+        if version and version.paper_id and version.fingerprint == fingerprint:
+            return PaperText(home.stored_paper(version.paper_id), graph.document(version), id)
+        text = text_of(home, file)
+        if version := graph.get(Version, text.version):
+            parsed.put("", {key: f"{version.id} {version.fingerprint}".encode()})
+    return text
 
 
 def ingest_all(

@@ -14,6 +14,7 @@ from papertide.app.reader import Reader, digest_number
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import SILENT, Progress
+from papertide.core.records.answer import Answer
 from papertide.core.records.events import Start
 from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
@@ -135,6 +136,30 @@ class Library:
     ) -> list[Related]:
         """The stored papers, or those of a reader's library, that are related to this one."""
         return app.search.similar(self._home, paper, Scope(_papers_of(reader)), limit)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        papers: Sequence[str | Path | Paper] = (),
+        reader: Reader | None = None,
+        limit: int = 5,
+        earlier: Sequence[str] = (),
+    ) -> Answer:
+        """Ask the named papers; else those of a reader's library; else all that are stored.
+
+        A paper is an id, a link, a file or a number in the last digest. `limit` is the number
+        of passages. `earlier` has the questions that this one follows up.
+        """
+        named: list[str | Path | Paper] = []
+        for paper in [papers] if isinstance(papers, str) else papers:
+            named += app.reports.papers_in(paper) if isinstance(paper, str) else [paper]
+        name = reader.name if reader else None
+        named = [
+            self.resolve_number(one, name=name) if isinstance(one, str) else one for one in named
+        ]
+        scope = Scope(None if named else _papers_of(reader))
+        return app.questions.ask(self._home, question, named, scope, limit, earlier)
 
     def index(self, *, embed: bool = False) -> IndexSize:
         """Update the search index now. With `embed`, every paper can be found by meaning alone."""

@@ -38,7 +38,7 @@ def choose_reports(
 
     In a home without readers, the reports are for nobody in particular.
     """
-    papers = [paper for text in typed for paper in _papers_in(text)]
+    papers = [paper for text in typed for paper in papers_in(text)]
     if papers and not (name or library.readers()):
         return papers, library.report
     reader = library.reader(name)
@@ -88,7 +88,7 @@ def stored_report(home: Home, log: EventLog, paper: str) -> Report | None:
         return readers.get_report(connection, log.reader_id, paper)
 
 
-def _papers_in(typed: str) -> list[str | Path]:
+def papers_in(typed: str) -> list[str | Path]:
     """One file or link, or what stands between commas: `1,4`."""
     path = typed_path(typed)
     # Unlike `Path`'s methods, these do not raise on a name that is too long.

@@ -1,7 +1,7 @@
 """What a page and its JSON both show, gathered from the library for a caller from outside."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -13,6 +13,7 @@ from papertide.app.reader import Reader
 from papertide.app.search import MOST_RESULTS
 from papertide.core.categories import CATEGORIES
 from papertide.core.errors import NotFoundError
+from papertide.core.records.answer import Answer
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.document import Document, Reference
 from papertide.core.records.graph import Figure, Submission
@@ -91,6 +92,23 @@ class PaperView:
 
 def profile(reader: Reader) -> Profile:
     return guards.without_feed_keys(reader.profile())
+
+
+def answer(
+    library: Library,
+    reader: Reader,
+    question: str,
+    papers: Sequence[str],
+    *,
+    mine: bool,
+    earlier: Sequence[str],
+    limit: int = 5,
+) -> Answer:
+    """An outsider may ask only stored papers, since `Library.ask` would read a file too."""
+    stored = list(map(reader.stored_paper, papers))
+    return library.ask(
+        question, papers=stored, reader=reader if mine else None, limit=limit, earlier=earlier
+    )
 
 
 def stored_report(reader: Reader, paper: str) -> Report:

@@ -5,6 +5,7 @@ benchmarks play, so nothing that a benchmark scores may depend on them.
 """
 
 import gzip
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -81,6 +82,12 @@ def respelled(phrase: str) -> str:
 
 def topic_key(phrase: str) -> str:
     return stemmed(phrase).strip()
+
+
+def rarity(word: str) -> float:
+    """In nats: near 0 for a word of every abstract, and 10 for one that hardly any paper uses."""
+    counts = _word_counts()
+    return math.log(counts["the"] / counts.get(fold(word), 2))
 
 
 def _meant(word: str) -> str:

@@ -1,6 +1,5 @@
 """A language model's wording of a report, of which only what the paper bears out is kept."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,8 +19,7 @@ from papertide.reports.sections import EXTRACTED
 PURPOSE = "report"
 _RETRIEVED = 8
 _TOKENS_A_POINT = 150
-_FEWEST_QUOTED, _LONGEST_POINT = 5, 700
-_WORD = re.compile(r"[^\W_]+")
+_LONGEST_POINT = 700
 _INSTRUCTIONS = """\
 You brief a researcher who is deciding whether to read a paper. The material is its title and \
 excerpts. Fill each field with points, at most as many as stated:
@@ -46,10 +44,6 @@ class _Lines(BaseModel):
 
 _SECTION_FIELDS: dict[str, Any] = {section.name: (list[_Point], []) for section in EXTRACTED}
 _Reply = create_model("_Reply", **_SECTION_FIELDS)
-
-
-class _Unfounded(Exception):
-    """A point that the paper does not bear out. The message completes "it ..."."""
 
 
 @dataclass(slots=True)
@@ -79,7 +73,7 @@ class ModelWriter:
             points = getattr(reply, section.name)[: counts[section.name]]
             try:
                 claims = [self._checked(point, extractor) for point in points]
-            except _Unfounded as fault:
+            except grounding.UnfoundedError as fault:
                 heading = CLAIM_SECTIONS[section.name].heading
                 self.notes.append(f"The model's “{heading}” was dropped: it {fault}.")
                 continue
@@ -120,7 +114,7 @@ class ModelWriter:
                 text, f"{document.title} {document.abstract} {around}"
             )
         if fault or len(text) > _LONGEST_POINT:
-            raise _Unfounded(fault or "rambles")
+            raise grounding.UnfoundedError(fault or "rambles")
         return Claim(text=text, evidence=(quote,), generated=True)
 
 
@@ -140,17 +134,14 @@ def _material(document: Document, ranked: Ranked) -> str:
 
 def _find_quote(quote: str, document: Document, sentences: Sequence[PaperSentence]) -> Evidence:
     """The whole sentences that hold these words, whatever the case and punctuation."""
-    words = _WORD.findall(quote[: 2 * _LONGEST_POINT])
-    if len(words) < _FEWEST_QUOTED:
-        raise _Unfounded("quotes next to nothing")
-    pattern = re.compile(r"[\W_]+".join(map(re.escape, words)) + r"(?![^\W_])", re.IGNORECASE)
+    pattern = grounding.quote_pattern(quote)
     for paragraph in dict.fromkeys(sentence.paragraph for sentence in sentences):
         if found := pattern.search(passage(document, paragraph)):
             inside = (sentence for sentence in sentences if sentence.paragraph == paragraph)
             holding = [one for one in inside if one.start < found.end() and found.start() < one.end]
             if holding:
                 return evidence(document, holding[0], holding[-1])
-    raise _Unfounded("quotes what the paper does not say")
+    raise grounding.UnfoundedError("quotes what the paper does not say")
 
 
 def _fault_in_translation(text: str, source: str) -> str:

@@ -1,4 +1,4 @@
-"""Commands that read papers or find them: read, parse, search, similar and index."""
+"""Commands that read papers or find them: read, ask, parse, search, similar and index."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -73,6 +73,35 @@ def read(
         terminal.papers.save_notes(reports, typed_path(folder))
     if len(reports) < len(wanted):
         raise typer.Exit(1)
+
+
+def ask(
+    words: Annotated[list[str], typer.Argument(metavar="QUESTION", help="In English.")],
+    papers: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--paper",
+            metavar="PAPER",
+            help="A number in the last digest, an id, a link or a file. Repeatable.",
+        ),
+    ] = None,
+    in_library: InLibrary = False,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", metavar="N", help="The most passages.")
+    ] = 5,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Ask a question of some papers, of your library, or of all that are stored."""
+    if papers and in_library:
+        raise InputError("Ask either named papers or your library: use --paper or --library.")
+    with common.open_library() as library:
+        reader = library.reader(name) if in_library or (name and papers) else None
+        answer = library.ask(" ".join(words), papers=papers or (), reader=reader, limit=limit)
+    if as_json:
+        show_json(answer.model_dump(mode="json"))
+    else:
+        terminal.answers.show_answer(answer)
 
 
 def parse(

@@ -1,5 +1,6 @@
 """What programs can read. What they can do is in `action_routes`."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
@@ -9,6 +10,7 @@ from papertide.app.actions import Day, PaperId
 from papertide.app.search import MOST_RESULTS
 from papertide.app.views import TrendStep
 from papertide.core.errors import NotFoundError
+from papertide.core.records.answer import Answer
 from papertide.core.records.digest import Entry, Week, WeightSnapshot
 from papertide.core.records.graph_results import Trend
 from papertide.core.records.paper import Paper
@@ -78,6 +80,24 @@ def search(
     return context.patiently(
         "Searching", lambda: context.library.search(q, reader=own, author=author, limit=limit)
     )
+
+
+@router.get("/ask", responses=_SLOW)
+def ask(
+    context: CurrentContext,
+    q: str,
+    paper: Annotated[tuple[PaperId, ...], Query()] = (),
+    mine: bool = False,
+    earlier: Annotated[tuple[str, ...], Query()] = (),
+    limit: Limit = 5,
+) -> Answer:
+    """Ask stored papers; or, if none is named, the reader's own with `mine`, and else all.
+
+    `earlier` has the questions that this one follows up.
+    """
+    library, reader = context.library, context.reader
+    work = partial(views.answer, library, reader, q, paper, mine=mine, earlier=earlier, limit=limit)
+    return context.patiently("Looking for the answer", work, fetches=True)
 
 
 @router.get("/paper")

@@ -14,6 +14,19 @@ _NAME = re.compile(r"\b\w+[A-Z]\w*|(?<=[\w,;)] )[A-Z]\w+")
 _LINK_OR_MARKUP = re.compile(r"://|www\.|\w@\w|</?[a-z]+[ >/]|\]\(|```", re.IGNORECASE)
 _FEWEST_WORDS = 5
 _LEAST_KNOWN = 0.6
+_LONGEST_QUOTE = 1_400
+
+
+class UnfoundedError(Exception):
+    """A model's sentence that its source does not bear out. The message completes "it ..."."""
+
+
+def quote_pattern(quote: str) -> re.Pattern[str]:
+    """What finds the words of a quotation, whatever their case and punctuation."""
+    said = re.findall(r"[^\W_]+", quote[:_LONGEST_QUOTE])
+    if len(said) < _FEWEST_WORDS:
+        raise UnfoundedError("quotes next to nothing")
+    return re.compile(r"[\W_]+".join(map(re.escape, said)) + r"(?![^\W_])", re.IGNORECASE)
 
 
 def root(word: str) -> str:

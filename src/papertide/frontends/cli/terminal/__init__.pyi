@@ -1,3 +1,4 @@
+from . import answers as answers
 from . import documents as documents
 from . import graph as graph
 from . import papers as papers

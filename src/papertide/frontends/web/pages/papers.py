@@ -1,6 +1,7 @@
 """The pages about papers: a report beside its text, the reading list, search, and the graph."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -8,6 +9,7 @@ from pydantic import Field
 
 from papertide.app import views
 from papertide.app.actions import PaperId
+from papertide.app.questions import MOST_EARLIER
 from papertide.app.reading_list import to_bibtex, to_csv
 from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.frontends.web import charts
@@ -103,6 +105,22 @@ def search(context: CurrentContext, q: str = "", author: str = "", mine: bool = 
             "Searching", lambda: context.library.search(q, reader=own, author=author, limit=_HITS)
         )
     return context.page("search", hits=hits, q=q, author=author, mine=mine)
+
+
+@router.get("/ask")
+def ask(
+    context: CurrentContext,
+    q: str = "",
+    paper: Annotated[tuple[PaperId, ...], Query()] = (),
+    mine: bool = False,
+    earlier: Annotated[tuple[str, ...], Query()] = (),
+) -> Response:
+    library, reader = context.library, context.reader
+    work = partial(views.answer, library, reader, q, paper, mine=mine, earlier=earlier)
+    answer = context.patiently("Looking for the answer", work, fetches=True) if q.strip() else None
+    papers = list(map(reader.stored_paper, paper))
+    recent = list(earlier[-MOST_EARLIER:])
+    return context.page("ask", answer=answer, q=q.strip(), papers=papers, mine=mine, earlier=recent)
 
 
 @router.get("/graph")

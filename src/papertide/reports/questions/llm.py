@@ -1,0 +1,84 @@
+"""A language model's answer, of which only the sentences that a passage bears out are kept."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from papertide.core.errors import ModelError
+from papertide.core.records.answer import Answer, AnswerSentence, Excerpt
+from papertide.core.text import shortened, tidy
+from papertide.nlp.llm import LanguageModel, grounding
+from papertide.reports.questions.features import Asked
+from papertide.reports.questions.passages import PaperPassage
+
+PURPOSE = "question"
+_MOST_SENTENCES, _LONGEST_PASSAGE, _MOST_PASSAGES = 3, 1_800, 8
+_INSTRUCTIONS = f"""\
+You answer a researcher's question from passages of papers. The material is the passages, and last \
+the question. Give at most {_MOST_SENTENCES} sentences. Each has a "quote", the words of one \
+passage that show it, copied letter for letter, and a "text", one plain sentence of your own. \
+State nothing that the quote's passage does not. Write numbers exactly as they stand there. If the \
+passages do not answer the question, give no sentence."""
+
+
+class _Sentence(BaseModel):
+    quote: str
+    text: str
+
+
+class _Reply(BaseModel):
+    sentences: list[_Sentence]
+
+
+def reworded(
+    found: Answer, asked: Asked, passages: Sequence[PaperPassage], model: LanguageModel
+) -> Answer:
+    """`found` has an excerpt of each passage. It stands if the model fails, or fails the checks."""
+    try:
+        reply = model.ask(
+            PURPOSE, _INSTRUCTIONS, _material(asked, passages), _Reply, max_tokens=600
+        )
+    except ModelError as error:
+        return found.replace(notes=(f"{error} Only the papers' own words are shown.",))
+    if not reply.sentences:
+        return found.replace(answer=None)
+    checked: dict[str, Excerpt] = {}
+    notes = []
+    for sentence in reply.sentences[:_MOST_SENTENCES]:
+        try:
+            checked[tidy(sentence.text)] = _bearing_out(sentence, passages)
+        except grounding.UnfoundedError as fault:
+            notes.append(f"A sentence of the model's was dropped: it {fault}.")
+    cited = list(dict.fromkeys(checked.values()))
+    others = [one for one in found.evidence if all(one.passage != other.passage for other in cited)]
+    return found.replace(
+        answer=" ".join(checked) or found.answer,
+        evidence=(*cited, *others),
+        written=tuple(
+            AnswerSentence(text=text, evidence=cited.index(quote))
+            for text, quote in checked.items()
+        ),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _material(asked: Asked, passages: Sequence[PaperPassage]) -> str:
+    lines = [
+        f"[{passage.paper.title}; {passage.place}] {shortened(passage.text, _LONGEST_PASSAGE)}"
+        for passage in passages[:_MOST_PASSAGES]
+    ]
+    if asked.earlier:
+        lines.append(f"[Asked before] {asked.earlier}")
+    return "\n\n".join([*lines, f"[Question] {asked.text}"])
+
+
+def _bearing_out(sentence: _Sentence, passages: Sequence[PaperPassage]) -> Excerpt:
+    pattern = grounding.quote_pattern(sentence.quote)
+    for passage in passages:
+        if found := pattern.search(passage.text):
+            source = f"{passage.paper.title} {passage.place} {passage.with_heading}"
+            if fault := grounding.unfounded(tidy(sentence.text), source):
+                raise grounding.UnfoundedError(fault)
+            held = [(a, b) for a, b in passage.spans() if a < found.end() and found.start() < b]
+            return passage.excerpt(passage.text[held[0][0] : held[-1][1]])
+    raise grounding.UnfoundedError("quotes what the passages do not say")
