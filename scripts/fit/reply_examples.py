@@ -26,6 +26,8 @@ from papertide.recommend.commands.words import CONJUNCTIONS, TypedWord, words_li
 PHRASINGS = Path(__file__).with_name("replies")
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 CARDINALS = "two three four five six seven eight nine ten eleven twelve"
+COMMON_WORDS = 800
+"""So many words of the lexicon are the stock of replies. The others stand for unforeseen ones."""
 NUMBER_KINDS = (*words.NUMBERS, words.ZERO)
 _SYNTAX = re.compile(r"\\.|\$\w+|@\w+ |<\w+ |[()\[\]|>]|[^\\$@<()\[\]|>]+")
 _CLOSERS = {"(": ")", "[": "]", "<": ">"}
@@ -127,7 +129,11 @@ class Writer:
         names = (word for each in CATEGORIES.values() for word in each.name.lower().split())
         self.subjects = sorted({word for word in names if word.endswith(("ics", "logy", "try"))})
         self.framing = lexicon_of(self.rules).places
+        titles = " ".join(paper.title for paper in papers)
+        self.acronyms = sorted(set(re.findall(r"\b[A-Z][a-z]*[A-Z]\w*", titles)))
         self.all_words = list(word_vectors()[0])
+        common = set(list(self.framing)[:COMMON_WORDS]) | STOP_WORDS
+        self.plain_words = [word for word in self.all_words if word not in common]
         self.digests = [words_listed(self.random.sample(papers, 5 + n % 16)) for n in range(150)]
         self.pieces: list[Piece] = []
         self.clause, self.intent, self.phrases = 0, "", 0
@@ -147,7 +153,9 @@ class Writer:
             "numbers": self.numbers,
             "topic": self.topic,
             "title_words": self.title_words,
+            "acronym": lambda: pick(self.acronyms),
             "noun": lambda: pick(self.topics).name.split()[-1],
+            "any_word": lambda: pick(self.plain_words),
             "field": lambda: pick(self.subjects),
             "rare_topic": lambda: " ".join(
                 pick([self.any_word(), pick(self.subjects)]) for _ in "12"
@@ -194,7 +202,9 @@ class Writer:
 
     def person(self) -> str:
         name = self.random.choice(self.random.choice(self.papers).authors or ("Ada Quill",))
-        return name if self.random.random() < 0.93 else f"{name[0]}. {name.split()[-1]}"
+        first, last = name.split()[0], name.split()[-1]
+        forms = [name, f"{first[0]}. {last}", f"{first} {name[-1].upper()}. {last}"]
+        return self.random.choices(forms, [87, 6, 7])[0]
 
     def any_word(self) -> str:
         if self.random.random() < 0.7:
@@ -227,7 +237,7 @@ class Writer:
 
     def listed(self) -> set[str]:
         """A paper is mostly named by words that the digest shows, and a topic often is."""
-        chances = {"title": 0.85, "subject": 0.35}
+        chances = {"title": 0.93, "subject": 0.2}
         named = [
             each.text for each in self.pieces if self.random.random() < chances.get(each.role, 0)
         ]

@@ -3,8 +3,8 @@
 python scripts/fit/reply_tagger.py DAYS
 
 DAYS is a folder of arXiv listings. Each network starts from the one before it and sees examples of
-its own. After a change of the phrasings, `--resume` starts from the last stored network, and then
-a few thousand steps are enough.
+its own. After a change of the phrasings, `--resume` starts each from its stored weights, and then
+a few thousand steps at half the rate are enough.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from reply_examples import Example, Writer, lexicon_of, read_rules
+from reply_examples import COMMON_WORDS, Example, Writer, lexicon_of, read_rules
 from torch import nn
 
 from papertide.nlp.networks import LAYERS, word_vectors
@@ -32,8 +32,10 @@ from papertide.sources.listings import read_listing
 WORD_SIZE, STATE_SIZE = 32, 80
 WORDS_IN_A_BATCH = 448
 ROW_LENGTHS = (28, 28, 28, 56)
-HIDDEN_WORDS = 0.1
+HIDDEN_WORDS, HIDDEN_RARE_WORDS = 0.06, 0.3
 """So many words are known by their vector alone, as one is that no phrasing has."""
+UNKNOWN_RARE_WORDS = 0.02
+"""So many lack a vector too."""
 FRESH_BATCHES = 0.35
 """The others have been seen before, since writing a batch takes as long as learning from it."""
 HEADS = (2, len(INTENTS), len(ROLES))
@@ -91,7 +93,12 @@ def rows(writer: Writer, lexicon: Lexicon, length: int) -> Iterator[list[Positio
 
 def partly_hidden(word: Position, chance: float) -> Position:
     """A type of paper is never hidden, or "statistics" would pass for "experiments"."""
-    is_hidden = chance < HIDDEN_WORDS and word.meaning and ROLES[word.labels[2]] not in TYPES
+    if not word.meaning or ROLES[word.labels[2]] in TYPES:
+        return word
+    is_rare = word.familiar > COMMON_WORDS
+    if is_rare and chance < UNKNOWN_RARE_WORDS:
+        return word._replace(familiar=0, meaning=0)
+    is_hidden = chance < (HIDDEN_RARE_WORDS if is_rare else HIDDEN_WORDS)
     return word._replace(familiar=0) if is_hidden else word
 
 
@@ -112,10 +119,10 @@ def batches(writer: Writer, lexicon: Lexicon) -> Iterator[list[torch.Tensor]]:
             yield writer.random.choice(seen)
 
 
-def resumed(lexicon: Lexicon) -> Network:
-    """The last stored network. A word that is new to the lexicon starts as an unknown one."""
+def resumed(lexicon: Lexicon, number: int) -> Network:
+    """A stored network. A word that is new to the lexicon starts as an unknown one."""
     known, stored = stored_model()
-    weights = {name: torch.from_numpy(each) for name, each in stored[-1].items()}
+    weights = {name: torch.from_numpy(each) for name, each in stored[number].items()}
     places = [0, *(known.places.get(word, 0) for word in lexicon.words)]
     network = Network(lexicon)
     network.load_state_dict(weights | {"words.weight": weights["words.weight"][places]})
@@ -146,7 +153,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("days", type=Path)
     parser.add_argument("--networks", type=int, default=3)
-    parser.add_argument("--steps", type=int, default=12_000)
+    parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--rate", type=float, default=0.006)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--resume", action="store_true")
@@ -158,8 +165,10 @@ def main() -> None:
     lexicon = lexicon_of(read_rules())
     arrays = {"lexicon": np.frombuffer(" ".join(lexicon.words).encode(), dtype=np.uint8)}
     torch.manual_seed(options.seed)
-    network = resumed(lexicon) if options.resume else Network(lexicon)
+    network = Network(lexicon)
     for number in range(options.networks):
+        if options.resume:
+            network = resumed(lexicon, number)
         writer = Writer(papers, options.seed + number)
         fit(network, batches(writer, lexicon), options.steps, options.rate)
         weights = network.state_dict()

@@ -92,6 +92,10 @@ def changed(text, profile=PROFILE):
         ("both moire papers, but not the survey", "23", "4"),
         ("the second to last one", "8", ""),
         ("save 4 for later", "4", ""),
+        ("everything from 7 onwards", "789", ""),
+        ("all the papers after 7", "89", ""),
+        ("glacier melt", "5", ""),
+        ("the printer died again, so just 2 today", "2", ""),
     ],
 )
 def test_verdicts(text, selected, rejected):
@@ -139,6 +143,7 @@ def test_more_and_less():
     ("name", "kind"),
     [
         ("Cy D. Marsh", "author"),
+        ("Cy D. Nott", "author"),
         ("bo reed", "author"),
         ("the Tide Collaboration", "author"),
         ("Surface Codes", "keyword"),
@@ -152,8 +157,9 @@ def test_the_kind_of_a_rule(name, kind):
 
 
 @pytest.mark.parametrize("name", ["Ada Quill", "ada quill", "Quill"])
-def test_stop_following(name):
-    assert changed(f"stop following {name}").must_read == ()
+@pytest.mark.parametrize("words", ["stop following", "do not follow"])
+def test_stop_following(words, name):
+    assert changed(f"{words} {name}").must_read == ()
 
 
 def test_report_wishes_leave_the_interests_alone():
@@ -168,6 +174,7 @@ def test_report_wishes_leave_the_interests_alone():
         "25",
         "7-5",
         "all but 25",
+        "all 3",
         "purple monkey",
         "not sure",
         "no problem",
@@ -233,6 +240,8 @@ def test_a_question_judges_nothing():
         ("more on 21 cm cosmology", ["21 cm cosmology"]),
         ("more on C++ and C#", ["C++", "C#"]),
         ("more on galaxy surveys", ["galaxy surveys"]),
+        ("more on dust and gas in galaxies", ["dust and gas in galaxies"]),
+        ("I work on sleep", ["sleep"]),
     ],
 )
 def test_topics_are_taken_whole(text, added):

@@ -47,7 +47,9 @@ def places(phrase: Phrase, shown: Sequence[str]) -> list[int]:
         if set(ids) <= set(shown):
             return [shown.index(id) + 1 for id in ids]
         raise InputError("that paper is not in the digest")
-    if phrase.role != "place" and len(values) == 1:
+    if phrase.role in ("onwards", "beyond") and len(values) == 1:
+        first, last = values[0] + (phrase.role == "beyond"), size
+    elif phrase.role != "place" and len(values) == 1:
         first, last = (1, values[0]) if phrase.role == "top" else (size - values[0] + 1, size)
     elif ends := [_FROM_THE_END[key] for key in keys if key in _FROM_THE_END]:
         # "second to last" and "last but one" are the same paper.

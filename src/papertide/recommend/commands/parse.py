@@ -15,14 +15,16 @@ from papertide.core.records.events import Edit, Feedback
 from papertide.core.records.profile import Profile
 from papertide.core.text import short_title, tidy
 from papertide.nlp.networks import word_vectors
+from papertide.nlp.topics import mentions, same_topic
 from papertide.nlp.vocabulary import topics_in
 from papertide.recommend.commands.bare_numbers import bare_clauses
 from papertide.recommend.commands.changes import edits_for
 from papertide.recommend.commands.numbers import is_number
 from papertide.recommend.commands.paraphrase import Paraphrase
-from papertide.recommend.commands.tagger import TYPES, Clause, clauses_of, is_familiar
+from papertide.recommend.commands.tagger import TYPES, Clause, Phrase, clauses_of, is_familiar
 from papertide.recommend.commands.titles import with_titles_joined
 from papertide.recommend.commands.wishes import (
+    COMMANDS,
     OF_PAPERS,
     OF_SUBJECTS,
     Scene,
@@ -33,14 +35,16 @@ from papertide.recommend.commands.wishes import (
     own_names,
     wishes_in,
 )
-from papertide.recommend.commands.words import CONJUNCTIONS
+from papertide.recommend.commands.words import CONJUNCTIONS, TypedWord
 from papertide.recommend.profile.edits import apply_edit, describe_edit
 
 LONGEST_REPLY = 4_000
 
-SURE, SURER, VERY_SURE = 0.7, 0.8, 0.9
-"""The certainty that a clause needs; one on an unheard-of topic; and one with a strange word."""
+LIKELY, SURE, SURER, VERY_SURE = 0.6, 0.7, 0.8, 0.9
+"""The certainties that `_certainty_needed` asks of a clause."""
+_FAMILIAR_AROUND_AN_UNKNOWN = 3
 _WORTH_A_GUESS = 0.25
+_UNDOING = ("unmute", "unfollow")
 _PRONOUNS = ("it", "that", "them", "those")
 
 
@@ -147,6 +151,8 @@ def read_reply(
     words = with_titles_joined(plain, scene.shown)
     own = own_names(scene.profile)
     clauses = bare_clauses(plain, words) or clauses_of(plain, words, scene.shown, own)
+    if len(clauses) == 1 and _is_bare_title(clauses[0], scene):
+        clauses = [Clause(plain, words, "select", [Phrase("title", plain, words)], 1.0)]
     if any(clause.intent == "foreign" and clause.certainty >= SURE for clause in clauses):
         parts: list[Part] = [Unclear(tidy(plain), "it does not read as English")]
     else:
@@ -172,6 +178,17 @@ def read_reply(
     return Understood(feedback, asked, unclear)
 
 
+def _is_bare_title(clause: Clause, scene: Scene) -> bool:
+    """Whether it is nothing but telling words of one title, and no wish that the tagger knows."""
+    is_wish = clause.intent in COMMANDS and clause.certainty >= SURER
+    return (
+        not is_wish
+        and not all(map(is_familiar, clause.words))
+        and sum(mentions(paper.title, clause.text) for paper in scene.shown) == 1
+        and not any(same_topic(name, clause.text) for name in own_names(scene.profile))
+    )
+
+
 def _read(clause: Clause, scene: Scene) -> Part:
     if not any(word.text[0].isalnum() for word in clause.words) and not clause.phrases:
         return []
@@ -189,22 +206,37 @@ def _read(clause: Clause, scene: Scene) -> Part:
 
 
 def _certainty_needed(clause: Clause, wishes: Sequence[Wish], scene: Scene) -> float:
+    """Any words may pass for a topic. Papers, mutes and rules must exist, which is a check."""
+    frame = [word for word in clause.frame() if word.key.isalpha()]
+    strange = [word for word in frame if not is_familiar(word)]
+    if _may_hide_its_meaning(clause, strange, len(frame) - len(strange)):
+        return float("inf")
+    topics = [
+        wish.subject
+        for wish in wishes
+        if wish.intent in OF_SUBJECTS and wish.intent not in _UNDOING and wish.subject not in TYPES
+    ]
+    if not topics:
+        return SURE if strange else LIKELY
+    if any(" " in topic.name for topic in topics_in(" ".join(w.text for w in clause.frame()))):
+        return VERY_SURE  # A topic was left out.
+    if strange:
+        return SURER
+    is_borne_out = clause.certainty >= SURER or clause.intent == "follow"
+    return SURE if is_borne_out or all(is_real(topic, scene) for topic in topics) else SURER
+
+
+def _may_hide_its_meaning(clause: Clause, strange: Sequence[TypedWord], familiar: int) -> bool:
+    """`strange` are the words around its phrases that the tagger's examples lack."""
     types = [word for phrase in clause.with_role(*TYPES) for word in phrase.words]
     if not all(map(is_familiar, types)):
-        return float("inf")  # It may as well be a topic.
-    strange = [word for word in clause.frame() if word.key.isalpha() and not is_familiar(word)]
-    if any(word.key not in word_vectors()[0] and not word.text[0].isupper() for word in strange):
-        return float("inf")  # It may be "not" in a language that the tagger has never seen.
+        return True  # It may as well be a topic.
+    unknown = [w for w in strange if w.key not in word_vectors()[0] and not w.text[0].isupper()]
+    if familiar < _FAMILIAR_AROUND_AN_UNKNOWN * len(unknown):
+        return True  # It may be "not" in a language that the tagger has never seen.
+    # It may be the first word of the topic.
     starts = {phrase.words[0].start for phrase in clause.with_role("subject")}
-    if any(word.end + 1 in starts and word != clause.words[0] for word in strange):
-        return float("inf")  # It may be the first word of the topic.
-    left_out = topics_in(" ".join(word.text for word in clause.frame()))
-    if strange or any(" " in topic.name for topic in left_out):
-        return VERY_SURE
-    if clause.certainty < SURER and clause.intent in OF_SUBJECTS:
-        topics = (wish.subject for wish in wishes if wish.intent != "follow")
-        return SURE if all(is_real(topic, scene) for topic in topics) else SURER
-    return SURE
+    return any(word.end + 1 in starts and word != clause.words[0] for word in strange)
 
 
 def _without_echoes(clauses: Sequence[Clause], parts: Sequence[Part]) -> list[Part]:
@@ -213,16 +245,19 @@ def _without_echoes(clauses: Sequence[Clause], parts: Sequence[Part]) -> list[Pa
     for at, clause in enumerate(clauses):
         near = (part for part in parts[max(at - 1, 0) : at + 2] if isinstance(part, list))
         harmless = {"remark"}
-        if all(map(is_familiar, clause.words)):  # A strange word may be one more topic.
+        familiar = [is_familiar(word) for word in clause.words if word.key.isalpha()]
+        if all(familiar) or clause.clarity >= VERY_SURE:  # A strange word may be one more topic.
             harmless |= {wish.intent for part in near for wish in part}
         chance = sum(chance for intent, chance in clause.chances.items() if intent in harmless)
-        if isinstance(parts[at], Unclear) and not _names_something(clause) and chance >= SURE:
+        is_idle = chance >= SURE and any(familiar) and not _names_something(clause)
+        if isinstance(parts[at], Unclear) and is_idle:
             kept[at] = []
     return kept
 
 
 def _names_something(clause: Clause) -> bool:
-    return bool(clause.phrases or any(map(is_number, clause.words)) or topics_in(clause.text))
+    may_name_a_topic = clause.clarity < SURER and topics_in(clause.text)
+    return bool(clause.phrases or any(map(is_number, clause.words)) or may_name_a_topic)
 
 
 def _with_doubts_spread(clauses: Sequence[Clause], parts: Sequence[Part]) -> list[Part]:
@@ -249,6 +284,10 @@ def _may_qualify(unclear: Clause, clause: Clause, wish: Wish) -> bool:
     is_on_subject = clause.intent in OF_SUBJECTS
     if _runs_on(clause, unclear) and (is_on_subject or not unclear.phrases):
         return True
+    if unclear.with_role("+") and unclear.phrases[0].words[0] == unclear.words[0]:
+        return True  # A name or a topic was cut in two.
+    if is_on_subject and unclear.intent in OF_SUBJECTS and not unclear.phrases:
+        return True  # A wish that names no topic is about this one.
     if is_on_subject:  # "X looks neat" and "send it over"
         return clause.certainty < VERY_SURE and any(word.key in _PRONOUNS for word in unclear.words)
     is_sweeping = len(wish.places) > len(clause.phrases) or clause.intent == "none"

@@ -41,11 +41,12 @@ Intent = Literal[
 ]  # fmt: skip
 INTENTS: tuple[Intent, ...] = get_args(Intent)
 TYPES = ("survey", "benchmark", "dataset", "theory", "experiment", "software", "position", "code")
-ROLES = ("", "+", "subject", "title", "place", "top", "bottom", "all", "amount", "time", *TYPES)
+PAPER_ROLES = ("title", "place", "top", "bottom", "all", "onwards", "beyond")
+ROLES = ("", "+", "subject", *PAPER_ROLES, "amount", "time", *TYPES)
 """The first word of a phrase has its role, the next ones have "+", and other words have none.
 
 A subject is a topic or a name. Papers are named by words of a title, by their place, as so many
-from the top or the bottom, or as all."""
+from the top or the bottom, as all, or as those from a place onwards or beyond it."""
 
 _MILDER: dict[Intent, Intent] = {"mute": "less", "save": "select"}
 """Where it is only unclear which of these two is meant, the second is right enough."""
@@ -53,6 +54,8 @@ _ENOUGH_TO_BE_HARSH = 0.7
 
 _BEGINS_AT_A_TURN = 0.2
 """Where the intent changes, a clause need only be this likely to begin."""
+_MAY_BEGIN_A_TOPIC = 0.2
+"""A strange word before a topic is taken into it from this chance on, with as little certainty."""
 
 Floats = NDArray[np.float32]
 
@@ -73,6 +76,8 @@ class Clause:
     """The probability of the intent, or of the least certain role if that is lower."""
     chances: Mapping[Intent, float] = field(default_factory=dict)
     """The probability of each intent."""
+    clarity: float = 1.0
+    """The probability of the least certain role."""
 
     def with_role(self, *roles: str) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.role in roles]
@@ -120,11 +125,16 @@ def _clause(text: str, words: Sequence[TypedWord], intents: Floats, roles: Float
     if intent in _MILDER and chances[intent] < _ENOUGH_TO_BE_HARSH:
         intent = _MILDER[intent]
     named = [ROLES[role] for role in roles.argmax(axis=1)]
+    for at, (word, role) in enumerate(zip(words[:-1], named[1:], strict=True)):
+        may_begin_it = roles[at, ROLES.index("subject")] > _MAY_BEGIN_A_TOPIC
+        if role == "subject" and not named[at] and may_begin_it and not is_familiar(word):
+            named[at : at + 2] = "subject", "+"
     in_phrases = [place for place, role in enumerate(named) if role]
-    certainty = min(support[telling].mean(), *support[in_phrases], *roles.max(axis=1), 1)
+    clarity = min(float(roles[at, ROLES.index(role)]) for at, role in enumerate(named))
+    certainty = min(support[telling].mean(), *support[in_phrases], clarity)
     said = text[words[0].start : words[-1].end].strip(" \n,;.，；")
     phrases = list(_phrases(text, words, named))
-    return Clause(said, words, intent, phrases, float(certainty), chances)
+    return Clause(said, words, intent, phrases, float(certainty), chances, clarity)
 
 
 def _phrases(text: str, words: Sequence[TypedWord], roles: Sequence[str]) -> Iterator[Phrase]:

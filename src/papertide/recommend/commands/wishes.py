@@ -21,7 +21,7 @@ from papertide.nlp.terms import runs
 from papertide.nlp.topics import closest_topic, mentions, same_topic
 from papertide.nlp.vocabulary import is_known_word, known_topic, respelled, topics_in
 from papertide.recommend.commands import numbers
-from papertide.recommend.commands.tagger import TYPES, Clause, Intent, Phrase
+from papertide.recommend.commands.tagger import PAPER_ROLES, TYPES, Clause, Intent, Phrase
 from papertide.recommend.commands.titles import places_titled
 from papertide.recommend.commands.words import is_everyday, words_of
 
@@ -60,12 +60,13 @@ COMMANDS: dict[Intent, str] = {
 _LONGEST_TOPIC = 12
 _MOST_WORDS_IN_A_GAP = 4
 _SAME_BUT_FOR_A_SLIP = 88
-_PAPER_ROLES = ("place", "top", "bottom", "all", "title")
 _INSTITUTION = re.compile(
     r"\b(?:univ\w+|institut\w*|college|school|lab(?:orator(?:y|ies)|s)?|cent(?:er|re)|academy"
     r"|observatory|hospital|research)\b",
     re.IGNORECASE,
 )
+_ONE_OF_A_PAIR = re.compile(r"[a-z]+ and [a-z]+ (?:in|of|for) ")
+"""As in "dust and gas in galaxies", where what follows holds for both."""
 _TEAM = re.compile(r"\b(?:collaboration|consortium|team|group)$", re.IGNORECASE)
 _PERSON = re.compile(
     r"(?:[A-ZÀ-Ž][\w.'’-]*,? (?:(?:van|von|de[rnl]?|di|da|la|le) )*){1,3}[A-ZÀ-Ž]\S+"
@@ -117,7 +118,7 @@ def wishes_in(clause: Clause, scene: Scene) -> list[Wish]:
     """Raises UnclearError unless the clause has just the phrases that its intent calls for."""
     intent = clause.intent
     if intent in OF_PAPERS:
-        _check_roles(clause, *_PAPER_ROLES)
+        _check_roles(clause, *PAPER_ROLES)
         return [Wish(intent, places=_places(clause, scene))]
     if intent in OF_SUBJECTS:
         _check_roles(clause, "subject", "time", *TYPES)
@@ -191,7 +192,8 @@ def _places(clause: Clause, scene: Scene) -> tuple[int, ...]:
     if not scene.shown:
         raise UnclearError("no digest has been shown")
     frame = clause.frame()
-    if any(map(numbers.is_number, frame)) and not clause.with_role("all"):
+    total = str(len(scene.shown)) if clause.with_role("all") else None  # As in "all 10".
+    if any(numbers.is_number(word) and word.text != total for word in frame):
         raise UnclearError
     is_plural = any(word.key in ("ones", "papers", "both", "two") for word in frame)
     places: list[int] = []
@@ -273,6 +275,7 @@ def _are_one(first: str, second: str, scene: Scene) -> bool:
         known_topic(whole)
         or any(mentions(name, whole) for name in own_names(scene.profile))
         or _shares_a_word(first, second)
+        or bool(_ONE_OF_A_PAIR.match(whole))
         or (is_everyday(first) and not known_topic(first))
         or (not known_topic(second) and is_mentioned(whole, scene))
     )
@@ -283,8 +286,8 @@ def _shares_a_word(first: str, second: str) -> bool:
     ours, theirs = first.split(), second.split()
     if len(ours) > 1 and len(theirs) == 1 and not known_topic(second):
         return known_topic(" ".join([*ours[:-1], second])) is not None
-    if len(ours) == 1 and len(theirs) > 1 and not known_topic(first):
-        return known_topic(" ".join([first, *theirs[1:]])) is not None
+    if len(theirs) > 1 and not known_topic(first):
+        return known_topic(" ".join([ours[-1], *theirs[1:]])) is not None
     return False
 
 

@@ -108,7 +108,7 @@ class Lexicon:
         begun, continued = {at.start for at in topics}, {at for span in topics for at in span[1:]}
         last_end, last_number = -1, 0
         for at, word in enumerate(words):
-            key, text = self.meant(word.key), word.text
+            key, text = word.key if _ends_a_name(words, at) else self.meant(word.key), word.text
             number = first_number(word) if key in (NUMBER, RANGE) else last_number
             encoded.familiar.append(self.places.get(key, 0))
             encoded.meanings.append(rows.get(key, 0))
@@ -153,6 +153,14 @@ class Lexicon:
 def is_everyday(word: str) -> bool:
     """Whether it is among the commonest words of English, which come first in `word_vectors`."""
     return word_vectors()[0].get(word, _EVERYDAY_WORDS) < _EVERYDAY_WORDS
+
+
+def _ends_a_name(words: Sequence[TypedWord], at: int) -> bool:
+    """Such a word is no slip, as the "Nott" of "Bo Nott" or "B. Nott" is none of "not"."""
+    before = [word.text for word in words[max(at - 2, 0) : at]]
+    if before[-1:] == ["."]:
+        return words[at].text.istitle() and before[0].isupper()
+    return words[at].text.istitle() and at > 2 and before[-1].istitle()
 
 
 def _key(word: re.Match[str]) -> str:
