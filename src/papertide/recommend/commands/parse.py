@@ -222,6 +222,8 @@ def _certainty_needed(clause: Clause, wishes: Sequence[Wish], scene: Scene) -> f
         return VERY_SURE  # A topic was left out.
     if strange:
         return SURER
+    if len(topics) == 1 and clause.frame() == clause.words[: len(frame)] and 0 < len(frame) < 3:
+        return LIKELY  # A word or two of command, and then the topic.
     is_borne_out = clause.certainty >= SURER or clause.intent == "follow"
     return SURE if is_borne_out or all(is_real(topic, scene) for topic in topics) else SURER
 

@@ -65,7 +65,7 @@ _INSTITUTION = re.compile(
     r"|observatory|hospital|research)\b",
     re.IGNORECASE,
 )
-_ONE_OF_A_PAIR = re.compile(r"[a-z]+ and [a-z]+ (?:in|of|for) ")
+_ONE_OF_A_PAIR = re.compile(r"[a-z]+ and [a-z]+ (?:in|for) ")
 """As in "dust and gas in galaxies", where what follows holds for both."""
 _TEAM = re.compile(r"\b(?:collaboration|consortium|team|group)$", re.IGNORECASE)
 _PERSON = re.compile(
@@ -171,7 +171,9 @@ def rule_kind(name: str, recent: RecentPapers, around: Sequence[str] = ()) -> Ru
     if known_topic(name) or any(mentions(paper.text, name) for paper in recent()):
         return "keyword"
     is_unheard_of = " " in name and not any(map(is_known_word, name.split()))
-    return "author" if (looks_so or is_unheard_of) and before not in ("on", "about") else "keyword"
+    if before in ("on", "about"):
+        return "author" if looks_so and is_unheard_of else "keyword"
+    return "author" if looks_so or is_unheard_of else "keyword"
 
 
 def _guess_at_bare_words(text: str, scene: Scene) -> list[Wish]:
@@ -275,7 +277,7 @@ def _are_one(first: str, second: str, scene: Scene) -> bool:
         known_topic(whole)
         or any(mentions(name, whole) for name in own_names(scene.profile))
         or _shares_a_word(first, second)
-        or bool(_ONE_OF_A_PAIR.match(whole))
+        or (_ONE_OF_A_PAIR.match(whole) and not known_topic(second))
         or (is_everyday(first) and not known_topic(first))
         or (not known_topic(second) and is_mentioned(whole, scene))
     )
