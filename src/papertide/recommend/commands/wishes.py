@@ -192,7 +192,7 @@ def _check_roles(clause: Clause, *allowed: str, may_lack: bool = False) -> None:
 
 def _places(clause: Clause, scene: Scene) -> tuple[int, ...]:
     if not scene.shown:
-        raise UnclearError("no digest has been shown")
+        raise UnclearError("no digest has been shown, or it lists no paper")
     frame = clause.frame()
     total = str(len(scene.shown)) if clause.with_role("all") else None  # As in "all 10".
     if any(numbers.is_number(word) and word.text != total for word in frame):
