@@ -47,9 +47,9 @@ def digest(
     if as_json or form == DigestFormat.JSON:
         show_json(frontends.views.digest_json(made))
     elif form == DigestFormat.MARKDOWN:
-        print(terminal.papers.digest_markdown(made))
+        print(terminal.digests.digest_markdown(made))
     else:
-        terminal.papers.show_digest(made)
+        terminal.digests.show_digest(made)
         if made.entries:
             first, last = made.entries[0].rank, made.entries[-1].rank
             answer = first if first == last else f"{first}, not {last}"
@@ -79,7 +79,7 @@ def feedback(
     if as_json:
         show_json(frontends.views.reply_json(reply))
     else:
-        terminal.papers.show_reply(reply)
+        terminal.digests.show_reply(reply)
     for clause in reply.not_understood:
         warn(f"Not understood, so it changed nothing: {clause}")
     if reply.unclear_text:
@@ -95,7 +95,7 @@ def why(paper: common.PaperArgument, name: ReaderName = None, as_json: JsonFlag 
     if as_json:
         show_json(frontends.views.entry_json(entry))
     else:
-        terminal.papers.show_explanation(entry)
+        terminal.digests.show_explanation(entry)
 
 
 def undo(name: ReaderName = None, as_json: JsonFlag = False) -> None:
@@ -138,7 +138,7 @@ def week(date: Day = None, name: ReaderName = None, as_json: JsonFlag = False) -
     if as_json:
         show_json(frontends.views.week_json(summary))
     else:
-        terminal.papers.show_week(summary)
+        terminal.digests.show_week(summary)
 
 
 def rate(

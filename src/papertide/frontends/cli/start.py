@@ -32,11 +32,11 @@ def demo(
             case frontends.demo.Command(line):
                 show("", f"$ papertide {line}")
             case papertide.Digest():
-                terminal.papers.show_digest(step, top=frontends.demo.PAPERS_SHOWN)
+                terminal.digests.show_digest(step, top=frontends.demo.PAPERS_SHOWN)
             case papertide.Profile():
                 terminal.profile.show_profile("demo", step)
             case _:
-                terminal.papers.show_reply(step)
+                terminal.digests.show_reply(step)
     show("", 'Your turn: papertide init --about "what you work on"')
 
 
@@ -106,7 +106,7 @@ def _offer_papers(library: "app.library.Library", reader: "app.reader.Reader") -
         return
     if entries:
         show("")
-        terminal.papers.show_entries(entries, blind=True)
+        terminal.digests.show_entries(entries, blind=True)
     while entries:
         answer = typer.prompt('Which would you read? Such as "1 3 5-7"', "none")
         picked = app.onboarding.picks_in(answer, entries, reader.profile())
