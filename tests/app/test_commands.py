@@ -9,6 +9,8 @@ import pytest
 from world import date, on, papertide, write_days, write_listing
 
 from papertide import Library
+from papertide.app.views import recurring_topics
+from papertide.core.records.profile import Profile, Signal
 
 
 def test_the_loop_has_the_promised_json(command, tmp_path):
@@ -208,3 +210,12 @@ def test_read_learns_unless_told_not_to(command, tmp_path):
     assert (command("profile", "--json").json, command("list", "--json").json) == (before, [])
     command("read", paper.id)
     assert command("profile", "--json").json["directions"][0]["picks"][0]["paper"] == paper.id
+
+
+def test_a_profile_shows_recurring_topics_but_no_mere_wording():
+    signals = (
+        Signal(topic=topic, kind="strong", count=2, strength=1)
+        for topic in ("multi stage", "chern insulators")
+    )
+    [shown] = recurring_topics(Profile(signals=tuple(signals)))
+    assert shown.topic.startswith("Chern insulator")

@@ -179,6 +179,11 @@ def test_a_full_list_has_marked_exploring_places():
         assert len(trials) == places
         assert all("glacier" in each.paper.title and "Exploring" in each.why for each in trials)
 
+    life.profile = life.profile.replace(categories=("cs.IT",))
+    day[:18] = [replace(paper, categories=("quant-ph", "cs.IT")) for paper in day[:18]]
+    entries = life.ranking(day).entries()
+    assert [entry.exploring for entry in entries] == [False] * 10
+
 
 def test_meaning_finds_what_words_miss(model):
     wanted = Paper("x", "Tumour growth in mice slows under chemotherapy")

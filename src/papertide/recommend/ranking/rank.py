@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from papertide.core.categories import is_followed
 from papertide.core.config import DigestSettings
 from papertide.core.records.digest import Entry, GraphFacts, Tier
 from papertide.core.records.paper import Paper
@@ -81,7 +82,8 @@ def rank(
 
     duplicates = find_duplicates(pool, rows, by_meaning.vectors)
     chosen = select(offered, duplicates, profile, settings.size)
-    exploring = explore(inputs, by_words, scorer, rows, chosen, settings)
+    followed = profile.followed_categories() if cut else ()
+    exploring = explore(inputs, by_words, scorer, rows, chosen, settings, followed)
     explored = [scorer.score(row, by_words.fits[row]) for row in exploring]
     listed = sorted(chosen[: settings.size - len(explored)], key=_must_reads_then_best)
 
@@ -345,10 +347,12 @@ def explore(
     shortlisted: Iterable[int],
     chosen: Sequence[Scored],
     settings: DigestSettings,
+    followed: Collection[str],
 ) -> dict[int, str]:
     """Papers for the last places of the list, so that a new interest can be found.
 
-    They come from the main categories of the chosen papers. Returns that category for each row.
+    They come from the main categories of the chosen papers, and from the `followed` ones if
+    there are any. Returns the category of each row.
     """
     places = min(settings.explore, settings.size // 5)
     is_full = len(chosen) == settings.size  # On a thin day, exploring would be padding.
@@ -368,6 +372,7 @@ def explore(
         if row not in considered
         and scores[row] < lowest
         and categories.intersection(pool.papers[row].categories[:1])
+        and (not followed or is_followed(pool.papers[row], followed))
     ]
     return {
         row: pool.papers[row].categories[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rich.table import Column, Table
 
+from papertide.app.views import recurring_topics
 from papertide.core.http.service import public_address
 from papertide.core.records.profile import Direction, Profile, state_in_words
 from papertide.core.text import counted, tidy
@@ -40,7 +41,8 @@ def _sections(name: str, profile: Profile) -> Iterator[tuple[str, list[str]]]:
     muted = (topic if share == 1 else f"{topic} (less)" for topic, share in profile.muted.items())
     yield "Muted", _joined(muted)
     lately = (
-        f"{signal.topic} ({signal.count} papers, {signal.kind})" for signal in profile.signals
+        f"{signal.topic} ({signal.count} papers, {signal.kind})"
+        for signal in recurring_topics(profile)
     )
     yield "Reading lately", _joined(lately)
     yield "Reports", _joined(f"{name} {choice}" for name, choice in profile.report)

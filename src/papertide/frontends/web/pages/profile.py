@@ -23,7 +23,12 @@ def profile(context: CurrentContext) -> Response:
     )
     chart = charts.weights(history)
     return context.page(
-        "profile", profile=known, chart=chart, week=week, choices=views.PROFILE_CHOICES
+        "profile",
+        profile=known,
+        lately=views.recurring_topics(known),
+        chart=chart,
+        week=week,
+        choices=views.PROFILE_CHOICES,
     )
 
 
