@@ -29,6 +29,8 @@ ALONE, IN_COMPANY = 0.3, 0.03
 """The nearness that any paper needs on a thin day, and on another day."""
 THIN_DAY = 2
 """A day is thin if it has no more clear papers than this, and its list is then no longer."""
+PLACES_FOR_EACH = 4
+"""On another day, so many papers may pass for each clear one."""
 
 _LEAST_FIT = 0.4
 """Where a direction has many picks, a paper that fits it less is of the field and no more."""
@@ -83,8 +85,8 @@ def near_rows(
     ]
     rows.sort(key=lambda row: -chances[row])
     clear = np.interp(_learned(len(list(profile.picks()))), (0, 1), CLEAR)
-    if sum(chances[row] >= clear for row in rows) > THIN_DAY * days:
-        near = {row for row in rows if chances[row] >= IN_COMPANY}
+    if (sure := sum(chances[row] >= clear for row in rows)) > THIN_DAY * days:
+        near = {row for row in rows[: PLACES_FOR_EACH * sure] if chances[row] >= IN_COMPANY}
     else:
         near = {row for row in rows[: THIN_DAY * days] if chances[row] >= ALONE}
     # A secondary topic or a citation of a pick is a link that no direction has to share.
