@@ -46,6 +46,7 @@ One limitation of our model is that it cannot foresee surges driven by distant s
 \end{thebibliography}\end{document}"""
 SERVICES = (
     "ARXIV_FEED ARXIV_OAI ARXIV_API ARXIV_FILES BIORXIV OPENREVIEW OPENREVIEW_V1 SEMANTIC_SCHOLAR"
+    " ATTENTION"
 )
 
 # Saved as `sitecustomize`, which every Python process runs first, the parser's included.
