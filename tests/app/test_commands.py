@@ -9,7 +9,7 @@ import pytest
 from world import date, on, papertide, write_days, write_listing
 
 from papertide import Library
-from papertide.app.views import recurring_topics
+from papertide.app.digest_view import recurring_topics
 from papertide.core.records.profile import Profile, Signal
 
 

@@ -10,7 +10,7 @@ from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.records.digest import Digest, DigestView, WeightSnapshot
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import Profile, Signal
 from papertide.nlp.people import author_named, is_named
 from papertide.nlp.subjects import subjects_of, unlike
 from papertide.nlp.terms import runs, stemmed
@@ -74,6 +74,12 @@ def weight_history(home: Home, log: EventLog) -> list[WeightSnapshot]:
         if not points or day > (points[-1].date or day):
             points.append(_snapshot(day, profile))
     return [*points, _snapshot(None, log.profile())]
+
+
+def recurring_topics(profile: Profile) -> list[Signal]:
+    """The reading signals that are real topics, by their usual names. Others are mere wording."""
+    named = ((signal, known_topic(signal.topic)) for signal in profile.signals)
+    return [signal.replace(topic=known.name) for signal, known in named if known]
 
 
 def _snapshot(day: dt.date | None, profile: Profile) -> WeightSnapshot:

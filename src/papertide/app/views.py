@@ -20,13 +20,12 @@ from papertide.core.records.graph import Figure, Submission
 from papertide.core.records.graph_results import Diff, Post
 from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile, ReportPreferences, RuleKind, Signal
+from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Related
 from papertide.nlp.paper_types import PAPER_TYPES
 from papertide.nlp.terms import WORD, stemmed
 from papertide.nlp.topics import topic_of
-from papertide.nlp.vocabulary import known_topic
 
 TrendStep = Literal["day", "week", "month", "year"]
 
@@ -93,12 +92,6 @@ class PaperView:
 
 def profile(reader: Reader) -> Profile:
     return guards.without_feed_keys(reader.profile())
-
-
-def recurring_topics(profile: Profile) -> list[Signal]:
-    """The reading signals that are real topics, by their usual names. Others are mere wording."""
-    named = ((signal, known_topic(signal.topic)) for signal in profile.signals)
-    return [signal.replace(topic=known.name) for signal, known in named if known]
 
 
 def answer(

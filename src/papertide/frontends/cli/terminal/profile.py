@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rich.table import Column, Table
 
-from papertide.app.views import recurring_topics
+from papertide.app.digest_view import recurring_topics
 from papertide.core.http.service import public_address
 from papertide.core.records.profile import Direction, Profile, state_in_words
 from papertide.core.text import counted, tidy

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from papertide.app import views
 from papertide.app.actions import Day
+from papertide.app.digest_view import recurring_topics
 from papertide.frontends.web import charts
 from papertide.frontends.web.request_context import CurrentContext, download
 
@@ -25,7 +26,7 @@ def profile(context: CurrentContext) -> Response:
     return context.page(
         "profile",
         profile=known,
-        lately=views.recurring_topics(known),
+        lately=recurring_topics(known),
         chart=chart,
         week=week,
         choices=views.PROFILE_CHOICES,
