@@ -49,6 +49,11 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def with_formulas_masked(text: str) -> str:
+    """Of the same length, but with no space inside a formula, where a text must not be cut."""
+    return FORMULA.sub(lambda formula: "x" * len(formula[0]), text)
+
+
 def short_title(title: str) -> str:
     """A title to name a paper by within a sentence. It is cut between words."""
     if len(title) <= _TITLE_LENGTH:

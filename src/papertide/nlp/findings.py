@@ -13,7 +13,7 @@ from pathlib import Path
 
 from papertide.core.records.paper import Paper
 from papertide.core.sentences import sentences
-from papertide.core.text import FORMULA, words
+from papertide.core.text import FORMULA, with_formulas_masked, words
 from papertide.nlp.terms import STOP_WORDS, stem
 
 WEIGHTS = Path(__file__).with_suffix(".json")
@@ -141,8 +141,7 @@ def _cut(line: str) -> str:
     """Between words, and never inside a formula."""
     if len(line) <= LONGEST:
         return line
-    masked = FORMULA.sub(lambda formula: "x" * len(formula[0]), line)
-    end = masked.rfind(" ", 1, LONGEST)
+    end = with_formulas_masked(line).rfind(" ", 1, LONGEST)
     return line[: end if end > 0 else LONGEST - 1].rstrip(",;:") + "…"
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from papertide.core.records.paper import Paper
 from papertide.nlp.phrase_uses import Use, name_of, uses, uses_by_key
-from papertide.nlp.terms import has_phrase, stemmed
+from papertide.nlp.terms import distinct, has_phrase, stemmed
 from papertide.nlp.topics import are_kindred, mentions, written_out
 from papertide.nlp.vocabulary import is_known_word, known_topic, topic_key
 
@@ -83,11 +83,7 @@ def shared_subjects(papers: Sequence[Paper], others: Sequence[Paper], limit: int
 
 def unlike(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) -> list[str]:
     """As `distinct`, but "superconductors" adds nothing to "superconductivity" either."""
-    kept: list[str] = []
-    for phrase in phrases:
-        if len(kept) < limit and not any(_repeats(phrase, other) for other in (*kept, *besides)):
-            kept.append(phrase)
-    return kept
+    return distinct(phrases, limit, besides, _repeats)
 
 
 def is_everyday(word: str) -> bool:

@@ -5,7 +5,7 @@ A term is a word or a pair of words. Its code is a hash, so that no vocabulary h
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -171,13 +171,18 @@ def overlaps(first: str, second: str) -> bool:
     return len(ours & theirs) >= min(2, len(ours), len(theirs))
 
 
-def distinct(phrases: Iterable[str], limit: int, besides: Sequence[str] = ()) -> list[str]:
+def distinct(
+    phrases: Iterable[str],
+    limit: int,
+    besides: Sequence[str] = (),
+    repeats: Callable[[str, str], bool] = overlaps,
+) -> list[str]:
     """The first phrases that overlap neither each other nor any of `besides`."""
     kept: list[str] = []
     for phrase in phrases:
         if len(kept) == limit:
             break
-        if not any(overlaps(phrase, other) for other in (*kept, *besides)):
+        if not any(repeats(phrase, other) for other in (*kept, *besides)):
             kept.append(phrase)
     return kept
 

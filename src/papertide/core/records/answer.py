@@ -3,7 +3,7 @@
 from typing import Literal
 
 from papertide.core.records.base import Record
-from papertide.core.text import FORMULA
+from papertide.core.text import with_formulas_masked
 
 PassageKind = Literal["abstract", "paragraph", "figure", "table", "review"]
 
@@ -70,5 +70,5 @@ class Answer(Record):
 
 def _cut(text: str) -> str:
     """Between words, and never inside a formula."""
-    end = FORMULA.sub(lambda formula: "x" * len(formula[0]), text).find(" ", _CONTEXT)
+    end = with_formulas_masked(text).find(" ", _CONTEXT)
     return text if end < 0 else f"{text[:end]} …"
