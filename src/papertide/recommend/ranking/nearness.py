@@ -61,11 +61,11 @@ def nearness(
     """By row. With no direction, nothing is near."""
     if not inputs.profile.subjects or not candidates:
         return {scored.row: 0.0 for scored in candidates}
-    evidence = evidence_of(inputs, candidates, by_words, by_meaning, embeddings)
     # Another embedder's cosines mean something else, and could hide every paper.
     is_fitted = by_meaning.vectors and embeddings.model == OnnxEmbedder(EmbedderSettings()).name
-    weights = np.ravel(WITH_MEANING if is_fitted else ON_WORDS)
-    chances = 1 / (1 + np.exp(-evidence @ weights))
+    weights, model = (WITH_MEANING, embeddings) if is_fitted else (ON_WORDS, Embeddings())
+    evidence = evidence_of(inputs, candidates, by_words, by_meaning, model)
+    chances = 1 / (1 + np.exp(-evidence @ np.ravel(weights)))
     return {scored.row: float(chance) for scored, chance in zip(candidates, chances, strict=True)}
 
 

@@ -32,7 +32,6 @@ class Ranked:
     scores: Numbers
     signs: dict[str, float]
     """Measures of whether the best one answers at all."""
-    is_by_meaning: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ class RelevanceWeights:
 
     def of_clues(self, kind: str, asked: Asked, texts: Sequence[Set[str]]) -> Numbers:
         worth: dict[str, float] = defaultdict(float)
-        for clue in sorted(asked.clues()):
+        for clue in asked.clues():
             for other, weight in self.clues[kind].get(clue, {}).items():
                 worth[other] += weight
         # The weights are whole hundredths, so their sum does not depend on a set's order.
@@ -79,11 +78,11 @@ def rank_passages(
     signs = {"always": 1.0} | features.coverage(asked, passages, chosen[order[0]])
     if meaning:
         signs["cosine"] = float(meaning["cosine"][order[:3]].max())
-    return Ranked([chosen[place] for place in order], scores[order], signs, bool(meaning))
+    return Ranked([chosen[place] for place in order], scores[order], signs)
 
 
 def is_answered(ranked: Ranked) -> bool:
-    weights = _weights().measures["answered by meaning" if ranked.is_by_meaning else "answered"]
+    weights = _weights().measures["answered by meaning" if "cosine" in ranked.signs else "answered"]
     return sum(weights[name] * value for name, value in ranked.signs.items()) > 0
 
 
