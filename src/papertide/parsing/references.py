@@ -125,6 +125,13 @@ def find_year(text: str) -> int | None:
     return int(years[-1]) if years else None
 
 
+def cited_by_name(text: str) -> Iterator[Reference]:
+    """The first author and the year of each citation such as "Lee et al. (1995)"."""
+    for match in _AUTHOR_YEAR.finditer(text):
+        for year in re.findall(r"\d{4}", match["years"]):
+            yield Reference(match[0], authors=(match["name"],), year=int(year))
+
+
 class MentionFinder:
     """Finds citations and cross-references in printed text."""
 

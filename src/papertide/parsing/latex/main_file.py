@@ -10,7 +10,7 @@ from papertide.parsing.limits import LIMITS, Limits
 _NEVER_MAIN = re.compile(
     r"(?i)\.(?:sty|cls|clo|bst|bib|bbl|dtx|ins|def|cfg|aux|log|bak|pdf|e?ps|png|jpe?g|gif|svg|md)$"
 )
-_TEX = re.compile(r"\\(?:document|begin|end|section|title|input|def|bye|centerline)")
+_TEX = re.compile(r"\\(?:document|begin|end|section|title|cite|input|def|bye|centerline)")
 _COMMENT = re.compile(rb"(?<!\\)%[^\r\n]*")
 _CLASS = re.compile(rb"\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{\s*([^{}]*)\}")
 _PLAIN_END = re.compile(

@@ -105,12 +105,13 @@ def _lines(item: OutlineItem) -> Iterator[str]:
     for evidence in item.quotes:
         yield f"  > {escaped(evidence.quote)} *({escaped(evidence.place)})*"
     if item.cells:
-        yield from ("", *_table(item.cells), "")
+        yield from ("", *table_lines([list(map(escaped, row)) for row in item.cells]), "")
 
 
-def _table(cells: Sequence[Sequence[str]]) -> list[str]:
+def table_lines(cells: Sequence[Sequence[str]]) -> list[str]:
+    """The cells are Markdown already, and the first row is the header."""
     width = max(map(len, cells))
-    rows = [[re.sub(r"(?<!\\)\|", r"\\|", escaped(cell)) for cell in row] for row in cells]
+    rows = [[re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in row] for row in cells]
     rows.insert(1, ["---"] * width)
     return [f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows]
 
