@@ -41,6 +41,14 @@ def search(home: Home, typed: str, scope: Scope, limit: int, *, paragraphs: bool
     )
 
 
+def papers_about(home: Home, passage: str, scope: Scope, limit: int) -> list[Hit]:
+    """The papers that best fit a passage of prose, of which nothing is stored."""
+    _check_limit(limit)
+    if not (query := hybrid.passage_query(passage)).terms:
+        return []
+    return _with_current_index(home, lambda context: hybrid.about(context, query, scope, limit))
+
+
 def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
     _check_limit(limit)
     name = forum_id(typed) or tidy(typed)

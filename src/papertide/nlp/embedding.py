@@ -94,6 +94,10 @@ class Embeddings:
             return None
         return _decoded(b"".join(self._known[key] for key in keys)).reshape(len(keys), -1)
 
+    def without_cache(self) -> "Embeddings":
+        """The same model, for private texts: nothing of them is written anywhere."""
+        return Embeddings(self._embedder, None, self._progress)
+
     def cached(self, texts: Sequence[str]) -> dict[int, Vectors]:
         """By their place, the vectors of those texts that need no embedding."""
         keys = list(map(_key, texts))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from string import ascii_lowercase
 
@@ -60,6 +60,8 @@ class Query:
     """Its telling words and its phrases, in order. A compound such as GPT-4 is one term."""
     required: tuple[str, ...] = ()
     """The phrases in quotes."""
+    is_private: bool = False
+    """If so, not even its vector is kept."""
 
     def spellings(self) -> dict[str, list[str]]:
         """For each term, what the index may hold in its place.
@@ -95,6 +97,18 @@ def read_query(typed: str) -> Query:
     # A query of nothing but small words may well be a title.
     distinct = {fold(term): term for term in terms or _TERM.findall(text)}
     return Query(text, tuple(distinct.values())[:_MOST_TERMS], tuple(required))
+
+
+def passage_query(passage: str) -> Query:
+    """Somebody's own prose, in which quotes, ids and names mean nothing special."""
+    query = read_query(_QUOTED.sub(r" \1 ", tidy(passage))[:_LONGEST_QUERY])
+    return replace(query, is_private=True)
+
+
+def about(context: SearchContext, query: Query, scope: Scope, limit: int) -> list[Hit]:
+    among = indexing.papers_in_scope(context.index, scope)
+    scores = _Finder(context, query, among, paragraphs=False).best(limit)
+    return _hits(context, scores, list(chain(*query.spellings().values())))
 
 
 def search(
@@ -167,7 +181,8 @@ class _Finder:
             spellings=query.spellings(),
             abstracts=not paragraphs,
         )
-        vectors = context.embeddings.vectors([written_out(query.text)])
+        embeddings = context.embeddings.without_cache() if query.is_private else context.embeddings
+        vectors = embeddings.vectors([written_out(query.text)])
         self._vector = None if vectors is None else vectors[0]
         self._texts: dict[int, IndexedText] = {}
         self._cosines: dict[int, float] = {}
