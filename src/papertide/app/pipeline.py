@@ -57,7 +57,9 @@ def get_or_make_digest(
             home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
         return stored.replace(fetch_failed=True) if fetch_failed else stored
     if stored and day in log.answered_days():
-        raise InputError(f"You have answered the digest of {day}, so it stands. `undo` frees it.")
+        raise InputError(
+            f"You have answered the digest of {day}, so it stands. `papertide undo` frees it."
+        )
 
     catch_up = date is None or (stored is not None and stored.first_date < day)
     candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 
 from papertide.core.errors import NotFoundError, PapertideError
 from papertide.core.progress import Progress
+from papertide.frontends.web.advice import for_a_page
 
 T = TypeVar("T")
 
@@ -95,7 +96,7 @@ class JobProgress(Progress):
 
     def notice(self, message: str) -> None:
         if (job := _current.get()) and len(job.notices) < _KEPT_NOTICES:
-            job.notices.append(job.without_upload_folder(message))
+            job.notices.append(for_a_page(job.without_upload_folder(message)))
 
     def track(self, items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
         job = _current.get()

@@ -19,6 +19,7 @@ from papertide.core.records.profile import state_in_words
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA, counted
 from papertide.core.word_diff import word_changes
+from papertide.frontends.web.advice import for_a_page
 from papertide.reports.render.html import Highlight, marked, span_of, with_math
 
 _STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")
@@ -54,7 +55,12 @@ def changed(before: str, after: str) -> Markup:
 
 
 def message(text: str) -> Markup:
-    """One of Papertide's own, with its `commands` set apart."""
+    """One of Papertide's own, with advice that can be followed on a page."""
+    return with_code(for_a_page(text))
+
+
+def with_code(text: str) -> Markup:
+    """A sentence, with its `commands` set apart."""
     if not text.endswith((".", "!", "?", "…")):
         text += "."
     pieces = _CODE.split(text)
@@ -114,6 +120,7 @@ TEMPLATES.filters |= {
     "with_quotes": with_quotes,
     "snippet": snippet,
     "message": message,
+    "with_code": with_code,
     "step": step,
     "counted": counted,
     "day": _day,

@@ -84,8 +84,8 @@ def cold_start(
     _add_papers(drafts, seeds, embeddings)
     if not drafts:
         raise InputError(
-            "Found no research interest to start from. Name a subject, as in "
-            '--about "surface codes and quantum error correction", or give some papers.'
+            "Found no research interest to start from. Name a subject, such as "
+            "“surface codes and quantum error correction”, or give some papers."
         )
     directions = [_direction(draft, origins, len(seeds)) for draft in drafts]
     places = [name for source in sources for name in source.institutions]

@@ -107,7 +107,9 @@ def new_direction(profile: Profile, typed: str) -> Direction:
     if typed.strip():
         direction = _named_direction(profile, typed)
         if direction.statement:
-            raise InputError(f"You stated “{direction.name}” yourself; `profile remove` drops it.")
+            raise InputError(
+                f"You stated “{direction.name}” yourself. `papertide profile remove` drops it."
+            )
         return direction
     if anchor := _with_key(profile, profile.drift.anchor):
         return anchor
