@@ -27,7 +27,7 @@ from papertide.core.records.profile import Profile
 from papertide.frontends.cli.common import print_table
 from papertide.nlp.embedding import Embeddings
 from papertide.parsing.bundle import Bundle, decompress, is_archive, unpack
-from papertide.parsing.latex import read_latex
+from papertide.parsing.latex.assembly import read_latex
 from papertide.parsing.limits import LIMITS, UnreadableError
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.commands.wishes import Scene

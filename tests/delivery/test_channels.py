@@ -209,13 +209,13 @@ def test_mail_is_encrypted_and_the_certificate_checked(send, tmp_path, monkeypat
 @pytest.mark.parametrize(
     ("typed", "shown"),
     [
-        (r"MoS$_2$ at $\sqrt{s}=10^{-3}$", "MoS₂ at √s=10⁻³"),
-        (r"$\nu_\mu \to \bar{q}$, $\frac{a+b}{2}$", "ν_μ→q\u0304, (a+b)/2"),
-        (r"$\ownmacro$ and $\binom{n}{k}$ for $5 and $10", None),
+        (r"MoS$_2$ at $\sqrt{s}=10^{-3}$", "MoS₂ at √s = 10⁻³"),
+        (r"$\nu_\mu \to \bar{q}$, $\frac{a+b}{2}$", "ν_μ → q\u0304, (a+b)/2"),
+        (r"$\ownmacro$ for $5 and $10", "ownmacro for $5 and $10"),
     ],
 )
-def test_formulas_are_spelled_out_or_left_alone(typed, shown):
-    assert message(1, typed).blocks[1].text == f"Title {shown or typed}"
+def test_formulas_are_spelled_out(typed, shown):
+    assert message(1, typed).blocks[1].text == f"Title {shown}"
 
 
 def test_a_silent_mail_server_is_called_slow(opened):

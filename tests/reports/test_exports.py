@@ -1,11 +1,10 @@
-import pytest
 import yaml
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from reports.papers import BODY, ID, RESULT, TITLE
 
 from papertide import Paper
-from papertide.reports.render.html import to_html, with_math
+from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import save_note, to_markdown
 
 HOSTILE = r"<img src=x> ![a](http://x.test/a) $\href{javascript:a}{b}\text{<img src=y>}$ $![b](c)$"
@@ -43,20 +42,6 @@ def test_a_papers_text_stays_text(library):
         soup = BeautifulSoup(page, "html.parser")
         assert "into all of your notes" in soup.text
         assert not soup.select("img, [href^=javascript], [href*='x.test']")
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        (r"$\alpha<b$", "<mi>α</mi><mo>&lt;</mo>"),
-        (r"$\style{color:red}{b}$", "<mrow><mi>b</mi>"),
-        ("$5 and $10", "$5 and $10"),
-        ("$a^$ & b", "$a^$ &amp; b"),
-        ("$" + "{" * 2000 + "$", "{{{"),
-    ],
-)
-def test_mathematics(text, shown):
-    assert shown in with_math(text)
 
 
 def test_a_note_follows_its_report_until_the_reader_edits_it(command, reader, save, tmp_path):

@@ -120,7 +120,7 @@ def _read_bundle(bundle: Bundle, limits: Limits) -> Document:
 
 def _read_latex(bundle: Bundle, limits: Limits) -> Document:
     # Each reader is loaded when first needed: a paper seldom needs both, and they import slowly.
-    from papertide.parsing.latex import read_latex
+    from papertide.parsing.latex.assembly import read_latex
 
     return read_latex(bundle, limits)
 

@@ -1,12 +1,8 @@
 """What the messages say."""
 
 import datetime as dt
-import re
 from collections.abc import Sequence
 from textwrap import shorten
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml.ElementTree import fromstring
 
 from papertide.core.records.delivery import Message, MessageBlock
 from papertide.core.records.digest import (
@@ -20,8 +16,8 @@ from papertide.core.records.digest import (
     tier_label,
 )
 from papertide.core.records.paper import Paper
-from papertide.core.text import FORMULA, by_cause, counted, quoted_link, shortened
-from papertide.reports.render.html import with_math
+from papertide.core.text import by_cause, counted, quoted_link, shortened
+from papertide.reports.render import readable
 
 # With these limits, one block fits the smallest of the chat services' messages.
 _LONGEST_TITLE = 300
@@ -32,11 +28,6 @@ _LONGEST_FINDING = _LONGEST_REASON = 400
 _LONGEST_OPENING = 280
 _MOST_PROBLEMS = 3
 _MOST_PICKS = 30
-
-_LOWERED = dict(zip("0123456789+−=().", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎.", strict=True))
-_RAISED = dict(zip("0123456789+−=()′″*∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾′″**°", strict=True))
-_ACCENTS = {"¯": "\u0304", "―": "\u0304", "~": "\u0303", "^": "\u0302", "˙": "\u0307"}
-_IN_A_ROW = ("math", "mrow", "mstyle", "mi", "mn", "mo", "mtext")
 
 
 def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
@@ -117,17 +108,17 @@ def _paper(paper: Paper) -> MessageBlock:
     return MessageBlock(
         kind="paper",
         paper=paper.id,
-        text=shortened(_spelled_out(paper.title), _LONGEST_TITLE),
+        text=shortened(readable(paper.title), _LONGEST_TITLE),
         link=link if len(link) <= _LONGEST_LINK else "",
         facts=shortened(" · ".join(paper_facts(paper)), _LONGEST_FACTS),
     )
 
 
 def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
-    opening = shorten(_spelled_out(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
-    finding = shortened(_spelled_out(entry.finding), _LONGEST_FINDING)
+    opening = shorten(readable(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
+    finding = shortened(readable(entry.finding), _LONGEST_FINDING)
     block = _paper(entry.paper).replace(finding=finding, opening="" if finding else opening)
-    why = shortened(_spelled_out(entry.why), _LONGEST_REASON)
+    why = shortened(readable(entry.why), _LONGEST_REASON)
     return block if blind else block.replace(label=tier_label(entry), why=why)
 
 
@@ -141,51 +132,3 @@ def _move(move: Move) -> str:
 
 def _day(day: dt.date) -> str:
     return f"{day:%A} {day.day} {day:%B}"
-
-
-def _spelled_out(text: str) -> str:
-    """With formulas in plain characters, since neither mail programs nor chat can set them.
-
-    A formula that needs more than a line, or an unknown command, stays as it was written.
-    """
-    return FORMULA.sub(_formula, text)
-
-
-def _formula(found: re.Match[str]) -> str:
-    try:
-        text = _line(fromstring(with_math(found[0])))
-    except (ParseError, ValueError):
-        return found[0]
-    return found[0] if "\\" in text else text
-
-
-def _line(element: Element) -> str:
-    """MathML on one line, or a ValueError."""
-    match element.tag, list(map(_line, element)):
-        case "msub", [base, low]:
-            return base + _script(low, _LOWERED, "_")
-        case "msup", [base, high]:
-            return base + _script(high, _RAISED, "^")
-        case "msubsup", [base, low, high]:
-            return base + _script(low, _LOWERED, "_") + _script(high, _RAISED, "^")
-        case "mover", [base, accent] if len(base) == 1 and accent in _ACCENTS:
-            return base + _ACCENTS[accent]
-        case "mfrac", [above, below] if element.get("linethickness") is None:
-            return f"{_grouped(above)}/{_grouped(below)}"
-        case "msqrt", [radicand]:
-            return f"√{_grouped(radicand)}"
-        case "mspace", _:
-            return " "
-        case tag, parts if tag in _IN_A_ROW:
-            return (element.text or "") + "".join(parts)
-    raise ValueError(element.tag)
-
-
-def _script(text: str, small: dict[str, str], sign: str) -> str:
-    if small.keys() >= set(text):
-        return "".join(small[character] for character in text)
-    return sign + (text if text.isalnum() else _grouped(text))
-
-
-def _grouped(text: str) -> str:
-    return text if len(text) == 1 or text.isdecimal() else f"({text})"

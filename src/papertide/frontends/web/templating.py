@@ -65,7 +65,7 @@ def with_code(text: str) -> Markup:
         text += "."
     pieces = _CODE.split(text)
     return Markup().join(
-        Markup("<code>{}</code>").format(piece) if place % 2 else with_math(piece)
+        Markup("<code>{}</code>").format(piece) if place % 2 else with_math(piece, is_verbatim=True)
         for place, piece in enumerate(pieces)
     )
 

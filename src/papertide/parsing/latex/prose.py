@@ -216,6 +216,18 @@ def cited_keys(text: str) -> Iterator[str]:
             yield from keys
 
 
+def known_command(name: str, cursor: Cursor) -> str | None:
+    """The command that was just read with its arguments, if it has a meaning in prose."""
+    start = cursor.pos
+    if name in vocabulary.COMMANDS:
+        cursor.arguments(vocabulary.COMMANDS[name][0])
+    elif name in vocabulary.ACCENTS:
+        cursor.argument()
+    elif name not in vocabulary.LETTERS and vocabulary.symbol(name) is None:
+        return None
+    return f"\\{name}{cursor.text[start : cursor.pos]}"
+
+
 def read_delimited(cursor: Cursor, opener: str) -> str | None:
     """The formula that has just opened. None if its paragraph ends first."""
     closer, depth = OPENERS[opener], 0

@@ -15,7 +15,7 @@ from papertide.core.records.report import (
     ReportSection,
     Reviewing,
 )
-from papertide.core.text import counted
+from papertide.core.text import counted, tidy
 
 _MOST_AUTHORS = 5
 
@@ -65,6 +65,21 @@ def outline(report: Report) -> Iterator[OutlineSection]:
                 yield OutlineSection(section.name, heading, _review_items(reviewing))
         elif items := _items(report, section):
             yield OutlineSection(section.name, section.heading, items)
+
+
+def readable(text: str) -> str:
+    """A paper's text as one printable line, with its LaTeX in plain characters: "α² ≤ 10⁻³"."""
+    return tidy(readable_part(text))
+
+
+def readable_part(text: str) -> str:
+    """The same for a part of a stored text, whose line breaks and outer spaces must stay."""
+    if "$" not in text and "\\" not in text:
+        return text
+    # Most digests have no formula, and need not wait for the converter.
+    from papertide.reports.render.tex.linear import in_plain_characters
+
+    return in_plain_characters(text)
 
 
 def byline(report: Report) -> str:

@@ -1,33 +1,15 @@
 """HTML: a whole report, and a paper's text with its mathematics set and passages marked."""
 
-import html
-import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from jinja2 import Environment, PackageLoader
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 from papertide.core.records.report import Report
-from papertide.core.text import FORMULA
 from papertide.reports.render import byline, outline, verdict
-
-LONGEST_FORMULA = 5_000
-
-_ELEMENTS = frozenset(
-    """
-    math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup
-    msup mtable mtd mtext mtr munder munderover
-    """.split()  # noqa: SIM905
-)
-_ATTRIBUTES = frozenset(
-    "accent columnalign displaystyle fence form linethickness mathvariant stretchy".split()  # noqa: SIM905
-)
-_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|gathered|eqnarray)\*?\}")
-_LAYOUT = re.compile(r"\\(?:nonumber|notag|ensuremath|xspace|protect|allowbreak)(?![A-Za-z])")
+from papertide.reports.render.tex.finding import MATHEMATICS, Formula, words_and_formulas
+from papertide.reports.render.tex.markup import formula_html
 
 
 class Highlight(NamedTuple):
@@ -59,13 +41,13 @@ def to_html(report: Report) -> str:
     )
 
 
-def with_math(text: str) -> Markup:
-    """Text with `$...$` in it, as HTML in which a paper can set mathematics and nothing else."""
-    pieces, reached = [], 0
-    for formula in FORMULA.finditer(text):
-        pieces += [escape(text[reached : formula.start()]), _formula(formula[0])]
-        reached = formula.end()
-    return Markup().join([*pieces, escape(text[reached:])])
+def with_math(text: str, *, is_verbatim: bool = False) -> Markup:
+    """Text with LaTeX in it, as HTML in which a paper can set mathematics and nothing else."""
+    return Markup().join(map(piece_html, words_and_formulas(text, is_verbatim=is_verbatim)))
+
+
+def piece_html(piece: str | Formula) -> Markup:
+    return escape(piece) if isinstance(piece, str) else formula_html(piece.latex, piece.is_display)
 
 
 def span_of(text: str, quote: str, *anchors: str) -> Highlight:
@@ -84,34 +66,9 @@ def marked(text: str, spans: Iterable[Highlight]) -> Markup:
     return Markup().join([*pieces, with_math(text[reached:])])
 
 
-@lru_cache(maxsize=5_000)
-def _formula(source: str) -> Markup:
-    """What cannot be set is shown as it was written."""
-    if len(source) > LONGEST_FORMULA:
-        return escape(source)
-    latex = _ALIGNED.sub(r"\1{split}", _LAYOUT.sub("", source[1:-1]))
-    try:
-        return _safe_markup(convert_to_element(latex))
-    except Exception:  # The converter's errors share no narrower base.
-        return escape(source)
-
-
-def _safe_markup(element: Element) -> Markup:
-    """The converter's own output escapes no text, and passes on links and styles."""
-    tag = element.tag if element.tag in _ELEMENTS else "mrow"
-    attributes = Markup().join(
-        Markup(' {}="{}"').format(name, value)
-        for name, value in element.items()
-        if name in _ATTRIBUTES or (tag, name) == ("mspace", "width")
-    )
-    text = "" if (tag, element.text) == ("mi", "&") else html.unescape(element.text or "")
-    inside = Markup().join([text, *map(_safe_markup, element)])
-    return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inside)
-
-
 def _merged(text: str, spans: Iterable[Highlight]) -> list[Highlight]:
     """In order, widened so that they cut no formula, and merged where they overlap."""
-    formulas = [formula.span() for formula in FORMULA.finditer(text)]
+    formulas = [formula.span() for formula in MATHEMATICS.finditer(text)]
 
     def widened(span: Highlight) -> Highlight:
         start = next((left for left, right in formulas if left < span.start < right), span.start)

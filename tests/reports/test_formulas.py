@@ -1,0 +1,76 @@
+"""LaTeX in a paper's text, on a page and in plain characters."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from papertide.reports.render import readable
+from papertide.reports.render.html import with_math
+from papertide.reports.render.tex.mathml import typeset
+
+
+@pytest.mark.parametrize(
+    ("latex", "line"),
+    [
+        (r"\alpha^2 \leq 10^{-3}", "α² ≤ 10⁻³"),
+        (r"2\frac{1}{2} x_i y", "2 1/2 x_i y"),
+        (r"\mathbf{x} \in \mathbbm{R}^n", "x ∈ ℝⁿ"),
+        (r"\hat{y} = \argmax_y p(y)", "y\u0302 = arg max_y p(y)"),
+        (r"\braket{a}{b} + \ketbra{0} + \left<n\right>", "⟨a|b⟩ + |0⟩⟨0| + ⟨n⟩"),
+        (r"\tensor{R}{^a_{bc}}", "R^a_bc"),
+        (r"\pdv{f}{x}", "(∂f)/(∂x)"),
+        (r"5\,M_\sun, 3\,\upmu\mbox{m}, 4\AA", "5 M_☉, 3 μm, 4Å"),
+        (r"\SI{89}{\milli\second}", "89 ms"),
+        (r"x \mbox{ if \(y > 0\) \& \bf more}", "x if y > 0 & more"),
+        (r"\begin{split} a &= b \\[2pt] &= c \end{split}", "a = b; = c"),
+        (r"\eqalign{a &= b \cr c &= d}", "a = b; c = d"),
+        (r"\begin{array}{@{}l*{2}{c}} 1 & 2 & 3 \end{array}", "1 2 3"),
+        (r"a \buildrel \rm def \over = \root 3 \of x", "a =^def x^(1/3)"),
+        (r"\alpha*b = 50%", "α ∗ b = 50%"),
+    ],
+)
+def test_the_dialects_of_latex_are_understood(latex, line):
+    assert readable(f"${latex}$") == line
+    assert typeset(latex).is_exact
+
+
+@pytest.mark.parametrize(
+    ("latex", "line"),
+    [
+        (r"\own_1 + β + \own", "own₁ + β + own"),
+        (r"\left( a", "(a"),
+        (r"a^", "a"),
+        (r"f = \begin{tikzpicture}\draw (0,0) -- (1,1);\end{tikzpicture}", "f = [diagram]"),
+        ("{" * 2000 + r"\beta", "beta"),
+    ],
+)
+def test_what_is_not_understood_shows_no_latex_and_says_so(latex, line):
+    assert readable(f"${latex}$") == line
+    assert "may differ from the paper" in with_math(f"${latex}$")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (r"\textbf{Fast \emph{$k$-means}} gains 5\% in R&D", "Fast k-means gains 5% in R&D"),
+        (r"{\it New} work \citep[p. 2]{lee09,wu10} on \(x_1\)", "New work [lee09, wu10] on x₁"),
+        (r"Schr\"odinger, \href{https://a.test}{code}, \method", "Schrödinger, code, method"),
+        (r"$5 and $10, or \$3 at ~2 K", "$5 and $10, or $3 at ~2 K"),
+        ("a \x1b[2J$\\text{\x1b]0;b}$", "a [2J]0;b"),
+    ],
+)
+def test_commands_between_formulas(text, line):
+    assert readable(text) == line
+
+
+def test_a_path_in_a_message_keeps_its_backslashes():
+    assert with_math(r"C:\text\it\a.pdf", is_verbatim=True) == r"C:\text\it\a.pdf"
+
+
+def test_a_formula_brings_no_markup_of_its_own():
+    page = with_math(
+        r"<b> $\alpha<b \text{<img src=x>} \href{https://x.test}{a} \style{color:red}{b}"
+        r" \color{red} \hspace{900em} \label{main}$"
+    )
+    soup = BeautifulSoup(page, "html.parser")
+    assert "<img src=x>" in soup.text.replace("\xa0", " ")
+    assert not soup.select("b, img, [href], [style], [id], [width='900em']")
