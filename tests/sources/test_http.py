@@ -79,6 +79,23 @@ def test_403_stops_every_service_of_the_operator(server, patient):
     assert len(server.requests) == 1
 
 
+def test_arxivs_406_is_backed_off_from_and_rests_the_service(server, patient, waits):
+    server.on("/atom/*", Reply(status=406))
+    for _ in range(2):
+        with pytest.raises(ServiceError, match=r"HTTP 406.*fewer requests"):
+            Arxiv(patient).feed(["cs.CL"])
+        patient.forget_outages()
+    assert (len(server.requests), len(waits)) == (3, 2)
+
+
+def test_what_was_down_can_be_tried_again_at_once(server, http, service):
+    server.on("/data", Reply(status=503), "fine")
+    with pytest.raises(ServiceError, match="503"):
+        http.get(service)
+    http.forget_outages()
+    assert http.get(service) == b"fine"
+
+
 def test_404_is_neither_retried_nor_an_outage(server, patient, service):
     server.on("/data", Reply(status=404), "fine")
     with pytest.raises(ServiceError, match="404"):

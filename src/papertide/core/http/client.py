@@ -62,6 +62,10 @@ class HttpClient:
         while self._pools:
             self._pools.popitem()[1].close()
 
+    def forget_outages(self) -> None:
+        """Try again what was down, but not what asked to be left alone."""
+        self._breaker.forget_outages()
+
     def send(
         self,
         service: Service,
@@ -202,14 +206,17 @@ class _Breaker:
 
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self._down: dict[object, tuple[float, str]] = {}
+        self._down: dict[object, tuple[float, Outage]] = {}
         self._failures_in_a_row: Counter[Service] = Counter()
 
     def check(self, service: Service, host: bytes) -> None:
         for scope in (service, service.operator, host):
-            until, cause = self._down.get(scope, (0, ""))
-            if cause and time.monotonic() < until:
-                raise self._policy.unavailable_error(f"{service.name} {cause}.")
+            until, outage = self._down.get(scope, (0, None))
+            if outage and time.monotonic() < until:
+                raise self._unavailable(service, outage)
+
+    def forget_outages(self) -> None:
+        self._down = {scope: down for scope, down in list(self._down.items()) if down[1].refusal}
 
     def succeeded(self, service: Service) -> None:
         del self._failures_in_a_row[service]
@@ -224,8 +231,12 @@ class _Breaker:
             if self._failures_in_a_row[service] < self._policy.failures_in_a_row:
                 return self._policy.error(message)
         scope = {"host": host, "operator": service.operator}.get(outage.affects) or service
-        self._down[scope] = time.monotonic() + _REST_AFTER_FAILURE, outage.cause
-        return self._policy.unavailable_error(message)
+        self._down[scope] = time.monotonic() + _REST_AFTER_FAILURE, outage
+        return self._unavailable(service, outage)
+
+    def _unavailable(self, service: Service, outage: Outage) -> ServiceError:
+        error = outage.refusal or self._policy.unavailable_error
+        return error(f"{service.name} {outage.cause}.")
 
 
 class _PrivateAddressError(httpx2.RequestError):

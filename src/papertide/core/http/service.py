@@ -167,10 +167,20 @@ class Outage(Exception):
     """Whether to try again, or after how many seconds."""
     affects: Literal["request", "unknown", "service", "operator", "host"] = "request"
     """What is out of order. All that is wider than the request is left alone for a while."""
+    refusal: "type[RefusedError] | None" = None
+    """The error to raise, if the service itself asked to be left alone."""
 
 
 class UnavailableError(ServiceError):
     """Further requests to this service would fail too, so they are best left for a later run."""
+
+
+class RefusedError(UnavailableError):
+    """The service asked to be left alone."""
+
+
+class DeniedError(RefusedError):
+    """The service denies access, which waiting is unlikely to change."""
 
 
 class StatusError(ServiceError):
@@ -231,7 +241,8 @@ class SourcePolicy(Policy):
         if not reply.is_success:
             raise self._refusal(service, reply)
         if reply.body[:100].strip().startswith(b"Rate exceeded"):
-            raise Outage("answered that its rate limit is exceeded", retry=True, affects="service")
+            cause = "answered that its rate limit is exceeded"
+            raise Outage(cause, retry=True, affects="service", refusal=RefusedError)
         if "html" not in service.accept and is_web_page(reply.body):
             raise self._passing(service, "answered with a web page instead of data")
 
@@ -259,17 +270,21 @@ class SourcePolicy(Policy):
 
     def _refusal(self, service: Service, reply: HttpReply) -> Exception:
         wait, is_server_error = reply.retry_after, 500 <= reply.status < 600
-        if is_server_error or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+        # arXiv's edge answers 406 where others answer 429.
+        is_throttled = reply.status == HTTPStatus.NOT_ACCEPTABLE and service.operator == "arXiv"
+        if is_server_error or is_throttled or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
             if wait > LONGEST_WAIT:
                 cause = f"{reply.answered} and asks for a wait of {wait:,.0f} s; try again later"
-                return Outage(cause, affects="service")
+                return Outage(cause, affects="service", refusal=RefusedError)
             if is_server_error:
                 return self._passing(service, reply.answered, retry=wait or True)
-            return Outage(reply.answered, retry=wait or True, affects="service")
+            cause = f"{reply.answered}: it wants fewer requests, so try again in a few minutes"
+            return Outage(cause, retry=wait or True, affects="service", refusal=RefusedError)
         explanation = reply.body[:8192].lower()
         only_this_item = service.per_item and b"access denied" not in explanation
         if reply.status == HTTPStatus.FORBIDDEN and not only_this_item:
-            return Outage(f"denied access (HTTP {reply.status})", affects="operator")
+            cause = f"denied access (HTTP {reply.status})"
+            return Outage(cause, affects="operator", refusal=DeniedError)
         return StatusError(f"{service.name} {reply.answered}.", reply.status, explanation)
 
     def _passing(self, service: Service, cause: str, *, retry: bool | float = True) -> Outage:
