@@ -33,7 +33,7 @@ from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.profile.coldstart import StartSource, cold_start
 from papertide.recommend.profile.edits import apply_edit
-from papertide.sources import libraries
+from papertide.sources.libraries import bibtex
 
 SLOW_SECONDS = 2
 STRETCH, LONGEST_CASE = 1_500, 20_000
@@ -71,9 +71,9 @@ def bibliography(text: str) -> None:
     name = "main.bib" if "@" in text else "main.bbl"
     body = r"\begin{document}Tides.\nocite{*}\bibliography{main}\end{document}"
     check_document({"main.tex": body, name: text})
-    if libraries.is_bibtex(text):
+    if bibtex.recognises(text):
         with suppress(InputError):
-            list(libraries.read_bibtex(text))
+            list(bibtex.read(text))
 
 
 def feedback(text: str) -> None:

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from papertide.core.categories import CATEGORIES, known_category
 from papertide.core.errors import InputError
-from papertide.sources.metadata import from_loose_tex, read_byline, read_name_list, split_names
+from papertide.sources.metadata import from_loose_tex
+from papertide.sources.names import read_byline, read_name_list, split_names
 
 
 @pytest.mark.parametrize(

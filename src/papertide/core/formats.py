@@ -13,6 +13,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from papertide.core.errors import InputError
+from papertide.core.months import month_named
 from papertide.core.text import tidy
 
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -27,7 +28,11 @@ _WEB_LINK = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 _Entry = TypeVar("_Entry")
 _Result = TypeVar("_Result")
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?!\d)")
+# As in a feed, after a weekday in any language: "Mi, 30 Jun 2021", "mar., 5 de oct. de 2021".
+_WITH_MONTH_NAME = re.compile(
+    r"(?:\D{1,20}[, ])?(\d\d?)\.? (?:de )?([^\W\d]{3,}|\d\d?[月월])\.?,? (?:de )?(\d{4})\b"
+)
 _FULL_YEAR = re.compile(r"\d{4}")
 _DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)")
 # What a text leaves out comes from a default, so two defaults show whether anything was left out.
@@ -86,7 +91,7 @@ def html_lines(snippet: str) -> list[str]:
         from bs4 import BeautifulSoup, ParserRejectedMarkup
 
         try:
-            soup = BeautifulSoup(tidy(snippet), "html.parser")
+            soup = BeautifulSoup(tidy(snippet).replace("</br>", "<br>"), "html.parser")
         except ParserRejectedMarkup:
             return [tidy(snippet)]
         for tag in soup.find_all([*BLOCK_TAGS, "br"]):
@@ -117,6 +122,8 @@ def read_entries(
             results.append(read(entry))
         except InputError as error:
             problems.append(f"{label} {number}: {error}.")
+        except Exception as error:  # A form that nobody foresaw must not cost the other entries.
+            problems.append(f"{label} {number}: it cannot be read ({type(error).__name__}).")
     return tuple(results), tuple(problems)
 
 
@@ -126,6 +133,8 @@ def read_day(text: str) -> dt.date:
     try:
         if parts := _YEAR_FIRST.match(text):
             return dt.date(*map(int, parts.groups()))
+        if (parts := _WITH_MONTH_NAME.match(text)) and (month := month_named(parts[2])):
+            return dt.date(int(parts[3]), month, int(parts[1]))
         readings = _readings(text)
     except (ValueError, OverflowError) as error:
         raise InputError(f"{text!r} is not a date") from error

@@ -12,7 +12,7 @@ from papertide.core.http.client import Http
 from papertide.core.http.service import JSON, Service
 from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
-from papertide.sources.metadata import catalogue_names
+from papertide.sources.names import catalogue_names
 from papertide.sources.source import Cursors, Found, IdLookup, SavedReply, Source, lookup_failure
 
 _SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}

@@ -3,38 +3,31 @@
 import datetime as dt
 import io
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from papertide.core import formats
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
-from papertide.core.formats import html_lines, html_text, web_link
+from papertide.core.formats import html_text, web_link
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, is_address, public_address
 from papertide.core.records.paper import Batch, Paper
 from papertide.sources.arxiv import replies
-from papertide.sources.metadata import catalogue_names, is_generic, public_ids, split_names
+from papertide.sources.descriptions import read_description
+from papertide.sources.metadata import is_generic, public_ids
+from papertide.sources.names import catalogue_names, split_names
 from papertide.sources.source import Cursors, Dating, SavedReply, Source
 
 _FEED_LIMIT = 20 * MEGABYTE
-_ID_FIELDS = ("prism_doi", "dc_identifier", "id", "link")
+_ID_FIELDS = ("prism_doi", "doi", "dc_identifier", "id", "link")
 _DATE_FIELDS = ("published", "updated", "prism_publicationdate", "prism_coverdate")
 _MAILBOX = re.compile(r"^\S+@\S+(?: \((.*)\))?$")
-
-_LONGEST_CITATION = 250
-_LONGEST_SNIPPET = 200_000
-_HEADING = re.compile(r"(?:no )?(?:abstract|summary)[:.]?", re.IGNORECASE)
-_LEADING_HEADING = re.compile(r"^(?:Abstract|ABSTRACT)\s*[:.]?\s*(?=[A-Z])")
-_LABELLED = re.compile(r"(author\(s\)|authors?|source|publication date)\s*:\s*(.*)", re.IGNORECASE)
-_CITATION = re.compile(
-    r"\bvol(?:ume|\.) ?\d+(?:$|[,.;(]| (?:issue|no)\b)|\bearly ?view\b|\bahead of print\b"
-    r"|\baccepted article\b|\bpublished online\b|\] published \w|\bdoi: ?10\.|^PMID\b"
-    r"|\b\d{4}(?: \w{3}(?: \d\d?)?)?;\d+[(:]|^no abstract\b|^(?:©|copyright\b)",
-    re.IGNORECASE,
-)
+# feedparser would put the text of these elements in place of its own lists of the same names.
+_CLASHING = re.compile(rb"(</?)(authors|links|contributors|enclosures)(?=[\s/>])")
+_ENTRY_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
 
 
 def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
@@ -67,17 +60,11 @@ SOURCE = Source(
 
 def _parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
     """`fallback` dates the entries of a feed that has no date of its own."""
-    import feedparser
-
     if replies.is_arxiv_feed(data):
         return replies.parse_feed(data, name, fallback).batch
     if b"<!ENTITY" in data.replace(b"\0", b""):
         raise InputError("it declares XML entities, which are not allowed")
-    try:
-        # A stream, because feedparser would open bytes that look like a file's name.
-        feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
-    except (ValueError, LookupError, OverflowError, AssertionError) as error:
-        raise InputError("it is a damaged feed") from error
+    feed = _parsed(_CLASHING.sub(rb"\1own-\2", data))
     if not feed.get("version") or (feed.bozo and not feed.entries):
         raise InputError("it is not a readable RSS or Atom feed")
     feed_day = _day(feed.feed, ("updated", "published")) or fallback
@@ -88,20 +75,47 @@ def _parse_feed(data: bytes, name: str, fallback: dt.date | None) -> Batch:
     return Batch(new=papers, problems=problems)
 
 
+def _parsed(data: bytes) -> Any:
+    """An entry that feedparser fails on becomes None, and the others are read one by one."""
+    if (feed := _try_parsing(data)) is not None:
+        return feed
+    head, *entries = _ENTRY_START.split(data)
+    if len(head) * len(entries) > _FEED_LIMIT or (feed := _try_parsing(head)) is None:
+        raise InputError("it is a damaged feed")
+    singles = (_try_parsing(head + entry) for entry in entries)
+    feed["entries"] = [
+        single.entries[0] if single and single.entries else None for single in singles
+    ]
+    return feed
+
+
+def _try_parsing(data: bytes) -> Any:
+    import feedparser
+
+    try:
+        # A stream, because feedparser would open bytes that look like a file's name.
+        return feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+    except Exception:  # It promises to raise nothing, and raises errors of many kinds.
+        return None
+
+
 def _day(element: Any, fields: tuple[str, ...]) -> dt.date | None:
     # As a plain dict: feedparser's own answers for one of these fields with another, and warns.
     return formats.first_day(*map(dict(element).get, fields))
 
 
 def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:
+    if entry is None:
+        raise InputError("it is damaged")
     title = html_text(entry.get("title", ""))
     day = _day(entry, _DATE_FIELDS) or feed_day
     if not (title and day):
         raise InputError(f"it has no {'date' if title else 'title'}")
     snippets = [entry.get("summary", ""), *(part.value for part in entry.get("content", []))]
-    description = _read_description(snippets)
-    authors = _authors(entry) or split_names(description.authors)
-    found = public_ids([*(entry.get(field, "") for field in _ID_FIELDS), *description.citation])
+    authors = _authors(entry)
+    description = read_description(snippets, title, authors)
+    authors = authors or description.authors
+    found = public_ids([*(entry.get(field, "") for field in _ID_FIELDS), *description.ids])
     venues = (
         channel.get("prism_publicationname"),
         entry.get("dc_source"),
@@ -129,39 +143,9 @@ def _paper(entry: Any, channel: Any, feed_day: dt.date | None) -> Paper:
 
 
 def _authors(entry: Any) -> tuple[str, ...]:
+    written = [author.get("name", "") for author in entry.get("authors", [])]
     names = [
-        _MAILBOX.sub(r"\1", html_text(author.get("name", "")))
-        for author in entry.get("authors", [])
+        _MAILBOX.sub(r"\1", html_text(name))
+        for name in list(filter(None, written)) or [entry.get("own-authors", "")]
     ]
     return split_names(names[0]) if len(names) == 1 else catalogue_names(names)
-
-
-@dataclass(frozen=True, slots=True)
-class _Description:
-    abstract: str
-    authors: str
-    venue: str
-    citation: tuple[str, ...]
-    """The lines that say where the paper appeared. They may hold its DOI."""
-
-
-def _read_description(snippets: Iterable[str]) -> _Description:
-    """Tell the abstract from what publishers put around it. Of several, the fullest is taken."""
-    abstracts, citation = [""], []
-    labelled: dict[str, str] = {}
-    for snippet in snippets:
-        prose = []
-        for line in html_lines(snippet[:_LONGEST_SNIPPET]):
-            if label := _LABELLED.fullmatch(line):
-                labelled[label[1].lower().removesuffix("(s)").removesuffix("s")] = label[2]
-            elif len(line) <= _LONGEST_CITATION and _CITATION.search(line):
-                citation.append(line)
-            elif any(map(str.isalpha, line)) and not _HEADING.fullmatch(line):
-                prose.append(line)
-        abstracts.append(_LEADING_HEADING.sub("", " ".join(prose)))
-    return _Description(
-        abstract=max(abstracts, key=len),
-        authors=labelled.get("author", ""),
-        venue=labelled.get("source", "").partition(", Volume")[0],
-        citation=tuple(citation),
-    )

@@ -20,7 +20,8 @@ from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.rows import LenientRows
 from papertide.sources.arxiv.replies import arxiv_paper, earliest_listing, eastern_time
-from papertide.sources.metadata import Authorship, read_byline, read_name_list, written_id
+from papertide.sources.metadata import written_id
+from papertide.sources.names import Authorship, read_byline, read_name_list
 from papertide.sources.registry import read_saved
 from papertide.sources.source import SavedReply
 

@@ -1,14 +1,14 @@
-"""A paper's ids, author names and TeX, from the many spellings of sources into one."""
+"""A paper's ids, abstract and TeX, from the many spellings of sources into one."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from papertide.core.formats import JsonNumber, json_text
 from papertide.core.records.paper import arxiv_id, doi, title_id
-from papertide.core.text import tidy, words
+from papertide.core.text import tidy, title_key, words
 
 # Ids
 
@@ -16,6 +16,13 @@ _FEWEST_TELLING_WORDS = 4
 _FLOAT_ID = re.compile(r"(\d{3,4})[.,](\d{1,5})")
 _FIVE_DIGITS_FROM = 1501
 _PAGE_ENDINGS = ("/full", "/abstract", "/pdf", "/meta", ".pdf", ".full", ".abstract")
+# An id with nothing around it but labels, as in "Preprint at arXiv:2501.00010 [cs.RO]".
+_ONLY_AN_ID = re.compile(
+    r"(?:[\W_]*+(?:arxiv|doi|e-?print|preprint|available|online|retrieved|url|id|at|from|tex)\b)*+"
+    r"[\s:.(<]*+\S++(?:\s*+\[[^\]]*+\])*+(?:[\s,]*+\(?\d{4}\)?)?[\s.,;]*+(?:$|[A-Z][\w ]{1,20}: )",
+    re.IGNORECASE,
+)
+_FIELD_LINE = re.compile(r"\s*[\w. -]{1,30}: ?\S")
 
 
 class PublicIds(NamedTuple):
@@ -46,6 +53,17 @@ def public_ids(clues: Iterable[str]) -> PublicIds:
     return PublicIds(found_arxiv, found_doi)
 
 
+def stated_ids(note: str) -> list[str]:
+    """The lines of a note that give an id and say nothing else. Others may cite another paper."""
+    stated = []
+    for line in filter(str.strip, note.splitlines()):
+        if match := _ONLY_AN_ID.match(line.strip()):
+            stated.append(match[0])
+        elif not _FIELD_LINE.match(line):
+            break  # Prose, which may go on in the next line.
+    return stated
+
+
 def with_lost_zeros(text: str) -> str:
     """An arXiv id that was taken for a number, as 704.001 was 0704.0010. Other text stays."""
     if parts := _FLOAT_ID.fullmatch(text):
@@ -65,119 +83,20 @@ def is_generic(title: str) -> bool:
     return len(words(title)) < _FEWEST_TELLING_WORDS
 
 
-# Author names, made "Given Family"
+# Abstracts
 
-_SEPARATOR = re.compile(r"[,;:]|\s(?:and|&)\s|\s(?=(?:for|on behalf of) the\s)")
-_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
-_INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]{0,2}){1,4}")
-_GROUP = re.compile(r"\b(?:collaborations?|consortium|team|group)\b", re.IGNORECASE)
-_LEAD_IN = re.compile(
-    r"^(?:\d+ )?(?:and )?(?:(?:for|on behalf of) )?(?:[Tt]he (?=.*ollaboration))?"
+_NO_ABSTRACT = re.compile(r"na|none|null|(?:abstract)?(?:not|un)available|noabstract\w{0,30}")
+_RIGHTS = re.compile(
+    r"^(?:Copyright )?(?:©|\([Cc]\) \d).{0,150}$|Copyright of .{1,200}? is the property of .*"
 )
-_AND_OTHERS = re.compile(r"(?:^|\s)(?:et\.? al\.?|others)$", re.IGNORECASE)
-_NEEDS_WORK = re.compile(r"[\\(),;:\d]|\b(?:and|[Tt]he|al|Jr|Sr|II|III|IV)\b")
-_FOOTNOTE_MARKS = re.compile(r"(?:[\d\s,&*]|and)*")
-_NUMBERED = re.compile(r"\(\d+\)|(?:^|;)\s*\d+\s")
-_BRACKET = re.compile(r"([()])")
 
 
-class Authorship(NamedTuple):
-    authors: tuple[str, ...]
-    institutions: tuple[str, ...] = ()
-
-
-def read_byline(line: str) -> Authorship:
-    """arXiv's form: "A. One (MIT), B. Two (1) and C. Three ((1) CERN, Geneva)"."""
-    outside, remarks = _split_brackets(from_loose_tex(line))
-    groups = [remark for remark in remarks if "collaboration" in remark.lower()]
-    places = (
-        place.strip(" ,;.").removesuffix(" and").rstrip(",")
-        for remark in remarks
-        if remark not in groups and not _FOOTNOTE_MARKS.fullmatch(remark)
-        for place in _NUMBERED.split(remark)
-    )
-    return Authorship(
-        _clean_names([*_SEPARATOR.split(outside), *groups]),
-        tuple(dict.fromkeys(filter(None, places))),
-    )
-
-
-def read_name_list(names: Sequence[str]) -> Authorship:
-    """Read a byline that someone has split already, perhaps at every comma."""
-    if not _NEEDS_WORK.search("|".join(names)):
-        return Authorship(tuple(filter(None, map(tidy, names))))
-    inverted = all("," in name.strip(", ") and "(" not in name for name in names)
-    return read_byline(", ".join(map(_given_first, names) if inverted else names))
-
-
-def catalogue_names(names: Iterable[str]) -> tuple[str, ...]:
-    """One name each, as catalogues write them: "Curie, Marie", "Curie M" or "Marie Curie"."""
-    return _clean_names(map(_given_first, names))
-
-
-def split_names(line: str) -> tuple[str, ...]:
-    """A publisher's list, in which a comma may part two people or the halves of one name."""
-    if ";" in line:
-        return catalogue_names(line.split(";"))
-    parts = [part for part in map(tidy, _SEPARATOR.split(_split_brackets(line)[0])) if part]
-    if len(parts) == 2 and "," in line and min(len(part.split()) for part in parts) == 1:
-        return catalogue_names([", ".join(parts)])
-    names: list[str] = []
-    for part in parts:
-        if names and _INITIALS.fullmatch(part):
-            names[-1] += f", {part}"
-        else:
-            names.append(part)
-    return catalogue_names(names)
-
-
-def _given_first(name: str) -> str:
-    parts = [part for part in map(tidy, _AND_OTHERS.sub("", name).split(",")) if part]
-    if not parts or _GROUP.search(name):
-        return ", ".join(parts)
-    family, *rest = parts
-    suffixes = [part for part in rest if _SUFFIX.fullmatch(part)]
-    given = [part for part in rest if part not in suffixes]
-    if not given:
-        before, _, last = family.rpartition(" ")
-        trailing_initials = _INITIALS.fullmatch(last) and not _SUFFIX.fullmatch(last)
-        if before and trailing_initials and "." not in before and not before.isupper():
-            family, given = before, [last if "." in last else _dotted(last)]
-    return " ".join([*given, family, *suffixes])
-
-
-def _dotted(initials: str) -> str:
-    return " ".join(f"{letter}." for letter in initials if letter.isalpha())
-
-
-def _clean_names(parts: Iterable[str]) -> tuple[str, ...]:
-    names: list[str] = []
-    for part in parts:
-        name = _AND_OTHERS.sub("", _LEAD_IN.sub("", tidy(part)))
-        if names and _SUFFIX.fullmatch(name):
-            names[-1] += f" {name}"
-        elif any(map(str.isalpha, name)):
-            names.append(name)
-    return tuple(names)
-
-
-def _split_brackets(line: str) -> tuple[str, list[str]]:
-    """The text outside brackets, and the content of each outermost pair."""
-    outside: list[str] = []
-    remarks: list[list[str]] = []
-    depth = 0
-    for piece in _BRACKET.split(line):
-        if piece == ")":
-            depth = max(depth - 1, 0)
-        if depth:
-            remarks[-1].append(piece)
-        elif piece == "(":
-            remarks.append([])
-        else:
-            outside.append(" " if piece == ")" else piece)
-        if piece == "(":
-            depth += 1
-    return "".join(outside), ["".join(remark) for remark in remarks]
+def abstract_of(paragraphs: Iterable[str], title: str) -> str:
+    """The paragraphs as one text, without the title, a notice of rights, or "N/A"."""
+    repeated = title_key(title)
+    kept = (_RIGHTS.sub("", part).strip() for part in paragraphs if title_key(part) != repeated)
+    text = " ".join(dict.fromkeys(filter(None, kept)))
+    return "" if _NO_ABSTRACT.fullmatch(title_key(text[:100])) else text
 
 
 # TeX in titles and names, made Unicode. Mathematics stays as it is.

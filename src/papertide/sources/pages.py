@@ -18,10 +18,11 @@ from papertide.core.files import MEGABYTE, decode, read_bytes
 from papertide.core.formats import BLOCK_TAGS, HEADING_TAGS
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, is_address, public_address
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, title_id
 from papertide.core.sentences import sentences
 from papertide.core.text import tidy, title_key
 from papertide.sources.metadata import public_ids
+from papertide.sources.names import is_byline
 
 _PAGE_LIMIT = 10 * MEGABYTE
 _ACCEPT = "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5"
@@ -350,7 +351,6 @@ _NOT_A_TITLE = re.compile(
     r"equal contribution|(?:full|complete) list|best paper|pp|vol)\b|https?:|\b(?:19|20)\d\d\W*$",
     re.IGNORECASE,
 )
-_NAME_PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le"}
 
 _Listed = tuple[str, list[str]]
 """A title, and the links and text that may hold its ids."""
@@ -362,10 +362,11 @@ def _listed_papers(blocks: list[_Block], soup: BeautifulSoup) -> tuple[Paper, ..
         title = title.removeprefix("Title:").strip(" .,;")
         found = public_ids(clues)
         paper = Paper(found.paper_id(title), title, source="library", doi=found.doi, url=found.url)
-        # Of two entries for one title, the one with a public id is worth more.
-        if (key := title_key(title)) and (key not in papers or not papers[key].url):
-            papers[key] = paper
-    return tuple(islice({paper.id: paper for paper in papers.values()}.values(), _MOST_PAPERS))
+        if title_key(title):
+            papers.setdefault(paper.id, paper)
+    # An entry without a public id adds nothing to one of the same title that has one.
+    repeats = {title_id(paper.title) for paper in papers.values() if paper.url}
+    return tuple(islice((papers[id] for id in papers if id not in repeats), _MOST_PAPERS))
 
 
 def _marked_titles(soup: BeautifulSoup) -> Iterator[_Listed]:
@@ -419,14 +420,5 @@ def _is_title(text: str) -> bool:
         len(text.split()) >= _FEWEST_TITLE_WORDS
         and len(text) <= _LONGEST_TITLE
         and not _NOT_A_TITLE.search(text)
-        and not _is_byline(text)
+        and not (is_byline(text, most_words=3) and re.search(r"[,;&.]|\band\b", text))
     )
-
-
-def _is_byline(text: str) -> bool:
-    people = [part.split() for part in re.split(r"[,;&]|\band\b", text) if part.strip()]
-    all_names = all(
-        len(parts) <= 3 and all(word[0].isupper() or word in _NAME_PARTICLES for word in parts)
-        for parts in people
-    )
-    return all_names and (len(people) > 1 or "." in text)

@@ -60,7 +60,8 @@ def put(
     ids = []
     for paper, names in zip(incoming, names_by_paper, strict=True):
         known_ids = [] if by_id_only else [owners[name] for name in names if name in owners]
-        paper_id = next((known for known in known_ids if may_merge(known, paper.id)), paper.id)
+        same = (known for known in known_ids if may_merge(records[known], paper))
+        paper_id = next(same, paper.id)
         records[paper_id] = merge(records[paper_id], paper) if paper_id in records else paper
         for name in names:
             owners.setdefault(name, paper_id)

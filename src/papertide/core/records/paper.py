@@ -1,5 +1,6 @@
 """A paper's ids and metadata, the same whatever its source, and when two records are one paper."""
 
+import calendar
 import datetime as dt
 import hashlib
 import re
@@ -13,11 +14,18 @@ _ARXIV = (
     r"|(?P<archive>[a-z]+(?:-[a-z]+)?)(?:\.[a-z-]{2,})?/(?P<number>\d{7}))"
     r"(?:v(?P<version>\d{1,3}))?(?!\d)"
 )
-_ARXIV_MARK = r"(?:arxiv\.org/(?:abs|pdf|html|src|e-print)/|arxiv\.org:|arxiv\s*[:.]\s*|arxiv\s+)"
+# Other sites show arXiv's papers under its ids: alphaxiv.org/abs/ID, huggingface.co/papers/ID.
+_ARXIV_SITE = r"(?:arxiv|ar5iv|alphaxiv|xxx\.lanl\.gov)[\w.-]{0,60}"
+_ARXIV_MARK = (
+    rf"(?:{_ARXIV_SITE}/(?:abs|pdf|html|src|e-print|format|ps)/"
+    rf"|(?:{_ARXIV_SITE}(?:/[\w-]{{1,20}}){{0,4}}|\.[a-z]{{2,6}}/papers?)/(?=\d{{4}}\.)"
+    r"|arxiv\.org:|arxiv\s*[:.]\s*|arxiv\s+)"
+)
 _BARE_ARXIV = re.compile(_ARXIV, re.IGNORECASE)
 _MARKED_ARXIV = re.compile(_ARXIV_MARK + _ARXIV, re.IGNORECASE)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"?#{}]+")
 _PREPRINT_PAGE = re.compile(r"^(10\.(?:1101|64898)/[\d.]+\d)v\d+.*")
+_TITLE_ID = "pt-"
 FORUM_PREFIX = "openreview:"
 _FORUM = re.compile(rf"(?:{FORUM_PREFIX}|https?://openreview\.net/\w+\?(?:\S*&)?id=)([\w-]+)\S*")
 
@@ -55,7 +63,7 @@ def doi(text: str) -> str | None:
 
 def title_id(title: str) -> str:
     """The id of a paper that has no public one."""
-    return "pt-" + hashlib.sha256(title_key(title).encode()).hexdigest()[:12]
+    return _TITLE_ID + hashlib.sha256(title_key(title).encode()).hexdigest()[:12]
 
 
 def normal_id(typed: str) -> str:
@@ -132,9 +140,39 @@ def aliases(paper: Paper) -> list[str]:
     return names
 
 
-def may_merge(stored_id: str, incoming_id: str) -> bool:
-    """Two arXiv ids are two papers, whatever title or journal DOI they share."""
-    return stored_id == incoming_id or not (arxiv_id(stored_id) and arxiv_id(incoming_id))
+def may_merge(one: Paper, other: Paper) -> bool:
+    """Whether two records that share an alias are one paper. A title never outweighs ids."""
+    if one.id == other.id:
+        return True
+    if arxiv_id(one.id) and arxiv_id(other.id):
+        return False  # Whatever journal DOI they share.
+    if one.doi and one.doi == other.doi:
+        return True
+    sources = {one.source, other.source}
+    if sources == {"library"}:
+        return has_public_id(one) != has_public_id(other)
+    # A preprint gets a second DOI when a journal publishes it.
+    return not (one.doi and other.doi) or bool(sources & {"biorxiv", "medrxiv"})
+
+
+def has_public_id(paper: Paper) -> bool:
+    return not paper.id.startswith(_TITLE_ID)
+
+
+def known_date(paper: Paper) -> str:
+    """As much of its date as is known: "2026-03-05", "2026-03", "2026" or nothing.
+
+    A reader's own files give a year, which is stored as its first day, or the month of an arXiv
+    id, which is stored as its last.
+    """
+    if paper.date is None or paper.source != "library":
+        return str(paper.date or "")
+    day = str(paper.date)
+    if day.endswith("-01-01"):
+        return day[:4]
+    ends_month = paper.date.day == calendar.monthrange(paper.date.year, paper.date.month)[1]
+    is_month_of_id = paper.id.rpartition("/")[2].startswith(f"{paper.date:%y%m}")
+    return day[:7] if ends_month and is_month_of_id else day
 
 
 def merge(stored: Paper, incoming: Paper) -> Paper:

@@ -15,7 +15,8 @@ from papertide.core.formats import child_text, first_day, read_day
 from papertide.core.records import paper
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.text import tidy
-from papertide.sources.metadata import Authorship, from_loose_tex, read_byline, read_name_list
+from papertide.sources.metadata import from_loose_tex
+from papertide.sources.names import Authorship, read_byline, read_name_list
 from papertide.sources.source import SavedReply
 
 DAY = dt.timedelta(days=1)
