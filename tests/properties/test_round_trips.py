@@ -11,7 +11,7 @@ from papertide.app.reading_list import to_bibtex
 from papertide.core.records.events import Feedback, Reading, Survey
 from papertide.core.records.paper import Paper
 from papertide.core.text import tidy
-from papertide.sources import libraries
+from papertide.sources.libraries import bibtex
 from papertide.store import papers, readers
 from papertide.store.database import Database, upgrade
 
@@ -65,7 +65,7 @@ def test_papers_and_events_through_the_store(database, paper, events):
 def test_a_reading_list_through_bibtex(words, author):
     title = tidy(f"On the tides of {words} seas")
     paper = Paper("2603.00001", title, authors=(author,), date=NOW.date(), source="arxiv")
-    [read] = libraries.read_bibtex(to_bibtex([paper]))
+    [read] = bibtex.read(to_bibtex([paper]))
     assert (read.id, read.title, read.authors) == (paper.id, title, (author,))
 
 
