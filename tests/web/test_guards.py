@@ -139,7 +139,7 @@ def test_a_name_that_leads_to_a_private_address_is_not_fetched(words_alone):
 
 def test_a_redirect_to_a_private_address_is_not_followed(monkeypatch):
     verdicts = iter([True, False])  # The first hop stands for a public server.
-    monkeypatch.setattr("papertide.core.http.client.is_public", lambda _: next(verdicts))
+    monkeypatch.setattr("papertide.core.http.transport.is_public", lambda _: next(verdicts))
     with Loopback() as server, Http(server.settings()) as http:
         server.on("/feed", Reply(status=302, headers={"Location": "/inside"}))
         with pytest.raises(ServiceError, match="private address"):

@@ -2,14 +2,12 @@
 
 import json
 import logging
-import socket
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from ipaddress import ip_address
 from typing import Self, TypeVar
 
 import httpx2
@@ -28,8 +26,8 @@ from papertide.core.http.service import (
     Service,
     SourcePolicy,
     TransportFault,
-    is_public,
 )
+from papertide.core.http.transport import PublicTransport, Transport, fault_of
 
 T = TypeVar("T")
 _REST_AFTER_FAILURE = 300
@@ -110,7 +108,7 @@ class HttpClient:
             self._pools[is_public_only] = httpx2.Client(
                 headers={"User-Agent": f"papertide/{version('papertide')}"},
                 timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
-                transport=_PublicTransport() if is_public_only else None,
+                transport=PublicTransport() if is_public_only else Transport(),
             )
         return self._pools[is_public_only]
 
@@ -120,7 +118,7 @@ class HttpClient:
                 reply = self._exchange(service, request)
         except (httpx2.RequestError, InvalidURL, UnicodeError) as error:
             # The library's own message is not passed on, since it may quote the address.
-            raise self._policy.outage(service, _fault(error)) from None
+            raise self._policy.outage(service, fault_of(error)) from None
         self._policy.check(service, reply)
         return reply.body
 
@@ -239,47 +237,6 @@ class _Breaker:
         return error(f"{service.name} {outage.cause}.")
 
 
-class _PrivateAddressError(httpx2.RequestError):
-    """Raised before any connection is made."""
-
-
-class _PublicTransport(httpx2.HTTPTransport):
-    """Connects to the very address that it checked, so a name cannot change its answer between."""
-
-    def __init__(self) -> None:
-        # Connections are pooled by address, and two names at one address must not share one.
-        super().__init__(limits=httpx2.Limits(max_keepalive_connections=0))
-
-    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        *others, last = _public_addresses(request)
-        for address in others:
-            with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
-                return super().handle_request(_sent_to(address, request))
-        return super().handle_request(_sent_to(last, request))
-
-
-def _public_addresses(request: httpx2.Request) -> list[str]:
-    try:
-        answers = socket.getaddrinfo(request.url.raw_host, None, type=socket.SOCK_STREAM)
-    except OSError as error:
-        raise httpx2.ConnectError("", request=request) from error
-    addresses = [str(answer[4][0]) for answer in answers]
-    if not all(is_public(ip_address(address)) for address in addresses):
-        raise _PrivateAddressError("", request=request)
-    return addresses
-
-
-def _sent_to(address: str, request: httpx2.Request) -> httpx2.Request:
-    """The Host header, and the name that the certificate must have, stay as they were."""
-    return httpx2.Request(
-        request.method,
-        request.url.copy_with(host=address),
-        headers=request.headers,
-        stream=request.stream,
-        extensions={**request.extensions, "sni_hostname": request.url.raw_host.decode("ascii")},
-    )
-
-
 def _parse_url(text: str, query: Mapping[str, str] | None = None) -> URL | None:
     """An http or https address, with the query added to it; None for any other text."""
     with suppress(InvalidURL, ValueError):
@@ -287,29 +244,6 @@ def _parse_url(text: str, query: Mapping[str, str] | None = None) -> URL | None:
         if url.scheme in ("http", "https") and url.host:
             return url.copy_merge_params(query) if query else url
     return None
-
-
-def _fault(error: Exception) -> TransportFault:
-    match error:
-        case _PrivateAddressError():
-            return TransportFault.PRIVATE_ADDRESS
-        case httpx2.ConnectError() | httpx2.ConnectTimeout():
-            is_unknown = _is_unknown_host(error)
-            return TransportFault.UNKNOWN_HOST if is_unknown else TransportFault.NO_CONNECTION
-        case httpx2.TimeoutException():
-            return TransportFault.NO_ANSWER
-        case (
-            httpx2.UnsupportedProtocol() | httpx2.TooManyRedirects() | InvalidURL() | UnicodeError()
-        ):
-            return TransportFault.UNUSABLE_ADDRESS
-        case _:
-            return TransportFault.BROKEN_OFF
-
-
-def _is_unknown_host(error: BaseException | None) -> bool:
-    while error is not None and not isinstance(error, socket.gaierror):
-        error = error.__cause__ or error.__context__
-    return error is not None
 
 
 def _refusal_body(response: httpx2.Response, deadline: float) -> bytes:

@@ -30,6 +30,10 @@ XML = "application/atom+xml, application/rss+xml, application/xml, text/xml, */*
 JSON = "application/json"
 LONGEST_WAIT = 30
 """Seconds. A service that asks for more is left until the next run."""
+UNTRUSTED = (
+    "has a certificate that cannot be trusted. If your network signs with one of its own, "
+    "add that to the system's, or name a file that holds it in SSL_CERT_FILE"
+)
 
 
 @dataclass(frozen=True, slots=True)
