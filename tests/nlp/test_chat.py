@@ -13,9 +13,9 @@ from model_server import ModelServer, completion, refusal
 from pydantic import BaseModel
 
 from papertide import Library
-from papertide.core.config import Preset, Settings
+from papertide.core.config import LanguageModelSettings, Preset, Settings
 from papertide.core.errors import ModelError
-from papertide.nlp.endpoint import PRESETS
+from papertide.nlp.endpoint import PRESETS, ModelEndpoint
 from papertide.nlp.llm import UnavailableModelError
 from papertide.nlp.llm.replies import parse_cut_off, parse_whole
 
@@ -55,6 +55,15 @@ def opened(server):
 
 def ask(library, material="A paper.", shape=Note, purpose="test"):
     return library.language_model.ask(purpose, "Say something.", material, shape, max_tokens=100)
+
+
+def gemini_error(status, message):
+    return Reply(json.dumps([{"error": {"code": status, "message": message}}]), status)
+
+
+def unseen_thoughts(choice, **usage):
+    usage = {"prompt_tokens": 100, "completion_tokens": 5, "total_tokens": 120} | usage
+    return Reply(json.dumps({"choices": [choice | {"finish_reason": "length"}], "usage": usage}))
 
 
 def formats(server):
@@ -106,6 +115,48 @@ def test_a_preset_knows_its_service(server, opened):
     assert server.asked[0].body["thinking"] == {"type": "disabled"}
 
 
+def test_ollama_does_not_think_and_keeps_within_its_default_context(server, opened):
+    server.says(FINE)
+    ask(opened(preset="ollama"), "word " * 9000)
+    ask(opened(preset="ollama", context=8192), "word " * 9000)
+    usual, chosen = (len(asked.instructions + asked.material) / 3 for asked in server.asked)
+    assert usual + 100 < 4110 < chosen
+    assert server.asked[0].body["reasoning_effort"] == "none"
+
+
+def test_a_service_is_known_by_its_address():
+    endpoint = ModelEndpoint("llm", LanguageModelSettings(url="http://gpu.lab:11434/v1"), 1)
+    assert endpoint.preset is PRESETS["ollama"]
+
+
+def test_a_model_that_must_think_may_and_keeps_its_schema(server, opened):
+    must = gemini_error(400, "Budget 0 is invalid. This model only works in thinking mode.")
+    server.says(lambda asked: must if "reasoning_effort" in asked.body else FINE)
+    assert ask(opened(preset="gemini")).text == "fine"
+    assert formats(server) == ["json_schema"] * 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "said", "requests"),
+    [
+        (gemini_error(400, "API key not valid."), r"API key not valid\. Check llm\.key", 1),
+        (gemini_error(429, "Quota exceeded for requests per day"), "requests per day", 1),
+        (gemini_error(503, "The model is overloaded."), "The model is overloaded", 3),
+        (refusal("Check your plan.", 429, code="insufficient_quota"), "Check your plan", 1),
+        (refusal("Slow down.", 429), "Slow down", 3),
+        (refusal("Insufficient Balance", 402), "Insufficient Balance", 1),
+        (refusal("model 'x' not found, try pulling it first", 404), "try pulling it", 1),
+        (Reply('{"error": "No models loaded"}'), "No models loaded", 3),
+        (Reply('{"object": "error", "message": "Too long."}', 400), "Too long", 1),
+    ],
+)
+def test_an_error_keeps_its_explanation(server, opened, reply, said, requests):
+    server.says(reply)
+    with pytest.raises(ModelError, match=said):
+        ask(opened())
+    assert len(server.requests) == requests
+
+
 def test_a_strict_model_gets_only_the_fields_that_it_takes(server, opened):
     def strict(asked):
         for name in ("max_tokens", "temperature", "chat_template_kwargs"):
@@ -121,7 +172,18 @@ def test_a_strict_model_gets_only_the_fields_that_it_takes(server, opened):
 
 
 @pytest.mark.parametrize(
-    "thinking", [completion(None, "length", reasoning="Hm"), completion("<think>Hm", "length")]
+    "thinking",
+    [
+        completion(None, "length", reasoning="Hm"),
+        completion("<think>Hm", "length"),
+        unseen_thoughts({"message": {"content": '{"text": "fi'}}),
+        unseen_thoughts({}),
+        unseen_thoughts(
+            {"message": {"content": "{"}},
+            completion_tokens=20,
+            completion_tokens_details={"reasoning_tokens": 15},
+        ),
+    ],
 )
 def test_thoughts_that_use_up_the_reply_get_more_room(server, opened, thinking):
     server.says(thinking, FINE)

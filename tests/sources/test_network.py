@@ -4,6 +4,7 @@ import os
 import socket
 import socketserver
 import threading
+from urllib.request import getproxies
 
 import pytest
 from certificates import self_signed
@@ -107,8 +108,8 @@ def test_other_libraries_get_variables_that_they_take(monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "socks://127.0.0.1:1")
     before = dict(os.environ)
     with same_way_out():
-        assert os.environ["all_proxy"] == "socks5h://127.0.0.1:1"
-        assert "localhost" in os.environ["no_proxy"].split(",")
+        assert getproxies()["all"] == "socks5h://127.0.0.1:1"
+        assert "localhost" in getproxies()["no"].split(",")
     assert dict(os.environ) == before
 
 

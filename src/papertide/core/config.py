@@ -92,7 +92,10 @@ class LanguageModelSettings(_Section):
     key: SecretStr = Field(default=SecretStr(""), description="The endpoint's key, if any.")
     vision_model: str = Field(default="", description="A model there that describes figures.")
     context: int = Field(
-        default=8192, ge=1024, le=2_000_000, description="Tokens that one request may take."
+        default=8192,
+        ge=1024,
+        le=2_000_000,
+        description="Tokens that one request may take. Unless set, 4096 for Ollama and LM Studio.",
     )
     daily_tokens: int = Field(
         default=500_000, ge=0, description="Most tokens to spend in a day; 0 sets no limit."

@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,7 +15,7 @@ from papertide.core.errors import ServiceError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction
-from papertide.core.text import tidy
+from papertide.nlp.model_files import load_model_file
 from papertide.nlp.terms import runs, word_code
 
 Vectors = NDArray[np.float32]
@@ -179,6 +177,11 @@ class OnnxEmbedder:
 
     def _load(self) -> tuple[Any, Any]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        if not find_spec("onnxruntime"):
+            raise ServiceError(
+                "onnxruntime is not installed. On an Intel Mac or macOS 13 it needs Python 3.13 "
+                "or older."
+            )
         model, progress = self._settings.model, self._progress
         tokenizer = load_model_file(model, "tokenizer.json", self._tokenizer, progress)
         return tokenizer, load_model_file(model, self._settings.file, _session, progress)
@@ -190,25 +193,6 @@ class OnnxEmbedder:
         tokenizer.enable_truncation(self._tokens)
         tokenizer.no_padding()
         return tokenizer
-
-
-def load_model_file(model: str, name: str, load: Callable[[str], Any], progress: Progress) -> Any:
-    """From a folder or the hub. A file that was downloaded and then damaged is downloaded anew."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    try:
-        if (folder := Path(model).expanduser()).is_dir():
-            return load(str(folder / name))
-        import huggingface_hub
-
-        cached = huggingface_hub.try_to_load_from_cache(model, name)
-        is_cached = isinstance(cached, str)
-        if isinstance(cached, str) and _is_whole(Path(cached)):
-            with suppress(Exception):
-                return load(cached)
-        progress.notice(f"Downloading {name} of {model}, {'again' if is_cached else 'once'}.")
-        return load(huggingface_hub.hf_hub_download(model, name, force_download=is_cached))
-    except Exception as error:  # The hub's and the runtime's errors share no narrower base.
-        raise ServiceError(f"Cannot load the model {model}: {tidy(str(error))[:200]}") from error
 
 
 def similarity(embeddings: Embeddings, rows: Sequence[str], columns: Sequence[str]) -> Vectors:
@@ -283,15 +267,6 @@ def _key(text: str) -> bytes:
 
 def _decoded(stored: bytes) -> Vectors:
     return np.frombuffer(stored, dtype=_STORED_TYPE).astype(np.float32)
-
-
-def _is_whole(path: Path) -> bool:
-    """Damaged weights may still load. The hub's cache names a large file by its SHA-256."""
-    name = path.resolve().name
-    if not re.fullmatch("[0-9a-f]{64}", name):
-        return True
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == name
 
 
 def _session(path: str) -> Any:

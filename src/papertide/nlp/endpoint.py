@@ -26,6 +26,12 @@ _REPLY_LIMIT = 20 * MEGABYTE
 _SHAPED_LIKE_A_KEY = re.compile(r"(?=[\w*=-]*[\d*])[\w*=-]{20,}")
 # Some servers answer 500 to a request that they will never accept.
 _BLAMES_THE_REQUEST = re.compile("response_format|schema|grammar|batch size|image|context")
+# Gemini answers 400 to a bad key, an unpaid account and a country that it does not serve.
+_BLAMES_THE_ACCOUNT = re.compile("api[ _]key|failed_precondition")
+# Waiting does not help when the credit, or a whole day's quota, is spent.
+_SPENT = re.compile("insufficient_quota|per ?day")
+_ERROR_ALONE = re.compile(rb'\s*\[?\s*\{\s*"error"\s*:\s*["{]')
+_LONGEST_REASON = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,22 +42,34 @@ class KnownService:
     takes_schemas: bool = True
     no_thinking: Mapping[str, object] = field(default_factory=dict)
     """Fields of a request that keep a model from spending its tokens on thoughts."""
+    context: int | None = None
+    """The tokens that its server takes unless told otherwise, where that is few."""
+    sign: str = ""
+    """A part of the address by which it is known when no preset is named."""
 
 
 _TEMPLATE_SWITCH = {"chat_template_kwargs": {"enable_thinking": False}}
+_NO_EFFORT = {"reasoning_effort": "none"}
 
 PRESETS = {
     "": KnownService(),
-    "ollama": KnownService("http://localhost:11434/v1"),
+    "ollama": KnownService(
+        "http://localhost:11434/v1", no_thinking=_NO_EFFORT, context=4096, sign=":11434"
+    ),
     "llama.cpp": KnownService("http://localhost:8080/v1", no_thinking=_TEMPLATE_SWITCH),
     "vllm": KnownService("http://localhost:8000/v1", no_thinking=_TEMPLATE_SWITCH),
-    "lmstudio": KnownService("http://localhost:1234/v1"),
+    "lmstudio": KnownService("http://localhost:1234/v1", context=4096),
     "openai": KnownService("https://api.openai.com/v1"),
-    "gemini": KnownService("https://generativelanguage.googleapis.com/v1beta/openai"),
+    "gemini": KnownService(
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        no_thinking=_NO_EFFORT,
+        sign="//generativelanguage.googleapis.com",
+    ),
     "deepseek": KnownService(
         "https://api.deepseek.com",
         takes_schemas=False,
         no_thinking={"thinking": {"type": "disabled"}},
+        sign="//api.deepseek.com",
     ),
 }
 
@@ -72,7 +90,8 @@ class ModelEndpoint:
         self, section: str, settings: LanguageModelSettings | EmbedderSettings, timeout: float
     ) -> None:
         """`section` is the settings' name, for messages that say what to change."""
-        self.preset = PRESETS[settings.preset]
+        known = (name for name, one in PRESETS.items() if one.sign and one.sign in settings.url)
+        self.preset = PRESETS[settings.preset or next(known, "")]
         self.url = (settings.url or self.preset.url).rstrip("/")
         self._section, self._key = section, settings.key.get_secret_value().strip()
         self._http = HttpClient(_EndpointPolicy(section, self._key, timeout))
@@ -115,22 +134,22 @@ class _EndpointPolicy(Policy):
             raise UnavailableModelError(f"{_NAME} was not asked: {cause}.")
 
     def check(self, service: Service, reply: HttpReply) -> None:
-        if reply.is_success:
+        if reply.is_success and not _ERROR_ALONE.match(reply.body):
             return
-        status, answered, section = reply.status, reply.answered, self._section
-        if status in (401, 402, 403):
-            raise Outage(f"{answered}: check {section}.key and its account", affects="service")
+        status, section, explanation = reply.status, self._section, reply.text.lower()
+        answered = reply.answered + self._quoted_reason(reply)
+        if status in (401, 402, 403) or (status == 400 and _BLAMES_THE_ACCOUNT.search(explanation)):
+            raise Outage(f"{answered}. Check {section}.key and its account", affects="service")
         if status in (404, 405) or 300 <= status < 400:
-            advice = f"check the model's name, and that {section}.url ends in /v1"
-            raise Outage(f"{answered}: {advice}", affects="service")
+            advice = f"Check that it has this model, and that {section}.url ends in /v1"
+            raise Outage(f"{answered}. {advice}", affects="service")
         if status in (408, 429) or status > 501:
-            if reply.retry_after > LONGEST_WAIT:
+            if reply.retry_after > LONGEST_WAIT or _SPENT.search(explanation):
                 raise Outage(answered, affects="service")
             raise Outage(answered, retry=reply.retry_after or True, affects="service")
-        explanation = reply.text.lower()
-        if status == 500 and not _BLAMES_THE_REQUEST.search(explanation):
+        if status in (200, 500) and not _BLAMES_THE_REQUEST.search(explanation):
             raise Outage(answered, retry=True, affects="unknown")
-        raise RejectedError(f"{_NAME} {answered}{self._quoted_reason(reply)}.", explanation)
+        raise RejectedError(f"{_NAME} {answered}.", explanation)
 
     def outage(self, service: Service, fault: TransportFault) -> Outage:
         match fault:
@@ -148,9 +167,20 @@ class _EndpointPolicy(Policy):
 
     def _quoted_reason(self, reply: HttpReply) -> str:
         """The server's own explanation, without the keys that it may quote from the request."""
-        with suppress(ValueError, LookupError, TypeError, RecursionError):
-            reason = str(json.loads(reply.text)["error"]["message"])
-            if self._key:
-                reason = reason.replace(self._key, "…")
-            return ": " + _SHAPED_LIKE_A_KEY.sub("…", tidy(reason)[:300]).rstrip(".")
-        return ""
+        reason = ""
+        with suppress(ValueError, RecursionError):
+            reason = _message_in(json.loads(reply.text))
+        if self._key:
+            reason = reason.replace(self._key, "…")
+        shown = _SHAPED_LIKE_A_KEY.sub("…", tidy(reason)[:_LONGEST_REASON]).rstrip(".")
+        return shown and f": {shown}"
+
+
+def _message_in(error: object) -> str:
+    """Servers wrap it in objects under one of a few names, and Gemini in a list as well."""
+    match error:
+        case str():
+            return error
+        case [inner, *_] | {"error": inner} | {"message": inner} | {"detail": inner}:
+            return _message_in(inner)
+    return ""

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from papertide.core.progress import SILENT, Progress
-from papertide.nlp.embedding import Vectors, load_model_file
+from papertide.nlp.embedding import Vectors
+from papertide.nlp.model_files import load_model_file
 
 _LAYERS, _HEADS, _MOST_TOKENS = 12, 12, 512
 

@@ -31,7 +31,6 @@ from papertide.core.http.transport import PublicTransport, Transport, fault_of
 
 T = TypeVar("T")
 _REST_AFTER_FAILURE = 300
-_CONNECT_TIMEOUT = 10
 _LONGEST_BACKOFF = 8
 _MOST_REDIRECTS = 10
 _REFUSAL_LIMIT = MEGABYTE
@@ -107,7 +106,7 @@ class HttpClient:
         if is_public_only not in self._pools:
             self._pools[is_public_only] = httpx2.Client(
                 headers={"User-Agent": f"papertide/{version('papertide')}"},
-                timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
+                timeout=httpx2.Timeout(timeout, connect=min(timeout, self._policy.connect_timeout)),
                 transport=PublicTransport() if is_public_only else Transport(),
             )
         return self._pools[is_public_only]

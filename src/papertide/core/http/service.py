@@ -200,6 +200,7 @@ class StatusError(ServiceError):
 class Policy(ABC):
     """How patient the client is with one kind of service, and what it makes of a failure."""
 
+    connect_timeout: float = 10
     timeouts_per_reply = 5
     """The time-out applies to each read, so alone it would never end a reply that trickles."""
     first_wait = 0.5

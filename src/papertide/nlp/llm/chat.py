@@ -78,6 +78,8 @@ class ChatModel:
         self._settings, self._endpoint = settings, endpoint
         self._ledger, self._replies = ledger, replies
         preset = endpoint.preset
+        is_chosen = "context" in settings.model_fields_set
+        self._context = preset.context if preset.context and not is_chosen else settings.context
         self._dialect = _Dialect(
             "json_schema" if preset.takes_schemas else "json_object", preset.no_thinking
         )
@@ -118,7 +120,7 @@ class ChatModel:
         images: Sequence[bytes],
     ) -> _Question:
         """The material loses its end if the request would not fit the context."""
-        system, context = f"{_FRAMING}\n\n{instructions}", self._settings.context
+        system, context = f"{_FRAMING}\n\n{instructions}", self._context
         max_tokens = min(max_tokens, context // 2)
         room = context - max_tokens - _tokens(system) - len(images) * _TOKENS_PER_IMAGE
         if room <= 0:
@@ -230,7 +232,8 @@ class _Dialect:
             return replace(self, limit_field="max_completion_tokens", thinks=True)
         if self.takes_temperature and "temperature" in explanation:
             return replace(self, takes_temperature=False)
-        if any(name in explanation for name in self.no_thinking):
+        is_named = any(name in explanation for name in self.no_thinking)
+        if is_named or (self.no_thinking and re.search("think|reasoning", explanation)):
             return replace(self, no_thinking={})
         if self.takes_system and re.search(r"\bsystem\b|developer instruction", explanation):
             return replace(self, takes_system=False)

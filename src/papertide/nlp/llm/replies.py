@@ -37,14 +37,27 @@ class _Message(BaseModel):
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message = _Message()
+    """Gemini leaves it out when thoughts took every token."""
     finish_reason: str | None = None
+
+
+class _Details(BaseModel):
+    reasoning_tokens: _Count = None
 
 
 class _Usage(BaseModel):
     prompt_tokens: _Count = None
     completion_tokens: _Count = None
     total_tokens: _Count = None
+    completion_tokens_details: _Details | None = None
+
+    @property
+    def has_thoughts(self) -> bool:
+        """Thoughts that are never sent show only here; Gemini's only in the total."""
+        details, shown = self.completion_tokens_details, self.completion_tokens or 0
+        is_more = (self.total_tokens or 0) > (self.prompt_tokens or 0) + shown
+        return is_more or bool(details and details.reasoning_tokens)
 
 
 class _Reply(BaseModel):
@@ -77,7 +90,8 @@ def read_completion(body: bytes) -> Completion:
         text,
         cut_off=choice.finish_reason == "length",
         thought=bool(choice.message.reasoning or choice.message.reasoning_content)
-        or text != content,
+        or text != content
+        or usage.has_thoughts,
         prompt_tokens=prompt,
         # Some services count thoughts in the total alone.
         completion_tokens=max(usage.completion_tokens or 0, (usage.total_tokens or 0) - prompt),

@@ -10,12 +10,15 @@ from typing import Any, ClassVar, Literal
 
 import torch
 
-from papertide.core.errors import InputError, PapertideError, needs_extra
+from papertide.core.errors import InputError, PapertideError, ServiceError, needs_extra
 from papertide.core.files import read_text, write_text
+from papertide.core.http.network import same_way_out
 from papertide.core.text import tidy
+from papertide.nlp.model_files import revision_of
 from papertide.tasks.model import Model
 
 _BACKBONE_FILE = "backbone.txt"
+_CONFIG_FILE = "config.json"
 
 
 class PretrainedModel(Model):
@@ -56,15 +59,23 @@ def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[
     transformers.logging.set_verbosity_error()  # It would list every unused head.
     architecture = transformers.AutoModelForCausalLM if generates else transformers.AutoModel
     dtype = torch.bfloat16 if _has_bfloat16(device) else torch.float32
-    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    outage = ""
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        model, report = architecture.from_pretrained(
-            source, dtype=dtype, trust_remote_code=False, output_loading_info=True
-        )
+        source, revision = str(Path(name).expanduser()), None
+        if not Path(source).is_dir():
+            source, revision = name, revision_of(name, _CONFIG_FILE)
+            outage = _outage(name, revision)
+        options = {"revision": revision, "local_files_only": bool(outage)}
+        with same_way_out():
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                source, trust_remote_code=False, **options
+            )
+            model, report = architecture.from_pretrained(
+                source, dtype=dtype, trust_remote_code=False, output_loading_info=True, **options
+            )
     except Exception as error:  # The hub's and the loaders' errors share no narrower base.
         role = "generator" if generates else "encoder"
-        raise InputError(f"Cannot load the {role} {name}: {_cause(error)}") from error
+        raise InputError(f"Cannot load the {role} {name}: {outage or _cause(error)}") from error
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         logging.getLogger(__name__).warning("%s lacks weights, such as %s.", name, missing[0])
     return tokenizer, model.requires_grad_(False).eval().to(device)
@@ -84,6 +95,17 @@ def memory_errors() -> Iterator[None]:
         raise PapertideError(
             "The device ran out of memory. Try `--set batch=1`, or a smaller backbone."
         ) from error
+
+
+def _outage(name: str, revision: str) -> str:
+    """Why the model's host cannot be used, so that the cache must do; empty if it can."""
+    from papertide.nlp import model_host  # It reads the variables that `load_backbone` sets.
+
+    try:
+        model_host.require(name, _CONFIG_FILE, revision)
+    except ServiceError as error:
+        return str(error)
+    return ""
 
 
 def _has_bfloat16(device: torch.device) -> bool:
