@@ -188,6 +188,23 @@ def test_a_venue_resumes_after_a_rate_limit(online, server, venue):
     assert server.requests[0].query["after"] == "F1"
 
 
+@pytest.mark.parametrize("headers", [{}, {"Retry-After": "1800"}])
+def test_a_rate_limit_on_pdfs_leaves_only_the_pdfs_for_later(online, server, venue, pdf, headers):
+    server.on("/v2/notes", json.dumps({"notes": [forum("F2")]}), after="F1")
+    server.on("/v2/notes/edits", json.dumps({"edits": []}))
+    server.on("/v2/pdf", Reply(status=429, headers=headers), pdf("quay"))
+    with online() as library:
+        result = library.graph.ingest_venue(VENUE)
+        assert (result.added, result.stopped, server.paths.count("/v2/pdf")) == (2, "", 1)
+        [problem] = result.problems
+        assert "HTTP 429" in problem
+        assert [job.state for job in library.graph.unfinished()] == ["waiting"] * 2
+    with online() as library:
+        library.graph.ingest_venue(VENUE)
+        assert library.graph.unfinished() == []
+        assert "quay" in library.graph.document("F2").paragraphs[-1].text
+
+
 def test_a_failed_pdf_is_retried_by_its_recorded_source(online, server, venue, pdf):
     server.on("/v2/pdf", Reply(status=500), pdf("quay"))
     with online() as library:

@@ -10,6 +10,7 @@ from papertide.core.http.client import Http
 from papertide.core.http.service import UnavailableError
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import OpenReview
+from papertide.sources.openreview.venues import venue_id
 
 PDF = b"%PDF-1.5 tides %%EOF\n"
 CHALLENGE = Reply('{"name": "ChallengeRequiredError"}', 403)
@@ -163,3 +164,30 @@ def test_profiles(server, client):
     assert json.loads(server.requests[-1].body) == {"ids": ["~A._Quill1"]}
     assert (profile.name, profile.affiliation, profile.homepage) == ("Ada Quill", "New Harbour", "")
     assert profile.aliases == ("~A._Quill1",)
+
+
+def test_authors_may_be_objects(server, client):
+    authors = [
+        {"fullname": "Ada Quill", "username": "~Ada_Quill1", "institutions": [{"name": "Tide U"}]},
+        {"fullname": "Bo Reed", "username": "bo@example.org"},
+        {"username": None},
+    ]
+    server.on("/v2/notes", json.dumps({"notes": [submission(authors=authors)]}))
+    found = client.forum("F1").submission.authors
+    assert [(each.name, each.profile_id) for each in found] == [
+        ("Ada Quill", "~Ada_Quill1"),
+        ("Bo Reed", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://openreview.net/group?id=ICLR.cc%2F2025%2FConference#tab-accept-oral",
+        "openreview.net/group?referrer=%5BHomepage%5D(%2F)&id=ICLR.cc/2025/Conference",
+        "https://www.openreview.net/group?id=ICLR.cc%2f2025%2fConference&id=other",
+        "ICLR.cc%2F2025%2FConference",
+    ],
+)
+def test_a_venue_is_found_in_a_link_as_browsers_write_it(link):
+    assert venue_id(link) == VENUE

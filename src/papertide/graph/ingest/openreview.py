@@ -22,7 +22,7 @@ from papertide.graph.linking import link_pending, link_submissions
 from papertide.graph.revisions import link_reviews, record_revisions
 from papertide.graph.versions import StoredVersion, free_id, in_order, write_document
 from papertide.sources.downloads import DownloadCache
-from papertide.sources.openreview.client import OpenReview
+from papertide.sources.openreview.client import NoPdfsError, OpenReview
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
@@ -53,6 +53,7 @@ class OpenReviewIngest:
         self._client = OpenReview(run.home.http, cache)
         self.submission_ids: set[str] = set()
         """Those that were stored, or found to be stored already."""
+        self._has_pdfs = True
 
     def venue(self, venue: str) -> None:
         name = venue_job(venue)
@@ -94,16 +95,25 @@ class OpenReviewIngest:
             job = writing.get_jobs(connection, [source]).get(source)
         is_done = job is not None and (job.state, job.detail) == ("done", stamp)
         wants_pdfs = not (is_done or self._run.options.get("skip_pdfs"))
-        if wants_pdfs:
+        if wants_pdfs and self._has_pdfs:
             forum = replace(forum, revisions=self._client.revisions(submission))
         with self._home.database.writing() as connection:
             result.count(is_new=keep_forum(connection, forum))
         self.submission_ids.add(submission.id)
-        if wants_pdfs:
-            failed_before = result.failed
+        failed_before = result.failed
+        if wants_pdfs and self._has_pdfs:
+            self._read_pdfs(forum)
+        if wants_pdfs and not self._has_pdfs:
+            record_jobs(self._home, "waiting", [source])
+        elif wants_pdfs and result.failed == failed_before:
+            record_jobs(self._home, "done", [source], stamp)
+
+    def _read_pdfs(self, forum: Forum) -> None:
+        try:
             self._run.perform_all(self._pdf_tasks(forum))
-            if result.failed == failed_before:
-                record_jobs(self._home, "done", [source], stamp)
+        except NoPdfsError as error:
+            self._has_pdfs = False
+            self._run.report(f"{error} This run goes on without PDFs; the next one fetches them.")
 
     def _pdf_tasks(self, forum: Forum) -> Iterator[IngestTask]:
         """One task for each distinct file that has not been read."""

@@ -30,6 +30,7 @@ from papertide.sources.openreview.venues import known_api, venue_id
 
 T = TypeVar("T")
 
+_NAME = "OpenReview"
 _TOKEN_SECONDS = 24 * 3600
 _LOGIN_SETTINGS = " and ".join(
     variable(f"sources.openreview_{name}") for name in ("user", "password")
@@ -50,6 +51,10 @@ class _Listing(JsonModel):
     items: list[Any] = Field(
         validation_alias=AliasChoices("notes", "edits", "references", "profiles", "groups")
     )
+
+
+class NoPdfsError(UnavailableError):
+    """No further PDF can be had for now, though forums may be: PDFs have a lower rate limit."""
 
 
 class OpenReview:
@@ -139,7 +144,7 @@ class OpenReview:
         session = self._sessions[paper.api]
         with _unless_hidden():
             key = f"openreview {paper.id} {paper.pdf}"
-            return self._cache.fetch(key, lambda: session.read(_whole_pdf, path, query))
+            return self._cache.fetch(key, lambda: session.pdf(path, query))
         return None
 
     def _invitations(self, venue: str) -> tuple[int, list[list[str]]]:
@@ -226,10 +231,10 @@ class _Session:
         self._user = settings.openreview_user
         self._password = settings.openreview_password
         self._anonymous = self._service = Service(
-            "OpenReview",
+            _NAME,
             url,
             "application/json, application/pdf",
-            operator="OpenReview",
+            operator=_NAME,
             pause=settings.openreview_pause,
             reply_limit=PAPER_LIMIT,
             per_item=True,
@@ -242,7 +247,9 @@ class _Session:
         path: str,
         query: Mapping[str, str] | None = None,
         post: Mapping[str, object] | None = None,
+        name: str = _NAME,
     ) -> T:
+        """What fails under one `name` is rested under that name alone."""
         if self._refusal:
             raise UnavailableError(self._refusal)
         has_account = bool(self._user or self._password)
@@ -250,13 +257,21 @@ class _Session:
             if has_account and (is_retry or not self._service.credentials):
                 self._log_in()
             try:
-                return self._http.read(self._service, parse, path, query, post)
+                return self._http.read(replace(self._service, name=name), parse, path, query, post)
             except StatusError as error:
                 if not _wants_login(error):
                     raise
         if has_account:
             raise self._give_up(f"demands a browser check, even after a new login. {_IMPORT_HINT}")
         raise self._give_up(f"requires a login. Set {_LOGIN_SETTINGS}.")
+
+    def pdf(self, path: str, query: Mapping[str, str]) -> bytes:
+        try:
+            return self.read(_whole_pdf, path, query, name="OpenReview's store of PDFs")
+        except UnavailableError as error:
+            if self._refusal:
+                raise
+            raise NoPdfsError(str(error)) from None
 
     def _log_in(self) -> None:
         if not (self._user and self._password):

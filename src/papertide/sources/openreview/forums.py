@@ -246,14 +246,20 @@ def _submission(root: WireNote, replies: list[WireNote]) -> ForumSubmission:
 
 
 def _authors(root: WireNote) -> tuple[ForumAuthor, ...]:
-    names, ids = root.texts("authors"), root.texts("authorids")
-    if len(ids) != len(names):  # Only its position says whose an id is.
-        ids = [""] * len(names)
+    """Each is a name with an id in `authorids`, or since June 2026 an object that has both."""
+    entries, ids = json_list(root.content.get("authors") or []), root.texts("authorids")
+    if len(ids) != len(entries):  # Only its position says whose an id is.
+        ids = [""] * len(entries)
+    authors = map(_author, entries, ids)
     return tuple(
-        ForumAuthor(name, profile_id if profile_id.startswith("~") else "")
-        for name, profile_id in zip(names, ids, strict=True)
-        if name and not name.lower().startswith("anonymous")
+        one for one in authors if one.name and not one.name.lower().startswith("anonymous")
     )
+
+
+def _author(entry: object, profile_id: str) -> ForumAuthor:
+    if isinstance(entry, dict):
+        entry, profile_id = entry.get("fullname"), json_text(entry.get("username")) or profile_id
+    return ForumAuthor(json_text(entry), profile_id if profile_id.startswith("~") else "")
 
 
 def _early_exit(root: WireNote, replies: list[WireNote]) -> Decision | None:

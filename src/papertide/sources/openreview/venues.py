@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 from papertide.core.errors import InputError
 from papertide.core.records.forum import Decision, ForumScore, Outcome, Presentation
@@ -43,7 +44,9 @@ _IRREGULAR_IDS = {"ICLR.cc/2017/Conference": "ICLR.cc/2017/conference"}
 _SHORT_NAME = re.compile(r"([a-z]+)[\s:/_-]*(20\d\d)", re.IGNORECASE)
 _MAIN_TRACK = re.compile(r"([a-z]+)(?:\.cc)?/(20\d\d)/conference", re.IGNORECASE)
 _VENUE_ID = re.compile(r"[\w.-]+(?:/[\w.&+-]+)*")
-_GROUP_LINK = re.compile(r"https?://openreview\.net/group\?id=([^&#]+).*")
+_GROUP_LINK = re.compile(
+    r"(?:https?://)?(?:www\.)?openreview\.net/(?:group|venue)/?\?(?:[^#]*?&)??id=([^&#]+).*", re.I
+)
 _LINE_OF_MAIN_TRACK = re.compile(r"(?:Submitted to )?(\w+ 20\d\d)(?!.*(?:Workshop|Track))")
 _LEADING_NUMBER = re.compile(r"(-?\d{1,3}(?:\.\d+)?)(?![\d.,])")
 # The first that matches wins.
@@ -63,7 +66,7 @@ _PRESENTATIONS: dict[Presentation, re.Pattern[str]] = {
 
 def venue_id(typed: str) -> str:
     """The id for a short name with a year (`ICLR 2025`, `neurips2023`), an id, or its page."""
-    name = _GROUP_LINK.sub(r"\1", tidy(typed)).strip("/")
+    name = unquote(_GROUP_LINK.sub(r"\1", tidy(typed))).strip("/")
     if known := _short_name_id(name):
         return known
     if name.lower() in _SERIES or not _VENUE_ID.fullmatch(name):
