@@ -5,6 +5,7 @@ import hmac
 import json
 import socket
 from email import message_from_bytes, policy
+from urllib.parse import urlsplit
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
@@ -21,6 +22,7 @@ class MailServer:
             f"mailto://ada:{PASSWORD}@example.org:{self.port}?smtp=127.0.0.1&to=ada@example.org"
         )
         self.envelopes, self.refusal = [], ""
+        self.logins, self.wrong_login = [], "535 5.7.8 Authentication credentials invalid"
         self._controller = Controller(
             self,
             hostname="127.0.0.1",
@@ -28,9 +30,7 @@ class MailServer:
             server_hostname="localhost",
             auth_require_tls=False,
             ready_timeout=30,
-            authenticator=lambda *given: AuthResult(
-                success=given[-1].password == PASSWORD.encode(), handled=False
-            ),
+            authenticator=self._authenticate,
             **options,
         )
 
@@ -40,6 +40,13 @@ class MailServer:
 
     def __exit__(self, *_):
         self._controller.stop()
+
+    def _authenticate(self, *given):
+        self.logins.append(given[-1].login.decode())
+        is_right = given[-1].password == PASSWORD.encode()
+        return AuthResult(
+            success=is_right, handled=False, message=None if is_right else self.wrong_login
+        )
 
     async def handle_DATA(self, _server, _session, envelope):
         if not self.refusal:
@@ -79,13 +86,20 @@ class Chat(Loopback):
         super().__init__()
         self.clock, self.breaches, self.script = clock, [], []
         self.texts = {"slack": [], "telegram": [], "feishu": [], "apprise": []}
+        self.texts |= {"wecom": [], "dingtalk": [], "ntfy": []}
         self._times = {kind: [] for kind in self.texts}
         self.addresses = {
             "slack": f"slack+{self.url}/services/T1/B1/{PASSWORD}",
             "telegram": f"telegram+{self.url}/42:{PASSWORD}/-100",
             "feishu": f"feishu+{self.url}/hook/token?secret={PASSWORD}",
             "apprise": f"{self.url.replace('http', 'json')}/{PASSWORD}",
+            "wecom": f"wecom+{self.url}/webhook/send?key={PASSWORD}",
+            "dingtalk": f"dingtalk+{self.url}/robot/send?access_token=token&secret={PASSWORD}",
+            "ntfy": f"{self.url.replace('http', 'ntfy')}/papers?mode=private",
         }
+        self._route("/webhook/send", "wecom", self._wecom, '{"errcode": 0, "errmsg": "ok"}')
+        self._route("/robot/send", "dingtalk", self._dingtalk, '{"errcode": 0, "errmsg": "ok"}')
+        self._route("/", "ntfy", self._ntfy, "{}")
         self._route(f"/services/T1/B1/{PASSWORD}", "slack", self._slack, "ok")
         self._route(f"/bot42:{PASSWORD}/sendMessage", "telegram", self._telegram, '{"ok": true}')
         self._route("/hook/token", "feishu", self._feishu, '{"code": 0}')
@@ -130,6 +144,9 @@ class Chat(Loopback):
             "entities in the text": all(
                 0 < each["length"] <= units - each["offset"] for each in body["entities"]
             ),
+            "links to hosts with a dot": all(
+                "." in urlsplit(each["url"]).hostname for each in body["entities"] if "url" in each
+            ),
             "one a second": self._has_room("telegram", 1, 1),
             "20 a minute in a group": self._has_room("telegram", 20, 60),
         }
@@ -145,3 +162,23 @@ class Chat(Loopback):
             "five a second": self._has_room("feishu", 5, 1),
             "100 a minute": self._has_room("feishu", 100, 60),
         }
+
+    def _wecom(self, body, _request):
+        text = body["text"]["content"]
+        return text, {
+            "2,048 bytes": 0 < len(text.encode()) <= 2_048,
+            "20 a minute": self._has_room("wecom", 20, 60),
+        }
+
+    def _dingtalk(self, body, request):
+        signed = f"{request.query['timestamp']}\n{PASSWORD}".encode()
+        signature = hmac.digest(PASSWORD.encode(), signed, "sha256")
+        return body["text"]["content"], {
+            "20,000 bytes": len(request.body) <= 20_000,
+            "signature": base64.b64decode(request.query["sign"]) == signature,
+            "the secret stays here": "secret" not in request.query,
+            "20 a minute": self._has_room("dingtalk", 20, 60),
+        }
+
+    def _ntfy(self, body, _request):
+        return body["message"], {"4,096 bytes": len(body["message"].encode()) < 4_096}

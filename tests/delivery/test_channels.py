@@ -4,12 +4,10 @@ import datetime as dt
 import json
 import re
 import socket
-import ssl
-import subprocess
 from contextlib import closing
-from shutil import which
 
 import pytest
+from certificates import self_signed
 from loopback import Reply
 from receivers import PASSWORD, MailServer
 
@@ -23,7 +21,7 @@ from papertide.core.records.digest import Digest, Entry
 from papertide.core.records.paper import Paper
 
 NOW = dt.datetime(2026, 3, 2, 7, 17, tzinfo=dt.UTC)
-CHATS = ["slack", "telegram", "feishu", "apprise"]
+CHATS = ["slack", "telegram", "feishu", "wecom", "dingtalk", "ntfy", "apprise"]
 MARKUP = "<b>Tom</b> & <!channel> @everyone [x](y) *a_b*"
 
 
@@ -119,6 +117,9 @@ def test_a_busy_service_is_waited_for(send, chat, kind, reply, seconds):
         ("slack", Reply(status=429, headers={"Retry-After": "86400"}), "429"),
         ("telegram", Reply(json.dumps({"description": f"No bot {PASSWORD}"}), 401), "No bot …"),
         ("feishu", Reply('{"code": 19021, "msg": "sign match fail"}'), "sign match fail"),
+        ("wecom", Reply('{"errcode": 93000, "errmsg": "invalid"}'), "code 93000, invalid"),
+        ("dingtalk", Reply('{"errcode": 310000, "errmsg": "sign not match"}'), "sign not match"),
+        ("dingtalk", Reply("<html>Sign in to this network</html>"), "DingTalk refused"),
         ("apprise", Reply(status=500), "did not take it"),
     ],
 )
@@ -152,7 +153,7 @@ def test_every_channel_says_what_each_paper_found(send, chat, mail, tmp_path):
     [note] = tmp_path.glob("*.md")
     texts = [*mail.bodies(), *mail.bodies("html"), note.read_text(encoding="utf-8")]
     texts += ["".join(chat.texts[kind]) for kind in CHATS]
-    assert [text.count("Tides turn.") for text in texts] == [3] * 7
+    assert [text.count("Tides turn.") for text in texts] == [3] * 10
 
 
 def test_mail_has_both_forms_and_titles_stay_text(send, mail):
@@ -189,19 +190,56 @@ def test_mail_says_what_went_wrong(send):
         send(server.address, message())
 
 
-@pytest.mark.skipif(not which("openssl"), reason="openssl makes the certificate")
+def test_mail_logs_in_with_a_full_address_and_says_how(send, mail):
+    with pytest.raises(ServiceError, match=r"credentials invalid.*YOU%40DOMAIN"):
+        send(mail.address.replace(PASSWORD, "wrong"), message())
+    for user in ("ada%40example.org", "ada@example.org"):
+        send(mail.address.replace("ada:", f"{user}:"), message())
+    assert mail.logins[-2:] == ["ada@example.org"] * 2
+
+
+def test_outlook_is_not_said_to_want_an_app_password(send, mail):
+    mail.wrong_login = "535 5.7.139 Authentication unsuccessful, basic authentication is disabled."
+    with pytest.raises(ServiceError, match=r"takes no password.*another account"):
+        send(mail.address.replace(PASSWORD, "wrong"), message())
+
+
+@pytest.mark.parametrize(
+    ("rest", "login", "server", "port"),
+    [
+        ("ada:pw@icloud.com", "ada@icloud.com", "smtp.mail.me.com", 587),
+        ("ada:pw@126.com", "ada@126.com", "smtp.126.com", 465),
+        ("ada:pw@uni.edu?smtp=smtp.office365.com", "ada@uni.edu", "smtp.office365.com", 587),
+        ("ada%40uni.edu:pw@smtp.uni.edu", "ada@uni.edu", "smtp.uni.edu", 587),
+    ],
+)
+def test_a_provider_gets_its_server_and_its_kind_of_login(opened, rest, login, server, port):
+    channel = channel_for(f"mailtos://{rest}", opened, 1)
+    account = channel._account
+    assert (account.user, account.smtp_host, account.port) == (login, server, port)
+    assert (channel.destination, channel.caveat) == (login, "")
+
+
+@pytest.mark.parametrize("domain", ["outlook.com", "hotmail.com", "hotmail.co.uk", "live.de"])
+def test_outlook_is_warned_of_when_it_is_added(opened, domain):
+    assert "takes no password" in channel_for(f"mailtos://ada:pw@{domain}", opened, 1).caveat
+
+
+@pytest.mark.parametrize("host", ["localhost:8642", "labserver", "[::1]:8642"])
+def test_telegram_gets_a_host_without_a_dot_as_text(send, chat, host):
+    send(chat.addresses["telegram"], message().replace(app=f"http://{host}/"))
+    assert chat.breaches == []
+    assert chat.texts["telegram"][0].endswith(f"Open Papertide\nhttp://{host}/")
+
+
 @pytest.mark.parametrize(("mode", "option"), [("starttls", "tls_context"), ("ssl", "ssl_context")])
 def test_mail_is_encrypted_and_the_certificate_checked(send, tmp_path, monkeypatch, mode, option):
-    request = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=a"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*request.split(), *names], cwd=tmp_path, check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+    context, trusted = self_signed(tmp_path)
     with MailServer(**{option: context}) as server:
         address = f"{server.address.replace('mailto:', 'mailtos:')}&mode={mode}"
         with pytest.raises(ServiceError, match="certificate that cannot be trusted"):
             send(address, message())
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
+        monkeypatch.setenv("SSL_CERT_FILE", trusted)
         send(address, message())
         assert numbers(server.bodies()) == [1, 2, 3]
 
@@ -247,6 +285,9 @@ def test_notes_keep_titles_as_text_and_what_the_reader_wrote(send, tmp_path):
         (f"tgram://42:{PASSWORD}/-100:7", "telegram", "chat -100"),
         (f"lark://token?secret={PASSWORD}", "feishu", "open.larksuite.com"),
         ("https://open.feishu.cn/open-apis/bot/v2/hook/token", "feishu", "open.feishu.cn"),
+        (f"wecombot://{PASSWORD}", "wecom", "qyapi.weixin.qq.com"),
+        ("https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=k", "wecom", "qyapi.weixin.qq.com"),
+        ("dingtalk://SEC1@token/13800000000", "dingtalk", "oapi.dingtalk.com"),
         ("ntfy://topic", "apprise", "ntfy"),
     ],
 )

@@ -63,6 +63,8 @@ class Delivery:
             name = name or next(default for default in defaults if default not in others)
             info = ChannelInfo(name, channel.kind, channel.destination)
             outbox.put_channel(connection, reader_id, info, channel.address)
+        if channel.caveat:
+            self._home.progress.notice(channel.caveat)
         return info
 
     def remove(self, reader: str, name: str) -> ChannelInfo:

@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import jinja2
@@ -52,6 +53,17 @@ def plain_text(paragraphs: Iterable[Sequence[TextSpan]]) -> str:
         "".join(f"{span.text}\n{span.link}" if span.link else span.text for span in spans)
         for spans in paragraphs
     )
+
+
+def divided(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
+    """In pieces that fit, for a single paper that does not. They end with a line where they can."""
+    while not fits(text):
+        ends = range(2, len(text))
+        end = 1 + bisect_left(ends, True, key=lambda end: not fits(text[:end]))
+        piece = text[:end].rpartition("\n")[0] or text[:end]
+        yield piece
+        text = text[len(piece) :].lstrip()
+    yield text
 
 
 def render(template: str, **values: object) -> str:

@@ -21,7 +21,7 @@ class Transport(httpx2.BaseTransport):
     limits = httpx2.Limits(max_keepalive_connections=20)
 
     def __init__(self) -> None:
-        self._routes: dict[str | None, httpx2.HTTPTransport] = {}
+        self._routes: dict[tuple[str | None, bool], httpx2.HTTPTransport] = {}
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         return self._send(request, _proxy(request.url))
@@ -32,7 +32,7 @@ class Transport(httpx2.BaseTransport):
 
     def _send(self, request: httpx2.Request, proxy: str | None) -> httpx2.Response:
         try:
-            return self._route(proxy).handle_request(request)
+            return self._route(proxy, request.url.scheme == "https").handle_request(request)
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, SOCKSError) as error:
             if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in _causes(error)):
                 raise Outage(UNTRUSTED, affects="host") from None
@@ -41,10 +41,12 @@ class Transport(httpx2.BaseTransport):
                 raise Outage(cause, retry=True, affects="host") from None
             raise
 
-    def _route(self, proxy: str | None) -> httpx2.HTTPTransport:
-        if proxy not in self._routes:
+    def _route(self, proxy: str | None, is_tls: bool) -> httpx2.HTTPTransport:
+        if (key := (proxy, is_tls)) not in self._routes:
+            # Certificates are slow to load, so plain HTTP gets a context that trusts none.
+            verify = is_tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             try:
-                self._routes[proxy] = httpx2.HTTPTransport(proxy=proxy, limits=self.limits)
+                self._routes[key] = httpx2.HTTPTransport(verify, proxy=proxy, limits=self.limits)
             except (ValueError, httpx2.InvalidURL):
                 cause = (
                     f"the proxy is no http://, https:// or socks5:// address; {_CHECK_THE_PROXY}"
@@ -53,7 +55,7 @@ class Transport(httpx2.BaseTransport):
             except OSError:
                 cause = "was not contacted: SSL_CERT_FILE names no file of certificates"
                 raise Outage(cause, affects="host") from None
-        return self._routes[proxy]
+        return self._routes[key]
 
 
 class PublicTransport(Transport):

@@ -141,9 +141,12 @@ def add_channel(
     \b
     Mail      mailtos://USER:APP_PASSWORD@gmail.com
               mailtos://USER:PASSWORD@uni.edu?smtp=mail.uni.edu&to=me@uni.edu
+              mailtos://me%40uni.edu:PASSWORD@uni.edu?smtp=SERVER   logs in as me@uni.edu
     Slack     https://hooks.slack.com/services/T.../B.../...
     Telegram  tgram://BOT_TOKEN/CHAT_ID
     Feishu    https://open.feishu.cn/open-apis/bot/v2/hook/TOKEN?secret=SECRET
+    WeCom     https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=KEY
+    DingTalk  https://oapi.dingtalk.com/robot/send?access_token=TOKEN&secret=SECRET
     Atom      feed:~/papertide.xml
     Notes     notes:~/Notes/Papers
     Others    any address of Apprise's, such as discord://... or ntfy://...

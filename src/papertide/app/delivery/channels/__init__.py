@@ -1,6 +1,6 @@
 """The kinds of channel. A new one is a subclass of `Channel` and a line in `CHANNELS`."""
 
-from papertide.app.delivery.channels import files, mail, webhook
+from papertide.app.delivery.channels import files, mail, others, robots, webhook
 from papertide.app.delivery.channels.base import Channel
 from papertide.app.home import Home
 from papertide.core.errors import InputError
@@ -13,9 +13,11 @@ CHANNELS: tuple[type[Channel], ...] = (
     webhook.Slack,
     webhook.Telegram,
     webhook.Feishu,
+    robots.WeCom,
+    robots.DingTalk,
     files.FeedFile,
     files.NotesFolder,
-    mail.AppriseChannel,
+    others.AppriseChannel,
 )
 LOCAL_KINDS = {channel.kind for channel in CHANNELS if channel.is_local}
 REPORT_KINDS = {channel.kind for channel in CHANNELS if channel.takes_reports}

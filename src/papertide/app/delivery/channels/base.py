@@ -27,6 +27,8 @@ class Channel(ABC):
     """Whether the daily run hands it each reading report, through `send_report`."""
     destination: str
     """The part of the address that is safe to show."""
+    caveat = ""
+    """What the user should know when they add it."""
 
     def __init__(self, address: str, home: Home, reader_id: int) -> None:
         self.address, self.home, self.reader_id = address, home, reader_id

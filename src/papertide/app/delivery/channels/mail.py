@@ -1,5 +1,7 @@
-"""The channels whose addresses Apprise reads: mail, and every other service that it knows."""
+"""Mail, over SMTP."""
 
+import os
+import re
 import smtplib
 import ssl
 from collections.abc import Iterator
@@ -7,18 +9,36 @@ from contextlib import closing, contextmanager, suppress
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid
-from typing import Any, NamedTuple
+from typing import Any
+from urllib.parse import unquote
 
 from papertide.app.delivery.channels.base import SizeLimitedChannel
 from papertide.app.delivery.formats import paragraphs, plain_text, render
 from papertide.core.errors import InputError, ServiceError
+from papertide.core.http.network import is_this_machine
+from papertide.core.http.service import UNTRUSTED
+from papertide.core.http.transport import tls_context
 from papertide.core.records.delivery import Message
 
 _MOST_BYTES = 80_000  # Gmail clips a message near 102 KB.
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_PROVIDERS = {
+    **dict.fromkeys(("icloud.com", "me.com", "mac.com"), ("smtp.mail.me.com", "starttls")),
+    **{name: (f"smtp.{name}", "ssl") for name in ("126.com", "yeah.net", "sina.com", "aol.com")},
+    "googlemail.com": ("smtp.gmail.com", "starttls"),
+}
+_MODES = {465: "ssl", 587: "starttls"}
+_WANT_FULL_LOGIN = {"smtp.office365.com", *(server for server, _ in _PROVIDERS.values())}
+_AT_IN_LOGIN = re.compile(r"^(\w+://[^:@/?]+)@(?=[^:@/?]+:[^/?]*@)")
+_OUTLOOK = re.compile(r"(outlook|hotmail|live|msn)(\.com?)?\.\w+|smtp(-mail)?\.outlook\.com")
+_NO_PASSWORDS = (
+    "Outlook.com takes no password from a program, not even an app password, and Microsoft 365 "
+    "only where its administrator allows it. Send from another account, with to=YOUR_ADDRESS"
+)
+_FULL_LOGIN = "mailtos://YOU%40DOMAIN:PASSWORD@DOMAIN?smtp=SERVER"
 _MALFORMED = (
     "A mail address looks like mailtos://USER:PASSWORD@gmail.com, or mailtos://USER:PASSWORD@"
-    "DOMAIN?smtp=SERVER&to=YOU@DOMAIN. Write any of @/?#% in the password as %40%2F%3F%23%25."
+    "DOMAIN?smtp=SERVER&to=YOU@DOMAIN. USER may be a full address. Write any of @/?#% in it or in "
+    "the password as %40%2F%3F%23%25."
 )
 
 
@@ -29,21 +49,20 @@ class Mail(SizeLimitedChannel[EmailMessage]):
     pattern = r"mailtos?:|[\w.+-]+@[\w.-]+$"  # A bare address too, to say what it lacks.
 
     def read_address(self) -> None:
-        from apprise.plugins.email import NotifyEmail
-
-        plugin: Any = NotifyEmail  # It has no types.
         try:
-            self._account = account = plugin(**plugin.parse_url(self.address))
+            self._account = account = _account(self.address)
         except (TypeError, ValueError):
             raise InputError(_MALFORMED) from None
         if ":" not in self.address or account.invalid_targets or not account.targets:
             raise InputError(_MALFORMED)
         if account.pgp_mode != "no":
             raise InputError("Papertide cannot sign or encrypt mail with PGP.")
-        is_exposed = not account.secure and account.smtp_host not in _THIS_MACHINE
+        is_exposed = not account.secure and not is_this_machine(account.smtp_host)
         if account.password and is_exposed and "mode=insecure" not in self.address:
             raise InputError("That would send the password unencrypted. Begin with mailtos://.")
         self.destination = ", ".join(address for _, address in account.targets)
+        if _OUTLOOK.fullmatch(account.smtp_host.lower()):
+            self.caveat = f"{_NO_PASSWORDS}."
 
     def payload(self, part: Message) -> EmailMessage:
         account, mail = self._account, EmailMessage(policy.SMTP)
@@ -75,9 +94,8 @@ class Mail(SizeLimitedChannel[EmailMessage]):
                 server.quit()
 
     def _connect(self) -> smtplib.SMTP:
-        account, context = self._account, ssl.create_default_context()
-        if not account.verify_certificate:
-            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        account = self._account
+        context = tls_context(verify=account.verify_certificate)
         place = account.smtp_host, account.port
         if account.secure_mode == "ssl":
             return smtplib.SMTP_SSL(*place, timeout=self.timeout, context=context)
@@ -95,60 +113,45 @@ class Mail(SizeLimitedChannel[EmailMessage]):
 
     def _cause(self, error: Exception) -> str:
         match error:
-            case smtplib.SMTPAuthenticationError():
-                return "refused the user or the password; most providers want an app password"
+            case smtplib.SMTPAuthenticationError(smtp_error=said):
+                return self._login_refused(os.fsdecode(said))
             case smtplib.SMTPRecipientsRefused():
                 return f"takes no mail for {self.destination}"
             case smtplib.SMTPResponseException(smtp_code=code, smtp_error=bytes(said)):
                 return f"answered {code}: {self.quoted(said.decode(errors='replace'))}"
             case ssl.SSLCertVerificationError():
-                return "has a certificate that cannot be trusted"
+                return UNTRUSTED
             case ssl.SSLError() | smtplib.SMTPNotSupportedError():
                 return "does not offer this encryption or login; check the port and mode="
             case UnicodeError():
                 return "cannot be given a name or a password with letters beyond ASCII"
-        if isinstance(error.__context__ or error, TimeoutError):
-            return f"did not answer in time on port {self._account.port}"
-        return f"cannot be reached on port {self._account.port}, or broke off"
+        place = f"on port {self._account.port} of {self._account.smtp_host}"
+        is_slow = isinstance(error.__context__ or error, TimeoutError)
+        cause = f"did not answer in time {place}" if is_slow else f"cannot be reached {place}"
+        return cause if "smtp=" in self.address else f"{cause}. If it is another, add smtp=SERVER"
+
+    def _login_refused(self, said: str) -> str:
+        if "5.7.139" in said or self.caveat:
+            return f"refused the login. {_NO_PASSWORDS}"
+        advice = "Most providers want an app password"
+        if "@" not in self._account.user:
+            advice += f", and some the full address as the user: {_FULL_LOGIN}"
+        return f"refused the user or the password ({self.quoted(said)}). {advice}"
 
 
-class _Text(NamedTuple):
-    title: str
-    body: str
+def _account(address: str) -> Any:
+    """Apprise's reading of the address, with the providers and the logins that it does not know."""
+    from apprise.plugins.email import NotifyEmail
 
-
-class AppriseChannel(SizeLimitedChannel[_Text]):
-    """Every other service that Apprise knows, in plain text."""
-
-    kind = "apprise"
-    pattern = ""
-
-    def read_address(self) -> None:
-        import apprise
-
-        service = apprise.Apprise.instantiate(self.address)
-        if service is None:
-            raise InputError(
-                "That is no address that Papertide or Apprise can use. "
-                "`papertide deliver add --help` has examples."
-            )
-        service.overflow_mode = apprise.OverflowMode.SPLIT  # For limits below one paper's size.
-        self._service, self.destination = service, str(service.service_name)
-
-    def payload(self, part: Message) -> _Text:
-        return _Text(part.subject, plain_text(paragraphs(part)[1:]))
-
-    def fits(self, payload: _Text) -> bool:
-        # Some services count bytes, and Apprise escapes the text for those that take markup.
-        size = len(f"{payload.title}\n\n{payload.body}".encode())
-        most_lines = self._service.body_max_line_count or size
-        return size <= 0.9 * self._service.body_maxlen and payload.body.count("\n") < most_lines
-
-    def post(self, payload: _Text) -> None:
-        import apprise
-
-        sender = apprise.Apprise(self._service)
-        with sender.notify(payload.body, payload.title, body_format="text") as result:
-            if not result:
-                said = next((f": {self.quoted(entry.message)}" for entry in result.logs()), "")
-                raise ServiceError(f"{self.destination} did not take it{said}.")
+    plugin: Any = NotifyEmail  # It has no types.
+    parts = plugin.parse_url(_AT_IN_LOGIN.sub(r"\1%40", address))
+    host, login = parts["host"].lower(), unquote(parts["user"] or "")
+    if host in _PROVIDERS and not parts["smtp_host"]:
+        parts["smtp_host"], mode = _PROVIDERS[host]
+        parts.setdefault("secure_mode", _MODES.get(parts["port"], mode))
+    if "@" in login and host.startswith(("smtp", "mail.")):  # That is the server, not a domain.
+        parts["from_addr"] = parts["from_addr"] or login
+    account = plugin(**parts)
+    if account.user and "@" not in account.user and account.smtp_host in _WANT_FULL_LOGIN:
+        account.user = f"{account.user}@{host.removeprefix('smtp.')}"
+    return account

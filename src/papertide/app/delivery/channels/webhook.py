@@ -46,6 +46,7 @@ _FEISHU_HOSTS = {"feishu": "open.feishu.cn", "lark": "open.larksuite.com"}
 class Webhook(SizeLimitedChannel[Json]):
     """A chat service that is sent each message as JSON, at its own pace."""
 
+    name: ClassVar[str]
     example: ClassVar[str]
     pause: float = 1.1
     """Seconds between messages."""
@@ -60,7 +61,7 @@ class Webhook(SizeLimitedChannel[Json]):
         raise self.malformed()
 
     def malformed(self) -> InputError:
-        return InputError(f"A {self.kind.title()} address looks like {self.example}.")
+        return InputError(f"A {self.name} address looks like {self.example}.")
 
     @abstractmethod
     def refusal(self, reply: HttpReply) -> str | None:
@@ -71,7 +72,7 @@ class Webhook(SizeLimitedChannel[Json]):
         return reply.retry_after if reply.status == HTTPStatus.TOO_MANY_REQUESTS else None
 
     def post(self, payload: Json) -> None:
-        service = Service(self.kind.title(), str(self.url), accept="*/*", pause=self.pause)
+        service = Service(self.name, str(self.url), accept="*/*", pause=self.pause)
         with self._http as http:
             http.send(service, post=_encoded(payload), content_type=_CONTENT_TYPE)
 
@@ -107,6 +108,7 @@ class Slack(Webhook):
     """Incoming webhooks, in rich text, where no character has a meaning."""
 
     kind = "slack"
+    name = "Slack"
     pattern = rf"https://hooks\.slack\.com/|slack\+https?://|{_SLACK_SHORT_FORM}"
     example = "https://hooks.slack.com/services/T…/B…/…"
 
@@ -147,6 +149,7 @@ class Telegram(Webhook):
     """Bots. Links and styles go beside the text, so that nothing in it is parsed."""
 
     kind = "telegram"
+    name = "Telegram"
     pattern = r"(tgram|telegram)(\+https?)?://"
     example = "tgram://BOT_TOKEN/CHAT_ID"
 
@@ -165,13 +168,18 @@ class Telegram(Webhook):
             self._chat["message_thread_id"] = int(found["topic"])
         if not found["chat"].isdecimal():
             self.pause = _TELEGRAM_GROUP_PAUSE
+        if not _has_dotted_host(self.home.settings.web.url):
+            self.caveat = (
+                "Telegram links only to hosts with a dot in their name, and that of web.url has "
+                "none. The addresses for answering are therefore written out."
+            )
 
     def payload(self, part: Message) -> Json:
         text, entities = "", []
         for spans in paragraphs(part):
             if text:
                 text += "\n\n"
-            for span in spans:
+            for span in map(_for_telegram, spans):
                 place = {"offset": _units(text), "length": _units(span.text)}
                 if span.link:
                     entities.append({"type": "text_link", "url": span.link, **place})
@@ -188,14 +196,27 @@ class Telegram(Webhook):
         )
 
     def wait_asked(self, reply: HttpReply) -> float | None:
-        match _fields(reply):
+        match fields_of(reply):
             case {"parameters": {"retry_after": int(seconds)}}:
                 return seconds
         return super().wait_asked(reply)
 
     def refusal(self, reply: HttpReply) -> str | None:
-        said = _fields(reply)
+        said = fields_of(reply)
         return None if said.get("ok") else str(said.get("description", ""))
+
+
+def _for_telegram(span: TextSpan) -> TextSpan:
+    """Telegram refuses a whole message for one link to a host like `localhost`."""
+    if span.link and not _has_dotted_host(span.link):
+        return span._replace(text=f"{span.text}\n{span.link}", link="")
+    return span
+
+
+def _has_dotted_host(link: str) -> bool:
+    with suppress(InvalidURL, ValueError):
+        return "." in URL(link).host.strip(".")
+    return False
 
 
 def _units(text: str) -> int:
@@ -207,6 +228,7 @@ class Feishu(Webhook):
     """The custom bots of Feishu and Lark, signed if the address ends in `?secret=...`."""
 
     kind = "feishu"
+    name = "Feishu"
     pattern = r"https://open\.(feishu\.cn|larksuite\.com)/|(feishu|lark)(\+https?)?://"
     example = "https://open.feishu.cn/open-apis/bot/v2/hook/TOKEN?secret=SECRET"
     pause = 0.7  # A hundred messages a minute.
@@ -236,11 +258,11 @@ class Feishu(Webhook):
         super().post(payload)
 
     def wait_asked(self, reply: HttpReply) -> float | None:
-        is_busy = _fields(reply).get("code") == _FEISHU_TOO_FREQUENT
+        is_busy = fields_of(reply).get("code") == _FEISHU_TOO_FREQUENT
         return 5 * self.pause if is_busy else super().wait_asked(reply)
 
     def refusal(self, reply: HttpReply) -> str | None:
-        said = _fields(reply)
+        said = fields_of(reply)
         if said.get("code") == 0:
             return None
         return f"{said.get('msg')} (code {said.get('code')})" if said else ""
@@ -254,7 +276,7 @@ def _encoded(payload: Json) -> bytes:
     return json.dumps(payload, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def _fields(reply: HttpReply) -> Json:
+def fields_of(reply: HttpReply) -> Json:
     """The reply's JSON object; empty if it is anything else, such as a proxy's page."""
     with suppress(ValueError):
         if isinstance(found := json.loads(reply.body), dict):
