@@ -1,31 +1,24 @@
 """Reading the graph, as it is now or as it stood on a date."""
 
 import datetime as dt
-import re
 import sys
-from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from papertide.core.categories import archive_of, find_category
 from papertide.core.config import Settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Citation, GraphNode, Review, Revision, Submission, Version
-from papertide.core.records.graph_results import Neighbourhood, Overview, Period, Post, Trend
+from papertide.core.records.graph_results import Neighbourhood, Overview, Post, Trend
 from papertide.core.records.kinds import KINDS, NodeId, kind_of
 from papertide.core.records.paper import Paper, arxiv_reference, forum_id, normal_id
-from papertide.core.text import fold, tidy, words
 from papertide.graph import exchange, revisions
+from papertide.graph.trends import trend_among
 from papertide.graph.versions import best_version, in_order, read_document
-from papertide.nlp.markup import with_greek_names, without_markup
-from papertide.nlp.terms import stemmed
-from papertide.nlp.topics import topic_of
 from papertide.store import papers
 from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
@@ -44,14 +37,6 @@ Named = str | NodeId | GraphNode | Paper
 """A node itself, its id, a link to it, or `TABLE:ID` where two tables have that id."""
 
 MOST_HOPS = 10
-_PERIOD_STARTS: dict[str, Callable[[dt.date], dt.date]] = {
-    "day": lambda day: day,
-    "week": lambda day: day - dt.timedelta(days=day.weekday()),
-    "month": lambda day: day.replace(day=1),
-    "year": lambda day: day.replace(month=1, day=1),
-}
-_MOST_PERIODS_BY_DEFAULT = 60
-_STRAY_SHARE = 0.05
 
 
 class GraphHost(Protocol):
@@ -226,7 +211,8 @@ class GraphView:
 
     def trend(self, subject: str, by: str | None = None) -> Trend:
         """Papers on a topic, or in a category, by `day`, `week`, `month` or `year`."""
-        return _trend(self._home.progress.track(self.find(Paper), "Counting papers"), subject, by)
+        stored = self._home.progress.track(self.find(Paper), "Counting papers")
+        return trend_among(stored, subject, by)
 
     def export(
         self,
@@ -286,62 +272,3 @@ def _threaded(notes: Sequence[Review]) -> tuple[Post, ...]:
                 posts[post.note.id] = post
                 pending += (Post(post.depth + 1, note) for note in reversed(replies[post.note.id]))
     return tuple(posts.values())
-
-
-def _trend(papers: Iterable[Paper], subject: str, unit: str | None = None) -> Trend:
-    """A category's code counts its papers; other text counts titles and abstracts that say it."""
-    if unit is not None and unit not in _PERIOD_STARTS:
-        raise InputError(f"A period can be a {', '.join(_PERIOD_STARTS)}; not {unit!r:.40}.")
-    code = find_category(subject)
-    belongs = _in_category(code) if code else _mentioning(subject)
-    totals: Counter[dt.date] = Counter()
-    hits: Counter[dt.date] = Counter()
-    for paper in papers:
-        if paper.date:
-            totals[paper.date] += 1
-            hits[paper.date] += belongs(paper)
-    unit = unit or _fitting_unit(totals)
-    return Trend(code or tidy(subject), bool(code), unit, tuple(_periods(hits, totals, unit)))
-
-
-def _fitting_unit(totals: Counter[dt.date]) -> str:
-    """The unit for the time that most papers span: a few old classics must not coarsen it."""
-    if not totals:
-        return "day"
-    days = sorted(totals)
-    reached = list(accumulate(totals[day] for day in days))
-    first = days[bisect(reached, _STRAY_SHARE * reached[-1])]
-    last = days[bisect(reached, (1 - _STRAY_SHARE) * reached[-1])]
-    longest = (last - first).days / _MOST_PERIODS_BY_DEFAULT
-    lengths = graph_results.DAYS_IN_UNIT
-    return next((unit for unit, length in lengths.items() if length >= longest), "year")
-
-
-def _periods(hits: Counter[dt.date], totals: Counter[dt.date], unit: str) -> Iterator[Period]:
-    for start, group in groupby(sorted(totals), _PERIOD_STARTS[unit]):
-        days = list(group)
-        yield Period(start, sum(hits[day] for day in days), sum(totals[day] for day in days))
-
-
-def _in_category(code: str) -> Callable[[Paper], bool]:
-    return lambda paper: any(code in (own, archive_of(own)) for own in paper.categories)
-
-
-def _mentioning(name: str) -> Callable[[Paper], bool]:
-    if not words(name):
-        raise InputError("Name a topic, such as 'diffusion model', or a category, such as cs.CL.")
-    topic = topic_of(name)
-    # Stemming every paper is slow. Only the last three letters of a stem may be respelled.
-    starts = (
-        r"\w*\W+".join(re.escape(stem[: max(len(stem) - 3, 2)]) for stem in stemmed(phrase).split())
-        for phrase in topic.phrases()
-    )
-    start = re.compile("|".join(starts))
-
-    def is_about(paper: Paper) -> bool:
-        text = paper.text
-        return bool(start.search(with_greek_names(fold(without_markup(text))))) and topic.is_in(
-            text
-        )
-
-    return is_about

@@ -33,6 +33,13 @@ def get(connection: Connection, ids: Iterable[str]) -> dict[str, Paper]:
     }
 
 
+def every_nth(connection: Connection, step: int) -> list[Paper]:
+    """A sample that is spread evenly over the ids, and so over sources and time."""
+    numbered = select(papers.c.id, func.row_number().over(order_by=papers.c.id).label("n")).cte()
+    ids = select(numbered.c.id).where(numbered.c.n % step == 0)
+    return list(map(from_row, connection.execute(select(*_COLUMNS).where(papers.c.id.in_(ids)))))
+
+
 def resolve(connection: Connection, names: Iterable[str]) -> dict[str, str]:
     """The stored id for each name that is known."""
     query = select(paper_aliases.c.alias, paper_aliases.c.paper_id)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 
 from papertide.app import views
 from papertide.app.actions import Day, PaperId
+from papertide.app.graph_counts import GraphCounts
 from papertide.app.search import MOST_RESULTS
 from papertide.app.views import TrendStep
 from papertide.core.errors import NotFoundError
@@ -123,7 +124,8 @@ def graph(paper: PaperId, context: CurrentContext) -> views.PaperNeighbours:
 @router.get("/trend", responses=_SLOW)
 def trend(subject: str, context: CurrentContext, by: TrendStep | None = None) -> Trend:
     """How many stored papers are on a topic or in a category, over time."""
-    return context.patiently("Counting papers", lambda: context.library.graph.trend(subject, by))
+    counts = GraphCounts(context.library)
+    return context.patiently("Counting papers", lambda: counts.trend(subject, by))
 
 
 @router.get("/status")

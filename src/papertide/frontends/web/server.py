@@ -22,7 +22,7 @@ from papertide.core.files import MEGABYTE
 from papertide.frontends.web import action_routes, api, uploads
 from papertide.frontends.web.guard import HEADERS, Guard, Site
 from papertide.frontends.web.jobs import UNEXPECTED, BusyError, Jobs
-from papertide.frontends.web.pages import digests, login, papers, profile, welcome
+from papertide.frontends.web.pages import digests, graph, login, papers, profile, welcome
 from papertide.frontends.web.request_context import NoReaderError, Pending, RequestContext
 
 DEFAULT_PORT = 8642
@@ -49,7 +49,7 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
     app.state.library, app.state.jobs, app.state.default_name = library, Jobs(), reader
     app.state.site = Site(host, library.settings.web.url)
     app.add_middleware(Guard, library=library, site=app.state.site)
-    for pages in (digests, papers, profile, login):
+    for pages in (digests, papers, graph, profile, login):
         app.include_router(pages.router, include_in_schema=False)
     for routes in (api, welcome, uploads, action_routes):
         app.include_router(routes.router)

@@ -12,7 +12,6 @@ from papertide.app.actions import PaperId
 from papertide.app.questions import MOST_EARLIER
 from papertide.app.reading_list import to_bibtex, to_csv
 from papertide.core.records.report import ReadingListItem, ReadState
-from papertide.frontends.web import charts
 from papertide.frontends.web.request_context import CurrentContext, download
 from papertide.reports.render import outline, verdict
 from papertide.reports.render.html import to_html
@@ -22,7 +21,6 @@ router = APIRouter()
 
 PAGE_SIZE = 40
 _HITS = 30
-_STARTING_POINTS = 8
 _PageNumber = Annotated[int, Field(ge=1, le=100_000)]
 StateOrAll = ReadState | Literal[""]
 
@@ -123,30 +121,12 @@ def ask(
     return context.page("ask", answer=answer, q=q.strip(), papers=papers, mine=mine, earlier=recent)
 
 
-@router.get("/graph")
-def graph(context: CurrentContext) -> Response:
-    reader = context.reader
-    recent = reader.reading_list()[::-1]
-    if not recent and (digest := reader.stored_digest()):
-        recent = [entry.paper for entry in digest.entries]
-    counts, profile = context.patiently(
-        "Linking new papers", lambda: (context.library.graph.stats(), reader.profile())
-    )
-    return context.page("graph", recent=recent[:_STARTING_POINTS], counts=counts, profile=profile)
-
-
 @router.get("/graph/{id:path}")
 def neighbourhood(id: PaperId, context: CurrentContext) -> Response:
     found = context.patiently(
         "Looking around the paper", lambda: views.neighbours(context.library, id)
     )
     return context.page("neighbourhood", neighbours=found)
-
-
-@router.get("/trend")
-def trend(subject: str, context: CurrentContext, by: views.TrendStep | None = None) -> Response:
-    found = context.patiently("Counting papers", lambda: context.library.graph.trend(subject, by))
-    return context.page("trend", trend=found, chart=charts.shares(found))
 
 
 def _in_state(items: list[ReadingListItem], state: StateOrAll) -> list[ReadingListItem]:
