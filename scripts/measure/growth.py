@@ -23,8 +23,8 @@ from pathlib import Path
 from measuring import Cost, measure
 
 from papertide import Library, Paper
+from papertide.app.bibtex import to_bibtex
 from papertide.app.event_log import EventLog
-from papertide.app.reading_list import to_bibtex
 from papertide.core.records.digest import Coverage
 from papertide.core.records.events import Feedback
 from papertide.frontends.cli.common import print_table

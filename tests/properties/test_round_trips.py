@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from papertide.app.reading_list import to_bibtex
+from papertide.app.bibtex import to_bibtex
 from papertide.core.records.events import Feedback, Reading, Survey
 from papertide.core.records.paper import Paper
 from papertide.core.text import tidy

@@ -115,15 +115,15 @@ class EventLog:
         kept = self.reading_list()
         return list(dict.fromkeys(id for answer in latest for id in answer.selected if id in kept))
 
-    def reading_list(self) -> dict[str, dt.date]:
-        """Papers selected or read and not rejected since, oldest first, with their days."""
-        listed: dict[str, dt.date] = {}
+    def reading_list(self) -> dict[str, Logged]:
+        """Papers selected or read and not rejected since, oldest first, each with its event."""
+        listed: dict[str, Logged] = {}
         for entry in self.entries():
             if isinstance(entry.event, Reading) and entry.event.strong:
-                listed.setdefault(entry.event.paper, entry.day)
+                listed.setdefault(entry.event.paper, entry)
             elif isinstance(entry.event, Feedback):
                 for paper in entry.event.selected:
-                    listed.setdefault(paper, entry.day)
+                    listed.setdefault(paper, entry)
                 for paper in (*entry.event.rejected, *entry.event.cleared):
                     listed.pop(paper, None)
         return listed

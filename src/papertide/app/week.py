@@ -26,7 +26,7 @@ def review(home: Home, log: EventLog, last: dt.date | None, *, missed: bool = Tr
         first = last - 6 * _DAY
         made = readers.digests_between(connection, log.reader_id, first, last)
     before, after = log.profile(first - _DAY), log.profile(last)
-    chosen = [paper for paper, day in log.reading_list().items() if first <= day <= last]
+    chosen = [paper for paper, entry in log.reading_list().items() if first <= entry.day <= last]
     answered = log.answered_days()
     old = {direction.key: direction for direction in before.directions}
     new = {direction.key: direction for direction in after.directions}

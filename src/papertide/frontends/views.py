@@ -11,7 +11,7 @@ from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, We
 from papertide.core.records.document import Document
 from papertide.core.records.events import Reply
 from papertide.core.records.graph_results import Diff, Neighbourhood, label
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related
@@ -25,6 +25,7 @@ def paper_json(paper: Paper) -> dict[str, Any]:
         "authors": paper.authors,
         "categories": paper.categories,
         "date": paper.date,
+        "published": known_date(paper) or None,
         "url": paper.link,
         "abstract": paper.abstract,
     }

@@ -165,7 +165,7 @@ def _symbols() -> dict[str, str]:
         spec.macroname: spec.simplify_repl
         for spec in get_default_latex_context_db().iter_macro_specs()
         if isinstance(spec.simplify_repl, str) and "%" not in spec.simplify_repl
-    }
+    } | {"textasciicircum": "^", "textbraceleft": "{", "textbraceright": "}"}
 
 
 @lru_cache(maxsize=4096)

@@ -67,11 +67,16 @@ def append(connection: Connection, reader: int, event: Event, now: dt.datetime) 
 
 
 def log(connection: Connection, reader: int, after: dt.date | None = None) -> list[Logged]:
-    query = select(events.c.id, events.c.day, events.c.body).where(events.c.reader_id == reader)
+    query = select(events).where(events.c.reader_id == reader)
     if after:
         query = query.where(events.c.day > after)
     rows = connection.execute(query.order_by(events.c.id))
-    return [Logged(row.id, row.day, _event_type().validate_python(row.body)) for row in rows]
+    return [
+        Logged(
+            row.id, row.day, _event_type().validate_python(row.body), row.at.replace(tzinfo=dt.UTC)
+        )
+        for row in rows
+    ]
 
 
 def last_event(connection: Connection, reader: int) -> int:

@@ -95,6 +95,8 @@ class Logged:
     day: dt.date
     """The date of the reader's newest digest at the time: the clock that adapting runs on."""
     event: Event
+    at: dt.datetime | None = None
+    """When it really happened. A simulated event has no such time."""
 
 
 def standing(log: Iterable[Logged]) -> list[Logged]:

@@ -155,6 +155,6 @@ class ReadingMark(NamedTuple):
 class ReadingListItem(Record):
     paper: Paper
     added: dt.date | None
-    """The date of the reader's newest digest at the time, if they had one."""
+    """The day on which the reader selected or read it."""
     state: ReadState
     note: str = ""

@@ -126,7 +126,7 @@ def reading_list(
     if as_json:
         show_json(list(map(frontends.views.paper_json, papers)))
     elif bibtex:
-        print(app.reading_list.to_bibtex(papers), end="")
+        print(app.bibtex.to_bibtex(papers), end="")
     else:
         show(*(f"{paper.id}  {paper.title}" for paper in papers), counted(len(papers), "paper"))
 

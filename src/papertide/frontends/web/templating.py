@@ -15,6 +15,7 @@ from papertide.app.views import phrase_spans
 from papertide.core.categories import CATEGORIES
 from papertide.core.http.service import is_address, public_address
 from papertide.core.records.digest import digest_note, tier_label
+from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.profile import state_in_words
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA, counted
@@ -92,6 +93,13 @@ def _day(day: dt.date, form: str = "{0.day} {0:%b} {0.year}") -> str:
     return form.format(day)
 
 
+def _published(paper: Paper) -> Markup:
+    """Only as much of the date as is known."""
+    known = known_date(paper)
+    form = ("{0.year}", "{0:%b} {0.year}", "{0.day} {0:%b} {0.year}")[known.count("-")]
+    return Markup('<time datetime="{}">{}</time>').format(known, form.format(paper.date))
+
+
 def _moment(moment: dt.datetime) -> str:
     return "{0.day} {0:%b}, {0:%H:%M}".format(moment.astimezone())
 
@@ -124,6 +132,7 @@ TEMPLATES.filters |= {
     "step": step,
     "counted": counted,
     "day": _day,
+    "published": _published,
     "moment": _moment,
     "byline": _byline,
     "category_name": _category_name,

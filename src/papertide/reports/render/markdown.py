@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from papertide.core.files import read_bytes, write_text
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.report import Report
 from papertide.core.text import FORMULA, quoted_link, tidy
 from papertide.reports.render import OutlineItem, byline, outline, verdict
@@ -31,7 +31,7 @@ def to_markdown(report: Report) -> str:
         "id": paper.id,
         "authors": paper.authors,
         "url": paper.link,
-        "published": paper.date and str(paper.date),
+        "published": known_date(paper) or None,
         "categories": paper.categories,
         "recommendation": report.recommendation,
         "minutes": report.minutes,

@@ -11,7 +11,7 @@ from rich.text import Text
 from papertide.core.records.digest import (
     paper_facts,
 )
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related, Snippet
 from papertide.core.text import tidy
@@ -63,7 +63,7 @@ def _show_bullets(results: Iterable[Sequence[Text]]) -> None:
 
 
 def _facts(paper: Paper) -> Text:
-    date = [str(paper.date)] if paper.date else []
+    date = [known_date(paper)] if paper.date else []
     return Text(tidy(" · ".join(paper_facts(paper) + date)), "dim")
 
 

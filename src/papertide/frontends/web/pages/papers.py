@@ -9,8 +9,9 @@ from pydantic import Field
 
 from papertide.app import views
 from papertide.app.actions import PaperId
+from papertide.app.bibtex import to_bibtex
 from papertide.app.questions import MOST_EARLIER
-from papertide.app.reading_list import to_bibtex, to_csv
+from papertide.app.reading_list import to_csv
 from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.frontends.web.request_context import CurrentContext, download
 from papertide.reports.render import outline, verdict
