@@ -212,3 +212,31 @@ def test_ams_tex_closes_its_commands():
     )
     assert (document.title, document.abstract) == ("Spring Tides", "We measure tides.")
     assert document.section_title(document.paragraphs[0].section) == "Start"
+
+
+@pytest.mark.parametrize(
+    ("declaration", "warnings"),
+    [
+        (r"\def\input@path{{old/}{sections/}}", ()),
+        (r"\def\top{sections}\providecommand*{\input@path}{{\top/}}", ()),
+        (r"\g@addto@macro\input@path{{./sections/}}", ()),
+        ("", ("The input intro is taken to be sections/intro.tex.",)),
+    ],
+)
+def test_inputs_are_found_in_further_folders(latex, declaration, warnings):
+    document = latex(
+        r"\begin{abstract}Dunes drift.\end{abstract}\input{intro}",
+        rf"\makeatletter{declaration}\makeatother\title{{Dune drift}}",
+        {"sections/intro.tex": r"\section{Introduction}Wind moves sand."},
+    )
+    assert (document.title, document.abstract) == ("Dune drift", "Dunes drift.")
+    assert [section.title for section in document.sections] == ["Introduction"]
+    assert document.warnings == warnings
+
+
+def test_reading_another_file_than_the_main_one_is_said(latex):
+    document = latex(r"\input{lost}", files={"notes.tex": r"\section{Notes}Wind moves sand."})
+    assert document.warnings == (
+        "main.tex seemed to be the paper, but its TeX has no body text; its input files are"
+        " missing. notes.tex is read.",
+    )

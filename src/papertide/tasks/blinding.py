@@ -96,7 +96,7 @@ def blind_paragraphs(
     first = next((index for index, heading in enumerate(headings) if heading), 0)
     start = 0 if version.format == "latex" else first
     return [
-        row if text == row.text else replace(row, text=text, mentions=())
+        row if text == row.text else replace(row, text=text, mentions=(), equations=())
         for row, heading in zip(paragraphs[start:], headings[start:], strict=True)
         if not is_back_matter(heading) and (text := blind(row.text, names))
     ]

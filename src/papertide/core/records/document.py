@@ -50,6 +50,16 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
+class Equation:
+    """`paragraph.text[start:end]` is a formula that the paper displays on lines of its own."""
+
+    start: int
+    end: int
+    numbers: tuple[str, ...] = ()
+    """Row by row, as printed but without brackets. A row that has none has an empty one."""
+
+
+@dataclass(frozen=True, slots=True)
 class Paragraph:
     text: str
     section: int | None = None
@@ -58,6 +68,7 @@ class Paragraph:
     latex: str = ""
     kind: ParagraphKind = "prose"
     """A footnote follows the paragraph that it belongs to. A listing is code or pseudo-code."""
+    equations: tuple[Equation, ...] = ()
 
     @property
     def cites(self) -> tuple[str, ...]:

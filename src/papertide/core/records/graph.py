@@ -129,6 +129,7 @@ class Paragraph(GraphNode):
     kind: document.ParagraphKind = "prose"
     mentions: tuple[document.Mention, ...] = ()
     latex: str = ""
+    equations: tuple[document.Equation, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 from papertide.core.records.document import Document, Figure, Paragraph, Reference, Section, Table
@@ -30,12 +31,17 @@ def read_latex(bundle: Bundle, limits: Limits) -> Document:
     candidates = main_candidates(bundle, limits)[:_MOST_ATTEMPTS]
     if not candidates:
         raise UnreadableError("it is not a PDF and holds no TeX document")
-    causes = []
+    causes: list[str] = []
     for main in candidates:
         document = _Assembler(bundle, main, limits).document()
         words = sum(len(paragraph.text.split()) for paragraph in document.paragraphs)
         if "\\includepdf" in bundle.text(main) and words < _FEWEST_WORDS_IN_WRAPPER:
             causes.append("its TeX only wraps a PDF, which is not in the source")
+        elif words and causes:
+            guess = tidy(
+                f"{candidates[0]} seemed to be the paper, but {causes[0]}. {main} is read."
+            )
+            return replace(document, warnings=(guess, *document.warnings))
         elif words:
             return document
         else:
@@ -55,7 +61,7 @@ class _Assembler:
         self._structure = PaperStructure(text, self._expander.cleaner.listings)
         reader = bibliography.BibliographyReader(bundle, main, self._expander)
         self._references = reader.read(text, self._structure.bibliographies)
-        self._renderer = Renderer(self._references, self._structure.numbering.labels)
+        self._renderer = Renderer(self._references, self._structure.numbering)
         paths = " ".join(cursor.argument() for _, cursor in find_commands(text, "graphicspath"))
         self._image_folders = ["", *re.findall(r"\{([^{}]*)\}", paths)]
 

@@ -17,8 +17,11 @@ _INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z]|\\(?:futurelet|catcode|afterassign
 _BARE_FILE_NAME = re.compile(r"\s*([^\s{}\\]+)")
 _OWN_DOCUMENT = re.compile(r"(?s)\\documentclass.*?\\begin\s*\{document\}(.*)\\end\s*\{document\}")
 _ACRONYM = re.compile(r"(?i:gls|ac[sfl]?|acr(?:short|long|full)|glsxtr(?:short|long|full))(pl?)?")
+_COUNTER_FORMATS = ("theequation", "thefigure", "thetable")
+_GROUP = re.compile(r"\{([^{}]*)\}")
 # In characters. Without it, macros that expand to little would take millions of calls to refuse.
 _COST_OF_A_CALL = 50
+_MOST_FOLDERS = 50
 
 _Handler = Callable[[str], None]
 
@@ -107,6 +110,7 @@ class Expander:
         self._characters_left = limits.text_size
         self._seen: set[str] = set()
         """Packages that are loaded, and acronyms that have been spelled out."""
+        self._input_folders: list[str] = []
         self._in_document = False
         self._caller = _Frame("")
         """The frame that holds the command being obeyed."""
@@ -120,6 +124,7 @@ class Expander:
             **dict.fromkeys(("setboolean", "setbool", "settoggle"), self._set_flag),
             **dict.fromkeys(("toggletrue", "togglefalse", "booltrue", "boolfalse"), self._set_flag),
             **dict.fromkeys(("else", "fi", "endinput", "bye", "expandafter"), self._control),
+            **dict.fromkeys(("g@addto@macro", "appto", "gappto", "preto"), self._add_to_macro),
             "let": self._let,
             "csname": self._csname,
             "IfFileExists": self._if_file_exists,
@@ -140,8 +145,10 @@ class Expander:
 
     def locate(self, name: str, *suffixes: str) -> str | None:
         """TeX looks beside the main file; authors also count from the top, or the current file."""
+        beside = posixpath.dirname(self._main)
+        declared = (posixpath.join(beside, folder) for folder in self._input_folders)
         files = [frame.path for frame in self._frames if frame.path][-1:]
-        for folder in (posixpath.dirname(self._main), "", *map(posixpath.dirname, files)):
+        for folder in (beside, *declared, "", *map(posixpath.dirname, files)):
             for suffix in (*suffixes, ""):
                 if path := self._bundle.find(posixpath.join(folder, name + suffix)):
                     return path
@@ -252,14 +259,31 @@ class Expander:
     def _define(self, definer: str) -> None:
         only_if_new = self._caller.is_package or definer.lower().startswith("provide")
         for name, macro in DEFINERS[definer](self._cursor()):
+            if name == "input@path":
+                self._add_folders(macro.body)
             taken = name in self._handlers or (name in self._macros and not self._caller.is_package)
-            if not (only_if_new and (taken or vocabulary.is_known(name))):
+            if name in _COUNTER_FORMATS:  # It holds from here on, so numbering must meet it here.
+                self._out.write(f"\\counterformat{{{name.removeprefix('the')}}}{{{macro.body}}}")
+            elif not (only_if_new and (taken or vocabulary.is_known(name))):
                 self._store(name, macro)
 
     def _store(self, name: str, macro: Macro) -> None:
         """What the reader understands is worth more than how a template would typeset it."""
         if name and not vocabulary.is_structural(name) and not _INTERNAL.search(macro.body):
             self._macros[name] = macro
+
+    def _add_to_macro(self, _: str) -> None:
+        name, addition = self._cursor().arguments("mm")
+        if name.strip() == "\\input@path":
+            self._add_folders(addition)
+
+    def _add_folders(self, groups: str) -> None:
+        """`\\input@path` lists further folders for inputs, each in braces."""
+        self._input_folders += _GROUP.findall(self._with_plain_macros(groups))
+        del self._input_folders[_MOST_FOLDERS:]
+
+    def _with_plain_macros(self, text: str) -> str:
+        return COMMAND.sub(lambda use: self._macros.get(use[1], Macro(use[0])).body, text)
 
     def _let(self, _: str) -> None:
         cursor = self._cursor()
@@ -339,10 +363,10 @@ class Expander:
         self._open_named(name, posixpath.join(base, folder))
 
     def _open_named(self, name: str, folder: str) -> None:
-        name = COMMAND.sub(lambda use: self._macros.get(use[1], Macro(use[0])).body, name)
-        name = name.strip(' "')
+        name = self._with_plain_macros(name).strip(' "')
         name = name.replace("\\jobname", posixpath.splitext(posixpath.basename(self._main))[0])
         path = self.locate(posixpath.join(folder, name), ".tex") or self.locate(name, ".tex")
+        path = path or self._only_file_named(name)
         is_open = any(frame.path == path for frame in self._frames)
         if path is None:
             self.warnings.append(f"The input {name} is not in the source.")
@@ -350,6 +374,15 @@ class Expander:
             self.warnings.append(f"The input {name} includes itself or nests too deeply.")
         elif not path.endswith(vocabulary.DRAWING_FILES):
             self._open(path, folder)
+
+    def _only_file_named(self, name: str) -> str | None:
+        """A class or a build script may have told TeX of more folders."""
+        ending = f"/{name.lower()}"
+        paths = self._bundle.ending(f"{ending}.tex") or self._bundle.ending(ending)
+        if len(paths) != 1:
+            return None
+        self.warnings.append(f"The input {name} is taken to be {paths[0]}.")
+        return paths[0]
 
     def _open(self, path: str, folder: str) -> None:
         text = self.cleaner.clean(self._bundle.tex(path, self._limits))

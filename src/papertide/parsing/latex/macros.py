@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from papertide.parsing.latex.syntax import Cursor
-from papertide.parsing.latex.vocabulary import by_name, name_set
+from papertide.parsing.latex.vocabulary import by_name, math_alphabet, name_set
 
 _PARAMETER = re.compile(r"(\\[a-zA-Z]+(?=#)|\\#)|#(#|\d)")
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
@@ -22,6 +22,7 @@ _PRIMITIVES = name_set(
     "if ifcase ifcat ifcsname ifdefined ifdim ifeof iffalse ifhmode ifinner ifmmode ifnum ifodd"
     " iftrue ifvmode ifvoid ifx"
 )
+_STANDARD_ALPHABETS = name_set("mathbb mathbf mathcal mathfrak mathit mathrm mathscr mathsf mathtt")
 _OPERAND = r"\s*(\\[a-zA-Z@]+(?:\{[^{}]*\})?\d*|-?[\d.]+(?:pt|em|[cm]m)?)"
 _COMPARISON = re.compile(rf"{_OPERAND}\s*([<=>]){_OPERAND}")
 _RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
@@ -257,6 +258,12 @@ def _operator(cursor: Cursor) -> Iterator[_Definition]:
     yield name, Macro(rf"\operatorname{star}{{{cursor.argument()}}}")
 
 
+def _alphabet(cursor: Cursor) -> Iterator[_Definition]:
+    name, (_, *font) = read_name(cursor), cursor.arguments("mmmm")
+    if name not in _STANDARD_ALPHABETS:
+        yield name, Macro(math_alphabet(*font))
+
+
 def _paired_delimiter(cursor: Cursor) -> Iterator[_Definition]:
     name, (left, right) = read_name(cursor), cursor.arguments("mm")
     parameters = _Parameter("star"), _Parameter("optional"), _Parameter("mandatory")
@@ -286,6 +293,7 @@ DEFINERS: dict[str, Callable[[Cursor], Iterator[_Definition]]] = by_name(
         "newenvironment renewenvironment": partial(_environment, _latex_parameters),
         "NewDocumentEnvironment": partial(_environment, _xparse_parameters),
         "DeclareMathOperator": _operator,
+        "DeclareMathAlphabet": _alphabet,
         "DeclarePairedDelimiter": _paired_delimiter,
         "newacronym newabbreviation": _acronym,
         "acro acrodef newacro": _acro,

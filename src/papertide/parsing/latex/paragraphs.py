@@ -1,9 +1,11 @@
 """Running text is collected as passages of the expanded source, which become paragraphs."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
-from papertide.core.records.document import Paragraph, ParagraphKind
+from papertide.core.records.document import Equation, Mention, Paragraph, ParagraphKind
 from papertide.parsing.latex.expansion import ExpandedText
 from papertide.parsing.latex.prose import Renderer
 from papertide.parsing.latex.syntax import Cursor
@@ -13,6 +15,7 @@ _ONLY_FORMULA = re.compile(r"\$[^$]*\$\W*")
 _CONTINUATION = re.compile(r"(?:\(\w{1,4}\) )?(?:[a-z]|\$|[,.;:)])")
 _LONGEST_TO_EXTEND = 4000
 _HAS_CONTENT = re.compile(r"\w")
+_Span = TypeVar("_Span", Mention, Equation)
 
 
 @dataclass
@@ -131,10 +134,14 @@ def _continues(before: Paragraph, paragraph: Paragraph, passage: Passage) -> boo
 
 def _joined(first: Paragraph, second: Paragraph) -> Paragraph:
     shift = len(first.text) + 1
-    moved = (replace(old, start=old.start + shift, end=old.end + shift) for old in second.mentions)
+
+    def moved(spans: tuple[_Span, ...]) -> Iterator[_Span]:
+        return (replace(old, start=old.start + shift, end=old.end + shift) for old in spans)
+
     return replace(
         first,
         text=f"{first.text} {second.text}",
-        mentions=(*first.mentions, *moved),
+        mentions=(*first.mentions, *moved(second.mentions)),
+        equations=(*first.equations, *moved(second.equations)),
         latex=f"{first.latex}\n\n{second.latex}",
     )

@@ -3,16 +3,17 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 
-from papertide.core.records.document import Mention, Paragraph, Reference
+from papertide.core.records.document import Equation, Mention, Paragraph, Reference
 from papertide.core.text import tidy
 from papertide.parsing.latex import syntax, vocabulary
 from papertide.parsing.latex.macros import substitute
-from papertide.parsing.latex.numbering import Target
+from papertide.parsing.latex.numbering import PLAIN_NUMBER, Numbering, Target, roman
 from papertide.parsing.latex.syntax import Cursor, comma_list, find_commands, replace_commands
+from papertide.parsing.latex.vocabulary import by_name
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.?)|\$\$?|[{}~&]|---?|``?|''", re.DOTALL)
 _PUNCTUATION = {"~": " ", "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
@@ -20,21 +21,28 @@ _ASSIGNMENT = re.compile(r"\s*=\s*[-\d.]")
 _SPACES = re.compile(r"[ \t]*")
 _VERBATIM = re.compile(r"\*?(?:\[[^\]]*\])?([^{])(.*?)\1")
 _LOOSE_SPACE = re.compile(r" (?=[,.;)](?: |$))|(?<=\() ")
-# A mention is wrapped in these until spaces are tidied and its position can be known.
+# A mention or a display is wrapped in these until spaces are tidied and its position can be known.
 _OPEN, _CLOSE = "\ue000", "\ue001"
-_MARKED = re.compile(f"{_OPEN}(\\d+):([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_MARK = re.compile(f"{_OPEN}(\\d+):|{_CLOSE}")
 _NAMES_AUTHORS = re.compile(r"(?i)cite(?:t|alt|author|name|asnoun)|textcites?|newcite|(?-i:citeA)")
 _SMALL_NUMBER = re.compile(r"\s*\{?(\d{1,3})\}?")
-_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NUMBERED_GLYPHS: dict[str, Callable[[int], str]] = {
     "ding": lambda slot: chr(ord("✁") + slot - ord("!")),
     "char": chr,
-    "romannumeral": lambda number: "x" * (number // 10) + _ROMAN_UNITS[number % 10],
+    "romannumeral": roman,
 }
 
+DIAGRAM = "[diagram]"
+"""What stands for a drawing in a formula."""
 OPENERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 _FORMULA_TOKEN = re.compile(r"\\.|[{}$]|\n[ \t]*\n", re.DOTALL)
-_NOT_MATHEMATICS = r"label|tag|nonumber|notag|xspace|ensuremath|qedhere|protect|[vh]space|footnote"
+_NOT_MATHEMATICS = by_name(
+    {
+        "label tag vspace hspace footnote stepcounter refstepcounter": "sm",
+        "addtocounter setcounter setlength": "mm",
+        "nonumber notag IEEEnonumber xspace ensuremath qedhere protect": "",
+    }
+)
 _DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
 _COLUMN_COUNT = {"alignat": "m", "xalignat": "m", "IEEEeqnarray": "om", "empheq": "om"}
 _ONE_LINE = ("equation", "displaymath", "math", "dmath")
@@ -44,7 +52,7 @@ class Renderer:
     """Renders LaTeX as plain text, with the numbers of the references and labels that it has."""
 
     def __init__(
-        self, references: Sequence[Reference] = (), labels: Mapping[str, Target] | None = None
+        self, references: Sequence[Reference] = (), numbering: Numbering | None = None
     ) -> None:
         self.unknown = Counter[str]()
         """Commands whose names were left out of the text. Their arguments were kept."""
@@ -52,28 +60,29 @@ class Renderer:
         # BibTeX takes no notice of a key's case.
         self._positions = {work.key.lower(): index for index, work in enumerate(references)}
         self._positions |= {work.key: index for index, work in enumerate(references)}
-        self._labels = labels or {}
-        self._mentions: list[Mention] = []
+        self._numbering = numbering or Numbering()
+        self._spans: list[Mention | Equation] = []
 
     def text(self, latex: str) -> str:
         return self.paragraph(latex).text
 
     def paragraph(self, latex: str) -> Paragraph:
-        self._mentions = []
+        self._spans = []
         marked = _LOOSE_SPACE.sub("", tidy(syntax.unshield(self._render(latex))))
-        mentions: list[Mention] = []
+        opened: list[Mention | Equation] = []
+        closed: list[Mention | Equation] = []
         removed = 0
-
-        def unmark(found: re.Match[str]) -> str:
-            nonlocal removed
-            start = found.start() - removed
-            mention = self._mentions[int(found[1])]
-            mentions.append(replace(mention, start=start, end=start + len(found[2])))
-            removed += len(found[0]) - len(found[2])
-            return found[2]
-
-        text = _MARKED.sub(unmark, marked) if self._mentions else marked
-        return Paragraph(text, mentions=tuple(mentions))
+        for mark in _MARK.finditer(marked) if self._spans else ():
+            if mark[1]:
+                opened.append(replace(self._spans[int(mark[1])], start=mark.start() - removed))
+            elif opened:
+                closed.append(replace(opened.pop(), end=mark.start() - removed))
+            removed += len(mark[0])
+        return Paragraph(
+            _MARK.sub("", marked) if self._spans else marked,
+            mentions=tuple(span for span in closed if isinstance(span, Mention)),
+            equations=tuple(span for span in closed if isinstance(span, Equation)),
+        )
 
     def cites(self, latex: str) -> tuple[str, ...]:
         """The keys cited anywhere in the text, spelled as the bibliography spells them."""
@@ -154,27 +163,31 @@ class Renderer:
     def _begin(self, environment: str, cursor: Cursor) -> str:
         formula = read_display(cursor, environment)
         if formula is not None:
-            return self._formula(formula, display=True)
+            return self._formula(formula, display=environment != "math")
         if environment in vocabulary.NOT_BODY:
             cursor.environment(environment)
         else:
             cursor.arguments(vocabulary.environment_signature(environment))
         return " "
 
-    def _formula(self, formula: str | None, display: bool) -> str:
-        formula = _bare_formula(formula or "")
+    def _formula(self, written: str | None, display: bool) -> str:
+        formula = _bare_formula(written or "")
         if "ref" in formula or "cite" in formula:
             formula = replace_commands(formula, "[a-zA-Z]*(?:ref|cite)[a-z]*", self._in_formula)
-        space = " " if display else ""
-        return f"{space}${formula}${space}" if formula else space
+        if not (written and formula):
+            return " " if display else ""
+        if not display:
+            return f"${formula}$"
+        equation = Equation(0, 0, self._numbering.take_numbers(written))
+        return f" {self._mark(f'${formula}$', equation)} "
 
     def _in_formula(self, name: str, cursor: Cursor) -> str:
         is_mention = name in vocabulary.CROSS_REFERENCES or vocabulary.is_citation(name)
         return self._command(name, cursor) if is_mention else f"\\{name}"
 
-    def _mark(self, text: str, mention: Mention) -> str:
-        self._mentions.append(mention)
-        return f"{_OPEN}{len(self._mentions) - 1}:{text}{_CLOSE}"
+    def _mark(self, text: str, span: Mention | Equation) -> str:
+        self._spans.append(span)
+        return f"{_OPEN}{len(self._spans) - 1}:{text}{_CLOSE}"
 
     def _citation(self, command: str, cursor: Cursor) -> str:
         keys, before, after = _read_citation(command, cursor)
@@ -201,7 +214,7 @@ class Renderer:
         names_kind = command.lower() not in ("ref", "eqref", "pageref", "subref", "labelcref")
         items = []
         for label in labels:
-            target = self._labels.get(label, Target("other", "?"))
+            target = self._numbering.labels.get(label, Target("other", "?"))
             bracketed = command == "eqref" or (names_kind and target.kind == "equation")
             text = f"({target.number})" if bracketed else target.number
             text = self._mark(text, Mention(target.kind, label, 0, 0, target.position))
@@ -279,14 +292,20 @@ def _read_citation(command: str, cursor: Cursor) -> tuple[list[str], str, str]:
 
 
 def _bare_formula(formula: str) -> str:
-    """The formula without its labels and tags, fit to stand in one pair of dollar signs."""
+    """The formula without its numbers and drawings, fit to stand in one pair of dollar signs."""
 
     def leave_out(name: str, cursor: Cursor) -> str:
-        if name in ("label", "tag", "vspace", "hspace", "footnote"):
-            cursor.arguments("sm")
-        return ""
+        if name == "begin":
+            environment = cursor.argument()
+            is_drawing = environment in vocabulary.DRAWINGS and cursor.environment(environment)
+            return rf"\text{{{DIAGRAM}}}" if is_drawing else rf"\begin{{{environment}}}"
+        cursor.arguments(_NOT_MATHEMATICS[name])
+        # Or the next letter would lengthen the name of a command before it.
+        return " " if cursor.text[cursor.pos : cursor.pos + 1].isalpha() else ""
 
-    formula = replace_commands(formula, _NOT_MATHEMATICS, leave_out)
+    if "\\" in formula:
+        names = "|".join(["begin", *_NOT_MATHEMATICS])
+        formula = replace_commands(PLAIN_NUMBER.sub("", formula), names, leave_out)
     if "$" in formula:  # Mathematics within `\text` must not close the outer pair.
         marks = cycle(("\\(", "\\)"))
         formula = _DOLLAR.sub(lambda token: next(marks) if token[0] == "$" else token[0], formula)

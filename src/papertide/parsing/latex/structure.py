@@ -10,13 +10,16 @@ from papertide.parsing.latex.numbering import Numbering, Target, labels_in, read
 from papertide.parsing.latex.paragraphs import PassageCollector
 from papertide.parsing.latex.prose import OPENERS, read_delimited, read_display
 from papertide.parsing.latex.syntax import BLANK_LINE, Cursor, find_commands, read_value
-from papertide.parsing.latex.vocabulary import COMMANDS, THEOREMS, by_name
+from papertide.parsing.latex.vocabulary import COMMANDS, THEOREMS, by_name, name_set
 
 _TOKEN = re.compile(r"\\([a-zA-Z@]+|.)|\$\$?|\n[ \t]*\n", re.DOTALL)
 _CAPTION = re.compile(rf"\\(?:{CAPTIONS})\b")
 _INNER_FLOAT = re.compile(r"\\begin\{(?:figure|table|algorithm)")
 _INLINE = re.compile(r"CJK\*?|subequations|linenomath\*?|widetext|small|footnotesize|sloppypar")
 _BOXES = ("minipage", "center", "strip", "adjustbox", "threeparttable")
+_COUNTER_COMMANDS = name_set(
+    "setcounter addtocounter counterformat numberwithin counterwithin @addtoreset"
+)
 _UNNUMBERED = -1
 _LONGEST_MARK = 12
 
@@ -53,7 +56,9 @@ class PaperStructure:
         self._item_counts: list[int] = []
         self._declarations: dict[str, Callable[[str], None]] = {
             **dict.fromkeys(vocabulary.FRONT, self._front_matter),
-            **dict.fromkeys(("newtheorem", "spnewtheorem", "numberwithin"), self._declare),
+            **dict.fromkeys(("newtheorem", "spnewtheorem"), self._declare),
+            **dict.fromkeys(("documentclass", "documentstyle"), self._document_class),
+            **dict.fromkeys(_COUNTER_COMMANDS, self._set_counter),
         }
         self._handlers: dict[str, Callable[[str], None]] = {
             **self._declarations,
@@ -93,7 +98,7 @@ class PaperStructure:
             self.collector.token_start, cursor.pos = token.span()
             if token[0] in OPENERS:
                 formula = read_delimited(cursor, token[0])
-                if formula and "\\label" in formula:
+                if formula and token[0] in ("$$", "\\["):
                     self.numbering.number_equations(formula, "displaymath")
             elif token[1] is None:
                 self.collector.end_passage()
@@ -126,11 +131,16 @@ class PaperStructure:
         self.front.append((command, arguments))
         self.collector.cut_out()
 
-    def _declare(self, command: str) -> None:
-        if command == "numberwithin":
-            self.numbering.within_sections.add(self._cursor.arguments("mm")[0])
-        else:
-            self.numbering.declare_theorem(self._cursor)
+    def _declare(self, _: str) -> None:
+        self.numbering.declare_theorem(self._cursor)
+        self.collector.cut_out()
+
+    def _document_class(self, _: str) -> None:
+        self.numbering.document_class = self._cursor.arguments("om")[1].strip()
+        self.collector.cut_out()
+
+    def _set_counter(self, command: str) -> None:
+        self.numbering.set_counter(command, *self._cursor.arguments("smm")[1:])
         self.collector.cut_out()
 
     def _label(self, _: str) -> None:
@@ -161,6 +171,9 @@ class PaperStructure:
         environment = self._cursor.argument()
         if (formula := read_display(self._cursor, environment)) is not None:
             self.numbering.number_equations(formula, environment)
+        elif environment == "subequations":
+            self._environments.append((environment, self.numbering.current))
+            self.numbering.start_subequations()
         elif not _INLINE.fullmatch(environment) and not self._take_whole(environment):
             self._enter(environment)
 
@@ -173,6 +186,9 @@ class PaperStructure:
             self._cursor.pos = start
             return False
         handler(name, content)
+        for _, cursor in find_commands(content, "begin"):  # Equations in floats take numbers too.
+            if (formula := read_display(cursor, inner := cursor.argument())) is not None:
+                self.numbering.number_equations(formula, inner, name in vocabulary.ALGORITHMS)
         self.collector.cut_out()
         return True
 
@@ -204,7 +220,9 @@ class PaperStructure:
         environment = self._cursor.arguments("g")[0]
         if self._environments and self._environments[-1][0] == environment:
             _, outer = self._environments.pop()
-            if self.numbering.current.kind == "other":
+            if environment == "subequations":
+                self.numbering.end_subequations()
+            if self.numbering.current.kind in ("other", "equation"):
                 self.numbering.current = outer
             if environment.rstrip("*") in vocabulary.LISTS:
                 self._item_counts.pop()

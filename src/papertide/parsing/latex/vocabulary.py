@@ -81,9 +81,11 @@ _SILENT = {
     " tablewidth tablecolumns tablenum lhead rhead chead cfoot lfoot rfoot fancyhead fancyfoot"
     " equalcont cormark fnmark authornotemark credit editor corresp": "som",
     "setlength addtolength setcounter addtocounter markboth fontsize addtocontents numberwithin"
+    " counterformat"
     " counterwithin plottwo icmlcorrespondingauthor icmlsetsymbol crefname Crefname defcitealias"
     " settowidth multicolumn algblock fancypagestyle sbox": "smm",
     "algrenewtext algnewcommand algrenewcommand newcolumntype": "mom",
+    "tikzstyle": "mmo",
     "hrule vrule": "r",
     "font textfont scriptfont scriptscriptfont catcode": "a",
     "newdimen newcount newskip newbox newfam": "m",
@@ -193,6 +195,7 @@ _WORDS = {
     "arcsec": "″",
     "arcmin": "′",
     "farcs": ".″",
+    "fs": ".ˢ",
     "farcm": ".′",
     "fdg": ".°",
     "degr arcdeg degree deg": "°",
@@ -312,6 +315,13 @@ _ENVIRONMENT_ARGUMENTS = TABULARS | by_name(
         "restatable": "omm",
     }
 )
+_ALPHABETS = {
+    "msb|bb|dsrom": r"\mathbb",
+    "euf|frak|goth": r"\mathfrak",
+    "rsfs|zc|eus|cmb?sy|cal|scr": r"\mathcal",
+    "ss|phv": r"\mathsf",
+    "tt|pcr": r"\mathtt",
+}
 _CITATION = re.compile(
     r"(?!nocite|defcite|bibcite|newcites|mcite[A-Zb]|Declare|AtEvery|[a-z]*xcite)"
     r"[a-zA-Z]*[cC]ite(?!style|text|name|dash|punct|form|index|authoryear)[a-zA-Z]*"
@@ -361,6 +371,17 @@ def symbol(name: str) -> str | None:
     spec = _pylatexenc_table().get_macro_spec(name)
     text = spec.simplify_repl if spec else None
     return text if isinstance(text, str) and len(text) in (1, 2, 3) and "%" not in text else None
+
+
+def math_alphabet(family: str, series: str = "m", shape: str = "n") -> str:
+    """The standard command whose letters come nearest to those of a font."""
+    for pattern, command in _ALPHABETS.items():
+        if re.search(pattern, family):
+            return command
+    is_bold, is_italic = series.startswith("b"), shape in ("it", "sl")
+    if is_bold:
+        return r"\boldsymbol" if is_italic else r"\mathbf"
+    return r"\mathit" if is_italic else r"\mathrm"
 
 
 def spell_units(latex: str) -> str:

@@ -25,6 +25,7 @@ _FOR_PROGRAMS = {
     "latex",
     "caption_latex",
     "mentions",
+    "equations",
     "content",
     "hunks",
     "fingerprint",

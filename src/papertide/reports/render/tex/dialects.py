@@ -9,12 +9,11 @@ from math_core import LatexError, LatexToMathML
 
 from papertide.parsing.latex import vocabulary
 from papertide.parsing.latex.macros import substitute
-from papertide.parsing.latex.prose import Renderer, known_command
+from papertide.parsing.latex.prose import DIAGRAM, Renderer, known_command
 from papertide.parsing.latex.syntax import COMMAND, Cursor, split_outside_groups
 from papertide.reports.render.tex import packages
 
 CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
-DIAGRAM = "[diagram]"
 
 _TOKEN = re.compile(rf"{COMMAND.pattern}|[%#$]", re.DOTALL)
 _ROW_SPACE = re.compile(r"\*?(?:\s*\[\s*-?[\d.]*\s*(?:pt|e[mx]|[cm]m|in|\\[a-z]+)\s*\])?")
@@ -176,6 +175,11 @@ def _infix(name: str, cursor: Cursor) -> str:
     return _filled(template, [cursor.until(middle) or "", cursor.argument()])
 
 
+def _family(_: str, cursor: Cursor) -> str:
+    """Plain TeX's `\\fam\\msbfam R`."""
+    return f"{vocabulary.math_alphabet(cursor.argument())} "
+
+
 def _quantity(name: str, cursor: Cursor) -> str:
     """It takes a number and a unit in siunitx, and only sizes the next brackets in physics."""
     return (_from_prose(name, cursor) or "") if cursor.peek() == "{" else ""
@@ -187,4 +191,5 @@ _HANDLERS: dict[str, Callable[[str, Cursor], str]] = {
     **dict.fromkeys(("operatorname", "mathop"), _operator),
     **dict.fromkeys(("root", "buildrel"), _infix),
     **{"begin": _begin, "end": _end, "\\": _row_end, "indices": _indices, "qty": _quantity},
+    "fam": _family,
 }

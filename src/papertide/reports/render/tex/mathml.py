@@ -10,8 +10,9 @@ from defusedxml.ElementTree import fromstring
 from math_core import LatexError
 
 from papertide.core.text import tidy
+from papertide.parsing.latex.prose import DIAGRAM
 from papertide.parsing.latex.syntax import COMMAND, deepest_nesting
-from papertide.reports.render.tex.dialects import CONVERTER, DIAGRAM, in_core_latex
+from papertide.reports.render.tex.dialects import CONVERTER, in_core_latex
 
 LONGEST_FORMULA = 20_000
 _DEEPEST = 50

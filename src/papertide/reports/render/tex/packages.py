@@ -29,6 +29,7 @@ _RENAMED = {
     "smallfrown": r"\frown",
     "smallsmile": r"\smile",
     "la lsim": r"\lesssim",
+    "varpropto": r"\propto",
     "ga gsim": r"\gtrsim",
     "intop": r"\int",
     "grad gradient": r"\nabla",
