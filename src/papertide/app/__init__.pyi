@@ -19,4 +19,5 @@ from . import reading_list as reading_list
 from . import reports as reports
 from . import search as search
 from . import typed_times as typed_times
+from . import undoing as undoing
 from . import week as week

@@ -59,9 +59,10 @@ def view_of(home: Home, log: EventLog, digest: Digest) -> DigestView:
 
 
 def rule_for(profile: Profile, author: str) -> str | None:
-    """How the must-read rule that covers this author spells them."""
+    """How the must-read rule that covers this author most closely spells them."""
     rules = (rule.value for rule in profile.must_read if rule.kind == "author")
-    return next((name for name in rules if is_named(author, name)), None)
+    covering = (name for name in rules if is_named(author, name))
+    return max(covering, key=lambda name: (name == author, len(name)), default=None)
 
 
 def weight_history(home: Home, log: EventLog) -> list[WeightSnapshot]:

@@ -1,6 +1,7 @@
 """A reader's log of events, and the profile that follows from it."""
 
 import datetime as dt
+from collections.abc import Callable
 from contextlib import suppress
 
 from papertide.app.home import Home
@@ -16,7 +17,7 @@ from papertide.core.records.events import (
     papers_in,
     standing,
 )
-from papertide.core.records.profile import Profile, without_lapsed
+from papertide.core.records.profile import BEGINNING, Profile, without_lapsed
 from papertide.store import readers
 
 
@@ -26,27 +27,38 @@ class EventLog:
     def __init__(self, home: Home, reader_id: int) -> None:
         self.home = home
         self.reader_id = reader_id
+        self.recorded = 0
+        """The id of the event that this object recorded last, by which that can be taken back."""
 
     def record(self, event: Event) -> None:
-        """Once this returns, the event is safe, whatever happens to the process."""
-        with self.home.database.writing() as connection:
-            readers.append(connection, self.reader_id, event, self.home.now())
+        """Once this returns, the event is safe, whatever happens to the process.
 
-    def undo(self, *, openings: bool = True) -> Event:
-        """Take back the last event, and return it. Without `openings`, those are passed over."""
+        The same event twice in a row, as from a double click, is logged once.
+        """
         with self.home.database.writing() as connection:
-            entries = standing(readers.log(connection, self.reader_id))
-            entries = [entry for entry in entries if openings or not _is_opening(entry.event)]
-            if len(entries) < 2:  # The first one made the reader.
-                raise NotFoundError("There is nothing to undo.")
-            readers.append(connection, self.reader_id, Undo(event=entries[-1].id), self.home.now())
-            readers.drop_snapshots(connection, self.reader_id, since=entries[-1].day)
-        return entries[-1].event
+            today = readers.current_day(connection, self.reader_id)
+            last = readers.log(connection, self.reader_id, after=_eve_of(today))[-1:]
+            if [entry.event for entry in last] != [event]:
+                readers.append(connection, self.reader_id, event, self.home.now())
+            self.recorded = readers.last_event(connection, self.reader_id)
 
-    def entries(self) -> list[Logged]:
-        """Everything that was not taken back, oldest first."""
+    def undo(self, choose: Callable[[list[Logged]], Logged]) -> Event:
+        """Take back the entry that is chosen from those that stand, and return its event."""
+        with self.home.database.writing() as connection:
+            entry = choose(standing(readers.log(connection, self.reader_id)))
+            readers.append(connection, self.reader_id, Undo(event=entry.id), self.home.now())
+            readers.drop_snapshots(connection, self.reader_id, since=entry.day)
+        return entry.event
+
+    def today(self) -> dt.date:
+        """The day under which events are logged: that of the newest digest."""
         with self.home.database.reading() as connection:
-            return standing(readers.log(connection, self.reader_id))
+            return readers.current_day(connection, self.reader_id)
+
+    def entries(self, since: dt.date = BEGINNING) -> list[Logged]:
+        """Everything from that day on that was not taken back, oldest first."""
+        with self.home.database.reading() as connection:
+            return standing(readers.log(connection, self.reader_id, after=_eve_of(since)))
 
     def events(self) -> list[Event]:
         return [entry.event for entry in self.entries()]
@@ -92,10 +104,8 @@ class EventLog:
 
     def verdicts(self, since: dt.date) -> dict[str, Verdict]:
         """The last word on each paper since that day's digest. To read a paper is to select it."""
-        with self.home.database.reading() as connection:
-            entries = readers.log(connection, self.reader_id, after=since - dt.timedelta(days=1))
         verdicts: dict[str, Verdict | None] = {}
-        for event in (entry.event for entry in standing(entries)):
+        for event in (entry.event for entry in self.entries(since)):
             if isinstance(event, Reading) and event.strong:
                 verdicts[event.paper] = "selected"
             elif isinstance(event, Feedback):
@@ -144,5 +154,5 @@ def event_log_of(home: Home, name: str) -> EventLog:
     raise NotFoundError(f"There is no reader {name!r}.")
 
 
-def _is_opening(event: Event) -> bool:
-    return isinstance(event, Reading) and not event.strong
+def _eve_of(day: dt.date) -> dt.date | None:
+    return None if day == BEGINNING else day - dt.timedelta(days=1)

@@ -1,14 +1,14 @@
 """A reader's answers, typed or clicked, as events in their log."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.errors import InputError, ModelError
 from papertide.core.records.digest import Digest, Entry, Verdict
-from papertide.core.records.events import Event, Feedback, Reading, Reply, Survey
+from papertide.core.records.events import Feedback, Reply
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.text import counted, tidy
@@ -19,17 +19,23 @@ from papertide.recommend.learning.drift import drift_messages
 from papertide.recommend.profile.categories import with_categories
 from papertide.store import papers, readers
 
+InView = Mapping[int, str]
+"""The ids of the papers that a page showed, by their numbers."""
+
 _HINT = 'Try "1 3 5-7", "not 2", "none", "more on TOPIC", "less TOPIC" or "always show NAME".'
 _TITLE_IN_A_NOTICE = 60
 
 
-def learn_from_reply(home: Home, log: EventLog, text: str, digest: Digest | None) -> Reply:
+def learn_from_reply(
+    home: Home, log: EventLog, text: str, digest: Digest | None, in_view: InView | None = None
+) -> Reply:
     """Read a typed reply to that digest, log what it asks for, and learn from it."""
     profile = log.profile()
     entries = {entry.paper.id: entry for entry in digest.entries} if digest else {}
     shown = [entry.paper for entry in entries.values()]
     recent = cache(lambda: _recent_papers(home, log))
-    scene = Scene(shown, profile, _today(home, log), recent, home.embeddings)
+    hidden = _hidden_places(digest, in_view)
+    scene = Scene(shown, profile, _today(home, log), recent, home.embeddings, hidden)
     event, asked, unclear = read_reply(text, scene, lambda said: _paraphrased(home, said, scene))
     guess = "; ".join(part.guess for part in unclear if part.guess)
     changes: tuple[str, ...] = ()
@@ -44,6 +50,9 @@ def learn_from_reply(home: Home, log: EventLog, text: str, digest: Digest | None
     earlier = {pick.paper for pick in profile.picks()}.intersection(event.skipped)
     if earlier and not (event.selected or event.rejected):
         changes += (f"Kept your {counted(len(earlier), 'earlier pick')}; “not N” drops one",)
+    rejected = {passed.paper for passed in profile.rejected}
+    if regained := [str(entries[id].rank) for id in event.selected if id in rejected]:
+        changes += (f"You had rejected number {', '.join(regained)}, and that is withdrawn",)
     return Reply(
         selected=tuple(entries[id].paper for id in event.selected),
         rejected=tuple(entries[id].paper for id in event.rejected),
@@ -62,22 +71,42 @@ def learn_from(home: Home, log: EventLog, event: Feedback, before: Profile) -> t
     return (*event.changes, *drift_messages(before, log.profile()))
 
 
-def verdict_on(home: Home, log: EventLog, paper: Paper, verdict: Verdict | None) -> Feedback:
-    """The event for a click that selects or rejects one paper, or withdraws that."""
-    with home.database.reading() as connection:
+def judge(
+    log: EventLog, paper: Paper, verdict: Verdict | None, in_view: InView | None = None
+) -> tuple[str, ...]:
+    """Log a click that selects or rejects one paper, or withdraws that, unless it is so already."""
+    with log.home.database.reading() as connection:
         day = readers.days_shown(connection, log.reader_id, [paper.id]).get(paper.id)
         digest = readers.get_digest(connection, log.reader_id, day) if day and verdict else None
     title = f"“{_shortened(paper.title)}”"
-    if verdict is None:
-        changes = (f"Withdrew your answer on {title}",)
-        return Feedback(digest=day, cleared=(paper.id,), changes=changes)
-    return Feedback(
-        digest=day,
-        selected=(paper.id,) if verdict == "selected" else (),
-        rejected=(paper.id,) if verdict == "rejected" else (),
-        skipped=tuple(id for id in digest.ids() if id != paper.id) if digest else (),
-        changes=(f"{verdict.capitalize()} {title}",),
+    # A paper may have been read before a digest listed it, so a withdrawal looks further back.
+    if log.verdicts(since=day if day and verdict else BEGINNING).get(paper.id) == verdict:
+        return (
+            f"Nothing changed: {title} was {verdict + ' already' if verdict else 'not judged'}",
+        )
+    others = [id for id in digest.ids() if id != paper.id] if digest else []
+    said = f"{verdict.capitalize() if verdict else 'Withdrew your answer on'} {title}"
+    log.record(
+        Feedback(
+            digest=day,
+            selected=(paper.id,) if verdict == "selected" else (),
+            rejected=(paper.id,) if verdict == "rejected" else (),
+            cleared=() if verdict else (paper.id,),
+            skipped=tuple(id for id in others if in_view is None or id in in_view.values()),
+            changes=(said,),
+        )
     )
+    return (said,)
+
+
+def select_first_papers(log: EventLog, ids: Sequence[str]) -> tuple[str, ...]:
+    """Log the papers that were picked from the suggestions. They enter the reading list."""
+    stored = tuple(dict.fromkeys(log.home.stored_paper(id).id for id in ids))
+    if not stored:
+        return ()
+    changes = (f"Selected {counted(len(stored), 'paper')} for your library",)
+    log.record(Feedback(selected=stored, changes=changes))
+    return changes
 
 
 def kind_of_rule(home: Home, log: EventLog, value: str) -> str:
@@ -85,13 +114,16 @@ def kind_of_rule(home: Home, log: EventLog, value: str) -> str:
     return rule_kind(tidy(value), cache(lambda: _recent_papers(home, log)))
 
 
-def in_words(event: Event) -> str:
-    """What to call an event that was taken back."""
-    if isinstance(event, Feedback):
-        return f"“{event.text}”" if event.text else "; ".join(event.changes)
-    if isinstance(event, Reading):
-        return f"{'reading' if event.strong else 'opening'} {event.paper}"
-    return "your ratings" if isinstance(event, Survey) else "the last init or profile import"
+def _hidden_places(digest: Digest | None, in_view: InView | None) -> set[int]:
+    if digest is None or in_view is None:
+        return set()
+    places = dict(enumerate(digest.ids(), 1))
+    if not in_view.items() <= places.items():
+        raise InputError(
+            "This day was ranked again since the page was loaded, so its papers have new numbers. "
+            "Nothing was changed. Check the numbers, and send it again."
+        )
+    return places.keys() - in_view.keys()
 
 
 def _paraphrased(home: Home, clauses: Sequence[str], scene: Scene) -> list[Paraphrase]:

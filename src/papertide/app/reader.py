@@ -15,7 +15,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.records.report import ReadingListItem, ReadState, Report
 from papertide.core.text import counted
-from papertide.recommend.profile import edits
+from papertide.recommend.profile import confirmations, edits
 from papertide.store import readers
 
 _LONGEST_NUMBER = 6
@@ -84,8 +84,7 @@ class Reader:
 
     def newest_day(self) -> dt.date | None:
         """The date of the newest digest."""
-        with self._home.database.reading() as connection:
-            day = readers.current_day(connection, self._log.reader_id)
+        day = self._log.today()
         return None if day == BEGINNING else day
 
     def count_as_shown(self, date: dt.date) -> None:
@@ -126,9 +125,7 @@ class Reader:
 
         The rest of the paper's digest counts as skipped.
         """
-        event = app.feedback.verdict_on(self._home, self._log, self.stored_paper(paper), verdict)
-        self._log.record(event)
-        return event.changes
+        return app.feedback.judge(self._log, self.stored_paper(paper), verdict)
 
     def open(self, paper: str) -> Paper:
         """Record that a paper was opened: weak evidence."""
@@ -151,13 +148,16 @@ class Reader:
 
     def undo(self) -> str:
         """Take back the last feedback, reading, opening or edit. Returns what it was."""
-        undone = self._log.undo()
+        undone = app.undoing.undo_last(self._log)
         self.profile()
-        return app.feedback.in_words(undone)
+        return undone
 
     def undo_answer(self) -> str:
-        """Like `undo`, but pass over openings: on a page, every click on a link is one."""
-        return app.feedback.in_words(self._log.undo(openings=False))
+        """Like `undo`, but pass over openings: on a page, every click on a link is one.
+
+        Once there is a digest, what the reader started with is not taken back.
+        """
+        return app.undoing.undo_last_answer(self._log)
 
     def rate(self, answers: Mapping[str, int]) -> None:
         """Answer any of the pilot study's questions on the digest shown last, from 1 to 5."""
@@ -290,12 +290,16 @@ class Reader:
         return app.onboarding.export_profile(self._home, self.profile())
 
     def _edit(self, edit: Edit, profile: Profile) -> tuple[str, ...]:
-        return app.feedback.learn_from(self._home, self._log, _as_event(edit, profile), profile)
+        event = _as_event(edit, profile)
+        if confirmations.changes_nothing(profile, edit):
+            return event.changes
+        return app.feedback.learn_from(self._home, self._log, event, profile)
 
     def _edit_quickly(self, edit: Edit, profile: Profile) -> tuple[str, ...]:
         """For edits that touch no direction, and so can bring no category and no news of drift."""
         event = _as_event(edit, profile)
-        self._log.record(event)
+        if not confirmations.changes_nothing(profile, edit):
+            self._log.record(event)
         return event.changes
 
     def _learn(self, event: Reading | Survey) -> Profile:
@@ -314,6 +318,11 @@ class Reader:
         raise NotFoundError("No digest has been shown yet. Start with `papertide digest`.")
 
 
+def log_of(reader: Reader) -> EventLog:
+    """For the actions of pages, which know more of what was meant than `Reader` is told."""
+    return reader._log
+
+
 def digest_number(typed: str) -> int | None:
     """The place in a digest that "3" or "#3" names. None for an id, a link or anything else."""
     digits = typed.strip().removeprefix("#")
@@ -321,4 +330,4 @@ def digest_number(typed: str) -> int | None:
 
 
 def _as_event(edit: Edit, profile: Profile) -> Feedback:
-    return Feedback(edits=(edit,), changes=(edits.describe_edit(profile, edit),))
+    return Feedback(edits=(edit,), changes=(confirmations.describe_edit(profile, edit),))

@@ -1,12 +1,14 @@
 """What is known about a reader. Letters in brackets are PaperFlow's (its equation 1)."""
 
 import datetime as dt
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from papertide.core.records.base import Record, Text, Weight
+from papertide.core.text import stable_hash
 
 BEGINNING = dt.date.min
 """The day of everything that happens before a reader's first digest."""
@@ -18,6 +20,9 @@ LARGEST_DIGEST = 200
 
 CONFIRMED = "your confirmation"
 """Among the origins of a learned direction that the reader has accepted."""
+
+RENAMED = "your name for it"
+"""Among the origins of a learned direction that the reader renamed while it was observed."""
 
 PickKind = Literal["seed", "selected", "read", "opened"]
 DriftState = Literal["stable", "observing", "shifting", "recovered"]
@@ -237,6 +242,15 @@ def state_in_words(profile: Profile) -> str:
         "shifting": f"Shifting towards the new direction “{name}”",
         "recovered": f"Settling with “{name}” beside your other directions",
     }[profile.drift.state]
+
+
+def item_handle(identity: str) -> str:
+    """Names an item by its exact words, or a direction by its key. Nothing else answers to it."""
+    return f"item-{stable_hash(identity):016x}"
+
+
+def is_item_handle(text: str) -> bool:
+    return bool(re.fullmatch("item-[0-9a-f]{16}", text))
 
 
 def by_weight(directions: Iterable[Direction]) -> tuple[Direction, ...]:

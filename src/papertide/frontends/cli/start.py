@@ -89,7 +89,7 @@ def init(
             replace=replace,
         )
         if asks:
-            _offer_papers(library, reader)
+            _offer_papers(reader)
         profile = reader.profile()
     if as_json:
         show_json(frontends.views.profile_json(reader.name, profile))
@@ -98,7 +98,7 @@ def init(
         show("", "Next: papertide digest")
 
 
-def _offer_papers(library: "app.library.Library", reader: "app.reader.Reader") -> None:
+def _offer_papers(reader: "app.reader.Reader") -> None:
     try:
         entries = reader.suggestions()
     except NotFoundError as error:
@@ -111,8 +111,7 @@ def _offer_papers(library: "app.library.Library", reader: "app.reader.Reader") -
         answer = typer.prompt('Which would you read? Such as "1 3 5-7"', "none")
         picked = app.onboarding.picks_in(answer, entries, reader.profile())
         if picked is not None:
-            if picked:
-                library.start(name=reader.name, papers=picked)
+            app.feedback.select_first_papers(app.reader.log_of(reader), picked)
             return
         warn(f"Answer with numbers from 1 to {len(entries)}, or none.")
 

@@ -1,7 +1,7 @@
 """The edits of a profile that grant a wish."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 
 from papertide.core.categories import find_category
@@ -9,10 +9,12 @@ from papertide.core.errors import NotFoundError
 from papertide.core.records.events import Edit, Part
 from papertide.core.records.profile import STATED_WEIGHT, Direction, Profile
 from papertide.nlp.embedding import Embeddings
+from papertide.nlp.people import is_named, name_key
 from papertide.nlp.topics import closest_topic, mentions, same_topic
 from papertide.recommend.commands.tagger import TYPES, Intent
 from papertide.recommend.commands.wishes import UnclearError, Wish
-from papertide.recommend.profile.edits import directions_called, removal, setting
+from papertide.recommend.profile.edits import removal, setting
+from papertide.recommend.profile.items import directions_called, people_in
 
 LESS = 0.6
 """The share of a paper's score that "less X" takes away. Said twice, it mutes X."""
@@ -127,12 +129,27 @@ def _weighing(direction: Direction, weight: float) -> Edit:
     return Edit(action="set", part="direction", value=direction.key, weight=weight)
 
 
-def _removals(profile: Profile, parts: Iterable[Part], name: str) -> list[Edit]:
+def _removals(profile: Profile, parts: Sequence[Part], name: str) -> list[Edit]:
     edits = []
     for part in parts:
         with suppress(NotFoundError):
             edits.append(removal(profile, part, name))
-    return edits
+    return edits or _removals_of_person(profile, parts, name)
+
+
+def _removals_of_person(profile: Profile, parts: Sequence[Part], name: str) -> list[Edit]:
+    """In a reply a family name will do, if only one person has it."""
+    found = [
+        Edit(action="remove", part=part, value=person)
+        for part in parts
+        for person in people_in(profile, part)
+        if is_named(person, name)
+    ]
+    followed = [edit.value for edit in found if edit.part == "must-read"]
+    people = followed or [edit.value for edit in found]
+    if len(people) > 1:
+        raise UnclearError(f"{name} may be {' or '.join(people)}")
+    return [edit for edit in found if name_key(edit.value) == name_key(people[0])]
 
 
 def _direction_removals(profile: Profile, name: str) -> list[Edit]:

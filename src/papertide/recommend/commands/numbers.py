@@ -36,33 +36,41 @@ def is_number(word: TypedWord) -> bool:
     return word.key in (*NUMBERS, ZERO)
 
 
-def places(phrase: Phrase, shown: Sequence[str]) -> list[int]:
-    """The places, from 1, that a phrase names among the papers with these ids."""
-    size, keys = len(shown), [word.key for word in phrase.words]
-    values = _values(phrase.words)
+def places(phrase: Phrase, shown: Sequence[str], in_view: Sequence[int]) -> list[int]:
+    """The places, from 1, that a phrase names among the papers with these ids.
+
+    Only a paper's own number or id reaches beyond those `in_view`.
+    """
+    keys, values = [word.key for word in phrase.words], _values(phrase.words)
     if phrase.role == "all":
-        return list(range(1, size + 1))
+        return list(in_view)
     if set(keys) == {ID}:
         ids = [word.text if word.text in shown else normal_id(word.text) for word in phrase.words]
         if set(ids) <= set(shown):
             return [shown.index(id) + 1 for id in ids]
         raise InputError("that paper is not in the digest")
+    every, size = range(1, len(shown) + 1), len(in_view)
+    among = in_view
     if phrase.role in ("onwards", "beyond") and len(values) == 1:
-        first, last = values[0] + (phrase.role == "beyond"), size
+        first, last, among = values[0] + (phrase.role == "beyond"), len(shown), every
     elif phrase.role != "place" and len(values) == 1:
         first, last = (1, values[0]) if phrase.role == "top" else (size - values[0] + 1, size)
     elif ends := [_FROM_THE_END[key] for key in keys if key in _FROM_THE_END]:
         # "second to last" and "last but one" are the same paper.
         first = last = size - ends[0] - (values[0] - ("but" not in keys) if values else 0)
     elif len(values) == 2 and {RANGE, "to", "through"}.intersection(keys):
-        first, last = values
+        (first, last), among = values, every
     elif len(values) == 1 or keys == ["top"]:
         first = last = values[0] if values else 1
+        among = in_view if {NTH, "top", *_ORDINALS.split()}.intersection(keys) else every
     else:
         raise InputError("")
-    if not 1 <= first <= last <= size:
-        raise InputError(f"the digest has {counted(size, 'paper')}")
-    return list(range(first, last + 1))
+    if not 1 <= first <= last <= len(among):
+        where = "the digest has" if len(among) == len(shown) else "the page shows"
+        raise InputError(f"{where} {counted(len(among), 'paper')}")
+    if found := [at for at in among[first - 1 : last] if first == last or at in in_view]:
+        return found
+    raise InputError("the page shows none of those")
 
 
 def amount(words: Sequence[TypedWord]) -> int | None:

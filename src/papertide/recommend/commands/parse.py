@@ -36,7 +36,8 @@ from papertide.recommend.commands.wishes import (
     wishes_in,
 )
 from papertide.recommend.commands.words import CONJUNCTIONS, TypedWord
-from papertide.recommend.profile.edits import apply_edit, describe_edit
+from papertide.recommend.profile.confirmations import describe_edit
+from papertide.recommend.profile.edits import apply_edit
 
 LONGEST_REPLY = 4_000
 
@@ -128,12 +129,15 @@ class _Reading:
     def feedback(self, text: str, *, is_complete: bool) -> Feedback:
         """Papers count as skipped only if all that the reply says of papers is understood."""
         verdicts = {paper.id: self.wanted.get(at) for at, paper in enumerate(self.scene.shown, 1)}
-        skips = self.judged and is_complete
+        seen = {self.scene.shown[at - 1].id for at in self.scene.in_view}
+        passed = seen if self.judged and is_complete else set()
         return Feedback(
             text=text,
             selected=tuple(id for id, verdict in verdicts.items() if verdict),
             rejected=tuple(id for id, verdict in verdicts.items() if verdict is False),
-            skipped=tuple(id for id, verdict in verdicts.items() if verdict is None and skips),
+            skipped=tuple(
+                id for id, verdict in verdicts.items() if verdict is None and id in passed
+            ),
             edits=tuple(self.edits),
             changes=tuple(self.changes),
         )

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,14 +12,14 @@ from papertide.core.categories import CATEGORIES
 from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile, RuleKind
-from papertide.core.text import fold
+from papertide.core.text import fold, words
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.networks import word_vectors
 from papertide.nlp.paper_types import paper_type_named
 from papertide.nlp.people import is_named
 from papertide.nlp.terms import runs
 from papertide.nlp.topics import closest_topic, mentions, same_topic
-from papertide.nlp.vocabulary import is_known_word, known_topic, respelled, topics_in
+from papertide.nlp.vocabulary import is_known_word, known_topic, rarity, respelled, topics_in
 from papertide.recommend.commands import numbers
 from papertide.recommend.commands.tagger import PAPER_ROLES, TYPES, Clause, Intent, Phrase
 from papertide.recommend.commands.titles import places_titled
@@ -60,6 +60,8 @@ COMMANDS: dict[Intent, str] = {
 _LONGEST_TOPIC = 12
 _MOST_WORDS_IN_A_GAP = 4
 _SAME_BUT_FOR_A_SLIP = 88
+_RARE = 9.0
+"""Nearly every author's name has a word of this `rarity`, and few phrases have."""
 _INSTITUTION = re.compile(
     r"\b(?:univ\w+|institut\w*|college|school|lab(?:orator(?:y|ies)|s)?|cent(?:er|re)|academy"
     r"|observatory|hospital|research)\b",
@@ -82,6 +84,12 @@ class Scene:
     today: dt.date = BEGINNING
     recent: RecentPapers = tuple
     embeddings: Embeddings = field(default_factory=Embeddings)
+    hidden: Collection[int] = ()
+    """The places, from 1, of the papers that the reader's page left out."""
+
+    @property
+    def in_view(self) -> list[int]:
+        return [at for at in range(1, len(self.shown) + 1) if at not in self.hidden]
 
 
 class Wish(NamedTuple):
@@ -156,10 +164,8 @@ def rule_kind(name: str, recent: RecentPapers, around: Sequence[str] = ()) -> Ru
     *_, before, after = ("", "", *around)
     if stated := next((kind for kind in kinds if kind == before), None):
         return stated
-    if _TEAM.search(name):
-        return "author"
-    if _INSTITUTION.search(name):
-        return "institution"
+    if not known_topic(name) and (_TEAM.search(name) or _INSTITUTION.search(name)):
+        return "author" if _TEAM.search(name) else "institution"
     is_word = all(map(is_known_word, name.split()))
     if (" " in name or not is_word) and _is_author(name, recent()):
         return "author"
@@ -168,7 +174,9 @@ def rule_kind(name: str, recent: RecentPapers, around: Sequence[str] = ()) -> Ru
     looks_so = _PERSON.fullmatch(name) and not re.match(r"[A-Z]{2}", name)
     if before == "from":
         return "author" if looks_so and not is_word else "institution"
-    if known_topic(name) or any(mentions(paper.text, name) for paper in recent()):
+    # In doubt it is a keyword, since that finds an author of the name too.
+    is_phrase = known_topic(name) or all(rarity(word) < _RARE for word in words(name))
+    if is_phrase or any(mentions(paper.text, name) for paper in recent()):
         return "keyword"
     is_unheard_of = " " in name and not any(map(is_known_word, name.split()))
     if before in ("on", "about"):
@@ -191,19 +199,22 @@ def _check_roles(clause: Clause, *allowed: str, may_lack: bool = False) -> None:
 
 
 def _places(clause: Clause, scene: Scene) -> tuple[int, ...]:
-    if not scene.shown:
+    in_view = scene.in_view
+    if not in_view:
         raise UnclearError("no digest has been shown, or it lists no paper")
     frame = clause.frame()
-    total = str(len(scene.shown)) if clause.with_role("all") else None  # As in "all 10".
+    total = str(len(in_view)) if clause.with_role("all") else None  # As in "all 10".
     if any(numbers.is_number(word) and word.text != total for word in frame):
         raise UnclearError
     is_plural = any(word.key in ("ones", "papers", "both", "two") for word in frame)
     places: list[int] = []
     for phrase in clause.phrases:
         if phrase.role != "title":
-            places += numbers.places(phrase, [paper.id for paper in scene.shown])
+            places += numbers.places(phrase, [paper.id for paper in scene.shown], in_view)
             continue
-        found, is_clear = places_titled(phrase.text, scene.shown, scene.embeddings)
+        seen = [scene.shown[at - 1] for at in in_view]
+        among_seen, is_clear = places_titled(phrase.text, seen, scene.embeddings)
+        found = [in_view[at - 1] for at in among_seen]
         if not is_clear or (len(found) > 1 and not is_plural):
             fitting = f"papers {', '.join(map(str, found))} fit" if found[1:] else "no paper fits"
             guess = Wish(clause.intent, places=(*places, *found[:1]))
@@ -298,8 +309,8 @@ def _without_slips(typed: str, scene: Scene) -> str:
     own = own_names(scene.profile)
     if len(clipped := [name for name in own if _is_clipped(typed, name)]) == 1:
         return clipped[0]
-    words = re.findall(r"[^\W\d_]+", typed)
-    odd = [word for word in words if not (is_known_word(word) or fold(word) in word_vectors()[0])]
+    spelled = re.findall(r"[^\W\d_]+", typed)
+    odd = [word for word in spelled if not (is_known_word(word) or fold(word) in word_vectors()[0])]
     if not odd or known_topic(typed) or any(mentions(name, typed) for name in own):
         return typed
     near = process.extractOne(

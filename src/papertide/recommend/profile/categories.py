@@ -14,7 +14,7 @@ from papertide.nlp.embedding import Embeddings, Vectors, similarity
 from papertide.nlp.terms import phrases_of, stemmed
 from papertide.nlp.topics import written_out
 from papertide.nlp.vocabulary import topics_in
-from papertide.recommend.profile.edits import describe_edit
+from papertide.recommend.profile.confirmations import describe_edit
 
 WEIGHTS_FILE = Path(__file__).with_name("categories.npz")
 """Made by `scripts/fit/categories.py`."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from papertide.core.categories import archive_of, find_category
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Direction, Pick, Profile
+from papertide.core.records.profile import RENAMED, Direction, Pick, Profile
 from papertide.core.text import short_title
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.group_names import names_for
@@ -43,7 +43,8 @@ def describe_directions(
         direction = direction.replace(
             phrases=tuple(phrases), categories=tuple(code for code, _ in primary)
         )
-        if direction.statement or not (is_new or direction.name == direction.key):
+        is_readers = direction.statement or RENAMED in direction.origins
+        if is_readers or not (is_new or direction.name == direction.key):
             return direction
         taken = [name for name in names if name != direction.name]
         # A small library's strays are too few to mislead, and they show how wide its subject is.
