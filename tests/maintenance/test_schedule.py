@@ -1,9 +1,11 @@
 import datetime as dt
+import os
 import plistlib
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -92,6 +94,38 @@ def test_the_line_in_the_crontab_delivers(machine, open_mornings, command, monke
     assert command("schedule", "--json").json[0]["reader"] == "ada"
     command("readers", "delete", "ada", "--yes")
     assert machine.state("crontab").read_bytes() == theirs
+
+
+def test_a_job_keeps_the_proxy_and_shows_its_password_nowhere(
+    machine, open_mornings, command, monkeypatch, home
+):
+    open_mornings()
+    kept = {"https_proxy": "http://ada:hunter2@127.0.0.1:1", "HF_ENDPOINT": "http://127.0.0.1:1"}
+    monkeypatch.setattr(os, "environ", dict(os.environ) | kept | {"SSL_CERT_DIR": "certs"})
+    said = command("schedule", "install", "--scheduler", "cron").err
+    assert "https_proxy" in said
+    assert "hunter2" not in said + machine.state("crontab").read_text()
+    [file] = home.glob("schedule/*.json")
+    assert file.stat().st_mode & 0o077 == 0
+
+    for name in (*kept, "SSL_CERT_DIR", "HTTPS_PROXY"):
+        os.environ.pop(name, None)
+    command("daily", "--home", home, "--at", "0:00")
+    assert kept.items() <= os.environ.items()
+    assert os.environ["SSL_CERT_DIR"] == str(Path("certs").absolute())
+
+
+@pytest.mark.parametrize("folder", ["Documents", "Desktop", "Downloads"])
+def test_launchd_is_warned_of_where_it_cannot_read(machine, job, folder):
+    job = job.replace(environment={})
+    python = machine.user / folder / "papertide/.venv/bin/python"
+    python.parent.mkdir(parents=True)
+    python.symlink_to(sys.executable)
+    [note] = schedule.notes_on(job.replace(python=str(python)), "launchd")
+    assert f"{folder}, which holds the Python." in note
+    assert "holds the home" in schedule.notes_on(job.replace(home=python.parent), "launchd")[0]
+    assert schedule.notes_on(job, "launchd") == []
+    assert schedule.notes_on(job.replace(python=str(python)), "cron") == []
 
 
 def test_a_crontab_that_cannot_be_read_is_not_overwritten(machine, job):

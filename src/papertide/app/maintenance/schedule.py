@@ -8,11 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from papertide.app.maintenance import job_environment
 from papertide.app.maintenance.schedulers import SCHEDULERS, ScheduledJob, system_scheduler
 from papertide.app.typed_times import read_time, read_zone
 from papertide.core.config import KEYS, variable
 from papertide.core.errors import InputError, PapertideError
-from papertide.core.files import read_bytes, write_text
+from papertide.core.files import read_bytes, replacing
 from papertide.core.records.maintenance import Scheduled
 
 _FOLDER = "schedule"
@@ -32,6 +33,7 @@ def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = ""
         local_minute=first.astimezone().minute,
         zone=place.key if place else "",
         reader=reader,
+        environment=job_environment.captured(),
     )
 
 
@@ -50,7 +52,9 @@ def install(job: ScheduledJob, scheduler: str = "") -> Scheduled:
             with suppress(PapertideError):
                 SCHEDULERS[job.scheduler].remove(job)
         raise
-    write_text(_job_file(job.home, job), job.model_dump_json(indent=2))
+    with replacing(_job_file(job.home, job)) as file:
+        Path(file.name).chmod(0o600)  # A proxy's address may hold a password.
+        file.write(job.model_dump_json(indent=2))
     if old and old.scheduler != job.scheduler:
         SCHEDULERS[old.scheduler].remove(old)
     return _described(job, _problem(job, job.home))
@@ -81,6 +85,20 @@ def caveats(scheduled: Scheduled) -> list[str]:
     if scheduled.scheduler == "systemd":
         found.append("For it to run while you are logged out: loginctl enable-linger")
     return found
+
+
+def notes_on(job: ScheduledJob, scheduler: str = "") -> list[str]:
+    """What the job takes along, and what may keep it from running."""
+    kept = [f"The scheduled run keeps {', '.join(job.environment)} as now set."]
+    return (kept if job.environment else []) + SCHEDULERS[_chosen(scheduler)].caveats(job)
+
+
+def adopt_environment(home: Path, reader: str = "") -> None:
+    """Give this process the variables that the reader's job, or everyone's, was installed with."""
+    with suppress(InputError):  # `doctor` reports a damaged job, and the run may work without.
+        for job in _jobs(home):
+            if job.reader.casefold() == reader.casefold():
+                job_environment.adopt(job.environment)
 
 
 def _chosen(typed: str) -> str:

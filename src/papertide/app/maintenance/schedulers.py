@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
 from platformdirs.unix import Unix
+from pydantic import Field
 
 from papertide.core.errors import PapertideError
 from papertide.core.files import write_text
@@ -22,6 +23,7 @@ from papertide.core.records.base import Record
 from papertide.core.text import tidy
 
 _TIMEOUT = 60
+_GUARDED_ON_MACOS = ("Documents", "Desktop", "Downloads", "Library/Mobile Documents")
 _SYSTEMCTL = ("systemctl", "--user")
 _SYSTEMD_SERVICE = """\
 [Unit]
@@ -82,6 +84,7 @@ class ScheduledJob(Record):
     zone: str = ""
     reader: str = ""
     scheduler: str = ""
+    environment: dict[str, str] = Field(default_factory=dict, repr=False)
 
     @property
     def name(self) -> str:
@@ -118,6 +121,10 @@ class Scheduler(ABC):
     @abstractmethod
     def remove(self, job: ScheduledJob) -> None:
         """A job that is already gone is no error."""
+
+    def caveats(self, job: ScheduledJob) -> list[str]:
+        """What may keep the job from running although it is installed."""
+        return []
 
 
 class Systemd(Scheduler):
@@ -220,6 +227,18 @@ class Launchd(Scheduler):
         [path] = self.files(job)
         Path(path).unlink(missing_ok=True)
 
+    def caveats(self, job: ScheduledJob) -> list[str]:
+        needed = {"Python": Path(job.python), "home": job.home, "package": Path(__file__)}
+        found = []
+        for folder in (Path.home().resolve() / name for name in _GUARDED_ON_MACOS):
+            if inside := [name for name, path in needed.items() if _is_in(path, folder)]:
+                found.append(
+                    f"macOS keeps scheduled jobs out of {folder}, which holds the "
+                    f"{' and the '.join(inside)}. Install Papertide and keep its home elsewhere, "
+                    "or give that Python Full Disk Access in System Settings."
+                )
+        return found
+
 
 class TaskScheduler(Scheduler):
     """A task in Windows' Task Scheduler. It is called every hour, and on waking."""
@@ -261,6 +280,11 @@ def system_scheduler() -> str:
         return name
     has_systemd = shutil.which("systemctl") and _succeeds(*_SYSTEMCTL, "show-environment")
     return "systemd" if has_systemd else "cron"
+
+
+def _is_in(path: Path, folder: Path) -> bool:
+    """An environment's Python is a link, and both of its ends must be readable."""
+    return any(end.is_relative_to(folder) for end in (path.parent.resolve(), path.resolve()))
 
 
 def _call(

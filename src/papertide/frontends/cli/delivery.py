@@ -52,6 +52,8 @@ def daily(
     """
     time = app.typed_times.read_time(at) if at else None
     clock = partial(app.home.local_now, app.typed_times.read_zone(zone))
+    if at and home:  # As a scheduler calls it.
+        maintenance.schedule.adopt_environment(home, name or "")
     progress = _NoticesOnce()
     with app.library.Library(home, progress=progress, clock=clock) as library:
         runs = library.delivery.daily(library.reader(name).name if name else None, at=time)
@@ -204,6 +206,8 @@ def install_schedule(
     with common.open_library() as library:
         reader = library.reader(name).name if name else ""
         job = maintenance.schedule.plan(library.path, app.home.local_now(), at, zone, reader)
+    for note in maintenance.schedule.notes_on(job, scheduler):
+        warn(note)
     if dry_run:
         files = maintenance.schedule.preview(job, scheduler)
         if as_json:
