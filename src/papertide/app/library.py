@@ -1,6 +1,7 @@
 """A home, opened: its papers and its readers."""
 
 import datetime as dt
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -11,7 +12,7 @@ from papertide import app
 from papertide.app.event_log import EventLog, event_logs
 from papertide.app.home import Home, local_now
 from papertide.app.reader import Reader, digest_number
-from papertide.core.config import Settings, default_home, load_settings
+from papertide.core.config import RESTORE_MARK, Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.answer import Answer
@@ -44,6 +45,8 @@ class Library:
         clock: Callable[[], dt.datetime] = local_now,
     ) -> None:
         self.path = Path(home).expanduser() if home else default_home()
+        if os.path.lexists(self.path / RESTORE_MARK):
+            app.maintenance.restoring.settle(self.path, progress)
         self.settings = settings or load_settings(self.path)
         self._home = Home(self.path, self.settings, progress, clock)
 

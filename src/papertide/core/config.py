@@ -15,6 +15,8 @@ from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE, read_text, replacing
 
 SETTINGS_FILE = "config.toml"
+RESTORE_MARK = ".restoring"
+"""A file that a home has while it is being restored, or if that was killed."""
 
 _BACKSLASH_HINT = "Put text with a backslash in single quotes, as in 'C:\\notes'."
 # The parser's own message names a place, but not these causes.

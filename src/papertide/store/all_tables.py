@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from papertide.core.errors import StoreError
 from papertide.core.progress import Progress
-from papertide.store.database import LOCK_WAIT_SECONDS, Database
+from papertide.store.database import LOCK_WAIT_SECONDS, Database, log_token, newest_change
 from papertide.store.schema import editions, papers, readers
 
 _ROWS_AT_ONCE = 2_000
@@ -46,6 +46,7 @@ def copy(source: Database, target: Database, progress: Progress) -> None:
                 new.execute(delete(table))
             for table in progress.track(tables, "Copying tables", len(tables)):
                 _copy_rows(old, originals[table.name], new, table)
+            log_token(new, newest_change(old))
 
 
 def damage(connection: Connection) -> str:

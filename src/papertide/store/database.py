@@ -208,6 +208,16 @@ def newest_change(connection: Connection) -> str:
     return str(connection.scalar(newest))
 
 
+def log_token(connection: Connection, token: str) -> None:
+    """Add an entry by which this state of the store can be recognised, also in a copy."""
+    _log_change(connection, None, token)
+
+
+def is_logged(connection: Connection, token: str) -> bool:
+    entry = select(editions).where(editions.c.token == token)
+    return inspect(connection).has_table(editions.name) and bool(connection.scalar(entry))
+
+
 def touched_since(connection: Connection, token: str) -> set[str] | None:
     """The papers and submissions that have changed since the token's entry. None if unknown."""
     number = connection.scalar(select(editions.c.number).where(editions.c.token == token))
@@ -340,7 +350,7 @@ def _changed_texts(statement: object, result: CursorResult[Any]) -> bool:
     return statement.is_insert or result.rowcount != 0
 
 
-def _log_change(connection: Connection, ids: list[str] | None) -> None:
-    added = insert(editions).values(token=secrets.token_hex(8), touched=ids)
+def _log_change(connection: Connection, ids: list[str] | None, token: str = "") -> None:
+    added = insert(editions).values(token=token or secrets.token_hex(8), touched=ids)
     number = connection.execute(added.returning(editions.c.number)).scalar_one()
     connection.execute(delete(editions).where(editions.c.number <= number - _CHANGES_KEPT))

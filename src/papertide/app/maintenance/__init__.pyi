@@ -1,3 +1,5 @@
+from . import backups as backups
 from . import doctor as doctor
+from . import restoring as restoring
 from . import schedule as schedule
 from . import upkeep as upkeep

@@ -13,8 +13,8 @@ from uuid import uuid4
 from papertide.app.delivery.channels import LOCAL_KINDS, channel_for
 from papertide.app.event_log import event_logs
 from papertide.app.home import Home, open_embeddings
+from papertide.app.maintenance.backups import contents_of
 from papertide.app.maintenance.schedule import installed
-from papertide.app.maintenance.upkeep import contents_of
 from papertide.core import config
 from papertide.core.errors import PapertideError
 from papertide.core.files import MEGABYTE

@@ -1,6 +1,7 @@
 """Commands about the home itself: config, doctor, backup, restore, readers and usage."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +14,14 @@ from papertide.core.files import file_errors, typed_path, write_text
 from papertide.core.text import counted, tidy
 from papertide.frontends.cli import common
 from papertide.frontends.cli.common import JsonFlag, show, show_json, show_result, warn
+
+
+def _home() -> Path:
+    """For commands that open no library, which would itself end a restore that was killed."""
+    home = core.config.default_home()
+    if os.path.lexists(home / core.config.RESTORE_MARK):
+        maintenance.restoring.settle(home, common.PROGRESS)
+    return home
 
 
 def _keys(incomplete: str) -> list[str]:
@@ -30,7 +39,7 @@ def settings(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Show the settings, or change one."""
     if context.invoked_subcommand:
         return
-    home = core.config.default_home()
+    home = _home()
     rows = list(core.config.describe(core.config.load_settings(home)))
     if as_json:
         show_json({key: value for key, value, _ in rows})
@@ -41,7 +50,7 @@ def settings(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 def get_setting(key: Key, as_json: JsonFlag = False) -> None:
     """Print one setting."""
-    rows = core.config.describe(core.config.load_settings(core.config.default_home()))
+    rows = core.config.describe(core.config.load_settings(_home()))
     value = {name: value for name, value, _ in rows}[core.config.known_key(key)]
     if as_json:
         show_json(value)
@@ -53,7 +62,7 @@ def set_setting(
     key: Key, value: Annotated[str, typer.Argument(metavar="VALUE", help="Such as 15.")]
 ) -> None:
     """Change a setting in the file."""
-    core.config.save_setting(core.config.default_home(), key, value)
+    core.config.save_setting(_home(), key, value)
     key = core.config.known_key(key)
     show(f"Saved {key}.")
     if os.environ.get(core.config.variable(key), "").strip():
@@ -62,14 +71,14 @@ def set_setting(
 
 def unset_setting(key: Key) -> None:
     """Return a setting to its default."""
-    core.config.save_setting(core.config.default_home(), key, None)
+    core.config.save_setting(_home(), key, None)
     show("Removed it from the file.")
 
 
 def doctor(as_json: JsonFlag = False) -> None:
     """Check settings, store, models, sources, channels and schedule. Exits with 1 on a fault."""
     findings = []
-    home = core.config.default_home()
+    home = _home()
     for finding in maintenance.doctor.examine(home, app.home.local_now, common.PROGRESS):
         findings.append(finding)
         if not as_json:
@@ -96,8 +105,8 @@ def backup(
     if path.rstrip().endswith(("/", os.sep)):
         with file_errors(folder := typed_path(path), "make"):
             folder.mkdir(parents=True, exist_ok=True)
-    with common.open_library() as library:
-        made = library.upkeep.backup(typed_path(path) if path else None, overwrite=force)
+    place, now = typed_path(path) if path else None, app.home.local_now()
+    made = maintenance.backups.back_up(_home(), place, now, common.PROGRESS, overwrite=force)
     advice = "It holds your secrets too; keep it private."
     show_result(as_json, made, f"Saved {made.words} in {made.path}.", advice)
 
@@ -110,8 +119,8 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Fill this home from a backup. A home that holds anything needs --replace."""
-    home = core.config.default_home()
-    done = maintenance.upkeep.restore(
+    home = _home()
+    done = maintenance.restoring.restore(
         home, typed_path(path), app.home.local_now(), common.PROGRESS, overwrite=replace
     )
     kept = [f"What was here is kept in {done.previous}."] if done.previous else []
@@ -139,7 +148,7 @@ def export_reader(
     if not path:
         print(text)
         return
-    file = maintenance.upkeep.require_new(typed_path(path), overwrite=force)
+    file = maintenance.backups.require_new(typed_path(path), overwrite=force)
     write_text(file, text)
     show_result(as_json, {"path": file}, f"Wrote {file}.")
 
