@@ -27,8 +27,7 @@ REVISIONS = {
 
 def load_model_file(model: str, name: str, load: Callable[[str], Any], progress: Progress) -> Any:
     """From a folder or the hub. A file that was downloaded and then damaged is downloaded anew."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # It uses hosts that nothing has tried.
+    _set_hub_variables()
     try:
         if (folder := Path(model).expanduser()).is_dir():
             return load(str(folder / name))
@@ -50,6 +49,15 @@ def load_model_file(model: str, name: str, load: Callable[[str], Any], progress:
         raise ServiceError(f"Cannot load the model {model}: {cause}") from error
 
 
+def check_host(model: str, name: str) -> str:
+    """Ask for the beginning of the file, even if the host was silent a moment ago."""
+    _set_hub_variables()
+    from papertide.nlp import model_host
+
+    model_host.check(model, name, REVISIONS.get(model, "main"))
+    return f"The host of {model} began to send it."
+
+
 def revision_of(model: str, name: str) -> str:
     """The pinned one, unless the cache has this file only from before the model was pinned."""
     from huggingface_hub import try_to_load_from_cache
@@ -61,6 +69,12 @@ def revision_of(model: str, name: str) -> str:
         if isinstance(try_to_load_from_cache(model, name, revision=revision), str)
     )
     return next(cached, pinned)
+
+
+def _set_hub_variables() -> None:
+    """The hub's client reads them when it is imported."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # Its hosts are others than the one we check.
 
 
 def _is_whole(path: Path) -> bool:

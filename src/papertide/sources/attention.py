@@ -23,11 +23,11 @@ class _Entry(JsonModel):
     )
 
 
-def daily_list(http: Http, day: dt.date) -> dict[str, int]:
+def daily_list(http: Http, day: dt.date, most_pages: int = _MOST_PAGES) -> dict[str, int]:
     """The upvotes of each paper on that day's list so far, by arXiv id."""
     service = Service("Hugging Face's daily list", http.settings.sources.attention_url, JSON)
     found: dict[str, int] = {}
-    for number in range(_MOST_PAGES):
+    for number in range(most_pages):
         query = {"date": day.isoformat(), "limit": str(_PAGE_SIZE), "p": str(number)}
         page = http.read(service, _read_page, query=query)
         # A short page need not be the last, since the service may choose its own size.

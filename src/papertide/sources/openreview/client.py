@@ -39,6 +39,7 @@ _IMPORT_HINT = "Forums that were saved earlier can still be imported."
 _FORUMS_PER_PAGE = 250
 """The service allows 1,000, but so many with their replies can exceed the limit on a reply."""
 _PROFILES_PER_REQUEST = 500
+_PUBLIC_INVITATION = "ICLR.cc/2024/Conference/-/Submission"
 # Of each group, a venue has its public papers under the first name that lists any.
 _V1_INVITATIONS = (
     ("Blind_Submission", "Submission", "submission"),
@@ -107,6 +108,11 @@ class OpenReview:
                 if batch.forums:
                     return batch.forums[0]
         raise NotFoundError(f"OpenReview shows no submission {forum_id}.")
+
+    def one_forum(self) -> ForumBatch:
+        """Any one, to see whether the service can be read."""
+        query = {"invitation": _PUBLIC_INVITATION, "details": "replies", "limit": "1"}
+        return _batch(self._list(2, "notes", query))
 
     def revisions(self, submission: ForumSubmission) -> tuple[ForumRevision, ...]:
         """Those that the account may see, oldest first. Often there are none."""

@@ -25,6 +25,8 @@ class Channel(ABC):
     """Whether it writes files, and so works offline."""
     takes_reports: ClassVar[bool] = False
     """Whether the daily run hands it each reading report, through `send_report`."""
+    can_be_checked: ClassVar[bool] = False
+    """Whether `check` can try the address without sending a message."""
     destination: str
     """The part of the address that is safe to show."""
     caveat = ""
@@ -48,6 +50,10 @@ class Channel(ABC):
         """Send the blocks from `start` on. After each part, yield how many have arrived in all."""
 
     def send_report(self, report: Report) -> None:
+        raise NotImplementedError
+
+    def check(self) -> str:
+        """Says what was found to work. Any failure is a ServiceError."""
         raise NotImplementedError
 
     def quoted(self, reason: str) -> str:

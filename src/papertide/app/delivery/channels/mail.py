@@ -46,6 +46,7 @@ class Mail(SizeLimitedChannel[EmailMessage]):
     """HTML and plain text, over SMTP. Apprise reads the address, since it knows the providers."""
 
     kind = "mail"
+    can_be_checked = True
     pattern = r"mailtos?:|[\w.+-]+@[\w.-]+$"  # A bare address too, to say what it lacks.
 
     def read_address(self) -> None:
@@ -85,13 +86,26 @@ class Mail(SizeLimitedChannel[EmailMessage]):
         return len(bytes(payload)) <= _MOST_BYTES
 
     def post(self, payload: EmailMessage) -> None:
-        with self._errors(), closing(self._connect()) as server:
-            if self._account.password:
-                server.login(self._account.user, self._account.password)
+        with self._session() as server:
             for address in server.send_message(payload):
                 self.home.progress.notice(f"The mail server refused {address}.")
-            with suppress(OSError):  # It has arrived, however the server takes its leave.
-                server.quit()
+
+    def check(self) -> str:
+        with self._session() as server:
+            server.ehlo_or_helo_if_needed()
+        return f"The mail server {'took the login' if self._account.password else 'answered'}."
+
+    @contextmanager
+    def _session(self) -> Iterator[smtplib.SMTP]:
+        try:
+            with closing(self._connect()) as server:
+                if self._account.password:
+                    server.login(self._account.user, self._account.password)
+                yield server
+                with suppress(OSError):  # All has arrived, however the server takes its leave.
+                    server.quit()
+        except (OSError, UnicodeError) as error:
+            raise ServiceError(f"The mail server {self._cause(error)}.") from None
 
     def _connect(self) -> smtplib.SMTP:
         account = self._account
@@ -103,13 +117,6 @@ class Mail(SizeLimitedChannel[EmailMessage]):
         if account.secure_mode == "starttls":
             server.starttls(context=context)
         return server
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, UnicodeError) as error:
-            raise ServiceError(f"The mail server {self._cause(error)}.") from None
 
     def _cause(self, error: Exception) -> str:
         match error:

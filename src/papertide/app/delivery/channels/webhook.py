@@ -72,7 +72,10 @@ class Webhook(SizeLimitedChannel[Json]):
         return reply.retry_after if reply.status == HTTPStatus.TOO_MANY_REQUESTS else None
 
     def post(self, payload: Json) -> None:
-        service = Service(self.name, str(self.url), accept="*/*", pause=self.pause)
+        self._request(self.url, payload)
+
+    def _request(self, url: URL, payload: Json) -> None:
+        service = Service(self.name, str(url), accept="*/*", pause=self.pause)
         with self._http as http:
             http.send(service, post=_encoded(payload), content_type=_CONTENT_TYPE)
 
@@ -150,6 +153,7 @@ class Telegram(Webhook):
 
     kind = "telegram"
     name = "Telegram"
+    can_be_checked = True
     pattern = r"(tgram|telegram)(\+https?)?://"
     example = "tgram://BOT_TOKEN/CHAT_ID"
 
@@ -173,6 +177,10 @@ class Telegram(Webhook):
                 "Telegram links only to hosts with a dot in their name, and that of web.url has "
                 "none. The addresses for answering are therefore written out."
             )
+
+    def check(self) -> str:
+        self._request(self.url.join("getChat"), {"chat_id": self._chat["chat_id"]})
+        return "Telegram knows the bot and the chat."
 
     def payload(self, part: Message) -> Json:
         text, entities = "", []
