@@ -96,6 +96,7 @@ class Loopback:
             "openreview_url": f"{self.url}/v2",
             "openreview_v1_url": f"{self.url}/v1",
             "semantic_scholar_url": f"{self.url}/scholar",
+            "crossref_url": f"{self.url}/crossref",
             "attention_url": f"{self.url}/daily_papers",
             "arxiv_pause": 0,
             "openreview_pause": 0,

@@ -10,6 +10,7 @@ from . import home as home
 from . import library as library
 from . import maintenance as maintenance
 from . import onboarding as onboarding
+from . import own_files as own_files
 from . import parse as parse
 from . import pilot as pilot
 from . import pipeline as pipeline

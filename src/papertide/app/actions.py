@@ -195,6 +195,13 @@ class WriteReport(_PaperAction):
         return _report(reader, id, refresh=self.refresh, learn=self.learn)
 
 
+class RemoveText(_PaperAction):
+    """Delete a paper's full text, or the version of that id, with the reports on it."""
+
+    def run(self, reader: Reader) -> Result:
+        return [reader.remove_text(self.paper)]
+
+
 class SetReadState(_PaperAction):
     """Set the read state of a paper in the reading list."""
 
@@ -284,6 +291,7 @@ ACTIONS: dict[str, type[ReaderAction]] = {
     "feedback": GiveFeedback,
     "undo": UndoLast,
     "report": WriteReport,
+    "remove-text": RemoveText,
     "mark": SetReadState,
     "note": SetNote,
     "add": Add,
@@ -326,14 +334,19 @@ def start_reader(
     return SlowWork("Making your profile", start)
 
 
-def report_on_upload(reader: Reader, upload: Path, *, learn: bool) -> SlowWork:
-    """Write a report on a PDF that the front end itself has saved."""
+def report_on_upload(reader: Reader, upload: Path, *, learn: bool, paper: str = "") -> SlowWork:
+    """Add a PDF that the front end itself has saved, and report on its paper's best text."""
     if upload.suffix.lower() != ".pdf":
         raise InputError("Choose a PDF.")
-    return _report(reader, upload, refresh=False, learn=learn)
+
+    def write() -> Done:
+        id = reader.add_text(upload, paper).id
+        return _report(reader, id, refresh=False, learn=learn).run()
+
+    return SlowWork("Reading the paper", write, fetches=True)
 
 
-def _report(reader: Reader, paper: str | Path, *, refresh: bool, learn: bool) -> SlowWork:
+def _report(reader: Reader, paper: str, *, refresh: bool, learn: bool) -> SlowWork:
     def write() -> Done:
         return Done(report_on=reader.report(paper, signal=learn, refresh=refresh).paper.id)
 

@@ -145,7 +145,8 @@ class EventLog:
 def event_logs(home: Home) -> dict[str, EventLog]:
     """Every reader's log, by their name as `Reader.name` has it."""
     with home.database.reading() as connection:
-        return {name: EventLog(home, id) for name, id in readers.names(connection).items()}
+        ids = readers.names(connection)
+    return {name: EventLog(home.seen_by(name), id) for name, id in ids.items()}
 
 
 def event_log_of(home: Home, name: str) -> EventLog:

@@ -10,19 +10,27 @@ from stat import S_ISREG
 
 from papertide.app import fetch
 from papertide.app.home import Home, local_now
+from papertide.app.own_files import Filing, file_under, in_words
 from papertide.core.errors import InputError, NotFoundError, ServiceError
-from papertide.core.files import file_errors
+from papertide.core.files import file_errors, read_bytes
 from papertide.core.http.service import Service, is_address, marked_public_only, public_address
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference, doi, forum_id, title_id
+from papertide.graph.figure_images import keep_pdf
 from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
 from papertide.graph.ingest.arxiv import ingest_paper
-from papertide.graph.ingest.local import describe_file
 from papertide.graph.ingest.openreview import ingest_forum
-from papertide.graph.versions import best_version, read_document, submissions_as_papers, versions_of
+from papertide.graph.versions import (
+    best_texts,
+    best_version,
+    keep_private_version,
+    read_document,
+    submissions_as_papers,
+    versions_of,
+)
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
 from papertide.sources.registry import has_trusted_pdf_link
@@ -39,27 +47,32 @@ class PaperText:
     version: str = ""
     notes: tuple[str, ...] = ()
     """Why there is no better text."""
+    is_outranked: bool = False
+    """Whether it was given as a file, and the paper has a better text."""
 
 
 def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperText:
     """The text of a file, an id, or a link to a paper, a forum or a PDF."""
     if isinstance(wanted, Path):
-        document = parse_file(wanted)
-        text = _added(home, *describe_file(wanted, document), document)
-        with home.database.writing() as connection:  # Its figures' pictures are found by this.
-            writing.put_jobs(
-                connection, IngestJob(str(wanted.resolve()), "done", "", text.version, home.now())
-            )
-        return text
+        return text_of_file(home, wanted)
     wanted = wanted.strip()
     if forum := forum_id(wanted):
         return _of_forum(home, forum, refresh=refresh)
     if is_address(wanted) and not _is_id(home, wanted):
-        document = _downloaded(home, wanted)
-        paper, number = describe_file(Path(public_address(wanted)), document)
-        return _added(home, replace(paper, url=wanted.partition("#")[0]), number, document)
+        return _of_link(home.seen_by(home.viewer), wanted)
     _, number = arxiv_reference(wanted) or (None, None)
     return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
+
+
+def text_of_file(home: Home, path: Path, meant: Paper | None = None) -> PaperText:
+    """Add a file to its paper. Only the home's viewer sees it, unless it is the published text."""
+    home, document = home.seen_by(home.viewer), parse_file(path)
+    pdf = read_bytes(path, LIMITS.size) if document.format == "pdf" and path.is_file() else b""
+    text = _brought(home, file_under(home, path, document, meant=meant), document, pdf)
+    with home.database.writing() as connection:  # Its figures' pictures are found by this.
+        job = IngestJob(str(path.resolve()), "done", "", text.version, home.now())
+        writing.put_jobs(connection, job)
+    return text
 
 
 def text_for(home: Home, paper: Paper, *, may_fetch: bool) -> PaperText:
@@ -75,6 +88,7 @@ def text_parsed_once(home: Home, file: Path) -> PaperText:
         facts = file.stat()
     if not S_ISREG(facts.st_mode):
         return text_of(home, file)
+    home = home.seen_by(home.viewer)
     key, graph = repr((file.resolve(), facts.st_size, facts.st_ctime_ns)).encode(), Graph(home)
     with closing(ContentCache(home.path / _PARSED_FILE, "files", "fingerprint")) as parsed:
         id, _, fingerprint = parsed.get("", [key]).get(key, b"").decode().rpartition(" ")
@@ -122,8 +136,11 @@ def submissions_of(graph: GraphView, paper: Paper) -> list[Submission]:
 
 def paper_from_file(home: Home, path: Path) -> Paper:
     """Store what a PDF or a LaTeX source says about itself."""
-    document = parse_file(path)
-    return _with_opening(home, home.keep([describe_file(path, document)[0]])[0], document)
+    home, document = home.seen_by(home.viewer), parse_file(path)
+    filing = file_under(home, path, document)
+    if not filing.is_published:
+        return filing.paper
+    return _with_opening(home, home.keep([filing.paper])[0], document)
 
 
 def _with_opening(home: Home, paper: Paper, document: Document) -> Paper:
@@ -158,7 +175,7 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
         # A feed's word for where a PDF is must not lead into the reader's own network.
         link = paper.pdf_url if has_trusted_pdf_link(paper) else marked_public_only(paper.pdf_url)
         try:
-            return _added(home, paper, None, _downloaded(home, link))
+            return _added(home, Filing(paper, is_published=True), *_downloaded(home, link))
         except (InputError, ServiceError) as error:
             cause = str(error)
     if found := _stored(home, paper, number):
@@ -199,15 +216,48 @@ def _stored(home: Home, paper: Paper, number: int | None) -> PaperText | None:
         return PaperText(paper, read_document(connection, version), version.id) if version else None
 
 
-def _added(home: Home, paper: Paper, number: int | None, document: Document) -> PaperText:
-    graph = Graph(home)
-    node = graph.add(paper, document, version=number)
-    if number and not _holds(graph, node.id, document):
-        # Another text has this number. Evidence must count in the one that was given.
-        node = graph.add(paper, document)
-    version = graph.get(Version, node.id)
-    owner = (version and version.paper_id) or paper.id
-    return PaperText(_with_opening(home, home.papers([owner])[owner], document), document, node.id)
+def _of_link(home: Home, link: str) -> PaperText:
+    document, data = _downloaded(home, link)
+    name, address = Path(public_address(link)), link.partition("#")[0]
+    return _brought(home, file_under(home, name, document, url=address), document, data)
+
+
+def _brought(home: Home, filing: Filing, document: Document, data: bytes) -> PaperText:
+    """Add a reader's file. If the paper has another text, tell them which of the two counts."""
+    before = _best(home, filing.paper)
+    text = _added(home, filing, document, data)
+    if before and (after := _best(home, text.paper)) and before.id != text.version:
+        if after.id != text.version:
+            home.progress.notice(f"The paper's text stays {in_words(after)}, not this file.")
+            return replace(text, is_outranked=True)
+        home.progress.notice(
+            f"This file is now the paper's text, in place of {in_words(before)}. "
+            "Removing it brings that back."
+        )
+    return text
+
+
+def _best(home: Home, paper: Paper) -> Version | None:
+    with home.database.reading() as connection:
+        return best_texts(connection, [paper.id]).get(paper.id)
+
+
+def _added(home: Home, filing: Filing, document: Document, data: bytes) -> PaperText:
+    graph, paper = Graph(home), filing.paper
+    if filing.is_published:
+        id = graph.add(paper, document, version=filing.number).id
+        if filing.number and not _holds(graph, id, document):
+            # Another text has this number. Evidence must count in the one that was given.
+            id = graph.add(paper, document).id
+    else:
+        with home.database.writing() as connection:
+            id, _ = keep_private_version(connection, paper, document, home.now(), home.viewer)
+    if version := graph.get(Version, id):
+        paper = home.stored_paper(version.paper_id or paper.id)
+        if document.format == "pdf" and document.figures:
+            keep_pdf(home, version, data)
+    described = _with_opening(home, paper, document) if filing.is_published else paper
+    return PaperText(described, document, id)
 
 
 def _holds(graph: Graph, version: str, document: Document) -> bool:
@@ -219,7 +269,8 @@ def _holds(graph: Graph, version: str, document: Document) -> bool:
     return [paragraph.text for paragraph in kept.paragraphs] == texts
 
 
-def _downloaded(home: Home, link: str) -> Document:
+def _downloaded(home: Home, link: str) -> tuple[Document, bytes]:
     name = public_address(link)
     service = Service(name, link, "application/pdf, */*", reply_limit=LIMITS.size, per_item=True)
-    return parse_bytes(home.http.get(service), name)
+    data = home.http.get(service)
+    return parse_bytes(data, name), data

@@ -16,7 +16,7 @@ from papertide.core.records.maintenance import EMBEDDING, Usage
 from papertide.core.records.paper import Paper, normal_id
 from papertide.core.text import tidy
 from papertide.nlp.embedding import Embedder, Embeddings, OnnxEmbedder
-from papertide.store import papers
+from papertide.store import papers, privacy, readers
 from papertide.store.cache import ContentCache, VectorCache
 from papertide.store.database import Database, upgrade
 from papertide.store.usage import UsageLedger
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from papertide.nlp.llm import LanguageModel
     from papertide.nlp.llm.chat import ChatModel
 
+DEFAULT_READER = "default"
 STORE_FILE = "papertide.db"
 _VECTOR_FILE = "cache/vectors.db"
 _REPLY_FILE = "cache/replies.db"
@@ -58,10 +59,14 @@ def open_embeddings(
 class Home:
     """The store, the models and the HTTP client of one data folder, with the clock and progress."""
 
+    # A reader's view of the home has these two of its own, and shares all else.
+    __slots__ = ("__dict__", "_viewer", "database")
+
     def __init__(
         self, path: Path, settings: Settings, progress: Progress, now: Callable[[], dt.datetime]
     ) -> None:
         self.path, self.settings, self.progress, self.now = path, settings, progress, now
+        self._viewer: str | None = None
         with ExitStack() as stack:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
             self.database = stack.enter_context(closing(Database(location)))
@@ -72,6 +77,22 @@ class Home:
             embeddings = open_embeddings(path, settings, progress, self._embedded)
             self.embeddings = stack.enter_context(embeddings)
             self._resources = stack.pop_all()
+
+    def seen_by(self, reader: str | None) -> "Home":
+        """This home without what is private to other readers; with None, the whole of it."""
+        view = Home.__new__(Home)
+        view.__dict__, view._viewer = self.__dict__, reader
+        view.database = self.database.behind(privacy.screen_for(reader) if reader else None)
+        return view
+
+    @property
+    def viewer(self) -> str:
+        """Whose view this is; else the `reader` setting, the only reader, or the default one."""
+        if name := self._viewer or self.settings.reader:
+            return name
+        with self.database.reading() as connection:
+            names = list(readers.names(connection))
+        return names[0] if len(names) == 1 else DEFAULT_READER
 
     @cached_property
     def http(self) -> "Http":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from papertide import app
 from papertide.app.event_log import EventLog, event_logs
-from papertide.app.home import Home, local_now
+from papertide.app.home import DEFAULT_READER, Home, local_now
 from papertide.app.reader import Reader, digest_number
 from papertide.core.config import RESTORE_MARK, Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from papertide.graph.graph import Graph
     from papertide.nlp.llm import LanguageModel
 
-DEFAULT_READER = "default"
-
 
 class Library:
     """Opens, or creates, a home. Use it in a `with` block, or call `close`."""
@@ -49,6 +47,7 @@ class Library:
             app.maintenance.restoring.settle(self.path, progress)
         self.settings = settings or load_settings(self.path)
         self._home = Home(self.path, self.settings, progress, clock)
+        self._views: dict[str, Library] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -58,6 +57,15 @@ class Library:
 
     def close(self) -> None:
         self._home.close()
+
+    def seen_by(self, name: str | None = None) -> "Library":
+        """This library without other readers' manuscripts. `name` is as for `reader`."""
+        name = self._name(name, self.readers())
+        if name not in self._views:
+            view = self._views[name] = Library.__new__(Library)
+            view.path, view.settings, view._views = self.path, self.settings, self._views
+            view._home = self._home.seen_by(name)
+        return self._views[name]
 
     @cached_property
     def graph(self) -> "Graph":
@@ -77,12 +85,12 @@ class Library:
     @cached_property
     def delivery(self) -> "app.delivery.Delivery":
         """The readers' channels, and the daily run that serves them."""
-        return app.delivery.Delivery(self._home)
+        return app.delivery.Delivery(self._home.seen_by(None))
 
     @cached_property
     def upkeep(self) -> "app.maintenance.upkeep.Upkeep":
         """Checks, backups, and the export or deletion of a reader."""
-        return app.maintenance.upkeep.Upkeep(self._home)
+        return app.maintenance.upkeep.Upkeep(self._home.seen_by(None))
 
     @property
     def secrets(self) -> "app.guards.Secrets":
@@ -132,13 +140,13 @@ class Library:
         A phrase in double quotes must occur. With an `author`, the query may be empty.
         """
         scope = Scope(_papers_of(reader), since, until, tuple(categories), author, full_text)
-        return app.search.search(self._home, query, scope, limit, paragraphs=paragraphs)
+        return app.search.search(self._home_of(reader), query, scope, limit, paragraphs=paragraphs)
 
     def similar(
         self, paper: str, *, reader: Reader | None = None, limit: int = 10
     ) -> list[Related]:
         """The stored papers, or those of a reader's library, that are related to this one."""
-        return app.search.similar(self._home, paper, Scope(_papers_of(reader)), limit)
+        return app.search.similar(self._home_of(reader), paper, Scope(_papers_of(reader)), limit)
 
     def ask(
         self,
@@ -162,7 +170,7 @@ class Library:
             self.resolve_number(one, name=name) if isinstance(one, str) else one for one in named
         ]
         scope = Scope(None if named else _papers_of(reader))
-        return app.questions.ask(self._home, question, named, scope, limit, earlier)
+        return app.questions.ask(self._home_of(reader), question, named, scope, limit, earlier)
 
     def index(self, *, embed: bool = False) -> IndexSize:
         """Update the search index now. With `embed`, every paper can be found by meaning alone."""
@@ -215,27 +223,30 @@ class Library:
             pdfs=list(map(Path, pdfs)),
             pages=list(map(str, pages)),
         )
-        profile = app.onboarding.first_profile(self._home, inputs)
+        profile = app.onboarding.first_profile(self._home.seen_by(name), inputs)
         if known and name not in known:
             self._home.progress.notice(f"{name} is a new reader, beside {', '.join(known)}.")
         if name in known and not replace:
-            profile = app.onboarding.added_to(self._home, known[name].profile(), profile)
+            profile = app.onboarding.added_to(known[name].home, known[name].profile(), profile)
             self._home.progress.notice(f"Added to the existing profile of {name}.")
         return self._begin(name, profile)
 
     def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
         """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
         name = self._name(name, event_logs(self._home))
-        return self._begin(name, app.onboarding.import_profile(self._home, Path(path)))
+        return self._begin(name, app.onboarding.import_profile(self._home, Path(path), name))
 
     def _begin(self, name: str, profile: Profile) -> Reader:
         with self._home.database.writing() as connection:
             now = self._home.now()
             reader_id = readers.names(connection).get(name) or readers.add(connection, name, now)
             readers.append(connection, reader_id, Start(profile=profile), now)
-        reader = Reader(name, EventLog(self._home, reader_id))
+        reader = Reader(name, EventLog(self._home.seen_by(name), reader_id))
         reader.profile()
         return reader
+
+    def _home_of(self, reader: Reader | None) -> Home:
+        return self._home.seen_by(reader.name) if reader else self._home
 
     def _name(self, typed: str | None, known: Iterable[str]) -> str:
         names = list(known)

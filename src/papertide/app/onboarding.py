@@ -31,7 +31,7 @@ from papertide.recommend.profile.edits import checked_feed, checked_profile
 from papertide.recommend.profile.languages import DescriptionReader
 from papertide.sources.libraries import read_library
 from papertide.sources.pages import read_page
-from papertide.store import papers
+from papertide.store import papers, privacy
 
 LONGEST_DESCRIPTION = 20_000
 
@@ -179,7 +179,7 @@ def export_profile(home: Home, profile: Profile) -> str:
     return file.model_dump_json(indent=2) + "\n"
 
 
-def import_profile(home: Home, path: Path) -> Profile:
+def import_profile(home: Home, path: Path, reader: str) -> Profile:
     if not (text := read_text(path)).strip():
         raise InputError(f"{path} is empty.")
     try:
@@ -192,9 +192,12 @@ def import_profile(home: Home, path: Path) -> Profile:
         profile = checked_profile(file.profile)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    with home.database.writing() as connection:
+    with home.seen_by(None).database.writing() as connection:
         # The profile refers to its papers by these very ids, so they are not merged with others.
         papers.put(connection, [_printable(paper) for paper in file.papers], by_id_only=True)
+        brought = {paper.id for paper in file.papers}
+        privacy.give_papers(connection, brought & privacy.private_ids(connection), reader)
+    with home.seen_by(reader).database.reading() as connection:
         wanted = file.profile.paper_ids()
         if absent := wanted - set(papers.get(connection, wanted)):
             raise InputError(

@@ -191,6 +191,16 @@ class Reader:
         """The last report on a paper, if one was made. No report is written or changed."""
         return app.reports.stored_report(self._home, self._log, self.paper(paper).id)
 
+    def add_text(self, file: Path, paper: str | None = None) -> Paper:
+        """Add a PDF or LaTeX to its paper, which must be the stored `paper` if one is named."""
+        meant = self.stored_paper(paper) if paper else None
+        return app.full_text.text_of_file(self._home, file, meant).paper
+
+    def remove_text(self, paper: str) -> str:
+        """Delete a paper's full text, or the named version, with the reports on it. Says which."""
+        name = paper if digest_number(paper) is None else self.paper(paper).id
+        return app.own_files.remove_text(self._home, name)
+
     def paper(self, paper: str) -> Paper:
         """The paper itself. One that is not stored is looked up at its service."""
         number = digest_number(paper)

@@ -75,7 +75,9 @@ def report_on(home: Home, log: EventLog, wanted: str | Path, *, refresh: bool = 
         )
     report = _written(home, text, profile, earlier)
     with home.database.writing() as connection:
-        readers.put_report(connection, log.reader_id, report, stamp, home.now())
+        # The paper's page shows the text of the stored report, so that must not become a worse one.
+        if not (text.is_outranked and readers.get_report(connection, log.reader_id, text.paper.id)):
+            readers.put_report(connection, log.reader_id, report, stamp, home.now())
     return report
 
 

@@ -19,6 +19,7 @@ from papertide.graph.search import hybrid
 from papertide.graph.search.hybrid import read_query
 from papertide.graph.search.indexing import BinaryVectors, SearchContext, catch_up
 from papertide.graph.search.similar import similar as related_papers
+from papertide.store import papers
 from papertide.store.graph import queries
 from papertide.store.search_index import Index, with_index
 
@@ -85,6 +86,8 @@ def _with_current_index(
     def when_current(index: Index) -> T:
         context = SearchContext(home.database, index, home.embeddings, home.progress)
         catch_up(context, thorough=thorough)
+        with home.database.reading() as connection:
+            index.hide(papers.hidden_ids(connection))
         return work(context)
 
     return with_index(home.path / INDEX_FILE, home.progress, lambda file: when_current(Index(file)))

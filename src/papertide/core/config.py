@@ -164,6 +164,9 @@ class SourceSettings(_Section):
     semantic_scholar_pause: float = Field(
         default=1.0, ge=0, le=600, description="Seconds between requests to Semantic Scholar."
     )
+    crossref_url: Url = Field(
+        default="https://api.crossref.org", description="Crossref's API, for the DOI in a PDF."
+    )
     attention_url: Url = Field(
         default="https://huggingface.co/api/daily_papers", description="Hugging Face's daily list."
     )

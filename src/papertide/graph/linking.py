@@ -96,6 +96,7 @@ def resolve_stored(connection: Connection, citations: Iterable[Citation]) -> Non
 
 def link_pending(database: Database, progress: Progress) -> None:
     """Link whatever was waiting for the papers that have arrived since the last time."""
+    database = database.behind(None)  # Other readers' private texts wait for them too.
     with database.reading() as connection:
         if not writing.any_arrivals(connection):
             return

@@ -32,10 +32,10 @@ from papertide.core.records.graph import (
 )
 from papertide.core.records.kinds import LONGEST_KEY
 from papertide.core.records.paper import Paper, arxiv_id
-from papertide.core.text import title_key
+from papertide.core.text import stable_hash, title_key
 from papertide.graph.linking import author_names, resolved, title_index_key
 from papertide.graph.revisions import record_revisions, redate
-from papertide.store import papers
+from papertide.store import papers, privacy
 from papertide.store.database import Connection, touching
 from papertide.store.graph import queries, writing
 
@@ -173,6 +173,34 @@ def keep_version(
     if len(chain := _chain(version, stored)) > 1:
         record_revisions(connection, chain, rewritten={version.id})
     _follow_latest_file(connection, paper, replace(version, byline=document.authors), stored)
+    return StoredVersion(version.id, is_new=True)
+
+
+def keep_private_version(
+    connection: Connection, paper: Paper, document: Document, now: dt.datetime, reader: str
+) -> StoredVersion:
+    """Store a text that only this reader sees. The paper's record learns nothing from it."""
+    stored = list(queries.find(connection, Version, paper_id=paper.id))
+    fingerprint = _fingerprint(document)
+    if twin := next((row for row in stored if row.fingerprint == fingerprint), None):
+        return StoredVersion(twin.id, is_new=False)
+    is_shared = paper.id not in privacy.private_ids(connection)
+    name = f"{paper.id}~{stable_hash(reader) >> 32:08x}" if is_shared else paper.id
+    version = Version(
+        free_id(name, {row.id for row in stored}),
+        paper.id,
+        title=document.title or paper.title,
+        abstract=document.abstract or paper.abstract,
+        time=now,
+        fingerprint=fingerprint,
+    )
+    with touching(connection, [paper.id]):
+        write_document(connection, version, document)
+    if is_shared:
+        privacy.give_text(connection, version.id, reader)
+    writing.add_missing(connection, _authors(version, [one.name for one in document.authors]))
+    if len(chain := _chain(version, stored)) > 1:
+        record_revisions(connection, chain, rewritten={version.id})
     return StoredVersion(version.id, is_new=True)
 
 

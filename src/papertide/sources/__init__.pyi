@@ -1,4 +1,5 @@
 from . import attention as attention
+from . import crossref as crossref
 from . import libraries as libraries
 from . import listings as listings
 from . import pages as pages

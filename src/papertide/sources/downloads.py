@@ -101,6 +101,10 @@ class DownloadCache:
         except (InputError, OSError) as error:
             _log.warning("A download was not kept. %s", error)
 
+    def drop(self, key: str) -> None:
+        with suppress(OSError):
+            self._path(key).unlink()
+
     def _path(self, key: str) -> Path:
         return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()}.download"
 

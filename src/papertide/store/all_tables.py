@@ -36,7 +36,7 @@ def copy(source: Database, target: Database, progress: Progress) -> None:
     """
     with target.reading() as connection:
         into_file = _is_file(connection)
-    with source.reading() as old:
+    with source.behind(None).reading() as old:
         if into_file and _is_file(old):
             _copy_pages(old, Path(target.name))
             return

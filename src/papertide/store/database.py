@@ -1,5 +1,6 @@
 """Connections and transactions, with their log of changed texts; and upgrading the store."""
 
+import copy
 import datetime as dt
 import json
 import random
@@ -10,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import (
     URL,
@@ -35,6 +36,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from papertide.core.errors import InputError, StoreError, needs_extra
 from papertide.core.files import file_errors
+from papertide.store.privacy import Screen
 from papertide.store.schema import editions
 
 T = TypeVar("T")
@@ -100,6 +102,13 @@ class Database:
         is_file = url.get_backend_name() == "sqlite"
         self.name, self._engine = _open_sqlite(url) if is_file else _open_postgresql(url)
         self._openings = _OPENINGS[self._engine.name]
+        self._screen: Screen | None = None
+
+    def behind(self, screen: Screen | None) -> Self:
+        """The same store, whose queries find nothing that the screen hides; with None, all."""
+        view = copy.copy(self)
+        view._screen = screen
+        return view
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -138,6 +147,8 @@ class Database:
         try:
             with self._engine.begin() as connection:
                 connection.exec_driver_sql(opening).close()
+                if self._screen:
+                    self._screen.put_on(connection)
                 yield connection
         except DBAPIError as error:
             raise self._explained(error.orig) from error
@@ -240,6 +251,11 @@ def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
         yield
     finally:
         touched.is_announced = before
+
+
+def log_unknown_change(connection: Connection) -> None:
+    """Make the next search check every paper."""
+    _log_change(connection, None)
 
 
 @contextmanager

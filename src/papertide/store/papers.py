@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, ins
 
 from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper, aliases, may_merge, merge, title_id
+from papertide.store import privacy
 from papertide.store.database import chunks, one_day, replace_row, touching, utc
 from papertide.store.schema import arrivals, cursors, events, listings, paper_aliases, papers
 
@@ -50,6 +51,12 @@ def resolve(connection: Connection, names: Iterable[str]) -> dict[str, str]:
     }
 
 
+def hidden_ids(connection: Connection) -> set[str]:
+    """Of the papers that are private to others than this connection's reader."""
+    private = privacy.private_ids(connection)
+    return private - get(connection, private).keys()
+
+
 def put(
     connection: Connection, incoming: Sequence[Paper], *, by_id_only: bool = False
 ) -> list[Paper]:
@@ -57,10 +64,18 @@ def put(
 
     With `by_id_only`, a paper merges only with the record of its own id.
     """
+    private, hidden = privacy.private_ids(connection), hidden_ids(connection)
     incoming = [
-        paper if _fits(paper.id) else replace(paper, id=title_id(paper.id)) for paper in incoming
+        paper
+        if _fits(paper.id) and paper.id not in hidden
+        else replace(paper, id=title_id(paper.id))
+        for paper in incoming
     ]
-    names_by_paper = [list(filter(_fits, aliases(paper))) for paper in incoming]
+    # A private paper has no other name, so that nothing merges into it.
+    names_by_paper = [
+        [paper.id] if paper.id in private else list(filter(_fits, aliases(paper)))
+        for paper in incoming
+    ]
     old_owners = resolve(connection, chain.from_iterable(names_by_paper))
     old_records = get(connection, [*old_owners.values(), *(paper.id for paper in incoming)])
     owners, records = dict(old_owners), dict(old_records)
@@ -91,6 +106,20 @@ def overwrite(connection: Connection, paper: Paper) -> None:
     """Store exactly this record under its id, merging nothing."""
     put(connection, [paper], by_id_only=True)
     _write(connection, (), [paper])
+
+
+def put_private(connection: Connection, paper: Paper, reader: str) -> None:
+    """Store exactly this record, for that reader alone."""
+    if not get(connection, [paper.id]):
+        _write(connection, [paper], ())
+        privacy.give_papers(connection, [paper.id], reader)
+    overwrite(connection, paper)
+
+
+def remove_private(connection: Connection, ids: Iterable[str]) -> None:
+    for id in ids:
+        connection.execute(delete(paper_aliases).where(paper_aliases.c.paper_id == id))
+        connection.execute(delete(papers).where(papers.c.id == id))
 
 
 def release(connection: Connection, paper_id: str) -> None:

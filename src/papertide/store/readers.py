@@ -18,11 +18,12 @@ from papertide.core.records.digest import Coverage, Digest, DigestInputs
 from papertide.core.records.events import Event, Logged
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.records.report import ReadingMark, Report
-from papertide.store.database import chunks, one_day, replace_row, utc
+from papertide.store.database import chunks, log_unknown_change, one_day, replace_row, utc
 from papertide.store.schema import (
     digests,
     events,
     marks,
+    private_texts,
     readers,
     reports,
     shown,
@@ -42,6 +43,8 @@ def names(connection: Connection) -> dict[str, int]:
 def add(connection: Connection, name: str, now: dt.datetime) -> int:
     statement = insert(readers).values(name=name, created_at=utc(now)).returning(readers.c.id)
     reader: int = connection.execute(statement).scalar_one()
+    if connection.execute(select(private_texts).limit(1)).first():
+        log_unknown_change(connection)  # The search index may hold a text that is now a secret.
     return reader
 
 
@@ -225,6 +228,12 @@ def put_report(
     key = {"reader_id": reader, "paper_id": report.paper.id}
     body = report.model_dump(mode="json")
     replace_row(connection, reports, **key, made_at=utc(now), stamp=stamp, body=body)
+
+
+def drop_reports(connection: Connection, paper: str, version: str) -> None:
+    """Every reader's report on that text of the paper."""
+    is_on_it = reports.c.body["version"].as_string() == version
+    connection.execute(delete(reports).where(reports.c.paper_id == paper, is_on_it))
 
 
 def reading_marks(connection: Connection, reader: int) -> dict[str, ReadingMark]:

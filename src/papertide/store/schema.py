@@ -107,6 +107,23 @@ readers = Table(
     Column("day_shown_last", Date),
 )
 
+# The manuscripts that only these readers see. A reader is named, since their first papers are
+# stored before they are.
+private_papers = Table(
+    "private_papers",
+    metadata,
+    Column("paper_id", Text, ForeignKey("papers.id", ondelete="CASCADE"), primary_key=True),
+    Column("reader", Text, primary_key=True),
+)
+
+# The texts of shared papers that only one reader sees.
+private_texts = Table(
+    "private_texts",
+    metadata,
+    Column("version_id", Text, ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("reader", Text, nullable=False),
+)
+
 # Append-only, and the source of truth for every profile.
 events = Table(
     "events",

@@ -124,6 +124,11 @@ class Index:
     def __init__(self, file: sqlite3.Connection) -> None:
         self._file = file
         self.sketches = _BitTable(file)
+        self._hidden: list[int] = []
+
+    def hide(self, ids: Iterable[str]) -> None:
+        """From now on, these papers match nothing and have no texts."""
+        self._hidden = list(self.numbers_of(ids).values())
 
     def note(self, name: str) -> str:
         row = self._file.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
@@ -197,6 +202,7 @@ class Index:
         return dict(self._file.execute(query, (clause, *bounds, _json(rows.tolist()))))
 
     def texts(self, rows: Iterable[int]) -> dict[int, IndexedText]:
+        rows = self._seen(np.fromiter(rows, np.int64)).tolist()
         query = f"SELECT rowid, title, body, section FROM texts WHERE rowid {_AMONG}"
         return {row: IndexedText(*rest) for row, *rest in self._file.execute(query, [_json(rows)])}
 
@@ -223,7 +229,10 @@ class Index:
     def _rows(self, query: str, *values: object) -> Rows:
         """The query's numbers, ascending. One text of them all is read far faster than rows."""
         [[listed]] = self._file.execute(f"SELECT group_concat(n) FROM ({query})", values)
-        return np.sort(np.fromstring(listed or "", np.int64, sep=","))
+        return self._seen(np.sort(np.fromstring(listed or "", np.int64, sep=",")))
+
+    def _seen(self, rows: Rows) -> Rows:
+        return rows[~np.isin(owners(rows), self._hidden)] if self._hidden else rows
 
 
 class _BitTable:

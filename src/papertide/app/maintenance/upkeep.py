@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from papertide import app
 from papertide.app.event_log import event_log_of
 from papertide.app.home import STORE_FILE, Home
 from papertide.app.locking import alone
@@ -37,10 +38,11 @@ class Upkeep:
         return json.dumps(exported, indent=1, default=str)
 
     def delete_reader(self, reader: str) -> None:
-        """For good, with the reader's own scheduled run. Papers belong to all, and stay."""
+        """For good, with the reader's own scheduled run. Only shared papers stay."""
         reader_id = event_log_of(self._home, reader).reader_id
         with alone(self._home), self._home.database.writing() as connection:
             all_tables.delete_reader(connection, reader_id)
+            app.own_files.remove_private(self._home, connection, reader)
         schedule.remove(self._home.path, reader)
 
     def disk(self) -> dict[str, int]:

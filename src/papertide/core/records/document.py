@@ -4,7 +4,7 @@ The parts point at each other by position: `section=2` means `document.sections[
 tidy line with mathematics left in `$...$`. What is unknown is empty, as is `latex` for a PDF.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Format = Literal["latex", "pdf"]
@@ -93,7 +93,10 @@ class Figure:
     label: str = ""
     number: str = ""
     images: tuple[str, ...] = ()
-    """Paths inside the source, with `/`. The file may be missing from it."""
+    """Paths inside the source, with `/`. The file may be missing from it.
+
+    For a PDF it is the figure's place: `#page=3`, with `&box=LEFT,BOTTOM,RIGHT,TOP` if known.
+    """
     section: int | None = None
     cites: tuple[str, ...] = ()
     """Bibliography keys cited in it."""
@@ -147,6 +150,10 @@ class Document:
     references: tuple[Reference, ...] = ()
     warnings: tuple[str, ...] = ()
     """What was skipped or guessed, such as an input file that is missing."""
+    stamp: str = field(default="", compare=False)
+    """The id with its version that arXiv printed on a PDF. The graph does not keep it."""
+    dois: tuple[str, ...] = field(default=(), compare=False)
+    """The DOIs on a PDF's first page. The graph does not keep them."""
 
     @property
     def opening(self) -> str:

@@ -165,7 +165,7 @@ def known_date(paper: Paper) -> str:
     A reader's own files give a year, which is stored as its first day, or the month of an arXiv
     id, which is stored as its last.
     """
-    if paper.date is None or paper.source != "library":
+    if paper.date is None or paper.source not in ("library", "crossref"):
         return str(paper.date or "")
     day = str(paper.date)
     if day.endswith("-01-01"):

@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, is_dataclass
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -25,6 +26,7 @@ PaperArgument = Annotated[
 T = TypeVar("T")
 
 _WIDEST = 110
+_named_reader: ContextVar[str | None] = ContextVar("reader", default=None)
 
 
 def _inherited(context: typer.Context, option: typer.CallbackParam, value: Any) -> Any:
@@ -35,17 +37,23 @@ def _inherited(context: typer.Context, option: typer.CallbackParam, value: Any) 
     return context.meta.get(option.opts[0], value)
 
 
+def _noted(context: typer.Context, option: typer.CallbackParam, value: str | None) -> str | None:
+    _named_reader.set(_inherited(context, option, value))
+    return _named_reader.get()
+
+
 JsonFlag = Annotated[
     bool, typer.Option("--json", help="Print one JSON value.", callback=_inherited)
 ]
 ReaderName = Annotated[
     str | None,
-    typer.Option("--reader", metavar="NAME", help="One of several readers.", callback=_inherited),
+    typer.Option("--reader", metavar="NAME", help="One of several readers.", callback=_noted),
 ]
 
 
 def open_library() -> "app.library.Library":
-    return app.library.Library(progress=PROGRESS)
+    """As the command's reader sees it."""
+    return app.library.Library(progress=PROGRESS).seen_by(_named_reader.get())
 
 
 @contextmanager

@@ -75,6 +75,15 @@ def read(
         raise typer.Exit(1)
 
 
+def remove_text(
+    paper: common.PaperArgument, name: ReaderName = None, as_json: JsonFlag = False
+) -> None:
+    """Delete a paper's full text, or one version, with the reports on it. The paper stays."""
+    with common.open_reader(name) as reader:
+        change = reader.remove_text(paper)
+    show_result(as_json, {"changes": [change]}, f"{change}.")
+
+
 def ask(
     words: Annotated[list[str], typer.Argument(metavar="QUESTION", help="In English.")],
     papers: Annotated[

@@ -26,6 +26,7 @@ PATIENCE = 1.5
 _NOTICE_COOKIE = "papertide-notice"
 _LONGEST_COOKIE = 3_800
 _LONGEST_NOTICE = 300
+_STRANGER = "a stranger"
 _YEAR = 365 * 24 * 3600
 
 
@@ -43,27 +44,32 @@ class Pending(Exception):
 class RequestContext:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.library: Library = request.app.state.library
+        self._whole: Library = request.app.state.library
         self.jobs: Jobs = request.app.state.jobs
         self.site: Site = request.app.state.site
         self.default_name: str | None = request.app.state.default_name
         self._notices: list[str] = []
 
     @cached_property
+    def library(self) -> Library:
+        """Without the manuscripts of other readers than the one who is asking."""
+        return self._whole.seen_by(self.name or _STRANGER)
+
+    @cached_property
     def known_reader(self) -> Reader | None:
         """The owner of the secret. Where none is needed: the one asked for, or chosen before."""
         if self.site.needs_secret:
             owner = getattr(self.request.state, "reader", None)
-            return self.library.reader(owner) if owner else None
+            return self._whole.reader(owner) if owner else None
         if asked := self.request.query_params.get("reader"):
-            return self.library.reader(asked)
+            return self._whole.reader(asked)
         if chosen := self.request.cookies.get(READER_COOKIE):
             with suppress(NotFoundError, InputError):
-                return self.library.reader(unquote(chosen))
+                return self._whole.reader(unquote(chosen))
         with suppress(NotFoundError):
-            return self.library.reader(self.default_name)
-        others = [] if self.default_name else self.library.readers()
-        return self.library.reader(others[0]) if others else None
+            return self._whole.reader(self.default_name)
+        others = [] if self.default_name else self._whole.readers()
+        return self._whole.reader(others[0]) if others else None
 
     @property
     def reader(self) -> Reader:

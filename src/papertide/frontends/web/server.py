@@ -14,7 +14,10 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from papertide.app.library import Library
 from papertide.core.errors import InputError, NotFoundError, PapertideError, ServiceError
@@ -31,6 +34,10 @@ _THREADS = 8
 """With the jobs' workers, fewer than the store has connections: requests queue here, not there."""
 _STATUSES = {InputError: 400, NotFoundError: 404, BusyError: 429, ServiceError: 502}
 _NO_PAGE = "There is no such page."
+_TOO_LARGE = (
+    f"That is too large. The limit is {uploads.LARGEST_UPLOAD // MEGABYTE} MB for the files of "
+    f"one upload, and {LARGEST_BODY // MEGABYTE} MB for anything else."
+)
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -43,11 +50,11 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
-        max_body_size=LARGEST_BODY,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.library, app.state.jobs, app.state.default_name = library, Jobs(), reader
     app.state.site = Site(host, library.settings.web.url)
+    app.add_middleware(_limited)
     app.add_middleware(Guard, library=library, site=app.state.site)
     for pages in (digests, papers, graph, profile, login):
         app.include_router(pages.router, include_in_schema=False)
@@ -67,6 +74,27 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
 async def _lifespan(_app: FastAPI) -> AsyncIterator[None]:
     to_thread.current_default_thread_limiter().total_tokens = _THREADS
     yield
+
+
+def _limited(app: ASGIApp) -> ASGIApp:
+    """Starlette's limit on a request's size, whose bare refusal is replaced with ours."""
+    limited = RequestBodyLimitMiddleware(app, max_body_size=LARGEST_BODY)
+
+    async def explaining(scope: Scope, receive: Receive, send: Send) -> None:
+        is_refused = False
+
+        async def unless_refused(message: Message) -> None:
+            nonlocal is_refused
+            is_refused = is_refused or message.get("status") == 413
+            if not is_refused:
+                await send(message)
+
+        await limited(scope, receive, unless_refused)
+        if is_refused:
+            refusal = await run_in_threadpool(_refused, Request(scope), HTTPException(413))
+            await refusal(scope, receive, send)
+
+    return explaining
 
 
 def _pending(request: Request, pending: Exception) -> Response:
@@ -95,8 +123,7 @@ def _explained(error: Exception) -> tuple[int, str]:
         problem = error.errors()[0]
         return 400, f"{problem['loc'][-1]}: {problem['msg']}."
     if isinstance(error, HTTPException):
-        limits = f"{uploads.LARGEST_UPLOAD // MEGABYTE} MB of files"
-        known = {404: _NO_PAGE, 413: f"That is too large. The limit is {limits}, or else 1 MB."}
+        known = {404: _NO_PAGE, 413: _TOO_LARGE}
         return error.status_code, known.get(error.status_code, error.detail)
     codes = (code for kind, code in _STATUSES.items() if isinstance(error, kind))
     return next(codes, 500), str(error)

@@ -53,23 +53,34 @@ def _saved(upload: UploadFile, folder: Path) -> Path:
 
 router = router_for_uploads()
 Learn = Annotated[bool, Form(description="If false, the paper does not count as read.")]
+Meant = Annotated[
+    str, Form(max_length=500, description="The stored paper that the file must be, if any.")
+]
 
 
 @router.post("/do/read", include_in_schema=False)
-def by_form(file: UploadFile, context: CurrentContext, learn: Learn = True) -> Response:
-    return onward(context, _job(file, context, learn=learn))
+def by_form(
+    file: UploadFile, context: CurrentContext, learn: Learn = True, paper: Meant = ""
+) -> Response:
+    return onward(context, _job(file, context, paper, learn=learn))
 
 
 @router.post("/api/read", name="read", operation_id="read")
 def by_program(
-    file: UploadFile, context: CurrentContext, response: Response, learn: Learn = True
+    file: UploadFile,
+    context: CurrentContext,
+    response: Response,
+    learn: Learn = True,
+    paper: Meant = "",
 ) -> ActionOutcome:
     """Write a report on a PDF, which then leads the reading list. Send a form."""
-    return outcome(context, _job(file, context, learn=learn), response)
+    return outcome(context, _job(file, context, paper, learn=learn), response)
 
 
-def _job(file: UploadFile, context: RequestContext, *, learn: bool) -> Job:
+def _job(file: UploadFile, context: RequestContext, paper: str, *, learn: bool) -> Job:
     reader = context.reader
     return job_with_uploads(
-        [file], lambda paths: report_on_upload(reader, paths[0], learn=learn), "/library"
+        [file],
+        lambda paths: report_on_upload(reader, paths[0], learn=learn, paper=paper),
+        "/library",
     )

@@ -1,31 +1,24 @@
-"""Sources and PDFs on this machine. A file's name says which arXiv paper and version it is."""
+"""Sources and PDFs on this machine. What is ingested is shared by all readers."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from papertide.core.categories import find_category
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
 from papertide.core.records.document import Document
-from papertide.core.records.paper import Paper, arxiv_reference, title_id
-from papertide.core.text import tidy
+from papertide.core.records.paper import Paper, arxiv_reference
+from papertide.graph.identity import arxiv_name, described, is_text_of
 from papertide.graph.ingest.pipeline import SELF_CONTAINED, IngestRun, IngestTask
 from papertide.graph.versions import StoredVersion, keep_version
-from papertide.sources.arxiv.replies import DAY, id_month
+from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import writing
 
 _DATA = (".json.gz", ".jsonl.gz", ".csv.gz")
 _TEX = (".tex", ".ltx")
-_ID_IN_NAME = re.compile(
-    r"(?:arxiv[-_:. ]?)?(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)[_-]?(?P<number>\d{7}))"
-    r"(?P<version>v\d{1,3})?(?![a-z\d])",
-    re.IGNORECASE,
-)
 _DEEPEST_FOLDER = 8
 
 
@@ -36,7 +29,7 @@ def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
     time = run.options.get("time")
 
     def keep(path: Path, connection: Connection, document: Document) -> StoredVersion:
-        paper, number = describe_file(path, document)
+        paper, number = _paper_of(connection, path, document)
         return keep_version(connection, paper, document, run.home.now(), number=number, time=time)
 
     def tasks() -> Iterator[IngestTask]:
@@ -50,36 +43,16 @@ def ingest_files(run: IngestRun, paths: Iterable[Path]) -> None:
     run.perform_all(tasks())
 
 
-def describe_file(path: Path, document: Document) -> tuple[Paper, int | None]:
-    """The paper as its file shows it, and its version number. A service's record outranks this."""
-    title = document.title or tidy(path.stem)
-    named, number = _arxiv_name(path) or (None, None)
-    paper = Paper(
-        id=named or title_id(title if document.title else title + document.opening),
-        title=title,
-        abstract=document.abstract,
-        authors=tuple(author.name for author in document.authors),
-        date=_end_of_month(named) if named else None,
-        source="library",
-        institutions=document.affiliations,
-    )
-    return paper, number
-
-
-def _arxiv_name(path: Path) -> tuple[str, int | None] | None:
-    match = _ID_IN_NAME.match(path.name)
-    if match is None:
-        return None
-    archive = (match["archive"] or "").rstrip("-")
-    if archive and not find_category(archive):  # Such as scan0101001.pdf.
-        return None
-    paper_id = match["new"] or f"{archive}/{match['number']}"
-    return arxiv_reference(paper_id + (match["version"] or ""))
-
-
-def _end_of_month(paper_id: str) -> dt.date:
-    """An id gives only the month, and a date that is too early would show the future."""
-    return (id_month(paper_id) + 31 * DAY).replace(day=1) - DAY
+def _paper_of(connection: Connection, path: Path, document: Document) -> tuple[Paper, int | None]:
+    """With its version number. A download's name counts unless the stored paper is another."""
+    if stamp := arxiv_reference(document.stamp):
+        return described(path, document, stamp[0]), stamp[1]
+    if name := arxiv_name(path):
+        stored = papers.get(connection, papers.resolve(connection, [name.id]).values())
+        verdicts = [is_text_of(paper, document) for paper in stored.values()]
+        if all(verdicts) and (verdicts or name.is_whole):
+            return described(path, document, name.id), name.number
+    return described(path, document), None
 
 
 def _sources_in(run: IngestRun, path: Path) -> list[Path]:
@@ -99,7 +72,7 @@ def _walk(folder: Path, depth: int) -> Iterator[Path]:
     """A folder with TeX files of its own is one paper, unless they are named as arXiv's papers."""
     entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
     has_tex = any(entry.suffix.lower() in _TEX for entry in entries)
-    if has_tex and (_arxiv_name(folder) or not any(map(_arxiv_name, entries))):
+    if has_tex and (arxiv_name(folder) or not any(map(arxiv_name, entries))):
         yield folder
         return
     for entry in entries:
@@ -114,7 +87,8 @@ def _is_paper(file: Path) -> bool:
     name = file.name.lower()
     if name.endswith(_DATA):
         return False
-    return name.endswith(SELF_CONTAINED + _TEX) or bool(_ID_IN_NAME.fullmatch(file.name))
+    named = arxiv_name(file)
+    return name.endswith(SELF_CONTAINED + _TEX) or bool(named and named.is_whole)
 
 
 def _stamp(path: Path, time: dt.datetime | None) -> str:

@@ -20,7 +20,7 @@ from papertide.graph import versions
 from papertide.nlp.embedding import Embeddings, Vectors
 from papertide.nlp.people import LARGEST_TEAM, name_parts
 from papertide.nlp.terms import disguised_words
-from papertide.store import search_index
+from papertide.store import privacy, search_index
 from papertide.store.database import Connection, Database, newest_change, touched_since
 from papertide.store.graph import queries
 from papertide.store.search_index import Bits, Index, IndexedPaper, IndexedText, Rows
@@ -56,8 +56,8 @@ def catch_up(context: SearchContext, *, thorough: bool = False) -> None:
 
     `thorough` also finds what another program changed in the store.
     """
-    index = context.index
-    with context.database.reading() as connection:
+    index, database = context.index, context.database.behind(privacy.FOR_INDEX)
+    with database.reading() as connection:
         stamp = newest_change(connection)
         if stamp == index.note(_STAMP) and not thorough:
             return
@@ -72,7 +72,7 @@ def catch_up(context: SearchContext, *, thorough: bool = False) -> None:
     progress = context.progress if len(changed) >= _SHOW_PROGRESS_FROM else SILENT
     waiting = iter(progress.track(changed, "Indexing papers for search", len(changed)))
     while batch := list(islice(waiting, _BATCH)):
-        with context.database.reading() as connection:
+        with database.reading() as connection:
             index.replace(batch, _indexed(connection, batch, states))
     index.set_note(_STAMP, stamp)
 

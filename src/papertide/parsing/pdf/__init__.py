@@ -12,6 +12,7 @@ from papertide.parsing.pdf.floats import extract_floats
 from papertide.parsing.pdf.front_matter import read_front
 from papertide.parsing.pdf.headings import HeadingReader
 from papertide.parsing.pdf.lines import read_lines
+from papertide.parsing.pdf.printed_ids import arxiv_stamp, printed_dois
 from papertide.parsing.pdf.words import read_words
 from papertide.parsing.references import MentionFinder
 
@@ -20,15 +21,16 @@ _FEWEST_WORDS_A_PAGE = 5
 
 
 def read_pdf(data: bytes, limits: Limits) -> Document:
-    pages, bookmarks = read_words(data, limits)
+    content = read_words(data, limits)
+    pages = content.pages
     lines = read_lines(pages)
     # A scan may still carry a stamp, and a font without a character map gives no words.
     if sum(line.plain_words for line in lines) < _FEWEST_WORDS_A_PAGE * max(len(pages), 2):
         raise UnreadableError("the PDF has no text; if it is a scan, run OCR on it first")
     layout = TextLayout.of(lines)
     front = read_front(group_blocks(lines, layout), layout)
-    body = BodyReader(layout, HeadingReader(layout, bookmarks))
-    body.read(extract_floats(front.body, layout))
+    body = BodyReader(layout, HeadingReader(layout, content.bookmarks))
+    body.read(extract_floats(front.body, content.drawn, layout))
     entries = read_references(body.bibliography, layout)
     finder = MentionFinder(entries, body.figures, body.tables, body.outline.sections)
     paragraphs = [
@@ -49,6 +51,8 @@ def read_pdf(data: bytes, limits: Limits) -> Document:
         tables=tuple(_with_cites(table, finder, table.cells) for table in body.tables),
         references=tuple(entry.reference for entry in entries),
         warnings=(f"{blank} of {len(pages)} pages have no text.",) if blank else (),
+        stamp=arxiv_stamp(content.first_pages[0]),
+        dois=printed_dois(content.first_pages),
     )
 
 

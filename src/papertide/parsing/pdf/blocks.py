@@ -52,6 +52,8 @@ class TextLayout:
     leading: float
     """From one baseline to the next, as a multiple of the type size."""
     vocabulary: Counter[str]
+    top: float
+    """The height at which the pages' text begins."""
 
     @classmethod
     def of(cls, lines: list[TextLine]) -> "TextLayout":
@@ -73,7 +75,8 @@ class TextLayout:
             vocabulary.update(whole)
             for parts in (word.split("-") for word in whole if "-" in word):
                 vocabulary.update(map("-".join, pairwise(parts)))
-        return cls(body, max(step / body.size, 1.15), vocabulary)
+        top = min(line.y for line in prose) - 1.5 * body.size
+        return cls(body, max(step / body.size, 1.15), vocabulary, top)
 
     def is_body_size(self, line: TextLine) -> bool:
         return abs(line.size - self.body.size) < SIZE_TOLERANCE

@@ -5,13 +5,16 @@ import math
 from papertide.core.records.document import Figure, Table
 from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, TextLayout, is_caption
 from papertide.parsing.pdf.lines import TextLine, join_words
-from papertide.parsing.pdf.words import Word
+from papertide.parsing.pdf.pictures import picture_of
+from papertide.parsing.pdf.words import Box, Word
 
 # In lines: between two rows of a table, and between a table and its caption.
 _WIDEST_ROW_GAP, _WIDEST_CAPTION_GAP = 4.0, 6.0
 
 
-def extract_floats(blocks: list[TextBlock], layout: TextLayout) -> list[TextBlock | Figure | Table]:
+def extract_floats(
+    blocks: list[TextBlock], drawn: list[list[Box]], layout: TextLayout
+) -> list[TextBlock | Figure | Table]:
     floats: dict[int, Figure | Table] = {}
     taken: set[int] = set()
     for index, block in enumerate(blocks):
@@ -31,7 +34,8 @@ def extract_floats(blocks: list[TextBlock], layout: TextLayout) -> list[TextBloc
             cells = _grid([line for row in sorted(rows) for line in blocks[row].lines])
             floats[index] = Table(caption, f"table-{number}", number, cells)
         else:
-            floats[index] = Figure(caption, f"figure-{number}", number)
+            picture = picture_of(block, blocks, drawn[block.first.page], layout)
+            floats[index] = Figure(caption, f"figure-{number}", number, (picture,))
         taken.update(range(index, end + 1))
     kept = (index for index in range(len(blocks)) if index in floats or index not in taken)
     return [floats.get(index, blocks[index]) for index in kept]

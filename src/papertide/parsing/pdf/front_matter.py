@@ -98,7 +98,7 @@ def _abstract_span(blocks: list[TextBlock], start: int, layout: TextLayout) -> t
         closing += 1
     while closing < len(blocks) and _continues_abstract(blocks[closing - 1], blocks[closing]):
         closing += 1
-    return opening, closing
+    return opening, closing if labelled is not None or closing < len(blocks) else opening
 
 
 def _continues_abstract(before: TextBlock, block: TextBlock) -> bool:

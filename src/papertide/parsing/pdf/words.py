@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -52,6 +52,37 @@ class Word:
     """Whether a space comes before it."""
 
 
+class Box(NamedTuple):
+    """Heights grow down, as a word's does."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def middle(self) -> "Box":
+        x, y = (self.left + self.right) / 2, (self.top + self.bottom) / 2
+        return Box(x, y, x, y)
+
+    def holds(self, other: "Box") -> bool:
+        across = self.left - 2 <= other.left and other.right <= self.right + 2
+        return across and self.top - 2 <= other.top and other.bottom <= self.bottom + 2
+
+
+@dataclass(frozen=True, slots=True)
+class PdfContent:
+    pages: list[list[Word]]
+    """Each page's words in the order they were drawn."""
+    drawn: list[list[Box]]
+    """Each page's images and drawings. None are given for a page that is read sideways."""
+    bookmarks: list[str]
+    first_pages: list[str]
+    """All the text of the first two, with stamps and footers."""
+    title: str
+    """From the file's properties, where it may be anything."""
+
+
 @dataclass(frozen=True, slots=True)
 class _TextObject:
     """What the characters of one PDF text object share."""
@@ -62,13 +93,18 @@ class _TextObject:
     """Part of an included graphic."""
 
 
-def read_words(data: bytes, limits: Limits) -> tuple[list[list[Word]], list[str]]:
-    """Each page's words in the order they were drawn, and the titles of the bookmarks."""
+def read_words(data: bytes, limits: Limits) -> PdfContent:
     try:
         with closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > limits.pages:
                 raise UnreadableError(f"it has over the limit of {limits.pages:,} pages")
-            pages = [list(_page_words(page)) for page in pdf]
+            pages, drawn, first_pages = [], [], []
+            for page in pdf:
+                with closing(page), closing(page.get_textpage()) as text_page:
+                    pages.append(list(_page_words(page, text_page)))
+                    drawn.append(list(_drawings(page)))
+                    first_pages += [text_page.get_text_range()] if len(first_pages) < 2 else []
+            title = pdf.get_metadata_value("Title")
             bookmarks = [bookmark.get_title() for bookmark in pdf.get_toc()]
     except pdfium.PdfiumError as error:
         locked = error.err_code == raw.FPDF_ERR_PASSWORD
@@ -79,41 +115,57 @@ def read_words(data: bytes, limits: Limits) -> tuple[list[list[Word]], list[str]
     for word, source in chain.from_iterable(pages):
         sizes[source.embedded] += len(word.text)
     keep_embedded = sizes[True] / max(sizes.total(), 1) > 0.7
-    return [_running_text(page, keep_embedded) for page in pages], bookmarks
+    kept = [_running_text(page, keep_embedded) for page in pages]
+    upright = [
+        boxes if page and not page[0][1].quarter_turns else []
+        for page, boxes in zip(kept, drawn, strict=True)
+    ]
+    words = [[word for word, _ in page] for page in kept]
+    return PdfContent(words, upright, bookmarks, first_pages, title)
 
 
-def _running_text(page: list[tuple[Word, _TextObject]], keep_embedded: bool) -> list[Word]:
+def _running_text(
+    page: list[tuple[Word, _TextObject]], keep_embedded: bool
+) -> list[tuple[Word, _TextObject]]:
     """The words but for labels inside figures, and stamps and axes that go another way."""
     kept = [(word, source) for word, source in page if keep_embedded or not source.embedded]
     turns = Counter(source.quarter_turns for _, source in kept).most_common(1)
-    return [word for word, source in kept if source.quarter_turns == turns[0][0]]
+    return [(word, source) for word, source in kept if source.quarter_turns == turns[0][0]]
 
 
-def _page_words(page: Any) -> Iterator[tuple[Word, _TextObject]]:
-    with closing(page), closing(page.get_textpage()) as text_page:
-        handle = text_page.raw
-        count = raw.FPDFPage_CountObjects(page.raw)
-        # A pointer's bytes tell one text object from another.
-        direct = {bytes(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
-        characters = _characters(text_page)
-        objects: dict[bytes, _TextObject] = {}
+def _drawings(page: Any) -> Iterator[Box]:
+    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
+    for index in range(raw.FPDFPage_CountObjects(page.raw)):
+        drawing = raw.FPDFPage_GetObject(page.raw, index)
+        is_text = raw.FPDFPageObj_GetType(drawing) == raw.FPDF_PAGEOBJ_TEXT
+        if not is_text and raw.FPDFPageObj_GetBounds(drawing, *edges):
+            yield Box(left.value, -top.value, right.value, -bottom.value)
 
-        def owner(index: int) -> bytes | None:
-            printed = characters[index].strip()
-            return bytes(raw.FPDFText_GetTextObject(handle, index)) if printed else None
 
-        spaced = True
-        for address, group in groupby(range(len(characters)), owner):
-            indices = list(group)
-            first, last = indices[0], indices[-1]
-            text = "".join(characters[first : last + 1])
-            if address is not None:
-                if address not in objects:
-                    objects[address] = _read_text_object(handle, first, address not in direct)
-                source = objects[address]
-                left, right, y = _position(handle, first, last, source.quarter_turns)
-                yield Word(_join_surrogates(text), left, right, y, source.style, spaced), source
-            spaced = text.isspace()
+def _page_words(page: Any, text_page: Any) -> Iterator[tuple[Word, _TextObject]]:
+    handle = text_page.raw
+    count = raw.FPDFPage_CountObjects(page.raw)
+    # A pointer's bytes tell one text object from another.
+    direct = {bytes(raw.FPDFPage_GetObject(page.raw, index)) for index in range(count)}
+    characters = _characters(text_page)
+    objects: dict[bytes, _TextObject] = {}
+
+    def owner(index: int) -> bytes | None:
+        printed = characters[index].strip()
+        return bytes(raw.FPDFText_GetTextObject(handle, index)) if printed else None
+
+    spaced = True
+    for address, group in groupby(range(len(characters)), owner):
+        indices = list(group)
+        first, last = indices[0], indices[-1]
+        text = "".join(characters[first : last + 1])
+        if address is not None:
+            if address not in objects:
+                objects[address] = _read_text_object(handle, first, address not in direct)
+            source = objects[address]
+            left, right, y = _position(handle, first, last, source.quarter_turns)
+            yield Word(_join_surrogates(text), left, right, y, source.style, spaced), source
+        spaced = text.isspace()
 
 
 def _characters(text_page: Any) -> list[str]:

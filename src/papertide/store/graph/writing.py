@@ -10,11 +10,11 @@ from sqlalchemy import Connection, Insert, Table, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.graph import PAPERS
+from papertide.core.records.graph import PAPERS, Author, VersionAuthor
 from papertide.core.records.ingest import IngestJob, State
 from papertide.core.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
 from papertide.core.records.paper import Paper
-from papertide.store import papers
+from papertide.store import papers, privacy
 from papertide.store.database import chunks
 from papertide.store.graph.queries import holders
 from papertide.store.graph.schema import IMPORTED, TABLES, jobs, paper_titles
@@ -96,6 +96,14 @@ def remove_ids(connection: Connection, record: type, ids: Sequence[str]) -> None
         connection.execute(delete(table).where(table.c.id.in_(chunk)))
 
 
+def remove_lone_authors(connection: Connection, paper_id: str) -> None:
+    """Delete those known only from the paper's bylines who are in none of them now."""
+    authors, bylines = (TABLES[kind_of(record)] for record in (Author, VersionAuthor))
+    is_own = authors.c.id.startswith(f"{paper_id}/", autoescape=True)
+    is_named = select(bylines).where(bylines.c.author_id == authors.c.id).exists()
+    connection.execute(delete(authors).where(is_own, ~is_named))
+
+
 @cache
 def _upsert(table: Table, dialect: str, replacing: tuple[str, ...] | None = None) -> Insert:
     """An insert that, where the key is taken, replaces the named columns; by default, all."""
@@ -140,7 +148,9 @@ def take_arrivals(connection: Connection) -> list[Paper]:
     ).all()
     if rows:
         connection.execute(delete(arrivals).where(arrivals.c.id <= rows[-1].id))
-    return list(papers.get(connection, (row.paper_id for row in rows)).values())
+    # No reference and no submission can mean a private paper.
+    ids = {row.paper_id for row in rows} - privacy.private_ids(connection)
+    return list(papers.get(connection, ids).values())
 
 
 def index_titles(connection: Connection, keys: Mapping[str, str]) -> None:

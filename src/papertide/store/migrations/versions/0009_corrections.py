@@ -6,8 +6,47 @@ from alembic import op
 revision = "0009"
 down_revision = "0008"
 
+_GIVE_MANUSCRIPTS = """
+INSERT INTO private_papers
+SELECT papers.id, readers.name FROM papers, readers
+WHERE papers.id LIKE 'pt-%' AND source = 'library' AND date IS NULL AND doi = '' AND venue = ''
+  AND url NOT LIKE 'https://openreview.net/%'
+  AND (abstract <> '' OR papers.id IN (SELECT paper_id FROM versions))
+  AND NOT EXISTS (
+    SELECT 1 FROM jobs JOIN versions ON versions.id = version_id
+    WHERE paper_id = papers.id AND detail <> '')
+  AND (EXISTS (SELECT 1 FROM reports WHERE paper_id = papers.id AND reader_id = readers.id)
+    OR EXISTS (
+      SELECT 1 FROM events
+      WHERE reader_id = readers.id AND CAST(body AS TEXT) LIKE '%"' || papers.id || '"%'))
+"""
+
 
 def upgrade() -> None:
     op.add_column(
         "paragraphs", sa.Column("equations", sa.Text, nullable=False, server_default="[]")
     )
+    _make_manuscripts_private()
+
+
+def _make_manuscripts_private() -> None:
+    """A paper known only from a file goes to those who read it. What was ingested stays shared."""
+    op.create_table(
+        "private_papers",
+        sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id", ondelete="CASCADE")),
+        sa.Column("reader", sa.Text),
+        sa.PrimaryKeyConstraint("paper_id", "reader"),
+    )
+    op.create_table(
+        "private_texts",
+        sa.Column("version_id", sa.Text, sa.ForeignKey("versions.id", ondelete="CASCADE")),
+        sa.Column("reader", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("version_id"),
+    )
+    op.execute(_GIVE_MANUSCRIPTS)
+    is_private = "paper_id IN (SELECT paper_id FROM private_papers)"
+    # Nothing may find them by their titles any more.
+    renamed = "alias = paper_id || ' ' || alias"
+    op.execute(f"UPDATE paper_aliases SET {renamed} WHERE {is_private} AND alias <> paper_id")
+    op.execute(f"UPDATE paper_titles SET key = '' WHERE {is_private}")
+    op.execute(f"UPDATE citations SET paper_id = NULL, resolved_by = '' WHERE {is_private}")
