@@ -135,7 +135,7 @@ def test_a_failed_fetch_is_reported_once_and_the_digest_follows(
 def test_a_digest_names_each_cause_of_missing_papers_once(mornings, online, mail):
     mornings.add(mail.address)
     online.on("/oai", Reply(status=503))
-    assert len(mornings.run().problems) > 1
+    assert len(mornings.run().problems) == 1
     [body] = mail.bodies()
     assert "Not all papers could be fetched" in body
     assert body.count("HTTP 503") == 1
@@ -168,7 +168,7 @@ def test_the_digest_of_a_killed_run_is_not_lost(mornings, mail, monkeypatch):
     mornings.add(mail.address)
     mornings.run()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(outgoing, "post_day", kill)
+        patch.setattr(outgoing, "post_digest", kill)
         mornings.run(1)
     assert mornings.delivery.runs("ada")[0].finished is None
     mornings.run(2)

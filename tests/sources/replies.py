@@ -1,8 +1,10 @@
 """Small model-written replies in the services' formats."""
 
 import json
+from datetime import UTC, datetime
 
 from papertide.core.records.paper import Batch
+from papertide.sources.source import Present
 
 
 def joined(batches):
@@ -11,7 +13,17 @@ def joined(batches):
         name: tuple(item for batch in batches for item in getattr(batch, name))
         for name in ("new", "revised", "notices", "problems")
     }
-    return Batch(cursors={k: v for each in batches for k, v in each.cursors.items()}, **parts)
+    for name in ("cursors", "failures"):
+        parts[name] = {key: value for each in batches for key, value in getattr(each, name).items()}
+    return Batch(**parts)
+
+
+def noon(day):
+    return Present(datetime(day.year, day.month, day.day, 12, tzinfo=UTC))
+
+
+def causes(batch):
+    return [failure.cause for failure in batch.failures.values()]
 
 
 def days(papers):

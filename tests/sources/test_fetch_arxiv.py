@@ -4,12 +4,11 @@ from datetime import UTC, date, datetime
 
 import pytest
 from loopback import Reply
-from sources.replies import days, feed, feed_entry, joined, oai, record
+from sources.replies import causes, days, feed, feed_entry, joined, noon, oai, record
 
-from papertide import Library
-from papertide.app import fetch as intake
-from papertide.sources.arxiv.fetching import oai_set
+from papertide.sources.arxiv.client import oai_set
 from papertide.sources.registry import fetch_new
+from papertide.sources.source import Present
 
 
 def march(day):
@@ -18,10 +17,10 @@ def march(day):
 
 def fetch(http, today, cursors):
     subscriptions = {key: day and march(day) for key, day in cursors.items()}
-    return joined(fetch_new(http, subscriptions, march(today)))
+    return joined(fetch_new(http, subscriptions, noon(march(today))))
 
 
-@pytest.mark.parametrize(("cursor", "today"), [(None, 10), (9, 10), (6, 9), (8, 9)])
+@pytest.mark.parametrize(("cursor", "today"), [(9, 10), (6, 9), (8, 9)])
 def test_an_ordinary_day_takes_one_request(server, http, cursor, today):
     entries = [
         feed_entry(f"2603.0000{n}", kind) for n, kind in enumerate(["new", "cross", "replace"])
@@ -116,17 +115,20 @@ def test_a_broken_harvest_keeps_its_papers_and_its_cursor(server, http, second_p
     got = fetch(http, 19, {"cs.CL": 9, "hep-th": 18})
     assert set(days(got.new)) == {"2603.17000", "2603.07100"}
     assert got.cursors == {"hep-th": march(19)}
-    assert "OAI-PMH" in got.problems[0]
+    assert "OAI-PMH" in got.failures["cs.CL"].cause
 
 
-@pytest.mark.parametrize("fault", [Reply(status=500), "<html>Oops</html>", "Oops", "<other/>"])
+@pytest.mark.parametrize(
+    "fault", [Reply(status=500), Reply(status=406), "<html>Oops</html>", "Oops", "<other/>"]
+)
 def test_oai_stands_in_for_a_failing_feed(server, http, fault):
     server.on("/atom/*", fault)
     server.on("/oai", oai(march(11), record("2603.08100", march(11), "10 Mar 2026 10:00")))
     got = fetch(http, 11, {"cs.CL": 9})
     assert days(got.new) == {"2603.08100": "2026-03-11"}
     assert got.cursors == {"cs.CL": march(10)}, "today's records may still be arriving"
-    assert "daily feed" in got.problems[0]
+    assert "daily feed" in got.notices[0]
+    assert not got.failures
 
 
 def test_unknown_categories_do_not_sink_the_rest(server, http):
@@ -134,8 +136,8 @@ def test_unknown_categories_do_not_sink_the_rest(server, http):
     server.on("/atom/cs.CL", feed(march(9), feed_entry("2603.00001")))
     got = fetch(http, 9, {"cs.GL": None, "cs.CL": None, "cs.XX": None})
     assert (len(got.new), list(got.cursors)) == (1, ["cs.CL"])
-    assert "cs.GL" in got.problems[0]
-    assert "cs.XX" in got.problems[1]
+    assert list(got.failures) == ["cs.GL", "cs.XX"]
+    assert all(key in each.cause and each.is_lasting for key, each in got.failures.items())
 
 
 def test_a_capped_feed_is_split_and_then_harvested(server, http):
@@ -171,15 +173,35 @@ def test_recorded_weekend_and_harvest_of_old_papers(server, http, wire):
     assert {"2107.07455", "2505.24776", "1806.06100"} <= set(days(got.revised))
 
 
-@pytest.mark.parametrize("entries", [[], [feed_entry("2603.00001")]], ids=["empty", "stale"])
-def test_a_day_that_the_feed_missed_is_harvested_next_time(server, home, words_alone, entries):
-    def new_on(day):
-        moment = datetime(2026, 3, day, 12, tzinfo=UTC)
-        with Library(home, settings=server.settings(), clock=lambda: moment) as library:
-            return intake.fetch(library._home, ["cs.CL"]).added
+def test_the_newest_list_is_harvested_from_half_past_ten_eastern(server, http):
+    server.on("/oai", oai(march(10), record("2603.00002", march(10), "9 Mar 2026 10:00")))
+    server.on("/atom/*", feed(march(9), feed_entry("2603.00001")))
+    early, late = (Present(datetime(2026, 3, 10, 2, minute, tzinfo=UTC)) for minute in (29, 30))
+    assert not list(fetch_new(http, {"cs.CL": march(9)}, early))
+    assert (
+        days(joined(fetch_new(http, {"cs.CL": march(9)}, late)).new)["2603.00002"] == "2026-03-10"
+    )
 
-    monday, wednesday = feed_entry("2603.00001"), feed_entry("2603.00003")
-    feeds = feed(march(9), monday), feed(march(10), *entries), feed(march(11), wednesday)
-    server.on("/atom/*", *feeds)
-    server.on("/oai", oai(march(11), record("2603.00002", march(10), "9 Mar 2026 10:00")))
-    assert [new_on(day) for day in (9, 10, 11)] == [1, 0, 2]
+
+@pytest.mark.parametrize("has_today", [True, False])
+def test_a_first_run_sees_through_a_feed_that_repeats_the_day_before(server, http, has_today):
+    server.on("/atom/*", feed(march(10), feed_entry("2603.00001")))
+    monday = record("2603.00001", march(9), "6 Mar 2026 10:00")
+    tuesday = record("2603.00002", march(10), "9 Mar 2026 10:00")
+    server.on("/oai", oai(march(10), monday, tuesday * has_today))
+    got = fetch(http, 10, {"cs.CL": None})
+    assert ("2603.00002" in days(got.new), got.cursors) == (has_today, {"cs.CL": march(9)})
+
+
+def test_a_clock_that_is_ahead_moves_no_cursor_beyond_arxivs_own_day(server, http):
+    server.on("/atom/*", feed(march(10), feed_entry("2603.00001")))
+    server.on("/oai", oai(march(10)))
+    got = joined(fetch_new(http, {"cs.CL": march(9)}, noon(date(2027, 3, 10))))
+    assert got.cursors == {"cs.CL": march(10)}
+    assert got.notices == ("This computer's clock says 2027-03-10, but arXiv's says 2026-03-10.",)
+
+
+def test_an_outage_is_one_cause_for_all_categories(server, http):
+    server.on("*", Reply(status=503))
+    [cause] = set(causes(fetch(http, 10, {"cs.CL": 9, "hep-th": None})))
+    assert cause.startswith("arXiv could not be reached.")

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 from loopback import Reply
-from sources.replies import days, details, feed, feed_entry, joined, preprint, rss
+from sources.replies import causes, days, details, feed, feed_entry, joined, noon, preprint, rss
 
 from papertide.sources.registry import fetch_new
 
@@ -13,7 +13,7 @@ TODAY, YESTERDAY = date(2026, 3, 10), date(2026, 3, 9)
 def journal(server, http):
     def fetch(body):
         server.on("/rss", body)
-        return joined(fetch_new(http, {f"{server.url}/rss?key=hunter2": None}, TODAY))
+        return joined(fetch_new(http, {f"{server.url}/rss?key=hunter2": None}, noon(TODAY)))
 
     return fetch
 
@@ -23,7 +23,7 @@ def test_biorxiv_pages_by_rows_received(server, http):
     server.on(f"{span}/0", details(preprint(1), preprint(2, category="ecology"), total=99))
     server.on(f"{span}/2", details(preprint(3, version="2", published="10.1234/X"), {}, total=99))
     server.on(f"{span}/4", details())
-    got = joined(fetch_new(http, {"biorxiv:cell-biology": date(2026, 3, 5)}, TODAY))
+    got = joined(fetch_new(http, {"biorxiv:cell-biology": date(2026, 3, 5)}, noon(TODAY)))
     [paper] = got.new
     assert (paper.title, paper.date) == ("Eels in vivo", YESTERDAY)
     assert paper.authors == ("A. Quill", "B. C. van Reed")
@@ -38,15 +38,17 @@ def test_one_failing_service_leaves_the_rest(server, http, fault):
     server.on("/details/biorxiv/*", details(preprint(1), total=2), fault)
     server.on("/details/medrxiv/*", details(preprint(2, category="HIV/AIDS")))
     server.on("/atom/*", feed(TODAY, feed_entry("2603.00001")))
-    got = joined(fetch_new(http, dict.fromkeys(["biorxiv", "medrxiv:hiv-aids", "cs.CL"]), TODAY))
+    got = joined(
+        fetch_new(http, dict.fromkeys(["biorxiv", "medrxiv:hiv-aids", "cs.CL"]), noon(TODAY))
+    )
     assert [paper.source for paper in got.new] == ["arxiv", "biorxiv", "medrxiv"]
     assert set(got.cursors) == {"cs.CL", "medrxiv:hiv-aids"}
-    assert [problem.split()[0] for problem in got.problems] == ["bioRxiv"]
+    assert [cause.split()[0] for cause in causes(got)] == ["bioRxiv"]
 
 
 def test_a_list_that_repeats_itself_ends(server, http):
     server.on("/details/*", details(preprint(1), total=500))
-    got = joined(fetch_new(http, {"biorxiv": None}, TODAY))
+    got = joined(fetch_new(http, {"biorxiv": None}, noon(TODAY)))
     assert (len(got.new), got.cursors) == (1, {})
 
 
@@ -96,7 +98,7 @@ def test_no_paper_is_dated_after_today_or_not_at_all(journal):
 )
 def test_a_failing_feed_is_named_without_its_key(journal, fault):
     got = journal(fault)
-    [problem] = got.problems
+    [problem] = causes(got)
     assert "/rss" in problem
     assert "hunter2" not in problem
     assert not got.cursors
@@ -104,7 +106,7 @@ def test_a_failing_feed_is_named_without_its_key(journal, fault):
 
 def test_recorded_replies(server, http, journal, wire):
     server.on("/details/*", next(wire.glob("biorxiv/*")).read_bytes())
-    got = joined(fetch_new(http, {"biorxiv": None}, date(2026, 7, 18)))
+    got = joined(fetch_new(http, {"biorxiv": None}, noon(date(2026, 7, 18))))
     assert (len(got.new), len(got.revised)) == (2, 1)
     journals = [journal(path.read_bytes()).new for path in sorted(wire.glob("journal-rss/*"))]
     assert [len(days(papers)) for papers in journals] == [5, 36, 5, 52]

@@ -11,7 +11,7 @@ from papertide.core.errors import ServiceError
 from papertide.core.files import MEGABYTE
 from papertide.core.http.client import Http
 from papertide.core.http.service import Address, Service, public_address, public_only
-from papertide.sources.arxiv.fetching import Arxiv
+from papertide.sources.arxiv.client import Arxiv
 
 
 @pytest.fixture

@@ -14,18 +14,18 @@ def test_a_new_source_needs_only_its_entry(monkeypatch, saved):
     source = Source(
         names=("tidexiv",),
         accepts=lambda subscription: subscription == "tidexiv",
-        fetch=lambda http, cursors, today: iter([Batch(new=(PAPER,))]),
+        fetch=lambda http, cursors, present: iter([Batch(new=(PAPER,))]),
         read_saved=lambda reply: Batch(new=(PAPER,)) if "<tidexiv>" in reply.text else None,
         dating=Dating.ISSUE,
         lookup=IdLookup(
             id_name="tideXiv DOI",
             accepts=lambda paper_id: paper_id.startswith("10.9999/"),
-            find=lambda http, ids: dict.fromkeys(ids, PAPER),
+            find=lambda http, ids, progress: dict.fromkeys(ids, PAPER),
         ),
         has_trusted_pdf_links=True,
     )
     monkeypatch.setattr(registry, "SOURCES", (source, *registry.SOURCES))
-    assert list(registry.fetch_new(None, {"tidexiv": None}, PAPER.date)) == [Batch(new=(PAPER,))]
+    assert list(registry.fetch_new(None, {"tidexiv": None}, None)) == [Batch(new=(PAPER,))]
     assert list(read_listing(saved("reply.xml", "<tidexiv></tidexiv>"))) == [Batch(new=(PAPER,))]
     found = registry.look_up_many(None, [PAPER.id, "nothing"])
     assert found.revised == (PAPER,)

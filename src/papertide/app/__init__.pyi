@@ -19,6 +19,7 @@ from . import reader as reader
 from . import reading_list as reading_list
 from . import reports as reports
 from . import search as search
+from . import subscriptions as subscriptions
 from . import typed_times as typed_times
 from . import undoing as undoing
 from . import week as week

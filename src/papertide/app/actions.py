@@ -82,10 +82,17 @@ class MakeDigest(ReaderAction):
             return Done([f"Added {count}" if added.entries else digest_note(added).rstrip(".")])
 
         def make() -> Done:
-            newest = reader.newest_day()
+            before = reader.stored_digest()
             digest = reader.digest(self.date, refresh=self.refresh)
-            is_old = newest and digest.date <= newest and not (self.date or self.refresh)
-            return Done([f"No day after {digest.date} has papers yet"] if is_old else [])
+            if self.date or self.refresh or not before or digest.date != before.date:
+                return Done()
+            if late := digest.considered - before.considered:
+                listed = len(digest.entries) - len(before.entries)
+                return Done([f"Added {listed} of {counted(late, 'paper')} that arrived later"])
+            # A failed fetch has given its own notice, and does not show that nothing is new.
+            return Done(
+                [] if digest.fetch_failed else [f"No day after {digest.date} has papers yet"]
+            )
 
         if self.more:
             return SlowWork("Finding more papers", add, key=repr(self))
@@ -332,6 +339,17 @@ def start_reader(
         return Done()
 
     return SlowWork("Making your profile", start)
+
+
+def check_health(library: Library, reader: Reader) -> SlowWork:
+    """Try the reader's sources and the models."""
+
+    def check() -> Done:
+        findings = library.delivery.health(reader.name, check=True)
+        faults = sum(finding.state == "fault" for finding in findings)
+        return Done([f"{counted(faults, 'fault')} found" if faults else "No fault found"])
+
+    return SlowWork("Trying the sources and the models", check, key="check", fetches=True)
 
 
 def report_on_upload(reader: Reader, upload: Path, *, learn: bool, paper: str = "") -> SlowWork:

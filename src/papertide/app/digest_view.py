@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from papertide.app import inbox, subscriptions
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.records.digest import Digest, DigestView, WeightSnapshot
@@ -35,7 +36,12 @@ def view_of(home: Home, log: EventLog, digest: Digest) -> DigestView:
     with home.database.reading() as connection:
         days = readers.digest_days(connection, log.reader_id, *month)
         earlier, later = readers.digest_days_around(connection, log.reader_id, day)
-        newest = papers.last_listing_day(connection)
+        newest = papers.last_listing_day(connection, inbox.horizon(home))
+        if newest and newest > day and not later:
+            newest = (
+                newest if inbox.waiting(home, connection, log.reader_id, newest).by_day else day
+            )
+    failures = subscriptions.last_failures(home, subscriptions.followed(profile))
     shown = tuple(entry.paper for entry in digest.entries)
     verdicts = log.verdicts(since=day)
     names = [rule.value for rule in profile.must_read if rule.kind == "author"]
@@ -55,6 +61,7 @@ def view_of(home: Home, log: EventLog, digest: Digest) -> DigestView:
         earlier=earlier,
         later=later,
         newest_papers=newest,
+        failures=() if later else tuple(failures.causes),
     )
 
 

@@ -6,7 +6,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from papertide.app import attention
+from papertide.app import attention, inbox
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import DigestSettings
@@ -14,6 +14,7 @@ from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.digest import (
     FURTHER,
+    LATE,
     MORE,
     Arm,
     Coverage,
@@ -38,7 +39,6 @@ from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_rewor
 from papertide.store import papers, readers
 from papertide.store.database import Connection
 
-_WEEK = dt.timedelta(days=7)
 _DAY = dt.timedelta(days=1)
 
 _LARGE_POOL = 5_000
@@ -64,36 +64,49 @@ class Candidates:
         return CandidateFeatures(self.papers, self.background, self.upvotes, use_vocabulary=True)
 
 
-def latest_day(home: Home) -> dt.date:
-    tomorrow = home.now().date() + _DAY
-    with home.database.reading() as connection:
-        day = papers.last_listing_day(connection, tomorrow) or papers.last_listing_day(connection)
-    if day is None:
-        cause = "Papertide is offline" if home.settings.offline else "none could be fetched"
-        raise NotFoundError(f"No papers are stored, and {cause}. `papertide import` adds listings.")
-    return day
-
-
 def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: bool) -> Candidates:
-    """One day's papers or, to catch up, all that none of the reader's other digests considered."""
+    """One day's papers or, to catch up, all that wait for the reader."""
     with home.database.reading() as connection:
-        _require_papers(connection, day)
-        made = readers.digest_coverage(connection, reader_id)
-        others = [covered for covered in made if covered.day != day]
-        marks = _considered_up_to(home, connection, others, day) if catch_up else {day: 0}
-        found = {date: papers.listed_on(connection, date, mark) for date, mark in marks.items()}
-        new = [paper for listed in found.values() for paper in listed]
-        shown = readers.days_shown(connection, reader_id, [paper.id for paper in new])
-        first = next((date for date, mark in marks.items() if not mark), day)
-        start = next((date for date in found if found[date]), day)
-        busiest = max(map(len, found.values()), default=0)
-        return Candidates(
-            [paper for paper in new if shown.get(paper.id, day) == day],
-            background(connection, first),
-            first,
-            Coverage(start, day, papers.last_arrival(connection)),
-            days=sum(len(listed) > _SLIGHT_DAY * busiest for listed in found.values()) or 1,
+        if catch_up:
+            found = inbox.waiting(home, connection, reader_id, day)
+        elif listed := papers.listings_after(connection, day, 0):
+            found = inbox.Waiting({day: listed}, day)
+        elif readers.digest_days(connection, reader_id, day, day):  # It holds other days' papers.
+            found = inbox.Waiting({}, day)
+        else:
+            raise _no_papers(connection, day)
+        ids = [listing.paper_id for listing in found.listings]
+        new, shown = papers.get(connection, ids), readers.days_shown(connection, reader_id, ids)
+        covered = Coverage(
+            min([day, *found.by_day]), day, papers.last_arrival(connection), catch_up
         )
+        sample = background(connection, found.first_date)
+    if found.is_cut:
+        limit = home.settings.digest.catch_up_days
+        home.progress.notice(f"Catching up on the last {limit} days only (digest.catch_up_days).")
+    sizes = list(map(len, found.by_day.values()))
+    return Candidates(
+        [new[id] for id in ids if shown.get(id, day) == day],
+        sample,
+        found.first_date,
+        covered,
+        days=sum(size > _SLIGHT_DAY * max(sizes) for size in sizes) or 1,
+    )
+
+
+def gather_again(home: Home, reader_id: int, made: Digest, *, catch_up: bool) -> Candidates:
+    """What a stored digest chose from, and what has arrived for it since."""
+    with home.database.reading() as connection:
+        inputs, covered = _made_from(connection, reader_id, made.date)
+    if not (catch_up or covered.caught_up or covered.first_day < made.date):
+        return gather_candidates(home, reader_id, made.date, catch_up=False)
+    new = gather_candidates(home, reader_id, made.date, catch_up=catch_up)
+    pool = {paper.id: paper for paper in (*home.papers_in_order(inputs.pool), *new.papers)}
+    first = min(made.first_date, new.first_date)
+    with home.database.reading() as connection:
+        sample = background(connection, first)
+    covered = _joined(covered, new.covered) if catch_up else covered
+    return Candidates(list(pool.values()), sample, first, covered, days=inputs.days)
 
 
 def with_upvotes(home: Home, profile: Profile, candidates: Candidates) -> Candidates:
@@ -101,14 +114,6 @@ def with_upvotes(home: Home, profile: Profile, candidates: Candidates) -> Candid
     day = candidates.covered.day
     upvotes = attention.upvotes_of(home, profile, candidates.papers + candidates.background, day)
     return dataclasses.replace(candidates, upvotes=upvotes)
-
-
-def waiting(home: Home, reader_id: int, day: dt.date) -> int:
-    """How many papers up to this day no digest has considered yet."""
-    with home.database.reading() as connection:
-        made = readers.digest_coverage(connection, reader_id)
-        marks = _considered_up_to(home, connection, made, day)
-        return sum(papers.count_listed(connection, date, mark) for date, mark in marks.items())
 
 
 def background(connection: Connection, day: dt.date) -> list[Paper]:
@@ -265,6 +270,40 @@ def store(
     return digest
 
 
+def store_late(
+    home: Home, reader_id: int, digest: Digest, candidates: Candidates, ranked: RankedList
+) -> Digest:
+    """Add the list of the papers that arrived late to a stored digest. Its numbers stay."""
+    earlier = set(digest.ids())
+    late = [entry.replace(group=LATE) for entry in ranked.entries if entry.paper.id not in earlier]
+    with home.database.writing() as connection:
+        current = readers.get_digest(connection, reader_id, digest.date) or digest
+        if current.considered != digest.considered:  # Another process has added them meanwhile.
+            return current
+        inputs, covered = _made_from(connection, reader_id, digest.date)
+        inputs = inputs.replace(
+            pool=tuple(dict.fromkeys([*inputs.pool, *(paper.id for paper in candidates.papers)])),
+            facts=inputs.facts | ranked.facts,
+            upvotes=candidates.upvotes | inputs.upvotes,
+        )
+        longer = current.replace(
+            first_date=min(digest.first_date, candidates.first_date),
+            considered=len(inputs.pool),
+            entries=(*current.entries, *_numbered(late, len(current.entries) + 1)),
+            fetch_failed=digest.fetch_failed,
+        )
+        covered = _joined(covered, candidates.covered)
+        readers.put_digest(connection, reader_id, longer, inputs, covered, home.now())
+    return longer
+
+
+def count_as_complete(home: Home, reader_id: int, day: dt.date) -> None:
+    """Take back a digest's note that papers could not be fetched."""
+    with home.database.writing() as connection:
+        if digest := readers.get_digest(connection, reader_id, day):
+            readers.extend_digest(connection, reader_id, digest.replace(fetch_failed=False))
+
+
 def extend(home: Home, log: EventLog, digest: Digest) -> Digest:
     """Add the next papers to a stored digest, by the profile as it is now. Returns only those."""
     if digest.arm:
@@ -299,7 +338,7 @@ def stored(home: Home, reader_id: int, day: dt.date) -> Digest | None:
 
 def preview(home: Home, reader_id: int, profile: Profile, count: int) -> list[Entry]:
     """The best of the papers that the next digest would consider. Nothing is kept."""
-    candidates = gather_candidates(home, reader_id, latest_day(home), catch_up=True)
+    candidates = gather_candidates(home, reader_id, inbox.latest_day(home), catch_up=True)
     candidates = with_upvotes(home, profile, candidates)
     settings, facts = DigestSettings(size=count, explore=0), _graph_facts(home, profile, candidates)
     return rank_pool(home, profile, candidates.features(), settings, facts, cut=False).entries()
@@ -308,19 +347,20 @@ def preview(home: Home, reader_id: int, profile: Profile, count: int) -> list[En
 def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
     """The paper as its digest judged it, or as today's profile would if it had no digest."""
     with home.database.reading() as connection:
-        listed = papers.day_listed(connection, paper.id)
+        listing = papers.listing_of(connection, paper.id)
         shown = readers.days_shown(connection, log.reader_id, [paper.id]).get(paper.id)
         digest = readers.get_digest(connection, log.reader_id, shown) if shown else None
-        covering = [
+        covering = (
             (covered.day, readers.digest_inputs(connection, log.reader_id, covered.day))
             for covered in readers.digest_coverage(connection, log.reader_id)
-            if listed and covered.first_day <= listed <= covered.day
-        ]
+            if listing and inbox.may_cover(covered, listing)
+        )
+        found = next((pair for pair in covering if paper.id in pair[1].pool), None)
     if digest:
         return next(entry for entry in digest.entries if entry.paper.id == paper.id)
-    if listed is None:
+    if listing is None:
         raise NotFoundError(f"{paper.id} was never among a day's new papers, so it has no score.")
-    if found := next((pair for pair in covering if paper.id in pair[1].pool), None):
+    if found:
         day, inputs = found
         pool, made = _pool_of(home, inputs), stored(home, log.reader_id, day)
         settings = DigestSettings(size=inputs.size, explore=inputs.explore)
@@ -329,6 +369,7 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
         )
         ranking = ranking.as_shown(made.ids() if made else ())
     else:
+        listed = listing.day
         home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")
         candidates = gather_candidates(home, log.reader_id, listed, catch_up=False)
         profile = log.profile()
@@ -342,9 +383,7 @@ def _pool_of(home: Home, inputs: DigestInputs) -> CandidateFeatures:
     return CandidateFeatures(pool, background, inputs.upvotes, use_vocabulary=True)
 
 
-def _require_papers(connection: Connection, day: dt.date) -> None:
-    if papers.listing_days(connection, day, day):
-        return
+def _no_papers(connection: Connection, day: dt.date) -> NotFoundError:
     message = f"No papers are stored for {day}."
     if day.weekday() >= calendar.SATURDAY:
         message += " arXiv announces nothing on weekends."
@@ -352,30 +391,18 @@ def _require_papers(connection: Connection, day: dt.date) -> None:
         message += f" The last day with papers before it is {before}."
     elif first := papers.first_listing_day(connection):
         message += f" They start on {first}."
-    raise NotFoundError(message)
+    return NotFoundError(message)
 
 
-def _considered_up_to(
-    home: Home, connection: Connection, made: Sequence[Coverage], day: dt.date
-) -> dict[dt.date, int]:
-    """For each day since the reader began, the last arrival that a digest considered, or 0."""
-    if made:
-        began = min(made[0].first_day, day)
-    else:  # Sources keep different calendars: start from the latest day of each.
-        began = min(papers.last_day_by_source(connection, day - _WEEK, day))
-    limit = home.settings.digest.catch_up_days
-    oldest = day - (limit - 1) * _DAY
-    if made and max(covered.day for covered in made) + _DAY < oldest:
-        home.progress.notice(f"Catching up on the last {limit} days only (digest.catch_up_days).")
+def _made_from(
+    connection: Connection, reader_id: int, day: dt.date
+) -> tuple[DigestInputs, Coverage]:
+    [covered] = (each for each in readers.digest_coverage(connection, reader_id) if each.day == day)
+    return readers.digest_inputs(connection, reader_id, day), covered
 
-    def last_arrival(date: dt.date) -> int:
-        covering = (covered for covered in made if covered.first_day <= date <= covered.day)
-        return max((covered.last_arrival for covered in covering), default=0)
 
-    return {
-        date: last_arrival(date)
-        for date in papers.listing_days(connection, max(began, oldest), day)
-    }
+def _joined(earlier: Coverage, later: Coverage) -> Coverage:
+    return later._replace(first_day=min(earlier.first_day, later.first_day))
 
 
 def _graph_facts(home: Home, profile: Profile, candidates: Candidates) -> dict[str, GraphFacts]:

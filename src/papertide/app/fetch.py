@@ -6,20 +6,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from papertide import sources
+from papertide.app import subscriptions
 from papertide.app.home import Home
-from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.paper import Batch, Paper, arxiv_id, doi, normal_id
+from papertide.app.inbox import horizon
+from papertide.app.subscriptions import Failures
+from papertide.core.errors import InputError, NotFoundError, ServiceError
+from papertide.core.records.paper import Batch, FetchFailure, Paper, arxiv_id, doi, normal_id
 from papertide.core.records.profile import Profile
 from papertide.core.text import tidy
 from papertide.store import papers
-from papertide.store.database import Connection
 
 _PROBLEMS_KEPT = 1_000
 
 
 @dataclass(slots=True)
 class ImportResult:
-    """What an import or a fetch brought."""
+    """What an import brought."""
 
     added: int = 0
     known: int = 0
@@ -40,7 +42,11 @@ def import_listings(home: Home, paths: Iterable[Path]) -> ImportResult:
     result = ImportResult()
     files = sources.listings.listing_files(paths)
     for batch in home.progress.track(batches(files), "Importing, in batches"):
-        _store(home, batch, result, is_fetched=False)
+        _store_imported(home, batch, result)
+    with home.database.reading() as connection:
+        last = papers.last_listing_day(connection)
+    if result.added and last and last > horizon(home):
+        home.progress.notice(f"The store has papers dated {last}, which is in the future.")
     return result
 
 
@@ -49,32 +55,52 @@ def listing_paths(path: Path) -> list[Path]:
     return sources.listings.listing_files([path])
 
 
-def fetch_for(home: Home, profile: Profile, day: dt.date | None = None) -> ImportResult:
-    """Fetch what is new from all that a reader follows; or that day's papers, if it has none."""
-    with home.database.reading() as connection:
-        if day and papers.listing_days(connection, day, day):
-            return ImportResult()
-    return fetch(home, [*profile.followed_categories(), *profile.feeds], back_to=day)
+def fetch_for(home: Home, profile: Profile, day: dt.date | None = None) -> list[str]:
+    """Fetch what is new for a reader who waits; or that day's papers, if it has none.
+
+    Returns why some could not be had. That is a ServiceError if it leaves nothing to choose from.
+    """
+    if home.settings.offline or (day and _has_papers(home, day)):
+        return []
+    keys = subscriptions.followed(profile)
+    before = subscriptions.last_failures(home, keys)
+    home.http.forget_outages()
+    failures = fetch(home, keys, back_to=day)
+    if failures.causes and not _has_papers(home, day):
+        raise ServiceError(" ".join(failures.causes))
+    if before.causes and not failures.causes:  # The network is back, perhaps for the model too.
+        home.embeddings.try_again()
+    begun = [one.problem for key, one in failures.lasting.items() if key not in before.lasting]
+    for cause in dict.fromkeys([*failures.causes, *begun]):
+        home.progress.notice(cause)
+    return failures.causes
 
 
-def fetch(home: Home, subscriptions: Sequence[str], back_to: dt.date | None = None) -> ImportResult:
-    """Fetch what is new, or all since `back_to`. Offline, this does nothing."""
-    result = ImportResult()
-    if home.settings.offline or not subscriptions:
-        return result
-    today = home.now().date()
-    with home.database.reading() as connection:
-        reached = papers.get_cursors(connection, subscriptions)
-    oldest = today - dt.timedelta(days=home.settings.digest.catch_up_days)
-    cursors: dict[str, dt.date | None] = dict.fromkeys(subscriptions)
-    cursors |= {key: max(day, oldest) for key, day in reached.items()}
-    if back_to and back_to >= oldest:
+def fetch(home: Home, keys: Sequence[str], back_to: dt.date | None = None) -> Failures:
+    """Fetch what is new for these subscriptions, or all since `back_to`. Offline, nothing."""
+    if home.settings.offline or not keys:
+        return Failures()
+    now, cursors = home.now(), subscriptions.cursors_of(home, keys)
+    fetched_at: dt.datetime | None = now
+    if back_to and (now.date() - back_to).days <= home.settings.digest.catch_up_days:
         eve = back_to - dt.timedelta(days=1)
         cursors = {key: min(cursor or eve, eve) for key, cursor in cursors.items()}
-    batches = sources.registry.fetch_new(home.http, cursors, today)
+        fetched_at = None  # What a look back brings is no news.
+
+    def days_listed(ids: Sequence[str]) -> dict[str, dt.date]:
+        with home.database.reading() as connection:
+            return papers.days_listed(connection, ids)
+
+    batches = sources.registry.fetch_new(home.http, cursors, sources.Present(now, days_listed))
+    failures: dict[str, FetchFailure] = {}
+    remarks: list[str] = []
     for batch in home.progress.track(batches, "Fetching new papers"):
-        _store(home, batch, result, is_fetched=True)
-    return result
+        _store_fetched(home, batch, fetched_at)
+        failures |= batch.failures
+        remarks += [*batch.notices, *batch.problems]
+    for remark in list(dict.fromkeys(remarks))[:_PROBLEMS_KEPT]:
+        home.progress.notice(remark)
+    return subscriptions.note_fetch(home, keys, failures)
 
 
 def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str]]:
@@ -91,7 +117,7 @@ def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str
         else:
             wanted.append(name)
     if wanted:
-        batch = sources.registry.look_up_many(home.http, wanted)
+        batch = sources.registry.look_up_many(home.http, wanted, home.progress)
         problems += batch.problems
         for sent, kept in zip(batch.revised, home.keep(batch.revised), strict=True):
             stored[sent.id] = kept.id
@@ -106,20 +132,16 @@ def find_paper(home: Home, typed: str) -> Paper:
     return found[0]
 
 
-def _store(home: Home, batch: Batch, result: ImportResult, *, is_fetched: bool) -> None:
-    """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
+def _has_papers(home: Home, day: dt.date | None) -> bool:
+    with home.database.reading() as connection:
+        last = papers.last_listing_day(connection, day or dt.date.max)
+    return last is not None and day in (None, last)
+
+
+def _store_imported(home: Home, batch: Batch, result: ImportResult) -> None:
     with home.database.writing() as connection:
-        not_before = dt.date.min
-        if is_fetched and sources.Dating.ISSUE in map(sources.registry.dating_of, batch.new):
-            # A journal may list today what it dates months back; it is news all the same.
-            dates = [papers.last_listing_day(connection), *(paper.date for paper in batch.new)]
-            not_before = max(filter(None, dates), default=not_before)
-        added = papers.add_listed(connection, batch.new, not_before)
-        known = papers.resolve(connection, (paper.id for paper in batch.revised))
-        revised = [paper for paper in batch.revised if paper.id in known or not is_fetched]
-        papers.put(connection, revised)
-        if added or not (batch.cursors and _is_stale(connection, batch.new)):
-            papers.set_cursors(connection, batch.cursors, home.now())
+        added = papers.add_listed(connection, batch.new)
+        papers.put(connection, batch.revised)
     result.added += added
     result.known += len(batch.new) - added + len(batch.revised)
     problems = batch.problems[: _PROBLEMS_KEPT - len(result.problems)]
@@ -128,11 +150,16 @@ def _store(home: Home, batch: Batch, result: ImportResult, *, is_fetched: bool) 
         home.progress.notice(message)
 
 
-def _is_stale(connection: Connection, new: Sequence[Paper]) -> bool:
-    """Whether a list gave an earlier day's papers under a new date, which leaves that day open."""
-    listed = (paper for paper in new if sources.registry.dating_of(paper) is sources.Dating.LISTING)
-    stored = papers.get(connection, (paper.id for paper in listed))
-    return bool(new) and all(
-        (old := stored.get(paper.id)) and old.date and paper.date and old.date < paper.date
-        for paper in new
-    )
+def _store_fetched(home: Home, batch: Batch, fetched_at: dt.datetime | None) -> None:
+    """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
+    with home.database.writing() as connection:
+        not_before = dt.date.min
+        if sources.Dating.ISSUE in map(sources.registry.dating_of, batch.new):
+            # A journal may list today what it dates months back; it is news all the same.
+            latest = papers.last_listing_day(connection, horizon(home))
+            dates = [latest, *(paper.date for paper in batch.new)]
+            not_before = max(filter(None, dates), default=not_before)
+        papers.add_listed(connection, batch.new, not_before, fetched_at)
+        known = papers.resolve(connection, (paper.id for paper in batch.revised))
+        papers.put(connection, [paper for paper in batch.revised if paper.id in known])
+        papers.set_cursors(connection, batch.cursors, home.now())

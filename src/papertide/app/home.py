@@ -4,7 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -19,6 +19,7 @@ from papertide.nlp.embedding import Embedder, Embeddings, OnnxEmbedder
 from papertide.store import papers, privacy, readers
 from papertide.store.cache import ContentCache, VectorCache
 from papertide.store.database import Database, upgrade
+from papertide.store.outcomes import Outcomes
 from papertide.store.usage import UsageLedger
 
 if TYPE_CHECKING:
@@ -53,7 +54,8 @@ def open_embeddings(
         elif chosen.enabled:
             embedder = OnnxEmbedder(chosen, progress)
         cache = stack.enter_context(closing(VectorCache(home / _VECTOR_FILE)))
-        yield Embeddings(embedder, cache, progress, may_change=is_remote)
+        report = partial(Outcomes(home).note, "embedder", chosen.model)
+        yield Embeddings(embedder, cache, progress, may_change=is_remote, report=report)
 
 
 class Home:
@@ -67,6 +69,7 @@ class Home:
     ) -> None:
         self.path, self.settings, self.progress, self.now = path, settings, progress, now
         self._viewer: str | None = None
+        self.outcomes = Outcomes(path)
         with ExitStack() as stack:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
             self.database = stack.enter_context(closing(Database(location)))
@@ -119,7 +122,10 @@ class Home:
         settings, keep = self.settings.llm, self._resources.enter_context
         endpoint = keep(closing(ModelEndpoint("llm", settings, settings.timeout)))
         replies = keep(closing(ContentCache(self.path / _REPLY_FILE, "replies", "reply")))
-        return ChatModel(name, settings, endpoint, self._ledger, replies if cached else None)
+        report = partial(self.outcomes.note, "language model", name)
+        return ChatModel(
+            name, settings, endpoint, self._ledger, replies if cached else None, report
+        )
 
     def usage(self, days: int) -> list[Usage]:
         self._count_embedding()

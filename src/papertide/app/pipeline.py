@@ -7,16 +7,17 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from papertide.app import attention, digests, pilot, reports
+from papertide.app import attention, digests, inbox, pilot, reports, subscriptions
 from papertide.app.delivery import outgoing
+from papertide.app.digests import Candidates, RankedList
 from papertide.app.event_log import EventLog
-from papertide.app.fetch import fetch_for
+from papertide.app.fetch import fetch
 from papertide.app.home import Home
 from papertide.app.locking import alone
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
-from papertide.core.records.profile import lapses_in_words, without_lapsed
+from papertide.core.records.profile import Profile, lapses_in_words, without_lapsed
 from papertide.core.records.report import Report
 from papertide.core.text import counted, tidy
 from papertide.store import outbox
@@ -30,9 +31,12 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
     """Serve these readers; with `at`, only those with no sound run since that time of day."""
     with alone(home):
         due = [_Run(home, name, log) for name, log in logs.items() if _is_due(home, log, at)]
+        if due and not home.settings.offline:
+            home.http.forget_outages()
         for run in due:
             with run.step():
-                run.problems += fetch_for(home, run.log.profile()).problems
+                run.failures = fetch(home, subscriptions.followed(run.log.profile()))
+                run.problems += run.failures.passing
             with run.step():
                 run.digest = get_or_make_digest(home, run.log, fetch_failed=bool(run.problems))
             run.deliver()
@@ -50,39 +54,62 @@ def get_or_make_digest(
     fetch_failed: bool = False,
 ) -> Digest:
     """That day's digest, made once. With no date: the latest, covering all since the last one."""
-    day = date or digests.latest_day(home)
-    stored = digests.stored(home, log.reader_id, day)
+    reader_id, catch_up = log.reader_id, date is None
+    if catch_up:
+        inbox.mend_dates(home, reader_id)
+    day, waiting = (date, 0) if date else inbox.next_digest(home, reader_id)
+    stored = digests.stored(home, reader_id, day)
     if stored and not refresh:
-        if date is None and (count := digests.waiting(home, log.reader_id, day)):
-            home.progress.notice(f"{counted(count, 'more paper')} will be in your next digest.")
-        return stored.replace(fetch_failed=True) if fetch_failed else stored
+        if catch_up and not home.settings.offline and stored.fetch_failed and not fetch_failed:
+            digests.count_as_complete(home, reader_id, day)
+            stored = stored.replace(fetch_failed=False)
+        stored = stored.replace(fetch_failed=stored.fetch_failed or fetch_failed)
+        return _with_late_papers(home, log, stored, waiting) if waiting else stored
     if stored and day in log.answered_days():
         raise InputError(
             f"You have answered the digest of {day}, so it stands. `papertide undo` frees it."
         )
 
-    catch_up = date is None or (stored is not None and stored.first_date < day)
-    candidates = digests.gather_candidates(home, log.reader_id, day, catch_up=catch_up)
-    profile = log.profile()
-    first_day = candidates.first_date if catch_up else day
-    lapsed = stored.lapsed if stored else lapses_in_words(profile, day, first_day)
-    profile = without_lapsed(profile, first_day)
-    digests.check_before_ranking(home, profile, candidates)
-    attention.fetch_lists(home, profile, candidates.first_date, day)
-    candidates = digests.with_upvotes(home, profile, candidates)
-    if home.settings.pilot:
-        ranked = pilot.blind_list(home, log, profile, candidates)
+    if stored:
+        candidates = digests.gather_again(home, reader_id, stored, catch_up=catch_up)
     else:
-        ranked = digests.with_llm_reasons(home, digests.rank_candidates(home, profile, candidates))
+        candidates = digests.gather_candidates(home, reader_id, day, catch_up=catch_up)
+    profile = log.profile()
+    lapsed = stored.lapsed if stored else lapses_in_words(profile, day, candidates.first_date)
+    candidates, ranked = _rank(home, log, profile, candidates)
     return digests.store(
         home,
-        log.reader_id,
+        reader_id,
         candidates,
         ranked,
         replace=refresh,
         fetch_failed=fetch_failed,
         lapsed=lapsed,
     )
+
+
+def _with_late_papers(home: Home, log: EventLog, digest: Digest, waiting: int) -> Digest:
+    if digest.arm or home.settings.pilot:  # A longer list would spoil the comparison.
+        home.progress.notice(f"{counted(waiting, 'more paper')} will be in your next digest.")
+        return digest
+    candidates = digests.gather_candidates(home, log.reader_id, digest.date, catch_up=True)
+    return digests.store_late(
+        home, log.reader_id, digest, *_rank(home, log, log.profile(), candidates)
+    )
+
+
+def _rank(
+    home: Home, log: EventLog, profile: Profile, candidates: Candidates
+) -> tuple[Candidates, RankedList]:
+    """The candidates with their upvotes, and the list of the best of them."""
+    profile = without_lapsed(profile, candidates.first_date)
+    digests.check_before_ranking(home, profile, candidates)
+    attention.fetch_lists(home, profile, candidates.first_date, candidates.covered.day)
+    candidates = digests.with_upvotes(home, profile, candidates)
+    if home.settings.pilot:
+        return candidates, pilot.blind_list(home, log, profile, candidates)
+    ranked = digests.rank_candidates(home, profile, candidates)
+    return candidates, digests.with_llm_reasons(home, ranked)
 
 
 def _is_due(home: Home, log: EventLog, at: dt.time | None) -> bool:
@@ -94,8 +121,13 @@ def _is_due(home: Home, log: EventLog, at: dt.time | None) -> bool:
         due -= dt.timedelta(days=1)
     with home.database.reading() as connection:
         latest = outbox.latest_runs(connection, log.reader_id, MOST_TRIES)
-    tries = [run for run in latest if run.started >= due]
-    return len(tries) < MOST_TRIES and not any(run.finished and not run.problems for run in tries)
+    tries = [run for run in latest if due <= run.started <= now]
+    problems = [set(run.problems) for run in tries if run.finished]
+    if problems and all(problems):  # Another try would not help against a lasting failure.
+        failures = subscriptions.last_failures(home, subscriptions.followed(log.edited_profile()))
+        lasting = {outcome.problem for outcome in failures.lasting.values()}
+        problems = [found - lasting for found in problems]
+    return len(tries) < MOST_TRIES and all(problems)
 
 
 class _Run:
@@ -104,6 +136,7 @@ class _Run:
     def __init__(self, home: Home, name: str, log: EventLog) -> None:
         self._home, self._name, self.log = home, name, log
         self.digest: Digest | None = None
+        self.failures = subscriptions.Failures()
         self.problems: list[str] = []
         self._started = home.now()
         with home.database.writing() as connection:
@@ -121,12 +154,17 @@ class _Run:
             self.problems.append(tidy(f"{subject}: {cause}" if subject else cause)[:1_000])
 
     def deliver(self) -> None:
-        causes = list(self.problems)
+        home, reader_id, causes = self._home, self.log.reader_id, list(self.problems)
         if self.digest:  # The week goes first, so that the newest message has the numbers.
             with self.step("The week's summary"):
-                outgoing.post_week(self._home, self.log, self.digest.date)
+                outgoing.post_week(home, self.log, self.digest.date)
         with self.step():
-            outgoing.post_day(self._home, self.log.reader_id, self.digest, causes)
+            is_news = self.digest and outgoing.post_digest(home, reader_id, self.digest, causes)
+            # With every source out of order, "no new papers" would not be true.
+            if not is_news and (causes or not self.failures.is_total):
+                outgoing.post_no_digest(home, reader_id, self.digest, causes)
+        with self.step():
+            self._tell_lasting_failures()
         for saved in self._sender.channels:
             with self.step(f"Channel {saved.channel.name}"):
                 self._sender.send_waiting(saved)
@@ -154,6 +192,16 @@ class _Run:
         with self._home.database.writing() as connection:
             outbox.finish_run(connection, self._id, run)
         return run
+
+    def _tell_lasting_failures(self) -> None:
+        reader_id, lasting = self.log.reader_id, self.failures.lasting
+        untold = {key: outcome for key, outcome in lasting.items() if reader_id not in outcome.told}
+        causes = [outcome.problem for outcome in untold.values()]
+        self.problems += causes
+        if untold and outgoing.post_lasting_failure(self._home, reader_id, causes):
+            for key, outcome in untold.items():
+                told = outcome.replace(told=(*outcome.told, reader_id))
+                self._home.outcomes.put("source", key, told)
 
     def _report(self, paper: str) -> Report:
         """One on the abstract alone is tried again, since the full text may have come."""

@@ -59,7 +59,7 @@ class Reader:
         else:
             failed = False
             if date is None or refresh or self.stored_digest(date) is None:
-                failed = bool(app.fetch.fetch_for(self._home, self.profile(), date).problems)
+                failed = bool(app.fetch.fetch_for(self._home, self.profile(), date))
             digest = app.pipeline.get_or_make_digest(
                 self._home, self._log, date, refresh=refresh, fetch_failed=failed
             )

@@ -18,7 +18,7 @@ from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, Sour
 from papertide.core.records.document import Document, Reference
 from papertide.core.records.graph import Figure, Submission
 from papertide.core.records.graph_results import Diff, Post
-from papertide.core.records.maintenance import Usage
+from papertide.core.records.maintenance import Finding, Usage
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
@@ -72,6 +72,7 @@ class Status:
     usage: list[Usage]
     disk: dict[str, int]
     free: int
+    findings: list[Finding]
 
 
 @dataclass(frozen=True)
@@ -191,6 +192,7 @@ def status(library: Library, reader: str) -> Status:
         library.usage(USAGE_DAYS),
         library.upkeep.disk(),
         library.upkeep.free(),
+        delivery.health(reader),
     )
 
 

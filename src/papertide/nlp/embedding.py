@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any, Protocol
@@ -64,9 +64,14 @@ class Embeddings:
         progress: Progress = SILENT,
         *,
         may_change: bool = False,
+        report: Callable[[str], None] = lambda _: None,
     ) -> None:
-        """`may_change` if another model can come to answer under the embedder's name."""
-        self._embedder = embedder
+        """`may_change` if another model can come to answer under the embedder's name.
+
+        `report` is told why each use of the model failed, or nothing if it worked.
+        """
+        self._embedder = self._configured = embedder
+        self._report = report
         self._cache = cache
         self._progress = progress
         self._known: dict[bytes, bytes] = {}
@@ -88,13 +93,18 @@ class Embeddings:
             self._obtain(self._embedder, dict(zip(keys, texts, strict=True)))
         except ServiceError as error:
             self._progress.notice(f"Ranking on words alone. {error}")
+            self._report(str(error))
             self._embedder = None
             return None
         return _decoded(b"".join(self._known[key] for key in keys)).reshape(len(keys), -1)
 
+    def try_again(self) -> None:
+        """Use the model again, after it has failed."""
+        self._embedder = self._configured
+
     def without_cache(self) -> "Embeddings":
         """The same model, for private texts: nothing of them is written anywhere."""
-        return Embeddings(self._embedder, None, self._progress)
+        return Embeddings(self._embedder, None, self._progress, report=self._report)
 
     def cached(self, texts: Sequence[str]) -> dict[int, Vectors]:
         """By their place, the vectors of those texts that need no embedding."""
@@ -124,6 +134,7 @@ class Embeddings:
         rows = embedder.embed(list(texts.values())).astype(_STORED_TYPE)
         fresh = {key: row.tobytes() for key, row in zip(texts, rows, strict=True)}
         self._known.update(fresh)
+        self._report("")
         if self._cache:
             self._cache.put(embedder.name, fresh)
 

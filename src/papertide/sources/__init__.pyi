@@ -5,3 +5,4 @@ from . import listings as listings
 from . import pages as pages
 from . import registry as registry
 from .source import Dating as Dating
+from .source import Present as Present

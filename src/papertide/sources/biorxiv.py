@@ -9,15 +9,25 @@ from papertide.core.categories import archive_of, find_category, subject_code
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.formats import html_text, json_text, parse_json, read_day, read_entries
 from papertide.core.http.client import Http
-from papertide.core.http.service import JSON, Service
+from papertide.core.http.service import JSON, DeniedError, Service
+from papertide.core.progress import Progress
 from papertide.core.records import paper
-from papertide.core.records.paper import Batch, Paper
+from papertide.core.records.paper import Batch, FetchFailure, Paper
 from papertide.sources.names import catalogue_names
-from papertide.sources.source import Cursors, Found, IdLookup, SavedReply, Source, lookup_failure
+from papertide.sources.source import (
+    Cursors,
+    Found,
+    IdLookup,
+    Present,
+    SavedReply,
+    Source,
+    lookup_failure,
+)
 
 _SERVERS = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
 _DOI_PREFIXES = ("10.1101/", "10.64898/")
-_FIRST_RUN = dt.timedelta(days=3)
+_DAY = dt.timedelta(days=1)
+_FIRST_RUN = 3 * _DAY
 _MOST_ROWS = 200_000
 # The second is said of a journal's DOI that shares the prefix.
 _NOTHING_FOUND = ("no posts found", "doi not recognizable")
@@ -37,28 +47,33 @@ def _accepts(subscription: str) -> bool:
     return archive_of(find_category(subscription) or "") in _SERVERS
 
 
-def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
+def _fetch(http: Http, cursors: Cursors, present: Present) -> Iterator[Batch]:
     codes = {key: find_category(key) or "" for key in cursors}
-    # Papers are posted all day long, so today is never complete.
-    yesterday = today - dt.timedelta(days=1)
+    today = present.now.date()
+    oldest = today - http.settings.digest.catch_up_days * _DAY
     for server in _SERVERS:
         keys = [key for key in cursors if archive_of(codes[key]) == server]
         if not keys:
             continue
-        since = min(yesterday, *(cursors[key] or today - _FIRST_RUN for key in keys))
+        since = max(oldest, min(cursors[key] or today - _FIRST_RUN for key in keys))
         wanted = {codes[key] for key in keys}
+        posted: set[dt.date] = set()
         try:
-            for batch in _pages(http, server, since, today):
+            for batch in _pages(http, server, since, max(today, since)):
+                posted.update(paper.date for paper in batch.new if paper.date)
                 yield batch if server in wanted else _in_subjects(batch, wanted)
         except ServiceError as error:
-            yield Batch(problems=(str(error),))
-        else:
-            yield Batch(cursors=dict.fromkeys(keys, yesterday))
+            failure = FetchFailure(str(error), isinstance(error, DeniedError))
+            yield Batch(failures=dict.fromkeys(keys, failure))
+            continue
+        # Papers are posted all day long, so today is never complete.
+        reached = max(since, min(today - _DAY, max(posted, default=since)))
+        yield Batch(cursors=dict.fromkeys(keys, reached) if posted else {})
 
 
-def _look_up(http: Http, dois: list[str]) -> Found:
+def _look_up(http: Http, dois: list[str], progress: Progress) -> Found:
     found: Found = {}
-    for doi in dois:
+    for doi in progress.track(dois, "Looking up preprints", len(dois)):
         try:
             found[doi] = _find(http, doi) or f"Neither bioRxiv nor medRxiv has a paper {doi}."
         except ServiceError as error:

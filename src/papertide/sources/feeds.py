@@ -13,13 +13,19 @@ from papertide.core.errors import InputError, ServiceError
 from papertide.core.files import MEGABYTE
 from papertide.core.formats import html_text, web_link
 from papertide.core.http.client import Http
-from papertide.core.http.service import Service, is_address, public_address
-from papertide.core.records.paper import Batch, Paper
+from papertide.core.http.service import (
+    DeniedError,
+    Service,
+    UnavailableError,
+    is_address,
+    public_address,
+)
+from papertide.core.records.paper import Batch, FetchFailure, Paper
 from papertide.sources.arxiv import replies
 from papertide.sources.descriptions import read_description
 from papertide.sources.metadata import is_generic, public_ids
 from papertide.sources.names import catalogue_names, split_names
-from papertide.sources.source import Cursors, Dating, SavedReply, Source
+from papertide.sources.source import Cursors, Dating, Present, SavedReply, Source
 
 _FEED_LIMIT = 20 * MEGABYTE
 _ID_FIELDS = ("prism_doi", "doi", "dc_identifier", "id", "link")
@@ -30,15 +36,17 @@ _CLASHING = re.compile(rb"(</?)(authors|links|contributors|enclosures)(?=[\s/>])
 _ENTRY_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
 
 
-def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
+def _fetch(http: Http, cursors: Cursors, present: Present) -> Iterator[Batch]:
     """A feed has no history to ask for, so each run takes all that it shows."""
+    today = present.now.date()
     for url in cursors:
         name = f"The feed at {public_address(url)}"
         try:
             service = Service(name, url, reply_limit=_FEED_LIMIT)
             batch = http.read(service, partial(_parse_feed, name=name, fallback=today))
         except ServiceError as error:
-            yield Batch(problems=(str(error),))
+            is_lasting = isinstance(error, DeniedError) or not isinstance(error, UnavailableError)
+            yield Batch(failures={url: FetchFailure(str(error), is_lasting)})
             continue
         # Journals date a paper by its issue, which may be months away. It is out now.
         new = tuple(replace(paper, date=min(paper.date or today, today)) for paper in batch.new)

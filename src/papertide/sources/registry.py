@@ -1,14 +1,14 @@
 """The list of sources, and what is asked of whichever of them has a paper."""
 
-import datetime as dt
 from collections.abc import Iterable, Iterator
 
 from papertide.core.http.client import Http
-from papertide.core.records.paper import Batch, Paper
+from papertide.core.progress import SILENT, Progress
+from papertide.core.records.paper import Batch, FetchFailure, Paper
 from papertide.core.text import tidy
 from papertide.sources import biorxiv, feeds
 from papertide.sources.arxiv import fetching as arxiv
-from papertide.sources.source import Cursors, Dating, Found, SavedReply, Source
+from papertide.sources.source import Cursors, Dating, Found, Present, SavedReply, Source
 
 SOURCES: tuple[Source, ...] = (
     arxiv.SOURCE,
@@ -18,32 +18,35 @@ SOURCES: tuple[Source, ...] = (
 """A subscription, an id or a saved reply goes to the first source that accepts it."""
 
 
-def fetch_new(http: Http, subscriptions: Cursors, today: dt.date) -> Iterator[Batch]:
+def fetch_new(http: Http, subscriptions: Cursors, present: Present) -> Iterator[Batch]:
     """What is new for each subscription since its cursor."""
     remaining = dict(subscriptions)
     for source in SOURCES:
         if keys := list(filter(source.accepts, remaining)):
-            yield from source.fetch(http, {key: remaining.pop(key) for key in keys}, today)
-    if remaining:
+            yield from source.fetch(http, {key: remaining.pop(key) for key in keys}, present)
+    for key in remaining:
         # Cut at "?": a mistyped address may still hold a key.
-        names = (tidy(key).partition("?")[0] for key in remaining)
-        yield Batch(
-            problems=tuple(f"{name} is no known category or http(s) feed." for name in names)
-        )
+        cause = f"{tidy(key).partition('?')[0]} is no known category or http(s) feed."
+        yield Batch(failures={key: FetchFailure(cause, is_lasting=True)})
+
+
+def names_of_source(subscription: str) -> tuple[str, ...]:
+    """The values of `Paper.source` that this subscription can bring."""
+    return next((source.names for source in SOURCES if source.accepts(subscription)), ())
 
 
 def can_look_up(paper_id: str) -> bool:
     return any(source.lookup and source.lookup.accepts(paper_id) for source in SOURCES)
 
 
-def look_up_many(http: Http, ids: Iterable[str]) -> Batch:
+def look_up_many(http: Http, ids: Iterable[str], progress: Progress = SILENT) -> Batch:
     """The papers with these ids, in `revised`, and a problem for each id without one."""
     wanted = list(dict.fromkeys(ids))
     lookups = [source.lookup for source in SOURCES if source.lookup]
     found: Found = {}
     for lookup in lookups:
         if own := [id for id in wanted if id not in found and lookup.accepts(id)]:
-            found |= lookup.find(http, own)
+            found |= lookup.find(http, own, progress)
     known_kinds = " and no ".join(lookup.id_name for lookup in lookups)
     outcomes = [
         found.get(id, f"{id} cannot be looked up: it is no {known_kinds}.") for id in wanted

@@ -6,12 +6,13 @@ followed by subject, it also needs a line for each, as `name:subject`, in `core/
 """
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from papertide.core.errors import ServiceError
 from papertide.core.http.client import Http
+from papertide.core.progress import Progress
 from papertide.core.records.paper import Batch, Paper
 
 Cursors = Mapping[str, dt.date | None]
@@ -21,13 +22,21 @@ Found = dict[str, Paper | str]
 """For each id that was looked up, its paper, or a sentence on why there is none."""
 
 
+@dataclass(frozen=True, slots=True)
+class Present:
+    """What is known when a fetch begins."""
+
+    now: dt.datetime
+    """By this machine's clock, which may be wrong: no cursor may rest on it alone."""
+    days_listed: Callable[[Sequence[str]], Mapping[str, dt.date]] = lambda _: {}
+    """For those of these ids that were ever among a day's new papers, that day."""
+
+
 class Dating(Enum):
     """What the date of a source's new paper means."""
 
     POSTING = auto()
-    """The day on which the paper itself came out."""
-    LISTING = auto()
-    """The day of the list that it came in. A late list repeats an earlier day's papers."""
+    """The day on which the paper came out."""
     ISSUE = auto()
     """A journal's date, which may lie months before the paper is first listed."""
 
@@ -48,7 +57,7 @@ class IdLookup:
     id_name: str
     """What its ids are called in a message, such as "arXiv id"."""
     accepts: Callable[[str], bool]
-    find: Callable[[Http, list[str]], Found]
+    find: Callable[[Http, list[str], Progress], Found]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,8 +66,8 @@ class Source:
     """The values of `Paper.source` that it gives."""
     accepts: Callable[[str], bool]
     """Whether a subscription, which is a category or an address, is one of its own."""
-    fetch: Callable[[Http, Cursors, dt.date], Iterator[Batch]]
-    """The new papers up to a day. A failing service goes into `Batch.problems`, never raises."""
+    fetch: Callable[[Http, Cursors, Present], Iterator[Batch]]
+    """The new papers. A failing service goes into `Batch.failures`, and never raises."""
     read_saved: Callable[[SavedReply], Batch | None] = lambda _: None
     """The papers in a saved reply, or None if the reply is not its own."""
     dating: Dating = Dating.POSTING

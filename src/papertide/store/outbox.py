@@ -1,18 +1,17 @@
 """Each reader's channels, the messages queued on them, and the daily runs that send those."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, DeliveryState, Message
 from papertide.store.database import Database, one_day, utc
 from papertide.store.schema import (
     channels,
-    cursors,
     daily_runs,
     deliveries,
     link_secrets,
@@ -100,6 +99,23 @@ def queue_message(
     return first_queued.replace(tzinfo=dt.UTC)
 
 
+def posted_digest(connection: Connection, reader: int, day: dt.date) -> QueuedMessage | None:
+    query = select(messages).filter_by(reader_id=reader, kind="digest", day=day)
+    row = connection.execute(query).first()
+    return _queued(row) if row else None
+
+
+def continue_message(
+    connection: Connection, posted: QueuedMessage, longer: Message, now: dt.datetime
+) -> None:
+    """Give a message more blocks. A channel that has had the first ones gets only these."""
+    body = longer.model_dump(mode="json")
+    connection.execute(update(messages).filter_by(id=posted.id).values(body=body, made_at=utc(now)))
+    own = update(deliveries).filter_by(message_id=posted.id)
+    connection.execute(own.filter_by(state="sent").values(blocks_sent=len(posted.message.blocks)))
+    connection.execute(own.values(state="waiting", queued_at=utc(now), at=utc(now)))
+
+
 def last_message_day(connection: Connection, reader: int, kind: str) -> dt.date | None:
     own = (messages.c.reader_id == reader, messages.c.kind == kind)
     return one_day(connection, select(func.max(messages.c.day)).where(*own))
@@ -107,10 +123,7 @@ def last_message_day(connection: Connection, reader: int, kind: str) -> dt.date 
 
 def latest_messages(connection: Connection, reader: int, limit: int) -> list[QueuedMessage]:
     query = select(messages).where(messages.c.reader_id == reader).order_by(messages.c.id.desc())
-    return [
-        QueuedMessage(row.id, Message.model_validate(row.body), row.made_at.replace(tzinfo=dt.UTC))
-        for row in connection.execute(query.limit(limit))
-    ]
+    return list(map(_queued, connection.execute(query.limit(limit))))
 
 
 def waiting_messages(connection: Connection, channel: int) -> list[QueuedMessage]:
@@ -198,15 +211,9 @@ def latest_runs(connection: Connection, reader: int, limit: int) -> list[DailyRu
     ]
 
 
-def fetch_times(
-    connection: Connection, subscriptions: Sequence[str]
-) -> dict[str, tuple[dt.date, dt.datetime]]:
-    """For those that were ever fetched: the day they are complete through, and when."""
-    rows = connection.execute(select(cursors).where(cursors.c.subscription.in_(subscriptions)))
-    return {
-        row.subscription: (row.complete_through, row.fetched_at.replace(tzinfo=dt.UTC))
-        for row in rows
-    }
+def _queued(row: Row[*tuple[Any, ...]]) -> QueuedMessage:
+    made_at = row.made_at.replace(tzinfo=dt.UTC)
+    return QueuedMessage(row.id, Message.model_validate(row.body), made_at)
 
 
 def _queue_on_channels(connection: Connection, reader: int, message: int, now: dt.datetime) -> None:

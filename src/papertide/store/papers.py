@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
 
@@ -19,6 +19,18 @@ _LONGEST_NAME = 2_000
 _FIELDS = tuple(field.name for field in fields(Paper))
 _COLUMNS = tuple(papers.c[name] for name in _FIELDS)
 _LISTED = select(*_COLUMNS).join(listings, listings.c.paper_id == papers.c.id)
+
+
+class ListedPaper(NamedTuple):
+    paper_id: str
+    arrival: int
+    day: dt.date
+    source: str
+    fetched_at: dt.datetime | None
+    """In UTC, without a zone."""
+
+
+_LISTINGS = select(*(listings.c[name] for name in ListedPaper._fields))
 
 
 def from_row(row: Row[*tuple[Any, ...]]) -> Paper:
@@ -134,17 +146,14 @@ def release(connection: Connection, paper_id: str) -> None:
 
 
 def add_listed(
-    connection: Connection, new: Sequence[Paper], not_before: dt.date = dt.date.min
+    connection: Connection,
+    new: Sequence[Paper],
+    not_before: dt.date = dt.date.min,
+    fetched_at: dt.datetime | None = None,
 ) -> int:
     """Store the papers and list those that were never listed. Returns how many these are."""
     records = put(connection, new)
-    listed = {
-        paper_id
-        for chunk in chunks([record.id for record in records])
-        for paper_id in connection.scalars(
-            select(listings.c.paper_id).where(listings.c.paper_id.in_(chunk))
-        )
-    }
+    listed = set(days_listed(connection, [record.id for record in records]))
     rows = []
     for paper, record in zip(new, records, strict=True):
         if paper.date and record.id not in listed:
@@ -152,18 +161,30 @@ def add_listed(
             day = max(paper.date, not_before)
             rows.append({"paper_id": record.id, "day": day, "source": paper.source})
     if rows:
-        connection.execute(insert(listings), rows)
+        connection.execute(insert(listings).values(fetched_at=fetched_at and utc(fetched_at)), rows)
     return len(rows)
 
 
-def listed_on(connection: Connection, day: dt.date, after_arrival: int = 0) -> list[Paper]:
-    query = _LISTED.where(listings.c.day == day, listings.c.arrival > after_arrival)
-    return [from_row(row) for row in connection.execute(query.order_by(papers.c.id))]
+def listed_on(connection: Connection, day: dt.date) -> list[Paper]:
+    query = _LISTED.where(listings.c.day == day).order_by(papers.c.id)
+    return list(map(from_row, connection.execute(query)))
 
 
-def count_listed(connection: Connection, day: dt.date, after_arrival: int) -> int:
-    query = select(func.count()).where(listings.c.day == day, listings.c.arrival > after_arrival)
-    return connection.scalar(query) or 0
+def listings_after(connection: Connection, day: dt.date, arrival: int) -> list[ListedPaper]:
+    """Those of the day that came after that arrival, by the papers' ids."""
+    query = _LISTINGS.where(listings.c.day == day, listings.c.arrival > arrival)
+    return [ListedPaper(*row) for row in connection.execute(query.order_by(listings.c.paper_id))]
+
+
+def listing_of(connection: Connection, paper_id: str) -> ListedPaper | None:
+    row = connection.execute(_LISTINGS.where(listings.c.paper_id == paper_id)).first()
+    return ListedPaper(*row) if row else None
+
+
+def days_with_news(connection: Connection, arrival: int, since: dt.datetime) -> list[dt.date]:
+    """The days of what was fetched after that arrival and since that moment."""
+    is_later = (listings.c.arrival > arrival) & (listings.c.fetched_at >= utc(since))
+    return list(set(connection.scalars(select(listings.c.day).where(is_later))))
 
 
 def ids_listed_between(connection: Connection, first: dt.date, last: dt.date) -> list[str]:
@@ -171,8 +192,13 @@ def ids_listed_between(connection: Connection, first: dt.date, last: dt.date) ->
     return list(connection.scalars(query))
 
 
-def day_listed(connection: Connection, paper_id: str) -> dt.date | None:
-    return one_day(connection, select(listings.c.day).where(listings.c.paper_id == paper_id))
+def days_listed(connection: Connection, ids: Sequence[str]) -> dict[str, dt.date]:
+    query = select(listings.c.paper_id, listings.c.day)
+    return {
+        paper_id: day
+        for chunk in chunks(ids)
+        for paper_id, day in connection.execute(query.where(listings.c.paper_id.in_(chunk)))
+    }
 
 
 def listing_days(connection: Connection, first: dt.date, last: dt.date) -> list[dt.date]:
@@ -193,15 +219,28 @@ def last_day_by_source(connection: Connection, first: dt.date, last: dt.date) ->
     return list(connection.scalars(query.group_by(listings.c.source)))
 
 
+def last_days_of(
+    connection: Connection, sources: Sequence[str], through: dt.date, count: int
+) -> list[dt.date]:
+    """The last days on which these sources listed anything, newest first."""
+    query = select(listings.c.day).where(listings.c.source.in_(sources), listings.c.day <= through)
+    return list(connection.scalars(query.distinct().order_by(listings.c.day.desc()).limit(count)))
+
+
 def last_arrival(connection: Connection) -> int:
     """The number of the newest listing, by which later ones can be told from it."""
     return connection.scalar(select(func.max(listings.c.arrival))) or 0
 
 
-def get_cursors(connection: Connection, subscriptions: Iterable[str]) -> dict[str, dt.date]:
-    """The day through which each subscription is fetched, for those that ever were."""
+def get_cursors(
+    connection: Connection, subscriptions: Sequence[str]
+) -> dict[str, tuple[dt.date, dt.datetime]]:
+    """For those that were ever fetched: the day they are complete through, and when."""
     rows = connection.execute(select(cursors).where(cursors.c.subscription.in_(subscriptions)))
-    return {row.subscription: row.complete_through for row in rows}
+    return {
+        row.subscription: (row.complete_through, row.fetched_at.replace(tzinfo=dt.UTC))
+        for row in rows
+    }
 
 
 def set_cursors(connection: Connection, reached: Mapping[str, dt.date], now: dt.datetime) -> None:

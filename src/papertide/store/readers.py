@@ -48,6 +48,12 @@ def add(connection: Connection, name: str, now: dt.datetime) -> int:
     return reader
 
 
+def created_at(connection: Connection, reader: int) -> dt.datetime:
+    query = select(readers.c.created_at).where(readers.c.id == reader)
+    moment: dt.datetime = connection.execute(query).scalar_one()
+    return moment.replace(tzinfo=dt.UTC)
+
+
 def day_shown_last(connection: Connection, reader: int) -> dt.date | None:
     return one_day(connection, select(readers.c.day_shown_last).where(readers.c.id == reader))
 
@@ -155,7 +161,7 @@ def digest_inputs(connection: Connection, reader: int, day: dt.date) -> DigestIn
 
 def digest_coverage(connection: Connection, reader: int) -> list[Coverage]:
     """What each digest considered, in the order in which they were made."""
-    query = select(digests.c.first_day, digests.c.day, digests.c.last_arrival)
+    query = select(digests.c.first_day, digests.c.day, digests.c.last_arrival, digests.c.caught_up)
     query = query.where(digests.c.reader_id == reader).order_by(digests.c.made_at, digests.c.day)
     return [Coverage(*row) for row in connection.execute(query)]
 

@@ -3,6 +3,7 @@
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Date,
     DateTime,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData(
@@ -76,6 +78,7 @@ listings = Table(
     Column("paper_id", ForeignKey("papers.id"), nullable=False, unique=True),
     Column("day", Date, nullable=False),
     Column("source", Text, nullable=False),
+    Column("fetched_at", DateTime),  # Only if it came as news, not from a file or a look back.
     Index(None, "day", "arrival"),
     sqlite_autoincrement=True,
 )
@@ -157,6 +160,7 @@ digests = Table(
     Column("made_at", DateTime, nullable=False),
     Column("body", JSON, nullable=False),
     Column("inputs", JSON, nullable=False),
+    Column("caught_up", Boolean, nullable=False, server_default=false()),
 )
 
 # The digest in which a reader first saw a paper.

@@ -15,7 +15,8 @@ from papertide.core.errors import InputError, NotFoundError, PapertideError
 from papertide.core.files import file_errors
 from papertide.core.http.service import public_address
 from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
-from papertide.store import outbox
+from papertide.core.records.maintenance import Finding
+from papertide.store import outbox, papers
 from papertide.store.outbox import SavedChannel
 
 MOST_CHANNELS = 20
@@ -104,14 +105,21 @@ class Delivery:
 
     def sources(self, reader: str) -> list[SourceStatus]:
         """How the last fetch went, for each category and feed that the reader follows."""
-        profile = event_log_of(self._home, reader).profile()
-        followed = [*profile.followed_categories(), *profile.feeds]
+        followed = app.subscriptions.followed(event_log_of(self._home, reader).profile())
         with self._home.database.reading() as connection:
-            fetched = outbox.fetch_times(connection, followed)
+            fetched = papers.get_cursors(connection, followed)
         return [
             SourceStatus(public_address(source) or source, *fetched.get(source, ()))
             for source in followed
         ]
+
+    def health(self, reader: str, *, check: bool = False) -> list[Finding]:
+        """What `doctor` would say of all that serves this reader, by how its last use went.
+
+        With `check`, the models and the sources are tried now.
+        """
+        readers = {reader: event_log_of(self._home, reader)}
+        return list(app.maintenance.health.findings(self._home, readers, check=check))
 
     def feed(self, reader: str) -> str:
         """The latest digests, summaries and notices, in Atom."""

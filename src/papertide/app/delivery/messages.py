@@ -1,11 +1,12 @@
 """What the messages say."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from papertide.core.records.delivery import Message, MessageBlock
 from papertide.core.records.digest import (
+    LATE,
     Digest,
     Entry,
     Move,
@@ -44,16 +45,34 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
         blocks.append(
             MessageBlock(text="A round of the pilot study: please run `papertide rate` after.")
         )
-    for heading, entries in by_group(digest.entries):
-        if heading:
-            blocks.append(MessageBlock(kind="heading", text=shortened(heading, _LONGEST_TITLE)))
-        blocks += (_entry(one, blind=bool(digest.arm)).replace(number=one.rank) for one in entries)
+    blocks += _list(digest.entries, blind=bool(digest.arm))
     if digest.entries:
         subject = f"{counted(len(digest.entries), 'paper')} for {_day(digest.date)}"
     else:
         cause = "Not all could be fetched" if digest.fetch_failed else "Nothing for you"
         subject = f"{cause} on {_day(digest.date)}"
-    return Message(kind="digest", date=digest.date, subject=subject, blocks=tuple(blocks))
+    return Message(
+        kind="digest",
+        date=digest.date,
+        subject=subject,
+        blocks=tuple(blocks),
+        considered=digest.considered,
+    )
+
+
+def continued(posted: Message, digest: Digest) -> Message | None:
+    """A digest's message with what has arrived since it was posted. None if nothing has."""
+    count = len(posted.numbered)
+    later = digest.entries[count:]
+    has_late = any(entry.group == LATE for entry in later)
+    has_grown = posted.considered is not None and posted.considered < digest.considered
+    if digest.ids()[:count] != posted.numbered or not (has_late or has_grown):
+        return None
+    lead = f"More papers have arrived, which makes {digest.considered:,} in all."
+    lead += "" if has_late else " None of these is close enough to your interests."
+    return of_digest(digest).replace(
+        blocks=(*posted.blocks, MessageBlock(text=lead), *_list(later))
+    )
 
 
 def of_week(week: Week) -> Message:
@@ -77,7 +96,7 @@ def of_quiet_day(today: dt.date, last: dt.date, *, offline: bool) -> Message:
     elif today.weekday() >= 5:
         cause = "arXiv announces nothing on weekends."
     else:
-        cause = "Your sources answered, and have announced nothing new so far."
+        cause = "The sources that answered have announced nothing new so far."
     blocks = (MessageBlock(text=f"{cause} Your last digest is that of {_day(last)}."),)
     return Message(
         kind="quiet", date=today, subject=f"No new papers on {_day(today)}", blocks=blocks
@@ -88,6 +107,15 @@ def of_failure(today: dt.date, problems: Sequence[str]) -> Message:
     advice = "The next run tries again, and catches up. `papertide doctor` looks for the cause."
     blocks = (*_warnings("Papertide could not make it.", problems), MessageBlock(text=advice))
     return Message(kind="failure", date=today, subject=f"No digest on {_day(today)}", blocks=blocks)
+
+
+def of_lasting_failure(today: dt.date, causes: Sequence[str]) -> Message:
+    advice = (
+        "Papertide tries it again each day, and says no more about it unless you look at Status or "
+        "run `papertide doctor`. You can remove it from your profile."
+    )
+    blocks = (*_warnings("Its papers are left out.", causes), MessageBlock(text=advice))
+    return Message(kind="failure", date=today, subject="A source does not work", blocks=blocks)
 
 
 def of_test(today: dt.date) -> Message:
@@ -101,6 +129,13 @@ def _warnings(lead: str, problems: Sequence[str]) -> list[MessageBlock]:
     if len(others) >= _MOST_PROBLEMS:
         texts.append(f"And {counted(len(others) + 1 - _MOST_PROBLEMS, 'more problem')}.")
     return [MessageBlock(kind="warning", text=shortened(text, _LONGEST_TEXT)) for text in texts]
+
+
+def _list(entries: Sequence[Entry], *, blind: bool = False) -> Iterator[MessageBlock]:
+    for heading, members in by_group(entries):
+        if heading:
+            yield MessageBlock(kind="heading", text=shortened(heading, _LONGEST_TITLE))
+        yield from (_entry(one, blind=blind).replace(number=one.rank) for one in members)
 
 
 def _paper(paper: Paper) -> MessageBlock:

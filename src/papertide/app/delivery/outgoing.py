@@ -25,20 +25,39 @@ _KEPT_FOR = 7 * _DAY
 _PATIENCE = 2 * _DAY
 
 
-def post_day(home: Home, reader_id: int, digest: Digest | None, problems: Sequence[str]) -> None:
-    """Post the digest and, unless it is new today, a notice of why there is no newer one."""
+def post_digest(home: Home, reader_id: int, digest: Digest, problems: Sequence[str]) -> bool:
+    """Post the digest, or what it has gained since it was posted. True if either was today."""
     now = home.now()
-    if digest:
-        for earlier in _passed_over(home, reader_id, digest.date):
-            _put(home, reader_id, messages.of_digest(earlier))
-        first_posted = _put(home, reader_id, messages.of_digest(digest, problems))
-        if first_posted.astimezone(now.tzinfo).date() >= now.date():
-            return
-    if digest and not problems:
-        notice = messages.of_quiet_day(now.date(), digest.date, offline=home.settings.offline)
+    for earlier in _passed_over(home, reader_id, digest.date):
+        _put(home, reader_id, messages.of_digest(earlier))
+    with home.database.writing() as connection:
+        posted = outbox.posted_digest(connection, reader_id, digest.date)
+        if posted and (longer := messages.continued(posted.message, digest)):
+            outbox.continue_message(connection, posted, longer, now)
+    first_posted = _put(home, reader_id, messages.of_digest(digest, problems))
+    return first_posted.astimezone(now.tzinfo).date() == now.date()
+
+
+def post_no_digest(
+    home: Home, reader_id: int, last: Digest | None, problems: Sequence[str]
+) -> None:
+    """Say why there is no newer digest than the last."""
+    today = home.now().date()
+    if last and not problems:
+        notice = messages.of_quiet_day(today, last.date, offline=home.settings.offline)
     else:
-        notice = messages.of_failure(now.date(), problems)
+        notice = messages.of_failure(today, problems)
     _put(home, reader_id, notice)
+
+
+def post_lasting_failure(home: Home, reader_id: int, causes: Sequence[str]) -> bool:
+    """False if it has to wait, because today has had its message about a failure."""
+    notice = messages.of_lasting_failure(home.now().date(), causes)
+    with home.database.reading() as connection:
+        is_taken = outbox.last_message_day(connection, reader_id, notice.kind) == notice.date
+    if not is_taken:
+        _put(home, reader_id, notice)
+    return not is_taken
 
 
 def post_week(home: Home, log: EventLog, newest: dt.date) -> None:
@@ -87,10 +106,10 @@ class Sender:
         self.sent = 0
 
     def send_now(self, saved: SavedChannel, message: Message) -> None:
-        """Send it at once, without the outbox and without a record."""
+        """Send it at once, without the outbox."""
         if self._is_muted(saved):
             raise ServiceError("It was not contacted: Papertide is set to offline.")
-        with _hiding_address():
+        with self._using(saved):
             list(self._open(saved).send(self._signer.linked(message), 0))
 
     def send_waiting(self, saved: SavedChannel) -> None:
@@ -102,7 +121,7 @@ class Sender:
         channel = None
         for posted in waiting:
             try:
-                with _hiding_address():
+                with self._using(saved):
                     channel = channel or self._open(saved)
                     self._send(saved, channel, posted)
             except PapertideError as error:
@@ -114,6 +133,17 @@ class Sender:
         """To one of `report_channels`."""
         if not self._is_muted(saved):
             self._open(saved).send_report(report)
+
+    @contextmanager
+    def _using(self, saved: SavedChannel) -> Iterator[None]:
+        """Record whether the channel works."""
+        try:
+            with _hiding_address():
+                yield
+        except PapertideError as error:
+            self._home.outcomes.note("channel", saved.address, str(error))
+            raise
+        self._home.outcomes.note("channel", saved.address)
 
     def _is_muted(self, saved: SavedChannel) -> bool:
         return self._home.settings.offline and saved.channel.kind not in LOCAL_KINDS

@@ -49,6 +49,8 @@ class Message(Record):
     date: dt.date
     subject: Text
     blocks: tuple[MessageBlock, ...]
+    considered: int | None = None
+    """For a digest, how many papers it had chosen from when this was written."""
     app: str = ""
     """The web app's address. Like a block's `answer`, it is filled in for sending."""
 

@@ -19,6 +19,8 @@ Verdict = Literal["selected", "rejected"]
 
 MORE, FURTHER = "More papers", "Further from your interests"
 """The groups of the papers that a reader asked for after the day's list."""
+LATE = "Arrived later"
+"""The group of the papers that came after the day's list was made."""
 
 _TIER_LABELS: dict[Tier | None, str] = {
     "must_read": "must read",
@@ -112,6 +114,8 @@ class Coverage(NamedTuple):
     first_day: dt.date
     day: dt.date
     last_arrival: int
+    caught_up: bool = False
+    """It also considered all that had been fetched by then, of whatever day."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +136,9 @@ class DigestView:
     earlier: dt.date | None
     later: dt.date | None
     newest_papers: dt.date | None
-    """The last day for which papers are stored."""
+    """The last day for which papers are stored, unless this digest has considered them."""
+    failures: tuple[str, ...] = ()
+    """For the newest digest, why the last fetch brought less than it should have."""
 
 
 class WeightSnapshot(Record):

@@ -114,6 +114,15 @@ class Paper:
 
 
 @dataclass(frozen=True, slots=True)
+class FetchFailure:
+    """Why a subscription's papers could not be had."""
+
+    cause: str
+    is_lasting: bool = False
+    """Trying again in an hour would not help."""
+
+
+@dataclass(frozen=True, slots=True)
 class Batch:
     """What a source or a listing file yields at a time. It is stored in one transaction."""
 
@@ -125,7 +134,9 @@ class Batch:
     """Subscriptions that are complete through these days once this batch is stored."""
     notices: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
-    """Services that failed and entries that were left out, each with its cause."""
+    """Files, ids and entries that were left out, each with its cause."""
+    failures: dict[str, FetchFailure] = field(default_factory=dict)
+    """By subscription."""
 
 
 def aliases(paper: Paper) -> list[str]:

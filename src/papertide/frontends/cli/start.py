@@ -7,7 +7,7 @@ import typer
 
 import papertide
 from papertide import app, core, frontends
-from papertide.core.errors import InputError, NotFoundError
+from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import common, terminal
@@ -101,7 +101,7 @@ def init(
 def _offer_papers(reader: "app.reader.Reader") -> None:
     try:
         entries = reader.suggestions()
-    except NotFoundError as error:
+    except (NotFoundError, ServiceError) as error:
         warn(f"There are no papers to pick from. {error}")
         return
     if entries:

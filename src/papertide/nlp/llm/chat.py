@@ -71,8 +71,10 @@ class ChatModel:
         endpoint: ModelEndpoint,
         ledger: _Ledger,
         replies: _ReplyCache | None,
+        report: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self.name = name
+        """`report` is told why each call got no reply, or nothing if it got one."""
+        self.name, self._report = name, report
         self.last_failure = ""
         """Why a call last got no reply."""
         self._settings, self._endpoint = settings, endpoint
@@ -148,9 +150,11 @@ class ChatModel:
             reply = self._complete(question, counts)
             answer = read(reply.text)
             counts["parsed"] += answer is not None
+            self._report("")
         except ModelError as error:
             counts["failed"] += 1
             self.last_failure = str(error)
+            self._report(str(error))
             raise
         finally:
             self._ledger.add(purpose, self.name, counts)

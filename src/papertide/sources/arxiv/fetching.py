@@ -1,35 +1,25 @@
-"""Asking arXiv for new papers, for papers by id, and for their versions and files."""
+"""arXiv as a source: papers by id, and their versions and files. `daily` has its new papers."""
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from http import HTTPStatus
 
-from papertide.core.categories import archive_of, find_category, is_arxiv_category, known_category
+from papertide.core.categories import find_category, is_arxiv_category, known_category
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service, StatusError
-from papertide.core.records.paper import Batch, Paper, arxiv_id
-from papertide.sources.arxiv import replies
-from papertide.sources.arxiv.replies import DAY, ArxivFeed, OaiPage, OaiRecord, dated_papers
+from papertide.core.progress import Progress
+from papertide.core.records.paper import Paper, arxiv_id
+from papertide.sources.arxiv import daily, replies
+from papertide.sources.arxiv.client import Arxiv
+from papertide.sources.arxiv.replies import OaiRecord, dated_papers
 from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, DownloadKind, download_kind
-from papertide.sources.source import Cursors, Dating, Found, IdLookup, Source, lookup_failure
+from papertide.sources.source import Found, IdLookup, Source, lookup_failure
 
-_FEED_CAP = 2000
-"""arXiv cuts a feed at this many entries, and drops new papers first."""
-_FIRST_RUN_DAYS = 3
-"""Announcement days to start from when the feed has nothing."""
 _IDS_PER_QUERY = 100
-_MOST_SINGLE_REQUESTS = 10
-"""Ids tried one at a time on OAI-PMH when the query API is down: each costs arXiv's pause."""
 _MALFORMED_ID = re.compile(rb"incorrect id format for ([\w./-]+)")
-_MOST_PAGES = 500
-_EARLIEST_FROM = dt.date(2006, 1, 1)
-"""A day before the oldest datestamp is refused, so for one near it all records are asked for."""
-# Every other archive belongs to the group "physics".
-_OWN_GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}
 
 # Asking for HTML too lets a page reach us, so that the PDF can be tried in its place.
 _ACCEPT = "application/gzip, application/pdf, text/html;q=0.1, */*;q=0.5"
@@ -45,15 +35,9 @@ def _accepts(subscription: str) -> bool:
     return code is not None and is_arxiv_category(code)
 
 
-def _fetch(http: Http, cursors: Cursors, today: dt.date) -> Iterator[Batch]:
-    due = {key: cursor for key, cursor in cursors.items() if cursor is None or cursor < today}
-    if due:
-        yield from _DailyFetch(Arxiv(http), due, today).batches(list(due))
-
-
-def _look_up(http: Http, ids: list[str]) -> Found:
-    """Ask the query API, and OAI-PMH for a few ids if that fails."""
-    arxiv, singles_left = Arxiv(http), _MOST_SINGLE_REQUESTS
+def _look_up(http: Http, ids: list[str], progress: Progress) -> Found:
+    """Ask the query API or, if that fails, OAI-PMH, which takes one id at a time."""
+    arxiv = Arxiv(http)
     found: Found = {}
     pending = [ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY)]
     while pending:
@@ -68,10 +52,10 @@ def _look_up(http: Http, ids: list[str]) -> Found:
                 if wanted:
                     pending.append(wanted)
                 continue
-            singles, rest = wanted[:singles_left], wanted[singles_left:]
-            singles_left -= len(singles)
+            singles = progress.track(wanted, "Looking up papers one by one", len(wanted))
             found |= {paper_id: _single_record(arxiv, paper_id) for paper_id in singles}
-            found |= {paper_id: lookup_failure(paper_id, error) for paper_id in rest}
+            if any(isinstance(found[paper_id], Paper) for paper_id in wanted):
+                progress.notice(f"{error} OAI-PMH stood in for it.")
         else:
             found |= {paper_id: _paper_among(papers, paper_id) for paper_id in wanted}
     return found
@@ -80,163 +64,12 @@ def _look_up(http: Http, ids: list[str]) -> Found:
 SOURCE = Source(
     names=("arxiv",),
     accepts=_accepts,
-    fetch=_fetch,
+    fetch=daily.fetch,
     read_saved=replies.read_saved,
-    dating=Dating.LISTING,
     lookup=IdLookup(
         id_name="arXiv id", accepts=lambda paper_id: arxiv_id(paper_id) == paper_id, find=_look_up
     ),
 )
-
-
-def oai_set(code: str) -> str:
-    """`cs:cs:AI` for `cs.AI`, `physics:hep-th` for `hep-th`, `cs` for `cs`."""
-    if code in _OWN_GROUPS:
-        return code
-    archive = archive_of(code)
-    return f"{archive if archive in _OWN_GROUPS else 'physics'}:{code.replace('.', ':')}"
-
-
-class Arxiv:
-    """The requests that arXiv's three services answer."""
-
-    def __init__(self, http: Http) -> None:
-        settings = http.settings.sources
-        service = partial(Service, operator="arXiv", pause=settings.arxiv_pause)
-        self._http = http
-        self._feeds = service("arXiv's daily feed", settings.arxiv_feed_url)
-        self._oai = service("arXiv's OAI-PMH service", settings.arxiv_oai_url)
-        self._api = service("arXiv's query API", settings.arxiv_api_url)
-
-    def feed(self, codes: Sequence[str]) -> ArxivFeed:
-        parse = partial(replies.parse_feed, name=self._feeds.name)
-        return self._http.read(self._feeds, parse, f"atom/{'+'.join(codes)}")
-
-    def modified_since(self, code: str, day: dt.date) -> Iterator[OaiPage]:
-        query = {"verb": "ListRecords", "metadataPrefix": "arXivRaw", "set": oai_set(code)}
-        page = self._oai_page(query | ({"from": str(day)} if day >= _EARLIEST_FROM else {}))
-        yield page
-        tokens: set[str] = set()
-        while page.token:
-            if page.token in tokens or len(tokens) == _MOST_PAGES:
-                raise ServiceError(f"{self._oai.name} sent a list that does not end.")
-            tokens.add(page.token)
-            page = self._oai_page({"verb": "ListRecords", "resumptionToken": page.token})
-            yield page
-
-    def raw_records(self, paper_id: str) -> tuple[OaiRecord, ...]:
-        identifier = f"oai:arXiv.org:{paper_id}"
-        query = {"verb": "GetRecord", "identifier": identifier, "metadataPrefix": "arXivRaw"}
-        return self._oai_page(query).records
-
-    def query(self, paper_ids: Sequence[str]) -> Batch:
-        """The papers from the query API, which leaves out unknown ids without a word."""
-        parse = partial(replies.parse_feed, name=self._api.name)
-        query = {"id_list": ",".join(paper_ids), "max_results": str(len(paper_ids))}
-        feed = self._http.read(self._api, parse, query=query)
-        if feed.size < min(feed.total, len(paper_ids)):
-            raise ServiceError(f"{self._api.name} sent fewer papers than it found.")
-        return feed.batch
-
-    def _oai_page(self, query: dict[str, str]) -> OaiPage:
-        parse = partial(replies.parse_oai_page, name=self._oai.name)
-        return self._http.read(self._oai, parse, query=query)
-
-
-class _DailyFetch:
-    """New papers from the daily feed, and from OAI-PMH for whatever the feed cannot give."""
-
-    def __init__(self, arxiv: Arxiv, cursors: Cursors, today: dt.date) -> None:
-        self._arxiv = arxiv
-        self._cursors = cursors
-        self._today = today
-        # The feed's dates are exact, so a harvest must not give these papers another.
-        self._announced: set[str] = set()
-
-    def batches(self, keys: list[str]) -> Iterator[Batch]:
-        """One request serves all the categories, unless one is refused or they are too many."""
-        try:
-            feed = self._arxiv.feed(list(dict.fromkeys(map(_category, keys))))
-        except ServiceError as error:
-            yield from self._without_feed(keys, error)
-            return
-        if feed.size >= _FEED_CAP and len(keys) > 1:
-            yield from self._one_by_one(keys)
-        else:
-            yield from self._with_feed(keys, feed)
-
-    def _one_by_one(self, keys: list[str]) -> Iterator[Batch]:
-        for key in keys:
-            yield from self.batches([key])
-
-    def _without_feed(self, keys: list[str], error: ServiceError) -> Iterator[Batch]:
-        if not (isinstance(error, StatusError) and error.status == HTTPStatus.BAD_REQUEST):
-            yield Batch(problems=(str(error),))
-            for key in keys:
-                yield from self._harvest(key, self._cursors[key] or _first_day(self._today))
-        elif len(keys) > 1:
-            yield from self._one_by_one(keys)
-        else:
-            yield Batch(problems=(f"arXiv does not know the category {keys[0]}.",))
-
-    def _with_feed(self, keys: list[str], feed: ArxivFeed) -> Iterator[Batch]:
-        if feed.day is None:
-            yield from self._without_feed(keys, ServiceError("arXiv's daily feed has no date."))
-            return
-        self._announced.update(paper.id for paper in feed.batch.new)
-        gaps = {key: self._gap(self._cursors[key], feed, feed.day) for key in keys}
-        # Empty on a weekday, it may be late rather than on holiday. A later run then harvests.
-        is_whole = feed.size < _FEED_CAP and (feed.size > 0 or not replies.is_weekday(feed.day))
-        covered = [key for key in keys if is_whole and gaps[key] is None]
-        complete = {key: self._advanced(key, feed.day) for key in covered}
-        notice = f"arXiv announced nothing in {', '.join(keys)} on {feed.day:%A} {feed.day}."
-        if any(gaps[key] and not self._cursors[key] for key in keys):
-            notice += " Starting from the last announcement days."
-        yield replace(feed.batch, cursors=complete, notices=() if feed.batch.new else (notice,))
-        for key, since in gaps.items():
-            if since is not None:
-                yield from self._harvest(key, since, feed.day if is_whole else None)
-
-    def _gap(self, cursor: dt.date | None, feed: ArxivFeed, day: dt.date) -> dt.date | None:
-        """The day to harvest from, if the feed is not enough."""
-        if feed.size >= _FEED_CAP:
-            return cursor or day
-        if cursor is None:
-            return None if feed.batch.new else _first_day(day)
-        # From the cursor's own day, because records can reach OAI-PMH a day late.
-        return cursor if replies.next_weekday(cursor) < day else None
-
-    def _harvest(
-        self, key: str, since: dt.date, feed_day: dt.date | None = None
-    ) -> Iterator[Batch]:
-        """`feed_day` is a day that the feed has given in full."""
-        records: list[OaiRecord] = []
-        problems: list[str] = []
-        cursors = {}
-        answered = self._today
-        try:
-            for page in self._arxiv.modified_since(_category(key), since):
-                records += page.records
-                problems += page.problems
-                answered = min(answered, page.answered or answered)
-        except ServiceError as error:
-            problems.append(f"{error} Papers in {key} since {since} may be missing for now.")
-        else:
-            # OAI-PMH is sure to be complete only for the days before the one it answers on.
-            reached = answered - DAY
-            if feed_day and feed_day <= replies.next_weekday(reached):
-                reached = feed_day
-            cursors[key] = self._advanced(key, reached)
-        papers = [paper for paper in dated_papers(records) if paper.id not in self._announced]
-        yield Batch(
-            new=tuple(paper for paper in papers if paper.date and paper.date >= since),
-            revised=tuple(paper for paper in papers if paper.date and paper.date < since),
-            cursors=cursors,
-            problems=tuple(problems),
-        )
-
-    def _advanced(self, key: str, day: dt.date) -> dt.date:
-        return max(day, self._cursors[key] or day)
 
 
 @dataclass(frozen=True, slots=True)
@@ -344,14 +177,6 @@ class ArxivFullText:
         if (kind := download_kind(data)) == "cut short":
             raise ServiceError(f"arXiv's {noun} of {name} arrived cut short or damaged.")
         return data, kind
-
-
-def _category(key: str) -> str:
-    return find_category(key) or key
-
-
-def _first_day(day: dt.date) -> dt.date:
-    return replies.weekdays_before(day, _FIRST_RUN_DAYS)
 
 
 def _malformed_id(error: ServiceError) -> str:

@@ -22,6 +22,8 @@ from papertide.sources.source import SavedReply
 DAY = dt.timedelta(days=1)
 _EASTERN = ZoneInfo("America/New_York")
 _DEADLINE = dt.time(14)
+HEAD_START = dt.timedelta(minutes=90)
+"""OAI-PMH has a list this long before the feed has it."""
 _FIRST_YEAR = 1991
 
 _OPENING = 2000
@@ -46,6 +48,17 @@ def weekdays_before(day: dt.date, count: int) -> dt.date:
         day -= DAY
         count -= is_weekday(day)
     return day
+
+
+def feed_arrival(day: dt.date) -> dt.datetime:
+    """When the feed gets that day's list."""
+    return dt.datetime.combine(day, dt.time(), _EASTERN)
+
+
+def newest_list(now: dt.datetime) -> dt.date:
+    """The day of the newest list that can be had, unless a holiday holds it up."""
+    day = (now.astimezone(_EASTERN) + HEAD_START).date()
+    return day if is_weekday(day) else weekdays_before(day, 1)
 
 
 def eastern_time(text: str) -> dt.datetime:

@@ -65,14 +65,21 @@ class NotesFolder(FileChannel):
 
     def send(self, message: Message, start: int) -> Iterator[int]:
         path = self.path / f"Papertide {message.key}.md"
-        if not path.exists():  # The reader may have written in it.
-            _, *rest = paragraphs(message, chat=False)
-            texts = ("".join(map(_markdown, spans)) for spans in rest)
-            write_text(path, "\n\n".join([f"# {message.subject}", *texts]) + "\n")
+        if not path.exists():  # The reader may have written in it, so it is only ever added to.
+            write_text(path, f"# {message.subject}\n{_note(message)}")
+        elif start:
+            with file_errors(path, "write"), path.open("a", encoding="utf-8") as file:
+                file.write(_note(message.part(start, len(message.blocks))))
         yield len(message.blocks)
 
     def send_report(self, report: Report) -> None:
         save_note(report, self.path)
+
+
+def _note(message: Message) -> str:
+    """Its paragraphs, without the subject."""
+    _, *rest = paragraphs(message, chat=False)
+    return "".join(f"\n{''.join(map(_markdown, spans))}\n" for spans in rest)
 
 
 def _markdown(span: TextSpan) -> str:

@@ -3,9 +3,10 @@
 from fastapi import APIRouter, Response
 
 from papertide.app import views
-from papertide.app.actions import Day
+from papertide.app.actions import Day, check_health
 from papertide.app.digest_view import recurring_topics
 from papertide.frontends.web import charts
+from papertide.frontends.web.action_routes import job_for, onward
 from papertide.frontends.web.request_context import CurrentContext, download
 
 router = APIRouter()
@@ -50,6 +51,11 @@ def status(context: CurrentContext) -> Response:
     name = context.reader.name
     found = context.patiently("Taking stock", lambda: views.status(context.library, name))
     return context.page("status", status=found, usage_days=views.USAGE_DAYS)
+
+
+@router.post("/do/check")
+def check(context: CurrentContext) -> Response:
+    return onward(context, job_for(check_health(context.library, context.reader), "/status"))
 
 
 @router.get("/feed.atom")

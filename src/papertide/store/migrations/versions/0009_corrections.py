@@ -1,4 +1,4 @@
-"""Private texts, the outcomes of contacts with services, and mended days."""
+"""Private texts, equations, and what tells which fetched papers wait for a reader."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,6 +25,10 @@ WHERE papers.id LIKE 'pt-%' AND source = 'library' AND date IS NULL AND doi = ''
 def upgrade() -> None:
     op.add_column(
         "paragraphs", sa.Column("equations", sa.Text, nullable=False, server_default="[]")
+    )
+    op.add_column("listings", sa.Column("fetched_at", sa.DateTime))
+    op.add_column(
+        "digests", sa.Column("caught_up", sa.Boolean, nullable=False, server_default=sa.false())
     )
     _make_manuscripts_private()
 
