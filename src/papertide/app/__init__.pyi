@@ -2,6 +2,7 @@ from . import bibtex as bibtex
 from . import delivery as delivery
 from . import digest_view as digest_view
 from . import digests as digests
+from . import feed_lists as feed_lists
 from . import feedback as feedback
 from . import fetch as fetch
 from . import full_text as full_text

@@ -13,6 +13,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from papertide import app
 from papertide.app import guards
 from papertide.app.library import Library
 from papertide.app.reader import Reader
@@ -324,6 +325,8 @@ def start_reader(
         raise InputError("Say what you work on, or add a library or a few papers.")
     # Anything but a public address could be a file, or a server, of this machine's.
     pages = [public_only(page)] if page else []
+    said: list[str] = []
+    feeds, uploads = app.feed_lists.take_feeds(uploads, said.append, public_only)
     pdfs = [path for path in uploads if path.suffix.lower() == ".pdf"]
 
     def start() -> Done:
@@ -331,12 +334,13 @@ def start_reader(
             about,
             name=name,
             categories=[categories] if categories else [],
+            feeds=feeds,
             papers=papers,
             libraries=[path for path in uploads if path not in pdfs],
             pdfs=pdfs,
             pages=pages,
         )
-        return Done()
+        return Done(said)
 
     return SlowWork("Making your profile", start)
 

@@ -223,10 +223,11 @@ class Library:
             pdfs=list(map(Path, pdfs)),
             pages=list(map(str, pages)),
         )
-        profile = app.onboarding.first_profile(self._home.seen_by(name), inputs)
+        is_added = name in known and not replace
+        profile = app.onboarding.first_profile(self._home.seen_by(name), inputs, is_added=is_added)
         if known and name not in known:
             self._home.progress.notice(f"{name} is a new reader, beside {', '.join(known)}.")
-        if name in known and not replace:
+        if is_added:
             profile = app.onboarding.added_to(known[name].home, known[name].profile(), profile)
             self._home.progress.notice(f"Added to the existing profile of {name}.")
         return self._begin(name, profile)

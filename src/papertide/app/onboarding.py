@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -10,11 +10,12 @@ from typing import Literal
 from pydantic import ValidationError
 
 from papertide.app import fetch
+from papertide.app.feed_lists import take_feeds
 from papertide.app.full_text import paper_from_file
 from papertide.app.home import Home
 from papertide.core.categories import known_category
 from papertide.core.errors import InputError, PapertideError
-from papertide.core.files import read_text
+from papertide.core.files import read_text, typed_path
 from papertide.core.records.base import Record, first_fault
 from papertide.core.records.digest import Entry
 from papertide.core.records.paper import Paper
@@ -30,6 +31,7 @@ from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_
 from papertide.recommend.profile.edits import checked_feed, checked_profile
 from papertide.recommend.profile.languages import DescriptionReader
 from papertide.sources.libraries import read_library
+from papertide.sources.opml import is_opml
 from papertide.sources.pages import read_page
 from papertide.store import papers, privacy
 
@@ -49,10 +51,16 @@ class StartInputs:
     pages: Sequence[str] = ()
 
 
-def first_profile(home: Home, inputs: StartInputs) -> Profile:
-    """Everything is read before anything is kept, so a mistyped path leaves no half a profile."""
+def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) -> Profile:
+    """Everything is read before anything is kept, so a mistyped path leaves no half a profile.
+
+    One that `is_added` to another may hold feeds alone.
+    """
+    inputs = _with_listed_feeds(home, inputs)
     categories = [known_category(code) for code in _split(inputs.categories)]
     feeds = tuple(map(checked_feed, inputs.feeds))
+    if is_added and feeds and not any(astuple(replace(inputs, feeds=()))):
+        return Profile(feeds=feeds)
     for path in (*inputs.libraries, *inputs.pdfs):
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")
@@ -90,6 +98,15 @@ def added_to(home: Home, old: Profile, new: Profile) -> Profile:
     """The old profile with the directions of a second cold start. It loses nothing it learned."""
     papers = home.papers(old.paper_ids() | new.paper_ids())
     return combine(old, new, Affinity(papers, home.embeddings))
+
+
+def _with_listed_feeds(home: Home, inputs: StartInputs) -> StartInputs:
+    """An OPML file, given as a library or as a feed, stands for the feeds that it lists."""
+    paths = {feed: typed_path(feed) for feed in inputs.feeds if "://" not in feed}
+    files = {feed: path for feed, path in paths.items() if is_opml(path)}
+    listed, libraries = take_feeds([*files.values(), *inputs.libraries], home.progress.notice)
+    typed = [feed for feed in inputs.feeds if feed not in files]
+    return replace(inputs, feeds=list(dict.fromkeys(typed + listed)), libraries=libraries)
 
 
 def _split(lists: Sequence[str]) -> list[str]:

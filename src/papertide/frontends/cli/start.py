@@ -51,7 +51,10 @@ def init(
         list[str] | None, _repeatable("--paper", "ID", "A paper that you like.")
     ] = None,
     libraries: Annotated[
-        list[str] | None, _repeatable("--library", "FILE", "BibTeX, RIS, CSL-JSON or Zotero CSV.")
+        list[str] | None,
+        _repeatable(
+            "--library", "FILE", "An export, such as BibTeX, RIS or CSV, or feeds as OPML."
+        ),
     ] = None,
     pdfs: Annotated[
         list[str] | None, _repeatable("--pdf", "FILE", "A paper that you like.")

@@ -25,7 +25,7 @@ class StartForm(BaseModel):
     about: str = ""
     """What you work on, in your words."""
     files: list[UploadFile] = []
-    """PDFs, and libraries as BibTeX, RIS, CSL-JSON or Zotero CSV."""
+    """PDFs, the exports of reference managers and databases, and feeds as OPML."""
     papers: list[str] = []
     """The ids or links of papers that you like."""
     page: str = ""
