@@ -80,14 +80,14 @@ PUBMED = Dialect(
 )
 ENDNOTE = Dialect(
     mark=r"^%0 \w|^%T \S.*\n%[A-Z0-9] |^%[A-Z0-9] .*\n%T \S",
-    tag=r"^%(\S)(?: |$)",
+    tag=r"^%(\S)(?!\S)",
     # Where files were joined, no blank line parts two records, but a type before a title does.
     boundary=r"^ *\n(?=%[0TA] )|^(?=%0 .*\n(?:%[^0T] .*\n){0,200}%T )",
     ris_tags=_tags("T=TI A=AU X=AB 8=DA D=PY J=JF B=T2 R=DO U=UR M=AN Z=N1 K=KW"),
 )
 WEB_OF_SCIENCE = Dialect(
     mark=r"^PT [A-Z]\n[A-Z]{2} \S",
-    tag=r"^([A-Z][A-Z0-9])(?: |$)",
+    tag=r"^([A-Z][A-Z0-9])(?!\S)",
     boundary=r"^(?=PT [A-Z]$)",
     ris_tags=_tags("TI=TI AF=AF AU=AU CA=AF AB=AB PY=PY SO=JF DI=DO"),
     one_on_each_line=("AF", "AU", "CA"),
