@@ -143,6 +143,7 @@ def test_a_model_that_must_think_may_and_keeps_its_schema(server, opened):
         (gemini_error(429, "Quota exceeded for requests per day"), "requests per day", 1),
         (gemini_error(503, "The model is overloaded."), "The model is overloaded", 3),
         (refusal("Check your plan.", 429, code="insufficient_quota"), "Check your plan", 1),
+        (refusal("Quota.", 429, details=[{"retryDelay": "50s"}]), "Quota", 1),
         (refusal("Slow down.", 429), "Slow down", 3),
         (refusal("Insufficient Balance", 402), "Insufficient Balance", 1),
         (refusal("model 'x' not found, try pulling it first", 404), "try pulling it", 1),

@@ -30,6 +30,7 @@ _BLAMES_THE_REQUEST = re.compile("response_format|schema|grammar|batch size|imag
 _BLAMES_THE_ACCOUNT = re.compile("api[ _]key|failed_precondition")
 # Waiting does not help when the credit, or a whole day's quota, is spent.
 _SPENT = re.compile("insufficient_quota|per ?day")
+_DELAY = re.compile(r'"retrydelay":\s*"(\d+)')  # Gemini sends no Retry-After.
 _ERROR_ALONE = re.compile(rb'\s*\[?\s*\{\s*"error"\s*:\s*["{]')
 _LONGEST_REASON = 500
 
@@ -90,8 +91,8 @@ class ModelEndpoint:
         self, section: str, settings: LanguageModelSettings | EmbedderSettings, timeout: float
     ) -> None:
         """`section` is the settings' name, for messages that say what to change."""
-        known = (name for name, one in PRESETS.items() if one.sign and one.sign in settings.url)
-        self.preset = PRESETS[settings.preset or next(known, "")]
+        signed = (one for one in PRESETS.values() if one.sign and one.sign in settings.url)
+        self.preset = PRESETS[settings.preset] if settings.preset else next(signed, PRESETS[""])
         self.url = (settings.url or self.preset.url).rstrip("/")
         self._section, self._key = section, settings.key.get_secret_value().strip()
         self._http = HttpClient(_EndpointPolicy(section, self._key, timeout))
@@ -144,9 +145,11 @@ class _EndpointPolicy(Policy):
             advice = f"Check that it has this model, and that {section}.url ends in /v1"
             raise Outage(f"{answered}. {advice}", affects="service")
         if status in (408, 429) or status > 501:
-            if reply.retry_after > LONGEST_WAIT or _SPENT.search(explanation):
+            delay = _DELAY.search(explanation)
+            wait = reply.retry_after or (float(delay[1]) if delay else 0)
+            if wait > LONGEST_WAIT or _SPENT.search(explanation):
                 raise Outage(answered, affects="service")
-            raise Outage(answered, retry=reply.retry_after or True, affects="service")
+            raise Outage(answered, retry=wait or True, affects="service")
         if status in (200, 500) and not _BLAMES_THE_REQUEST.search(explanation):
             raise Outage(answered, retry=True, affects="unknown")
         raise RejectedError(f"{_NAME} {answered}.", explanation)

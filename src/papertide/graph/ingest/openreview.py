@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from papertide.core.errors import InputError
-from papertide.core.http.service import StatusError
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.http.service import UnavailableError
 from papertide.core.records.document import Document
 from papertide.core.records.forum import (
     Forum,
@@ -82,7 +82,9 @@ class OpenReviewIngest:
         ids = (author.profile_id for forum in forums for author in forum.submission.authors)
         try:
             profiles = self._client.profiles(ids)
-        except StatusError as error:
+        except UnavailableError:
+            raise
+        except ServiceError as error:
             self._run.report(f"Authors' profiles were left out. {error}")
             profiles = ()
         return [replace(forum, profiles=profiles) for forum in forums]

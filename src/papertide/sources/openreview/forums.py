@@ -257,9 +257,9 @@ def _authors(root: WireNote) -> tuple[ForumAuthor, ...]:
 
 
 def _author(entry: object, profile_id: str) -> ForumAuthor:
-    if isinstance(entry, dict):
-        entry, profile_id = entry.get("fullname"), json_text(entry.get("username")) or profile_id
-    return ForumAuthor(json_text(entry), profile_id if profile_id.startswith("~") else "")
+    fields = entry if isinstance(entry, dict) else {"fullname": entry}
+    name, id = json_text(fields.get("fullname")), json_text(fields.get("username")) or profile_id
+    return ForumAuthor(name, id if id.startswith("~") else "")
 
 
 def _early_exit(root: WireNote, replies: list[WireNote]) -> Decision | None:

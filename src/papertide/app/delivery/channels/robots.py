@@ -41,7 +41,7 @@ class _Robot(Webhook):
 
         if re.match(r"https?:|\w+\+", self.address, re.IGNORECASE):
             return None
-        if not (parts := url_to_dict(self.address)):
+        if not (parts := url_to_dict(self.address)):  # type: ignore[no-untyped-call]
             raise self.malformed()
         return dict(parts)
 
