@@ -45,6 +45,7 @@ class Publishers:
         if self.faults & {"old feed", "repeated feed"}:
             listed -= DAY
         entry = feed_entry(arxiv_id(listed), abstract=_ABSTRACT, title=title(listed))
+        entry = entry.replace("cs.CL", "quant-ph")
         return feed(listed if "old feed" in self.faults else day, entry * (listed.weekday() < 5))
 
     def _harvest(self, request):
@@ -56,7 +57,7 @@ class Publishers:
             for day in days
             if str(day) >= request.query["from"]
         )
-        return oai(self.now.astimezone(dt.UTC).date(), *records)
+        return oai(self.now.astimezone(dt.UTC).date(), *records).replace("cs.CL", "quant-ph")
 
     def _biorxiv(self, request):
         first, last, _ = request.path.split("/")[3:]

@@ -3,6 +3,8 @@ import json
 
 import pytest
 from loopback import Reply
+from model_server import CHAT, completion
+from publishers import Publishers
 from receivers import PASSWORD
 
 from papertide.app.maintenance import schedule
@@ -54,6 +56,35 @@ def test_models_that_do_not_answer_are_faults(faults, mornings, online, home, mo
             save_setting(home, f"{section}.{key}", value)
     online.on("/v1/*", Reply(status=401))
     assert [area for area, _ in faults(mornings)] == ["embedder", "language model"]
+
+
+def test_status_and_the_doctor_share_what_use_has_shown(
+    faults, open_mornings, online, mail, home, monkeypatch
+):
+    def status(**options):
+        findings = mornings.delivery.health("ada", **options)
+        return [(each.area, each.text) for each in findings if each.state == "fault"]
+
+    monkeypatch.delenv("PAPERTIDE_EMBEDDER_ENABLED")
+    for section in ("llm", "embedder"):
+        for key, value in {"model": "tiny", "url": f"{online.url}/v1"}.items():
+            save_setting(home, f"{section}.{key}", value)
+    online.on("/*", Reply(status=401))
+    mornings = open_mornings()
+    mornings.add(mail.address)
+    mail.refusal = "552 Mailbox full"
+    mornings.reader.digest()
+    mornings.delivery.test("ada")
+    assert [area for area, _ in status()] == ["embedder", "language model", "sources", "channels"]
+    assert status() == faults(mornings)
+
+    mail.refusal = ""
+    mornings.delivery.test("ada")
+    Publishers(online).now = mornings.now + dt.timedelta(days=1)
+    online.on(CHAT, completion("ready"))
+    mornings.reader.digest()
+    assert [area for area, _ in status()] == ["embedder", "language model"]
+    assert [area for area, _ in status(check=True)] == ["embedder"]
 
 
 def test_the_doctor_needs_no_working_settings_or_store(words_alone, command, home, monkeypatch):

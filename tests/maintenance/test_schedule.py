@@ -172,6 +172,41 @@ def test_a_dry_run_installs_nothing(command, machine):
     assert "one of systemd" in command("schedule", "install", "--scheduler", "at", status=1).err
 
 
+@pytest.mark.parametrize(
+    ("zone", "usual", "note"),
+    [
+        ("Europe/Berlin", "07:17", "06:00 (Europe/Berlin)."),
+        ("America/Los_Angeles", "07:17", "21:00 (America/Los_Angeles) on the evening before."),
+        (
+            "Asia/Kolkata",
+            "10:47",
+            "10:30 (Asia/Kolkata). A run at 06:45 gets that of the day before.",
+        ),
+        ("Australia/Sydney", "16:17", "16:00 (Australia/Sydney). A run at 06:45 gets"),
+    ],
+)
+def test_the_usual_time_is_after_arxivs_list_all_year(tmp_path, zone, usual, note):
+    assert schedule.usual_time(NOW, zone) == usual
+    assert note in schedule.note_on_arxiv(schedule.plan(tmp_path, NOW, "6:45", zone))
+
+
+def test_only_readers_of_arxiv_wait_for_it(command, words_alone):
+    install = (
+        "schedule",
+        "install",
+        "--zone",
+        "Asia/Shanghai",
+        "--scheduler",
+        "systemd",
+        "--dry-run",
+    )
+    command("init", "--about", "cell biology", "--category", "biorxiv")
+    assert "07:17" in command(*install).out
+    command("profile", "add", "category", "q-bio.CB")
+    said = command(*install)
+    assert ("13:17" in said.out, "arXiv's list" in said.err) == (True, True)
+
+
 def test_times_and_zones_as_people_type_them():
     for typed in ("18:05", " 6:05 PM", "6.05p.m.", "18h05", "1805", "18:05:00"):
         assert read_time(typed) == dt.time(18, 5)

@@ -7,7 +7,7 @@ from graph.samples import EDITS, MOON, OPENING, forum, save_forums
 from loopback import Loopback, Reply
 from parsing.conftest import make_pdf as make_pdf
 from reports.papers import ABSTRACT, BODY, ID, RESULT, SUMMARY, TITLE, packed
-from sources.replies import oai, record
+from sources.replies import api_entry, feed, oai, record
 from world import write_days
 
 from papertide import Library, Paper
@@ -38,6 +38,29 @@ def test_the_source_else_the_pdf_else_the_abstract(library, reader, server, pdf,
     assert [paper.id for paper in reader.reading_list()] == [ID]
     assert reader.stored_report(ID) == report
     assert reader.report(ID).basis == basis  # Offline, from the graph.
+
+
+@pytest.mark.parametrize("fault", [Reply(packed()[:-9]), Reply(status=500), Reply(status=406)])
+def test_the_pdf_stands_in_for_a_source_that_fails_until_that_can_be_had(
+    library, reader, server, pdf, fault
+):
+    library.graph.insert(Paper(ID, TITLE, ABSTRACT, source="arxiv"))
+    server.on("/src/*", fault, packed())
+    server.on("/pdf/*", pdf)
+    for refresh, basis in ((False, "pdf"), (True, "latex")):
+        with Library(settings=server.settings()) as online:
+            assert online.reader().report(ID, refresh=refresh).basis == basis
+
+
+@pytest.mark.parametrize(("answer", "version"), [(feed("2026-03-20", api_entry(ID)), 2), (None, 1)])
+def test_a_paper_is_read_without_oai_pmh(library, reader, server, answer, version):
+    library.graph.insert(Paper(ID, TITLE, ABSTRACT, source="arxiv"))
+    server.on("/oai", Reply(status=503))
+    server.on("/api/query", answer or Reply(status=406))
+    server.on(f"/src/{ID}v{version}", packed())
+    with Library(settings=server.settings()) as online:
+        report = online.reader().report(ID)
+    assert (report.basis, report.version) == ("latex", f"{ID}v{version}")
 
 
 def test_a_link_to_a_pdf_and_one_to_a_page(reader, server, pdf, command, monkeypatch):

@@ -68,7 +68,7 @@ def test_a_service_that_is_down_is_left_alone(server, arxiv, fault, requests):
     for version in range(1, 9):
         with pytest.raises(ServiceError) as failure:
             arxiv.download(PAPER, version)
-    assert failure.type is UnavailableError
+    assert isinstance(failure.value, UnavailableError)
     assert len(server.requests) == requests
 
 

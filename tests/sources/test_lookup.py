@@ -27,6 +27,17 @@ def test_oai_stands_in_for_the_query_api(server, http):
     assert got.problems == ("arXiv has no paper 2603.00002.",)
 
 
+def test_oai_stands_in_for_any_number_of_ids(server, http):
+    def one(request):
+        paper_id = request.query["identifier"].rpartition(":")[2]
+        return oai("2026-03-20", record(paper_id, "2026-03-03", "2 Mar 2026 10:00"))
+
+    server.on("/api/query", Reply(status=406))
+    server.on("/oai", one)
+    ids = [f"2603.{number:05}" for number in range(25)]
+    assert [paper.id for paper in look_up_many(http, ids).revised] == ids
+
+
 def test_an_outage_is_not_a_missing_paper(server, http):
     server.on("*", Reply(status=503))
     for paper_id in ("2603.00001", "10.1101/123456"):

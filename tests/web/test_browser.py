@@ -43,7 +43,8 @@ def page(browser, library):
             yield context.new_page()
         server.should_exit = True
         thread.join()
-    assert not complaints
+    # The browser remarks on the status of a page that reports a service's failure.
+    assert not [each for each in complaints if "status of 502" not in str(each)]
 
 
 def button(place, name):

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from papertide.app import fetch
+from papertide.app import fetch, subscriptions
 from papertide.app.feed_lists import take_feeds
 from papertide.app.full_text import paper_from_file
 from papertide.app.home import Home
@@ -76,6 +76,7 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
         raise InputError(" ".join(problems))
     for problem in problems:
         home.progress.notice(f"Left out: {problem}")
+    feeds = tuple(feed for feed in feeds if subscriptions.is_worth_following(home, feed))
     sources, about = _within_limit(home, sources), tidy(inputs.about)
     profile = cold_start(sources, home.embeddings, about)
     # Embedded now, so that the first digest is as quick as any other.

@@ -256,7 +256,9 @@ class Reader:
         profile = self.profile()
         if part == "must-read" and not detail:
             detail = app.feedback.kind_of_rule(self._home, self._log, value)
-        return self._edit(edits.setting(profile, part, value, weight, detail), profile)
+        edit = edits.setting(profile, part, value, weight, detail)
+        warnings = app.subscriptions.try_feed(self._home, edit.value) if part == "feed" else ()
+        return (*self._edit(edit, profile), *warnings)
 
     def remove(self, part: Part, value: str) -> tuple[str, ...]:
         profile = self.profile()

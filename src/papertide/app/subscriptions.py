@@ -107,6 +107,17 @@ def try_feed(home: Home, feed: str) -> tuple[str, ...]:
     return tuple(f"{cause} The next digest tries it again" for cause in causes)
 
 
+def is_worth_following(home: Home, feed: str) -> bool:
+    """As `try_feed`, for one feed among other things, which its failure must not sink."""
+    try:
+        for warning in try_feed(home, feed):
+            home.progress.notice(f"{warning}.")
+    except InputError as error:
+        home.progress.notice(str(error))
+        return False
+    return True
+
+
 def _taken_back(home: Home, subscription: str, day: dt.date) -> dt.date | None:
     """The run that set it may have left a gap, so it goes to the source's list before that run."""
     names = sources.registry.names_of_source(subscription)

@@ -3,11 +3,13 @@
 import datetime as dt
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from papertide.app import subscriptions
 from papertide.app.maintenance import job_environment
 from papertide.app.maintenance.schedulers import SCHEDULERS, ScheduledJob, system_scheduler
 from papertide.app.typed_times import read_time, read_zone
@@ -15,8 +17,14 @@ from papertide.core.config import KEYS, variable
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import read_bytes, replacing
 from papertide.core.records.maintenance import Scheduled
+from papertide.core.records.profile import Profile
+from papertide.sources.arxiv import fetching as arxiv
+from papertide.sources.arxiv.replies import HEAD_START, feed_arrival
 
 _FOLDER = "schedule"
+# Off the hour and the half hour, when chat services are at their busiest.
+_MORNING = dt.time(7, 17)
+_MARGIN = dt.timedelta(minutes=17)
 
 
 def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = "") -> ScheduledJob:
@@ -35,6 +43,32 @@ def plan(home: Path, now: dt.datetime, at: str, zone: str = "", reader: str = ""
         reader=reader,
         environment=job_environment.captured(),
     )
+
+
+def needs_arxiv(profiles: Sequence[Profile]) -> bool:
+    """Unless all that these readers follow so far is elsewhere."""
+    followed = [key for profile in profiles for key in subscriptions.followed(profile)]
+    return not followed or any(map(arxiv.SOURCE.accepts, followed))
+
+
+def usual_time(now: dt.datetime, zone: str = "", *, after_arxiv: bool = True) -> str:
+    """The morning or, where arXiv's list arrives later in the day, just after that all year."""
+    days = [dt.date(now.year, month, 15) for month in range(1, 13) if after_arxiv]
+    after = [(feed_arrival(day) + _MARGIN).astimezone(read_zone(zone)) for day in days]
+    same_day = (
+        moment.time() for day, moment in zip(days, after, strict=True) if moment.date() == day
+    )
+    return f"{max([_MORNING, *same_day]):%H:%M}"
+
+
+def note_on_arxiv(job: ScheduledJob) -> str:
+    """When arXiv's list arrives by the job's clock, and whether the job comes too early for it."""
+    day = job.first.date()
+    arrival = feed_arrival(day).astimezone(read_zone(job.zone))
+    eve = " on the evening before" if arrival.date() < day else ""
+    note = f"arXiv's list of a day arrives by {arrival:%H:%M} ({job.zone or 'local time'}){eve}."
+    is_early = job.first < arrival - HEAD_START
+    return f"{note} A run at {job.at} gets that of the day before." if is_early else note
 
 
 def preview(job: ScheduledJob, scheduler: str = "") -> dict[str, str]:

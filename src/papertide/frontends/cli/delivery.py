@@ -187,8 +187,12 @@ def show_schedule(as_json: JsonFlag = False) -> None:
 
 
 def install_schedule(
-    # Off the hour and the half hour, when chat services are at their busiest.
-    at: Annotated[str, typer.Option(metavar="TIME", help="Such as 6:45 or 7pm.")] = "07:17",
+    at: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="Such as 6:45 or 7pm; by default 7:17, or after arXiv's list."
+        ),
+    ] = None,
     zone: Zone = "",
     scheduler: Annotated[
         str, typer.Option(help="systemd, cron, launchd or windows; by default this system's.")
@@ -205,7 +209,14 @@ def install_schedule(
     """
     with common.open_library() as library:
         reader = library.reader(name).name if name else ""
-        job = maintenance.schedule.plan(library.path, app.home.local_now(), at, zone, reader)
+        served = [library.reader(one) for one in ([reader] if reader else library.readers())]
+        has_arxiv = maintenance.schedule.needs_arxiv([one.profile() for one in served])
+        now = app.home.local_now()
+        if at is None:
+            at = maintenance.schedule.usual_time(now, zone, after_arxiv=has_arxiv)
+        job = maintenance.schedule.plan(library.path, now, at, zone, reader)
+    if has_arxiv:
+        warn(maintenance.schedule.note_on_arxiv(job))
     for note in maintenance.schedule.notes_on(job, scheduler):
         warn(note)
     if dry_run:

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from papertide.core.errors import NotFoundError
+from papertide.core.errors import NotFoundError, ServiceError
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Version
 from papertide.core.records.ingest import IngestJob
@@ -25,12 +25,13 @@ from papertide.store.graph import queries, writing
 def ingest_paper(home: GraphHost, name: str) -> None:
     """Fetch, parse and store one paper, in the version that its id names or else the latest.
 
+    A person waits for it, so where a service or a file fails, another stands in.
     Raises an `InputError`, `NotFoundError` or `ServiceError` that names the cause.
     """
     with open_run(home, {"workers": 1}) as run, run.attempting(name, reraise=True):
         arxiv = ArxivIngest(run)
         for wanted in arxiv.enqueue([name]):
-            for task in arxiv.tasks(wanted):
+            if task := arxiv.task_by_any_way(wanted):
                 run.perform(task)
     link_pending(home.database, home.progress)
 
@@ -100,9 +101,7 @@ class ArxivIngest:
         """Store the paper's metadata, and give a task for each wanted version that has no text."""
         paper_id, asked = _id_and_version(source)
         history = history or self._arxiv.history(paper_id)
-        last = asked or len(history.submitted)
-        if last > len(history.submitted):
-            raise NotFoundError(f"arXiv has no version {asked} of {paper_id}.")
+        last = _version_wanted(history, asked)
         stored = self._store_metadata(history)
         first = 1 if self._run.options.get("all_versions") and not asked else last
         for number in range(first, last + 1):
@@ -113,6 +112,46 @@ class ArxivIngest:
                 download = partial(self._arxiv.download, paper_id, number)
                 pdf = partial(self._arxiv.pdf, paper_id, number)
                 yield IngestTask(name, download, partial(self._keep, history, number), fallback=pdf)
+
+    def task_by_any_way(self, source: str) -> IngestTask | None:
+        """For one version, unless the graph has its LaTeX, which nothing would improve on."""
+        paper_id, asked = _id_and_version(source)
+        history = self._history_by_any_way(paper_id)
+        number = _version_wanted(history, asked)
+        self._store_metadata(history)
+        with self._home.database.reading() as connection:
+            version = queries.get(connection, Version, f"{paper_id}v{number}")
+            has_text = version and ids_with_text(connection, [version.id])
+        if version and has_text and version.format != "pdf":
+            self._run.record_known({source: version.id})
+            return None
+        pdf = partial(self._arxiv.pdf_by_any_way, paper_id, number)
+
+        def download() -> bytes:
+            try:
+                return self._arxiv.download(paper_id, number)
+            except ServiceError as error:
+                data = pdf()
+                self._home.progress.notice(f"{error} Reading the PDF, which could be fetched.")
+                return data
+
+        return IngestTask(source, download, partial(self._keep, history, number), fallback=pdf)
+
+    def _history_by_any_way(self, paper_id: str) -> History:
+        try:
+            return self._arxiv.history(paper_id)
+        except ServiceError as error:
+            cause = str(error)
+        try:
+            paper, way = self._arxiv.latest_version(paper_id), "The query API stood in for it."
+        except ServiceError:
+            with self._home.database.reading() as connection:
+                stored = papers.get(connection, [paper_id])
+            if not stored:
+                raise
+            paper, way = stored[paper_id], f"{paper_id} may have a newer version than is known."
+        self._home.progress.notice(f"{cause} {way}")
+        return History(paper, submitted=())
 
     def _store_metadata(self, history: History) -> set[int]:
         """Store the paper, and give its stored texts arXiv's dates. Returns their numbers."""
@@ -128,7 +167,7 @@ class ArxivIngest:
     def _keep(
         self, history: History, number: int, connection: Connection, document: Document
     ) -> StoredVersion:
-        now, time = self._home.now(), _public_since(history, number)
+        now, time = self._home.now(), _public_since(history, number) if history.submitted else None
         return keep_version(connection, history.paper, document, now, number=number, time=time)
 
     def _listing(self, pages: Iterable[Harvest]) -> tuple[dict[str, History], dt.date | None]:
@@ -146,6 +185,12 @@ class ArxivIngest:
 def crawl_job(category: str) -> str:
     """The name of the job that records how far a category has been crawled."""
     return f"crawl:{category}"
+
+
+def _version_wanted(history: History, asked: int | None) -> int:
+    if asked and history.submitted and asked > history.latest:
+        raise NotFoundError(f"arXiv has no version {asked} of {history.paper.id}.")
+    return asked or history.latest
 
 
 def _public_since(history: History, number: int) -> dt.datetime:

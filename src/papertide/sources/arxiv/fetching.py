@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 
 from papertide.core.categories import find_category, is_arxiv_category, known_category
@@ -77,7 +77,11 @@ class History:
     paper: Paper
     """The latest version's metadata, dated by the first version's announcement."""
     submitted: tuple[dt.datetime, ...]
-    """When each version was sent in, in UTC; version 1 comes first."""
+    """When each version was sent in, in UTC; version 1 comes first. Only OAI-PMH says."""
+
+    @property
+    def latest(self) -> int:
+        return len(self.submitted) or self.paper.version or 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +114,9 @@ class ArxivFullText:
             reply_limit=PAPER_LIMIT,
             per_item=True,
         )
+        # Programs are to use export.arxiv.org, but one paper may come from arxiv.org itself.
+        own_site = settings.arxiv_files_url.replace("//export.", "//", 1)
+        self._site = replace(self._files, name="arXiv's own site", url=own_site)
 
     def download(self, paper_id: str, version: int) -> bytes:
         """The source, else the PDF, for `parse_bytes`."""
@@ -120,6 +127,21 @@ class ArxivFullText:
         """The PDF, for a paper whose source cannot be parsed."""
         name = f"{_checked_id(paper_id)}v{version}"
         return self._cache.fetch(f"arxiv pdf {name}", lambda: self._pdf(name))
+
+    def pdf_by_any_way(self, paper_id: str, version: int) -> bytes:
+        """For one paper that a person asks for."""
+        name = f"{paper_id}v{version}"
+        try:
+            return self.pdf(paper_id, version)
+        except ServiceError:
+            return self._cache.fetch(f"arxiv pdf {name}", lambda: self._pdf(name, self._site))
+
+    def latest_version(self, paper_id: str) -> Paper:
+        """From the query API, for when OAI-PMH gives no history."""
+        found = _paper_among(self._metadata.query([paper_id]).new, paper_id)
+        if isinstance(found, str):
+            raise NotFoundError(found)
+        return found
 
     def history(self, paper_id: str) -> History:
         for history in _histories(self._metadata.raw_records(_checked_id(paper_id))):
@@ -156,20 +178,22 @@ class ArxivFullText:
 
     def _source_or_pdf(self, name: str) -> bytes:
         try:
-            source, kind = self._file("src", name, "source")
+            source, kind = self._file(self._files, "src", name, "source")
         except NotFoundError:
             return self._pdf(name)
         return self._pdf(name) if kind == "unreadable" else source
 
-    def _pdf(self, name: str) -> bytes:
-        data, kind = self._file("pdf", name, "PDF")
+    def _pdf(self, name: str, service: Service | None = None) -> bytes:
+        data, kind = self._file(service or self._files, "pdf", name, "PDF")
         if kind != "pdf":
             raise ServiceError(f"arXiv sent something else in place of the PDF of {name}.")
         return data
 
-    def _file(self, folder: str, name: str, noun: str) -> tuple[bytes, DownloadKind]:
+    def _file(
+        self, service: Service, folder: str, name: str, noun: str
+    ) -> tuple[bytes, DownloadKind]:
         try:
-            data = self._http.get(self._files, f"{folder}/{name}")
+            data = self._http.get(service, f"{folder}/{name}")
         except StatusError as error:
             if cause := _ABSENCES.get(error.status):
                 raise NotFoundError(f"arXiv's {noun} of {name} {cause}.") from None
