@@ -1,7 +1,7 @@
 """What a page and its JSON both show, gathered from the library for a caller from outside."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -16,13 +16,14 @@ from papertide.core.errors import NotFoundError
 from papertide.core.records.answer import Answer
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.document import Document, Reference
-from papertide.core.records.graph import Figure, Submission
+from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Version
 from papertide.core.records.graph_results import Diff, Post
 from papertide.core.records.maintenance import Finding, Usage
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Related
+from papertide.graph.versions import submission_as_paper
 from papertide.nlp.paper_types import PAPER_TYPES
 from papertide.nlp.terms import WORD, stemmed
 from papertide.nlp.topics import topic_of
@@ -57,7 +58,9 @@ class PaperNeighbours:
     paper: Paper
     cites: tuple[Paper, ...]
     references: tuple[Reference, ...]
-    """Of the cited works that are not stored, those that its text mentions most."""
+    """The cited works that are not stored, first those that its text mentions most."""
+    reference_count: int
+    """The length of its reference list; 0 until its text is read."""
     cited_by: tuple[Paper, ...]
     related: tuple[Related, ...]
     forums: tuple[ReviewThread, ...]
@@ -85,6 +88,8 @@ class PaperView:
     figures: dict[int | None, Figure]
     panels: dict[int | None, list[int]]
     """By a figure's position, those of its images that can be drawn."""
+    cited: dict[int | None, str]
+    """By a reference's position, the id of the stored paper that it names."""
     forums: tuple[ReviewThread, ...]
     revisions: list[Diff]
     listed: ReadingListItem | None
@@ -118,22 +123,35 @@ def stored_report(reader: Reader, paper: str) -> Report:
     raise NotFoundError("No report has been written on it. POST /api/report writes one.")
 
 
+def paper_or_submission(library: Library, reader: Reader, id: str) -> Paper:
+    """Search also finds submissions, and one without a stored paper stands as one."""
+    try:
+        return reader.stored_paper(id)
+    except NotFoundError:
+        submission = library.graph.get(Submission, id)
+        if submission is None or submission.placeholder:
+            raise
+    if submission.paper_id:
+        return reader.stored_paper(submission.paper_id)
+    return _as_paper(library, submission)
+
+
 def paper_view(library: Library, reader: Reader, paper: Paper) -> PaperView:
     graph, report = library.graph, reader.stored_report(paper.id)
-    texts = (version.id for version in reversed(graph.versions(paper)) if version.format)
-    version = report.version if report else next(texts, "")
-    document = None
-    with suppress(NotFoundError):
-        document = graph.document(f"versions:{version}") if version else None
-    figures = list(graph.find(Figure, version_id=version))
     forums = _forums(library, paper)
-    owners = [f"papers:{paper.id}", *(f"submissions:{forum.submission.id}" for forum in forums)]
+    owners = [f"submissions:{forum.submission.id}" for forum in forums]
+    if paper.source != "openreview":
+        owners.insert(0, f"papers:{paper.id}")
+    version = report.version if report else _latest_text(graph.versions(owners[0]))
+    document = _document(library, version)
+    figures = list(graph.find(Figure, version_id=version))
     items = reader.reading_list_items()
     return PaperView(
         report=report,
         document=document,
         figures={figure.position: figure for figure in figures},
         panels=library.figure_images().panels(version, figures) if figures else {},
+        cited=_stored_citations(library, version),
         forums=forums,
         revisions=[diff for owner in owners for diff in graph.diff(owner)],
         listed=next((item for item in items if item.paper.id == paper.id), None),
@@ -162,23 +180,25 @@ def phrase_spans(text: str, phrases: Iterable[str]) -> list[tuple[int, int]]:
 def neighbours(library: Library, id: str) -> PaperNeighbours:
     found = library.graph.overview(id)
     node = found.node
-    if isinstance(node, Submission):
-        if node.paper_id:
-            return neighbours(library, node.paper_id)
-        paper = Paper(node.id, node.title, node.abstract, source="openreview", venue=node.venue)
-        return PaperNeighbours(paper, found.cites, (), (), (), (ReviewThread(node, found.thread),))
-    if not isinstance(node, Paper):
+    if isinstance(node, Submission) and node.paper_id:
+        return neighbours(library, node.paper_id)
+    if not isinstance(node, Paper | Submission):
         raise NotFoundError(f"{id} is neither a paper nor a submission.")
+    paper = node if isinstance(node, Paper) else _as_paper(library, node)
     shown = {other.id for other in found.cites + found.cited_by}
     shown |= {submission.id for submission in found.submissions}
-    similar = library.similar(node.id, limit=min(_RELATED + len(shown), MOST_RESULTS))
+    limit = min(_RELATED + len(shown), MOST_RESULTS)
+    similar = library.similar(node.id, limit=limit) if node is paper else []
+    version = _latest_text(found.versions)
+    document = _document(library, version) or Document("pdf")
     return PaperNeighbours(
-        paper=node,
+        paper=paper,
         cites=found.cites,
-        references=_unstored_references(library, node, found.cites),
+        references=_unstored_references(document, _stored_citations(library, version)),
+        reference_count=len(document.references),
         cited_by=found.cited_by,
         related=tuple(other for other in similar if other.paper.id not in shown)[:_RELATED],
-        forums=_forums(library, node),
+        forums=_forums(library, paper),
     )
 
 
@@ -196,21 +216,33 @@ def status(library: Library, reader: str) -> Status:
     )
 
 
-def _unstored_references(
-    library: Library, paper: Paper, stored: tuple[Paper, ...]
-) -> tuple[Reference, ...]:
-    try:
-        document = library.graph.document(paper)
-    except NotFoundError:
-        return ()
+def _as_paper(library: Library, submission: Submission) -> Paper:
+    authors = library.graph.find(SubmissionAuthor, submission_id=submission.id)
+    in_order = sorted(authors, key=lambda author: author.position or 0)
+    return submission_as_paper(submission, (author.name for author in in_order))
+
+
+def _latest_text(versions: Sequence[Version]) -> str:
+    return next((version.id for version in reversed(versions) if version.format), "")
+
+
+def _document(library: Library, version: str) -> Document | None:
+    with suppress(NotFoundError):
+        return library.graph.document(f"versions:{version}") if version else None
+    return None
+
+
+def _stored_citations(library: Library, version: str) -> dict[int | None, str]:
+    graph = library.graph
+    named = {row.position: row.paper_id or "" for row in graph.find(Citation, version_id=version)}
+    stored = {paper.id for paper in graph.find(Paper, id=set(named.values()))}
+    return {position: id for position, id in named.items() if id in stored}
+
+
+def _unstored_references(document: Document, stored: Container[int]) -> tuple[Reference, ...]:
     mentions = Counter(key for paragraph in document.paragraphs for key in paragraph.cites)
-    known = {name for cited in stored for name in (cited.id, stemmed(cited.title))}
-    others = (
-        reference
-        for reference in document.references
-        if not known & {reference.arxiv_id, stemmed(reference.title)}
-    )
-    return tuple(sorted(others, key=lambda reference: -mentions[reference.key])[:_RELATED])
+    others = (work for position, work in enumerate(document.references) if position not in stored)
+    return tuple(sorted(others, key=lambda work: -mentions[work.key]))
 
 
 def _forums(library: Library, paper: Paper) -> tuple[ReviewThread, ...]:

@@ -214,19 +214,20 @@ def submissions_as_papers(
     connection: Connection, submissions: Collection[Submission]
 ) -> list[Paper]:
     names = author_names(connection, submissions)
-    return [
-        Paper(
-            submission.id,
-            submission.title,
-            submission.abstract,
-            tuple(names[submission.id]),
-            date=submission.time.date() if submission.time else None,
-            source="openreview",
-            url=f"https://openreview.net/forum?id={quote(submission.id)}",
-            venue=submission.venue,
-        )
-        for submission in submissions
-    ]
+    return [submission_as_paper(submission, names[submission.id]) for submission in submissions]
+
+
+def submission_as_paper(submission: Submission, authors: Iterable[str]) -> Paper:
+    return Paper(
+        submission.id,
+        submission.title,
+        submission.abstract,
+        tuple(authors),
+        date=submission.time.date() if submission.time else None,
+        source="openreview",
+        url=f"https://openreview.net/forum?id={quote(submission.id)}",
+        venue=submission.venue,
+    )
 
 
 def versions_of(connection: Connection, ids: Collection[str]) -> dict[str, list[Version]]:

@@ -3,7 +3,7 @@
 import calendar
 import datetime as dt
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.metadata import version
 from urllib.parse import quote, urlencode
 
@@ -22,6 +22,7 @@ from papertide.core.text import FORMULA, counted
 from papertide.core.word_diff import word_changes
 from papertide.frontends.web.advice import for_a_page
 from papertide.reports.render.html import Highlight, marked, span_of, with_math
+from papertide.reports.render.reviews import review_html
 
 _STEP = re.compile(r"(.*): (?:`papertide (read|similar) (\S+)`\.|(https?://\S+))")
 _CODE = re.compile(r"`([^`]+)`")
@@ -55,18 +56,22 @@ def changed(before: str, after: str) -> Markup:
     return Markup(" ").join(shown(kind, text.replace("\0", " ")) for kind, text in runs)
 
 
-def message(text: str) -> Markup:
+def _verbatim(text: str) -> Markup:
+    return with_math(text, is_verbatim=True)
+
+
+def message(text: str, words: Callable[[str], Markup] = _verbatim) -> Markup:
     """One of Papertide's own, with advice that can be followed on a page."""
-    return with_code(for_a_page(text))
+    return with_code(for_a_page(text), words)
 
 
-def with_code(text: str) -> Markup:
+def with_code(text: str, words: Callable[[str], Markup] = _verbatim) -> Markup:
     """A sentence, with its `commands` set apart."""
     if not text.endswith((".", "!", "?", "…")):
         text += "."
     pieces = _CODE.split(text)
     return Markup().join(
-        Markup("<code>{}</code>").format(piece) if place % 2 else with_math(piece, is_verbatim=True)
+        Markup("<code>{}</code>").format(piece) if place % 2 else words(piece)
         for place, piece in enumerate(pieces)
     )
 
@@ -124,6 +129,8 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters |= {
     "math": with_math,
+    "verbatim": _verbatim,
+    "review": review_html,
     "with_phrases": with_phrases,
     "with_quotes": with_quotes,
     "snippet": snippet,

@@ -1,6 +1,6 @@
 """HTML: a whole report, and a paper's text with its mathematics set and passages marked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader
@@ -16,6 +16,14 @@ class Highlight(NamedTuple):
     start: int
     end: int
     anchors: tuple[str, ...] = ()
+
+
+class Inset(NamedTuple):
+    """HTML that stands in place of a part of a text."""
+
+    start: int
+    end: int
+    html: Markup
 
 
 def to_html(report: Report) -> str:
@@ -56,23 +64,38 @@ def span_of(text: str, quote: str, *anchors: str) -> Highlight:
     return Highlight(at, at + len(quote), anchors) if at >= 0 else Highlight(0, len(text), anchors)
 
 
-def marked(text: str, spans: Iterable[Highlight]) -> Markup:
+def marked(
+    text: str,
+    spans: Iterable[Highlight],
+    insets: Sequence[Inset] = (),
+    *,
+    is_verbatim: bool = False,
+) -> Markup:
+    def part(start: int, end: int) -> Markup:
+        pieces = []
+        for inset in sorted(inset for inset in insets if start <= inset.start < end):
+            pieces += [with_math(text[start : inset.start], is_verbatim=is_verbatim), inset.html]
+            start = inset.end
+        return Markup().join([*pieces, with_math(text[start:end], is_verbatim=is_verbatim)])
+
+    wholes = [*(found.span() for found in MATHEMATICS.finditer(text)), *(one[:2] for one in insets)]
     pieces, reached = [], 0
-    for start, end, anchors in _merged(text, spans):
+    for start, end, anchors in _merged(spans, wholes):
         targets = Markup().join(Markup('<span id="{}"></span>').format(name) for name in anchors)
-        pieces += [with_math(text[reached:start])]
-        pieces += [Markup("<mark>{}{}</mark>").format(targets, with_math(text[start:end]))]
+        pieces += [
+            part(reached, start),
+            Markup("<mark>{}{}</mark>").format(targets, part(start, end)),
+        ]
         reached = end
-    return Markup().join([*pieces, with_math(text[reached:])])
+    return Markup().join([*pieces, part(reached, len(text))])
 
 
-def _merged(text: str, spans: Iterable[Highlight]) -> list[Highlight]:
-    """In order, widened so that they cut no formula, and merged where they overlap."""
-    formulas = [formula.span() for formula in MATHEMATICS.finditer(text)]
+def _merged(spans: Iterable[Highlight], wholes: Sequence[tuple[int, int]]) -> list[Highlight]:
+    """In order, widened so that they cut no formula or link, and merged where they overlap."""
 
     def widened(span: Highlight) -> Highlight:
-        start = next((left for left, right in formulas if left < span.start < right), span.start)
-        end = next((right for left, right in formulas if left < span.end < right), span.end)
+        start = next((left for left, right in wholes if left < span.start < right), span.start)
+        end = next((right for left, right in wholes if left < span.end < right), span.end)
         return Highlight(start, end, span.anchors)
 
     merged: list[Highlight] = []

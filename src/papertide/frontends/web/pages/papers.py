@@ -12,10 +12,13 @@ from papertide.app.actions import PaperId
 from papertide.app.bibtex import to_bibtex
 from papertide.app.questions import MOST_EARLIER
 from papertide.app.reading_list import to_csv
+from papertide.core.records.document import Document
+from papertide.core.records.paper import Paper, arxiv_id, forum_id
 from papertide.core.records.report import ReadingListItem, ReadState
 from papertide.frontends.web.request_context import CurrentContext, download
 from papertide.reports.render import outline, verdict
 from papertide.reports.render.html import to_html
+from papertide.reports.render.links import LinkedText
 from papertide.reports.render.markdown import to_markdown
 
 router = APIRouter()
@@ -29,7 +32,7 @@ StateOrAll = ReadState | Literal[""]
 @router.get("/paper/{id:path}")
 def paper(id: PaperId, context: CurrentContext) -> Response:
     reader = context.reader
-    found = reader.stored_paper(id)
+    found = views.paper_or_submission(context.library, reader, id)
     view = context.patiently(
         "Opening the paper", lambda: views.paper_view(context.library, reader, found)
     )
@@ -45,6 +48,8 @@ def paper(id: PaperId, context: CurrentContext) -> Response:
         verdict=verdict,
         anchors=anchors,
         quotes=quotes,
+        linked=LinkedText(view.document or Document("pdf")),
+        pdf=_pdf_link(found),
         **vars(view),
     )
 
@@ -128,6 +133,15 @@ def neighbourhood(id: PaperId, context: CurrentContext) -> Response:
         "Looking around the paper", lambda: views.neighbours(context.library, id)
     )
     return context.page("neighbourhood", neighbours=found)
+
+
+def _pdf_link(paper: Paper) -> str:
+    """Where the reader can open the paper's PDF, if that is known."""
+    if arxiv_id(paper.id) == paper.id:
+        return f"https://arxiv.org/pdf/{paper.id}"
+    if forum := forum_id(paper.url):
+        return f"https://openreview.net/pdf?id={forum}"
+    return paper.pdf_url if paper.pdf_url.startswith(("https://", "http://")) else ""
 
 
 def _in_state(items: list[ReadingListItem], state: StateOrAll) -> list[ReadingListItem]:

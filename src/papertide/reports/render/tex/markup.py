@@ -30,6 +30,8 @@ _CLASSES = {
     "border-right": "before-rule",
     "number": "number",
 }
+_BREAKS_AFTER = frozenset("=<>≤≥≈∼≡∈⊂⊆→⟶↦⇒+,;")
+_LONGEST_UNBROKEN = 20
 _LONGEST_RELATION = 2
 
 
@@ -43,13 +45,26 @@ def formula_html(latex: str, display: bool = False, numbers: tuple[str, ...] = (
     rows = list(tree[0]) if len(tree) == 1 and tree[0].tag == "mtable" else []
     _align(rows)
     if not display:
-        return _safe_markup(tree)
+        return Markup("<wbr>").join(map(_safe_markup, _breakable(tree)))
     printed = [f"({number})" for number in numbers if number]
     if len(printed) > 1 and len(rows) >= len(numbers):
         _number_rows(rows, numbers)
         return Markup('<span class="display rows">{}</span>').format(_safe_markup(tree))
     number = Markup('<span class="number">{}</span>').format(" ".join(printed)) if printed else ""
     return Markup('<span class="display">{}{}</span>').format(_safe_markup(tree), number)
+
+
+def _breakable(tree: Element) -> list[Element]:
+    """Browsers break no formula, so a long one is cut after its relations, as TeX may do."""
+    if len("".join(tree.itertext())) <= _LONGEST_UNBROKEN:
+        return [tree]
+    parts = [Element("math", tree.attrib)]
+    for child in tree:
+        parts[-1].append(child)
+        if child.tag == "mo" and child.text in _BREAKS_AFTER and child is not tree[-1]:
+            SubElement(parts[-1], "mrow")  # Or the sign would be spaced as one that ends a formula.
+            parts.append(Element("math", tree.attrib))
+    return parts
 
 
 def _align(rows: Sequence[Element]) -> None:
