@@ -3,8 +3,10 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from papertide.core.records.graph import Review
 from papertide.reports.render import readable
 from papertide.reports.render.html import with_math
+from papertide.reports.render.reviews import review_html
 from papertide.reports.render.tex.mathml import typeset
 
 
@@ -74,3 +76,61 @@ def test_a_formula_brings_no_markup_of_its_own():
     soup = BeautifulSoup(page, "html.parser")
     assert "<img src=x>" in soup.text.replace("\xa0", " ")
     assert not soup.select("b, img, [href], [style], [id], [width='900em']")
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\sqrt" * 3_900 + " x",
+        r"\sqrt" * 900 + " x",
+        r"\ketbra{" * 40 + "x" + "}" * 40,
+        "x" * 30_000,
+    ],
+    ids=["many commands", "deep", "doubling", "long"],
+)
+def test_a_formula_past_the_limits_is_shown_as_words(latex):
+    page = with_math(f"${latex}$")
+    assert "<mtext>" in page and "\\" not in page
+
+
+def test_a_long_formula_can_break_after_its_relations():
+    page = with_math("$abcdefghijk = f(abcdefghijk) + z$ and $a = b$")
+    parts = [part.text for part in BeautifulSoup(page, "html.parser").select("math")]
+    assert parts == ["abcdefghijk=", "f(abcdefghijk)+", "z", "a=b"]
+
+
+def review(text, **content):
+    return BeautifulSoup(review_html(Review("R1", text=text, content=content)), "html.parser")
+
+
+def test_a_review_has_its_markdown_tables_and_mathematics():
+    page = review(
+        "## Reply\nA **bold** $a_1 * b_1 * c$, `$code$`, \\[3\\] and \\\\(x\\_i\\\\) for $5.\n\n"
+        "| Norm | Score |\n|:--|--:|\n| $|w|$ | 0.5 |\n\n$$\\\\{y\\\\}$$"
+    )
+    assert (page.h5.text, page.strong.text, page.code.text) == ("Reply", "bold", "$code$")
+    assert [math.text for math in page.select("math")] == ["a1∗b1∗c", "xi", "|w|", "{y}"]
+    assert [cell.text for cell in page.select("th, td")] == ["Norm", "Score", "|w|", "0.5"]
+    assert page.select_one(".display").text == "{y}"
+    assert "[3] and" in page.text and "for $5." in page.text
+
+
+def test_a_review_s_fields_have_headings_and_keep_their_nesting():
+    text = "Summary:\nFine.\n\nMain review:\n- One\n- Two"
+    page = review(text, summary="Fine.", rating="6", main_review="- One\n  - Two")
+    assert [heading.text for heading in page.select("h4")] == ["Summary", "Main review"]
+    assert page.select_one("li li").text == "Two"
+    assert "Other words" in review("Other words", summary="Fine.").text
+
+
+def test_a_review_can_only_link_to_the_web():
+    page = review(
+        "<script>a()</script> <img src=x> ![b](https://x.test/b.png) [c](javascript:a())"
+        ' [d](/do/undo) [e](https://x.test/e "$t$")\n\n```x" onclick="a()\n<b>\n```\n\n|f|\n|-:|'
+    )
+    assert "<script>a()</script>" in page.text
+    assert not page.select("script, img, b, [style], [onclick], [class], [title]")
+    assert [link["href"] for link in page.select("[href]")] == [
+        "https://x.test/b.png",
+        "https://x.test/e",
+    ]

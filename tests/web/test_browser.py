@@ -197,3 +197,16 @@ def test_the_unclear_part_of_a_reply_stays_in_its_box(reader, page):
     expect(notice).to_contain_text("Number 2")
     expect(box).to_have_value("")
     expect(button(notice, "Undo")).to_have_count(0)
+
+
+def test_a_mention_shows_a_preview_and_leads_on(reader, tides, page):
+    reader.report(tides)
+    page.goto(f"/paper/{tides}")
+    link, preview = page.locator(".text .mention[href='#figure-1']").first, page.locator(".preview")
+    link.hover()
+    expect(preview).to_contain_text("Figure 1.")
+    expect(preview.locator("img")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(preview).to_be_hidden()
+    link.click()
+    expect(page.locator("#figure-1:target")).to_be_in_viewport()

@@ -19,7 +19,7 @@ from papertide.core.records.document import Document, Reference
 from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Version
 from papertide.core.records.graph_results import Diff, Post
 from papertide.core.records.maintenance import Finding, Usage
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, forum_id, title_id
 from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Related
@@ -133,14 +133,16 @@ def paper_or_submission(library: Library, reader: Reader, id: str) -> Paper:
             raise
     if submission.paper_id:
         return reader.stored_paper(submission.paper_id)
-    return _as_paper(library, submission)
+    read = library.graph.get(Paper, title_id(submission.title))
+    return read if read and forum_id(read.url) == id else _as_paper(library, submission)
 
 
 def paper_view(library: Library, reader: Reader, paper: Paper) -> PaperView:
-    graph, report = library.graph, reader.stored_report(paper.id)
+    graph, is_submission = library.graph, paper.source == "openreview"
+    report = None if is_submission else reader.stored_report(paper.id)
     forums = _forums(library, paper)
     owners = [f"submissions:{forum.submission.id}" for forum in forums]
-    if paper.source != "openreview":
+    if not is_submission:
         owners.insert(0, f"papers:{paper.id}")
     version = report.version if report else _latest_text(graph.versions(owners[0]))
     document = _document(library, version)

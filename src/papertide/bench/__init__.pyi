@@ -1,4 +1,5 @@
 from . import coldstart as coldstart
+from . import formulas as formulas
 from . import jsonl as jsonl
 from . import methods as methods
 from . import plots as plots

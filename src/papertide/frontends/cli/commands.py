@@ -14,6 +14,7 @@ from papertide.frontends.cli import (
     benchmarks,
     delivery,
     digests,
+    formula_benchmark,
     graph,
     maintenance,
     papers,
@@ -147,6 +148,7 @@ group.command()(benchmarks.replay)
 group.command()(benchmarks.drift)
 group.command()(benchmarks.coldstart)
 group.command()(benchmarks.questions)
+group.command()(formula_benchmark.formulas)
 group.command()(benchmarks.build)
 group.command()(benchmarks.run)
 group.command()(benchmarks.models)

@@ -12,7 +12,6 @@ import typer
 from papertide import app, frontends
 from papertide.core.errors import InputError
 from papertide.core.files import write_text
-from papertide.core.text import counted
 from papertide.frontends.cli import common, terminal
 from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result, warn
 
@@ -128,7 +127,7 @@ def reading_list(
     elif bibtex:
         print(app.bibtex.to_bibtex(papers), end="")
     else:
-        show(*(f"{paper.id}  {paper.title}" for paper in papers), counted(len(papers), "paper"))
+        terminal.digests.show_papers(papers)
 
 
 def week(date: Day = None, name: ReaderName = None, as_json: JsonFlag = False) -> None:

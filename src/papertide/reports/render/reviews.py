@@ -9,7 +9,7 @@ from markupsafe import Markup
 from papertide.core.records.graph import Review
 from papertide.core.text import tidy
 from papertide.reports.render.html import piece_html
-from papertide.reports.render.tex.finding import Formula, MaskedText
+from papertide.reports.render.tex.finding import Formula, MaskedText, without_commands
 
 # Images would load from other hosts, and writers indent much that is not code.
 _MARKDOWN = (
@@ -20,6 +20,7 @@ _MARKDOWN = (
 _WEB_LINK = re.compile(r"(?i)https?://")
 # OpenReview reads Markdown first, so writers escape in a formula what Markdown would take.
 _ESCAPED_FOR_MARKDOWN = re.compile(r"\\\\\\\\|\\\\(?=[{}|,;!%#]|[a-zA-Z]{3})|\\[_*^]")
+_ESCAPED_DELIMITERS = re.compile(r"\\(\\[(\[])(.{1,2000}?)\\(\\[)\]])")
 _ESCAPED_BRACKETS = re.compile(r"\\\[[\w\s,.;–-]*\\\]")
 
 
@@ -51,7 +52,7 @@ def _fields(note: Review) -> list[tuple[str, str]]:
 
 def _markdown(text: str) -> Markup:
     lines = (line[: len(line) - len(line.lstrip(" \t"))] + tidy(line) for line in text.splitlines())
-    masked = MaskedText("\n".join(lines), _is_formula)
+    masked = MaskedText(_ESCAPED_DELIMITERS.sub(r"\1\2\3", "\n".join(lines)), _is_formula)
     tokens = _MARKDOWN.parse(masked.text)
     for token in tokens:
         _restrain(token, masked)
@@ -78,7 +79,8 @@ def _restrain(token: Token, masked: MaskedText) -> None:
         token.tag = "h5"
     elif token.type == "text":
         token.type = "html_inline"
-        token.content = "".join(map(piece_html, map(_unescaped, masked.pieces(token.content))))
+        pieces = masked.pieces(without_commands(token.content))
+        token.content = "".join(piece_html(_unescaped(piece)) for piece in pieces)
     elif token.type in ("code_inline", "fence"):
         pieces = masked.pieces(token.content)
         token.content = "".join(part if isinstance(part, str) else part.written for part in pieces)
@@ -88,4 +90,6 @@ def _unescaped(piece: str | Formula) -> str | Formula:
     if isinstance(piece, str):
         return piece
     latex = _ESCAPED_FOR_MARKDOWN.sub(lambda sign: sign[0][len(sign[0]) // 2 :], piece.latex)
+    if re.search(r"[_^]\\\{", latex):
+        latex = latex.replace("\\{", "{").replace("\\}", "}")
     return piece._replace(latex=latex)

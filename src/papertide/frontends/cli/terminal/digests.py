@@ -16,8 +16,10 @@ from papertide.core.records.digest import (
     tier_label,
 )
 from papertide.core.records.events import Reply
+from papertide.core.records.paper import Paper
 from papertide.core.text import counted
 from papertide.frontends.cli.common import show
+from papertide.reports.render import readable
 from papertide.reports.render.markdown import escaped, linked
 
 _COLOURS = {"must_read": "magenta", "high_relevant": "green", "maybe_interested": "cyan"}
@@ -41,13 +43,13 @@ def show_entries(entries: Sequence[Entry], *, blind: bool = False) -> None:
     table = Table.grid(Column(justify="right"), Column(overflow="fold"), padding=(0, 2))
     for entry in entries:
         facts = Text(" · ".join(paper_facts(entry.paper)), "dim")
-        lines = [Text(entry.paper.title, "bold"), facts]
+        lines = [Text(readable(entry.paper.title), "bold"), facts]
         if entry.finding:
-            lines.append(Text(entry.finding))
+            lines.append(Text(readable(entry.finding)))
         if not blind:
             label, colour = tier_label(entry), _COLOURS.get(entry.tier or "", "default")
             lines[1] = Text.assemble((f"{label} {entry.score:.2f}", colour), " · ", facts)
-            lines.append(Text(entry.why, "dim"))
+            lines.append(Text(readable(entry.why), "dim"))
         table.add_row(Text(str(entry.rank or ""), "bold"), Text("\n").join([*lines, Text()]))
     show(table)
 
@@ -58,11 +60,11 @@ def show_explanation(entry: Entry) -> None:
         f"{name.replace('_', '-')} {value:+.3f}" for name, value in entry.parts.items()
     )
     place = f"Number {entry.rank}" if entry.rank else "Not shown"
-    lines = [paper.title, " · ".join(paper_facts(paper)), paper.link, ""]
+    lines = [readable(paper.title), " · ".join(paper_facts(paper)), paper.link, ""]
     if entry.finding:
-        lines += [entry.finding, ""]
+        lines += [readable(entry.finding), ""]
     score = f"{place}, {tier_label(entry)}. Score {entry.score:.3f}: {parts}."
-    show(*lines, score, entry.why)
+    show(*lines, score, readable(entry.why))
 
 
 def digest_markdown(digest: Digest) -> str:
@@ -84,9 +86,14 @@ def digest_markdown(digest: Digest) -> str:
     return "\n".join(lines)
 
 
+def show_papers(papers: Sequence[Paper]) -> None:
+    lines = (f"{paper.id}  {readable(paper.title)}" for paper in papers)
+    show(*lines, counted(len(papers), "paper"))
+
+
 def show_reply(reply: Reply) -> None:
-    lines = [f"Selected  {paper.id}  {paper.title}" for paper in reply.selected]
-    lines += [f"Rejected  {paper.id}  {paper.title}" for paper in reply.rejected]
+    lines = [f"Selected  {paper.id}  {readable(paper.title)}" for paper in reply.selected]
+    lines += [f"Rejected  {paper.id}  {readable(paper.title)}" for paper in reply.rejected]
     lines += [f"{change}." for change in reply.changes]
     lines += reply.answers
     show(*lines or ["Noted: none of these."])
@@ -101,7 +108,7 @@ def show_week(week: Week) -> None:
         f"{week.first_date} to {week.date}: {answered}",
         "",
         f"You picked {counted(len(week.read), 'paper')}",
-        *(f"  {paper.id}  {paper.title}" for paper in week.read),
+        *(f"  {paper.id}  {readable(paper.title)}" for paper in week.read),
         "",
         f"Your directions ({week.state})",
         *(f"  {weight(move.before)} → {weight(move.after)}  {move.name}" for move in week.moves),

@@ -5,6 +5,7 @@ from collections import Counter
 from papertide.core.records.document import Document, Figure, Table
 from papertide.core.text import counted, shortened
 from papertide.frontends.cli.common import show
+from papertide.reports.render import readable
 
 _MOST_AUTHORS = 12
 _CAPTION_WIDTH = 90
@@ -17,7 +18,7 @@ def show_document(document: Document) -> None:
     sizes = Counter(paragraph.section for paragraph in document.paragraphs)
     sections = [
         "  " * (section.level - 1)
-        + f"{section.number} {section.title}".strip()
+        + f"{section.number} {readable(section.title)}".strip()
         + (f" ({counted(sizes[position], 'paragraph')})" if sizes[position] else "")
         for position, section in enumerate(document.sections)
     ]
@@ -30,8 +31,8 @@ def show_document(document: Document) -> None:
         counted(len(document.references), "reference"),
     )
     parts = [
-        f"{document.title or '(no title found)'}\n{byline}".strip(),
-        document.abstract,
+        f"{readable(document.title) or '(no title found)'}\n{byline}".strip(),
+        readable(document.abstract),
         "\n".join(sections),
         "\n".join(floats),
         ", ".join(totals) + ".",
@@ -40,5 +41,5 @@ def show_document(document: Document) -> None:
 
 
 def _caption_line(noun: str, part: Figure | Table) -> str:
-    line = f"{noun} {part.number}".strip() + f": {part.caption or '(no caption)'}"
+    line = f"{noun} {part.number}".strip() + f": {readable(part.caption) or '(no caption)'}"
     return shortened(line, _CAPTION_WIDTH)

@@ -1,4 +1,4 @@
-"""Nodes, trends and revisions of the graph. Every stored text passes through `tidy`."""
+"""Nodes, trends and revisions of the graph. Every stored text is made printable."""
 
 import datetime as dt
 from collections import Counter
@@ -19,6 +19,7 @@ from papertide.core.records.graph_results import (
 from papertide.core.text import counted, shortened, tidy
 from papertide.core.word_diff import word_changes
 from papertide.frontends.cli.common import show, show_table
+from papertide.reports.render import readable
 
 _FOR_PROGRAMS = {
     "id",
@@ -98,17 +99,17 @@ def show_diff(step: Diff) -> None:
         show(f"  After {counted(len(step.reviews), 'note')}:")
         show(*(f"    {_brief(f'{note.id} {label(note)}', 100)}" for note in step.reviews))
     for edit in step.edits:
-        show("", Text(tidy(f"{edit.section or 'Opening'} ({edit.kind})"), "underline"))
+        show("", Text(readable(f"{edit.section or 'Opening'} ({edit.kind})"), "underline"))
         show(Padding(Text(" ").join(_marked(edit)), (0, 2)))
     show("")
 
 
 def _brief(text: str, length: int) -> str:
-    return shortened(tidy(text), length)
+    return shortened(readable(text), length)
 
 
 def _marked(edit: ParagraphEdit) -> Iterator[Text]:
-    for kind, text in word_changes(tidy(edit.before), tidy(edit.after)):
+    for kind, text in word_changes(readable(edit.before), readable(edit.after)):
         words = text.split()
         if kind == "kept" and len(words) > 3 * _WORDS_OF_CONTEXT:
             text = " ".join([*words[:_WORDS_OF_CONTEXT], "…", *words[-_WORDS_OF_CONTEXT:]])

@@ -1,5 +1,6 @@
 """Reports and search results in a terminal."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related, Snippet
 from papertide.core.text import tidy
 from papertide.frontends.cli.common import show, warn
-from papertide.reports.render import OutlineItem, byline, outline, verdict
+from papertide.reports.render import OutlineItem, byline, outline, readable, readable_part, verdict
 from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import is_edited, save_note, to_markdown
 
@@ -30,7 +31,7 @@ def show_hits(hits: Sequence[Hit]) -> None:
 
 def show_related(related: Sequence[Related]) -> None:
     _show_bullets(
-        (Text(tidy(found.paper.title), "bold"), _facts(found.paper), _relations(found))
+        (Text(readable(found.paper.title), "bold"), _facts(found.paper), _relations(found))
         for found in related
     )
 
@@ -75,18 +76,21 @@ def _relations(related: Related) -> Text:
 def _place(hit: Hit) -> Text:
     if hit.paragraph is None:
         return Text()
-    place = ", ".join(filter(None, (tidy(hit.section), f"paragraph {hit.paragraph}")))
+    place = ", ".join(filter(None, (readable(hit.section), f"paragraph {hit.paragraph}")))
     return Text.assemble((f"{place}: ", "cyan"))
 
 
 def _marked(snippet: Snippet, style: str = "") -> Text:
-    pieces = ((text, "bold yellow" if is_match else "") for text, is_match in snippet.pieces())
-    return Text.assemble(*pieces, style=style)
+    """The matches are found again, since their places change where a formula is spelled out."""
+    text = Text(readable_part(snippet.text), style)
+    for match in {piece for piece, is_match in snippet.pieces() if is_match}:
+        text.highlight_regex(rf"(?<!\w){re.escape(match)}(?!\w)", "bold yellow")
+    return text
 
 
 def _styled(report: Report) -> RenderableType:
     parts: list[RenderableType] = [
-        Text(report.paper.title, "bold"),
+        Text(readable(report.paper.title), "bold"),
         Text(byline(report), "dim"),
         Text(tidy(verdict(report))),
     ]
@@ -99,13 +103,14 @@ def _styled(report: Report) -> RenderableType:
 
 
 def _lines(item: OutlineItem) -> Iterator[RenderableType]:
-    text = Text(tidy(item.text), "dim" if item.is_absent else "")
-    where = f"[{item.place}]" if item.place else item.link
+    text = Text(readable(item.text), "dim" if item.is_absent else "")
+    where = f"[{readable(item.place)}]" if item.place else item.link
     yield Text.assemble(text, (tidy(where) and f" {tidy(where)}", "cyan"))
     for evidence in item.quotes:
-        yield Text.assemble((f"“{evidence.quote}”", "dim"), (f" [{evidence.place}]", "cyan"))
+        quote, place = readable(evidence.quote), readable(evidence.place)
+        yield Text.assemble((f"“{quote}”", "dim"), (f" [{place}]", "cyan"))
     if item.cells:
         table = Table(show_header=False, box=box.SIMPLE)
         for row in item.cells:
-            table.add_row(*(Text(tidy(cell), overflow="fold") for cell in row))
+            table.add_row(*(Text(readable(cell), overflow="fold") for cell in row))
         yield table

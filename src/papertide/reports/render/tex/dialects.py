@@ -8,12 +8,13 @@ from itertools import cycle
 from math_core import LatexError, LatexToMathML
 
 from papertide.parsing.latex import vocabulary
-from papertide.parsing.latex.macros import substitute
+from papertide.parsing.latex.macros import DEFINERS, substitute
 from papertide.parsing.latex.prose import DIAGRAM, Renderer, known_command
 from papertide.parsing.latex.syntax import COMMAND, Cursor, split_outside_groups
 from papertide.reports.render.tex import packages
 
 CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+LONGEST_FORMULA = 20_000
 
 _TOKEN = re.compile(rf"{COMMAND.pattern}|[%#$]", re.DOTALL)
 _ROW_SPACE = re.compile(r"\*?(?:\s*\[\s*-?[\d.]*\s*(?:pt|e[mx]|[cm]m|in|\\[a-z]+)\s*\])?")
@@ -47,6 +48,8 @@ def _rewritten(latex: str) -> str:
         parts.append(latex[cursor.pos : token.start()])
         cursor.pos = token.end()
         parts.append(_command(token[1], cursor) if token[1] else f"\\{token[0]}")
+    if sum(map(len, parts)) > 2 * LONGEST_FORMULA:  # Templates that repeat an argument can nest.
+        raise OverflowError
     return "".join(parts) + latex[cursor.pos :]
 
 
@@ -175,6 +178,12 @@ def _infix(name: str, cursor: Cursor) -> str:
     return _filled(template, [cursor.until(middle) or "", cursor.argument()])
 
 
+def _definition(name: str, cursor: Cursor) -> str:
+    """The converter would obey it, and no limit could then be checked beforehand."""
+    list(DEFINERS[name](cursor))
+    return " "
+
+
 def _family(_: str, cursor: Cursor) -> str:
     """Plain TeX's `\\fam\\msbfam R`."""
     return f"{vocabulary.math_alphabet(cursor.argument())} "
@@ -186,6 +195,7 @@ def _quantity(name: str, cursor: Cursor) -> str:
 
 
 _HANDLERS: dict[str, Callable[[str, Cursor], str]] = {
+    **dict.fromkeys(DEFINERS, _definition),
     **dict.fromkeys(packages.BOXES, _box),
     **dict.fromkeys(("xymatrix", "tikz", "includegraphics", "Qcircuit"), _diagram),
     **dict.fromkeys(("operatorname", "mathop"), _operator),

@@ -17,8 +17,8 @@ MATHEMATICS = re.compile(
     rf"(?:(?!\\begin\{{(?P=name)).)+?\\end\{{(?P=name)\}})|{FORMULA.pattern}"
 )
 # Each formula gives way to one character of the two planes that Unicode leaves for private use.
-_FIRST_MARK, _LAST_MARK = 0xF0000, 0x10FFFD
-_MARK = re.compile(f"([{chr(_FIRST_MARK)}-{chr(_LAST_MARK)}])")
+_FIRST_MARK, _MARKS = 0xF0000, 0x20000
+_MARK = re.compile(f"([{chr(_FIRST_MARK)}-{chr(_FIRST_MARK + _MARKS - 1)}])")
 _FONT_GROUP = re.compile(r"\{\\(?:it|bf|em|rm|sc|sf|sl|tt)\b\s*([^{}]*)\}")
 _ESCAPED = re.compile(r"\\([%&#_])|\\[ ,;]")
 _ACCENTED = re.compile(r"""\{\\['"^`~][a-zA-Z]\}|\\['"^`~](?:[a-zA-Z]|\{[a-zA-Z]\})""")
@@ -37,8 +37,16 @@ class MaskedText:
 
     def __init__(self, text: str, is_formula: Callable[[Formula], bool] = bool) -> None:
         self._formulas: list[Formula] = []
-        self._is_formula = is_formula
-        self.text = MATHEMATICS.sub(self._mask, _MARK.sub("", text))
+        text, parts, reached, position = _MARK.sub("", text), [], 0, 0
+        while (found := MATHEMATICS.search(text, position)) and len(self._formulas) < _MARKS:
+            display = found["display"] or found["brackets"] or found["environment"]
+            formula = Formula(display or found["inline"] or found[0][1:-1], bool(display), found[0])
+            position = found.start() + 1  # The end of a false formula may open a true one.
+            if is_formula(formula):
+                parts += [text[reached : found.start()], chr(_FIRST_MARK + len(self._formulas))]
+                self._formulas.append(formula)
+                reached = position = found.end()
+        self.text = "".join(parts) + text[reached:]
 
     def pieces(self, text: str) -> Iterator[str | Formula]:
         """The words and formulas of a text that was made from the masked one."""
@@ -48,23 +56,15 @@ class MaskedText:
             else:
                 yield from self._formulas[ord(piece) - _FIRST_MARK :][:1]
 
-    def _mask(self, found: re.Match[str]) -> str:
-        display = found["display"] or found["brackets"] or found["environment"]
-        formula = Formula(display or found["inline"] or found[0][1:-1], bool(display), found[0])
-        if not self._is_formula(formula) or _FIRST_MARK + len(self._formulas) > _LAST_MARK:
-            return found[0]
-        self._formulas.append(formula)
-        return chr(_FIRST_MARK + len(self._formulas) - 1)
-
 
 def words_and_formulas(text: str, *, is_verbatim: bool = False) -> Iterator[str | Formula]:
     """Unless it is verbatim, as code and paths are, commands between the formulas are obeyed."""
     masked = MaskedText(text)
-    words = masked.text if is_verbatim else _without_commands(masked.text)
+    words = masked.text if is_verbatim else without_commands(masked.text)
     return masked.pieces(words.replace("\\$", "$"))
 
 
-def _without_commands(text: str, depth: int = 0) -> str:
+def without_commands(text: str, depth: int = 0) -> str:
     if "\\" not in text or depth > _DEEPEST:
         return text
     text = _ESCAPED.sub(lambda sign: sign[1] or " ", _FONT_GROUP.sub(r"\1", text))
@@ -80,5 +80,5 @@ def _obeyed(depth: int, name: str, cursor: Cursor) -> str:
     words = Renderer().text(command or "")
     if not cursor.text.startswith("{", cursor.pos):
         return words if command else name if name[1:] else f"\\{name}"
-    group = _without_commands(cursor.argument(), depth + 1)
+    group = without_commands(cursor.argument(), depth + 1)
     return f" ({group})" if name == "footnote" else words + group

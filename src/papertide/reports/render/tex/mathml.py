@@ -12,10 +12,11 @@ from math_core import LatexError
 from papertide.core.text import tidy
 from papertide.parsing.latex.prose import DIAGRAM
 from papertide.parsing.latex.syntax import COMMAND, deepest_nesting
-from papertide.reports.render.tex.dialects import CONVERTER, in_core_latex
+from papertide.reports.render.tex.dialects import CONVERTER, LONGEST_FORMULA, in_core_latex
 
-LONGEST_FORMULA = 20_000
 _DEEPEST = 50
+# The converter may recurse for each command, and a native stack that overflows ends the process.
+_MOST_COMMANDS = 1_000
 _MOST_REPAIRS = 30
 _FAULT = re.compile(r"(\d+): (.*)", re.DOTALL)
 _MISSING = re.compile(r'Expected closing token "(.*?)"')
@@ -35,7 +36,7 @@ class Typeset(NamedTuple):
 def typeset(formula: str, display: bool = False) -> Typeset:
     formula = tidy(formula)
     if len(formula) <= LONGEST_FORMULA and deepest_nesting(formula) <= _DEEPEST:
-        with suppress(RecursionError, ParseError):
+        with suppress(RecursionError, OverflowError, ParseError):
             if found := _converted(in_core_latex(formula), display):
                 return found
     tree = Element("math")
@@ -44,6 +45,8 @@ def typeset(formula: str, display: bool = False) -> Typeset:
 
 
 def _converted(latex: str, display: bool) -> Typeset | None:
+    if sum(map(str.isalpha, COMMAND.findall(latex))) > _MOST_COMMANDS:
+        return None
     for repairs in range(_MOST_REPAIRS):
         try:
             mathml = CONVERTER.convert_with_local_state(latex, displaystyle=display)
@@ -51,8 +54,14 @@ def _converted(latex: str, display: bool) -> Typeset | None:
             latex = _mended(latex, str(error))
         else:
             tree = fromstring(mathml.replace("&ApplyFunction;", "\u2061"))
+            if _depth(tree) > _DEEPEST:
+                return None
             return Typeset(tree, is_exact=not repairs and DIAGRAM not in latex)
     return None
+
+
+def _depth(element: Element) -> int:
+    return 1 + max(map(_depth, element), default=0)
 
 
 def _mended(latex: str, error: str) -> str:

@@ -46,7 +46,7 @@ _RENAMED = {
     "argmax": r"\operatorname*{arg\,max}",
     "argmin": r"\operatorname*{arg\,min}",
     "mathclap mathllap mathrlap lefteqn vcenter shoveleft shoveright cramped oldstyle displaybreak"
-    " mathstrut hfill hfil hss": "",
+    " mathstrut hfill hfil hss let ( )": "",
 }
 _OPERATORS = "tr Tr rank sgn erf Res sech csch arcsinh arccosh arctanh"
 
