@@ -81,6 +81,13 @@ def test_a_title_mentions_nobody_in_chat(send, chat, kind):
     assert not re.search(r"<!channel|@everyone|\]\(", text)
 
 
+@pytest.mark.parametrize("kind", ["slack", "ntfy"])
+def test_a_service_on_this_machine_is_reached_past_any_proxy(send, chat, monkeypatch, kind):
+    monkeypatch.setenv("all_proxy", "socks://127.0.0.1:1")
+    send(chat.addresses[kind], message())
+    assert numbers(chat.texts[kind]) == [1, 2, 3]
+
+
 def test_a_long_digest_goes_on_where_it_broke_off(open_mornings, chat, monkeypatch):
     monkeypatch.setenv("PAPERTIDE_DIGEST_SIZE", "36")
     mornings = open_mornings()

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from graph.conftest import fill as fill
+from routine import chat as chat
 from routine import mail as mail
 from routine import mornings as mornings
 from routine import online as online

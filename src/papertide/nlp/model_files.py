@@ -58,6 +58,14 @@ def check_host(model: str, name: str) -> str:
     return f"The host of {model} began to send it."
 
 
+def forget_silence() -> None:
+    """Have the next download ask the host, even if that was silent a moment ago."""
+    _set_hub_variables()
+    from papertide.nlp import model_host
+
+    model_host.forget_silence()
+
+
 def revision_of(model: str, name: str) -> str:
     """The pinned one, unless the cache has this file only from before the model was pinned."""
     from huggingface_hub import try_to_load_from_cache

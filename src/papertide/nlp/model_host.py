@@ -7,13 +7,14 @@ from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from threading import Thread
+from urllib.request import getproxies
 
 import huggingface_hub
 from huggingface_hub import constants
 
 from papertide.core.errors import ServiceError
-from papertide.core.http.client import URL, HttpClient
-from papertide.core.http.network import proxy_for, same_way_out
+from papertide.core.http.client import HttpClient
+from papertide.core.http.network import same_way_out
 from papertide.core.http.service import (
     HttpReply,
     Outage,
@@ -56,6 +57,10 @@ def check(model: str, name: str, revision: str) -> None:
             _mark_of_silence().touch()
         cause = f"did not answer within {PATIENCE:g} s"
         raise ServiceError(f"{service.name} {cause}. {_ADVICE}.") from None
+    forget_silence()
+
+
+def forget_silence() -> None:
     with suppress(OSError):
         _mark_of_silence().unlink()
 
@@ -67,13 +72,12 @@ def download(model: str, name: str, revision: str, *, again: bool) -> str:
 
 
 def _host() -> str:
-    return public_address(constants.ENDPOINT) or "HF_ENDPOINT"
+    return f"The model host {public_address(constants.ENDPOINT)}".rstrip()
 
 
 def _mark_of_silence() -> Path:
     """Shared by all homes, as the models are. Another mirror or proxy has a mark of its own."""
-    url = URL(constants.ENDPOINT)
-    way = hashlib.sha256(f"{url} {proxy_for(url.scheme, url.host, url.port)}".encode())
+    way = hashlib.sha256(f"{constants.ENDPOINT} {sorted(getproxies().items())}".encode())
     return huggingface_hub.cached_assets_path("papertide") / f"silent-{way.hexdigest()[:16]}"
 
 

@@ -16,14 +16,15 @@ from papertide.core.files import write_text
 from papertide.core.records.base import Record
 from papertide.core.text import stable_hash
 
-Used = Literal["source", "embedder", "language model", "channel"]
+Used = Literal["source", "embedder", "language model", "channel", "service"]
 
 
 class Outcome(Record):
     problem: str = ""
     """Empty if it worked."""
     since: dt.date | None = None
-    """For a source, the day of the first failure since it last worked."""
+    """For a source, the day of the first failure since it last worked. For a service, the
+    day of the check that failed."""
     is_lasting: bool = False
     told: tuple[int, ...] = ()
     """The readers who have had a message about this lasting failure."""

@@ -138,7 +138,7 @@ class Sender:
     def _using(self, saved: SavedChannel) -> Iterator[None]:
         """Record whether the channel works."""
         try:
-            with _hiding_address():
+            with hiding_address():
                 yield
         except PapertideError as error:
             self._home.outcomes.note("channel", saved.address, str(error))
@@ -199,7 +199,7 @@ class Sender:
 
 
 @contextmanager
-def _hiding_address() -> Iterator[None]:
+def hiding_address() -> Iterator[None]:
     """The words of a library's own error may quote the address."""
     try:
         yield

@@ -18,7 +18,9 @@ from papertide.core.records.maintenance import Finding
 from papertide.store import all_tables
 
 
-def examine(path: Path, now: Callable[[], dt.datetime], progress: Progress) -> Iterator[Finding]:
+def examine(
+    path: Path, now: Callable[[], dt.datetime], progress: Progress, *, live: bool = False
+) -> Iterator[Finding]:
     """Sends no message and fetches nothing into the store. Needs no working settings or store."""
     yield from _stray_variables()
     try:
@@ -41,7 +43,7 @@ def examine(path: Path, now: Callable[[], dt.datetime], progress: Progress) -> I
     with closing(home):
         try:
             yield from _store(home)
-            yield from health.findings(home, event_logs(home), check=True)
+            yield from health.findings(home, event_logs(home), check=True, every_service=live)
         except PapertideError as error:
             yield Finding("store", "fault", str(error), _store_remedy(settings))
 

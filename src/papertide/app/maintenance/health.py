@@ -17,12 +17,14 @@ from papertide.app.delivery.channels import LOCAL_KINDS, channel_for
 from papertide.app.event_log import EventLog, event_logs
 from papertide.app.home import Home, open_embeddings
 from papertide.app.inbox import horizon
+from papertide.app.maintenance import live
 from papertide.app.maintenance.schedule import installed
 from papertide.core.errors import ModelError, PapertideError
 from papertide.core.files import MEGABYTE
 from papertide.core.progress import SILENT
 from papertide.core.records.maintenance import Finding
 from papertide.core.text import counted
+from papertide.nlp.model_files import forget_silence
 from papertide.sources.arxiv.replies import newest_list, weekdays_before
 from papertide.sources.registry import fetch_new
 from papertide.sources.source import Present
@@ -37,18 +39,29 @@ _LONGEST_GAP_CHECKED = dt.timedelta(days=4)
 _UNSET_OFFLINE = "To fetch and to send, unset `offline` and PAPERTIDE_OFFLINE."
 
 
-def findings(home: Home, readers: Readers, *, check: bool) -> Iterator[Finding]:
-    """With `check`, the models and sources are tried first. No message is sent, no paper stored."""
+def findings(
+    home: Home, readers: Readers, *, check: bool, every_service: bool = False
+) -> Iterator[Finding]:
+    """With `check`, the models and sources are tried first. No message is sent, no paper stored.
+
+    With `every_service` as well, each service gets one request, in place of a trial fetch.
+    """
     yield from _disk(home)
+    if every_service:
+        yield from live.try_all(home, readers)
+    elif check and home.settings.embedder.enabled:
+        forget_silence()
     if check:
         _try_embedder(home)
     yield _embedder(home)
     if check:
         _try_language_model(home)
     yield _language_model(home)
-    if check:
+    if check and not every_service:
         _try_sources(home, readers)
     yield from _sources(home, readers)
+    if not every_service:
+        yield from live.recorded(home, readers, check=check)
     for name, log in readers.items():
         yield from _channels(home, name, log)
     yield from _daily_runs(home, readers)

@@ -75,11 +75,16 @@ def unset_setting(key: Key) -> None:
     show("Removed it from the file.")
 
 
-def doctor(as_json: JsonFlag = False) -> None:
+def doctor(
+    live: Annotated[
+        bool, typer.Option("--live", help="Send each service one request, and check its reply.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
     """Check settings, store, models, sources, channels and schedule. Exits with 1 on a fault."""
     findings = []
     home = _home()
-    for finding in maintenance.doctor.examine(home, app.home.local_now, common.PROGRESS):
+    for finding in maintenance.doctor.examine(home, app.home.local_now, common.PROGRESS, live=live):
         findings.append(finding)
         if not as_json:
             state = finding.state.upper() if finding.state == "fault" else finding.state
