@@ -1,6 +1,6 @@
 """`doctor --live`: one request to each service that a home would use, with the reply checked.
 
-A further service needs a function that asks it, and a `Probe` in one of the lists below.
+A further service needs a function that asks it, and a `ServiceProbe` in one of the lists below.
 """
 
 import datetime as dt
@@ -39,7 +39,7 @@ _SOURCE_REMEDY = "Check the network, any proxy, and the `sources` settings."
 
 
 @dataclass(frozen=True, slots=True)
-class Probe:
+class ServiceProbe:
     name: str
     """Under which its outcome is kept. It is never shown, since it may hold a key."""
     operator: str
@@ -87,16 +87,18 @@ def recorded(home: Home, readers: Mapping[str, EventLog], *, check: bool) -> Ite
             yield probe.failure(f"Checked on {failed.since}: {failed.problem}")
 
 
-def _last_failure(home: Home, probe: Probe) -> Outcome | None:
+def _last_failure(home: Home, probe: ServiceProbe) -> Outcome | None:
     last = home.outcomes.get("service", probe.name)
     return last if last and last.since and home.now().date() - last.since < _REMEMBERED else None
 
 
-def _try(home: Home, chosen: Sequence[Probe]) -> Iterator[tuple[Probe, str | PapertideError]]:
+def _try(
+    home: Home, chosen: Sequence[ServiceProbe]
+) -> Iterator[tuple[ServiceProbe, str | PapertideError]]:
     timeout = min(home.settings.sources.timeout, _TIMEOUT)
     sources = home.settings.sources.model_copy(update={"timeout": timeout, "attempts": 1})
 
-    def in_turn(group: list[Probe]) -> list[tuple[Probe, str | PapertideError]]:
+    def in_turn(group: list[ServiceProbe]) -> list[tuple[ServiceProbe, str | PapertideError]]:
         with Http(home.settings.model_copy(update={"sources": sources})) as http:
             return [(probe, _answer(probe, http)) for probe in group]
 
@@ -113,14 +115,14 @@ def _try(home: Home, chosen: Sequence[Probe]) -> Iterator[tuple[Probe, str | Pap
                 yield probe, said
 
 
-def _answer(probe: Probe, http: Http) -> str | PapertideError:
+def _answer(probe: ServiceProbe, http: Http) -> str | PapertideError:
     try:
         return probe.ask(http)
     except PapertideError as error:
         return error
 
 
-def _probes(home: Home, readers: Mapping[str, EventLog]) -> list[Probe]:
+def _probes(home: Home, readers: Mapping[str, EventLog]) -> list[ServiceProbe]:
     profiles = [log.profile() for log in readers.values()]
     return [
         *_followed(home, profiles),
@@ -130,33 +132,33 @@ def _probes(home: Home, readers: Mapping[str, EventLog]) -> list[Probe]:
     ]
 
 
-def _followed(home: Home, profiles: Sequence[Profile]) -> Iterator[Probe]:
+def _followed(home: Home, profiles: Sequence[Profile]) -> Iterator[ServiceProbe]:
     codes = list(dict.fromkeys(code for one in profiles for code in one.followed_categories()))
     on_arxiv = list(filter(is_arxiv_category, codes))
     if on_arxiv or not profiles:
         ask = partial(probes.arxiv_feed, codes=on_arxiv or ["cs.DL"])
-        yield Probe("arXiv feed", "arXiv", ask, subscriptions=on_arxiv)
+        yield ServiceProbe("arXiv feed", "arXiv", ask, subscriptions=on_arxiv)
     page = partial(probes.first_page, now=home.now())
     for name in ("bioRxiv", "medRxiv"):
         if own := [code for code in codes if archive_of(code) == name.lower()]:
             ask = partial(page, name=name, subscription=name.lower())
-            yield Probe(name, "bioRxiv", ask, subscriptions=own)
+            yield ServiceProbe(name, "bioRxiv", ask, subscriptions=own)
     for feed in dict.fromkeys(feed for profile in profiles for feed in profile.feeds):
         shown = public_address(feed)
         ask = partial(page, name=f"The feed at {shown}", subscription=feed)
-        yield Probe(feed, shown.partition("/")[0], ask, subscriptions=[feed])
+        yield ServiceProbe(feed, shown.partition("/")[0], ask, subscriptions=[feed])
 
 
-def _paper_services(home: Home, profiles: Sequence[Profile]) -> Iterator[Probe]:
+def _paper_services(home: Home, profiles: Sequence[Profile]) -> Iterator[ServiceProbe]:
     settings = home.settings.sources
-    yield Probe("arXiv OAI-PMH", "arXiv", probes.arxiv_oai)
-    yield Probe("arXiv query", "arXiv", probes.arxiv_query)
-    yield Probe("arXiv files", "arXiv", probes.arxiv_files)
+    yield ServiceProbe("arXiv OAI-PMH", "arXiv", probes.arxiv_oai)
+    yield ServiceProbe("arXiv query", "arXiv", probes.arxiv_query)
+    yield ServiceProbe("arXiv files", "arXiv", probes.arxiv_files)
     if any(attention.applies_to(home, profile) for profile in profiles):
         ask = partial(probes.daily_list, today=home.now().date())
         remedy = "Digests are ranked without upvotes until it answers."
-        yield Probe("daily list", "Hugging Face", ask, remedy=remedy, is_needed=False)
-    yield Probe(
+        yield ServiceProbe("daily list", "Hugging Face", ask, remedy=remedy, is_needed=False)
+    yield ServiceProbe(
         "Semantic Scholar",
         "Semantic Scholar",
         probes.semantic_scholar,
@@ -164,13 +166,15 @@ def _paper_services(home: Home, profiles: Sequence[Profile]) -> Iterator[Probe]:
         is_needed=bool(settings.semantic_scholar_key),
     )
     remedy = "Until it answers, a PDF's title and authors are read from the PDF alone."
-    yield Probe("Crossref", "Crossref", probes.registry_of_dois, remedy=remedy, is_needed=False)
+    yield ServiceProbe(
+        "Crossref", "Crossref", probes.registry_of_dois, remedy=remedy, is_needed=False
+    )
     if settings.openreview_user or settings.openreview_password:
         cache = DownloadCache.in_home(home.path, home.settings)
-        yield Probe("OpenReview", "OpenReview", partial(probes.openreview, cache=cache))
+        yield ServiceProbe("OpenReview", "OpenReview", partial(probes.openreview, cache=cache))
 
 
-def _model_host(home: Home) -> Iterator[Probe]:
+def _model_host(home: Home) -> Iterator[ServiceProbe]:
     chosen = home.settings.embedder
 
     def ask(_: Http) -> str:
@@ -179,10 +183,10 @@ def _model_host(home: Home) -> Iterator[Probe]:
     is_elsewhere = chosen.preset or chosen.url or Path(chosen.model).expanduser().is_dir()
     if chosen.enabled and not is_elsewhere:
         remedy = "It is needed only until each model has been downloaded."
-        yield Probe("model host", "Hugging Face", ask, remedy=remedy, is_needed=False)
+        yield ServiceProbe("model host", "Hugging Face", ask, remedy=remedy, is_needed=False)
 
 
-def _channels(home: Home, reader: str, log: EventLog) -> Iterator[Probe]:
+def _channels(home: Home, reader: str, log: EventLog) -> Iterator[ServiceProbe]:
     def ask(channel: Channel, subject: str, _: Http) -> str:
         channel.timeout = min(channel.timeout, _TIMEOUT)
         try:
@@ -200,4 +204,6 @@ def _channels(home: Home, reader: str, log: EventLog) -> Iterator[Probe]:
                 subject = f"{reader}'s {saved.channel.name}"
                 remedy = f"`papertide deliver add --name {saved.channel.name}` changes its address."
                 check = partial(ask, channel, subject)
-                yield Probe(f"check {saved.address}", channel.kind, check, "channels", remedy)
+                yield ServiceProbe(
+                    f"check {saved.address}", channel.kind, check, "channels", remedy
+                )
