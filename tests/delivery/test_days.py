@@ -65,6 +65,14 @@ def test_papers_that_come_after_an_outage_continue_the_days_digest(world, start,
     assert (digest.ids(), digest.fetch_failed) == ([picked.id, arxiv_id(march(9))], False)
 
 
+def test_what_is_fetched_for_one_reader_does_not_wait_for_another(world, start, mail):
+    reader, delivery = start("quant-ph")
+    with Library(clock=lambda: world.now) as library:
+        library.start("cell biology", name="bo", categories=["biorxiv"])
+    assert [[run.sent for run in delivery.daily()] for _ in range(2)] == [[1, 0], [0, 0]]
+    assert reader.stored_digest().considered == 5
+
+
 def test_the_first_digest_ranks_all_that_was_fetched(start):
     reader, _ = start("biorxiv")
     digest = reader.digest()

@@ -193,6 +193,17 @@ def test_a_first_run_sees_through_a_feed_that_repeats_the_day_before(server, htt
     assert ("2603.00002" in days(got.new), got.cursors) == (has_today, {"cs.CL": march(9)})
 
 
+def test_one_category_is_enough_to_bear_a_first_feed_out(server, http):
+    server.on("/atom/*", feed(march(10), feed_entry("2603.00002")))
+    server.on("/oai", oai(march(10), record("2603.00002", march(10), "9 Mar 2026 10:00")))
+    got = fetch(http, 10, dict.fromkeys(["cs.CL", "cs.AI", "hep-th"]))
+    assert (len(server.requests), set(got.cursors.values()), len(got.cursors)) == (
+        2,
+        {march(10)},
+        3,
+    )
+
+
 def test_a_clock_that_is_ahead_moves_no_cursor_beyond_arxivs_own_day(server, http):
     server.on("/atom/*", feed(march(10), feed_entry("2603.00001")))
     server.on("/oai", oai(march(10)))
@@ -204,4 +215,4 @@ def test_a_clock_that_is_ahead_moves_no_cursor_beyond_arxivs_own_day(server, htt
 def test_an_outage_is_one_cause_for_all_categories(server, http):
     server.on("*", Reply(status=503))
     [cause] = set(causes(fetch(http, 10, {"cs.CL": 9, "hep-th": None})))
-    assert cause.startswith("arXiv could not be reached.")
+    assert cause.startswith("arXiv could not be reached: its daily feed answered HTTP 503")

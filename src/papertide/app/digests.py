@@ -70,16 +70,14 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
         if catch_up:
             found = inbox.waiting(home, connection, reader_id, day)
         elif listed := papers.listings_after(connection, day, 0):
-            found = inbox.Waiting({day: listed}, day)
+            found = inbox.Waiting({day: listed}, day, day)
         elif readers.digest_days(connection, reader_id, day, day):  # It holds other days' papers.
-            found = inbox.Waiting({}, day)
+            found = inbox.Waiting({}, day, day)
         else:
             raise _no_papers(connection, day)
         ids = [listing.paper_id for listing in found.listings]
         new, shown = papers.get(connection, ids), readers.days_shown(connection, reader_id, ids)
-        covered = Coverage(
-            min([day, *found.by_day]), day, papers.last_arrival(connection), catch_up
-        )
+        covered = Coverage(found.start, day, papers.last_arrival(connection), catch_up)
         sample = background(connection, found.first_date)
     if found.is_cut:
         limit = home.settings.digest.catch_up_days
@@ -275,7 +273,8 @@ def store_late(
 ) -> Digest:
     """Add the list of the papers that arrived late to a stored digest. Its numbers stay."""
     earlier = set(digest.ids())
-    late = [entry.replace(group=LATE) for entry in ranked.entries if entry.paper.id not in earlier]
+    late = [entry for entry in ranked.entries if entry.paper.id not in earlier]
+    late = [entry.replace(group=LATE) for entry in late] if earlier else late
     with home.database.writing() as connection:
         current = readers.get_digest(connection, reader_id, digest.date) or digest
         if current.considered != digest.considered:  # Another process has added them meanwhile.

@@ -29,6 +29,8 @@ class Waiting:
     """In the order of the days, of which none is empty."""
     first_date: dt.date
     """The first day that no earlier digest has covered."""
+    start: dt.date
+    """Of the days before this, only what was fetched is included."""
     is_cut: bool = False
     """Whether the absence was longer than one digest covers."""
 
@@ -101,7 +103,8 @@ def waiting(home: Home, connection: Connection, reader_id: int, day: dt.date) ->
     by_day = {date: listings for date, listings in found.items() if listings}
     return Waiting(
         by_day,
-        first_date=min([day, *(date for date in by_day if not marks[date])]),
+        first_date=min([day, *(date for date in by_day if date >= oldest and not marks[date])]),
+        start=min(by_day.keys() & own_days, default=day),
         is_cut=bool(made) and max(covered.day for covered in made) + _DAY < oldest,
     )
 

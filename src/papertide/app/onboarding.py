@@ -60,6 +60,8 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
     categories = [known_category(code) for code in _split(inputs.categories)]
     feeds = tuple(map(checked_feed, inputs.feeds))
     if is_added and feeds and not any(astuple(replace(inputs, feeds=()))):
+        if not (feeds := subscriptions.feeds_that_work(home, feeds)):
+            raise InputError("No feed was added.")
         return Profile(feeds=feeds)
     for path in (*inputs.libraries, *inputs.pdfs):
         if not path.exists():
@@ -76,7 +78,7 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
         raise InputError(" ".join(problems))
     for problem in problems:
         home.progress.notice(f"Left out: {problem}")
-    feeds = tuple(feed for feed in feeds if subscriptions.is_worth_following(home, feed))
+    feeds = subscriptions.feeds_that_work(home, feeds)
     sources, about = _within_limit(home, sources), tidy(inputs.about)
     profile = cold_start(sources, home.embeddings, about)
     # Embedded now, so that the first digest is as quick as any other.

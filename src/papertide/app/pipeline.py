@@ -33,10 +33,11 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
         due = [_Run(home, name, log) for name, log in logs.items() if _is_due(home, log, at)]
         if due and not home.settings.offline:
             home.http.forget_outages()
-        for run in due:
+        for run in due:  # All fetch first, since readers share their papers.
             with run.step():
                 run.failures = fetch(home, subscriptions.followed(run.log.profile()))
                 run.problems += run.failures.passing
+        for run in due:
             with run.step():
                 run.digest = get_or_make_digest(home, run.log, fetch_failed=bool(run.problems))
             run.deliver()

@@ -15,6 +15,7 @@ from papertide.store import papers
 from papertide.store.outcomes import Outcome
 
 _DAY = dt.timedelta(days=1)
+_MOST_CAUSES = 2
 _FIRST_RUN = 3 * _DAY
 _LASTING = 2 * _DAY
 """A feed that has failed for this long, while other sources work, is taken to be out of order."""
@@ -41,9 +42,11 @@ class Failures:
     @property
     def causes(self) -> list[str]:
         """Why a digest is incomplete. A lasting failure counts only while nothing else works."""
-        if self.passing or not self.is_total:
-            return self.passing
-        return list(dict.fromkeys(outcome.problem for outcome in self.outcomes.values()))
+        failed = self.outcomes.values() if self.is_total else ()
+        causes = self.passing or list(dict.fromkeys(outcome.problem for outcome in failed))
+        if len(causes) > _MOST_CAUSES:  # Without a network, every feed has one of its own.
+            return [causes[0], f"{len(causes) - 1} other sources failed too."]
+        return causes
 
 
 def followed(profile: Profile) -> list[str]:
@@ -107,15 +110,17 @@ def try_feed(home: Home, feed: str) -> tuple[str, ...]:
     return tuple(f"{cause} The next digest tries it again" for cause in causes)
 
 
-def is_worth_following(home: Home, feed: str) -> bool:
-    """As `try_feed`, for one feed among other things, which its failure must not sink."""
-    try:
-        for warning in try_feed(home, feed):
-            home.progress.notice(f"{warning}.")
-    except InputError as error:
-        home.progress.notice(str(error))
-        return False
-    return True
+def feeds_that_work(home: Home, feeds: Sequence[str]) -> tuple[str, ...]:
+    """Those that `try_feed` does not refuse. What it says of each is a notice."""
+    kept = []
+    for feed in home.progress.track(feeds, "Trying feeds", len(feeds)) if feeds else ():
+        try:
+            for warning in try_feed(home, feed):
+                home.progress.notice(f"{warning}.")
+            kept.append(feed)
+        except InputError as error:
+            home.progress.notice(str(error))
+    return tuple(kept)
 
 
 def _taken_back(home: Home, subscription: str, day: dt.date) -> dt.date | None:

@@ -6,7 +6,8 @@ from textwrap import shorten
 
 from papertide.core.records.delivery import Message, MessageBlock
 from papertide.core.records.digest import (
-    LATE,
+    FURTHER,
+    MORE,
     Digest,
     Entry,
     Move,
@@ -60,19 +61,22 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     )
 
 
-def continued(posted: Message, digest: Digest) -> Message | None:
-    """A digest's message with what has arrived since it was posted. None if nothing has."""
+def continued(posted: Message, digest: Digest, *, is_awaited: bool) -> Message | None:
+    """A digest's message with what has arrived since it was posted, if that is worth sending.
+
+    That none of it is close is worth sending only if a message `is_awaited`.
+    """
     count = len(posted.numbered)
     later = digest.entries[count:]
-    has_late = any(entry.group == LATE for entry in later)
-    has_grown = posted.considered is not None and posted.considered < digest.considered
-    if digest.ids()[:count] != posted.numbered or not (has_late or has_grown):
+    is_listed = any(entry.group not in (MORE, FURTHER) for entry in later)
+    # The messages of earlier releases have no count.
+    has_grown = is_listed if posted.considered is None else posted.considered < digest.considered
+    if digest.ids()[:count] != posted.numbered or not (has_grown and (is_listed or is_awaited)):
         return None
     lead = f"More papers have arrived, which makes {digest.considered:,} in all."
-    lead += "" if has_late else " None of these is close enough to your interests."
-    return of_digest(digest).replace(
-        blocks=(*posted.blocks, MessageBlock(text=lead), *_list(later))
-    )
+    lead += "" if is_listed else " None of these is close enough to your interests."
+    blocks = (*posted.blocks, MessageBlock(text=lead), *_list(later))
+    return of_digest(digest).replace(blocks=blocks)
 
 
 def of_week(week: Week) -> Message:

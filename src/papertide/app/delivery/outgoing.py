@@ -27,15 +27,15 @@ _PATIENCE = 2 * _DAY
 
 def post_digest(home: Home, reader_id: int, digest: Digest, problems: Sequence[str]) -> bool:
     """Post the digest, or what it has gained since it was posted. True if either was today."""
-    now = home.now()
     for earlier in _passed_over(home, reader_id, digest.date):
         _put(home, reader_id, messages.of_digest(earlier))
     with home.database.writing() as connection:
-        posted = outbox.posted_digest(connection, reader_id, digest.date)
-        if posted and (longer := messages.continued(posted.message, digest)):
-            outbox.continue_message(connection, posted, longer, now)
-    first_posted = _put(home, reader_id, messages.of_digest(digest, problems))
-    return first_posted.astimezone(now.tzinfo).date() == now.date()
+        if posted := outbox.posted_digest(connection, reader_id, digest.date):
+            was_incomplete = any(block.kind == "warning" for block in posted.message.blocks)
+            is_awaited = was_incomplete or not _is_today(home, posted.time)
+            if longer := messages.continued(posted.message, digest, is_awaited=is_awaited):
+                outbox.continue_message(connection, posted, longer, home.now())
+    return _is_today(home, _put(home, reader_id, messages.of_digest(digest, problems)))
 
 
 def post_no_digest(
@@ -81,6 +81,11 @@ def _passed_over(home: Home, reader_id: int, newest: dt.date) -> list[Digest]:
             return []
         seen = max(posted, readers.day_shown_last(connection, reader_id) or posted)
         return readers.digests_between(connection, reader_id, seen + _DAY, newest - _DAY)
+
+
+def _is_today(home: Home, moment: dt.datetime) -> bool:
+    now = home.now()
+    return moment.astimezone(now.tzinfo).date() == now.date()
 
 
 def _put(home: Home, reader_id: int, message: Message) -> dt.datetime:

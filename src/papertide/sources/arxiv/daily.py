@@ -80,7 +80,7 @@ class _DailyFetch:
             yield self._harvest(key, since, got)
         if len(got.errors) == len(keys):
             is_denied = isinstance(got.errors[keys[0]], DeniedError)
-            failure = FetchFailure(f"arXiv could not be reached. {cause}", is_denied)
+            failure = FetchFailure(f"arXiv could not be reached: {_reason(cause)}", is_denied)
             yield Batch(failures=dict.fromkeys(keys, failure))
         elif self._newest in got.days.values():
             notice = f"{cause} OAI-PMH stood in for it."
@@ -98,22 +98,20 @@ class _DailyFetch:
         covered = [key for key in keys if is_fresh and self._follows_on(key, day)]
         yield replace(feed.batch, cursors={key: self._advanced(key, day) for key in covered})
 
-        got, eve = _Harvests(), weekdays_before(day, 1)
+        got, is_late = _Harvests(), day < self._newest
         for key in keys:
             if key in covered:
-                if day < self._newest:
+                if is_late:
                     yield self._harvest(key, day, got)
             elif cursor := self._cursors[key]:
                 # From the cursor's own day, because records can reach OAI-PMH a day late.
                 yield self._harvest(key, max(cursor, day - self._longest_absence), got)
-            elif ids:
-                # With no earlier list to compare, only OAI-PMH can show that the feed repeats it.
-                yield self._harvest(key, day, got, asking_from=eve)
-                if is_whole and day >= self._newest and (error := got.errors.pop(key, None)):
-                    # Probably nothing is missing. If the service is down, a later run makes sure.
-                    yield Batch(cursors={key: eve if isinstance(error, UnavailableError) else day})
-            else:
+            elif not ids:
                 yield self._harvest(key, weekdays_before(day, _FIRST_RUN_DAYS), got)
+            elif is_late or not is_whole:
+                yield self._harvest(key, day, got)
+            else:
+                yield self._first_check(key, ids, day, got)
 
         if is_whole and not _is_repeat(ids, {**listed, **got.days}, day):
             for key, reached in got.reached.items():
@@ -124,6 +122,19 @@ class _DailyFetch:
                 notices=(f"arXiv announced nothing in {', '.join(keys)} on {day:%A} {day}.",)
             )
         yield self._ending(got)
+
+    def _first_check(self, key: str, ids: list[str], day: dt.date, got: _Harvests) -> Batch:
+        """With no earlier list at hand, only OAI-PMH can show that the feed repeats it."""
+        if (dated := [id for id in ids if id in got.days]) and not _is_repeat(dated, got.days, day):
+            return Batch(cursors={key: day})  # Another category has borne the feed out.
+        eve = weekdays_before(day, 1)
+        batch = self._harvest(key, day, got, asking_from=eve)
+        if error := got.errors.pop(key, None):
+            # Probably nothing is missing. If the service is only down, a later run makes sure.
+            return replace(
+                batch, cursors={key: eve if isinstance(error, UnavailableError) else day}
+            )
+        return batch
 
     def _harvest(
         self, key: str, since: dt.date, got: _Harvests, asking_from: dt.date | None = None
@@ -178,6 +189,11 @@ class _DailyFetch:
 def _is_repeat(ids: list[str], known: Mapping[str, dt.date], day: dt.date) -> bool:
     """Whether a feed gives an earlier list under a new date. Any list has a few older papers."""
     return bool(ids) and 2 * sum(known.get(id, day) < day for id in ids) >= len(ids)
+
+
+def _reason(cause: str) -> str:
+    """The feed's failure, as it follows a colon in a sentence on arXiv."""
+    return cause.partition("cannot be reached: ")[2] or cause.replace("arXiv's", "its", 1)
 
 
 def _category(key: str) -> str:
