@@ -99,7 +99,7 @@ def gather_again(home: Home, reader_id: int, made: Digest, *, catch_up: bool) ->
     if not (catch_up or covered.caught_up or covered.first_day < made.date):
         return gather_candidates(home, reader_id, made.date, catch_up=False)
     new = gather_candidates(home, reader_id, made.date, catch_up=catch_up)
-    pool = {paper.id: paper for paper in (*home.papers_in_order(inputs.pool), *new.papers)}
+    pool = {paper.id: paper for paper in (*_unpruned(home, inputs.pool), *new.papers)}
     first = min(made.first_date, new.first_date)
     with home.database.reading() as connection:
         sample = background(connection, first)
@@ -358,7 +358,8 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
     if digest:
         return next(entry for entry in digest.entries if entry.paper.id == paper.id)
     if listing is None:
-        raise NotFoundError(f"{paper.id} was never among a day's new papers, so it has no score.")
+        cause = "was pruned, or never" if home.settings.keep_days else "was never"
+        raise NotFoundError(f"{paper.id} {cause} among a day's new papers, so it has no score.")
     if found:
         day, inputs = found
         pool, made = _pool_of(home, inputs), stored(home, log.reader_id, day)
@@ -378,8 +379,18 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
 
 
 def _pool_of(home: Home, inputs: DigestInputs) -> CandidateFeatures:
-    pool, background = home.papers_in_order(inputs.pool), home.papers_in_order(inputs.background)
+    pool, background = _unpruned(home, inputs.pool), _unpruned(home, inputs.background)
+    if gone := len(inputs.pool) + len(inputs.background) - len(pool) - len(background):
+        home.progress.notice(
+            f"{gone:,} of the papers that this digest compared were pruned, so ranks and scores "
+            "are among the rest."
+        )
     return CandidateFeatures(pool, background, inputs.upvotes, use_vocabulary=True)
+
+
+def _unpruned(home: Home, ids: Sequence[str]) -> list[Paper]:
+    found = home.papers(ids)
+    return [found[id] for id in ids if id in found]
 
 
 def _no_papers(connection: Connection, day: dt.date) -> NotFoundError:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 DEFAULT_READER = "default"
 STORE_FILE = "papertide.db"
-_VECTOR_FILE = "cache/vectors.db"
+VECTOR_FILE = "cache/vectors.db"
 _REPLY_FILE = "cache/replies.db"
 _SHORT_WAIT = 4.0
 
@@ -53,7 +53,7 @@ def open_embeddings(
             embedder = Centred(EndpointEmbedder(chosen.model, endpoint, counts))
         elif chosen.enabled:
             embedder = OnnxEmbedder(chosen, progress)
-        cache = stack.enter_context(closing(VectorCache(home / _VECTOR_FILE)))
+        cache = stack.enter_context(closing(VectorCache(home / VECTOR_FILE)))
         report = partial(Outcomes(home).note, "embedder", chosen.model)
         yield Embeddings(embedder, cache, progress, may_change=is_remote, report=report)
 

@@ -7,7 +7,7 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from papertide.app import attention, digests, inbox, pilot, reports, subscriptions
+from papertide.app import attention, digests, inbox, maintenance, pilot, reports, subscriptions
 from papertide.app.delivery import outgoing
 from papertide.app.digests import Candidates, RankedList
 from papertide.app.event_log import EventLog
@@ -78,7 +78,7 @@ def get_or_make_digest(
     profile = log.profile()
     lapsed = stored.lapsed if stored else lapses_in_words(profile, day, candidates.first_date)
     candidates, ranked = _rank(home, log, profile, candidates)
-    return digests.store(
+    digest = digests.store(
         home,
         reader_id,
         candidates,
@@ -87,6 +87,9 @@ def get_or_make_digest(
         fetch_failed=fetch_failed,
         lapsed=lapsed,
     )
+    if catch_up and home.settings.keep_days:
+        maintenance.retention.prune_in_passing(home)
+    return digest
 
 
 def _with_late_papers(home: Home, log: EventLog, digest: Digest, waiting: int) -> Digest:

@@ -1,6 +1,6 @@
 """Searching a home, whose index is brought up to date first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -78,6 +78,12 @@ def index(home: Home, *, embed: bool) -> IndexSize:
         return IndexSize(size, size - vectors.missing())
 
     return _with_current_index(home, build, thorough=True)
+
+
+def drop_from_index(home: Home, ids: Sequence[str]) -> None:
+    """Take out deleted papers now. Otherwise the next search would."""
+    if (home.path / INDEX_FILE).exists():
+        with_index(home.path / INDEX_FILE, home.progress, lambda file: Index(file).replace(ids, ()))
 
 
 def _with_current_index(

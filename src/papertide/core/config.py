@@ -190,6 +190,12 @@ class Settings(_Section):
         default=SecretStr(""),
         description="A postgresql:// URL. Empty keeps the store in the home, in SQLite.",
     )
+    keep_days: int = Field(
+        default=0,
+        ge=0,
+        le=36_500,
+        description="Days to keep the papers that nobody touched; 0 keeps them for ever.",
+    )
     digest: DigestSettings = DigestSettings()
     embedder: EmbedderSettings = EmbedderSettings()
     llm: LanguageModelSettings = LanguageModelSettings()

@@ -53,6 +53,8 @@ class VectorStore(Protocol):
 
     def forget(self, model: str, /) -> None: ...
 
+    def drop(self, keys: Sequence[bytes], /) -> None: ...
+
 
 class Embeddings:
     """Vectors on demand: cached, and absent rather than fatal when there is no model."""
@@ -111,6 +113,11 @@ class Embeddings:
         keys = list(map(_key, texts))
         kept = self._cache.get(self.model, keys) if self._cache else {}
         return {place: _decoded(kept[key]) for place, key in enumerate(keys) if key in kept}
+
+    def drop(self, texts: Sequence[str]) -> None:
+        """Take the vectors of these texts out of the cache, whichever model made them."""
+        if self._cache:
+            self._cache.drop(list(map(_key, texts)))
 
     def _obtain(self, embedder: Embedder, texts: dict[bytes, str]) -> None:
         keys = [key for key in texts if key not in self._known]

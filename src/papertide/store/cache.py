@@ -85,6 +85,16 @@ class ContentCache:
 
         self._run_afresh_if_damaged(remove)
 
+    def drop(self, contents: Sequence[bytes]) -> None:
+        """Drop every model's results for these contents."""
+
+        def remove() -> None:
+            with self._open().writing() as connection:
+                for chunk in chunks(contents):
+                    connection.execute(delete(self._table).where(self._table.c.content.in_(chunk)))
+
+        self._run_or_warn(remove)
+
     def close(self) -> None:
         if self._database:
             self._database.close()

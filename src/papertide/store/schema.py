@@ -168,7 +168,7 @@ shown = Table(
     "shown",
     metadata,
     Column("reader_id", ForeignKey("readers.id"), primary_key=True),
-    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
     Column("day", Date, nullable=False),
 )
 
@@ -177,7 +177,7 @@ reports = Table(
     "reports",
     metadata,
     Column("reader_id", ForeignKey("readers.id"), primary_key=True),
-    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
     Column("made_at", DateTime, nullable=False),
     Column("stamp", Text, nullable=False),
     Column("body", JSON, nullable=False),
@@ -188,7 +188,7 @@ marks = Table(
     "marks",
     metadata,
     Column("reader_id", ForeignKey("readers.id"), primary_key=True),
-    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
     Column("state", Text),
     Column("note", Text, nullable=False),
     Column("changed_at", DateTime, nullable=False),

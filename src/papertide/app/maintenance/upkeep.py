@@ -1,4 +1,4 @@
-"""What `Library.upkeep` offers: backups, disk use, and the export or deletion of a reader."""
+"""`Library.upkeep`: backups, pruning, disk use, and the export or deletion of a reader."""
 
 import json
 import shutil
@@ -44,6 +44,10 @@ class Upkeep:
             all_tables.delete_reader(connection, reader_id)
             app.own_files.remove_private(self._home, connection, reader)
         schedule.remove(self._home.path, reader)
+
+    def prune(self) -> int:
+        """Delete the untouched papers that are older than `keep_days`. Returns how many."""
+        return app.maintenance.retention.prune(self._home)
 
     def disk(self) -> dict[str, int]:
         """Bytes in the home: the store if it is a file there, each cache, backups, and all else."""

@@ -87,6 +87,7 @@ cli.command()(delivery.daily)
 cli.command()(maintenance.doctor)
 cli.command()(maintenance.backup)
 cli.command()(maintenance.restore)
+cli.command()(maintenance.prune)
 cli.command()(maintenance.usage)
 
 group = _group("deliver", callback=delivery.deliver, invoke_without_command=True)

@@ -1,4 +1,4 @@
-"""Commands about the home itself: config, doctor, backup, restore, readers and usage."""
+"""Commands about the home itself: config, doctor, backup, restore, prune, readers and usage."""
 
 import os
 from pathlib import Path
@@ -130,6 +130,13 @@ def restore(
     )
     kept = [f"What was here is kept in {done.previous}."] if done.previous else []
     show_result(as_json, done, f"Restored {done.words}.", *kept)
+
+
+def prune(as_json: JsonFlag = False) -> None:
+    """Delete now the untouched papers that are older than the setting keep_days."""
+    with common.open_library() as library:
+        count = library.upkeep.prune()
+    show_result(as_json, {"pruned": count}, f"Deleted {counted(count, 'untouched paper')}.")
 
 
 def readers(context: typer.Context, as_json: JsonFlag = False) -> None:

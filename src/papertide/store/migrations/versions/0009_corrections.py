@@ -30,6 +30,8 @@ def upgrade() -> None:
     op.add_column(
         "digests", sa.Column("caught_up", sa.Boolean, nullable=False, server_default=sa.false())
     )
+    for table in ("shown", "reports", "marks"):  # Deleting a paper looks for it in each.
+        op.create_index(f"ix_{table}_paper_id", table, ["paper_id"])
     _make_manuscripts_private()
 
 
