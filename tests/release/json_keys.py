@@ -300,8 +300,9 @@ def _upkeep(run):
     run("readers")
     run("readers export", "bo bo.json")
     run("readers delete", "bo --yes")
-    run("config set", "keep_days 365")
-    run("prune")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAPERTIDE_KEEP_DAYS", "365")
+        run("prune")
     run("backup", "backup.zip")
     run("restore", "backup.zip --replace")
 

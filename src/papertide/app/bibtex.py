@@ -120,7 +120,7 @@ def _character(character: str) -> str:
         return f"\\{character}"
     if character in _COMMANDS:
         return f"{{{_COMMANDS[character]}}}"
-    base, *rest = unicodedata.normalize("NFKD", character)
+    base, *rest = list(unicodedata.normalize("NFKD", character))
     if base.isalpha() and not unicodedata.name(base, "").startswith(("LATIN", "GREEK")):
         return character
     if base == character:

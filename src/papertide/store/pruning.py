@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, exists, select
 
-from papertide.store.database import touching
+from papertide.store.database import one_day, touching
 from papertide.store.graph.schema import paper_titles
 from papertide.store.schema import (
     arrivals,
@@ -52,7 +52,7 @@ def untouched(
 def last_day_of_services(connection: Connection, through: dt.date) -> dt.date | None:
     """The newest listing that a service dated. Unlike the clock, it cannot be far ahead."""
     query = select(listings.c.day).where(listings.c.source != "feed", listings.c.day <= through)
-    return connection.scalar(query.order_by(listings.c.day.desc()).limit(1))
+    return one_day(connection, query.order_by(listings.c.day.desc()).limit(1))
 
 
 def delete_papers(connection: Connection, ids: Sequence[str]) -> None:
