@@ -99,9 +99,9 @@ def test_files_that_were_joined_give_both_papers(saved, name):
     assert [paper.id for paper in papers_of(saved("export", text))] == [DOI, "10.5555/tide2"]
 
 
-def test_a_table_without_known_authors_says_so(saved, caplog):
-    papers_of(saved("a.csv", f"Title,Verfasser,Year\n{TITLE},Eva Lind,2020\n"))
-    assert "no column called Authors" in caplog.text
+def test_a_table_without_known_authors_says_so(saved):
+    export = read_library(saved("a.csv", f"Title,Verfasser,Year\n{TITLE},Eva Lind,2020\n"))
+    assert "no column called Authors" in export.remarks[0]
 
 
 @pytest.mark.parametrize(

@@ -171,7 +171,7 @@ def _library(home: Home, path: Path) -> StartSource:
     if bare:
         told.append(f"{bare:,} by title alone")
     told += [f"left out {count:,} {cause}" for cause, count in export.left_out.items()]
-    home.progress.notice("; ".join(told) + ".")
+    home.progress.notice("; ".join([*told, *export.remarks]) + ".")
     newest = sorted(export.papers, key=lambda paper: paper.date or dt.date.min, reverse=True)
     return StartSource(tidy(path.name), papers=home.keep(newest))
 

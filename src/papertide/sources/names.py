@@ -21,7 +21,7 @@ _GROUP = re.compile(
     r"|institute|university|organi[sz]ation|investigators|inc|ltd)\b)|\w (?:of|for|and|&) \w"
 )
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "dos", "la", "le", "et", "al."}
-_AUTHOR_NUMBER = re.compile(r"\s*\([\d-]{5,}X?\)")
+_AUTHOR_NUMBER = re.compile(r"\([\d-]{5,20}X?\)")
 _LEAD_IN = re.compile(
     r"^(?:\d\d? )?(?:and )?(?:(?:for|on behalf of) )?(?:[Tt]he (?=.*ollaboration))?"
 )

@@ -25,6 +25,8 @@ class LibraryExport:
     papers: tuple[Paper, ...]
     left_out: dict[str, int]
     """How many entries were not used, by cause."""
+    remarks: tuple[str, ...] = ()
+    """What was lost of those that were used."""
 
 
 def read_library(path: Path) -> LibraryExport:
@@ -50,7 +52,8 @@ def read_library(path: Path) -> LibraryExport:
     if not papers:
         causes = ", ".join(f"{count} {cause}" for cause, count in left_out.items())
         raise InputError(f"{path} has no usable entry ({causes or 'it lists none'}).")
-    return LibraryExport(papers, dict(left_out))
+    remarks = tuple(entry for entry in entries if isinstance(entry, str))
+    return LibraryExport(papers, dict(left_out), remarks)
 
 
 def _merged(papers: Iterable[Paper]) -> tuple[Paper, ...]:

@@ -17,7 +17,7 @@ from papertide.sources.names import catalogue_names, full_name
 
 _ENTRY = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.MULTILINE)
 _DELIMITER = re.compile(r'(?<!\\)[{}"#]')
-_NAME_PART = re.compile(r'([\w-]+)\s*=\s*((?:\{[^=]*\}|[^,"])*)')
+_NAME_PART = re.compile(r'\b([\w-]{1,20})\s*=\s*((?:\{[^=]*\}|[^,"])*)')
 _LONGEST_VALUE = 200_000
 _IDS = ("doi", "arxivid", "arxiv", "volume", "number", "eid", "ee", "primaryclass", "eprintclass")
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher")

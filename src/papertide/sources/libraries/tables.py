@@ -1,10 +1,9 @@
 """The CSV files of Zotero and of literature databases, also after a trip through a spreadsheet."""
 
-import logging
 import re
 from collections.abc import Iterator, Sequence
 
-from papertide.core.formats import first_day
+from papertide.core.formats import first_day, html_text
 from papertide.core.rows import read_csv, without_spreadsheet_guard
 from papertide.core.text import counted, title_key
 from papertide.sources.libraries.entries import Entry, LeftOut, entry, pubmed_link
@@ -43,8 +42,6 @@ _WITH_A_DAY = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d+|\d{5}")
 _TEXT_FORMULA = re.compile(r'^="(.*)"$')
 """How EBSCO keeps a spreadsheet from changing a cell."""
 
-_log = logging.getLogger(__name__)
-
 _Row = dict[str, str]
 
 
@@ -52,14 +49,15 @@ def recognises(text: str) -> bool:
     return read_csv(text, _is_header) is not None
 
 
-def read(text: str) -> Iterator[Entry]:
+def read(text: str) -> Iterator[Entry | str]:
+    """The entries, and then a remark on each kind of value that was lost."""
     found = [row for _, row in read_csv(text, _is_header) or ()]
     rows = [{column: _plain(cell) for column, cell in row.items()} for row in found if row]
     # Without a semicolon anywhere, "van Berg, Anna Maria" could be two people.
     by_semicolons = any("itemtype" in row or ";" in _first(row, _AUTHORS) for row in rows)
     yield from (_entry(row, by_semicolons=by_semicolons) for row in rows)
     yield from [LeftOut.DAMAGED] * (len(found) - len(rows))
-    _warn_of_losses(rows)
+    yield from _losses(rows)
 
 
 def _is_header(columns: set[str]) -> bool:
@@ -82,7 +80,7 @@ def _first(row: _Row, columns: Sequence[str]) -> str:
 def _entry(row: _Row, *, by_semicolons: bool) -> Entry:
     if row.get("itemtype", "").lower() in ("note", "attachment", "annotation"):
         return LeftOut.NOT_A_WORK
-    byline = _first(row, _AUTHORS)
+    byline = html_text(_first(row, _AUTHORS))
     is_absent = byline.startswith("[No ")
     return entry(
         title=_first(row, _TITLE),
@@ -97,15 +95,11 @@ def _entry(row: _Row, *, by_semicolons: bool) -> Entry:
     )
 
 
-def _warn_of_losses(rows: Sequence[_Row]) -> None:
-    needed = {"Authors": _AUTHORS, "Year": _DATES}
-    for name, columns in needed.items():
+def _losses(rows: Sequence[_Row]) -> Iterator[str]:
+    for name, columns in {"Authors": _AUTHORS, "Year": _DATES}.items():
         if rows and rows[0].keys().isdisjoint(columns):
-            _log.warning("The table has no column called %s, so its papers have none.", name)
+            yield f"it has no column called {name}, so its papers have none"
     days = (_first(row, _DATES) for row in rows)
     if unclear := [day for day in days if _WITH_A_DAY.fullmatch(day) and not first_day(day)]:
-        _log.warning(
-            "%s such as %s can mean more than one day, so at most the year is used.",
-            counted(len(unclear), "date"),
-            unclear[0][:20],
-        )
+        dates = f"{counted(len(unclear), 'date')} such as {unclear[0][:20]}"
+        yield f"{dates} can mean more than one day, so at most the year is used"
