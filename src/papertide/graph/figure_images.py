@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from threading import Lock
 
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.files import read_bytes
-from papertide.core.records.graph import Figure, Version
+from papertide.core.records.graph import Figure, Table, Version
 from papertide.graph.graph_view import GraphHost
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
 from papertide.parsing.limits import LIMITS, UnreadableError
@@ -47,7 +47,7 @@ class FigureImages:
         self._files = {job.version_id: Path(job.source) for job in done}
         self._opened: tuple[str | None, Bundle] = None, Bundle({})
 
-    def panels(self, version: str, figures: list[Figure]) -> dict[int | None, list[int]]:
+    def panels(self, version: str, figures: Sequence[Figure | Table]) -> dict[int | None, list[int]]:
         """For each figure's position, the places of those of its images that can be drawn."""
         source = self._source(version)
         return {
@@ -59,13 +59,13 @@ class FigureImages:
             for figure in figures
         }
 
-    def png(self, figure: Figure, panel: int) -> bytes:
+    def png(self, figure: Figure | Table, panel: int) -> bytes:
         drawn = self.of(replace(figure, images=figure.images[panel : panel + 1]))
         if not drawn:
             raise NotFoundError("That picture is not in the paper's source, or cannot be drawn.")
         return drawn[0]
 
-    def of(self, figure: Figure) -> list[bytes]:
+    def of(self, figure: Figure | Table) -> list[bytes]:
         """Its first panels. Empty if the source is gone, or they are drawn in TeX or PostScript."""
         if figure.images and figure.version_id and figure.version_id != self._opened[0]:
             self._opened = figure.version_id, self._source(figure.version_id)

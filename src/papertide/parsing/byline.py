@@ -4,6 +4,7 @@ Both readers write a raised mark, which links a name to an institution, as `^{1,
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from papertide.core.records.document import Author
@@ -39,12 +40,15 @@ _NEXT_WORKS_AT = re.compile(
     r"(?<=[a-z)]{2}\.|[A-Z]{2}\.) (?=[^:;]{0,120}?\b(?:is|are) (?:also )?with\b)"
 )
 _MEMBERSHIP = re.compile(r",?\s*\b(?:(?:Life|Senior|Graduate|Student) )*(?:Member|Fellow),? IEEE")
+_DEGREE = re.compile(
+    r"\b(?:Ph\.? ?D|M\.?Sc|B\.?Sc|Pharm\.?D|DPhil|MPH|MBBS)\b\.?|(?<=, )M\.D\.(?=[,;^]|$)|\bMD\b(?! [A-Z])"
+)
 _NAME_BREAK = re.compile(r"(?:[,;·•|](?!\s*(?:Jr|Sr|II|III)\b)|\b(?:and|AND)\b|&)(?![^{}]*\})")
 _NAME_AND_MARKS = re.compile(r"([^^\0]+)((?:[\0\s]*\^\{[^{}]*\})*)")
 _PARTICLE = re.compile(
     r"[ae]l|bin|d(?:[aeiou]|al|os|e[lnr]|ella|egli)?|[eiy]|l[ae]|te[nr]|the|v[ao]n|zu"
 )
-_LONGEST_NAME = 6
+_LONGEST_NAME = 7
 
 
 @dataclass
@@ -63,13 +67,20 @@ class AuthorList:
     _group: list[_Person] = field(default_factory=list)
     """The latest run of names: an institution without a mark belongs to them."""
 
-    def add_lines(self, lines: list[str]) -> None:
-        """Lines that may hold names, institutions or addresses, such as one author's block."""
-        place = ""
-        for line in filter(None, map(_without_notes, lines)):
-            if not place and not names_institution(_MARK.split(line)[0].split(",")[0]):
+    def add_lines(self, lines: list[str], nameless: Collection[str] = ()) -> None:
+        """Lines that may hold names, institutions or addresses, such as one author's block.
+
+        Those that are `nameless` are known by their type to hold no name.
+        """
+        place, is_set_apart = "", False
+        for given in lines:
+            line = _without_notes(given)
+            if given in nameless:
+                is_place = place or names_institution(line) or line.startswith("^{")
+                line, is_set_apart = line if is_place else "", is_set_apart or not place
+            elif not place and not names_institution(re.split(r"[,•·|]", _MARK.split(line)[0])[0]):
                 line = self._take_names(line)
-            elif place and self._resumes_names(line):
+            elif place and (is_set_apart or self._resumes_names(line)):
                 self.add_affiliation(place)
                 place, line = "", self._take_names(line)
             if place and line and _INSTITUTION.search(place) and self._starts_place(line, place):
@@ -135,7 +146,7 @@ class AuthorList:
         """Add the names that the line starts with, and return the rest of it."""
         if line.startswith("^{") and (self._people or names_institution(line)):
             return line
-        line = _MEMBERSHIP.sub("", line)
+        line = _DEGREE.sub("", _MEMBERSHIP.sub("", line))
         # Breaks keep their length, so that a position in one text holds in the other.
         masked = _NAME_BREAK.sub(lambda found: "\0" * len(found[0]), line)
         for match in _NAME_AND_MARKS.finditer(masked):
@@ -152,10 +163,12 @@ class AuthorList:
 
     @staticmethod
     def _resumes_names(line: str) -> bool:
-        """A name with a mark, or one in capitals before its institution, as the ACM sets it."""
-        first = re.split(r"\^|,", line)[0].removeprefix("and ").strip()
+        """A name with a mark or a bullet, or one in capitals before its institution."""
+        first = re.split(r"[\^,•·|]", line)[0].removeprefix("and ").strip()
         if not _is_name(first) or names_institution(first):
             return False
+        if re.match(r"[^,^]*[•·|]", line):
+            return True
         return first.isupper() if names_institution(line) else "^{" in line
 
     @staticmethod
@@ -177,7 +190,7 @@ def _is_name(text: str) -> bool:
         return text.isalpha() and text.lower() == text.upper()
     return (
         1 < len(parts) <= _LONGEST_NAME
-        and not re.search(r"[:=/$@]", text)
+        and not re.search(r"[:=/$@©]", text)
         and all(not part.islower() or _PARTICLE.fullmatch(part) for part in parts)
         and sum(part[0].isalpha() for part in parts) > 1
     )

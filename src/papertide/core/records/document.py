@@ -115,6 +115,8 @@ class Table:
     """Bibliography keys cited in it."""
     caption_latex: str = ""
     latex: str = ""
+    images: tuple[str, ...] = ()
+    """As a figure's. A PDF's table has its place here if its cells could not be read for sure."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -156,6 +156,8 @@ class Figure(_Captioned):
 class Table(_Captioned):
     cells: tuple[tuple[str, ...], ...] = ()
     latex: str = ""
+    images: tuple[str, ...] = ()
+    """Its place in a PDF, if its cells could not be read."""
 
 
 @table("citations", ends=("version_id", "paper_id"))

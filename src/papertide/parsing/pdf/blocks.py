@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from papertide.core.text import title_key
 from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine, commonest_style
 from papertide.parsing.pdf.words import FontStyle
 
@@ -16,6 +17,11 @@ CAPTION = re.compile(
 _NOT_ABBREVIATION = r"(?<!et al)(?<!i\.e|e\.g|Fig|Ref)(?<!Eq|cf)"
 SENTENCE_END = re.compile(_NOT_ABBREVIATION + r"[.?!□∎][”’\")\]]*\d{0,2}$")
 """Tests whether one printed line ends a sentence, which may have a footnote's number after it."""
+_REFERENCES = re.compile(
+    r"(?:\d{1,2}|[ivx]{1,4})?(?:(?:notesand|listof|supplementary)?references(?:andnotes|cited)?"
+    r"|referencelist|bibliogra(?:phy|phie|fia)|(?:literature|works)cited|literatur(?:verzeichnis)?"
+    r"|referencias)"
+)
 _ITEM = re.compile(r"[•▪◦●]|\[\d+\] [A-Z]")
 _LINE_END = re.compile(r"([^\W\d_]+)-$")
 _LINE_START = re.compile(r"[^\W\d_]+")
@@ -23,7 +29,7 @@ _OPEN_LINK = re.compile(r"(?:https?:|www\.|\b10\.\d{4,}/)\S*(?<=[/_=:-])$")
 _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
-@dataclass
+@dataclass(eq=False)
 class TextBlock:
     lines: list[TextLine]
 
@@ -34,6 +40,14 @@ class TextBlock:
     @property
     def last(self) -> TextLine:
         return self.lines[-1]
+
+    @property
+    def left(self) -> float:
+        return min(line.left for line in self.lines)
+
+    @property
+    def right(self) -> float:
+        return max(line.right for line in self.lines)
 
     @property
     def plain_words(self) -> int:
@@ -52,6 +66,8 @@ class TextLayout:
     leading: float
     """From one baseline to the next, as a multiple of the type size."""
     vocabulary: Counter[str]
+    lower_case: frozenset[str]
+    """The words that it writes in lower case somewhere."""
     top: float
     """The height at which the pages' text begins."""
 
@@ -59,7 +75,10 @@ class TextLayout:
     def of(cls, lines: list[TextLine]) -> "TextLayout":
         prose = [line for line in lines if line.plain_words > 4] or lines
         # The bibliography and appendices, often in smaller type, may outweigh the body.
-        early = prose[: len(prose) * 2 // 3 + 1]
+        opening = list(takewhile(lambda line: not names_references(line), lines))
+        main = [line for line in opening if line.plain_words > 4]
+        early = main if len(prose) > len(main) > 10 else prose
+        early = early[: len(prose) * 2 // 3 + 1]
         body = commonest_style(word for line in early for word in line.words)
         steps = Counter(
             round(line.y - before.y)
@@ -75,8 +94,10 @@ class TextLayout:
             vocabulary.update(whole)
             for parts in (word.split("-") for word in whole if "-" in word):
                 vocabulary.update(map("-".join, pairwise(parts)))
+        tokens = (token for line in prose for token in line.text.split())
+        lower_case = frozenset(token.rstrip(".,") for token in tokens if token.islower())
         top = min(line.y for line in prose) - 1.5 * body.size
-        return cls(body, max(step / body.size, 1.15), vocabulary, top)
+        return cls(body, max(step / body.size, 1.15), vocabulary, lower_case, top)
 
     def is_body_size(self, line: TextLine) -> bool:
         return abs(line.size - self.body.size) < SIZE_TOLERANCE
@@ -123,6 +144,12 @@ def is_caption(line: TextLine) -> bool:
     return bool(match["stop"]) or not rest or (line.words[0].style.bold and not rest[0].islower())
 
 
+def names_references(line: TextLine) -> bool:
+    """Whether it reads as the heading of a list of references, in whatever type."""
+    is_short = len(line.text) < 40 and not line.text.islower()
+    return is_short and bool(_REFERENCES.fullmatch(title_key(line.text)))
+
+
 def is_formula(line: TextLine) -> bool:
     """A line of a displayed formula, or a scrap of one."""
     if line.plain_words > 2 and line.plain_words * 4 > len(line.words):
@@ -146,9 +173,11 @@ def _breaks(block: TextBlock, line: TextLine, layout: TextLayout) -> bool:
     step = (line.y - before.y) / size
     if line.page != before.page or not -1.5 < step < layout.leading + 0.3:
         return True
-    if step < 0.6:  # The same row, drawn in parts.
-        return False
     resized = abs(line.size - before.size) > SIZE_TOLERANCE
+    if step < 0.6:  # The same row, drawn in parts; or a note in the margin.
+        return resized and min(line.plain_words, before.plain_words) > 1 and not is_formula(line)
+    if names_references(line) or names_references(before):
+        return True
     if resized or line.right < before.left or _ITEM.match(line.text):
         return True
     if is_caption(line) and not before.is_full:

@@ -4,19 +4,21 @@ import re
 from dataclasses import dataclass, field, replace
 
 from papertide.core.records.document import Figure, ParagraphKind, Section, Table
-from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, TextLayout, is_formula
+from papertide.parsing.pdf.bibliography import begins_list, has_year
+from papertide.parsing.pdf.blocks import (
+    SENTENCE_END,
+    TextBlock,
+    TextLayout,
+    is_formula,
+    names_references,
+)
 from papertide.parsing.pdf.headings import Heading, HeadingReader
 from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine
-from papertide.parsing.references import ListedWork, read_entry
 from papertide.parsing.section_tree import SectionTree
 
-_BIBLIOGRAPHY = re.compile(r"(?i)references(?: and notes)?|bibliography|(?:literature|works) cited")
 _APPENDIX = re.compile(r"(?i)appendi|supplementa")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5,}\d+$")
 _LOOK_AHEAD = 12
-
-_BRACKETED = re.compile(r"\[([\w+ ]{1,12})\]\s*")
-_COUNTED = re.compile(r"\(?(\d{1,4})[.)]?\s*(?=\D)")
 
 
 @dataclass
@@ -39,7 +41,8 @@ class BodyReader:
     passages: list[_Passage] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    bibliography: list[TextLine] = field(default_factory=list)
+    bibliographies: list[list[TextLine]] = field(default_factory=list)
+    """The lines of each list of references. Methods or a supplement may have their own."""
     _open: _Passage | None = None
     """The paragraph that the next column or page may continue."""
     _listing: str = ""
@@ -57,19 +60,34 @@ class BodyReader:
                 self._add_block(item, [other for other in nearby if isinstance(other, TextBlock)])
 
     def _add_block(self, block: TextBlock, following: list[TextBlock]) -> None:
-        if not self.bibliography and _starts_numbered_list([block, *following]):
-            self._listing = "references"
-        if heading := self.headings.read(block):
+        lines = [line for one in (block, *following) for line in one.lines]
+        listed = self.bibliographies[-1] if self.bibliographies else []
+        if self._listing != "references" and begins_list(lines, listed, self.layout):
+            self._begin_references(block.lines)
+        elif names_references(block.first) and has_year(lines[:_LOOK_AHEAD]):
+            self.headings.read(block)  # Later headings are judged by its type.
+            self._begin_references([])
+        elif not self._is_entry(block, listed) and (heading := self.headings.read(block)):
             self._add_heading(heading, block)
-        elif self._continues_references(block):
-            self.bibliography += block.lines
+        elif self._continues_references(block, listed):
+            listed += block.lines
         elif not self._is_contents(block):
             self._add_text(block, following)
 
-    def _continues_references(self, block: TextBlock) -> bool:
+    def _begin_references(self, lines: list[TextLine]) -> None:
+        self._open, self._listing = None, "references"
+        self.bibliographies.append([*lines])
+
+    def _is_entry(self, block: TextBlock, listed: list[TextLine]) -> bool:
+        """A reference may be numbered, and in capitals or italics, as a heading is."""
+        is_alike = block.first.size < (listed or block.lines)[0].size + SIZE_TOLERANCE
+        is_cited = has_year(block.lines) or block.first.text.count(",") > 1
+        return self._listing == "references" and is_alike and is_cited
+
+    def _continues_references(self, block: TextBlock, listed: list[TextLine]) -> bool:
         if self._listing != "references":
             return False
-        if self.bibliography and block.first.size > self.bibliography[0].size + SIZE_TOLERANCE:
+        if listed and block.first.size > listed[0].size + SIZE_TOLERANCE:
             if block.plain_words > 10:
                 self._listing = ""
             return False
@@ -82,14 +100,14 @@ class BodyReader:
 
     def _add_heading(self, heading: Heading, block: TextBlock) -> None:
         self._open, self._listing = None, ""
-        if _BIBLIOGRAPHY.fullmatch(heading.title):
-            self._listing = "references"
+        if names_references(block.first) and "." not in heading.number:
+            self._begin_references([])
             return
         if heading.title.lower() in ("contents", "table of contents"):
             self._listing = "contents"
             return
         named = _APPENDIX.match(block.first.text) or _APPENDIX.match(heading.title)
-        lettered = heading.number == "A" and (heading.rank == 1 or bool(self.bibliography))
+        lettered = heading.number == "A" and (heading.rank == 1 or bool(self.bibliographies))
         self._appendix = self._appendix or bool(named) or lettered
         label = f"section-{heading.number}" if heading.number else ""
         section = Section(
@@ -168,58 +186,3 @@ class BodyReader:
     def _is_near(before: TextLine, line: TextLine) -> bool:
         elsewhere = line.page != before.page or line.margin != before.margin
         return elsewhere or line.y - before.y < 6 * max(line.size, before.size)
-
-
-def read_references(lines: list[TextLine], layout: TextLayout) -> list[ListedWork]:
-    """Split the lines of a bibliography into entries."""
-    if not lines:
-        return []
-    pattern = next((style for style in (_BRACKETED, _COUNTED) if style.match(lines[0].text)), None)
-    groups = _by_label(lines, pattern) if pattern else _by_layout(lines, layout)
-    entries = []
-    for number, group in enumerate(groups, 1):
-        text = layout.text(group)
-        label = pattern.match(text) if pattern else None
-        reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
-        entries.append(ListedWork(label[1].replace(" ", "") if label else "", reference))
-    return entries
-
-
-def _starts_numbered_list(blocks: list[TextBlock]) -> bool:
-    """Physics journals print "[1] ...", "[2] ..." under no heading at all."""
-    lines = [line for block in blocks for line in block.lines]
-    labels = [match[1] for line in lines if (match := _BRACKETED.match(line.text))]
-    return lines[0].text.startswith("[1] ") and labels[:3] == ["1", "2", "3"]
-
-
-def _by_label(lines: list[TextLine], pattern: re.Pattern[str]) -> list[list[TextLine]]:
-    groups: list[list[TextLine]] = []
-    count = 0
-    for line in lines:
-        label = match[1] if (match := pattern.match(line.text)) else ""
-        # A line inside an entry may start with a volume, a year or a bracketed id.
-        next_number = label.isdecimal() and int(label) in (count + 1, count + 2, 1)
-        if not groups or next_number or (label and not count and line.indent < line.size):
-            groups.append([])
-            count = int(label) if label.isdecimal() else count
-        groups[-1].append(line)
-    return groups
-
-
-def _by_layout(lines: list[TextLine], layout: TextLayout) -> list[list[TextLine]]:
-    """Entries hang from the margin, or else are parted by space or by a short last line."""
-    margin = sorted(line.indent for line in lines)[len(lines) // 10]
-    hanging = sum(line.indent > margin + 4 for line in lines) * 10 > len(lines)
-    groups = [[lines[0]]]
-    for line in lines[1:]:
-        before = groups[-1][-1]
-        if hanging:
-            starts = line.indent < margin + 4
-        else:
-            spaced = line.y - before.y > (layout.leading + 0.3) * line.size
-            new_column = line.y < before.y and bool(SENTENCE_END.search(before.text))
-            starts = spaced or new_column or not before.is_full
-        if starts:
-            groups.append([])
-        groups[-1].append(line)
-    return groups

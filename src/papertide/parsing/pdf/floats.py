@@ -4,9 +4,9 @@ import math
 
 from papertide.core.records.document import Figure, Table
 from papertide.parsing.pdf.blocks import CAPTION, SENTENCE_END, TextBlock, TextLayout, is_caption
-from papertide.parsing.pdf.lines import TextLine, join_words
-from papertide.parsing.pdf.pictures import picture_of
-from papertide.parsing.pdf.words import Box, Word
+from papertide.parsing.pdf.pictures import figure_box, holds_only, place_name, table_box
+from papertide.parsing.pdf.tables import read_cells
+from papertide.parsing.pdf.words import Box
 
 # In lines: between two rows of a table, and between a table and its caption.
 _WIDEST_ROW_GAP, _WIDEST_CAPTION_GAP = 4.0, 6.0
@@ -26,15 +26,20 @@ def extract_floats(
             end += 1  # The number stands on a line above the caption.
             lines = lines + blocks[end].lines
         caption, number = layout.text(lines)[match.end() :].strip(), match["number"]
+        page = block.first.page
+        others = [other for other in blocks if other.first.page == page and other is not block]
         if match["kind"][0] == "T":
             below = _rows(blocks, end, 1, taken, layout)
             above = _rows(blocks, index, -1, taken, layout)
             _, rows = min(below, above, key=lambda side: side[0])
             taken.update(rows)
-            cells = _grid([line for row in sorted(rows) for line in blocks[row].lines])
-            floats[index] = Table(caption, f"table-{number}", number, cells)
+            printed = [line for row in sorted(rows) for line in blocks[row].lines]
+            box = table_box(printed, [block, *others], drawn[page]) if printed else None
+            cells = read_cells(printed) if box and holds_only(box, printed, others) else ()
+            images = () if cells else (place_name(page, box),)
+            floats[index] = Table(caption, f"table-{number}", number, cells, images=images)
         else:
-            picture = picture_of(block, blocks, drawn[block.first.page], layout)
+            picture = place_name(page, figure_box(block, others, drawn[page], layout))
             floats[index] = Figure(caption, f"figure-{number}", number, (picture,))
         taken.update(range(index, end + 1))
     kept = (index for index in range(len(blocks)) if index in floats or index not in taken)
@@ -80,28 +85,3 @@ def _is_running_text(block: TextBlock, layout: TextLayout) -> bool:
         return len(first.cells) == 2 and first.style.bold and first.text[0].isdecimal()
     prose = (first.is_full and first.plain_words > 4) or SENTENCE_END.search(block.last.text)
     return bool(prose) and layout.is_body_size(first)
-
-
-def _cells(line: TextLine) -> list[list[Word]]:
-    """Columns may stand closer together than the words of justified text."""
-    return line.split_at_gaps(0.55 * line.size)
-
-
-def _grid(lines: list[TextLine]) -> tuple[tuple[str, ...], ...]:
-    """Cells are put under the columns of the fullest row."""
-    if not lines:
-        return ()
-    widest = max(map(_cells, lines), key=len)
-    centres = [(cell[0].left + cell[-1].right) / 2 for cell in widest]
-    rows: list[list[str]] = []
-    y = float("-inf")
-    for line in sorted(lines, key=lambda line: line.y):
-        if line.y - y > 0.4 * line.size:
-            rows.append([""] * len(centres))
-            y = line.y
-        for cell in _cells(line):
-            left, right = cell[0].left, cell[-1].right
-            distances = [max(left - centre, centre - right, 0) for centre in centres]
-            column = distances.index(min(distances))
-            rows[-1][column] = f"{rows[-1][column]} {join_words(cell)}".strip()
-    return tuple(map(tuple, rows))

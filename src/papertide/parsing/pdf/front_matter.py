@@ -1,25 +1,21 @@
-"""The title, byline and abstract, which come before the body."""
+"""The title, byline and abstract, which come before the body, and after any cover sheet."""
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from papertide.core.text import title_key
 from papertide.parsing.byline import AuthorList, is_sentence, names_institution
-from papertide.parsing.pdf.blocks import SENTENCE_END, TextBlock, TextLayout, is_caption
+from papertide.parsing.pdf.abstract import KEYWORDS, LEGAL, find_abstract
+from papertide.parsing.pdf.authors import first_name_line, has_names_like, read_byline
+from papertide.parsing.pdf.blocks import TextBlock, TextLayout, is_caption, names_references
 from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine
+from papertide.parsing.pdf.title import title_lines
 
-_ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t\b|summary(?=[.:—]|$))[\s.:—–-]*")
-_KEYWORDS = re.compile(
-    r"(?i)key ?words|index terms|pacs\b|ccs concepts|acm reference|additional key|doi:|msc\b"
-    r"|(?:\d{4} )?mathematics subject|jel\b|subject headings|©"
-)
-_OPENING = re.compile(r"(?i)(?:[1I]\.?\s+)?(?:introduction\b|contents$)|1\.?\s+[A-Z][^.,@]+$")
-_BANNER = re.compile(r"(?i)arxiv:|journal of|proceedings of|preprint|published (?:as|in)|vol\. ?\d")
-_TITLE_NOTE = re.compile(r"@|[Cc]orrespond|Proceedings|Conference|©|Copyright|Preprint|Permission")
-_UNFINISHED_LINE = re.compile(r"-$|[a-z] [A-Z]\.$")
-"""A line that ends inside a word, or inside a name."""
-_FEWEST_ABSTRACT_WORDS = 18
+_TITLE_NOTE = re.compile(r"@|[Cc]orrespond|Proceedings|Conference|Preprint|Permission")
 _FRONT_PAGES = 3
+_MOST_COVER_WORDS = 250
+_SHORTEST_REPEATED_TITLE = 15
 
 
 @dataclass
@@ -28,122 +24,110 @@ class FrontPage:
     abstract: str
     byline: AuthorList
     body: list[TextBlock]
+    prominence: float
+    """The size of the title's type, as a multiple of the body's. Bold counts for a little."""
 
 
-def read_front(blocks: list[TextBlock], layout: TextLayout) -> FrontPage:
-    title_lines = _title_lines(blocks)
-    taken = set(map(id, title_lines))
-    holding = [i for i, block in enumerate(blocks) if taken & {id(block.first), id(block.last)}]
-    start = holding[-1] + 1 if holding else 0
-    opening, closing = _abstract_span(blocks, start, layout)
-    byline = AuthorList()
-    title_block = blocks[start - 1].lines if start else []
-    title_rest = [line for line in title_block if id(line) not in taken]
-    for lines in [title_rest, *(block.lines for block in blocks[start:opening])]:
-        if lines and not is_caption(lines[0]):
-            _add_byline_lines(byline, lines, layout)
-    body = []
-    for before, block in pairwise([blocks[0], *blocks][closing:]):
-        if _KEYWORDS.fullmatch(layout.text(before.lines).rstrip(":")):
-            continue
-        if _is_title_note(block, blocks[0].first.page, layout):
-            byline.add_note(layout.join([line.marked_text for line in block.lines]))
-        elif not (block.first.page < _FRONT_PAGES and _KEYWORDS.match(block.first.text)):
-            body.append(block)
-    lines = [line for block in blocks[opening:closing] for line in block.lines]
-    end = next((i for i, line in enumerate(lines) if i and _KEYWORDS.match(line.text)), len(lines))
-    abstract = layout.text(lines[:end])
-    label = _ABSTRACT.match(abstract)
-    title = re.sub(r"(?:\^\{\W+\}|[*∗†‡⋆])+$", "", layout.text(title_lines)).strip()
-    return FrontPage(title, abstract[label.end() if label else 0 :], byline, body)
+def read_front(blocks: list[TextBlock], stated_title: str, layout: TextLayout) -> FrontPage:
+    """`stated_title` is that of the file's properties."""
+    front = _read_from(blocks, stated_title, layout)
+    for page in sorted({block.first.page for block in blocks})[1:_FRONT_PAGES]:
+        earlier = [line for block in blocks for line in block.lines if line.page < page]
+        later = _read_from([one for one in blocks if one.first.page >= page], stated_title, layout)
+        if _is_cover(earlier, front, later):
+            return later
+    return front
 
 
-def _title_lines(blocks: list[TextBlock]) -> list[TextLine]:
-    """The first run of lines in the largest type near the start."""
-    page = [line for block in blocks for line in block.lines if line.page == blocks[0].first.page]
-    stop = next((i for i, line in enumerate(page) if i and _ABSTRACT.match(line.text)), 25)
-    candidates = [
-        line for line in page[:stop] if line.plain_words and not _BANNER.search(line.text)
-    ]
-    if not candidates:
-        return []
-    # A single large word is more often a journal's name or a logo than a title.
-    first = max(
-        candidates, key=lambda line: (line.plain_words > 1, round(line.size), line.style.bold)
-    )
-    start = end = next(index for index, line in enumerate(page) if line is first)
-    while start and _continues_title(page[start - 1], page[start]):
-        start -= 1
-    while end + 1 < len(page) and _continues_title(page[end], page[end + 1]):
-        end += 1
-    return page[start : end + 1]
-
-
-def _continues_title(before: TextLine, line: TextLine) -> bool:
-    alike = abs(line.size - before.size) < SIZE_TOLERANCE and line.style.bold == before.style.bold
-    return alike and 0 < line.y - before.y < 2.3 * line.size
-
-
-def _abstract_span(blocks: list[TextBlock], start: int, layout: TextLayout) -> tuple[int, int]:
-    """Where the abstract starts and ends; both are the body's start if there is none."""
-    early = [i for i in range(start, len(blocks)) if blocks[i].first.page < _FRONT_PAGES]
-    labelled = next((i for i in early if _ABSTRACT.match(blocks[i].first.text)), None)
-    opening = labelled
-    if opening is None:
-        opening = next((i for i in early if _is_prose(blocks[i]) or _opens_body(blocks[i])), start)
-        if opening >= len(blocks) or not _is_prose(blocks[opening]) or _opens_body(blocks[opening]):
-            return opening, opening
-    closing = opening + 1
-    if closing < len(blocks) and _ABSTRACT.fullmatch(layout.text(blocks[opening].lines)):
-        closing += 1
-    while closing < len(blocks) and _continues_abstract(blocks[closing - 1], blocks[closing]):
-        closing += 1
-    return opening, closing if labelled is not None or closing < len(blocks) else opening
-
-
-def _continues_abstract(before: TextBlock, block: TextBlock) -> bool:
-    last, first = before.last, block.first
-    if abs(first.size - last.size) > 0.3 or _KEYWORDS.match(first.text) or _opens_body(block):
+def _is_cover(lines: list[TextLine], front: FrontPage, later: FrontPage) -> bool:
+    """A cover sheet cites the paper that follows it, or else says little."""
+    if later.prominence < 1.15 or not later.byline.authors():
         return False
-    if not SENTENCE_END.search(last.text):
-        return first.text[0].islower()
-    aligned = abs(block.last.left - last.left) < 3 and first.margin == last.margin
-    near = first.page == last.page and 0 < first.y - last.y < 2.2 * first.size
-    return aligned and near and _is_prose(block)
+    key = title_key(later.title)
+    if len(key) >= _SHORTEST_REPEATED_TITLE and key in title_key("".join(x.text for x in lines)):
+        return later.prominence > 0.6 * front.prominence and bool(later.abstract)
+    is_short = sum(line.plain_words for line in lines) < _MOST_COVER_WORDS
+    return is_short and later.prominence > max(front.prominence, 1.3) and bool(later.abstract)
 
 
-def _is_prose(block: TextBlock) -> bool:
-    text = " ".join(line.text for line in block.lines)
-    return block.plain_words >= _FEWEST_ABSTRACT_WORDS and is_sentence(text)
+def _read_from(blocks: list[TextBlock], stated_title: str, layout: TextLayout) -> FrontPage:
+    page = blocks[0].first.page
+    lines = [line for block in blocks for line in block.lines if line.page == page]
+    title = title_lines(lines, stated_title, layout)
+    above, below = _around(title, blocks)
+    abstract = find_abstract(below, layout)
+    head = [block for block in below[: abstract.start] if block not in abstract.beside]
+    head = [block for block in head if not is_caption(block.first)]
+    head_lines = [line for block in head for line in block.lines]
+    names = first_name_line(head_lines, layout)
+    subtitle = _subtitle(title, head_lines, names)
+    head += (block for block in abstract.beside if has_names_like(block.lines, names))
+    # Names stand under the title; if none do, then beside the abstract or just above the title.
+    for place in (head, abstract.beside, above[-1:]):
+        parts = ([line for line in block.lines if line not in subtitle] for block in place)
+        byline = read_byline(list(filter(None, parts)), layout)
+        if byline.authors():
+            break
+    for note in abstract.beside:
+        byline.add_note(layout.join([line.marked_text for line in note.lines]))
+    rest = (block for block in below[abstract.start :] if block not in abstract.beside)
+    body = _body([block for block in rest if block not in abstract.blocks], page, byline, layout)
+    heading = ": ".join(filter(None, (_unmarked(part, layout) for part in (title, subtitle))))
+    prominence = title[0].size / layout.body.size + 0.1 * title[0].style.bold if title else 0
+    return FrontPage(heading, abstract.text(layout), byline, body, prominence)
 
 
-def _opens_body(block: TextBlock) -> bool:
-    text = block.first.marked_text.replace(";", "")
-    return bool(_OPENING.match(text)) and not names_institution(text)
+def _around(
+    title: list[TextLine], blocks: list[TextBlock]
+) -> tuple[list[TextBlock], list[TextBlock]]:
+    """The blocks before and after the title. Its own block may go on with the authors."""
+    for place, block in enumerate(blocks):
+        if title and title[-1] in block.lines:
+            rest = block.lines[block.lines.index(title[-1]) + 1 :]
+            above = [one for one in blocks[:place] if one.last.y < title[0].y]
+            return above, [TextBlock(rest)] * bool(rest) + blocks[place + 1 :]
+    return [], blocks
 
 
-def _add_byline_lines(byline: AuthorList, lines: list[TextLine], layout: TextLayout) -> None:
-    """Authors set side by side are read column by column."""
-    width = len(lines[0].cells)
-    if width > 1 and len(lines) > 1 and all(len(line.cells) == width for line in lines):
-        for column in zip(*(line.cells for line in lines), strict=True):
-            byline.add_lines([TextLine(cell, lines[0].page).marked_text for cell in column])
-        return
-    joined: list[str] = []
-    for row in (line.marked_text for line in lines):
-        if joined and _UNFINISHED_LINE.search(joined[-1]):
-            joined[-1] = layout.join([joined[-1], row])
-        else:
-            joined.append(row)
-    byline.add_lines(joined)
+def _subtitle(
+    title: list[TextLine], head: list[TextLine], names: TextLine | None
+) -> list[TextLine]:
+    """What stands right under the title, before the names and in larger type than theirs."""
+    if not (title and names) or head[0].y - title[-1].y > 2.5 * title[-1].size:
+        return []
+    return list(takewhile(lambda line: line.size > names.size + SIZE_TOLERANCE, head))
 
 
-def _is_title_note(block: TextBlock, first_page: int, layout: TextLayout) -> bool:
-    """A note on the first page about the authors or the publication."""
+def _unmarked(lines: list[TextLine], layout: TextLayout) -> str:
+    """Without the marks of footnotes at its end."""
+    text = layout.text(lines)
+    if lines and (mark := re.search(r"\^\{([^\d{}]+)\}$", lines[-1].marked_text)):
+        text = text.removesuffix(mark[1])
+    return re.sub(r"[*∗†‡⋆☆✩:,\s]+$", "", text)
+
+
+def _body(
+    blocks: list[TextBlock], page: int, byline: AuthorList, layout: TextLayout
+) -> list[TextBlock]:
+    """Without keywords, and without the title page's notes, which go to the byline."""
+    body, is_listing = [], False
+    for before, block in pairwise([None, *blocks]):
+        if before and KEYWORDS.fullmatch(layout.text(before.lines).rstrip(":")):
+            continue
+        is_listing = is_listing or names_references(block.first)
+        if not is_listing and _is_title_note(block, page, layout):
+            byline.add_note(layout.join([line.marked_text for line in block.lines]))
+        elif not (block.first.page < page + _FRONT_PAGES and KEYWORDS.match(block.first.text)):
+            body.append(block)
+    return body
+
+
+def _is_title_note(block: TextBlock, page: int, layout: TextLayout) -> bool:
+    """A note on the title page about the authors or the publication."""
     first = block.first
     small = first.size <= layout.body.size - SIZE_TOLERANCE
-    if first.page != first_page or not small or is_caption(first):
+    if first.page != page or not small or is_caption(first):
         return False
     text = layout.text(block.lines)
-    about = _TITLE_NOTE.search(text)
+    about = _TITLE_NOTE.search(text) or LEGAL.search(text)
     return bool(about or text[0] in "*∗†‡" or (names_institution(text) and not is_sentence(text)))

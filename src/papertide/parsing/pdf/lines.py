@@ -31,7 +31,7 @@ _LEFT, _RIGHT, _ACROSS = range(3)
 _FEWEST_COLUMN_LINES = 4
 
 
-@dataclass
+@dataclass(eq=False)
 class TextLine:
     words: list[Word]
     page: int
@@ -174,7 +174,17 @@ def _counts_lines(strip: list[Word], words: list[Word]) -> bool:
         return False
     middle = (strip[-1].left + strip[-1].right) / 2
     crossing = sum(word.left < middle < word.right and not word.text.isdecimal() for word in words)
-    return crossing <= len(strip) // 5
+    return crossing <= len(strip) // 5 and not (step == 1 and _labels_entries(strip, words))
+
+
+def _labels_entries(strip: list[Word], words: list[Word]) -> bool:
+    """The numbers of a list each begin a line, and between them are lines that have none."""
+    edge = max(word.right for word in strip)
+    beside = (word for word in words if edge < word.left < edge + 4 * word.style.size)
+    rows = {round(word.y) for word in beside if not word.style.math}
+    heights = sorted(round(word.y) for word in strip)
+    long = sum(any(top + 5 < y < bottom - 5 for y in rows) for top, bottom in pairwise(heights))
+    return rows.issuperset(heights) and 2 * long > len(heights)
 
 
 def _without_headers(pages: list[list[TextLine]]) -> list[list[TextLine]]:
@@ -235,16 +245,30 @@ def _order_page(page: list[TextLine], left: float, right: float) -> list[TextLin
     filling = [line for line in parted if _fills_column(line, left, right)]
     if len(filling) < _FEWEST_COLUMN_LINES:
         return _from_top(page, left, right)
-    sides = [_side(line, middle) for line in parted]
-    across = sorted(line.y for line, side in zip(parted, sides, strict=True) if side == _ACROSS)
+    sides, heights = _placed(parted, middle)
+    across = {y for y, side in zip(heights, sides, strict=True) if side == _ACROSS}
     cuts = sorted([*across, *_fresh_starts(parted, sides)])
     regions: defaultdict[tuple[int, int], list[TextLine]] = defaultdict(list)
-    for line, side in zip(parted, sides, strict=True):
-        regions[bisect_left(cuts, line.y), side].append(line)
+    for line, side, y in zip(parted, sides, heights, strict=True):
+        regions[bisect_left(cuts, y), side].append(line)
     gaps = (min(abs(line.left - middle), abs(line.right - middle)) for line in filling)
     gutter = min(_common_positions(gaps))
     margins = [(left, middle - gutter), (middle + gutter, right), (left, right)]
     return [line for key in sorted(regions) for line in _from_top(regions[key], *margins[key[1]])]
+
+
+def _placed(lines: list[TextLine], middle: float) -> tuple[list[int], list[float]]:
+    """Each line's side and height. A paragraph across the page counts as one, at its top.
+
+    Otherwise its lines would alternate with those of any note beside it.
+    """
+    sides, heights = [_side(line, middle) for line in lines], [line.y for line in lines]
+    for place, (before, line) in enumerate(pairwise(lines), 1):
+        is_under = 0 < line.y - before.y < 1.7 * line.size and abs(line.size - before.size) < 1.5
+        is_last = abs(line.left - before.left) < 2 and _side(before, middle) == _ACROSS
+        if sides[place - 1] == _ACROSS and is_under and (sides[place] == _ACROSS or is_last):
+            sides[place], heights[place] = _ACROSS, heights[place - 1]
+    return sides, heights
 
 
 def _fresh_starts(lines: list[TextLine], sides: list[int]) -> Iterator[float]:

@@ -32,6 +32,7 @@ def upgrade() -> None:
     )
     for table in ("shown", "reports", "marks"):  # Deleting a paper looks for it in each.
         op.create_index(f"ix_{table}_paper_id", table, ["paper_id"])
+    op.add_column("tables", sa.Column("images", sa.Text, nullable=False, server_default="[]"))
     _make_manuscripts_private()
 
 
