@@ -1,5 +1,8 @@
 """PDFs that are sent from a paper's page or from the Library."""
 
+import html
+import re
+
 import pytest
 
 from papertide.frontends.web.uploads import LARGEST_UPLOAD
@@ -38,3 +41,16 @@ def test_an_oversized_upload_is_told_the_limit(client, reader, path):
     assert refused.status_code == 413
     assert "The limit is 100 MB" in refused.text
     assert ("json" if "api" in path else "html") in refused.headers["content-type"]
+
+
+def test_a_table_that_cannot_be_read_is_shown_as_a_picture(client, reader, make_pdf):
+    page = [(72, 72, "Ranges of tides", 16), (72, 100, "1 Introduction", 12, "bold")]
+    page += [(72, 130 + 12 * row, LINE) for row in range(8)]
+    page += [(72, 300, "Table 1: Ranges.", 9), (225, 320, "Spring tide")]
+    rows = [("Port", "Low", "High"), ("Brest", "1.1", "7.5"), ("Dover", "0.8", "6.7")]
+    for place, row in enumerate(rows):
+        page += [(x, 332 + 12 * place, cell) for x, cell in zip((90, 210, 260), row, strict=True)]
+    shown = client.post("/do/read", files={"file": ("a.pdf", make_pdf(page))}).text
+    source = html.unescape(re.search(r'<img src="([^"]+)"[^>]+as it is printed', shown)[1])
+    assert "<td>Brest" not in shown
+    assert client.page(source).headers["content-type"] == "image/png"

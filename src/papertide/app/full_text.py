@@ -226,6 +226,8 @@ def _brought(home: Home, filing: Filing, document: Document, data: bytes) -> Pap
     """Add a reader's file. If the paper has another text, tell them which of the two counts."""
     before = _best(home, filing.paper)
     text = _added(home, filing, document, data)
+    for warning in document.warnings if document.format == "pdf" else ():
+        home.progress.notice(warning)
     if before and (after := _best(home, text.paper)) and before.id != text.version:
         if after.id != text.version:
             home.progress.notice(f"The paper's text stays {in_words(after)}, not this file.")
@@ -254,7 +256,7 @@ def _added(home: Home, filing: Filing, document: Document, data: bytes) -> Paper
             id, _ = keep_private_version(connection, paper, document, home.now(), home.viewer)
     if version := graph.get(Version, id):
         paper = home.stored_paper(version.paper_id or paper.id)
-        if document.format == "pdf" and document.figures:
+        if document.format == "pdf" and (document.figures or document.tables):
             keep_pdf(home, version, data)
     described = _with_opening(home, paper, document) if filing.is_published else paper
     return PaperText(described, document, id)

@@ -16,14 +16,14 @@ from papertide.core.errors import NotFoundError
 from papertide.core.records.answer import Answer
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.document import Document, Reference
-from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Version
+from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Table
 from papertide.core.records.graph_results import Diff, Post
 from papertide.core.records.maintenance import Finding, Usage
 from papertide.core.records.paper import Paper, forum_id, title_id
 from papertide.core.records.profile import Profile, ReportPreferences, RuleKind
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Related
-from papertide.graph.versions import submission_as_paper
+from papertide.graph.versions import foremost, submission_as_paper
 from papertide.nlp.paper_types import PAPER_TYPES
 from papertide.nlp.terms import WORD, stemmed
 from papertide.nlp.topics import topic_of
@@ -88,6 +88,8 @@ class PaperView:
     figures: dict[int | None, Figure]
     panels: dict[int | None, list[int]]
     """By a figure's position, those of its images that can be drawn."""
+    pictured: dict[int | None, str]
+    """By its position, the id of each table that is shown as a picture."""
     cited: dict[int | None, str]
     """By a reference's position, the id of the stored paper that it names."""
     forums: tuple[ReviewThread, ...]
@@ -144,15 +146,18 @@ def paper_view(library: Library, reader: Reader, paper: Paper) -> PaperView:
     owners = [f"submissions:{forum.submission.id}" for forum in forums]
     if not is_submission:
         owners.insert(0, f"papers:{paper.id}")
-    version = report.version if report else _latest_text(graph.versions(owners[0]))
+    version = report.version if report else foremost(graph.versions(owners[0]))
     document = _document(library, version)
     figures = list(graph.find(Figure, version_id=version))
+    tables = [table for table in graph.find(Table, version_id=version) if table.images]
+    drawn = library.figure_images().panels(version, tables) if tables else {}
     items = reader.reading_list_items()
     return PaperView(
         report=report,
         document=document,
         figures={figure.position: figure for figure in figures},
         panels=library.figure_images().panels(version, figures) if figures else {},
+        pictured={table.position: table.id for table in tables if drawn[table.position]},
         cited=_stored_citations(library, version),
         forums=forums,
         revisions=[diff for owner in owners for diff in graph.diff(owner)],
@@ -161,7 +166,7 @@ def paper_view(library: Library, reader: Reader, paper: Paper) -> PaperView:
 
 
 def figure_png(library: Library, id: str, panel: int) -> bytes:
-    if figure := library.graph.get(Figure, id):
+    if figure := library.graph.get(Figure, id) or library.graph.get(Table, id):
         return library.figure_images().png(figure, panel)
     raise NotFoundError("There is no such figure.")
 
@@ -191,7 +196,7 @@ def neighbours(library: Library, id: str) -> PaperNeighbours:
     shown |= {submission.id for submission in found.submissions}
     limit = min(_RELATED + len(shown), MOST_RESULTS)
     similar = library.similar(node.id, limit=limit) if node is paper else []
-    version = _latest_text(found.versions)
+    version = foremost(found.versions)
     document = _document(library, version) or Document("pdf")
     return PaperNeighbours(
         paper=paper,
@@ -222,10 +227,6 @@ def _as_paper(library: Library, submission: Submission) -> Paper:
     authors = library.graph.find(SubmissionAuthor, submission_id=submission.id)
     in_order = sorted(authors, key=lambda author: author.position or 0)
     return submission_as_paper(submission, (author.name for author in in_order))
-
-
-def _latest_text(versions: Sequence[Version]) -> str:
-    return next((version.id for version in reversed(versions) if version.format), "")
 
 
 def _document(library: Library, version: str) -> Document | None:

@@ -47,7 +47,9 @@ class FigureImages:
         self._files = {job.version_id: Path(job.source) for job in done}
         self._opened: tuple[str | None, Bundle] = None, Bundle({})
 
-    def panels(self, version: str, figures: Sequence[Figure | Table]) -> dict[int | None, list[int]]:
+    def panels(
+        self, version: str, figures: Sequence[Figure | Table]
+    ) -> dict[int | None, list[int]]:
         """For each figure's position, the places of those of its images that can be drawn."""
         source = self._source(version)
         return {

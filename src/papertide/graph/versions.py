@@ -107,6 +107,12 @@ def best_version(connection: Connection, versions: Sequence[Version]) -> Version
     return max(latest_first, key=_merit, default=None)
 
 
+def foremost(versions: Sequence[Version]) -> str:
+    """The id of the parsed version that ranks highest, as in `best_version`; or nothing."""
+    read = [version for version in reversed(versions) if version.format]
+    return max(read, key=_merit).id if read else ""
+
+
 class StoredVersion(NamedTuple):
     version_id: str
     is_new: bool

@@ -41,7 +41,8 @@ _NEXT_WORKS_AT = re.compile(
 )
 _MEMBERSHIP = re.compile(r",?\s*\b(?:(?:Life|Senior|Graduate|Student) )*(?:Member|Fellow),? IEEE")
 _DEGREE = re.compile(
-    r"\b(?:Ph\.? ?D|M\.?Sc|B\.?Sc|Pharm\.?D|DPhil|MPH|MBBS)\b\.?|(?<=, )M\.D\.(?=[,;^]|$)|\bMD\b(?! [A-Z])"
+    r"\b(?:Ph\.? ?D|M\.?Sc|B\.?Sc|Pharm\.?D|DPhil|MPH|MBBS)\b\.?"
+    r"|(?<=, )M\.D\.(?=[,;^]|$)|\bMD\b(?! [A-Z])"
 )
 _NAME_BREAK = re.compile(r"(?:[,;·•|](?!\s*(?:Jr|Sr|II|III)\b)|\b(?:and|AND)\b|&)(?![^{}]*\})")
 _NAME_AND_MARKS = re.compile(r"([^^\0]+)((?:[\0\s]*\^\{[^{}]*\})*)")

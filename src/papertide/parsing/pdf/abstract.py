@@ -53,94 +53,90 @@ def is_label(line: TextLine) -> bool:
 
 def find_abstract(blocks: list[TextBlock], layout: TextLayout) -> AbstractPlace:
     """`blocks` are those after the title."""
-    early = list(
-        takewhile(lambda one: one.first.page < blocks[0].first.page + _FRONT_PAGES, blocks)
-    )
-    front = list(takewhile(lambda one: not _opens_body(one), early))
-    # Later on, "Summary" is a section's name.
-    labels = (
-        block
-        for place, block in enumerate(early)
-        if is_label(block.first)
-        and (block.first.text[0] in "Aa" or sum(map(_is_prose, early[:place])) < 3)
-    )
-    opening = next(labels, None)
+    early = [block for block in blocks if block.first.page < blocks[0].first.page + _FRONT_PAGES]
+    label = _labelled(early)
+    opening = label or _unlabelled(early, layout)
     if opening is None:
-        opening = next((block for block in front if _may_begin(block, layout)), None)
-        if opening is None or opening is blocks[-1]:
-            return AbstractPlace(
-                early.index(opening) if opening else len(front) % (len(early) or 1)
-            )
-        while (start := early.index(opening)) and _runs_into(early[start - 1], opening):
-            opening = early[start - 1]
+        return AbstractPlace(next((at for at, one in enumerate(early) if _opens_body(one)), 0))
     start = early.index(opening)
-    taken, rest = [opening], early[start + 1 :]
-    if is_label(opening.first) and len(layout.text(opening.lines).split()) < _FEWEST_WORDS:
-        taken, rest = _under_label(opening, rest)
-    body = next((block for block in [*taken, *rest] if _is_prose(block)), taken[-1])
-    beside = [block for block in early if block not in taken and _is_beside(block, body, layout)]
-    rest = [block for block in rest if block not in beside]
-    is_labelled = is_label(opening.first)
-    more = (is_labelled and _up_to_heading(taken, rest, layout)) or _following(taken, rest, layout)
-    blocks_taken = [*taken, *more]
-    if not is_labelled and blocks_taken[-1] is blocks[-1]:  # Then it is the body.
-        return AbstractPlace(start)
-    return AbstractPlace(start, blocks_taken, beside)
+    rest = early[start + 1 :]
+    taken = [opening, *_under_label(opening, rest)]
+    text = next(filter(_is_prose, [*taken, *rest]), taken[-1])
+    beside = [block for block in early if block not in taken and _is_beside(block, text, layout)]
+    rest = [block for block in rest if block not in taken and block not in beside]
+    whole = _up_to_heading(taken[-1], rest, layout) if label else []
+    taken += whole or _following(taken[-1], rest, layout)
+    is_all_there_is = not label and taken[-1] is blocks[-1]
+    return AbstractPlace(start) if is_all_there_is else AbstractPlace(start, taken, beside)
 
 
-def _under_label(
-    label: TextBlock, rest: list[TextBlock]
-) -> tuple[list[TextBlock], list[TextBlock]]:
-    """The label with the first block of its text, and the blocks after that."""
-    if len(label.lines) > 1 or not _LABEL.fullmatch(join_words(label.first.cells[-1])):
-        return [label], rest
-    left = label.first.cells[-1][0].left
-    for place, block in enumerate(rest):
-        is_aside = len(label.first.cells) > 1 and block.right < left
-        if block.first.page > label.first.page or (block.first.y > label.first.y and not is_aside):
-            if block.right > left or _is_prose(block) or _is_subheading(block):
-                return [label, block], rest[:place] + rest[place + 1 :]
-    return [label], rest
+def _labelled(blocks: list[TextBlock]) -> TextBlock | None:
+    for place, block in enumerate(blocks):
+        # After some prose, "Summary" is a section's name.
+        is_early = block.first.text[0] in "Aa" or sum(map(_is_prose, blocks[:place])) < 3
+        if is_label(block.first) and is_early:
+            return block
+    return None
 
 
-def _up_to_heading(
-    taken: list[TextBlock], rest: list[TextBlock], layout: TextLayout
-) -> list[TextBlock]:
-    """All in the abstract's type before the keywords or the introduction, if these come soon."""
-    subheading = taken[-1].first.style if _is_subheading(taken[-1]) else None
-    size = (rest[0] if subheading and rest else taken[-1]).first.size
-    if any(KEYWORDS.match(line.text) for line in taken[-1].lines[1:]):
+def _unlabelled(blocks: list[TextBlock], layout: TextLayout) -> TextBlock | None:
+    """The first prose before the body that is neither small print nor a legal notice."""
+    for place, block in enumerate(takewhile(lambda one: not _opens_body(one), blocks)):
+        is_readable = block.first.size > 0.7 * layout.body.size
+        if _is_prose(block) and is_readable and not (_is_legal(block) or is_caption(block.first)):
+            return blocks[place - 1] if place and _runs_into(blocks[place - 1], block) else block
+    return None
+
+
+def _under_label(label: TextBlock, rest: list[TextBlock]) -> list[TextBlock]:
+    """The first block of the text, if the label stands on a line of its own."""
+    cells = label.first.cells
+    if len(label.lines) > 1 or not _LABEL.fullmatch(join_words(cells[-1])):
         return []
-    found: list[TextBlock] = []
-    skipped = False
     for block in rest:
-        first, last = block.first, (found or taken)[-1].last
-        if first.size < size - 0.3 and (skipped or not KEYWORDS.match(first.text[:9].strip("©"))):
-            if layout.is_body_size(first) or is_caption(first):
-                return found if subheading else []
-            skipped = True  # Footnotes, after which it may go on.
-            continue
-        if skipped and first.page == last.page and first.y > last.y:
-            return found
-        skipped = False
-        is_part = first.style == subheading and _is_subheading(block) and not _opens_body(block)
-        if is_part or (abs(first.size - size) <= 0.3 and not _ends_abstract(block)):
-            found.append(block)
-        else:
-            is_end = subheading or KEYWORDS.match(first.text) or _opens_body(block)
-            return found if is_end else []
-        if sum(one.plain_words for one in found) > _MOST_WORDS:
-            break
-        if any(KEYWORDS.match(line.text) for line in block.lines):
-            return found
+        is_below = (block.first.page, block.first.y) > (label.first.page, label.first.y)
+        is_text = len(cells) == 1 and (_is_prose(block) or _is_subheading(block))
+        if is_below and (block.right > cells[-1][0].left or is_text):
+            return [block]
     return []
 
 
-def _following(
-    taken: list[TextBlock], rest: list[TextBlock], layout: TextLayout
-) -> Iterator[TextBlock]:
+def _up_to_heading(first: TextBlock, rest: list[TextBlock], layout: TextLayout) -> list[TextBlock]:
+    """All in the abstract's type before the keywords or the introduction, if these come soon.
+
+    An abstract that begins with a subheading goes on under each later one of the same type.
+    """
+    subheading = first.first.style if _is_subheading(first) else None
+    size = (rest[0] if subheading and rest else first).first.size
+    found = [first]
+    has_met_notes = False
+    for block in rest:
+        line, last = block.first, found[-1].last
+        if _has_keywords(found[-1]) or _has_keywords(TextBlock([line])) or _opens_body(block):
+            return found[1:]
+        if line.size < size - 0.3 and not (layout.is_body_size(line) or is_caption(line)):
+            has_met_notes = True  # It may go on after footnotes, in the next column or page.
+            continue
+        if has_met_notes and line.page == last.page and line.y > last.y:
+            return found[1:]
+        is_part = line.style == subheading and _is_subheading(block)
+        if not is_part and (abs(line.size - size) > 0.3 or _ends_abstract(block)):
+            return found[1:] if subheading or _is_legal(block) else []
+        found.append(block)
+        has_met_notes = False
+        if sum(one.plain_words for one in found) > _MOST_WORDS:
+            break
+    return []
+
+
+def _has_keywords(block: TextBlock) -> bool:
+    """A copyright sign does not count, since footers have it too."""
+    return any(KEYWORDS.match(line.text.lstrip("©")) for line in block.lines)
+
+
+def _following(before: TextBlock, rest: list[TextBlock], layout: TextLayout) -> Iterator[TextBlock]:
     """The blocks that go on with its last sentence, its run of paragraphs or its named parts."""
-    before, has_parts = taken[-1], _begins_part(taken[-1], layout)
+    has_parts = _begins_part(before, layout)
     for block in rest:
         last, first = before.last, block.first
         if abs(first.size - last.size) > 0.3 or _ends_abstract(block):
@@ -193,11 +189,6 @@ def _is_beside(block: TextBlock, abstract: TextBlock, layout: TextLayout) -> boo
 def _runs_into(before: TextBlock, block: TextBlock) -> bool:
     is_alike = abs(before.last.size - block.first.size) < 0.3
     return is_alike and block.first.text[0].islower() and is_sentence(before.last.text, 5)
-
-
-def _may_begin(block: TextBlock, layout: TextLayout) -> bool:
-    is_readable = block.first.size > 0.7 * layout.body.size
-    return _is_prose(block) and is_readable and not (_is_legal(block) or is_caption(block.first))
 
 
 def _is_legal(block: TextBlock) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from papertide.core.text import title_key, words
 from papertide.parsing.pdf.abstract import is_label
+from papertide.parsing.pdf.authors import first_name_line
 from papertide.parsing.pdf.blocks import TextLayout
 from papertide.parsing.pdf.lines import SIZE_TOLERANCE, TextLine
 
@@ -32,7 +33,8 @@ def title_lines(page: list[TextLine], stated: str, layout: TextLayout) -> list[T
         key=lambda run: (_word_count(run) > 1, round(run[0].size), run[0].style.bold),
         default=[],
     )
-    return next((run for run in runs if _stands_under_masthead(run, largest, page)), largest)
+    lower = (run for run in runs if _stands_under_masthead(run, largest, page))
+    return next((run for run in lower if not first_name_line(run, layout)), largest)
 
 
 def _runs(page: list[TextLine]) -> list[list[TextLine]]:
@@ -54,13 +56,17 @@ def _continues(before: TextLine, line: TextLine) -> bool:
 def _stands_under_masthead(
     run: list[TextLine], largest: list[TextLine], page: list[TextLine]
 ) -> bool:
-    """A journal's name may be the largest type, and then it is repeated in small with the issue."""
-    if run[0].y <= largest[-1].y or not _word_count(largest) <= _LONGEST_MASTHEAD:
+    """A journal's name may be larger: by a little, or else it is repeated with the issue."""
+    if run[0].y <= largest[-1].y or _word_count(largest) > _LONGEST_MASTHEAD:
         return False
-    others = (line for line in page if line.y < run[0].y and line not in largest)
+    others = [line for line in page if line.y < run[0].y and line not in largest]
+    is_apart = any(line.y > largest[-1].y for line in others)
+    is_rival = is_apart and run[0].size > 0.9 * largest[0].size and _word_count(run) > 4
     is_repeated = any(_key(largest) in title_key(line.text) for line in others)
     later = (line.size for line in page if line.y > run[0].y and line.plain_words > 1)
-    return is_repeated and _word_count(run) > 1 and run[0].size >= max(later, default=0)
+    return (
+        (is_repeated or is_rival) and _word_count(run) > 1 and run[0].size >= max(later, default=0)
+    )
 
 
 def _word_count(run: list[TextLine]) -> int:
