@@ -39,6 +39,7 @@ CITE = re.compile(r"\\(?!nocite)[a-zA-Z]*[cC]ite[a-zA-Z]*\*?\s*(?:\[[^\]]*\]\s*)
 ENTRY = re.compile(
     r"(?s)\\(?:bibitem\s*(?:\[.*?\])?|entry|bib)\s*\{([^{}]+)\}|@\w+\s*\{\s*([^\s,]+)\s*,"
 )
+NUMBER = re.compile(r"\d+\.?\d*")
 RUN = 5
 PYLATEXENC_PATIENCE = 20.0
 
@@ -197,6 +198,18 @@ def measure_pdfs(folder: Path, sources: dict[Path, Document]) -> None:
         if count["titled"]:
             report("  headings found", count["found"], count["headings"])
             report("  of its headings (pdfminer.six: lines), true", count["found"], count["titled"])
+    tables = [(table, pairs[path]) for path in documents for table in documents[path].tables]
+    read = [(table, source) for table, source in tables if table.cells]
+    report("Tables given as cells", len(read), len(tables))
+    report("  of those, right", sum(is_among(*pair) for pair in read), len(read))
+
+
+def is_among(table: Table, source: Document) -> bool:
+    def numbers(cells: Iterable[Iterable[str]]) -> list[list[list[str]]]:
+        return [[NUMBER.findall(cell) for cell in row] for row in cells if any(row)]
+
+    rows, others = numbers(table.cells), (numbers(other.cells) for other in source.tables)
+    return any(len(other) == len(rows) and all(row in other for row in rows) for other in others)
 
 
 def main() -> None:

@@ -81,7 +81,8 @@ def _is_running_text(block: TextBlock, layout: TextLayout) -> bool:
     first = block.first
     if layout.is_larger(first):
         return True
-    if block.is_tabular:
-        return len(first.cells) == 2 and first.style.bold and first.text[0].isdecimal()
+    is_heading = len(first.cells) <= 2 and first.style.bold and first.text[0].isdecimal()
+    if block.is_tabular or (is_heading and first.plain_words):
+        return is_heading
     prose = (first.is_full and first.plain_words > 4) or SENTENCE_END.search(block.last.text)
     return bool(prose) and layout.is_body_size(first)

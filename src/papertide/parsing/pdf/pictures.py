@@ -66,7 +66,7 @@ def table_box(rows: Sequence[TextLine], others: Sequence[TextBlock], drawn: Sequ
 def holds_only(box: Box, rows: Sequence[TextLine], others: Sequence[TextBlock]) -> bool:
     """Whether the rules enclose no other line, nor a column whose labels are set on their side."""
     unread = (line for block in others for line in block.lines if line not in rows)
-    is_flush = min(line.left for line in rows) - box.left < 1.6 * rows[0].size
+    is_flush = min(line.left for line in rows) - box.left < 1.2 * rows[0].size
     return is_flush and not any(box.holds(_box_of(line)) for line in unread)
 
 
@@ -75,7 +75,8 @@ def _box_of(line: TextLine) -> Box:
 
 
 def _is_as_wide(rule: Box, box: Box, size: float) -> bool:
-    return abs(rule.left - box.left) < 3 * size and abs(rule.right - box.right) < 3 * size
+    overhangs = box.left - rule.left, rule.right - box.right
+    return all(-3 * size < overhang < 6 * size for overhang in overhangs)
 
 
 def _is_prose(block: TextBlock, layout: TextLayout) -> bool:
