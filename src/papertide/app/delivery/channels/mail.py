@@ -27,7 +27,6 @@ _PROVIDERS = {
     "googlemail.com": ("smtp.gmail.com", "starttls"),
 }
 _MODES = {465: "ssl", 587: "starttls"}
-_WANT_FULL_LOGIN = {"smtp.office365.com", *(server for server, _ in _PROVIDERS.values())}
 _AT_IN_LOGIN = re.compile(r"^(\w+://[^:@/?]+)@(?=[^:@/?]+:[^/?]*@)")
 _OUTLOOK = re.compile(r"(outlook|hotmail|live|msn)(\.com?)?\.\w+|smtp(-mail)?\.outlook\.com")
 _NO_PASSWORDS = (
@@ -152,13 +151,14 @@ def _account(address: str) -> Any:
 
     plugin: Any = NotifyEmail  # It has no types.
     parts = plugin.parse_url(_AT_IN_LOGIN.sub(r"\1%40", address))
-    host, login = parts["host"].lower(), unquote(parts["user"] or "")
+    host, login = (parts["host"] or "").lower(), unquote(parts["user"] or "")
     if host in _PROVIDERS and not parts["smtp_host"]:
         parts["smtp_host"], mode = _PROVIDERS[host]
         parts.setdefault("secure_mode", _MODES.get(parts["port"], mode))
     if "@" in login and host.startswith(("smtp", "mail.")):  # That is the server, not a domain.
         parts["from_addr"] = parts["from_addr"] or login
     account = plugin(**parts)
-    if account.user and "@" not in account.user and account.smtp_host in _WANT_FULL_LOGIN:
-        account.user = f"{account.user}@{host.removeprefix('smtp.')}"
+    wants_full_login = host in _PROVIDERS or account.smtp_host == "smtp.office365.com"
+    if wants_full_login and account.user and "@" not in account.user:
+        account.user = f"{account.user}@{host}" if host else account.from_addr[1]
     return account
