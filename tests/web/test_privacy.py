@@ -1,5 +1,6 @@
 """Every way in which one reader could meet another's manuscript."""
 
+import datetime as dt
 import gzip
 import json
 import sqlite3
@@ -9,14 +10,12 @@ from types import SimpleNamespace
 import pytest
 from graph.samples import MOON, save_source, source
 from release.homes import HOMES, opened, unpack
-from world import date, write_days
+from world import date
 
-from papertide import NotFoundError, Paper
-from papertide.core.progress import SILENT
+from papertide import Library, NotFoundError, Paper
 from papertide.core.records.events import Reading
 from papertide.core.records.kinds import KINDS
 from papertide.graph import Figure, Version
-from papertide.graph.facts import facts_about
 
 SECRET = "quokka"
 TITLE = f"Surface codes that the {SECRET} can decode at night"
@@ -118,21 +117,22 @@ def test_no_table_of_the_graph_holds_it_for_another_reader(library, secrets):
     assert len(hers["papers"]) - len(his["papers"]) == 2
 
 
-def test_a_private_text_gives_no_signal_to_another_reader(library, tmp_path):
+def test_a_daily_run_neither_ranks_nor_reports_by_anothers_text(library, tmp_path):
     listed = {"id": PUBLIC.id, "title": PUBLIC.title, "abstract": "Surface codes predict tides."}
-    day = tmp_path / f"{date(3)}.jsonl"
+    day = tmp_path / f"{date(2)}.jsonl"
     day.write_text(json.dumps(listed | {"authors": PUBLIC.authors}))
-    library.import_listings(write_days(tmp_path / "more", [3]), day)
+    library.import_listings(day)
     library.graph.insert(MOON)
-    ann, bob = (library.start("surface codes", name=name, papers=[MOON.id]) for name in "ab")
-    ann.report(save_source(tmp_path / "revision.gz"), signal=False)
-    later = date(3).replace(year=2999)
-    cited = [
-        facts_about(reader._home.database, SILENT, [PUBLIC.id], [MOON.id], later)
-        for reader in (ann, bob)
-    ]
-    assert cited[0][PUBLIC.id].cites == (MOON.id,)
-    assert cited[1] == {}
+    with Library(clock=lambda: dt.datetime.combine(date(2), dt.time(9), dt.UTC)) as daily:
+        ann, bob = (daily.start("coastal tides", name=name, papers=[MOON.id]) for name in "ab")
+        ann.add_text(save_source(tmp_path / "revision.gz", opening=WORDING))
+        daily.delivery.daily()
+        cites = ["cites" in reader.why(PUBLIC.id).why.lower() for reader in (ann, bob)]
+        for reader in (ann, bob):
+            reader.judge(PUBLIC.id, "selected")
+        daily.delivery.daily()
+        bases = [reader.stored_report(PUBLIC.id).basis for reader in (ann, bob)]
+    assert (cites, bases) == ([True, False], ["latex", "abstract"])
 
 
 def test_one_title_makes_two_manuscripts_and_nothing_merges_into_them(library, secrets, tmp_path):

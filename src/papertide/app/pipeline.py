@@ -30,7 +30,7 @@ _MOST_PROBLEMS = 50
 def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> list[DailyRun]:
     """Serve these readers; with `at`, only those with no sound run since that time of day."""
     with alone(home):
-        due = [_Run(home, name, log) for name, log in logs.items() if _is_due(home, log, at)]
+        due = [_Run(name, log) for name, log in logs.items() if _is_due(home, log, at)]
         if due and not home.settings.offline:
             home.http.forget_outages()
         for run in due:  # All fetch first, since readers share their papers.
@@ -39,7 +39,9 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
                 run.problems += run.failures.passing
         for run in due:
             with run.step():
-                run.digest = get_or_make_digest(home, run.log, fetch_failed=bool(run.problems))
+                run.digest = get_or_make_digest(
+                    run.log.home, run.log, fetch_failed=bool(run.problems)
+                )
             run.deliver()
         for run in due:  # Reports are slow, and nobody's digest should wait for them.
             run.write_reports()
@@ -137,7 +139,8 @@ def _is_due(home: Home, log: EventLog, at: dt.time | None) -> bool:
 class _Run:
     """One reader's run. A step that fails becomes one of its problems, and the next goes on."""
 
-    def __init__(self, home: Home, name: str, log: EventLog) -> None:
+    def __init__(self, name: str, log: EventLog) -> None:
+        home = log.home  # Without what is private to other readers.
         self._home, self._name, self.log = home, name, log
         self.digest: Digest | None = None
         self.failures = subscriptions.Failures()
