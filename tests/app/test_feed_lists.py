@@ -29,7 +29,7 @@ def opml(tmp_path):
 
 @pytest.mark.parametrize("option", ["--library", "--feed"])
 def test_a_new_reader_follows_the_listed_feeds(library, command, opml, option):
-    assert "used 3 of 3 feeds" in command("init", "--about", "surface codes", option, opml).err
+    assert "lists 3 feeds" in command("init", "--about", "surface codes", option, opml).err
     assert library.reader().profile().feeds == FEEDS
 
 
@@ -43,6 +43,6 @@ def test_feeds_alone_are_added_to_a_profile_but_make_none(library, opml):
 def test_an_upload_leads_only_to_public_addresses(library, opml):
     fields = {"about": "surface codes", "papers": (), "page": "", "categories": ""}
     done = start_reader(library, "ada", **fields, uploads=[opml]).run()
-    assert "private address" in done.changes[0]
+    assert "private address" in done.changes[1]
     assert [feed.partition("#")[0] for feed in library.reader().profile().feeds] == list(FEEDS[:2])
     assert all("#" in feed for feed in library.reader().profile().feeds)

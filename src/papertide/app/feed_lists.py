@@ -21,11 +21,11 @@ def take_feeds(
             others.append(path)
             continue
         with _left_out(tell):
-            listed, before = read_opml(path), len(feeds)
+            listed = read_opml(path)
+            tell(f"{path.name} lists {counted(len(listed), 'feed')}.")
             for address in listed:
                 with _left_out(tell):
                     feeds.append(check(address))
-            tell(f"{path.name}: used {len(feeds) - before} of {counted(len(listed), 'feed')}.")
     return feeds, others
 
 
