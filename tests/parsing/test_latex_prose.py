@@ -153,3 +153,9 @@ def test_any_soup_of_commands_gives_a_consistent_document(latex, fragments):
 def test_a_warning_quotes_verbatim_text_as_it_was_written(latex):
     [warning] = latex(r"Tides. \input{\url{high-water}}").warnings
     assert "high-water" in warning
+
+
+def test_coloured_code_reads_as_code(prose):
+    code = r"\PY{k}{import} \PY{n}{tide\PYZus{}table}"
+    body = rf"\begin{{Verbatim}}[commandchars=\\\{{\}}]{code}\end{{Verbatim}}"
+    assert prose(body) == "import tide_table"

@@ -42,6 +42,7 @@ DATA = {
         ".*.reading_signal_state",
     ],
     "bench coldstart": [".methods"],
+    "bench formulas": [".faults"],
     "bench questions": [".methods"],
     "bench drift": [".methods", ".methods.*.by_day", ".methods.*.pairs"],
     "bench models": [""],
@@ -171,6 +172,7 @@ def _graph(run):
     save_source(Path(f"{PAPER}v2.gz"), opening="Ports must know tomorrow's water")
     Path("2410.00002v1.pdf").write_text("This is no PDF.")
     run("parse", f"{PAPER}v1.gz")
+    run("bench formulas", f"{PAPER}v1.gz")
     run("graph ingest", f"{PAPER}v1.gz {PAPER}v2.gz 2410.00002v1.pdf --workers 1")
     run("graph import", str(save_forums(Path("forums.jsonl"), forum(), *EDITS)))
     for command in ("link", "failures", "stats", "enrich"):

@@ -19,6 +19,7 @@ from papertide.reports.render.tex.mathml import typeset
         (r"\hat{y} = \argmax_y p(y)", "y\u0302 = arg max_y p(y)"),
         (r"\braket{a}{b} + \ketbra{0} + \left<n\right>", "⟨a|b⟩ + |0⟩⟨0| + ⟨n⟩"),
         (r"\tensor{R}{^a_{bc}}", "R^a_bc"),
+        (r"\mathop{\arg\min}\limits_x f", "arg min_x f"),
         (r"\pdv{f}{x}", "(∂f)/(∂x)"),
         (r"5\,M_\sun, 3\,\upmu\mbox{m}, 4\AA", "5 M_☉, 3 μm, 4Å"),
         (r"\SI{89}{\milli\second}", "89 ms"),

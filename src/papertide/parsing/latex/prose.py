@@ -147,6 +147,8 @@ class Renderer:
             return ""
         if name in ("hbox", "vbox") and cursor.take("to"):
             cursor.arguments("d")
+        elif name == "char" and cursor.take("`"):
+            return cursor.argument()[-1:].replace("$", "\\$")
         elif name in _NUMBERED_GLYPHS:
             number = cursor.match(_SMALL_NUMBER)
             return _NUMBERED_GLYPHS[name](int(number[1])) if number else ""

@@ -258,6 +258,8 @@ def _clean_token(token: re.Match[str]) -> str:
         return token[0] + " "
     if token["name"] and token["name"].rstrip("*") in _HIDDEN:
         return ""
+    if token["name"] and "commandchars=\\" in token[0][: token.start("block") - token.start()]:
+        return token[0]  # Coloured code, whose special characters are commands already.
     for group in ("block", "code", "link"):
         literal = token[group]
         # A link may be built from a macro, and its authors may have escaped what needs no escape.

@@ -115,6 +115,7 @@ _TEMPLATES = {
     "linebreak item": ("o", " #1 "),
     "\\": ("so", " "),
     "texorpdfstring": ("mm", "#1"),
+    "PY PYG": ("mm", "#2"),
     "caption": ("som", "#3: "),
     "key": ("m", "[#1] "),
     "replaced": ("omm", "#2"),
@@ -223,6 +224,8 @@ _JOURNALS = (
     " na=New~Astron. nar=New~Astron.~Rev. actaa=Acta~Astron. planss=Planet.~Space~Sci. baas=BAAS"
     " ao=Appl.~Opt. psj=PSJ memsai=Mem.~Soc.~Astron.~Ital. rmxaa=RMxAA nphysa=Nucl.~Phys.~A"
 )
+# Pygments has a command for each special character of the code that it colours.
+_PYGMENTS = "us_ hy- sq' dq\" lt< gt> sh# pc% am& ob{ cb} ti~ ca^"
 
 COMMANDS: dict[str, tuple[str, str]] = {
     **{name: (signature, "") for name, signature in by_name(_SILENT).items()},
@@ -235,6 +238,7 @@ WITH_UNITS = name_set("si unit SI qty SIrange qtyrange")
 _SYMBOLS = {
     **{name: name for name in ("%", "&", "#", "_", "{", "}")},
     **dict(pair.replace("~", " ").split("=") for pair in f"{_UNITS} {_JOURNALS}".split()),
+    **{f"PYZ{entry[:2]}": entry[2] for entry in _PYGMENTS.split()},
     **by_name(_WORDS),
     "$": "\\$",  # It stays escaped, or it would open mathematics.
 }
