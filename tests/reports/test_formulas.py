@@ -65,6 +65,10 @@ def test_commands_between_formulas(text, line):
     assert readable(text) == line
 
 
+def test_text_in_a_formula_keeps_its_font():
+    assert "<mtext><i>OR</i></mtext>" in with_math(r"$\mbox{\it OR}$")
+
+
 def test_a_path_in_a_message_keeps_its_backslashes():
     assert with_math(r"C:\text\it\a.pdf", is_verbatim=True) == r"C:\text\it\a.pdf"
 

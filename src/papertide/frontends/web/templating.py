@@ -21,6 +21,7 @@ from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA, counted
 from papertide.core.word_diff import word_changes
 from papertide.frontends.web.advice import for_a_page
+from papertide.reports.render import readable
 from papertide.reports.render.html import Highlight, marked, span_of, with_math
 from papertide.reports.render.reviews import review_html
 
@@ -130,6 +131,7 @@ TEMPLATES = Environment(
 TEMPLATES.filters |= {
     "math": with_math,
     "verbatim": _verbatim,
+    "readable": readable,
     "review": review_html,
     "with_phrases": with_phrases,
     "with_quotes": with_quotes,

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup, escape
 
 from papertide.core.records.report import Report
-from papertide.reports.render import byline, outline, verdict
+from papertide.reports.render import byline, outline, readable, verdict
 from papertide.reports.render.tex.finding import MATHEMATICS, Formula, words_and_formulas
 from papertide.reports.render.tex.markup import formula_html
 
@@ -42,6 +42,7 @@ def to_html(report: Report) -> str:
     ]
     return templates.get_template("report.html").render(
         paper=report.paper,
+        title=readable(report.paper.title),
         byline=byline(report),
         verdict=verdict(report),
         outline=outline(report),

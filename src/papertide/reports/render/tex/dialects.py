@@ -25,6 +25,9 @@ _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _LIMITS = re.compile(r"\s*\\(?:no)?limits(?![a-zA-Z])")
 _REPEATED_COLUMNS = re.compile(r"\*\{?(\d{1,2})\}?\{([^{}]*)\}")
 _NOT_COLUMNS = re.compile(r"\{[^{}]*\}|[^lcrpmb|]")
+_FONT_SWITCH = re.compile(
+    rf"^(\{{?)\\(rm|sc|boldmath|(?!text|emph)(?:{'|'.join(packages.FONTS)}))\b *"
+)
 _SPECIAL_IN_TEXT = re.compile(r"[&%#_{}$]")
 _LOOKALIKES = str.maketrans("^~\\", "ˆ˜∖")
 
@@ -96,8 +99,8 @@ def _box(name: str, cursor: Cursor) -> str:
     if name in ("hbox", "vbox") and cursor.take("to"):
         cursor.arguments("d")
     content = cursor.arguments(packages.BOXES[name])[-1]
-    first = COMMAND.match(content.lstrip("{ "))
-    switch = first[1] if first else ""
+    switch = first[2] if (first := _FONT_SWITCH.match(content)) else ""
+    content = _FONT_SWITCH.sub(r"\1", content)
     text = _text(content, packages.FONTS.get(switch) or packages.FONTS.get(name, "text"))
     return rf"\boldsymbol{{{text}}}" if switch == "boldmath" else f"{{{text}}}"
 

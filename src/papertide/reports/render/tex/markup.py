@@ -12,7 +12,7 @@ from papertide.reports.render.tex.mathml import typeset
 
 _ELEMENTS = name_set(
     "math menclose mfrac mi mmultiscripts mn mo mover mphantom mprescripts mroot mrow mspace msqrt"
-    " mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"
+    " mstyle msub msubsup msup mtable mtd mtext mtr munder munderover b i code span"
 )
 _ATTRIBUTES = name_set(
     "accent accentunder display displaystyle form linethickness lspace mathvariant maxsize minsize"
