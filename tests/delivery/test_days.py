@@ -79,12 +79,13 @@ def test_the_first_digest_ranks_all_that_was_fetched(start):
     assert (digest.first_date, digest.date, digest.considered) == (march(6), march(9), 4)
 
 
-def test_a_digest_from_a_clock_that_was_ahead_gets_a_true_date(world, start, mail):
+@pytest.mark.parametrize(("error", "date"), [(150, "2026-08-07"), (365, "2026-09-01")])
+def test_a_digest_from_a_clock_that_was_ahead_gets_a_true_date(world, start, mail, error, date):
     world.journal_days = {march(9), march(10)}
     reader, delivery = start("quant-ph", feeds=[world.journal])
     delivery.daily()
-    world.now, world.error = world.now + DAY, 150 * DAY
-    assert delivery.daily(at=dt.time(7))[0].digest == dt.date(2026, 8, 7)
+    world.now, world.error = world.now + DAY, error * DAY
+    assert str(delivery.daily(at=dt.time(7))[0].digest) == date
     [picked] = reader.feedback("1").selected
     world.now, world.error = world.now + DAY, 0 * DAY
     assert delivery.daily(at=dt.time(7))[0].digest == reader.newest_day() == march(11)

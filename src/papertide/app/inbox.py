@@ -21,6 +21,9 @@ from papertide.store.papers import ListedPaper
 
 _DAY = dt.timedelta(days=1)
 _WEEK = 7 * _DAY
+_FEED = "feed"
+"""The source whose papers' dates say little of when they came out."""
+_WITNESSES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,12 +124,8 @@ def mend_dates(home: Home, reader_id: int) -> None:
     today = home.now().date()
     with home.database.reading() as connection:
         ahead = readers.digest_days(connection, reader_id, today + _WEEK, dt.date.max)
-        if not ahead:
-            return
-        pool = readers.digest_inputs(connection, reader_id, ahead[-1]).pool
-    dates = [paper.date for paper in home.papers(pool).values() if paper.date]
-    if dates and median_low(dates) > horizon(home):
-        return  # Its papers bear the digest out, so it is now that the clock is wrong.
+    if not (ahead and _is_clock_right(home, reader_id, ahead[-1])):
+        return
     with home.database.writing() as connection:
         taken = readers.digest_days(connection, reader_id, dt.date.min, dt.date.max)
         free = (day for back in count(1) if (day := today - back * _DAY) not in taken)
@@ -137,8 +136,19 @@ def mend_dates(home: Home, reader_id: int) -> None:
         home.progress.notice(f"A wrong clock had dated a digest {old}. It is now that of {new}.")
 
 
+def _is_clock_right(home: Home, reader_id: int, ahead: dt.date) -> bool:
+    """Whether the papers side with the clock against a digest that is dated after it."""
+    with home.database.reading() as connection:
+        announced = papers.days_of_last_arrivals(connection, _WITNESSES, other_than=_FEED)
+        pool = readers.digest_inputs(connection, reader_id, ahead).pool
+    if announced and horizon(home) - 2 * _WEEK <= median_low(announced) <= horizon(home):
+        return True
+    dates = [paper.date for paper in home.papers(pool).values() if paper.date]
+    return not dates or median_low(dates) <= horizon(home)
+
+
 def _is_news(listing: ListedPaper) -> bool:
-    return listing.fetched_at is not None or listing.source == "feed"
+    return listing.fetched_at is not None or listing.source == _FEED
 
 
 def _considered_up_to(made: Sequence[Coverage], day: dt.date) -> int:

@@ -227,6 +227,12 @@ def last_days_of(
     return list(connection.scalars(query.distinct().order_by(listings.c.day.desc()).limit(count)))
 
 
+def days_of_last_arrivals(connection: Connection, count: int, *, other_than: str) -> list[dt.date]:
+    """Of the newest listings from all sources but one."""
+    query = select(listings.c.day).where(listings.c.source != other_than)
+    return list(connection.scalars(query.order_by(listings.c.arrival.desc()).limit(count)))
+
+
 def last_arrival(connection: Connection) -> int:
     """The number of the newest listing, by which later ones can be told from it."""
     return connection.scalar(select(func.max(listings.c.arrival))) or 0
