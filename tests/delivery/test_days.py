@@ -51,7 +51,7 @@ def test_each_list_is_sent_at_the_next_run_in_any_zone(world, start, mail, zone,
         world.now += DAY
 
 
-def test_papers_that_come_after_an_outage_continue_the_days_digest(world, start, mail):
+def test_papers_that_come_after_an_outage_continue_the_days_digest(store_url, world, start, mail):
     world.journal_days, world.faults = {march(9)}, {"feed", "harvest"}
     reader, delivery = start("quant-ph", feeds=[world.journal])
     assert "arXiv could not be reached" in delivery.daily()[0].problems[0]
@@ -80,7 +80,9 @@ def test_the_first_digest_ranks_all_that_was_fetched(start):
 
 
 @pytest.mark.parametrize(("error", "date"), [(150, "2026-08-07"), (365, "2026-09-01")])
-def test_a_digest_from_a_clock_that_was_ahead_gets_a_true_date(world, start, mail, error, date):
+def test_a_digest_from_a_clock_that_was_ahead_gets_a_true_date(
+    store_url, world, start, mail, error, date
+):
     world.journal_days = {march(9), march(10)}
     reader, delivery = start("quant-ph", feeds=[world.journal])
     delivery.daily()
@@ -153,6 +155,21 @@ def test_a_feed_that_stays_down_becomes_a_lasting_failure(world, start):
         tries.append(sum(len(delivery.daily(at=dt.time(7))) for _ in range(2)))
         world.now += DAY
     assert tries == [2, 2, 1]
+
+
+def test_a_fault_is_forgotten_only_once_the_source_has_answered(world, start):
+    def faults(**options):
+        return sum(each.state == "fault" for each in delivery.health(reader.name, **options))
+
+    reader, delivery = start("quant-ph")
+    reader.digest()
+    world.faults = {"feed", "harvest"}
+    assert (faults(), faults(check=True)) == (0, 1)
+    reader.digest()
+    assert faults() == 1
+    world.faults = set()
+    reader.digest()
+    assert faults() == 0
 
 
 def test_an_entry_that_cannot_be_read_is_no_failure(world, online, start):

@@ -91,7 +91,8 @@ def fetch(home: Home, keys: Sequence[str], back_to: dt.date | None = None) -> Fa
         with home.database.reading() as connection:
             return papers.days_listed(connection, ids)
 
-    batches = sources.registry.fetch_new(home.http, cursors, sources.Present(now, days_listed))
+    present = sources.Present(now, days_listed, subscriptions.last_failures(home, keys).outcomes)
+    batches = sources.registry.fetch_new(home.http, cursors, present)
     failures: dict[str, FetchFailure] = {}
     remarks: list[str] = []
     for batch in home.progress.track(batches, "Fetching new papers"):

@@ -8,7 +8,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import get_args
 
-from papertide.app.digests import Candidates, RankedList, rank_candidates, settings_for
+from papertide.app.candidates import Candidates
+from papertide.app.digests import RankedList, rank_candidates, settings_for
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.categories import is_followed

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from papertide.app import attention, digests, inbox, maintenance, pilot, reports, subscriptions
+from papertide.app.candidates import Candidates, gather_again, gather_candidates, with_upvotes
 from papertide.app.delivery import outgoing
-from papertide.app.digests import Candidates, RankedList
+from papertide.app.digests import RankedList
 from papertide.app.event_log import EventLog
 from papertide.app.fetch import fetch
 from papertide.app.home import Home
@@ -74,9 +75,9 @@ def get_or_make_digest(
         )
 
     if stored:
-        candidates = digests.gather_again(home, reader_id, stored, catch_up=catch_up)
+        candidates = gather_again(home, reader_id, stored, catch_up=catch_up)
     else:
-        candidates = digests.gather_candidates(home, reader_id, day, catch_up=catch_up)
+        candidates = gather_candidates(home, reader_id, day, catch_up=catch_up)
     profile = log.profile()
     lapsed = stored.lapsed if stored else lapses_in_words(profile, day, candidates.first_date)
     candidates, ranked = _rank(home, log, profile, candidates)
@@ -98,7 +99,7 @@ def _with_late_papers(home: Home, log: EventLog, digest: Digest, waiting: int) -
     if digest.arm or home.settings.pilot:  # A longer list would spoil the comparison.
         home.progress.notice(f"{counted(waiting, 'more paper')} will be in your next digest.")
         return digest
-    candidates = digests.gather_candidates(home, log.reader_id, digest.date, catch_up=True)
+    candidates = gather_candidates(home, log.reader_id, digest.date, catch_up=True)
     return digests.store_late(
         home, log.reader_id, digest, *_rank(home, log, log.profile(), candidates)
     )
@@ -111,7 +112,7 @@ def _rank(
     profile = without_lapsed(profile, candidates.first_date)
     digests.check_before_ranking(home, profile, candidates)
     attention.fetch_lists(home, profile, candidates.first_date, candidates.covered.day)
-    candidates = digests.with_upvotes(home, profile, candidates)
+    candidates = with_upvotes(home, profile, candidates)
     if home.settings.pilot:
         return candidates, pilot.blind_list(home, log, profile, candidates)
     ranked = digests.rank_candidates(home, profile, candidates)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from papertide.app import digests
+from papertide.app import candidates, digests
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.config import DigestSettings
@@ -57,7 +57,7 @@ def _missed(
     with home.database.reading() as connection:
         days = papers.listing_days(connection, first, last)
         listed = [paper for day in days for paper in papers.listed_on(connection, day)]
-        background = digests.background(connection, first)
+        background = candidates.background(connection, first)
     judged = papers_in(log.events())
     pool = CandidateFeatures(
         [paper for paper in listed if paper.id not in judged], background, use_vocabulary=True

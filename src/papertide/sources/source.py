@@ -6,7 +6,7 @@ followed by subject, it also needs a line for each, as `name:subject`, in `core/
 """
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -30,6 +30,8 @@ class Present:
     """By this machine's clock, which may be wrong: no cursor may rest on it alone."""
     days_listed: Callable[[Sequence[str]], Mapping[str, dt.date]] = lambda _: {}
     """For those of these ids that were ever among a day's new papers, that day."""
+    failing: Container[str] = ()
+    """Subscriptions to ask for even if nothing can be new, to learn whether they work again."""
 
 
 class Dating(Enum):

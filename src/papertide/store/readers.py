@@ -166,6 +166,10 @@ def digest_coverage(connection: Connection, reader: int) -> list[Coverage]:
     return [Coverage(*row) for row in connection.execute(query)]
 
 
+def coverage_of(connection: Connection, reader: int, day: dt.date) -> Coverage:
+    return next(covered for covered in digest_coverage(connection, reader) if covered.day == day)
+
+
 def days_shown(connection: Connection, reader: int, ids: Sequence[str]) -> dict[str, dt.date]:
     """For those of the papers that were shown, the date of their digest."""
     query = select(shown.c.paper_id, shown.c.day).where(shown.c.reader_id == reader)

@@ -117,6 +117,10 @@ class Coverage(NamedTuple):
     caught_up: bool = False
     """It also considered all that had been fetched by then, of whatever day."""
 
+    def joined(self, later: "Coverage") -> "Coverage":
+        """After the digest has taken in more papers."""
+        return later._replace(first_day=min(self.first_day, later.first_day))
+
 
 @dataclass(frozen=True, slots=True)
 class DigestView:

@@ -24,10 +24,8 @@ _FIRST_RUN_DAYS = 3
 def fetch(http: Http, cursors: Cursors, present: Present) -> Iterator[Batch]:
     newest = replies.newest_list(present.now)
     # A cursor beyond the newest list shows that the clock is behind, and is no reason not to ask.
-    keys = [
-        key for key, day in cursors.items() if not (day and newest <= day < next_weekday(newest))
-    ]
-    if keys:
+    done = {key for key, day in cursors.items() if day and newest <= day < next_weekday(newest)}
+    if keys := [key for key in cursors if key not in done or key in present.failing]:
         yield from _DailyFetch(http, cursors, present).batches(keys)
 
 
