@@ -11,15 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, Json
+from pydantic.json_schema import SkipJsonSchema
 
 from papertide import app
-from papertide.app import guards
+from papertide.app import corrections, feedback, guards, reading_list, undoing
 from papertide.app.library import Library
-from papertide.app.reader import Reader
+from papertide.app.onboarding import StartInputs
+from papertide.app.reader import Reader, log_of
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.http.service import public_only
-from papertide.core.records.digest import digest_note
+from papertide.core.records.digest import Verdict, digest_note
 from papertide.core.records.events import Part, Reply
 from papertide.core.records.report import ReadState
 from papertide.core.text import counted
@@ -27,6 +29,12 @@ from papertide.core.text import counted
 Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2999, 12, 31))]
 PaperId = Annotated[str, Field(max_length=500, description="The id or link of a stored paper.")]
 _DirectionName = Annotated[str, Field(description="By default, the one under observation.")]
+
+# What a page showed, so that an action does no more than its reader could see. These are no part
+# of the API.
+_InView = SkipJsonSchema[Json[dict[int, str]] | None]
+_NoteVersion = SkipJsonSchema[str]
+_EventId = SkipJsonSchema[int | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +46,8 @@ class Done:
     """The id of the paper, if a report was written."""
     draft: str | None = None
     """What is left of a reply, to correct; None unless the reader has an answer to attend to."""
+    event: int = 0
+    """The id of what it logged, if that can be taken back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +75,14 @@ class ReaderAction(BaseModel):
 
 class _PaperAction(ReaderAction):
     paper: PaperId
+
+
+class _Judgement(_PaperAction):
+    in_view: _InView = None
+
+    def _judge(self, reader: Reader, verdict: Verdict | None) -> Result:
+        paper = reader.stored_paper(self.paper)
+        return feedback.judge(log_of(reader), paper, verdict, self.in_view)
 
 
 class MakeDigest(ReaderAction):
@@ -100,25 +118,25 @@ class MakeDigest(ReaderAction):
         return SlowWork("Making your digest", make, key=repr(self), fetches=True)
 
 
-class Select(_PaperAction):
+class Select(_Judgement):
     """Select a paper. The rest of its digest counts as skipped."""
 
     def run(self, reader: Reader) -> Result:
-        return reader.judge(self.paper, "selected")
+        return self._judge(reader, "selected")
 
 
-class Reject(_PaperAction):
+class Reject(_Judgement):
     """Reject a paper. The rest of its digest counts as skipped."""
 
     def run(self, reader: Reader) -> Result:
-        return reader.judge(self.paper, "rejected")
+        return self._judge(reader, "rejected")
 
 
-class Clear(_PaperAction):
+class Clear(_Judgement):
     """Withdraw a paper's selection or rejection. It leaves the reading list."""
 
     def run(self, reader: Reader) -> Result:
-        return reader.judge(self.paper, None)
+        return self._judge(reader, None)
 
 
 class Open(_PaperAction):
@@ -171,19 +189,29 @@ class GiveFeedback(ReaderAction):
     text: str
     date: Day | None = None
     """The digest whose numbers are meant. By default, the newest."""
+    in_view: _InView = None
 
     def run(self, reader: Reader) -> Result:
-        day = self.date or reader.newest_day()
-        return SlowWork(
-            "Reading your feedback", lambda: _outcome_of(reader.feedback(self.text, date=day))
-        )
+        log, digest = log_of(reader), reader.stored_digest(self.date)
+        if self.date and not digest:
+            raise NotFoundError(f"You have no digest of {self.date}.")
+
+        def learn() -> Done:
+            reply = feedback.learn_from_reply(log.home, log, self.text, digest, self.in_view)
+            return _outcome_of(reply, log.recorded)
+
+        return SlowWork("Reading your feedback", learn, key=repr(self))
 
 
 class UndoLast(ReaderAction):
     """Take back the last feedback, reading or edit. Openings are passed over."""
 
+    event: _EventId = None
+
     def run(self, reader: Reader) -> Result:
-        return [f"Took back: {reader.undo_answer()}"]
+        if self.event is None:
+            return [f"Took back: {reader.undo_answer()}"]
+        return [f"Took back: {undoing.undo_event(log_of(reader), self.event)}"]
 
 
 class WriteReport(_PaperAction):
@@ -214,20 +242,24 @@ class SetReadState(_PaperAction):
     """Set the read state of a paper in the reading list."""
 
     state: ReadState
+    text: SkipJsonSchema[str] = ""
+    """A note that was being typed. It is saved too."""
+    version: _NoteVersion = ""
 
     def run(self, reader: Reader) -> Result:
-        reader.mark(self.paper, state=self.state)
-        return [f"Marked as {self.state}"]
+        paper, note = reader.stored_paper(self.paper).id, self.text if self.version else None
+        return reading_list.mark(log_of(reader), paper, self.state, note, self.version)
 
 
 class SetNote(_PaperAction):
     """Replace the note on a paper in the reading list."""
 
     text: str = ""
+    version: _NoteVersion = ""
 
     def run(self, reader: Reader) -> Result:
-        reader.mark(self.paper, note=self.text)
-        return ["Saved your note"]
+        paper = reader.stored_paper(self.paper).id
+        return reading_list.mark(log_of(reader), paper, None, self.text, self.version)
 
 
 class Add(ReaderAction):
@@ -319,8 +351,14 @@ def start_reader(
     page: str,
     categories: str,
     uploads: Sequence[Path],
+    is_new: bool = False,
+    corrects: int = 0,
 ) -> SlowWork:
-    """Make a reader, or add to one. `uploads` are files that the front end itself has saved."""
+    """Make a reader or, unless `is_new`, add to one.
+
+    `uploads` are files that the front end itself has saved. `corrects` is the event of an earlier
+    start, whose place this one takes.
+    """
     if not (about or page or any(papers) or uploads):
         raise InputError("Say what you work on, or add a library or a few papers.")
     # Anything but a public address could be a file, or a server, of this machine's.
@@ -328,19 +366,13 @@ def start_reader(
     said: list[str] = []
     feeds, uploads = app.feed_lists.take_feeds(uploads, said.append, public_only)
     pdfs = [path for path in uploads if path.suffix.lower() == ".pdf"]
+    libraries = [path for path in uploads if path not in pdfs]
+    codes = [categories] if categories else []
+    inputs = StartInputs(about, codes, feeds, papers, libraries, pdfs, pages)
 
     def start() -> Done:
-        library.start(
-            about,
-            name=name,
-            categories=[categories] if categories else [],
-            feeds=feeds,
-            papers=papers,
-            libraries=[path for path in uploads if path not in pdfs],
-            pdfs=pdfs,
-            pages=pages,
-        )
-        return Done(said)
+        event = corrections.start_once(library, name, inputs, corrects, is_new=is_new)
+        return Done(said, event=event)
 
     return SlowWork("Making your profile", start)
 
@@ -375,11 +407,11 @@ def _report(reader: Reader, paper: str, *, refresh: bool, learn: bool) -> SlowWo
     return SlowWork("Reading the paper", write, key=f"report {paper} {learn}", fetches=True)
 
 
-def _outcome_of(reply: Reply) -> Done:
+def _outcome_of(reply: Reply, event: int) -> Done:
     judged = {"Selected": reply.selected, "Rejected": reply.rejected}
     said = [f"{verb} {counted(len(papers), 'paper')}" for verb, papers in judged.items() if papers]
     unclear = [f"Not understood, so it changed nothing: {text}" for text in reply.not_understood]
     said = [*said, *reply.changes, *reply.answers] or ["Noted: none of these"]
     guess = [f"Did you mean “{reply.guess}”?"] if reply.guess else []
     draft = reply.unclear_text if unclear or reply.answers else None
-    return Done([*said, *unclear, *guess], draft=draft)
+    return Done([*said, *unclear, *guess], draft=draft, event=event)

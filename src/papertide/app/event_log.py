@@ -28,7 +28,7 @@ class EventLog:
         self.home = home
         self.reader_id = reader_id
         self.recorded = 0
-        """The id of the event that this object recorded last, by which that can be taken back."""
+        """The id of the feedback that this object recorded last, for taking that back."""
 
     def record(self, event: Event) -> None:
         """Once this returns, the event is safe, whatever happens to the process.
@@ -40,7 +40,8 @@ class EventLog:
             last = readers.log(connection, self.reader_id, after=_eve_of(today))[-1:]
             if [entry.event for entry in last] != [event]:
                 readers.append(connection, self.reader_id, event, self.home.now())
-            self.recorded = readers.last_event(connection, self.reader_id)
+            if isinstance(event, Feedback):
+                self.recorded = readers.last_event(connection, self.reader_id)
 
     def undo(self, choose: Callable[[list[Logged]], Logged]) -> Event:
         """Take back the entry that is chosen from those that stand, and return its event."""

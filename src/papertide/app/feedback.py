@@ -81,9 +81,8 @@ def judge(
     title = f"“{_shortened(paper.title)}”"
     # A paper may have been read before a digest listed it, so a withdrawal looks further back.
     if log.verdicts(since=day if day and verdict else BEGINNING).get(paper.id) == verdict:
-        return (
-            f"Nothing changed: {title} was {verdict + ' already' if verdict else 'not judged'}",
-        )
+        state = f"{verdict} already" if verdict else "neither selected nor rejected"
+        return (f"Nothing changed, since {title} was {state}",)
     others = [id for id in digest.ids() if id != paper.id] if digest else []
     said = f"{verdict.capitalize() if verdict else 'Withdrew your answer on'} {title}"
     log.record(

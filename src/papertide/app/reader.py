@@ -234,7 +234,7 @@ class Reader:
 
     def mark(self, paper: str, *, state: ReadState | None = None, note: str | None = None) -> None:
         """Set the read state of a paper in the reading list, by id or link, or replace its note."""
-        app.reading_list.mark(self._home, self._log, self.stored_paper(paper).id, state, note)
+        app.reading_list.mark(self._log, self.stored_paper(paper).id, state, note)
 
     # The profile
 

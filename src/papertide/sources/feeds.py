@@ -59,7 +59,7 @@ def _read_saved(reply: SavedReply) -> Batch | None:
     if formats.is_web_page(reply.text[:1000].encode()):
         raise InputError("it is a web page")
     if "<opml" in reply.text[:1000]:
-        raise InputError("it lists feeds, which `papertide init --library` follows")
+        raise InputError("it lists feeds; `papertide init --library` follows them")
     return _parse_feed(reply.data, reply.name, reply.day)
 
 

@@ -5,9 +5,10 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from papertide.app.actions import ACTIONS, GiveFeedback, MakeDigest, ReaderAction, SlowWork
+from papertide.app.reader import log_of
 from papertide.frontends.web.jobs import Job, JobState
 from papertide.frontends.web.request_context import CurrentContext, RequestContext
 from papertide.frontends.web.templating import path_to
@@ -27,7 +28,7 @@ def job_for(work: SlowWork, then: str, uploads: TemporaryDirectory[str] | None =
         done = work.run()
         if done.report_on:
             job.then = path_to("paper", done.report_on)
-        job.draft = done.draft
+        job.draft, job.undo = done.draft, done.event
         return list(done.changes)
 
     job = Job(work.label, run, key=work.key, then=then, fetches=work.fetches, uploads=uploads)
@@ -51,28 +52,31 @@ def outcome(
 def onward(context: RequestContext, result: Sequence[str] | Job) -> Response:
     """Where a browser goes after a form: back to its page, or to the progress of the work."""
     if not isinstance(result, Job):
-        return context.redirect(context.back, result)
+        undo = log_of(context.reader).recorded
+        return context.redirect(context.back, result, undo=undo, is_brief=True)
     result.back = context.back if "referer" in context.request.headers else ""
     job = context.start(result)
     if not job.finished.is_set():
         return context.redirect(f"/work/{job.id}")
-    if job.error:
+    if job.error and not job.back:
         raise job.error
-    return _done(context, job)
+    return _ended(context, job)
 
 
-def _done(context: RequestContext, job: Job) -> Response:
-    return context.redirect(job.then, [*job.result, *job.notices], draft=job.draft)
+def _ended(context: RequestContext, job: Job) -> Response:
+    if job.error:
+        return context.redirect(job.back, [str(job.error), *job.notices], is_error=True)
+    is_brief = bool(job.undo) and not job.notices and job.draft is None
+    lines = [*job.result, *job.notices]
+    return context.redirect(job.then, lines, draft=job.draft, undo=job.undo, is_brief=is_brief)
 
 
 @router.get("/work/{id}", include_in_schema=False)
 def work(id: str, context: CurrentContext) -> Response:
     job = context.job(id)
     state = job.state()
-    if state.state == "failed" and job.back:
-        return context.redirect(job.back, [state.error, *job.notices], is_error=True)
-    if state.state == "done" and job.then:
-        return _done(context, job)
+    if (state.state == "failed" and job.back) or (state.state == "done" and job.then):
+        return _ended(context, job)
     return context.page("work", job=state)
 
 
@@ -94,7 +98,9 @@ def _run(action: ReaderAction, context: RequestContext) -> Sequence[str] | Job:
 
 
 def _register(name: str, kind: type[ReaderAction]) -> None:
-    def by_form(action: Annotated[kind, Form()], context: CurrentContext) -> Response:  # type: ignore[valid-type]
+    form = create_model(kind.__name__, __base__=kind, reader=(str, ""))
+
+    def by_form(action: Annotated[form, Form()], context: CurrentContext) -> Response:  # type: ignore[valid-type]
         return onward(context, _run(action, context))
 
     def by_json(action: kind, context: CurrentContext, response: Response) -> ActionOutcome:  # type: ignore[valid-type]

@@ -1,10 +1,11 @@
 """What every request must pass, and what every reply carries."""
 
+import re
 from base64 import b64decode
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -84,7 +85,7 @@ class Guard:
             scheme = "Bearer" if path.startswith("/api/") else 'Basic realm="Papertide"'
             error = {"error": "This needs a reader's secret. `papertide secret` makes one."}
             return JSONResponse(error, 401, {"WWW-Authenticate": scheme})
-        return RedirectResponse("/login", 303)
+        return RedirectResponse(_sign_in_page(request), 303)
 
     def _is_cross_site(self, request: Request) -> bool:
         """Another site may link to a page, and do nothing else. Programs send neither header."""
@@ -96,6 +97,33 @@ class Guard:
         own = {f"{scheme}://{headers['host']}" for scheme in ("http", "https")}
         own.add("/".join(self._site.url.split("/")[:3]))
         return "origin" in headers and headers["origin"] not in own
+
+
+def own_page(address: str) -> str:
+    """The address if it is a path of this app, and else the front page."""
+    # A browser reads "//" and "/\" as another host, and drops tabs and line ends before it does.
+    return address if re.fullmatch(r"/(?!/)[^\\\s\x00-\x1f]*", address) else "/"
+
+
+def page_of_form(request: Request) -> str:
+    with suppress(ValueError):
+        return _with_query(*urlsplit(request.headers.get("referer", ""))[2:4])
+    return "/"
+
+
+def _with_query(path: str, query: str) -> str:
+    return own_page(f"{path}?{query}" if query else path)
+
+
+def _sign_in_page(request: Request) -> str:
+    """It leads on to the page that was asked for, or back to that of the form."""
+    if request.method == "GET":
+        query = {"next": _with_query(quote(request.scope["path"]), request.url.query)}
+    elif request.scope["path"].startswith("/do/"):
+        query = {"next": page_of_form(request), "unsaved": "true"}
+    else:
+        return "/login"
+    return "/login" if query == {"next": "/"} else f"/login?{urlencode(query)}"
 
 
 def _secret(request: Request) -> str:

@@ -58,6 +58,8 @@ class Job:
     """For a form, its page, which tells of a failure."""
     draft: str | None = None
     """What the page's feedback box is to hold afterwards."""
+    undo: int = 0
+    """The event that it logged, for the page's Undo."""
     fetches: bool = False
     """Such jobs take turns, so that they keep to the pauses that services ask for."""
     uploads: TemporaryDirectory[str] | None = None

@@ -1,21 +1,23 @@
 """One request: who is asking, and the ways to answer them."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from markupsafe import escape
 
 from papertide.app.library import Library
 from papertide.app.reader import Reader
 from papertide.core.errors import InputError, NotFoundError, PapertideError
-from papertide.frontends.web.guard import Site
+from papertide.frontends.web.guard import Site, page_of_form
 from papertide.frontends.web.jobs import Job, Jobs
+from papertide.frontends.web.notices import Notice, Notices
 from papertide.frontends.web.templating import TEMPLATES
 
 T = TypeVar("T")
@@ -24,10 +26,10 @@ READER_COOKIE = "papertide-reader"
 PATIENCE = 1.5
 """Seconds that a request waits for slow work before it shows the progress instead."""
 _NOTICE_COOKIE = "papertide-notice"
-_LONGEST_COOKIE = 3_800
-_LONGEST_NOTICE = 300
 _STRANGER = "a stranger"
-_YEAR = 365 * 24 * 3600
+_HOUR = 3600
+_YEAR = 365 * 24 * _HOUR
+_POSTING_FORM = re.compile(r'<form [^>]*method="post"[^>]*>')
 
 
 class NoReaderError(NotFoundError):
@@ -48,6 +50,7 @@ class RequestContext:
         self.jobs: Jobs = request.app.state.jobs
         self.site: Site = request.app.state.site
         self.default_name: str | None = request.app.state.default_name
+        self._waiting: Notices = request.app.state.notices
         self._notices: list[str] = []
 
     @cached_property
@@ -61,8 +64,15 @@ class RequestContext:
         if self.site.needs_secret:
             owner = getattr(self.request.state, "reader", None)
             return self._whole.reader(owner) if owner else None
-        if asked := self.request.query_params.get("reader"):
-            return self._whole.reader(asked)
+        return self._whole.reader(self._asked) if self._asked else self._chosen_reader()
+
+    @property
+    def _asked(self) -> str:
+        """The reader whose page a form is from, or whom the address names."""
+        of_page = getattr(self.request.state, "reader_of_page", "")
+        return of_page or self.request.query_params.get("reader", "")
+
+    def _chosen_reader(self) -> Reader | None:
         if chosen := self.request.cookies.get(READER_COOKIE):
             with suppress(NotFoundError, InputError):
                 return self._whole.reader(unquote(chosen))
@@ -108,43 +118,35 @@ class RequestContext:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         """Render a page. It shows, once, what the redirect that led here had to tell."""
-        told, is_error, draft = self._told()
+        token = self.request.cookies.get(_NOTICE_COOKIE, "")
+        # The page of progress gives way to another before anyone can have read it.
+        told = self._waiting.peek(token) if template == "work" else self._waiting.take(token)
         html = TEMPLATES.get_template(f"{template}.html").render(
-            context=self, notices=told + self._notices, is_error=is_error, draft=draft, **values
+            context=self,
+            told=replace(told, is_brief=False) if self._notices else told,
+            notices=[*told.lines, *self._notices],
+            **values,
         )
-        response = HTMLResponse(html, status)
-        if told:
-            response.delete_cookie(_NOTICE_COOKIE)
-        if "reader" in self.request.query_params and status == 200 and self.name:
+        # Every form names its reader, since another tab may switch to someone else.
+        signature = f'<input type="hidden" name="reader" value="{escape(self.name)}">'
+        response = HTMLResponse(_POSTING_FORM.sub(lambda tag: tag[0] + signature, html), status)
+        is_in_background = self.request.headers.get("sec-fetch-mode", "navigate") != "navigate"
+        if "reader" in self.request.query_params and self.name and not is_in_background:
             self.remember(response, READER_COOKIE, self.name)
         return response
 
-    def redirect(
-        self,
-        to: str,
-        notices: Sequence[str] = (),
-        *,
-        is_error: bool = False,
-        draft: str | None = None,
-    ) -> Response:
-        response = RedirectResponse(to, 303)
-        kept = list(map(_cut, notices))
-        if draft and len(quote(json.dumps(draft))) > _LONGEST_COOKIE // 2:
-            draft = ""  # The notices must still fit.
-        while len(quote(value := json.dumps([kept, is_error, draft]))) > _LONGEST_COOKIE:
-            kept.pop()
-        if kept:
-            self.remember(response, _NOTICE_COOKIE, value, seconds=60)
+    def redirect(self, to: str, lines: Sequence[str] = (), **about: Any) -> Response:
+        """Go on to a page of the same reader's. `about` has other fields of the `Notice`."""
+        response = RedirectResponse(self._for_same_reader(to), 303)
+        if lines:
+            token = self._waiting.keep(Notice(lines, **about))
+            self.remember(response, _NOTICE_COOKIE, token, _HOUR)
         return response
 
     @property
     def back(self) -> str:
         """The page that the form was on. Never another site's."""
-        with suppress(ValueError):
-            parts = urlsplit(self.request.headers.get("referer", ""))
-            path = "/" + parts.path.lstrip("/\\")
-            return f"{path}?{parts.query}" if parts.query else path
-        return "/"
+        return page_of_form(self.request)
 
     def remember(self, response: Response, name: str, value: str, seconds: int = _YEAR) -> None:
         is_https = self.request.headers.get("origin", "").startswith("https:")
@@ -152,19 +154,26 @@ class RequestContext:
             name, quote(value, safe=""), seconds, secure=is_https, httponly=True, samesite="lax"
         )
 
-    def _told(self) -> tuple[list[str], bool, str | None]:
-        with suppress(ValueError, TypeError, RecursionError):
-            cookie = unquote(self.request.cookies.get(_NOTICE_COOKIE, ""))
-            notices, is_error, draft = json.loads(cookie)
-            return list(map(str, notices)), bool(is_error), None if draft is None else str(draft)
-        return [], False, None
-
-
-def _cut(notice: str) -> str:
-    return notice if len(notice) <= _LONGEST_NOTICE else notice[:_LONGEST_NOTICE] + "…"
+    def _for_same_reader(self, to: str) -> str:
+        if self.site.needs_secret or not self._asked or not self.name:
+            return to
+        chosen, query = self._chosen_reader(), urlsplit(to).query
+        if (chosen and chosen.name == self.name) or "reader" in parse_qs(query):
+            return to
+        return f"{to}{'&' if query else '?'}{urlencode({'reader': self.name})}"
 
 
 async def _current_context(request: Request) -> RequestContext:
+    """A page's form, or its script, says whose page it is."""
+    named = unquote(request.headers.get("papertide-reader", ""))
+    if request.url.path.startswith("/do/"):
+        named = str((await request.form()).get("reader", ""))
+    request.state.reader_of_page = named
+    owner = getattr(request.state, "reader", None)
+    if named and owner and named != owner:
+        raise InputError(
+            f"Nothing was changed: that page was {named}'s, and you are now signed in as {owner}."
+        )
     return RequestContext(request)
 
 

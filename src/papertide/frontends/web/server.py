@@ -25,8 +25,10 @@ from papertide.core.files import MEGABYTE
 from papertide.frontends.web import action_routes, api, uploads
 from papertide.frontends.web.guard import HEADERS, Guard, Site
 from papertide.frontends.web.jobs import UNEXPECTED, BusyError, Jobs
+from papertide.frontends.web.notices import Notices
 from papertide.frontends.web.pages import digests, graph, login, papers, profile, welcome
 from papertide.frontends.web.request_context import NoReaderError, Pending, RequestContext
+from papertide.frontends.web.visits import Visits
 
 DEFAULT_PORT = 8642
 LARGEST_BODY = MEGABYTE
@@ -53,6 +55,7 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.library, app.state.jobs, app.state.default_name = library, Jobs(), reader
+    app.state.notices, app.state.visits = Notices(), Visits()
     app.state.site = Site(host, library.settings.web.url)
     app.add_middleware(_limited)
     app.add_middleware(Guard, library=library, site=app.state.site)

@@ -10,13 +10,15 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from papertide.app.digest_view import rule_for
 from papertide.app.guards import feed_handle
+from papertide.app.reading_list import note_version
 from papertide.app.views import phrase_spans
 from papertide.core.categories import CATEGORIES
 from papertide.core.http.service import is_address, public_address
 from papertide.core.records.digest import digest_note, tier_label
 from papertide.core.records.paper import Paper, known_date
-from papertide.core.records.profile import state_in_words
+from papertide.core.records.profile import item_handle, state_in_words
 from papertide.core.records.search import Snippet
 from papertide.core.text import FORMULA, counted
 from papertide.core.word_diff import word_changes
@@ -145,12 +147,15 @@ TEMPLATES.filters |= {
     "moment": _moment,
     "byline": _byline,
     "category_name": _category_name,
+    "handle": item_handle,
+    "note_version": note_version,
     "feed_handle": feed_handle,
     "public_address": public_address,
     "web_link": lambda url: url if is_address(url) else "",
 }
 TEMPLATES.globals |= {
     "path_to": path_to,
+    "rule_for": rule_for,
     "changed": changed,
     "state_in_words": state_in_words,
     "digest_note": digest_note,

@@ -129,15 +129,13 @@ class _Reading:
     def feedback(self, text: str, *, is_complete: bool) -> Feedback:
         """Papers count as skipped only if all that the reply says of papers is understood."""
         verdicts = {paper.id: self.wanted.get(at) for at, paper in enumerate(self.scene.shown, 1)}
-        seen = {self.scene.shown[at - 1].id for at in self.scene.in_view}
-        passed = seen if self.judged and is_complete else set()
+        passed = [at for at in self.scene.in_view if at not in self.wanted]
+        skips = self.judged and is_complete
         return Feedback(
             text=text,
             selected=tuple(id for id, verdict in verdicts.items() if verdict),
             rejected=tuple(id for id, verdict in verdicts.items() if verdict is False),
-            skipped=tuple(
-                id for id, verdict in verdicts.items() if verdict is None and id in passed
-            ),
+            skipped=tuple(self.scene.shown[at - 1].id for at in passed if skips),
             edits=tuple(self.edits),
             changes=tuple(self.changes),
         )

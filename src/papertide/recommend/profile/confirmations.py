@@ -88,10 +88,7 @@ def _side_effect(before: Profile, after: Profile, edit: Edit) -> str:
         return "; your other categories now limit your digests"
     if edit.action == "remove" or edit.part == "digest-size":
         return ""
-    rules = (rule for rule in before.must_read if rule not in after.must_read)
-    replaced = [f"the {rule.kind} “{rule.value}”" for rule in rules] or [
-        f"“{item}”"
-        for item in items_of(before, edit.part)
-        if item not in items_of(after, edit.part)
-    ]
+    rules = [rule for rule in before.must_read if rule not in after.must_read]
+    gone = sorted(set(items_of(before, edit.part)).difference(items_of(after, edit.part)))
+    replaced = [f"the {rule.kind} “{rule.value}”" for rule in rules] or [f"“{it}”" for it in gone]
     return f", in place of {' and '.join(replaced)}" if replaced else ""

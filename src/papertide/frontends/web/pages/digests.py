@@ -1,10 +1,13 @@
 """The digests."""
 
+import json
 from itertools import groupby
 
 from fastapi import APIRouter, Response
 
 from papertide.app.actions import Day
+from papertide.app.reader import log_of
+from papertide.app.undoing import last_step
 from papertide.core.records.digest import DigestView, Entry, by_group
 from papertide.frontends.web.request_context import CurrentContext, RequestContext
 
@@ -52,7 +55,14 @@ def _page(
         else:  # The digests of earlier releases are not numbered in the order of their tiers.
             members.sort(key=lambda entry: list(_TIERS).index(_tier(entry)))
             groups += [(key, _TIERS[key], list(its)) for key, its in groupby(members, _tier)]
-    return context.page("today", view=view, groups=groups, direction=direction)
+    return context.page(
+        "today",
+        view=view,
+        groups=groups,
+        direction=direction,
+        in_view=json.dumps({entry.rank: entry.paper.id for entry in entries}),
+        step=last_step(log_of(context.reader)),
+    )
 
 
 def _tier(entry: Entry) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from papertide.core.records.digest import Verdict
-from papertide.frontends.web.guard import SECRET_COOKIE
+from papertide.frontends.web.guard import SECRET_COOKIE, own_page
 from papertide.frontends.web.request_context import CurrentContext
 from papertide.frontends.web.templating import path_to
 
@@ -13,17 +13,23 @@ router = APIRouter()
 
 
 @router.get("/login")
-def login_form(context: CurrentContext) -> Response:
+def login_form(context: CurrentContext, next: str = "/", unsaved: bool = False) -> Response:
     if not context.site.needs_secret:
-        return context.redirect("/")
-    return context.page("login", refused=False)
+        return context.redirect(own_page(next))
+    return context.page("login", refused=False, next=own_page(next), unsaved=unsaved)
 
 
 @router.post("/login")
-def login(secret: Annotated[str, Form()], context: CurrentContext) -> Response:
+def login(
+    secret: Annotated[str, Form()],
+    context: CurrentContext,
+    next: Annotated[str, Form()] = "/",
+    unsaved: Annotated[bool, Form()] = False,
+) -> Response:
     if context.library.secrets.owner(secret) is None:
-        return context.page("login", 403, refused=True)
-    response = context.redirect("/")
+        return context.page("login", 403, refused=True, next=own_page(next), unsaved=unsaved)
+    lost = ["You were signed out, so your last change was not saved. Make it again"]
+    response = context.redirect(own_page(next), lost if unsaved else (), is_error=True)
     context.remember(response, SECRET_COOKIE, secret.strip())
     return response
 

@@ -5,6 +5,8 @@ from fastapi import APIRouter, Response
 from papertide.app import views
 from papertide.app.actions import Day, check_health
 from papertide.app.digest_view import recurring_topics
+from papertide.app.reader import log_of
+from papertide.app.undoing import last_step
 from papertide.frontends.web import charts
 from papertide.frontends.web.action_routes import job_for, onward
 from papertide.frontends.web.request_context import CurrentContext, download
@@ -30,6 +32,7 @@ def profile(context: CurrentContext) -> Response:
         lately=recurring_topics(known),
         chart=chart,
         week=week,
+        step=last_step(log_of(reader)),
         choices=views.PROFILE_CHOICES,
     )
 

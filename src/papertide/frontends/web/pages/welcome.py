@@ -1,18 +1,26 @@
 """The first visit: what the reader brings, and papers to pick from."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from secrets import token_urlsafe
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import Form, Response, UploadFile
 from pydantic import BaseModel, ConfigDict
 
-from papertide.app.actions import start_reader
+from papertide.app.actions import Done, SlowWork, start_reader
+from papertide.app.corrections import can_correct
+from papertide.app.feedback import select_first_papers
+from papertide.app.reader import log_of
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE
 from papertide.frontends.web import uploads
 from papertide.frontends.web.action_routes import ActionOutcome, onward, outcome
-from papertide.frontends.web.jobs import Job
-from papertide.frontends.web.request_context import READER_COOKIE, CurrentContext, RequestContext
+from papertide.frontends.web.request_context import CurrentContext, RequestContext
+from papertide.frontends.web.templating import path_to
+from papertide.frontends.web.visits import Visit, Visits
 
 _SUGGESTIONS = 12
 
@@ -36,32 +44,73 @@ class StartForm(BaseModel):
     """The reader. Not where secrets are needed: there it is always the secret's."""
 
 
-Starting = Annotated[StartForm, Form(media_type="multipart/form-data")]
+class PageForm(StartForm):
+    visit: str = ""
+    new: bool = False
+    """Whether the page offered to make a reader."""
+    kept: list[int] = []
+    """The places of the files that were sent before, and are still wanted."""
+    picked: bool = False
+    """Whether the papers were ticked among the suggestions."""
 
 
 @router.get("/welcome", include_in_schema=False)
-def welcome(context: CurrentContext, new: bool = False) -> Response:
-    is_another = new and bool(context.name) and not context.site.needs_secret
-    limits = f"{uploads.MOST_FILES} files and {uploads.LARGEST_UPLOAD // MEGABYTE} MB"
-    return context.page("welcome", is_another=is_another, limits=limits)
+def welcome(context: CurrentContext, new: bool = False, visit: str = "") -> Response:
+    """Its address gets a token, by which going back to it is told from opening it anew."""
+    known = _visits(context).get(_owner(context), visit)
+    if not visit or (known and known.event and not _can_correct(context, known)):
+        return context.redirect(path_to("welcome", new=new and "true", visit=token_urlsafe(9)))
+    shown = known or Visit(not context.site.needs_secret and (new or not context.name))
+    is_first = bool(shown.event) and not shown.typed["name"]
+    return context.page(
+        "welcome",
+        token=visit,
+        visit=shown,
+        asks_name=shown.makes_reader and bool(context.name) and not is_first,
+        limits=f"{uploads.MOST_FILES} files and {uploads.LARGEST_UPLOAD // MEGABYTE} MB",
+    )
 
 
 @router.post("/do/start", include_in_schema=False)
-def by_form(start: Starting, context: CurrentContext) -> Response:
-    only_picks = not (start.about or start.page or uploads.sent(start.files))
-    then = "/" if only_picks and context.name and not start.name else "/welcome/papers"
-    if only_picks and not any(start.papers) and context.back == "/welcome/papers":
-        return context.redirect("/")
-    response = onward(context, _job(start, context, then))
-    if start.name:
-        context.remember(response, READER_COOKIE, start.name)
-    return response
+def by_form(
+    start: Annotated[PageForm, Form(media_type="multipart/form-data")], context: CurrentContext
+) -> Response:
+    files = uploads.sent(start.files)
+    only_papers = not (start.about or start.page or files or start.kept)
+    if start.picked or (only_papers and urlsplit(context.back).path == "/welcome/papers"):
+        return context.redirect("/", select_first_papers(log_of(context.reader), start.papers))
+    is_new = not context.site.needs_secret and (start.new or bool(start.name) or not context.name)
+    token = start.visit or token_urlsafe(9)
+    visit = _visits(context).open(_owner(context), token, makes_reader=is_new)
+    visit.typed = start.model_dump(include={"about", "page", "categories", "name"})
+    visit.typed["papers"] = " ".join(start.papers)
+    visit.keep_files(start.kept, files)
+    name = _name(start, context, is_new=is_new)
+
+    def action(paths: list[Path]) -> SlowWork:
+        work = _start(start, context, name, paths, is_new=is_new, corrects=visit.event)
+
+        def run() -> Done:
+            done = work.run()
+            visit.reader, visit.event = context.library.reader(name).name, done.event
+            return replace(done, event=0) if is_new else done
+
+        return replace(work, run=run, key=f"start {token} {visit.typed}")
+
+    then = "/" if only_papers and not is_new else path_to("welcome/papers", reader=start.name)
+    return onward(context, uploads.job_with_uploads(visit.files, action, then))
 
 
 @router.post("/api/start", name="start", operation_id="start")
-def by_program(start: Starting, context: CurrentContext, response: Response) -> ActionOutcome:
+def by_program(
+    start: Annotated[StartForm, Form(media_type="multipart/form-data")],
+    context: CurrentContext,
+    response: Response,
+) -> ActionOutcome:
     """Make a reader from any mix of evidence, or add it to one who exists. Send a form."""
-    return outcome(context, _job(start, context, "/"), response)
+    action = partial(_start, start, context, _name(start, context, is_new=False))
+    job = uploads.job_with_uploads(uploads.sent(start.files), action, "/")
+    return outcome(context, job, response)
 
 
 @router.get("/welcome/papers", include_in_schema=False)
@@ -72,20 +121,47 @@ def suggestions(context: CurrentContext) -> Response:
         lambda: (reader.suggestions(_SUGGESTIONS), reader.profile()),
         fetches=True,
     )
-    return context.page("suggestions", entries=entries, profile=profile)
+    step_one = path_to("welcome", visit=_visits(context).latest_token(reader.name))
+    return context.page("suggestions", entries=entries, profile=profile, step_one=step_one)
 
 
-def _job(start: StartForm, context: RequestContext, then: str) -> Job:
+def _name(start: StartForm, context: RequestContext, *, is_new: bool) -> str | None:
     if context.site.needs_secret and start.name not in ("", context.name):
         raise InputError("Your secret opens only your own profile.")
-    action = partial(
-        start_reader,
+    return start.name or ("" if is_new else context.name) or context.default_name
+
+
+def _start(
+    start: StartForm,
+    context: RequestContext,
+    name: str | None,
+    paths: list[Path],
+    *,
+    is_new: bool = False,
+    corrects: int = 0,
+) -> SlowWork:
+    return start_reader(
         context.library,
-        start.name or context.name or context.default_name,
+        name,
         about=start.about,
         papers=start.papers,
         page=start.page,
         categories=start.categories,
+        uploads=paths,
+        is_new=is_new,
+        corrects=corrects,
     )
-    files = uploads.sent(start.files)
-    return uploads.job_with_uploads(files, lambda paths: action(uploads=paths), then)
+
+
+def _visits(context: RequestContext) -> Visits:
+    visits: Visits = context.request.app.state.visits
+    return visits
+
+
+def _owner(context: RequestContext) -> str:
+    return context.name if context.site.needs_secret else ""
+
+
+def _can_correct(context: RequestContext, visit: Visit) -> bool:
+    is_there = visit.reader in context.library.readers()
+    return is_there and can_correct(context.library.reader(visit.reader), visit.event)

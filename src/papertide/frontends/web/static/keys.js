@@ -6,14 +6,30 @@ const areOn = () => localStorage.getItem(SETTING) !== "off";
 
 if (toggle) {
   toggle.checked = areOn();
-  toggle.addEventListener("change", () => localStorage.setItem(SETTING, toggle.checked ? "on" : "off"));
+  document.addEventListener("change", ({ target }) => {
+    if (target.id === toggle.id) localStorage.setItem(SETTING, target.checked ? "on" : "off");
+  });
+}
+
+/** So many pixels of a paper must be in the window for a key to act on it. */
+const IN_SIGHT = 60;
+
+function isInSight(entry) {
+  const { top, bottom } = entry.getBoundingClientRect();
+  return bottom >= IN_SIGHT && top <= innerHeight - IN_SIGHT;
+}
+
+/** The paper with the focus, unless the reader has scrolled away from it. */
+function currentEntry() {
+  const entry = document.activeElement.closest(".entry");
+  return entry && isInSight(entry) ? entry : null;
 }
 
 function move(step) {
   const entries = [...document.querySelectorAll(".entry")];
-  const current = entries.indexOf(document.activeElement.closest(".entry"));
-  const inSight = entries.find((entry) => entry.getBoundingClientRect().top >= 0);
-  const next = current < 0 ? inSight : entries[current + step];
+  const current = entries.indexOf(currentEntry());
+  const firstWhole = entries.find((entry) => entry.getBoundingClientRect().top >= 0);
+  const next = current < 0 ? (firstWhole ?? entries.at(-1)) : entries[current + step];
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
 }
@@ -21,8 +37,7 @@ function move(step) {
 function press(key) {
   const named = (attribute) => `[${attribute}="${CSS.escape(key)}"]`;
   const control =
-    document.activeElement.closest(".entry")?.querySelector(named("data-key")) ??
-    document.querySelector(named("data-page-key"));
+    currentEntry()?.querySelector(named("data-key")) ?? document.querySelector(named("data-page-key"));
   if (control?.matches("input, textarea")) control.focus();
   else control?.click();
   return Boolean(control);
@@ -35,7 +50,7 @@ document.addEventListener("keydown", (event) => {
     if (key === "Escape") target.blur();
     if (key === "Enter" && !event.shiftKey && target.matches("[data-sends]")) {
       event.preventDefault();
-      target.form.requestSubmit();
+      if (!event.repeat) target.form.requestSubmit();
     }
     return;
   }

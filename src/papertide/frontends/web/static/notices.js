@@ -2,27 +2,25 @@
 
 const region = document.getElementById("notices");
 const LINGER = 6000;
+const READ_AT_A_GLANCE = 140;
 let timer;
 
-function button(label, press) {
-  const made = Object.assign(document.createElement("button"), { textContent: label });
-  made.addEventListener("click", press);
-  return made;
+const close = () => region.replaceChildren();
+
+function fade() {
+  if (region.matches(":hover, :focus-within")) timer = setTimeout(fade, LINGER);
+  else close();
 }
 
-/** Show a notice that the server made. A failure, an answer or a long one stays until it is closed. */
-export function show(notice, { undo } = {}) {
-  clearTimeout(timer);
+/** Show a notice that the server made. Only the short confirmation of a click fades by itself. */
+export function show(notice) {
   if (!notice) return;
-  const close = () => region.replaceChildren();
-  const words = document.createElement("div");
-  words.append(...notice.children);
-  const mayChangeNothing = notice.matches(".failure, .answer");
-  const stays = mayChangeNothing || words.textContent.length > 220;
-  notice.replaceChildren(words);
-  if (undo && !mayChangeNothing) notice.append(button("Undo", undo));
-  if (stays) notice.append(button("Close", close));
-  else timer = setTimeout(close, LINGER);
+  clearTimeout(timer);
+  if (notice.matches(".brief") && notice.firstElementChild.textContent.length <= READ_AT_A_GLANCE) {
+    timer = setTimeout(fade, LINGER);
+  } else {
+    notice.append(Object.assign(document.createElement("button"), { textContent: "Close", onclick: close }));
+  }
   region.replaceChildren(notice);
 }
 
