@@ -97,6 +97,7 @@ class Loopback:
             "openreview_v1_url": f"{self.url}/v1",
             "semantic_scholar_url": f"{self.url}/scholar",
             "crossref_url": f"{self.url}/crossref",
+            "openalex_url": f"{self.url}/openalex",
             "attention_url": f"{self.url}/daily_papers",
             "arxiv_pause": 0,
             "openreview_pause": 0,

@@ -164,8 +164,10 @@ class SourceSettings(_Section):
     semantic_scholar_pause: float = Field(
         default=1.0, ge=0, le=600, description="Seconds between requests to Semantic Scholar."
     )
-    crossref_url: Url = Field(
-        default="https://api.crossref.org", description="Crossref's API, for the DOI in a PDF."
+    crossref_url: Url = Field(default="https://api.crossref.org", description="Crossref's API.")
+    openalex_url: Url = Field(default="https://api.openalex.org", description="OpenAlex's API.")
+    openalex_key: SecretStr = Field(
+        default=SecretStr(""), description="An optional key for OpenAlex, which is free."
     )
     attention_url: Url = Field(
         default="https://huggingface.co/api/daily_papers", description="Hugging Face's daily list."

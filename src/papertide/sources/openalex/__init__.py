@@ -1,0 +1,1 @@
+"""OpenAlex, the open catalogue of works, authors, journals, institutions and topics."""
