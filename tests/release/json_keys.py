@@ -49,6 +49,7 @@ DATA = {
     "bench ratings": [".lists.methods"],
     "bench replay": [".methods", ".methods.*.kinds", ".methods.*.readers", ".readers"],
     "bench run": [""],
+    "bench search": [".methods"],
     "bench validity": [".methods"],
     "categories": [""],
     "graph show": [".thread[][].content"],
@@ -275,6 +276,9 @@ def _replays(run):
         Path("asked.jsonl"), asked | {"questions": [{"question": "Who?", "answers": [answer]}]}
     )
     run("bench questions", "asked.jsonl")
+    judged = {"query": "codes", "relevant": own[:1]}, {"paper": own[0], "relevant": {own[1]: 3}}
+    save_lines(Path("judged.jsonl"), *judged)
+    run("bench search", "judged.jsonl")
 
 
 def _simulation(run):

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from search.samples import BARNACLES, BRIDGES, DOCTORS, MOONS, SURGES, TIDES, ids, text
 
 from papertide import InputError, Paper
-from papertide.graph.search import bm25, indexing
+from papertide.app.search import papers_about
+from papertide.core.records.search import Scope
+from papertide.graph.search import bm25, vectors
 
 
 def marked(snippet):
@@ -72,6 +74,7 @@ def test_no_text_breaks_a_search(library):
         (" ?! ", {}, "Type some words"),
         ("tide " * 300, {}, "1,000 characters"),
         ("tide", {"limit": 0}, "from 1 to 200"),
+        ("tide", {"page": 0}, "The page must be"),
         ("tide", {"categories": ["cs.XX"]}, "cs.XX"),
         ("tide", {"author": "?"}, "not a name"),
         ("tide", {"since": dt.date(2026, 3, 4), "until": dt.date(2026, 3, 3)}, "No day"),
@@ -155,10 +158,40 @@ def test_meaning_finds_what_shares_no_word(library, with_model):
 
 
 def test_a_large_store_is_reached_by_meaning_once_it_is_embedded(with_model, notices, monkeypatch):
-    monkeypatch.setattr(indexing, "FEW", 2)
+    monkeypatch.setattr(vectors, "FEW", 2)
     assert with_model.search("chatbot for medical doctors") == []
-    assert with_model.search("chatbot for nurses") == []
-    assert sum("index --embed" in each for each in notices.said) == 1
+    assert notices.said[-1].startswith("Meaning can find 0 of 5 papers so far")
     assert with_model.index().embedded == 0
     assert with_model.index(embed=True).embedded == 5
     assert ids(with_model.search("chatbot for medical doctors")) == [DOCTORS.id]
+
+
+def test_pages_neither_overlap_nor_skip(with_model):
+    with_model.graph.insert(*(Paper(f"2604.{n:05}", f"The tides of day {n}") for n in range(60)))
+    whole = with_model.search("tides", limit=200)
+    pages = [hit for page in range(1, 11) for hit in with_model.search("tides", limit=7, page=page)]
+    assert (pages, len(set(ids(whole)))) == (whole, 63)
+    assert [hit.score for hit in whole] == sorted((hit.score for hit in whole), reverse=True)
+
+
+def test_like_words_count_even_without_a_model(library):
+    library.graph.insert(
+        Paper("2604.00001", "A census of physicians"), Paper("2604.00002", "A census of pebbles")
+    )
+    assert ids(library.search("census of doctors")) == ["2604.00001", "2604.00002"]
+
+
+def test_a_sentence_beyond_the_embedded_opening_counts(with_model):
+    opening = "We describe our survey of the coast, its instruments and its funding. " * 12
+    endings = "Bears eat the seals that were counted.", "Seals eat bears' bread, a fungus."
+    with_model.graph.insert(
+        *(Paper(f"2604.0000{n}", "A survey", opening + end) for n, end in enumerate(endings))
+    )
+    assert ids(with_model.search("bears prey on seals"))[0] == "2604.00000"
+
+
+def test_a_passage_leaves_no_vector_behind(with_model):
+    home, passage = with_model._home, 'Ice "melts when" a planet kneads its moon. ' * 40
+    assert ids(papers_about(home, passage, Scope(), 1)) == [MOONS.id]
+    assert home.embeddings.cached([passage.replace('"', "").strip()]) == {}
+    assert papers_about(home, " ?! ", Scope(), 1) == []

@@ -9,7 +9,7 @@ from search.samples import BARNACLES, DOCTORS, MOONS, PAPERS, TIDES, ids, text
 from papertide import InputError, Library, Paper, PapertideError, Progress
 from papertide.app.search import INDEX_FILE
 from papertide.graph import Paragraph, SubmissionAuthor, Version
-from papertide.graph.search import indexing
+from papertide.graph.search import indexing, vectors
 from papertide.store import database, search_index
 from papertide.store.search_index import Index
 
@@ -173,7 +173,7 @@ def test_what_was_embedded_before_serves_a_new_index(with_model, home):
 
 def test_another_models_sketches_are_dropped(with_model, monkeypatch):
     with_model.index(embed=True)
-    monkeypatch.setattr(indexing, "_identity", lambda _: "another")
+    monkeypatch.setattr(vectors, "_identity", lambda _: "another")
     monkeypatch.setattr("papertide.nlp.embedding.Embeddings.cached", lambda *_: {})
     assert with_model.index().embedded == 0
 

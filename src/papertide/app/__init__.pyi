@@ -1,3 +1,4 @@
+from . import background as background
 from . import bibtex as bibtex
 from . import delivery as delivery
 from . import digest_view as digest_view

@@ -134,13 +134,24 @@ class Library:
         author: str = "",
         full_text: bool = False,
         limit: int = 10,
+        page: int = 1,
+        quick: bool = False,
     ) -> list[Hit]:
         """Papers or paragraphs, best first: of everything stored, or of a reader's library.
 
         A phrase in double quotes must occur. With an `author`, the query may be empty.
+        A `page` has `limit` hits. A `quick` search waits for neither the embedder nor the index.
         """
         scope = Scope(_papers_of(reader), since, until, tuple(categories), author, full_text)
-        return app.search.search(self._home_of(reader), query, scope, limit, paragraphs=paragraphs)
+        return app.search.search(
+            self._home_of(reader),
+            query,
+            scope,
+            limit,
+            paragraphs=paragraphs,
+            page=page,
+            quick=quick,
+        )
 
     def similar(
         self, paper: str, *, reader: Reader | None = None, limit: int = 10

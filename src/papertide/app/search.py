@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
+from papertide import sources
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.categories import known_category
@@ -15,39 +17,62 @@ from papertide.core.records.search import Hit, IndexSize, Related, Scope
 from papertide.core.text import counted, tidy
 from papertide.graph import versions
 from papertide.graph.linking import link_pending
-from papertide.graph.search import hybrid
-from papertide.graph.search.hybrid import read_query
-from papertide.graph.search.indexing import BinaryVectors, SearchContext, catch_up
+from papertide.graph.search import lookup
+from papertide.graph.search.indexing import SearchContext, catch_up
+from papertide.graph.search.query import passage_query, read_query, split_ids
 from papertide.graph.search.similar import similar as related_papers
+from papertide.graph.search.vectors import BinaryVectors
+from papertide.nlp.embedding import Embeddings
 from papertide.store import papers
 from papertide.store.graph import queries
 from papertide.store.search_index import Index, with_index
 
+if TYPE_CHECKING:
+    from papertide.app.library import Library
+
 T = TypeVar("T")
 
 INDEX_FILE = "cache/search.db"
-MOST_RESULTS = 200
+MOST_RESULTS, MOST_PAGES = 200, 1_000
 
 
-def search(home: Home, typed: str, scope: Scope, limit: int, *, paragraphs: bool) -> list[Hit]:
+def search(
+    home: Home,
+    typed: str,
+    scope: Scope,
+    limit: int,
+    *,
+    paragraphs: bool,
+    page: int = 1,
+    quick: bool = False,
+) -> list[Hit]:
+    """A `quick` one waits for nothing: it goes by words alone, in the index as it stands."""
     _check_limit(limit)
+    if not 1 <= page <= MOST_PAGES:
+        raise InputError(f"The page must be from 1 to {MOST_PAGES:,}.")
     query, author = read_query(typed), tidy(scope.author)
     if not query.terms and (paragraphs or not author):
         raise InputError("Type some words to search for.")
     if scope.since and scope.until and scope.since > scope.until:
         raise InputError(f"No day is both since {scope.since} and until {scope.until}.")
     scope = replace(scope, author=author, categories=tuple(map(known_category, scope.categories)))
-    return _with_current_index(
-        home, lambda context: hybrid.search(context, query, scope, limit, paragraphs=paragraphs)
-    )
+    places = range((page - 1) * limit, page * limit)
+    find = partial(lookup.search, query=query, scope=scope, places=places, paragraphs=paragraphs)
+    return _with_index(home, find, quick=quick)
+
+
+def unstored(library: "Library", typed: str) -> dict[str, bool]:
+    """After a search, the ids in its query that are no stored paper's: can each be fetched?"""
+    ids = (id for id in split_ids(typed)[0] if not library.search(id, quick=True))
+    return {id: bool(forum_id(id)) or sources.registry.can_look_up(id) for id in ids}
 
 
 def papers_about(home: Home, passage: str, scope: Scope, limit: int) -> list[Hit]:
     """The papers that best fit a passage of prose, of which nothing is stored."""
     _check_limit(limit)
-    if not (query := hybrid.passage_query(passage)).terms:
+    if not (query := passage_query(passage)).terms:
         return []
-    return _with_current_index(home, lambda context: hybrid.about(context, query, scope, limit))
+    return _with_index(home, lambda context: lookup.about(context, query, scope, limit))
 
 
 def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
@@ -59,7 +84,7 @@ def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
     paper = stored or fetch.find_paper(home, typed)
     if has_links:
         link_pending(home.database, home.progress)
-    return _with_current_index(home, lambda context: related_papers(context, paper, scope, limit))
+    return _with_index(home, lambda context: related_papers(context, paper, scope, limit))
 
 
 def index(home: Home, *, embed: bool) -> IndexSize:
@@ -77,7 +102,7 @@ def index(home: Home, *, embed: bool) -> IndexSize:
                 raise ServiceError(f"The embedder failed with {counted(left, 'paper')} to go.")
         return IndexSize(size, size - vectors.missing())
 
-    return _with_current_index(home, build, thorough=True)
+    return _with_index(home, build, thorough=True)
 
 
 def drop_from_index(home: Home, ids: Sequence[str]) -> None:
@@ -86,17 +111,30 @@ def drop_from_index(home: Home, ids: Sequence[str]) -> None:
         with_index(home.path / INDEX_FILE, home.progress, lambda file: Index(file).replace(ids, ()))
 
 
-def _with_current_index(
-    home: Home, work: Callable[[SearchContext], T], *, thorough: bool = False
+def embed_newest(home: Home, most: int) -> int:
+    """Embed some of the papers that only words can find, and return how many are left."""
+
+    def embed(context: SearchContext) -> int:
+        vectors = BinaryVectors(context)
+        vectors.complete(most=most)
+        return vectors.missing()
+
+    return _with_index(home, embed)
+
+
+def _with_index(
+    home: Home, work: Callable[[SearchContext], T], *, thorough: bool = False, quick: bool = False
 ) -> T:
-    def when_current(index: Index) -> T:
-        context = SearchContext(home.database, index, home.embeddings, home.progress)
-        catch_up(context, thorough=thorough)
+    def on_index(index: Index) -> T:
+        embeddings = Embeddings() if quick else home.embeddings
+        context = SearchContext(home.database, index, embeddings, home.progress)
+        if not quick:
+            catch_up(context, thorough=thorough)
         with home.database.reading() as connection:
             index.hide(papers.hidden_ids(connection))
         return work(context)
 
-    return with_index(home.path / INDEX_FILE, home.progress, lambda file: when_current(Index(file)))
+    return with_index(home.path / INDEX_FILE, home.progress, lambda file: on_index(Index(file)))
 
 
 def _check_limit(limit: int) -> None:

@@ -6,4 +6,5 @@ from . import plots as plots
 from . import question_sets as question_sets
 from . import questions as questions
 from . import replay as replay
+from . import search as search
 from . import stream as stream

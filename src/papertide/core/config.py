@@ -80,6 +80,10 @@ class EmbedderSettings(_Section):
     preset: Preset = Field(default="", description="A known service that embeds, in place of ONNX.")
     url: UrlOrEmpty = Field(default="", description="Any other endpoint that embeds.")
     key: SecretStr = Field(default=SecretStr(""), description="The endpoint's key, if any.")
+    background: bool = Field(
+        default=True,
+        description="Embed stored papers for search after `daily` and while `serve` is idle.",
+    )
     multilingual: str = Field(
         default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         description="The model for descriptions in other languages, or a folder with its files. "

@@ -28,7 +28,7 @@ from papertide.core.records.graph import Paragraph, Submission, SubmissionAuthor
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Snippet
-from papertide.core.text import tidy
+from papertide.core.text import stable_hash, tidy
 from papertide.store.database import LOCK_WAIT_SECONDS, chunks
 from papertide.store.graph.queries import stream
 from papertide.store.graph.schema import TABLES
@@ -41,7 +41,7 @@ Clause = NewType("Clause", str)
 """An FTS5 condition. All words in it are quoted, so no text is ever read as syntax."""
 
 _TOKENIZER = "porter unicode61 remove_diacritics 2"
-_FORMAT = 2
+_FORMAT = 3
 """Raise it whenever the same store would give another index."""
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -84,7 +84,7 @@ class IndexedText(NamedTuple):
     body: str
     section: str = ""
     also: str = ""
-    """Words that find it although they are not in it as they are typed. They are not read back."""
+    """Words that find it although they are not in it as they are typed."""
 
 
 class IndexedPaper(NamedTuple):
@@ -173,11 +173,10 @@ class Index:
         query = "SELECT number AS n FROM papers WHERE date BETWEEN ? AND ?"
         return self._rows(query, str(first), str(last))
 
-    def newest(self, numbers: Rows, most: int) -> list[int]:
-        query = (
-            f"SELECT number FROM papers WHERE number {_AMONG} ORDER BY date DESC, id DESC LIMIT ?"
-        )
-        return [row[0] for row in self._file.execute(query, (_json(numbers.tolist()), most))]
+    def newest(self, numbers: Rows) -> list[int]:
+        """These papers, the newest first."""
+        query = f"SELECT number FROM papers WHERE number {_AMONG} ORDER BY date DESC, id DESC"
+        return [row[0] for row in self._file.execute(query, [_json(numbers.tolist())])]
 
     def with_facet(self, facets: Iterable[str]) -> Rows:
         """The papers that have any of these."""
@@ -203,7 +202,7 @@ class Index:
 
     def texts(self, rows: Iterable[int]) -> dict[int, IndexedText]:
         rows = self._seen(np.fromiter(rows, np.int64)).tolist()
-        query = f"SELECT rowid, title, body, section FROM texts WHERE rowid {_AMONG}"
+        query = f"SELECT rowid, title, body, section, also FROM texts WHERE rowid {_AMONG}"
         return {row: IndexedText(*rest) for row, *rest in self._file.execute(query, [_json(rows)])}
 
     def _add(self, new: IndexedPaper) -> None:
@@ -277,6 +276,10 @@ def owners(rows: Rows) -> Rows:
     return np.where(is_paragraph(rows), (rows - _FIRST_PARAGRAPH) // _PARAGRAPHS_EACH, rows)
 
 
+def owner(row: int) -> int:
+    return row if row < _FIRST_PARAGRAPH else (row - _FIRST_PARAGRAPH) // _PARAGRAPHS_EACH
+
+
 def is_paragraph(rows: Rows) -> NDArray[np.bool_]:
     return rows >= _FIRST_PARAGRAPH
 
@@ -300,6 +303,11 @@ def any_of(clauses: Iterable[Clause]) -> Clause:
 
 def in_title(clause: Clause) -> Clause:
     return Clause(f"title: {clause}")
+
+
+def in_prose(clause: Clause) -> Clause:
+    """Not among the authors."""
+    return Clause(f"{{title body}}: {clause}")
 
 
 def marked(texts: Sequence[str], phrases: Sequence[str]) -> list[Snippet]:
@@ -345,8 +353,8 @@ def _paragraph_rows(number: int) -> range:
 
 
 def _facet_token(facet: str) -> str:
-    """One token, whatever the facet's own spelling."""
-    return f"f{zlib.crc32(facet.encode(errors='replace')):x}"
+    """One token, whatever the facet's own spelling. 32 bits would confuse a million names."""
+    return f"f{stable_hash(facet):x}"
 
 
 def _json(values: Iterable[object]) -> str:

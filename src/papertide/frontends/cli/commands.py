@@ -19,6 +19,7 @@ from papertide.frontends.cli import (
     maintenance,
     papers,
     profile,
+    search_benchmark,
     serve,
     start,
     tasks,
@@ -150,6 +151,7 @@ group.command()(benchmarks.drift)
 group.command()(benchmarks.coldstart)
 group.command()(benchmarks.questions)
 group.command()(formula_benchmark.formulas)
+group.command()(search_benchmark.search)
 group.command()(benchmarks.build)
 group.command()(benchmarks.run)
 group.command()(benchmarks.models)

@@ -73,6 +73,8 @@ def daily(
         warn(f"There is no channel for {', '.join(unserved)}. `papertide deliver add` adds one.")
     if failed := [run.reader for run in runs if run.problems]:
         warn(f"There were problems for {', '.join(failed)}. The next run tries again.")
+    app.background.embed_after_run(library.path, library.settings, progress)
+    if failed:
         raise typer.Exit(SOME_PROBLEMS)
 
 

@@ -1,6 +1,8 @@
 """Commands that read papers or find them: read, ask, parse, search, similar and index."""
 
+import shlex
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +13,7 @@ from papertide.core.errors import InputError
 from papertide.core.files import typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import common, terminal
-from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result
+from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result, warn
 
 InLibrary = Annotated[
     bool, typer.Option("--library", help="Only papers that you brought, selected or read.")
@@ -149,13 +151,16 @@ def search(
         bool, typer.Option("--full-text", help="Only papers whose full text is stored.")
     ] = False,
     limit: Limit = 10,
+    page: Annotated[int, typer.Option(metavar="N", help="2 for the next results, and so on.")] = 1,
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find stored papers or paragraphs, by words and by meaning."""
+    """Find stored papers or paragraphs, by words and by meaning, by author or by id."""
+    query = " ".join(words or ())
     with common.open_library() as library:
-        hits = library.search(
-            " ".join(words or ()),
+        find = partial(
+            library.search,
+            query,
             reader=library.reader(name) if in_library else None,
             paragraphs=paragraphs,
             since=common.typed_day(since),
@@ -164,11 +169,26 @@ def search(
             author=author,
             full_text=full_text,
             limit=limit,
+            page=page,
         )
+        hits = find()
+        may_ask = common.is_interactive() and not (as_json or library.settings.offline)
+        for id, can_be_fetched in app.search.unstored(library, query).items():
+            if not can_be_fetched:
+                warn(f"{id} is not stored, and cannot be fetched. `papertide read` takes its PDF.")
+            elif may_ask and typer.confirm(f"{id} is not stored. Fetch it?", True, err=True):
+                library.report(id)
+                hits = find()
+            else:
+                warn(f"{id} is not stored. `papertide read {shlex.quote(id)}` fetches it.")
     if as_json:
         show_json(list(map(frontends.views.hit_json, hits)))
     elif hits:
         terminal.papers.show_hits(hits)
+        if len(hits) == limit > 1:
+            warn(f"--page {page + 1} goes on from here.")
+    elif page > 1:
+        show("There are no more hits.")
     else:
         place = " in your library" if in_library else ""
         hint = " Paragraphs come from papers that were read or ingested." if paragraphs else ""

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from papertide.app import views
 from papertide.app.actions import Day, PaperId
 from papertide.app.graph_counts import GraphCounts
-from papertide.app.search import MOST_RESULTS
+from papertide.app.search import MOST_PAGES, MOST_RESULTS
 from papertide.app.views import TrendStep
 from papertide.core.errors import NotFoundError
 from papertide.core.records.answer import Answer
@@ -74,13 +74,17 @@ def library(context: CurrentContext, q: str = "") -> list[ReadingListItem]:
 
 @router.get("/search", responses=_SLOW)
 def search(
-    context: CurrentContext, q: str = "", author: str = "", mine: bool = False, limit: Limit = 10
+    context: CurrentContext,
+    q: str = "",
+    author: str = "",
+    mine: bool = False,
+    limit: Limit = 10,
+    page: Annotated[int, Query(ge=1, le=MOST_PAGES)] = 1,
 ) -> list[Hit]:
-    """Search the stored papers, or with `mine` only the reader's own."""
+    """Search the stored papers, or with `mine` only the reader's own. A page has `limit` hits."""
     own = context.reader if mine else None
-    return context.patiently(
-        "Searching", lambda: context.library.search(q, reader=own, author=author, limit=limit)
-    )
+    find = partial(context.library.search, q, reader=own, author=author, limit=limit, page=page)
+    return context.patiently("Searching", find)
 
 
 @router.get("/ask", responses=_SLOW)

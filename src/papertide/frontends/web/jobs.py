@@ -144,6 +144,10 @@ class Jobs:
             raise NotFoundError("That work is no longer known; the server may have restarted.")
         return job
 
+    def is_busy(self) -> bool:
+        with self._lock:
+            return any(not job.finished.is_set() for job in self._jobs.values())
+
     def forget(self, job: Job) -> None:
         with self._lock:
             self._jobs.pop(job.id, None)

@@ -103,11 +103,16 @@ class RequestContext:
         job.finished.wait(PATIENCE)
         return job
 
-    def patiently(self, label: str, work: Callable[[], T], *, fetches: bool = False) -> T:
-        """The result of work that may be slow; or, while it runs in the background, `Pending`."""
+    def patiently(
+        self, label: str, work: Callable[[], T], *, fetches: bool = False, hurried: bool = False
+    ) -> T:
+        """The result of work that may be slow; or, while it runs in the background, `Pending`.
+
+        A page that has something to show meanwhile is `hurried`, and waits less.
+        """
         key = f"{self.request.url.path}?{self.request.url.query}"
         job = self.jobs.start(Job(label, work, self.name, key, fetches=fetches), reuse_result=True)
-        if not job.finished.wait(PATIENCE):
+        if not job.finished.wait(PATIENCE / 3 if hurried else PATIENCE):
             raise Pending(job)
         self.jobs.forget(job)
         if job.error:

@@ -23,10 +23,11 @@ from papertide.app.library import Library
 from papertide.core.errors import InputError, NotFoundError, PapertideError, ServiceError
 from papertide.core.files import MEGABYTE
 from papertide.frontends.web import action_routes, api, uploads
+from papertide.frontends.web.background import embedding_meanwhile
 from papertide.frontends.web.guard import HEADERS, Guard, Site
 from papertide.frontends.web.jobs import UNEXPECTED, BusyError, Jobs
 from papertide.frontends.web.notices import Notices
-from papertide.frontends.web.pages import digests, graph, login, papers, profile, welcome
+from papertide.frontends.web.pages import digests, graph, login, papers, profile, search, welcome
 from papertide.frontends.web.request_context import NoReaderError, Pending, RequestContext
 from papertide.frontends.web.visits import Visits
 
@@ -59,7 +60,7 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
     app.state.site = Site(host, library.settings.web.url)
     app.add_middleware(_limited)
     app.add_middleware(Guard, library=library, site=app.state.site)
-    for pages in (digests, papers, graph, profile, login):
+    for pages in (digests, papers, graph, profile, search, login):
         app.include_router(pages.router, include_in_schema=False)
     for routes in (api, welcome, uploads, action_routes):
         app.include_router(routes.router)
@@ -158,7 +159,10 @@ def serve(
         ws="none",
         timeout_graceful_shutdown=3,
     )
-    with _listening(host, _port_of(site.url) if port is None else port) as listener:
+    with (
+        _listening(host, _port_of(site.url) if port is None else port) as listener,
+        embedding_meanwhile(library, app.state.jobs.is_busy),
+    ):
         ready(_address(listener))
         uvicorn.Server(config).run([listener])
 

@@ -66,6 +66,10 @@ class WordSearch:
     def weight(self, term: str) -> float:
         return self._weight(self._matching(self._clause(term)))
 
+    def holds(self, term: str, rows: Sequence[int]) -> NDArray[np.bool_]:
+        """Which rows do. Of a common term, only the last that were indexed are known to."""
+        return np.isin(rows, self._matching(self._clause(term)))
+
     def proposed(self, terms: Sequence[str], most: int) -> list[int]:
         """The rows with the most and rarest of the terms. It is cheaper than `scores`."""
         rows, held = self._weighted_matches([self._clause(term) for term in terms])
@@ -92,8 +96,7 @@ class WordSearch:
         scores = (1 - _TOGETHER) * strengths / (strengths.max() or 1)
         scores += _TOGETHER * merits / merits.max()
         # The best match of a query that nothing matches well must not look like a good one.
-        holds = {term: np.isin(rows, self._matching(self._clause(term))) for term in present}
-        held = sum(np.where(holds[term], self.weight(term), 0) for term in present)
+        held = sum(self.holds(term, rows.tolist()) * self.weight(term) for term in present)
         scores *= math.sqrt(np.max(held) / sum(map(self.weight, terms)))
         order = _best(scores, len(rows))
         return dict(zip(rows[order].tolist(), scores[order].tolist(), strict=True))

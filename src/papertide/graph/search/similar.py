@@ -14,8 +14,10 @@ from papertide.core.records.search import Related, Relation, Scope
 from papertide.core.text import FORMULA, counted
 from papertide.graph import facts, versions
 from papertide.graph.facts import ReferenceList
+from papertide.graph.search.authors import papers_of
 from papertide.graph.search.bm25 import WordSearch
-from papertide.graph.search.indexing import BinaryVectors, SearchContext, by_name, papers_in_scope
+from papertide.graph.search.indexing import SearchContext, papers_in_scope
+from papertide.graph.search.vectors import BinaryVectors
 from papertide.nlp.embedding import similarity
 from papertide.nlp.people import LARGEST_TEAM, name_key
 from papertide.nlp.terms import distinct, phrases_of
@@ -110,8 +112,8 @@ class _Authors:
 
     def __init__(self, index: Index, paper: Paper) -> None:
         team = paper.authors if len(paper.authors) <= LARGEST_TEAM else paper.authors[:1]
-        keys = {key for key in map(name_key, team) if " " in key}
-        self._papers = {key: index.with_facet([by_name(key)]) for key in keys}
+        keys = {name_key(name): name for name in team}
+        self._papers = {key: papers_of(index, name) for key, name in keys.items() if " " in key}
 
     def proposed(self, among: Rows | None, most: int) -> list[int]:
         """The papers with the most and rarest of the names."""

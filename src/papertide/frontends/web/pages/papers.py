@@ -24,7 +24,6 @@ from papertide.reports.render.markdown import to_markdown
 router = APIRouter()
 
 PAGE_SIZE = 40
-_HITS = 30
 _PageNumber = Annotated[int, Field(ge=1, le=100_000)]
 StateOrAll = ReadState | Literal[""]
 
@@ -98,17 +97,6 @@ def as_csv(context: CurrentContext, q: str = "", state: StateOrAll = "") -> Resp
     # Without the byte order mark, Excel would not read it as UTF-8.
     text = "\ufeff" + to_csv(_in_state(context.reader.reading_list_items(q), state))
     return download(text, "papertide.csv", "text/csv")
-
-
-@router.get("/search")
-def search(context: CurrentContext, q: str = "", author: str = "", mine: bool = False) -> Response:
-    own = context.reader if mine else None
-    hits = None
-    if q.strip() or author.strip():
-        hits = context.patiently(
-            "Searching", lambda: context.library.search(q, reader=own, author=author, limit=_HITS)
-        )
-    return context.page("search", hits=hits, q=q, author=author, mine=mine)
 
 
 @router.get("/ask")
