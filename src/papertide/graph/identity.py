@@ -62,10 +62,11 @@ def described(path: Path, document: Document, arxiv_id: str = "") -> Paper:
 def is_text_of(paper: Paper, document: Document) -> bool:
     """Whether a text that is said to be this paper's has its title, or else its abstract."""
     names = [author.name for author in document.authors]
+    titles = [title_key(text) for text in (paper.title, document.title)]
     abstracts = [" ".join(words(text)) for text in (paper.abstract, document.abstract)]
     return bool(
         likeness(Work(paper.title, paper.authors), Work(document.title, names))
-        or fuzz.ratio(title_key(paper.title), title_key(document.title) or None) >= _SAME_TITLE
+        or (all(titles) and fuzz.ratio(*titles) >= _SAME_TITLE)
         or (all(abstracts) and fuzz.ratio(*abstracts) >= _SAME_ABSTRACT)
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from papertide.core.text import title_key
 from papertide.parsing.byline import AuthorList, is_sentence, names_institution
@@ -111,7 +111,7 @@ def _body(
 ) -> list[TextBlock]:
     """Without keywords, and without the title page's notes, which go to the byline."""
     body, is_listing = [], False
-    for before, block in pairwise([None, *blocks]):
+    for before, block in zip([None, *blocks], blocks, strict=False):
         if before and KEYWORDS.fullmatch(layout.text(before.lines).rstrip(":")):
             continue
         is_listing = is_listing or names_references(block.first)

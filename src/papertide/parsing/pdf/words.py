@@ -98,12 +98,14 @@ def read_words(data: bytes, limits: Limits) -> PdfContent:
         with closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > limits.pages:
                 raise UnreadableError(f"it has over the limit of {limits.pages:,} pages")
-            pages, drawn, first_pages = [], [], []
+            pages, drawn = [], []
+            first_pages: list[str] = []
             for page in pdf:
                 with closing(page), closing(page.get_textpage()) as text_page:
                     pages.append(list(_page_words(page, text_page)))
                     drawn.append(list(_drawings(page)))
-                    first_pages += [text_page.get_text_range()] if len(first_pages) < 2 else []
+                    if len(first_pages) < 2:
+                        first_pages.append(text_page.get_text_range())
             title = pdf.get_metadata_value("Title")
             bookmarks = [bookmark.get_title() for bookmark in pdf.get_toc()]
     except pdfium.PdfiumError as error:
