@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 from graph.samples import forum, save_forums
-from search.samples import MOONS, TIDES, ids
+from search.samples import MOONS, SURGES, TIDES, ids
 
 from papertide import Paper
 from papertide.app.search import unstored
@@ -41,6 +41,9 @@ def library(library):
         ("Thorvald I et al.", [OLD, NEW, OTHER]),
         ("(Thorvald et al., 2018)", [OLD, OTHER, NEW]),
         ("Thorvald & Möllner", [NEW]),
+        ("Möllner and Thorvald", [NEW]),
+        ("Thorvald, I., & Möllner, J. K. (2025).", [NEW]),
+        ("Thorvald, Bjorno", [OLD]),
         ("Thorvald et al. seals", [NEW]),
         ("Thorvld", [OTHER, NEW, OLD]),
         ("Imke Thorvlad", [NEW, OLD]),
@@ -63,6 +66,12 @@ def test_a_subject_is_not_taken_for_an_author(library, notices, query, paper):
 def test_reading_words_as_a_name_is_told_and_keeps_to_the_filters(library, notices):
     assert ids(library.search("Thorvald I", until=OLD.date)) == [OLD.id]
     assert notices.said == ["Listed first: 1 paper whose authors fit “Thorvald I”."]
+
+
+def test_a_name_that_was_mended_is_told_and_is_no_filter(library, notices):
+    assert ids(library.search("Ada Quil"))[:2] == [SURGES.id, TIDES.id]
+    assert notices.said == ["Listed first: 2 papers whose authors fit “Ada Quill”."]
+    assert library.search("", author="Ada Quil") == []
 
 
 @pytest.mark.parametrize("author", ["Thorvald I", "I. Thorvald et al.", "Thorvald, Imke"])

@@ -24,7 +24,7 @@ _SUFFIX = re.compile(r"(?<=\w),? (?:Jr|Sr|II|III)\b\.?$")
 _APOSTROPHE = re.compile("['’ʼ]")
 _INITIALS = re.compile(r"(?<![\w-])[A-Z]{2,3}(?![\w-])")
 _YEAR = re.compile(r"[ ,(]+((?:19|20)\d\d)[a-z]?[).]*$")
-_BETWEEN_NAMES = re.compile(r" and |[&,;]")
+_BETWEEN_NAMES = re.compile(r" and |[&;]")
 _NAMES = re.compile(r"(?:[^\W\d_]|[-.,;&'’ ]){2,120}")
 _MOST_WORDS = 5
 _SHORTEST_MENDED = 3
@@ -34,7 +34,7 @@ _MENTIONS_READ = 50
 @dataclass(frozen=True, slots=True)
 class Authored:
     names: str
-    """As they were typed, without "et al." and the year."""
+    """As they were typed, but for slips, and without "et al." and the year."""
     family: str
     """The first one's family name."""
     numbers: list[int]
@@ -66,11 +66,9 @@ def authored(index: Index, text: str, among: Rows | None) -> Authored | None:
     names = names.strip(" ,")
     if not _NAMES.fullmatch(names):
         return None
-    people = [_Person(index, names)]
-    if not people[0].papers:
-        parts = (part.strip() for part in _BETWEEN_NAMES.split(names))
-        people = [_Person(index, part) for part in parts if part != names and _spellings(part)]
-    if not people or not all(person.is_meant for person in people):
+    people = list(_people_in(index, names))
+    # "large eddy" is no name, although there is an L. Eddy.
+    if not people or not all(person.is_exact or person.has_capitals for person in people):
         return None
     numbers = reduce(np.intersect1d, (np.array(list(each.papers), np.int64) for each in people))
     if not len(numbers) or (not has_et_al and _is_subject(index, names, len(numbers))):
@@ -83,18 +81,21 @@ def authored(index: Index, text: str, among: Rows | None) -> Authored | None:
         for first in int(year[1]) - 1, int(year[1]):
             merits.update(index.dated(dt.date(first, 1, 1), dt.date(int(year[1]), 12, 31)).tolist())
     best = sorted(index.newest(numbers), key=lambda number: -merits[number])
-    return Authored(names, people[0].family, best) if best else None
+    return (
+        Authored(" and ".join(each.name for each in people), people[0].family, best)
+        if best
+        else None
+    )
 
 
 class _Person:
     """The papers of whoever a typed name may mean, each with how well its author's name fits."""
 
     def __init__(self, index: Index, typed: str) -> None:
-        self._index, self._typed = index, typed
+        self._index, self.name = index, typed
         self.papers: Counter[int] = Counter()
         self.family = ""
-        self._is_exact = False
-        self._has_capitals = all(word[0].isupper() for word in typed.split())
+        self.is_exact = False
         for readings in self._readings():
             for parts in readings:
                 self._add(parts)
@@ -102,16 +103,27 @@ class _Person:
                 break
 
     @property
-    def is_meant(self) -> bool:
-        """Whether the words are a name: "large eddy" is not, although there is an L. Eddy."""
-        return self._is_exact or self._has_capitals
+    def has_capitals(self) -> bool:
+        return all(word[0].isupper() for word in self.name.split())
+
+    def mended(self) -> "_Person":
+        """If nobody has this full name, the author whose name is a letter away."""
+        parts = _spellings(self.name)[0]
+        if self.papers or len(parts) != 2 or min(map(len, parts)) < _SHORTEST_MENDED:
+            return self
+        given, family = parts
+        near = [f"{given} {other}" for other in sorted(one_letter_away(family))]
+        near += (f"{other} {family}" for other in sorted(one_letter_away(given)))
+        if not len(self._with(near)):
+            return self
+        return _Person(self._index, max(near, key=lambda name: len(self._with([name]))).title())
 
     def _readings(self) -> Iterator[list[_Parts]]:
         """The likeliest first."""
-        written = [parts for parts in _spellings(self._typed) if len(parts) <= _MOST_WORDS]
-        spaced = _INITIALS.sub(lambda initials: " ".join(initials[0]), self._typed)
+        written = [parts for parts in _spellings(self.name) if len(parts) <= _MOST_WORDS]
+        spaced = _INITIALS.sub(lambda initials: " ".join(initials[0]), self.name)
         with_initials = [
-            _initials_first(parts) if " " in self._typed else parts
+            _initials_first(parts) if " " in self.name else parts
             for parts in _spellings(spaced)
             if len(parts) <= _MOST_WORDS and max(map(len, parts)) > 1
         ]
@@ -119,19 +131,8 @@ class _Person:
             written += with_initials
         yield written
         yield with_initials
-        in_full = [parts for parts in written if len(parts) > 1 and min(map(len, parts)) > 1]
-        yield [(*parts[1:], parts[0]) for parts in in_full if self._has((*parts[1:], parts[0]))]
-        if self._has_capitals:
-            yield [near for parts in in_full for near in self._a_slip_away(parts)]
-
-    def _a_slip_away(self, parts: _Parts) -> Iterator[_Parts]:
-        """Of a given name and a family name, either of which may be somebody else's too."""
-        if len(parts) == 2 and min(map(len, parts)) >= _SHORTEST_MENDED:
-            given, family = parts
-            near = [(given, other) for other in sorted(one_letter_away(family))]
-            near += ((other, family) for other in sorted(one_letter_away(given)))
-            if len(self._with(map(" ".join, near))):
-                yield from filter(self._has, near)
+        turned = ((*parts[1:], parts[0]) for parts in written if min(map(len, parts)) > 1)
+        yield [parts for parts in turned if len(self._with([f"{parts[0]} {parts[-1]}"]))]
 
     def _add(self, parts: _Parts) -> None:
         *given, family = parts
@@ -148,17 +149,26 @@ class _Person:
             )
         if len(loose):
             self.papers |= Counter([*exact.tolist(), *loose.tolist()])
-            self.family, self._is_exact = family, self._is_exact or bool(len(exact))
-
-    def _has(self, parts: _Parts) -> bool:
-        return bool(len(self._with([f"{parts[0]} {parts[-1]}"])))
+            self.family, self.is_exact = family, self.is_exact or bool(len(exact))
 
     def _with(self, keys: Iterable[str]) -> Rows:
         return self._index.with_facet(f"by {key}" for key in keys)
 
 
+def _people_in(index: Index, names: str) -> Iterator[_Person]:
+    """A comma may stand within a name, or between two."""
+    for name in filter(_spellings, _BETWEEN_NAMES.split(names)):
+        whole = _Person(index, name.strip(" ,"))
+        if whole.is_exact or "," not in whole.name:
+            yield whole.mended() if whole.has_capitals else whole
+        else:
+            yield from (
+                _Person(index, part.strip()) for part in filter(_spellings, name.split(","))
+            )
+
+
 def _initials_first(parts: _Parts) -> _Parts:
-    """ "Hinton G E" as "G E Hinton"."""
+    """Turns "Hinton G E" into "G E Hinton"."""
     end = max(place for place, part in enumerate(parts, 1) if len(part) > 1)
     return (*parts[end:], *parts[:end])
 

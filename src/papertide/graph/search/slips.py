@@ -24,13 +24,13 @@ def respelled(index: Index, query: Query, progress: Progress) -> Query:
     """
     spellings, text = query.spellings(), query.text
     clauses = {term: _any_phrase(spellings[term]) for term in query.terms}
-    held = {term: clause for term, clause in clauses.items() if _rows_holding(index, clause, 1)}
-    unknown = [term for term in query.terms if term not in (*held, *query.required)]
-    slips = [word for word in unknown if _is_strange(word)]
+    strange = (term for term in query.terms if term not in query.required and _is_strange(term))
+    slips = [word for word in strange if not _rows_holding(index, clauses[word], 1)]
     for word in slips[:_MOST_CORRECTED]:
+        others = [clauses[term] for term in query.terms if term not in slips]
         near = one_letter_away(word.lower())
         # "Yoshua Bengo" means the word that stands beside "Yoshua", not the commoner "bingo".
-        if meant := _commonest(index, near, list(held.values())) or _commonest(index, near, ()):
+        if meant := _commonest(index, near, others) or _commonest(index, near, ()):
             meant = meant.capitalize() if word.istitle() else meant
             progress.notice(f"No paper has “{word}”; searching for “{meant}”.")
             text = re.sub(rf"\b{word}\b", meant, text)
