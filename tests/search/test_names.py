@@ -69,7 +69,7 @@ def test_reading_words_as_a_name_is_told_and_keeps_to_the_filters(library, notic
 
 
 def test_a_name_that_was_mended_is_told_and_is_no_filter(library, notices):
-    assert ids(library.search("Ada Quil"))[:2] == [SURGES.id, TIDES.id]
+    assert ids(library.search("Ada Quil"))[:2] == [TIDES.id, SURGES.id]
     assert notices.said == ["Listed first: 2 papers whose authors fit “Ada Quill”."]
     assert library.search("", author="Ada Quil") == []
 

@@ -44,4 +44,7 @@ def test_first_hits_are_shown_while_the_whole_search_runs(reader, library, clien
 
 def test_an_id_that_is_not_stored_gets_a_button_that_fetches_it(reader, client):
     form = parsed(client.page("/search", q="arXiv 2601.99999.")).select_one("main [method=post]")
-    assert (form["action"], form.input["value"]) == ("/do/report", "2601.99999")
+    assert (form["action"], form.select_one("[name=paper]")["value"]) == (
+        "/do/report",
+        "2601.99999",
+    )
