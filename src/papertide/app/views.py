@@ -242,7 +242,9 @@ def _stored_citations(library: Library, version: str) -> dict[int | None, str]:
     return {position: id for position, id in named.items() if id in stored}
 
 
-def _unstored_references(document: Document, stored: Container[int]) -> tuple[Reference, ...]:
+def _unstored_references(
+    document: Document, stored: Container[int | None]
+) -> tuple[Reference, ...]:
     mentions = Counter(key for paragraph in document.paragraphs for key in paragraph.cites)
     others = (work for position, work in enumerate(document.references) if position not in stored)
     return tuple(sorted(others, key=lambda work: -mentions[work.key]))
