@@ -3,6 +3,7 @@
 import datetime as dt
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -10,6 +11,7 @@ from loopback import Reply
 from publishers import ABOUT, DAY, Publishers, arxiv_id, title
 from release.homes import HOMES, unpack
 from sources.replies import rss
+from world import papers_of, write_listing
 
 from papertide import InputError, Library
 from papertide.store import readers
@@ -94,6 +96,18 @@ def test_a_digest_from_a_clock_that_was_ahead_gets_a_true_date(
     assert f"1. {title(march(11))}" in mail.bodies()[-1]
     assert reader.digest_view(march(10)).verdicts == {picked.id: "selected"}
     assert [paper.id for paper in reader.reading_list()] == [picked.id]
+
+
+def test_a_listing_dated_in_the_future_takes_no_papers_with_it(world, start, tmp_path):
+    world.journal_days = {march(9), march(10)}
+    reader, _ = start("quant-ph", feeds=[world.journal])
+    mistyped = replace(papers_of(0)[0], date=dt.date(2062, 3, 9))
+    with Library() as library:
+        library.import_listings(write_listing(tmp_path / "day.jsonl", [mistyped]))
+    for day in (march(9), march(10)):
+        digest = reader.digest()
+        assert (digest.date, digest.considered, reader.digest_view().newest_papers) == (day, 2, day)
+        world.now += DAY
 
 
 def test_a_clock_that_is_behind_changes_no_date(world, start):

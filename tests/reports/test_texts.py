@@ -10,7 +10,7 @@ from reports.papers import ABSTRACT, BODY, ID, RESULT, SUMMARY, TITLE, packed
 from sources.replies import api_entry, feed, oai, record
 from world import write_days
 
-from papertide import Library, Paper
+from papertide import Library, NotFoundError, Paper
 
 
 @pytest.fixture
@@ -61,6 +61,17 @@ def test_a_paper_is_read_without_oai_pmh(library, reader, server, answer, versio
     with Library(settings=server.settings()) as online:
         report = online.reader().report(ID)
     assert (report.basis, report.version) == ("latex", f"{ID}v{version}")
+
+
+def test_an_unknown_paper_is_read_while_only_arxivs_files_can_be_had(reader, server):
+    server.on("*", Reply(status=503))
+    server.on(f"/src/{ID}v1", packed())
+    with Library(settings=server.settings()) as online:
+        report = online.reader().report(ID)
+        assert (report.basis, report.paper.id, report.paper.title) == ("latex", ID, TITLE)
+        with pytest.raises(NotFoundError, match="could not be looked up"):
+            online.reader().report("2603.99999")
+        assert online.graph.get(Paper, "2603.99999") is None
 
 
 def test_a_link_to_a_pdf_and_one_to_a_page(reader, server, pdf, command, monkeypatch):

@@ -60,13 +60,13 @@ def fetch_for(home: Home, profile: Profile, day: dt.date | None = None) -> list[
 
     Returns why some could not be had. That is a ServiceError if it leaves nothing to choose from.
     """
-    if home.settings.offline or (day and _has_papers(home, day)):
+    if home.settings.offline or (day and has_papers(home, day)):
         return []
     keys = subscriptions.followed(profile)
     before = subscriptions.last_failures(home, keys)
     home.http.forget_outages()
     failures = fetch(home, keys, back_to=day)
-    if failures.causes and not _has_papers(home, day):
+    if failures.causes and not has_papers(home, day):
         raise ServiceError(" ".join(failures.causes))
     if before.causes and not failures.causes:  # The network is back, perhaps for the model too.
         home.embeddings.try_again()
@@ -133,7 +133,8 @@ def find_paper(home: Home, typed: str) -> Paper:
     return found[0]
 
 
-def _has_papers(home: Home, day: dt.date | None) -> bool:
+def has_papers(home: Home, day: dt.date | None = None) -> bool:
+    """Whether any are listed, on that day or at all."""
     with home.database.reading() as connection:
         last = papers.last_listing_day(connection, day or dt.date.max)
     return last is not None and day in (None, last)

@@ -60,8 +60,18 @@ def text_of(home: Home, wanted: str | Path, *, refresh: bool = False) -> PaperTe
         return _of_forum(home, forum, refresh=refresh)
     if is_address(wanted) and not _is_id(home, wanted):
         return _of_link(home.seen_by(home.viewer), wanted)
-    _, number = arxiv_reference(wanted) or (None, None)
-    return _of_paper(home, fetch.find_paper(home, wanted), number, refresh=refresh)
+    on_arxiv, number = arxiv_reference(wanted) or (None, None)
+    try:
+        paper = fetch.find_paper(home, wanted)
+    except NotFoundError as unknown:
+        if not on_arxiv or home.settings.offline:
+            raise
+        try:  # arXiv's files may be there while its records are not.
+            ingest_paper(home, f"{on_arxiv}v{number}" if number else on_arxiv)
+        except (InputError, NotFoundError, ServiceError):
+            raise unknown from None
+        paper, refresh = home.stored_paper(on_arxiv), False
+    return _of_paper(home, paper, number, refresh=refresh)
 
 
 def text_of_file(home: Home, path: Path, meant: Paper | None = None) -> PaperText:

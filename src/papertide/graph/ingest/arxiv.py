@@ -2,13 +2,14 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from papertide.core.errors import NotFoundError, ServiceError
 from papertide.core.records.document import Document
 from papertide.core.records.graph import Version
 from papertide.core.records.ingest import IngestJob
-from papertide.core.records.paper import arxiv_reference
+from papertide.core.records.paper import Paper, arxiv_reference
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import IngestRun, IngestTask, open_run, record_jobs
 from papertide.graph.linking import link_pending
@@ -118,7 +119,8 @@ class ArxivIngest:
         paper_id, asked = _id_and_version(source)
         history = self._history_by_any_way(paper_id)
         number = _version_wanted(history, asked)
-        self._store_metadata(history)
+        if history.paper.title:
+            self._store_metadata(history)
         with self._home.database.reading() as connection:
             version = queries.get(connection, Version, f"{paper_id}v{number}")
             has_text = version and ids_with_text(connection, [version.id])
@@ -147,9 +149,9 @@ class ArxivIngest:
         except ServiceError:
             with self._home.database.reading() as connection:
                 stored = papers.get(connection, [paper_id])
-            if not stored:
-                raise
-            paper, way = stored[paper_id], f"{paper_id} may have a newer version than is known."
+            # Its own text will describe an unknown one, until arXiv's record outranks that.
+            paper = stored.get(paper_id) or Paper(paper_id, "", source="library")
+            way = f"{paper_id} may have a newer version than is known."
         self._home.progress.notice(f"{cause} {way}")
         return History(paper, submitted=())
 
@@ -168,7 +170,8 @@ class ArxivIngest:
         self, history: History, number: int, connection: Connection, document: Document
     ) -> StoredVersion:
         now, time = self._home.now(), _public_since(history, number) if history.submitted else None
-        return keep_version(connection, history.paper, document, now, number=number, time=time)
+        paper = history.paper if history.paper.title else _described_by(document, history.paper)
+        return keep_version(connection, paper, document, now, number=number, time=time)
 
     def _listing(self, pages: Iterable[Harvest]) -> tuple[dict[str, History], dt.date | None]:
         """The papers on these pages, and the day on which arXiv answered."""
@@ -185,6 +188,11 @@ class ArxivIngest:
 def crawl_job(category: str) -> str:
     """The name of the job that records how far a category has been crawled."""
     return f"crawl:{category}"
+
+
+def _described_by(document: Document, paper: Paper) -> Paper:
+    title, authors = document.title or paper.id, tuple(one.name for one in document.authors)
+    return replace(paper, title=title, abstract=document.abstract, authors=authors)
 
 
 def _version_wanted(history: History, asked: int | None) -> int:
