@@ -162,6 +162,17 @@ def test_a_lasting_failure_is_told_once_and_tried_once_a_day(world, online, star
     assert "HTTP 403" in fault.text
 
 
+def test_a_reader_whose_only_source_is_closed_is_not_told_that_nothing_is_new(
+    world, online, start, mail
+):
+    _, delivery = start("quant-ph")
+    online.on("/atom/*", Reply(status=403))
+    for _ in range(2):
+        assert [len(delivery.daily(at=dt.time(7))) for _ in range(2)] == [1, 0]
+        world.now += DAY
+    assert mail.subjects == ["A source does not work"]
+
+
 def test_a_feed_that_stays_down_becomes_a_lasting_failure(world, start):
     _, delivery = start("quant-ph", feeds=[world.journal])
     world.faults, tries = {"journal"}, []

@@ -52,7 +52,7 @@ def latest_day(home: Home) -> dt.date:
         day = papers.last_listing_day(connection, horizon(home))
         day = day or papers.last_listing_day(connection)
     if day is None:
-        cause = "Papertide is offline" if home.settings.offline else "no source has any yet"
+        cause = "Papertide is offline" if home.settings.offline else "none has been fetched"
         raise NotFoundError(f"No papers are stored, and {cause}. `papertide import` adds listings.")
     return day
 

@@ -12,7 +12,7 @@ from papertide.app.candidates import Candidates, gather_again, gather_candidates
 from papertide.app.delivery import outgoing
 from papertide.app.digests import RankedList
 from papertide.app.event_log import EventLog
-from papertide.app.fetch import fetch
+from papertide.app.fetch import fetch, has_papers
 from papertide.app.home import Home
 from papertide.app.locking import alone
 from papertide.core.errors import InputError, PapertideError
@@ -40,9 +40,9 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
                 run.problems += run.failures.passing
         for run in due:
             with run.step():
-                run.digest = get_or_make_digest(
-                    run.log.home, run.log, fetch_failed=bool(run.problems)
-                )
+                if has_papers(home) or not run.failures.outcomes:  # Else the cause is known.
+                    failed = bool(run.problems)
+                    run.digest = get_or_make_digest(run.log.home, run.log, fetch_failed=failed)
             run.deliver()
         for run in due:  # Reports are slow, and nobody's digest should wait for them.
             run.write_reports()
@@ -169,7 +169,7 @@ class _Run:
         with self.step():
             is_news = self.digest and outgoing.post_digest(home, reader_id, self.digest, causes)
             # With every source out of order, "no new papers" would not be true.
-            if not is_news and (causes or not self.failures.is_total):
+            if not is_news and (causes or (self.digest and not self.failures.is_total)):
                 outgoing.post_no_digest(home, reader_id, self.digest, causes)
         with self.step():
             self._tell_lasting_failures()

@@ -209,6 +209,8 @@ def _daily_runs(home: Home, readers: Readers) -> Iterator[Finding]:
     yield from jobs
     is_scheduled = any(finding.state == "ok" for finding in jobs)
     remedy = "Run `papertide daily`, and read what it says."
+    failed = subscriptions.last_failures(home, _followed(readers)).outcomes.values()
+    shown = {outcome.problem for outcome in failed}
     for name, log in readers.items():
         with home.database.reading() as connection:
             last = outbox.latest_runs(connection, log.reader_id, 1)
@@ -216,8 +218,10 @@ def _daily_runs(home: Home, readers: Readers) -> Iterator[Finding]:
             said = f"The last run for {name}, on {run.started:%Y-%m-%d},"
             if is_scheduled and home.now() - run.started > _OVERDUE:
                 yield Finding("schedule", "fault", f"{said} is too long ago.", remedy)
-            elif run.problems or not run.finished:
-                end = f"had problems. {run.problems[0]}" if run.problems else "has not finished."
+            elif (
+                problems := [one for one in run.problems if one not in shown]
+            ) or not run.finished:
+                end = f"had problems. {problems[0]}" if problems else "has not finished."
                 yield Finding("schedule", "note", f"{said} {end}", remedy)
 
 

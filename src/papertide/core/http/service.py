@@ -283,7 +283,7 @@ class SourcePolicy(Policy):
                 return Outage(cause, affects="service", refusal=RefusedError)
             if is_server_error:
                 return self._passing(service, reply.answered, retry=wait or True)
-            cause = f"{reply.answered}: it wants fewer requests, so try again in a few minutes"
+            cause = f"{reply.answered}; it wants fewer requests, so try again in a few minutes"
             return Outage(cause, retry=wait or True, affects="service", refusal=RefusedError)
         explanation = reply.body[:8192].lower()
         only_this_item = service.per_item and b"access denied" not in explanation

@@ -67,13 +67,19 @@ class NotesFolder(FileChannel):
         path = self.path / f"Papertide {message.key}.md"
         if not path.exists():  # The reader may have written in it, so it is only ever added to.
             write_text(path, f"# {message.subject}\n{_note(message)}")
-        elif start:
+        elif start or _is_another(message, path):
             with file_errors(path, "write"), path.open("a", encoding="utf-8") as file:
                 file.write(_note(message.part(start, len(message.blocks))))
         yield len(message.blocks)
 
     def send_report(self, report: Report) -> None:
         save_note(report, self.path)
+
+
+def _is_another(message: Message, path: Path) -> bool:
+    """Whether the note is of another digest, which a wrong clock gave the same date."""
+    text = read_bytes(path).decode(errors="replace")
+    return bool(message.numbered) and not any(escaped(id) in text for id in message.numbered)
 
 
 def _note(message: Message) -> str:
