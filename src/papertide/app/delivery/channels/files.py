@@ -79,7 +79,8 @@ class NotesFolder(FileChannel):
 def _is_another(message: Message, path: Path) -> bool:
     """Whether the note is of another digest, which a wrong clock gave the same date."""
     text = read_bytes(path).decode(errors="replace")
-    return bool(message.numbered) and not any(escaped(id) in text for id in message.numbered)
+    is_digest = text.startswith("# ") and bool(message.numbered)
+    return is_digest and not any(escaped(id) in text for id in message.numbered)
 
 
 def _note(message: Message) -> str:
