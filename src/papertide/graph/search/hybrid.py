@@ -15,8 +15,8 @@ from papertide.nlp.terms import phrases_of
 from papertide.nlp.topics import written_out
 from papertide.store.search_index import IndexedText, Rows, owner, owners, position
 
-WEIGHTS = {"bm25": 0.5, "whole": 4.7, "together": 10.0, "cosine": 5.8, "best cosine": 7.5}
-WEIGHTS_OF_WORDS = {"bm25": 3.0, "whole": 4.7, "together": 10.0}
+WEIGHTS = {"bm25": 7.4, "whole": 3.8, "together": 8.3, "cosine": 4.9, "best cosine": 6.4}
+WEIGHTS_OF_WORDS = {"bm25": 11.2, "whole": 5.3, "together": 15.2}
 """For a search without an embedder. `scripts/fit/search.py` fits both."""
 
 _BY_WORDS, _BY_VECTOR, _BY_RELATED_TERMS = 25, 80, 15
@@ -84,7 +84,8 @@ class Finder:
     def measures(self, rows: Sequence[int]) -> dict[str, Numbers]:
         """Each of `WEIGHTS` or of `WEIGHTS_OF_WORDS` for these candidates. None is above 1."""
         said = coverage(self._words, self._query.terms, rows, [self._texts[row] for row in rows])
-        bm25 = np.array([self._bm25.get(row, 0.0) for row in rows])
+        # If no text says nearly all of the query, its very words are not those of the field.
+        bm25 = np.array([self._bm25.get(row, 0.0) for row in rows]) * said.whole.max() ** 4
         found = {"bm25": bm25, "whole": said.whole, "together": said.together}
         if not self._cosines.keys() >= set(rows):
             return found
