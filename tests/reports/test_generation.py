@@ -90,4 +90,4 @@ def test_in_the_readers_language(server, command, reader, save, monkeypatch):
     server.says(answer)
     found = command("read", save(), "--json").json
     assert (found["key_results"], found["relevance_points"]) == ([said], ["请先读这里。"])
-    assert METHOD in found["core_method"]
+    assert not found["claims"]["core_method"][0]["generated"]

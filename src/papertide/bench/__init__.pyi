@@ -6,5 +6,7 @@ from . import plots as plots
 from . import question_sets as question_sets
 from . import questions as questions
 from . import replay as replay
+from . import reports as reports
 from . import search as search
+from . import sentence_sets as sentence_sets
 from . import stream as stream

@@ -4,19 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from textwrap import shorten
 from typing import Literal
 
-from papertide.core.records.document import Document, Figure, Reference, Table
+from papertide.core.records.document import Document, Figure, Table
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.profile import Direction, Profile
-from papertide.core.records.report import CitedWork, Claim, Exhibit, Report
+from papertide.core.records.report import Claim, Exhibit, Report
 from papertide.core.text import FORMULA, counted, short_title
 from papertide.nlp.embedding import Affinity, Embeddings
 from papertide.nlp.people import author_named
 from papertide.nlp.subjects import subjects_of, unlike
 from papertide.nlp.topics import mentions
-from papertide.reports.paper_structure import Role, paragraph_roles, section_name, section_role
+from papertide.reports.paper_structure import (
+    Role,
+    mentions_by_paragraph,
+    paragraph_roles,
+    section_name,
+    section_role,
+)
 from papertide.reports.sections import EXTRACTED
 
 # How near a paper is to a direction, as a share of how alike the direction's own papers are.
@@ -40,10 +45,7 @@ _ROUTINE_CAPTION = re.compile(
 _EXHIBIT_MENTIONS: dict[Role, float] = {
     "introduction": 1.5, "conclusion": 2, "results": 1.2, "setup": 0.3, "appendix": 0.1,
 }  # fmt: skip
-_WORK_MENTIONS: dict[Role, float] = {"related": 0.4, "appendix": 0.3, "aside": 0}
 _MOST_ROWS, _MOST_COLUMNS = 14, 9
-_MOST_WORKS = 3
-_LONGEST_ENTRY = 200
 
 _CODE_LINK = re.compile(
     r"(?:https?://)?(?:www\.)?((?:github\.com|gitlab\.com|bitbucket\.org|huggingface\.co"
@@ -108,13 +110,16 @@ def fits(
 
 
 def relevance_remarks(
-    paper: Paper, profile: Profile, fitting: Sequence[Fit]
+    paper: Paper, profile: Profile, fitting: Sequence[Fit], besides: Paper | None
 ) -> Iterator[tuple[str, str]]:
-    """Each remark, with the topic on which a sentence should be quoted for it, if any."""
+    """Each remark, with the topic on which a sentence should be quoted for it, if any.
+
+    `besides` is a paper that another remark names.
+    """
     if fitting:
         best = fitting[0]
         yield best.describe(), best.interest
-        if best.pick and best.recommendation != "skip":
+        if best.pick and best.pick != besides and best.recommendation != "skip":
             yield f"Of your papers, it is most like “{short_title(best.pick.title)}”.", ""
         for second in fitting[1:2]:
             is_same_subject = second.direction.same_family(best.direction)
@@ -210,7 +215,7 @@ def _words(text: str) -> float:
     return len(prose.split()) + (len(text) - len(prose)) / _FORMULA_CHARACTERS_A_WORD
 
 
-# The figure, the table and the cited works that it rests on most.
+# The figure and the table that it rests on most.
 
 
 def key_figure(document: Document) -> Exhibit | None:
@@ -227,30 +232,11 @@ def key_table(document: Document) -> Exhibit | None:
     return exhibit.replace(cells=cells) if is_small else exhibit
 
 
-def cited_works(document: Document, stored: Mapping[int, Paper]) -> list[CitedWork]:
-    """All references, the most leaned on first. `stored` has the papers of some of them."""
-    references = document.references
-    weights = [0.0] * len(references)
-    citing: list[list[int]] = [[] for _ in references]
-    for paragraph, role, targets in _mentions(document, "citation"):
-        for target in targets:
-            # One of a long list of citations is hardly leaned on.
-            weights[target] += _WORK_MENTIONS.get(role, 1) / len(targets) ** 0.5
-            citing[target].append(paragraph)
-    order = sorted(range(len(references)), key=lambda place: -weights[place])
-    return [_work(references[place], stored.get(place), citing[place]) for place in order]
-
-
-def leaned_on(works: Sequence[CitedWork]) -> tuple[CitedWork, ...]:
-    leaned = (work for work in works[:_MOST_WORKS] if work.mentions > 1 and work.title)
-    return tuple(sorted(leaned, key=lambda work: -work.mentions))
-
-
 def _key_exhibit(
     document: Document, kind: str, exhibits: Sequence[Figure | Table]
 ) -> Exhibit | None:
     weights = {place: 0.0 for place, exhibit in enumerate(exhibits) if exhibit.caption}
-    for _, role, targets in _mentions(document, kind):
+    for _, role, targets in mentions_by_paragraph(document, kind):
         for target in targets & weights.keys():
             weights[target] += _EXHIBIT_MENTIONS.get(role, 1)
 
@@ -271,24 +257,6 @@ def _key_exhibit(
     return Exhibit(position=best, name=name, caption=exhibits[best].caption)
 
 
-def _mentions(document: Document, kind: str) -> Iterator[tuple[int, Role, set[int]]]:
-    """For each paragraph: its position, its role and what of this kind it mentions."""
-    for place, role in enumerate(paragraph_roles(document)):
-        found = (mention for mention in document.paragraphs[place].mentions if mention.kind == kind)
-        yield place, role, {mention.target for mention in found if mention.target is not None}
-
-
-def _work(reference: Reference, paper: Paper | None, citing: Sequence[int]) -> CitedWork:
-    named = Paper(reference.arxiv_id or reference.doi, "")
-    return CitedWork(
-        title=paper.title if paper else reference.title or shorten(reference.text, _LONGEST_ENTRY),
-        paper=paper.id if paper else "",
-        link=(paper or named).link,
-        mentions=len(citing),
-        paragraph=citing[0] if citing else None,
-    )
-
-
 # What to do next.
 
 
@@ -296,7 +264,7 @@ def next_actions(report: Report, document: Document) -> Iterator[str]:
     paper = report.paper
     if report.basis == "abstract":
         where = f" at {paper.link}" if paper.link else ""
-        yield f"Get the full text{where}, and `papertide read` it."
+        yield f"For its method and limitations, get the full text{where}, and `papertide read` it."
     if names := [exhibit.name for exhibit in (report.figure, report.table) if exhibit]:
         yield f"Look at {' and '.join(names)}."
     if code := _code_link(paper.comment, document):

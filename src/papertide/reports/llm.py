@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import BaseModel, create_model
 
 from papertide.core.errors import ModelError
 from papertide.core.records.document import Document
-from papertide.core.records.profile import ReportPreferences
 from papertide.core.records.report import CLAIM_SECTIONS, Claim, Evidence
 from papertide.core.text import tidy
 from papertide.nlp.llm import LanguageModel, grounding
-from papertide.reports.extraction import Claims, Extractor, Ranked, sentences_wanted
+from papertide.reports.extraction import Claims, Extractor, Ranked, Wanted
 from papertide.reports.paper_structure import PaperSentence, evidence, passage
 from papertide.reports.sections import EXTRACTED
 
 PURPOSE = "report"
-_RETRIEVED = 8
 _TOKENS_A_POINT = 150
 _LONGEST_POINT = 700
 _INSTRUCTIONS = """\
@@ -53,24 +52,22 @@ class ModelWriter:
     notes: list[str] = field(default_factory=list)
     """What was dropped, and why."""
 
-    def write(self, extractor: Extractor, ranked: Ranked, preferences: ReportPreferences) -> Claims:
+    def write(self, extractor: Extractor, ranked: Ranked, wanted: Wanted) -> Claims:
         """The extracted sections in which every point passed the checks."""
-        counts = {section.name: sentences_wanted(section, preferences) for section in EXTRACTED}
         fields = "\n".join(
-            f"- {section.name} ({counts[section.name]}): {section.asks_for}"
-            for section in EXTRACTED
+            f"- {one.name} ({count}): {one.asks_for}" for one, count in wanted.items()
         )
         instructions = _INSTRUCTIONS.format(fields=fields, language=self.language or "English")
-        material = _material(extractor.document, ranked)
-        tokens = _TOKENS_A_POINT * sum(counts.values())
+        material = _material(extractor, ranked)
+        tokens = _TOKENS_A_POINT * sum(wanted.values())
         try:
             reply = self.model.ask(PURPOSE, instructions, material, _Reply, max_tokens=tokens)
         except ModelError as error:
             self.notes.append(f"{error} The report is in the paper's own words.")
             return {}
         written: Claims = {}
-        for section in EXTRACTED:
-            points = getattr(reply, section.name)[: counts[section.name]]
+        for section, count in wanted.items():
+            points = getattr(reply, section.name)[:count]
             try:
                 claims = [self._checked(point, extractor) for point in points]
             except grounding.UnfoundedError as fault:
@@ -118,15 +115,14 @@ class ModelWriter:
         return Claim(text=text, evidence=(quote,), generated=True)
 
 
-def _material(document: Document, ranked: Ranked) -> str:
+def _material(extractor: Extractor, ranked: Ranked) -> str:
     """The best of every section come first, because a small context loses the end."""
-    best = (
-        rows[rank][1] for rank in range(_RETRIEVED) for rows in ranked.values() if rank < len(rows)
-    )
+    document = extractor.document
+    best = (one for row in zip_longest(*ranked.values()) for one in row if one)
     excerpts = (
-        evidence(document, candidate.before or candidate.sentence, candidate.sentence)
-        for candidate in dict.fromkeys(best)
-        if candidate.sentence.paragraph is not None
+        evidence(document, extractor.merits.before.get(one, one).sentence, one.sentence)
+        for one in dict.fromkeys(best)
+        if one.sentence.paragraph is not None
     )
     lines = [f"[{excerpt.section or 'Text'}] {excerpt.quote}" for excerpt in excerpts]
     return "\n".join([f"[Title] {document.title}", f"[Abstract] {document.abstract}", *lines])

@@ -1,8 +1,9 @@
 """A paper as a report sees it: what each section is for, and its sentences with their places."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from papertide.core.records.document import Document, Mention
@@ -31,7 +32,7 @@ _ROLE_HEADINGS: dict[Role, str] = {
     r"|^(?:paper )?(?:organi[sz]ation|outline)|^notations?\b|^proofs?\b|^contents",
     "limitations": r"^(?!.*\b(?:existing|prior|previous|current)\b)"
     r"(?:limitations?\b(?! of (?!(?:the|this|our) (?:study|work|approach|method)))"
-    r"|.*(?:\band |& |, )limitations?\b|threats to validity|caveats)",
+    r"|.*(?:\band |& |, |study |key )(?:limitations?|weaknesses)\b|threats to validity|caveats)",
     "introduction": r"^(?:general )?introduction|^motivation|contributions?$",
     "related": r"(?:related|prior|previous) (?:work|literature|research|studies)|^background"
     r"|literature review|^preliminar|state of the art",
@@ -56,6 +57,14 @@ THEOREM = re.compile(
 
 _BULLET = re.compile(r"(?:[•∙·*–—-]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +")
 _LONGEST_THEOREM = 700
+_CONTRIBUTIONS = re.compile(r"\bcontributions?\b.*(?::|(?:follows|following|below|fold)\.)$", re.I)
+_SECTION = re.compile(
+    r"(?:\b(?i:sections?|sect?s?\.|appendix|chapter) |§ ?)(?:\d|[A-Z]+\b)"
+    r"|\b(?:organi[sz]|structur)ed as\b"
+)
+_BRACKETS = re.compile(r"\([^()]*\)")
+_ORDINAL = re.compile(r"(?:Second|Third|Fourth|Final|Last)(?:ly)?,")
+_MOST_ITEMS, _SHORTEST_ITEM = 4, 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +76,8 @@ class PaperSentence:
     place: int
     """Its position among the sentences of its paragraph."""
     role: Role
+    heading: str = ""
+    """Of the innermost section."""
     mentions: tuple[Mention, ...] = ()
     is_footnote: bool = False
 
@@ -118,6 +129,13 @@ def section_name(document: Document, section: int | None) -> str:
     return f"{named[-1].number} {named[-1].title}".strip()
 
 
+def mentions_by_paragraph(document: Document, kind: str) -> Iterator[tuple[int, Role, set[int]]]:
+    """For each paragraph: its position, its role and what of this kind it mentions."""
+    for place, role in enumerate(paragraph_roles(document)):
+        found = (mention for mention in document.paragraphs[place].mentions if mention.kind == kind)
+        yield place, role, {mention.target for mention in found if mention.target is not None}
+
+
 def sentences_of(document: Document) -> list[PaperSentence]:
     found = [
         PaperSentence(document.abstract[start:end], None, start, place, "abstract")
@@ -127,11 +145,12 @@ def sentences_of(document: Document) -> list[PaperSentence]:
     for position, paragraph in enumerate(document.paragraphs):
         if paragraph.kind == "listing" or roles[position] == "aside":
             continue
+        role, heading = roles[position], document.section_title(paragraph.section)
         for place, (start, end) in enumerate(spans(paragraph.text)):
             inside = tuple(one for one in paragraph.mentions if start <= one.start < end)
             text, is_footnote = paragraph.text[start:end], paragraph.kind == "footnote"
             found.append(
-                PaperSentence(text, position, start, place, roles[position], inside, is_footnote)
+                PaperSentence(text, position, start, place, role, heading, inside, is_footnote)
             )
     return found
 
@@ -150,6 +169,42 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
         start = max(start, end + 1)
 
 
+def listed_contributions(sentences: Sequence[PaperSentence]) -> list[PaperSentence]:
+    """The first sentence of each item that follows "Our contributions are:"."""
+    introduction = [sentence for sentence in sentences if sentence.role == "introduction"]
+    openers = (at for at, one in enumerate(introduction) if _CONTRIBUTIONS.search(one.text))
+    if (opener := next(openers, None)) is None:
+        return []
+    items: list[PaperSentence] = []
+    is_due = True
+    for before, sentence in pairwise(introduction[opener:]):
+        # A bullet leaves a gap between two sentences.
+        is_due |= not sentence.place or sentence.start > before.end + 1
+        is_due |= bool(_ORDINAL.match(sentence.text))
+        if is_due and is_signpost(sentence.text):
+            break
+        if is_due and len(sentence.text.split()) >= _SHORTEST_ITEM:  # No run-in heading.
+            items.append(sentence)
+            is_due = False
+    return items[:_MOST_ITEMS]
+
+
+def own_theorems(sentences: Sequence[PaperSentence]) -> list[PaperSentence]:
+    """Those of the introduction whose headings credit nobody else."""
+    stated = ((one, THEOREM.match(one.text)) for one in sentences if one.role == "introduction")
+    return [
+        theorem
+        for theorem, heading in stated
+        if heading
+        and not any(cited.start - theorem.start <= heading.end() for cited in _cited(theorem))
+    ]
+
+
+def is_signpost(text: str) -> bool:
+    """Whether it is about the paper's sections, and not only points to one in brackets."""
+    return bool(_SECTION.search(_BRACKETS.sub("", text)))
+
+
 def passage(document: Document, paragraph: int | None) -> str:
     return document.abstract if paragraph is None else document.paragraphs[paragraph].text
 
@@ -161,6 +216,10 @@ def evidence(
     quote = passage(document, first.paragraph)[first.start : (last or first).end]
     section = None if first.paragraph is None else document.paragraphs[first.paragraph].section
     return Evidence(quote=quote, paragraph=first.paragraph, section=section_name(document, section))
+
+
+def _cited(sentence: PaperSentence) -> list[Mention]:
+    return [mention for mention in sentence.mentions if mention.kind == "citation"]
 
 
 def _role_named(title: str) -> Role | None:

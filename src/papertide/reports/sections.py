@@ -1,123 +1,101 @@
-"""How each extracted section of a report chooses its sentences.
-
-The cues are those of `sentence_patterns`, and the roles those of `paper_structure`.
-"""
-
-# ruff: noqa: C408
+"""The sections of a report that quote the paper, and how many sentences each takes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from papertide.core.records.profile import ReportPreferences
 from papertide.reports.paper_structure import Role
 
+_MORE_FOR_FOCUS = 2
+_PER_WISH = 0.25
+_AS_GOOD = 0.9
+"""Where a paper's wording is unusual all merits are low, so it is enough to be near the first."""
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, eq=False)
 class ExtractedSection:
     name: str
     """As in `core.records.report.SECTIONS`."""
     asks_for: str
     """What a language model is told to write."""
     counts: tuple[int, int, int]
-    """How many sentences it has in a short, a standard and a long report."""
-    turn: int
-    """Sections choose sentences in turns, the lowest number first."""
-    needs: str
-    """A sentence must have one of these cues or roles; `a+b` means both."""
-    cue_weights: Mapping[str, float]
-    role_weights: Mapping[Role, float]
-    abstract_cue: str = ""
-    """The abstract's sentences with this cue tell what belongs in the section."""
-    least_score: float = 0
-    brings_context: bool = True
-    """Whether a sentence such as "This fails for ..." brings the one that it refers to."""
+    """The most sentences that it has in a short, a standard and a long report."""
+    jobs: Mapping[str, float]
+    """How well each of `sentence_features.JOBS` suits it, from 0 to 1."""
+    least_merits: tuple[float, float]
+    """What its first sentence needs, and what a further one needs."""
     focus: str = ""
     """The value of the reader's `focus` that asks for more of this section."""
     home_role: Role = "body"
     """The part of a paper where a reader with that focus should start."""
 
+    def most_sentences(self, preferences: ReportPreferences) -> int:
+        count = self.counts[("short", "standard", "long").index(preferences.length)]
+        return count + _MORE_FOR_FOCUS if self.focus == preferences.focus else count
 
-EXTRACTED = (
-    ExtractedSection(
-        "one_sentence_summary",
-        asks_for="what the paper does and finds",
-        counts=(1, 1, 1), turn=1, brings_context=False,
-        needs="abstract here offers studies opens",
-        cue_weights=dict(
-            here=1.0, offers=1.5, studies=1.0, turn=2.5, finds=0.3, claims=0.3, we=0.5,
-            scene=-1.5, others=-1.0, cites=-0.5, plans=-2.0, leans=-1.0,
-        ),
-        role_weights={"abstract": 3.5, "introduction": 1.0, "conclusion": 0.8},
-    ),
-    ExtractedSection(
-        "research_background",
-        asks_for="the problem, and what was missing before",
-        counts=(1, 2, 4), turn=6,
-        focus="background", home_role="introduction",
-        needs="introduction related context gap scene", abstract_cue="scene",
-        cue_weights=dict(
-            context=0.6, gap=1.1, opens=1.0, scene=0.7, others=0.3,
-            we=-2.5, here=-3.0, own=-2.0, ours=-3.0, finds=-2.0, theorem=-3.0, listed=-2.0,
-        ),
-        role_weights={"introduction": 1.5, "related": -0.8, "abstract": 1.0},
-    ),
-    ExtractedSection(
-        "main_contributions",
-        asks_for="what is new",
-        counts=(1, 3, 4), turn=5,
-        needs="here+we offers studies claims listed turn theorem",
-        cue_weights=dict(
-            here=0.7, offers=1.5, studies=0.6, claims=1.2, listed=2.5, we=0.7, own=0.3,
-            scene=-2.0, others=-0.7, cites=-0.4, plans=-2.0, admits=-3.0, uses=-0.3,
-        ),
-        role_weights={"introduction": 1.5, "conclusion": 0.8, "abstract": 0.5, "body": -1.0},
-    ),
-    ExtractedSection(
-        "core_method",
-        asks_for="how it is done",
-        counts=(1, 3, 5), turn=4,
-        focus="method", home_role="method",
-        needs="means uses how method+we method+ours overview+we overview+ours",
-        abstract_cue="means",
-        cue_weights=dict(
-            means=2.0, uses=1.4, how=1.2, ours=0.7, offers=0.3, we=0.7, overview=0.6, own=0.3,
-            scene=-3.0, compares=-1.0, finds=-1.5, others=-1.2, gap=-0.5, context=-0.5,
-            plans=-2.5, admits=-3.0, theorem=-2.0, outcome=-2.0,
-        ),
-        role_weights={
-            "method": 1.0, "introduction": 1.0, "body": 0.4, "conclusion": 0.3, "abstract": 0.6,
-            "setup": -0.7, "results": -0.7,
-        },
-    ),
-    ExtractedSection(
-        "key_results",
-        asks_for="what was found, with its numbers",
-        counts=(2, 3, 6), turn=3,
-        focus="results", home_role="results",
-        needs="finds compares quantity theorem conclusion+we outcome", abstract_cue="outcome",
-        cue_weights=dict(
-            outcome=1.5, finds=1.6, compares=1.0, quantity=1.6, theorem=2.5, ours=0.3, we=0.3,
-            scene=-3.0, others=-1.5, cites=-0.6, plans=-2.5, admits=-3.0, uses=-1.0, offers=-0.3,
-            points=0.4, means=-2.0, gap=-0.5,
-        ),
-        role_weights={
-            "conclusion": 1.5, "results": 1.1, "introduction": 0.9, "abstract": 0.9, "body": 0.2,
-            "method": -0.7,
-        },
-    ),
-    ExtractedSection(
-        "limitations",
-        asks_for="only the limits of this work that its authors admit",
-        counts=(1, 2, 4), turn=2,
-        least_score=3.5,  # No limitation is better than a doubtful one.
-        focus="limitations", home_role="limitations",
-        needs="admits defers+we defers+conclusion conceded+weak limitations+weak",
-        cue_weights=dict(
-            admits=3.0, conceded=2.0, defers=2.0, weak=1.0, counts=0.8, we=0.4, ours=0.4,
-            scene=-4.0, plans=-0.5, offers=-2.0, finds=-1.0, others=-0.7,
-        ),
-        role_weights={
-            "limitations": 2.5, "conclusion": 1.0, "results": 0.0, "body": 0.0, "method": 0.0,
-            "abstract": 0.0, "introduction": -0.3, "setup": -0.5, "related": -5.0,
-        },
-    ),
-)  # fmt: skip
+    def least_merit(self, first: float | None, preferences: ReportPreferences) -> float:
+        """What its next sentence needs. `first` is the merit of its first, if it has one.
+
+        A reader who wants a long report, or more of this section, accepts weaker sentences.
+        """
+        least, further = self.least_merits
+        if first is None:
+            return least
+        wishes = (self.focus == preferences.focus) + (preferences.length == "long")
+        return max(min(further, max(first * _AS_GOOD, further / 2)) * _PER_WISH**wishes, least)
+
+
+SUMMARY = ExtractedSection(
+    "one_sentence_summary",
+    asks_for="what the paper does and finds",
+    counts=(1, 1, 1),
+    jobs={"aim": 1, "method": 0.5, "result": 0.5},
+    least_merits=(0, 1),
+)
+BACKGROUND = ExtractedSection(
+    "research_background",
+    asks_for="the problem, and what was missing before",
+    counts=(1, 2, 4),
+    jobs={"background": 0.5, "gap": 1},
+    least_merits=(0.08, 0.8),
+    focus="background",
+    home_role="introduction",
+)
+CONTRIBUTIONS = ExtractedSection(
+    "main_contributions",
+    asks_for="what is new",
+    counts=(1, 3, 4),
+    jobs={"aim": 1, "result": 0.4},
+    least_merits=(0.1, 0.6),
+)
+METHOD = ExtractedSection(
+    "core_method",
+    asks_for="how it is done",
+    counts=(1, 3, 5),
+    jobs={"method": 1, "aim": 0.5},
+    least_merits=(0.03, 0.6),
+    focus="method",
+    home_role="method",
+)
+RESULTS = ExtractedSection(
+    "key_results",
+    asks_for="what was found, with its numbers",
+    counts=(2, 4, 6),
+    jobs={"result": 1},
+    least_merits=(0.08, 0.45),
+    focus="results",
+    home_role="results",
+)
+LIMITATIONS = ExtractedSection(
+    "limitations",
+    asks_for="only the limits of this work that its authors admit",
+    counts=(1, 2, 4),
+    jobs={"limitation": 1},
+    least_merits=(0.35, 0.4),  # No limitation is better than a doubtful one.
+    focus="limitations",
+    home_role="limitations",
+)
+EXTRACTED = (SUMMARY, BACKGROUND, CONTRIBUTIONS, METHOD, RESULTS, LIMITATIONS)
+"""In a report's order, which is also that of the fitted weights."""
+BY_TURN = (SUMMARY, RESULTS, LIMITATIONS, CONTRIBUTIONS, METHOD, BACKGROUND)
+"""In the order in which they choose their sentences."""

@@ -19,6 +19,7 @@ from papertide.frontends.cli import (
     maintenance,
     papers,
     profile,
+    report_benchmark,
     search_benchmark,
     serve,
     start,
@@ -152,6 +153,7 @@ group.command()(benchmarks.coldstart)
 group.command()(benchmarks.questions)
 group.command()(formula_benchmark.formulas)
 group.command()(search_benchmark.search)
+group.command()(report_benchmark.reports)
 group.command()(benchmarks.build)
 group.command()(benchmarks.run)
 group.command()(benchmarks.models)

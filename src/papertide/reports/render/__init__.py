@@ -41,13 +41,17 @@ class OutlineItem:
         """The evidence to show under the text, which the text does not say itself."""
         if self.only_points:
             return []
-        return [evidence for evidence in self.evidence if evidence.quote != self.text]
+        return [evidence for evidence in self.evidence if not self._says(evidence)]
 
     @property
     def place(self) -> str:
         """Where the text stands or points, if no quote says so."""
         unquoted = (evidence for evidence in self.evidence if evidence not in self.quotes)
         return next((evidence.place for evidence in unquoted), "")
+
+    def _says(self, evidence: Evidence) -> bool:
+        """A summary is its quote without a lead-in such as "To this end,"."""
+        return bool(self.text) and evidence.quote.casefold().endswith(self.text.casefold())
 
 
 class OutlineSection(NamedTuple):
@@ -150,9 +154,8 @@ def _items(report: Report, section: ReportSection) -> list[OutlineItem]:
 
 def _claim_items(report: Report, section: ReportSection) -> list[OutlineItem]:
     claims = report.claims.get(section.name, ())
-    if not claims and section.kind == "extracted":
-        where = "the abstract" if report.basis == "abstract" else "the paper"
-        return [OutlineItem(f"Not found in {where}.", is_absent=True)]
+    if not claims and section.kind == "extracted" and report.basis != "abstract":
+        return [OutlineItem("None was recognised, but the paper may cover this.", is_absent=True)]
     return [
         OutlineItem(
             claim.text,

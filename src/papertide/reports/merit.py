@@ -1,0 +1,102 @@
+"""What a sentence is worth to a section of a report: the models' chance, and what they cannot see.
+
+They learned from people who had the whole paper before them. A report's reader has not, so a
+sentence must also be legible, stand alone and add to what the report has said.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from papertide.reports.legibility import has_numbers, legibility, refers_back
+from papertide.reports.paper_structure import listed_contributions, own_theorems
+from papertide.reports.sections import (
+    BACKGROUND,
+    CONTRIBUTIONS,
+    LIMITATIONS,
+    METHOD,
+    RESULTS,
+    SUMMARY,
+    ExtractedSection,
+)
+from papertide.reports.sentence_models import Judged
+
+_ABSTRACT_WORDING = 0.35
+"""The say that wording has in an abstract, where every sentence matters."""
+_CLEAR_WORDING = 0.35
+_OPENING_CHANCE = 0.3
+_IN_HOME, _IN_BODY, _ECHO = 0.6, 0.4, 0.15
+_MOST_THEOREMS = 2
+_FIRST_NUMBERS = 0.7
+"""A power that raises the chance of the first result to give numbers."""
+_ENOUGH_NEW_WORDS = 5
+_USUAL_OPENING = 0.2
+
+# What is left of a chance.
+_OUT_OF_THE_WAY, _SUMMARY_ELSEWHERE = 0.3, 0.07
+_FOLLOWING, _REFERRING, _REFERRING_SUMMARY = 0.7, 0.45, 0.15
+
+
+class Merits:
+    """For the sentences of one paper."""
+
+    def __init__(self, judged: Sequence[Judged]) -> None:
+        self.legible = {one: ease for one in judged if (ease := legibility(one.sentence))}
+        self.before = {one: before for before, one in pairwise(judged) if one.sentence.place}
+        """The sentence before each in its paragraph."""
+        sentences = [one.sentence for one in judged]
+        self.declared = {
+            CONTRIBUTIONS: listed_contributions(sentences),
+            RESULTS: own_theorems(sentences)[:_MOST_THEOREMS],
+        }
+        """What the authors themselves set apart as such."""
+        self._referring = {one for one in self.legible if refers_back(one.sentence.text)}
+        self._measuring = {one for one in self.legible if has_numbers(one.sentence.text)}
+        self._opening = next((o for o in self.legible if o.sentence.role == "introduction"), None)
+
+    def of(self, one: Judged, section: ExtractedSection, shown: Collection[Judged] = ()) -> float:
+        """From 0 to 1, in a report that has the sentences `shown`."""
+        merit = self._chance(one, section)
+        if one in self._measuring:
+            if section is RESULTS and self._measuring.isdisjoint(shown):
+                merit **= _FIRST_NUMBERS
+        elif section is not LIMITATIONS:
+            new = sum(not any(word in other.words for other in shown) for word in one.words)
+            merit *= min((new + 1) / (_ENOUGH_NEW_WORDS + 1), 1)
+        return merit * self.legible[one] * self._independence(one, section, shown)
+
+    def _chance(self, one: Judged, section: ExtractedSection) -> float:
+        chance, role = one.suits[section.name], one.sentence.role
+        if one.sentence in self.declared.get(section, ()):
+            return (1 + chance) / 2 * (1 - one.jobs["aside"])
+        wording = sum(share * one.jobs[job] for job, share in section.jobs.items())
+        if section is SUMMARY:
+            return chance * wording * (1 if role == "abstract" else _SUMMARY_ELSEWHERE)
+        if role == "abstract":
+            chance = _between(chance, wording, _ABSTRACT_WORDING)
+        elif role in ("related", "appendix"):
+            chance *= _OUT_OF_THE_WAY
+        elif section is BACKGROUND:
+            chance = max(chance, _OPENING_CHANCE * (one is self._opening))
+        elif section in (METHOD, RESULTS) and role in (section.home_role, "body"):
+            # Nobody labelled the body, where the model knows only what echoes the abstract.
+            share = _IN_HOME if role == section.home_role else _IN_BODY
+            chance = max(chance, share * wording * chance**_ECHO)
+        # Most places were learned in one field. In any other, the wording has to agree.
+        return chance * min(wording / _CLEAR_WORDING, 1)
+
+    def _independence(
+        self, one: Judged, section: ExtractedSection, shown: Collection[Judged]
+    ) -> float:
+        opens = min(one.opens / _USUAL_OPENING, 1)
+        if section is SUMMARY:
+            return opens * (_REFERRING_SUMMARY if one in self._referring else 1)
+        if one.sentence.role == "abstract" or self.before.get(one) in shown:
+            return 1
+        return _REFERRING if one in self._referring else _FOLLOWING + (1 - _FOLLOWING) * opens
+
+
+def _between(first: float, second: float, share: float) -> float:
+    """A mean of two chances, taken on their log odds. `share` is that of the second."""
+    yes = first ** (1 - share) * second**share
+    no = (1 - first) ** (1 - share) * (1 - second) ** share
+    return float(yes / (yes + no))
