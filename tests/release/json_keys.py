@@ -48,6 +48,7 @@ DATA = {
     "bench models": [""],
     "bench ratings": [".lists.methods"],
     "bench replay": [".methods", ".methods.*.kinds", ".methods.*.readers", ".readers"],
+    "bench reports": [".sections"],
     "bench run": [""],
     "bench search": [".methods"],
     "bench validity": [".methods"],
@@ -279,6 +280,11 @@ def _replays(run):
     judged = {"query": "codes", "relevant": own[:1]}, {"paper": own[0], "relevant": {own[1]: 3}}
     save_lines(Path("judged.jsonl"), *judged)
     run("bench search", "judged.jsonl")
+    trial = ["Tides", "Our sample of ports was small."]
+    save_lines(
+        Path("trial.jsonl"), {"id": "1", "sentences": trial, "limitations": [{"sentence": 1}]}
+    )
+    run("bench reports", "trial.jsonl")
 
 
 def _simulation(run):

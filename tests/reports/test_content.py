@@ -68,10 +68,11 @@ def test_wishes_change_reports_and_no_interest(reader, save, wish, grows):
 
 
 def test_less_evidence_leaves_the_remarks_bare(reader, save):
-    reader.feedback("shorter")  # So that a sentence on tides is left to quote.
-    assert reader.report(save()).claims["relevance_points"][0].evidence
+    aside = "Coastal tides also decide when oysters can be harvested from the mud flats."
+    path = save(body=rf"{BODY}\section{{Related work}} {aside}")
+    assert reader.report(path).claims["relevance_points"][0].evidence[0].quote == aside
     reader.feedback("less evidence")
-    assert not reader.report(save()).claims["relevance_points"][0].evidence
+    assert not reader.report(path).claims["relevance_points"][0].evidence
 
 
 def test_more_evidence_adds_a_second_passage(reader, save):
