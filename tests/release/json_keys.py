@@ -50,6 +50,7 @@ DATA = {
     "bench replay": [".methods", ".methods.*.kinds", ".methods.*.readers", ".readers"],
     "bench reports": [".sections"],
     "bench run": [""],
+    "bench related": [".methods"],
     "bench search": [".methods"],
     "bench validity": [".methods"],
     "categories": [""],
@@ -206,6 +207,8 @@ def _daily_loop(run):
     run("search", "tides --paragraphs")
     run("similar", PAPER)
     run("ask", f"Which harmonics are fitted? --paper {PAPER}")
+    run("compare", f"{PAPER} --ask 'Which harmonics are fitted?'")
+    run("related", "Surface codes need a decoder to correct errors on a logical qubit.")
 
 
 def _profile(run):
@@ -285,6 +288,9 @@ def _replays(run):
         Path("trial.jsonl"), {"id": "1", "sentences": trial, "limitations": [{"sentence": 1}]}
     )
     run("bench reports", "trial.jsonl")
+    save_lines(Path("citing.jsonl"), {"query": "Ports want tides [1].", "relevant": ["a"]})
+    save_lines(Path("cited.jsonl"), {"id": "a", "title": "Tides in ports"})
+    run("bench related", "citing.jsonl --corpus cited.jsonl")
 
 
 def _simulation(run):

@@ -7,8 +7,6 @@ from hypothesis import strategies as st
 from search.samples import BARNACLES, BRIDGES, DOCTORS, MOONS, SURGES, TIDES, ids, text
 
 from papertide import InputError, Paper
-from papertide.app.search import papers_about
-from papertide.core.records.search import Scope
 from papertide.graph.search import bm25, vectors
 
 
@@ -188,10 +186,3 @@ def test_a_sentence_beyond_the_embedded_opening_counts(with_model):
         *(Paper(f"2604.0000{n}", "A survey", opening + end) for n, end in enumerate(endings))
     )
     assert ids(with_model.search("bears prey on seals"))[0] == "2604.00000"
-
-
-def test_a_passage_leaves_no_vector_behind(with_model):
-    home, passage = with_model._home, 'Ice "melts when" a planet kneads its moon. ' * 40
-    assert ids(papers_about(home, passage, Scope(), 1)) == [MOONS.id]
-    assert home.embeddings.cached([passage.replace('"', "").strip()]) == {}
-    assert papers_about(home, " ?! ", Scope(), 1) == []

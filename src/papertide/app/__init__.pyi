@@ -1,8 +1,10 @@
 from . import background as background
 from . import bibtex as bibtex
+from . import comparison as comparison
 from . import delivery as delivery
 from . import digest_view as digest_view
 from . import digests as digests
+from . import drafts as drafts
 from . import feed_lists as feed_lists
 from . import feedback as feedback
 from . import fetch as fetch

@@ -16,6 +16,8 @@ from papertide.core.config import RESTORE_MARK, Settings, default_home, load_set
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.answer import Answer
+from papertide.core.records.comparison import ComparisonTable
+from papertide.core.records.draft import RelatedWork
 from papertide.core.records.events import Start
 from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
@@ -173,15 +175,30 @@ class Library:
         A paper is an id, a link, a file or a number in the last digest. `limit` is the number
         of passages. `earlier` has the questions that this one follows up.
         """
-        named: list[str | Path | Paper] = []
-        for paper in [papers] if isinstance(papers, str) else papers:
-            named += app.reports.papers_in(paper) if isinstance(paper, str) else [paper]
-        name = reader.name if reader else None
-        named = [
-            self.resolve_number(one, name=name) if isinstance(one, str) else one for one in named
-        ]
+        named = self._named(papers, reader)
         scope = Scope(None if named else _papers_of(reader))
         return app.questions.ask(self._home_of(reader), question, named, scope, limit, earlier)
+
+    def compare(
+        self,
+        papers: Sequence[str | Path | Paper],
+        *,
+        questions: Sequence[str] = (),
+        reader: Reader | None = None,
+    ) -> ComparisonTable:
+        """A row for each paper, named as for `ask`, with a further column for each question."""
+        asked = [questions] if isinstance(questions, str) else questions
+        return app.comparison.compare(self._home_of(reader), self._named(papers, reader), asked)
+
+    def related(
+        self, draft: str | Path, *, reader: Reader | None = None, limit: int = 3
+    ) -> RelatedWork:
+        """For each passage of a draft, up to `limit` papers that the draft does not cite yet.
+
+        They are of all that is stored, or of a reader's library. A `Path` is a file, and a `str`
+        is the text itself. Nothing of the draft is stored.
+        """
+        return app.drafts.related(self._home_of(reader), draft, Scope(_papers_of(reader)), limit)
 
     def index(self, *, embed: bool = False) -> IndexSize:
         """Update the search index now. With `embed`, every paper can be found by meaning alone."""
@@ -259,6 +276,18 @@ class Library:
 
     def _home_of(self, reader: Reader | None) -> Home:
         return self._home.seen_by(reader.name) if reader else self._home
+
+    def _named(
+        self, papers: Sequence[str | Path | Paper], reader: Reader | None
+    ) -> list[str | Path | Paper]:
+        """With what was typed told apart into files and ids, also for numbers in a digest."""
+        named: list[str | Path | Paper] = []
+        for paper in [papers] if isinstance(papers, str) else papers:
+            named += app.reports.papers_in(paper) if isinstance(paper, str) else [paper]
+        name = reader.name if reader else None
+        return [
+            self.resolve_number(one, name=name) if isinstance(one, str) else one for one in named
+        ]
 
     def _name(self, typed: str | None, known: Iterable[str]) -> str:
         names = list(known)

@@ -33,12 +33,10 @@ def ask(
     earlier: Sequence[str],
 ) -> Answer:
     """Of the named papers or, if there are none, of those in the scope that a search finds."""
-    asked = in_context(_checked(typed), list(map(tidy, earlier[-MOST_EARLIER:])))
+    asked = in_context(checked_question(typed), list(map(tidy, earlier[-MOST_EARLIER:])))
     if not 1 <= limit <= MOST_PASSAGES:
         raise InputError(f"The limit must be from 1 to {MOST_PASSAGES}.")
-    if len(papers) > MOST_PAPERS:
-        raise InputError(f"One question can be put to {MOST_PAPERS} named papers.")
-    texts, notes = _named(home, papers) if papers else _found(home, asked.in_full, scope)
+    texts, notes = named_texts(home, papers) if papers else _found(home, asked.in_full, scope)
     abstract_only: tuple[str, ...] = ()
     passages = list(_reviews(home, texts)) if is_about_reviews(asked) else []
     if not passages:
@@ -53,7 +51,7 @@ def ask(
     )
 
 
-def _checked(typed: str) -> str:
+def checked_question(typed: str) -> str:
     question = tidy(typed)
     if len(question) > LONGEST_QUESTION:
         raise InputError(
@@ -64,10 +62,14 @@ def _checked(typed: str) -> str:
     return question
 
 
-def _named(home: Home, papers: Sequence[str | Path | Paper]) -> tuple[list[PaperText], list[str]]:
+def named_texts(
+    home: Home, papers: Sequence[str | Path | Paper]
+) -> tuple[list[PaperText], list[str]]:
     """A paper that cannot be read is named in a note, unless none can."""
+    if len(papers) > MOST_PAPERS:
+        raise InputError(f"At most {MOST_PAPERS} papers can be named at a time.")
     texts, errors = {}, {}
-    for wanted in papers:
+    for wanted in home.progress.track(papers, "Reading papers", len(papers)):
         try:
             text = _text(home, wanted)
             texts[text.paper.id] = text

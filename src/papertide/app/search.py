@@ -18,8 +18,9 @@ from papertide.core.text import counted, tidy
 from papertide.graph import versions
 from papertide.graph.linking import link_pending
 from papertide.graph.search import lookup
+from papertide.graph.search.citable import Citable, citable_papers
 from papertide.graph.search.indexing import SearchContext, catch_up
-from papertide.graph.search.query import passage_query, read_query, split_ids
+from papertide.graph.search.query import read_query, split_ids
 from papertide.graph.search.similar import similar as related_papers
 from papertide.graph.search.vectors import BinaryVectors
 from papertide.nlp.embedding import Embeddings
@@ -67,12 +68,9 @@ def unstored(library: "Library", typed: str) -> dict[str, bool]:
     return {id: bool(forum_id(id)) or sources.registry.can_look_up(id) for id in ids}
 
 
-def papers_about(home: Home, passage: str, scope: Scope, limit: int) -> list[Hit]:
-    """The papers that best fit a passage of prose, of which nothing is stored."""
-    _check_limit(limit)
-    if not (query := passage_query(passage)).terms:
-        return []
-    return _with_index(home, lambda context: lookup.about(context, query, scope, limit))
+def citable(home: Home, passages: Sequence[str], scope: Scope) -> list[list[Citable]]:
+    """The papers that fit each passage of a draft, of which nothing is stored."""
+    return _with_index(home, lambda context: citable_papers(context, passages, scope))
 
 
 def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:

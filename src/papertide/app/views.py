@@ -14,6 +14,7 @@ from papertide.app.search import MOST_RESULTS
 from papertide.core.categories import CATEGORIES
 from papertide.core.errors import NotFoundError
 from papertide.core.records.answer import Answer
+from papertide.core.records.comparison import ComparisonTable
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.document import Document, Reference
 from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Table
@@ -117,6 +118,13 @@ def answer(
     return library.ask(
         question, papers=stored, reader=reader if mine else None, limit=limit, earlier=earlier
     )
+
+
+def comparison(
+    library: Library, reader: Reader, papers: Sequence[str], questions: Sequence[str]
+) -> ComparisonTable:
+    """Of stored papers only, as for `answer`."""
+    return library.compare(list(map(reader.stored_paper, papers)), questions=questions)
 
 
 def stored_report(reader: Reader, paper: str) -> Report:

@@ -5,6 +5,7 @@ from . import methods as methods
 from . import plots as plots
 from . import question_sets as question_sets
 from . import questions as questions
+from . import related as related
 from . import replay as replay
 from . import reports as reports
 from . import search as search

@@ -104,7 +104,7 @@ def search_report(home: Home, judged: Sequence[Judged]) -> dict[str, Any]:
 
 def _typed(home: Home, judged: Judged) -> dict[str, float]:
     hits = search.search(home, judged.query, Scope(), _TOP, paragraphs=False)
-    return _at_the_top([hit.paper.id for hit in hits], judged.grades, least=1)
+    return at_the_top([hit.paper.id for hit in hits], judged.grades, least=1)
 
 
 def _similar(home: Home, judged: Judged) -> dict[str, float]:
@@ -115,10 +115,10 @@ def _similar(home: Home, judged: Judged) -> dict[str, float]:
     ranks = [rank for rank, id in enumerate(ids, 1) if grades.get(id, 0) >= _SIMILAR_FROM]
     precisions = sum(found / rank for found, rank in enumerate(ranks, 1))
     relevant = sum(grade >= _SIMILAR_FROM for grade in grades.values())
-    return _at_the_top(ids, grades, _SIMILAR_FROM) | {"MAP": ratio(precisions, relevant)}
+    return at_the_top(ids, grades, _SIMILAR_FROM) | {"MAP": ratio(precisions, relevant)}
 
 
-def _at_the_top(ids: Sequence[str], grades: Mapping[str, int], least: int) -> dict[str, float]:
+def at_the_top(ids: Sequence[str], grades: Mapping[str, int], least: int) -> dict[str, float]:
     earned, possible = [grades.get(id, 0) for id in ids[:_TOP]], sorted(grades.values())[::-1]
     found, relevant = (sum(grade >= least for grade in each) for each in (earned, possible))
     return {"nDCG@10": ndcg(earned, possible[:_TOP]), "recall@10": ratio(found, relevant)}

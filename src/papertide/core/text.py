@@ -54,6 +54,12 @@ def with_formulas_masked(text: str) -> str:
     return FORMULA.sub(lambda formula: "x" * len(formula[0]), text)
 
 
+def cut_between_words(text: str, length: int) -> str:
+    """At the first space after so many characters, and never inside a formula."""
+    end = with_formulas_masked(text).find(" ", length)
+    return text if end < 0 else f"{text[:end]} …"
+
+
 def short_title(title: str) -> str:
     """A title to name a paper by within a sentence. It is cut between words."""
     if len(title) <= _TITLE_LENGTH:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from papertide.core.records.base import Record
-from papertide.core.text import with_formulas_masked
+from papertide.core.text import cut_between_words
 
 PassageKind = Literal["abstract", "paragraph", "figure", "table", "review"]
 
@@ -30,7 +30,11 @@ class Excerpt(Record):
         before, quote, after = self.passage.partition(self.quote)
         if self.kind == "table":  # Its caption and first row say what a cell is.
             return "".join(before.splitlines(keepends=True)[:3]), quote, ""
-        return _cut(before[::-1])[::-1], quote, _cut(after)
+        return (
+            cut_between_words(before[::-1], _CONTEXT)[::-1],
+            quote,
+            cut_between_words(after, _CONTEXT),
+        )
 
 
 class AnswerSentence(Record):
@@ -66,9 +70,3 @@ class Answer(Record):
         """The notes, after one on the papers that had only an abstract."""
         lacking = f"Only the abstract was read of {', '.join(self.abstract_only)}."
         return [lacking, *self.notes] if self.abstract_only else list(self.notes)
-
-
-def _cut(text: str) -> str:
-    """Between words, and never inside a formula."""
-    end = with_formulas_masked(text).find(" ", _CONTEXT)
-    return text if end < 0 else f"{text[:end]} …"

@@ -24,6 +24,7 @@ from papertide.frontends.cli import (
     serve,
     start,
     tasks,
+    writing,
 )
 from papertide.frontends.cli.common import JsonFlag, ReaderName, warn
 
@@ -72,6 +73,8 @@ cli.command()(digests.undo)
 cli.command()(digests.why)
 cli.command()(papers.read)
 cli.command()(papers.ask)
+cli.command()(writing.compare)
+cli.command()(writing.related)
 cli.command("open")(digests.open_paper)
 cli.command("list")(digests.reading_list)
 cli.command()(digests.week)
@@ -154,6 +157,7 @@ group.command()(benchmarks.questions)
 group.command()(formula_benchmark.formulas)
 group.command()(search_benchmark.search)
 group.command()(report_benchmark.reports)
+group.command()(search_benchmark.related)
 group.command()(benchmarks.build)
 group.command()(benchmarks.run)
 group.command()(benchmarks.models)

@@ -12,6 +12,7 @@ from papertide.app.search import MOST_PAGES, MOST_RESULTS
 from papertide.app.views import TrendStep
 from papertide.core.errors import NotFoundError
 from papertide.core.records.answer import Answer
+from papertide.core.records.comparison import ComparisonTable
 from papertide.core.records.digest import Entry, Week, WeightSnapshot
 from papertide.core.records.graph_results import Trend
 from papertide.core.records.paper import Paper
@@ -103,6 +104,17 @@ def ask(
     library, reader = context.library, context.reader
     work = partial(views.answer, library, reader, q, paper, mine=mine, earlier=earlier, limit=limit)
     return context.patiently("Looking for the answer", work, fetches=True)
+
+
+@router.get("/compare", responses=_SLOW)
+def compare(
+    context: CurrentContext,
+    paper: Annotated[tuple[PaperId, ...], Query()],
+    ask: Annotated[tuple[str, ...], Query()] = (),
+) -> ComparisonTable:
+    """Stored papers side by side. Each `ask` is a question for a further column."""
+    work = partial(views.comparison, context.library, context.reader, paper, ask)
+    return context.patiently("Comparing the papers", work, fetches=True)
 
 
 @router.get("/paper")

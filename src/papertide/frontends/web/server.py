@@ -27,7 +27,16 @@ from papertide.frontends.web.background import embedding_meanwhile
 from papertide.frontends.web.guard import HEADERS, Guard, Site
 from papertide.frontends.web.jobs import UNEXPECTED, BusyError, Jobs
 from papertide.frontends.web.notices import Notices
-from papertide.frontends.web.pages import digests, graph, login, papers, profile, search, welcome
+from papertide.frontends.web.pages import (
+    digests,
+    graph,
+    login,
+    papers,
+    profile,
+    search,
+    welcome,
+    writing,
+)
 from papertide.frontends.web.request_context import NoReaderError, Pending, RequestContext
 from papertide.frontends.web.visits import Visits
 
@@ -60,7 +69,7 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
     app.state.site = Site(host, library.settings.web.url)
     app.add_middleware(_limited)
     app.add_middleware(Guard, library=library, site=app.state.site)
-    for pages in (digests, papers, graph, profile, search, login):
+    for pages in (digests, papers, graph, profile, search, writing, login):
         app.include_router(pages.router, include_in_schema=False)
     for routes in (api, welcome, uploads, action_routes):
         app.include_router(routes.router)

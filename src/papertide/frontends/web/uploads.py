@@ -34,12 +34,18 @@ def job_with_uploads(
     files: Iterable[UploadFile], action: Callable[[list[Path]], SlowWork], then: str
 ) -> Job:
     """Save the files and hand them to the action. If it refuses them, they are deleted at once."""
-    folder = TemporaryDirectory(prefix="papertide-upload-")
+    folder, paths = saved_uploads(files)
     try:
-        return job_for(action([_saved(file, Path(folder.name)) for file in files]), then, folder)
+        return job_for(action(paths), then, folder)
     except InputError:
         folder.cleanup()
         raise
+
+
+def saved_uploads(files: Iterable[UploadFile]) -> tuple[TemporaryDirectory[str], list[Path]]:
+    """The job that is given the folder deletes it."""
+    folder = TemporaryDirectory(prefix="papertide-upload-")
+    return folder, [_saved(file, Path(folder.name)) for file in files]
 
 
 def _saved(upload: UploadFile, folder: Path) -> Path:

@@ -46,8 +46,7 @@ class Finder:
             spellings=query.spellings(),
             abstracts=not paragraphs,
         )
-        embeddings = context.embeddings.without_cache() if query.is_private else context.embeddings
-        vectors = embeddings.vectors([written_out(query.text)])
+        vectors = context.embeddings.vectors([written_out(query.text)])
         self._vector = None if vectors is None else vectors[0]
         self._texts: dict[int, IndexedText] = {}
         self._cosines: dict[int, float] = {}

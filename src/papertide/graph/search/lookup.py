@@ -47,12 +47,6 @@ def search(
     return _hits(context, query, islice(ranked, places.start, places.stop))
 
 
-def about(context: SearchContext, query: Query, scope: Scope, limit: int) -> list[Hit]:
-    """Only by how well they fit."""
-    finder = Finder(context, query, papers_in_scope(context.index, scope), paragraphs=False)
-    return _hits(context, query, islice(finder.ranked(), limit))
-
-
 def _with_ids(context: SearchContext, names: Sequence[str], among: Rows | None) -> list[int]:
     """A link to a forum stands for its paper, if it has one."""
     ids = [forum_id(name) or name for name in names]

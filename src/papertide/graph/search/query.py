@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from anyascii import anyascii
 
@@ -33,8 +33,6 @@ class Query:
     """Its telling words and its phrases, in order. A compound such as GPT-4 is one term."""
     required: tuple[str, ...] = ()
     """The phrases in quotes."""
-    is_private: bool = False
-    """If so, not even its vector is kept."""
 
     def spellings(self) -> dict[str, list[str]]:
         """For each term, what the index may hold in its place.
@@ -58,12 +56,20 @@ def read_query(typed: str) -> Query:
         raise InputError(
             f"A query can have {_LONGEST_QUERY:,} characters; this has {len(typed):,}."
         )
-    return _query(typed)
-
-
-def passage_query(passage: str) -> Query:
-    """Somebody's own prose, of any length, in which quotes demand nothing."""
-    return replace(_query(_QUOTED.sub(r" \1 ", passage)), is_private=True)
+    text = unicodedata.normalize("NFKC", tidy(typed))
+    terms, required = [], []
+    for place, part in enumerate(_QUOTED.split(text)):
+        if place % 2 and (words := _TERM.findall(without_markup(part))):
+            required.append(" ".join(words))
+            terms.append(required[-1])
+        else:
+            terms += filter(_is_telling, _TERM.findall(without_markup(ET_AL.sub(" ", part))))
+    # A query of nothing but small words may well be a title.
+    distinct = list({fold(term): term for term in terms or _TERM.findall(text)}.values())
+    if len(distinct) > _MOST_TERMS:
+        rarest = sorted(distinct, key=rarity, reverse=True)[:_MOST_TERMS]
+        distinct = [term for term in distinct if term in rarest]
+    return Query(text, tuple(distinct), tuple(required))
 
 
 def split_ids(text: str) -> tuple[list[str], str]:
@@ -81,23 +87,6 @@ def in_plain_letters(text: str) -> list[str]:
     return list(
         dict.fromkeys(_LATIN_LETTER.sub(lambda it: anyascii(it[0]), form) for form in forms)
     )
-
-
-def _query(typed: str) -> Query:
-    text = unicodedata.normalize("NFKC", tidy(typed))
-    terms, required = [], []
-    for place, part in enumerate(_QUOTED.split(text)):
-        if place % 2 and (words := _TERM.findall(without_markup(part))):
-            required.append(" ".join(words))
-            terms.append(required[-1])
-        else:
-            terms += filter(_is_telling, _TERM.findall(without_markup(ET_AL.sub(" ", part))))
-    # A query of nothing but small words may well be a title.
-    distinct = list({fold(term): term for term in terms or _TERM.findall(text)}.values())
-    if len(distinct) > _MOST_TERMS:
-        rarest = sorted(distinct, key=rarity, reverse=True)[:_MOST_TERMS]
-        distinct = [term for term in distinct if term in rarest]
-    return Query(text, tuple(distinct), tuple(required))
 
 
 def _id_in(word: str) -> str | None:

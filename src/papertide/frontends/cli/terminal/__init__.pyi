@@ -1,4 +1,5 @@
 from . import answers as answers
+from . import comparisons as comparisons
 from . import digests as digests
 from . import documents as documents
 from . import graph as graph

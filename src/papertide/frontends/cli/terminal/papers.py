@@ -12,6 +12,7 @@ from rich.text import Text
 from papertide.core.records.digest import (
     paper_facts,
 )
+from papertide.core.records.draft import RelatedWork
 from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related, Snippet
@@ -20,6 +21,8 @@ from papertide.frontends.cli.common import show, warn
 from papertide.reports.render import OutlineItem, byline, outline, readable, readable_part, verdict
 from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import is_edited, save_note, to_markdown
+
+_MOST_ENTRIES_SHOWN = 10
 
 
 def show_hits(hits: Sequence[Hit]) -> None:
@@ -34,6 +37,19 @@ def show_related(related: Sequence[Related]) -> None:
         (Text(readable(found.paper.title), "bold"), _facts(found.paper), _relations(found))
         for found in related
     )
+
+
+def show_related_work(found: RelatedWork, *, with_bibtex: bool) -> None:
+    for passage in found.passages:
+        show(Text.assemble((f"{readable(passage.place)}: ", "cyan"), readable(passage.opening)), "")
+        _show_bullets(
+            (Text(readable(one.paper.title), "bold"), _facts(one.paper)) for one in passage.papers
+        )
+    count = sum(len(passage.papers) for passage in found.passages)
+    if with_bibtex and 0 < count <= _MOST_ENTRIES_SHOWN:
+        print(found.bibtex)
+    is_long = with_bibtex and count > _MOST_ENTRIES_SHOWN
+    show(found.summary + (" Add `--bibtex FILE` to save their BibTeX." if is_long else ""))
 
 
 def show_reports(reports: Iterable[Report], form: str) -> None:

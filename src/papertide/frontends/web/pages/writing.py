@@ -1,0 +1,95 @@
+"""The pages for someone who writes about papers: a comparison, and related work for a draft."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import Form, Query, Response, UploadFile
+
+from papertide.app import views
+from papertide.app.actions import PaperId
+from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.comparison import EMPTY_CELL, ComparisonTable
+from papertide.core.records.draft import RelatedWork
+from papertide.frontends.web.jobs import Job
+from papertide.frontends.web.request_context import (
+    CurrentContext,
+    Pending,
+    RequestContext,
+    download,
+)
+from papertide.frontends.web.uploads import router_for_uploads, saved_uploads, sent
+from papertide.reports.render.comparison import comparison_csv, comparison_markdown
+
+router = router_for_uploads()
+
+_Papers = Annotated[tuple[PaperId, ...], Query()]
+_Questions = Annotated[tuple[str, ...], Query()]
+_FINDING = "Looking for related work"
+
+
+@router.get("/compare")
+def compare(context: CurrentContext, paper: _Papers = (), ask: _Questions = ()) -> Response:
+    if not paper:
+        return context.redirect("/library", ["Tick the papers to compare"], is_error=True)
+    table = _table(context, paper, ask)
+    return context.page("compare", table=table, papers=paper, questions=ask, empty=EMPTY_CELL)
+
+
+@router.get("/compare.{form}")
+def export(
+    form: Literal["md", "csv"], context: CurrentContext, paper: _Papers = (), ask: _Questions = ()
+) -> Response:
+    table = _table(context, paper, ask)
+    if form == "md":
+        return download(comparison_markdown(table), "comparison.md", "text/markdown")
+    # Without the byte order mark, Excel would not read it as UTF-8.
+    return download("\ufeff" + comparison_csv(table), "comparison.csv", "text/csv")
+
+
+@router.get("/related")
+def draft_form(context: CurrentContext) -> Response:
+    assert context.reader
+    return context.page("related", found=None)
+
+
+@router.post("/related")
+def search_for_draft(
+    context: CurrentContext, text: Annotated[str, Form()] = "", file: list[UploadFile] | None = None
+) -> Response:
+    """The draft is in no address, so it reaches no log and no history."""
+    library, files = context.library, sent(file or ())
+    if bool(files) == bool(text.strip()):
+        raise InputError("Either choose a file or paste a text.")
+    folder, paths = saved_uploads(files[:1])
+    job = Job(_FINDING, lambda: library.related(paths[0] if paths else text), uploads=folder)
+    return context.redirect(f"/related/{context.start(job).id}")
+
+
+@router.get("/related/{id}")
+def related(id: str, context: CurrentContext) -> Response:
+    return context.page("related", found=_found(context, id), id=id)
+
+
+@router.get("/related/{id}/bibtex")
+def bibtex(id: str, context: CurrentContext) -> Response:
+    return download(_found(context, id).bibtex, "related.bib", "text/x-bibtex")
+
+
+def _table(
+    context: RequestContext, papers: tuple[str, ...], questions: tuple[str, ...]
+) -> ComparisonTable:
+    work = partial(views.comparison, context.library, context.reader, papers, questions)
+    return context.patiently("Comparing the papers", work, fetches=True)
+
+
+def _found(context: RequestContext, id: str) -> RelatedWork:
+    """It is only in the server's memory, and only for the reader who asked."""
+    job = context.jobs.get(id, context.name)
+    if job.label != _FINDING:
+        raise NotFoundError("There is no such draft.")
+    if not job.finished.is_set():
+        raise Pending(job)
+    if job.error:
+        raise job.error
+    found: RelatedWork = job.result
+    return found
