@@ -302,7 +302,8 @@ def web(record: Recorder) -> None:
     routes = (
         f"/ /day/{DAYS[0]} /library /library.bib /library.csv /search?q=agents /profile /week "
         f"/paper/{first} /paper/2303.14172 /report.md?paper=2303.14172 /graph /graph/2303.14172 "
-        "/trend?subject=agents /status /welcome?new=1 /feed.atom /docs /missing /api/digest "
+        "/trend?subject=agents /status /welcome?new=1&visit=a /feed.atom /docs /missing "
+        "/api/digest "
         "/api/suggestions /api/profile /api/history /api/week /api/library /api/search?q=agents "
         f"/api/paper?paper={first} /api/report?paper=2303.14172 /api/graph?paper=2303.14172 "
         "/api/trend?subject=cs.CL /api/status /api/paper?paper=missing /api/openapi.json"

@@ -55,6 +55,24 @@ def test_a_stale_chip_removes_no_other(reader, client):
     assert [rule.value for rule in reader.profile().must_read] == ["Wei Wang"]
 
 
+def test_a_stale_page_removes_no_other_text(library, reader, tides, client):
+    tab = Tab(client, f"/paper/{tides}")
+    assert "version 2" in tab.press("[action='/do/remove-text'] button").notice
+    assert tab.press("[action='/do/remove-text'] button").page.select(".notice.failure")
+    assert library.graph.document(tides).paragraphs
+
+
+def test_first_picks_are_listed_and_count_as_part_of_the_start(library, client):
+    step_two = Tab(client, "/").press(".primary", about="surface codes and fast radio bursts")
+    before = library.reader().profile()
+    picked = [box["value"] for box in step_two.page.select("[name=papers]")[:2]]
+    step_two.press(".primary", papers=picked)
+    after = library.reader().profile()
+    assert listed(library.reader()) == picked
+    assert {pick.paper: pick.kind for pick in after.picks()} == dict.fromkeys(picked, "seed")
+    assert [each.weight for each in after.directions] == [each.weight for each in before.directions]
+
+
 def test_a_note_is_saved_with_a_state_and_a_stale_one_replaces_nothing(reader, shown, client):
     reader.judge(shown[0], "selected")
     first, second = Tab(client, "/library"), Tab(client, "/library")

@@ -86,6 +86,7 @@ class PaperView:
     report: Report | None
     document: Document | None
     """The version that the report was written on, whose paragraphs its evidence counts."""
+    version_id: str
     figures: dict[int | None, Figure]
     panels: dict[int | None, list[int]]
     """By a figure's position, those of its images that can be drawn."""
@@ -163,6 +164,7 @@ def paper_view(library: Library, reader: Reader, paper: Paper) -> PaperView:
     return PaperView(
         report=report,
         document=document,
+        version_id=version,
         figures={figure.position: figure for figure in figures},
         panels=library.figure_images().panels(version, figures) if figures else {},
         pictured={table.position: table.id for table in tables if drawn[table.position]},

@@ -58,8 +58,11 @@ class DayEvidence:
     cleared: list[str]
 
     @classmethod
-    def of(cls, events: Iterable[Event]) -> "DayEvidence":
-        """A later verdict on a paper corrects an earlier one. A skip corrects nothing."""
+    def of(cls, events: Iterable[Event], day: dt.date) -> "DayEvidence":
+        """A later verdict on a paper corrects an earlier one. A skip corrects nothing.
+
+        What is selected before the first digest is part of the start, and no day's answer.
+        """
         picked: dict[str, PickKind] = {}
         rejected: dict[str, None] = {}
         cleared: list[str] = []
@@ -75,7 +78,7 @@ class DayEvidence:
                 pick(event.paper, "read" if event.strong else "opened")
             elif isinstance(event, Feedback):
                 for paper in event.selected:
-                    pick(paper, "selected")
+                    pick(paper, "seed" if day == BEGINNING else "selected")
                 for paper in (*event.rejected, *event.cleared):
                     picked.pop(paper, None)
                 rejected |= dict.fromkeys(event.rejected)
@@ -90,7 +93,8 @@ class DayEvidence:
     @property
     def is_answer(self) -> bool:
         """Whether the day tells what the reader wants. Merely opening papers does not."""
-        return bool(self.rejected or self.skipped or set(self.picked.values()) - {"opened"})
+        wanted = set(self.picked.values()) & {"selected", "read"}
+        return bool(self.rejected or self.skipped or wanted)
 
 
 def remember(profile: Profile, evidence: DayEvidence, day: dt.date) -> tuple[Profile, list[Pick]]:

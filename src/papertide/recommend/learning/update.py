@@ -52,7 +52,7 @@ def adapt(
             profile, events = event.profile, events[index + 1 :]
             break
     profile = without_lapsed(profile, day)
-    evidence = DayEvidence.of(events)
+    evidence = DayEvidence.of(events, day)
     if evidence.is_answer or evidence.picked or evidence.cleared:
         profile = _learn(profile, day, evidence, Affinity(papers, embeddings), follow_drift)
     # Edits come last: what the reader says outranks what was inferred, and has no daily bound.
