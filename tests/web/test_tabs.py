@@ -7,6 +7,7 @@ from web.test_browser import page as page
 from world import date
 
 from papertide.frontends.web import request_context
+from papertide.frontends.web.guard import Site
 
 
 def test_a_double_click_counts_once(reader, shown, page):
@@ -67,6 +68,36 @@ def test_an_old_tab_stays_its_readers_and_its_days(library, reader, shown, page)
     )
     second.goto("/profile")
     expect(second.locator(".colophon")).to_contain_text("Reading as other")
+
+
+def test_a_note_outlives_another_readers_sign_in_and_a_sign_out(
+    library, reader, shown, page, monkeypatch
+):
+    monkeypatch.setattr(Site, "needs_secret", True)
+    library.start("glacier melt", name="other")
+    reader.judge(shown[0], "selected")
+
+    def sign_in(tab, name):
+        tab.get_by_label("Your secret").fill(library.secrets.renew(name))
+        button(tab, "Sign in").click()
+        expect(tab.locator(".colophon")).to_contain_text(f"Reading as {name}")
+
+    page.goto("/library#states")
+    sign_in(page, reader.name)
+    assert page.url.endswith("/library#states")
+    page.get_by_text("Add a note").click()
+    page.get_by_label("Your note").fill("Mine")
+    second = page.context.new_page()
+    second.goto("/login?next=/library")
+    sign_in(second, "other")
+    button(page, "Save the note").click()
+    expect(page.locator(".notice.failure")).to_contain_text("signed in as other")
+    button(second, "Sign out").click()
+    expect(second.get_by_label("Your secret")).to_be_visible()
+    button(page, "Save the note").click()
+    sign_in(page, reader.name)
+    button(page, "Save the note").click()
+    expect(page.locator(".noted")).to_have_text("Mine")
 
 
 def test_keys_spare_a_paper_that_is_out_of_sight(reader, shown, page):

@@ -26,12 +26,11 @@ class Visit:
     files: list[UploadFile] = field(default_factory=list)
     """A browser does not offer a file a second time."""
 
-    def keep_files(self, earlier: Collection[int], new: Iterable[UploadFile]) -> None:
-        """Those of the earlier ones that stand at these places, and the new ones."""
+    def keep_files(self, earlier: Collection[str], new: Iterable[UploadFile]) -> None:
+        """The earlier ones of these names, unless they were sent again, and the new ones."""
         copies = list(map(_copied, new))
-        names = {file.filename for file in copies}
-        kept = (file for place, file in enumerate(self.files) if place in earlier)
-        self.files = [*(file for file in kept if file.filename not in names), *copies]
+        wanted = set(earlier).difference(file.filename for file in copies)
+        self.files = [*(file for file in self.files if file.filename in wanted), *copies]
         for file in self.files:
             file.file.seek(0)
 

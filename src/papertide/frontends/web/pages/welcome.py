@@ -48,8 +48,8 @@ class PageForm(StartForm):
     visit: str = ""
     new: bool = False
     """Whether the page offered to make a reader."""
-    kept: list[int] = []
-    """The places of the files that were sent before, and are still wanted."""
+    kept: list[str] = []
+    """The names of the files that were sent before, and are still wanted."""
     picked: bool = False
     """Whether the papers were ticked among the suggestions."""
 
