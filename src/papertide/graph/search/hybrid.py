@@ -15,13 +15,13 @@ from papertide.nlp.terms import phrases_of
 from papertide.nlp.topics import written_out
 from papertide.store.search_index import IndexedText, Rows, owner, owners, position
 
-WEIGHTS = {"bm25": 7.4, "whole": 3.8, "together": 8.3, "cosine": 4.9, "best cosine": 6.4}
+WEIGHTS = {"bm25": 7.7, "whole": 3.6, "together": 8.2, "cosine": 9.2, "best cosine": 5.5}
 WEIGHTS_OF_WORDS = {"bm25": 11.2, "whole": 5.3, "together": 15.2}
 """For a search without an embedder. `scripts/fit/search.py` fits both."""
 
-_BY_WORDS, _BY_VECTOR, _BY_RELATED_TERMS = 25, 80, 15
+_BY_WORDS, _BY_VECTOR, _BY_RELATED_TERMS = 25, 60, 15
 """How many texts each way proposes. Embedding them is most of what a new search costs."""
-_SECOND_LOOK = 10
+_SECOND_LOOK = 20
 _LEAST_COSINE = 0.3
 """A text that has none of the words must be this close."""
 _PARAGRAPH_DISCOUNT = 0.85
@@ -84,12 +84,13 @@ class Finder:
         """Each of `WEIGHTS` or of `WEIGHTS_OF_WORDS` for these candidates. None is above 1."""
         said = coverage(self._words, self._query.terms, rows, [self._texts[row] for row in rows])
         # If no text says nearly all of the query, its very words are not those of the field.
-        bm25 = np.array([self._bm25.get(row, 0.0) for row in rows]) * said.whole.max() ** 4
+        trust = said.whole.max() ** 4
+        bm25 = trust * np.array([self._bm25.get(row, 0.0) for row in rows])
         found = {"bm25": bm25, "whole": said.whole, "together": said.together}
         if not self._cosines.keys() >= set(rows):
             return found
         cosines = np.array([self._cosines[row] for row in rows]).clip(0, 1)
-        found |= {"cosine": cosines, "best cosine": cosines.copy()}
+        found |= {"cosine": (1 - trust) * cosines, "best cosine": cosines.copy()}
         # A text's vector blurs its sentences, and leaves out all but the first few.
         best = np.argsort(_scores(found), kind="stable")[::-1][:_SECOND_LOOK].tolist()
         parts = {place: said.best_parts[place] for place in best if said.best_parts[place]}
@@ -139,9 +140,11 @@ class Finder:
             among = rows[rows == owners(rows)]
         vectors = BinaryVectors(self._context).complete_if_few(self._allowed)
         self.unembedded = vectors.missing(self._allowed)
-        return vectors.nearest(
-            self._vector, among, _EXAMPLES if self._wants_paragraphs else _BY_VECTOR
-        )
+        most = _EXAMPLES if self._wants_paragraphs else _BY_VECTOR
+        # The index keeps only the signs of a vector, so the whole vectors have the last word.
+        rough = vectors.nearest(self._vector, among, 3 * most)
+        self._embed(rough)
+        return sorted(rough, key=lambda row: -self._cosines.get(row, 0))[:most]
 
     def _embed(self, rows: Sequence[int]) -> None:
         """Read these texts, and note their cosines to the query."""

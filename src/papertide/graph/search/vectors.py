@@ -17,7 +17,7 @@ FEW = 500
 """A search embeds the papers in its scope if no more than these are left to embed."""
 
 _EMBEDDED_AT_A_TIME, _CACHED_BATCH = 32, 2_000
-_SECOND_LOOK = 600
+_SECOND_LOOK = 4_000
 _MODEL, _REACHED = "model", "sketched through"
 """The names of the notes in which the index file keeps the state of its vectors."""
 _PROBE = "Which model is this?"
