@@ -270,7 +270,7 @@ class Add(ReaderAction):
     weight: float | None = None
     """From 0 to 1; for a method, an application or a paper type, from -1."""
     detail: str = ""
-    """The kind of a must-read rule, or the choice for a report preference."""
+    """The kind of a must-read rule or of an alert, or the choice for a report preference."""
 
     def run(self, reader: Reader) -> Result:
         value = public_only(self.value) if self.part == "feed" else self.value
@@ -350,6 +350,7 @@ def start_reader(
     papers: Sequence[str],
     page: str,
     categories: str,
+    journals: str = "",
     uploads: Sequence[Path],
     is_new: bool = False,
     corrects: int = 0,
@@ -368,7 +369,7 @@ def start_reader(
     pdfs = [path for path in uploads if path.suffix.lower() == ".pdf"]
     libraries = [path for path in uploads if path not in pdfs]
     codes = [categories] if categories else []
-    inputs = StartInputs(about, codes, feeds, papers, libraries, pdfs, pages)
+    inputs = StartInputs(about, codes, feeds, papers, libraries, pdfs, pages, journals.split(";"))
 
     def start() -> Done:
         event = corrections.start_once(library, name, inputs, corrects, is_new=is_new)

@@ -28,6 +28,7 @@ def start_once(
             name=name,
             categories=inputs.categories,
             feeds=inputs.feeds,
+            journals=inputs.journals,
             papers=inputs.papers,
             libraries=inputs.libraries,
             pdfs=inputs.pdfs,

@@ -16,6 +16,7 @@ from papertide.recommend.commands.paraphrase import Paraphrase, paraphrase
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.commands.wishes import Scene, rule_kind
 from papertide.recommend.learning.drift import drift_messages
+from papertide.recommend.profile.alerts import with_alerts
 from papertide.recommend.profile.categories import with_categories
 from papertide.store import papers, readers
 
@@ -67,6 +68,7 @@ def learn_from_reply(
 def learn_from(home: Home, log: EventLog, event: Feedback, before: Profile) -> tuple[str, ...]:
     """Log the event and learn from it. Returns its changes in words, with any news of drift."""
     event = with_categories(event, before, home.embeddings)
+    event = with_alerts(event, before, home.embeddings)
     log.record(event)
     return (*event.changes, *drift_messages(before, log.profile()))
 

@@ -9,6 +9,7 @@ from papertide import sources
 from papertide.app import subscriptions
 from papertide.app.home import Home
 from papertide.app.inbox import horizon
+from papertide.app.preprints import join_versions
 from papertide.app.subscriptions import Failures
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.records.paper import Batch, FetchFailure, Paper, arxiv_id, doi, normal_id
@@ -161,6 +162,7 @@ def _store_fetched(home: Home, batch: Batch, fetched_at: dt.datetime | None) -> 
             latest = papers.last_listing_day(connection, horizon(home))
             dates = [latest, *(paper.date for paper in batch.new)]
             not_before = max(filter(None, dates), default=not_before)
+        join_versions(connection, batch.new)
         papers.add_listed(connection, batch.new, not_before, fetched_at)
         known = papers.resolve(connection, (paper.id for paper in batch.revised))
         papers.put(connection, [paper for paper in batch.revised if paper.id in known])

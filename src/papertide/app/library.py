@@ -233,6 +233,7 @@ class Library:
         name: str | None = None,
         categories: Sequence[str] = (),
         feeds: Sequence[str] = (),
+        journals: Sequence[str] = (),
         papers: Sequence[str] = (),
         libraries: Iterable[str | Path] = (),
         pdfs: Iterable[str | Path] = (),
@@ -250,6 +251,7 @@ class Library:
             libraries=list(map(Path, libraries)),
             pdfs=list(map(Path, pdfs)),
             pages=list(map(str, pages)),
+            journals=journals,
         )
         is_added = name in known and not replace
         profile = app.onboarding.first_profile(self._home.seen_by(name), inputs, is_added=is_added)

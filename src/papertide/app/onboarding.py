@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from papertide.app import fetch, subscriptions
+from papertide.app import catalogues, fetch, subscriptions
 from papertide.app.feed_lists import take_feeds
 from papertide.app.full_text import paper_from_file
 from papertide.app.home import Home
@@ -20,12 +20,14 @@ from papertide.core.records.base import Record, first_fault
 from papertide.core.records.digest import Entry
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
+from papertide.core.records.subscription import each_once
 from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Affinity
 from papertide.nlp.multilingual import MultilingualModel
 from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.commands.wishes import Scene
+from papertide.recommend.profile.alerts import outlets_of
 from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
 from papertide.recommend.profile.edits import checked_feed, checked_profile
@@ -49,6 +51,7 @@ class StartInputs:
     libraries: Sequence[Path] = ()
     pdfs: Sequence[Path] = ()
     pages: Sequence[str] = ()
+    journals: Sequence[str] = ()
 
 
 def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) -> Profile:
@@ -84,16 +87,21 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
     # Embedded now, so that the first digest is as quick as any other.
     home.embeddings.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
     fields = [field for one in sources if one.interests for field in one.interests.fields]
-    followed = categories or suggest_categories(profile.directions, home.embeddings, fields)
-    if not followed and not feeds:
+    outlets = {} if categories else outlets_of(profile.directions, fields, home.embeddings)
+    listed = [one for one, outlet in outlets.items() if outlet != "journals" or one.categories]
+    followed = categories or suggest_categories(listed, home.embeddings, fields)
+    journals = catalogues.journals_found(home, inputs.journals)
+    alerts = catalogues.proposed(home, outlets, fields)
+    if not (followed or feeds or journals or alerts):
         home.progress.notice(
             "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
-            "`papertide profile add` takes a category or a journal's feed."
+            "`papertide profile add` takes a category, a journal, an alert or a feed."
         )
     return profile.replace(
         categories=tuple(dict.fromkeys(followed)),
         categories_chosen=bool(categories),
         feeds=feeds,
+        subscriptions=each_once([*journals, *alerts]),
     )
 
 

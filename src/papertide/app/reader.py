@@ -251,9 +251,12 @@ class Reader:
     ) -> tuple[str, ...]:
         """Add an item to the profile, or set its weight.
 
-        `detail` is the kind of a must-read rule, or the choice for a report preference.
+        `detail` is the kind of a must-read rule or an alert, or the choice for a report preference.
         """
         profile = self.profile()
+        if part in ("journal", "alert"):
+            found, remarks = app.catalogues.find(self._home, part, value, detail)
+            return (*self._edit(edits.subscribing(found), profile), *remarks)
         if part == "must-read" and not detail:
             detail = app.feedback.kind_of_rule(self._home, self._log, value)
         edit = edits.setting(profile, part, value, weight, detail)

@@ -1,4 +1,4 @@
-"""How far each category and feed has been fetched, and whether it works."""
+"""How far each category, feed, journal and alert has been fetched, and whether it works."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -50,7 +50,8 @@ class Failures:
 
 
 def followed(profile: Profile) -> list[str]:
-    return [*profile.followed_categories(), *profile.feeds]
+    keys = (one.key for one in profile.subscriptions)
+    return [*profile.followed_categories(), *profile.feeds, *keys]
 
 
 def cursors_of(home: Home, subscriptions: Sequence[str]) -> dict[str, dt.date | None]:

@@ -169,6 +169,12 @@ class SourceSettings(_Section):
         default=1.0, ge=0, le=600, description="Seconds between requests to Semantic Scholar."
     )
     crossref_url: Url = Field(default="https://api.crossref.org", description="Crossref's API.")
+    crossref_pause: float = Field(
+        default=1.0, ge=0, le=600, description="Seconds between requests for Crossref's lists."
+    )
+    europe_pmc_url: Url = Field(
+        default="https://www.ebi.ac.uk/europepmc/webservices/rest", description="Europe PMC's API."
+    )
     openalex_url: Url = Field(default="https://api.openalex.org", description="OpenAlex's API.")
     openalex_key: SecretStr = Field(
         default=SecretStr(""), description="An optional key for OpenAlex, which is free."

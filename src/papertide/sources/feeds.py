@@ -22,6 +22,7 @@ from papertide.core.http.service import (
 )
 from papertide.core.records.paper import Batch, FetchFailure, Paper
 from papertide.sources.arxiv import replies
+from papertide.sources.catalogues import out_by
 from papertide.sources.descriptions import read_description
 from papertide.sources.metadata import is_generic, public_ids
 from papertide.sources.names import catalogue_names, split_names
@@ -48,9 +49,7 @@ def _fetch(http: Http, cursors: Cursors, present: Present) -> Iterator[Batch]:
             is_lasting = isinstance(error, DeniedError) or not isinstance(error, UnavailableError)
             yield Batch(failures={url: FetchFailure(str(error), is_lasting)})
             continue
-        # Journals date a paper by its issue, which may be months away. It is out now.
-        new = tuple(replace(paper, date=min(paper.date or today, today)) for paper in batch.new)
-        yield replace(batch, new=new, cursors={url: today})
+        yield replace(out_by(batch, today), cursors={url: today})
 
 
 def _read_saved(reply: SavedReply) -> Batch | None:

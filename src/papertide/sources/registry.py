@@ -6,13 +6,18 @@ from papertide.core.http.client import Http
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.paper import Batch, FetchFailure, Paper
 from papertide.core.text import tidy
-from papertide.sources import biorxiv, feeds
+from papertide.sources import biorxiv, crossref, feeds
 from papertide.sources.arxiv import fetching as arxiv
+from papertide.sources.europe_pmc import client as europe_pmc
+from papertide.sources.openalex import alerts as openalex
 from papertide.sources.source import Cursors, Dating, Found, Present, SavedReply, Source
 
 SOURCES: tuple[Source, ...] = (
     arxiv.SOURCE,
     biorxiv.SOURCE,
+    europe_pmc.SOURCE,
+    crossref.SOURCE,
+    openalex.SOURCE,
     feeds.SOURCE,  # Last, because it takes any address and any XML.
 )
 """A subscription, an id or a saved reply goes to the first source that accepts it."""

@@ -94,7 +94,8 @@ def put(
     ids = []
     for paper, names in zip(incoming, names_by_paper, strict=True):
         known_ids = [] if by_id_only else [owners[name] for name in names if name in owners]
-        same = (known for known in known_ids if may_merge(records[known], paper))
+        owner = owners.get(paper.id)  # It has merged with that one before.
+        same = (known for known in known_ids if known == owner or may_merge(records[known], paper))
         paper_id = next(same, paper.id)
         records[paper_id] = merge(records[paper_id], paper) if paper_id in records else paper
         for name in names:
@@ -112,6 +113,11 @@ def put(
     if new_aliases:
         connection.execute(insert(paper_aliases), new_aliases)
     return [records[paper_id] for paper_id in ids]
+
+
+def add_alias(connection: Connection, name: str, paper_id: str) -> None:
+    if _fits(name) and not resolve(connection, [name]):
+        connection.execute(insert(paper_aliases).values(alias=name, paper_id=paper_id))
 
 
 def overwrite(connection: Connection, paper: Paper) -> None:

@@ -23,6 +23,7 @@ from papertide.store.schema import (
     digests,
     events,
     marks,
+    papers,
     private_texts,
     readers,
     reports,
@@ -178,6 +179,12 @@ def days_shown(connection: Connection, reader: int, ids: Sequence[str]) -> dict[
         for chunk in chunks(ids)
         for paper_id, day in connection.execute(query.where(shown.c.paper_id.in_(chunk)))
     }
+
+
+def ids_shown(connection: Connection, *, in_venue: bool) -> list[str]:
+    """The papers that any reader's digest has shown: those that have a venue, or the others."""
+    query = select(shown.c.paper_id).join(papers, papers.c.id == shown.c.paper_id).distinct()
+    return list(connection.scalars(query.where((papers.c.venue != "") == in_venue)))
 
 
 def put_digest(

@@ -104,12 +104,16 @@ class Delivery:
             return outbox.latest_runs(connection, reader_id, limit)
 
     def sources(self, reader: str) -> list[SourceStatus]:
-        """How the last fetch went, for each category and feed that the reader follows."""
-        followed = app.subscriptions.followed(event_log_of(self._home, reader).profile())
+        """How the last fetch went, for each source that the reader follows."""
+        profile = event_log_of(self._home, reader).profile()
+        followed = app.subscriptions.followed(profile)
+        names = {one.key: one.label for one in profile.subscriptions}
         with self._home.database.reading() as connection:
             fetched = papers.get_cursors(connection, followed)
         return [
-            SourceStatus(public_address(source) or source, *fetched.get(source, ()))
+            SourceStatus(
+                public_address(source) or names.get(source, source), *fetched.get(source, ())
+            )
             for source in followed
         ]
 

@@ -133,7 +133,7 @@ def _of_model(area: str, name: str, outcome: Outcome | None, remedy: str) -> Fin
 def _sources(home: Home, readers: Readers) -> Iterator[Finding]:
     for name, log in readers.items():
         if not subscriptions.followed(log.profile()):
-            remedy = "Add a category with `papertide profile add category CODE`."
+            remedy = "`papertide profile add` takes a category, a journal, an alert or a feed."
             yield Finding("sources", "note", f"{name} follows no source.", remedy)
     with home.database.reading() as connection:
         last = papers.last_listing_day(connection, horizon(home))

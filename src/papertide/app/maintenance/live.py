@@ -25,6 +25,7 @@ from papertide.core.http.service import public_address
 from papertide.core.records.maintenance import Finding
 from papertide.core.records.paper import FetchFailure
 from papertide.core.records.profile import Profile
+from papertide.core.records.subscription import each_once
 from papertide.nlp.model_files import check_host
 from papertide.sources import probes
 from papertide.sources.downloads import DownloadCache
@@ -147,6 +148,9 @@ def _followed(home: Home, profiles: Sequence[Profile]) -> Iterator[ServiceProbe]
         shown = public_address(feed)
         ask = partial(page, name=f"The feed at {shown}", subscription=feed)
         yield ServiceProbe(feed, shown.partition("/")[0], ask, subscriptions=[feed])
+    for one in each_once(one for profile in profiles for one in profile.subscriptions):
+        ask = partial(page, name=f"{one.service}, for “{one.name}”,", subscription=one.key)
+        yield ServiceProbe(one.key, one.service, ask, subscriptions=[one.key])
 
 
 def _paper_services(home: Home, profiles: Sequence[Profile]) -> Iterator[ServiceProbe]:

@@ -107,7 +107,7 @@ class DailyRun:
 
 @dataclass(frozen=True, slots=True)
 class SourceStatus:
-    """A category or a feed that a reader follows."""
+    """A category, a feed, a journal or an alert that a reader follows."""
 
     name: str
     complete_through: dt.date | None = None

@@ -24,6 +24,8 @@ Part = Literal[
     "muted",
     "category",
     "feed",
+    "journal",
+    "alert",
     "report",
     "digest-size",
 ]
@@ -35,10 +37,10 @@ class Edit(Record):
     action: Action
     part: Part
     value: Text
-    """The item. For a direction that exists, its key."""
+    """The item. For a direction that exists, a journal or an alert, its key."""
     weight: float | None = None
     detail: Text = ""
-    """A rule's kind, a direction's name or statement, or a report preference's value."""
+    """A rule's kind, a report preference's value, a direction's statement, or a new name."""
     until: dt.date | None = None
     """The last day of a direction's weight, if that is only for a time."""
 

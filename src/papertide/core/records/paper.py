@@ -32,6 +32,7 @@ _FORUM = re.compile(rf"(?:{FORUM_PREFIX}|https?://openreview\.net/\w+\?(?:\S*&)?
 MOST_UPVOTES = 1_000_000
 """A larger count on a daily list is a fault in the data."""
 
+_WITH_PREPRINTS = ("arxiv", "biorxiv", "medrxiv", "openalex", "europepmc")
 # Shorter titles ("Editorial", "Reply to a comment") recur, even with the same author.
 _DISTINCTIVE_TITLE = 25
 
@@ -90,9 +91,10 @@ class Paper:
     date: dt.date | None = None
     """The day it was first announced."""
     source: str = ""
-    """`arxiv`, `biorxiv`, `medrxiv`, `feed` or `library`."""
+    """Such as `arxiv`, `biorxiv`, `europepmc`, `crossref`, `openalex`, `feed` or `library`."""
     version: int | None = None
     doi: str = ""
+    """The journal's, once a preprint has come out in one."""
     url: str = ""
     pdf_url: str = ""
     comment: str = ""
@@ -146,9 +148,21 @@ def aliases(paper: Paper) -> list[str]:
         names.append(paper.doi)
     title = title_key(paper.title)
     if len(title) >= _DISTINCTIVE_TITLE and paper.authors:
-        family = "".join(words(paper.authors[0])[-1:])
-        names.append(f"title:{title[:200]}:{family}")
+        names.append(f"title:{title[:200]}:{_family_name(paper.authors[0])}")
     return names
+
+
+def family_names(paper: Paper) -> list[str]:
+    return list(map(_family_name, paper.authors))
+
+
+def _family_name(author: str) -> str:
+    return "".join(words(author)[-1:])
+
+
+def is_preprint(paper: Paper) -> bool:
+    """Whether it comes from a preprint server, and no journal's version of it is known."""
+    return paper.source in _WITH_PREPRINTS and not paper.venue and paper.doi in ("", paper.id)
 
 
 def may_merge(one: Paper, other: Paper) -> bool:
@@ -163,7 +177,8 @@ def may_merge(one: Paper, other: Paper) -> bool:
     if sources == {"library"}:
         return has_public_id(one) != has_public_id(other)
     # A preprint gets a second DOI when a journal publishes it.
-    return not (one.doi and other.doi) or bool(sources & {"biorxiv", "medrxiv"})
+    has_preprint = is_preprint(one) or is_preprint(other) or bool(sources & {"biorxiv", "medrxiv"})
+    return has_preprint or not (one.doi and other.doi)
 
 
 def has_public_id(paper: Paper) -> bool:
@@ -200,6 +215,7 @@ def merge(stored: Paper, incoming: Paper) -> Paper:
     return replace(
         merged,
         id=stored.id,
+        doi=second.doi if is_preprint(first) and second.venue and second.doi else merged.doi,
         date=merged.date if outranks else stored.date or incoming.date,
         categories=tuple(dict.fromkeys(first.categories + second.categories)),
     )

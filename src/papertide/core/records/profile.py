@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from papertide.core.records.base import Record, Text, Weight
+from papertide.core.records.subscription import Subscription
 from papertide.core.text import stable_hash
 
 BEGINNING = dt.date.min
@@ -168,6 +169,8 @@ class Profile(Record):
     categories_chosen: bool = False
     """Chosen categories limit a digest. Suggested ones only say what to fetch."""
     feeds: tuple[Text, ...] = ()
+    subscriptions: tuple[Subscription, ...] = ()
+    """Journals and alerts."""
     skipped: tuple[Pass, ...] = ()
     rejected: tuple[Pass, ...] = ()
     active_days: tuple[dt.date, ...] = ()
@@ -187,6 +190,10 @@ class Profile(Record):
         """The reader's categories, and those in which a subject under observation appears."""
         found = (code for candidate in self.candidates for code in candidate.categories)
         return tuple(dict.fromkeys((*self.categories, *found)))
+
+    def subscribed(self, part: str) -> list[Subscription]:
+        """The subscriptions of one part: "journal" or "alert"."""
+        return [one for one in self.subscriptions if one.part == part]
 
     def without_picks(self, papers: Collection[str]) -> Self:
         def cleared(direction: Direction) -> Direction:

@@ -25,6 +25,8 @@ class ProfilePart(StrEnum):
     MUTED = "muted"
     CATEGORY = "category"
     FEED = "feed"
+    JOURNAL = "journal"
+    ALERT = "alert"
     DIGEST_SIZE = "digest-size"
 
 
@@ -56,7 +58,11 @@ def add(
         float | None, typer.Option(help="From 0 to 1. For a preference, down to -1 to avoid it.")
     ] = None,
     kind: Annotated[
-        str, typer.Option(help="For must-read: author, institution, keyword, task or dataset.")
+        str,
+        typer.Option(
+            help="For must-read: author, institution, keyword, task or dataset. "
+            "For alert: topic, keywords, author, institution or europepmc."
+        ),
     ] = "",
     name: ReaderName = None,
     as_json: JsonFlag = False,

@@ -63,6 +63,9 @@ def init(
         list[str] | None, _repeatable("--page", "URL_OR_FILE", "Your home page or profile page.")
     ] = None,
     feeds: Annotated[list[str] | None, _repeatable("--feed", "URL", "An RSS or Atom feed.")] = None,
+    journals: Annotated[
+        list[str] | None, _repeatable("--journal", "NAME", "A journal's name or ISSN.")
+    ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Start over, instead of adding.")
     ] = False,
@@ -85,6 +88,7 @@ def init(
             name=name,
             categories=categories or (),
             feeds=feeds or (),
+            journals=journals or (),
             papers=papers or (),
             libraries=map(typed_path, libraries or ()),
             pdfs=map(typed_path, pdfs or ()),

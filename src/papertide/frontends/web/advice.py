@@ -14,7 +14,7 @@ _QUOTED = re.compile(r"“[^”]*”|`[^`]*`")
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)", re.DOTALL)
 _CLAUSE_END = re.compile(r"; |: |, (?:and|or|so|then) ")
 
-_ADD_TO_PROFILE = "The Profile page takes interests, papers, categories and feeds."
+_ADD_TO_PROFILE = "The Profile page takes interests, papers, categories, journals and feeds."
 _ON_A_PAGE = {
     "init": _ADD_TO_PROFILE,
     "--about": _ADD_TO_PROFILE,

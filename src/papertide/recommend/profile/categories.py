@@ -64,6 +64,10 @@ def suggest_categories(
     return list(dict.fromkeys(found))
 
 
+def likeliest_category(text: str, embeddings: Embeddings) -> str | None:
+    return next(iter(_likeliest(_chances(_evidence(text, embeddings)), text)), None)
+
+
 def with_categories(feedback: Feedback, profile: Profile, embeddings: Embeddings) -> Feedback:
     """A new direction is of no use unless its papers are fetched, so follow its category.
 

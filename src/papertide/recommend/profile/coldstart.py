@@ -17,6 +17,7 @@ from papertide.core.records.profile import (
     Profile,
     by_weight,
 )
+from papertide.core.records.subscription import each_once
 from papertide.core.text import counted
 from papertide.nlp.embedding import Affinity, Embeddings, similarity
 from papertide.nlp.llm import LanguageModel
@@ -154,6 +155,7 @@ def combine(old: Profile, new: Profile, affinity: Affinity) -> Profile:
         categories=tuple(dict.fromkeys(old.categories + new.categories)),
         categories_chosen=old.categories_chosen or new.categories_chosen,
         feeds=tuple(dict.fromkeys(old.feeds + new.feeds)),
+        subscriptions=each_once(old.subscriptions + new.subscriptions),
     )
 
 

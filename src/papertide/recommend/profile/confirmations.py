@@ -5,10 +5,10 @@ from papertide.core.records.events import Edit
 from papertide.core.records.profile import Profile
 from papertide.core.text import counted
 from papertide.recommend.profile.edits import apply_edit
-from papertide.recommend.profile.items import items_of, weights_of, with_key
+from papertide.recommend.profile.items import SUBSCRIBED, items_of, weights_of, with_key
 
 _NOUNS = {"must-read": "must-read rule", "paper-type": "paper type", "topic": "secondary topic"}
-_UNORDERED = ("directions", "candidates", "must_read", "categories", "feeds")
+_UNORDERED = ("directions", "candidates", "must_read", "categories", "feeds", "subscriptions")
 
 
 def changes_nothing(profile: Profile, edit: Edit) -> bool:
@@ -59,6 +59,11 @@ def _of_item(before: Profile, edit: Edit) -> str:
         if edit.action == "remove":
             return "Removed your own limit on a digest's papers"
         return f"Showing at most {counted(int(edit.value), 'paper')} a day, from the next digest on"
+    if edit.part in SUBSCRIBED:
+        holder = before if edit.action == "remove" else apply_edit(before, edit)
+        one = next(one for one in holder.subscriptions if one.key == edit.value)
+        verb = "Removed" if edit.action == "remove" else "Following"
+        return f"{verb} the {edit.part} “{one.name}” ({one.detail})"
     value = public_address(edit.value) if edit.part == "feed" else edit.value
     weight = 1.0 if edit.weight is None else edit.weight
     it = f"the {_NOUNS.get(edit.part, edit.part)} “{value}”"

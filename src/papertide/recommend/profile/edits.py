@@ -22,11 +22,13 @@ from papertide.core.records.profile import (
     by_weight,
     is_item_handle,
 )
+from papertide.core.records.subscription import Subscription
 from papertide.core.text import tidy
 from papertide.nlp.paper_types import PAPER_TYPES, paper_type_named
 from papertide.recommend.profile.items import (
     LISTS,
     PREFERENCES,
+    SUBSCRIBED,
     WEIGHTED,
     directions_called,
     items_of,
@@ -66,6 +68,11 @@ def setting(profile: Profile, part: Part, value: str, weight: float | None, deta
         choices = get_args(ReportPreferences.model_fields[value].annotation)
         detail = _one_of(detail, choices, f"The report's {value}")
     return Edit(action="set", part=part, value=value, weight=weight, detail=detail)
+
+
+def subscribing(subscription: Subscription) -> Edit:
+    part, name = subscription.part, subscription.name
+    return Edit(action="set", part=part, value=subscription.key, detail=name)
 
 
 def removal(profile: Profile, part: Part, value: str) -> Edit:
@@ -120,6 +127,10 @@ def apply_edit(profile: Profile, edit: Edit) -> Profile:
         return profile.replace(report=profile.report.replace(**{edit.value: choice}))
     if edit.part == "digest-size":
         return profile.replace(digest_size=int(edit.value) if keep else None)
+    if edit.part in SUBSCRIBED:
+        rest = [one for one in profile.subscriptions if one.key != edit.value]
+        new = [Subscription.with_key(edit.value, edit.detail)] if keep else []
+        return profile.replace(subscriptions=(*rest, *new))
     if edit.part == "category" and not keep:
         profile = profile.replace(categories_chosen=True)
     field = LISTS[edit.part]
@@ -133,7 +144,7 @@ def checked_profile(profile: Profile) -> Profile:
         raise InputError("Two directions have the same key.")
     if len(profile.directions) > 2 * MOST_DIRECTIONS:
         raise InputError(f"A profile holds at most {MOST_DIRECTIONS} directions.")
-    for part in ("must-read", *PREFERENCES, *WEIGHTED, *LISTS):
+    for part in ("must-read", *PREFERENCES, *WEIGHTED, *LISTS, *SUBSCRIBED):
         if len(items_of(profile, part)) > MOST_ITEMS:
             raise InputError(f"A profile holds at most {MOST_ITEMS:,} items under {part}.")
     paper_types = {

@@ -13,7 +13,7 @@ from papertide.core.records.profile import (
     is_item_handle,
     item_handle,
 )
-from papertide.core.text import tidy
+from papertide.core.text import tidy, title_key
 from papertide.nlp.people import name_parts
 from papertide.nlp.topics import closest_topic, same_topic
 
@@ -31,6 +31,7 @@ PREFERENCES: dict[Part, str] = {
     "paper-type": "paper_types",
 }
 LISTS: dict[Part, str] = {"category": "categories", "feed": "feeds"}
+SUBSCRIBED: tuple[Part, ...] = ("journal", "alert")
 
 
 def items_of(profile: Profile, part: Part) -> list[str]:
@@ -40,6 +41,8 @@ def items_of(profile: Profile, part: Part) -> list[str]:
         return list(ReportPreferences.model_fields)
     if part == "digest-size":
         return [str(profile.digest_size)] if profile.digest_size else []
+    if part in SUBSCRIBED:
+        return [one.key for one in profile.subscribed(part)]
     if part in LISTS:
         return list(getattr(profile, LISTS[part]))
     return list(weights_of(profile, part))
@@ -63,6 +66,12 @@ def spellings_of(profile: Profile, part: Part, value: str) -> list[str]:
     held, people = items_of(profile, part), people_in(profile, part)
     if value in held:
         return [value]
+    if part in SUBSCRIBED:
+        return [
+            one.key
+            for one in profile.subscribed(part)
+            if title_key(value) in map(title_key, (one.name, one.code, one.label))
+        ]
     if part in LISTS:
         return [item for item in held if item.lower() == value.lower()]
     # A name has no plural and no abbreviation: Roberts is not Robert.
@@ -82,6 +91,8 @@ def named_item(profile: Profile, part: Part, typed: str) -> str:
     if part == "feed":  # They are shown without their queries, which may hold a key.
         found = found or [feed for feed in held if public_address(feed) == typed]
         held = list(map(public_address, held))
+    elif part in SUBSCRIBED:
+        held = [one.label for one in profile.subscribed(part)]
     if len(found) == 1:
         return found[0]
     listed = "; ".join(held) or "nothing"

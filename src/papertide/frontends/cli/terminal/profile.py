@@ -51,6 +51,8 @@ def _sections(name: str, profile: Profile) -> Iterator[tuple[str, list[str]]]:
     how = "chosen" if profile.categories_chosen else "suggested"
     yield "Categories", [f"{line} ({how})" for line in _joined(profile.categories)]
     yield "Feeds", list(map(public_address, profile.feeds))
+    yield "Journals", [one.label for one in profile.subscribed("journal")]
+    yield "Alerts", [one.label for one in profile.subscribed("alert")]
 
 
 def _directions(directions: Iterable[Direction]) -> Iterator[str]:

@@ -40,6 +40,8 @@ class StartForm(BaseModel):
     """The public address of your home page."""
     categories: str = ""
     """Such as "cs.CL, astro-ph". By default they are suggested."""
+    journals: str = ""
+    """Their names or ISSNs, with semicolons between them."""
     name: str = ""
     """The reader. Not where secrets are needed: there it is always the secret's."""
 
@@ -82,7 +84,7 @@ def by_form(
     is_new = not context.site.needs_secret and (start.new or bool(start.name) or not context.name)
     token = start.visit or token_urlsafe(9)
     visit = _visits(context).open(_owner(context), token, makes_reader=is_new)
-    visit.typed = start.model_dump(include={"about", "page", "categories", "name"})
+    visit.typed = start.model_dump(include={"about", "page", "categories", "journals", "name"})
     visit.typed["papers"] = " ".join(start.papers)
     visit.keep_files(start.kept, files)
     name = _name(start, context, is_new=is_new)
@@ -147,6 +149,7 @@ def _start(
         papers=start.papers,
         page=start.page,
         categories=start.categories,
+        journals=start.journals,
         uploads=paths,
         is_new=is_new,
         corrects=corrects,

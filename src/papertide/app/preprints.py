@@ -1,0 +1,53 @@
+"""Telling that a fetched paper is another version of one that a digest has shown.
+
+Ids and titles join most preprints with their articles. This is for those that got another title.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from itertools import pairwise
+
+from papertide.core.records.paper import Paper, family_names, is_preprint
+from papertide.core.text import words
+from papertide.store import papers, readers
+from papertide.store.database import Connection
+
+_SHARED_AUTHORS = 0.6
+_SHARED_WORDING = 0.3
+"""Of the word pairs of two abstracts."""
+_SHARED_TITLE = 0.75
+"""Of the words of two titles, if an abstract is missing."""
+
+
+def join_versions(connection: Connection, fetched: Sequence[Paper]) -> None:
+    """Make the id of each such paper a name of the one that was shown, so that they merge."""
+    known = papers.resolve(connection, (paper.id for paper in fetched))
+    new = [paper for paper in fetched if paper.authors and paper.id not in known]
+    kinds = {is_preprint(paper) for paper in new}
+    by_author: defaultdict[str, list[Paper]] = defaultdict(list)
+    for kind in kinds:
+        for other in papers.get(connection, readers.ids_shown(connection, in_venue=kind)).values():
+            if other.authors:
+                by_author[family_names(other)[0]].append(other)
+    for paper in new if by_author else ():
+        others = by_author[family_names(paper)[0]]
+        if same := next((other for other in others if are_versions(paper, other)), None):
+            papers.add_alias(connection, paper.id, same.id)
+
+
+def are_versions(one: Paper, other: Paper) -> bool:
+    """Whether one is a preprint and the other an article, with the same team and wording."""
+    return is_preprint(one) != is_preprint(other) and say_the_same(one, other)
+
+
+def say_the_same(one: Paper, other: Paper) -> bool:
+    if _shared(set(family_names(one)), set(family_names(other))) < _SHARED_AUTHORS:
+        return False
+    if one.abstract and other.abstract:
+        pairs = (set(pairwise(words(paper.abstract))) for paper in (one, other))
+        return _shared(*pairs) >= _SHARED_WORDING
+    return _shared(set(words(one.title)), set(words(other.title))) >= _SHARED_TITLE
+
+
+def _shared(one: Set[object], other: Set[object]) -> float:
+    return 2 * len(one & other) / max(len(one) + len(other), 1)

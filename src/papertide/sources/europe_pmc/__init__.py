@@ -1,0 +1,1 @@
+"""Europe PMC: PubMed, the preprints of the life sciences, and open-access full texts."""
