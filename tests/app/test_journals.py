@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from contextlib import ExitStack
 
+import jats_article
 import pytest
 from catalogue_servers import CrossrefServer, EuropePmcServer
 from loopback import Loopback, Reply
@@ -13,6 +14,7 @@ from routine import EMPTY_FEED, NO_RECORDS
 
 from papertide import Library
 from papertide.core.errors import InputError, NotFoundError
+from papertide.core.records.profile import subscribed
 
 FIRST = dt.date(2026, 3, 2)
 HISTORIAN = "I am a historian at Harbour College, and work on medieval monasticism."
@@ -162,7 +164,7 @@ def test_journals_are_added_and_removed_by_name_or_issn(world, reader):
             reader.add("journal", unknown)
     assert reader.remove("journal", "tides") == ("Removed the journal “Tides” (ISSN 0000-0027)",)
     reader.undo()
-    assert len(reader.profile().subscribed("journal")) == 4
+    assert len(subscribed(reader.profile(), "journal")) == 4
     with pytest.raises(NotFoundError, match="The Cloister Review"):
         reader.remove("journal", "medieval monasticism")
 
@@ -285,3 +287,23 @@ def test_a_preprint_and_its_article_are_one_paper(world, reader, link, step):
     assert paper.id == shown.paper.id
     assert paper.venue and paper.doi != "10.5555/p.1"
     assert reader.stored_paper(paper.doi) == paper
+
+
+def test_an_open_text_serves_reports_and_questions(world, words_alone, command):
+    record = world.pmc.add(jats_article.TITLE, day(0), jats=jats_article.ARTICLE)
+    closed = world.pmc.add("Late fluids in sepsis", day(0), abstract="We gave fluids late.")
+    command("init", "--about", "sepsis")
+    report = command("read", record["pmcid"]).out
+    assert "from the publisher's XML" in report and "412 adults" in report
+    assert "18%" in command("ask", record["doi"], "What was the mortality at 28 days?").out
+    assert world.server.paths.count(f"/europepmc/{record['pmcid']}/fullTextXML") == 1
+    said = command("read", f"pmid:{closed['id']}")
+    assert "Europe PMC has no open-access text" in " ".join((said.out + said.err).split())
+
+
+def test_an_article_is_read_from_a_file(words_alone, command, tmp_path):
+    (path := tmp_path / "trial.xml").write_text(jats_article.ARTICLE)
+    command("init", "--about", "sepsis")
+    assert command("parse", path, "--json").json["format"] == "jats"
+    assert "412 adults" in command("read", path).out
+    assert "18%" in command("ask", path, "What was the mortality at 28 days?").out

@@ -44,7 +44,8 @@ def commands_on(response):
     [
         (
             "None is left. Add one with `papertide init`.",
-            "None is left. The Profile page takes interests, papers, categories, journals and feeds.",
+            "None is left. The Profile page takes interests, papers, categories, journals "
+            "and feeds.",
         ),
         (
             "It is damaged; `papertide doctor` says what to do.",

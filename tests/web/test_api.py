@@ -152,7 +152,7 @@ def test_a_pdf_is_read(reader, client, make_pdf):
     [item] = client.read("library")
     assert client.read("report", paper=item["paper"]["id"])["basis"] == "pdf"
     refused = client.post("/api/read", files={"file": ("main.tex", b"x")})
-    assert refused.json() == {"error": "Choose a PDF."}
+    assert refused.json() == {"error": "Choose a PDF, or an article in JATS XML."}
 
 
 def test_a_report_need_not_teach_anything(reader, client, make_pdf):

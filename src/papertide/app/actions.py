@@ -391,8 +391,8 @@ def check_health(library: Library, reader: Reader) -> SlowWork:
 
 def report_on_upload(reader: Reader, upload: Path, *, learn: bool, paper: str = "") -> SlowWork:
     """Add a PDF that the front end itself has saved, and report on its paper's best text."""
-    if upload.suffix.lower() != ".pdf":
-        raise InputError("Choose a PDF.")
+    if upload.suffix.lower() not in (".pdf", ".xml", ".nxml"):
+        raise InputError("Choose a PDF, or an article in JATS XML.")
 
     def write() -> Done:
         id = reader.add_text(upload, paper).id

@@ -1,9 +1,10 @@
 """Full texts: the best of one paper, or many at once. All that is parsed enters the graph."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
@@ -33,6 +34,7 @@ from papertide.graph.versions import (
 )
 from papertide.parsing import parse_bytes, parse_file
 from papertide.parsing.limits import LIMITS
+from papertide.sources.europe_pmc import client as europe_pmc
 from papertide.sources.registry import has_trusted_pdf_link
 from papertide.store.cache import ContentCache
 from papertide.store.graph import writing
@@ -181,13 +183,12 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
         except (InputError, NotFoundError, ServiceError) as error:
             cause = str(error)
         paper = home.papers([paper.id]).get(paper.id, paper)
-    elif paper.pdf_url:
-        # A feed's word for where a PDF is must not lead into the reader's own network.
-        link = paper.pdf_url if has_trusted_pdf_link(paper) else marked_public_only(paper.pdf_url)
-        try:
-            return _added(home, Filing(paper, is_published=True), *_downloaded(home, link))
-        except (InputError, ServiceError) as error:
-            cause = str(error)
+    else:
+        for download in _downloads_of(home, paper):
+            try:
+                return _added(home, Filing(paper, is_published=True), *download())
+            except (InputError, NotFoundError, ServiceError) as error:
+                cause = f"{cause} {error}".strip()
     if found := _stored(home, paper, number):
         return found
     if number and (other := _stored(home, paper, None)):
@@ -196,6 +197,23 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
     if not paper.abstract:
         raise NotFoundError(f"{paper.id} has no abstract, and no full text could be had. {cause}")
     return PaperText(paper, notes=(f"No full text could be had. {cause}",))
+
+
+def _downloads_of(home: Home, paper: Paper) -> list[Callable[[], tuple[Document, bytes]]]:
+    """The ways to a text that is not on arXiv, the best first."""
+
+    def marked_up() -> tuple[Document, bytes]:
+        data = europe_pmc.full_text(home.http, paper)
+        document = parse_bytes(data, f"Europe PMC's text of {paper.id}")
+        if not document.paragraphs:
+            raise NotFoundError("Europe PMC has only its front matter.")
+        return document, data
+
+    if paper.pdf_url and has_trusted_pdf_link(paper):
+        return [partial(_downloaded, home, paper.pdf_url)]
+    # A feed's word for where a PDF is must not lead into the reader's own network.
+    pdfs = [partial(_downloaded, home, marked_public_only(paper.pdf_url))] if paper.pdf_url else []
+    return [marked_up, *pdfs] if europe_pmc.can_name(paper) else [*pdfs]
 
 
 def _of_forum(home: Home, forum: str, *, refresh: bool) -> PaperText:

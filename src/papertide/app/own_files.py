@@ -90,7 +90,7 @@ def remove_private(home: Home, connection: Connection, reader: str) -> None:
 
 
 def in_words(version: Version) -> str:
-    kind = "the PDF" if version.format == "pdf" else "the LaTeX"
+    kind = {"pdf": "the PDF", "jats": "the XML"}.get(version.format, "the LaTeX")
     return f"{kind} of version {version.number}" if version.number else kind
 
 

@@ -48,6 +48,8 @@ _MENTIONED: dict[str, tuple[type, type]] = {
     "table": (Table, ParagraphTable),
 }
 
+_FORMATS: dict[str, parsed.Format] = {"pdf": "pdf", "jats": "jats"}
+_MARKED_UP = ("latex", "jats")
 _BEGINNING = dt.datetime.min.replace(tzinfo=dt.UTC)
 _NAME_IN_ID = 100
 
@@ -79,7 +81,7 @@ def read_document(connection: Connection, version: Version) -> Document:
         return tuple(_converted(record, row, section=places.get(row.section_id)) for row in rows)
 
     return Document(
-        "pdf" if version.format == "pdf" else "latex",
+        _FORMATS.get(version.format, "latex"),
         version.title,
         version.abstract,
         version.byline,
@@ -152,7 +154,7 @@ def keep_version(
     else:
         version_id, is_first = f"{name}v{number}", number == 1
     old = next((row for row in stored if row.id == version_id), Version(version_id))
-    is_better = (old.format, document.format) == ("pdf", "latex")
+    is_better = old.format == "pdf" and document.format in _MARKED_UP
     if old.id in with_text and not is_better:
         return _backdate(connection, old, stored, time)
 
@@ -339,7 +341,7 @@ class _Rows:
 
 
 def _merit(version: Version) -> tuple[int, bool]:
-    return version.number or 1, version.paper_id is not None and version.format == "latex"
+    return version.number or 1, version.paper_id is not None and version.format in _MARKED_UP
 
 
 def _converted(record: type[R], other: object, **more: Any) -> R:

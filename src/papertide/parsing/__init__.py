@@ -1,4 +1,4 @@
-"""Turn a paper's LaTeX source or PDF into a `Document`."""
+"""Turn a paper's LaTeX source, PDF or JATS into a `Document`."""
 
 from pathlib import Path
 

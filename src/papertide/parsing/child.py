@@ -12,9 +12,13 @@ from pathlib import Path
 from papertide.core.files import MEGABYTE
 from papertide.core.records.document import Document
 from papertide.parsing.bundle import Bundle, decompress, is_archive, list_folder, unpack
+from papertide.parsing.jats import read_jats
 from papertide.parsing.limits import LIMITS, Limits, UnreadableError
 
 _PDF = re.compile(rb"[^\\]{0,1024}?%PDF-\d")
+_JATS = re.compile(
+    rb"(?s)[^!-~]{0,200}(?:<[?!][^>]*>\s*|\]>\s*){0,50}<(?:pmc-articleset|article)[\s>].{0,5000}?<front[\s>]"
+)
 _NOT_PAPERS = {
     "it is a web page": re.compile(rb"(?is)\W{0,200}<(?:!doctype html|html|head|body|\?xml)"),
     "it is PostScript, which cannot be read; use the PDF": re.compile(rb"\s*%!PS"),
@@ -94,6 +98,8 @@ def _read_data(packed: bytes, path: Path | None, limits: Limits) -> Document:
         return _read_bundle(unpack(data, limits), limits)
     if _PDF.match(data):
         return _read_pdf(data, limits)
+    if _JATS.match(data):
+        return read_jats(data)
     for cause, signature in _NOT_PAPERS.items():
         if signature.match(data):
             raise UnreadableError(cause)

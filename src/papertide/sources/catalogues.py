@@ -11,7 +11,7 @@ from papertide.core.errors import ServiceError
 from papertide.core.http.client import Http
 from papertide.core.http.service import DeniedError, StatusError
 from papertide.core.records.paper import Batch, FetchFailure
-from papertide.core.records.subscription import Subscription
+from papertide.core.records.subscription import Subscription, from_key
 from papertide.sources.source import Cursors, Present
 
 _DAY = dt.timedelta(days=1)
@@ -34,7 +34,7 @@ class Catalogue:
                 continue
             since = min(self._first_day(http, cursor, today), today)
             try:
-                for batch in self.pages(http, Subscription.with_key(key), since, today):
+                for batch in self.pages(http, from_key(key), since, today):
                     yield out_by(batch, today)
             except ServiceError as error:
                 is_lasting = isinstance(error, DeniedError | StatusError)

@@ -1,13 +1,13 @@
-"""A paper's full text, the same whether it was read from LaTeX or from a PDF.
+"""A paper's full text, the same whether it was read from LaTeX, a PDF or JATS.
 
 The parts point at each other by position: `section=2` means `document.sections[2]`. Text is one
-tidy line with mathematics left in `$...$`. What is unknown is empty, as is `latex` for a PDF.
+tidy line with mathematics left in `$...$`. What is unknown is empty, as is `latex` without TeX.
 """
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-Format = Literal["latex", "pdf"]
+Format = Literal["latex", "pdf", "jats"]
 ParagraphKind = Literal["prose", "footnote", "listing"]
 MentionKind = Literal["citation", "figure", "table", "section", "equation", "other"]
 
@@ -155,7 +155,7 @@ class Document:
     stamp: str = field(default="", compare=False)
     """The id with its version that arXiv printed on a PDF. The graph does not keep it."""
     dois: tuple[str, ...] = field(default=(), compare=False)
-    """The DOIs on a PDF's first page. The graph does not keep them."""
+    """The DOIs on a PDF's first page, or an article's own. The graph does not keep them."""
 
     @property
     def opening(self) -> str:

@@ -191,10 +191,6 @@ class Profile(Record):
         found = (code for candidate in self.candidates for code in candidate.categories)
         return tuple(dict.fromkeys((*self.categories, *found)))
 
-    def subscribed(self, part: str) -> list[Subscription]:
-        """The subscriptions of one part: "journal" or "alert"."""
-        return [one for one in self.subscriptions if one.part == part]
-
     def without_picks(self, papers: Collection[str]) -> Self:
         def cleared(direction: Direction) -> Direction:
             kept = tuple(pick for pick in direction.picks if pick.paper not in papers)
@@ -211,6 +207,11 @@ class Profile(Record):
         evidence: list[Pick | Pass] = [*self.picks(), *self.skipped, *self.rejected]
         evidence += [pick for direction in self.dismissed for pick in direction.picks]
         return {item.paper for item in evidence}
+
+
+def subscribed(profile: Profile, part: str) -> list[Subscription]:
+    """The subscriptions of one part: "journal" or "alert"."""
+    return [one for one in profile.subscriptions if one.part == part]
 
 
 def without_lapsed(profile: Profile, day: dt.date) -> Profile:

@@ -45,12 +45,13 @@ CLAIM_SECTIONS = {section.name: section for section in SECTIONS if section.kind 
 OWN_REMARKS = tuple(section.name for section in SECTIONS if section.kind == "computed")
 _SectionName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(CLAIM_SECTIONS)})]
 
-Basis = Literal["latex", "pdf", "abstract"]
+Basis = Literal["latex", "pdf", "jats", "abstract"]
 ReadState = Literal["unread", "reading", "read"]
 
 BASES: dict[Basis, str] = {
     "latex": "the LaTeX source",
     "pdf": "the PDF",
+    "jats": "the publisher's XML",
     "abstract": "the abstract alone",
 }
 

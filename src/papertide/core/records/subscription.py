@@ -43,11 +43,6 @@ class Subscription(Record):
             raise ValueError(f"{self.code!r} is no code of the kind {self.kind}")
         return self
 
-    @classmethod
-    def with_key(cls, key: str, name: str = "") -> Self:
-        kind, _, code = key.partition(":")
-        return cls.model_validate({"kind": kind, "code": code, "name": name or code})
-
     @property
     def key(self) -> str:
         """Under which it is fetched, as a category is under its code."""
@@ -71,6 +66,11 @@ class Subscription(Record):
     @property
     def label(self) -> str:
         return f"{self.name} ({self.detail})"
+
+
+def from_key(key: str, name: str = "") -> Subscription:
+    kind, _, code = key.partition(":")
+    return Subscription.model_validate({"kind": kind, "code": code, "name": name or code})
 
 
 def each_once(subscriptions: Iterable[Subscription]) -> tuple[Subscription, ...]:

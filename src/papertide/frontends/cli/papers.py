@@ -119,7 +119,7 @@ def parse(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="A PDF, or LaTeX as an archive, a single file or a folder."
+            metavar="FILE", help="A PDF, JATS XML, or LaTeX as an archive, a file or a folder."
         ),
     ],
     as_json: JsonFlag = False,

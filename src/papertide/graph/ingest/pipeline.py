@@ -25,7 +25,7 @@ from papertide.store.graph import writing
 
 _Parse = Callable[[Path | bytes, str], Future[Document]]
 
-SELF_CONTAINED = (".gz", ".tgz", ".tar", ".zip", ".pdf")
+SELF_CONTAINED = (".gz", ".tgz", ".tar", ".zip", ".pdf", ".nxml")
 
 _FAULTS = (InputError, NotFoundError, ServiceError)
 """These fail one paper and let a run go on, unless the error is an `UnavailableError`."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from papertide.core.records.events import Feedback
-from papertide.core.records.profile import Direction, Profile
+from papertide.core.records.profile import Direction, Profile, subscribed
 from papertide.core.records.subscription import Subscription
 from papertide.core.text import words
 from papertide.nlp.embedding import Embeddings
@@ -62,7 +62,7 @@ def _telling_words(text: str) -> list[str]:
 def with_alerts(feedback: Feedback, profile: Profile, embeddings: Embeddings) -> Feedback:
     """A reader who has alerts gets one for a new direction too, or its papers would not come."""
     known = {subject.key for subject in profile.subjects}
-    followed = {alert.key for alert in profile.subscribed("alert")}
+    followed = {alert.key for alert in subscribed(profile, "alert")}
     context = ", ".join(direction.name for direction in profile.directions[:_MOST_IN_CONTEXT])
     for edit in feedback.edits if followed else ():
         if (edit.action, edit.part) == ("set", "direction") and edit.value not in known:

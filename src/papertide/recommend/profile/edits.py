@@ -22,7 +22,7 @@ from papertide.core.records.profile import (
     by_weight,
     is_item_handle,
 )
-from papertide.core.records.subscription import Subscription
+from papertide.core.records.subscription import Subscription, from_key
 from papertide.core.text import tidy
 from papertide.nlp.paper_types import PAPER_TYPES, paper_type_named
 from papertide.recommend.profile.items import (
@@ -129,7 +129,7 @@ def apply_edit(profile: Profile, edit: Edit) -> Profile:
         return profile.replace(digest_size=int(edit.value) if keep else None)
     if edit.part in SUBSCRIBED:
         rest = [one for one in profile.subscriptions if one.key != edit.value]
-        new = [Subscription.with_key(edit.value, edit.detail)] if keep else []
+        new = [from_key(edit.value, edit.detail)] if keep else []
         return profile.replace(subscriptions=(*rest, *new))
     if edit.part == "category" and not keep:
         profile = profile.replace(categories_chosen=True)

@@ -12,6 +12,7 @@ from papertide.core.records.profile import (
     ReportPreferences,
     is_item_handle,
     item_handle,
+    subscribed,
 )
 from papertide.core.text import tidy, title_key
 from papertide.nlp.people import name_parts
@@ -42,7 +43,7 @@ def items_of(profile: Profile, part: Part) -> list[str]:
     if part == "digest-size":
         return [str(profile.digest_size)] if profile.digest_size else []
     if part in SUBSCRIBED:
-        return [one.key for one in profile.subscribed(part)]
+        return [one.key for one in subscribed(profile, part)]
     if part in LISTS:
         return list(getattr(profile, LISTS[part]))
     return list(weights_of(profile, part))
@@ -69,7 +70,7 @@ def spellings_of(profile: Profile, part: Part, value: str) -> list[str]:
     if part in SUBSCRIBED:
         return [
             one.key
-            for one in profile.subscribed(part)
+            for one in subscribed(profile, part)
             if title_key(value) in map(title_key, (one.name, one.code, one.label))
         ]
     if part in LISTS:
@@ -92,7 +93,7 @@ def named_item(profile: Profile, part: Part, typed: str) -> str:
         found = found or [feed for feed in held if public_address(feed) == typed]
         held = list(map(public_address, held))
     elif part in SUBSCRIBED:
-        held = [one.label for one in profile.subscribed(part)]
+        held = [one.label for one in subscribed(profile, part)]
     if len(found) == 1:
         return found[0]
     listed = "; ".join(held) or "nothing"

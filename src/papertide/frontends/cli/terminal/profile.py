@@ -6,7 +6,7 @@ from rich.table import Column, Table
 
 from papertide.app.digest_view import recurring_topics
 from papertide.core.http.service import public_address
-from papertide.core.records.profile import Direction, Profile, state_in_words
+from papertide.core.records.profile import Direction, Profile, state_in_words, subscribed
 from papertide.core.text import counted, tidy
 from papertide.frontends.cli.common import show
 
@@ -51,8 +51,8 @@ def _sections(name: str, profile: Profile) -> Iterator[tuple[str, list[str]]]:
     how = "chosen" if profile.categories_chosen else "suggested"
     yield "Categories", [f"{line} ({how})" for line in _joined(profile.categories)]
     yield "Feeds", list(map(public_address, profile.feeds))
-    yield "Journals", [one.label for one in profile.subscribed("journal")]
-    yield "Alerts", [one.label for one in profile.subscribed("alert")]
+    yield "Journals", [one.label for one in subscribed(profile, "journal")]
+    yield "Alerts", [one.label for one in subscribed(profile, "alert")]
 
 
 def _directions(directions: Iterable[Direction]) -> Iterator[str]:
