@@ -1,7 +1,7 @@
 from . import background as background
 from . import bibtex as bibtex
-from . import comparison as comparison
 from . import catalogues as catalogues
+from . import comparison as comparison
 from . import delivery as delivery
 from . import digest_view as digest_view
 from . import digests as digests
