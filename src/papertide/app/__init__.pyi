@@ -11,6 +11,7 @@ from . import feedback as feedback
 from . import fetch as fetch
 from . import full_text as full_text
 from . import guards as guards
+from . import holdings as holdings
 from . import home as home
 from . import library as library
 from . import maintenance as maintenance

@@ -17,7 +17,7 @@ from papertide.recommend.ranking.features import (
     CandidateFeatures,
     background_sample,
 )
-from papertide.store import papers, readers
+from papertide.store import holdings, papers, readers
 from papertide.store.database import Connection
 
 _DAY = dt.timedelta(days=1)
@@ -54,6 +54,7 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
             raise _no_papers(connection, day)
         ids = [listing.paper_id for listing in found.listings]
         new, shown = papers.get(connection, ids), readers.days_shown(connection, reader_id, ids)
+        held = holdings.among(connection, reader_id, new.values())
         covered = Coverage(found.start, day, papers.last_arrival(connection), catch_up)
         sample = background(connection, found.first_date)
     if found.is_cut:
@@ -61,7 +62,7 @@ def gather_candidates(home: Home, reader_id: int, day: dt.date, *, catch_up: boo
         home.progress.notice(f"Catching up on the last {limit} days only (digest.catch_up_days).")
     sizes = list(map(len, found.by_day.values()))
     return Candidates(
-        [new[id] for id in ids if shown.get(id, day) == day],
+        [new[id] for id in ids if shown.get(id, day) == day and id not in held],
         sample,
         found.first_date,
         covered,
@@ -81,6 +82,8 @@ def gather_again(home: Home, reader_id: int, made: Digest, *, catch_up: bool) ->
     first = min(made.first_date, new.first_date)
     with home.database.reading() as connection:
         sample = background(connection, first)
+        for id in holdings.among(connection, reader_id, pool.values()):
+            del pool[id]
     covered = covered.joined(new.covered) if catch_up else covered
     return Candidates(list(pool.values()), sample, first, covered, days=inputs.days)
 

@@ -33,7 +33,7 @@ from papertide.recommend.ranking.features import (
 )
 from papertide.recommend.ranking.rank import Ranking, rank
 from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
-from papertide.store import papers, readers
+from papertide.store import holdings, papers, readers
 
 _LARGE_POOL = 5_000
 _LONGEST_CATCH_UP = 5
@@ -274,8 +274,11 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
             if listing and inbox.may_cover(covered, listing)
         )
         found = next((pair for pair in covering if paper.id in pair[1].pool), None)
+        is_held = holdings.among(connection, log.reader_id, [paper])
     if digest:
         return next(entry for entry in digest.entries if entry.paper.id == paper.id)
+    if is_held and not found:
+        raise NotFoundError(f"{paper.id} is in your library already, so no digest considers it.")
     if listing is None:
         cause = "was pruned, or never" if home.settings.keep_days else "was never"
         raise NotFoundError(f"{paper.id} {cause} among a day's new papers, so it has no score.")

@@ -10,6 +10,7 @@ from papertide.core.records.digest import Verdict
 from papertide.core.records.events import (
     Event,
     Feedback,
+    LibraryChange,
     Logged,
     Reading,
     Start,
@@ -18,7 +19,7 @@ from papertide.core.records.events import (
     standing,
 )
 from papertide.core.records.profile import BEGINNING, Profile, without_lapsed
-from papertide.store import readers
+from papertide.store import holdings, readers
 
 
 class EventLog:
@@ -49,6 +50,8 @@ class EventLog:
             entry = choose(standing(readers.log(connection, self.reader_id)))
             readers.append(connection, self.reader_id, Undo(event=entry.id), self.home.now())
             readers.drop_snapshots(connection, self.reader_id, since=entry.day)
+            brought = holdings.find(connection, self.reader_id, start=entry.id)
+            holdings.remove(connection, self.reader_id, brought)
         return entry.event
 
     def today(self) -> dt.date:
@@ -113,6 +116,8 @@ class EventLog:
                 verdicts |= dict.fromkeys(event.selected, "selected")
                 verdicts |= dict.fromkeys(event.rejected, "rejected")
                 verdicts |= dict.fromkeys(event.cleared)
+            elif isinstance(event, LibraryChange):
+                verdicts |= {id: None for id in event.withdrawn if verdicts.get(id) == "selected"}
         return {paper: verdict for paper, verdict in verdicts.items() if verdict}
 
     def answered_days(self) -> set[dt.date | None]:
@@ -136,6 +141,9 @@ class EventLog:
                 for paper in entry.event.selected:
                     listed.setdefault(paper, entry)
                 for paper in (*entry.event.rejected, *entry.event.cleared):
+                    listed.pop(paper, None)
+            elif isinstance(entry.event, LibraryChange):
+                for paper in entry.event.withdrawn:
                     listed.pop(paper, None)
         return listed
 

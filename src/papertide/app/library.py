@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from papertide import app
 from papertide.app.event_log import EventLog, event_logs
 from papertide.app.home import DEFAULT_READER, Home, local_now
-from papertide.app.reader import Reader, digest_number
+from papertide.app.reader import Reader, digest_number, log_of
 from papertide.core.config import RESTORE_MARK, Settings, default_home, load_settings
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import SILENT, Progress
@@ -254,24 +254,30 @@ class Library:
             journals=journals,
         )
         is_added = name in known and not replace
-        profile = app.onboarding.first_profile(self._home.seen_by(name), inputs, is_added=is_added)
+        home = self._home.seen_by(name)
+        profile, rest = app.onboarding.first_profile(home, inputs, is_added=is_added)
         if known and name not in known:
             self._home.progress.notice(f"{name} is a new reader, beside {', '.join(known)}.")
         if is_added:
             profile = app.onboarding.added_to(known[name].home, known[name].profile(), profile)
             self._home.progress.notice(f"Added to the existing profile of {name}.")
-        return self._begin(name, profile)
+        return self._begin(name, profile, rest, replace=replace)
 
     def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
         """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
         name = self._name(name, event_logs(self._home))
         return self._begin(name, app.onboarding.import_profile(self._home, Path(path), name))
 
-    def _begin(self, name: str, profile: Profile) -> Reader:
+    def _begin(
+        self, name: str, profile: Profile, rest: Sequence[Paper] = (), *, replace: bool = False
+    ) -> Reader:
         with self._home.database.writing() as connection:
             now = self._home.now()
             reader_id = readers.names(connection).get(name) or readers.add(connection, name, now)
             readers.append(connection, reader_id, Start(profile=profile), now)
+            if replace:
+                app.holdings.forget_files(connection, reader_id)
+            app.holdings.keep_rest(connection, reader_id, rest)
         reader = Reader(name, EventLog(self._home.seen_by(name), reader_id))
         reader.profile()
         return reader
@@ -304,8 +310,9 @@ class Library:
 
 
 def _papers_of(reader: Reader | None) -> frozenset[str] | None:
-    """The ids of the papers that a reader started with, selected or read."""
+    """The ids of the papers that a reader started with, has, selected or read."""
     if reader is None:
         return None
     seeds = (pick.paper for pick in reader.profile().picks() if pick.kind == "seed")
-    return frozenset([*seeds, *(paper.id for paper in reader.reading_list())])
+    held = app.holdings.held_ids(log_of(reader))
+    return frozenset([*seeds, *held, *(paper.id for paper in reader.reading_list())])

@@ -29,9 +29,10 @@ from papertide.recommend.commands.parse import read_reply
 from papertide.recommend.commands.wishes import Scene
 from papertide.recommend.profile.alerts import outlets_of
 from papertide.recommend.profile.categories import suggest_categories
-from papertide.recommend.profile.coldstart import MOST_SEEDS, StartSource, cold_start, combine
+from papertide.recommend.profile.coldstart import StartSource, cold_start, combine
 from papertide.recommend.profile.edits import checked_feed, checked_profile
 from papertide.recommend.profile.languages import DescriptionReader
+from papertide.recommend.profile.sampling import FIRST_SEEDS, spread
 from papertide.sources.libraries import read_library
 from papertide.sources.opml import is_opml
 from papertide.sources.pages import read_page
@@ -54,9 +55,12 @@ class StartInputs:
     journals: Sequence[str] = ()
 
 
-def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) -> Profile:
-    """Everything is read before anything is kept, so a mistyped path leaves no half a profile.
+def first_profile(
+    home: Home, inputs: StartInputs, *, is_added: bool = False
+) -> tuple[Profile, list[Paper]]:
+    """The profile, and the papers of a large library that it has yet to learn from.
 
+    Everything is read before anything is kept, so a mistyped path leaves no half a profile.
     One that `is_added` to another may hold feeds alone.
     """
     inputs = _with_listed_feeds(home, inputs)
@@ -65,7 +69,7 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
     if is_added and feeds and not any(astuple(replace(inputs, feeds=()))):
         if not (feeds := subscriptions.feeds_that_work(home, feeds)):
             raise InputError("No feed was added.")
-        return Profile(feeds=feeds)
+        return Profile(feeds=feeds), []
     for path in (*inputs.libraries, *inputs.pdfs):
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")
@@ -82,7 +86,7 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
     for problem in problems:
         home.progress.notice(f"Left out: {problem}")
     feeds = subscriptions.feeds_that_work(home, feeds)
-    sources, about = _within_limit(home, sources), tidy(inputs.about)
+    (sources, rest), about = _within_limit(home, sources), tidy(inputs.about)
     profile = cold_start(sources, home.embeddings, about)
     # Embedded now, so that the first digest is as quick as any other.
     home.embeddings.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
@@ -97,12 +101,13 @@ def first_profile(home: Home, inputs: StartInputs, *, is_added: bool = False) ->
             "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
             "`papertide profile add` takes a category, a journal, an alert or a feed."
         )
-    return profile.replace(
+    profile = profile.replace(
         categories=tuple(dict.fromkeys(followed)),
         categories_chosen=bool(categories),
         feeds=feeds,
         subscriptions=each_once([*journals, *alerts]),
     )
+    return profile, rest
 
 
 def added_to(home: Home, old: Profile, new: Profile) -> Profile:
@@ -184,15 +189,24 @@ def _library(home: Home, path: Path) -> StartSource:
     return StartSource(tidy(path.name), papers=home.keep(newest))
 
 
-def _within_limit(home: Home, sources: Sequence[StartSource]) -> list[StartSource]:
-    left = MOST_SEEDS
-    kept = []
-    for source in sources:
-        kept.append(replace(source, papers=source.papers[:left]))
-        left -= len(kept[-1].papers)
-    if sum(len(source.papers) for source in sources) > MOST_SEEDS:
-        home.progress.notice(f"The profile starts from the newest {MOST_SEEDS:,} of these papers.")
-    return kept
+def _within_limit(
+    home: Home, sources: Sequence[StartSource]
+) -> tuple[list[StartSource], list[Paper]]:
+    """The sources with some of their papers, and the rest. Small ones keep all of theirs."""
+    kept, left = list(sources), FIRST_SEEDS
+    by_size = sorted(range(len(sources)), key=lambda place: len(sources[place].papers))
+    for done, place in enumerate(by_size):
+        chosen = spread(sources[place].papers, left // (len(sources) - done))
+        kept[place], left = replace(sources[place], papers=chosen), left - len(chosen)
+    first = {paper.id for source in kept for paper in source.papers}
+    rest = {one.id: one for source in sources for one in source.papers if one.id not in first}
+    if rest:
+        home.progress.notice(
+            f"The profile starts from {len(first)} of these papers, so that the first digest comes "
+            f"quickly. The other {len(rest):,} are in your library too, and it learns from them "
+            "afterwards."
+        )
+    return kept, list(rest.values())
 
 
 class ProfileFile(Record):

@@ -7,7 +7,16 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from papertide.app import attention, digests, inbox, maintenance, pilot, reports, subscriptions
+from papertide.app import (
+    attention,
+    digests,
+    holdings,
+    inbox,
+    maintenance,
+    pilot,
+    reports,
+    subscriptions,
+)
 from papertide.app.candidates import Candidates, gather_again, gather_candidates, with_upvotes
 from papertide.app.delivery import outgoing
 from papertide.app.digests import RankedList
@@ -18,7 +27,7 @@ from papertide.app.locking import alone
 from papertide.core.errors import InputError, PapertideError
 from papertide.core.records.delivery import DailyRun
 from papertide.core.records.digest import Digest
-from papertide.core.records.profile import Profile, lapses_in_words, without_lapsed
+from papertide.core.records.profile import BEGINNING, Profile, lapses_in_words, without_lapsed
 from papertide.core.records.report import Report
 from papertide.core.text import counted, tidy
 from papertide.store import outbox
@@ -46,6 +55,8 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
             run.deliver()
         for run in due:  # Reports are slow, and nobody's digest should wait for them.
             run.write_reports()
+            with run.step("Your library"):
+                holdings.learn_rest(run.log)
         return [run.finish() for run in due]
 
 
@@ -74,6 +85,8 @@ def get_or_make_digest(
             f"You have answered the digest of {day}, so it stands. `papertide undo` frees it."
         )
 
+    if not stored and log.today() != BEGINNING:  # The first digest must not wait for this.
+        holdings.learn_rest(log, most_steps=1)
     if stored:
         candidates = gather_again(home, reader_id, stored, catch_up=catch_up)
     else:

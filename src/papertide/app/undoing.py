@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 from papertide.app.event_log import EventLog
 from papertide.core.errors import NotFoundError
-from papertide.core.records.events import Event, Feedback, Logged, Reading, Start, Survey
+from papertide.core.records.events import (
+    Event,
+    Feedback,
+    LibraryChange,
+    Logged,
+    Reading,
+    Start,
+    Survey,
+)
 from papertide.core.records.profile import BEGINNING
 from papertide.core.text import counted
 
@@ -22,7 +30,7 @@ class Step:
 
 def undo_last(log: EventLog) -> str:
     """Take back the last event of any kind, except the one that made the reader."""
-    return _told(log, log.undo(lambda entries: _last(entries[1:])))
+    return _told(log, log.undo(lambda entries: _last(_own(entries[1:]))))
 
 
 def undo_last_answer(log: EventLog) -> str:
@@ -35,7 +43,7 @@ def undo_event(log: EventLog, id: int) -> str:
     """Take back this very event, whatever came after it."""
 
     def named(entries: list[Logged]) -> Logged:
-        for entry in entries[1:]:
+        for entry in _own(entries[1:]):
             if entry.id == id:
                 return entry
         raise NotFoundError("That was taken back already." if id else _NOTHING)
@@ -56,9 +64,13 @@ def _last(entries: list[Logged]) -> Logged:
     return entries[-1]
 
 
+def _own(entries: list[Logged]) -> list[Logged]:
+    return [entry for entry in entries if not isinstance(entry.event, LibraryChange)]
+
+
 def _answers(entries: list[Logged], today: dt.date) -> list[Logged]:
     answers: list[Logged] = []
-    for entry in entries:
+    for entry in _own(entries):
         event = entry.event
         if entry.day == BEGINNING and (isinstance(event, Start) or today != BEGINNING):
             answers.clear()

@@ -11,7 +11,7 @@ from papertide.core.records.digest import Entry, Move, Week
 from papertide.core.records.events import papers_in
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.recommend.ranking.features import CandidateFeatures
-from papertide.store import papers, readers
+from papertide.store import holdings, papers, readers
 
 _MOST_MISSED = 5
 _DAY = dt.timedelta(days=1)
@@ -58,7 +58,8 @@ def _missed(
         days = papers.listing_days(connection, first, last)
         listed = [paper for day in days for paper in papers.listed_on(connection, day)]
         background = candidates.background(connection, first)
-    judged = papers_in(log.events())
+        held = holdings.among(connection, log.reader_id, listed)
+    judged = papers_in(log.events()) | held
     pool = CandidateFeatures(
         [paper for paper in listed if paper.id not in judged], background, use_vocabulary=True
     )

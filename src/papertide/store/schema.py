@@ -194,6 +194,19 @@ marks = Table(
     Column("changed_at", DateTime, nullable=False),
 )
 
+# The papers of a reader's own library: those in Zotero, and most of a large file's.
+holdings = Table(
+    "holdings",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
+    Column("start", Integer, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("added", Date),
+    Column("interest", Text, nullable=False),
+    Column("is_waiting", Boolean, nullable=False),
+)
+
 # The hash of the secret that opens each reader's pages.
 web_secrets = Table(
     "web_secrets",

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from papertide.core.records.base import Record, Text
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import Direction, Pick, Profile
 
 Action = Literal["set", "remove", "rename", "confirm", "dismiss"]
 Part = Literal[
@@ -83,12 +83,31 @@ class Survey(Record):
     answers: dict[str, Annotated[int, Field(ge=1, le=5)]]
 
 
+class LibraryChange(Record):
+    """What was found in the reader's own library. They did not do it here, so undo passes it."""
+
+    kind: Literal["library"] = "library"
+    picks: tuple[Pick, ...] = ()
+    """Each with the day on which it was added there, if that is known."""
+    withdrawn: tuple[str, ...] = ()
+    interests: tuple[Direction, ...] = ()
+    """New directions, which stand for collections."""
+    categories: tuple[Text, ...] = ()
+    """To be followed for their sake."""
+    filed: dict[str, str] = Field(default_factory=dict)
+    """The key of such a direction, for the papers that are in its collection."""
+    ended: tuple[str, ...] = ()
+    """The keys of those that are no longer wanted."""
+    start: int = 0
+    """The event that brought the library, if it is a file. This is taken back with that."""
+
+
 class Undo(Record):
     kind: Literal["undo"] = "undo"
     event: int
 
 
-Event = Start | Feedback | Reading | Survey | Undo
+Event = Start | Feedback | Reading | Survey | LibraryChange | Undo
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +124,11 @@ def standing(log: Iterable[Logged]) -> list[Logged]:
     """The entries that were not taken back."""
     entries = list(log)
     undone = {entry.event.event for entry in entries if isinstance(entry.event, Undo)}
+    undone |= {
+        entry.id
+        for entry in entries
+        if isinstance(entry.event, LibraryChange) and entry.event.start in undone
+    }
     return [entry for entry in entries if not (entry.id in undone or isinstance(entry.event, Undo))]
 
 
@@ -117,6 +141,8 @@ def papers_in(events: Iterable[Event]) -> set[str]:
             ids.update(event.selected, event.rejected, event.skipped)
         elif isinstance(event, Reading):
             ids.add(event.paper)
+        elif isinstance(event, LibraryChange):
+            ids.update(pick.paper for pick in event.picks)
     return ids
 
 

@@ -6,12 +6,12 @@ Loose picks that are alike become a candidate direction.
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
 
-from papertide.core.records.events import Event, Feedback, Reading
+from papertide.core.records.events import Event, Feedback, LibraryChange, Reading
 from papertide.core.records.profile import BEGINNING, Direction, Pass, Pick, PickKind, Profile
 from papertide.nlp.embedding import Affinity
 from papertide.recommend.learning.belonging import belonging
@@ -56,6 +56,8 @@ class DayEvidence:
     rejected: list[str]
     skipped: list[str]
     cleared: list[str]
+    added: dict[str, Pick] = field(default_factory=dict)
+    """What the reader put into their own library, on this day or on others."""
 
     @classmethod
     def of(cls, events: Iterable[Event], day: dt.date) -> "DayEvidence":
@@ -66,6 +68,7 @@ class DayEvidence:
         picked: dict[str, PickKind] = {}
         rejected: dict[str, None] = {}
         cleared: list[str] = []
+        added: dict[str, Pick] = {}
         answers: list[Feedback] = []
 
         def pick(paper: str, kind: PickKind) -> None:
@@ -81,14 +84,29 @@ class DayEvidence:
                     pick(paper, "seed" if day == BEGINNING else "selected")
                 for paper in (*event.rejected, *event.cleared):
                     picked.pop(paper, None)
+                    added.pop(paper, None)
                 rejected |= dict.fromkeys(event.rejected)
                 rejected = {paper: None for paper in rejected if paper not in event.cleared}
                 cleared += event.cleared
                 answers.append(event)
+            elif isinstance(event, LibraryChange):
+                new = {one.paper: one for one in event.picks}
+                cleared = [paper for paper in (*cleared, *event.withdrawn) if paper not in new]
+                added |= {paper: one for paper, one in new.items() if one.kind != "seed"}
+                for paper in event.withdrawn:
+                    picked.pop(paper, None)
+                    added.pop(paper, None)
         withdrawn = set(cleared).difference(picked, rejected)
         passed = dict.fromkeys(paper for answer in answers for paper in _skips(answer, withdrawn))
         skipped = [paper for paper in passed if paper not in rejected]
-        return cls(picked, list(rejected), skipped, cleared)
+        return cls(picked, list(rejected), skipped, cleared, added)
+
+    def by_date(self, day: dt.date) -> list[tuple[dt.date, "DayEvidence"]]:
+        """In order of time, with each paper that was added as a pick of its own day."""
+        days = {day: DayEvidence(dict(self.picked), self.rejected, self.skipped, self.cleared)}
+        for paper, pick in self.added.items():
+            days.setdefault(pick.day, DayEvidence({}, [], [], [])).picked[paper] = pick.kind
+        return sorted(days.items(), key=lambda item: item[0])
 
     @property
     def is_answer(self) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 
-from papertide.core.records.events import Edit, Event, Feedback, Logged, Start
+from papertide.core.records.events import Edit, Event, Feedback, LibraryChange, Logged, Start
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Pick, Profile, Signal, without_lapsed
 from papertide.nlp.embedding import Affinity, Embeddings
@@ -13,6 +13,7 @@ from papertide.nlp.key_phrases import key_phrases
 from papertide.nlp.people import authors_in_full, name_key
 from papertide.nlp.terms import has_phrase, stemmed
 from papertide.recommend.learning import drift
+from papertide.recommend.learning.library import with_library, without_emptied
 from papertide.recommend.learning.picks import (
     DayEvidence,
     assign_picks,
@@ -52,9 +53,15 @@ def adapt(
             profile, events = event.profile, events[index + 1 :]
             break
     profile = without_lapsed(profile, day)
-    evidence = DayEvidence.of(events, day)
-    if evidence.is_answer or evidence.picked or evidence.cleared:
-        profile = _learn(profile, day, evidence, Affinity(papers, embeddings), follow_drift)
+    affinity = Affinity(papers, embeddings)
+    changes = [event for event in events if isinstance(event, LibraryChange)]
+    for change in changes:
+        profile = with_library(profile, change, affinity)
+    for date, evidence in DayEvidence.of(events, day).by_date(day):
+        if evidence.is_answer or evidence.picked or evidence.cleared:
+            profile = _learn(profile, date, evidence, affinity, follow_drift)
+    if any(change.withdrawn or change.filed for change in changes):
+        profile = without_emptied(profile)
     # Edits come last: what the reader says outranks what was inferred, and has no daily bound.
     edits = (edit for event in events if isinstance(event, Feedback) for edit in event.edits)
     return with_edits(profile, day, edits)

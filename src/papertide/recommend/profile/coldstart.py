@@ -30,7 +30,6 @@ from papertide.recommend.profile.edits import MOST_DIRECTIONS
 from papertide.recommend.profile.grouping import group_by_subject
 from papertide.recommend.profile.naming import describe_directions
 
-MOST_SEEDS = 1_000
 _SECONDARY_WEIGHT, _STATED_HEAT = 0.5, 0.5
 
 DESCRIBES = 0.25

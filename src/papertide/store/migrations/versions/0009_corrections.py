@@ -34,6 +34,7 @@ def upgrade() -> None:
         op.create_index(f"ix_{table}_paper_id", table, ["paper_id"])
     op.add_column("tables", sa.Column("images", sa.Text, nullable=False, server_default="[]"))
     _make_manuscripts_private()
+    _add_holdings()
 
 
 def _make_manuscripts_private() -> None:
@@ -57,3 +58,17 @@ def _make_manuscripts_private() -> None:
     op.execute(f"UPDATE paper_aliases SET {renamed} WHERE {is_private} AND alias <> paper_id")
     op.execute(f"UPDATE paper_titles SET key = '' WHERE {is_private}")
     op.execute(f"UPDATE citations SET paper_id = NULL, resolved_by = '' WHERE {is_private}")
+
+
+def _add_holdings() -> None:
+    op.create_table(
+        "holdings",
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id")),
+        sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id"), index=True),
+        sa.Column("start", sa.Integer),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("added", sa.Date),
+        sa.Column("interest", sa.Text, nullable=False),
+        sa.Column("is_waiting", sa.Boolean, nullable=False),
+        sa.PrimaryKeyConstraint("reader_id", "paper_id", "start"),
+    )
