@@ -100,6 +100,8 @@ class Loopback:
             "europe_pmc_url": f"{self.url}/europepmc",
             "openalex_url": f"{self.url}/openalex",
             "attention_url": f"{self.url}/daily_papers",
+            "zotero_url": f"{self.url}/zotero",
+            "zotero_local_url": f"{self.url}/zotero-local",
             "arxiv_pause": 0,
             "crossref_pause": 0,
             "openreview_pause": 0,

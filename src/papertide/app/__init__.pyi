@@ -29,3 +29,4 @@ from . import subscriptions as subscriptions
 from . import typed_times as typed_times
 from . import undoing as undoing
 from . import week as week
+from . import zotero as zotero

@@ -8,7 +8,7 @@ from papertide.core.records.events import LibraryChange
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Pick
 from papertide.recommend.profile.sampling import MOST_SEEDS, representatives, spread
-from papertide.store import holdings, readers
+from papertide.store import holdings, readers, zotero
 from papertide.store.database import Connection
 from papertide.store.holdings import IN_ZOTERO, Holding, telling_title
 
@@ -32,6 +32,13 @@ def forget_files(connection: Connection, reader_id: int) -> None:
 def held_ids(log: EventLog) -> set[str]:
     with log.home.database.reading() as connection:
         return {row.paper_id for row in holdings.find(connection, log.reader_id)}
+
+
+def syncs_with_zotero(log: EventLog) -> bool:
+    if log.home.settings.offline:
+        return False
+    with log.home.database.reading() as connection:
+        return zotero.get_link(connection, log.reader_id) is not None
 
 
 def in_zotero(log: EventLog, papers: Collection[Paper]) -> set[str]:

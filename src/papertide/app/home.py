@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from papertide.core.config import Settings, default_home, load_settings
 from papertide.core.errors import NotFoundError, StoreError
+from papertide.core.files import file_errors
 from papertide.core.progress import Progress
 from papertide.core.records.maintenance import EMBEDDING, Usage
 from papertide.core.records.paper import Paper, normal_id
@@ -160,6 +161,12 @@ class Home:
         """Store papers without making them candidates. Returns the records that stand for them."""
         with self.database.writing() as connection:
             return papers.put(connection, list(found))
+
+    def protect_store(self) -> None:
+        """Before it is given a secret."""
+        for path in self.path.glob(f"{STORE_FILE}*"):
+            with file_errors(path, "protect"):
+                path.chmod(0o600)
 
     def close(self) -> None:
         self._resources.close()

@@ -108,6 +108,12 @@ class Library:
         """The tokens spent on the last days, by day, purpose and model."""
         return self._home.usage(days)
 
+    def zotero(self, name: str | None = None) -> "app.zotero.account.Zotero":
+        """The link to Zotero of a reader, who need not exist yet. `name` is as for `reader`."""
+        name = self._name(name, self.readers())
+        home = self._home.seen_by(name)
+        return app.zotero.account.Zotero(home, name, lambda: self._begin(name, Profile()))
+
     def import_listings(self, *paths: str | Path) -> "app.fetch.ImportResult":
         """Add the papers in listing files or folders. Importing twice adds nothing."""
         return app.fetch.import_listings(self._home, map(Path, paths))

@@ -53,6 +53,8 @@ class StartInputs:
     pdfs: Sequence[Path] = ()
     pages: Sequence[str] = ()
     journals: Sequence[str] = ()
+    sources: Sequence[StartSource] = ()
+    """What has been read already."""
 
 
 def first_profile(
@@ -73,7 +75,7 @@ def first_profile(
     for path in (*inputs.libraries, *inputs.pdfs):
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")
-    sources = []
+    sources = list(inputs.sources)
     problems: list[str] = []
     for read in _source_readers(home, inputs, problems):
         try:

@@ -7,6 +7,7 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from papertide import app
 from papertide.app import (
     attention,
     digests,
@@ -44,6 +45,7 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
         if due and not home.settings.offline:
             home.http.forget_outages()
         for run in due:  # All fetch first, since readers share their papers.
+            run.read_zotero()
             with run.step():
                 run.failures = fetch(home, subscriptions.followed(run.log.profile()))
                 run.problems += run.failures.passing
@@ -55,8 +57,7 @@ def run_daily(home: Home, logs: Mapping[str, EventLog], at: dt.time | None) -> l
             run.deliver()
         for run in due:  # Reports are slow, and nobody's digest should wait for them.
             run.write_reports()
-            with run.step("Your library"):
-                holdings.learn_rest(run.log)
+            run.finish_library()
         return [run.finish() for run in due]
 
 
@@ -164,6 +165,8 @@ class _Run:
             self._id = outbox.begin_run(connection, log.reader_id, self._started)
         self._sender = outgoing.Sender(home, log.reader_id)
         self._reports_written = 0
+        self._has_zotero = False
+        self._zotero_problems: list[str] = []
 
     @contextmanager
     def step(self, subject: str = "") -> Iterator[None]:
@@ -173,6 +176,21 @@ class _Run:
             is_expected = isinstance(error, PapertideError)
             cause = str(error) if is_expected else f"Unexpected {type(error).__name__}: {error}"
             self.problems.append(tidy(f"{subject}: {cause}" if subject else cause)[:1_000])
+
+    def read_zotero(self) -> None:
+        with self.step("Zotero"):
+            if holdings.syncs_with_zotero(self.log):
+                self._has_zotero = app.zotero.syncing.before_digest(self.log)
+        # Kept back, or the digest would say that papers could not be fetched.
+        self._zotero_problems, self.problems = self.problems, []
+
+    def finish_library(self) -> None:
+        self.problems += self._zotero_problems
+        with self.step("Zotero"):
+            if self._has_zotero:
+                app.zotero.syncing.after_digest(self.log)
+        with self.step("Your library"):
+            holdings.learn_rest(self.log)
 
     def deliver(self) -> None:
         home, reader_id, causes = self._home, self.log.reader_id, list(self.problems)

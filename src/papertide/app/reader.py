@@ -8,7 +8,7 @@ from pathlib import Path
 from papertide import app
 from papertide._compat import Desk
 from papertide.app.event_log import EventLog
-from papertide.core.errors import InputError, NotFoundError
+from papertide.core.errors import InputError, NotFoundError, PapertideError
 from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, Week, WeightSnapshot
 from papertide.core.records.events import Edit, Feedback, Part, Reading, Reply, Survey
 from papertide.core.records.paper import Paper
@@ -59,6 +59,7 @@ class Reader:
         else:
             failed = False
             if date is None or refresh or self.stored_digest(date) is None:
+                self._read_zotero()
                 failed = bool(app.fetch.fetch_for(self._home, self.profile(), date))
             digest = app.pipeline.get_or_make_digest(
                 self._home, self._log, date, refresh=refresh, fetch_failed=failed
@@ -320,6 +321,13 @@ class Reader:
     def _learn(self, event: Reading | Survey) -> Profile:
         self._log.record(event)
         return self.profile()  # Learned now, so that the next command need not load a model.
+
+    def _read_zotero(self) -> None:
+        try:
+            if app.holdings.syncs_with_zotero(self._log):
+                app.zotero.syncing.before_digest(self._log)
+        except PapertideError as error:
+            self._home.progress.notice(f"Zotero was not read. {error}")
 
     def _day_shown_last(self) -> dt.date | None:
         with self._home.database.reading() as connection:

@@ -1,2 +1,3 @@
 from . import categories as categories
 from . import config as config
+from . import records as records

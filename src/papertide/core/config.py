@@ -182,6 +182,10 @@ class SourceSettings(_Section):
     attention_url: Url = Field(
         default="https://huggingface.co/api/daily_papers", description="Hugging Face's daily list."
     )
+    zotero_url: Url = Field(default="https://api.zotero.org", description="Zotero's web API.")
+    zotero_local_url: Url = Field(
+        default="http://localhost:23119/api", description="The API of a Zotero on this machine."
+    )
     cache_megabytes: int = Field(
         default=2000, ge=0, description="Disk space for downloaded papers; 0 keeps none."
     )

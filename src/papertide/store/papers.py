@@ -128,10 +128,16 @@ def overwrite(connection: Connection, paper: Paper) -> None:
 
 def put_private(connection: Connection, paper: Paper, reader: str) -> None:
     """Store exactly this record, for that reader alone."""
-    if not get(connection, [paper.id]):
-        _write(connection, [paper], ())
-        privacy.give_papers(connection, [paper.id], reader)
+    add_private(connection, [paper], reader)
     overwrite(connection, paper)
+
+
+def add_private(connection: Connection, incoming: Sequence[Paper], reader: str) -> None:
+    """Store those that are new, for that reader alone."""
+    known = get(connection, (paper.id for paper in incoming))
+    if new := {paper.id: paper for paper in incoming if paper.id not in known}:
+        _write(connection, list(new.values()), ())
+        privacy.give_papers(connection, new, reader)
 
 
 def remove_private(connection: Connection, ids: Iterable[str]) -> None:

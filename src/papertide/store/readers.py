@@ -239,6 +239,11 @@ def get_report(
     return Report.model_validate(row.body) if row and stamp in (None, row.stamp) else None
 
 
+def reported(connection: Connection, reader: int) -> set[str]:
+    """The papers that the reader has a report on."""
+    return set(connection.scalars(select(reports.c.paper_id).filter_by(reader_id=reader)))
+
+
 def put_report(
     connection: Connection, reader: int, report: Report, stamp: str, now: dt.datetime
 ) -> None:

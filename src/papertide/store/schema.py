@@ -207,6 +207,41 @@ holdings = Table(
     Column("is_waiting", Boolean, nullable=False),
 )
 
+zotero_links = Table(
+    "zotero_links",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("body", JSON, nullable=False),
+    Column("secret_key", Text, nullable=False),
+)
+
+# Each reader's Zotero library, as it was last read.
+zotero_items = Table(
+    "zotero_items",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("stamp", Text, nullable=False),
+    Column("paper_id", ForeignKey("papers.id"), index=True),
+    Column("title", Text, nullable=False),
+    Column("pdf_of", Text, nullable=False),
+    Column("added", Date),
+    Column("collections", Text, nullable=False),
+    Column("is_trashed", Boolean, nullable=False),
+    Column("is_new", Boolean, nullable=False),
+)
+
+# The papers that were, or may have been, put into a reader's collection in Zotero.
+zotero_writes = Table(
+    "zotero_writes",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
+    Column("key", Text, nullable=False),
+    Column("version", BigInteger, nullable=False),
+)
+
 # The hash of the secret that opens each reader's pages.
 web_secrets = Table(
     "web_secrets",

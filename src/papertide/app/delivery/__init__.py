@@ -47,9 +47,7 @@ class Delivery:
             raise InputError("A channel's name has up to 32 letters, digits and .-_")
         reader_id = self._id(reader)
         channel = channel_for(address.strip(), self._home, reader_id)
-        for path in self._home.path.glob(f"{STORE_FILE}*"):
-            with file_errors(path, "protect"):
-                path.chmod(0o600)  # It is about to hold a secret.
+        self._home.protect_store()
         with self._home.database.writing() as connection:
             others = {
                 saved.channel.name: saved.address

@@ -19,6 +19,7 @@ from papertide.app.home import Home, open_embeddings
 from papertide.app.inbox import horizon
 from papertide.app.maintenance import live
 from papertide.app.maintenance.schedule import installed
+from papertide.app.zotero import checks
 from papertide.core.errors import ModelError, PapertideError
 from papertide.core.files import MEGABYTE
 from papertide.core.progress import SILENT
@@ -64,6 +65,7 @@ def findings(
         yield from live.recorded(home, readers, check=check)
     for name, log in readers.items():
         yield from _channels(home, name, log)
+        yield from checks.findings(name, log)
     yield from _daily_runs(home, readers)
 
 

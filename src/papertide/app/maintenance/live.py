@@ -18,6 +18,7 @@ from papertide.app.delivery.channels.base import Channel
 from papertide.app.delivery.outgoing import hiding_address
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
+from papertide.app.zotero import checks, session
 from papertide.core.categories import archive_of, is_arxiv_category
 from papertide.core.errors import InputError, PapertideError, ServiceError
 from papertide.core.http.client import Http
@@ -129,6 +130,7 @@ def _probes(home: Home, readers: Mapping[str, EventLog]) -> list[ServiceProbe]:
         *_followed(home, profiles),
         *_paper_services(home, profiles),
         *_model_host(home),
+        *_zotero(readers),
         *(probe for name, log in readers.items() for probe in _channels(home, name, log)),
     ]
 
@@ -188,6 +190,18 @@ def _model_host(home: Home) -> Iterator[ServiceProbe]:
     if chosen.enabled and not is_elsewhere:
         remedy = "It is needed only until each model has been downloaded."
         yield ServiceProbe("model host", "Hugging Face", ask, remedy=remedy, is_needed=False)
+
+
+def _zotero(readers: Mapping[str, EventLog]) -> Iterator[ServiceProbe]:
+    for name, log in readers.items():
+        if saved := session.saved_link(log):
+            yield ServiceProbe(
+                session.outcome_name(log, "reading"),
+                "Zotero",
+                partial(checks.probe, name, saved),
+                remedy=checks.REMEDY,
+                is_needed=not saved.link.is_local,  # It need not be running just now.
+            )
 
 
 def _channels(home: Home, reader: str, log: EventLog) -> Iterator[ServiceProbe]:

@@ -73,6 +73,19 @@ class HttpClient:
         content_type: str = JSON,
     ) -> bytes:
         """The body of a reply that the policy accepts. Any failure is a `ServiceError`."""
+        return self.reply(service, path, query, post=post, content_type=content_type).body
+
+    def reply(
+        self,
+        service: Service,
+        path: str = "",
+        query: Mapping[str, str] | None = None,
+        *,
+        post: bytes | None = None,
+        content_type: str = JSON,
+        headers: Mapping[str, str] | None = None,
+    ) -> HttpReply:
+        """As `send`, for a service that also speaks through headers and statuses."""
         self._policy.permit(service)
         base = service.address.url
         url = _parse_url(f"{base.rstrip('/')}/{path}" if path else base, query)
@@ -80,7 +93,7 @@ class HttpClient:
             invalid = self._policy.outage(service, TransportFault.INVALID_ADDRESS)
             raise self._breaker.failed(service, None, invalid)
         self._breaker.check(service, url.netloc)
-        headers = {"Accept": service.accept, **service.credentials}
+        headers = {"Accept": service.accept, **(headers or {}), **service.credentials}
         if post is not None:
             headers["Content-Type"] = content_type
         method = "GET" if post is None else "POST"
@@ -95,11 +108,11 @@ class HttpClient:
         )
         try:
             # Through a lambda, because stamina logs the arguments of what it retries.
-            body = with_retries(lambda: self._attempt(service, request))()
+            reply = with_retries(lambda: self._attempt(service, request))()
         except Outage as outage:
             raise self._breaker.failed(service, url.netloc, outage) from None
         self._breaker.succeeded(service)
-        return body
+        return reply
 
     def _pool(self, service: Service) -> httpx2.Client:
         is_public_only, timeout = service.address.is_public_only, self._policy.timeout
@@ -111,7 +124,7 @@ class HttpClient:
             )
         return self._pools[is_public_only]
 
-    def _attempt(self, service: Service, request: httpx2.Request) -> bytes:
+    def _attempt(self, service: Service, request: httpx2.Request) -> HttpReply:
         try:
             with self._paced(service):
                 reply = self._exchange(service, request)
@@ -119,7 +132,7 @@ class HttpClient:
             # The library's own message is not passed on, since it may quote the address.
             raise self._policy.outage(service, fault_of(error)) from None
         self._policy.check(service, reply)
-        return reply.body
+        return reply
 
     @contextmanager
     def _paced(self, service: Service) -> Iterator[None]:
@@ -137,7 +150,8 @@ class HttpClient:
             else:
                 body = _refusal_body(response, deadline)
         phrase = httpx2.codes.get_reason_phrase(response.status_code)
-        return HttpReply(response.status_code, phrase, _retry_after(response.headers), body)
+        wait = _retry_after(response.headers)
+        return HttpReply(response.status_code, phrase, wait, body, response.headers)
 
     def _follow(self, service: Service, request: httpx2.Request) -> httpx2.Response:
         # Left to itself, the library would take a key header or a posted password anywhere.

@@ -132,6 +132,7 @@ class HttpReply:
     retry_after: float
     """The seconds that the service asks to be left alone; zero if it does not say."""
     body: bytes = field(repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def is_success(self) -> bool:

@@ -95,7 +95,7 @@ class LibraryChange(Record):
     categories: tuple[Text, ...] = ()
     """To be followed for their sake."""
     filed: dict[str, str] = Field(default_factory=dict)
-    """The key of such a direction, for the papers that are in its collection."""
+    """The key of such a direction, for its collection's papers; empty for those that left it."""
     ended: tuple[str, ...] = ()
     """The keys of those that are no longer wanted."""
     start: int = 0

@@ -25,6 +25,7 @@ from papertide.frontends.cli import (
     start,
     tasks,
     writing,
+    zotero,
 )
 from papertide.frontends.cli.common import JsonFlag, ReaderName, warn
 
@@ -99,6 +100,15 @@ group = _group("deliver", callback=delivery.deliver, invoke_without_command=True
 group.command("list")(delivery.list_channels)
 group.command("add")(delivery.add_channel)
 group.command("remove")(delivery.remove_channel)
+
+group = _group(
+    "zotero", help="Learn from a Zotero library, and send papers to it.", no_args_is_help=True
+)
+group.command()(zotero.connect)
+group.command()(zotero.choose)
+group.command()(zotero.sync)
+group.command()(zotero.status)
+group.command()(zotero.disconnect)
 
 group = _group("schedule", callback=delivery.schedule, invoke_without_command=True)
 group.command("show")(delivery.show_schedule)

@@ -34,7 +34,8 @@ def with_library(profile: Profile, change: LibraryChange, affinity: Affinity) ->
         for paper, key in change.filed.items()
         if key in keys and (pick := held.get(paper) or new.get(paper))
     ]
-    profile = _with_picks(profile, filed)
+    unfiled = {paper for paper, key in change.filed.items() if not key}
+    profile = _with_picks(profile.without_picks(unfiled), filed)
     taken = {pick.paper for pick in profile.picks()}
     seeds = [pick for pick in new.values() if pick.kind == "seed" and pick.paper not in taken]
     return _with_picks(profile, list(_credited(seeds, profile.directions, affinity)))

@@ -35,6 +35,7 @@ def upgrade() -> None:
     op.add_column("tables", sa.Column("images", sa.Text, nullable=False, server_default="[]"))
     _make_manuscripts_private()
     _add_holdings()
+    _add_zotero()
 
 
 def _make_manuscripts_private() -> None:
@@ -71,4 +72,34 @@ def _add_holdings() -> None:
         sa.Column("interest", sa.Text, nullable=False),
         sa.Column("is_waiting", sa.Boolean, nullable=False),
         sa.PrimaryKeyConstraint("reader_id", "paper_id", "start"),
+    )
+
+
+def _add_zotero() -> None:
+    op.create_table(
+        "zotero_links",
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id"), primary_key=True),
+        sa.Column("body", sa.JSON, nullable=False),
+        sa.Column("secret_key", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "zotero_items",
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id"), primary_key=True),
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("version", sa.BigInteger, nullable=False),
+        sa.Column("stamp", sa.Text, nullable=False),
+        sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id"), index=True),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("pdf_of", sa.Text, nullable=False),
+        sa.Column("added", sa.Date),
+        sa.Column("collections", sa.Text, nullable=False),
+        sa.Column("is_trashed", sa.Boolean, nullable=False),
+        sa.Column("is_new", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "zotero_writes",
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id"), primary_key=True),
+        sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id"), primary_key=True, index=True),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("version", sa.BigInteger, nullable=False),
     )

@@ -1,0 +1,54 @@
+"""The PDFs that are attached to a paper in the reader's Zotero. Each is fetched when needed."""
+
+from contextlib import closing
+from pathlib import Path
+
+from papertide.app.event_log import event_logs
+from papertide.app.home import Home
+from papertide.app.own_files import Filing, file_under
+from papertide.app.zotero.session import api_for
+from papertide.core.errors import InputError, ServiceError
+from papertide.core.records.document import Document
+from papertide.core.records.paper import Paper
+from papertide.parsing import parse_bytes
+from papertide.parsing.limits import LIMITS
+from papertide.sources.zotero.client import ZoteroApi
+from papertide.store import zotero
+from papertide.store.holdings import telling_title
+
+_MOST_TRIED = 3
+_NAME = "The PDF in Zotero"
+
+
+def attached_text(home: Home, paper: Paper) -> tuple[Filing, Document, bytes] | None:
+    """None if the home's viewer has none. One with the paper's title beats a supplement."""
+    if not (log := event_logs(home).get(home.viewer)):
+        return None
+    with home.database.reading() as connection:
+        keys = zotero.pdfs_of(connection, log.reader_id, paper.id, telling_title(paper.title))
+        saved = zotero.get_link(connection, log.reader_id)
+    if not (keys and saved):
+        return None
+    with closing(api_for(home, saved)) as api:
+        return _best(log.home, api, paper, keys[:_MOST_TRIED])
+
+
+def _best(
+    home: Home, api: ZoteroApi, paper: Paper, keys: list[str]
+) -> tuple[Filing, Document, bytes]:
+    others, errors = [], []
+    for key in keys:
+        try:
+            data = api.file(key, LIMITS.size)
+            document = parse_bytes(data, _NAME)
+        except (InputError, ServiceError) as error:
+            errors.append(error)
+            continue
+        try:
+            return file_under(home, Path(key), document, meant=paper), document, data
+        except InputError:
+            others.append((Filing(paper), document, data))
+    if not others:
+        raise ServiceError(f"The PDF in Zotero could not be read. {errors[0]}")
+    home.progress.notice(f"The PDF in Zotero does not show the title of {paper.id}, but is used.")
+    return others[0]
