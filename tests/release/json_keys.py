@@ -23,6 +23,7 @@ from model_server import ModelServer
 from release.homes import SETTINGS
 from tasks.samples import save_lines, submitted
 from world import date, on, papers_of, write_days, write_listing
+from zotero_server import as_item, serving
 
 from papertide import Library
 from papertide.frontends.web.server import create_app
@@ -119,6 +120,7 @@ def current():
         for commands in (_graph, _daily_loop, _profile, _delivery, _tasks, _replays, _simulation):
             commands(keys.run)
         _routes(keys)
+        _zotero(keys.run)
         with ModelServer() as server:
             server.use(patch)
             _with_a_language_model(keys.run)
@@ -311,6 +313,17 @@ def _with_a_language_model(run):
     run("graph enrich", PAPER)
     run("bench models", "package --out models --length 1 --users 1")
     run("usage")
+
+
+def _zotero(run):
+    with serving() as server, pytest.MonkeyPatch.context() as patch:
+        for name, value in server.loopback.environment().items():
+            patch.setenv(name, value)
+        server.add(as_item(on("codes", DAYS)[0]))
+        run("zotero connect", f"--key {server.key} --reader ada")
+        run("zotero choose", "--send-to Inbox --reader ada")
+        run("zotero sync", "--dry-run --reader ada")
+        run("zotero status", "--reader ada")
 
 
 def _upkeep(run):

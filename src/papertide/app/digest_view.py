@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from papertide.app import inbox, subscriptions
+from papertide.app import holdings, inbox, subscriptions
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.records.digest import Digest, DigestView, WeightSnapshot
@@ -62,6 +62,7 @@ def view_of(home: Home, log: EventLog, digest: Digest) -> DigestView:
         later=later,
         newest_papers=newest,
         failures=() if later else tuple(failures.causes),
+        in_zotero=frozenset(holdings.in_zotero(log, shown)),
     )
 
 

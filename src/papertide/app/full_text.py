@@ -9,7 +9,9 @@ from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
 
-from papertide.app import fetch
+from papertide import app
+from papertide.app import fetch, holdings
+from papertide.app.event_log import event_logs
 from papertide.app.home import Home, local_now
 from papertide.app.own_files import Filing, file_under, in_words
 from papertide.core.errors import InputError, NotFoundError, ServiceError
@@ -193,6 +195,11 @@ def _of_paper(home: Home, paper: Paper, number: int | None, *, refresh: bool) ->
         return found
     if number and (other := _stored(home, paper, None)):
         return replace(other, notes=(f"Version {number} could not be had. {cause}",))
+    try:
+        if attached := _attached(home, paper):
+            return attached
+    except ServiceError as error:
+        cause = f"{cause} {error}".strip()
     cause = cause or "No address of one is known."
     if not paper.abstract:
         raise NotFoundError(f"{paper.id} has no abstract, and no full text could be had. {cause}")
@@ -214,6 +221,15 @@ def _downloads_of(home: Home, paper: Paper) -> list[Callable[[], tuple[Document,
     # A feed's word for where a PDF is must not lead into the reader's own network.
     pdfs = [partial(_downloaded, home, marked_public_only(paper.pdf_url))] if paper.pdf_url else []
     return [marked_up, *pdfs] if europe_pmc.can_name(paper) else [*pdfs]
+
+
+def _attached(home: Home, paper: Paper) -> PaperText | None:
+    """From the viewer's Zotero. It is filed as if they had brought the file."""
+    log = event_logs(home).get(home.viewer)
+    if log is None or not holdings.syncs_with_zotero(log):
+        return None
+    found = app.zotero.attachments.attached_text(log, paper)
+    return _added(log.home, *found) if found else None
 
 
 def _of_forum(home: Home, forum: str, *, refresh: bool) -> PaperText:

@@ -315,6 +315,12 @@ class Library:
         return next((other for other in names if other.casefold() == name.casefold()), name)
 
 
+def in_zotero(library: Library, found: Iterable[Paper]) -> set[str]:
+    """The ids of those papers that are in the Zotero library of the reader whose view this is."""
+    log = event_logs(library._home).get(library._home.viewer)
+    return app.holdings.in_zotero(log, list(found)) if log else set()
+
+
 def _papers_of(reader: Reader | None) -> frozenset[str] | None:
     """The ids of the papers that a reader started with, has, selected or read."""
     if reader is None:

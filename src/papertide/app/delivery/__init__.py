@@ -10,9 +10,8 @@ from papertide.app.delivery.channels import channel_for
 from papertide.app.delivery.formats import atom_feed
 from papertide.app.delivery.outgoing import Sender
 from papertide.app.event_log import event_log_of, event_logs
-from papertide.app.home import STORE_FILE, Home
+from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError, PapertideError
-from papertide.core.files import file_errors
 from papertide.core.http.service import public_address
 from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.maintenance import Finding

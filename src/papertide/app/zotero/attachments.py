@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from papertide.app.event_log import event_logs
+from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.app.own_files import Filing, file_under
 from papertide.app.zotero.session import api_for
@@ -20,17 +20,16 @@ _MOST_TRIED = 3
 _NAME = "The PDF in Zotero"
 
 
-def attached_text(home: Home, paper: Paper) -> tuple[Filing, Document, bytes] | None:
-    """None if the home's viewer has none. One with the paper's title beats a supplement."""
-    if not (log := event_logs(home).get(home.viewer)):
-        return None
+def attached_text(log: EventLog, paper: Paper) -> tuple[Filing, Document, bytes] | None:
+    """None if there is none. One with the paper's title beats a supplement."""
+    home = log.home
     with home.database.reading() as connection:
         keys = zotero.pdfs_of(connection, log.reader_id, paper.id, telling_title(paper.title))
         saved = zotero.get_link(connection, log.reader_id)
     if not (keys and saved):
         return None
     with closing(api_for(home, saved)) as api:
-        return _best(log.home, api, paper, keys[:_MOST_TRIED])
+        return _best(home, api, paper, keys[:_MOST_TRIED])
 
 
 def _best(

@@ -10,7 +10,7 @@ from papertide.core.records.maintenance import Finding
 from papertide.sources.zotero.client import NOT_RUNNING, ZoteroApi
 from papertide.store.zotero import SavedLink
 
-REMEDY = "Nothing is lost. The next daily run tries again, as does `papertide zotero sync`."
+REMEDY = "Nothing is lost. The next daily run tries again. `papertide zotero sync` does so now."
 
 
 def findings(name: str, log: EventLog) -> Iterator[Finding]:

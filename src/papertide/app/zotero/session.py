@@ -1,4 +1,4 @@
-"""A reader's link to Zotero while it is in use: one process at a time, with its outcome on record."""
+"""A reader's link to Zotero in use: by one process at a time, with its outcome on record."""
 
 import datetime as dt
 from collections.abc import Iterator

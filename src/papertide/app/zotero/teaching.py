@@ -45,7 +45,8 @@ def teach(session: Session) -> ZoteroSync:
         row for id, row in wanted.items() if id not in held or held[id].interest != row.interest
     ]
     gone = [row for id, row in held.items() if id not in wanted]
-    ended = set(session.link.directions.values()) - set(link.directions.values())
+    ended = {one.key for one in profile.directions if one.key.startswith(COLLECTION)}
+    ended &= {*session.link.directions.values()} - {*link.directions.values()}
     if not (changed or gone or ended):
         if link != session.link:
             session.save(interests=link.interests, directions=link.directions)
@@ -58,7 +59,7 @@ def teach(session: Session) -> ZoteroSync:
     change = _change(home, link, profile, changed, picks if link.has_taught else [])
     change = change.replace(
         withdrawn=tuple(row.paper_id for row in gone),
-        ended=tuple(sorted(key for key in ended if key.startswith(COLLECTION))),
+        ended=tuple(sorted(ended)),
     )
     event = change if link.has_taught else _start(home, profile, change, changed)
     used = _used(event, profile, selected)

@@ -143,6 +143,8 @@ class DigestView:
     """The last day for which papers are stored, unless this digest has considered them."""
     failures: tuple[str, ...] = ()
     """For the newest digest, why the last fetch brought less than it should have."""
+    in_zotero: frozenset[str] = frozenset()
+    """The ids of the papers that have come into the reader's Zotero library since."""
 
 
 class WeightSnapshot(Record):

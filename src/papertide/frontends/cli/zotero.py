@@ -65,7 +65,7 @@ def choose(
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Choose the collections that are interests, in place of the earlier ones, or one to send to."""
+    """Choose the collections that are interests, in place of earlier ones, or one to send to."""
     if (interests and no_interests) or (send_to and no_sending):
         raise InputError("Either name a collection or turn that choice off.")
     if not (interests or no_interests or no_sending) and send_to is None:

@@ -1,7 +1,7 @@
 """One request: who is asking, and the ways to answer them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -12,9 +12,10 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from markupsafe import escape
 
-from papertide.app.library import Library
+from papertide.app.library import Library, in_zotero
 from papertide.app.reader import Reader
 from papertide.core.errors import InputError, NotFoundError, PapertideError
+from papertide.core.records.paper import Paper
 from papertide.frontends.web.guard import Site, page_of_form
 from papertide.frontends.web.jobs import Job, Jobs
 from papertide.frontends.web.notices import Notice, Notices
@@ -93,6 +94,9 @@ class RequestContext:
         with suppress(PapertideError):
             return self.reader.name
         return ""
+
+    def in_zotero(self, papers: Iterable[Paper]) -> set[str]:
+        return in_zotero(self.library, papers)
 
     def job(self, id: str) -> Job:
         return self.jobs.get(id, self.name if self.site.needs_secret else None)

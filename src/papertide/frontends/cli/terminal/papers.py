@@ -1,7 +1,7 @@
 """Reports and search results in a terminal."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich import box
@@ -25,9 +25,13 @@ from papertide.reports.render.markdown import is_edited, save_note, to_markdown
 _MOST_ENTRIES_SHOWN = 10
 
 
-def show_hits(hits: Sequence[Hit]) -> None:
+def show_hits(hits: Sequence[Hit], in_zotero: Container[str] = ()) -> None:
     _show_bullets(
-        (_marked(hit.title, "bold"), _facts(hit.paper), _place(hit) + _marked(hit.snippet))
+        (
+            _marked(hit.title, "bold"),
+            _facts(hit.paper, hit.paper.id in in_zotero),
+            _place(hit) + _marked(hit.snippet),
+        )
         for hit in hits
     )
 
@@ -79,9 +83,10 @@ def _show_bullets(results: Iterable[Sequence[Text]]) -> None:
     show(table)
 
 
-def _facts(paper: Paper) -> Text:
+def _facts(paper: Paper, is_in_zotero: bool = False) -> Text:
     date = [known_date(paper)] if paper.date else []
-    return Text(tidy(" · ".join(paper_facts(paper) + date)), "dim")
+    held = ["in your Zotero"] if is_in_zotero else []
+    return Text(tidy(" · ".join(paper_facts(paper) + date + held)), "dim")
 
 
 def _relations(related: Related) -> Text:
