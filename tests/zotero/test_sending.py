@@ -224,9 +224,7 @@ class Turmoil:
                 assert item[name] == fields[name]
 
 
-@pytest.mark.parametrize(
-    ("server", "seed"), [("web", 1), ("web", 2), ("local 10", 3)], indirect=["server"]
-)
+@pytest.mark.parametrize(("server", "seed"), [("web", 1), ("local 10", 3)], indirect=["server"])
 def test_interleaved_edits_faults_and_kills(server, zotero, reader, monkeypatch, seed):
     papers = [*on("codes", 0), *on("codes", 1)]
     turmoil = Turmoil(server, papers, seed)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from papertide.app import undoing
+from papertide.app import holdings, undoing
 from papertide.app.feedback import select_first_papers
 from papertide.app.library import Library
 from papertide.app.onboarding import StartInputs, added_to, first_profile
@@ -48,13 +48,16 @@ def can_correct(reader: Reader, start: int) -> bool:
 def _correct(reader: Reader, inputs: StartInputs, earlier: int, *, is_new: bool) -> None:
     """A new reader's first picks stay, and a digest that was made meanwhile is ranked again."""
     log = log_of(reader)
-    profile = first_profile(log.home, inputs)
+    home = log.home
+    profile, rest = first_profile(home, inputs)
     if not is_new:
         undoing.undo_event(log, earlier)
-        log.record(Start(profile=added_to(log.home, log.profile(), profile)))
+        profile = added_to(home, log.profile(), profile)
+    with home.database.writing() as connection:
+        holdings.log_start(home, connection, log.reader_id, profile, rest, replace=is_new)
+    if not is_new:
         log.home.progress.notice("This took the place of what you had added before.")
         return
-    log.record(Start(profile=profile))
     select_first_papers(log, list(log.reading_list()))
     if day := reader.newest_day():
         try:

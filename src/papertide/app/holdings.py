@@ -4,9 +4,10 @@ import datetime as dt
 from collections.abc import Collection, Sequence
 
 from papertide.app.event_log import EventLog
-from papertide.core.records.events import LibraryChange
+from papertide.app.home import Home
+from papertide.core.records.events import LibraryChange, Start
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import BEGINNING, Pick
+from papertide.core.records.profile import BEGINNING, Pick, Profile
 from papertide.recommend.profile.sampling import MOST_SEEDS, representatives, spread
 from papertide.store import holdings, readers, zotero
 from papertide.store.database import Connection
@@ -17,16 +18,23 @@ _MOST_COMPARED = 1_000
 """A step compares each of its papers with each other one."""
 
 
-def keep_rest(connection: Connection, reader_id: int, rest: Sequence[Paper]) -> None:
-    """Hold the papers that the reader's last start has not learned from."""
+def log_start(
+    home: Home,
+    connection: Connection,
+    reader_id: int,
+    profile: Profile,
+    rest: Sequence[Paper],
+    *,
+    replace: bool,
+) -> None:
+    """With the papers that it has yet to learn from. To `replace` is to forget earlier files."""
+    if replace:
+        held = holdings.find(connection, reader_id)
+        holdings.remove(connection, reader_id, [row for row in held if row.start != IN_ZOTERO])
+    readers.append(connection, reader_id, Start(profile=profile), home.now())
     start = readers.last_event(connection, reader_id)
-    rows = {paper.id: Holding(paper.id, telling_title(paper.title), start) for paper in rest}
-    holdings.put(connection, reader_id, list(rows.values()))
-
-
-def forget_files(connection: Connection, reader_id: int) -> None:
-    rows = holdings.find(connection, reader_id)
-    holdings.remove(connection, reader_id, [row for row in rows if row.start != IN_ZOTERO])
+    rows = [Holding(paper.id, telling_title(paper.title), start) for paper in rest]
+    holdings.put(connection, reader_id, rows)
 
 
 def held_ids(log: EventLog) -> set[str]:

@@ -18,7 +18,6 @@ from papertide.core.progress import SILENT, Progress
 from papertide.core.records.answer import Answer
 from papertide.core.records.comparison import ComparisonTable
 from papertide.core.records.draft import RelatedWork
-from papertide.core.records.events import Start
 from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
@@ -280,10 +279,9 @@ class Library:
         with self._home.database.writing() as connection:
             now = self._home.now()
             reader_id = readers.names(connection).get(name) or readers.add(connection, name, now)
-            readers.append(connection, reader_id, Start(profile=profile), now)
-            if replace:
-                app.holdings.forget_files(connection, reader_id)
-            app.holdings.keep_rest(connection, reader_id, rest)
+            app.holdings.log_start(
+                self._home, connection, reader_id, profile, rest, replace=replace
+            )
         reader = Reader(name, EventLog(self._home.seen_by(name), reader_id))
         reader.profile()
         return reader

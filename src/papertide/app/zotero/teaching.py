@@ -134,7 +134,8 @@ def _change(
     standing = {direction.key for direction in profile.directions}
     names = {key: one.name for one in link.collections if (key := link.directions.get(one.key))}
     count = max(FIRST_SEEDS // max(len(names), 1), _FEWEST_SEEDS)
-    interests, seeds = [], []
+    interests: list[Direction] = []
+    seeds: list[Pick] = []
     for key, name in names.items():
         rows = [row for row in changed if row.interest == key]
         first = list(map(seed, first_seeds(rows, count)))

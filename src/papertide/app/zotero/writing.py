@@ -6,7 +6,7 @@ of collections is ever changed, and nothing is deleted.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -173,8 +173,7 @@ class _Sending:
                 zotero.put_items(connection, session.reader_id, [ZoteroItem(step.note_key)])
         if refusal is None:
             done = self.done.get(id) or ZoteroWrite(step.paper, False, False, False)
-            made = {"notes": True} if is_note else {"files" if step.item else "creates": True}
-            self.done[id] = replace(done, **made)
+            self.done[id] = replace(done if is_note else step.told, notes=is_note)
             return
         if not is_note:
             self._note({id: None})
@@ -201,7 +200,7 @@ class _Sending:
         session.save()
         return session.api.write(kind, objects, version, server)
 
-    def _note(self, begun: dict[str, BegunWrite | None]) -> None:
+    def _note(self, begun: Mapping[str, BegunWrite | None]) -> None:
         if begun:
             with self._session.home.database.writing() as connection:
                 zotero.put_writes(connection, self._session.reader_id, begun)

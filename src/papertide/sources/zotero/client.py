@@ -303,7 +303,8 @@ def _number(reply: HttpReply, header: str, default: int) -> int:
 
 def _refusals(result: Json, written: int) -> dict[int, Refusal]:
     """The status is 200 even if nothing was saved."""
-    saved, failed = set(), {}
+    saved: set[str] = set()
+    failed = {}
     for name in ("successful", "success", "unchanged", "failed"):
         if isinstance(part := result.get(name), dict):
             if name == "failed":
