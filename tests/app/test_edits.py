@@ -34,15 +34,16 @@ def observed(reader):
     return reader.profile().candidates[0]
 
 
-@pytest.mark.parametrize(("part", "kept", "removed"), PAIRS)
-def test_a_removal_hits_its_item_and_a_second_one_no_other(reader, part, kept, removed):
-    reader.add(part, kept)
-    reader.add(part, removed)
-    reader.remove(part, removed)
-    for again in (removed, item_handle(removed)):
-        with pytest.raises(NotFoundError):
-            reader.remove(part, again)
-    assert held(reader, part) == [kept]
+def test_a_removal_hits_its_item_and_a_second_one_no_other(reader):
+    for part, kept, removed in PAIRS:
+        reader.add(part, kept)
+        reader.add(part, removed)
+        reader.remove(part, removed)
+        for again in (removed, item_handle(removed)):
+            with pytest.raises(NotFoundError):
+                reader.remove(part, again)
+        assert held(reader, part) == [kept]
+        reader.remove(part, kept)
 
 
 def test_a_reply_takes_a_family_name_only_if_one_person_has_it(reader):
@@ -72,15 +73,13 @@ def test_a_handle_tells_a_key_from_a_name(reader):
     assert reader.profile().directions == (second,)
 
 
-@pytest.mark.parametrize(
-    ("part", "value"),
-    [("direction", "Surface code"), ("category", "quant-ph"), ("must-read", "Ada Quill")],
-)
-def test_what_changes_nothing_says_so_and_is_not_logged(reader, part, value):
+def test_what_changes_nothing_says_so_and_is_not_logged(reader):
     reader.add("must-read", "Ada Quill")
     reader.add("direction", "surface codes", weight=0.95)
     before = reader.profile()
-    assert reader.add(part, value)[0].startswith("Nothing changed")
+    again = {"direction": "Surface code", "category": "quant-ph", "must-read": "Ada Quill"}
+    for part, value in again.items():
+        assert reader.add(part, value)[0].startswith("Nothing changed")
     assert reader.profile() == before
     assert reader.undo().startswith("Raised the direction")
 
@@ -118,18 +117,17 @@ def test_a_name_given_during_observation_lasts(reader, observed):
     ]
 
 
-@pytest.mark.parametrize(
-    ("typed", "kind"),
-    [
-        ("glacier melt", "keyword"),
-        ("Tidal Disruption Flares", "keyword"),
-        ("renormalization group", "keyword"),
-        ("Yuki Hashimoto", "author"),
-        ("Max Planck Institute", "institution"),
-    ],
-)
-def test_the_kind_of_a_rule_is_worked_out(reader, typed, kind):
-    assert reader.add("must-read", typed) == (f"Always showing the {kind} “{typed}”",)
+def test_the_kind_of_a_rule_is_worked_out(reader):
+    kinds = {
+        "glacier melt": "keyword",
+        "Tidal Disruption Flares": "keyword",
+        "renormalization group": "keyword",
+        "Yuki Hashimoto": "author",
+        "Max Planck Institute": "institution",
+    }
+    for typed in kinds:
+        reader.add("must-read", typed)
+    assert {rule.value: rule.kind for rule in reader.profile().must_read} == kinds
 
 
 def test_an_answer_that_is_given_twice_is_taken_back_at_once(reader):

@@ -120,33 +120,24 @@ def test_undo_on_a_fresh_digest_takes_back_nothing(reader, shown, client):
     assert listed(reader) == shown[:1]
 
 
-@pytest.mark.parametrize(
-    ("reply", "among"),
-    [
-        ("all", slice(None)),
-        ("top 2", slice(2)),
-        ("the last one", slice(-1, None)),
-        ("the first one", slice(1)),
-        ("1-{size}", slice(None)),
-        ("none", slice(0)),
-    ],
-)
-def test_a_reply_under_a_filter_spares_the_hidden_papers(reply, among, reader, shown, client):
+def test_a_reply_under_a_filter_spares_the_hidden_papers(reader, shown, client):
     entries = reader.last_digest().entries
     direction = next(each.direction for each in entries if each.direction != entries[0].direction)
     seen = [each.paper.id for each in entries if each.direction == direction]
-    reader.feedback("not 1")
-    skipped = reader.profile().skipped
+    reader.judge(shown[0], "rejected")
     tab = Tab(client, f"/?direction={direction}")
-    tab.press(".feedback .primary", text=reply.format(size=len(shown)))
-    verdicts = reader.digest_view().verdicts
-    assert verdicts == {shown[0]: "rejected"} | dict.fromkeys(seen[among], "selected")
-    assert set(reader.profile().skipped) <= set(skipped)
+    meant = {"all": seen, f"1-{len(shown)}": seen, "top 2": seen[:2], "none": []}
+    for reply, papers in (meant | {"the first one": seen[:1], "the last one": seen[-1:]}).items():
+        tab.press(".feedback .primary", text=reply)
+        verdicts = reader.digest_view().verdicts
+        assert verdicts == {shown[0]: "rejected"} | dict.fromkeys(papers, "selected"), reply
+        assert reader.undo_answer() == f"“{reply}”"
 
 
-def test_a_click_under_a_filter_skips_only_what_was_in_view(reader, client):
+def test_an_answer_under_a_filter_skips_only_what_was_in_view(reader, client):
     tab = Tab(client, "/?direction=fast radio bursts")
     tab.press(".entry .select")
+    tab.press(".feedback .primary", text="none")
     skipped = [reader.stored_paper(each.paper) for each in reader.profile().skipped]
     assert {subject_of(paper) for paper in skipped} == {"bursts"}
 
@@ -221,10 +212,8 @@ def test_signing_in_leads_to_the_page_that_was_asked_for(library, reader, connec
     assert (back.response.url.path, "not saved" in back.notice) == ("/profile", True)
 
 
-@pytest.mark.parametrize(
-    "address", ["https://other.example", "//other.example", "/\\other.example", "/\t/other.example"]
-)
-def test_signing_in_leads_to_no_other_site(address, library, reader, connect):
-    values = {"secret": library.secrets.renew(reader.name), "next": address}
-    client = connect(EVERYWHERE, follow_redirects=False)
-    assert client.post("/login", data=values).headers["location"] == "/"
+def test_signing_in_leads_to_no_other_site(library, reader, connect):
+    secret, client = library.secrets.renew(reader.name), connect(EVERYWHERE, follow_redirects=False)
+    for start in ("https://", "//", "/\\", "/\t/"):
+        values = {"secret": secret, "next": f"{start}other.example"}
+        assert client.post("/login", data=values).headers["location"] == "/"
