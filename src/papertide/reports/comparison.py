@@ -2,25 +2,24 @@
 
 from collections.abc import Sequence
 
+from papertide.core.records.answer import Answer
 from papertide.core.records.comparison import ComparisonCell, ComparisonRow
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
+from papertide.core.records.profile import Profile, ReportPreferences
 from papertide.core.records.report import Claim
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm import LanguageModel
 from papertide.reports.build import ReportContext, write_report
+from papertide.reports.data_sentence import data_sentence
+from papertide.reports.paper_structure import evidence
 from papertide.reports.questions.answering import answer_from
 from papertide.reports.questions.features import Asked
 from papertide.reports.questions.passages import PaperPassage, paper_passages
 
-COLUMNS: dict[str, str | Asked] = {
-    "Problem": "research_background",
-    "Method": "core_method",
-    "Data": Asked("Which datasets or observations do they use?"),
-    "Main result": "key_results",
-    "Limitations": "limitations",
-}
-"""Each is filled from a section of the report, or by a question."""
+COLUMNS = ("Problem", "Method", "Data", "Main result", "Limitations")
+_SHORT = ReportContext(Profile(report=ReportPreferences(length="short")))
+"""A short report has only the best of each section."""
 _PASSAGES_FOR_MODEL = 5
 
 
@@ -32,24 +31,23 @@ def comparison_row(
     model: LanguageModel | None,
 ) -> tuple[ComparisonRow, list[str]]:
     """The row, with a further cell for each question; and what went wrong with the model."""
-    report = write_report(paper, document, ReportContext(), embeddings, model)
+    report = write_report(paper, document, _SHORT, embeddings, model)
     passages, notes = paper_passages(paper, document), list(report.notes)
-
-    def answered(asked: Asked) -> ComparisonCell | None:
-        answer = answer_from(asked, passages, embeddings, model, _PASSAGES_FOR_MODEL)
-        notes.extend(answer.notes)
-        if answer.answer is None:
-            return None
-        cited = dict.fromkeys(answer.evidence[one.evidence] for one in answer.written)
-        evidence = tuple(cited) or answer.evidence[:1]
-        return ComparisonCell(text=answer.answer, evidence=evidence, generated=bool(cited))
-
-    cells = tuple(
-        answered(source)
-        if isinstance(source, Asked)
-        else _claimed(report.claims.get(source, ()), passages)
-        for source in (*COLUMNS.values(), *map(Asked, questions))
+    text = document or Document("pdf", abstract=paper.abstract)
+    data = [evidence(text, sentence) for sentence in filter(None, [data_sentence(text)])]
+    claimed = (
+        report.claims.get("research_background", ()),
+        report.claims.get("core_method", ()),
+        [Claim(text=quote.quote, evidence=(quote,)) for quote in data],
+        report.claims.get("key_results", ()),
+        report.claims.get("limitations", ()),
     )
+    answers = [
+        answer_from(Asked(question), passages, embeddings, model, _PASSAGES_FOR_MODEL)
+        for question in questions
+    ]
+    notes += (note for answer in answers for note in answer.notes)
+    cells = (*(_claimed(claims, passages) for claims in claimed), *map(_answered, answers))
     return ComparisonRow(paper=paper, cells=cells, abstract_only=document is None), notes
 
 
@@ -57,6 +55,15 @@ def _claimed(claims: Sequence[Claim], passages: Sequence[PaperPassage]) -> Compa
     prose = {one.paragraph: one for one in passages if one.kind in ("abstract", "paragraph")}
     for claim in claims:
         quoted = [one for one in claim.evidence if one.paragraph in prose]
-        if evidence := tuple(prose[one.paragraph].excerpt(one.quote) for one in quoted):
-            return ComparisonCell(text=claim.text, evidence=evidence, generated=claim.generated)
+        if excerpts := tuple(prose[one.paragraph].excerpt(one.quote) for one in quoted):
+            return ComparisonCell(text=claim.text, evidence=excerpts, generated=claim.generated)
     return None
+
+
+def _answered(answer: Answer) -> ComparisonCell | None:
+    if answer.answer is None:
+        return None
+    cited = tuple(dict.fromkeys(answer.evidence[one.evidence] for one in answer.written))
+    return ComparisonCell(
+        text=answer.answer, evidence=cited or answer.evidence[:1], generated=bool(cited)
+    )
