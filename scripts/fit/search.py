@@ -48,7 +48,8 @@ class Example:
     relevant: int
 
     def scores(self, names: Sequence[str], weights: Numbers) -> Numbers:
-        return weights @ np.array([self.measures[name] for name in names])
+        scores: Numbers = weights @ np.array([self.measures[name] for name in names])
+        return scores
 
 
 def main() -> None:

@@ -155,8 +155,9 @@ class Index:
                 self._add(paper)
 
     def size(self) -> int:
-        """The number of papers."""
-        return int(self._file.execute("SELECT count(*) FROM papers").fetchone()[0])
+        """The number of papers that are not hidden."""
+        [[count]] = self._file.execute("SELECT count(*) FROM papers")
+        return int(count) - len(self._hidden)
 
     def numbers(self, after: int = 0) -> Rows:
         return self._rows("SELECT number AS n FROM papers WHERE number > ?", after)

@@ -39,14 +39,11 @@ class BinaryVectors:
 
     def missing(self, among: Rows | None = None) -> int:
         """How many of these papers, or of all, have no vector."""
-        if among is None:
-            return self._index.size() - len(self._known)
-        return int(np.isin(among, self._known, invert=True).sum())
+        return len(self._without_vector(among))
 
     def complete(self, among: Rows | None = None, most: int | None = None) -> None:
         """Embed those of these papers, or of all, that have no vector: the newest first."""
-        missing = np.setdiff1d(self._index.numbers() if among is None else among, self._known)
-        numbers = self._index.newest(missing)[:most]
+        numbers = self._index.newest(self._without_vector(among))[:most]
         progress = self._context.progress if len(numbers) > _EMBEDDED_AT_A_TIME else SILENT
         waiting = iter(progress.track(numbers, "Embedding papers for search", len(numbers)))
         while texts := self._embedded_texts(islice(waiting, _EMBEDDED_AT_A_TIME)):
@@ -74,6 +71,10 @@ class BinaryVectors:
         closeness = np.unpackbits(self._bits[close].view(np.uint8), 1, len(vector)) @ vector
         best: list[int] = close[np.argsort(-closeness, kind="stable")[:count]].tolist()
         return best
+
+    def _without_vector(self, among: Rows | None) -> Rows:
+        numbers = self._index.numbers() if among is None else among
+        return numbers[np.isin(numbers, self._known, invert=True)]
 
     def _load(self) -> None:
         self._bits = self._index.sketches.read()
