@@ -1,6 +1,8 @@
 from . import background as background
+from . import beyond as beyond
 from . import bibtex as bibtex
 from . import catalogues as catalogues
+from . import citing as citing
 from . import comparison as comparison
 from . import delivery as delivery
 from . import digest_view as digest_view
@@ -17,12 +19,14 @@ from . import library as library
 from . import maintenance as maintenance
 from . import onboarding as onboarding
 from . import own_files as own_files
+from . import own_papers as own_papers
 from . import parse as parse
 from . import pilot as pilot
 from . import pipeline as pipeline
 from . import questions as questions
 from . import reader as reader
 from . import reading_list as reading_list
+from . import references as references
 from . import reports as reports
 from . import search as search
 from . import subscriptions as subscriptions

@@ -351,6 +351,7 @@ def start_reader(
     page: str,
     categories: str,
     journals: str = "",
+    author: str = "",
     uploads: Sequence[Path],
     is_new: bool = False,
     corrects: int = 0,
@@ -360,7 +361,7 @@ def start_reader(
     `uploads` are files that the front end itself has saved. `corrects` is the event of an earlier
     start, whose place this one takes.
     """
-    if not (about or page or any(papers) or uploads):
+    if not (about or author or page or any(papers) or uploads):
         raise InputError("Say what you work on, or add a library or a few papers.")
     # Anything but a public address could be a file, or a server, of this machine's.
     pages = [public_only(page)] if page else []
@@ -369,7 +370,9 @@ def start_reader(
     pdfs = [path for path in uploads if path.suffix.lower() == ".pdf"]
     libraries = [path for path in uploads if path not in pdfs]
     codes = [categories] if categories else []
-    inputs = StartInputs(about, codes, feeds, papers, libraries, pdfs, pages, journals.split(";"))
+    inputs = StartInputs(
+        about, codes, feeds, papers, libraries, pdfs, pages, journals.split(";"), author
+    )
 
     def start() -> Done:
         event = corrections.start_once(library, name, inputs, corrects, is_new=is_new)

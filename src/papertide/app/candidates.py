@@ -3,7 +3,7 @@
 import calendar
 import dataclasses
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from papertide.app import attention, inbox
@@ -36,6 +36,8 @@ class Candidates:
     upvotes: dict[str, int] = field(default_factory=dict)
     days: int = 1
     """How many days' worth of papers these are."""
+    cites_own: Mapping[str, Sequence[Paper]] = field(default_factory=dict)
+    """For those that cite papers by the reader, which."""
 
     def features(self) -> CandidateFeatures:
         return CandidateFeatures(self.papers, self.background, self.upvotes, use_vocabulary=True)

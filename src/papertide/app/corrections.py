@@ -33,6 +33,7 @@ def start_once(
             libraries=inputs.libraries,
             pdfs=inputs.pdfs,
             pages=inputs.pages,
+            author=inputs.author,
         )
     entries = reversed(log_of(reader).entries())
     return next(entry.id for entry in entries if isinstance(entry.event, Start))

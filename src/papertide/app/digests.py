@@ -5,7 +5,8 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from papertide.app import inbox
+from papertide import app
+from papertide.app import inbox, subscriptions
 from papertide.app.candidates import Candidates, gather_candidates, unpruned, with_upvotes
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
@@ -13,6 +14,7 @@ from papertide.core.config import DigestSettings
 from papertide.core.errors import InputError, ModelError, NotFoundError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.digest import (
+    CITING,
     FURTHER,
     LATE,
     MORE,
@@ -36,6 +38,8 @@ from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_rewor
 from papertide.store import holdings, papers, readers
 
 _LARGE_POOL = 5_000
+_MOST_CITING = 10
+"""Beyond the places that the ranking gives them. The others wait for the next digests."""
 _LONGEST_CATCH_UP = 5
 """After an absence, a list has at most so many times its usual places."""
 
@@ -63,7 +67,7 @@ def check_before_ranking(home: Home, profile: Profile, candidates: Candidates) -
 def rank_candidates(
     home: Home, profile: Profile, candidates: Candidates, *, cut: bool = True
 ) -> RankedList:
-    """Rank, fetch the full texts of the best, and rank again if any of those is new.
+    """Rank, fetch the texts and references of the best, and rank again if any are new.
 
     Without the `cut`, the list has its usual size and order, whatever the days hold.
     """
@@ -75,12 +79,24 @@ def rank_candidates(
         return rank_pool(home, profile, pool, settings, facts, cut=cut, days=days)
 
     ranking = ranked()
-    if _fetch_full_texts(home, ranking.contenders()[: settings.full_text]):
+    best = ranking.contenders()
+    has_texts = _fetch_full_texts(home, best[: settings.full_text])
+    if _fetch_links(home, profile, best, candidates.covered.day) or has_texts:
         ranking = ranked()
     if left_out := ranking.must_reads_left_out():
         home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
     entries = _by_interest(ranking.entries()) if days > 1 else ranking.entries()
-    return RankedList(entries, profile, settings, ranking.facts)
+    citing = _numbered(_citing_entries(ranking, candidates), len(entries) + 1)
+    return RankedList([*entries, *citing], profile, settings, ranking.facts)
+
+
+def _citing_entries(ranking: Ranking, candidates: Candidates) -> list[Entry]:
+    """The best of the papers that cite the reader's, among those that earned no place."""
+    if not (left := candidates.cites_own.keys() - {id for id, _, _ in ranking.outline()}):
+        return []
+    scored = sorted(ranking.as_shown(sorted(left)).outline(), key=lambda one: -one[1])
+    best = ranking.as_shown([id for id, _, _ in scored[:_MOST_CITING]])
+    return [entry.replace(group=CITING) for entry in best.entries()]
 
 
 def settings_for(home: Home, profile: Profile, days: int = 1) -> DigestSettings:
@@ -156,6 +172,7 @@ def store(
     replace: bool,
     fetch_failed: bool = False,
     lapsed: tuple[str, ...] = (),
+    citing: tuple[str, ...] = (),
 ) -> Digest:
     """Keep the list as that day's digest, with all that it takes to explain any candidate later."""
     digest = Digest(
@@ -167,6 +184,7 @@ def store(
         arm=ranked.arm,
         fetch_failed=fetch_failed,
         lapsed=lapsed,
+        citing=citing,
     )
     inputs = DigestInputs(
         profile=ranked.profile,
@@ -246,7 +264,7 @@ def extend(home: Home, log: EventLog, digest: Digest) -> Digest:
         if current == digest:
             current = digest.replace(entries=(*digest.entries, *ranked.entries))
             readers.extend_digest(connection, log.reader_id, current)
-    return current.replace(entries=current.entries[before:], after=before, lapsed=())
+    return current.replace(entries=current.entries[before:], after=before, lapsed=(), citing=())
 
 
 def stored(home: Home, reader_id: int, day: dt.date) -> Digest | None:
@@ -313,7 +331,20 @@ def _pool_of(home: Home, inputs: DigestInputs) -> CandidateFeatures:
 def _graph_facts(home: Home, profile: Profile, candidates: Candidates) -> dict[str, GraphFacts]:
     ids = [paper.id for paper in candidates.papers]
     picks = {pick.paper for pick in profile.picks() if pick.is_strong}
-    return facts_about(home.database, home.progress, ids, picks, candidates.covered.day)
+    facts = facts_about(home.database, home.progress, ids, picks, candidates.covered.day)
+    for id, own in candidates.cites_own.items():
+        known = facts.get(id, GraphFacts())
+        others = tuple(pick for pick in known.cites if all(pick != paper.id for paper in own))
+        facts[id] = known.replace(cites=others, cites_own=tuple(paper.title for paper in own))
+    return facts
+
+
+def _fetch_links(home: Home, profile: Profile, papers: Sequence[Paper], day: dt.date) -> bool:
+    chosen = home.settings.digest.openalex
+    is_wanted = chosen == "always" or (chosen == "authors" and subscriptions.own_authors(profile))
+    if not is_wanted or home.settings.offline:
+        return False
+    return app.references.fetch_links(home, profile, papers, day)
 
 
 def _fetch_full_texts(home: Home, papers: Sequence[Paper]) -> bool:

@@ -1,10 +1,12 @@
 """Related work for a draft, of which nothing is stored: not its text, and not its vectors."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from papertide import app
 from papertide.app import search
 from papertide.app.bibtex import to_bibtex
 from papertide.app.home import Home
@@ -16,24 +18,33 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.search import Scope
 from papertide.core.text import words
 from papertide.graph.cited import CitedBy
-from papertide.graph.search.citable import Citable
+from papertide.graph.search.citable import Citable, citable_among
+from papertide.nlp.search_words import search_words
 from papertide.nlp.subjects import subjects_of, unlike
+from papertide.nlp.terms import stemmed
 from papertide.parsing.drafts import LONGEST_TEXT, read_draft
 from papertide.reports.questions.passages import PaperPassage, paper_passages
 
-__all__ = ["LONGEST_TEXT", "file_or_text", "related"]
+__all__ = ["LONGEST_TEXT", "file_or_text", "queries_for", "read", "related"]
+
+Draft = Path | str | Document
 
 MOST_PASSAGES, MOST_PAPERS = 3_000, 30
+_PROPOSED_QUERIES = 10
+"""They take a tenth of OpenAlex's free budget for a day."""
 _FEWEST_WORDS = 12
 """A shorter paragraph is a scrap between two formulas, unless the draft has no other."""
 _TOPICS, _OPENING = 3, 8
 """So many topics name a draft, and they come from so many of its first passages."""
 
 
-def related(home: Home, source: Path | str, scope: Scope, limit: int) -> RelatedWork:
+def related(
+    home: Home, source: Draft, scope: Scope, limit: int, queries: Sequence[str] | None = None
+) -> RelatedWork:
+    """Among the stored papers, or among those that OpenAlex finds for the `queries`."""
     if not 1 <= limit <= MOST_PAPERS:
         raise InputError(f"The limit must be from 1 to {MOST_PAPERS}.")
-    draft = read_draft(source)
+    draft = read(source)
     for warning in draft.warnings:
         home.progress.notice(warning)
     passages = _passages(draft)
@@ -41,7 +52,10 @@ def related(home: Home, source: Path | str, scope: Scope, limit: int) -> Related
     if embedder.enabled and (embedder.preset or embedder.url):
         home.progress.notice("The draft's passages are sent to your embedding endpoint.")
     texts = [passage.text for passage in passages]
-    found = search.citable(home, texts, scope)
+    if queries is None:
+        found = search.citable(home, texts, scope)
+    else:
+        found = citable_among(home.embeddings, texts, app.beyond.papers_for(home, queries, scope))
     cited = CitedBy(draft)
     papers = {one.paper.id: one.paper for fitting in found for one in fitting}
     known = {id: paper for id, paper in papers.items() if paper in cited}
@@ -63,7 +77,30 @@ def related(home: Home, source: Path | str, scope: Scope, limit: int) -> Related
         cited=tuple(known.values()),
         subject=_subject(draft, texts),
         bibtex=to_bibtex(one.paper for fitting in chosen for one in fitting),
+        is_beyond=queries is not None,
     )
+
+
+def queries_for(source: Draft) -> list[str]:
+    """For the abstract, and then for the passages that cite most, where more may be wanted."""
+    draft = read(source)
+    passages = _passages(draft)
+    whole = " ".join(passage.text for passage in passages)
+
+    def need(passage: PaperPassage) -> float:
+        at = passage.paragraph
+        return math.inf if at is None else len(draft.paragraphs[at].cites)
+
+    queries: dict[frozenset[str], str] = {}
+    for passage in sorted(passages, key=need, reverse=True)[: 3 * _PROPOSED_QUERIES]:
+        title = draft.title if passage.kind == "abstract" else ""
+        if query := search_words(passage.text, title, whole):
+            queries.setdefault(frozenset(stemmed(query).split()), query)
+    return list(queries.values())[:_PROPOSED_QUERIES]
+
+
+def read(source: Draft) -> Document:
+    return source if isinstance(source, Document) else read_draft(source)
 
 
 def file_or_text(typed: str) -> Path | str:

@@ -15,7 +15,7 @@ from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.records.paper import Batch, FetchFailure, Paper, arxiv_id, doi, normal_id
 from papertide.core.records.profile import Profile
 from papertide.core.text import tidy
-from papertide.store import papers
+from papertide.store import catalogue, papers
 
 _PROBLEMS_KEPT = 1_000
 
@@ -166,4 +166,5 @@ def _store_fetched(home: Home, batch: Batch, fetched_at: dt.datetime | None) -> 
         papers.add_listed(connection, batch.new, not_before, fetched_at)
         known = papers.resolve(connection, (paper.id for paper in batch.revised))
         papers.put(connection, [paper for paper in batch.revised if paper.id in known])
+        catalogue.put_links(connection, batch.links, home.now().date())
         papers.set_cursors(connection, batch.cursors, home.now())

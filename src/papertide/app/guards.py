@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Sequence
 from secrets import token_urlsafe
 
+from papertide import sources
 from papertide.app.event_log import event_log_of
 from papertide.app.home import Home
 from papertide.core.errors import NotFoundError
@@ -51,8 +52,10 @@ class Secrets:
 
 
 def known_service_id(typed: str) -> str | None:
-    """The id of a paper at arXiv, OpenReview or a DOI. Any other link would be downloaded."""
-    return typed if forum_id(typed) else arxiv_id(typed) or doi(typed)
+    """The id of a paper at a service, or a DOI. Any other link would be downloaded."""
+    if forum_id(typed):
+        return typed
+    return arxiv_id(typed) or doi(typed) or (typed if sources.registry.can_look_up(typed) else None)
 
 
 def without_feed_keys(profile: Profile) -> Profile:

@@ -16,7 +16,9 @@ from papertide.core.config import RESTORE_MARK, Settings, default_home, load_set
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.answer import Answer
+from papertide.core.records.author import AuthorRecord
 from papertide.core.records.comparison import ComparisonTable
+from papertide.core.records.document import Document
 from papertide.core.records.draft import RelatedWork
 from papertide.core.records.maintenance import Usage
 from papertide.core.records.paper import Paper
@@ -143,11 +145,13 @@ class Library:
         limit: int = 10,
         page: int = 1,
         quick: bool = False,
+        beyond: bool = False,
     ) -> list[Hit]:
         """Papers or paragraphs, best first: of everything stored, or of a reader's library.
 
         A phrase in double quotes must occur. With an `author`, the query may be empty.
         A `page` has `limit` hits. A `quick` search waits for neither the embedder nor the index.
+        One that goes `beyond` the store sends the query to OpenAlex, and stores nothing.
         """
         scope = Scope(_papers_of(reader), since, until, tuple(categories), author, full_text)
         return app.search.search(
@@ -158,13 +162,18 @@ class Library:
             paragraphs=paragraphs,
             page=page,
             quick=quick,
+            beyond=beyond,
         )
 
     def similar(
-        self, paper: str, *, reader: Reader | None = None, limit: int = 10
+        self, paper: str, *, reader: Reader | None = None, limit: int = 10, beyond: bool = False
     ) -> list[Related]:
-        """The stored papers, or those of a reader's library, that are related to this one."""
-        return app.search.similar(self._home_of(reader), paper, Scope(_papers_of(reader)), limit)
+        """The stored papers, or those of a reader's library, that are related to this one.
+
+        `beyond` the store, they are OpenAlex's, which is sent the paper's DOI and main topics.
+        """
+        home, scope = self._home_of(reader), Scope(_papers_of(reader))
+        return app.search.similar(home, paper, scope, limit, beyond=beyond)
 
     def ask(
         self,
@@ -196,14 +205,25 @@ class Library:
         return app.comparison.compare(self._home_of(reader), self._named(papers, reader), asked)
 
     def related(
-        self, draft: str | Path, *, reader: Reader | None = None, limit: int = 3
+        self,
+        draft: str | Path | Document,
+        *,
+        reader: Reader | None = None,
+        limit: int = 3,
+        beyond: Sequence[str] | None = None,
     ) -> RelatedWork:
         """For each passage of a draft, up to `limit` papers that the draft does not cite yet.
 
         They are of all that is stored, or of a reader's library. A `Path` is a file, and a `str`
-        is the text itself. Nothing of the draft is stored.
+        is the text itself. Nothing of the draft is stored. To look `beyond` the store, give
+        the queries that OpenAlex may be sent, as `draft_queries` proposes them.
         """
-        return app.drafts.related(self._home_of(reader), draft, Scope(_papers_of(reader)), limit)
+        home, scope = self._home_of(reader), Scope(_papers_of(reader))
+        return app.drafts.related(home, draft, scope, limit, beyond)
+
+    def draft_queries(self, draft: str | Path | Document) -> list[str]:
+        """A few topic words for each of a draft's main passages. Nothing is sent."""
+        return app.drafts.queries_for(draft)
 
     def index(self, *, embed: bool = False) -> IndexSize:
         """Update the search index now. With `embed`, every paper can be found by meaning alone."""
@@ -243,9 +263,13 @@ class Library:
         libraries: Iterable[str | Path] = (),
         pdfs: Iterable[str | Path] = (),
         pages: Iterable[str | Path] = (),
+        author: str = "",
         replace: bool = False,
     ) -> Reader:
-        """Make a reader from any mix of evidence. One who exists gains it, unless `replace`."""
+        """Make a reader from any mix of evidence. One who exists gains it, unless `replace`.
+
+        `author` is their ORCID, or the ids of those of `find_authors` who are they.
+        """
         known = event_logs(self._home)
         name = self._name(name, known)
         inputs = app.onboarding.StartInputs(
@@ -257,6 +281,7 @@ class Library:
             pdfs=list(map(Path, pdfs)),
             pages=list(map(str, pages)),
             journals=journals,
+            author=author,
         )
         is_added = name in known and not replace
         home = self._home.seen_by(name)
@@ -267,6 +292,10 @@ class Library:
             profile = app.onboarding.added_to(known[name].home, known[name].profile(), profile)
             self._home.progress.notice(f"Added to the existing profile of {name}.")
         return self._begin(name, profile, rest, replace=replace)
+
+    def find_authors(self, name: str) -> list[AuthorRecord]:
+        """Those whom a name, an ORCID or an id may mean at OpenAlex. If none: NotFoundError."""
+        return app.own_papers.find_authors(self._home, name)
 
     def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
         """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""

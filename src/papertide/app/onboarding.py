@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from papertide.app import catalogues, fetch, subscriptions
+from papertide.app import catalogues, fetch, own_papers, subscriptions
 from papertide.app.feed_lists import take_feeds
 from papertide.app.full_text import paper_from_file
 from papertide.app.home import Home
@@ -20,7 +20,7 @@ from papertide.core.records.base import Record, first_fault
 from papertide.core.records.digest import Entry
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
-from papertide.core.records.subscription import each_once
+from papertide.core.records.subscription import Subscription, each_once
 from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
 from papertide.nlp.embedding import Affinity
@@ -53,6 +53,7 @@ class StartInputs:
     pdfs: Sequence[Path] = ()
     pages: Sequence[str] = ()
     journals: Sequence[str] = ()
+    author: str = ""
     sources: Sequence[StartSource] = ()
     """What has been read already."""
 
@@ -77,7 +78,8 @@ def first_profile(
             raise InputError(f"Cannot read {path}: there is no such file.")
     sources = list(inputs.sources)
     problems: list[str] = []
-    for read in _source_readers(home, inputs, problems):
+    selves = own_papers.identify(home, inputs.author)
+    for read in _source_readers(home, inputs, selves, problems):
         try:
             sources.append(read())
         except PapertideError as error:
@@ -107,7 +109,8 @@ def first_profile(
         categories=tuple(dict.fromkeys(followed)),
         categories_chosen=bool(categories),
         feeds=feeds,
-        subscriptions=each_once([*journals, *alerts]),
+        subscriptions=each_once([*journals, *alerts, *selves]),
+        authors=own_papers.without_selves(profile.authors, selves),
     )
     return profile, rest
 
@@ -138,7 +141,7 @@ def _split(lists: Sequence[str]) -> list[str]:
 
 
 def _source_readers(
-    home: Home, inputs: StartInputs, problems: list[str]
+    home: Home, inputs: StartInputs, selves: Sequence[Subscription], problems: list[str]
 ) -> Iterator[Callable[[], StartSource]]:
     def given_papers() -> StartSource:
         found, missing = fetch.find_papers(home, _split(inputs.papers))
@@ -148,6 +151,7 @@ def _source_readers(
     # An argument that was typed in another encoding holds lone surrogates.
     yield partial(StartSource, "your description", inputs.about.encode(errors="replace").decode())
     yield given_papers
+    yield from (partial(_own, home, author) for author in selves)
     yield from (partial(_pdf, home, path) for path in inputs.pdfs)
     yield from (partial(_page, home, location) for location in inputs.pages)
     yield from (partial(_library, home, path) for path in inputs.libraries)
@@ -168,6 +172,10 @@ def _with_interests(home: Home, source: StartSource, problems: list[str]) -> Sta
     except InputError as error:
         problems.append(str(error))
         return replace(source, text="")
+
+
+def _own(home: Home, author: Subscription) -> StartSource:
+    return StartSource("your own work", papers=own_papers.seeds_of(home, author))
 
 
 def _pdf(home: Home, path: Path) -> StartSource:

@@ -94,6 +94,10 @@ def get_or_make_digest(
         candidates = gather_candidates(home, reader_id, day, catch_up=catch_up)
     profile = log.profile()
     lapsed = stored.lapsed if stored else lapses_in_words(profile, day, candidates.first_date)
+    news = None
+    if subscriptions.own_authors(profile) and (catch_up or stored) and not home.settings.pilot:
+        news = app.citing.news_for(home, reader_id, profile, day, may_fetch=catch_up)
+        candidates = news.added_to(candidates)
     candidates, ranked = _rank(home, log, profile, candidates)
     digest = digests.store(
         home,
@@ -103,7 +107,10 @@ def get_or_make_digest(
         replace=refresh,
         fetch_failed=fetch_failed,
         lapsed=lapsed,
+        citing=news.remarks(ranked.entries) if news else (),
     )
+    if news:
+        app.citing.count_as_told(home, reader_id, news, digest)
     if catch_up and home.settings.keep_days:
         maintenance.retention.prune_in_passing(home)
     return digest

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from papertide import sources
+from papertide import app, sources
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.categories import known_category
@@ -46,6 +46,7 @@ def search(
     paragraphs: bool,
     page: int = 1,
     quick: bool = False,
+    beyond: bool = False,
 ) -> list[Hit]:
     """A `quick` one waits for nothing: it goes by words alone, in the index as it stands."""
     _check_limit(limit)
@@ -58,6 +59,8 @@ def search(
         raise InputError(f"No day is both since {scope.since} and until {scope.until}.")
     scope = replace(scope, author=author, categories=tuple(map(known_category, scope.categories)))
     places = range((page - 1) * limit, page * limit)
+    if beyond:
+        return app.beyond.search(home, query, scope, places, paragraphs=paragraphs)
     find = partial(lookup.search, query=query, scope=scope, places=places, paragraphs=paragraphs)
     return _with_index(home, find, quick=quick)
 
@@ -73,8 +76,12 @@ def citable(home: Home, passages: Sequence[str], scope: Scope) -> list[list[Cita
     return _with_index(home, lambda context: citable_papers(context, passages, scope))
 
 
-def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
+def similar(
+    home: Home, typed: str, scope: Scope, limit: int, *, beyond: bool = False
+) -> list[Related]:
     _check_limit(limit)
+    if beyond:
+        return app.beyond.similar(home, typed, scope, limit)
     name = forum_id(typed) or tidy(typed)
     with home.database.reading() as connection:
         stored = versions.papers_or_submissions(connection, [name]).get(name)

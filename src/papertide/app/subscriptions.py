@@ -50,8 +50,14 @@ class Failures:
 
 
 def followed(profile: Profile) -> list[str]:
-    keys = (one.key for one in profile.subscriptions)
+    # A digest asks for citations itself, and does not wait for them.
+    keys = (one.key for one in profile.subscriptions if one.kind != "citing")
     return [*profile.followed_categories(), *profile.feeds, *keys]
+
+
+def own_authors(profile: Profile) -> list[str]:
+    """The reader's ids at OpenAlex, if they want to hear who cites them."""
+    return [one.code for one in profile.subscriptions if one.kind == "citing"]
 
 
 def cursors_of(home: Home, subscriptions: Sequence[str]) -> dict[str, dt.date | None]:

@@ -55,6 +55,11 @@ class DigestSettings(_Section):
         le=50,
         description="Best papers whose references are fetched.",
     )
+    openalex: Literal["authors", "always", "never"] = Field(
+        default="authors",
+        description="For whom OpenAlex is asked about picks and the best papers: for readers who "
+        "said which author they are, for all, or for none.",
+    )
     attention: bool = Field(
         default=True, description="Use Hugging Face's daily list, for readers in its fields."
     )

@@ -12,9 +12,11 @@ from papertide.core.progress import Progress
 from papertide.core.records.digest import GraphFacts
 from papertide.core.records.graph import Citation, Review, Submission, Version
 from papertide.core.records.kinds import kind_of
+from papertide.core.records.paper import WorkLinks
 from papertide.graph import versions
 from papertide.graph.linking import link_pending
 from papertide.graph.versions import in_order
+from papertide.store import catalogue
 from papertide.store.database import Connection, Database
 from papertide.store.graph import queries
 from papertide.store.graph.queries import stored_values
@@ -68,28 +70,9 @@ def facts_about(
 
     Its references are compared with those of the reader's `picks`.
     """
+    found = _from_texts(database, progress, ids, picks, day)
     with database.reading() as connection:
-        has_versions = queries.holders(connection, Version, "paper_id", ids)
-        may_know = has_versions or queries.count(connection, kind_of(Submission))
-    if not may_know:
-        return {}
-    link_pending(database, progress)
-    moment = dt.datetime.combine(day, dt.time.max, dt.UTC)
-    with database.reading() as connection:
-        versions = _versions_by(connection, ids, moment)
-        lists = reference_lists(connection, versions)
-        picked = _versions_by(connection, picks if lists else (), moment)
-        of_picks = reference_lists(connection, picked)
-        reviewed = dict(_review_facts(connection, ids, moment))
-    holders = _holders_among(of_picks)
-    found = {}
-    for id in sorted(versions.keys() | reviewed.keys()):
-        facts = _with_reputation(reviewed.get(id, _NOTHING), versions.get(id, ()), moment)
-        if id in lists:
-            facts = _with_references(facts, lists[id], set(picks) - {id}, of_picks, holders)
-        if facts != _NOTHING:
-            found[id] = facts
-    return found
+        return found | dict(_with_catalogue(connection, found, ids, picks, day))
 
 
 def closeness(overlap: float) -> float:
@@ -122,6 +105,76 @@ def holders_in_store(connection: Connection, names: Collection[Name]) -> Holders
         if version in owners:
             holders[name].add(owners[version])
     return holders
+
+
+def _with_catalogue(
+    connection: Connection,
+    known: Mapping[str, GraphFacts],
+    ids: Collection[str],
+    picks: Collection[str],
+    day: dt.date,
+) -> Iterator[tuple[str, GraphFacts]]:
+    """OpenAlex names works in its own way, so its lists are compared only with each other."""
+    if not (links := catalogue.links_of(connection, ids, day)):
+        return
+    picked = catalogue.links_of(connection, picks)
+    papers = {one.work_id: one.paper_id for one in picked}
+    lists, of_picks = _catalogued_lists(links, papers), _catalogued_lists(picked, papers)
+    holders, found = _holders_among(of_picks), dict(known)
+    for one in links:
+        facts = found.get(one.paper_id, _NOTHING)
+        found[one.paper_id] = facts.replace(
+            citations=max(facts.citations, one.citations),
+            institutions=tuple(dict.fromkeys(facts.institutions + one.institutions)),
+        )
+    for id, references in lists.items():
+        facts = _with_references(found[id], references, set(picks) - {id}, of_picks, holders)
+        if facts != _NOTHING:
+            yield id, facts
+
+
+def _catalogued_lists(
+    links: Sequence[WorkLinks], papers: Mapping[str, str]
+) -> dict[str, ReferenceList]:
+    """For each paper, what any of its works cites. `papers` has the stored paper of some works."""
+    names: dict[str, set[Name]] = defaultdict(set)
+    for one in links:
+        names[one.paper_id].update(
+            ("paper_id", papers[work]) if work in papers else ("work", work) for work in one.cites
+        )
+    return {id: ReferenceList([frozenset([name]) for name in own]) for id, own in names.items()}
+
+
+def _from_texts(
+    database: Database,
+    progress: Progress,
+    ids: Collection[str],
+    picks: Collection[str],
+    day: dt.date,
+) -> dict[str, GraphFacts]:
+    """From full texts and reviews."""
+    with database.reading() as connection:
+        has_versions = queries.holders(connection, Version, "paper_id", ids)
+        may_know = has_versions or queries.count(connection, kind_of(Submission))
+    if not may_know:
+        return {}
+    link_pending(database, progress)
+    moment = dt.datetime.combine(day, dt.time.max, dt.UTC)
+    with database.reading() as connection:
+        versions = _versions_by(connection, ids, moment)
+        lists = reference_lists(connection, versions)
+        picked = _versions_by(connection, picks if lists else (), moment)
+        of_picks = reference_lists(connection, picked)
+        reviewed = dict(_review_facts(connection, ids, moment))
+    holders = _holders_among(of_picks)
+    found = {}
+    for id in sorted(versions.keys() | reviewed.keys()):
+        facts = _with_reputation(reviewed.get(id, _NOTHING), versions.get(id, ()), moment)
+        if id in lists:
+            facts = _with_references(facts, lists[id], set(picks) - {id}, of_picks, holders)
+        if facts != _NOTHING:
+            found[id] = facts
+    return found
 
 
 def _holders_among(lists: Mapping[str, ReferenceList]) -> Holders:
@@ -182,14 +235,14 @@ def _with_references(
     of_picks: Mapping[str, ReferenceList],
     holders: Holders,
 ) -> GraphFacts:
-    facts = facts.replace(cites=tuple(sorted(references.cited() & picks)))
+    facts = facts.replace(cites=tuple(sorted({*facts.cites, *references.cited() & picks})))
     overlaps = [
         (round(references.overlap(of_picks[pick], count), 3), count, pick)
         for pick, count in references.shared(holders).items()
         if pick in picks
     ]
     overlap, count, pick = max(overlaps, default=(0.0, 0, ""))
-    if overlap < LEAST_OVERLAP:
+    if overlap < LEAST_OVERLAP or closeness(overlap) < facts.closeness:
         return facts
     return facts.replace(shares_with=pick, shared=count, closeness=closeness(overlap))
 

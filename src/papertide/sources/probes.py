@@ -15,6 +15,8 @@ from papertide.sources import attention, crossref
 from papertide.sources.arxiv.client import Arxiv
 from papertide.sources.arxiv.replies import weekdays_before
 from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, download_kind
+from papertide.sources.openalex.citations import citing, works_of
+from papertide.sources.openalex.client import OpenAlex
 from papertide.sources.openreview.client import OpenReview
 from papertide.sources.registry import fetch_new
 from papertide.sources.semantic_scholar import SemanticScholar
@@ -71,6 +73,15 @@ def semantic_scholar(http: Http) -> str:
 
 def registry_of_dois(http: Http) -> str:
     return _known_paper("Crossref", filter(None, [crossref.look_up(http, _KNOWN_DOI)]))
+
+
+def citations(http: Http) -> str:
+    """Two requests: for a paper's work, and for one that cites it."""
+    client = OpenAlex(http)
+    works = [work for _, work in works_of(client, [Paper(_KNOWN_DOI, "")])]
+    if not any(work.referenced_works for page in citing(client, works, 1) for work in page.works):
+        raise ServiceError("OpenAlex sent no paper that cites a famous one.")
+    return "OpenAlex sent a paper that cites a famous one, with its references."
 
 
 def openreview(http: Http, cache: DownloadCache) -> str:

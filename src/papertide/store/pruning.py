@@ -13,6 +13,7 @@ from papertide.store.graph.schema import paper_titles
 from papertide.store.schema import (
     arrivals,
     attention,
+    catalogued_works,
     events,
     listings,
     metadata,
@@ -20,7 +21,7 @@ from papertide.store.schema import (
     papers,
 )
 
-_DERIVED = (listings, paper_aliases, paper_titles, arrivals, attention)
+_DERIVED = (listings, paper_aliases, paper_titles, arrivals, attention, catalogued_works)
 """The tables whose rows about a paper go with it. A row in any other keeps the paper."""
 _WORTH_COMPACTING = 0.2
 

@@ -325,3 +325,34 @@ usage = Table(
     Column("parsed", BigInteger, nullable=False),
     Column("failed", BigInteger, nullable=False),
 )
+
+# What OpenAlex knows of stored papers. `cites` holds ids of works, which need not be here.
+catalogued_works = Table(
+    "catalogued_works",
+    metadata,
+    Column("work_id", Text, primary_key=True),
+    Column("paper_id", ForeignKey("papers.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("cites", JSON, nullable=False),
+    Column("institutions", JSON, nullable=False),
+    Column("citations", Integer, nullable=False),
+    Column("counted", Date, nullable=False),
+)
+
+# The works of the authors whom readers have said they are.
+authored_works = Table(
+    "authored_works",
+    metadata,
+    Column("author_id", Text, primary_key=True),
+    Column("work_id", Text, primary_key=True),
+)
+
+# The papers that cite a reader's own, and the digest that told of each.
+citing_papers = Table(
+    "citing_papers",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("cited", JSON, nullable=False),
+    Column("found", Date, nullable=False),
+    Column("told", Date),
+)

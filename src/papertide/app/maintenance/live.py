@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from papertide.app import attention, subscriptions
+from papertide.app import attention, references, subscriptions
 from papertide.app.delivery.channels import channel_for
 from papertide.app.delivery.channels.base import Channel
 from papertide.app.delivery.outgoing import hiding_address
@@ -151,6 +151,8 @@ def _followed(home: Home, profiles: Sequence[Profile]) -> Iterator[ServiceProbe]
         ask = partial(page, name=f"The feed at {shown}", subscription=feed)
         yield ServiceProbe(feed, shown.partition("/")[0], ask, subscriptions=[feed])
     for one in each_once(one for profile in profiles for one in profile.subscriptions):
+        if one.kind == "citing":
+            continue
         ask = partial(page, name=f"{one.service}, for “{one.name}”,", subscription=one.key)
         yield ServiceProbe(one.key, one.service, ask, subscriptions=[one.key])
 
@@ -175,6 +177,9 @@ def _paper_services(home: Home, profiles: Sequence[Profile]) -> Iterator[Service
     yield ServiceProbe(
         "Crossref", "Crossref", probes.registry_of_dois, remedy=remedy, is_needed=False
     )
+    if home.settings.digest.openalex == "always" or any(map(subscriptions.own_authors, profiles)):
+        remedy = "Digests come without new citations until it answers, and then catch up."
+        yield ServiceProbe(references.OUTCOME, "OpenAlex", probes.citations, remedy=remedy)
     if settings.openreview_user or settings.openreview_password:
         cache = DownloadCache.in_home(home.path, home.settings)
         yield ServiceProbe("OpenReview", "OpenReview", partial(probes.openreview, cache=cache))

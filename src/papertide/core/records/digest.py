@@ -11,7 +11,7 @@ from pydantic import Field
 from papertide.core.records.base import Record
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import DriftState, Profile, Transition
-from papertide.core.text import counted
+from papertide.core.text import counted, short_title
 
 Tier = Literal["must_read", "high_relevant", "maybe_interested", "edge_relevant"]
 Arm = Literal["papertide", "static", "listing"]
@@ -21,6 +21,8 @@ MORE, FURTHER = "More papers", "Further from your interests"
 """The groups of the papers that a reader asked for after the day's list."""
 LATE = "Arrived later"
 """The group of the papers that came after the day's list was made."""
+CITING = "Citing your papers"
+"""The group of the papers that are listed only because they cite the reader's own."""
 
 _TIER_LABELS: dict[Tier | None, str] = {
     "must_read": "must read",
@@ -66,6 +68,8 @@ class Digest(Record):
     """Some of the papers that it should have considered could not be fetched."""
     lapsed: tuple[str, ...] = ()
     """A sentence on each interest whose time has run out since the digest before."""
+    citing: tuple[str, ...] = ()
+    """Sentences on the papers that cite the reader's and are not in the list."""
     after: int | None = None
     """If it holds only the papers that `digest --more` added, how many were shown before."""
 
@@ -78,6 +82,8 @@ class GraphFacts(Record):
 
     cites: tuple[str, ...] = ()
     """The reader's picks that it cites."""
+    cites_own: tuple[str, ...] = ()
+    """The titles of the reader's own papers that it cites. They are not among `cites`."""
     shares_with: str = ""
     """The pick whose references are most like its own."""
     shared: int = 0
@@ -191,7 +197,7 @@ def digest_heading(digest: Digest) -> str:
 
 def digest_note(digest: Digest) -> str:
     """What every format says above a list, which is mostly nothing."""
-    return " ".join([_shortfall(digest), *digest.lapsed]).strip()
+    return " ".join([_shortfall(digest), *digest.lapsed, *digest.citing]).strip()
 
 
 def _shortfall(digest: Digest) -> str:
@@ -204,6 +210,11 @@ def _shortfall(digest: Digest) -> str:
     if not digest.considered:
         return "No paper was new on this day."
     return "Nothing for you today: no new paper is close enough to your interests."
+
+
+def own_papers_named(titles: Sequence[str]) -> str:
+    own = "your paper" if len(titles) == 1 else f"{len(titles)} of your papers, among them"
+    return f"{own} “{short_title(titles[0])}”"
 
 
 def by_group(entries: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:

@@ -38,10 +38,14 @@ class RelatedWork(Record):
     """The draft's main topics, as a direction could be named."""
     bibtex: str = ""
     """Of all the papers, with no key twice."""
+    is_beyond: bool = False
+    """The papers are OpenAlex's, and may not be stored."""
 
     @property
     def summary(self) -> str:
         count, searched = sum(len(one.papers) for one in self.passages), self.searched
-        found = f"{counted(count, 'stored paper')} may fit" if count else "No stored paper fits"
+        noun = "paper" if self.is_beyond else "stored paper"
+        where = " from OpenAlex" * self.is_beyond
+        found = f"{counted(count, noun)}{where} may fit" if count else f"No {noun}{where} fits"
         cited = f", besides {len(self.cited):,} that it seems to cite" if self.cited else ""
         return f"{found} the draft’s {counted(searched, 'passage')}{cited}."

@@ -5,6 +5,7 @@ import datetime as dt
 import hashlib
 import re
 from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from papertide.core.text import tidy, title_key, words
@@ -124,6 +125,17 @@ class FetchFailure:
     """Trying again in an hour would not help."""
 
 
+class WorkLinks(NamedTuple):
+    """What OpenAlex knows of a paper beside its text. It calls a paper a work."""
+
+    work_id: str
+    paper_id: str
+    cites: tuple[str, ...]
+    """The ids of works."""
+    institutions: tuple[str, ...]
+    citations: int
+
+
 @dataclass(frozen=True, slots=True)
 class Batch:
     """What a source or a listing file yields at a time. It is stored in one transaction."""
@@ -139,6 +151,7 @@ class Batch:
     """Files, ids and entries that were left out, each with its cause."""
     failures: dict[str, FetchFailure] = field(default_factory=dict)
     """By subscription."""
+    links: tuple[WorkLinks, ...] = ()
 
 
 def aliases(paper: Paper) -> list[str]:

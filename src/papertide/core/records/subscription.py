@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from papertide.core.records.base import Record, Text
 
 AlertKind = Literal["topic", "keywords", "author", "institution", "europepmc"]
-SubscriptionKind = Literal["journal", AlertKind]
+SubscriptionKind = Literal["journal", "citing", AlertKind]
 
 LONGEST_QUERY = 500
 
@@ -26,6 +26,7 @@ _KINDS: dict[str, _Kind] = {
     "topic": _Kind("topic", "OpenAlex", r"T\d+"),
     "keywords": _Kind("keywords", "OpenAlex", r".*\w.*"),
     "author": _Kind("author", "OpenAlex", r"A\d+"),
+    "citing": _Kind("citations", "OpenAlex", r"A\d+"),
     "institution": _Kind("institution", "OpenAlex", r"I\d+"),
     "europepmc": _Kind("query", "Europe PMC", r".*\w.*"),
 }
@@ -61,6 +62,8 @@ class Subscription(Record):
         """Such as "topic at OpenAlex"."""
         if self.kind == "journal":
             return f"ISSN {self.code}"
+        if self.kind == "citing":
+            return f"papers that cite yours, as {self.code} at {self.service}"
         return f"{_KINDS[self.kind].noun} at {self.service}"
 
     @property

@@ -18,6 +18,9 @@ from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json
 InLibrary = Annotated[
     bool, typer.Option("--library", help="Only papers that you brought, selected or read.")
 ]
+Beyond = Annotated[
+    bool, typer.Option("--beyond", help="Look beyond the store: send the query to OpenAlex.")
+]
 Limit = Annotated[int, typer.Option("--limit", "-n", metavar="N", help="The most results.")]
 
 
@@ -150,6 +153,7 @@ def search(
     full_text: Annotated[
         bool, typer.Option("--full-text", help="Only papers whose full text is stored.")
     ] = False,
+    beyond: Beyond = False,
     limit: Limit = 10,
     page: Annotated[int, typer.Option(metavar="N", help="2 for the next results, and so on.")] = 1,
     name: ReaderName = None,
@@ -170,10 +174,12 @@ def search(
             full_text=full_text,
             limit=limit,
             page=page,
+            beyond=beyond,
         )
         hits = find()
         may_ask = common.is_interactive() and not (as_json or library.settings.offline)
-        for id, can_be_fetched in app.search.unstored(library, query).items():
+        unstored = {} if beyond else app.search.unstored(library, query)
+        for id, can_be_fetched in unstored.items():
             if not can_be_fetched:
                 warn(f"{id} is not stored, and cannot be fetched. `papertide read` takes its PDF.")
             elif may_ask and typer.confirm(f"{id} is not stored. Fetch it?", True, err=True):
@@ -191,7 +197,7 @@ def search(
     elif page > 1:
         show("There are no more hits.")
     else:
-        place = " in your library" if in_library else ""
+        place = " in your library" if in_library else " at OpenAlex" if beyond else ""
         hint = " Paragraphs come from papers that were read or ingested." if paragraphs else ""
         show(f"Nothing was found{place}.{hint}")
 
@@ -199,6 +205,7 @@ def search(
 def similar(
     paper: common.PaperArgument,
     in_library: InLibrary = False,
+    beyond: Beyond = False,
     limit: Limit = 10,
     name: ReaderName = None,
     as_json: JsonFlag = False,
@@ -207,13 +214,13 @@ def similar(
     with common.open_library() as library:
         paper = library.resolve_number(paper, name=name)
         reader = library.reader(name) if in_library else None
-        related = library.similar(paper, reader=reader, limit=limit)
+        related = library.similar(paper, reader=reader, limit=limit, beyond=beyond)
     if as_json:
         show_json(list(map(frontends.views.related_json, related)))
     elif related:
         terminal.papers.show_related(related)
     else:
-        show("No related paper is stored.")
+        show("OpenAlex has no related paper." if beyond else "No related paper is stored.")
 
 
 def index(

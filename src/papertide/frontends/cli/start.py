@@ -1,7 +1,8 @@
 """Commands for getting started: demo, init, import and categories."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +13,9 @@ from papertide.core.files import typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import common, terminal
 from papertide.frontends.cli.common import JsonFlag, ReaderName, show, show_json, show_result, warn
+
+if TYPE_CHECKING:
+    from papertide.core.records.author import AuthorRecord
 
 
 def _repeatable(flag: str, metavar: str, about: str) -> Any:
@@ -44,6 +48,12 @@ def init(
     about: Annotated[
         str, typer.Option(metavar="TEXT", help="What you work on, in your words.")
     ] = "",
+    author: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME_OR_ORCID", help="Yours: start from your papers, and hear who cites them."
+        ),
+    ] = "",
     categories: Annotated[
         list[str] | None, _repeatable("--category", "C", "Such as cs.CL or biorxiv:ecology.")
     ] = None,
@@ -72,17 +82,23 @@ def init(
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Make a profile from a description, papers, a library or a page. With none, ask."""
-    asks = not (about.strip() or papers or libraries or pdfs or pages)
+    """Make a profile from a description, your name, papers, a library or a page. With none, ask."""
+    asks = not (about.strip() or author.strip() or papers or libraries or pdfs or pages)
     if asks and not common.is_interactive():
-        raise InputError("Say what you work on with --about, --paper, --library, --pdf or --page.")
+        raise InputError(
+            "Say what you work on with --about, --author, --paper, --library, --pdf or --page."
+        )
     if asks:
-        about = typer.prompt("What do you work on? A sentence is enough")
+        question = "What do you work on? A sentence is enough (Enter to start from your name)"
+        about = typer.prompt(question, "", show_default=False)
+        author = "" if about.strip() else typer.prompt("Your name or ORCID, for OpenAlex")
         export = typer.prompt(
             "A library export to learn from (Enter for none)", "", show_default=False
         )
         libraries = [export.strip(" '\"")] if export.strip() else []
     with common.open_library() as library:
+        if author and app.own_papers.is_name(author):
+            author = _chosen_authors(library.find_authors(author))
         reader = library.start(
             about,
             name=name,
@@ -93,6 +109,7 @@ def init(
             libraries=map(typed_path, libraries or ()),
             pdfs=map(typed_path, pdfs or ()),
             pages=pages or (),
+            author=author,
             replace=replace,
         )
         if asks:
@@ -103,6 +120,26 @@ def init(
     else:
         terminal.profile.show_profile(reader.name, profile)
         show("", "Next: papertide digest")
+
+
+def _chosen_authors(found: "Sequence[AuthorRecord]") -> str:
+    """The ids of those who are the reader. Even the only bearer of a name may be somebody else."""
+    ids = {str(number): one.id for number, one in enumerate(found, 1)}
+    for number, one in enumerate(found, 1):
+        warn(f"{number}. {one.name} ({one.id}): {one.description}")
+    if not common.is_interactive():
+        raise InputError(
+            "Which of these are you? Run it again with that id, or with your ORCID, after "
+            "--author. If several are you, put commas between their ids."
+        )
+    while True:
+        answer = typer.prompt('Which are you? Such as "2", "1 3" or "none"', err=True)
+        numbers = answer.lower().replace(",", " ").split()
+        if numbers == ["none"]:
+            return ""
+        if numbers and set(numbers) <= ids.keys():
+            return ",".join(ids[number] for number in numbers)
+        warn(f"Answer with numbers from 1 to {len(found)}, or none.")
 
 
 def _offer_papers(reader: "app.reader.Reader") -> None:

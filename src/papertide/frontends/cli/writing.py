@@ -60,6 +60,13 @@ def related(
         ),
     ],
     in_library: InLibrary = False,
+    beyond: Annotated[
+        bool,
+        typer.Option("--beyond", help="Ask OpenAlex, once you have agreed to the queries."),
+    ] = False,
+    agreed: Annotated[
+        bool, typer.Option("--yes", help="With --beyond: send the queries without asking.")
+    ] = False,
     limit: Annotated[
         int, typer.Option("--limit", "-n", metavar="N", help="The most papers for a passage.")
     ] = 3,
@@ -80,9 +87,14 @@ def related(
     target = None if bibtex is None else typed_path(bibtex)
     if target and target.exists():
         raise InputError(f"{target} exists, and would be overwritten. Name a new file.")
+    if beyond and in_library:
+        raise InputError("Look either in your library or beyond the store.")
     with common.open_library() as library:
         reader = library.reader(name) if in_library or follow else None
-        found = library.related(_draft(words), reader=reader if in_library else None, limit=limit)
+        draft = app.drafts.read(_draft(words))
+        queries = _with_consent(library.draft_queries(draft), agreed=agreed) if beyond else None
+        own = reader if in_library else None
+        found = library.related(draft, reader=own, limit=limit, beyond=queries)
         if as_json:
             show_json(found.model_dump(mode="json"))
         else:
@@ -95,6 +107,19 @@ def related(
                 raise InputError("No topic was recognised in the draft, so none was added.")
             for change in reader.add("direction", found.subject):
                 warn(f"{change}.")
+
+
+def _with_consent(queries: list[str], *, agreed: bool) -> list[str]:
+    if not queries:
+        raise InputError("No topic was recognised in the draft, so there is nothing to ask for.")
+    warn("These are the queries for OpenAlex. It gets nothing else of the draft.")
+    for query in queries:
+        warn(f"• {query}")
+    if not (agreed or common.is_interactive()):
+        raise InputError("Nothing was sent. To send these, run it again with --yes.")
+    if not (agreed or typer.confirm("Send them?", err=True)):
+        raise InputError("Nothing was sent.")
+    return queries
 
 
 def _draft(words: list[str]) -> Path | str:

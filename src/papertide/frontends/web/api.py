@@ -81,11 +81,15 @@ def search(
     mine: bool = False,
     limit: Limit = 10,
     page: Annotated[int, Query(ge=1, le=MOST_PAGES)] = 1,
+    beyond: bool = False,
 ) -> list[Hit]:
-    """Search the stored papers, or with `mine` only the reader's own. A page has `limit` hits."""
+    """Search the stored papers, or with `mine` only the reader's own. A page has `limit` hits.
+
+    With `beyond`, the query is sent to OpenAlex, and the hits are its papers.
+    """
     own = context.reader if mine else None
     find = partial(context.library.search, q, reader=own, author=author, limit=limit, page=page)
-    return context.patiently("Searching", find)
+    return context.patiently("Searching", partial(find, beyond=beyond), fetches=beyond)
 
 
 @router.get("/ask", responses=_SLOW)

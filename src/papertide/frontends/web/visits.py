@@ -10,6 +10,7 @@ from typing import BinaryIO, cast
 from fastapi import UploadFile
 
 from papertide.core.files import MEGABYTE
+from papertide.core.records.author import AuthorRecord
 
 _KEPT = 8
 
@@ -25,6 +26,9 @@ class Visit:
     typed: dict[str, str] = field(default_factory=dict)
     files: list[UploadFile] = field(default_factory=list)
     """A browser does not offer a file a second time."""
+    asked: str = ""
+    """The name that was last looked up."""
+    namesakes: list[AuthorRecord] = field(default_factory=list)
 
     def keep_files(self, earlier: Collection[str], new: Iterable[UploadFile]) -> None:
         """The earlier ones of these names, unless they were sent again, and the new ones."""

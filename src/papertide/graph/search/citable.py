@@ -21,7 +21,7 @@ from papertide.core.text import fold
 from papertide.graph import versions
 from papertide.graph.search.indexing import SearchContext, embedded_text, papers_in_scope
 from papertide.graph.search.vectors import BinaryVectors
-from papertide.nlp.embedding import Vectors
+from papertide.nlp.embedding import Embeddings, Vectors, similarity
 from papertide.nlp.markup import without_markup
 from papertide.nlp.terms import STOP_WORDS
 from papertide.store.search_index import Rows, in_title, phrase
@@ -38,6 +38,8 @@ _LEAST_COSINE = 0.3
 """Of a paper to the passage, and to the whole draft."""
 _LEAST_SHARE_OF_WORDS = 0.2
 """Without an embedder, a paper must hold this much of the passage's weight."""
+_LEAST_LIKENESS = 0.4
+"""Where nothing else is known of a paper, on the scale of `similarity`."""
 _LONGEST_PASSAGE = 5_000
 
 
@@ -64,6 +66,22 @@ def citable_papers(
     return [
         [Citable(papers[row], round(score, 4)) for row, score in scores.items() if row in papers]
         for scores in found
+    ]
+
+
+def citable_among(
+    embeddings: Embeddings, passages: Sequence[str], papers: Sequence[Paper]
+) -> list[list[Citable]]:
+    """Likewise, of papers that were found elsewhere. Their vectors would betray the subject too."""
+    prose = [_CITATION.sub("", passage[:_LONGEST_PASSAGE]) for passage in passages]
+    likeness = similarity(embeddings.without_cache(), prose, [paper.text for paper in papers])
+    return [
+        [
+            Citable(papers[at], round(float(row[at]), 4))
+            for at in np.argsort(-row, kind="stable")
+            if row[at] >= _LEAST_LIKENESS
+        ]
+        for row in likeness
     ]
 
 

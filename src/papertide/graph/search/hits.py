@@ -1,12 +1,15 @@
 """Rows of the index as hits: their papers, and snippets with the matches marked."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
+from papertide.core.records.paper import Paper
 from papertide.core.records.search import Hit, Snippet
 from papertide.graph import versions
 from papertide.graph.search.indexing import SearchContext
+from papertide.graph.search.query import Query
 from papertide.store import search_index
 from papertide.store.search_index import owners, position
 
@@ -32,6 +35,17 @@ def hits(context: SearchContext, scores: Mapping[int, float], terms: Sequence[st
     return [
         Hit(paper, round(scores[row], 4), title, _excerpt(body), position(row), texts[row].section)
         for (row, paper), title, body in zip(found.items(), titles, bodies, strict=True)
+    ]
+
+
+def hits_among(papers: Sequence[Paper], query: Query) -> list[Hit]:
+    """Papers that were found elsewhere, in their order. A score tells only their place in it."""
+    terms = list(chain(*query.spellings().values()))
+    titles = search_index.marked([paper.title for paper in papers], terms)
+    bodies = search_index.marked([paper.abstract for paper in papers], terms)
+    return [
+        Hit(paper, round(1 - place / len(papers), 4), titles[place], _excerpt(bodies[place]))
+        for place, paper in enumerate(papers)
     ]
 
 

@@ -1,7 +1,7 @@
 """The papers related to one. A score is the likeness of subjects, plus what each relation adds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from papertide.graph.search.authors import papers_of
 from papertide.graph.search.bm25 import WordSearch
 from papertide.graph.search.indexing import SearchContext, papers_in_scope
 from papertide.graph.search.vectors import BinaryVectors
-from papertide.nlp.embedding import similarity
+from papertide.nlp.embedding import Embeddings, similarity
 from papertide.nlp.people import LARGEST_TEAM, name_key
 from papertide.nlp.terms import distinct, phrases_of
 from papertide.store.database import Connection
@@ -77,6 +77,18 @@ def similar(context: SearchContext, paper: Paper, scope: Scope, limit: int) -> l
             found.append(Related(other, score, tuple(link.relation for link in links)))
     found.sort(key=lambda related: (-related.score, related.paper.id))
     return [*forums, *(_with_phrases(related, paper, words) for related in found[:limit])][:limit]
+
+
+def similar_among(
+    embeddings: Embeddings, paper: Paper, others: Mapping[Paper, Sequence[Relation]]
+) -> list[Related]:
+    """Of papers that were found elsewhere, each with the citations between it and this one."""
+    likeness = similarity(embeddings, [paper.text], [other.text for other in others])[0]
+    found = []
+    for (other, citations), alike in zip(others.items(), likeness.tolist(), strict=True):
+        if relations := (*citations, *[_SAME] * (alike >= _SAME_SUBJECT)):
+            found.append(Related(other, round(alike + _CITING * len(citations), 4), relations))
+    return sorted(found, key=lambda related: (-related.score, related.paper.id))
 
 
 def _by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, _Weighted]]:

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Literal
 
 from papertide.core.categories import CATEGORIES, find_category, is_followed
-from papertide.core.records.digest import GraphFacts
+from papertide.core.records.digest import GraphFacts, own_papers_named
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, Rule
 from papertide.core.text import counted, short_title
@@ -37,6 +37,7 @@ PASSING_MENTION = 0.7
 """A muted topic that is in neither the title nor the primary category counts this much."""
 CITING_BONUS, SHARE_PER_CITED_PICK = 0.15, 0.4
 """Each pick that a paper cites earns this share of what is left of the bonus."""
+_LEFT_PER_PICK = 1 - SHARE_PER_CITED_PICK
 SHARED_REFERENCES_BONUS = 0.07
 CITED_BONUS, WELL_CITED = 0.04, 100
 REVIEW_BONUS = 0.04
@@ -202,10 +203,14 @@ def _known_authors(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
 
 def _links_to_picks(inputs: RankingInputs, papers: PapersByRow) -> Adjustments:
     for row, facts in _known_facts(inputs, papers):
-        if count := len(facts.cites):
+        if facts.cites_own:
+            text = f"it cites {own_papers_named(facts.cites_own)}"
+            value = CITING_BONUS * (1 - _LEFT_PER_PICK ** len(facts.cites_own + facts.cites))
+            yield row, ScoreAdjustment("match", value, text, from_graph=True)
+        elif count := len(facts.cites):
             title = short_title(inputs.papers[facts.cites[-1]].title)
             what = "your pick" if count == 1 else f"{count} of your picks, among them"
-            value = CITING_BONUS * (1 - (1 - SHARE_PER_CITED_PICK) ** count)
+            value = CITING_BONUS * (1 - _LEFT_PER_PICK**count)
             text = f"it cites {what} “{title}”"
             yield row, ScoreAdjustment("match", value, text, from_graph=True)
         if facts.shares_with:

@@ -8,6 +8,7 @@ from papertide.core.records.paper import Batch
 from papertide.core.records.subscription import Subscription, service_of
 from papertide.sources.catalogues import Catalogue, cut_short
 from papertide.sources.openalex.client import OpenAlex
+from papertide.sources.openalex.lookup import LOOKUP
 from papertide.sources.source import Dating, Source
 
 _FILTERS = {
@@ -26,11 +27,11 @@ def _pages(http: Http, alert: Subscription, since: dt.date, until: dt.date) -> I
     if alert.kind == "keywords":
         # It searches full texts too, so the best matches are the ones that matter.
         for page in OpenAlex(http).works(filters, search=alert.code, most=_MOST_SEARCHED):
-            yield Batch(new=page.papers, problems=page.problems)
+            yield Batch(new=page.papers, links=page.links, problems=page.problems)
         return
     filters[_FILTERS[alert.kind]] = alert.code
     for page in OpenAlex(http).works(filters, sort="publication_date:desc", most=_MOST_LISTED):
-        yield Batch(new=page.papers, problems=page.problems)
+        yield Batch(new=page.papers, links=page.links, problems=page.problems)
         yield cut_short(alert, _MOST_LISTED, page.total)
 
 
@@ -42,4 +43,5 @@ SOURCE = Source(
     accepts=lambda key: service_of(key) == "OpenAlex",
     fetch=_CATALOGUE.fetch,
     dating=Dating.ISSUE,
+    lookup=LOOKUP,
 )

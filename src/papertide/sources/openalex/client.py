@@ -22,7 +22,7 @@ from papertide.core.http.service import (
     Service,
     StatusError,
 )
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, WorkLinks
 from papertide.core.text import tidy
 from papertide.sources.json_models import JsonModel
 from papertide.sources.openalex.records import OpenAlexEntity, OpenAlexWork
@@ -47,6 +47,15 @@ class WorksPage:
     """A sentence for each entry that could not be read."""
     total: int
     """The works that match, on all pages."""
+
+    @property
+    def scholarly(self) -> list[tuple[OpenAlexWork, Paper]]:
+        """Without data sets, errata and the like."""
+        return [pair for pair in zip(self.works, self.papers, strict=True) if pair[0].is_paper]
+
+    @property
+    def links(self) -> tuple[WorkLinks, ...]:
+        return tuple(work.links(paper.id) for work, paper in self.scholarly)
 
 
 class _List(JsonModel):

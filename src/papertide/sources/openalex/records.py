@@ -8,12 +8,13 @@ from pydantic import AliasPath, BeforeValidator, Field
 from papertide.core.errors import InputError
 from papertide.core.formats import first_day, html_text, json_text, web_link
 from papertide.core.records.base import Text
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, WorkLinks
 from papertide.sources.json_models import JsonModel
 from papertide.sources.metadata import abstract_of, public_ids
 
 ID_PREFIX = "openalex:"
 """Begins the id of a paper that has neither an arXiv id nor a DOI."""
+_NO_PAPERS = {"dataset", "erratum", "paratext", "peer-review", "retraction", "software"}
 _HEADING = re.compile(r"^(?:Abstract|ABSTRACT)[ .:]+(?=[^a-z])")
 
 ShortId = Annotated[str, BeforeValidator(lambda value: json_text(value).rpartition("/")[2])]
@@ -28,6 +29,11 @@ class OpenAlexName(JsonModel):
     orcid: ShortId = ""
 
 
+class _Stay(JsonModel):
+    institution: OpenAlexName = OpenAlexName()
+    years: tuple[int, ...] = ()
+
+
 class OpenAlexEntity(OpenAlexName):
     """An author, a topic, an institution or a journal. What its kind lacks is empty."""
 
@@ -35,6 +41,7 @@ class OpenAlexEntity(OpenAlexName):
     works_count: int = 0
     cited_by_count: int = 0
     institutions: tuple[OpenAlexName, ...] = Field(default=(), alias="last_known_institutions")
+    affiliations: tuple[_Stay, ...] = ()
     topics: tuple[OpenAlexName, ...] = ()
     subfield: OpenAlexName = OpenAlexName()
     keywords: tuple[Text, ...] = ()
@@ -74,13 +81,16 @@ class OpenAlexWork(JsonModel):
     referenced_works: tuple[ShortId, ...] = ()
     cited_by_count: int = 0
 
+    @property
+    def is_paper(self) -> bool:
+        return self.type not in _NO_PAPERS
+
     def paper(self) -> Paper:
         """Under its arXiv id if any of its copies is there, so that both versions are one paper."""
         if not (title := html_text(self.title)):
             raise InputError("it has no title")
         preprint = public_ids([self.doi, *(place.landing_page_url for place in self.locations)])
         doi, main = public_ids([self.doi]).doi, self.primary_location
-        places = (place.name for one in self.authorships for place in one.institutions)
         return Paper(
             id=preprint.arxiv or doi or ID_PREFIX + self.id,
             title=title,
@@ -92,8 +102,17 @@ class OpenAlexWork(JsonModel):
             url=f"https://doi.org/{doi}" if doi else web_link(main.landing_page_url),
             pdf_url="" if preprint.arxiv else web_link(self.best_oa_location.pdf_url),
             venue="" if main.source_type == "repository" else main.source.name,
-            institutions=tuple(dict.fromkeys(filter(None, places))),
+            institutions=self._institutions(),
         )
+
+    def links(self, paper_id: str) -> WorkLinks:
+        return WorkLinks(
+            self.id, paper_id, self.referenced_works, self._institutions(), self.cited_by_count
+        )
+
+    def _institutions(self) -> tuple[str, ...]:
+        places = (place.name for one in self.authorships for place in one.institutions)
+        return tuple(dict.fromkeys(filter(None, places)))
 
     def _abstract(self) -> str:
         index = self.abstract_inverted_index

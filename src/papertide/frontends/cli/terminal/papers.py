@@ -85,8 +85,9 @@ def _show_bullets(results: Iterable[Sequence[Text]]) -> None:
 
 def _facts(paper: Paper, is_in_zotero: bool = False) -> Text:
     date = [known_date(paper)] if paper.date else []
+    link = [paper.link] if paper.id.startswith("openalex:") and paper.link else []
     held = ["in your Zotero"] if is_in_zotero else []
-    return Text(tidy(" · ".join(paper_facts(paper) + date + held)), "dim")
+    return Text(tidy(" · ".join(paper_facts(paper) + date + link + held)), "dim")
 
 
 def _relations(related: Related) -> Text:

@@ -13,11 +13,12 @@ from pydantic import BaseModel, ConfigDict
 from papertide.app.actions import Done, SlowWork, start_reader
 from papertide.app.corrections import can_correct
 from papertide.app.feedback import select_first_papers
+from papertide.app.own_papers import is_name
 from papertide.app.reader import log_of
 from papertide.core.errors import InputError
 from papertide.core.files import MEGABYTE
 from papertide.frontends.web import uploads
-from papertide.frontends.web.action_routes import ActionOutcome, onward, outcome
+from papertide.frontends.web.action_routes import ActionOutcome, job_for, onward, outcome
 from papertide.frontends.web.request_context import CurrentContext, RequestContext
 from papertide.frontends.web.templating import path_to
 from papertide.frontends.web.visits import Visit, Visits
@@ -42,6 +43,8 @@ class StartForm(BaseModel):
     """Such as "cs.CL, astro-ph". By default they are suggested."""
     journals: str = ""
     """Their names or ISSNs, with semicolons between them."""
+    author: str = ""
+    """Your ORCID, or your ids at OpenAlex. A name is answered with the ids that it may mean."""
     name: str = ""
     """The reader. Not where secrets are needed: there it is always the secret's."""
 
@@ -52,6 +55,8 @@ class PageForm(StartForm):
     """Whether the page offered to make a reader."""
     kept: list[str] = []
     """The names of the files that were sent before, and are still wanted."""
+    selves: list[str] = []
+    """The ids of those among the namesakes who are the reader."""
     picked: bool = False
     """Whether the papers were ticked among the suggestions."""
 
@@ -78,16 +83,22 @@ def by_form(
     start: Annotated[PageForm, Form(media_type="multipart/form-data")], context: CurrentContext
 ) -> Response:
     files = uploads.sent(start.files)
-    only_papers = not (start.about or start.page or files or start.kept)
+    only_papers = not (start.about or start.author or start.page or files or start.kept)
     if start.picked or (only_papers and urlsplit(context.back).path == "/welcome/papers"):
         return context.redirect("/", select_first_papers(log_of(context.reader), start.papers))
     is_new = not context.site.needs_secret and (start.new or bool(start.name) or not context.name)
     token = start.visit or token_urlsafe(9)
     visit = _visits(context).open(_owner(context), token, makes_reader=is_new)
-    visit.typed = start.model_dump(include={"about", "page", "categories", "journals", "name"})
+    visit.typed = start.model_dump(
+        include={"about", "page", "categories", "journals", "name", "author"}
+    )
     visit.typed["papers"] = " ".join(start.papers)
     visit.keep_files(start.kept, files)
     name = _name(start, context, is_new=is_new)
+    if is_name(start.author):
+        if start.author != visit.asked:
+            return _ask_which(context, visit, token)
+        start.author = visit.typed["selves"] = ",".join(start.selves)
 
     def action(paths: list[Path]) -> SlowWork:
         work = _start(start, context, name, paths, is_new=is_new, corrects=visit.event)
@@ -127,6 +138,18 @@ def suggestions(context: CurrentContext) -> Response:
     return context.page("suggestions", entries=entries, profile=profile, step_one=step_one)
 
 
+def _ask_which(context: RequestContext, visit: Visit, token: str) -> Response:
+    """Back to the form, which then lists the bearers of the name."""
+    library, typed = context.library, visit.typed["author"]
+
+    def find() -> Done:
+        visit.namesakes, visit.asked = library.find_authors(typed), typed
+        return Done()
+
+    work = SlowWork("Looking for your name", find, fetches=True)
+    return onward(context, job_for(work, path_to("welcome", visit=token)))
+
+
 def _name(start: StartForm, context: RequestContext, *, is_new: bool) -> str | None:
     if context.site.needs_secret and start.name not in ("", context.name):
         raise InputError("Your secret opens only your own profile.")
@@ -150,6 +173,7 @@ def _start(
         page=start.page,
         categories=start.categories,
         journals=start.journals,
+        author=start.author,
         uploads=paths,
         is_new=is_new,
         corrects=corrects,

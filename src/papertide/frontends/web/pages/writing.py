@@ -1,14 +1,15 @@
 """The pages for someone who writes about papers: a comparison, and related work for a draft."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import Form, Query, Response, UploadFile
 
-from papertide.app import views
+from papertide.app import drafts, views
 from papertide.app.actions import PaperId
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.comparison import EMPTY_CELL, ComparisonTable
+from papertide.core.records.document import Document
 from papertide.core.records.draft import RelatedWork
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.request_context import (
@@ -25,6 +26,13 @@ router = router_for_uploads()
 _Papers = Annotated[tuple[PaperId, ...], Query()]
 _Questions = Annotated[tuple[str, ...], Query()]
 _FINDING = "Looking for related work"
+
+
+class _Searched(NamedTuple):
+    draft: Document
+    queries: list[str]
+    """For looking beyond the store."""
+    found: RelatedWork
 
 
 @router.get("/compare")
@@ -61,18 +69,36 @@ def search_for_draft(
     if bool(files) == bool(text.strip()):
         raise InputError("Either choose a file or paste a text.")
     folder, paths = saved_uploads(files[:1])
-    job = Job(_FINDING, lambda: library.related(paths[0] if paths else text), uploads=folder)
-    return context.redirect(f"/related/{context.start(job).id}")
+
+    def find() -> _Searched:
+        draft = drafts.read(paths[0] if paths else text)
+        return _Searched(draft, library.draft_queries(draft), library.related(draft))
+
+    return context.redirect(f"/related/{context.start(Job(_FINDING, find, uploads=folder)).id}")
+
+
+@router.post("/related/{id}")
+def search_beyond(
+    id: str, context: CurrentContext, queries: Annotated[str, Form()] = ""
+) -> Response:
+    """Exactly the queries that the page showed, as the reader left them."""
+    library, draft, lines = context.library, _searched(context, id).draft, queries.splitlines()
+
+    def find() -> _Searched:
+        return _Searched(draft, lines, library.related(draft, beyond=lines))
+
+    return context.redirect(f"/related/{context.start(Job(_FINDING, find, fetches=True)).id}")
 
 
 @router.get("/related/{id}")
 def related(id: str, context: CurrentContext) -> Response:
-    return context.page("related", found=_found(context, id), id=id)
+    searched = _searched(context, id)
+    return context.page("related", found=searched.found, queries=searched.queries, id=id)
 
 
 @router.get("/related/{id}/bibtex")
 def bibtex(id: str, context: CurrentContext) -> Response:
-    return download(_found(context, id).bibtex, "related.bib", "text/x-bibtex")
+    return download(_searched(context, id).found.bibtex, "related.bib", "text/x-bibtex")
 
 
 def _table(
@@ -82,7 +108,7 @@ def _table(
     return context.patiently("Comparing the papers", work, fetches=True)
 
 
-def _found(context: RequestContext, id: str) -> RelatedWork:
+def _searched(context: RequestContext, id: str) -> _Searched:
     """It is only in the server's memory, and only for the reader who asked."""
     job = context.jobs.get(id, context.name)
     if job.label != _FINDING:
@@ -91,5 +117,5 @@ def _found(context: RequestContext, id: str) -> RelatedWork:
         raise Pending(job)
     if job.error:
         raise job.error
-    found: RelatedWork = job.result
-    return found
+    searched: _Searched = job.result
+    return searched

@@ -33,9 +33,40 @@ def upgrade() -> None:
     for table in ("shown", "reports", "marks"):  # Deleting a paper looks for it in each.
         op.create_index(f"ix_{table}_paper_id", table, ["paper_id"])
     op.add_column("tables", sa.Column("images", sa.Text, nullable=False, server_default="[]"))
+    _add_citations()
     _make_manuscripts_private()
     _add_holdings()
     _add_zotero()
+
+
+def _add_citations() -> None:
+    def paper() -> sa.Column[str]:
+        owner = sa.ForeignKey("papers.id", ondelete="CASCADE")
+        return sa.Column("paper_id", sa.Text, owner, nullable=False, index=True)
+
+    op.create_table(
+        "catalogued_works",
+        sa.Column("work_id", sa.Text, primary_key=True),
+        paper(),
+        sa.Column("cites", sa.JSON, nullable=False),
+        sa.Column("institutions", sa.JSON, nullable=False),
+        sa.Column("citations", sa.Integer, nullable=False),
+        sa.Column("counted", sa.Date, nullable=False),
+    )
+    op.create_table(
+        "authored_works",
+        sa.Column("author_id", sa.Text, primary_key=True),
+        sa.Column("work_id", sa.Text, primary_key=True),
+    )
+    op.create_table(
+        "citing_papers",
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id")),
+        paper(),
+        sa.Column("cited", sa.JSON, nullable=False),
+        sa.Column("found", sa.Date, nullable=False),
+        sa.Column("told", sa.Date),
+        sa.PrimaryKeyConstraint("reader_id", "paper_id"),
+    )
 
 
 def _make_manuscripts_private() -> None:
