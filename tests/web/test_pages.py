@@ -7,6 +7,7 @@ from graph.samples import forum, save_forums
 from world import date, on, write_listing
 
 from papertide import PapertideError, Reader
+from papertide.app import digest_view
 from papertide.frontends.web import request_context, templating
 from papertide.frontends.web.jobs import MOST_JOBS, BusyError, Job, Jobs
 from papertide.reports.render import outline
@@ -36,6 +37,12 @@ def test_an_entry_has_a_finding_and_offers_real_topics_to_mute(library, client, 
     [entry] = parsed(client.page("/")).select(".entry")
     assert entry.select_one(".finding").text == paper.abstract
     assert [field["value"] for field in entry.select("[name=topic]")] == ["trapped ions"]
+
+
+def test_the_topics_to_mute_are_not_sought_again_for_each_view(reader, client, monkeypatch):
+    first = client.page("/").text
+    monkeypatch.delattr(digest_view, "_title_phrases")
+    assert client.page("/").text == first
 
 
 def test_a_digest_is_filtered_by_direction(reader, client):

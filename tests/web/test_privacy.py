@@ -154,6 +154,14 @@ def test_a_pdf_given_at_the_start_is_private(library, tmp_path):
     assert library.import_profile(tmp_path / "profile.json", name="cy").stored_paper(id)
 
 
+def test_the_reader_setting_names_its_owner_in_any_case(library, tmp_path, monkeypatch):
+    ann = library.start("surface codes", name="ann")
+    monkeypatch.setenv("PAPERTIDE_READER", "ANN")
+    with Library() as hers:
+        draft = hers.report(save_source(tmp_path / "draft.gz", title=TITLE))
+    assert ann.stored_paper(draft.paper.id).title == TITLE
+
+
 def test_a_backup_has_it_and_it_goes_with_its_reader(library, secrets, tmp_path, home):
     whole = library.graph.stats()["papers"]
     assert library.seen_by("bob").upkeep.backup(tmp_path / "all.zip").papers == whole

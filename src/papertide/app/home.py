@@ -1,16 +1,18 @@
 """An open home: the things that every step of the loop works with."""
 
+import copy
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from papertide.core.config import Settings, default_home, load_settings
-from papertide.core.errors import NotFoundError, StoreError
+from papertide.core.errors import InputError, NotFoundError, StoreError
 from papertide.core.files import file_errors
 from papertide.core.progress import Progress
 from papertide.core.records.maintenance import EMBEDDING, Usage
@@ -62,14 +64,15 @@ def open_embeddings(
 class Home:
     """The store, the models and the HTTP client of one data folder, with the clock and progress."""
 
-    # A reader's view of the home has these two of its own, and shares all else.
-    __slots__ = ("__dict__", "_viewer", "database")
-
     def __init__(
         self, path: Path, settings: Settings, progress: Progress, now: Callable[[], dt.datetime]
     ) -> None:
         self.path, self.settings, self.progress, self.now = path, settings, progress, now
         self._viewer: str | None = None
+        self._views: dict[str | None, Home] = {None: self}
+        # Each is opened at its first use, and then serves all the views.
+        self._http = cache(self._open_http)
+        self._language_model = cache(partial(self.open_model, settings.llm.model))
         self.outcomes = Outcomes(path)
         with ExitStack() as stack:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
@@ -83,35 +86,46 @@ class Home:
             self._resources = stack.pop_all()
 
     def seen_by(self, reader: str | None) -> "Home":
-        """This home without what is private to other readers; with None, the whole of it."""
-        view = Home.__new__(Home)
-        view.__dict__, view._viewer = self.__dict__, reader
-        view.database = self.database.behind(privacy.screen_for(reader) if reader else None)
-        return view
+        """This home without what is private to other readers; with None, the whole of it.
+
+        A reader always gets the same view, so what is cached by home is found again.
+        """
+        if reader is not None and reader not in self._views:
+            view = copy.copy(self)
+            view._viewer, view.database = reader, self.database.behind(privacy.screen_for(reader))
+            self._views[reader] = view
+        return self._views[reader]
 
     @property
     def viewer(self) -> str:
-        """Whose view this is; else the `reader` setting, the only reader, or the default one."""
-        if name := self._viewer or self.settings.reader:
-            return name
+        """Whose view this is. The whole home acts for the default reader."""
+        return self._viewer or self.reader_name(None)
+
+    def reader_name(self, typed: str | None) -> str:
+        """As that reader spells it, if they exist. For no name, see `Library.reader`."""
         with self.database.reading() as connection:
             names = list(readers.names(connection))
-        return names[0] if len(names) == 1 else DEFAULT_READER
+        name = tidy(typed or "") or self.settings.reader
+        if not name:
+            return names[0] if len(names) == 1 else DEFAULT_READER
+        if not re.fullmatch(r"\w[\w .'@-]{0,63}", name):
+            raise InputError(
+                f"A reader's name has up to 64 letters, digits, spaces and .'@-; not {name[:80]!r}."
+            )
+        return next((other for other in names if other.casefold() == name.casefold()), name)
 
-    @cached_property
+    @property
     def http(self) -> "Http":
-        return self._open_http(self.settings)
+        return self._http(is_patient=True)
 
-    @cached_property
+    @property
     def impatient_http(self) -> "Http":
         """For what a digest can do without: one try, and a short wait."""
-        timeout = min(self.settings.sources.timeout, _SHORT_WAIT)
-        sources = self.settings.sources.model_copy(update={"timeout": timeout, "attempts": 1})
-        return self._open_http(self.settings.model_copy(update={"sources": sources}))
+        return self._http(is_patient=False)
 
-    @cached_property
+    @property
     def language_model(self) -> "LanguageModel | None":
-        return self.open_model(self.settings.llm.model)
+        return self._language_model()
 
     def open_model(self, name: str, *, cached: bool = True) -> "ChatModel | None":
         """A model at the endpoint of the `llm` settings, or None for no name."""
@@ -171,9 +185,14 @@ class Home:
     def close(self) -> None:
         self._resources.close()
 
-    def _open_http(self, settings: Settings) -> "Http":
+    def _open_http(self, *, is_patient: bool) -> "Http":
         from papertide.core.http.client import Http
 
+        settings = self.settings
+        if not is_patient:
+            hurry = {"timeout": min(settings.sources.timeout, _SHORT_WAIT), "attempts": 1}
+            sources = settings.sources.model_copy(update=hurry)
+            settings = settings.model_copy(update={"sources": sources})
         return self._resources.enter_context(Http(settings))
 
     def _count_embedding(self) -> None:

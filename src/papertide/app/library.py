@@ -2,7 +2,6 @@
 
 import datetime as dt
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 
 from papertide import app
 from papertide.app.event_log import EventLog, event_logs
-from papertide.app.home import DEFAULT_READER, Home, local_now
+from papertide.app.home import Home, local_now
 from papertide.app.reader import Reader, digest_number, log_of
 from papertide.core.config import RESTORE_MARK, Settings, default_home, load_settings
-from papertide.core.errors import InputError, NotFoundError
+from papertide.core.errors import NotFoundError
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.answer import Answer
 from papertide.core.records.author import AuthorRecord
@@ -25,7 +24,6 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, IndexSize, Related, Scope
-from papertide.core.text import tidy
 from papertide.store import papers, readers
 
 if TYPE_CHECKING:
@@ -63,11 +61,12 @@ class Library:
 
     def seen_by(self, name: str | None = None) -> "Library":
         """This library without other readers' manuscripts. `name` is as for `reader`."""
-        name = self._name(name, self.readers())
+        name = self._home.reader_name(name)
         if name not in self._views:
-            view = self._views[name] = Library.__new__(Library)
+            view = Library.__new__(Library)  # A copy would bring this one's `graph` along.
             view.path, view.settings, view._views = self.path, self.settings, self._views
             view._home = self._home.seen_by(name)
+            self._views[name] = view
         return self._views[name]
 
     @cached_property
@@ -111,7 +110,7 @@ class Library:
 
     def zotero(self, name: str | None = None) -> "app.zotero.account.Zotero":
         """The link to Zotero of a reader, who need not exist yet. `name` is as for `reader`."""
-        name = self._name(name, self.readers())
+        name = self._home.reader_name(name)
         home = self._home.seen_by(name)
         return app.zotero.account.Zotero(home, name, lambda: self._begin(name, Profile()))
 
@@ -240,7 +239,7 @@ class Library:
     def reader(self, name: str | None = None) -> Reader:
         """With no name: the `reader` setting, else the only reader, else the one called default."""
         known = event_logs(self._home)
-        name = self._name(name, known)
+        name = self._home.reader_name(name)
         if name in known:
             return Reader(name, known[name])
         if not known:
@@ -271,7 +270,7 @@ class Library:
         `author` is their ORCID, or the ids of those of `find_authors` who are they.
         """
         known = event_logs(self._home)
-        name = self._name(name, known)
+        name = self._home.reader_name(name)
         inputs = app.onboarding.StartInputs(
             about,
             categories,
@@ -299,7 +298,7 @@ class Library:
 
     def import_profile(self, path: str | Path, *, name: str | None = None) -> Reader:
         """Give a reader, new or not, an exported profile. `Reader.undo` brings the old one back."""
-        name = self._name(name, event_logs(self._home))
+        name = self._home.reader_name(name)
         return self._begin(name, app.onboarding.import_profile(self._home, Path(path), name))
 
     def _begin(
@@ -329,17 +328,6 @@ class Library:
         return [
             self.resolve_number(one, name=name) if isinstance(one, str) else one for one in named
         ]
-
-    def _name(self, typed: str | None, known: Iterable[str]) -> str:
-        names = list(known)
-        name = tidy(typed or "") or self.settings.reader
-        if not name:
-            return names[0] if len(names) == 1 else DEFAULT_READER
-        if not re.fullmatch(r"\w[\w .'@-]{0,63}", name):
-            raise InputError(
-                f"A reader's name has up to 64 letters, digits, spaces and .'@-; not {name[:80]!r}."
-            )
-        return next((other for other in names if other.casefold() == name.casefold()), name)
 
 
 def in_zotero(library: Library, found: Iterable[Paper]) -> set[str]:
