@@ -117,7 +117,16 @@ class Keys:
 def current():
     with _scratch_machine() as patch:
         keys = Keys(patch)
-        for commands in (_graph, _daily_loop, _profile, _delivery, _tasks, _replays, _simulation):
+        for commands in (
+            _graph,
+            _daily_loop,
+            _profile,
+            _lab,
+            _delivery,
+            _tasks,
+            _replays,
+            _simulation,
+        ):
             commands(keys.run)
         _routes(keys)
         _zotero(keys.run)
@@ -231,6 +240,24 @@ def _profile(run):
     run("profile confirm")
     run("profile dismiss")
     run("profile import", "profile.json --reader bo")
+
+
+def _lab(run):
+    for name in ("ada", "bo"):
+        run("lab allow", f"reachable picks --reader {name}")
+    run("lab send", f"{PAPER} --to bo --reader ada")
+    run("lab send", f"{PAPER} --to ada --note Tides --reader bo")
+    run("lab add", f"{PAPER} --reader ada")
+    run("lab schedule", f"{PAPER} today --reader bo")
+    run("lab channel", "notes:lab --reader bo")
+    with Library() as library:
+        library.reader("bo").judge(library.reader("ada").paper("1").id, "selected")
+    run("digest", f"--date {date(3)} --reader ada")
+    run("lab", "--reader ada")
+    run("lab dismiss", f"{PAPER} --reader bo")
+    run("lab unsend", f"{PAPER} --to bo --reader ada")
+    run("lab remove", f"{PAPER} --reader ada")
+    run("lab withdraw", "--reader bo")
 
 
 def _delivery(run):

@@ -15,6 +15,7 @@ from . import full_text as full_text
 from . import guards as guards
 from . import holdings as holdings
 from . import home as home
+from . import lab as lab
 from . import library as library
 from . import maintenance as maintenance
 from . import onboarding as onboarding

@@ -115,6 +115,12 @@ class Home:
         return next((other for other in names if other.casefold() == name.casefold()), name)
 
     @property
+    def has_lab(self) -> bool:
+        """Whether several readers share this home."""
+        with self.database.reading() as connection:
+            return len(readers.names(connection)) > 1
+
+    @property
     def http(self) -> "Http":
         return self._http(is_patient=True)
 

@@ -211,6 +211,10 @@ class _Run:
                 outgoing.post_no_digest(home, reader_id, self.digest, causes)
         with self.step():
             self._tell_lasting_failures()
+        with self.step("The lab"):
+            if home.has_lab:
+                app.lab.posting.post_received(home, reader_id, self.digest)
+                app.lab.posting.post_week(home, reader_id)
         for saved in self._sender.channels:
             with self.step(f"Channel {saved.channel.name}"):
                 self._sender.send_waiting(saved)

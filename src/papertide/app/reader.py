@@ -42,6 +42,16 @@ class Reader:
         """Some of these methods under the names of an earlier release."""
         return Desk(self, self._home)
 
+    @property
+    def has_colleagues(self) -> bool:
+        """Whether other readers share this home, and so make a lab."""
+        return self._home.has_lab
+
+    @cached_property
+    def lab(self) -> "app.lab.member.Lab":
+        """What this reader shares with the others."""
+        return app.lab.member.Lab(self, self._log)
+
     # Digests
 
     def digest(

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from sqlalchemy import (
     delete,
     func,
     insert,
+    or_,
     select,
     update,
 )
@@ -71,15 +73,12 @@ def paper_count(connection: Connection) -> int:
 
 def rows_of_reader(connection: Connection, reader: int) -> dict[str, list[dict[str, Any]]]:
     found = {}
-    for reader_column in _reader_columns(connection):
-        if _SECRET not in reader_column.table.name:
-            shown = (column for column in reader_column.table.columns if _SECRET not in column.name)
-            query = (
-                select(*shown)
-                .where(reader_column == reader)
-                .order_by(*reader_column.table.primary_key)
-            )
-            found[reader_column.table.name] = list(map(dict, connection.execute(query).mappings()))
+    for table, columns in groupby(_reader_columns(connection), lambda column: column.table):
+        if _SECRET not in table.name:
+            shown = (column for column in table.columns if _SECRET not in column.name)
+            is_theirs = or_(*(column == reader for column in columns))
+            query = select(*shown).where(is_theirs).order_by(*table.primary_key)
+            found[table.name] = list(map(dict, connection.execute(query).mappings()))
     return found
 
 

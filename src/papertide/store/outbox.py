@@ -27,6 +27,8 @@ class SavedChannel:
     id: int
     channel: ChannelInfo
     address: str = field(repr=False)
+    for_lab: bool
+    """Whether it gets the weekly lab digest, and none of its reader's own messages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +47,21 @@ class _DeliveryChanges(TypedDict, total=False):
 
 def channels_of(connection: Connection, reader: int) -> list[SavedChannel]:
     query = select(channels).where(channels.c.reader_id == reader).order_by(channels.c.id)
-    return [
-        SavedChannel(row.id, ChannelInfo(row.name, row.kind, row.destination), row.secret_address)
-        for row in connection.execute(query)
-    ]
+    return list(map(_saved, connection.execute(query)))
 
 
-def put_channel(connection: Connection, reader: int, channel: ChannelInfo, address: str) -> None:
+def lab_channel(connection: Connection) -> tuple[str, SavedChannel] | None:
+    """A home has at most one. It comes with the name of the reader who set it."""
+    query = select(channels, readers.c.name.label("keeper")).join(readers)
+    row = connection.execute(query.where(channels.c.for_lab)).first()
+    return (row.keeper, _saved(row)) if row else None
+
+
+def put_channel(
+    connection: Connection, reader: int, channel: ChannelInfo, address: str, *, for_lab: bool
+) -> None:
     """A channel of that name gets the new address, and keeps what is waiting for it."""
-    values = asdict(channel) | {"secret_address": address}
+    values = asdict(channel) | {"secret_address": address, "for_lab": for_lab}
     same = update(channels).where(channels.c.reader_id == reader, channels.c.name == channel.name)
     if not connection.execute(same.values(values)).rowcount:
         connection.execute(insert(channels).values(reader_id=reader, **values))
@@ -87,21 +95,34 @@ def queue_message(
     old = connection.execute(select(messages).filter_by(**key)).first()
     if old is None:
         added = insert(messages).values(**key, body=body, made_at=utc(now)).returning(messages.c.id)
-        _queue_on_channels(connection, reader, connection.execute(added).scalar_one(), now)
+        _queue_on_channels(connection, reader, connection.execute(added).scalar_one(), message, now)
         return now
     if Message.model_validate(old.body).numbered != message.numbered:
         # The day was ranked again: what is still to be sent must carry the new numbers.
         connection.execute(update(messages).where(messages.c.id == old.id).values(body=body))
         unsent = update(deliveries).where(deliveries.c.message_id == old.id, _IS_OPEN)
         connection.execute(unsent.values(blocks_sent=0))
-    _queue_on_channels(connection, reader, old.id, now)
+    _queue_on_channels(connection, reader, old.id, message, now)
     first_queued: dt.datetime = old.made_at
     return first_queued.replace(tzinfo=dt.UTC)
 
 
 def posted_digest(connection: Connection, reader: int, day: dt.date) -> QueuedMessage | None:
-    query = select(messages).filter_by(reader_id=reader, kind="digest", day=day)
+    return posted_message(connection, reader, "digest", day)
+
+
+def posted_message(
+    connection: Connection, reader: int, kind: str, day: dt.date
+) -> QueuedMessage | None:
+    query = select(messages).filter_by(reader_id=reader, kind=kind, day=day)
     row = connection.execute(query).first()
+    return _queued(row) if row else None
+
+
+def last_lab_digest(connection: Connection, through: dt.date) -> QueuedMessage | None:
+    """In any reader's outbox, since the lab's channel can change hands."""
+    query = select(messages).where(messages.c.kind == "lab", messages.c.day <= through)
+    row = connection.execute(query.order_by(messages.c.day.desc()).limit(1)).first()
     return _queued(row) if row else None
 
 
@@ -211,15 +232,24 @@ def latest_runs(connection: Connection, reader: int, limit: int) -> list[DailyRu
     ]
 
 
+def _saved(row: Row[*tuple[Any, ...]]) -> SavedChannel:
+    channel = ChannelInfo(row.name, row.kind, row.destination)
+    return SavedChannel(row.id, channel, row.secret_address, row.for_lab)
+
+
 def _queued(row: Row[*tuple[Any, ...]]) -> QueuedMessage:
     made_at = row.made_at.replace(tzinfo=dt.UTC)
     return QueuedMessage(row.id, Message.model_validate(row.body), made_at)
 
 
-def _queue_on_channels(connection: Connection, reader: int, message: int, now: dt.datetime) -> None:
-    had_it = select(deliveries.c.channel_id).where(deliveries.c.message_id == message)
-    others = select(channels.c.id).where(channels.c.reader_id == reader, ~channels.c.id.in_(had_it))
+def _queue_on_channels(
+    connection: Connection, reader: int, id: int, message: Message, now: dt.datetime
+) -> None:
+    """The lab's channel gets the lab's digest and nothing else, since others read it too."""
+    had_it = select(deliveries.c.channel_id).where(deliveries.c.message_id == id)
+    meant = select(channels.c.id).filter_by(reader_id=reader, for_lab=message.kind == "lab")
+    others = meant.where(~channels.c.id.in_(had_it))
     fresh = {"state": "waiting", "blocks_sent": 0, "problem": "", "queued_at": utc(now)}
     for channel in connection.scalars(others).all():
-        key = {"channel_id": channel, "message_id": message, "reader_id": reader}
+        key = {"channel_id": channel, "message_id": id, "reader_id": reader}
         connection.execute(insert(deliveries).values(**key, **fresh, at=utc(now)))

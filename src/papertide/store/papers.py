@@ -12,7 +12,15 @@ from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper, aliases, may_merge, merge, title_id
 from papertide.store import privacy
 from papertide.store.database import chunks, one_day, replace_row, touching, utc
-from papertide.store.schema import arrivals, cursors, events, listings, paper_aliases, papers
+from papertide.store.schema import (
+    arrivals,
+    cursors,
+    events,
+    listings,
+    paper_aliases,
+    papers,
+    shares,
+)
 
 _LONGEST_NAME = 2_000
 """Bytes. PostgreSQL cannot index much more, and would refuse a whole batch for one such name."""
@@ -150,10 +158,13 @@ def release(connection: Connection, paper_id: str) -> None:
     """Free the aliases of a paper that is to be deleted. Refused if the daily loop needs it."""
     uses = (
         select(listings).where(listings.c.paper_id == paper_id),
+        select(shares).where(shares.c.paper_id == paper_id),
         select(events).where(cast(events.c.body, Text).contains(f'"{paper_id}"', autoescape=True)),
     )
     if any(connection.scalar(select(use.exists())) for use in uses):
-        raise InputError(f"{paper_id} is in a day's listing or a profile. Delete its versions.")
+        raise InputError(
+            f"{paper_id} is in a day's listing or a profile, or was shared. Delete its versions."
+        )
     connection.execute(delete(paper_aliases).where(paper_aliases.c.paper_id == paper_id))
 
 

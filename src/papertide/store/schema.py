@@ -260,6 +260,7 @@ channels = Table(
     Column("kind", Text, nullable=False),
     Column("destination", Text, nullable=False),
     Column("secret_address", Text, nullable=False),
+    Column("for_lab", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("reader_id", "name"),
     sqlite_autoincrement=True,
 )
@@ -297,6 +298,39 @@ deliveries = Table(
     Column("queued_at", DateTime, nullable=False),
     Column("at", DateTime, nullable=False),
     Index(None, "reader_id", "at"),
+)
+
+# What each reader lets the lab see. A withdrawal keeps its row, so that it outlasts a restore.
+consents = Table(
+    "consents",
+    metadata,
+    Column("reader_id", ForeignKey("readers.id"), primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("is_given", Boolean, nullable=False),
+    Column("changed_at", DateTime, nullable=False),
+)
+
+# A paper that a reader sent to a colleague or, with no recipient, listed for the journal club.
+shares = Table(
+    "shares",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("sender_id", ForeignKey("readers.id"), nullable=False),
+    Column("recipient_id", ForeignKey("readers.id")),
+    Column("paper_id", ForeignKey("papers.id"), nullable=False, index=True),
+    Column("note", Text, nullable=False),
+    Column("day", Date),
+    Column("made_at", DateTime, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# What became of a sent paper. This is the recipient's alone, so it is no part of the sender's row.
+share_states = Table(
+    "share_states",
+    metadata,
+    Column("share_id", ForeignKey("shares.id", ondelete="CASCADE"), primary_key=True),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False),
+    Column("state", Text, nullable=False),
 )
 
 daily_runs = Table(

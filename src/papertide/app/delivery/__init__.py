@@ -1,24 +1,20 @@
 """Delivery: the readers' channels, and the messages that go to them."""
 
 import datetime as dt
-import re
-from itertools import chain, count
 
 from papertide import app
 from papertide.app.delivery import links, messages
-from papertide.app.delivery.channels import channel_for
+from papertide.app.delivery.addresses import save_channel
 from papertide.app.delivery.formats import atom_feed
 from papertide.app.delivery.outgoing import Sender
 from papertide.app.event_log import event_log_of, event_logs
 from papertide.app.home import Home
-from papertide.core.errors import InputError, NotFoundError, PapertideError
+from papertide.core.errors import NotFoundError, PapertideError
 from papertide.core.http.service import public_address
 from papertide.core.records.delivery import AnswerLink, Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.maintenance import Finding
 from papertide.store import outbox, papers
 from papertide.store.outbox import SavedChannel
-
-MOST_CHANNELS = 20
 
 
 class Delivery:
@@ -42,28 +38,7 @@ class Delivery:
 
     def add(self, reader: str, address: str, name: str = "") -> ChannelInfo:
         """Naming a channel that exists changes its address, and keeps what is waiting for it."""
-        if not re.fullmatch(r"[\w.-]{0,32}", name := name.strip().lower()):
-            raise InputError("A channel's name has up to 32 letters, digits and .-_")
-        reader_id = self._id(reader)
-        channel = channel_for(address.strip(), self._home, reader_id)
-        self._home.protect_store()
-        with self._home.database.writing() as connection:
-            others = {
-                saved.channel.name: saved.address
-                for saved in outbox.channels_of(connection, reader_id)
-                if saved.channel.name != name
-            }
-            if same := [other for other in others if others[other] == channel.address]:
-                raise InputError(f"The channel {same[0]} already has this address.")
-            if len(others) >= MOST_CHANNELS:
-                raise InputError(f"A reader can have up to {MOST_CHANNELS} channels.")
-            defaults = chain([channel.kind], (f"{channel.kind}-{number}" for number in count(2)))
-            name = name or next(default for default in defaults if default not in others)
-            info = ChannelInfo(name, channel.kind, channel.destination)
-            outbox.put_channel(connection, reader_id, info, channel.address)
-        if channel.caveat:
-            self._home.progress.notice(channel.caveat)
-        return info
+        return save_channel(self._home, self._id(reader), address, name)
 
     def remove(self, reader: str, name: str) -> ChannelInfo:
         [saved] = self._saved(reader, name)
@@ -78,8 +53,9 @@ class Delivery:
                 "There is no channel to test. Add one with `papertide deliver add`."
             )
         sender, now = Sender(self._home, self._id(reader)), self._home.now()
-        message, attempts = messages.of_test(now.date()), []
+        attempts = []
         for saved in chosen:
+            message = messages.of_test(now.date(), for_lab=saved.for_lab)
             try:
                 sender.send_now(saved, message)
                 attempts.append(Attempt(saved.channel.name, message.subject, "sent", "", now))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import jinja2
 
+from papertide import app
 from papertide.app.delivery import messages
 from papertide.app.delivery.links import Signer
 from papertide.app.home import Home
@@ -71,6 +72,15 @@ def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(ANSWER=ANSWER, OPEN=OPEN, **values)
 
 
+def shown_blocks(
+    home: Home, reader_id: int, many: Sequence[Message]
+) -> list[dict[int, MessageBlock]]:
+    """For each message its blocks, by their places, as the lab's consents allow them now."""
+    if home.has_lab or any(message.is_from_lab for message in many):
+        return list(map(app.lab.naming.Namer(home, reader_id).blocks, many))
+    return [dict(enumerate(message.blocks)) for message in many]
+
+
 def atom_feed(home: Home, reader_id: int) -> str:
     """The reader's latest messages as an Atom feed."""
     with home.database.reading() as connection:
@@ -86,6 +96,8 @@ def atom_feed(home: Home, reader_id: int) -> str:
         time, known = timed.get(message.key, (_midnight(message.date), message))
         timed[message.key] = time, known if known.numbered == message.numbered else message
     latest = sorted(timed.values(), key=lambda pair: (pair[0], pair[1].date), reverse=True)
+    latest = latest[:_FEED_ENTRIES]
+    shown = shown_blocks(home, reader_id, [message for _, message in latest])
     signer = Signer(home, reader_id)
     text = render(
         "feed.xml",
@@ -94,8 +106,9 @@ def atom_feed(home: Home, reader_id: int) -> str:
         generator=GENERATOR,
         updated=latest[0][0] if latest else home.now(),
         entries=[
-            (signer.urn(message.key), time, signer.linked(message))
-            for time, message in latest[:_FEED_ENTRIES]
+            (signer.urn(one.key), time, signer.linked(one.replace(blocks=tuple(blocks.values()))))
+            for (time, one), blocks in zip(latest, shown, strict=True)
+            if blocks
         ],
     )
     return text.translate({0xFFFE: None, 0xFFFF: None})  # XML has no way to write these.

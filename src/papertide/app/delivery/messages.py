@@ -34,7 +34,7 @@ _MOST_PICKS = 30
 
 def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
     digest = digest.replace(fetch_failed=digest.fetch_failed or bool(problems))
-    since = f" since {_day(digest.first_date)}" if digest.first_date < digest.date else ""
+    since = f" since {day_in_words(digest.first_date)}" if digest.first_date < digest.date else ""
     lead = f"Out of {counted(digest.considered, 'new paper')}{since}"
     lead += ", ranked on words alone." if not digest.model else "."
     blocks = [MessageBlock(text=lead)]
@@ -48,10 +48,10 @@ def of_digest(digest: Digest, problems: Sequence[str] = ()) -> Message:
         )
     blocks += _list(digest.entries, blind=bool(digest.arm))
     if digest.entries:
-        subject = f"{counted(len(digest.entries), 'paper')} for {_day(digest.date)}"
+        subject = f"{counted(len(digest.entries), 'paper')} for {day_in_words(digest.date)}"
     else:
         cause = "Not all could be fetched" if digest.fetch_failed else "Nothing for you"
-        subject = f"{cause} on {_day(digest.date)}"
+        subject = f"{cause} on {day_in_words(digest.date)}"
     return Message(
         kind="digest",
         date=digest.date,
@@ -89,8 +89,8 @@ def of_week(week: Week) -> Message:
         blocks += map(_entry, week.missed)
     if week.read:
         blocks.append(MessageBlock(kind="heading", text="You picked"))
-        blocks += map(_paper, week.read[:_MOST_PICKS])
-    subject = f"Your week to {_day(week.date)}"
+        blocks += map(paper_block, week.read[:_MOST_PICKS])
+    subject = f"Your week to {day_in_words(week.date)}"
     return Message(kind="week", date=week.date, subject=subject, blocks=tuple(blocks))
 
 
@@ -101,16 +101,18 @@ def of_quiet_day(today: dt.date, last: dt.date, *, offline: bool) -> Message:
         cause = "arXiv announces nothing on weekends."
     else:
         cause = "The sources that answered have announced nothing new so far."
-    blocks = (MessageBlock(text=f"{cause} Your last digest is that of {_day(last)}."),)
+    blocks = (MessageBlock(text=f"{cause} Your last digest is that of {day_in_words(last)}."),)
     return Message(
-        kind="quiet", date=today, subject=f"No new papers on {_day(today)}", blocks=blocks
+        kind="quiet", date=today, subject=f"No new papers on {day_in_words(today)}", blocks=blocks
     )
 
 
 def of_failure(today: dt.date, problems: Sequence[str]) -> Message:
     advice = "The next run tries again, and catches up. `papertide doctor` looks for the cause."
     blocks = (*_warnings("Papertide could not make it.", problems), MessageBlock(text=advice))
-    return Message(kind="failure", date=today, subject=f"No digest on {_day(today)}", blocks=blocks)
+    return Message(
+        kind="failure", date=today, subject=f"No digest on {day_in_words(today)}", blocks=blocks
+    )
 
 
 def of_lasting_failure(today: dt.date, causes: Sequence[str]) -> Message:
@@ -122,8 +124,9 @@ def of_lasting_failure(today: dt.date, causes: Sequence[str]) -> Message:
     return Message(kind="failure", date=today, subject="A source does not work", blocks=blocks)
 
 
-def of_test(today: dt.date) -> Message:
-    blocks = (MessageBlock(text="This channel works. Your digests will arrive here."),)
+def of_test(today: dt.date, *, for_lab: bool = False) -> Message:
+    coming = "The weekly lab digest" if for_lab else "Your digests"
+    blocks = (MessageBlock(text=f"This channel works. {coming} will arrive here."),)
     return Message(kind="test", date=today, subject="A test from Papertide", blocks=blocks)
 
 
@@ -142,7 +145,7 @@ def _list(entries: Sequence[Entry], *, blind: bool = False) -> Iterator[MessageB
         yield from (_entry(one, blind=blind).replace(number=one.rank) for one in members)
 
 
-def _paper(paper: Paper) -> MessageBlock:
+def paper_block(paper: Paper) -> MessageBlock:
     link = quoted_link(paper.link)
     return MessageBlock(
         kind="paper",
@@ -156,7 +159,7 @@ def _paper(paper: Paper) -> MessageBlock:
 def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
     opening = shorten(readable(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
     finding = shortened(readable(entry.finding), _LONGEST_FINDING)
-    block = _paper(entry.paper).replace(finding=finding, opening="" if finding else opening)
+    block = paper_block(entry.paper).replace(finding=finding, opening="" if finding else opening)
     why = shortened(readable(entry.why), _LONGEST_REASON)
     return block if blind else block.replace(label=tier_label(entry), why=why)
 
@@ -169,5 +172,5 @@ def _move(move: Move) -> str:
     return f"{move.name}: {move.before:.2f} → {move.after:.2f}"
 
 
-def _day(day: dt.date) -> str:
+def day_in_words(day: dt.date) -> str:
     return f"{day:%A} {day.day} {day:%B}"

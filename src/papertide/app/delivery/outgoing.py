@@ -1,6 +1,7 @@
 """Putting a reader's messages in the outbox, and sending what waits there. Safe to repeat."""
 
 import datetime as dt
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Unpack
@@ -8,6 +9,7 @@ from typing import Unpack
 from papertide.app.delivery import messages
 from papertide.app.delivery.channels import LOCAL_KINDS, REPORT_KINDS, channel_for
 from papertide.app.delivery.channels.base import Channel
+from papertide.app.delivery.formats import shown_blocks
 from papertide.app.delivery.links import Signer
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
@@ -23,6 +25,7 @@ _DAY = dt.timedelta(days=1)
 _KEPT_FOR = 7 * _DAY
 # For this long, later messages wait behind one that fails, so that they arrive in order.
 _PATIENCE = 2 * _DAY
+_DAILY_KINDS = ("digest", "quiet", "failure")
 
 
 def post_digest(home: Home, reader_id: int, digest: Digest, problems: Sequence[str]) -> bool:
@@ -103,11 +106,10 @@ class Sender:
         with self._home.database.reading() as connection:
             self.channels = outbox.channels_of(connection, reader_id)
         # A file is written unnoticed, so it counts as seen only by a reader who has nothing else.
-        noticed = [saved for saved in self.channels if saved.channel.kind not in LOCAL_KINDS]
-        self._noticed = [saved.id for saved in noticed or self.channels]
-        self.report_channels = [
-            saved for saved in self.channels if saved.channel.kind in REPORT_KINDS
-        ]
+        own = [saved for saved in self.channels if not saved.for_lab]
+        noticed = [saved for saved in own if saved.channel.kind not in LOCAL_KINDS]
+        self._noticed = [saved.id for saved in noticed or own]
+        self.report_channels = [saved for saved in own if saved.channel.kind in REPORT_KINDS]
         self.sent = 0
 
     def send_now(self, saved: SavedChannel, message: Message) -> None:
@@ -160,7 +162,7 @@ class Sender:
         """What waits for the channel, after dropping old messages and overtaken notices."""
         with self._home.database.reading() as connection:
             waiting = outbox.waiting_messages(connection, saved.id)
-        news = [posted for posted in waiting if posted.message.kind != "week"]
+        news = [posted for posted in waiting if posted.message.kind in _DAILY_KINDS]
         overtaken = [posted for posted in news[:-1] if posted.message.kind != "digest"]
         old = [posted for posted in waiting if self._home.now() - posted.time > _KEPT_FOR]
         stale = overtaken + old
@@ -173,7 +175,14 @@ class Sender:
             message = message.replace(
                 blocks=tuple(block.replace(number=None) for block in message.blocks)
             )
-        for count in channel.send(message, posted.blocks_sent):
+        # Progress is counted in the stored blocks, of which the lab may have withdrawn some.
+        [shown] = shown_blocks(self._home, self._reader_id, [message])
+        places = [*shown, len(message.blocks)]
+        if (start := bisect_left(places, posted.blocks_sent)) == len(shown):
+            self._mark(saved, [posted], state="sent" if start else "dropped")
+            return
+        for arrived in channel.send(message.replace(blocks=tuple(shown.values())), start):
+            count = places[arrived]
             state: DeliveryState = "sent" if count == len(message.blocks) else "waiting"
             with self._home.database.writing() as connection:
                 if message.numbered and saved.id in self._noticed:

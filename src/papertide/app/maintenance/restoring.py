@@ -30,7 +30,7 @@ from papertide.core.errors import InputError, PapertideError, StoreError
 from papertide.core.files import file_errors
 from papertide.core.progress import Progress
 from papertide.core.records.maintenance import Contents
-from papertide.store import all_tables
+from papertide.store import all_tables, lab
 from papertide.store.database import Database, UnavailableStoreError, is_logged, log_token
 
 _UNPACKED = f"{RESTORE_MARK}-files"
@@ -123,6 +123,7 @@ def _fill(
             with opened(location) as target:
                 for file in home.glob(f"{STORE_FILE}*"):
                     file.chmod(0o600)
+                _keep_withdrawals(target, source, progress)
                 all_tables.copy(source, target, progress)
                 _move_settings(home)
     if was_broken:
@@ -131,6 +132,14 @@ def _fill(
         (folder / STORE_FILE).chmod(0o600)
         (folder / STORE_FILE).replace(home / STORE_FILE)
     return replace(contents, previous=previous)
+
+
+def _keep_withdrawals(present: Database, backup: Database, progress: Progress) -> None:
+    """Only a reader gives a consent to the lab, so an older backup must not give it again."""
+    with present.reading() as old, backup.writing() as new:
+        names = lab.carry_withdrawals(old, new)
+    if names:
+        progress.notice(f"What {', '.join(names)} withdrew from the lab stays withdrawn.")
 
 
 def _save_present(

@@ -32,6 +32,8 @@ class MessageBlock(Record):
     """The beginning of the abstract, for an entry that has no finding. Chat leaves it out."""
     answer: str = ""
     """The page for feedback. It is filled in for sending, and never stored."""
+    share: int = 0
+    """For a paper that a colleague shared, the id by which its note is filled in for sending."""
 
     @property
     def title(self) -> str:
@@ -45,7 +47,7 @@ class MessageBlock(Record):
 class Message(Record):
     """What is sent to a reader, in a form that every channel can set in its own way."""
 
-    kind: Literal["digest", "week", "quiet", "failure", "test"]
+    kind: Literal["digest", "week", "quiet", "failure", "test", "sent", "lab"]
     date: dt.date
     subject: Text
     blocks: tuple[MessageBlock, ...]
@@ -62,6 +64,10 @@ class Message(Record):
     @property
     def numbered(self) -> list[str]:
         return [block.paper for block in self.blocks if block.number]
+
+    @property
+    def is_from_lab(self) -> bool:
+        return self.kind == "lab" or any(block.share for block in self.blocks)
 
     def part(self, start: int, end: int) -> Self:
         """Some of the blocks, as a message. Only the last part ends with the link to the app."""

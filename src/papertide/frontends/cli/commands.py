@@ -16,6 +16,7 @@ from papertide.frontends.cli import (
     digests,
     formula_benchmark,
     graph,
+    lab,
     maintenance,
     papers,
     profile,
@@ -114,6 +115,17 @@ group = _group("schedule", callback=delivery.schedule, invoke_without_command=Tr
 group.command("show")(delivery.show_schedule)
 group.command("install")(delivery.install_schedule)
 group.command("remove")(delivery.remove_schedule)
+
+group = _group("lab", callback=lab.lab, invoke_without_command=True)
+group.command()(lab.allow)
+group.command()(lab.withdraw)
+group.command()(lab.send)
+group.command()(lab.unsend)
+group.command()(lab.dismiss)
+group.command()(lab.add)
+group.command()(lab.schedule)
+group.command()(lab.remove)
+group.command()(lab.channel)
 
 group = _group("readers", callback=maintenance.readers, invoke_without_command=True)
 group.command("export")(maintenance.export_reader)

@@ -43,12 +43,13 @@ def digest(
     """The best new papers since your last digest, or those of one day."""
     with common.open_reader(name) as reader:
         made = reader.digest(common.typed_day(date), refresh=refresh, more=more)
+        lab = reader.lab.news(made) if reader.has_colleagues else None
     if as_json or form == DigestFormat.JSON:
-        show_json(frontends.views.digest_json(made))
+        show_json(frontends.views.digest_json(made) | ({"lab": lab} if lab else {}))
     elif form == DigestFormat.MARKDOWN:
-        print(terminal.digests.digest_markdown(made))
+        print(terminal.digests.digest_markdown(made, lab))
     else:
-        terminal.digests.show_digest(made)
+        terminal.digests.show_digest(made, lab=lab)
         if made.entries:
             first, last = made.entries[0].rank, made.entries[-1].rank
             answer = first if first == last else f"{first}, not {last}"

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, create_model
 
 from papertide.app.actions import ACTIONS, GiveFeedback, MakeDigest, ReaderAction, SlowWork
+from papertide.app.lab.actions import LAB_ACTIONS, AddToClub, SendPaper
 from papertide.app.reader import log_of
 from papertide.frontends.web.jobs import Job, JobState
 from papertide.frontends.web.request_context import CurrentContext, RequestContext
@@ -94,7 +95,8 @@ def _run(action: ReaderAction, context: RequestContext) -> Sequence[str] | Job:
         return result
     if isinstance(action, MakeDigest):
         return job_for(result, f"/day/{action.date}" if action.date else "/")
-    return job_for(result, context.back if isinstance(action, GiveFeedback) else "/library")
+    stays = isinstance(action, GiveFeedback | SendPaper | AddToClub)
+    return job_for(result, context.back if stays else "/library")
 
 
 def _register(name: str, kind: type[ReaderAction]) -> None:
@@ -110,5 +112,5 @@ def _register(name: str, kind: type[ReaderAction]) -> None:
     router.post(f"/api/{name}", name=name, operation_id=name, description=kind.__doc__)(by_json)
 
 
-for name, kind in ACTIONS.items():
+for name, kind in (ACTIONS | LAB_ACTIONS).items():
     _register(name, kind)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
+from pydantic import Field
 
 from papertide.app import views
 from papertide.app.actions import Day, PaperId
@@ -15,12 +16,14 @@ from papertide.core.records.answer import Answer
 from papertide.core.records.comparison import ComparisonTable
 from papertide.core.records.digest import Entry, Week, WeightSnapshot
 from papertide.core.records.graph_results import Trend
+from papertide.core.records.lab import LabNews, LabOverview
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Hit
 from papertide.frontends.views import DayList, day_list
 from papertide.frontends.web.action_routes import ActionOutcome
+from papertide.frontends.web.pages.lab import news_on
 from papertide.frontends.web.request_context import CurrentContext
 
 router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: f"get_{route.name}")
@@ -31,13 +34,17 @@ _SLOW: dict[int | str, dict[str, Any]] = {
 Limit = Annotated[int, Query(ge=1, le=MOST_RESULTS)]
 
 
+class DayListWithLab(DayList):
+    lab: LabNews | None = Field(exclude_if=lambda lab: lab is None)
+
+
 @router.get("/digest")
-def digest(context: CurrentContext, date: Day | None = None) -> DayList:
+def digest(context: CurrentContext, date: Day | None = None) -> DayListWithLab:
     """A digest that was made, by default the newest, with the dates of those beside it."""
     view = context.reader.digest_view(date)
     if view is None:
         raise NotFoundError("That digest has not been made. POST /api/digest makes it.")
-    return day_list(view)
+    return DayListWithLab(**dict(day_list(view)), lab=news_on(context, view.digest))
 
 
 @router.get("/suggestions", responses=_SLOW)
@@ -146,6 +153,13 @@ def trend(subject: str, context: CurrentContext, by: TrendStep | None = None) ->
     """How many stored papers are on a topic or in a category, over time."""
     counts = GraphCounts(context.library)
     return context.patiently("Counting papers", lambda: counts.trend(subject, by))
+
+
+@router.get("/lab")
+def lab(context: CurrentContext, paper: PaperId | None = None) -> LabOverview:
+    """What the readers of this home have shared: all of it, or what concerns one stored paper."""
+    reader = context.reader
+    return reader.lab.overview(None if paper is None else reader.stored_paper(paper).id)
 
 
 @router.get("/status")

@@ -30,6 +30,7 @@ from papertide.frontends.web.notices import Notices
 from papertide.frontends.web.pages import (
     digests,
     graph,
+    lab,
     login,
     papers,
     profile,
@@ -70,7 +71,7 @@ def create_app(library: Library, host: str = "127.0.0.1", reader: str | None = N
     app.state.site = Site(host, library.settings.web.url)
     app.add_middleware(_limited)
     app.add_middleware(Guard, library=library, site=app.state.site)
-    for pages in (digests, papers, graph, profile, search, writing, zotero, login):
+    for pages in (digests, papers, graph, lab, profile, search, writing, zotero, login):
         app.include_router(pages.router, include_in_schema=False)
     for routes in (api, welcome, uploads, action_routes):
         app.include_router(routes.router)

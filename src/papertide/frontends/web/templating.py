@@ -17,6 +17,7 @@ from papertide.app.views import phrase_spans
 from papertide.core.categories import CATEGORIES
 from papertide.core.http.service import is_address, public_address
 from papertide.core.records.digest import digest_note, tier_label
+from papertide.core.records.lab import club_date_in_words, names_in_words
 from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.profile import item_handle, state_in_words
 from papertide.core.records.search import Snippet
@@ -146,6 +147,8 @@ TEMPLATES.filters |= {
     "published": _published,
     "moment": _moment,
     "byline": _byline,
+    "names": names_in_words,
+    "club_date": club_date_in_words,
     "category_name": _category_name,
     "handle": item_handle,
     "note_version": note_version,

@@ -1,6 +1,7 @@
 """Digests, replies and the week in a terminal."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.table import Column, Table
 from rich.text import Text
@@ -18,14 +19,20 @@ from papertide.core.records.digest import (
 from papertide.core.records.events import Reply
 from papertide.core.records.paper import Paper
 from papertide.core.text import counted
+from papertide.frontends.cli import terminal
 from papertide.frontends.cli.common import show
 from papertide.reports.render import readable
 from papertide.reports.render.markdown import escaped, linked
 
+if TYPE_CHECKING:
+    from papertide.core.records.lab import LabNews
+
 _COLOURS = {"must_read": "magenta", "high_relevant": "green", "maybe_interested": "cyan"}
 
 
-def show_digest(digest: Digest, top: int | None = None) -> None:
+def show_digest(digest: Digest, top: int | None = None, lab: "LabNews | None" = None) -> None:
+    if lab and digest.after is None:
+        terminal.lab.show_received(lab.received)
     show(Text(digest_heading(digest), "bold"))
     if note := digest_note(digest):
         show(Text(note))
@@ -33,12 +40,14 @@ def show_digest(digest: Digest, top: int | None = None) -> None:
     for heading, entries in by_group(digest.entries[:top]):
         if heading:
             show(Text(heading, "bold underline"), "")
-        show_entries(entries, blind=bool(digest.arm))
+        show_entries(entries, blind=bool(digest.arm), lab=lab)
     if top and len(digest.entries) > top:
         show(f"… and {len(digest.entries) - top} more")
 
 
-def show_entries(entries: Sequence[Entry], *, blind: bool = False) -> None:
+def show_entries(
+    entries: Sequence[Entry], *, blind: bool = False, lab: "LabNews | None" = None
+) -> None:
     """`blind` leaves out the tier, score and reason, which would give the method away."""
     table = Table.grid(Column(justify="right"), Column(overflow="fold"), padding=(0, 2))
     for entry in entries:
@@ -50,6 +59,8 @@ def show_entries(entries: Sequence[Entry], *, blind: bool = False) -> None:
             label, colour = tier_label(entry), _COLOURS.get(entry.tier or "", "default")
             lines[1] = Text.assemble((f"{label} {entry.score:.2f}", colour), " · ", facts)
             lines.append(Text(readable(entry.why), "dim"))
+        if lab and (also := terminal.lab.also_picked(lab, entry.paper)):
+            lines.append(Text(also, "yellow"))
         table.add_row(Text(str(entry.rank or ""), "bold"), Text("\n").join([*lines, Text()]))
     show(table)
 
@@ -67,7 +78,7 @@ def show_explanation(entry: Entry) -> None:
     show(*lines, score, readable(entry.why))
 
 
-def digest_markdown(digest: Digest) -> str:
+def digest_markdown(digest: Digest, lab: "LabNews | None" = None) -> str:
     lines = [f"# {digest_heading(digest)}", ""]
     if note := digest_note(digest):
         lines += [note, ""]
@@ -76,13 +87,16 @@ def digest_markdown(digest: Digest) -> str:
         if heading := headings.get(entry.rank):
             lines += [f"## {escaped(heading)}", ""]
         facts = [] if digest.arm else [f"{tier_label(entry)} {entry.score:.2f}"]
+        also = terminal.lab.also_picked(lab, entry.paper) if lab else ""
         lines += [
             f"{entry.rank}. **{linked(escaped(entry.paper.title), entry.paper.link)}**  ",
             f"    {escaped(' · '.join(facts + paper_facts(entry.paper)))}  ",
             *([f"    {escaped(entry.finding)}  "] if entry.finding else []),
-            f"    {escaped(entry.why)}",
+            f"    {escaped(f'{entry.why} {also}'.rstrip())}",
             "",
         ]
+    if lab and digest.after is None:
+        lines += terminal.lab.received_markdown(lab.received)
     return "\n".join(lines)
 
 

@@ -9,6 +9,7 @@ from papertide.app.actions import Day
 from papertide.app.reader import log_of
 from papertide.app.undoing import last_step
 from papertide.core.records.digest import DigestView, Entry, by_group
+from papertide.frontends.web.pages.lab import news_on
 from papertide.frontends.web.request_context import CurrentContext, RequestContext
 
 router = APIRouter()
@@ -58,6 +59,7 @@ def _page(
     return context.page(
         "today",
         view=view,
+        lab=news_on(context, view.digest),
         groups=groups,
         direction=direction,
         in_view=json.dumps({entry.rank: entry.paper.id for entry in entries}),

@@ -15,6 +15,7 @@ from papertide.app.reading_list import to_csv
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper, arxiv_id, forum_id
 from papertide.core.records.report import ReadingListItem, ReadState
+from papertide.frontends.web.pages.lab import overview_of
 from papertide.frontends.web.request_context import CurrentContext, download
 from papertide.reports.render import outline, verdict
 from papertide.reports.render.html import to_html
@@ -49,6 +50,7 @@ def paper(id: PaperId, context: CurrentContext) -> Response:
         quotes=quotes,
         linked=LinkedText(view.document or Document("pdf")),
         pdf=_pdf_link(found),
+        lab=overview_of(context, found),
         **vars(view),
     )
 

@@ -37,6 +37,7 @@ def upgrade() -> None:
     _make_manuscripts_private()
     _add_holdings()
     _add_zotero()
+    _add_lab()
 
 
 def _add_citations() -> None:
@@ -133,4 +134,36 @@ def _add_zotero() -> None:
         sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id"), primary_key=True, index=True),
         sa.Column("key", sa.Text, nullable=False),
         sa.Column("version", sa.BigInteger, nullable=False),
+    )
+
+
+def _add_lab() -> None:
+    op.add_column(
+        "channels", sa.Column("for_lab", sa.Boolean, nullable=False, server_default=sa.false())
+    )
+    op.create_table(
+        "consents",
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id"), primary_key=True),
+        sa.Column("kind", sa.Text, primary_key=True),
+        sa.Column("is_given", sa.Boolean, nullable=False),
+        sa.Column("changed_at", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "shares",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("sender_id", sa.Integer, sa.ForeignKey("readers.id"), nullable=False),
+        sa.Column("recipient_id", sa.Integer, sa.ForeignKey("readers.id")),
+        sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id"), nullable=False, index=True),
+        sa.Column("note", sa.Text, nullable=False),
+        sa.Column("day", sa.Date),
+        sa.Column("made_at", sa.DateTime, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "share_states",
+        sa.Column(
+            "share_id", sa.Integer, sa.ForeignKey("shares.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id"), nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
     )
