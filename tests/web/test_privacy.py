@@ -154,6 +154,15 @@ def test_a_pdf_given_at_the_start_is_private(library, tmp_path):
     assert library.import_profile(tmp_path / "profile.json", name="cy").stored_paper(id)
 
 
+def test_it_stays_private_in_a_profile_that_moves_to_another_home(library, tmp_path):
+    ann = library.start(name="ann", pdfs=[save_source(tmp_path / "draft.gz", title=TITLE)])
+    (tmp_path / "profile.json").write_text(ann.export_profile())
+    with Library(tmp_path / "lab") as lab:
+        lab.start("tides", name="bob")
+        lab.import_profile(tmp_path / "profile.json", name="ann")
+        assert [len(lab.seen_by(name).search(SECRET)) for name in ("ann", "bob")] == [1, 0]
+
+
 def test_the_reader_setting_names_its_owner_in_any_case(library, tmp_path, monkeypatch):
     ann = library.start("surface codes", name="ann")
     monkeypatch.setenv("PAPERTIDE_READER", "ANN")

@@ -18,7 +18,7 @@ from papertide.core.errors import InputError, PapertideError
 from papertide.core.files import read_text, typed_path
 from papertide.core.records.base import Record, first_fault
 from papertide.core.records.digest import Entry
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, has_public_id
 from papertide.core.records.profile import Profile
 from papertide.core.records.subscription import Subscription, each_once
 from papertide.core.rows import parse_user_json
@@ -244,11 +244,13 @@ def import_profile(home: Home, path: Path, reader: str) -> Profile:
         profile = checked_profile(file.profile)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    brought = list(map(_printable, file.papers))
     with home.seen_by(None).database.writing() as connection:
+        papers.add_private(connection, list(filter(_is_manuscript, brought)), reader)
         # The profile refers to its papers by these very ids, so they are not merged with others.
-        papers.put(connection, [_printable(paper) for paper in file.papers], by_id_only=True)
-        brought = {paper.id for paper in file.papers}
-        privacy.give_papers(connection, brought & privacy.private_ids(connection), reader)
+        papers.put(connection, brought, by_id_only=True)
+        private = privacy.private_ids(connection).intersection(paper.id for paper in brought)
+        privacy.give_papers(connection, private, reader)
     with home.seen_by(reader).database.reading() as connection:
         wanted = file.profile.paper_ids()
         if absent := wanted - set(papers.get(connection, wanted)):
@@ -256,6 +258,11 @@ def import_profile(home: Home, path: Path, reader: str) -> Profile:
                 f"{path} refers to papers that it does not hold, such as {min(absent)}."
             )
     return profile
+
+
+def _is_manuscript(paper: Paper) -> bool:
+    """An entry of a library has a year. What was read from a file has no date."""
+    return paper.source == "library" and paper.date is None and not has_public_id(paper)
 
 
 def _printable(paper: Paper) -> Paper:
