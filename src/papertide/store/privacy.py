@@ -1,7 +1,13 @@
 """What is private to a reader, and the one place where it is hidden from the others.
 
 A connection is screened by giving each of its queries a `WITH` clause that redefines the tables
-without the hidden rows. No query has to know of this, so none can forget it.
+without the hidden rows. No query has to know of this, so none can forget it:
+
+    WITH papers AS NOT MATERIALIZED (SELECT * FROM main.papers WHERE NOT (id IN (...)))
+    SELECT title FROM papers
+
+Only queries are screened. An INSERT, UPDATE or DELETE acts on all rows, also in its subqueries,
+so a key that a query did not find may still be taken.
 """
 
 import re
@@ -27,12 +33,14 @@ class Screen:
     versions: str
 
     def put_on(self, connection: Connection) -> None:
+        """For one transaction. Where nothing is hidden, its queries run as they were written."""
         if connection.exec_driver_sql(f"{self.papers} UNION ALL {self.versions} LIMIT 1").first():
             event.listen(connection, "before_cursor_execute", partial(_screened, self), retval=True)
 
 
 def screen_for(reader: str) -> Screen:
     """It hides what is private to other readers only."""
+    # Quoted here, since the screen is added to statements whose parameters are already in order.
     name = "'" + reader.replace("'", "''") + "'"
     own = f"SELECT paper_id FROM private_papers WHERE reader = {name}"
     return Screen(
@@ -86,6 +94,7 @@ def take_papers(connection: Connection, reader: str) -> set[str]:
 def _screened(
     screen: Screen, connection: Connection, _cursor: object, sql: str, values: Any, *_rest: object
 ) -> tuple[str, Any]:
+    """A word that only looks like a table's name adds a clause that is never used."""
     if not (start := _QUERY.match(sql)):
         return sql, values
     schema = connection.dialect.identifier_preparer.quote(
@@ -113,7 +122,11 @@ def _hidden(screen: Screen, schema: str, table: Table) -> str:
 
 
 def _hidden_values(screen: Screen, schema: str, table: Table) -> Iterator[tuple[str, str]]:
-    """A row is hidden with whatever it would be deleted with. An author is with their bylines."""
+    """Columns, each with a query for the values that hide a row.
+
+    A row is hidden with whatever it would be deleted with. An author is hidden if all their
+    bylines are, so a byline does not in turn depend on its author.
+    """
     if table in (private_papers, private_texts):
         return
     if table.name in ("papers", "versions"):
