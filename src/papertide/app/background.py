@@ -8,6 +8,7 @@ from papertide.app import search
 from papertide.app.home import Home, local_now
 from papertide.core.config import EmbedderSettings, Settings
 from papertide.core.errors import PapertideError
+from papertide.core.http.network import is_this_machine
 from papertide.core.progress import Progress
 from papertide.nlp.endpoint import PRESETS
 
@@ -18,7 +19,7 @@ AFTER_A_RUN = 2_000
 def is_wanted(settings: EmbedderSettings) -> bool:
     """Never with an endpoint on another machine, which may charge for each paper."""
     url = settings.url or PRESETS[settings.preset].url
-    is_here = not url or urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    is_here = not url or is_this_machine(urlsplit(url).hostname or "")
     return settings.enabled and settings.background and is_here
 
 
