@@ -35,7 +35,8 @@ HANDED_OUT = {
 def current():
     from papertide.core.config import KEYS
 
-    return dict([*_python(), *_commands(), *_routes(), *((f"setting {key}", []) for key in KEYS)])
+    settings = ((f"setting {key}", []) for key in KEYS)
+    return dict([*_python(), *_commands(), *_routes(), *_tools(), *settings])
 
 
 def pinned():
@@ -151,6 +152,14 @@ def _routes():
                 schema = document["components"]["schemas"].get(name, {})
                 asked |= {f: f in schema.get("required", ()) for f in schema.get("properties", ())}
             yield f"{method.upper()} {path}", ["*", *(n + "=" * (not r) for n, r in asked.items())]
+
+
+def _tools():
+    from papertide.frontends.mcp.server import TOOLS
+
+    for name, tool in TOOLS.items():
+        fields = tool.model_fields.items()
+        yield f"tool {name}", ["*", *(n + "=" * (not field.is_required()) for n, field in fields)]
 
 
 if __name__ == "__main__":

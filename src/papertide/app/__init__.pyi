@@ -1,3 +1,4 @@
+from . import actions as actions
 from . import background as background
 from . import beyond as beyond
 from . import bibtex as bibtex
@@ -31,7 +32,9 @@ from . import references as references
 from . import reports as reports
 from . import search as search
 from . import subscriptions as subscriptions
+from . import text_views as text_views
 from . import typed_times as typed_times
 from . import undoing as undoing
+from . import views as views
 from . import week as week
 from . import zotero as zotero

@@ -48,6 +48,9 @@ class Done:
     """What is left of a reply, to correct; None unless the reader has an answer to attend to."""
     event: int = 0
     """The id of what it logged, if that can be taken back."""
+    selected: Sequence[str] = ()
+    rejected: Sequence[str] = ()
+    """The ids of the papers that a reply judged."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -418,4 +421,6 @@ def _outcome_of(reply: Reply, event: int) -> Done:
     said = [*said, *reply.changes, *reply.answers] or ["Noted: none of these"]
     guess = [f"Did you mean “{reply.guess}”?"] if reply.guess else []
     draft = reply.unclear_text if unclear or reply.answers else None
-    return Done([*said, *unclear, *guess], draft=draft, event=event)
+    selected, rejected = ([paper.id for paper in papers] for papers in judged.values())
+    lines = [*said, *unclear, *guess]
+    return Done(lines, draft=draft, event=event, selected=selected, rejected=rejected)

@@ -336,6 +336,11 @@ def in_zotero(library: Library, found: Iterable[Paper]) -> set[str]:
     return app.holdings.in_zotero(log, list(found)) if log else set()
 
 
+def home_of(library: Library) -> Home:
+    """For the views, which need more of the home than `Library` offers."""
+    return library._home
+
+
 def _papers_of(reader: Reader | None) -> frozenset[str] | None:
     """The ids of the papers that a reader started with, has, selected or read."""
     if reader is None:

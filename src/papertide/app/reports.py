@@ -82,7 +82,12 @@ def report_on(home: Home, log: EventLog, wanted: str | Path, *, refresh: bool = 
 
 
 def report_for_anyone(home: Home, wanted: str | Path) -> Report:
-    return _written(home, text_of(home, wanted), Profile(), None)
+    return passing_report(home, text_of(home, wanted), Profile())
+
+
+def passing_report(home: Home, text: PaperText, profile: Profile) -> Report:
+    """A report that is not stored."""
+    return _written(home, text, profile, None)
 
 
 def stored_report(home: Home, log: EventLog, paper: str) -> Report | None:

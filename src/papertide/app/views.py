@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from papertide.app import guards
 from papertide.app.full_text import submissions_of
-from papertide.app.library import Library
+from papertide.app.library import Library, home_of
 from papertide.app.reader import Reader
 from papertide.app.search import MOST_RESULTS
 from papertide.core.categories import CATEGORIES
@@ -134,16 +134,16 @@ def stored_report(reader: Reader, paper: str) -> Report:
     raise NotFoundError("No report has been written on it. POST /api/report writes one.")
 
 
-def paper_or_submission(library: Library, reader: Reader, id: str) -> Paper:
+def paper_or_submission(library: Library, id: str) -> Paper:
     """Search also finds submissions, and one without a stored paper stands as one."""
     try:
-        return reader.stored_paper(id)
+        return home_of(library).stored_paper(id)
     except NotFoundError:
         submission = library.graph.get(Submission, id)
         if submission is None or submission.placeholder:
             raise
     if submission.paper_id:
-        return reader.stored_paper(submission.paper_id)
+        return home_of(library).stored_paper(submission.paper_id)
     read = library.graph.get(Paper, title_id(submission.title))
     return read if read and forum_id(read.url) == id else _as_paper(library, submission)
 
@@ -151,7 +151,7 @@ def paper_or_submission(library: Library, reader: Reader, id: str) -> Paper:
 def paper_view(library: Library, reader: Reader, paper: Paper) -> PaperView:
     graph, is_submission = library.graph, paper.source == "openreview"
     report = None if is_submission else reader.stored_report(paper.id)
-    forums = _forums(library, paper)
+    forums = forums_of(library, paper)
     owners = [f"submissions:{forum.submission.id}" for forum in forums]
     if not is_submission:
         owners.insert(0, f"papers:{paper.id}")
@@ -215,7 +215,7 @@ def neighbours(library: Library, id: str) -> PaperNeighbours:
         reference_count=len(document.references),
         cited_by=found.cited_by,
         related=tuple(other for other in similar if other.paper.id not in shown)[:_RELATED],
-        forums=_forums(library, paper),
+        forums=forums_of(library, paper),
     )
 
 
@@ -260,7 +260,7 @@ def _unstored_references(
     return tuple(sorted(others, key=lambda work: -mentions[work.key]))
 
 
-def _forums(library: Library, paper: Paper) -> tuple[ReviewThread, ...]:
+def forums_of(library: Library, paper: Paper) -> tuple[ReviewThread, ...]:
     return tuple(
         ReviewThread(submission, library.graph.overview(submission).thread)
         for submission in submissions_of(library.graph, paper)

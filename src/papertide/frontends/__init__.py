@@ -1,4 +1,4 @@
-"""The command line, the web app and the demo. They ask `app`, and show its answers."""
+"""The command line, the web app, the assistants' server and the demo. They only ask `app`."""
 
 import lazy_loader
 

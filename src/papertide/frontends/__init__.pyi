@@ -1,2 +1,3 @@
 from . import demo as demo
+from . import mcp as mcp
 from . import views as views

@@ -1,13 +1,17 @@
-"""`serve` and `secret`."""
+"""`serve`, `secret` and `mcp`."""
 
+import os
+import sys
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 from threading import Thread
 from typing import Annotated
 
 import typer
 
-from papertide import app
+from papertide import app, frontends
+from papertide.core.config import default_home
 from papertide.frontends.cli.common import JsonFlag, ReaderName, open_library, show_json, warn
 
 
@@ -54,3 +58,26 @@ def secret(
         warn(f"It opens the pages of {reader.name}. Keep it: it cannot be shown again.")
     else:
         print(f"{reader.name} has no secret now.")
+
+
+def mcp(
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Offer no tool that changes anything of yours.")
+    ] = False,
+    name: ReaderName = None,
+) -> None:
+    """Serve your papers to an assistant over MCP. In a terminal, print what its client needs."""
+    if not sys.stdin.isatty():
+        with suppress(KeyboardInterrupt):
+            frontends.mcp.server.serve(name, read_only=read_only)
+        return
+    # A client has neither the shell's search path nor its variables.
+    program = Path(sys.argv[0]).absolute()
+    is_module = program.suffix == ".py"
+    start = [sys.executable, "-P", "-m", "papertide"] if is_module else [str(program)]
+    start += ["mcp", *(["--reader", name] if name else []), *["--read-only"] * read_only]
+    entry: dict[str, object] = {"command": start[0], "args": start[1:]}
+    if "PAPERTIDE_HOME" in os.environ:
+        entry["env"] = {"PAPERTIDE_HOME": str(default_home().absolute())}
+    warn("An assistant's client starts this command itself. Add this to the client's settings:")
+    show_json({"mcpServers": {"papertide": entry}})

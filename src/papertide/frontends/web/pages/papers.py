@@ -32,7 +32,7 @@ StateOrAll = ReadState | Literal[""]
 @router.get("/paper/{id:path}")
 def paper(id: PaperId, context: CurrentContext) -> Response:
     reader = context.reader
-    found = views.paper_or_submission(context.library, reader, id)
+    found = views.paper_or_submission(context.library, id)
     view = context.patiently(
         "Opening the paper", lambda: views.paper_view(context.library, reader, found)
     )
