@@ -13,6 +13,7 @@ from release.homes import HOMES, opened, unpack
 from world import date
 
 from papertide import Library, NotFoundError, Paper
+from papertide.app.search import INDEX_FILE
 from papertide.core.records.events import Reading
 from papertide.core.records.kinds import KINDS
 from papertide.graph import Figure, Version
@@ -86,6 +87,11 @@ def test_no_page_and_no_route_shows_it_to_another_reader(library, secrets, conne
         assert bob.post(f"/api/{action}", json={"paper": id}).status_code == 404
     for version in secrets.versions:
         assert bob.post("/api/remove-text", json={"paper": version}).status_code == 404
+
+
+def test_a_search_that_does_not_wait_for_the_index_shows_none_of_it(library, secrets):
+    assert library.seen_by("bob").search(SECRET, paragraphs=True, quick=True) == []
+    assert library.seen_by("bob").search("tides")[0].paper.id == PUBLIC.id
 
 
 def test_no_command_shows_it_to_another_reader(secrets, command, tmp_path):
@@ -178,6 +184,8 @@ def test_a_backup_has_it_and_it_goes_with_its_reader(library, secrets, tmp_path,
     left = library.graph.stats()
     assert (left["papers"], left["versions"], left["authors"]) == (whole - 2, 0, 0)
     assert not list(home.glob("downloads/*"))
+    with closing(sqlite3.connect(home / INDEX_FILE)) as index:
+        assert not index.execute("SELECT * FROM texts(?)", [SECRET]).fetchall()
     assert library.search(SECRET) == []
 
 

@@ -304,13 +304,13 @@ class Library:
     def _begin(
         self, name: str, profile: Profile, rest: Sequence[Paper] = (), *, replace: bool = False
     ) -> Reader:
-        with self._home.database.writing() as connection:
-            now = self._home.now()
-            reader_id = readers.names(connection).get(name) or readers.add(connection, name, now)
-            app.holdings.log_start(
-                self._home, connection, reader_id, profile, rest, replace=replace
-            )
-        reader = Reader(name, EventLog(self._home.seen_by(name), reader_id))
+        home = self._home.seen_by(None)
+        with home.database.writing() as connection:
+            if (reader_id := readers.names(connection).get(name)) is None:
+                reader_id = readers.add(connection, name, home.now())
+                app.own_files.unindex_private_texts(home, connection)
+            app.holdings.log_start(home, connection, reader_id, profile, rest, replace=replace)
+        reader = Reader(name, EventLog(home.seen_by(name), reader_id))
         reader.profile()
         return reader
 

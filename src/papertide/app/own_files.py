@@ -1,11 +1,11 @@
 """The files that a reader brings: which paper each belongs to, who sees it, and its removal."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from papertide import sources
+from papertide import app, sources
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError, ServiceError
@@ -16,7 +16,7 @@ from papertide.core.text import short_title, title_key
 from papertide.graph.figure_images import forget_pdf
 from papertide.graph.graph_view import GraphView
 from papertide.graph.identity import arxiv_name, described, is_text_of
-from papertide.graph.versions import best_texts
+from papertide.graph.versions import best_texts, owners_of
 from papertide.store import papers, privacy, readers
 from papertide.store.database import Connection, touching
 from papertide.store.graph import queries, writing
@@ -87,6 +87,12 @@ def remove_private(home: Home, connection: Connection, reader: str) -> None:
     for version in texts:
         _remove(home, connection, version)
     papers.remove_private(connection, own)
+    _unindex(home, connection, own | {version.paper_id or "" for version in texts})
+
+
+def unindex_private_texts(home: Home, connection: Connection) -> None:
+    """Before a new reader can search. The index may hold the texts of one who was alone."""
+    _unindex(home, connection, set(owners_of(connection, privacy.text_ids(connection)).values()))
 
 
 def in_words(version: Version) -> str:
@@ -147,6 +153,13 @@ def _stored_or_private(home: Home, paper: Paper, document: Document) -> Paper:
         own = replace(own, id=(found or own).id, abstract=own.abstract or document.opening)
         papers.put_private(connection, own, home.viewer)
     return own
+
+
+def _unindex(home: Home, connection: Connection, ids: Collection[str]) -> None:
+    """At once, since a quick search reads the index as it stands. The next full one mends it."""
+    if ids:
+        with touching(connection, ids):
+            app.search.drop_from_index(home, list(ids))
 
 
 def _remove(home: Home, connection: Connection, version: Version) -> None:

@@ -253,11 +253,6 @@ def touching(connection: Connection, ids: Iterable[str]) -> Iterator[None]:
         touched.is_announced = before
 
 
-def log_unknown_change(connection: Connection) -> None:
-    """Make the next search check every paper."""
-    _log_change(connection, None)
-
-
 @contextmanager
 def _logging_changes(connection: Connection) -> Iterator[None]:
     """Log what the transaction inside changes. A store of an older format has no log."""

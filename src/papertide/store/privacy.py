@@ -73,6 +73,11 @@ def private_ids(connection: Connection) -> set[str]:
     return set(connection.scalars(select(private_papers.c.paper_id)))
 
 
+def text_ids(connection: Connection) -> set[str]:
+    """Of the versions of shared papers that are private to any reader."""
+    return set(connection.scalars(select(private_texts.c.version_id)))
+
+
 def papers_of(connection: Connection, reader: str) -> set[str]:
     query = select(private_papers.c.paper_id).where(private_papers.c.reader == reader)
     return set(connection.scalars(query))

@@ -18,13 +18,12 @@ from papertide.core.records.digest import Coverage, Digest, DigestInputs
 from papertide.core.records.events import Event, Logged
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.records.report import ReadingMark, Report
-from papertide.store.database import chunks, log_unknown_change, one_day, replace_row, utc
+from papertide.store.database import chunks, one_day, replace_row, utc
 from papertide.store.schema import (
     digests,
     events,
     marks,
     papers,
-    private_texts,
     readers,
     reports,
     shown,
@@ -44,8 +43,6 @@ def names(connection: Connection) -> dict[str, int]:
 def add(connection: Connection, name: str, now: dt.datetime) -> int:
     statement = insert(readers).values(name=name, created_at=utc(now)).returning(readers.c.id)
     reader: int = connection.execute(statement).scalar_one()
-    if connection.execute(select(private_texts).limit(1)).first():
-        log_unknown_change(connection)  # The search index may hold a text that is now a secret.
     return reader
 
 
