@@ -20,8 +20,6 @@ from papertide.nlp.vocabulary import all_topics
 from papertide.recommend.profile.outlets import OUTLETS, WEIGHTS_FILE, outlet_of_category
 
 FEWEST_PAPERS = 40
-RARITY = 0.5
-"""An outlet's examples weigh by this power of how few they are."""
 
 
 def main_outlet(shares: Mapping[str, float]) -> str | None:
@@ -47,8 +45,8 @@ def main() -> None:
     with open_default_embeddings(SILENT) as embeddings:
         vectors, model = embeddings.vectors(list(labelled)), embeddings.model
     assert vectors is not None, "The embedder is off."
-    weights = np.bincount(labels)[labels] ** -RARITY
-    fitted = LogisticRegression(C=3, max_iter=500).fit(vectors, labels, weights / weights.mean())
+    # Most examples are of arXiv, but a missing alert costs more than one too many.
+    fitted = LogisticRegression(C=3, class_weight="balanced", max_iter=500).fit(vectors, labels)
     table = np.vstack([fitted.coef_.T, fitted.intercept_]).astype(np.float16)
     np.savez_compressed(WEIGHTS_FILE, model=model, weights=table)
     print(dict(zip(OUTLETS, np.bincount(labels).tolist(), strict=True)))

@@ -1,6 +1,7 @@
 """Readers whose papers are in journals, with the three catalogues on loopback."""
 
 import datetime as dt
+import gzip
 import json
 from collections import Counter
 from contextlib import ExitStack
@@ -15,6 +16,8 @@ from routine import EMPTY_FEED, NO_RECORDS
 from papertide import Library
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.profile import subscribed
+from papertide.sources.registry import fetch_new
+from papertide.sources.source import Present
 
 FIRST = dt.date(2026, 3, 2)
 HISTORIAN = "I am a historian at Harbour College, and work on medieval monasticism."
@@ -216,7 +219,9 @@ def test_a_failure_is_shown_by_status_and_doctor(world, reader, command):
     names = [source.name for source in world.open().delivery.sources(reader.name)]
     assert "The Cloister Review (ISSN 1234-5679)" in names
     world.crossref.journals.clear()
+    world.pmc.add("Open", day(-900), doi="10.1371/journal.pone.0000217", jats=jats_article.ARTICLE)
     said = command("doctor", "--live", status=1).out
+    assert "Europe PMC sent a paper's full text" in said
     assert "1234-5679 could not be had" in " ".join(said.split())
     assert "Europe PMC, for “monasticism”, sent a valid list" in " ".join(said.split())
 
@@ -295,10 +300,35 @@ def test_an_open_text_serves_reports_and_questions(world, words_alone, command):
     command("init", "--about", "sepsis")
     report = command("read", record["pmcid"]).out
     assert "from the publisher's XML" in report and "412 adults" in report
-    assert "18%" in command("ask", record["doi"], "What was the mortality at 28 days?").out
+    assert "18%" in command("ask", "Mortality at 28 days?", "--paper", record["doi"]).out
     assert world.server.paths.count(f"/europepmc/{record['pmcid']}/fullTextXML") == 1
     said = command("read", f"pmid:{closed['id']}")
     assert "Europe PMC has no open-access text" in " ".join((said.out + said.err).split())
+
+
+def test_an_article_is_looked_up_by_its_doi(world, reader):
+    world.crossref.add_work(world.journal, jats_article.TITLE, day(0), DOI=jats_article.DOI)
+    world.pmc.add(jats_article.TITLE, day(0), jats=jats_article.ARTICLE, doi=jats_article.DOI)
+    assert reader.report(f"https://doi.org/{jats_article.DOI}").basis == "jats"
+    with pytest.raises(NotFoundError, match="Crossref has no paper"):
+        reader.report("10.5555/none")
+
+
+def test_recorded_replies_are_read(world, reader, real_data):
+    def recorded(service, line):
+        with gzip.open(real_data / f"streams/wire/more/{service}.jsonl.gz", "rt") as lines:
+            return json.loads(list(lines)[line])["body"]
+
+    pages = recorded("europepmc", 2), recorded("europepmc", 5)
+    world.server.on("/europepmc/search", *pages)
+    world.server.on("/crossref/journals/*", recorded("crossref", 0))
+    keys = [one.key for one in reader.profile().subscriptions]
+    batches = list(fetch_new(reader._home.http, dict.fromkeys(keys), Present(world.now())))
+    assert not any(batch.failures or batch.problems for batch in batches)
+    papers = [paper for batch in batches for paper in batch.new]
+    assert Counter(paper.source for paper in papers) == {"europepmc": 23, "crossref": 20}
+    assert all(paper.venue and paper.date and paper.link for paper in papers)
+    assert not any("</" in paper.text or "@" in "".join(paper.institutions) for paper in papers)
 
 
 def test_an_article_is_read_from_a_file(words_alone, command, tmp_path):
@@ -306,4 +336,4 @@ def test_an_article_is_read_from_a_file(words_alone, command, tmp_path):
     command("init", "--about", "sepsis")
     assert command("parse", path, "--json").json["format"] == "jats"
     assert "412 adults" in command("read", path).out
-    assert "18%" in command("ask", path, "What was the mortality at 28 days?").out
+    assert "18%" in command("ask", "Mortality at 28 days?", "--paper", path).out

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
-from world import Life, on, papers_of, subjects_in
+from world import Life, on, papers_of, subject_of, subjects_in
 
 from papertide.core.config import DigestSettings
 from papertide.core.records.events import Feedback
@@ -39,6 +39,21 @@ def test_parts_add_up_and_reasons_are_true():
         assert sum(entry.parts.values()) == pytest.approx(entry.score)
         assert entry.phrases
         assert all(mentions(entry.paper.text, each) and each in entry.why for each in entry.phrases)
+
+
+def test_a_bare_title_gets_an_allowance_and_no_other_paper_does(monkeypatch):
+    life = Life("surface codes")
+    life.live("codes", days=3)
+    whole = next(paper for paper in papers_of(5) if subject_of(paper) == "codes")
+    pool = [replace(whole, id="bare", abstract=""), *papers_of(6)]
+
+    def matches():
+        return life.ranking(pool).by_words.fits[:, 0]
+
+    allowed = matches()
+    monkeypatch.setattr("papertide.recommend.ranking.matching.TITLE_GAIN", 0)
+    assert allowed[0] > 1.1 * matches()[0] > 0
+    assert (allowed[1:] == matches()[1:]).all()
 
 
 def test_a_reason_names_topics_and_never_scraps():

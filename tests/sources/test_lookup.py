@@ -9,11 +9,11 @@ from papertide.sources.registry import look_up_many
 def test_fifty_ids_take_one_request(server, http):
     ids = [f"2603.{number:05}" for number in range(50)]
     server.on("/api/query", feed("2026-03-20", *map(api_entry, ids[1:])), max_results="50")
-    got = look_up_many(http, [*ids, ids[1], "10.1234/other"])
+    got = look_up_many(http, [*ids, ids[1], "other"])
     assert [paper.id for paper in got.revised] == ids[1:]
     assert got.revised[0].date == date(2026, 3, 10)
     assert ids[0] in got.problems[0]
-    assert "10.1234/other" in got.problems[1]
+    assert "other cannot be looked up" in got.problems[1]
     assert len(server.requests) == 1
 
 

@@ -155,7 +155,7 @@ def _entity(home: Home, kind: AlertKind, name: str) -> Subscription:
         return _only(_entities(kind, [found] if found else []), name, kind, "its id")
     choices = _entities(kind, client.find(_ENTITIES[kind], name))
     if kind == "topic" and not choices:
-        raise NotFoundError(f"OpenAlex has no topic “{name}”. An alert on keywords needs none.")
+        raise NotFoundError(f"OpenAlex has no topic “{name}”. Try an alert of the kind “keywords”.")
     return _only(choices, name, kind, "the id in brackets")
 
 

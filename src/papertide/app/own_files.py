@@ -106,7 +106,8 @@ def _as_published(home: Home, path: Path, document: Document) -> Iterator[Filing
         yield Filing(_record(home, stamp[0]) or described(path, document, stamp[0]), True, stamp[1])
     # A first page may also print the DOI of the proceedings, of a data set or of a template.
     for doi in document.dois:
-        if (paper := _record(home, doi) or _registered(home, doi)) and _is_about(paper, document):
+        paper = _stored(home, Paper(doi, "")) or _registered(home, doi)
+        if paper and _is_about(paper, document):
             yield Filing(replace(paper, abstract=paper.abstract or document.abstract), True)
     if (name := arxiv_name(path)) and name.is_whole:
         paper = _record(home, name.id)

@@ -13,9 +13,9 @@ from papertide.store import papers, readers
 from papertide.store.database import Connection
 
 _SHARED_AUTHORS = 0.6
-_SHARED_WORDING = 0.3
+_SHARED_WORDING = 0.5
 """Of the word pairs of two abstracts."""
-_SHARED_TITLE = 0.75
+_SHARED_TITLE = 0.9
 """Of the words of two titles, if an abstract is missing."""
 
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from papertide.core.errors import ServiceError
 from papertide.core.http.client import Http
 from papertide.core.http.service import DeniedError, StatusError
-from papertide.core.records.paper import Batch, FetchFailure
+from papertide.core.progress import Progress
+from papertide.core.records.paper import Batch, FetchFailure, Paper
 from papertide.core.records.subscription import Subscription, from_key
-from papertide.sources.source import Cursors, Present
+from papertide.sources.source import Cursors, Found, Present, lookup_failure
 
 _DAY = dt.timedelta(days=1)
 
@@ -48,6 +49,23 @@ class Catalogue:
         # A paper that was pruned would come back as new.
         overlap = min(self.overlap_days, http.settings.keep_days or self.overlap_days)
         return max(cursor - overlap * _DAY, today - http.settings.digest.catch_up_days * _DAY)
+
+
+def one_by_one(
+    service: str, find: Callable[[Http, str], Paper | None]
+) -> Callable[[Http, list[str], Progress], Found]:
+    """A look-up that makes one request for each id."""
+
+    def look_up(http: Http, ids: list[str], progress: Progress) -> Found:
+        found: Found = {}
+        for id in progress.track(ids, "Looking up papers", len(ids)):
+            try:
+                found[id] = find(http, id) or f"{service} has no paper {id}."
+            except ServiceError as error:
+                found[id] = lookup_failure(id, error)
+        return found
+
+    return look_up
 
 
 def out_by(batch: Batch, today: dt.date) -> Batch:

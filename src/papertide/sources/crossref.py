@@ -1,6 +1,7 @@
 """Crossref: journals by name or ISSN, their new articles, and the paper that has a DOI."""
 
 import datetime as dt
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -17,12 +18,13 @@ from papertide.core.records.base import Text
 from papertide.core.records.paper import Batch, Paper, arxiv_id, doi
 from papertide.core.records.subscription import Subscription, service_of
 from papertide.core.text import tidy, title_key
-from papertide.sources.catalogues import Catalogue, cut_short
+from papertide.sources.catalogues import Catalogue, cut_short, one_by_one
 from papertide.sources.json_models import JsonModel
 from papertide.sources.metadata import abstract_of
-from papertide.sources.source import Dating, Source
+from papertide.sources.source import Dating, IdLookup, Source
 
 _Result = TypeVar("_Result")
+_HEADING = re.compile(r"<jats:title>(.{0,200}?)[ :.]*</jats:title>")
 _NAME = "Crossref"
 _PAGE_SIZE, _MOST_ROWS = 1000, 10_000
 _JOURNALS_ASKED = 200
@@ -87,6 +89,9 @@ SOURCE = Source(
     accepts=lambda key: service_of(key) == _NAME,
     fetch=Catalogue(pages=_pages, first_days=30, overlap_days=2).fetch,
     dating=Dating.ISSUE,
+    lookup=IdLookup(
+        id_name="other DOI", accepts=lambda id: doi(id) == id, find=one_by_one(_NAME, look_up)
+    ),
 )
 
 
@@ -155,7 +160,8 @@ def _first(work: dict[str, Any], key: str) -> str:
 
 def _plain(value: object) -> str:
     """Abstracts are JATS, whose paragraphs and titles part words as HTML's do."""
-    return html_text(json_text(value).replace("jats:title", "p").replace("jats:", ""))
+    markup = _HEADING.sub(r"<p>\1:</p>", json_text(value))
+    return html_text(markup.replace("jats:", ""))
 
 
 def _name(person: dict[str, Any]) -> str:

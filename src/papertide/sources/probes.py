@@ -5,8 +5,9 @@ Each function says what came, or raises a `ServiceError`.
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
-from papertide.core.errors import ServiceError
+from papertide.core.errors import NotFoundError, ServiceError
 from papertide.core.http.client import Http
 from papertide.core.http.service import Service
 from papertide.core.records.paper import Batch, Paper
@@ -15,6 +16,7 @@ from papertide.sources import attention, crossref
 from papertide.sources.arxiv.client import Arxiv
 from papertide.sources.arxiv.replies import weekdays_before
 from papertide.sources.downloads import PAPER_LIMIT, DownloadCache, download_kind
+from papertide.sources.europe_pmc import client as europe_pmc
 from papertide.sources.openalex.citations import citing, works_of
 from papertide.sources.openalex.client import OpenAlex
 from papertide.sources.openreview.client import OpenReview
@@ -24,6 +26,7 @@ from papertide.sources.source import Present
 
 _KNOWN_PAPER = "hep-th/9711200"
 """Every service has it, and its source is one small file."""
+_OPEN_DOI = "10.1371/journal.pone.0000217"
 _KNOWN_DOI = "10.1038/171737a0"
 
 
@@ -82,6 +85,13 @@ def citations(http: Http) -> str:
     if not any(work.referenced_works for page in citing(client, works, 1) for work in page.works):
         raise ServiceError("OpenAlex sent no paper that cites a famous one.")
     return "OpenAlex sent a paper that cites a famous one, with its references."
+
+
+def open_text(http: Http) -> str:
+    with suppress(NotFoundError):
+        if b"<body" in europe_pmc.full_text(http, Paper(_OPEN_DOI, "", doi=_OPEN_DOI)):
+            return "Europe PMC sent a paper's full text."
+    raise ServiceError("Europe PMC sent no full text of a paper that has one.")
 
 
 def openreview(http: Http, cache: DownloadCache) -> str:

@@ -180,6 +180,10 @@ def _paper_services(home: Home, profiles: Sequence[Profile]) -> Iterator[Service
     if home.settings.digest.openalex == "always" or any(map(subscriptions.own_authors, profiles)):
         remedy = "Digests come without new citations until it answers, and then catch up."
         yield ServiceProbe(references.OUTCOME, "OpenAlex", probes.citations, remedy=remedy)
+    if any(profile.subscriptions for profile in profiles):
+        remedy = "Until it answers, reports on journals' papers rest on a PDF or the abstract."
+        name = "Europe PMC"
+        yield ServiceProbe(f"{name} text", name, probes.open_text, remedy=remedy, is_needed=False)
     if settings.openreview_user or settings.openreview_password:
         cache = DownloadCache.in_home(home.path, home.settings)
         yield ServiceProbe("OpenReview", "OpenReview", partial(probes.openreview, cache=cache))

@@ -48,10 +48,10 @@ class JatsProse:
     floats: list[Element] = field(default_factory=list)
 
     def add_content(self, element: Element) -> None:
-        self._add_text(element.text or "")
+        self._add_text((element.text or "").replace("$", r"\$"))
         for child in element:
             self._add(child)
-            self._add_text(child.tail or "")
+            self._add_text((child.tail or "").replace("$", r"\$"))
 
     def _add(self, element: Element) -> None:
         tag = element.tag

@@ -33,6 +33,8 @@ FIRST_LIKENESS, LASTING_LIKENESS, UNRELATED = 2.0, 0.35, 0.2
 WORDING_WEIGHT = 0.5
 """What holding all of a statement's words adds to a fit."""
 MEANING_WEIGHT = 0.5
+TITLE_GAIN = 0.35
+"""A paper without an abstract would fit many picks better by this share, if it had one."""
 
 _SMALLEST_OWN_BACKGROUND = 200
 _NEAREST_PICKS = 5
@@ -150,7 +152,8 @@ def match_on_words(
     model = _train(training)
     judged = [example.paper for example in training.examples if example.paper.id]
     judged += (papers[pick.paper] for pick in profile.uncredited)
-    return WordMatch(model, model.fits(pool.matrix), pool.rows_titled_like(judged))
+    fits = model.fits(pool.matrix) * title_gains(model, pool.papers)
+    return WordMatch(model, fits, pool.rows_titled_like(judged))
 
 
 def match_on_meaning(
@@ -166,10 +169,25 @@ def match_on_meaning(
         return MeaningMatch(by_words.model, dict(zip(rows, fits, strict=True)), {})
     of_rows, of_examples = vectors[: len(rows)], vectors[len(rows) :]
     model = _train(training, of_examples)
-    fits = model.fits(pool.matrix[rows], of_rows) + worded
+    gains = title_gains(model, papers[: len(rows)])
+    fits = model.fits(pool.matrix[rows], of_rows) * gains + worded
     return MeaningMatch(
         model, dict(zip(rows, fits, strict=True)), dict(zip(rows, of_rows, strict=True))
     )
+
+
+def title_gains(model: InterestModel, papers: Sequence[Paper]) -> Matrix:
+    """What each paper's fit to each direction is multiplied by: 1, unless it has no abstract.
+
+    A title shares less than a whole paper does with a pick's abstract, but not with a statement.
+    """
+    picks = np.zeros(len(model.scales), np.float32)
+    for example in model.training.examples:
+        if example.column is not None and example.paper.abstract:
+            picks[example.column] += 1
+    is_bare = np.array([not paper.abstract for paper in papers], np.float32)
+    gains: Matrix = 1 + np.outer(is_bare, TITLE_GAIN * picks / (picks + SCALE_PRIOR))
+    return gains
 
 
 def family_matrix(profile: Profile) -> Matrix:

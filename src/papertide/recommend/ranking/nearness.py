@@ -14,7 +14,7 @@ from papertide.core.categories import is_followed
 from papertide.core.config import EmbedderSettings
 from papertide.core.records.profile import Profile
 from papertide.nlp.embedding import Embeddings, OnnxEmbedder
-from papertide.recommend.ranking.matching import Matrix, MeaningMatch, WordMatch
+from papertide.recommend.ranking.matching import Matrix, MeaningMatch, WordMatch, title_gains
 from papertide.recommend.ranking.scoring import Scored
 from papertide.recommend.ranking.signals import PoolSignals, RankingInputs
 
@@ -109,12 +109,15 @@ def evidence_of(
     subjects, pool = inputs.profile.subjects, inputs.pool
     rows = [scored.row for scored in candidates]
     fits = by_words.fits[rows]
+    gains = title_gains(by_words.model, [pool.papers[row] for row in rows])
+    # A missing abstract takes about half as much from a cosine as from a fit.
+    stretch = np.sqrt(gains[range(len(rows)), [scored.direction or 0 for scored in candidates]])
     evidence = np.column_stack(
         [
             np.sqrt(np.maximum(fits.max(axis=1), fits.sum(axis=1)).clip(0, 2)),
             np.max([pool.coverage(subject.name)[rows] for subject in subjects], axis=0),
             _in_field(inputs, candidates),
-            _meaning(candidates, by_meaning, embeddings),
+            _meaning(candidates, by_meaning, embeddings) * stretch,
             np.ones(len(rows)),
         ]
     )

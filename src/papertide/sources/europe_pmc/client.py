@@ -12,14 +12,13 @@ from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.formats import read_entries
 from papertide.core.http.client import Http
 from papertide.core.http.service import JSON, XML, Service, StatusError, UnavailableError
-from papertide.core.progress import Progress
 from papertide.core.records.paper import Batch, Paper
 from papertide.core.records.subscription import Subscription, service_of
-from papertide.sources.catalogues import Catalogue, cut_short
+from papertide.sources.catalogues import Catalogue, cut_short, one_by_one
 from papertide.sources.europe_pmc.queries import query_for
 from papertide.sources.europe_pmc.records import PMID_PREFIX, EuropePmcRecord
 from papertide.sources.json_models import JsonModel
-from papertide.sources.source import Dating, Found, IdLookup, Source, lookup_failure
+from papertide.sources.source import Dating, IdLookup, Source
 
 _NAME = "Europe PMC"
 _PAGE_SIZE, _MOST_ROWS = 1000, 5000
@@ -73,16 +72,10 @@ def _pages(http: Http, alert: Subscription, since: dt.date, until: dt.date) -> I
     yield cut_short(alert, received, page.total or 0)
 
 
-def _look_up(http: Http, ids: list[str], progress: Progress) -> Found:
-    found: Found = {}
-    for id in progress.track(ids, "Looking up papers", len(ids)):
-        try:
-            records = _records(http, _query_by_id(Paper(id, "")), "core")
-            papers, _ = read_entries(records, EuropePmcRecord.paper, _NAME)
-            found[id] = replace(papers[0], id=id) if papers else f"{_NAME} has no paper {id}."
-        except ServiceError as error:
-            found[id] = lookup_failure(id, error)
-    return found
+def _look_up(http: Http, id: str) -> Paper | None:
+    records = _records(http, _query_by_id(Paper(id, "")), "core")
+    papers, _ = read_entries(records, EuropePmcRecord.paper, _NAME)
+    return replace(papers[0], id=id) if papers else None
 
 
 SOURCE = Source(
@@ -91,7 +84,9 @@ SOURCE = Source(
     fetch=Catalogue(pages=_pages, first_days=7, overlap_days=2).fetch,
     dating=Dating.ISSUE,
     lookup=IdLookup(
-        id_name="PubMed id", accepts=lambda id: bool(_OWN_ID.fullmatch(id)), find=_look_up
+        id_name="PubMed id",
+        accepts=lambda id: bool(_OWN_ID.fullmatch(id)),
+        find=one_by_one(_NAME, _look_up),
     ),
 )
 

@@ -99,7 +99,7 @@ class EuropePmcRecord(JsonModel):
             source="europepmc",
             doi=article or own,
             url=f"https://europepmc.org/article/{self.source}/{self.id}",
-            venue="" if self.is_preprint else self.journal,
+            venue="" if self.is_preprint else self.journal.partition(" : ")[0],
             institutions=tuple(
                 dict.fromkeys(filter(None, (_ADDRESS.sub("", one).strip(" .") for one in places)))
             ),
