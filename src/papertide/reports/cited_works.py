@@ -13,7 +13,7 @@ from papertide.reports.paper_structure import Role, mentions_by_paragraph
 _MENTIONS: dict[Role, float] = {"related": 0.4, "appendix": 0.3, "aside": 0}
 _MOST_WORKS = 3
 _LONGEST_ENTRY = 200
-_TITLE_WORD = re.compile(r"\W*[^\W\d_]{2}[\w’'/–-]*\W*")
+_TITLE_WORD = re.compile(r"\W*[^\W\d_][\w’'/–-]*\W*")
 _FEWEST_TITLE_WORDS = 4
 _UNPUBLISHED = re.compile(
     r"(?i)\b(?:submitted|unpublished|in prep(?:\.|aration|$)|(?:private|personal) comm)"
@@ -47,14 +47,18 @@ def _can_be_found(reference: Reference) -> bool:
     """A bibliography also holds notes, web pages and work that has not appeared."""
     if reference.arxiv_id or reference.doi:
         return bool(reference.title or reference.text)
-    return bool(reference.authors and reference.year and not _UNPUBLISHED.search(reference.text))
+    if not (reference.authors and reference.year) or _UNPUBLISHED.search(reference.text):
+        return False
+    has_page = len(re.findall(r"\d+", reference.text)) > 1
+    return bool(reference.title) or has_page
 
 
 def _name(reference: Reference) -> str:
     """What was taken for a short title is often part of a name or a journal: the entry is safer."""
     words = reference.title.split()
     plain = sum(bool(_TITLE_WORD.fullmatch(word)) for word in words)
-    if plain >= max(_FEWEST_TITLE_WORDS, 0.7 * len(words)) or not reference.text:
+    is_title = plain >= max(_FEWEST_TITLE_WORDS, 0.7 * len(words)) and words[0] != "in"
+    if is_title or not reference.text:
         return reference.title.strip('"“”')
     return shorten(reference.text.replace("[?]", ""), _LONGEST_ENTRY, placeholder="…")
 

@@ -23,7 +23,7 @@ from papertide.reports.sentence_models import Judged, judge
 _SHORTLIST = 10
 _INTEREST_WEIGHT = 0.25
 """The reader's share in ranking, as in PaperFlow."""
-_LEAST_HEADLINE = 0.2
+_LEAST_HEADLINE = 0.3
 _LONGEST_PAIR = 600
 
 _SAME, _SAME_AS_THEOREM = 0.91, 1.25

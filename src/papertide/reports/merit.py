@@ -24,10 +24,10 @@ _ABSTRACT_WORDING = 0.35
 """The say that wording has in an abstract, where every sentence matters."""
 _CLEAR_WORDING = 0.35
 _OPENING_CHANCE = 0.3
-_IN_HOME, _IN_BODY, _ECHO = 0.6, 0.4, 0.15
+_IN_HOME, _IN_BODY, _ECHO = 0.5, 0.35, 0.15
 _MOST_THEOREMS = 2
-_FIRST_NUMBERS = 0.7
-"""A power that raises the chance of the first result to give numbers."""
+_STATED_RESULT, _FIRST_NUMBERS = 0.75, 0.8
+"""Powers that raise the chance of a result in the abstract, and of the first to give numbers."""
 _ENOUGH_NEW_WORDS = 5
 _USUAL_OPENING = 0.2
 
@@ -60,7 +60,9 @@ class Merits:
             if section is RESULTS and self._measuring.isdisjoint(shown):
                 merit **= _FIRST_NUMBERS
         elif section is not LIMITATIONS:
-            new = sum(not any(word in other.words for other in shown) for word in one.words)
+            # An abstract uses the same words for one point after another.
+            others = [other for other in shown if other.sentence.paragraph != one.sentence.paragraph]
+            new = sum(not any(word in other.words for other in others) for word in one.words)
             merit *= min((new + 1) / (_ENOUGH_NEW_WORDS + 1), 1)
         return merit * self.legible[one] * self._independence(one, section, shown)
 
@@ -73,6 +75,8 @@ class Merits:
             return chance * wording * (1 if role == "abstract" else _SUMMARY_ELSEWHERE)
         if role == "abstract":
             chance = _between(chance, wording, _ABSTRACT_WORDING)
+            if section is RESULTS:  # A report that drops one is worse than the abstract.
+                chance **= _STATED_RESULT
         elif role in ("related", "appendix"):
             chance *= _OUT_OF_THE_WAY
         elif section is BACKGROUND:

@@ -72,8 +72,8 @@ METHOD = ExtractedSection(
     "core_method",
     asks_for="how it is done",
     counts=(1, 3, 5),
-    jobs={"method": 1, "aim": 0.5},
-    least_merits=(0.03, 0.6),
+    jobs={"method": 1, "aim": 0.4},
+    least_merits=(0.1, 0.68),
     focus="method",
     home_role="method",
 )

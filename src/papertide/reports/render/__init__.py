@@ -154,7 +154,9 @@ def _items(report: Report, section: ReportSection) -> list[OutlineItem]:
 
 def _claim_items(report: Report, section: ReportSection) -> list[OutlineItem]:
     claims = report.claims.get(section.name, ())
-    if not claims and section.kind == "extracted" and report.basis != "abstract":
+    # Contributions that the other sections have stated already are not missing.
+    is_expected = section.kind == "extracted" and section.name != "main_contributions"
+    if not claims and is_expected and report.basis != "abstract":
         return [OutlineItem("None was recognised, but the paper may cover this.", is_absent=True)]
     return [
         OutlineItem(
