@@ -14,8 +14,13 @@ from papertide.bench.reports import among
 from papertide.bench.sentence_sets import read_labelled
 from papertide.core.records.document import Document
 from papertide.core.text import words
-from papertide.reports.paper_structure import PaperSentence, listed_contributions, sentences_of
-from papertide.reports.sentence_features import JOBS, cosine, word_vectors, wording
+from papertide.reports.paper_structure import (
+    FRAME,
+    PaperSentence,
+    listed_contributions,
+    sentences_of,
+)
+from papertide.reports.sentence_features import JOBS, word_vectors, wording
 
 LABELS = Path(__file__).with_name("report_labels")
 WRITTEN_WEIGHT = 9.0
@@ -45,7 +50,6 @@ EMPTY_WORDS = re.compile(
     r"|illustrated|outlined|reported)\b|\bdiscuss|implications|insights?\b|\bsheds? (?:\w+ )?light"
     r"|future (?:work|research|direction)|(?:highlight|underscore)s? the|\bpaves? the)|\bwe hope"
 )
-ECHOES = 2
 
 
 class Worded(NamedTuple):
@@ -95,31 +99,25 @@ def loose_sentences(data: Path) -> Iterator[Worded]:
 
 
 def aclsum(data: Path) -> Iterator[Example]:
-    """People labelled the abstract, the introduction and the conclusion.
-
-    Elsewhere, the few sentences that are most like the marked ones count as marked.
-    """
+    """People labelled the abstract, the introduction and the conclusion."""
     for paper in read_labelled(data / "aclsum/train.jsonl.gz"):
         example = Example(paper.document.title, sentences_of(paper.document))
         texts = [sentence.text for sentence in example.sentences]
-        judged = among(texts, paper.judged)
-        jobs = dict.fromkeys(range(len(texts)), "")
-        for name, job in ACLSUM_JOBS.items():
-            is_marked = among(texts, paper.marked.get(name, ()))
-            marked = [at for at in jobs if is_marked[at]]
-            jobs |= {at: f"{jobs[at]} {job}" for at in marked}
-            if marked and name != "research_background":
-                others = [at for at in jobs if not judged[at]]
-                marked += most_like(example, others, marked)[:ECHOES]
-            example.labels[name] = {at: at in marked for at in jobs}
-        example.worded = [Worded(texts[at], jobs[at]) for at in jobs if jobs[at]]
+        frame = [at for at, sentence in enumerate(example.sentences) if sentence.role in FRAME]
+        marked = {name: among(texts, paper.marked.get(name, ())) for name in ACLSUM_JOBS}
+        for at, text in enumerate(texts):
+            if jobs := [job for name, job in ACLSUM_JOBS.items() if marked[name][at]]:
+                example.worded.append(Worded(text, " ".join(jobs)))
 
-        own = [at for at in jobs if judged[at] and example.labels["core_method"][at]]
-        best = {example.sentences[at].role: at for at in reversed(own)}  # The first of each part.
-        example.labels["one_sentence_summary"] = {at: at in best.values() for at in jobs}
-        claimed = [at for at in jobs if jobs[at].replace("gap", "").strip()]
-        claimed += map(example.sentences.index, listed_contributions(example.sentences))
-        example.labels["main_contributions"] = {at: at in claimed for at in jobs}
+        listed = listed_contributions(example.sentences)
+        marked["main_contributions"] = [
+            marked["core_method"][at] or marked["key_results"][at] or sentence in listed
+            for at, sentence in enumerate(example.sentences)
+        ]
+        own = (at for at in reversed(frame) if marked["core_method"][at])
+        firsts = {example.sentences[at].role: at for at in own}.values()
+        marked["one_sentence_summary"] = [at in firsts for at in range(len(texts))]
+        example.labels = {name: {at: flags[at] for at in frame} for name, flags in marked.items()}
         yield example
 
 
@@ -170,13 +168,6 @@ def full_texts(data: Path) -> Iterator[Example]:
                 elif sentence.role in ROLE_JOBS and at % 4 == 0:
                     example.worded.append(Worded(sentence.text, ROLE_JOBS[sentence.role], 0.5))
             yield example
-
-
-def most_like(example: Example, places: Sequence[int], models: Sequence[int]) -> list[int]:
-    def likeness(at: int) -> float:
-        return sum(cosine(example.words[at], example.words[model]) for model in models)
-
-    return sorted(places, key=likeness, reverse=True)
 
 
 def as_parsed(sentence: PaperSentence) -> PaperSentence:

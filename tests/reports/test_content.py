@@ -1,16 +1,20 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reports.papers import BODY, LIMIT, RESULT, SUMMARY, THEOREM
+from reports.papers import ABSTRACT, BODY, LIMIT, RESULT, SUMMARY, THEOREM
 
 from papertide import Paper
+from papertide.core.records.document import Document, Mention, Paragraph, Reference, Section
 from papertide.core.records.graph import Review, Submission
-from papertide.core.records.profile import Direction, Profile
+from papertide.core.records.profile import Direction, Pick, Profile
 from papertide.core.records.report import OWN_REMARKS
+from papertide.nlp.embedding import Embeddings
 from papertide.parsing import parse_file
-from papertide.reports.build import ReportContext, write_report
+from papertide.reports.build import PaperBackground, ReportContext, write_report
+from papertide.reports.cited_works import cited_works
 from papertide.reports.history import reviewing
 from papertide.reports.paper_structure import passage, spans
+from papertide.reports.render.markdown import to_markdown
 
 
 def texts(report, field):
@@ -44,6 +48,106 @@ def test_each_field_has_the_sentences_that_do_its_job(reader, save):
 def test_what_a_paper_does_not_say_is_absent(command, save):
     assert command("read", path := save(body=BODY), "--json").json["limitations"] is None
     assert "Limitations\n  None was recognised" in command("read", path).out
+
+
+def written(abstract, **sections):
+    parts = tuple(map(Section, sections))
+    paragraphs = tuple(Paragraph(text, place) for place, text in enumerate(sections.values()))
+    document = Document("latex", "", abstract, sections=parts, paragraphs=paragraphs)
+    return write_report(
+        Paper("p", "Spin waves in thin films"), document, ReportContext(), Embeddings()
+    )
+
+
+SCENE = "Spin waves carry information through magnetic films without moving any charge."
+GAP = "However, how they decay at low temperature remains poorly understood."
+AIM = "we measure the damping of spin waves in thin garnet films below one kelvin."
+FOUND = "We find that the damping falls by 62% once the substrate is removed."
+
+
+def test_the_summary_stands_alone_and_the_headline_is_a_result():
+    report = written(f"{SCENE} {GAP} To close this gap, {AIM} {FOUND}", Introduction=SCENE)
+    assert texts(report, "one_sentence_summary") == [AIM.capitalize()]
+    assert texts(report, "key_results") == [FOUND]
+    assert "To close this gap" not in to_markdown(report)
+
+
+def test_a_summary_that_refers_back_brings_what_it_refers_to():
+    refers = "Here we measure this decay in thin garnet films below one kelvin."
+    report = written(f"{GAP} {refers}", Introduction=SCENE)
+    assert texts(report, "one_sentence_summary") == [f"How{GAP[12:]} {refers}"]
+    assert GAP not in texts(report, "research_background")
+
+
+def test_a_result_is_said_once_and_a_signpost_never():
+    again = "We have found that removing the substrate makes the damping fall by 62%."
+    report = written(
+        f"Here {AIM} {FOUND}",
+        Introduction=f"{SCENE} In Section 2 we propose a new model of the damping in garnet films.",
+        Conclusion=again,
+    )
+    said = [claim.text for claims in report.claims.values() for claim in claims]
+    assert sum("62%" in text for text in said) == 1
+    assert not any("Section 2" in text for text in said)
+
+
+def test_a_structured_abstract_is_quoted_without_its_headings():
+    report = written(f"Background: {GAP} Aims: {AIM.capitalize()} Results: {FOUND}", Notes=SCENE)
+    assert texts(report, "key_results") == [FOUND]
+
+
+def test_under_their_heading_limitations_may_have_any_words():
+    first = "The participants came from a single clinic, and only young women were recruited."
+    report = written(FOUND, Introduction=SCENE, Limitations=f"There are some limitations. {first}")
+    assert texts(report, "limitations") == [first]
+
+
+def test_a_report_on_an_abstract_is_short():
+    paper = Paper("p", "Spin waves", f"{SCENE} {GAP} Here {AIM} {FOUND}")
+    report = write_report(paper, None, ReportContext(), Embeddings())
+    assert set(report.claims) == {"one_sentence_summary", "key_results"}
+    assert "recognised" not in to_markdown(report) and "full text" in report.next_actions[0]
+    whole = write_report(paper, None, ReportContext(), Embeddings(), every_section=True)
+    assert texts(whole, "research_background") == [GAP]
+
+
+@pytest.mark.parametrize(
+    ("entry", "name"),
+    [
+        ({"title": "Waves in shallow seas", "text": "A. Lee. Waves in shallow seas."}, "Waves in"),
+        ({"text": "Lee, A. 2020, ApJ, 12, 34"}, "Lee, A. 2020, ApJ, 12"),
+        ({"title": "van Dam", "text": "A. Lee, B. van Dam. On tides. 2020."}, "A. Lee, B. van"),
+        ({"title": "MNRAS, submitted", "text": "Lee, A. 2020, MNRAS, submitted"}, None),
+        ({"text": "Lee, A. 2020, ApJ"}, None),
+        ({"title": "See the online appendix for details", "authors": (), "year": None}, None),
+    ],
+)
+def test_only_works_that_can_be_found_are_named(entry, name):
+    reference = Reference("a", **{"authors": ("A. Lee",), "year": 2020} | entry)
+    works = cited_works(Document("latex", references=(reference,)), {})
+    assert [work.title[: len(name)] for work in works] == ([name] if name else [])
+
+
+@pytest.mark.parametrize("kind", ["read", "selected"])
+def test_what_it_adds_to_the_nearest_paper_that_was_read(kind):
+    known = Paper("k", "Predicting coastal tides", "A model predicts coastal tides from gauges.")
+    contrast = "However, the model of [1] fails in estuaries, which have no gauge."
+    cited = Mention("citation", "k", 23, 24, 0)
+    document = Document(
+        "latex",
+        abstract=f"{ABSTRACT} We use graph neural networks.",
+        sections=(Section("Related work"),),
+        paragraphs=(Paragraph(contrast, 0, (cited,)),),
+        references=(Reference("k"),),
+    )
+    context = ReportContext(Profile(uncredited=(Pick(paper="k", kind=kind),)), {"k": known})
+    paper, background = Paper("p", "Coastal tides"), PaperBackground(cited={0: known})
+    report = write_report(paper, document, context, Embeddings(), background=background)
+    points = report.claims.get("relevance_points", ())
+    assert len(points) == (kind == "read")
+    for point in points:
+        assert f"“{known.title}”, which it cites" in point.text
+        assert "graph neural networks" in point.text and point.evidence[0].quote == contrast
 
 
 def test_a_theorem_is_a_result_with_its_premises(library, save):
@@ -132,5 +236,5 @@ def test_real_papers_are_quoted_word_for_word(library, real_data):
     sources = sorted((real_data / "fulltext/latex").glob("*.gz"))[::60]
     for path in [*sources, real_data / "fulltext/pdf/N18-3011.pdf"]:
         report = library.report(path)
-        assert len(report.claims) >= 4
+        assert {"one_sentence_summary", "key_results"} <= report.claims.keys()
         check_evidence(report, parse_file(path))

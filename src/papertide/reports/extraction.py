@@ -24,7 +24,7 @@ _SHORTLIST = 10
 _INTEREST_WEIGHT = 0.25
 """The reader's share in ranking, as in PaperFlow."""
 _LEAST_HEADLINE = 0.3
-_LONGEST_PAIR = 600
+_LONGEST_PAIR = 480
 
 _SAME, _SAME_AS_THEOREM = 0.91, 1.25
 _OTHER_JOB, _SAME_PARAGRAPH = 0.35, 0.35
@@ -62,24 +62,28 @@ class Extractor:
         return ranked
 
     def extract(self, ranked: Ranked, wanted: Wanted, preferences: ReportPreferences) -> Claims:
-        chosen: dict[Judged, ExtractedSection] = {}
-        first_merits: dict[ExtractedSection, float] = {}
+        # For each chosen sentence, its section and the sentence at which its quote starts.
+        chosen: dict[Judged, tuple[ExtractedSection, Judged]] = {}
+        shown: list[Judged] = []
         for section in self._turns(wanted):
-            merits = {one: self.merits.of(one, section, chosen) for one in ranked[section]}
-            least = section.least_merit(first_merits.get(section), preferences)
-            worthy = (one for one in merits if merits[one] >= least)
-            if best := next(self.unsaid(worthy, list(chosen)), None):
-                chosen[best] = section
-                first_merits.setdefault(section, merits[best])
+            is_first = all(section is not other for other, _ in chosen.values())
+            least = section.least_merit(is_first, preferences)
+            worthy = (o for o in ranked[section] if self.merits.of(o, section, shown) >= least)
+            if best := next(self.unsaid(worthy, shown), None):
+                start = self._start(best, section, shown)
+                chosen[best] = section, start
+                shown += dict.fromkeys([start, best])
 
-        used = set(chosen)
         claims: Claims = {}
         for one in sorted(chosen, key=self.candidates.index):
-            claim = self._claim(one, chosen[one], used)
-            if preferences.evidence == "more" and (support := self._support(one, used)):
-                used.add(support)
-                claim = claim.replace(evidence=(*claim.evidence, self.evidence(support)))
-            claims[chosen[one].name] = (*claims.get(chosen[one].name, ()), claim)
+            section, start = chosen[one]
+            quotes = [evidence(self.document, start.sentence, one.sentence)]
+            if preferences.evidence == "more" and (support := self._support(one, shown)):
+                shown.append(support)
+                quotes.append(self.evidence(support))
+            text = as_opening(quotes[0].quote) if section is SUMMARY else quotes[0].quote
+            claim = Claim(text=text, evidence=tuple(quotes))
+            claims[section.name] = (*claims.get(section.name, ()), claim)
         return claims
 
     def evidence_on(self, topic: str, quoted: Sequence[Evidence]) -> tuple[Evidence, ...]:
@@ -132,20 +136,16 @@ class Extractor:
         finding = abstract[best_sentence(self.document.title, _texts(abstract))]
         return finding if finding in results else results[0]
 
-    def _claim(self, one: Judged, section: ExtractedSection, used: set[Judged]) -> Claim:
-        """A sentence that leans on the one before brings it along, which adds it to `used`."""
-        first, before = one, self.merits.before.get(one)
+    def _start(self, one: Judged, section: ExtractedSection, shown: Sequence[Judged]) -> Judged:
+        """A sentence that leans on the one before brings it along, if the two are not too long."""
+        before = self.merits.before.get(one)
         needs_more = (refers_back if section is SUMMARY else leans)(one.sentence.text)
-        is_free = (
-            before and before not in used and len("".join(_texts([before, one]))) <= _LONGEST_PAIR
-        )
-        if before and needs_more and is_free:
-            used.add(first := before)
-        quote = evidence(self.document, first.sentence, one.sentence)
-        text = as_opening(quote.quote) if section is SUMMARY else quote.quote
-        return Claim(text=text, evidence=(quote,))
+        if not (before and needs_more) or before in shown:
+            return one
+        is_short = one.sentence.end - before.sentence.start <= _LONGEST_PAIR
+        return before if is_short or section is SUMMARY else one
 
-    def _support(self, claim: Judged, used: set[Judged]) -> Judged | None:
+    def _support(self, claim: Judged, shown: Sequence[Judged]) -> Judged | None:
         """Where another paragraph of the body goes into the same matter."""
         shared = {
             other: cosine(claim.words, other.words) * ease
@@ -153,7 +153,7 @@ class Extractor:
             if other.sentence.paragraph not in (None, claim.sentence.paragraph)
         }
         related = (one for one in _best(shared) if _RELATED_WORDS < shared[one] < _SAME_WORDS)
-        return next((one for one in related if one not in used), None)
+        return next((one for one in related if one not in shown), None)
 
 
 def _best(merits: Mapping[Judged, float]) -> list[Judged]:

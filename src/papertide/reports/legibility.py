@@ -10,6 +10,7 @@ _FEWEST_WORDS, _MOST_CHARACTERS = 6, 900
 _EASY_LENGTH, _EASY_FORMULAS = 330, 0.3
 _PLAIN_WORD = re.compile(r"[(“\"]?[^\W\d_][\w’'/-]*[,.;:)”\"]*")
 _FEWEST_PLAIN_WORDS = 0.5
+_PREMISES = ("Let ", "Suppose ", "Assume ")
 _MEASUREMENT = re.compile(r"\d\$? ?(?:\\?%|×|\\times|±|\\pm)|(?:\b[a-z]+ |= ?|\$)\d+\.\d")
 
 _PAPER = "paper|work|study|article|letter|note|review|survey|report|thesis|manuscript|trial"
@@ -23,7 +24,7 @@ _SUBJECT_WORDS = 5
 _BEFORE_WE = re.compile(
     rf"(?:To|In|For|With|Through|\w+(?:ed|ing))\b[^$]{{0,150}}?, (?=we |this (?:{_PAPER}) )"
 )
-_SELF_REFERENCE = re.compile(rf"(?:In|With) (?:this|the present) (?i:{_PAPER}),? \w")
+_SELF_REFERENCE = re.compile(rf"(?:In|With) (?:this|the present) (?i:{_PAPER})\b")
 
 
 def legibility(sentence: PaperSentence) -> float:
@@ -36,7 +37,7 @@ def legibility(sentence: PaperSentence) -> float:
     if THEOREM.match(text):  # It is long and full of formulas by nature.
         return 1 if is_finished(text) else 0
     formulas = 1 - len(sentence.prose) / len(text)
-    if is_signpost(text):
+    if is_signpost(text) or text.startswith(_PREMISES):
         return 0.1
     is_whole = (is_finished(text) or text.endswith((";", "?"))) and not words[0].islower()
     return (

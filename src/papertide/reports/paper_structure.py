@@ -24,6 +24,8 @@ Role = Literal[
     "appendix",
     "aside",
 ]
+FRAME: tuple[Role, ...] = ("abstract", "introduction", "conclusion")
+"""The parts in which authors sum up their own work."""
 
 # The first that matches a heading wins.
 _ROLE_HEADINGS: dict[Role, str] = {
@@ -56,8 +58,17 @@ THEOREM = re.compile(
 )
 
 _BULLET = re.compile(r"(?:[•∙·*–—-]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]) +")
+_RUN_IN = re.compile(
+    r"(?i:context|background|objective|aim|purpose|method|result|finding|conclusion)"
+    r"[sS]?:? (?=[A-Z])"
+)
+_FEWEST_RUN_INS = 3
 _LONGEST_THEOREM = 700
 _CONTRIBUTIONS = re.compile(r"\bcontributions?\b.*(?::|(?:follows|following|below|fold)\.)$", re.I)
+_LIMITATIONS = re.compile(
+    r"(?i)\b(?:several|some|a few|a number of|two|three|certain|following|not without) (?:\w+ )?"
+    r"(?:limitations|caveats)\b[^:]{0,90}[.:]$"
+)
 _SECTION = re.compile(
     r"(?:\b(?i:sections?|sect?s?\.|appendix|chapter) |§ ?)(?:\d|[A-Z]+\b)"
     r"|\b(?:organi[sz]|structur)ed as\b"
@@ -139,7 +150,7 @@ def mentions_by_paragraph(document: Document, kind: str) -> Iterator[tuple[int, 
 def sentences_of(document: Document) -> list[PaperSentence]:
     found = [
         PaperSentence(document.abstract[start:end], None, start, place, "abstract")
-        for place, (start, end) in enumerate(spans(document.abstract))
+        for place, (start, end) in enumerate(_abstract_spans(document.abstract))
     ]
     roles = paragraph_roles(document)
     for position, paragraph in enumerate(document.paragraphs):
@@ -189,6 +200,19 @@ def listed_contributions(sentences: Sequence[PaperSentence]) -> list[PaperSenten
     return items[:_MOST_ITEMS]
 
 
+def conceded(sentences: Sequence[PaperSentence]) -> list[PaperSentence]:
+    """What stands under a heading on limitations, or follows "There are some limitations"."""
+    return [
+        one
+        for before, one in pairwise(sentences)
+        if not _LIMITATIONS.search(one.text)
+        and (
+            one.role == "limitations"
+            or (before.role in ("conclusion", "body") and _LIMITATIONS.search(before.text))
+        )
+    ]
+
+
 def own_theorems(sentences: Sequence[PaperSentence]) -> list[PaperSentence]:
     """Those of the introduction whose headings credit nobody else."""
     stated = ((one, THEOREM.match(one.text)) for one in sentences if one.role == "introduction")
@@ -216,6 +240,15 @@ def evidence(
     quote = passage(document, first.paragraph)[first.start : (last or first).end]
     section = None if first.paragraph is None else document.paragraphs[first.paragraph].section
     return Evidence(quote=quote, paragraph=first.paragraph, section=section_name(document, section))
+
+
+def _abstract_spans(text: str) -> list[tuple[int, int]]:
+    """Without the run-in headings of a structured abstract."""
+    found = list(spans(text))
+    headings = {start: match.end() for start, _ in found if (match := _RUN_IN.match(text, start))}
+    if len(headings) < _FEWEST_RUN_INS:
+        return found
+    return [(headings.get(start, start), end) for start, end in found]
 
 
 def _cited(sentence: PaperSentence) -> list[Mention]:

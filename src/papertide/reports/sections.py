@@ -8,8 +8,6 @@ from papertide.reports.paper_structure import Role
 
 _MORE_FOR_FOCUS = 2
 _PER_WISH = 0.25
-_AS_GOOD = 0.9
-"""Where a paper's wording is unusual all merits are low, so it is enough to be near the first."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,16 +31,11 @@ class ExtractedSection:
         count = self.counts[("short", "standard", "long").index(preferences.length)]
         return count + _MORE_FOR_FOCUS if self.focus == preferences.focus else count
 
-    def least_merit(self, first: float | None, preferences: ReportPreferences) -> float:
-        """What its next sentence needs. `first` is the merit of its first, if it has one.
-
-        A reader who wants a long report, or more of this section, accepts weaker sentences.
-        """
-        least, further = self.least_merits
-        if first is None:
-            return least
+    def least_merit(self, is_first: bool, preferences: ReportPreferences) -> float:
+        """A reader who wants a long report, or more of this section, accepts weaker sentences."""
+        first, further = self.least_merits
         wishes = (self.focus == preferences.focus) + (preferences.length == "long")
-        return max(min(further, max(first * _AS_GOOD, further / 2)) * _PER_WISH**wishes, least)
+        return first if is_first else max(further * _PER_WISH**wishes, first)
 
 
 SUMMARY = ExtractedSection(
@@ -56,8 +49,8 @@ BACKGROUND = ExtractedSection(
     "research_background",
     asks_for="the problem, and what was missing before",
     counts=(1, 2, 4),
-    jobs={"background": 0.5, "gap": 1},
-    least_merits=(0.08, 0.8),
+    jobs={"background": 0.35, "gap": 1},
+    least_merits=(0.12, 0.85),
     focus="background",
     home_role="introduction",
 )
@@ -66,14 +59,14 @@ CONTRIBUTIONS = ExtractedSection(
     asks_for="what is new",
     counts=(1, 3, 4),
     jobs={"aim": 1, "result": 0.4},
-    least_merits=(0.1, 0.6),
+    least_merits=(0.3, 0.6),
 )
 METHOD = ExtractedSection(
     "core_method",
     asks_for="how it is done",
     counts=(1, 3, 5),
-    jobs={"method": 1, "aim": 0.4},
-    least_merits=(0.1, 0.68),
+    jobs={"method": 1, "aim": 0.5},
+    least_merits=(0.1, 0.6),
     focus="method",
     home_role="method",
 )
@@ -82,7 +75,7 @@ RESULTS = ExtractedSection(
     asks_for="what was found, with its numbers",
     counts=(2, 4, 6),
     jobs={"result": 1},
-    least_merits=(0.08, 0.45),
+    least_merits=(0.12, 0.5),
     focus="results",
     home_role="results",
 )
@@ -91,7 +84,7 @@ LIMITATIONS = ExtractedSection(
     asks_for="only the limits of this work that its authors admit",
     counts=(1, 2, 4),
     jobs={"limitation": 1},
-    least_merits=(0.35, 0.4),  # No limitation is better than a doubtful one.
+    least_merits=(0.32, 0.53),  # No limitation is better than a doubtful one.
     focus="limitations",
     home_role="limitations",
 )

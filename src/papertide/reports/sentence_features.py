@@ -34,16 +34,18 @@ _USUAL_CLUES = 45
 def wording(text: str) -> Features:
     """Its words and their pairs, scaled so that a long sentence is no surer than a short one.
 
-    The first words, and those after "we", count apart, since they tell most.
+    The first words, and those after "we", count apart, since they tell most. A formula is left
+    out unless it holds a number, because few of the labelled sentences have any.
     """
-    text = FORMULA.sub(lambda one: " 0.0 " if _QUANTITY.search(one[0]) else " MATH ", text)
+    text = FORMULA.sub(lambda one: " 0.0 " if _QUANTITY.search(one[0]) else " ", text)
     said = [
         ("0.0" if "." in token else "0") if token[0].isdigit() else token
         for token in _TOKEN.findall(_CITATION.sub(" CITE ", text).lower())
     ]
     clues = {*said, *(f"{first} {second}" for first, second in pairwise(["^", *said, "$"]))}
     features = dict.fromkeys(sorted(clues), (_USUAL_CLUES / (len(clues) + 10)) ** 0.5)
-    features |= {f"^^ {word}": 1.0 for word in said[:4]}
+    start = 3 if said[:2] == ["in", "this"] else 0
+    features |= {f"^^ {word}": 1.0 for word in said[start : start + 4]}
     own = next((at for at, word in enumerate(said) if word in ("we", "our")), None)
     if own is None:
         return features | {"(impersonal)": 1.0}
