@@ -31,7 +31,7 @@ def comparison_row(
     model: LanguageModel | None,
 ) -> tuple[ComparisonRow, list[str]]:
     """The row, with a further cell for each question; and what went wrong with the model."""
-    report = write_report(paper, document, _SHORT, embeddings, model)
+    report = write_report(paper, document, _SHORT, embeddings, model, every_section=True)
     passages, notes = paper_passages(paper, document), list(report.notes)
     text = document or Document("pdf", abstract=paper.abstract)
     data = [evidence(text, sentence) for sentence in filter(None, [data_sentence(text)])]

@@ -80,7 +80,10 @@ class EpisodeWriter:
             context = ReportContext(method.profile, method.papers)
         else:
             context = ReportContext(first_profile(method.brief, embeddings))
-        written = (write_report(paper, None, context, embeddings, self.model) for paper in papers)
+        written = (
+            write_report(paper, None, context, embeddings, self.model, every_section=True)
+            for paper in papers
+        )
         return [_published(report, episode) for report in written]
 
     def spent(self) -> Tokens:
