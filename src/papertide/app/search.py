@@ -35,6 +35,7 @@ T = TypeVar("T")
 
 INDEX_FILE = "cache/search.db"
 MOST_RESULTS, MOST_PAGES = 200, 1_000
+_LONGEST_QUERY = 1_000
 
 
 def search(
@@ -52,6 +53,10 @@ def search(
     _check_limit(limit)
     if not 1 <= page <= MOST_PAGES:
         raise InputError(f"The page must be from 1 to {MOST_PAGES:,}.")
+    if len(typed) > _LONGEST_QUERY:
+        raise InputError(
+            f"A query can have {_LONGEST_QUERY:,} characters; this has {len(typed):,}."
+        )
     query, author = read_query(typed), tidy(scope.author)
     if not query.terms and (paragraphs or not author):
         raise InputError("Type some words to search for.")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from anyascii import anyascii
 
-from papertide.core.errors import InputError
 from papertide.core.records.paper import arxiv_id, doi, forum_id
 from papertide.core.text import fold, tidy
 from papertide.nlp.markup import without_markup
@@ -15,7 +14,6 @@ from papertide.nlp.vocabulary import rarity, topics_in
 
 ET_AL = re.compile(r"\bet\.? ?al\b\.?", re.IGNORECASE)
 
-_LONGEST_QUERY = 1_000
 _MOST_TERMS = 32
 _QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
 _TERM = re.compile(rf"{WORD.pattern}(?:[-.]{WORD.pattern})*")
@@ -52,10 +50,6 @@ class Query:
 
 def read_query(typed: str) -> Query:
     """Only double quotes mean anything; all else is text."""
-    if len(typed) > _LONGEST_QUERY:
-        raise InputError(
-            f"A query can have {_LONGEST_QUERY:,} characters; this has {len(typed):,}."
-        )
     text = unicodedata.normalize("NFKC", tidy(typed))
     terms, required = [], []
     for place, part in enumerate(_QUOTED.split(text)):
@@ -84,9 +78,8 @@ def in_plain_letters(text: str) -> list[str]:
     """As it is typed without its own letters: "Łukasz" as "lukasz", "Müller" also as "mueller"."""
     lower = unicodedata.normalize("NFC", text.lower())
     forms = lower, lower.translate(_AS_DIGRAPHS)
-    return list(
-        dict.fromkeys(_LATIN_LETTER.sub(lambda it: anyascii(it[0]), form) for form in forms)
-    )
+    plain = (_LATIN_LETTER.sub(lambda letter: anyascii(letter[0]), form) for form in forms)
+    return list(dict.fromkeys(plain))
 
 
 def _id_in(word: str) -> str | None:
