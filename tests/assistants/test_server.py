@@ -159,6 +159,11 @@ def test_errors_reach_the_model_in_words(connect, reader, tool, arguments, words
     assert words in connect().error(tool, **arguments)
 
 
+def test_a_list_may_come_as_one_item_or_as_a_json_string(connect, library):
+    call, id = connect(), on("codes", 0)[0].id
+    assert call("papers", papers=id) == call("papers", papers=json.dumps([id]))
+
+
 def test_a_crash_tells_nothing_of_itself_and_the_server_goes_on(connect, reader, monkeypatch):
     monkeypatch.setattr(Library, "search", lambda *_, **__: {}[SECRET])
     call = connect()

@@ -13,7 +13,7 @@ from papertide.core.records.profile import state_in_words
 from papertide.core.text import shortened
 from papertide.frontends.mcp.replies import ToolReply, paged
 from papertide.frontends.mcp.session import AssistantSession
-from papertide.frontends.mcp.tool import AssistantTool, SomePapers, Start
+from papertide.frontends.mcp.tool import ONE_OR_MORE, AssistantTool, SomePapers, Start
 
 Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2999, 12, 31))]
 
@@ -24,7 +24,7 @@ _PHRASES = 5
 class StoredDigestTool(AssistantTool):
     """The researcher's newest digest, or that of a day: new papers ranked for them, with reasons.
 
-    It shows what was made already, and looks for no newer papers.
+    It shows a digest that exists, and makes none.
     """
 
     date: Day | None = None
@@ -129,7 +129,7 @@ class UndoTool(AssistantTool):
     changes = is_final = True
     fetches = False
 
-    events: Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(max_length=20)] = ()
+    events: Annotated[tuple[int, ...], Field(max_length=20), ONE_OR_MORE] = ()
     """The `events` of that call's reply."""
 
     def run(self, session: AssistantSession) -> ToolReply:

@@ -1,16 +1,27 @@
 """What every tool is: its arguments as fields, and its docstring as what the model is told."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar
 
 from mcp import types
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_core import from_json
 
 from papertide.core.text import tidy
 from papertide.frontends.mcp.replies import ToolReply
 from papertide.frontends.mcp.session import AssistantSession
 
-ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+
+def _as_list(given: Any) -> Any:
+    """Models give one item without its list, and some clients send a list as a JSON string."""
+    if isinstance(given, str) and given.startswith("["):
+        with suppress(ValueError):
+            return from_json(given)
+    return [given] if isinstance(given, str | int) else given
+
+
+ONE_OR_MORE = BeforeValidator(_as_list)
 
 PaperName = Annotated[str, Field(max_length=500)]
 OnePaper = Annotated[PaperName, Field(description="An id from a reply, an arXiv id or a DOI.")]
