@@ -1,6 +1,6 @@
 """How often a description gets the alerts that its field needs.
 
-python scripts/measure/outlets.py
+python scripts/measure/alerts.py
 
 The descriptions and their labels are model-written. Those of `descriptions.jsonl` are labelled by
 their categories. No service is asked.
