@@ -5,7 +5,7 @@
 
 from dataclasses import dataclass
 
-from papertide.app.library import Library
+from papertide.app.library import Library, home_of
 from papertide.core.records.graph import PAPERS
 from papertide.core.records.graph_results import Trend
 from papertide.core.records.kinds import KINDS
@@ -27,7 +27,8 @@ class FirstTrend:
 
 class GraphCounts:
     def __init__(self, library: Library) -> None:
-        self._database, self._progress = library._home.database, library._home.progress
+        home = home_of(library)
+        self._database, self._progress = home.database, home.progress
 
     def rows(self, *tables: str) -> dict[str, int]:
         with self._database.reading() as connection:
