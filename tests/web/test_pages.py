@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from threading import Event
 
@@ -60,6 +61,17 @@ def test_forms_work_without_a_script(reader, shown, client):
     failed = client.post("/do/feedback", data={"text": "qwfp"}, headers=headers)
     assert "Not understood" in parsed(failed).select_one(".notice.failure").text
     assert not parsed(client.page("/")).select(".notice")
+
+
+def test_every_form_of_an_action_names_its_reader():
+    templates, checked = templating.TEMPLATES, 0
+    for name in templates.list_templates():
+        source, *_ = templates.loader.get_source(templates, name)
+        for form in re.findall(r"(?s)<form .*?</form>", source):
+            if 'action="/do/' in form or ("action=" not in form and 'method="post"' in form):
+                assert "hidden(reader=context.name" in form, (name, form)
+                checked += 1
+    assert checked
 
 
 def test_empty_states_say_what_to_do(library, client):

@@ -10,7 +10,6 @@ from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
-from markupsafe import escape
 
 from papertide.app.library import Library, in_zotero
 from papertide.app.reader import Reader
@@ -30,7 +29,6 @@ _NOTICE_COOKIE = "papertide-notice"
 _STRANGER = "a stranger"
 _HOUR = 3600
 _YEAR = 365 * 24 * _HOUR
-_POSTING_FORM = re.compile(r'<form [^>]*method="post"[^>]*>')
 
 
 class NoReaderError(NotFoundError):
@@ -136,9 +134,7 @@ class RequestContext:
             notices=[*told.lines, *self._notices],
             **values,
         )
-        # Every form names its reader, since another tab may switch to someone else.
-        signature = f'<input type="hidden" name="reader" value="{escape(self.name)}">'
-        response = HTMLResponse(_POSTING_FORM.sub(lambda tag: tag[0] + signature, html), status)
+        response = HTMLResponse(html, status)
         is_in_background = self.request.headers.get("sec-fetch-mode", "navigate") != "navigate"
         if "reader" in self.request.query_params and self.name and not is_in_background:
             self.remember(response, READER_COOKIE, self.name)
