@@ -34,12 +34,21 @@ class Cost:
     notices: str
 
 
-def measure(home: Path, *arguments: object, seconds: int = 600, megabytes: int = 4_096) -> Cost:
-    """Run a `papertide` command offline, under these caps on each process."""
+def measure(
+    home: Path,
+    *arguments: object,
+    seconds: int = 600,
+    megabytes: int = 4_096,
+    online: dict[str, str] | None = None,
+) -> Cost:
+    """Run a `papertide` command under these caps on each process.
+
+    It is offline, unless `online` has the settings that point every service at a stand-in.
+    """
     command = [sys.executable, "-m", "papertide", *map(str, arguments)]
     ended = subprocess.run(
         [sys.executable, "-c", _PARENT, str(seconds), str(megabytes << 20), *command],
-        env=offline_in(home),
+        env=offline_in(home) | (online or {}),
         capture_output=True,
         text=True,
         check=True,
