@@ -1,4 +1,4 @@
-"""How time and memory grow at ten times the usual day, library, history and paper.
+"""How time and memory grow at ten times the usual day, history and paper.
 
     python scripts/measure/growth.py DAYS SOURCE [--model] [--only day]
 
@@ -23,7 +23,6 @@ from pathlib import Path
 from measuring import Cost, measure
 
 from papertide import Library, Paper
-from papertide.app.bibtex import to_bibtex
 from papertide.app.event_log import EventLog
 from papertide.core.records.digest import Coverage
 from papertide.core.records.events import Feedback
@@ -33,7 +32,7 @@ from papertide.store.papers import add_listed
 from papertide.store.readers import digest_inputs, put_digest
 
 ABOUT = "large language model agents, and world models for robotics"
-DAY, LIBRARY, HISTORY = 1_000, 300, 50
+DAY, HISTORY = 1_000, 50
 FIRST_DAY = dt.date(2020, 1, 1)
 SHOWN, PICKED = 20, 3
 BODY = re.compile(r"(?s)(\\section.*?)(?=\\begin\{thebib|\\bibliography\{|\\end\{document)")
@@ -61,15 +60,6 @@ def day(home: Path, material: Material, times: int) -> Jobs:
     yield "import", ("import", listing(home / "day.jsonl", material.papers[:size], size))
     with Library(home) as opened:
         opened.start(ABOUT)
-    yield "digest", ("digest",)
-
-
-def library(home: Path, material: Material, times: int) -> Jobs:
-    path = home / "library.bib"
-    path.write_text(to_bibtex(material.papers[: LIBRARY * times]), encoding="utf-8")
-    yield "init", ("init", "--library", path)
-    with Library(home) as opened:
-        opened.import_listings(listing(home / "day.jsonl", material.papers[-DAY:], DAY))
     yield "digest", ("digest",)
 
 
@@ -128,7 +118,7 @@ def main() -> None:
     parser.add_argument("days", type=Path)
     parser.add_argument("source", type=Path)
     parser.add_argument("--model", action="store_true")
-    parser.add_argument("--only", choices=("day", "library", "history", "paper"))
+    parser.add_argument("--only", choices=("day", "history", "paper"))
     options = parser.parse_args()
     os.environ |= {"PAPERTIDE_EMBEDDER_ENABLED": str(options.model), "PAPERTIDE_OFFLINE": "1"}
     batches = (batch for path in listing_files([options.days]) for batch in read_listing(path))
@@ -137,7 +127,7 @@ def main() -> None:
     source = (gzip.decompress(data) if options.source.suffix == ".gz" else data).decode("latin-1")
     start = min(costs(nothing, Material([], ""), 1)["readers"].seconds for _ in range(3))
     rows = {"starting": {"CPU seconds": start}}
-    for subject in (day, library, history, paper):
+    for subject in (day, history, paper):
         if options.only in (None, subject.__name__):
             usual, tenfold = (costs(subject, Material(papers, source), times) for times in (1, 10))
             for job in usual:

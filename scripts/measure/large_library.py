@@ -13,7 +13,6 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
@@ -24,26 +23,28 @@ from papertide.app.bibtex import to_bibtex
 from papertide.frontends.cli.common import print_table
 from papertide.sources.listings import listing_files, read_listing
 
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+
+from zotero_server import as_item, serving
+
 Steps = Iterator[tuple[str, Cost]]
 
 
-def from_file(home: Path, papers: list[Paper], days: list[Path]) -> Steps:
+def from_file(home: Path, papers: list[Paper], later: Path) -> Steps:
     (path := home / "library.bib").write_text(to_bibtex(papers), encoding="utf-8")
     yield "init", measure(home, "init", "--library", path)
     yield "first digest", measure(home, "digest")
     yield "the rest, by daily", measure(home, "daily")
     with Library(home) as library:
-        library.import_listings(days[-1])
+        library.import_listings(later)
     yield "a later digest", measure(home, "digest")
 
 
-def from_zotero(home: Path, papers: list[Paper], _days: list[Path]) -> Steps:
-    sys.path.append(str(Path(__file__).parents[2] / "tests"))
-    stand_in = import_module("zotero_server")
-    with stand_in.serving() as server:
+def from_zotero(home: Path, papers: list[Paper], _later: Path) -> Steps:
+    with serving() as server:
         for place, paper in enumerate(papers):
             added = dt.date(2026, 1, 1) - dt.timedelta(days=place // 3)
-            server.add(stand_in.as_item(paper, added))
+            server.add(as_item(paper, added))
 
         def run(*arguments: str) -> Cost:
             return measure(home, "zotero", *arguments, online=server.loopback.environment())
@@ -70,7 +71,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 with Library(folder) as library:
                     library.import_listings(files[-2])
-                for step, cost in way(Path(folder), papers[:size], files):
+                for step, cost in way(Path(folder), papers[:size], files[-1]):
                     assert cost.status == 0, cost.notices
                     row = rows.setdefault(f"{way.__name__.replace('_', ' ')}: {step}", {})
                     row[f"CPU seconds, {size:,}"] = cost.seconds

@@ -65,6 +65,15 @@ def test_selected_papers_go_there_once_with_their_reports(server, zotero, reader
     assert new not in reader.reading_list()
 
 
+def test_either_store_keeps_the_link(store_url, server, zotero, reader, library):
+    server.add({"itemType": "manuscript", "title": "A draft on eels"})
+    select(reader, on("codes", 0)[:1])
+    zotero.choose(send_to="Inbox")
+    assert (len(zotero.sync().writes), zotero.status().papers) == (1, 8)
+    library.upkeep.delete_reader("default")
+    assert library.search('"draft on eels"') == []
+
+
 def test_many_papers_go_in_batches_and_a_refused_one_sinks_none(
     server, zotero, reader, monkeypatch
 ):

@@ -185,7 +185,7 @@ class _Run:
             self.problems.append(tidy(f"{subject}: {cause}" if subject else cause)[:1_000])
 
     def read_zotero(self) -> None:
-        with self.step("Zotero"):
+        with self.step():
             if holdings.syncs_with_zotero(self.log):
                 self._has_zotero = app.zotero.syncing.before_digest(self.log)
         # Kept back, or the digest would say that papers could not be fetched.
@@ -193,7 +193,7 @@ class _Run:
 
     def finish_library(self) -> None:
         self.problems += self._zotero_problems
-        with self.step("Zotero"):
+        with self.step():
             if self._has_zotero:
                 app.zotero.syncing.after_digest(self.log)
         with self.step("Your library"):

@@ -58,7 +58,7 @@ def _read_changes(session: Session, since: int) -> None:
         if len(versions) <= 1:
             break
     else:
-        raise ServiceError("The library kept changing while it was read; try again later.")
+        raise ServiceError("The Zotero library keeps changing; try again later.")
     if not versions:
         return
     collections = read_collections(session.api.collections())

@@ -21,12 +21,13 @@ Way = Literal["reading", "writing"]
 
 NOT_CONNECTED = "Zotero is not connected. Start with `papertide zotero connect`."
 _WAIT_FOR_LOCK = 5
+_HURRY = {"timeout": 20, "attempts": 2}
 
 
 class Session:
-    def __init__(self, log: EventLog, saved: SavedLink) -> None:
+    def __init__(self, log: EventLog, saved: SavedLink, *, is_hurried: bool) -> None:
         self.log, self.home, self.reader_id = log, log.home, log.reader_id
-        self.link, self.api = saved.link, api_for(log.home, saved)
+        self.link, self.api = saved.link, api_for(log.home, saved, is_hurried=is_hurried)
 
     @contextmanager
     def saving(self, **changes: Any) -> Iterator[Connection]:
@@ -53,9 +54,10 @@ class Session:
 
 
 @contextmanager
-def opened(log: EventLog) -> Iterator[Session]:
+def opened(log: EventLog, *, is_hurried: bool = False) -> Iterator[Session]:
+    """A session that a digest waits for `is_hurried`, and gives up sooner."""
     with alone(log):
-        session = Session(log, required_link(log))
+        session = Session(log, required_link(log), is_hurried=is_hurried)
         with closing(session.api):
             try:
                 yield session
@@ -90,10 +92,14 @@ def required_link(log: EventLog) -> SavedLink:
     raise NotFoundError(NOT_CONNECTED)
 
 
-def api_for(home: Home, saved: SavedLink) -> ZoteroApi:
-    link = saved.link
+def api_for(home: Home, saved: SavedLink, *, is_hurried: bool = False) -> ZoteroApi:
+    link, settings = saved.link, home.settings
+    if is_hurried:
+        limits = {name: min(getattr(settings.sources, name), most) for name, most in _HURRY.items()}
+        sources = settings.sources.model_copy(update=limits)
+        settings = settings.model_copy(update={"sources": sources})
     wait = (link.quiet_until - home.now()).total_seconds() if link.quiet_until else 0
-    return ZoteroApi(home.settings, link.library, saved.key, is_local=link.is_local, quiet_for=wait)
+    return ZoteroApi(settings, link.library, saved.key, is_local=link.is_local, quiet_for=wait)
 
 
 def forget_items(connection: Connection, reader_id: int) -> None:

@@ -31,7 +31,7 @@ def finish(session: Session, *, may_ask: bool) -> ZoteroSync:
 def before_digest(log: EventLog) -> bool:
     """False if Zotero is closed, which it may well be."""
     try:
-        with opened(log) as session:
+        with opened(log, is_hurried=True) as session:
             learn(session)
     except ZoteroClosedError as error:
         log.home.progress.notice(f"{error} Its changes will be read next time.")

@@ -120,8 +120,9 @@ def _show_status(found: "core.records.zotero.ZoteroStatus", as_json: bool) -> No
     synced = f"{found.synced_at:%Y-%m-%d %H:%M}" if found.synced_at else "never"
     show(f"Connected to {found.library}. Last read: {synced}.", found.papers_in_words)
     if found.collections:
+        none = "none. `papertide zotero choose --interest NAME` makes a collection one."
         show(f"Collections: {'; '.join(found.collections)}")
-        show(f"Interests: {'; '.join(found.interests) or 'none; choose some with --interest'}")
+        show(f"Interests: {'; '.join(found.interests) or none}")
     if not found.send_to:
         show("Nothing is written to Zotero. `papertide zotero choose --send-to NAME` turns it on.")
     else:

@@ -234,7 +234,7 @@ class ZoteroApi:
             start += len(found)
             total = _number(reply, "total-results", start)
             if total > _MOST_OBJECTS:
-                raise ServiceError(f"The library has more than {_MOST_OBJECTS:,} items.")
+                raise ServiceError(f"The Zotero library has more than {_MOST_OBJECTS:,} items.")
             objects = [one for one in found if isinstance(one, dict)]
             yield ZoteroPage(objects, _number(reply, "last-modified-version", 0), total)
             if not found or start >= total:
@@ -272,7 +272,7 @@ class ZoteroApi:
     def _refusal(self, reply: HttpReply, *, is_write: bool) -> ServiceError:
         match reply.status:
             case HTTPStatus.PRECONDITION_FAILED:
-                return ChangedMeanwhileError("The library keeps changing; try again later.")
+                return ChangedMeanwhileError("The Zotero library keeps changing; try again later.")
             case HTTPStatus.UNAUTHORIZED if self._is_local:
                 return NeedsConsentError("Zotero did not take the permission that it gave.")
             case HTTPStatus.FORBIDDEN if not self._is_local:
