@@ -117,6 +117,7 @@ def test_a_report_on_an_abstract_is_short():
         ({"title": "Waves in shallow seas", "text": "A. Lee. Waves in shallow seas."}, "Waves in"),
         ({"text": "Lee, A. 2020, ApJ, 12, 34"}, "Lee, A. 2020, ApJ, 12"),
         ({"title": "van Dam", "text": "A. Lee, B. van Dam. On tides. 2020."}, "A. Lee, B. van"),
+        ({"title": "Reed, B., Fenn, C.", "text": "Lee, A., Reed, B., Fenn, C. 2020"}, "Lee, A."),
         ({"title": "MNRAS, submitted", "text": "Lee, A. 2020, MNRAS, submitted"}, None),
         ({"text": "Lee, A. 2020, ApJ"}, None),
         ({"title": "See the online appendix for details", "authors": (), "year": None}, None),

@@ -15,6 +15,8 @@ _MOST_WORKS = 3
 _LONGEST_ENTRY = 200
 _TITLE_WORD = re.compile(r"\W*[^\W\d_][\w’'/–-]*\W*")
 _FEWEST_TITLE_WORDS = 4
+_NO_TITLE = re.compile(r"^in |\bet al\b|\b[A-Z]\.,")
+"""The name of a volume, or more of the authors."""
 _UNPUBLISHED = re.compile(
     r"(?i)\b(?:submitted|unpublished|in prep(?:\.|aration|$)|(?:private|personal) comm)"
 )
@@ -57,8 +59,8 @@ def _name(reference: Reference) -> str:
     """What was taken for a short title is often part of a name or a journal: the entry is safer."""
     words = reference.title.split()
     plain = sum(bool(_TITLE_WORD.fullmatch(word)) for word in words)
-    is_title = plain >= max(_FEWEST_TITLE_WORDS, 0.7 * len(words)) and words[0] != "in"
-    if is_title or not reference.text:
+    is_title = plain >= max(_FEWEST_TITLE_WORDS, 0.7 * len(words))
+    if (is_title and not _NO_TITLE.search(reference.title)) or not reference.text:
         return reference.title.strip('"“”')
     return shorten(reference.text.replace("[?]", ""), _LONGEST_ENTRY, placeholder="…")
 
