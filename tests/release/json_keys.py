@@ -309,6 +309,7 @@ def _replays(run):
         Path("asked.jsonl"), asked | {"questions": [{"question": "Who?", "answers": [answer]}]}
     )
     run("bench questions", "asked.jsonl")
+    run("bench question-cost", "asked.jsonl --size 2")
     judged = {"query": "codes", "relevant": own[:1]}, {"paper": own[0], "relevant": {own[1]: 3}}
     save_lines(Path("judged.jsonl"), *judged)
     run("bench search", "judged.jsonl")

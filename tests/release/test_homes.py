@@ -32,6 +32,9 @@ def rows(home):
 
 def check_whole_and_usable(kept, home, folder):
     expected = json.loads((kept / "seen.json").read_text(encoding="utf-8"))
+    for item in expected.get("shelf", ()):
+        # Formats up to 0008 showed the digest's date. All these picks were made on the last day.
+        item["added"] = str(date(2))
     with opened(home) as library:
         assert missing(expected, seen(library, expected)) == []
         library.import_listings(write_days(folder / "days", [3]))

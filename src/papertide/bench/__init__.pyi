@@ -3,6 +3,7 @@ from . import formulas as formulas
 from . import jsonl as jsonl
 from . import methods as methods
 from . import plots as plots
+from . import question_cost as question_cost
 from . import question_sets as question_sets
 from . import questions as questions
 from . import related as related

@@ -157,25 +157,6 @@ def coldstart(
         bench.plots.plot_methods(plot, report["methods"], "loss", "Cold start: lower is better")
 
 
-def questions(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Papers of QASPER or of Evidence Inference.")
-    ],
-    as_json: JsonFlag = False,
-) -> None:
-    """Ask papers the questions that people asked, and compare with the passages they marked."""
-    papers = bench.question_sets.read_questions(file)
-    with app.home.open_default_home(PROGRESS) as home:
-        report = bench.questions.questions_report(
-            papers, home.embeddings, home.language_model, PROGRESS
-        )
-    if as_json:
-        show_json(report)
-    else:
-        print_table("Method", report["methods"])
-        show(f"{report['with_paragraphs']:,} of {report['questions']:,} have a marked paragraph.")
-
-
 def build(
     days: Days,
     out: Out,

@@ -20,6 +20,7 @@ from papertide.frontends.cli import (
     maintenance,
     papers,
     profile,
+    question_benchmark,
     report_benchmark,
     search_benchmark,
     serve,
@@ -176,7 +177,8 @@ group = _group(
 group.command()(benchmarks.replay)
 group.command()(benchmarks.drift)
 group.command()(benchmarks.coldstart)
-group.command()(benchmarks.questions)
+group.command()(question_benchmark.questions)
+group.command()(question_benchmark.question_cost)
 group.command()(formula_benchmark.formulas)
 group.command()(search_benchmark.search)
 group.command()(report_benchmark.reports)
