@@ -40,7 +40,12 @@ def load():
 
 def test_every_default_model_is_pinned():
     settings = Settings()
-    named = {MODEL, settings.embedder.multilingual, settings.tasks.encoder}
+    named = {
+        MODEL,
+        settings.embedder.multilingual,
+        settings.embedder.reranker,
+        settings.tasks.encoder,
+    }
     assert named | {settings.tasks.generator} <= REVISIONS.keys()
 
 

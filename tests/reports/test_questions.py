@@ -10,6 +10,8 @@ from sources.forum_replies import reply, submission
 
 from papertide import InputError, Library, Paper
 from papertide.app import full_text
+from papertide.core.config import EmbedderSettings
+from papertide.nlp.reranker import Reranker
 from papertide.reports.questions.answering import in_context
 
 TITLE = "Forecasting harbour tides with few gauges"
@@ -191,3 +193,13 @@ def test_the_benchmark_scores_marked_paragraphs(command, tmp_path):
         "wrongly_refused": 0,
     }
     assert scores["bm25"]["answer_f1"] == 0.5
+
+
+def test_the_reranker_prefers_the_passage_that_answers_and_is_spared_if_it_is_missing(
+    model, tmp_path
+):
+    question = "How large is the dataset?"
+    passages = ["Ships run aground when they guess.", DATASET]
+    other, answering = Reranker(EmbedderSettings().reranker).scores(question, passages)
+    assert answering > other + 3
+    assert Reranker(str(tmp_path)).scores(question, passages) is None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from papertide.app.home import Home
-from papertide.app.questions import checked_question, named_texts
+from papertide.app.questions import answer_models, checked_question, named_texts
 from papertide.core.errors import InputError
 from papertide.core.records.comparison import ComparisonTable
 from papertide.core.records.paper import Paper
@@ -24,9 +24,7 @@ def compare(
     texts, left_out = named_texts(home, papers)
     rows, notes = [], []
     for text in home.progress.track(texts, "Comparing papers", len(texts)):
-        row, faults = comparison_row(
-            text.paper, text.document, asked, home.embeddings, home.language_model
-        )
+        row, faults = comparison_row(text.paper, text.document, asked, answer_models(home))
         rows.append(row)
         notes += (*text.notes, *faults)
     return ComparisonTable(

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from papertide.core.http.client import Http
     from papertide.nlp.llm import LanguageModel
     from papertide.nlp.llm.chat import ChatModel
+    from papertide.nlp.reranker import Reranker
 
 DEFAULT_READER = "default"
 STORE_FILE = "papertide.db"
@@ -73,6 +74,7 @@ class Home:
         # Each is opened at its first use, and then serves all the views.
         self._http = cache(self._open_http)
         self._language_model = cache(partial(self.open_model, settings.llm.model))
+        self._reranker = cache(self._open_reranker)
         self.outcomes = Outcomes(path)
         with ExitStack() as stack:
             location = settings.store_url.get_secret_value() or path / STORE_FILE
@@ -132,6 +134,10 @@ class Home:
     @property
     def language_model(self) -> "LanguageModel | None":
         return self._language_model()
+
+    @property
+    def reranker(self) -> "Reranker | None":
+        return self._reranker()
 
     def open_model(self, name: str, *, cached: bool = True) -> "ChatModel | None":
         """A model at the endpoint of the `llm` settings, or None for no name."""
@@ -200,6 +206,13 @@ class Home:
             sources = settings.sources.model_copy(update=hurry)
             settings = settings.model_copy(update={"sources": sources})
         return self._resources.enter_context(Http(settings))
+
+    def _open_reranker(self) -> "Reranker | None":
+        from papertide.nlp.reranker import Reranker
+
+        chosen = self.settings.embedder
+        is_wanted = chosen.enabled and chosen.reranker
+        return Reranker(chosen.reranker, self.progress) if is_wanted else None
 
     def _count_embedding(self) -> None:
         """Afterwards, because texts may be embedded while the store is locked."""

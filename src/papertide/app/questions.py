@@ -15,7 +15,7 @@ from papertide.core.records.search import Scope
 from papertide.core.text import counted, tidy, words
 from papertide.graph.graph_view import GraphView
 from papertide.graph.linking import link_pending
-from papertide.reports.questions.answering import answer_from, in_context
+from papertide.reports.questions.answering import AnswerModels, answer_from, in_context
 from papertide.reports.questions.passages import PaperPassage, paper_passages
 from papertide.reports.questions.reviews import is_about_reviews, review_passages
 
@@ -45,10 +45,14 @@ def ask(
         if is_about_reviews(asked) and texts:
             notes.append("No reviews are stored, so only the papers themselves were read.")
         notes += (note for text in texts for note in text.notes)
-    answer = answer_from(asked, passages, home.embeddings, home.language_model, limit)
+    answer = answer_from(asked, passages, answer_models(home), limit)
     return answer.replace(
         abstract_only=abstract_only, notes=tuple(dict.fromkeys((*answer.notes, *notes)))
     )
+
+
+def answer_models(home: Home) -> AnswerModels:
+    return AnswerModels(home.embeddings, home.reranker, home.language_model)
 
 
 def checked_question(typed: str) -> str:

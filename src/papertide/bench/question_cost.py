@@ -17,7 +17,9 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.search import Scope
 from papertide.graph.graph import Graph
 
-_PAPERS_ASKED, _LIBRARY_QUESTIONS, _PASSAGES = 3, 6, 5
+_PAPERS_ASKED, _LIBRARY_QUESTIONS, _PASSAGES = 7, 6, 5
+_WARM_UP = "What is this about?"
+"""The first question of all also loads the models, so it is not timed."""
 
 
 def cost_report(home: Home, papers: Sequence[QuestionedPaper], size: int) -> dict[str, float]:
@@ -26,7 +28,8 @@ def cost_report(home: Home, papers: Sequence[QuestionedPaper], size: int) -> dic
     texts = [each.questions[0].text for each in asked[:_LIBRARY_QUESTIONS]]
     first = second = 0.0
     with _library(home, asked, _PAPERS_ASKED) as (small, stored):
-        for paper, each in zip(stored, cycle(asked), strict=False):
+        _seconds(small, _WARM_UP, stored[:1], Scope())
+        for paper, each in zip(stored[1:], islice(cycle(asked), 1, None), strict=False):
             first += _seconds(small, each.questions[0].text, [paper], Scope())
             second += _seconds(small, each.questions[-1].text + " And why?", [paper], Scope())
     seconds = []
@@ -34,6 +37,7 @@ def cost_report(home: Home, papers: Sequence[QuestionedPaper], size: int) -> dic
         with _library(home, papers, count) as (library, stored):
             search.index(library, embed=bool(library.embeddings.model))
             scope = Scope(frozenset(paper.id for paper in stored))
+            _seconds(library, _WARM_UP, [], scope)
             seconds.append(sum(_seconds(library, text, [], scope) for text in texts))
     return {"second_to_first": ratio(second, first), "large_to_small": ratio(*seconds[::-1])}
 
@@ -53,7 +57,6 @@ def _library(
         for number, each in enumerate(chosen):
             stored.append(replace(each.paper, id=f"text-{number}"))
             graph.add(stored[-1], each.document)
-        passing.embeddings.vectors(["Loading the model is no part of a question."])
         yield passing, stored
 
 

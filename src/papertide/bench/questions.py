@@ -11,8 +11,7 @@ from papertide.bench.measures import mean, ratio
 from papertide.bench.question_sets import LabelledQuestion, QuestionedPaper
 from papertide.core.progress import Progress
 from papertide.nlp.embedding import Embeddings
-from papertide.nlp.llm import LanguageModel
-from papertide.reports.questions.answering import answer_from
+from papertide.reports.questions.answering import AnswerModels, answer_from
 from papertide.reports.questions.features import Asked, word_measures
 from papertide.reports.questions.passages import PaperPassage, paper_passages
 
@@ -23,15 +22,14 @@ _Outcome = tuple[LabelledQuestion, list[int | None], str | None]
 
 def questions_report(
     papers: Sequence[QuestionedPaper],
-    embeddings: Embeddings,
-    model: LanguageModel | None,
+    models: AnswerModels,
     progress: Progress,
 ) -> dict[str, Any]:
     outcomes: dict[str, list[_Outcome]] = {}
     for each in progress.track(papers, "Asking papers", len(papers)):
         passages = paper_passages(each.paper, each.document)
         for question in each.questions if passages else ():
-            for name, outcome in _outcomes(question, passages, embeddings, model):
+            for name, outcome in _outcomes(question, passages, models):
                 outcomes.setdefault(name, []).append(outcome)
     asked = [question for each in papers for question in each.questions]
     return {
@@ -54,12 +52,16 @@ def answer_f1(given: str | None, wanted: str | None) -> float:
 def _outcomes(
     question: LabelledQuestion,
     passages: list[PaperPassage],
-    embeddings: Embeddings,
-    model: LanguageModel | None,
+    models: AnswerModels,
 ) -> Iterator[tuple[str, _Outcome]]:
     asked = Asked(question.text)
-    for name, models in (("papertide", (embeddings, model)), ("words-alone", (Embeddings(), None))):
-        answer = answer_from(asked, passages, *models, _SHOWN)
+    methods = {
+        "papertide": models,
+        "no-reranker": AnswerModels(models.embeddings),
+        "words-alone": AnswerModels(Embeddings()),
+    }
+    for name, chosen in methods.items():
+        answer = answer_from(asked, passages, chosen, _SHOWN)
         yield name, (question, [one.paragraph for one in answer.evidence], answer.answer)
     body = [passage for passage in passages if passage.kind == "paragraph"] or passages
     scores = word_measures(asked, [passage.text for passage in body])["bm25"]

@@ -94,6 +94,11 @@ class EmbedderSettings(_Section):
         description="The model for descriptions in other languages, or a folder with its files. "
         "Empty uses none.",
     )
+    reranker: str = Field(
+        default="cross-encoder/ms-marco-MiniLM-L6-v2",
+        description="The model that orders the best passages of an answer, or a folder with its "
+        "files. Empty uses none.",
+    )
 
 
 class LanguageModelSettings(_Section):

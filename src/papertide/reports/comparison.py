@@ -8,12 +8,10 @@ from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, ReportPreferences
 from papertide.core.records.report import Claim
-from papertide.nlp.embedding import Embeddings
-from papertide.nlp.llm import LanguageModel
 from papertide.reports.build import ReportContext, write_report
 from papertide.reports.data_sentence import data_sentence
 from papertide.reports.paper_structure import evidence
-from papertide.reports.questions.answering import answer_from
+from papertide.reports.questions.answering import AnswerModels, answer_from
 from papertide.reports.questions.features import Asked
 from papertide.reports.questions.passages import PaperPassage, paper_passages
 
@@ -27,10 +25,10 @@ def comparison_row(
     paper: Paper,
     document: Document | None,
     questions: Sequence[str],
-    embeddings: Embeddings,
-    model: LanguageModel | None,
+    models: AnswerModels,
 ) -> tuple[ComparisonRow, list[str]]:
     """The row, with a further cell for each question; and what went wrong with the model."""
+    embeddings, _, model = models
     report = write_report(paper, document, _SHORT, embeddings, model, every_section=True)
     passages, notes = paper_passages(paper, document), list(report.notes)
     text = document or Document("pdf", abstract=paper.abstract)
@@ -43,7 +41,7 @@ def comparison_row(
         report.claims.get("limitations", ()),
     )
     answers = [
-        answer_from(Asked(question), passages, embeddings, model, _PASSAGES_FOR_MODEL)
+        answer_from(Asked(question), passages, models, _PASSAGES_FOR_MODEL)
         for question in questions
     ]
     notes += (note for answer in answers for note in answer.notes)

@@ -25,7 +25,7 @@ def questions(file: Questioned, as_json: JsonFlag = False) -> None:
     papers = bench.question_sets.read_questions(file)
     with app.home.open_default_home(PROGRESS) as home:
         report = bench.questions.questions_report(
-            papers, home.embeddings, home.language_model, PROGRESS
+            papers, app.questions.answer_models(home), PROGRESS
         )
     if as_json:
         show_json(report)

@@ -128,8 +128,9 @@ class _PassageSearch:
         words = np.array([shares.get(row, 0) for row in texts]) / max(shares.values(), default=1)
         scores = _WORDS_SHARE * words + (1 - _WORDS_SHARE) * meaning
         is_near = np.minimum(meaning, theirs @ draft) >= _LEAST_COSINE
-        rows = list(texts)
-        return {rows[at]: float(scores[at]) for at in np.argsort(-scores) if is_near[at]}
+        best = np.argsort(-scores, kind="stable")
+        best = best[is_near[best]]
+        return dict(zip(np.array(list(texts))[best].tolist(), scores[best].tolist(), strict=True))
 
     def _shares_of_words(self, passage: str) -> dict[int, float]:
         """By row, how much of the passage's weight the papers hold that hold the most of it."""

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from papertide.nlp.embedding import Embeddings
+from papertide.nlp.reranker import Reranker
 from papertide.reports.questions import features
 from papertide.reports.questions.features import Asked, Measures, Numbers
 from papertide.reports.questions.passages import PaperPassage
@@ -23,6 +24,7 @@ MOST_EMBEDDED = 100
 """All of an ordinary paper, so that a second question on it embeds nothing but itself."""
 _ABSTRACT_HANDICAP = 2.0
 """An abstract touches on every question, but it is the body that answers."""
+_MOST_RERANKED, _CLOSE_BEHIND, _RERANKER_WEIGHT = 6, 1.5, 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,19 @@ def rank_passages(
     if meaning:
         signs["cosine"] = float(meaning["cosine"][order[:3]].max())
     return Ranked([chosen[place] for place in order], scores[order], signs)
+
+
+def reranked(asked: Asked, ranked: Ranked, reranker: Reranker) -> Ranked:
+    """A slower model has its say on the passages that are close behind the best."""
+    contest = ranked.scores[:_MOST_RERANKED]
+    count = int((contest > contest[0] - _CLOSE_BEHIND).sum())
+    texts = [passage.with_heading for passage in ranked.passages[:count]]
+    if count < 2 or (said := reranker.scores(asked.in_full, texts)) is None:
+        return ranked
+    scores = ranked.scores.copy()
+    scores[:count] += _RERANKER_WEIGHT * (np.array(said) - min(said))
+    order = np.argsort(-scores, kind="stable")
+    return Ranked([ranked.passages[place] for place in order], scores[order], ranked.signs)
 
 
 def is_answered(ranked: Ranked) -> bool:
