@@ -2,6 +2,7 @@ import datetime as dt
 import gzip
 import json
 import re
+from functools import partial
 
 import pytest
 from loopback import Loopback, Reply
@@ -10,6 +11,10 @@ from web.conftest import Client
 from world import date, on, write_days
 
 from papertide import Library
+from papertide.app.event_log import event_logs
+from papertide.app.fetch import fetch
+from papertide.app.maintenance import live
+from papertide.app.reader import log_of
 from papertide.app.subscriptions import own_authors
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.digest import CITING, digest_note
@@ -130,7 +135,7 @@ def test_the_welcome_page_asks_which_author_the_reader_is(scene, monkeypatch):
     assert scene.catalogue.spent == 11
 
 
-def test_each_citing_paper_is_told_once_for_one_request_a_day(scene, monkeypatch):
+def test_each_citing_paper_is_told_once_for_one_request_a_day(scene, monkeypatch, store_url):
     monkeypatch.setenv("PAPERTIDE_DIGEST_OPENALEX", "never")
     scene.start()
     scene.cite("Insuring harbours against storms", doi="10.1234/far")
@@ -243,3 +248,32 @@ def test_a_real_author_is_described_by_places_and_topics(scene, real_data):
         [author] = library.find_authors(ORCID)
     assert len(author.institutions) == len(author.topics) == 3
     assert author.works
+
+
+def test_an_alerts_papers_bring_their_references_at_no_further_cost(scene, monkeypatch):
+    monkeypatch.setenv("PAPERTIDE_DIGEST_OPENALEX", "never")
+    classics = [scene.catalogue.add_work(f"Classic {n}", "1990-01-01") for n in range(3)]
+    topic = scene.catalogue.add("topics", "Codes")
+    add = partial(scene.catalogue.add_work, abstract=ABSTRACT, topics=[topic], cites=classics)
+    scene.own["referenced_works"] = [work["id"] for work in classics]
+    add("Decoding a surface code by matching", date(0), doi="10.1234/alike")
+    scene.start()
+    with scene.open() as library:
+        reader = library.reader()
+        fetch(log_of(reader).home, [f"topic:{short(topic)}"])
+        assert "shares 3 references" in reader.digest().entries[0].why
+
+
+def test_doctor_asks_for_a_citation_only_where_digests_do(scene):
+    def said():
+        with scene.open() as library:
+            home = library._home
+            findings = live.try_all(home, event_logs(home))
+            return [one.state for one in findings if "famous" in one.text]
+
+    assert said() == []
+    scene.start()
+    assert said() == ["fault"]
+    scene.own = scene.catalogue.add_work("Nucleic acids", "1953-04-25", doi="10.1038/171737a0")
+    scene.cite("A sequel")
+    assert said() == ["ok"]

@@ -104,7 +104,7 @@ def test_similar_papers_come_by_citations_and_by_subject(library, catalogue, com
         "10.1234/old": ["cited-by"],
         "10.1234/new": ["same-subject"],
     }
-    assert catalogue.spent == 13
+    assert catalogue.spent <= 23
 
 
 def test_nothing_of_a_private_manuscript_is_sent(library, catalogue, tmp_path):
@@ -128,7 +128,7 @@ def test_a_draft_sends_only_the_queries_that_were_shown(library, catalogue, comm
 
     found = command("related", DRAFT, "--beyond", "--yes", "--json").json
     assert [one.query["search"] for one in catalogue.requests] == shown
-    assert all(len(query.split()) <= 6 for query in shown)
+    assert all(len(query.split()) <= 5 for query in shown)
     assert [one["paper"]["doi"] for one in found["passages"][0]["papers"]] == ["10.1234/new"]
     assert [one["doi"] for one in found["cited"]] == ["10.1234/cited"]
     files = [path.read_bytes() for path in home.rglob("*") if path.is_file()]

@@ -22,6 +22,7 @@ from papertide.store import papers, privacy
 
 _PROPOSED = 25
 """By each way of being related, and by each query of a draft. All of them are embedded."""
+_FEW = 10
 _MOST_QUERIES, _LONGEST_QUERY = 20, 200
 _STANDING = {"is_retracted": "false"}
 
@@ -63,7 +64,7 @@ def similar(home: Home, typed: str, scope: Scope, limit: int) -> list[Related]:
     proposed: Mapping[Relation | None, list[Paper]] = {
         Relation("cites", "cites it"): _papers_on(home, citing(client, works, _PROPOSED)),
         Relation("cited-by", "cited by it"): _papers_on(home, cited_by(client, works, _PROPOSED)),
-        None: _papers_on(home, client.works(_STANDING, search=topics, most=_PROPOSED)),
+        None: _on_topics(home, client, topics),
     }
     links: dict[str, list[Relation]] = {}
     for relation, found in proposed.items():
@@ -94,6 +95,15 @@ def papers_for(home: Home, typed: Sequence[str], scope: Scope) -> list[Paper]:
             home.progress.notice(f"{error} It answered only {done} of {len(queries)} queries.")
             break
     return list(_each_once(found))
+
+
+def _on_topics(home: Home, client: OpenAlex, topics: str) -> list[Paper]:
+    """If few papers have all the topics, the first will do."""
+    found: list[Paper] = []
+    for query in dict.fromkeys([topics, topics.partition(", ")[0]]):
+        if len(found) < _FEW:
+            found += _papers_on(home, client.works(_STANDING, search=query, most=_PROPOSED))
+    return found
 
 
 def _check_unlimited(scope: Scope) -> None:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 
 from papertide.app.home import Home
+from papertide.app.subscriptions import own_authors
 from papertide.core.errors import ServiceError
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
@@ -35,7 +36,7 @@ def fetch_links(home: Home, profile: Profile, best: Sequence[Paper], day: dt.dat
                 links = [work.links(paper.id) for paper, work in found]
                 catalogue.put_links(connection, links, home.now().date())
             has_learned |= bool(found)
-        if has_learned:
+        if has_learned and not own_authors(profile):  # Else their citations must work too.
             note_success(home)
     except ServiceError as error:
         note_failure(home, error)
@@ -43,8 +44,10 @@ def fetch_links(home: Home, profile: Profile, best: Sequence[Paper], day: dt.dat
 
 
 def note_failure(home: Home, error: ServiceError) -> None:
-    home.progress.notice(f"{error} The digest goes on without its latest citations.")
-    home.outcomes.put("service", OUTCOME, Outcome(problem=str(error), since=home.now().date()))
+    outcome = Outcome(problem=str(error), since=home.now().date())
+    if home.outcomes.get("service", OUTCOME) != outcome:  # One digest may meet it twice.
+        home.progress.notice(f"{error} The digest goes on without its latest citations.")
+    home.outcomes.put("service", OUTCOME, outcome)
 
 
 def note_success(home: Home) -> None:

@@ -8,7 +8,7 @@ from papertide.nlp.subjects import subjects_of, unlike
 from papertide.nlp.terms import WORD
 from papertide.nlp.vocabulary import rarity
 
-_MOST_TOPICS, _MOST_WORDS, _ENOUGH_WORDS = 3, 6, 4
+_MOST_TOPICS, _MOST_WORDS, _ENOUGH_WORDS = 3, 5, 3
 """A catalogue finds only what has every word, so more would find less."""
 _LONGEST_TEXT = 5_000
 _LONGEST_PHRASE = 3
