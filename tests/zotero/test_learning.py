@@ -105,6 +105,20 @@ def test_a_collection_takes_the_place_of_the_subject_that_was_found_in_it(server
     assert by_direction(reader) == {"Chapter 2": ids(on("codes", 10))}
 
 
+def test_a_collection_is_followed_by_its_subject_and_not_by_its_name(server, library):
+    mine = server.add_collection("Secret grant")
+    for place in ("Flanders", "Tuscany", "Castile", "Saxony"):
+        item = {"itemType": "journalArticle", "publicationTitle": "Past Times"}
+        server.add(item | {"title": f"Medieval guilds and urban politics in {place}"}, mine)
+    library.zotero().connect(KEY, interests=["Secret grant"])
+    profile = library.reader().profile()
+    assert [direction.name for direction in profile.directions] == ["Secret grant"]
+    assert profile.subscriptions
+    assert "secret" not in repr([profile.subscriptions, server.loopback.requests]).lower().replace(
+        KEY.lower(), ""
+    )
+
+
 def test_an_unchanged_library_costs_one_request(server, zotero, reader, library):
     zotero.choose(send_to="Inbox")
     server.loopback.requests.clear()

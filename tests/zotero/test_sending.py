@@ -35,6 +35,7 @@ def titled(server, paper):
 
 @pytest.mark.parametrize("server", ["web", "local 10"], indirect=True)
 def test_selected_papers_go_there_once_with_their_reports(server, zotero, reader):
+    reader.digest(date(0))
     new, had, trashed = on("codes", 0)[:3]
     shelf = server.add_collection("Shelf")
     own = server.add(as_item(had) | {"tags": [{"tag": "mine"}]}, shelf)

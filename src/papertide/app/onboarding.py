@@ -19,7 +19,7 @@ from papertide.core.files import read_text, typed_path
 from papertide.core.records.base import Record, first_fault
 from papertide.core.records.digest import Entry
 from papertide.core.records.paper import Paper, has_public_id
-from papertide.core.records.profile import Profile
+from papertide.core.records.profile import Direction, Profile
 from papertide.core.records.subscription import Subscription, each_once
 from papertide.core.rows import parse_user_json
 from papertide.core.text import counted, tidy
@@ -95,11 +95,10 @@ def first_profile(
     # Embedded now, so that the first digest is as quick as any other.
     home.embeddings.vectors([paper.text for paper in home.papers(profile.paper_ids()).values()])
     fields = [field for one in sources if one.interests for field in one.interests.fields]
-    outlets = {} if categories else outlets_of(profile.directions, fields, home.embeddings)
-    listed = [one for one, outlet in outlets.items() if outlet != "journals" or one.categories]
-    followed = categories or suggest_categories(listed, home.embeddings, fields)
     journals = catalogues.journals_found(home, inputs.journals)
-    alerts = catalogues.proposed(home, outlets, fields)
+    followed, alerts = (
+        (categories, []) if categories else to_follow(home, profile.directions, fields)
+    )
     if not (followed or feeds or journals or alerts):
         home.progress.notice(
             "No category fits this, so nothing will be fetched. `papertide categories` lists them; "
@@ -113,6 +112,16 @@ def first_profile(
         authors=own_papers.without_selves(profile.authors, selves),
     )
     return profile, rest
+
+
+def to_follow(
+    home: Home, directions: Sequence[Direction], fields: Sequence[str] = ()
+) -> tuple[list[str], list[Subscription]]:
+    """The categories and the alerts that bring papers on these directions."""
+    outlets = outlets_of(directions, fields, home.embeddings)
+    listed = [one for one, outlet in outlets.items() if outlet != "journals" or one.categories]
+    categories = suggest_categories(listed, home.embeddings, fields)
+    return categories, catalogues.proposed(home, outlets, fields)
 
 
 def added_to(home: Home, old: Profile, new: Profile) -> Profile:

@@ -16,7 +16,6 @@ from papertide.core.records.profile import BEGINNING, Direction, Pick, Profile
 from papertide.core.records.zotero import ZoteroItem, ZoteroLink, ZoteroSync
 from papertide.nlp.embedding import Affinity
 from papertide.recommend.learning.library import COLLECTION, with_library
-from papertide.recommend.profile.categories import suggest_categories
 from papertide.recommend.profile.coldstart import StartSource
 from papertide.recommend.profile.items import directions_called
 from papertide.recommend.profile.naming import describe_directions
@@ -136,7 +135,7 @@ def _change(
     count = max(FIRST_SEEDS // max(len(names), 1), _FEWEST_SEEDS)
     interests: list[Direction] = []
     seeds: list[Pick] = []
-    for key, name in names.items():
+    for key in names:
         rows = [row for row in changed if row.interest == key]
         first = list(map(seed, first_seeds(rows, count)))
         seeds += (pick for pick in first if pick.paper not in picked)
@@ -144,14 +143,17 @@ def _change(
             since = max(profile.active_days, default=BEGINNING)
             origins = ("your Zotero collection",)
             interests.append(
-                Direction(key=key, name=name, origins=origins, since=since, picks=tuple(first))
+                Direction(key=key, name=key, origins=origins, since=since, picks=tuple(first))
             )
+    # Named for their subjects at first, since "Chapter 2" does not say what to follow.
     described = _described(home, interests)
+    categories, alerts = onboarding.to_follow(home, described) if described else ([], [])
     picked |= {pick.paper for pick in seeds}
     return LibraryChange(
         picks=(*seeds, *picks),
-        interests=tuple(direction.replace(picks=()) for direction in described),
-        categories=tuple(suggest_categories(described, home.embeddings)),
+        interests=tuple(one.replace(name=names[one.key], picks=()) for one in described),
+        categories=tuple(categories),
+        alerts=tuple(alerts),
         filed=_filed(changed, picked, profile),
     )
 

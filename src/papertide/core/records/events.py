@@ -10,6 +10,7 @@ from pydantic import Field
 from papertide.core.records.base import Record, Text
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Direction, Pick, Profile
+from papertide.core.records.subscription import Subscription
 
 Action = Literal["set", "remove", "rename", "confirm", "dismiss"]
 Part = Literal[
@@ -93,7 +94,8 @@ class LibraryChange(Record):
     interests: tuple[Direction, ...] = ()
     """New directions, which stand for collections."""
     categories: tuple[Text, ...] = ()
-    """To be followed for their sake."""
+    alerts: tuple[Subscription, ...] = ()
+    """With the categories, what is to be followed for their sake."""
     filed: dict[str, str] = Field(default_factory=dict)
     """The key of such a direction, for its collection's papers; empty for those that left it."""
     ended: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ import numpy as np
 
 from papertide.core.records.events import LibraryChange
 from papertide.core.records.profile import Direction, Pick, Profile, by_weight
+from papertide.core.records.subscription import each_once
 from papertide.nlp.embedding import Affinity
 from papertide.recommend.learning.picks import CENTRAL
 
@@ -24,7 +25,11 @@ def with_library(profile: Profile, change: LibraryChange, affinity: Affinity) ->
     """
     kept = (one for one in (*profile.directions, *change.interests) if one.key not in change.ended)
     followed = dict.fromkeys((*profile.categories, *change.categories))
-    profile = profile.replace(directions=by_weight(kept), categories=tuple(followed))
+    profile = profile.replace(
+        directions=by_weight(kept),
+        categories=tuple(followed),
+        subscriptions=each_once((*profile.subscriptions, *change.alerts)),
+    )
     keys = {direction.key for direction in profile.directions}
     rejected = {passed.paper for passed in profile.rejected}
     held = {pick.paper: pick for pick in profile.picks()}
