@@ -6,7 +6,7 @@ from dataclasses import replace
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.errors import InputError, ServiceError
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.search import Hit, Related, Relation, Scope
 from papertide.core.text import tidy, title_key, words
 from papertide.graph.search.hits import hits_among
@@ -17,7 +17,6 @@ from papertide.nlp.terms import has_phrase
 from papertide.sources.openalex.citations import cited_by, citing, dois_of, with_dois, works_of
 from papertide.sources.openalex.client import OpenAlex, WorksPage
 from papertide.sources.openalex.records import ID_PREFIX, OpenAlexWork
-from papertide.sources.registry import can_look_up
 from papertide.store import papers, privacy
 
 _PROPOSED = 25
@@ -33,9 +32,8 @@ def search(home: Home, query: Query, scope: Scope, places: range, *, paragraphs:
         raise InputError("A search beyond the store takes words and dates, and no other limit.")
     client = _client(home)
     if ids := split_ids(query.text)[0]:
-        found = _papers_on(
-            home, with_dois(client, (name for id in ids for name in dois_of(Paper(id, ""))))
-        )
+        dois = [name for id in ids for name in dois_of(Paper(id, ""))]
+        found = _papers_on(home, with_dois(client, dois))
     else:
         dates = {"from_publication_date": scope.since, "to_publication_date": scope.until}
         filters = _STANDING | {name: str(day) for name, day in dates.items() if day}
@@ -119,13 +117,16 @@ def _client(home: Home) -> OpenAlex:
 
 
 def _papers_on(home: Home, pages: Iterable[WorksPage]) -> list[Paper]:
-    """Each under an id by which it can be read: the store's, its source's, or else OpenAlex's."""
+    """Each under an id by which it can be read: the store's, arXiv's, or else OpenAlex's.
+
+    A DOI would be looked up at Crossref, which lacks many of them, and many abstracts.
+    """
     pairs = [pair for page in pages for pair in page.scholarly]
     with home.database.reading() as connection:
         stored = papers.resolve(connection, (paper.id for _, paper in pairs))
 
     def readable_id(work: OpenAlexWork, paper: Paper) -> str:
-        return stored.get(paper.id) or (paper.id if can_look_up(paper.id) else ID_PREFIX + work.id)
+        return stored.get(paper.id) or arxiv_id(paper.id) or ID_PREFIX + work.id
 
     return [replace(paper, id=readable_id(work, paper)) for work, paper in pairs]
 
