@@ -5,7 +5,7 @@ import sys
 import pytest
 from world import date, on
 
-from papertide import InputError, NotFoundError
+from papertide import InputError, NotFoundError, Paper
 
 
 def test_a_paper_reaches_only_a_colleague_who_is_reachable(store_url, ada, bo, paper):
@@ -100,7 +100,9 @@ def test_the_journal_club(store_url, ada, bo):
     assert [one.date for one in others] == [None, None]
 
 
-def test_a_manuscript_is_neither_shared_nor_a_pick(ada, bo, manuscript):
+def test_a_manuscript_is_neither_shared_nor_a_pick(mornings, ada, bo, manuscript):
+    mornings.library.graph.insert(entry := Paper("pt-0123456789ab", "In preparation"))
+    ada.judge(entry.id, "selected")
     for reader in (ada, bo):
         reader.lab.consent(reachable=True, picks=True)
     for attempt in (lambda id: ada.lab.send(id, "bo"), ada.lab.add):

@@ -8,10 +8,14 @@ from typing import get_args
 
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
-from papertide.core.records.events import Logged
 from papertide.core.records.lab import ClubPaper, Consent, LabPick, SentPaper
 from papertide.store import lab, privacy, readers
+from papertide.store.database import newest_change
 from papertide.store.lab import Share
+
+_Picks = Mapping[str, dt.datetime]
+_known_picks: dict[tuple[str, int], tuple[object, _Picks]] = {}
+"""By store and reader, so that a click on a page does not read every colleague's whole log."""
 
 
 class Sight:
@@ -25,7 +29,6 @@ class Sight:
                 kind: lab.consenting(connection, kind) for kind in get_args(Consent)
             }
             self._shares = lab.shares_seen_by(connection, reader_id)
-            self._private = privacy.private_ids(connection)
         self.name = self._names.get(reader_id, "")
 
     def consents_of(self, name: str) -> tuple[Consent, ...]:
@@ -71,24 +74,18 @@ class Sight:
         """First the papers with the most readers, and among those the latest."""
         times: dict[str, list[dt.datetime]] = defaultdict(list)
         for name in self._picks.keys() - but:
-            for paper, entry in self._picks[name].items():
-                if entry.at and entry.at > moment:
-                    times[paper].append(entry.at)
+            for paper, time in self._picks[name].items():
+                if time > moment:
+                    times[paper].append(time)
         names = {id: tuple(one for one in self.picked_by(id) if one not in but) for id in times}
         ids = sorted(times, key=lambda id: (len(names[id]), max(times[id]), id), reverse=True)
-        return [LabPick(paper, names[paper.id]) for paper in self._home.papers_in_order(ids)]
+        # A paper with no page of its own, as from a reader's BibTeX, may be unpublished.
+        published = (paper for paper in self._home.papers_in_order(ids) if paper.link)
+        return [LabPick(paper, names[paper.id]) for paper in published]
 
     @cached_property
-    def _picks(self) -> dict[str, Mapping[str, Logged]]:
-        """Each shown reading list, without manuscripts."""
-        return {
-            name: {
-                paper: entry
-                for paper, entry in EventLog(self._home, id).reading_list().items()
-                if paper not in self._private
-            }
-            for name, id in self._consenting["picks"].items()
-        }
+    def _picks(self) -> dict[str, _Picks]:
+        return {name: _picks_of(self._home, id) for name, id in self._consenting["picks"].items()}
 
     def _proposer(self, share: Share) -> str:
         name = self._names[share.sender_id]
@@ -108,6 +105,22 @@ class Sight:
             )
             for one in many
         }
+
+
+def _picks_of(home: Home, reader_id: int) -> _Picks:
+    """When each paper entered the reader's reading list. Manuscripts are left out."""
+    key = home.database.name, reader_id
+    with home.database.reading() as connection:
+        # A restore is a change of the store too.
+        state = newest_change(connection), readers.last_event(connection, reader_id)
+    known_state, picks = _known_picks.get(key, (None, {}))
+    if state != known_state:
+        listed = EventLog(home, reader_id).reading_list()
+        with home.database.reading() as connection:
+            private = privacy.private_ids(connection)
+        picks = {id: entry.at for id, entry in listed.items() if entry.at and id not in private}
+        _known_picks[key] = state, picks
+    return picks
 
 
 def _place_in_club(day: dt.date | None, today: dt.date) -> tuple[int, int]:

@@ -33,11 +33,13 @@ def lab(context: typer.Context, name: ReaderName = None, as_json: JsonFlag = Fal
 
 
 def allow(
-    what: Annotated[list[ConsentChoice], typer.Argument(help="One of the two, or both.")],
+    what: Annotated[
+        list[ConsentChoice], typer.Argument(metavar="CONSENTS", help="reachable, picks or both.")
+    ],
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Give a consent. Both are off until you do.
+    """Give a consent: reachable, picks or both. They are off until you do.
 
     With "reachable", colleagues can send you papers. With "picks", they and the weekly lab digest
     see which papers you selected or read, earlier ones too.
@@ -46,7 +48,10 @@ def allow(
 
 
 def withdraw(
-    what: Annotated[list[ConsentChoice] | None, typer.Argument(help="By default both.")] = None,
+    what: Annotated[
+        list[ConsentChoice] | None,
+        typer.Argument(metavar="CONSENTS", help="reachable or picks; by default both."),
+    ] = None,
     name: ReaderName = None,
     as_json: JsonFlag = False,
 ) -> None:
