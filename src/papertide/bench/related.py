@@ -8,7 +8,7 @@ import numpy as np
 from papertide.app import drafts, search
 from papertide.app.home import Home
 from papertide.bench.measures import mean
-from papertide.bench.search import Judged, at_the_top
+from papertide.bench.search import JudgedQuery, at_the_top
 from papertide.core.records.search import Scope
 from papertide.core.text import words
 from papertide.nlp.embedding import Embeddings
@@ -18,7 +18,7 @@ from papertide.store.search_index import Index, any_of, phrase, with_index
 _TOP = 10
 
 
-def related_report(home: Home, judged: Sequence[Judged]) -> dict[str, Any]:
+def related_report(home: Home, judged: Sequence[JudgedQuery]) -> dict[str, Any]:
     """Each passage is a draft of its own, so it has no help from the rest of its paper."""
     size = search.index(home, embed=bool(home.embeddings.model))
     asked = home.progress.track(judged, "Searching: bm25", len(judged))
@@ -43,7 +43,7 @@ def _by_related(home: Home, passage: str) -> list[str]:
     return [one.paper.id for each in found.passages for one in each.papers]
 
 
-def _by_bm25(index: Index, judged: Iterable[Judged]) -> list[list[str]]:
+def _by_bm25(index: Index, judged: Iterable[JudgedQuery]) -> list[list[str]]:
     """SQLite's own, on stems and without stop words. A word of the title counts three times."""
     everything, lists = index.numbers(), []
     for each in judged:

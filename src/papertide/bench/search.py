@@ -26,7 +26,7 @@ _SIMILAR_FROM = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class JudgedQuery:
     """A typed query, or else a paper, with the grades of the papers that it should find."""
 
     query: str
@@ -54,12 +54,12 @@ class _PaperRow(Row):
     sentences: tuple[str, ...] = ()
 
 
-def read_judged(path: Path) -> list[Judged]:
+def read_judged(path: Path) -> list[JudgedQuery]:
     found = []
     for row in read_records(path, _JudgedRow):
         grades = row.relevant if isinstance(row.relevant, dict) else dict.fromkeys(row.relevant, 1)
         if any(grades.values()):
-            found.append(Judged(row.query or row.claim, row.paper, grades))
+            found.append(JudgedQuery(row.query or row.claim, row.paper, grades))
     if not found:
         raise InputError(f"{path} has no query with a relevant paper.")
     return found
@@ -81,7 +81,7 @@ def home_with_corpus(home: Home, corpus: Path) -> Iterator[Home]:
         yield passing
 
 
-def search_report(home: Home, judged: Sequence[Judged]) -> dict[str, Any]:
+def search_report(home: Home, judged: Sequence[JudgedQuery]) -> dict[str, Any]:
     """Typed queries search the whole store, embedded. A paper ranks only those judged for it."""
     wanted = {id for each in judged for id in (each.paper, *each.grades) if id}
     if absent := sorted(wanted - home.papers(wanted).keys()):
@@ -102,12 +102,12 @@ def search_report(home: Home, judged: Sequence[Judged]) -> dict[str, Any]:
     return {"queries": len(judged), "papers": size.papers, "methods": methods}
 
 
-def _typed(home: Home, judged: Judged) -> dict[str, float]:
+def _typed(home: Home, judged: JudgedQuery) -> dict[str, float]:
     hits = search.search(home, judged.query, Scope(), _TOP, paragraphs=False)
     return at_the_top([hit.paper.id for hit in hits], judged.grades, least=1)
 
 
-def _similar(home: Home, judged: Judged) -> dict[str, float]:
+def _similar(home: Home, judged: JudgedQuery) -> dict[str, float]:
     """A paper that is not listed counts as missed."""
     grades = {id: grade for id, grade in judged.grades.items() if id != judged.paper}
     related = search.similar(home, judged.paper, Scope(frozenset(grades)), search.MOST_RESULTS)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from papertide.core.records.answer import Answer
-from papertide.core.records.comparison import ComparisonCell, ComparisonRow
+from papertide.core.records.comparison import ComparedPaper, ComparisonCell
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile, ReportPreferences
@@ -26,7 +26,7 @@ def comparison_row(
     document: Document | None,
     questions: Sequence[str],
     models: AnswerModels,
-) -> tuple[ComparisonRow, list[str]]:
+) -> tuple[ComparedPaper, list[str]]:
     """The row, with a further cell for each question; and what went wrong with the model."""
     embeddings, _, model = models
     report = write_report(paper, document, _SHORT, embeddings, model, every_section=True)
@@ -46,7 +46,7 @@ def comparison_row(
     ]
     notes += (note for answer in answers for note in answer.notes)
     cells = (*(_claimed(claims, passages) for claims in claimed), *map(_answered, answers))
-    return ComparisonRow(paper=paper, cells=cells, abstract_only=document is None), notes
+    return ComparedPaper(paper=paper, cells=cells, abstract_only=document is None), notes
 
 
 def _claimed(claims: Sequence[Claim], passages: Sequence[PaperPassage]) -> ComparisonCell | None:

@@ -14,7 +14,7 @@ class ComparisonCell(Record):
     """Whether a language model wrote the text. If not, it is the paper's own."""
 
 
-class ComparisonRow(Record):
+class ComparedPaper(Record):
     paper: Paper
     cells: tuple[ComparisonCell | None, ...]
     """One for each column. None where nothing was recognised, which the paper may still have."""
@@ -23,7 +23,7 @@ class ComparisonRow(Record):
 
 class ComparisonTable(Record):
     columns: tuple[str, ...]
-    rows: tuple[ComparisonRow, ...]
+    rows: tuple[ComparedPaper, ...]
     left_out: tuple[str, ...] = ()
     """For each paper that could not be read, why not."""
     notes: tuple[str, ...] = ()

@@ -14,15 +14,12 @@ from papertide.frontends.cli import (
     benchmarks,
     delivery,
     digests,
-    formula_benchmark,
     graph,
     lab,
     maintenance,
     papers,
     profile,
-    question_benchmark,
-    report_benchmark,
-    search_benchmark,
+    reading_benchmarks,
     serve,
     start,
     tasks,
@@ -177,12 +174,12 @@ group = _group(
 group.command()(benchmarks.replay)
 group.command()(benchmarks.drift)
 group.command()(benchmarks.coldstart)
-group.command()(question_benchmark.questions)
-group.command()(question_benchmark.question_cost)
-group.command()(formula_benchmark.formulas)
-group.command()(search_benchmark.search)
-group.command()(report_benchmark.reports)
-group.command()(search_benchmark.related)
+group.command()(reading_benchmarks.questions)
+group.command()(reading_benchmarks.question_cost)
+group.command()(reading_benchmarks.formulas)
+group.command()(reading_benchmarks.search)
+group.command()(reading_benchmarks.reports)
+group.command()(reading_benchmarks.related)
 group.command()(benchmarks.build)
 group.command()(benchmarks.run)
 group.command()(benchmarks.models)

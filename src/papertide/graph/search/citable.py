@@ -36,7 +36,7 @@ _BY_WORDS, _BY_VECTOR = 30, 15
 """How many papers each way proposes. Embedding them is most of the cost."""
 _LEAST_COSINE = 0.3
 """Of a paper to the passage, and to the whole draft."""
-_LEAST_SHARE_OF_WORDS = 0.2
+_LEAST_SHARE_OF_WORDS = 0.12
 """Without an embedder, a paper must hold this much of the passage's weight."""
 _LEAST_LIKENESS = 0.4
 """Where nothing else is known of a paper, on the scale of `similarity`."""

@@ -23,7 +23,7 @@ _UNLIKE = 0.35
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class QueryCoverage:
     """For each text. The shares are from 0 to 1, and rare words count for more."""
 
     whole: Numbers
@@ -35,7 +35,7 @@ class Coverage:
 
 def coverage(
     search: WordSearch, terms: Sequence[str], rows: Sequence[int], texts: Sequence[IndexedText]
-) -> Coverage:
+) -> QueryCoverage:
     term_of = {word: term for term in terms for word in _telling_words(term)}
     weights = np.array(list(map(search.weight, term_of)))
     weights /= weights.sum()
@@ -52,7 +52,7 @@ def coverage(
     telling = weights * np.log(most / (in_text.sum(axis=1) + 0.5)) / np.log(2 * most)
     with_title = telling @ np.maximum(said, said[:, titles].repeat(sizes, axis=1))
     alone = np.split(telling @ said, titles[1:])
-    return Coverage(
+    return QueryCoverage(
         weights @ in_text,
         np.maximum.reduceat(with_title, titles),
         [own[shares.argmax()] for own, shares in zip(parts, alone, strict=True)],

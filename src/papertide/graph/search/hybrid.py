@@ -17,7 +17,7 @@ from papertide.store.search_index import IndexedText, Rows, owner, owners, posit
 
 WEIGHTS = {"bm25": 7.7, "whole": 3.6, "together": 8.2, "cosine": 9.2, "best cosine": 5.5}
 WEIGHTS_OF_WORDS = {"bm25": 11.2, "whole": 5.3, "together": 15.2}
-"""For a search without an embedder. `scripts/fit/search.py` fits both."""
+"""For a search without an embedder. `scripts/fit/search_weights.py` fits both."""
 
 _BY_WORDS, _BY_VECTOR, _BY_RELATED_TERMS = 25, 60, 15
 """How many texts each way proposes. Embedding them is most of what a new search costs."""

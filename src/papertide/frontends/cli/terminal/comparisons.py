@@ -6,8 +6,8 @@ from rich.text import Text
 
 from papertide.core.records.comparison import (
     EMPTY_CELL,
+    ComparedPaper,
     ComparisonCell,
-    ComparisonRow,
     ComparisonTable,
 )
 from papertide.core.text import tidy
@@ -38,7 +38,7 @@ def show_comparison(table: ComparisonTable, form: str) -> None:
     show(*(Text(tidy(remark), "dim") for remark in table.remarks))
 
 
-def _title(row: ComparisonRow) -> Text:
+def _title(row: ComparedPaper) -> Text:
     return Text.assemble(readable(row.paper.title), (f"\n{tidy(row.paper.id)}", "dim"))
 
 

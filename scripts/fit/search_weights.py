@@ -1,6 +1,6 @@
 """Fit the weights of `papertide.graph.search.hybrid`, and print them.
 
-    python scripts/fit/search.py SCIFACT
+    python scripts/fit/search_weights.py SCIFACT
 
 SCIFACT is a folder with `corpus.jsonl.gz` and `train.jsonl.gz` (Wadden et al. 2020, CC BY 4.0).
 The home must hold the arXiv listings of 2 to 27 March 2026, on which three more kinds of query
@@ -23,7 +23,7 @@ from scipy.special import log_softmax
 from papertide.app import search
 from papertide.app.home import Home, open_default_home
 from papertide.bench.measures import ndcg
-from papertide.bench.search import Judged, home_with_corpus, read_judged
+from papertide.bench.search import JudgedQuery, home_with_corpus, read_judged
 from papertide.core.progress import SILENT
 from papertide.frontends.cli.common import print_table
 from papertide.graph.search import hybrid
@@ -66,14 +66,14 @@ def main() -> None:
         report(list(names), [each for each in examples if each.measures.keys() == names.keys()])
 
 
-def known_papers(home: Home) -> dict[str, list[Judged]]:
+def known_papers(home: Home) -> dict[str, list[JudgedQuery]]:
     chance, everyday = random.Random(0), read_judged(EVERYDAY)
     papers = home.papers_in_order(id for each in everyday for id in each.grades)
 
-    def drawn(id: str, text: str, count: int) -> Judged:
+    def drawn(id: str, text: str, count: int) -> JudgedQuery:
         words = [word for run in runs(text) for word in run if len(word) > 3]
         places = sorted(chance.sample(range(len(words)), min(count, len(words))))
-        return Judged(" ".join(words[place] for place in places), "", {id: 1})
+        return JudgedQuery(" ".join(words[place] for place in places), "", {id: 1})
 
     return {
         "Everyday": everyday,
@@ -82,7 +82,7 @@ def known_papers(home: Home) -> dict[str, list[Judged]]:
     }
 
 
-def measured(home: Home, kinds: dict[str, list[Judged]]) -> list[Example]:
+def measured(home: Home, kinds: dict[str, list[JudgedQuery]]) -> list[Example]:
     def examples(index: Index) -> Iterator[Example]:
         whole = SearchContext(home.database, index, home.embeddings, SILENT)
         for kind, each in ((kind, each) for kind, judged in kinds.items() for each in judged):
