@@ -64,6 +64,7 @@ def test_each_passage_gets_its_own_papers_and_each_paper_stands_once(library):
         f"{TIDES} (arXiv:2603.00002v2).",
         f"{TIDES}, [as shown](https://doi.org/10.5555/SURGE.7).",
         f"{TIDES} (Sato, 2026).",
+        f"{TIDES} (Sato, 2026; Okafor, 2026).\n\nReferences\n\nI. Okafor, “Ice on piers,” 2026.",
         f"{TIDES} [@sato2026storm; @okafor2026other].",
         rf"{TIDES} \citep{{Sato:2026}}.",
         f"{TIDES} [1].\r\n\r\nREFERENCES\r\n\r\n[1] P. Sato, Ocean Lett. 12, 345 (2027).",
@@ -78,6 +79,25 @@ def test_a_paper_that_the_draft_cites_in_any_way_is_not_offered(library, draft):
     found = library.related(draft)
     assert listed(found) == [[GAUGES.id]]
     assert [paper.id for paper in found.cited] == [SURGES.id]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        f"COAST\n{TIDES}.\n    {ROOFS}",
+        f"Coast\n{f'{TIDES}. ' * 3}\n{ROOFS}",
+        f"Coast\n\n{TIDES}.\n\n{ROOFS}\n\nAcknowledgements\n\n{TIDES}, and we thank them.",
+        f"# Coast\n\n{TIDES}.\n\n<!-- arXiv:2603.00002\n\n{TIDES}. -->\n\n{ROOFS}",
+    ],
+)
+def test_the_passages_are_the_paragraphs_that_a_reader_sees_and_that_may_cite(library, draft):
+    found = library.related(draft)
+    assert [one.place.title() for one in found.passages] == ["Coast, ¶1", "Coast, ¶2"]
+    assert (found.searched, found.cited) == (2, ())
+
+
+def test_a_passage_gets_no_worse_paper_because_its_best_stands_elsewhere(library):
+    assert len(library.related(f"{TIDES}.\n\n{TIDES} too.", limit=1).passages) == 1
 
 
 def test_the_draft_leaves_no_trace_in_the_home(with_model, tmp_path):

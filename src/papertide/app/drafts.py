@@ -16,7 +16,7 @@ from papertide.core.records.document import Document
 from papertide.core.records.draft import DraftPassage, RelatedWork, UncitedPaper
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Scope
-from papertide.core.text import words
+from papertide.core.text import FORMULA, words
 from papertide.graph.cited import CitedBy
 from papertide.graph.search.citable import Citable, citable_among
 from papertide.nlp.search_words import search_words
@@ -121,17 +121,27 @@ def _passages(draft: Document) -> list[PaperPassage]:
         raise InputError("The draft has no text.")
     if len(prose) > MOST_PASSAGES:
         raise InputError(f"A draft can have {MOST_PASSAGES:,} paragraphs; this has {len(prose):,}.")
-    return [one for one in prose if len(words(one.text)) >= _FEWEST_WORDS] or prose
+    return [one for one in prose if _may_cite(one)] or prose
+
+
+def _may_cite(passage: PaperPassage) -> bool:
+    """Thanks, proofs and outlines do not, and formulas name no subject."""
+    return passage.role != "aside" and len(words(FORMULA.sub(" ", passage.text))) >= _FEWEST_WORDS
 
 
 def _each_where_it_fits_best(
     found: Sequence[Sequence[Citable]], known: Mapping[str, Paper], limit: int
 ) -> list[list[Citable]]:
-    pairs = [(one, place) for place, fitting in enumerate(found) for one in fitting]
+    """A passage whose best papers stand under others is not filled up with worse ones."""
+    pairs = [
+        (one, place)
+        for place, fitting in enumerate(found)
+        for one in [one for one in fitting if one.paper.id not in known][:limit]
+    ]
     chosen: list[list[Citable]] = [[] for _ in found]
-    taken = set(known)
+    taken = set()
     for one, place in sorted(pairs, key=lambda pair: -pair[0].score):
-        if one.paper.id not in taken and len(chosen[place]) < limit:
+        if one.paper.id not in taken:
             taken.add(one.paper.id)
             chosen[place].append(one)
     return chosen
