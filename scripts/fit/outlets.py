@@ -41,7 +41,7 @@ def examples() -> Iterator[tuple[str, str | None]]:
 
 def main() -> None:
     labelled = {text: outlet for text, outlet in examples() if outlet}
-    labels = np.array([list(OUTLETS).index(outlet) for outlet in labelled.values()])
+    labels = np.array([OUTLETS.index(outlet) for outlet in labelled.values()])
     with open_default_embeddings(SILENT) as embeddings:
         vectors, model = embeddings.vectors(list(labelled)), embeddings.model
     assert vectors is not None, "The embedder is off."
