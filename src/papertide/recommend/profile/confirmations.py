@@ -62,8 +62,8 @@ def _of_item(before: Profile, edit: Edit) -> str:
     if edit.part in SUBSCRIBED:
         holder = before if edit.action == "remove" else apply_edit(before, edit)
         one = next(one for one in holder.subscriptions if one.key == edit.value)
-        verb = "Removed" if edit.action == "remove" else "Following"
-        return f"{verb} the {edit.part} “{one.name}” ({one.detail})"
+        done = "Removed" if edit.action == "remove" else "Following"
+        return f"{done} the {edit.part} “{one.name}” ({one.detail})"
     value = public_address(edit.value) if edit.part == "feed" else edit.value
     weight = 1.0 if edit.weight is None else edit.weight
     it = f"the {_NOUNS.get(edit.part, edit.part)} “{value}”"
