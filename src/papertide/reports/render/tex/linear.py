@@ -82,13 +82,14 @@ def _laid_out(element: Element, parts: list[str]) -> str:
             return "; ".join(row.strip().rstrip(",;") for row in parts if row.strip())
         case "mtr", _:
             return " ".join(parts)
-    line = ""
+    line, is_open = "", False
     for child, part in zip(element, parts, strict=True):
-        # A space keeps a fraction or an index apart from its neighbours.
-        follows_open = _OPEN_END.search(line[-_LONGEST_INDEX:]) and part[:1].isalnum()
-        line += (
-            f" {part}" if follows_open or (child.tag == "mfrac" and line[-1:].isalnum()) else part
-        )
+        # A space keeps a fraction or an index apart from its neighbours. A typed / or _ is neither.
+        if (is_open and part[:1].isalnum()) or (child.tag == "mfrac" and line[-1:].isalnum()):
+            line += " "
+        if part:
+            line += part
+            is_open = bool(len(child) and _OPEN_END.search(part[-_LONGEST_INDEX:]))
     return line
 
 
@@ -102,7 +103,8 @@ def _scripted(element: Element, base: str, *scripts: str) -> str:
 
 
 def _script(text: str, small: dict[str, str], sign: str) -> str:
-    text = text.strip()
+    # Authors make an index smaller by giving it to an empty one, as in c_{_{EHZ}}.
+    text = text.strip().removeprefix(sign)
     if small.keys() >= set(text):
         return "".join(small[character] for character in text)
     return sign + (text if text.isalnum() else _grouped(text))
