@@ -67,11 +67,12 @@ def read_labelled(path: Path) -> list[LabelledPaper]:
 
 def _paper(row: _PaperRow) -> LabelledPaper:
     units = row.units | {"limitation": [each.sentence for each in row.limitations]}
+    given: Sequence[_Sentence | str] = row.sentences
     sentences = [
         _Sentence(text=one, labels=tuple(unit for unit in units if place in units[unit]))
         if isinstance(one, str)
         else one
-        for place, one in enumerate(row.sentences)
+        for place, one in enumerate(given)
     ]
     prose = [one for one in sentences if _NOT_PROSE.isdisjoint(one.labels)]
     if row.sections:

@@ -68,7 +68,7 @@ def _of_item(before: Profile, edit: Edit) -> str:
     weight = 1.0 if edit.weight is None else edit.weight
     it = f"the {_NOUNS.get(edit.part, edit.part)} “{value}”"
     if edit.action == "remove":
-        verb = {"muted": "Unmuted", "report": "Reset the report's"}.get(edit.part)
+        verb = {"muted": "Unmuted", "report": "Reset the report's"}.get(edit.part, "")
         return f"{verb} “{value}”" if verb else f"Removed {it}"
     if edit.part == "must-read":
         return f"Always showing the {edit.detail} “{value}”"
