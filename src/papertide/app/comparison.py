@@ -22,7 +22,8 @@ def compare(
         raise InputError(f"A comparison can have {MOST_QUESTIONS} further questions.")
     asked = list(dict.fromkeys(map(checked_question, questions)))
     texts, left_out = named_texts(home, papers)
-    rows, notes = [], []
+    rows = []
+    notes: list[str] = []
     for text in home.progress.track(texts, "Comparing papers", len(texts)):
         row, faults = comparison_row(text.paper, text.document, asked, answer_models(home))
         rows.append(row)

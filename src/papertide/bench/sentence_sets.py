@@ -52,7 +52,7 @@ class _Limitation(Row):
 class _PaperRow(Row):
     id: str
     title: str = ""
-    sentences: list[_Sentence] | list[str]
+    sentences: list[_Sentence | str]
     sections: tuple[_Section, ...] = ()
     units: dict[str, list[int]] = {}  # noqa: RUF012
     limitations: tuple[_Limitation, ...] = ()

@@ -20,7 +20,7 @@ class CitedBy:
     def __init__(self, draft: Document) -> None:
         self._references = (*draft.references, Reference("", draft.title))
         self._ids = {id for one in draft.references for id in (one.arxiv_id, one.doi) if id}
-        texts = [one.text for one in (*draft.paragraphs, *draft.references)]
+        texts = [one.text for one in draft.paragraphs] + [one.text for one in draft.references]
         self._letters = title_key(" ".join(texts))
 
     def __contains__(self, paper: Paper) -> bool:

@@ -74,11 +74,13 @@ def judge(title: str, sentences: Sequence[PaperSentence]) -> list[Judged]:
 def chances(scores: Numbers) -> Numbers:
     """Each row adds up to 1."""
     odds: Numbers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def _logistic(scores: Numbers) -> Numbers:
-    return (1 + np.tanh(scores / 2)) / 2
+    chance: Numbers = (1 + np.tanh(scores / 2)) / 2
+    return chance
 
 
 @cache

@@ -143,7 +143,7 @@ class _PassageSearch:
             np.concatenate([rows for _, rows, _ in found]),
             np.concatenate([weight * worth for weight, _, worth in found]),
         )
-        held /= sum(weight * worth.max() for weight, _, worth in found)
+        held = held / sum(weight * worth.max() for weight, _, worth in found)
         best = np.argsort(-held, kind="stable")[:1_000]
         return {int(row): float(held[row]) for row in best if held[row]}
 
