@@ -19,7 +19,8 @@ class Share:
     """A paper for one colleague or, with no recipient, for the journal club."""
 
     id: int
-    sender_id: int
+    reader_id: int
+    """The one who sent or listed it."""
     recipient_id: int | None
     paper_id: str
     note: str
@@ -59,7 +60,7 @@ def shares_seen_by(connection: Connection, reader: int) -> list[Share]:
     own_state = (share_states.c.share_id == shares.c.id) & (share_states.c.reader_id == reader)
     query = select(shares, share_states.c.state).outerjoin_from(shares, share_states, own_state)
     recipient = shares.c.recipient_id
-    query = query.where(or_(recipient.is_(None), recipient == reader, shares.c.sender_id == reader))
+    query = query.where(or_(recipient.is_(None), recipient == reader, shares.c.reader_id == reader))
     return [
         Share(**row._asdict() | {"made_at": row.made_at.replace(tzinfo=dt.UTC)})
         for row in connection.execute(query.order_by(shares.c.id.desc()))
@@ -75,7 +76,7 @@ def add_share(
     now: dt.datetime,
     day: dt.date | None = None,
 ) -> None:
-    values = {"sender_id": sender, "recipient_id": recipient, "paper_id": paper, "note": note}
+    values = {"reader_id": sender, "recipient_id": recipient, "paper_id": paper, "note": note}
     added = insert(shares).values(**values, day=day, made_at=utc(now)).returning(shares.c.id)
     share = connection.execute(added).scalar_one()
     if recipient:

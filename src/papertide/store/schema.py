@@ -315,7 +315,7 @@ shares = Table(
     "shares",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("sender_id", ForeignKey("readers.id"), nullable=False),
+    Column("reader_id", ForeignKey("readers.id"), nullable=False),
     Column("recipient_id", ForeignKey("readers.id")),
     Column("paper_id", ForeignKey("papers.id"), nullable=False, index=True),
     Column("note", Text, nullable=False),

@@ -134,7 +134,7 @@ class Lab:
             if old is None:
                 lab.add_share(connection, self._id, None, found.id, note, self._home.now(), date)
                 return [f"Added {_title(found)} to the journal club"]
-            if old.sender_id != self._id:
+            if old.reader_id != self._id:
                 raise InputError(f"A colleague has put {_title(found)} on the list already.")
             if note in ("", old.note) and date in (None, old.day):
                 return [f"Nothing changed, since {_title(found)} is on the list already"]
@@ -154,7 +154,7 @@ class Lab:
         found = self._stored(paper)
         with self._changing(found) as (connection, shares):
             listed = _listed(shares, found)
-            if listed.sender_id != self._id:
+            if listed.reader_id != self._id:
                 raise InputError(f"Only the colleague who added {_title(found)} can remove it.")
             lab.remove_share(connection, listed.id)
         return [f"Removed {_title(found)} from the journal club"]

@@ -43,7 +43,7 @@ class Sight:
         return self._as_sent([one for one in self._shares if one.recipient_id == self._reader_id])
 
     def sent(self) -> dict[int, SentPaper]:
-        own = (one for one in self._shares if one.sender_id == self._reader_id)
+        own = (one for one in self._shares if one.reader_id == self._reader_id)
         return self._as_sent([one for one in own if one.recipient_id])
 
     def club(self) -> dict[int, ClubPaper]:
@@ -88,7 +88,7 @@ class Sight:
         return {name: _picks_of(self._home, id) for name, id in self._consenting["picks"].items()}
 
     def _proposer(self, share: Share) -> str:
-        name = self._names[share.sender_id]
+        name = self._names[share.reader_id]
         return name if name == self.name or self.consents_of(name) else ""
 
     def _as_sent(self, many: list[Share]) -> dict[int, SentPaper]:
@@ -97,7 +97,7 @@ class Sight:
         return {
             one.id: SentPaper(
                 papers[one.paper_id],
-                self._names[one.sender_id],
+                self._names[one.reader_id],
                 self._names[one.recipient_id or 0],
                 one.note,
                 one.made_at,

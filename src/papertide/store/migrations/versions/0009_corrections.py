@@ -151,7 +151,7 @@ def _add_lab() -> None:
     op.create_table(
         "shares",
         sa.Column("id", sa.Integer, primary_key=True),
-        sa.Column("sender_id", sa.Integer, sa.ForeignKey("readers.id"), nullable=False),
+        sa.Column("reader_id", sa.Integer, sa.ForeignKey("readers.id"), nullable=False),
         sa.Column("recipient_id", sa.Integer, sa.ForeignKey("readers.id")),
         sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id"), nullable=False, index=True),
         sa.Column("note", sa.Text, nullable=False),
