@@ -210,6 +210,7 @@ def _daily_loop(run):
     run("read")
     run("undo")
     run("read", PAPER)
+    run("read", f"{PAPER} {PAPER}v1")
     for command in ("list", "week", "stats", "index", "config"):
         run(command)
     run("config get", "digest.size")
@@ -356,6 +357,7 @@ def _zotero(run):
 
 def _upkeep(run):
     run("doctor")
+    run("remove-text", f"{PAPER}v1 --reader ada")
     run("readers")
     run("readers export", "bo bo.json")
     run("readers delete", "bo --yes")

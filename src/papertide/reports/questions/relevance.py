@@ -67,9 +67,7 @@ def rank_passages(
     weights = weights or _weights()
     measures = features.passage_measures(asked, passages)
     by_clues = weights.of_clues("passage", asked, list(map(features.passage_clues, passages)))
-    with_body = {passage.paper.id for passage in passages if passage.kind == "paragraph"}
-    is_summary = [one.kind == "abstract" and one.paper.id in with_body for one in passages]
-    by_clues -= _ABSTRACT_HANDICAP * np.array(is_summary)
+    by_clues -= _ABSTRACT_HANDICAP * _are_summaries(passages)
     scores = by_clues + weights.of_measures("words", measures)
     kept = np.argsort(-scores, kind="stable")[:MOST_EMBEDDED]
     chosen, scores = [passages[place] for place in kept], scores[kept]
@@ -91,7 +89,8 @@ def reranked(asked: Asked, ranked: Ranked, reranker: Reranker) -> Ranked:
     if count < 2 or (said := reranker.scores(asked.in_full, texts)) is None:
         return ranked
     scores = ranked.scores.copy()
-    scores[:count] += _RERANKER_WEIGHT * (np.array(said) - min(said))
+    is_body = 1 - _are_summaries(ranked.passages)[:count]
+    scores[:count] += _RERANKER_WEIGHT * (np.array(said) - min(said)) * is_body
     order = np.argsort(-scores, kind="stable")
     return Ranked([ranked.passages[place] for place in order], scores[order], ranked.signs)
 
@@ -111,6 +110,14 @@ def best_part(asked: Asked, passage: PaperPassage) -> str:
     scores = weights.of_measures("part", measures)
     scores += weights.of_clues("part", asked, list(map(features.text_clues, parts)))
     return parts[int(scores.argmax())]
+
+
+def _are_summaries(passages: Sequence[PaperPassage]) -> Numbers:
+    """1 for the abstract of a paper whose body is there too."""
+    with_body = {passage.paper.id for passage in passages if passage.kind == "paragraph"}
+    return np.array(
+        [one.kind == "abstract" and one.paper.id in with_body for one in passages], float
+    )
 
 
 @cache
