@@ -13,6 +13,9 @@ from papertide.app import full_text
 from papertide.core.config import EmbedderSettings
 from papertide.nlp.reranker import Reranker
 from papertide.reports.questions.answering import in_context
+from papertide.reports.questions.features import Asked
+from papertide.reports.questions.passages import PaperPassage
+from papertide.reports.questions.relevance import best_part
 
 TITLE = "Forecasting harbour tides with few gauges"
 DATASET = "Our dataset holds 4,200 days of readings from 31 gauges along the Baltic coast."
@@ -203,3 +206,9 @@ def test_the_reranker_prefers_the_passage_that_answers_and_is_spared_if_it_is_mi
     other, answering = Reranker(EmbedderSettings().reranker).scores(question, passages)
     assert answering > other + 3
     assert Reranker(str(tmp_path)).scores(question, passages) is None
+
+
+def test_a_row_that_only_heads_a_group_is_no_answer():
+    text = "Errors.\nPort | Error\nBaltic ports | \nKiel, Baltic | 7.5"
+    table = PaperPassage(MOSS, "table", text, "Table 1")
+    assert best_part(Asked("What is the error in Baltic ports?"), table) == "Kiel, Baltic | 7.5"

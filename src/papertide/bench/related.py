@@ -8,10 +8,9 @@ import numpy as np
 from papertide.app import drafts, search
 from papertide.app.home import Home
 from papertide.bench.measures import mean
-from papertide.bench.search import JudgedQuery, at_the_top
+from papertide.bench.search import JudgedQuery, at_the_top, without_embedder
 from papertide.core.records.search import Scope
 from papertide.core.text import words
-from papertide.nlp.embedding import Embeddings
 from papertide.nlp.terms import STOP_WORDS
 from papertide.store.search_index import Index, any_of, phrase, with_index
 
@@ -24,13 +23,9 @@ def related_report(home: Home, judged: Sequence[JudgedQuery]) -> dict[str, Any]:
     asked = home.progress.track(judged, "Searching: bm25", len(judged))
     path = home.path / search.INDEX_FILE
     found = {"bm25": with_index(path, home.progress, lambda file: _by_bm25(Index(file), asked))}
-    own = home.embeddings
-    try:
-        for name, home.embeddings in (("words-alone", Embeddings()), ("papertide", own)):
-            asked = home.progress.track(judged, f"Searching: {name}", len(judged))
-            found[name] = [_by_related(home, each.query) for each in asked]
-    finally:
-        home.embeddings = own
+    for name, used in (("words-alone", without_embedder(home)), ("papertide", home)):
+        asked = home.progress.track(judged, f"Searching: {name}", len(judged))
+        found[name] = [_by_related(used, each.query) for each in asked]
     methods = {}
     for name, lists in reversed(found.items()):
         scores = [at_the_top(ids, one.grades, 1) for ids, one in zip(lists, judged, strict=True)]

@@ -1,5 +1,6 @@
 """How well `search` and `similar` find the papers that were judged relevant."""
 
+import copy
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -90,16 +91,19 @@ def search_report(home: Home, judged: Sequence[JudgedQuery]) -> dict[str, Any]:
             f"{absent[0][:80]}. Give the corpus with --corpus, or import it."
         )
     size = search.index(home, embed=bool(home.embeddings.model) and any(e.query for e in judged))
-    methods, own = {}, home.embeddings
-    try:
-        for name, home.embeddings in (("papertide", own), ("words-alone", Embeddings())):
-            asked = home.progress.track(judged, f"Searching: {name}", len(judged))
-            scores = [_typed(home, each) if each.query else _similar(home, each) for each in asked]
-            measures = dict.fromkeys(measure for each in scores for measure in each)
-            methods[name] = {key: mean(each.get(key) for each in scores) for key in measures}
-    finally:
-        home.embeddings = own
+    methods = {}
+    for name, used in (("papertide", home), ("words-alone", without_embedder(home))):
+        asked = home.progress.track(judged, f"Searching: {name}", len(judged))
+        scores = [_typed(used, each) if each.query else _similar(used, each) for each in asked]
+        measures = dict.fromkeys(measure for each in scores for measure in each)
+        methods[name] = {key: mean(each.get(key) for each in scores) for key in measures}
     return {"queries": len(judged), "papers": size.papers, "methods": methods}
+
+
+def without_embedder(home: Home) -> Home:
+    view = copy.copy(home)
+    view.embeddings = Embeddings()
+    return view
 
 
 def _typed(home: Home, judged: JudgedQuery) -> dict[str, float]:

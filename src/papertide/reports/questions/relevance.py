@@ -5,6 +5,7 @@ Three linear models decide, on what `features.py` gives. `scripts/fit/questions.
 
 import gzip
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ MOST_EMBEDDED = 100
 """All of an ordinary paper, so that a second question on it embeds nothing but itself."""
 _ABSTRACT_HANDICAP = 2.0
 """An abstract touches on every question, but it is the body that answers."""
+_CELL = re.compile(r"[^|\s][^|]*")
 _MOST_RERANKED, _CLOSE_BEHIND, _RERANKER_WEIGHT = 6, 1.5, 0.15
 
 
@@ -105,7 +107,8 @@ def best_part(asked: Asked, passage: PaperPassage) -> str:
     parts, weights = passage.parts(), _weights()
     measures = features.part_measures(asked, parts)
     if passage.kind == "table":  # Its caption, unless the question names a row.
-        rows = measures["bm25"][2:]
+        # A row with one cell only heads a group of others.
+        rows = measures["bm25"][2:] * [len(_CELL.findall(row)) > 1 for row in parts[2:]]
         return parts[2 + int(rows.argmax())] if rows.any() else parts[0]
     scores = weights.of_measures("part", measures)
     scores += weights.of_clues("part", asked, list(map(features.text_clues, parts)))

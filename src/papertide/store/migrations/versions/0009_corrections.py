@@ -1,4 +1,4 @@
-"""Private texts, equations, and what tells which fetched papers wait for a reader."""
+"""Private texts, equations, waiting papers, catalogued citations, Zotero and the lab."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,6 +12,7 @@ SELECT papers.id, readers.name FROM papers, readers
 WHERE papers.id LIKE 'pt-%' AND source = 'library' AND date IS NULL AND doi = '' AND venue = ''
   AND url NOT LIKE 'https://openreview.net/%'
   AND (abstract <> '' OR papers.id IN (SELECT paper_id FROM versions))
+  AND NOT EXISTS (SELECT 1 FROM citations WHERE paper_id = papers.id)
   AND NOT EXISTS (
     SELECT 1 FROM jobs JOIN versions ON versions.id = version_id
     WHERE paper_id = papers.id AND detail <> '')
@@ -71,7 +72,7 @@ def _add_citations() -> None:
 
 
 def _make_manuscripts_private() -> None:
-    """A paper known only from a file goes to those who read it. What was ingested stays shared."""
+    """A paper known only from a file goes to those who read it, unless it is ingested or cited."""
     op.create_table(
         "private_papers",
         sa.Column("paper_id", sa.Text, sa.ForeignKey("papers.id", ondelete="CASCADE")),
@@ -90,7 +91,6 @@ def _make_manuscripts_private() -> None:
     renamed = "alias = paper_id || ' ' || alias"
     op.execute(f"UPDATE paper_aliases SET {renamed} WHERE {is_private} AND alias <> paper_id")
     op.execute(f"UPDATE paper_titles SET key = '' WHERE {is_private}")
-    op.execute(f"UPDATE citations SET paper_id = NULL, resolved_by = '' WHERE {is_private}")
 
 
 def _add_holdings() -> None:
