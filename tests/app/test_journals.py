@@ -213,6 +213,12 @@ def test_a_journal_brings_no_corrections_covers_or_back_numbers(world, reader):
     assert (digest.date, digest.considered) == (day(0), 1)
 
 
+def test_an_alert_brings_papers_of_every_kind_and_nothing_else(world, reader):
+    for kind in ("conference-paper", "data-paper", "software-paper", "book", "dataset", "other"):
+        world.openalex.add_work(f"A {kind}", day(-1), topics=[world.topic], type=kind)
+    assert reader.digest().considered == 4
+
+
 def test_a_failure_is_shown_by_status_and_doctor(world, reader, command):
     world.crossref.add_work(world.journal, "Medieval monasticism now", day(0))
     reader.digest()

@@ -70,3 +70,7 @@ def test_recorded_replies_are_read(wire):
     assert len(papers) > 30
     assert all(paper.date and paper.link for paper in papers)
     assert sum(bool(paper.abstract) for paper in papers) > 15
+    kinds = {(work.type, bool(work.paper().venue)) for work in works if work.title}
+    assert kinds.isdisjoint({("conference-paper", False), ("book-chapter", False)})
+    assert kinds.isdisjoint({("preprint", True), ("other", True)})
+    assert not any(work.is_paper for work in works if work.doi.endswith(".g001"))  # A figure.

@@ -16,7 +16,10 @@ _FILTERS = {
     "author": "authorships.author.id",
     "institution": "authorships.institutions.lineage",
 }
-_PAPERS = "article|review|preprint|letter|book|book-chapter|dissertation|report"
+_PAPERS = (
+    "article|review|preprint|letter|conference-paper|data-paper|software-paper"
+    "|book|book-chapter|dissertation|report"
+)
 # Either way, one fetch costs at most 20 units of the budget.
 _MOST_LISTED, _MOST_SEARCHED = 2000, 200
 

@@ -14,7 +14,12 @@ from papertide.sources.metadata import abstract_of, public_ids
 
 ID_PREFIX = "openalex:"
 """Begins the id of a paper that has neither an arXiv id nor a DOI."""
-_NO_PAPERS = {"dataset", "erratum", "paratext", "peer-review", "retraction", "software"}
+_NO_PAPERS = {
+    *("dataset", "software", "supplementary-materials", "libguides", "other"),
+    *("erratum", "retraction", "paratext", "peer-review"),
+}
+_IN_A_VENUE = {"journal-article", "proceedings-article", "book-chapter"}
+"""Of Crossref's types."""
 _HEADING = re.compile(r"^(?:Abstract|ABSTRACT)[ .:]+(?=[^a-z])")
 
 ShortId = Annotated[str, BeforeValidator(lambda value: json_text(value).rpartition("/")[2])]
@@ -64,6 +69,16 @@ class _Location(JsonModel):
     pdf_url: Text = ""
     source: OpenAlexName = OpenAlexName()
     source_type: str | None = Field(default="", validation_alias=AliasPath("source", "type"))
+    raw_source_name: Text = ""
+    raw_type: Text = ""
+
+    @property
+    def venue(self) -> str:
+        """Empty for a preprint. Many proceedings and books are no source of OpenAlex's."""
+        if self.source_type == "repository":
+            return ""
+        is_published = self.raw_type in _IN_A_VENUE
+        return self.source.name or (html_text(self.raw_source_name) if is_published else "")
 
 
 class OpenAlexWork(JsonModel):
@@ -101,7 +116,7 @@ class OpenAlexWork(JsonModel):
             doi=doi,
             url=f"https://doi.org/{doi}" if doi else web_link(main.landing_page_url),
             pdf_url="" if preprint.arxiv else web_link(self.best_oa_location.pdf_url),
-            venue="" if main.source_type == "repository" else main.source.name,
+            venue=main.venue,
             institutions=self._institutions(),
         )
 
