@@ -1,7 +1,6 @@
 """Crossref: journals by name or ISSN, their new articles, and the paper that has a DOI."""
 
 import datetime as dt
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,7 @@ from urllib.parse import quote
 from pydantic import AliasPath, Field
 
 from papertide.core.errors import InputError, ServiceError
-from papertide.core.formats import html_text, json_list, json_text, read_entries
+from papertide.core.formats import json_list, json_text, read_entries
 from papertide.core.http.client import Http
 from papertide.core.http.service import JSON, Service, StatusError
 from papertide.core.records.base import Text
@@ -20,11 +19,11 @@ from papertide.core.records.subscription import Subscription, service_of
 from papertide.core.text import tidy, title_key
 from papertide.sources.catalogues import Catalogue, cut_short, one_by_one
 from papertide.sources.json_models import JsonModel
+from papertide.sources.markup import abstract_lines, plain_text
 from papertide.sources.metadata import abstract_of
 from papertide.sources.source import Dating, IdLookup, Source
 
 _Result = TypeVar("_Result")
-_HEADING = re.compile(r"<jats:title>(.{0,200}?)[ :.]*</jats:title>")
 _NAME = "Crossref"
 _PAGE_SIZE, _MOST_ROWS = 1000, 10_000
 _JOURNALS_ASKED = 200
@@ -136,14 +135,13 @@ def _paper(doi: str, work: dict[str, Any]) -> Paper:
     if not (title := _first(work, "title")):
         raise InputError("it has no title")
     subtitle = _first(work, "subtitle")
-    abstract = _plain(work.get("abstract")).removeprefix("Abstract").lstrip(" .:")
     people = [person for person in json_list(work.get("author")) if isinstance(person, dict)]
     places = (place for person in people for place in json_list(person.get("affiliation")))
     names = (json_text(place.get("name")) for place in places if isinstance(place, dict))
     return Paper(
         id=doi,
         title=title if title_key(subtitle) in title_key(title) else f"{title}: {subtitle}",
-        abstract=abstract_of([abstract], title),
+        abstract=abstract_of(abstract_lines(work.get("abstract")), title),
         authors=tuple(filter(None, map(_name, people))),
         date=_day(work.get("issued")),
         source="crossref",
@@ -155,13 +153,7 @@ def _paper(doi: str, work: dict[str, Any]) -> Paper:
 
 
 def _first(work: dict[str, Any], key: str) -> str:
-    return next(map(_plain, json_list(work.get(key))), "")
-
-
-def _plain(value: object) -> str:
-    """Abstracts are JATS, whose paragraphs and titles part words as HTML's do."""
-    markup = _HEADING.sub(r"<p>\1:</p>", json_text(value))
-    return html_text(markup.replace("jats:", ""))
+    return next(map(plain_text, json_list(work.get(key))), "")
 
 
 def _name(person: dict[str, Any]) -> str:

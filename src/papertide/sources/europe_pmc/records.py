@@ -6,15 +6,15 @@ from typing import Annotated
 from pydantic import AliasPath, BeforeValidator, Field
 
 from papertide.core.errors import InputError
-from papertide.core.formats import first_day, html_lines, html_text, json_list
+from papertide.core.formats import first_day, json_list
 from papertide.core.records.base import Text
 from papertide.core.records.paper import Paper, doi
 from papertide.sources.json_models import JsonModel
+from papertide.sources.markup import abstract_lines, plain_text
 from papertide.sources.metadata import abstract_of
 from papertide.sources.names import full_name
 
 PMID_PREFIX = "pmid:"
-_HEADING = re.compile(r"<h4>(.{1,80}?):?</h4>")
 _NOTICE = re.compile(r"erratum|correction|retraction|expression of concern", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?:Electronic address: )?\S+@\S+")
 _VERSIONS = ("Preprint in", "Preprint of")
@@ -79,7 +79,7 @@ class EuropePmcRecord(JsonModel):
 
     def paper(self, other_doi: str = "") -> Paper:
         """With the DOI of its other version, it has the preprint's id and the article's DOI."""
-        if not (title := html_text(self.title).removesuffix(".")):
+        if not (title := plain_text(self.title).removesuffix(".")):
             raise InputError("it has no title")
         own, other = doi(self.doi) or "", doi(other_doi) or ""
         preprint, article = (own, other) if self.is_preprint else (other, own)
@@ -89,7 +89,7 @@ class EuropePmcRecord(JsonModel):
         return Paper(
             id=preprint or own or unnamed,
             title=title,
-            abstract=abstract_of(html_lines(_HEADING.sub(r" \1: ", self.abstract)), title),
+            abstract=abstract_of(abstract_lines(self.abstract), title),
             authors=tuple(
                 filter(
                     None, (one.group or full_name(one.given, one.family) for one in self.authors)

@@ -1,15 +1,15 @@
 """OpenAlex's works and other entities, as far as Papertide reads them."""
 
-import re
 from typing import Annotated
 
 from pydantic import AliasPath, BeforeValidator, Field
 
 from papertide.core.errors import InputError
-from papertide.core.formats import first_day, html_text, json_text, web_link
+from papertide.core.formats import first_day, json_text, web_link
 from papertide.core.records.base import Text
 from papertide.core.records.paper import Paper, WorkLinks
 from papertide.sources.json_models import JsonModel
+from papertide.sources.markup import abstract_lines, plain_text
 from papertide.sources.metadata import abstract_of, public_ids
 
 ID_PREFIX = "openalex:"
@@ -20,7 +20,6 @@ _NO_PAPERS = {
 }
 _IN_A_VENUE = {"journal-article", "proceedings-article", "book-chapter"}
 """Of Crossref's types."""
-_HEADING = re.compile(r"^(?:Abstract|ABSTRACT)[ .:]+(?=[^a-z])")
 
 ShortId = Annotated[str, BeforeValidator(lambda value: json_text(value).rpartition("/")[2])]
 """An id without its address: "W123" for https://openalex.org/W123, and an ORCID likewise."""
@@ -78,7 +77,7 @@ class _Location(JsonModel):
         if self.source_type == "repository":
             return ""
         is_published = self.raw_type in _IN_A_VENUE
-        return self.source.name or (html_text(self.raw_source_name) if is_published else "")
+        return self.source.name or (plain_text(self.raw_source_name) if is_published else "")
 
 
 class OpenAlexWork(JsonModel):
@@ -102,14 +101,14 @@ class OpenAlexWork(JsonModel):
 
     def paper(self) -> Paper:
         """Under its arXiv id if any of its copies is there, so that both versions are one paper."""
-        if not (title := html_text(self.title)):
+        if not (title := plain_text(self.title)):
             raise InputError("it has no title")
         preprint = public_ids([self.doi, *(place.landing_page_url for place in self.locations)])
         doi, main = public_ids([self.doi]).doi, self.primary_location
         return Paper(
             id=preprint.arxiv or doi or ID_PREFIX + self.id,
             title=title,
-            abstract=abstract_of([_HEADING.sub("", html_text(self._abstract()))], title),
+            abstract=abstract_of(abstract_lines(self._abstract()), title),
             authors=tuple(filter(None, (one.name for one in self.authorships))),
             date=first_day(self.publication_date),
             source="openalex",
