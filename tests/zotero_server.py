@@ -167,11 +167,14 @@ class ZoteroServer:
             if len(wanted := keys.split(",")) > 50:
                 return self._reply("Too many keys", 400)
             found = [self.items[key] for key in wanted if key in self.items]
+        # A local Zotero runs each filter as a search of its own, which knows nothing of the trash.
+        hides_trash = self.kind != "web" and query.keys() & {"itemType", "itemKey"}
+        with_trash = query.get("includeTrashed") == "1" and not hides_trash
         found = [
             one
             for one in found
             if one["version"] > since
-            and (query.get("includeTrashed") == "1" or not one.get("deleted"))
+            and (with_trash or not one.get("deleted"))
             and f"-{one['itemType']}" != query.get("itemType")
         ]
         if query.get("format") == "keys":

@@ -131,6 +131,7 @@ def test_a_first_reading_that_is_cut_short_goes_on(server, library, monkeypatch)
     monkeypatch.setattr(syncing, "PATIENCE", 0)
     for size in ("_WEB_PAGE", "_LOCAL_PAGE"):
         monkeypatch.setattr(client, size, 4)
+    server.add(as_item(trashed := on("codes", 0)[0], "2020-01-01") | {"deleted": 1})
     zotero = library.zotero()
     assert "4 papers and 0 PDFs so far" in zotero.connect(server.key).papers_in_words
     server.delete(server.first[0])
@@ -138,6 +139,9 @@ def test_a_first_reading_that_is_cut_short_goes_on(server, library, monkeypatch)
     assert {id: pick.kind for id, pick in picks(library.reader()).items()} == dict.fromkeys(
         ids(on("codes", 10)[1:]), "seed"
     )
+    if server.kind != "local 7":
+        library.reader().judge(trashed.id, "selected")
+        assert zotero.sync(dry_run=True).writes == ()
 
 
 def test_no_item_is_missed_when_the_library_changes_between_pages(

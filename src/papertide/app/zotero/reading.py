@@ -26,10 +26,12 @@ def pull(session: Session, seconds: float = math.inf) -> None:
         if session.link.is_local and (found := session.api.server_id()) != session.link.server_id:
             with session.saving(server_id=found, version=None, is_whole=False) as connection:
                 forget_items(connection, session.reader_id)
-        if session.link.version is None or session.link.is_read_only:
+        link = session.link
+        # A local reading that was cut short starts again, since only a walk sees the trash there.
+        if link.version is None or link.is_read_only or (link.is_local and not link.is_whole):
             _read_all(session, deadline)
         else:
-            _read_changes(session, session.link.version)
+            _read_changes(session, link.version)
         if not session.link.is_whole and monotonic() < deadline:
             _compare_keys(session, deadline)
         session.save(synced_at=session.home.now())
@@ -62,10 +64,10 @@ def _read_changes(session: Session, since: int) -> None:
     if not versions:
         return
     collections = read_collections(session.api.collections())
-    if not session.link.is_local:
-        _bury(session, session.api.deleted(since))
-    elif session.link.is_whole:
+    if session.link.is_local:
         _compare_keys(session, math.inf)
+    else:
+        _bury(session, session.api.deleted(since))
     session.save(version=versions.pop(), collections=collections)
 
 

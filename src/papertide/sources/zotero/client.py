@@ -36,7 +36,8 @@ MOST_KEYS = MOST_WRITTEN = 50
 KEYS_PAGE = "https://www.zotero.org/settings/keys"
 _WEB_PAGE, _LOCAL_PAGE = 100, 500
 _MOST_OBJECTS = 1_000_000
-_ITEMS = {"includeTrashed": "1", "itemType": "-annotation"}
+_ALL_ITEMS = {"includeTrashed": "1"}
+_NO_ANNOTATIONS = _ALL_ITEMS | {"itemType": "-annotation"}
 NOT_RUNNING = "does not seem to be running"
 _NOT_ALLOWED = (
     "Zotero keeps other programs out. In its Settings, under Advanced, turn on “Allow other "
@@ -126,6 +127,7 @@ class ZoteroApi:
         self._writing = _ZoteroPolicy(settings, is_local=is_local, may_repeat=False)
         self._reading.quiet_until = time.monotonic() + quiet_for
         self._reader, self._writer = HttpClient(self._reading), HttpClient(self._writing)
+        self._wanted = _NO_ANNOTATIONS
 
     def close(self) -> None:
         self._reader.close()
@@ -144,7 +146,10 @@ class ZoteroApi:
         reply = self._request(f"{self.library}/collections", {"limit": "1"})
         _parsed(reply, list)
         found = reply.headers.get("zotero-server-id", "") if self._is_local else ""
-        return found if found.isascii() and found.isprintable() else ""
+        found = found if found.isascii() and found.isprintable() else ""
+        # Locally, any filter hides the trash. Whoever writes there must know what is in it.
+        self._wanted = _ALL_ITEMS if found else _NO_ANNOTATIONS
+        return found
 
     def account(self) -> Json:
         """Whose the key is, and what it may do."""
@@ -158,14 +163,14 @@ class ZoteroApi:
 
     def items(self, since: int | None) -> Iterator[ZoteroPage]:
         """Those changed since that version, newest first. An unchanged library has no page."""
-        query = _ITEMS | {"sort": "dateAdded", "direction": "desc"}
+        query = self._wanted | {"sort": "dateAdded", "direction": "desc"}
         if since is None:
             return self._pages(f"{self.library}/items", query)
         unless = {"If-Modified-Since-Version": str(since)}
         return self._pages(f"{self.library}/items", query | {"since": str(since)}, unless)
 
     def item_keys(self) -> list[str]:
-        reply = self._request(f"{self.library}/items", _ITEMS | {"format": "keys"})
+        reply = self._request(f"{self.library}/items", self._wanted | {"format": "keys"})
         keys = reply.text.split()
         # A list that was cut short would look like deletions.
         if len(keys) < _number(reply, "total-results", 0) or not all(map(str.isalnum, keys)):
@@ -173,7 +178,8 @@ class ZoteroApi:
         return keys
 
     def items_with(self, keys: Sequence[str]) -> list[Json]:
-        query = _ITEMS | {"itemKey": ",".join(keys)}
+        """A local Zotero leaves out those in the trash."""
+        query = self._wanted | {"itemKey": ",".join(keys)}
         return self._all(f"{self.library}/items", query)
 
     def deleted(self, since: int) -> list[str]:
