@@ -229,8 +229,7 @@ def test_odd_items_sink_no_others(server, zotero):
 def test_an_attached_pdf_is_read_for_its_reader_alone(server, library, make_pdf, tmp_path):
     title, said = "Mussel beds of the outer harbour", "We counted mussels on forty piers in May."
     item = {"itemType": "journalArticle", "title": title, "DOI": "10.1234/mussels"}
-    parent, draft = server.add(item), {"itemType": "manuscript", "title": "My secret eel draft"}
-    server.add(draft)
+    parent = server.add(item)
     for heading, text in (("Supplementary tables", "Pier one."), (title, said)):
         page = [(72, 80, heading, 18, "bold"), (72, 160, "1 Method", 12, "bold")]
         page += [(72, 190 + 12 * line, f"{text} It rained on day {line}.") for line in range(9)]
@@ -242,7 +241,23 @@ def test_an_attached_pdf_is_read_for_its_reader_alone(server, library, make_pdf,
     assert ada.report("10.1234/mussels").basis == "pdf"
     with pytest.raises(NotFoundError, match="no full text"):
         bo.report("10.1234/mussels")
-    assert [bool(library.seen_by(name).search('"eel draft"')) for name in ("ada", "bo")] == [1, 0]
+
+
+def test_other_readers_find_only_what_is_published(server, library):
+    for number, fields in enumerate(
+        [
+            {"itemType": "webpage", "websiteTitle": "Our editor", "url": "https://example.org/k"},
+            {"itemType": "report", "institution": "Tide Institute"},
+            {"itemType": "thesis", "university": "Tide University"},
+            {"itemType": "manuscript"},
+            {"itemType": "book", "publisher": "Tide Press"},
+        ]
+    ):
+        server.add(fields | {"title": f"The silver eel, part {number}"})
+    library.zotero("ada").connect(KEY)
+    library.start("glacier melt", name="bo")
+    found = [library.seen_by(name).search('"silver eel"') for name in ("ada", "bo")]
+    assert (len(found[0]), [hit.paper.venue for hit in found[1]]) == (5, ["Tide Press"])
 
 
 def test_recorded_replies_are_read(real_data):

@@ -19,9 +19,10 @@ _KEY = re.compile("[0-9A-Z]{8}")
 _KEY_LETTERS = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
 _NO_WORKS = ("note", "attachment", "annotation")
 _VENUES = (
-    *("publicationTitle", "proceedingsTitle", "conferenceName", "bookTitle", "repository"),
-    *("university", "institution", "publisher", "websiteTitle", "blogTitle"),
+    *("publicationTitle", "proceedingsTitle", "conferenceName", "bookTitle"),
+    *("repository", "publisher"),
 )
+"""A venue shows an item to other readers, so a draft's university or web site is none."""
 _REPOSITORIES = {"biorxiv": "bioRxiv", "medrxiv": "medRxiv"}
 # A family name begins with its particles, as in "van der Waals".
 _NAME = re.compile(r"(?P<given>.+?) (?P<family>(?:[a-z]\S* )*\S+(?: (?:Jr|Sr|II|III|IV)\.?)?)")
