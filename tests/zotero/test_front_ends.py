@@ -28,7 +28,8 @@ def test_the_commands(server, library, command, monkeypatch, caplog):
     monkeypatch.setattr("sys.stdin", io.StringIO(f"{KEY}\n"))
     shown = [command("zotero", "connect", "--key", "-")]
     assert "ada’s library, at zotero.org" in shown[-1].out
-    library.reader().judge((paper := on("codes", 0)[0]).id, "selected")
+    paper = library.reader().digest(date(0)).entries[0].paper
+    library.reader().judge(paper.id, "selected")
     shown += [
         command("zotero", "choose", "--send-to", "Inbox"),
         command("zotero", "sync", "--dry-run"),
@@ -37,7 +38,14 @@ def test_the_commands(server, library, command, monkeypatch, caplog):
     assert server.written == []
     shown += [command("zotero", "sync"), command("zotero", "status", "--json")]
     assert (shown[-1].json["papers"], shown[-1].json["unsent"]) == (7, 0)
-    assert "in your Zotero" in command("search", paper.id).out
+    day = ("digest", "--date", date(0))
+    for words in (("search", paper.id), day, (*day, "--format", "markdown")):
+        assert " ".join(command(*words).out.split()).count("in your Zotero") == 1
+    for listed in (
+        command("search", paper.id, "--json").json,
+        command(*day, "--json").json["papers"],
+    ):
+        assert [one["id"] for one in listed if one["in_zotero"]] == [paper.id]
     exports = [library.upkeep.export_reader("default"), library.reader().export_profile()]
     assert KEY not in repr([shown, exports, caplog.text, command("config")])
     assert all(KEY not in repr(request.query) for request in server.requests)
@@ -69,6 +77,7 @@ def test_the_pages(server, library):
     assert "1 paper sent" in post("sync")
     for path in ("/", "/library", f"/paper/{paper.id}"):
         assert client.page(path).text.count("In your Zotero") == 1
+    assert client.get("/api/digest").json()["in_zotero"] == [paper.id]
     assert "Connect Zotero" in post("disconnect")
 
 

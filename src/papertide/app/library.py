@@ -3,6 +3,7 @@
 import datetime as dt
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -153,16 +154,12 @@ class Library:
         One that goes `beyond` the store sends the query to OpenAlex, and stores nothing.
         """
         scope = Scope(_papers_of(reader), since, until, tuple(categories), author, full_text)
-        return app.search.search(
-            self._home_of(reader),
-            query,
-            scope,
-            limit,
-            paragraphs=paragraphs,
-            page=page,
-            quick=quick,
-            beyond=beyond,
+        home = self._home_of(reader)
+        hits = app.search.search(
+            home, query, scope, limit, paragraphs=paragraphs, page=page, quick=quick, beyond=beyond
         )
+        held = in_zotero(self.seen_by(home.viewer), (hit.paper for hit in hits))
+        return [replace(hit, in_zotero=hit.paper.id in held) for hit in hits]
 
     def similar(
         self, paper: str, *, reader: Reader | None = None, limit: int = 10, beyond: bool = False

@@ -1,6 +1,7 @@
 """The JSON shapes that front ends hand out. Their keys are released: add to them, never rename."""
 
 import datetime as dt
+from collections.abc import Container
 from dataclasses import asdict
 from typing import Any
 
@@ -35,11 +36,14 @@ def entry_json(entry: Entry) -> dict[str, Any]:
     return {"rank": entry.rank, **paper_json(entry.paper)} | entry.model_dump(exclude={"paper"})
 
 
-def digest_json(digest: Digest) -> dict[str, Any]:
+def digest_json(digest: Digest, in_zotero: Container[str] = ()) -> dict[str, Any]:
     """A digest as the command line gives it: flat `papers`. A new front end uses this shape too."""
     return digest.model_dump(exclude={"entries", "arm"}) | {
         "note": digest_note(digest),
-        "papers": [entry_json(entry) for entry in digest.entries],
+        "papers": [
+            entry_json(entry) | {"in_zotero": entry.paper.id in in_zotero}
+            for entry in digest.entries
+        ],
     }
 
 
@@ -51,6 +55,7 @@ class DayList(BaseModel):
     note: str
     entries: list[Entry]
     verdicts: dict[str, Verdict]
+    in_zotero: list[str]
     earlier: dt.date | None
     later: dt.date | None
 
@@ -63,6 +68,7 @@ def day_list(view: DigestView) -> DayList:
         note=digest_note(view.digest),
         entries=list(view.digest.entries),
         verdicts=view.verdicts,
+        in_zotero=sorted(view.in_zotero),
         earlier=view.earlier,
         later=view.later,
     )
@@ -120,6 +126,7 @@ def hit_json(hit: Hit) -> dict[str, Any]:
         "marks": hit.snippet.marks,
         "paragraph": hit.paragraph,
         "section": hit.section,
+        "in_zotero": hit.in_zotero,
     }
 
 

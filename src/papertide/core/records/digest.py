@@ -226,10 +226,11 @@ def tier_label(entry: Entry) -> str:
     return "exploring" if entry.exploring else _TIER_LABELS[entry.tier]
 
 
-def paper_facts(paper: Paper) -> list[str]:
+def paper_facts(paper: Paper, is_in_zotero: bool = False) -> list[str]:
     """Its id, its category or venue, and its first authors, as far as they are known."""
     authors = ", ".join(paper.authors[:3])
     if len(paper.authors) > 3:
         authors += " et al."
     category = paper.categories[0] if paper.categories else ""
-    return list(filter(None, [paper.id, category or paper.venue, authors]))
+    held = "in your Zotero" if is_in_zotero else ""
+    return list(filter(None, [paper.id, category or paper.venue, authors, held]))

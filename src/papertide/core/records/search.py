@@ -52,6 +52,8 @@ class Hit:
     paragraph: int | None = None
     """The snippet's paragraph, counted from 0 as in `parse`; None for the abstract."""
     section: str = ""
+    in_zotero: bool = False
+    """Whether the last sync found the paper in the reader's Zotero library."""
 
 
 @dataclass(frozen=True, slots=True)

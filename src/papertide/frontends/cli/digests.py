@@ -44,12 +44,13 @@ def digest(
     with common.open_reader(name) as reader:
         made = reader.digest(common.typed_day(date), refresh=refresh, more=more)
         lab = reader.lab.news(made) if reader.has_colleagues else None
+        held = app.holdings.in_zotero(app.reader.log_of(reader), [e.paper for e in made.entries])
     if as_json or form == DigestFormat.JSON:
-        show_json(frontends.views.digest_json(made) | ({"lab": lab} if lab else {}))
+        show_json(frontends.views.digest_json(made, held) | ({"lab": lab} if lab else {}))
     elif form == DigestFormat.MARKDOWN:
-        print(terminal.digests.digest_markdown(made, lab))
+        print(terminal.digests.digest_markdown(made, lab, held))
     else:
-        terminal.digests.show_digest(made, lab=lab)
+        terminal.digests.show_digest(made, lab=lab, in_zotero=held)
         if made.entries:
             first, last = made.entries[0].rank, made.entries[-1].rank
             answer = first if first == last else f"{first}, not {last}"

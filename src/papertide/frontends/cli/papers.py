@@ -187,11 +187,10 @@ def search(
                 hits = find()
             else:
                 warn(f"{id} is not stored. `papertide read {shlex.quote(id)}` fetches it.")
-        held = app.library.in_zotero(library, [hit.paper for hit in hits])
     if as_json:
         show_json(list(map(frontends.views.hit_json, hits)))
     elif hits:
-        terminal.papers.show_hits(hits, held)
+        terminal.papers.show_hits(hits)
         if len(hits) == limit > 1:
             warn(f"--page {page + 1} goes on from here.")
     elif page > 1:

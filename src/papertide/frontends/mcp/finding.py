@@ -146,6 +146,7 @@ def _hit(hit: Hit) -> ToolReply:
         "score": round(hit.score, 2),
         "place": place.removeprefix(", "),
         "snippet": hit.snippet.text,
+        "in_zotero": hit.in_zotero or None,
     }
 
 

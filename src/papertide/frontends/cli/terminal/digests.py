@@ -1,6 +1,6 @@
 """Digests, replies and the week in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
 from rich.table import Column, Table
@@ -30,7 +30,12 @@ if TYPE_CHECKING:
 _COLOURS = {"must_read": "magenta", "high_relevant": "green", "maybe_interested": "cyan"}
 
 
-def show_digest(digest: Digest, top: int | None = None, lab: "LabNews | None" = None) -> None:
+def show_digest(
+    digest: Digest,
+    top: int | None = None,
+    lab: "LabNews | None" = None,
+    in_zotero: Container[str] = (),
+) -> None:
     if lab and digest.after is None:
         terminal.lab.show_received(lab.received)
     show(Text(digest_heading(digest), "bold"))
@@ -40,18 +45,22 @@ def show_digest(digest: Digest, top: int | None = None, lab: "LabNews | None" = 
     for heading, entries in by_group(digest.entries[:top]):
         if heading:
             show(Text(heading, "bold underline"), "")
-        show_entries(entries, blind=bool(digest.arm), lab=lab)
+        show_entries(entries, blind=bool(digest.arm), lab=lab, in_zotero=in_zotero)
     if top and len(digest.entries) > top:
         show(f"… and {len(digest.entries) - top} more")
 
 
 def show_entries(
-    entries: Sequence[Entry], *, blind: bool = False, lab: "LabNews | None" = None
+    entries: Sequence[Entry],
+    *,
+    blind: bool = False,
+    lab: "LabNews | None" = None,
+    in_zotero: Container[str] = (),
 ) -> None:
     """`blind` leaves out the tier, score and reason, which would give the method away."""
     table = Table.grid(Column(justify="right"), Column(overflow="fold"), padding=(0, 2))
     for entry in entries:
-        facts = Text(" · ".join(paper_facts(entry.paper)), "dim")
+        facts = Text(" · ".join(paper_facts(entry.paper, entry.paper.id in in_zotero)), "dim")
         lines = [Text(readable(entry.paper.title), "bold"), facts]
         if entry.finding:
             lines.append(Text(readable(entry.finding)))
@@ -78,7 +87,9 @@ def show_explanation(entry: Entry) -> None:
     show(*lines, score, readable(entry.why))
 
 
-def digest_markdown(digest: Digest, lab: "LabNews | None" = None) -> str:
+def digest_markdown(
+    digest: Digest, lab: "LabNews | None" = None, in_zotero: Container[str] = ()
+) -> str:
     lines = [f"# {digest_heading(digest)}", ""]
     if note := digest_note(digest):
         lines += [note, ""]
@@ -87,10 +98,11 @@ def digest_markdown(digest: Digest, lab: "LabNews | None" = None) -> str:
         if heading := headings.get(entry.rank):
             lines += [f"## {escaped(heading)}", ""]
         facts = [] if digest.arm else [f"{tier_label(entry)} {entry.score:.2f}"]
+        facts += paper_facts(entry.paper, entry.paper.id in in_zotero)
         also = terminal.lab.also_picked(lab, entry.paper) if lab else ""
         lines += [
             f"{entry.rank}. **{linked(escaped(entry.paper.title), entry.paper.link)}**  ",
-            f"    {escaped(' · '.join(facts + paper_facts(entry.paper)))}  ",
+            f"    {escaped(' · '.join(facts))}  ",
             *([f"    {escaped(entry.finding)}  "] if entry.finding else []),
             f"    {escaped(f'{entry.why} {also}'.rstrip())}",
             "",

@@ -1,7 +1,7 @@
 """Reports and search results in a terminal."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich import box
@@ -25,11 +25,11 @@ from papertide.reports.render.markdown import is_edited, save_note, to_markdown
 _MOST_ENTRIES_SHOWN = 10
 
 
-def show_hits(hits: Sequence[Hit], in_zotero: Container[str] = ()) -> None:
+def show_hits(hits: Sequence[Hit]) -> None:
     _show_bullets(
         (
             _marked(hit.title, "bold"),
-            _facts(hit.paper, hit.paper.id in in_zotero),
+            _facts(hit.paper, hit.in_zotero),
             _place(hit) + _marked(hit.snippet),
         )
         for hit in hits
@@ -86,8 +86,7 @@ def _show_bullets(results: Iterable[Sequence[Text]]) -> None:
 def _facts(paper: Paper, is_in_zotero: bool = False) -> Text:
     date = [known_date(paper)] if paper.date else []
     link = [paper.link] if paper.id.startswith("openalex:") and paper.link else []
-    held = ["in your Zotero"] if is_in_zotero else []
-    return Text(tidy(" · ".join(paper_facts(paper) + date + link + held)), "dim")
+    return Text(tidy(" · ".join(paper_facts(paper, is_in_zotero) + date + link)), "dim")
 
 
 def _relations(related: Related) -> Text:
