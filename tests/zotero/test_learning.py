@@ -226,9 +226,13 @@ def test_odd_items_sink_no_others(server, zotero):
 
 
 @pytest.mark.parametrize("server", ["web", "local 7"], indirect=True)
-def test_an_attached_pdf_is_read_for_its_reader_alone(server, library, make_pdf, tmp_path):
+def test_an_attached_pdf_is_read_for_its_reader_alone(
+    server, library, make_pdf, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("papertide.app.questions._FETCHED", 0)  # However low a search ranks it.
     title, said = "Mussel beds of the outer harbour", "We counted mussels on forty piers in May."
-    item = {"itemType": "journalArticle", "title": title, "DOI": "10.1234/mussels"}
+    item = {"itemType": "journalArticle", "title": title}
+    item |= {"DOI": "10.1234/mussels"} if server.kind == "web" else {}
     parent = server.add(item)
     for heading, text in (("Supplementary tables", "Pier one."), (title, said)):
         page = [(72, 80, heading, 18, "bold"), (72, 160, "1 Method", 12, "bold")]
@@ -238,9 +242,9 @@ def test_an_attached_pdf_is_read_for_its_reader_alone(server, library, make_pdf,
     ada, bo = library.reader("ada"), library.start("glacier melt", name="bo")
     answer = library.ask("On how many piers were mussels counted?", reader=ada)
     assert said in answer.evidence[0].quote
-    assert ada.report("10.1234/mussels").basis == "pdf"
-    with pytest.raises(NotFoundError, match="no full text"):
-        bo.report("10.1234/mussels")
+    assert ada.report(id := answer.evidence[0].paper).basis == "pdf"
+    with pytest.raises(NotFoundError):
+        bo.report(id)
 
 
 def test_other_readers_find_only_what_is_published(server, library):

@@ -55,6 +55,12 @@ def in_zotero(log: EventLog, papers: Collection[Paper]) -> set[str]:
         return holdings.among(connection, log.reader_id, papers, start=IN_ZOTERO)
 
 
+def pdfs_in_zotero(log: EventLog, paper: Paper) -> list[str]:
+    """The keys of its attachments, oldest first."""
+    with log.home.database.reading() as connection:
+        return zotero.pdfs_of(connection, log.reader_id, paper.id, telling_title(paper.title))
+
+
 def learn_rest(log: EventLog, most_steps: int | None = None) -> None:
     """Learn from the papers that wait. Each step is kept, so a run that is stopped goes on."""
     with log.home.database.reading() as connection:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from papertide.app import search
+from papertide.app import holdings, search
+from papertide.app.event_log import event_logs
 from papertide.app.full_text import PaperText, submissions_of, text_for, text_of, text_parsed_once
 from papertide.app.home import Home
 from papertide.core.errors import InputError, NotFoundError, PapertideError
@@ -99,10 +100,12 @@ def _found(home: Home, question: str, scope: Scope) -> tuple[list[PaperText], li
         papers = [
             hit.paper for hit in search.search(home, query, scope, _SEARCHED, paragraphs=False)
         ]
-    texts = []
+    texts, log = [], event_logs(home).get(home.viewer)
     for place, paper in enumerate(papers):
+        # The reader expects a paper whose PDF they have to be read whole.
+        may_fetch = place < _FETCHED or bool(log and holdings.pdfs_in_zotero(log, paper))
         with suppress(NotFoundError):  # It has neither an abstract nor a text.
-            texts.append(text_for(home, paper, may_fetch=place < _FETCHED))
+            texts.append(text_for(home, paper, may_fetch=may_fetch))
     where = "stored" if scope.papers is None else "in your library"
     if not texts:
         return [], [f"No paper that is {where} seems to be about this."]

@@ -4,17 +4,16 @@ from contextlib import closing
 from pathlib import Path
 
 from papertide.app.event_log import EventLog
+from papertide.app.holdings import pdfs_in_zotero
 from papertide.app.home import Home
 from papertide.app.own_files import Filing, file_under
-from papertide.app.zotero.session import api_for
+from papertide.app.zotero.session import api_for, saved_link
 from papertide.core.errors import InputError, ServiceError
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
 from papertide.parsing import parse_bytes
 from papertide.parsing.limits import LIMITS
 from papertide.sources.zotero.client import ZoteroApi
-from papertide.store import zotero
-from papertide.store.holdings import telling_title
 
 _MOST_TRIED = 3
 _NAME = "The PDF in Zotero"
@@ -22,10 +21,7 @@ _NAME = "The PDF in Zotero"
 
 def attached_text(log: EventLog, paper: Paper) -> tuple[Filing, Document, bytes] | None:
     """None if there is none. One with the paper's title beats a supplement."""
-    home = log.home
-    with home.database.reading() as connection:
-        keys = zotero.pdfs_of(connection, log.reader_id, paper.id, telling_title(paper.title))
-        saved = zotero.get_link(connection, log.reader_id)
+    home, keys, saved = log.home, pdfs_in_zotero(log, paper), saved_link(log)
     if not (keys and saved):
         return None
     with closing(api_for(home, saved)) as api:
