@@ -94,8 +94,11 @@ def test_a_collection_that_the_reader_deleted_is_not_made_again(server, zotero, 
     server.delete(inbox)
     select(reader, on("codes", 0)[:1])
     assert "is gone from Zotero" in zotero.sync().problems[0]
-    zotero.choose(send_to="Inbox")
+    shelf = server.add_collection("Shelf")
+    zotero.choose(send_to="Shelf/Inbox")
     assert len(zotero.sync().writes) == 1
+    made = [(one["name"], one["parentCollection"]) for one in server.collections.values()]
+    assert made == [("Shelf", False), ("Inbox", shelf)]
 
 
 def test_a_key_that_may_not_write_loses_nothing(server, zotero, reader):

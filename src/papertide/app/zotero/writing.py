@@ -123,7 +123,11 @@ class _Sending:
     def _make_target(self) -> None:
         link = self._session.link
         key = key_for("collection", link.target, link.target_token)
+        path, _, name = link.target.rpartition("/")
+        parent = collection_named(link, path) if path and name else None
         collection = {"key": key, "version": 0, "name": link.target, "parentCollection": False}
+        if parent:
+            collection |= {"name": name.strip(), "parentCollection": parent.key}
         self._tries[key] += 1
         refusal = self._write("collections", [collection]).get(0)
         if refusal or self._tries[key] > _MOST_SETBACKS:
