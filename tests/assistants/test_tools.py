@@ -59,7 +59,7 @@ def test_numbers_are_refused_when_two_digests_could_be_meant(connect, reader):
     assert call("feedback", text="1", date=str(date(0)))["selected"] == shown[:1]
 
 
-def test_undo_never_reaches_by_itself_what_the_reader_did_elsewhere(connect, reader):
+def test_undo_never_reaches_by_itself_what_the_reader_did_elsewhere(connect, library, reader):
     own, *others = (paper.id for paper in on("codes", 0)[:3])
     reader.judge(own, "selected")
     call = connect()
@@ -69,6 +69,8 @@ def test_undo_never_reaches_by_itself_what_the_reader_did_elsewhere(connect, rea
 
     restarted = connect()
     assert "no change that is left to undo" in restarted.error("undo")
+    library.start("glacier melt", name="ann")
+    assert "so it stands" in restarted.error("undo", events=log_of(reader).entries()[-1].id)
     restarted("undo", events=judged["events"])
     assert [paper.id for paper in reader.reading_list()] == [own]
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from papertide import app
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.digest import Entry, digest_heading, digest_note, tier_label
+from papertide.core.records.events import Feedback
 from papertide.core.records.profile import state_in_words
 from papertide.core.text import shortened
 from papertide.frontends.mcp.replies import ToolReply, paged
@@ -141,7 +142,12 @@ class UndoTool(AssistantTool):
             )
         session.made = [made for made in session.made if not set(made) <= set(events)]
 
+        logged = app.reader.log_of(session.reader).entries()
+        others = {entry.id for entry in logged if not isinstance(entry.event, Feedback)}
+
         def undo(event: str) -> Sequence[str]:
+            if int(event) in others:
+                raise InputError(f"Event {event} is of no `feedback` or `judge`, so it stands.")
             return _finished(app.actions.UndoLast(event=int(event)).run(session.reader)).changes
 
         undone = session.each(undo, list(map(str, sorted(events, reverse=True))))
