@@ -242,9 +242,9 @@ def test_an_attached_pdf_is_read_for_its_reader_alone(
     ada, bo = library.reader("ada"), library.start("glacier melt", name="bo")
     answer = library.ask("On how many piers were mussels counted?", reader=ada)
     assert said in answer.evidence[0].quote
-    assert ada.report(id := answer.evidence[0].paper).basis == "pdf"
+    assert ada.report(answer.evidence[0].paper).basis == "pdf"
     with pytest.raises(NotFoundError):
-        bo.report(id)
+        bo.report(answer.evidence[0].paper)
 
 
 def test_other_readers_find_only_what_is_published(server, library):
