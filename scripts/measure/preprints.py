@@ -47,9 +47,7 @@ def by_one_author(stream: Stream) -> list[Pair]:
 
 
 def tell(name: str, pairs: Sequence[Pair]) -> None:
-    whole = sum(say_the_same(*pair) for pair in pairs)
-    bare = sum(say_the_same(one, replace(other, abstract="")) for one, other in pairs)
-    print(f"{name}: {len(pairs):,} pairs; joined with abstracts {whole}, by titles alone {bare}")
+    print(f"{name}: {len(pairs):,} pairs, {sum(say_the_same(*pair) for pair in pairs)} joined")
 
 
 def main() -> None:

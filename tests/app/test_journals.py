@@ -300,6 +300,34 @@ def test_a_preprint_and_its_article_are_one_paper(world, reader, link, step):
     assert reader.stored_paper(paper.doi) == paper
 
 
+@pytest.mark.parametrize(
+    ("title", "abstract"),
+    [
+        (f"{TITLE} II", ""),
+        (RETITLED, WORDING.replace("mills, woods and fisheries along the lower", "vines by the")),
+        ("Railway timetables in Prussia", WORDING),
+    ],
+    ids=["a like title", "a companion paper", "an abstract that is not its own"],
+)
+def test_another_paper_of_the_same_author_is_not_hidden(world, reader, title, abstract):
+    _preprint_at_openalex(world)(day(0))
+    assert world.digest(reader, 0).entries
+    work = world.crossref.add_work(world.journal, title, day(1), abstract=abstract)
+    assert world.digest(reader, 1).date == day(1)
+    assert reader.stored_paper(work["DOI"]).title == title
+
+
+def test_a_join_by_wording_is_told(world, reader, monkeypatch):
+    preprint, article = _same_wording(world)
+    preprint(day(0))
+    world.digest(reader, 0)
+    article(day(1))
+    said = []
+    monkeypatch.setattr(type(reader._home.progress), "notice", lambda _, text: said.append(text))
+    world.digest(reader, 1)
+    assert any(RETITLED in text and "https://doi.org/10.5555/j.1" in text for text in said)
+
+
 def test_an_open_text_serves_reports_and_questions(world, words_alone, command):
     record = world.pmc.add(jats_article.TITLE, day(0), jats=jats_article.ARTICLE)
     closed = world.pmc.add("Late fluids in sepsis", day(0), abstract="We gave fluids late.")

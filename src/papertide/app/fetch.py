@@ -97,7 +97,7 @@ def fetch(home: Home, keys: Sequence[str], back_to: dt.date | None = None) -> Fa
     failures: dict[str, FetchFailure] = {}
     remarks: list[str] = []
     for batch in home.progress.track(batches, "Fetching new papers"):
-        _store_fetched(home, batch, fetched_at)
+        remarks += _store_fetched(home, batch, fetched_at)
         failures |= batch.failures
         remarks += [*batch.notices, *batch.problems]
     for remark in list(dict.fromkeys(remarks))[:_PROBLEMS_KEPT]:
@@ -153,8 +153,11 @@ def _store_imported(home: Home, batch: Batch, result: ImportResult) -> None:
         home.progress.notice(message)
 
 
-def _store_fetched(home: Home, batch: Batch, fetched_at: dt.datetime | None) -> None:
-    """A batch and its cursors are one transaction, so an interrupted run resumes cleanly."""
+def _store_fetched(home: Home, batch: Batch, fetched_at: dt.datetime | None) -> list[str]:
+    """A batch and its cursors are one transaction, so an interrupted run resumes cleanly.
+
+    Returns what is to be said of it.
+    """
     with home.database.writing() as connection:
         not_before = dt.date.min
         if sources.Dating.ISSUE in map(sources.registry.dating_of, batch.new):
@@ -162,9 +165,10 @@ def _store_fetched(home: Home, batch: Batch, fetched_at: dt.datetime | None) -> 
             latest = papers.last_listing_day(connection, horizon(home))
             dates = [latest, *(paper.date for paper in batch.new)]
             not_before = max(filter(None, dates), default=not_before)
-        join_versions(connection, batch.new)
+        joined = join_versions(connection, batch.new)
         papers.add_listed(connection, batch.new, not_before, fetched_at)
         known = papers.resolve(connection, (paper.id for paper in batch.revised))
         papers.put(connection, [paper for paper in batch.revised if paper.id in known])
         catalogue.put_links(connection, batch.links, home.now().date())
         papers.set_cursors(connection, batch.cursors, home.now())
+    return joined
