@@ -189,7 +189,12 @@ def test_authors_and_institutions_are_followed(world, reader):
 
 @pytest.mark.parametrize(
     ("query", "cause"),
-    [("sepsis[mh]", "PubMed's syntax"), ("(a OR b", "partner"), ("sepsis AND", "lacks a word")],
+    [
+        ("sepsis[mh]", "PubMed's syntax"),
+        ("(a OR b", "partner"),
+        ("sepsis AND", "lacks a word"),
+        ("TITLE:(a OR b)", "before each word"),
+    ],
 )
 def test_a_query_that_would_fail_silently_is_refused(reader, query, cause):
     with pytest.raises(InputError, match=cause):
@@ -207,10 +212,11 @@ def test_a_journal_brings_no_corrections_covers_or_back_numbers(world, reader):
     add = world.crossref.add_work
     add(world.journal, "Medieval monasticism now", day(0), issued={"date-parts": [[2027, 1]]})
     add(world.journal, "Correction", day(0), **{"update-to": [{"type": "correction"}]})
+    add(world.journal, "A review, revised", day(0), **{"update-to": [{"type": "new_version"}]})
     add(world.journal, "Issue information", day(0), authors=())
     add(world.journal, "An old article", day(0), issued={"date-parts": [[1961]]})
     digest = reader.digest()
-    assert (digest.date, digest.considered) == (day(0), 1)
+    assert (digest.date, digest.considered) == (day(0), 2)
 
 
 def test_an_alert_brings_papers_of_every_kind_and_nothing_else(world, reader):

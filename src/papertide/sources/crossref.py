@@ -112,7 +112,7 @@ def _list(http: Http, path: str, query: dict[str, str]) -> _List:
 
 def _new_paper(work: dict[str, Any]) -> Paper | None:
     """None for a correction, for a cover or a list of contents, and for a back number."""
-    if work.get("update-to") or not (work.get("author") or work.get("abstract")):
+    if _is_notice(work) or not (work.get("author") or work.get("abstract")):
         return None
     if not (own := doi(json_text(work.get("DOI")))):
         raise InputError("it has no DOI")
@@ -120,6 +120,12 @@ def _new_paper(work: dict[str, Any]) -> Paper | None:
     if paper.date and created and paper.date.year < created.year - 1:
         return None
     return replace(paper, id=_preprint(work) or own, date=created)
+
+
+def _is_notice(work: dict[str, Any]) -> bool:
+    """A revised review also updates an earlier work, but is a paper in its own right."""
+    updates = (one for one in json_list(work.get("update-to")) if isinstance(one, dict))
+    return any(one.get("type") not in ("new_version", "new_edition") for one in updates)
 
 
 def _preprint(work: dict[str, Any]) -> str | None:

@@ -25,6 +25,8 @@ def _with_field(term: re.Match[str]) -> str:
     text = term[0]
     if term["field"] or text in _OPERATORS:
         return text
+    if re.fullmatch(r"[A-Z_]{2,}:", text):
+        raise InputError(f"Put {text} right before each word or phrase that it is meant for.")
     if text.startswith("["):
         raise InputError(
             f'{text} is PubMed\'s syntax. Europe PMC names a field as in MESH:"Sepsis".'
