@@ -101,7 +101,8 @@ def test_the_journal_club(store_url, ada, bo):
 
 
 def test_a_manuscript_is_neither_shared_nor_a_pick(mornings, ada, bo, manuscript):
-    mornings.library.graph.insert(entry := Paper("pt-0123456789ab", "In preparation"))
+    entry = Paper("pt-0123456789ab", "In preparation", url="https://example.org/draft")
+    mornings.library.graph.insert(entry)
     ada.judge(entry.id, "selected")
     for reader in (ada, bo):
         reader.lab.consent(reachable=True, picks=True)

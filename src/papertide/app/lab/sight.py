@@ -9,6 +9,7 @@ from typing import get_args
 from papertide.app.event_log import EventLog
 from papertide.app.home import Home
 from papertide.core.records.lab import ClubPaper, Consent, LabPick, SentPaper
+from papertide.core.records.paper import Paper, has_public_id
 from papertide.store import lab, privacy, readers
 from papertide.store.database import newest_change
 from papertide.store.lab import Share
@@ -79,8 +80,7 @@ class Sight:
                     times[paper].append(time)
         names = {id: tuple(one for one in self.picked_by(id) if one not in but) for id in times}
         ids = sorted(times, key=lambda id: (len(names[id]), max(times[id]), id), reverse=True)
-        # A paper with no page of its own, as from a reader's BibTeX, may be unpublished.
-        published = (paper for paper in self._home.papers_in_order(ids) if paper.link)
+        published = filter(_seems_published, self._home.papers_in_order(ids))
         return [LabPick(paper, names[paper.id]) for paper in published]
 
     @cached_property
@@ -121,6 +121,11 @@ def _picks_of(home: Home, reader_id: int) -> _Picks:
         picks = {id: entry.at for id, entry in listed.items() if entry.at and id not in private}
         _known_picks[key] = state, picks
     return picks
+
+
+def _seems_published(paper: Paper) -> bool:
+    """A link alone does not show it: that of a BibTeX entry may lead to a draft."""
+    return bool(paper.link and (has_public_id(paper) or paper.venue))
 
 
 def _place_in_club(day: dt.date | None, today: dt.date) -> tuple[int, int]:
