@@ -247,6 +247,14 @@ def test_an_attached_pdf_is_read_for_its_reader_alone(
         bo.report(answer.evidence[0].paper)
 
 
+def test_a_file_that_zotero_org_lacks_is_explained(server, library, tmp_path):
+    parent = server.add({"itemType": "book", "title": "Mussel beds", "DOI": "10.1234/mussels"})
+    del server.files[server.attach(parent, b"", tmp_path)]
+    library.zotero().connect(KEY)
+    with pytest.raises(NotFoundError, match="kept on WebDAV"):
+        library.reader().report("10.1234/mussels")
+
+
 def test_other_readers_find_only_what_is_published(server, library):
     for number, fields in enumerate(
         [

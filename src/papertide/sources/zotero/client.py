@@ -43,6 +43,10 @@ _NOT_ALLOWED = (
     "Zotero keeps other programs out. In its Settings, under Advanced, turn on “Allow other "
     "applications on this computer to communicate with Zotero”."
 )
+_NO_FILE = (
+    "zotero.org does not have the file: it is linked, kept on WebDAV, or not synced yet. "
+    "The Zotero on your machine can read it; connect without a key."
+)
 _BAD_KEY = (
     "Zotero refused the key: it is wrong, was revoked, or lacks the right to {} this library. "
     f"Check it at {KEYS_PAGE}, or connect with a new one."
@@ -190,7 +194,12 @@ class ZoteroApi:
         """An attachment's. A local Zotero says where on the disk it is."""
         path = f"{self.library}/items/{key}/file"
         if not self._is_local:
-            return self._request(path, limit=limit).body
+            try:
+                return self._request(path, limit=limit).body
+            except StatusError as error:
+                if error.status == HTTPStatus.NOT_FOUND:
+                    raise ServiceError(_NO_FILE) from None
+                raise
         place = urlsplit(self._request(f"{path}/view/url").text.strip())
         if place.scheme != "file":
             raise ServiceError("Zotero has no file for it on this machine.")
