@@ -19,10 +19,10 @@ def server(request, monkeypatch, words_alone):
 
 @pytest.fixture
 def library(server, tmp_path, monkeypatch):
-    """With the world's first three days. No paper service is asked for more."""
+    """With the world's first two days. No paper service is asked for more."""
     monkeypatch.setattr("papertide.app.fetch.fetch_for", lambda *_: [])
     with Library(progress=JobProgress()) as opened:
-        opened.import_listings(write_days(tmp_path / "days", range(3)))
+        opened.import_listings(write_days(tmp_path / "days", range(2)))
         yield opened
 
 

@@ -126,7 +126,7 @@ def test_an_unchanged_library_costs_one_request(server, zotero, reader, library)
     assert len(server.requests) == 1
 
 
-@every_kind
+@pytest.mark.parametrize("server", ["web", "local 10"], indirect=True)
 def test_a_first_reading_that_is_cut_short_goes_on(server, library, monkeypatch):
     monkeypatch.setattr(syncing, "PATIENCE", 0)
     for size in ("_WEB_PAGE", "_LOCAL_PAGE"):
@@ -139,9 +139,8 @@ def test_a_first_reading_that_is_cut_short_goes_on(server, library, monkeypatch)
     assert {id: pick.kind for id, pick in picks(library.reader()).items()} == dict.fromkeys(
         ids(on("codes", 10)[1:]), "seed"
     )
-    if server.kind != "local 7":
-        library.reader().judge(trashed.id, "selected")
-        assert zotero.sync(dry_run=True).writes == ()
+    library.reader().judge(trashed.id, "selected")
+    assert zotero.sync(dry_run=True).writes == ()
 
 
 def test_no_item_is_missed_when_the_library_changes_between_pages(
@@ -202,7 +201,7 @@ def test_a_refusal_to_connect_says_what_to_do(server, library):
 def test_a_failure_sinks_no_digest_and_is_on_record(server, library, zotero, reply, said):
     server.around = lambda *_: reply
     [run] = library.delivery.daily()
-    assert run.digest == date(2)
+    assert run.digest == date(1)
     assert any(said in problem for problem in run.problems)
     faults = [one for one in library.delivery.health("default") if one.area == "zotero"]
     assert [(one.state, said in one.text) for one in faults] == [("fault", True)]

@@ -19,9 +19,9 @@ def is_this_machine(host: str) -> bool:
 
 def proxy_for(scheme: str, host: str, port: int | None = None) -> str | None:
     """The proxy that a request goes through. One to this machine never does."""
-    proxies = _proxies()
+    proxies = {} if is_this_machine(host) else _proxies()
     proxy = proxies.get(scheme) or proxies.get("all")
-    if not proxy or is_this_machine(host) or proxy_bypass(f"{host}:{port}" if port else host):
+    if not proxy or proxy_bypass(f"{host}:{port}" if port else host):
         return None
     return proxy
 
