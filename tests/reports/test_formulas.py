@@ -15,6 +15,7 @@ from papertide.reports.render.tex.mathml import typeset
     [
         (r"\alpha^2 \leq 10^{-3}", "α² ≤ 10⁻³"),
         (r"2\frac{1}{2} x_i y", "2 1/2 x_i y"),
+        (r"0.98^{+0.03}_{-0.01}", "0.98_(−0.01)^(+0.03)"),
         (r"warmup\_steps + km/sec + c_{_{EHZ}}", "warmup_steps + km/sec + c_EHZ"),
         (r"\mathbf{x} \in \mathbbm{R}^n", "x ∈ ℝⁿ"),
         (r"\hat{y} = \argmax_y p(y)", "y\u0302 = arg max_y p(y)"),

@@ -8,7 +8,7 @@ from papertide.reports.render.tex.finding import words_and_formulas
 from papertide.reports.render.tex.mathml import typeset
 
 # Few fonts have more of these than the digits and the commonest indices.
-_LOWERED = dict(zip("0123456789+−=().", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎.", strict=True))
+_LOWERED = dict(zip("0123456789+−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎", strict=True))
 _RAISED = dict(zip("0123456789+−=()′″‴*∗∘†n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾′″‴**°†ⁿ", strict=True))
 _ACCENTS = {
     **dict.fromkeys("¯‾\u0304\u0305\u0332", "\u0304"),
