@@ -88,6 +88,7 @@ def test_a_paper_that_the_draft_cites_in_any_way_is_not_offered(library, draft):
         f"Coast\n{f'{TIDES}. ' * 3}\n{ROOFS}",
         f"Coast\n\n{TIDES}.\n\n{ROOFS}\n\nAcknowledgements\n\n{TIDES}, and we thank them.",
         f"# Coast\n\n{TIDES}.\n\n<!-- arXiv:2603.00002\n\n{TIDES}. -->\n\n{ROOFS}",
+        f"--- \nauthor: Me \n--- \n#\u00a0Coast \n\n{TIDES}. \n \n{ROOFS} ",
     ],
 )
 def test_the_passages_are_the_paragraphs_that_a_reader_sees_and_that_may_cite(library, draft):

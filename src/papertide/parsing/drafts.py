@@ -45,7 +45,8 @@ def read_draft(source: Path | str) -> Document:
         raise InputError(f"A draft in text can have {LONGEST_TEXT // MEGABYTE} MB.")
     if _LATEX.search(text):
         return _with_all_citations(parse_bytes(text.encode(errors="replace"), "the draft"), "")
-    text = _COMMENT.sub("", "\n".join(text.splitlines()))
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    text = _COMMENT.sub("", "\n".join(line.rstrip() for line in lines))
     return _with_all_citations(_markdown(text), text)
 
 
