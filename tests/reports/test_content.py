@@ -15,6 +15,7 @@ from papertide.reports.cited_works import cited_works
 from papertide.reports.history import reviewing
 from papertide.reports.paper_structure import passage, spans
 from papertide.reports.render.markdown import to_markdown
+from papertide.reports.sections import EXTRACTED
 
 
 def texts(report, field):
@@ -107,7 +108,7 @@ def test_a_report_on_an_abstract_is_short():
     report = write_report(paper, None, ReportContext(), Embeddings())
     assert set(report.claims) == {"one_sentence_summary", "key_results"}
     assert "recognised" not in to_markdown(report) and "full text" in report.next_actions[0]
-    whole = write_report(paper, None, ReportContext(), Embeddings(), every_section=True)
+    whole = write_report(paper, None, ReportContext(), Embeddings(), sections=EXTRACTED)
     assert texts(whole, "research_background") == [GAP]
 
 

@@ -75,11 +75,29 @@ def test_the_answer_is_a_sentence_of_the_paragraph_that_parse_numbers(command, f
     [
         ("What is the error at Gdynia?", "Table 1", "Gdynia | 9.1"),
         ("Where was the pontoon photographed?", "Figure 1", "The pontoon at Visby"),
+        ("What does fig. 1 show?", "Figure 1", "The pontoon at Visby"),
+        ("What is in Table 1?", "Table 1", "Error in centimetres"),
     ],
 )
 def test_tables_and_captions_count(library, file, question, place, quote):
     best = library.ask(question, papers=[file]).evidence[0]
     assert (best.place, best.paragraph, best.quote[: len(quote)]) == (place, None, quote)
+
+
+def test_a_question_on_the_whole_paper_is_answered_as_its_report_would(library, file):
+    for question in ("What is this paper about?", "Please summarise it", "What's the main idea?"):
+        assert library.ask(question, papers=[file]).answer.startswith("We forecast tides where")
+    assert "Kiel" in library.ask("Explain Table 1", papers=[file]).evidence[0].around_quote()[2]
+    assert library.ask("Are there any weaknesses?", papers=[file]).answer is None
+    assert library.ask("What is the result at Kiel?", papers=[file]).answer == "Kiel | 7.5"
+
+
+def test_the_finding_is_not_lost_to_a_summary_that_is_not_shown(library):
+    finding = "We show that salt halves the growth of moss on slate."
+    salt = Paper("2603.00003", "Salt against moss", f"Moss damages old roofs. {finding}")
+    library.graph.insert(salt)
+    assert library.ask("What did they find?", papers=[salt.id]).answer == finding
+    assert library.compare([salt.id]).rows[0].cells[3].text == finding
 
 
 def test_it_says_when_the_text_does_not(library, file):

@@ -16,8 +16,13 @@ from papertide.core.records.search import Scope
 from papertide.core.text import counted, tidy, words
 from papertide.graph.graph_view import GraphView
 from papertide.graph.linking import link_pending
-from papertide.reports.questions.answering import AnswerModels, answer_from, in_context
-from papertide.reports.questions.passages import PaperPassage, paper_passages
+from papertide.reports.questions.answering import (
+    AnswerModels,
+    answer_about,
+    answer_from,
+    in_context,
+)
+from papertide.reports.questions.passages import PaperPassage
 from papertide.reports.questions.reviews import is_about_reviews, review_passages
 
 LONGEST_QUESTION, MOST_PAPERS, MOST_PASSAGES, MOST_EARLIER = 500, 50, 50, 10
@@ -39,14 +44,15 @@ def ask(
         raise InputError(f"The limit must be from 1 to {MOST_PASSAGES}.")
     texts, notes = named_texts(home, papers) if papers else _found(home, asked.in_full, scope)
     abstract_only: tuple[str, ...] = ()
-    passages = list(_reviews(home, texts)) if is_about_reviews(asked) else []
-    if not passages:
-        passages = [one for text in texts for one in paper_passages(text.paper, text.document)]
+    models = answer_models(home)
+    if is_about_reviews(asked) and (points := list(_reviews(home, texts))):
+        answer = answer_from(asked, points, models, limit)
+    else:
+        answer = answer_about(asked, [(one.paper, one.document) for one in texts], models, limit)
         abstract_only = tuple(text.paper.id for text in texts if text.document is None)
         if is_about_reviews(asked) and texts:
             notes.append("No reviews are stored, so only the papers themselves were read.")
         notes += (note for text in texts for note in text.notes)
-    answer = answer_from(asked, passages, answer_models(home), limit)
     return answer.replace(
         abstract_only=abstract_only, notes=tuple(dict.fromkeys((*answer.notes, *notes)))
     )
@@ -109,7 +115,8 @@ def _found(home: Home, question: str, scope: Scope) -> tuple[list[PaperText], li
     where = "stored" if scope.papers is None else "in your library"
     if not texts:
         return [], [f"No paper that is {where} seems to be about this."]
-    return texts, [f"Read the {counted(len(texts), 'paper')} {where} that fit the question best."]
+    among = "the stored papers" if scope.papers is None else "your library"
+    return texts, [f"Of {among}, read the {counted(len(texts), 'paper')} nearest to the question."]
 
 
 def _reviews(home: Home, texts: Sequence[PaperText]) -> Iterator[PaperPassage]:

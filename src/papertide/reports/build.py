@@ -25,7 +25,7 @@ from papertide.reports.history import changes, reviewing
 from papertide.reports.llm import ModelWriter
 from papertide.reports.nearest_read import addition, difference, nearest_read
 from papertide.reports.paper_structure import passage
-from papertide.reports.sections import EXTRACTED, RESULTS, SUMMARY
+from papertide.reports.sections import EXTRACTED, RESULTS, SUMMARY, ExtractedSection
 
 _OPENING = 100
 
@@ -64,11 +64,12 @@ def write_report(
     background: PaperBackground | None = None,
     earlier: Report | None = None,
     date: dt.date | None = None,
-    every_section: bool = False,
+    sections: Sequence[ExtractedSection] = (),
 ) -> Report:
     """With no document, it is written from the abstract. A model's failure shows in the notes.
 
-    A report on an abstract has only a summary and the main result, unless `every_section` is set.
+    A report on an abstract has only a summary and the main result. If `sections` are named, it has
+    those of the extracted ones, and no other takes a sentence away from them.
     What a model wrote for an `earlier` report is kept, which spares asking it again.
     """
     basis: Basis = document.format if document else "abstract"
@@ -78,8 +79,8 @@ def write_report(
 
     fits = advice.fits(described, profile, context.papers, embeddings)
     extractor = Extractor(document, embeddings)
-    wanted = {section: section.most_sentences(profile.report) for section in EXTRACTED}
-    if basis == "abstract" and not every_section:  # More would be the abstract in another order.
+    wanted = {section: section.most_sentences(profile.report) for section in sections or EXTRACTED}
+    if basis == "abstract" and not sections:  # More would be the abstract in another order.
         wanted = {SUMMARY: 1, RESULTS: 1}
     ranked = extractor.rank(wanted, fits[0].interest if fits else "")
     claims = extractor.extract(ranked, wanted, profile.report)

@@ -11,11 +11,14 @@ from papertide.core.records.report import Claim
 from papertide.reports.build import ReportContext, write_report
 from papertide.reports.data_sentence import data_sentence
 from papertide.reports.paper_structure import evidence
-from papertide.reports.questions.answering import AnswerModels, answer_from
+from papertide.reports.questions.answering import AnswerModels, answer_about
 from papertide.reports.questions.features import Asked
+from papertide.reports.questions.overview import prose_by_paragraph
 from papertide.reports.questions.passages import PaperPassage, paper_passages
+from papertide.reports.sections import BACKGROUND, LIMITATIONS, METHOD, RESULTS
 
 COLUMNS = ("Problem", "Method", "Data", "Main result", "Limitations")
+_REPORTED = (BACKGROUND, METHOD, RESULTS, LIMITATIONS)
 _SHORT = ReportContext(Profile(report=ReportPreferences(length="short")))
 """A short report has only the best of each section."""
 _PASSAGES_FOR_MODEL = 5
@@ -29,7 +32,7 @@ def comparison_row(
 ) -> tuple[ComparedPaper, list[str]]:
     """The row, with a further cell for each question; and what went wrong with the model."""
     embeddings, _, model = models
-    report = write_report(paper, document, _SHORT, embeddings, model, every_section=True)
+    report = write_report(paper, document, _SHORT, embeddings, model, sections=_REPORTED)
     passages, notes = paper_passages(paper, document), list(report.notes)
     text = document or Document("pdf", abstract=paper.abstract)
     data = [evidence(text, sentence) for sentence in filter(None, [data_sentence(text)])]
@@ -41,7 +44,7 @@ def comparison_row(
         report.claims.get("limitations", ()),
     )
     answers = [
-        answer_from(Asked(question), passages, models, _PASSAGES_FOR_MODEL)
+        answer_about(Asked(question), [(paper, document)], models, _PASSAGES_FOR_MODEL)
         for question in questions
     ]
     notes += (note for answer in answers for note in answer.notes)
@@ -50,7 +53,7 @@ def comparison_row(
 
 
 def _claimed(claims: Sequence[Claim], passages: Sequence[PaperPassage]) -> ComparisonCell | None:
-    prose = {one.paragraph: one for one in passages if one.kind in ("abstract", "paragraph")}
+    prose = prose_by_paragraph(passages)
     for claim in claims:
         quoted = [one for one in claim.evidence if one.paragraph in prose]
         if excerpts := tuple(prose[one.paragraph].excerpt(one.quote) for one in quoted):

@@ -57,7 +57,7 @@ class Extractor:
                 gains = _INTEREST_WEIGHT * self.likeness(best, interest)
                 best = _best({o: merits[o] * (1 + g) for o, g in zip(best, gains, strict=True)})
             ranked[section] = best
-        if headline := self._headline(ranked[SUMMARY][:1]):
+        if RESULTS in ranked and (headline := self._headline(ranked.get(SUMMARY, [])[:1])):
             ranked[RESULTS] = list(dict.fromkeys([headline, *ranked[RESULTS]]))
         return ranked
 

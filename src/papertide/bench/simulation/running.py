@@ -37,6 +37,7 @@ from papertide.recommend.ranking.features import CandidateFeatures
 from papertide.reports.build import ReportContext, write_report
 from papertide.reports.render import to_payload
 from papertide.reports.render.markdown import to_markdown
+from papertide.reports.sections import EXTRACTED
 
 NO_MODEL = "none"
 _SCORES = ("RecommendationScore", "ReportAutoScore", "ModelAutoScore", "generated_share")
@@ -81,7 +82,7 @@ class EpisodeWriter:
         else:
             context = ReportContext(first_profile(method.brief, embeddings))
         written = (
-            write_report(paper, None, context, embeddings, self.model, every_section=True)
+            write_report(paper, None, context, embeddings, self.model, sections=EXTRACTED)
             for paper in papers
         )
         return [_published(report, episode) for report in written]

@@ -28,6 +28,8 @@ class Excerpt(Record):
     def around_quote(self) -> tuple[str, str, str]:
         """The quote with what stands before and after it, which is cut where it is long."""
         before, quote, after = self.passage.partition(self.quote)
+        if self.kind == "table" and not before:  # A caption alone would not show the table.
+            return "", quote, cut_between_words(after, 2 * _CONTEXT)
         if self.kind == "table":  # Its caption and first row say what a cell is.
             return "".join(before.splitlines(keepends=True)[:3]), quote, ""
         return (

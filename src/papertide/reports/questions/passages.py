@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from papertide.core.records.answer import Excerpt, PassageKind
 from papertide.core.records.document import Document, Figure, Table
@@ -52,6 +53,11 @@ class PaperPassage:
             passage=self.text,
             quote=quote,
         )
+
+
+class Quoted(NamedTuple):
+    passage: PaperPassage
+    quote: str
 
 
 def paper_passages(paper: Paper, document: Document | None) -> list[PaperPassage]:
