@@ -36,15 +36,20 @@ WITHHELD: dict[str, Callable[[Paper], bool]] = {
 }
 
 
+def with_picks(person: replay.Person, stream: Stream, embeddings: Embeddings) -> Player:
+    player = Player(person.brief, embeddings)
+    for date in stream.dates[:LEARNING_DAYS]:
+        if date > person.start and (picks := person.picks.get(date)):
+            player.learn(date, Reaction.of(stream.papers, picks, picks, ()))
+    return player
+
+
 def players(
     person: replay.Person, stream: Stream, embeddings: Embeddings
 ) -> Iterator[tuple[str, Player]]:
     if person.brief.about:
         yield "A description", Player(Brief(person.brief.about), embeddings)
-    player = Player(person.brief, embeddings)
-    for date in stream.dates[:LEARNING_DAYS]:
-        if date > person.start and (picks := person.picks.get(date)):
-            player.learn(date, Reaction.of(stream.papers, picks, picks, ()))
+    player = with_picks(person, stream, embeddings)
     player.papers = {one.id: one for one in as_listed(player.papers.values(), WITHHELD["none"])}
     yield "Picks", player
 

@@ -56,6 +56,22 @@ def test_a_bare_title_gets_an_allowance_and_no_other_paper_does(monkeypatch):
     assert (allowed[1:] == matches()[1:]).all()
 
 
+def test_a_journals_paper_can_compete_with_those_in_the_categories_of_the_picks(monkeypatch):
+    life = Life("surface codes")
+    life.live("codes", days=5)
+    twin, other = on("codes", 6)[0], on("glaciers", 6)[0]
+    in_journals = [replace(paper, id=f"j{paper.id}", categories=()) for paper in (twin, other)]
+    pool = [*in_journals, twin, *on("vision", 6)]
+    ranking = life.ranking(pool)
+    fits = ranking.by_words.fits[:, 0]
+    assert fits[0] > 0.9 * fits[2]
+    assert 0 in ranking.near and 1 not in ranking.near
+    monkeypatch.setattr("papertide.recommend.ranking.matching.FIELD_SHARE", 0)
+    without = life.ranking(pool).by_words.fits[:, 0]
+    assert without[0] < 0.9 * without[2]
+    assert (without[2:] == fits[2:]).all()
+
+
 def test_a_reason_names_topics_and_never_scraps():
     def paper(number, title):
         abstract = r"It weighs a billion $M_\odot$, and its high $T_c$ is well known."

@@ -28,6 +28,8 @@ ATTENTION_WEIGHT = 0.05
 _SATURATION = 3
 _RARE_COLUMNS = 1 << 15
 _LABEL_COLUMNS = 1 << 12
+LABELS = slice(-2 * _LABEL_COLUMNS - 1, -1)
+"""The columns of a paper's vector that stand for its categories and its form."""
 
 _ACCEPTED = re.compile(r"\b(?:accepted|to appear|published in|camera[- ]ready)\b", re.IGNORECASE)
 _CODE = re.compile(r"github\.(?:com|io)|gitlab\.|huggingface\.co|zenodo\.org", re.IGNORECASE)

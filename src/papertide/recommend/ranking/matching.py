@@ -14,7 +14,7 @@ from scipy import sparse
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Direction, Profile
 from papertide.nlp.embedding import Embeddings
-from papertide.recommend.ranking.features import CandidateFeatures, background_sample
+from papertide.recommend.ranking.features import LABELS, CandidateFeatures, background_sample
 
 Matrix = NDArray[np.float32]
 
@@ -35,6 +35,8 @@ WORDING_WEIGHT = 0.5
 MEANING_WEIGHT = 0.5
 TITLE_GAIN = 0.35
 """A paper without an abstract would fit many picks better by this share, if it had one."""
+FIELD_SHARE = 0.8
+"""A paper without categories gets this share of what picks owe to their categories and form."""
 
 _SMALLEST_OWN_BACKGROUND = 200
 _NEAREST_PICKS = 5
@@ -153,6 +155,7 @@ def match_on_words(
     judged = [example.paper for example in training.examples if example.paper.id]
     judged += (papers[pick.paper] for pick in profile.uncredited)
     fits = model.fits(pool.matrix) * title_gains(model, pool.papers)
+    fits += _fits_from_field(model, pool.papers)
     return WordMatch(model, fits, pool.rows_titled_like(judged))
 
 
@@ -171,6 +174,7 @@ def match_on_meaning(
     model = _train(training, of_examples)
     gains = title_gains(model, papers[: len(rows)])
     fits = model.fits(pool.matrix[rows], of_rows) * gains + worded
+    fits += _fits_from_field(model, papers[: len(rows)])
     return MeaningMatch(
         model, dict(zip(rows, fits, strict=True)), dict(zip(rows, of_rows, strict=True))
     )
@@ -195,6 +199,19 @@ def family_matrix(profile: Profile) -> Matrix:
     subjects = profile.subjects
     table = [[one.same_family(other) for other in subjects] for one in subjects]
     return np.array(table, dtype=np.float32).reshape(len(subjects), len(subjects))
+
+
+def _fits_from_field(model: InterestModel, papers: Sequence[Paper]) -> Matrix:
+    """A journal's paper has no categories, but comes from a source that the reader chose. Left to
+    the regression, it would lose to nearly every paper in the categories of the picks."""
+    picks: list[list[int]] = [[] for _ in model.scales]
+    for index, example in enumerate(model.training.examples):
+        if example.column is not None and example.paper.categories:
+            picks[example.column].append(index)
+    owed = model.training.words[:, LABELS] @ model.ridge.term_weights[LABELS] / model.scales
+    usual = [owed[rows, column].mean() if rows else 0 for column, rows in enumerate(picks)]
+    lacks_them = [not paper.categories for paper in papers]
+    return (FIELD_SHARE * np.outer(lacks_them, usual)).astype(np.float32)
 
 
 def _fits_from_wording(profile: Profile, pool: CandidateFeatures, rows: list[int]) -> Matrix:
