@@ -139,7 +139,7 @@ def _sources(home: Home, readers: Readers) -> Iterator[Finding]:
             yield Finding("sources", "note", f"{name} follows no source.", remedy)
     with home.database.reading() as connection:
         last = papers.last_listing_day(connection, horizon(home))
-    stored = f"The newest stored papers are of {last}." if last else "No papers are stored."
+    stored = f"The newest stored papers are of {last}." if last else "No listing is stored yet."
     if home.settings.offline:
         yield Finding("sources", "note", f"Offline, so none was tried. {stored}", _UNSET_OFFLINE)
         return
