@@ -135,6 +135,20 @@ def test_a_question_on_reviewers_goes_to_the_reviews(library, file, tmp_path):
     assert (answer.answer, answer.evidence[0].place) == (point, "Review by Reviewer_a, Weaknesses")
 
 
+def test_a_free_form_review_gives_its_concern_and_score_but_no_rebuttal(library, tmp_path):
+    concern = "My main concern is that no port outside the Baltic was tried."
+    text = f"The authors forecast tides with only a few gauges.\n{concern}"
+    review = reply("R1", "Official_Review", "Reviewer_a", 5, review=text, rating="3: reject")
+    forum = submission("F1", review, title=TITLE, abstract="We forecast tides.")
+    library.graph.import_files(save_forums(tmp_path / "forums.jsonl", forum))
+    for question, answer in (
+        ("What did reviewers object to?", concern),
+        ("Which scores did the reviewers give?", "3: reject"),
+        ("How did the authors respond to the reviews?", None),
+    ):
+        assert library.ask(question, papers=["https://openreview.net/forum?id=F1"]).answer == answer
+
+
 def test_a_file_is_parsed_again_only_when_it_changes(library, file, monkeypatch):
     parsed, parse = [], full_text.parse_file
     monkeypatch.setattr(full_text, "parse_file", lambda path: parsed.append(path) or parse(path))

@@ -35,7 +35,7 @@ def reviewing(submission: Submission, reviews: Sequence[Review]) -> Reviewing:
     concerns = (
         Concern(quote=quote, review=review.id, writer=review.writer)
         for review in by_score
-        if (quote := _main_concern(review))
+        if (quote := main_concern(review))
     )
     return Reviewing(
         submission=submission.id,
@@ -70,7 +70,7 @@ def _change(diff: Diff) -> str:
     return f"{version}: {'; '.join(parts)}."
 
 
-def _main_concern(review: Review) -> str:
+def main_concern(review: Review) -> str:
     fields = (review.content or {}).items()
     listed = "\n".join(str(text) for name, text in fields if _WEAKNESSES.match(name))
     if not listed and (heading := _HEADING.search(review.text)):

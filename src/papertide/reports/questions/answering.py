@@ -74,7 +74,7 @@ def answer_from(
     if not passages:
         return Answer(question=asked.text, answer=None)
     if passages[0].kind == "review":
-        best, has_answer = ranked_points(asked, passages, embeddings), True
+        best, has_answer = ranked_points(asked, passages, embeddings)
     else:
         ranked = rank_passages(asked, passages, embeddings)
         ranked = reranked(asked, ranked, reranker) if reranker else ranked
