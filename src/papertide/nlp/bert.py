@@ -24,39 +24,46 @@ class Bert:
     def tokenizer(self) -> Any:
         return load_model_file(self._name, "tokenizer.json", self._read_tokenizer, self._progress)
 
-    def states(self, ids: ArrayLike, types: ArrayLike = 0) -> Vectors:
-        """For texts of one length, a row for each token. `types` tells the halves of a pair."""
-        texts, length = np.shape(ids)
+    def states(self, ids: ArrayLike, types: ArrayLike = 0, first: int | None = None) -> Vectors:
+        """For texts of one length, a row for each token, or for the `first` few.
+
+        `types` tells the halves of a pair apart.
+        """
         states = self._weights["embeddings.word_embeddings.weight"][np.asarray(ids)]
-        states += self._weights["embeddings.position_embeddings.weight"][:length]
+        states += self._weights["embeddings.position_embeddings.weight"][: states.shape[1]]
         states += self._weights["embeddings.token_type_embeddings.weight"][np.asarray(types)]
-        states = self._normed("embeddings", states.reshape(texts * length, -1))
-        layers = (f"encoder.layer.{number}" for number in count())
-        for layer in takewhile(lambda name: f"{name}.output.dense.bias" in self._weights, layers):
-            query, key, value = (
-                self.linear(f"{layer}.attention.self.{part}", states)
-                .reshape(texts, length, _HEADS, -1)
-                .swapaxes(1, 2)
-                for part in ("query", "key", "value")
-            )
-            attention = _softmax(query @ key.swapaxes(2, 3) / key.shape[-1] ** 0.5)
-            mixed = (attention @ value).swapaxes(1, 2).reshape(states.shape)
-            states += self.linear(f"{layer}.attention.output.dense", mixed)
-            states = self._normed(f"{layer}.attention.output", states)
-            inner = _gelu(self.linear(f"{layer}.intermediate.dense", states))
-            states += self.linear(f"{layer}.output.dense", inner)
-            states = self._normed(f"{layer}.output", states)
-        return states.reshape(texts, length, -1)
+        states = self._normed("embeddings", states)
+        names = (f"encoder.layer.{number}" for number in count())
+        *layers, last = takewhile(lambda name: f"{name}.output.dense.bias" in self._weights, names)
+        for layer in layers:
+            states = self._layer(layer, states, states)
+        return self._layer(last, states[:, :first], states)
 
     def linear(self, name: str, rows: Vectors) -> Vectors:
-        return rows @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        flat = rows.reshape(-1, rows.shape[-1])  # One large product is quicker than many small.
+        flat = flat @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return flat.reshape(*rows.shape[:-1], -1)
+
+    def _layer(self, name: str, states: Vectors, context: Vectors) -> Vectors:
+        query, key, value = (
+            self.linear(f"{name}.attention.self.{part}", rows)
+            .reshape(*rows.shape[:2], _HEADS, -1)
+            .swapaxes(1, 2)
+            for part, rows in (("query", states), ("key", context), ("value", context))
+        )
+        attention = _softmax(query @ key.swapaxes(2, 3) / key.shape[-1] ** 0.5)
+        mixed = (attention @ value).swapaxes(1, 2).reshape(states.shape)
+        states = states + self.linear(f"{name}.attention.output.dense", mixed)
+        states = self._normed(f"{name}.attention.output", states)
+        inner = _gelu(self.linear(f"{name}.intermediate.dense", states))
+        return self._normed(f"{name}.output", states + self.linear(f"{name}.output.dense", inner))
 
     @cached_property
     def _weights(self) -> dict[str, Vectors]:
         return dict(load_model_file(self._name, "model.safetensors", _map_weights, self._progress))
 
     def _normed(self, name: str, rows: Vectors) -> Vectors:
-        rows = (rows - rows.mean(axis=1, keepdims=True)) / rows.std(axis=1, keepdims=True)
+        rows = (rows - rows.mean(axis=-1, keepdims=True)) / rows.std(axis=-1, keepdims=True)
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         normed: Vectors = rows * scale + shift
         return normed
@@ -78,8 +85,10 @@ def _softmax(scores: Vectors) -> Vectors:
 
 def _gelu(rows: Vectors) -> Vectors:
     """Its usual form with tanh, since the error function would take as long as all the rest."""
-    smooth: Vectors = rows * (1 + np.tanh(rows * (0.7978846 + 0.0356774 * rows * rows))) / 2
-    return smooth
+    gate: Vectors = np.tanh(rows * (0.7978846 + 0.0356774 * rows * rows))
+    gate += 1
+    gate *= rows / 2
+    return gate
 
 
 def _map_weights(path: str) -> dict[str, Vectors]:

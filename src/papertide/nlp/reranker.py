@@ -32,5 +32,5 @@ class Reranker:
 
 def _score(bert: Bert, question: str, passage: str) -> float:
     pair = bert.tokenizer.encode(question, passage)
-    opening = bert.states([pair.ids], [pair.type_ids])[0, :1]
+    opening = bert.states([pair.ids], [pair.type_ids], first=1)[0]
     return float(bert.linear("classifier", np.tanh(bert.linear("pooler.dense", opening)))[0, 0])

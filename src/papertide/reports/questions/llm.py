@@ -63,8 +63,9 @@ def reworded(
 
 
 def _material(asked: Asked, passages: Sequence[PaperPassage]) -> str:
+    # The source comes last, since a small model takes what stands first for the quote.
     lines = [
-        f"[{passage.paper.title}; {passage.place}] {shortened(passage.text, _LONGEST_PASSAGE)}"
+        f"{shortened(passage.text, _LONGEST_PASSAGE)} [{passage.paper.title}; {passage.place}]"
         for passage in passages[:_MOST_PASSAGES]
     ]
     if asked.earlier:
