@@ -45,8 +45,9 @@ def reworded(
     checked: dict[str, Excerpt] = {}
     notes = []
     for sentence in reply.sentences[:_MOST_SENTENCES]:
+        text, quote = (_without_sources(part, passages) for part in (sentence.text, sentence.quote))
         try:
-            checked[tidy(sentence.text)] = _bearing_out(sentence, passages)
+            checked[text] = _bearing_out(text, quote, passages)
         except grounding.UnfoundedError as fault:
             notes.append(f"A sentence of the model's was dropped: it {fault}.")
     cited = list(dict.fromkeys(checked.values()))
@@ -65,7 +66,7 @@ def reworded(
 def _material(asked: Asked, passages: Sequence[PaperPassage]) -> str:
     # The source comes last, since a small model takes what stands first for the quote.
     lines = [
-        f"{shortened(passage.text, _LONGEST_PASSAGE)} [{passage.paper.title}; {passage.place}]"
+        f"{shortened(passage.text, _LONGEST_PASSAGE)} {_source(passage)}"
         for passage in passages[:_MOST_PASSAGES]
     ]
     if asked.earlier:
@@ -73,12 +74,22 @@ def _material(asked: Asked, passages: Sequence[PaperPassage]) -> str:
     return "\n\n".join([*lines, f"[Question] {asked.text}"])
 
 
-def _bearing_out(sentence: _Sentence, passages: Sequence[PaperPassage]) -> Excerpt:
-    pattern = grounding.quote_pattern(sentence.quote)
+def _source(passage: PaperPassage) -> str:
+    return f"[{passage.paper.title}; {passage.place}]"
+
+
+def _without_sources(text: str, passages: Sequence[PaperPassage]) -> str:
+    for passage in passages:
+        text = text.replace(f"{_source(passage)}.", "").replace(_source(passage), "")
+    return tidy(text)
+
+
+def _bearing_out(text: str, quote: str, passages: Sequence[PaperPassage]) -> Excerpt:
+    pattern = grounding.quote_pattern(quote)
     for passage in passages:
         if found := pattern.search(passage.text):
             source = f"{passage.paper.title} {passage.place} {passage.with_heading}"
-            if fault := grounding.unfounded(tidy(sentence.text), source):
+            if fault := grounding.unfounded(text, source):
                 raise grounding.UnfoundedError(fault)
             held = [(a, b) for a, b in passage.spans() if a < found.end() and found.start() < b]
             return passage.excerpt(passage.text[held[0][0] : held[-1][1]])
