@@ -91,7 +91,8 @@ def test_a_service_on_this_machine_is_reached_past_any_proxy(send, chat, monkeyp
 def test_a_long_digest_goes_on_where_it_broke_off(open_mornings, chat, monkeypatch):
     monkeypatch.setenv("PAPERTIDE_DIGEST_SIZE", "36")
     mornings = open_mornings()
-    mornings.library.start("image segmentation, auction design and glacier melt", name="ada")
+    about = "image segmentation, auction design and glacier melt"
+    mornings.library.start(about, name="ada", categories=mornings.reader.profile().categories)
     mornings.add(chat.addresses["telegram"])
     chat.script = [None, Reply(status=502)]
     assert mornings.run().problems == ("Channel telegram: Telegram refused it (HTTP 502).",)

@@ -92,13 +92,14 @@ def test_an_endless_row_is_refused_and_those_before_it_go_in(saved, monkeypatch,
     assert (tally.added, "longer than the limit" in tally.problems[0]) == (1, True)
 
 
-def test_dates_in_a_library(saved, caplog):
+def test_dates_in_a_library(saved):
     csl = '[{"title": "On tides", "issued": {"date-parts": [[2024.0, 3.0, 17.0]]}}]'
     assert read_library(saved("a.json", csl)).papers[0].date == dt.date(2024, 3, 17)
     sheet = "Title,DOI,Date\nTides,,17/03/2024\nEddies,,04/03/2024\n"
-    days = [paper.date for paper in read_library(saved("a.csv", sheet)).papers]
+    export = read_library(saved("a.csv", sheet))
+    days = [paper.date for paper in export.papers]
     assert days == [dt.date(2024, 3, 17), dt.date(2024, 1, 1)]
-    assert "1 date such as 04/03/2024" in caplog.text
+    assert "1 date such as 04/03/2024" in " ".join(export.remarks)
 
 
 def test_an_open_quotation_mark_swallows_no_rows_in_silence(saved):

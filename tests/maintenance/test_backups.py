@@ -171,9 +171,10 @@ def test_a_reader_is_exported_and_deleted_alone(lived_in, store_url, command, tm
     lived_in.library.start("auction design", name="bo").digest()
     before = contents(store_url)
     own = {
-        name: [row for row in rows if row.get("id" if name == "readers" else "reader_id") == 1]
+        name: [row for row in rows if 1 in (row.get("reader_id"), row.get("recipient_id"))]
         for name, rows in before.items()
     }
+    own["readers"] = [row for row in before["readers"] if row["id"] == 1]
     assert {"events", "channels", "deliveries", "marks", "web_secrets"} < set(filter(own.get, own))
 
     command("readers", "export", "Ada", tmp_path / "ada.json")

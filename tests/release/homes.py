@@ -39,6 +39,8 @@ VIEWS = {
     "runs": lambda library, reader: library.delivery.runs(reader.name),
     "deliveries": lambda library, reader: library.delivery.deliveries(reader.name),
     "secrets": lambda library, _: library.secrets.holders(),
+    "lab": lambda _, reader: reader.lab.overview(),
+    "what bo has": lambda library, _: library.seen_by("bo").graph.stats(),
 }
 
 
@@ -88,6 +90,15 @@ def report_and_deliver(library):
     library.delivery.daily(reader.name)
 
 
+def share_and_keep_private(library, folder):
+    reader, colleague = library.reader("Zoë"), library.reader("bo")
+    reader.report(save_source(folder / "mine.gz", title="Notes on unseen eddies"), signal=False)
+    for each in (reader, colleague):
+        each.lab.consent(reachable=True, picks=True)
+    colleague.lab.send(PAPER, "Zoë", "See the gauges.")
+    reader.lab.add(PAPER)
+
+
 def keep(kept):
     kept.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -97,6 +108,7 @@ def keep(kept):
         with opened(home) as library:
             read_and_answer(library, home)
             report_and_deliver(library)
+            share_and_keep_private(library, home)
             texts = {
                 "seen.json": json.dumps(seen(library, VIEWS)),
                 "profile.json": json.dumps(json.loads(library.reader("Zoë").export_profile())),

@@ -21,7 +21,9 @@ def test_a_program_goes_from_nothing_to_a_digest(client):
     started = client.finished(
         client.post("/api/start", data={"about": "surface codes"}, files=files)
     )
-    assert started["job"]["notices"] == ["my library.bib: used 1 entry."]
+    used, alert = started["job"]["notices"]
+    assert used == "my library.bib: used 1 entry."
+    assert "OpenAlex is asked about “Glacier melt”" in alert
     assert len(client.read("suggestions", limit=3)) == 3
     client.do("digest")
     digest = client.read("digest")

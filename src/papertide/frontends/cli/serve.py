@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from papertide import app, frontends
-from papertide.core.config import default_home
+from papertide import app, core, frontends
 from papertide.frontends.cli.common import JsonFlag, ReaderName, open_library, show_json, warn
 
 
@@ -78,6 +77,6 @@ def mcp(
     start += ["mcp", *(["--reader", name] if name else []), *["--read-only"] * read_only]
     entry: dict[str, object] = {"command": start[0], "args": start[1:]}
     if "PAPERTIDE_HOME" in os.environ:
-        entry["env"] = {"PAPERTIDE_HOME": str(default_home().absolute())}
+        entry["env"] = {"PAPERTIDE_HOME": str(core.config.default_home().absolute())}
     warn("An assistant's client starts this command itself. Add this to the client's settings:")
     show_json({"mcpServers": {"papertide": entry}})
