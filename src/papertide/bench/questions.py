@@ -11,7 +11,7 @@ from papertide.bench.measures import mean, ratio
 from papertide.bench.question_sets import LabelledQuestion, QuestionedPaper
 from papertide.core.progress import Progress
 from papertide.nlp.embedding import Embeddings
-from papertide.reports.questions.answering import AnswerModels, answer_from
+from papertide.reports.questions.answering import AnswerModels, answer_about
 from papertide.reports.questions.features import Asked, word_measures
 from papertide.reports.questions.passages import PaperPassage, paper_passages
 
@@ -29,7 +29,7 @@ def questions_report(
     for each in progress.track(papers, "Asking papers", len(papers)):
         passages = paper_passages(each.paper, each.document)
         for question in each.questions if passages else ():
-            for name, outcome in _outcomes(question, passages, models):
+            for name, outcome in _outcomes(question, each, passages, models):
                 outcomes.setdefault(name, []).append(outcome)
     asked = [question for each in papers for question in each.questions]
     return {
@@ -51,6 +51,7 @@ def answer_f1(given: str | None, wanted: str | None) -> float:
 
 def _outcomes(
     question: LabelledQuestion,
+    paper: QuestionedPaper,
     passages: list[PaperPassage],
     models: AnswerModels,
 ) -> Iterator[tuple[str, _Outcome]]:
@@ -61,7 +62,7 @@ def _outcomes(
         "words-alone": AnswerModels(Embeddings()),
     }
     for name, chosen in methods.items():
-        answer = answer_from(asked, passages, chosen, _SHOWN)
+        answer = answer_about(asked, [(paper.paper, paper.document)], chosen, _SHOWN)
         yield name, (question, [one.paragraph for one in answer.evidence], answer.answer)
     body = [passage for passage in passages if passage.kind == "paragraph"] or passages
     scores = word_measures(asked, [passage.text for passage in body])["bm25"]
