@@ -65,11 +65,13 @@ def write_report(
     earlier: Report | None = None,
     date: dt.date | None = None,
     sections: Sequence[ExtractedSection] = (),
+    only_best: bool = False,
 ) -> Report:
     """With no document, it is written from the abstract. A model's failure shows in the notes.
 
     A report on an abstract has only a summary and the main result. If `sections` are named, it has
-    those of the extracted ones, and no other takes a sentence away from them.
+    those of the extracted ones, and no other takes a sentence away from them. With
+    `only_best`, each has one sentence.
     What a model wrote for an `earlier` report is kept, which spares asking it again.
     """
     basis: Basis = document.format if document else "abstract"
@@ -82,6 +84,8 @@ def write_report(
     wanted = {section: section.most_sentences(profile.report) for section in sections or EXTRACTED}
     if basis == "abstract" and not sections:  # More would be the abstract in another order.
         wanted = {SUMMARY: 1, RESULTS: 1}
+    if only_best:
+        wanted = dict.fromkeys(wanted, 1)
     ranked = extractor.rank(wanted, fits[0].interest if fits else "")
     claims = extractor.extract(ranked, wanted, profile.report)
 

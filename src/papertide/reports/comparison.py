@@ -6,7 +6,6 @@ from papertide.core.records.answer import Answer
 from papertide.core.records.comparison import ComparedPaper, ComparisonCell
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper
-from papertide.core.records.profile import Profile, ReportPreferences
 from papertide.core.records.report import Claim
 from papertide.reports.build import ReportContext, write_report
 from papertide.reports.data_sentence import data_sentence
@@ -19,8 +18,6 @@ from papertide.reports.sections import BACKGROUND, LIMITATIONS, METHOD, RESULTS
 
 COLUMNS = ("Problem", "Method", "Data", "Main result", "Limitations")
 _REPORTED = (BACKGROUND, METHOD, RESULTS, LIMITATIONS)
-_SHORT = ReportContext(Profile(report=ReportPreferences(length="short")))
-"""A short report has only the best of each section."""
 _PASSAGES_FOR_MODEL = 5
 
 
@@ -32,7 +29,9 @@ def comparison_row(
 ) -> tuple[ComparedPaper, list[str]]:
     """The row, with a further cell for each question; and what went wrong with the model."""
     embeddings, _, model = models
-    report = write_report(paper, document, _SHORT, embeddings, model, sections=_REPORTED)
+    report = write_report(
+        paper, document, ReportContext(), embeddings, model, sections=_REPORTED, only_best=True
+    )
     passages, notes = paper_passages(paper, document), list(report.notes)
     text = document or Document("pdf", abstract=paper.abstract)
     data = [evidence(text, sentence) for sentence in filter(None, [data_sentence(text)])]
