@@ -1,5 +1,6 @@
 """Chromium against a real server. Any message in its console fails the test."""
 
+import re
 import shutil
 import socket
 from threading import Thread
@@ -43,8 +44,9 @@ def page(browser, library):
             yield context.new_page()
         server.should_exit = True
         thread.join()
-    # The browser remarks on the status of a page that reports a service's failure.
-    assert not [each for each in complaints if "status of 502" not in str(each)]
+    # The browser remarks on a page that reports a service's failure, and on typing that comes
+    # before its own autofocus.
+    assert not [each for each in complaints if not re.search("status of 502|Autofocus", str(each))]
 
 
 def button(place, name):

@@ -83,10 +83,18 @@ def test_a_note_outlives_another_readers_sign_in_and_a_sign_out(
         expect(tab.locator(".colophon")).to_contain_text(f"Reading as {name}")
 
     page.goto("/library#states")
+    page.wait_for_load_state()
+    # The note is typed before the page's script has arrived, as on a slow connection.
+    held = []
+    page.route("**/drafts.js", lambda route: held.append(route), times=1)
     sign_in(page, reader.name)
     assert page.url.endswith("/library#states")
     page.get_by_text("Add a note").click()
     page.get_by_label("Your note").fill("Mine")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    page.wait_for_load_state()
     second = page.context.new_page()
     second.goto("/login?next=/library")
     sign_in(second, "other")

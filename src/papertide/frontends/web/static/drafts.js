@@ -52,6 +52,7 @@ export function settle(form, saved) {
 
 /** The form's answer is another page. Its draft comes back only with a refusal. */
 export function handOver(form) {
+  if (!drafts.has(keyOf(form))) keep({ target: { form } }); // It was typed before this script ran.
   Object.assign(drafts.get(keyOf(form)) ?? {}, { isSent: true });
   store();
 }
