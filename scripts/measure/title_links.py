@@ -15,7 +15,7 @@ from pathlib import Path
 from measuring import json_lines
 
 from papertide.core.text import title_key
-from papertide.graph.linking import Work, best_match, title_keys
+from papertide.graph.titles import Identity, best_match, title_keys
 
 SAMPLE = 2000
 
@@ -23,14 +23,14 @@ SAMPLE = 2000
 class Index:
     """Stands in for the database's table of keys."""
 
-    def __init__(self, works: dict[str, Work]) -> None:
+    def __init__(self, works: dict[str, Identity]) -> None:
         self.works = works
         self.holders: dict[str, list[str]] = defaultdict(list)
         for paper_id, work in works.items():
             for key in title_keys(work.title):
                 self.holders[key].append(paper_id)
 
-    def link(self, work: Work, excluded: str = "") -> str | None:
+    def link(self, work: Identity, excluded: str = "") -> str | None:
         ids = {holder for key in title_keys(work.title) for holder in self.holders.get(key, ())}
         return best_match(work, {other: self.works[other] for other in ids - {excluded}})
 
@@ -54,7 +54,7 @@ CHANGES: dict[str, Callable[[str], str]] = {
 }
 
 
-def report_links(label: str, index: Index, works: dict[str, Work]) -> None:
+def report_links(label: str, index: Index, works: dict[str, Identity]) -> None:
     links = [(work, found) for name, work in works.items() if (found := index.link(work, name))]
     print(f"{label}: {len(links)} links from {len(works):,} titles")
     for work, found in links:
@@ -76,7 +76,7 @@ def report_real_changes(path: Path) -> None:
     pairs = [(row["title_before"], row["title_after"]) for row in json_lines(path)]
     changed = [pair for pair in pairs if title_key(pair[0]) != title_key(pair[1])]
     team = ["Ada Quill"]  # The file names no authors, and these are the same in both versions.
-    found = [Index({"new": Work(new, team)}).link(Work(old, team)) for old, new in changed]
+    found = [Index({"new": Identity(new, team)}).link(Identity(old, team)) for old, new in changed]
     print(f"retitled by their authors: {found.count('new')} of {len(changed)} found")
 
 
@@ -86,14 +86,18 @@ def main() -> None:
     folder = parser.parse_args().folder
     random.seed(0)
     days = json_lines(*folder.glob("streams/days/*.jsonl.gz"))
-    works = {row["id"]: Work(row["title"], row["authors"], int(row["date"][:4])) for row in days}
+    works = {
+        row["id"]: Identity(row["title"], row["authors"], int(row["date"][:4])) for row in days
+    }
     index = Index(works)
     largest = max(map(len, index.holders.values()))
     print(f"{len(index.works):,} papers, {len(index.holders):,} keys, at most {largest} to a key")
     submissions = json_lines(*folder.glob("reviews/decisions/*.jsonl.gz"))
-    old = {row["id"]: Work(row["title"], row["authors"] or (), row["year"]) for row in submissions}
+    old = {
+        row["id"]: Identity(row["title"], row["authors"] or (), row["year"]) for row in submissions
+    }
     report_links("old submissions", index, old)
-    titles = {paper_id: Work(work.title) for paper_id, work in old.items()}
+    titles = {paper_id: Identity(work.title) for paper_id, work in old.items()}
     report_links("the same, by title alone", index, titles)
     report_links("the days among themselves", index, index.works)
     report_recall(index)

@@ -1,10 +1,10 @@
 import pytest
 
-from papertide.graph.linking import KEY_LENGTH, Work, best_match, likeness, title_keys
+from papertide.graph.titles import KEY_LENGTH, Identity, best_match, likeness, title_keys
 
 TITLE = "Tidal Networks for Generalised Harbour Forecasting"
 TEAM = ("Ada Quill", "Bo Réed")
-STORED = Work(TITLE, TEAM, 2024)
+STORED = Identity(TITLE, TEAM, 2024)
 LISTED = ("Quill, A.", "B. Reed", "others")
 
 
@@ -22,23 +22,23 @@ LISTED = ("Quill, A.", "B. Reed", "others")
 )
 def test_a_slightly_changed_title_is_found_and_accepted(title, verdict):
     assert title_keys(title) & title_keys(TITLE)
-    work = Work(title, LISTED, 2025)
+    work = Identity(title, LISTED, 2025)
     assert likeness(work, STORED) == likeness(STORED, work) == verdict
 
 
 @pytest.mark.parametrize(
     "work",
     [
-        Work(TITLE, ["Cy Marsh"]),
-        Work(TITLE, year=2010),
-        Work("Tidal Networks for Harbour Forecasting"),
-        Work("Tidal Networks for Harbour Forecasting", TEAM, 2015),
-        Work("Tidal Networks for Generalised River Forecasting", TEAM),
-        Work(f"{TITLE} II", TEAM),
-        Work(f"Erratum: {TITLE}", TEAM),
-        Work(f"Comment on {TITLE}", TEAM),
-        Work(TITLE.replace("Networks", "Networks++"), TEAM),
-        Work("???", TEAM),
+        Identity(TITLE, ["Cy Marsh"]),
+        Identity(TITLE, year=2010),
+        Identity("Tidal Networks for Harbour Forecasting"),
+        Identity("Tidal Networks for Harbour Forecasting", TEAM, 2015),
+        Identity("Tidal Networks for Generalised River Forecasting", TEAM),
+        Identity(f"{TITLE} II", TEAM),
+        Identity(f"Erratum: {TITLE}", TEAM),
+        Identity(f"Comment on {TITLE}", TEAM),
+        Identity(TITLE.replace("Networks", "Networks++"), TEAM),
+        Identity("???", TEAM),
     ],
 )
 def test_doubt_means_no_link(work):
@@ -46,12 +46,12 @@ def test_doubt_means_no_link(work):
 
 
 def test_a_short_title_needs_its_authors():
-    assert likeness(Work("On Tides"), Work("On tides", TEAM)) is None
-    assert likeness(Work("On Tides", LISTED), Work("On tides", TEAM)) == "equal"
+    assert likeness(Identity("On Tides"), Identity("On tides", TEAM)) is None
+    assert likeness(Identity("On Tides", LISTED), Identity("On tides", TEAM)) == "equal"
 
 
 def test_an_equal_title_beats_a_near_one_and_a_tie_links_nothing():
-    near = Work(f"Ebb: {TITLE}", TEAM)
+    near = Identity(f"Ebb: {TITLE}", TEAM)
     assert best_match(STORED, {1: near, 2: STORED}) == 2
     assert best_match(STORED, {1: near, 2: STORED, 3: STORED}) is None
 

@@ -6,7 +6,7 @@ from world import Life, papers_of
 from papertide import Library
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Rule
-from papertide.graph.linking import Work, likeness
+from papertide.graph.titles import Identity, likeness
 from papertide.nlp.llm.grounding import unfounded
 from papertide.nlp.terms import phrases_of, stem
 from papertide.nlp.topics import mentions
@@ -72,7 +72,7 @@ def test_a_generic_word_is_no_phrase_in_either_number():
 
 def test_titles_that_differ_in_a_plural_name_one_paper():
     title = "Fast sparse {} products on small graphics cards"
-    assert likeness(Work(title.format("matrix")), Work(title.format("matrices"))) == "near"
+    assert likeness(Identity(title.format("matrix")), Identity(title.format("matrices"))) == "near"
 
 
 def test_a_models_prose_may_put_a_name_in_the_plural():

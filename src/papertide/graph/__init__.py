@@ -6,6 +6,7 @@ from papertide.core.records.graph import (
     Change,
     Citation,
     Figure,
+    FigureCitation,
     Paragraph,
     ParagraphCitation,
     ParagraphFigure,
@@ -18,9 +19,11 @@ from papertide.core.records.graph import (
     Submission,
     SubmissionAuthor,
     Table,
+    TableCitation,
     Version,
     VersionAuthor,
     VersionCategory,
+    Work,
 )
 
 __all__ = [
@@ -29,6 +32,7 @@ __all__ = [
     "Change",
     "Citation",
     "Figure",
+    "FigureCitation",
     "Paragraph",
     "ParagraphCitation",
     "ParagraphFigure",
@@ -41,7 +45,9 @@ __all__ = [
     "Submission",
     "SubmissionAuthor",
     "Table",
+    "TableCitation",
     "Version",
     "VersionAuthor",
     "VersionCategory",
+    "Work",
 ]

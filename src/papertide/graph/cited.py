@@ -5,7 +5,7 @@ import re
 from papertide.core.records.document import Document, Reference
 from papertide.core.records.paper import Paper
 from papertide.core.text import title_key, words
-from papertide.graph.linking import Work, likeness
+from papertide.graph.titles import Identity, likeness
 
 _TELLING_TITLE = 25
 """A shorter title, in letters, may stand in a text by chance."""
@@ -35,8 +35,8 @@ class CitedBy:
 def _names(reference: Reference, paper: Paper) -> bool:
     year = paper.date.year if paper.date else None
     if reference.title:
-        cited = Work(reference.title, reference.authors, reference.year)
-        return bool(likeness(cited, Work(paper.title, paper.authors, year)))
+        cited = Identity(reference.title, reference.authors, reference.year)
+        return bool(likeness(cited, Identity(paper.title, paper.authors, year)))
     # Physics prints no titles. Among papers on the very passage, an author and a year will do.
     if reference.arxiv_id or not (reference.authors and reference.year and paper.authors and year):
         return False

@@ -11,7 +11,7 @@ from papertide.core.categories import find_category
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper, arxiv_reference, title_id
 from papertide.core.text import tidy, title_key, words
-from papertide.graph.linking import Work, likeness
+from papertide.graph.titles import Identity, likeness
 from papertide.sources.arxiv.replies import DAY, id_month
 
 _ID_IN_NAME = re.compile(
@@ -65,7 +65,7 @@ def is_text_of(paper: Paper, document: Document) -> bool:
     titles = [title_key(text) for text in (paper.title, document.title)]
     abstracts = [" ".join(words(text)) for text in (paper.abstract, document.abstract)]
     return bool(
-        likeness(Work(paper.title, paper.authors), Work(document.title, names))
+        likeness(Identity(paper.title, paper.authors), Identity(document.title, names))
         or (all(titles) and fuzz.ratio(*titles) >= _SAME_TITLE)
         or (all(abstracts) and fuzz.ratio(*abstracts) >= _SAME_ABSTRACT)
     )

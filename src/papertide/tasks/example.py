@@ -45,6 +45,8 @@ class Example:
     """The indices of the nodes to rank."""
     label: Label | None = None
     """None whenever a model is asked to predict."""
+    ids: tuple[str, ...] = ()
+    """The id of each node's row in the graph."""
 
     @property
     def query_text(self) -> str:

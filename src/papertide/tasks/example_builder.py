@@ -95,6 +95,7 @@ class ExampleBuilder:
             query=tuple(indices[key] for key in query),
             candidates=tuple(indices[key] for key in candidates),
             label=label,
+            ids=tuple(key[1] or graph.paper.version.id for key in indices),
         )
 
     def _edges(

@@ -160,6 +160,21 @@ class Table(_Captioned):
     """Its place in a PDF, if its cells could not be read."""
 
 
+@table("works")
+class Work(GraphNode):
+    """What references mean: one paper, book or program, however each of them spells it."""
+
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    arxiv_id: Annotated[str, Indexed] = ""
+    doi: Annotated[str, Indexed] = ""
+    paper_id: Annotated[str | None, To("papers")] = None
+    """The stored paper that it is."""
+    time: Time = None
+    """When it was first cited."""
+
+
 @table("citations", ends=("version_id", "paper_id"))
 class Citation(GraphNode):
     """An entry of a bibliography. Once resolved, it also joins its version to the cited paper."""
@@ -182,6 +197,8 @@ class Citation(GraphNode):
     """Of the sections that cite it."""
     paragraphs: tuple[int, ...] = ()
     """The positions of those that cite it."""
+    work_id: Annotated[str | None, To("works")] = None
+    """None if the entry says too little to tell which work it means."""
 
 
 @table("reviews")
@@ -265,6 +282,18 @@ class ParagraphFigure:
 class ParagraphTable:
     paragraph_id: OfParagraph
     table_id: Annotated[str, To("tables", owner=True)]
+
+
+@table("figure_citations", key=("figure_id", "citation_id"))
+class FigureCitation:
+    figure_id: Annotated[str, To("figures", owner=True)]
+    citation_id: Annotated[str, To("citations", owner=True)]
+
+
+@table("table_citations", key=("table_id", "citation_id"))
+class TableCitation:
+    table_id: Annotated[str, To("tables", owner=True)]
+    citation_id: Annotated[str, To("citations", owner=True)]
 
 
 @table("paragraph_references", key=("paragraph_id", "label"), ends=("paragraph_id", "section_id"))

@@ -24,7 +24,8 @@ from papertide.graph.exchange.layout import (
     structure,
     text,
 )
-from papertide.graph.linking import resolved, title_index_key
+from papertide.graph.linking import resolved
+from papertide.graph.titles import title_index_key
 from papertide.store import papers
 from papertide.store.database import Connection
 from papertide.store.graph import queries

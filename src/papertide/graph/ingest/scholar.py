@@ -9,7 +9,8 @@ from papertide.core.records.graph import Author, Citation, Version, VersionAutho
 from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import words
 from papertide.graph.graph_view import GraphHost
-from papertide.graph.linking import Work, best_match, citation_work, resolved, title_keys
+from papertide.graph.linking import resolved
+from papertide.graph.titles import Identity, best_match, citation_identity, title_keys
 from papertide.sources.semantic_scholar import IDS_PER_REQUEST, ScholarPaper, SemanticScholar
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
@@ -67,16 +68,16 @@ def _store_answer(
 
 def _with_ids(citations: Iterable[Citation], references: Sequence[ScholarPaper]) -> list[Citation]:
     """The citations whose title is in the service's list, with the ids that it gives them."""
-    by_key: Mapping[str, dict[ScholarPaper, Work]] = defaultdict(dict)
+    by_key: Mapping[str, dict[ScholarPaper, Identity]] = defaultdict(dict)
     for paper in references:
-        work = Work(paper.title, [author.name for author in paper.authors], paper.year)
+        work = Identity(paper.title, [author.name for author in paper.authors], paper.year)
         for key in title_keys(paper.title):
             by_key[key][paper] = work
     found = []
     for citation in citations:
         keys = title_keys(citation.title)
         near = {paper: work for key in keys for paper, work in by_key[key].items()}
-        if match := best_match(citation_work(citation), near):
+        if match := best_match(citation_identity(citation), near):
             found.append(replace(citation, arxiv_id=match.arxiv_id, doi=citation.doi or match.doi))
     return found
 
