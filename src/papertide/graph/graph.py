@@ -15,7 +15,8 @@ from papertide.core.records.paper import Paper
 from papertide.graph import exchange, ingest
 from papertide.graph.enrichment import Enrichment
 from papertide.graph.graph_view import GraphView, Named
-from papertide.graph.linking import link_pending, link_submissions, resolve_stored
+from papertide.graph.linking import link_pending, resolve_stored
+from papertide.graph.submission_links import link_submissions
 from papertide.graph.titles import title_index_key
 from papertide.graph.versions import keep_version
 from papertide.store.database import Connection

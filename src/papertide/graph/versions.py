@@ -33,8 +33,9 @@ from papertide.core.records.graph import (
 from papertide.core.records.kinds import LONGEST_KEY
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.text import stable_hash, title_key
-from papertide.graph.linking import author_names, resolved
+from papertide.graph.linking import resolved
 from papertide.graph.revisions import record_revisions, redate
+from papertide.graph.submission_links import author_names
 from papertide.graph.titles import title_index_key
 from papertide.store import papers, privacy
 from papertide.store.database import Connection, touching

@@ -22,7 +22,8 @@ from papertide.graph.exchange.manuscripts import holds_manuscripts, import_manus
 from papertide.graph.exchange.table_files import FileFormat, Row, format_of_file, json_rows
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.openreview import keep_forum
-from papertide.graph.linking import link_pending, link_submissions
+from papertide.graph.linking import link_pending
+from papertide.graph.submission_links import link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
 from papertide.store.database import Connection

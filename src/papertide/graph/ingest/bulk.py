@@ -18,7 +18,8 @@ from papertide.graph.ingest.local import ingest_files
 from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
 from papertide.graph.ingest.pipeline import IngestRun, open_run
 from papertide.graph.ingest.scholar import ask_scholar
-from papertide.graph.linking import link_pending, link_submissions
+from papertide.graph.linking import link_pending
+from papertide.graph.submission_links import link_submissions
 from papertide.store.graph import writing
 
 _SOONEST_RETRY = dt.timedelta(minutes=30)

@@ -18,8 +18,9 @@ from papertide.core.records.graph import Author, Review, Submission, SubmissionA
 from papertide.core.records.paper import FORUM_PREFIX
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import IngestRun, IngestTask, open_run, record_jobs
-from papertide.graph.linking import link_pending, link_submissions
+from papertide.graph.linking import link_pending
 from papertide.graph.revisions import link_reviews, record_revisions
+from papertide.graph.submission_links import link_submissions
 from papertide.graph.versions import StoredVersion, free_id, in_order, write_document
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import NoPdfsError, OpenReview
