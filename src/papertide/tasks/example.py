@@ -12,13 +12,31 @@ Label = bool | tuple[int, ...] | str
 Prediction = float | Sequence[float] | str
 """By kind: the chance of yes; a score for each candidate, higher is better; the text."""
 
+Relation = tuple[str, str, str]
+"""The source's type, the edge's name and the target's type."""
+
+RELATIONS: tuple[Relation, ...] = (
+    ("review", "about", "paper"),
+    ("paper", "has", "paragraph"),
+    ("paper", "has", "figure"),
+    ("paper", "has", "table"),
+    ("paper", "cites", "citation"),
+    ("paragraph", "in", "section"),
+    ("paragraph", "next", "paragraph"),
+    ("paragraph", "cites", "citation"),
+    ("paragraph", "shows", "figure"),
+    ("paragraph", "shows", "table"),
+)
+"""Every edge that an example can hold, but for `near`, which may join nodes of any two types."""
+NODE_TYPES = tuple(sorted({end for source, _, target in RELATIONS for end in (source, target)}))
+
 MASK = "[MASK]"
 _SHORTEST_EXCERPT = 200
 
 
 class Node(NamedTuple):
     type: str
-    """`paper`, `section`, `paragraph`, `figure`, `table`, `citation` or `review`."""
+    """One of `NODE_TYPES`."""
     text: str
     hop: int = 0
     """Its distance from the query or from a candidate."""
