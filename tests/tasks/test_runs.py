@@ -165,16 +165,3 @@ def test_a_task_that_is_declared_wrongly_is_told_why(library, fields, cause):
     sound = {"name": "captions", "kind": "generation", "target": Figure, "label": "caption"}
     with pytest.raises(PapertideError, match=cause):
         Experiment(library, type("Own", (Task,), sound | fields))
-
-
-@pytest.mark.parametrize("task", ONE_OF_EACH_KIND.values())
-def test_an_example_is_a_valid_hetero_data(corpus, task):
-    pytest.importorskip("torch_geometric")
-    with Experiment(corpus, task) as experiment:
-        example = next(iter(experiment.examples("train")))
-    data = example.hetero_data(lambda texts: np.ones((len(texts), 3), dtype=np.float32))
-    assert data.validate()
-    assert data.num_nodes == len(example.nodes)
-    assert data["paragraph"].x.shape == (sum(n.type == "paragraph" for n in example.nodes), 3)
-    following = data["paragraph", "next", "paragraph"].num_edges
-    assert following >= sum(edge.relation == "next" for edge in example.edges) > 0

@@ -98,7 +98,7 @@ class Example:
     def hetero_data(self, embed: Callable[[Sequence[str]], Any]) -> Any:
         """As PyTorch Geometric's `HeteroData`. `embed` gives a row for each text."""
         with needs_extra("ml", "HeteroData"):
-            from papertide.tasks.models.neural.graph_inputs import hetero_data
+            from papertide.tasks.models.neural.hetero import hetero_data
         return hetero_data(self, embed)
 
     def _excerpts(self, indices: Sequence[int], limit: int) -> dict[int, str]:

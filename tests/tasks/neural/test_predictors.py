@@ -146,27 +146,6 @@ def test_each_hop_of_the_world_model_reaches_one_node_further():
     assert not tokens[:, 4].any()
 
 
-def test_hetero_data_batches_and_runs_in_pytorch_geometric(embed):
-    from torch_geometric.loader import DataLoader
-    from torch_geometric.nn import HANConv
-
-    examples = [far_answer(number, 1) for number in range(2)]
-    data = examples[1].hetero_data(embed)
-    assert data.validate()
-    assert data.y.tolist() == [0, 1, 0]
-    assert data["citation"].candidate.tolist() == [0, 1, 2]
-    assert data["paragraph"].is_query.tolist() == [True, False, False, False]
-    assert np.array_equal(data["citation"].x, embed(["salt"] * 3))
-    assert data["cites"].edge_index.tolist() == [[1, 0, 3], [0, 1, 2]]
-    assert data["rev_cites"].edge_index.tolist() == [[0, 1, 2], [1, 0, 3]]
-    assert "y" not in replace(examples[0], label=None).hetero_data(embed)
-    assert chain(0, 1).hetero_data(embed).y.tolist() == [1]
-
-    [batch] = DataLoader([example.hetero_data(embed) for example in examples], batch_size=2)
-    states = HANConv(8, 4, batch.metadata())(batch.x_dict, batch.edge_index_dict)
-    assert states["citation"].shape == (6, 4)
-
-
 @pytest.mark.parametrize("backbone", ["longformer", "qwen"])
 def test_the_encoder_is_the_setting_and_embeds_a_text_once(make, backbones, monkeypatch, backbone):
     texts = ["moon reef sand salt", "tide", "moon reef", "tide"]

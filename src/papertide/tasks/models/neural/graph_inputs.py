@@ -1,20 +1,13 @@
 """Examples as the input of a graph network."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch_geometric.data import HeteroData
 
 from papertide.nlp.terms import term_codes
-from papertide.tasks.example import MASK, Example
-
-Relation = tuple[str, str, str]
-"""The source's type, the relation's name and the target's type."""
+from papertide.tasks.example import MASK, Example, Relation
 
 Column = NDArray[np.float64]
 
@@ -36,39 +29,6 @@ def links(example: Example) -> Iterator[tuple[Relation, int, int]]:
         there, back = both_ways((example.nodes[source].type, name, example.nodes[target].type))
         yield there, source, target
         yield back, target, source
-
-
-def hetero_data(example: Example, embed: Callable[[Sequence[str]], Any]) -> HeteroData:
-    """Each type of node has `x`, `hop`, `is_query` and `candidate`: its place among them, or -1.
-
-    `y` is absent without a label. Otherwise it is 0 or 1, a 0 or 1 for each candidate, or the text.
-    """
-    data = HeteroData()
-    data.id = example.id
-    vectors = torch.tensor(embed([node.text for node in example.nodes]), dtype=torch.float32)
-    candidates = {index: place for place, index in enumerate(example.candidates)}
-    within: dict[int, int] = {}  # A node's place among those of its type.
-    for kind in dict.fromkeys(node.type for node in example.nodes):
-        indices = [index for index, node in enumerate(example.nodes) if node.type == kind]
-        within |= {index: place for place, index in enumerate(indices)}
-        data[kind].x = vectors[indices]
-        data[kind].hop = torch.tensor([example.nodes[index].hop for index in indices])
-        data[kind].is_query = torch.tensor([index in example.query for index in indices])
-        data[kind].candidate = torch.tensor([candidates.get(index, -1) for index in indices])
-
-    pairs = defaultdict(list)
-    for relation, source, target in links(example):
-        pairs[relation].append((within[source], within[target]))
-    for relation, ends in pairs.items():
-        data[relation].edge_index = torch.tensor(ends).T.contiguous()
-
-    if isinstance(example.label, tuple):
-        data.y = torch.tensor([float(place in example.label) for place in candidates.values()])
-    elif isinstance(example.label, bool):
-        data.y = torch.tensor([float(example.label)])
-    elif example.label is not None:
-        data.y = example.label
-    return data
 
 
 def node_signals(example: Example, cosines: Column) -> NDArray[np.float32]:
