@@ -20,6 +20,7 @@ from papertide.core.records.graph import (
 )
 from papertide.tasks.blinding import is_back_matter
 from papertide.tasks.paper_graph import text_of
+from papertide.tasks.responses import response_to
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Question, Task
 
@@ -175,13 +176,14 @@ class RebuttalGeneration(Task):
     needs = f"reviews with the authors' responses. {_IMPORT_HINT}"
 
     def targets(self, paper: PaperSnapshot) -> list[Review]:
-        return [review for review in _reviews_of(paper) if _response(review, paper)]
+        return [review for review in _reviews_of(paper) if response_to(review, paper.all(Review))]
 
     def question(self, target: Review, paper: PaperSnapshot) -> Question:
         body = list(filter(_is_body, paper.all(Paragraph))) or paper.all(Paragraph)
         nearest = self.aids.nearest(target.text, [row.text for row in body], _NEAREST_PARAGRAPHS)
         near = [paper.version, *(body[index] for index in nearest)]
-        return Question([target], _response(target, paper), near=near, hide=paper.all(Paragraph))
+        response = response_to(target, paper.all(Review))
+        return Question([target], response, near=near, hide=paper.all(Paragraph))
 
 
 class IdeaGeneration(Task):
@@ -326,13 +328,6 @@ def _prose(paper: PaperSnapshot) -> list[Paragraph]:
 def _revised_paragraphs(paper: PaperSnapshot) -> list[Paragraph]:
     ids = {change.before_id for change in paper.all(Change) if change.kind in _REVISING_CHANGES}
     return [row for row in _prose(paper) if row.id in ids]
-
-
-def _response(review: Review, paper: PaperSnapshot) -> str:
-    """The authors' notes that answer a review, oldest first: a long answer is posted in parts."""
-    rebuttals = (note for note in paper.all(Review) if note.kind == "rebuttal")
-    notes = [note for note in rebuttals if note.parent_id == review.id]
-    return "\n\n".join(note.text for note in sorted(notes, key=lambda note: str(note.time))).strip()
 
 
 def _has_text(paper: PaperSnapshot) -> bool:
