@@ -18,7 +18,8 @@ from papertide.core.text import tidy
 from papertide.graph.exchange import cells
 from papertide.graph.exchange.catalogue import LAYOUTS, layout_named, layout_of_file
 from papertide.graph.exchange.layout import Cell, Column, IncomingRow, TableLayout
-from papertide.graph.exchange.manuscripts import holds_manuscripts, import_manuscripts
+from papertide.graph.exchange.manuscript_records import holds_manuscripts
+from papertide.graph.exchange.manuscripts import import_manuscripts
 from papertide.graph.exchange.table_files import FileFormat, Row, format_of_file, json_rows
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.openreview import keep_forum

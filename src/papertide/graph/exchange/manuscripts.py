@@ -1,22 +1,18 @@
 """Importing manuscripts: submissions with their texts, reviews and revision, one to a record."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from hashlib import blake2b
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any
 
-from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
 from rapidfuzz.distance import Indel
 
 from papertide.core.errors import InputError
-from papertide.core.records.base import Text
 from papertide.core.records.graph import (
     Author,
     Category,
@@ -37,13 +33,19 @@ from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import kind_of
 from papertide.core.rows import MOST_FAULTS_IN_A_ROW
 from papertide.core.text import words
+from papertide.graph.exchange.manuscript_records import (
+    Manuscript,
+    ManuscriptNote,
+    ManuscriptPair,
+    ManuscriptPart,
+    read_manuscript,
+)
 from papertide.graph.exchange.table_files import Row, json_rows
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.openreview import review_row
 from papertide.graph.revisions import record_revisions
 from papertide.graph.versions import ids_with_text
-from papertide.sources.json_models import JsonModel
-from papertide.sources.openreview.forums import Id, Moment, WireNote, read_note
+from papertide.sources.openreview.forums import WireNote, read_note
 from papertide.sources.openreview.venues import read_decision, venue_id
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
@@ -51,9 +53,6 @@ from papertide.store.graph import queries, writing
 SPLIT_CATEGORY = "split:"
 """A data set's own split is kept as a category of the version, such as `split:test`."""
 
-_SURE_SIGNS = {"accepted", "before", "sentence_1", "reviews"}
-_SIGNS = _SURE_SIGNS | {"decision", "paragraphs"}
-_ROWS_INSPECTED = 20
 _ROWS_AT_A_TIME = 50
 _PROSE = ("paragraph", "p")
 _CAPTIONED: dict[str, type[Figure | Table]] = {
@@ -62,124 +61,6 @@ _CAPTIONED: dict[str, type[Figure | Table]] = {
     "table": Table,
     "table_wrap": Table,
 }
-_MOST_PARTS = 20_000
-_SPLITS = {"dev": "validation", "val": "validation", "valid": "validation", "training": "train"}
-
-
-def _any_of(*names: str, default: Any = "") -> Any:
-    return Field(default=default, validation_alias=AliasChoices(*names))
-
-
-def _word(value: Any) -> Any:
-    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
-
-
-def _split(value: Any) -> Any:
-    return _SPLITS.get(_word(value), _word(value)) if isinstance(value, str) else value
-
-
-def _as_text(value: Any) -> Any:
-    return {"text": value} if isinstance(value, str) else value
-
-
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _as_name(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return value
-    parts = (value.get(key) for key in ("name", "given-names", "given", "surname", "family"))
-    return " ".join(str(part) for part in parts if part)
-
-
-class _Part(JsonModel):
-    id: Text = ""
-    type: Annotated[str, BeforeValidator(_word)] = "paragraph"
-    section: Text = ""
-    text: Text = ""
-    caption: Text = ""
-
-
-class _Pair(JsonModel):
-    before: Text = ""
-    after: Text = ""
-    text_changed: bool | None = None
-
-
-class _Sentence(JsonModel):
-    text: Text = ""
-
-
-class _Note(JsonModel):
-    """Without `text`, `sentences` or `content`, its other fields are its content."""
-
-    model_config = ConfigDict(extra="allow")
-
-    id: Id | Literal[""] = _any_of("id", "review_id")
-    replyto: Text = ""
-    writer: Text = _any_of("writer", "reviewer", "signature")
-    date: Moment | None = _any_of("date", "tcdate", default=None)
-    text: str = ""
-    sentences: tuple[Annotated[_Sentence, BeforeValidator(_as_text)], ...] = ()
-    content: dict[str, Any] = Field(default_factory=dict)
-
-
-_Parts = Annotated[
-    tuple[Annotated[_Part, BeforeValidator(_as_text)], ...],
-    BeforeValidator(_as_list),
-    Field(max_length=_MOST_PARTS),
-]
-_Notes = Annotated[
-    tuple[Annotated[_Note, BeforeValidator(_as_text)], ...], BeforeValidator(_as_list)
-]
-
-
-class _Manuscript(JsonModel):
-    id: Id | Literal[""] = ""
-    venue: Annotated[Text, Field(max_length=200)] = ""
-    year: int | None = Field(default=None, ge=1900, le=2099)
-    date: Moment | None = None
-    split: Annotated[Literal["train", "validation", "test", ""], BeforeValidator(_split)] = ""
-    title: Text = _any_of("title", "title_before")
-    title_after: Text = ""
-    abstract: Text = ""
-    stage: Annotated[str, BeforeValidator(_word)] = _any_of("text_version", "abstract_version")
-    keywords: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
-    area: Text = _any_of("area", "primary_area")
-    authors: Annotated[
-        tuple[Annotated[Text, BeforeValidator(_as_name)], ...], BeforeValidator(_as_list)
-    ] = ()
-    decision: Text = ""
-    accepted: bool | None = None
-    paragraphs: _Parts = ()
-    before: _Parts = _any_of("before", "sentence_1", default=())
-    after: _Parts = _any_of("after", "sentence_2", default=())
-    alignment: tuple[_Pair, ...] | None = None
-    reviews: _Notes = ()
-    responses: _Notes = ()
-    meta_review: str = ""
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        if bool(self.before) != bool(self.after):
-            raise InputError("it has only one of before and after")
-        if not (self.title or self.abstract or self.paragraphs or self.before):
-            raise InputError("it has no title, abstract, paragraphs or before")
-        return self
-
-    @property
-    def is_as_submitted(self) -> bool:
-        return bool(self.before) or self.stage in ("as_submitted", "before_rebuttal")
-
-
-def holds_manuscripts(path: Path, *, beyond_doubt: bool = False) -> bool:
-    """Whether an early record has a manuscript's field; beyond doubt, one that no table has."""
-    signs = _SURE_SIGNS if beyond_doubt else _SIGNS
-    with suppress(InputError):
-        rows = (row for _, row in islice(json_rows(path), _ROWS_INSPECTED))
-        return any(not isinstance(row, str) and signs & row.keys() for row in rows)
-    return False
 
 
 def import_manuscripts(home: GraphHost, path: Path, result: IngestResult) -> None:
@@ -189,7 +70,7 @@ def import_manuscripts(home: GraphHost, path: Path, result: IngestResult) -> Non
             with home.database.writing() as connection:
                 for place, row in batch:
                     try:
-                        result.count(is_new=_keep(connection, _checked(row), path))
+                        result.count(is_new=_keep(connection, read_manuscript(row), path))
                         faults_in_a_row = 0
                     except InputError as error:
                         result.fail(f"{path}, {place}: {error}.", home.progress)
@@ -215,24 +96,7 @@ def _batches(home: GraphHost, path: Path) -> Iterator[list[tuple[str, Row]]]:
     yield batch
 
 
-def _checked(row: Row) -> _Manuscript:
-    if isinstance(row, str):
-        raise InputError(row)
-    # The reader keeps numbers as decimals, which a note's content could not be stored with.
-    # Data frames write NaN for what is absent.
-    plain: Mapping[str, Any] = json.loads(
-        json.dumps(row, default=_number), parse_constant=lambda _: None
-    )
-    return _Manuscript.of({name: value for name, value in plain.items() if value != ""})
-
-
-def _number(given: Decimal) -> float:
-    """An id or a rating of 7.0 is 7."""
-    number = float(given)
-    return int(number) if number.is_integer() else number
-
-
-def _keep(connection: Connection, given: _Manuscript, path: Path) -> bool:
+def _keep(connection: Connection, given: Manuscript, path: Path) -> bool:
     """Fills gaps and changes no stored value. All is checked before anything is written."""
     id = given.id or blake2b(given.model_dump_json().encode(), digest_size=8).hexdigest()
     stored = queries.get(connection, Submission, id)
@@ -274,7 +138,7 @@ def _filled(stored: Submission | None, given: Submission) -> Submission:
     return replace(given, **filled)
 
 
-def _venue(given: _Manuscript, path: Path) -> str:
+def _venue(given: Manuscript, path: Path) -> str:
     """By default the file's name, up to a year in it: `iclr2021.jsonl` is ICLR 2021."""
     name = given.venue or path.name.partition(".")[0][:100]
     if dated := re.match(r"(.*?)[\s_-]*((?:19|20)\d\d)(?!\d)", name):
@@ -286,7 +150,7 @@ def _venue(given: _Manuscript, path: Path) -> str:
     return name
 
 
-def _versions(given: _Manuscript, id: str) -> list[Version]:
+def _versions(given: Manuscript, id: str) -> list[Version]:
     """Number 1 says that a text is the one that was reviewed, also where it has no time."""
     if not given.is_as_submitted:
         abstract = _abstract(given, given.paragraphs)
@@ -299,14 +163,14 @@ def _versions(given: _Manuscript, id: str) -> list[Version]:
     ]
 
 
-def _pairs(given: _Manuscript) -> Sequence[_Pair] | None:
+def _pairs(given: Manuscript) -> Sequence[ManuscriptPair] | None:
     if given.alignment is None and len(given.before) == len(given.after) == 1:
-        return [_Pair(before=given.before[0].id or "0", after=given.after[0].id or "0")]
+        return [ManuscriptPair(before=given.before[0].id or "0", after=given.after[0].id or "0")]
     return given.alignment
 
 
 def _texts(
-    connection: Connection, given: _Manuscript, versions: Sequence[Version], notes: Sequence[Review]
+    connection: Connection, given: Manuscript, versions: Sequence[Version], notes: Sequence[Review]
 ) -> list[object]:
     """The rows of the versions, unless the store has them."""
     first = versions[0]
@@ -325,7 +189,7 @@ def _texts(
     return [*rows, *news, *reviews]
 
 
-def _submission(given: _Manuscript, id: str, venue: str) -> Submission:
+def _submission(given: Manuscript, id: str, venue: str) -> Submission:
     """The field `accepted` gives the outcome, unless the paper was withdrawn or desk-rejected."""
     decision = read_decision(given.decision)
     outcome: str = decision.outcome if given.decision else ""
@@ -345,19 +209,19 @@ def _submission(given: _Manuscript, id: str, venue: str) -> Submission:
     )
 
 
-def _abstract(given: _Manuscript, parts: Sequence[_Part]) -> str:
+def _abstract(given: Manuscript, parts: Sequence[ManuscriptPart]) -> str:
     own = (part for part in parts if part.type in _PROSE and part.section.lower() == "abstract")
     return given.abstract or " ".join(part.text for part in own)
 
 
-def _author_rows(given: _Manuscript, submission: Submission) -> Iterator[object]:
+def _author_rows(given: Manuscript, submission: Submission) -> Iterator[object]:
     for position, name in enumerate(given.authors):
         id = f"{submission.id}/a{position}"
         yield Author(id, name, "byline", venue=submission.venue)
         yield SubmissionAuthor(submission.id, id, position, name)
 
 
-def _text_rows(version_id: str, parts: Sequence[_Part]) -> list[Any]:
+def _text_rows(version_id: str, parts: Sequence[ManuscriptPart]) -> list[Any]:
     rows: list[Any] = []
     counts: Counter[type] = Counter()
     places: Counter[str] = Counter()
@@ -381,7 +245,7 @@ def _text_rows(version_id: str, parts: Sequence[_Part]) -> list[Any]:
 
 
 def _named_paragraphs(
-    parts: Sequence[_Part], rows: Sequence[object]
+    parts: Sequence[ManuscriptPart], rows: Sequence[object]
 ) -> dict[str, Paragraph | None]:
     """By the file's ids, or by their places from 0. A part that is no paragraph gives None."""
     paragraphs = (row for row in rows if isinstance(row, Paragraph))
@@ -393,7 +257,7 @@ def _named_paragraphs(
 
 def _revision_rows(
     versions: Sequence[Version],
-    pairs: Sequence[_Pair],
+    pairs: Sequence[ManuscriptPair],
     olds: Mapping[str, Paragraph | None],
     news: Mapping[str, Paragraph | None],
 ) -> Iterator[object]:
@@ -424,9 +288,9 @@ def _revision_rows(
     yield Revision(after.id, before.id, after.id, after.submission_id, None, tuple(hunks))
 
 
-def _note_rows(given: _Manuscript, submission: Submission) -> list[Review]:
+def _note_rows(given: Manuscript, submission: Submission) -> list[Review]:
     """A response to a note that is absent becomes one to the submission."""
-    meta = [_Note(text=given.meta_review)] if given.meta_review.strip() else []
+    meta = [ManuscriptNote(text=given.meta_review)] if given.meta_review.strip() else []
     kinds = {"review": given.reviews, "rebuttal": given.responses, "meta-review": meta}
     ids = {note.id for notes in kinds.values() for note in notes if note.id}
     return [
@@ -436,7 +300,9 @@ def _note_rows(given: _Manuscript, submission: Submission) -> list[Review]:
     ]
 
 
-def _review(note: _Note, id: str, kind: str, submission: Submission, ids: set[str]) -> Review:
+def _review(
+    note: ManuscriptNote, id: str, kind: str, submission: Submission, ids: set[str]
+) -> Review:
     text = note.text or " ".join(sentence.text for sentence in note.sentences)
     extra = (note.model_extra or {}).items()
     others = {name: value for name, value in extra if isinstance(value, str | int | float)}
