@@ -1,24 +1,22 @@
 """What `ask` costs: a second question against the first, and a large library against a small."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import cycle, islice
-from pathlib import Path
 from time import process_time
 
 from papertide.app import questions, search
 from papertide.app.home import Home
 from papertide.bench.measures import ratio
+from papertide.bench.passing_home import passing_home
 from papertide.bench.question_sets import QuestionedPaper
-from papertide.core.config import Settings
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Scope
 from papertide.graph.graph import Graph
 
 _PAPERS_ASKED, _LIBRARY_QUESTIONS, _PASSAGES = 7, 6, 5
-_WARM_UP = "What is this about?"
+_WARM_UP = "Which data are used?"
 """The first question of all also loads the models, so it is not timed."""
 
 
@@ -47,11 +45,7 @@ def _library(
     home: Home, papers: Sequence[QuestionedPaper], count: int
 ) -> Iterator[tuple[Home, list[Paper]]]:
     """A passing home with no cached vector. If the papers are too few, they come again."""
-    settings = Settings(offline=True, embedder=home.settings.embedder)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Home(Path(folder), settings, home.progress, home.now)) as passing,
-    ):
+    with passing_home(home) as passing:
         graph, stored = Graph(passing), []
         chosen = home.progress.track(islice(cycle(papers), count), "Adding texts", count)
         for number, each in enumerate(chosen):

@@ -1,9 +1,8 @@
 """How well `search` and `similar` find the papers that were judged relevant."""
 
 import copy
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +13,7 @@ from papertide.app import search
 from papertide.app.home import Home
 from papertide.bench.jsonl import Id, Row, read_records
 from papertide.bench.measures import mean, ndcg, ratio
-from papertide.core.config import Settings
+from papertide.bench.passing_home import passing_home
 from papertide.core.errors import InputError
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Scope
@@ -73,10 +72,7 @@ def home_with_corpus(home: Home, corpus: Path) -> Iterator[Home]:
         Paper(row.id, tidy(row.title), tidy(row.abstract or " ".join(row.sentences)))
         for row in read_records(corpus, _PaperRow)
     ]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Home(Path(folder), Settings(offline=True), home.progress, home.now)) as passing,
-    ):
+    with passing_home(home) as passing:
         passing.embeddings = home.embeddings
         passing.keep(papers)
         yield passing

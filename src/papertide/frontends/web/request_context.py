@@ -188,4 +188,6 @@ CurrentContext = Annotated[RequestContext, Depends(_current_context)]
 def download(text: str, name: str, media_type: str) -> Response:
     safe = re.sub(r"[^A-Za-z0-9.-]+", "-", name)
     headers = {"Content-Disposition": f'attachment; filename="{safe}"'}
-    return Response(text, headers=headers, media_type=media_type)
+    # Without the byte order mark, Excel would not read it as UTF-8.
+    encoding = "utf-8-sig" if media_type == "text/csv" else "utf-8"
+    return Response(text.encode(encoding), headers=headers, media_type=media_type)

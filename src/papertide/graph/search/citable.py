@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from papertide.core.records.paper import Paper
 from papertide.core.records.search import Scope
 from papertide.core.sentences import sentences
-from papertide.core.text import fold
+from papertide.core.text import words
 from papertide.graph import versions
 from papertide.graph.search.indexing import SearchContext, embedded_text, papers_in_scope
 from papertide.graph.search.vectors import BinaryVectors
@@ -27,7 +27,6 @@ from papertide.nlp.terms import STOP_WORDS
 from papertide.store.search_index import Rows, in_title, phrase
 
 _CITATION = re.compile(r"\[[^\[\]]{0,200}\]|\([^()]{0,200}\b(?:19|20)\d\d[a-z]?\)")
-_WORD = re.compile(r"[^\W_]+")
 _WORDS_BEFORE_CITATION = 4
 """These name what is cited, so they count twice."""
 _PAIR_WEIGHT, _REPETITION_POWER, _TITLE_POWER = 0.3, 0.7, 0.35
@@ -54,7 +53,7 @@ def citable_papers(
 ) -> list[list[Citable]]:
     """For each passage, best first. Neither its words nor its vector is written anywhere."""
     finder = _PassageSearch(context, scope)
-    prose = [_CITATION.sub("", passage[:_LONGEST_PASSAGE]) for passage in passages]
+    prose = _without_citations(passages)
     whole = finder.private.vectors(prose)
     draft = None if whole is None else _unit(whole.mean(axis=0))
     pairs = context.progress.track(zip(passages, prose, strict=True), "Passages", len(passages))
@@ -73,7 +72,7 @@ def citable_among(
     embeddings: Embeddings, passages: Sequence[str], papers: Sequence[Paper]
 ) -> list[list[Citable]]:
     """Likewise, of papers that were found elsewhere. Their vectors would betray the subject too."""
-    prose = [_CITATION.sub("", passage[:_LONGEST_PASSAGE]) for passage in passages]
+    prose = _without_citations(passages)
     likeness = similarity(embeddings.without_cache(), prose, [paper.text for paper in papers])
     return [
         [
@@ -90,7 +89,7 @@ def weighted_terms(passage: str) -> dict[str, float]:
     counts: Counter[str] = Counter()
     pieces = _CITATION.split(passage[:_LONGEST_PASSAGE])
     for number, piece in enumerate(pieces, 1):
-        said = _WORD.findall(fold(without_markup(piece)))
+        said = words(without_markup(piece))
         cited_from = len(said) - _WORDS_BEFORE_CITATION * (number < len(pieces))
         for place, (before, word) in enumerate(pairwise(["the", *said])):
             if word not in STOP_WORDS:
@@ -125,8 +124,8 @@ class _PassageSearch:
         cosines = own @ theirs.T
         # A paragraph may cite a paper for one of its sentences alone.
         meaning = (cosines[0] + cosines.max(axis=0)) / 2
-        words = np.array([shares.get(row, 0) for row in texts]) / max(shares.values(), default=1)
-        scores = _WORDS_SHARE * words + (1 - _WORDS_SHARE) * meaning
+        held = np.array([shares.get(row, 0) for row in texts]) / max(shares.values(), default=1)
+        scores = _WORDS_SHARE * held + (1 - _WORDS_SHARE) * meaning
         is_near = np.minimum(meaning, theirs @ draft) >= _LEAST_COSINE
         best = np.argsort(-scores, kind="stable")
         best = best[is_near[best]]
@@ -164,3 +163,7 @@ class _PassageSearch:
 def _unit(vector: Vectors) -> Vectors:
     unit: Vectors = vector / np.linalg.norm(vector)
     return unit
+
+
+def _without_citations(passages: Sequence[str]) -> list[str]:
+    return [_CITATION.sub("", passage[:_LONGEST_PASSAGE]) for passage in passages]

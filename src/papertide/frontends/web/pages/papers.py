@@ -96,8 +96,7 @@ def as_bibtex(context: CurrentContext, q: str = "", state: StateOrAll = "") -> R
 
 @router.get("/library.csv")
 def as_csv(context: CurrentContext, q: str = "", state: StateOrAll = "") -> Response:
-    # Without the byte order mark, Excel would not read it as UTF-8.
-    text = "\ufeff" + to_csv(_in_state(context.reader.reading_list_items(q), state))
+    text = to_csv(_in_state(context.reader.reading_list_items(q), state))
     return download(text, "papertide.csv", "text/csv")
 
 

@@ -50,8 +50,7 @@ def export(
     table = _table(context, paper, ask)
     if form == "md":
         return download(comparison_markdown(table), "comparison.md", "text/markdown")
-    # Without the byte order mark, Excel would not read it as UTF-8.
-    return download("\ufeff" + comparison_csv(table), "comparison.csv", "text/csv")
+    return download(comparison_csv(table), "comparison.csv", "text/csv")
 
 
 @router.get("/related")
