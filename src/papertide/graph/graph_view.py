@@ -97,7 +97,12 @@ class GraphView:
             else:
                 rows = list(exchange.table_files.table_rows(connection, layout, self.moment))
         whole = {column.name: "Int64" for column in layout.columns if column.type is int}
-        return pandas.DataFrame(rows, columns=names).astype(whole)
+        times = {
+            column.name: "datetime64[us, UTC]"
+            for column in layout.columns
+            if layout.is_native and column.spells is dt.datetime
+        }
+        return pandas.DataFrame(rows, columns=names).astype(whole | times)
 
     def locate(self, name: Named) -> NodeId:
         """Find the node of this name. A paper or submission goes before a version of its id."""

@@ -175,7 +175,7 @@ LAYOUTS = (
         position("version", "number", 0),
         text("title"),
         text("abstract"),
-        Column("submit_date", ("time",), cells.moment, _day),
+        Column("submit_date", ("time",), cells.moment, _day, spells=dt.date),
         derived(
             "metadata",
             *("id", "title", "abstract"),

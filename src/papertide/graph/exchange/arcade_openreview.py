@@ -1,5 +1,6 @@
 """ResearchArcade's ten OpenReview tables, each after those that it refers to."""
 
+import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -111,7 +112,7 @@ def _categories(cell: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in cell.split(","))
 
 
-_TIME = Column("time", ("time",), cells.moment, cells.time_text)
+_TIME = Column("time", ("time",), cells.moment, cells.time_text, spells=dt.datetime)
 _NOTE_TITLE = Column("title", ("title", "kind", "writer"), write=_note_title)
 
 LAYOUTS = (

@@ -1,5 +1,6 @@
 """Importing files and folders: saved OpenReview forums, manuscripts and tables."""
 
+import datetime as dt
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -170,7 +171,7 @@ class _TableImport:
             try:
                 cell = _typed(column, row.get(column.name))
                 value = column.value(cell)
-            except ValueError as error:
+            except (TypeError, ValueError) as error:
                 raise InputError(f"{column.name} {row[column.name]!r:.60} {error}") from error
             if column.required and not str("" if cell is None else cell).strip():
                 raise InputError(f"it has no {column.name}")
@@ -293,10 +294,18 @@ def _typed(column: Column, given: object) -> Cell:
         return given
     if given is None or (isinstance(given, float) and math.isnan(given)):
         return None
-    text = json.dumps(given, default=float) if isinstance(given, list | dict) else str(given)
+    text = _spelled(given)
     if column.type is str:
         return text
     return _TYPED[column.type](text) if text.strip() else None
+
+
+def _spelled(given: object) -> str:
+    if isinstance(given, list | dict):
+        return json.dumps(given, ensure_ascii=False, default=float)
+    if isinstance(given, dt.datetime) and given.tzinfo is not None and not given.utcoffset():
+        return str(given.replace(tzinfo=None))
+    return str(given)
 
 
 def _tidied(value: Any) -> Any:

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from papertide.core.records.forum import NoteKind, Outcome, Presentation
 from papertide.core.records.kinds import Field, Kind, kind_of
@@ -35,6 +35,8 @@ class Column:
     required: bool = False
     remembered: bool = True
     """Whether an imported cell that the fields would not give back is kept for export."""
+    spells: Any = None
+    """The type of the time or the list that the cell's text stands for. Parquet has that type."""
 
     def value(self, cell: Cell) -> Any:
         is_blank = cell is None or (isinstance(cell, str) and not cell.strip())
@@ -90,9 +92,9 @@ def _native_column(kind: Kind, field: Field) -> Column:
     if field.type in (int, float, bool):
         return column(field.checked, type=field.type)
     if field.type is dt.datetime:
-        return column(cells.moment, _iso)
+        return column(cells.moment, _iso, spells=dt.datetime)
     if field.type is dt.date:
-        return column(lambda text: cells.moment(text).date(), _iso)
+        return column(lambda text: cells.moment(text).date(), _iso, spells=dt.date)
     own_table = kind.name if required else ""
     table = field.to.table if field.to else own_table
     if table in ("papers", "versions") or field.name == "arxiv_id":
@@ -101,11 +103,27 @@ def _native_column(kind: Kind, field: Field) -> Column:
         return column(lambda text: word if (word := fold(text).strip(" .")) in keywords else text)
     if field.type is str:
         return column(str.strip if required or field.to else field.checked)
-    return column(_structure_of(field), cells.json_text)
+    return column(_structure_of(field), cells.json_text, spells=_list_type(field))
 
 
 def _structure_of(field: Field) -> Callable[[str], Any]:
-    return lambda text: field.checked(cells.structure(text))
+    has_mappings = _item_type(field) is dict
+
+    def read(text: str) -> Any:
+        value = cells.structure(text)
+        if has_mappings and isinstance(value, list):  # In Parquet, each of them is JSON text.
+            value = [cells.structure(item) if isinstance(item, str) else item for item in value]
+        return field.checked(value)
+
+    return read
+
+
+def _list_type(field: Field) -> Any:
+    return field.annotation if field.type is tuple else None
+
+
+def _item_type(field: Field) -> Any:
+    return get_origin(get_args(field.annotation)[0]) if field.type is tuple else None
 
 
 def _iso(value: dt.date | None) -> str | None:
@@ -136,7 +154,10 @@ def position(name: str, field: str, first: int, *, required: bool = False) -> Co
 
 
 def structure(name: str, record: type, field: str) -> Column:
-    return Column(name, (field,), _structure_of(kind_of(record).field(field)), cells.json_text)
+    """A column of JSON. One that holds mappings is text in Parquet too."""
+    declared = kind_of(record).field(field)
+    spells = None if _item_type(declared) is dict else _list_type(declared)
+    return Column(name, (field,), _structure_of(declared), cells.json_text, spells=spells)
 
 
 def derived(

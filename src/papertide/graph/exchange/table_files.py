@@ -23,6 +23,7 @@ from papertide.core.rows import (
     without_spreadsheet_guard,
 )
 from papertide.core.text import counted
+from papertide.graph.exchange.arrow_types import arrow_type, arrow_values
 from papertide.graph.exchange.layout import Cell, Column, TableLayout
 from papertide.graph.graph_view import GraphHost
 from papertide.store.database import Connection
@@ -108,12 +109,15 @@ def write_parquet(file: TextIO, layout: TableLayout, rows: Rows) -> None:
     with needs_extra("parquet", "Parquet"):
         import pyarrow
         from pyarrow import parquet
-    types = {str: "string", int: "int64", float: "float64", bool: "bool"}
-    schema = pyarrow.schema([(column.name, types[column.type]) for column in layout.columns])
+    schema = pyarrow.schema(
+        (column.name, arrow_type(pyarrow, column.spells or column.type))
+        for column in layout.columns
+    )
     remaining = iter(rows)
     with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
         while batch := list(islice(remaining, _PARQUET_ROWS)):
-            writer.write_table(pyarrow.table(list(zip(*batch, strict=True)), schema=schema))
+            values = list(map(arrow_values, layout.columns, zip(*batch, strict=True)))
+            writer.write_table(pyarrow.table(values, schema=schema))
 
 
 def read_csv(path: Path, layout: TableLayout) -> Iterator[tuple[str, Row]]:
