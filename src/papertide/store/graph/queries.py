@@ -112,6 +112,7 @@ def scan(
     as_of: Moment,
     *,
     all_imported: bool,
+    placeholders: bool = False,
 ) -> Iterator[Sequence[Any]]:
     """The values at the paths, such as `section_id.title`, and lastly the row's imported cells.
 
@@ -120,7 +121,7 @@ def scan(
     table = TABLES[kind]
     joins = _Joins(kind, as_of)
     tests = (_matches(joins.value(path), wanted) for path, wanted in where.items())
-    chosen = and_(_is_real(kind, table), *tests)
+    chosen = and_(true() if placeholders else _is_real(kind, table), *tests)
     imported: ColumnElement[Any] = null()
     if all_imported:
         imported = table.c[IMPORTED]
@@ -142,10 +143,10 @@ def walk(
     limit: int,
 ) -> Neighbourhood:
     """Breadth first and along edges in both directions, until `limit` nodes are found."""
-    if unknown := set(relations or ()) - _RELATIONS.keys():
-        raise InputError(f"There is no relation {min(unknown)!r}, only {', '.join(_RELATIONS)}.")
+    if unknown := set(relations or ()) - RELATIONS.keys():
+        raise InputError(f"There is no relation {min(unknown)!r}, only {', '.join(RELATIONS)}.")
     chosen = [
-        relation for name, relation in _RELATIONS.items() if relations is None or name in relations
+        relation for name, relation in RELATIONS.items() if relations is None or name in relations
     ]
     distances = dict.fromkeys(start, 0)
     links: dict[Link, None] = {}
@@ -260,7 +261,7 @@ def _relations() -> Iterator[_Relation]:
             yield _Relation(f"{kind.name}.{name}", kind, ("id", name))
 
 
-_RELATIONS = {relation.name: relation for relation in _relations()}
+RELATIONS = {relation.name: relation for relation in _relations()}
 
 
 def _steps(
