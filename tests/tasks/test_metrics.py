@@ -8,7 +8,7 @@ from sklearn import metrics as reference
 
 from papertide.core.errors import InputError
 from papertide.tasks import Example
-from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet
+from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet, Tally
 from papertide.tasks.runs import Estimate
 
 
@@ -22,7 +22,8 @@ def scores(labels, chances, papers=None):
         {"paper": p, "label": y, "prediction": x, "scores": measured("classification", y, x)}
         for p, y, x in zip(papers or range(len(labels)), labels, chances, strict=True)
     ]
-    draws = MetricSet("classification", DEFAULT_METRICS["classification"]).draws(outcomes)
+    tally = Tally("classification", outcomes)
+    draws = MetricSet("classification", DEFAULT_METRICS["classification"]).draws(tally)
     return {name: Estimate.of(values) for name, values in draws.items()}
 
 

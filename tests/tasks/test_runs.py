@@ -155,7 +155,7 @@ def test_a_wrong_answer_names_the_model_and_the_fault(corpus, kind, answers, cau
     ("fields", "cause"),
     [
         ({"name": "../up"}, "needs a name in lower-case"),
-        ({"kind": "regression"}, "must be one of classification"),
+        ({"kind": "clustering"}, "must be one of classification"),
         ({"target": dict}, "dict"),
         ({"label": "colour"}, "colour"),
         ({"label": ""}, "needs a `question` method"),

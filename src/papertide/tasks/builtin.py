@@ -151,6 +151,7 @@ class AcceptancePrediction(Task):
     time = "submitted"
     split = "time"
     types = _PARTS
+    metrics = ("auc", "accuracy", "mcc")
     instructions = "Will the conference accept this paper?"
     needs = f"submissions with an abstract and a decision. {_IMPORT_HINT}"
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from papertide.core.files import file_errors, read_bytes
 from papertide.core.plots import picture
 from papertide.core.progress import Progress
 from papertide.core.text import counted
+from papertide.tasks import caveats
 from papertide.tasks.experiment import Experiment
 from papertide.tasks.judge import best_of, require_judge
 from papertide.tasks.runs import DRAWS_FILE, PREDICTIONS_FILE, RUNS, Estimate, TaskRun, saved_run
@@ -29,7 +30,10 @@ class ComparisonRow(BaseModel):
     runs: list[str]
     metrics: dict[str, Estimate]
     gain: Estimate | None = None
-    """Its lead in the first metric over the line compared against, on the same resamplings."""
+    """Its lead in the first metric over the line compared against, on the same resamplings.
+
+    It is positive where this line is better, also if the metric is an error.
+    """
     preferred: float | None = None
     """The share of the examples on which the judge found it the best."""
 
@@ -40,6 +44,8 @@ class Comparison(BaseModel):
     title: str
     lines: list[ComparisonRow]
     caveats: list[str]
+    lower_is_better: list[str] = []
+    """The metrics that measure an error."""
 
 
 def compare(home: Path, runs: Sequence[TaskRun], against: str = "") -> list[Comparison]:
@@ -100,19 +106,35 @@ def _comparison(home: Path, runs: Sequence[TaskRun], against: str) -> Comparison
         by_name[name] = [*kept, run]
     draws = {name: _mean_draws(home, seeds) for name, seeds in by_name.items()}
     headline = next(iter(runs[0].metrics))
+    errors = sorted({name for run in runs for name in run.lower_is_better})
+    sign = -1 if headline in errors else 1
     lines, values = [], {}
     for name, seeds in by_name.items():
         metrics = {metric: Estimate.of(drawn) for metric, drawn in draws[name].items()}
         line = ComparisonRow(name=name, runs=[run.id for run in seeds], metrics=metrics)
         if name != against and headline in metrics and headline in draws.get(against, ()):
-            line.gain = Estimate.of(draws[name][headline] - draws[against][headline])
+            line.gain = Estimate.of(sign * (draws[name][headline] - draws[against][headline]))
         lines.append(line)
-        values[name] = (metrics[headline].value or 0) if headline in metrics else 0
+        value = metrics[headline].value if headline in metrics else None
+        values[name] = -np.inf if value is None else sign * value
     lines.sort(key=lambda line: -values[line.name])
     run = runs[-1]
     size = f"{counted(run.examples[run.on], 'example')} from {counted(run.papers, 'paper')}"
     title = ", ".join([f"{run.task}, split {run.split}: {run.on}", size, *shared])
-    return Comparison(title=title, lines=lines, caveats=run.caveats)
+    return Comparison(title=title, lines=lines, caveats=_caveats(by_name), lower_is_better=errors)
+
+
+def _caveats(by_name: Mapping[str, Sequence[TaskRun]]) -> list[str]:
+    """Those of all the lines. One that holds for only some of them names them."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    for name, seeds in by_name.items():
+        own = (text for run in seeds for text in (*run.caveats, *caveats.of_scores(run)))
+        for text in dict.fromkeys(own):
+            lines[text].append(name)
+    return [
+        text if len(names) == len(by_name) else f"{'; '.join(names)}: {text}"
+        for text, names in lines.items()
+    ]
 
 
 def _details(run: TaskRun) -> list[str]:
@@ -152,7 +174,8 @@ def _draw(axes: Any, table: Comparison) -> None:
             axes.plot(score.value, index, "o", color="C0")
     names = [line.name for line in table.lines]
     axes.set_yticks(range(len(names)), names, parse_math=False)
-    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"{metric}, with its 95% interval")
+    note = " (lower is better)" if metric in table.lower_is_better else ""
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"{metric}{note}, with its 95% interval")
     axes.set_title(table.title.replace(": ", ":\n"), fontsize="medium", parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="x", alpha=0.3)

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from papertide.core.errors import NotFoundError, needs_extra
+from papertide.core.errors import InputError, NotFoundError, needs_extra
 from papertide.core.files import replacing
 from papertide.core.progress import Progress
 from papertide.core.records.graph import Figure, Review, Table, Version
@@ -18,10 +19,12 @@ from papertide.core.text import stable_hash, title_key
 from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.graph_view import MOST_HOPS, GraphView
 from papertide.tasks import splits
-from papertide.tasks.example import Example, Kind
+from papertide.tasks.example import Example
 from papertide.tasks.example_builder import ExampleBuilder, target_id
+from papertide.tasks.labels import VALUE_KINDS, Value, value_of
 from papertide.tasks.snapshot import PaperLoader, PaperSnapshot, paper_ids, snapshots
 from papertide.tasks.splits import SPLITS, Partition, SplitPaper
+from papertide.tasks.streaming import batches
 from papertide.tasks.task import Row, Task
 
 _PAPERS_AT_A_TIME = 16
@@ -54,6 +57,7 @@ class Dataset:
     def __init__(self, graph: GraphView, task: Task, setup: Setup, progress: Progress) -> None:
         self._graph, self._task, self._setup, self._progress = graph, task, setup, progress
         self.hops = task.hops if setup.hops is None else setup.hops
+        self._label_types: set[type] = set()
 
     @cached_property
     def partitions(self) -> list[Partition]:
@@ -96,6 +100,12 @@ class Dataset:
                     builders[paper] = ExampleBuilder(self._task, paper, self.hops, without)
                 yield builders[paper].example(target)
 
+    def labels(self, ids: Sequence[str], per_paper: int) -> Iterator[tuple[str, Value | None]]:
+        """The paper and the label of each example of a classification or a regression."""
+        for found in self._snapshots(ids):
+            for paper, target in self._targets(found, labelled=True)[:per_paper]:
+                yield paper.id, self._value(paper, target)
+
     def paper_id(self, name: str) -> str:
         """The id of a paper or a submission, from any way of naming it."""
         row = self._graph.node(name)
@@ -121,7 +131,17 @@ class Dataset:
             if not labelled or task.is_labelled(target)
         ]
         found.sort(key=lambda pair: stable_hash(target_id(pair[1])))
-        return found[: self._setup.per_paper or task.per_paper]
+        asks = labelled and task.kind in VALUE_KINDS
+        kept = (pair for pair in found if not asks or self._value(*pair) is not None)
+        return list(islice(kept, self._setup.per_paper or task.per_paper))
+
+    def _value(self, paper: PaperSnapshot, target: Row) -> Value | None:
+        task = self._task
+        value = value_of(task.question(target, paper).label, task.kind, task.name)
+        self._label_types.add(type(value))
+        if {bool, str} <= self._label_types:
+            raise InputError(f"The labels of {task.name} mix True or False with other classes.")
+        return value
 
     def _split_paper(self, papers: Sequence[PaperSnapshot]) -> SplitPaper | None:
         if not papers:
@@ -139,24 +159,40 @@ class Dataset:
         return SplitPaper(paper.id, work, examples, venue, paper.year, paper.is_late, given)
 
 
+@dataclass(frozen=True)
 class ExampleStream:
     """A known number of examples. Each pass over them reads the store again."""
 
-    def __init__(self, dataset: Dataset, ids: Sequence[str], per_paper: int, size: int) -> None:
-        self._dataset, self._ids, self._per_paper, self._size = dataset, ids, per_paper, size
+    _dataset: Dataset
+    _ids: Sequence[str]
+    _per_paper: int
+    _size: int
+    _classes: Collection[str] | None = None
 
     def __len__(self) -> int:
         return self._size
 
     def __iter__(self) -> Iterator[Example]:
-        return islice(self._dataset.stream(self._ids, self._per_paper, labelled=True), self._size)
+        examples = self._dataset.stream(self._ids, self._per_paper, labelled=True)
+        classes = self._classes
+        kept = (example for example in examples if classes is None or example.label in classes)
+        return islice(kept, self._size)
+
+    def labels(self) -> Iterator[tuple[str, Value | None]]:
+        """Each example's paper and label, which is quicker than making the examples."""
+        return islice(self._dataset.labels(self._ids, self._per_paper), self._size)
+
+    def within(self, classes: Collection[str]) -> "ExampleStream":
+        """Only the examples of these classes."""
+        kept = frozenset(classes)
+        return replace(self, _size=sum(label in kept for _, label in self.labels()), _classes=kept)
 
 
 def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:
     rows = (row_of(example, task) for example in examples)
     with replacing(path) as file:
         if path.suffix == ".parquet":
-            _write_parquet(file, task.kind, rows)
+            _write_parquet(file, rows)
         else:
             file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
@@ -175,22 +211,23 @@ def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
     }
 
 
-def _write_parquet(file: TextIO, kind: Kind, rows: Iterator[dict[str, Any]]) -> None:
+def _write_parquet(file: TextIO, rows: Iterator[dict[str, Any]]) -> None:
     with needs_extra("parquet", "Parquet"):
         import pyarrow as arrow
         from pyarrow import parquet
     text, number = arrow.string(), arrow.int32()
-    indices = arrow.list_(number)
+    indices, first = arrow.list_(number), next(rows)
+    labels = {bool: arrow.bool_(), float: arrow.float64(), str: text}
     columns = dict.fromkeys(("id", "paper", "instructions", "text"), text) | {
         "nodes": arrow.list_(arrow.struct({"type": text, "text": text, "hop": number})),
         "edges": arrow.list_(arrow.struct({"source": number, "relation": text, "target": number})),
         "query": indices,
         "candidates": indices,
-        "label": {"classification": arrow.bool_(), "ranking": indices}.get(kind, text),
+        "label": labels.get(type(first["label"]), indices),
     }
     schema = arrow.schema(columns)
     with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
-        while batch := list(islice(rows, _PARQUET_ROWS)):
+        for batch in batches(chain([first], rows), _PARQUET_ROWS):
             writer.write_table(arrow.Table.from_pylist(batch, schema))
 
 

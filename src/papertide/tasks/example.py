@@ -1,34 +1,20 @@
 """What a model sees: a small typed graph of texts, with the label hidden in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from papertide.core.errors import needs_extra
 
-Kind = Literal["classification", "ranking", "generation"]
-Label = bool | tuple[int, ...] | str
-"""By kind: yes or no; the indices of the right candidates; the text."""
-Prediction = float | Sequence[float] | str
-"""By kind: the chance of yes; a score for each candidate, higher is better; the text."""
+Kind = Literal["classification", "regression", "ranking", "generation"]
+Label = bool | float | tuple[int, ...] | str
+"""By kind: yes or no, or a class's name; a number; the indices of the right candidates; a text."""
+Prediction = float | Sequence[float] | Mapping[str, float] | str
+"""By kind: the chance of yes; a number; a score for each candidate, higher is better; a text.
 
-Relation = tuple[str, str, str]
-"""The source's type, the edge's name and the target's type."""
-
-RELATIONS: tuple[Relation, ...] = (
-    ("review", "about", "paper"),
-    ("paper", "has", "paragraph"),
-    ("paper", "has", "figure"),
-    ("paper", "has", "table"),
-    ("paper", "cites", "citation"),
-    ("paragraph", "in", "section"),
-    ("paragraph", "next", "paragraph"),
-    ("paragraph", "cites", "citation"),
-    ("paragraph", "shows", "figure"),
-    ("paragraph", "shows", "table"),
-)
-"""Every edge that an example can hold, but for `near`, which may join nodes of any two types."""
-NODE_TYPES = tuple(sorted({end for source, _, target in RELATIONS for end in (source, target)}))
+For many classes it is a chance for each of `Context.classes`, in their order or by name, or it is
+one class's name. Once checked, it is always the chances by name.
+"""
 
 MASK = "[MASK]"
 _SHORTEST_EXCERPT = 200

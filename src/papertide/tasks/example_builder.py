@@ -10,6 +10,7 @@ from papertide.core.records.graph import Citation, Figure, Paragraph, Review, Su
 from papertide.core.records.kinds import kind_of
 from papertide.core.text import stable_hash, words
 from papertide.tasks.example import MASK, Edge, Example, Label, Node
+from papertide.tasks.labels import VALUE_KINDS, value_of
 from papertide.tasks.paper_graph import MENTIONS, TYPES, Key, PaperGraph, RowLink, key_of, text_of
 from papertide.tasks.snapshot import PaperSnapshot
 from papertide.tasks.task import Row, Task, ends
@@ -109,20 +110,18 @@ class ExampleBuilder:
         )
         return tuple(sorted(edges))
 
-    def _label(self, given: object, candidates: list[Key]) -> Label:
+    def _label(self, given: object, candidates: list[Key]) -> Label | None:
         kind = self._task.kind
-        if kind == "classification" and isinstance(given, bool):
-            return given
+        if kind in VALUE_KINDS:
+            return value_of(given, kind, self._task.name)
         if kind == "generation" and isinstance(given, str):
             return given
         if kind == "ranking" and isinstance(given, Collection) and not isinstance(given, str):
             right = set(map(key_of, given))
             if right and right <= set(candidates):
                 return tuple(index for index, key in enumerate(candidates) if key in right)
-        wanted = {"classification": "True or False", "generation": "a text"}
-        raise InputError(
-            f"A label of {self._task.name} must be {wanted.get(kind, 'some of its candidates')}."
-        )
+        wanted = "a text" if kind == "generation" else "some of its candidates"
+        raise InputError(f"A label of {self._task.name} must be {wanted}.")
 
     def _links_to_cut(self, target: Row, query: list[Key], candidates: list[Key]) -> set[RowLink]:
         """The edge to the answer, and one edge of the same kind to every other candidate.

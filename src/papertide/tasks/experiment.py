@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -17,13 +18,15 @@ from papertide.core.files import read_bytes
 from papertide.core.progress import SILENT, Progress
 from papertide.core.text import counted, stable_hash
 from papertide.nlp.embedding import Vectors
+from papertide.tasks import caveats, runs
 from papertide.tasks.dataset import Dataset, ExampleStream, Setup, write_examples
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.judge import require_judge
-from papertide.tasks.metrics import DEFAULT_METRICS, MetricSet, Outcome
+from papertide.tasks.labels import VALUE_KINDS, TrainingLabels
+from papertide.tasks.metrics import MetricSet, Tally, usual_metrics
 from papertide.tasks.model import Context, Model, predictions
 from papertide.tasks.registry import Registry
-from papertide.tasks.runs import MODEL_FOLDER, RUNS, Estimate, Fold, TaskRun, backbones, save_run
+from papertide.tasks.runs import MODEL_FOLDER, RUNS, Estimate, Fold, TaskRun, backbones
 from papertide.tasks.splits import SPLITS, Partition
 from papertide.tasks.task import Task
 from papertide.tasks.text_helpers import TextHelpers
@@ -113,8 +116,10 @@ class Experiment:
         chosen = _validated(model_class.Options, options or {}, f"option of {model_class.name}")
         if on not in ("test", "validation") or not 0 <= seed <= _LARGEST_SEED:
             raise InputError(f"Score on test or validation, with a seed from 0 to {_LARGEST_SEED}.")
-        metrics = self._metric_set(judge)
+        if judge or "judge" in self.task.metrics:
+            require_judge(self._library.language_model)
         folds = [self._fold(partition, on) for partition in self._dataset.partitions]
+        metrics = self._metric_set(judge, has_classes=bool(folds[0].labels.classes))
         identity = self._identity(model_class, chosen, seed, on)
         stamp = stable_hash(json.dumps(identity, default=str, sort_keys=True), judge)
         id = f"{self.task.name}-{model_class.name}-{stamp % 2**32:08x}"
@@ -122,21 +127,26 @@ class Experiment:
         work = self._library.path / "tasks/unfinished" / id
         work.mkdir(parents=True, exist_ok=True)
         with _locked(work):
-            outcomes: list[Outcome] = []
             for number, fold in enumerate(folds):
-                outcomes += fold.outcomes(work / str(number), make_model, metrics, self._progress)
-            draws, partitions = metrics.draws(outcomes), self._dataset.partitions
+                fold.score(work / str(number), make_model, metrics, self._progress)
+            outcomes = partial(runs.fold_outcomes, work, len(folds))
+            tally, partitions = Tally(self.task.kind, outcomes()), self._dataset.partitions
+            draws = metrics.draws(tally)
             run = TaskRun(
                 id=id,
                 split=partitions[0].method,
-                examples=folds[0].sizes | {on: len(outcomes)},
-                papers=len({outcome["paper"] for outcome in outcomes}),
-                scored=f"{stable_hash(*sorted(outcome['id'] for outcome in outcomes)):016x}",
+                examples=folds[0].sizes | {on: tally.size},
+                papers=len(tally.papers),
+                scored=runs.fingerprint(outcomes(), work),
                 metrics={name: Estimate.of(values) for name, values in draws.items()},
-                caveats=sorted({text for partition in partitions for text in partition.caveats}),
+                caveats=[text for partition in partitions for text in partition.caveats],
+                classes=list(folds[0].labels.classes),
+                lower_is_better=metrics.lower_is_better,
                 **identity,
             )
-            save_run(work, self._library.path / RUNS / id, run, draws, outcomes)
+            of_labels = caveats.of_labels([fold.labels for fold in folds], tally)
+            run.caveats = list(dict.fromkeys([*run.caveats, *of_labels, *caveats.of_scores(run)]))
+            runs.save_run(work, self._library.path / RUNS / id, run, draws, outcomes())
         return run
 
     def predict(
@@ -145,7 +155,8 @@ class Experiment:
         """Use a run's saved model on these papers or submissions, or else on the test split."""
         model_class = self._registry.model(run.model, self.task)
         folder = self._library.path / RUNS / run.id
-        model = self._model(model_class, model_class.Options(**run.options), run.seed, folder)
+        options = model_class.Options(**run.options)
+        model = self._model(model_class, options, run.seed, folder, run.classes)
         if model_class.fit is not Model.fit and model_class.load is Model.load:
             raise InputError(f"The model {run.model} has no `save` and `load`, so it was not kept.")
         if run.backbones.get("embedder") != backbones(self._library.settings).get("embedder"):
@@ -174,20 +185,21 @@ class Experiment:
             held_out = len(training) // 8
             validation = self._dataset.examples(training[:held_out], self.setup.limit)
             train = self._dataset.examples(training[held_out:], self.setup.limit)
+        values = chain(train.labels(), validation.labels()) if self.task.kind in VALUE_KINDS else ()
+        labels = TrainingLabels(values, self.task.name)
+        if len(labels.classes) < len(labels.counts):
+            train, validation = train.within(labels.classes), validation.within(labels.classes)
         sizes = {name: len(examples) for name, examples in (splits | {"train": train}).items()}
-        return Fold(train, validation, splits[on], sizes)
+        return Fold(train, validation, splits[on], sizes, labels)
 
-    def _metric_set(self, judge: bool) -> MetricSet:
-        metrics = list(self.task.metrics or DEFAULT_METRICS[self.task.kind])
+    def _metric_set(self, judge: bool, *, has_classes: bool) -> MetricSet:
+        metrics = list(self.task.metrics or usual_metrics(self.task.kind, has_classes=has_classes))
         if judge:
             metrics.append("judge")
         if "sbert" in metrics and self._embeddings.vectors(["Is there a model?"]) is None:
             self._progress.notice("There is no embedder, so sbert is left out.")
             metrics.remove("sbert")
-        metric_set = MetricSet(self.task.kind, metrics)
-        if "judge" in metrics:
-            require_judge(self._library.language_model)
-        return metric_set
+        return MetricSet(self.task.kind, metrics, has_classes=has_classes)
 
     def _identity(
         self, model: type[Model], options: BaseModel, seed: int, on: str
@@ -207,7 +219,14 @@ class Experiment:
             "on": on,
         }
 
-    def _model(self, model: type[Model], options: Model.Options, seed: int, folder: Path) -> Model:
+    def _model(
+        self,
+        model: type[Model],
+        options: Model.Options,
+        seed: int,
+        folder: Path,
+        classes: Sequence[str],
+    ) -> Model:
         library, task = self._library, self.task
         context = Context(
             task=task.name,
@@ -221,6 +240,7 @@ class Experiment:
             cache=library.path / "cache",
             embed=self._embed,
             language_model=library.language_model,
+            classes=tuple(classes),
         )
         return model(context, options)
 

@@ -1,6 +1,8 @@
 """Scores, with intervals from resampling the papers: one paper's examples are not independent."""
 
-from collections.abc import Callable, Mapping, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,10 +14,10 @@ from papertide.core.text import stable_hash
 from papertide.nlp.llm import UnavailableModelError
 from papertide.tasks.example import Example, Kind
 from papertide.tasks.judge import pairwise_score
-from papertide.tasks.model import Context
+from papertide.tasks.model import Context, chosen_class
+from papertide.tasks.overall_metrics import OF_CLASSES, OF_NUMBERS, Floats, Statistic, auc
 from papertide.tasks.task import Metric
 
-Floats = NDArray[np.float64]
 Measure = Callable[[Example, Any, Context], float]
 """The score of a prediction for one labelled example."""
 Outcome = dict[str, Any]
@@ -24,25 +26,110 @@ Outcome = dict[str, Any]
 DRAWS = 1000
 DEFAULT_METRICS: Mapping[Kind, tuple[str, ...]] = {
     "classification": ("auc", "accuracy", "mcc"),
+    "regression": ("mae", "rmse", "r2", "spearman"),
     "ranking": ("mrr", "accuracy", "precision@5", "recall@5", "f1@5", "auc"),
     "generation": ("rouge-l", "sbert"),
 }
+_FOR_MANY_CLASSES = ("accuracy", "macro-f1", "balanced-accuracy", "mcc")
+_OVER_ALL: Mapping[Kind, tuple[str, ...]] = {
+    "classification": ("auc", *OF_CLASSES),
+    "regression": (*OF_NUMBERS,),
+}
+_ERRORS = ("mae", "rmse")
 _TOP = 5
+
+
+def usual_metrics(kind: Kind, *, has_classes: bool | None) -> tuple[str, ...]:
+    """Where it is not known if a classification has many classes, those that it has either way."""
+    usual = DEFAULT_METRICS[kind]
+    if kind != "classification" or has_classes is False:
+        return usual
+    return tuple(name for name in _FOR_MANY_CLASSES if has_classes or name in usual)
+
+
+class Tally:
+    """What scoring keeps of the outcomes: sums for each paper, and a few numbers for each value.
+
+    A value is the label of a classification or a regression. A class is kept as a code.
+    """
+
+    def __init__(self, kind: Kind, outcomes: Iterable[Outcome]) -> None:
+        self.size = self.unlearnt = 0
+        self.is_yes_or_no = False
+        self.papers: dict[str, int] = {}
+        """A number for each paper, counted from 0."""
+        self._sums: dict[str, array[float]] = defaultdict(lambda: array("d"))
+        self._values = array("d")
+        self._codes: dict[bool | str, int] = {False: 0, True: 1}
+        for outcome in outcomes:
+            self.size += 1
+            paper = self.papers.setdefault(outcome["paper"], len(self.papers))
+            self._add_scores(paper, outcome["scores"])
+            if kind == "classification":
+                self._add_class(paper, outcome["label"], outcome["prediction"])
+            elif kind == "regression":
+                self._values.extend((paper, outcome["label"], outcome["prediction"], 0))
+
+    def label_counts(self) -> list[int]:
+        """How many examples have each value."""
+        return list(map(int, np.unique(self._values[1::4], return_counts=True)[1]))
+
+    def mean(self, name: str) -> Statistic:
+        """The mean of the examples' scores, given a weight for each paper."""
+        sums, known = np.reshape(self._sums[name], (-1, 2)).T
+        return lambda weights: sums @ weights / total if (total := known @ weights) else np.nan
+
+    def overall(self, name: str) -> Statistic:
+        """A metric of all values together, given a weight for each paper."""
+        papers, labels, numbers, answers = np.reshape(self._values, (-1, 4)).T
+        if name in OF_CLASSES:
+            statistic = OF_CLASSES[name](labels, answers)
+        else:
+            statistic = OF_NUMBERS.get(name, auc)(labels, numbers)
+        paper_of = papers.astype(np.int32)
+        return lambda weights: statistic(weights[paper_of])
+
+    def _add_scores(self, paper: int, scores: Mapping[str, float]) -> None:
+        for name, score in scores.items():
+            sums = self._sums[name]
+            if len(sums) == 2 * paper:
+                sums.extend((0, 0))
+            if not np.isnan(score):
+                sums[2 * paper] += score
+                sums[2 * paper + 1] += 1
+
+    def _add_class(self, paper: int, label: bool | str, chances: Any) -> None:
+        self.is_yes_or_no = isinstance(label, bool)
+        self.unlearnt += not self.is_yes_or_no and label not in chances
+        right, chosen = (
+            self._codes.setdefault(name, len(self._codes))
+            for name in (label, chosen_class(chances))
+        )
+        self._values.extend((paper, right, chances if self.is_yes_or_no else 0, chosen))
 
 
 class MetricSet:
     """The metrics that a run is scored by."""
 
-    def __init__(self, kind: Kind, metrics: Sequence[Metric]) -> None:
+    def __init__(self, kind: Kind, metrics: Sequence[Metric], *, has_classes: bool = False) -> None:
         self._measures: dict[str, Measure | None] = {}
+        self.lower_is_better: list[str] = []
+        known = dict.fromkeys(
+            (*DEFAULT_METRICS[kind], *_PER_EXAMPLE[kind], *_OVER_ALL.get(kind, ()))
+        )
+        if has_classes:
+            known = dict.fromkeys(_FOR_MANY_CLASSES)
         for metric in metrics:
+            name = metric.__name__ if callable(metric) else metric
             if callable(metric):
-                self._measures[metric.__name__] = _of_label(metric)
-            elif metric in _PER_EXAMPLE[kind] or metric in DEFAULT_METRICS[kind]:
-                self._measures[metric] = _PER_EXAMPLE[kind].get(metric)
+                self._measures[name] = _of_label(metric)
+            elif name in known:
+                self._measures[name] = _PER_EXAMPLE[kind].get(name)
             else:
-                known = ", ".join(dict.fromkeys((*DEFAULT_METRICS[kind], *_PER_EXAMPLE[kind])))
-                raise InputError(f"A {kind} task has no metric {metric!r}, only {known}.")
+                task = "task with many classes" if has_classes else f"{kind} task"
+                raise InputError(f"A {task} has no metric {name!r}, only {', '.join(known)}.")
+            if getattr(metric, "lower_is_better", name in _ERRORS):
+                self.lower_is_better.append(name)
 
     def measure(self, example: Example, prediction: Any, context: Context) -> dict[str, float]:
         return {
@@ -51,32 +138,22 @@ class MetricSet:
             if measure
         }
 
-    def draws(self, outcomes: Sequence[Outcome]) -> dict[str, Floats]:
+    def draws(self, tally: Tally) -> dict[str, Floats]:
         """Each metric on the papers as they are, and then on each resampling of them.
 
         Runs on the same papers get the same resamplings, so their draws can be subtracted.
         """
-        ids = [outcome["paper"] for outcome in outcomes]
-        papers, paper_of = np.unique(ids, return_inverse=True)
-        statistics = {name: self._statistic(name, outcomes) for name in self._measures}
-        draws = {name: np.empty(1 + DRAWS) for name in statistics}
-        generator, counts = np.random.default_rng(0), np.ones(len(papers))
-        for draw in range(1 + DRAWS):
-            for name, statistic in statistics.items():
-                draws[name][draw] = statistic(counts[paper_of])
-            drawn = generator.integers(len(papers), size=len(papers))
-            counts = np.bincount(drawn, minlength=len(papers)).astype(float)
+        size = len(tally.papers)
+        places = np.argsort(np.argsort(list(tally.papers)))
+        draws = {name: np.empty(1 + DRAWS) for name in self._measures}
+        for name, measure in self._measures.items():
+            statistic = tally.mean(name) if measure else tally.overall(name)
+            generator, counts = np.random.default_rng(0), np.ones(size)
+            for draw in range(1 + DRAWS):
+                draws[name][draw] = statistic(counts[places])
+                drawn = generator.integers(size, size=size)
+                counts = np.bincount(drawn, minlength=size).astype(float)
         return draws
-
-    def _statistic(self, name: str, outcomes: Sequence[Outcome]) -> Callable[[Floats], float]:
-        """A metric as a function of how many times each example counts."""
-        if self._measures[name] is None:
-            right = np.array([outcome["label"] for outcome in outcomes], dtype=bool)
-            scores = np.array([outcome["prediction"] for outcome in outcomes], dtype=float)
-            return lambda weights: _OVER_ALL[name](right, scores, weights)
-        values = np.array([outcome["scores"][name] for outcome in outcomes], dtype=float)
-        known, values = ~np.isnan(values), np.nan_to_num(values)
-        return lambda weights: values @ weights / total if (total := known @ weights) else np.nan
 
 
 def _of_label(metric: Callable[[Any, Any], float]) -> Measure:
@@ -101,7 +178,7 @@ def _at_top(formula: Callable[[int, int, int], float]) -> Measure:
 
 def _ranking_auc(example: Example, scores: Sequence[float], _: Context) -> float:
     right = np.isin(np.arange(len(scores)), example.label or ())
-    return _auc(right, np.asarray(scores, dtype=float), np.ones(len(scores)))
+    return auc(right.astype(float), np.asarray(scores, dtype=float))(np.ones(len(scores)))
 
 
 @cache
@@ -131,24 +208,11 @@ def _judged(example: Example, text: str, context: Context) -> float:
         return np.nan
 
 
-def _auc(right: NDArray[np.bool_], scores: Floats, weights: Floats) -> float:
-    """The weighted share of right and wrong pairs that are in order. A tie counts as a half."""
-    _, level = np.unique(scores, return_inverse=True)
-    yes, no = np.bincount(level, weights * right), np.bincount(level, weights * ~right)
-    pairs = yes.sum() * no.sum()
-    return float(yes @ (no.cumsum() - no / 2) / pairs) if pairs else np.nan
-
-
-def _mcc(right: NDArray[np.bool_], scores: Floats, weights: Floats) -> float:
-    (tn, fp), (fn, tp) = np.bincount(2 * right + (scores > 0.5), weights, 4).reshape(2, 2)
-    spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
-    return float((tp * tn - fp * fn) / spread) if spread else 0.0
-
-
 _PER_EXAMPLE: Mapping[Kind, Mapping[str, Measure]] = {
     "classification": {
-        "accuracy": lambda example, chance, _: float((chance > 0.5) == example.label)
+        "accuracy": lambda example, chances, _: float(chosen_class(chances) == example.label)
     },
+    "regression": {"mae": lambda example, number, _: abs(number - example.label)},
     "ranking": {
         "mrr": lambda example, scores, _: 1 / (1 + int(_hits(example, scores).argmax())),
         "accuracy": lambda example, scores, _: float(_hits(example, scores)[0]),
@@ -163,5 +227,3 @@ _PER_EXAMPLE: Mapping[Kind, Mapping[str, Measure]] = {
         "judge": _judged,
     },
 }
-_OVER_ALL = {"auc": _auc, "mcc": _mcc}
-"""The metrics of a classification that are not a mean over examples."""

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,6 +17,9 @@ from papertide.core.progress import Progress
 from papertide.nlp.embedding import Vectors
 from papertide.nlp.llm import LanguageModel
 from papertide.tasks.example import Example, Kind, Prediction
+from papertide.tasks.labels import class_name
+
+_ROUNDING = 0.01
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Context:
     embed: Callable[[Sequence[str]], Vectors]
     """A unit row for each text, from the `embedder` settings. It is cached and needs no PyTorch."""
     language_model: LanguageModel | None
+    classes: tuple[str, ...] = ()
+    """The classes of the examples that `fit` is given, in a fixed order. Empty for yes or no."""
 
 
 class Model(ABC):
@@ -91,29 +97,55 @@ def predictions(model: Model, examples: Iterable[Example]) -> Iterator[tuple[Exa
 
 
 def answer_of(example: Example, prediction: Prediction) -> str:
-    """A prediction as people read it: the text, the chance, or the best candidate."""
+    """A prediction as people read it: the text, the number, or the best class or candidate."""
     if isinstance(prediction, str):
         return prediction
     if isinstance(prediction, float):
         return f"{prediction:.3f}"
+    if isinstance(prediction, Mapping):
+        return str(chosen_class(prediction))
     return example.candidate_texts[int(np.argmax(prediction))]
 
 
+def chosen_class(chances: float | Mapping[str, float]) -> bool | str:
+    return max(chances, key=chances.__getitem__) if isinstance(chances, Mapping) else chances > 0.5
+
+
 def _checked(prediction: Any, example: Example, model: Model) -> Prediction:
-    kind = model.context.kind
+    kind, classes, count = model.context.kind, model.context.classes, len(example.candidates)
+    checked: Prediction | None
     if kind == "generation":
-        if isinstance(prediction, str):
-            return prediction
-        raise InputError(f"The model {model.name} must answer {example.id} with a text.")
-    count = len(example.candidates)
-    wanted = f"{count} finite scores" if kind == "ranking" else "a number from 0 to 1"
-    fault = InputError(f"The model {model.name} must answer {example.id} with {wanted}.")
+        checked, wanted = prediction if isinstance(prediction, str) else None, "a text"
+    elif kind == "ranking":
+        checked, wanted = _finite(prediction, count), f"{count} finite scores"
+    elif kind == "regression":
+        checked, wanted = _finite(prediction), "a finite number"
+    elif classes:
+        checked = _class_chances(prediction, classes)
+        wanted = f"one of `context.classes`, or with {len(classes)} chances that add up to 1"
+    else:
+        chance, wanted = _finite(prediction), "a number from 0 to 1"
+        checked = chance if chance is not None and 0 <= chance <= 1 else None
+    if checked is None:
+        raise InputError(f"The model {model.name} must answer {example.id} with {wanted}.")
+    return checked
+
+
+def _finite(prediction: Any, *shape: int) -> Any:
+    """As plain floats, or None if it is not finite numbers of that shape."""
     try:
         numbers = np.asarray(prediction, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise fault from error
-    if kind == "ranking" and numbers.shape == (count,) and np.isfinite(numbers).all():
-        return [float(number) for number in numbers]
-    if kind == "classification" and numbers.shape == () and 0 <= numbers <= 1:
-        return float(numbers)
-    raise fault
+    except (TypeError, ValueError):
+        return None
+    return numbers.tolist() if numbers.shape == shape and np.isfinite(numbers).all() else None
+
+
+def _class_chances(prediction: Any, classes: Sequence[str]) -> dict[str, float] | None:
+    if isinstance(prediction, str | Real):
+        prediction = {class_name(prediction): 1}
+    if isinstance(prediction, Mapping):
+        prediction = [prediction.get(name, 0) for name in classes]
+    chances = _finite(prediction, len(classes))
+    if chances is None or min(chances) < 0 or abs(sum(chances) - 1) > _ROUNDING:
+        return None
+    return dict(zip(classes, chances, strict=True))

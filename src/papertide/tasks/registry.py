@@ -15,7 +15,7 @@ from papertide.core.records.kinds import kind_of
 from papertide.core.text import stable_hash
 from papertide.tasks.builtin import TASKS
 from papertide.tasks.example import Kind
-from papertide.tasks.metrics import DEFAULT_METRICS
+from papertide.tasks.metrics import usual_metrics
 from papertide.tasks.model import Model
 from papertide.tasks.models import MODELS
 from papertide.tasks.paper_graph import MENTIONS, TYPES
@@ -44,7 +44,7 @@ class Registry:
 
     def describe(self, name: str) -> dict[str, Any]:
         task = self.task(name)
-        metrics = task.metrics or DEFAULT_METRICS[task.kind]
+        metrics = task.metrics or usual_metrics(task.kind, has_classes=_has_classes(task))
         return {
             "name": task.name,
             "kind": task.kind,
@@ -73,6 +73,13 @@ class Registry:
         with needs_extra("ml", f"The model {name}"):
             found: type[Model] = resolve_name(path)
         return found
+
+
+def _has_classes(task: type[Task]) -> bool | None:
+    """Whether its labels are other than yes or no. None where only the data can tell."""
+    if task.question is not Task.question or not task.label:
+        return None
+    return kind_of(task.target).field(task.label).type is not bool
 
 
 def _check_task(task: type[Task]) -> None:

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -13,17 +14,20 @@ from pydantic import BaseModel, ValidationError
 
 from papertide.core.config import EmbedderSettings, Settings
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.files import read_bytes, write_text
+from papertide.core.files import read_bytes, replacing, write_text
 from papertide.core.progress import Progress
 from papertide.tasks.dataset import ExampleStream, Setup
-from papertide.tasks.metrics import Floats, MetricSet, Outcome
+from papertide.tasks.labels import TrainingLabels
+from papertide.tasks.metrics import MetricSet, Outcome
 from papertide.tasks.model import Model, predictions
+from papertide.tasks.overall_metrics import Floats
+from papertide.tasks.streaming import sorted_on_disk
 
 RUNS = "tasks/runs"
 _RUN_FILE, DRAWS_FILE, PREDICTIONS_FILE = "run.json", "draws.npz", "predictions.jsonl"
 MODEL_FOLDER = "model"
-_ModelMaker = Callable[[Path], Model]
-"""Makes an untrained model, given the folder for its checkpoints."""
+_ModelMaker = Callable[[Path, Sequence[str]], Model]
+"""Makes an untrained model, given the folder for its checkpoints and the classes."""
 
 
 class Estimate(BaseModel):
@@ -75,6 +79,10 @@ class TaskRun(BaseModel):
     """Equal for runs that were scored on the same examples."""
     metrics: dict[str, Estimate]
     caveats: list[str]
+    classes: list[str] = []
+    """Those that the saved model chooses among. Empty for yes or no."""
+    lower_is_better: list[str] = []
+    """The metrics that measure an error."""
 
 
 class Fold(NamedTuple):
@@ -86,20 +94,20 @@ class Fold(NamedTuple):
     scored: ExampleStream
     sizes: dict[str, int]
     """The number of examples in each split."""
+    labels: TrainingLabels
 
-    def outcomes(
+    def score(
         self, folder: Path, make_model: _ModelMaker, metrics: MetricSet, progress: Progress
-    ) -> Iterator[Outcome]:
-        """Train and predict. After an interruption, it goes on from what the folder holds."""
+    ) -> None:
+        """Train, and write the outcomes. After an interruption, it goes on from what is there."""
         path = folder / PREDICTIONS_FILE
-        done = _whole_lines(path)
-        yield from done
-        remaining = len(self.scored) - len(done)
+        done = sum(1 for _ in _whole_lines(path))
+        remaining = len(self.scored) - done
         if not remaining:
             return
         model = self._trained(folder, make_model, progress)
-        _write_outcomes(path, done)
-        answers = predictions(model, islice(self.scored, len(done), None))
+        _write_outcomes(path, _whole_lines(path))
+        answers = predictions(model, islice(self.scored, done, None))
         with path.open("a", encoding="utf-8", buffering=1) as file:
             for example, prediction in progress.track(answers, "Predicting", remaining):
                 outcome = {
@@ -110,12 +118,11 @@ class Fold(NamedTuple):
                     "scores": metrics.measure(example, prediction, model.context),
                 }
                 file.write(json.dumps(outcome) + "\n")
-                yield outcome
 
     def _trained(self, folder: Path, make_model: _ModelMaker, progress: Progress) -> Model:
         checkpoints, saved = folder / "checkpoints", folder / MODEL_FOLDER
         checkpoints.mkdir(parents=True, exist_ok=True)
-        model = make_model(checkpoints)
+        model = make_model(checkpoints, self.labels.classes)
         if saved.is_dir() and any(saved.iterdir()):
             progress.notice("Going on with the model that was already trained.")
             model.load(saved)
@@ -137,8 +144,23 @@ def backbones(settings: Settings) -> dict[str, str]:
     return named | ({"llm": settings.llm.model} if settings.llm.model else {})
 
 
+def fold_outcomes(work: Path, folds: int) -> Iterator[Outcome]:
+    """Those of a run that is not yet saved, read from its files."""
+    for number in range(folds):
+        yield from _whole_lines(work / str(number) / PREDICTIONS_FILE)
+
+
+def fingerprint(outcomes: Iterable[Outcome], folder: Path) -> str:
+    """The `stable_hash` of the sorted ids, as saved runs have it, without holding them all."""
+    digest, separator = blake2b(digest_size=8), ""
+    for id in sorted_on_disk((outcome["id"] for outcome in outcomes), folder):
+        digest.update(f"{separator}{id}".encode(errors="replace"))
+        separator = "\0"
+    return digest.hexdigest()
+
+
 def save_run(
-    work: Path, folder: Path, run: TaskRun, draws: dict[str, Floats], outcomes: list[Outcome]
+    work: Path, folder: Path, run: TaskRun, draws: dict[str, Floats], outcomes: Iterable[Outcome]
 ) -> None:
     """Move a finished run from `work` to `folder`. Only the first fold's model is kept."""
     shutil.rmtree(folder, ignore_errors=True)
@@ -181,16 +203,14 @@ def _read_run(path: Path) -> TaskRun:
 
 
 def _write_outcomes(path: Path, outcomes: Iterable[Outcome]) -> None:
-    write_text(path, "".join(json.dumps(outcome) + "\n" for outcome in outcomes))
+    with replacing(path) as file:
+        file.writelines(json.dumps(outcome) + "\n" for outcome in outcomes)
 
 
-def _whole_lines(path: Path) -> list[Outcome]:
+def _whole_lines(path: Path) -> Iterator[Outcome]:
     """The outcomes up to the line that an interruption cut off."""
-    outcomes = []
     with suppress(FileNotFoundError, ValueError), path.open(encoding="utf-8") as file:
-        for line in file:
-            outcomes.append(json.loads(line))
-    return outcomes
+        yield from map(json.loads, file)
 
 
 def _without_nan(outcome: Outcome) -> Outcome:

@@ -24,8 +24,8 @@ class Question:
     """
 
     query: Sequence[Row]
-    label: bool | str | Sequence[Row]
-    """Yes or no, a text, or the right candidates."""
+    label: bool | float | str | Sequence[Row] | None
+    """Yes or no, a class, a number, a text, or the right candidates. None if it has no label."""
     candidates: Sequence[Row] = ()
     near: Sequence[Row] = ()
     """Nodes to join to the query, though the graph does not."""
@@ -77,7 +77,7 @@ class Task:
     def question(self, target: Row, paper: PaperSnapshot) -> Question:
         if self.kind != "ranking":
             value = getattr(target, self.label)
-            return Question([target], str(value) if self.kind == "generation" else bool(value))
+            return Question([target], str(value) if self.kind == "generation" else value)
         (source_type, source), (answer_type, answer) = ends(target)
         edges: list[Row] = paper.all(self.target)
         edges = [edge for edge in edges if ends(edge)[0][1] == source]

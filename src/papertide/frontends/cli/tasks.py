@@ -97,6 +97,7 @@ def run(
     show(f"{done.model} on {done.task}, split {done.split}. Examples: {sizes}.")
     heading = f"On {done.on}, {counted(done.papers, 'paper')} (95% interval)"
     show_table(("Metric", heading), done.metrics.items())
+    _show_errors(done.lower_is_better)
     show(f"Saved as {done.id}.")
 
 
@@ -226,5 +227,11 @@ def _show_comparison(table: "Comparison", against: str, with_ids: bool) -> None:
         rows.append(cells)
     show(table.title)
     show_table(list(rows[0]), (list(cells.values()) for cells in rows))
+    _show_errors(table.lower_is_better)
     for caveat in table.caveats:
         warn(caveat)
+
+
+def _show_errors(metrics: list[str]) -> None:
+    if metrics:
+        show(f"Lower is better for {' and '.join(metrics)}.")

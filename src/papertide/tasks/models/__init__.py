@@ -4,15 +4,16 @@ from papertide.tasks.example import Kind
 
 _SCORING: tuple[Kind, ...] = ("classification", "ranking")
 _ALL: tuple[Kind, ...] = (*_SCORING, "generation")
+_EVERY: tuple[Kind, ...] = (*_ALL, "regression")
 
 MODELS: dict[str, tuple[str, tuple[Kind, ...]]] = {
-    "chance": (f"{__name__}.baselines:Chance", _ALL),
-    "majority": (f"{__name__}.baselines:Majority", _ALL),
+    "chance": (f"{__name__}.baselines:Chance", _EVERY),
+    "majority": (f"{__name__}.baselines:Majority", _EVERY),
     "length": (f"{__name__}.baselines:Length", _ALL),
     "position": (f"{__name__}.baselines:Position", ("ranking", "generation")),
     "copy": (f"{__name__}.baselines:Copy", ("generation",)),
-    "tfidf": (f"{__name__}.vectors:Tfidf", _ALL),
-    "embedding": (f"{__name__}.vectors:Embedding", _ALL),
+    "tfidf": (f"{__name__}.vectors:Tfidf", _EVERY),
+    "embedding": (f"{__name__}.vectors:Embedding", _EVERY),
     "best": (f"{__name__}.ensemble:Best", _SCORING),
     "encoder": (f"{__name__}.neural.encoder:FixedEncoder", ("ranking",)),
     "mlp": (f"{__name__}.neural.han:Mlp", _SCORING),

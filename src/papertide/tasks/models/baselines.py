@@ -18,9 +18,11 @@ from papertide.core.files import file_errors
 from papertide.core.text import stable_hash, words
 from papertide.tasks.example import MASK, Example, Kind, Prediction
 from papertide.tasks.model import Model
+from papertide.tasks.streaming import sample
 
 _PICKLE_FILE = "model.pickle"
 _FAILURES_IN_A_ROW = 3
+_TEXTS_KEPT, _NUMBERS_KEPT = 1000, 100_000
 
 
 class PickledModel(Model):
@@ -29,7 +31,7 @@ class PickledModel(Model):
     With nothing to choose on the validation examples, it learns from them too.
     """
 
-    kinds: ClassVar[tuple[Kind, ...]] = ("classification", "ranking", "generation")
+    kinds: ClassVar[tuple[Kind, ...]] = ("classification", "regression", "ranking", "generation")
     learnt: Any = None
 
     def learn(self, examples: Iterable[Example]) -> Any:
@@ -57,41 +59,51 @@ class PickledModel(Model):
 
 
 class Chance(PickledModel):
-    """Random scores, or the answer to a random training example."""
+    """Random scores, a random class, or the answer to a random training example."""
 
     name = "chance"
 
     def learn(self, examples: Iterable[Example]) -> Any:
-        if self.context.kind != "generation":
+        if self.context.kind not in ("generation", "regression"):
             return None
-        return [example.label for example in examples]
+        return sample((example.label for example in examples), _TEXTS_KEPT, self.context.seed)
 
     def answer(self, example: Example) -> Prediction:
         generator = random.Random(stable_hash("chance", self.context.seed, example.id))
-        if self.context.kind == "generation":
-            return str(generator.choice(self.learnt))
+        if answers := self.learnt or self.context.classes:
+            answer: Prediction = generator.choice(answers)
+            return answer
         return [generator.random() for _ in example.candidates] or generator.random()
 
 
 class Majority(PickledModel):
-    """By kind: the commoner class, the candidate with most edges, or the most typical answer."""
+    """By kind: the commonest class, the median, the best-linked candidate, or a typical text."""
 
     name = "majority"
 
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind == "ranking":
             return None
+        labels: Iterator[Any] = (example.label for example in examples)
+        if self.context.classes:
+            counts = Counter(labels)
+            return {name: count / counts.total() for name, count in counts.items()}
         if self.context.kind == "classification":
-            return fmean(bool(example.label) for example in examples)
-        bags = {str(example.label): set(words(str(example.label))) for example in examples}
+            return fmean(labels)
+        if self.context.kind == "regression":
+            return median(sample(labels, _NUMBERS_KEPT, self.context.seed))
+        bags = {text: set(words(text)) for text in sample(labels, _TEXTS_KEPT, self.context.seed)}
         holders = Counter(word for bag in bags.values() for word in bag)
         usual = median(map(len, bags.values()))
         commonness = {text: sum(holders[word] for word in bag) for text, bag in bags.items()}
         return max(bags, key=lambda text: commonness[text] / (1 + usual + len(bags[text])))
 
     def answer(self, example: Example) -> Prediction:
+        if self.context.kind != "ranking":
+            answer: Prediction = self.learnt
+            return answer
         degrees = Counter(end for edge in example.edges for end in (edge.source, edge.target))
-        return [float(degrees[index]) for index in example.candidates] or self.learnt
+        return [float(degrees[index]) for index in example.candidates]
 
 
 class Length(PickledModel):

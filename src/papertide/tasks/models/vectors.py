@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import linear_kernel
 
 from papertide.core.text import words
@@ -65,12 +65,19 @@ class _VectorBaseline(PickledModel):
         space, rows = self.learn_rows(collecting_labels())
         if self.context.kind == "generation":
             return space, (rows, labels)
+        if self.context.kind == "regression":
+            return space, Ridge().fit(rows, labels)
         return space, logistic(rows, labels)
 
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "ranking":
             return list(self.closeness(example))
         space, fitted = self.learnt
+        if self.context.kind == "regression":
+            return float(fitted.predict(self.row(space, example))[0])
+        if self.context.classes:
+            row = self.row(space, example)
+            return dict(zip(fitted.classes_, fitted.predict_proba(row)[0], strict=True))
         if self.context.kind == "classification":
             return float(chances(fitted, self.row(space, example))[0])
         rows, labels = fitted
