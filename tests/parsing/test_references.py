@@ -184,3 +184,88 @@ def test_a_database_cannot_hold_the_readers_own_marks(latex):
 def test_a_key_that_swallowed_a_link_is_plain_text(latex):
     items = r"\begin{thebibliography}{9}\bibitem{a\url{high-water}} Tides.\end{thebibliography}"
     assert "high-water" in latex(f"Text.{items}").references[0].key
+
+
+def _printed(latex, entry):
+    items = rf"\begin{{thebibliography}}{{9}}\bibitem{{a}} {entry}\end{{thebibliography}}"
+    return latex(rf"See \cite{{a}}.{items}").references[0]
+
+
+@pytest.mark.parametrize("gap", [r" \newblock ", " "])
+@pytest.mark.parametrize(
+    ("byline", "authors"),
+    [
+        ("Ana~R Lee, Bo~Li, and Cy~D Fenn. 2020.", ("Ana R Lee", "Bo Li", "Cy D Fenn")),
+        ("Ana~R. Lee and Bo Li. 2020.", ("Ana R. Lee", "Bo Li")),
+        ("Ana Lee, Bo min Li, and Cy Fenn.", ("Ana Lee", "Bo min Li", "Cy Fenn")),
+        ("A.~Lee, b.~li, C.~Fenn, and D.~Ash.", ("A. Lee", "b. li", "C. Fenn", "D. Ash")),
+        ("Lee, A., Li, B.d.O., Fenn, C., Ash, D.:", ("A. Lee", "B.d.O. Li", "C. Fenn", "D. Ash")),
+    ],
+)
+def test_no_name_spills_into_the_title(byline, authors, gap, latex):
+    work = _printed(latex, gap.join([byline, f"{TITLE}.", r"In \emph{Tide Days}, 2020."]))
+    assert (work.authors, work.title, work.year) == (authors, TITLE, 2020)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"A. Lee, ``{TITLE},'' arXiv preprint arXiv:2001.00010, 2020.",
+        rf"A. Lee. \newblock {TITLE}, March 2020.",
+        rf"A. Lee. \newblock {TITLE}. \newblock 3 2020.",
+        f"A. Lee, {TITLE}, Journal of Tides, 33 (2020), 1--9.",
+        rf"A. Lee, \emph{{{TITLE}}}. \newblock Dover, 2020.",
+        rf"A. Lee. \bibinfo{{year}}{{2020}}. \newblock {TITLE}. \newblock \bibinfo{{journal}}{{T}}",
+    ],
+)
+def test_a_title_is_parted_from_what_follows_it(entry, latex):
+    work = _printed(latex, entry)
+    assert (work.authors, work.title, work.year) == (("A. Lee",), TITLE, 2020)
+
+
+def test_strings_are_no_references_and_the_last_one_counts(latex):
+    files = {
+        "names.bib": '@String{TD = {Old name}}\n@String{TD = "Tide Days"}',
+        "works.bib": '@misc{a, title = {Neap tides}, booktitle = "Ninth " # td}\n'
+        "@IEEEtranBSTCTL{style, CTLuse_url = {no}}",
+    }
+    document = latex(r"See \cite{a}.\nocite{*}\bibliography{names,works}", files=files)
+    assert [(work.key, work.venue) for work in document.references] == [("a", "Ninth Tide Days")]
+
+
+def test_an_entry_that_is_commented_out_hides_no_later_one(latex):
+    database = "% @misc{a,\n%  title = {Old}\n% }\n@misc{a, title = {Neap tides}}"
+    document = latex(r"See \cite{a}.\bibliography{works}", files={"works.bib": database})
+    assert [work.title for work in document.references] == ["Neap tides"]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "eprint = {2001.00010 [cs, eess]}",
+        "arxivId = {2001.00010v2}",
+        "booktitle = {arXiv preprint arXiv:2001.00010}",
+        "journal = {CoRR}, volume = {abs/2001.00010}",
+        "number = {arXiv:2001.00010 [cs.GR]}",
+        "doi = {10.48550/ARXIV.2001.00010}",
+    ],
+)
+def test_an_arxiv_id_is_found_in_any_field_that_locates_a_work(field, latex):
+    database = f"@misc{{a, title = {{Neap tides}}, author = {{Ana Lee and et al.}}, {field}}}"
+    [work] = latex(r"See \cite{a}.\bibliography{w}", files={"w.bib": database}).references
+    assert (work.arxiv_id, work.authors) == ("2001.00010", ("Ana Lee",))
+
+
+def test_addresses_after_a_typed_list_are_no_references(latex):
+    items = ["[1] A. Lee, Tides 3 (2020).", "[2] B. Li, Tides 4 (2021).", "Harbour Road 3, Hull"]
+    document = latex("\n\n".join([r"\section{A} See [1]. \section*{References}", *items]))
+    assert [work.year for work in document.references] == [2020, 2021]
+
+
+def test_a_text_left_over_from_another_project_is_not_the_paper(latex, article):
+    paper = article(r"\include*{body}\bibliography{refs}")
+    document = latex(
+        r"A long text that was never deleted \cite{gone}. " * 9 + r"\bibliography{refs}",
+        files={"paper.tex": paper, "body.tex": r"It pulls \cite{moon}.", "refs.bib": BIB},
+    )
+    assert [paragraph.text for paragraph in document.paragraphs] == ["It pulls [1]."]

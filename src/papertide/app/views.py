@@ -255,7 +255,8 @@ def _stored_citations(library: Library, version: str) -> dict[int | None, str]:
 def _unstored_references(
     document: Document, stored: Container[int | None]
 ) -> tuple[Reference, ...]:
-    mentions = Counter(key for paragraph in document.paragraphs for key in paragraph.cites)
+    parts = document.paragraphs + document.figures + document.tables
+    mentions = Counter(key for part in parts for key in part.cites)
     others = (work for position, work in enumerate(document.references) if position not in stored)
     return tuple(sorted(others, key=lambda work: -mentions[work.key]))
 

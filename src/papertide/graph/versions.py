@@ -18,6 +18,7 @@ from papertide.core.records.graph import (
     Category,
     Citation,
     Figure,
+    FigureCitation,
     Paragraph,
     ParagraphCitation,
     ParagraphFigure,
@@ -26,6 +27,7 @@ from papertide.core.records.graph import (
     Section,
     Submission,
     Table,
+    TableCitation,
     Version,
     VersionAuthor,
     VersionCategory,
@@ -305,14 +307,19 @@ class _Rows:
         for position, paragraph in enumerate(self._document.paragraphs):
             for key in paragraph.cites:
                 citing[key][position] = self._document.section_title(paragraph.section)
+        shown_under: Mapping[str, list[str]] = defaultdict(list)
+        for part in self._document.figures + self._document.tables:
+            for key in part.cites:
+                shown_under[key].append(self._document.section_title(part.section))
         for position, reference in enumerate(self._document.references):
+            headings = [*citing[reference.key].values(), *shown_under[reference.key]]
             yield self._row(
                 Citation,
                 position,
                 reference,
                 doi=reference.doi[:LONGEST_KEY],
                 title_key=title_index_key(reference.title),
-                headings=tuple(dict.fromkeys(citing[reference.key].values())),
+                headings=tuple(dict.fromkeys(headings)),
                 paragraphs=tuple(citing[reference.key]),
             )
 
@@ -328,6 +335,16 @@ class _Rows:
                     section = self._section(mention.target if mention.kind == "section" else None)
                     edges[label] = ParagraphReference(source, label, mention.kind, section)
             yield from edges.values()
+        yield from self._cited_in(Figure, FigureCitation, self._document.figures)
+        yield from self._cited_in(Table, TableCitation, self._document.tables)
+
+    def _cited_in(
+        self, record: type, edge: type, parts: Sequence[parsed.Figure | parsed.Table]
+    ) -> Iterator[object]:
+        places = {work.key: place for place, work in enumerate(self._document.references)}
+        for position, part in enumerate(parts):
+            for place in sorted({places[key] for key in part.cites if key in places}):
+                yield edge(self._id(record, position), self._id(Citation, place))
 
     def _row(self, record: type[R], position: int, part: object, **more: Any) -> R:
         id = self._id(record, position)

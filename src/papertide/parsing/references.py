@@ -29,20 +29,27 @@ _FULL_NAME_INVERTED = re.compile(
     rf"(?P<family>{_FAMILY}),\s(?P<given>{_WORD}(?:\s{_INITIALS})?)(?=[,.]| and | \(?\d{{4}})"
 )
 _NAME_BREAK = re.compile(r"\s?[,;]*\s(?P<last>and|&)\s|\s?[,;]\s?")
-_LEADING_TEAM = re.compile(r"[^,.:]{1,60}\b[Cc]ollaborations?[,:]?\s(?:et al\.,?\s)?")
+_ODD_NAME = re.compile(r"[^\s\d,:;“\"()]+(?: [^\s\d,:;“\"()]+){0,4}(?=[,;]| and )")
+_ODD_NAME_INVERTED = re.compile(
+    r"(?P<family>[^\d,.:;“\"()]{2,30}),\s(?P<given>(?:\w{1,3}\.[ -]?){1,5})(?=[,;]| and )"
+)
+_ENDS_NAME = re.compile(r"[,;:]|\.\s|\.?$| and | et al| [(&]")
+_LEADING_TEAM = re.compile(r"(?:\w+, )?[^,.:]{1,60}\b[Cc]ollaborations?[,:]?\s(?:et al\.,?\s)?")
 _AFTER_AUTHORS = re.compile(
-    r"(?:[\s,.:;]|(?:and )?et\.? al\b|and (?:\d+ )?others|\(?\b[Ee]d(?:itor)?s?[.,]\)?"
+    r"(?:[\s,.:;]|(?:and |& )?et\.? al\b|and (?:\d+ )?others|\(?\b[Ee]d(?:itor)?s?[.,]\)?"
     r"|\([A-Z][^()\d]{0,60}\)(?=,)|[(\[][^()\[\]]{0,60}[Cc]ollaborations?[)\]]"
     r"|\(?(?:1[6-9]|20)\d\d[a-z]?(?:\)|(?=[.,:]| Journal| [A-Z]\w*\.)))*"
 )
-_QUOTED = re.compile(r'[“"]\s*(.{4,}?)[,.]?\s*[”"](?!\s?[a-hj-z])|‘(.{12,}?)[,.]?’(?!\w)')
+_QUOTED = re.compile(
+    r'[“"]\s*(.{4,}?)(?:[,.]\s*[”"]|\s*[”"](?!\s?(?!arXiv)[a-hj-z]))|‘(.{12,}?)[,.]?’(?!\w)'
+)
 _PUBLISHER = r"Springer|Wiley|Elsevier|Birkh|World Scientific|[\w ]{1,30} Press\b"
 _TITLE_END = re.compile(
     rf"(?<!\b{_UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{_UPPER}[^.?]*\d)"
     rf"|,\s(?=in[\s:]+(?:“?{_UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\."
     rf"|{_PUBLISHER}"
     rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{_UPPER}\w{{0,9}}\.(?: ?{_UPPER}\w{{0,9}}\.|,? \d)"
-    rf"|{_UPPER}\w{{0,5}}\. (?!In\b)|{_UPPER}[^,.:]{{1,70}}[\s,]\(?\d)"
+    rf"|{_UPPER}\w{{0,5}}\. (?!In\b)|{_UPPER}[^,.:]{{1,70}}(?:[\s,]\(?\d|, \d{{1,3}}\b))"
 )
 _NO_TITLE = re.compile(r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|unpublished|to appear")
 _BEFORE_VENUE = re.compile(
@@ -58,6 +65,10 @@ _YEARS = (
     re.compile(rf"\((?:\w+\.? )?{_YEAR}[a-z]?\)"),
     re.compile(rf"(?<![\w:–-]){_YEAR}[a-z]?(?![\w:–-])"),
 )
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_FINAL_DATE = re.compile(rf"(?:, (?:(?:{_MONTH}|\d\d?) )?{_YEAR}[a-z]?| \({_YEAR}[a-z]?\))$")
+_VOLUME = re.compile(rf"\s?(?!10\.\d{{4}}|\d\d? {_YEAR}\w?\.)\d+\b(?<!\d{{4}})")
+"""A number that is no DOI, month or year."""
 _UNMARKED_ARXIV = re.compile(
     r"(?:\[|abs/|(?i:arxiv|preprint|e-?prints?)\W{1,3})(\d{4}\.\d{4,5})"
     r"|\b((?:astro-ph|cond-mat|gr-qc|hep-\w+|math(?:-ph)?|nlin|nucl-\w+|physics|quant-ph|q-alg"
@@ -94,10 +105,10 @@ def read_entry(key: str, text: str, blocks: Sequence[str] = (), emphasis: str = 
     BibTeX's `blocks` and the first words in italics say more than punctuation, where known.
     """
     authors, end = _split_authors(blocks[0] if len(blocks) > 1 else text)
-    if len(blocks) > 1 and len(blocks[0]) - end < 40:
-        authors = authors or [re.sub(rf"[\s.,(]*(?:{_YEAR}\w?)?[.)]*$", "", blocks[0])]
-        rest = " ".join(blocks[1:])
-        title, venue = _title_and_rest(rest, blocks[1] if len(blocks) > 2 else "")
+    if len(blocks) > 1 and _is_byline(blocks[0], end, emphasis):
+        authors = _whole_byline(blocks[0], authors, end)
+        title, venue = _title_in_blocks(blocks[1:])
+        end = len(blocks[0])
     else:
         title, venue = _title_and_rest(text[end:], emphasis)
     return Reference(
@@ -207,8 +218,10 @@ def _split_authors(text: str) -> tuple[list[str], int]:
     # Full names look like a title's words, so they win only where the list clearly ends.
     for first in (_FULL_NAME, _FULL_NAME_INVERTED):
         full_names, full_end = _name_list(text, start, first, _FULL_NAME)
-        closed = re.match(r"\.$|\.\s(?!\w+\.)|,? et al| \(\d|, [“\"]", text[full_end:])
-        if full_end > end and (closed or not names):
+        closed = re.match(r"\.$|\.\s(?![^\W\d]+\.)|,? et al| \(\d|, [“\"]", text[full_end:])
+        # "Ana B" is a name only if no "Lee," follows.
+        is_cut_short = len(names) == 1 < len(full_names) and re.match(r"\w \w", text[end - 1 :])
+        if full_end > end and (closed or is_cut_short or not names):
             names, end = full_names, full_end
     if team:
         names.insert(0, re.sub(r"[,:]?\s(?:et al\.,?\s)?$", "", team[0]))
@@ -216,6 +229,30 @@ def _split_authors(text: str) -> tuple[list[str], int]:
         names, end = [body[1]], body.end()
     after = _AFTER_AUTHORS.match(text, end)
     return names, after.end() if after else end
+
+
+def _is_byline(block: str, end: int, emphasis: str) -> bool:
+    """Whether an entry's first block goes on with names, and not with a title, after those read."""
+    rest = block[end:]
+    if emphasis and rest.startswith(emphasis):
+        return False
+    parts = _NAME_BREAK.sub(",", rest).split(",")
+    is_list = len(parts) > 1 and 3 * len(parts) >= len(rest.split())
+    return len(rest) < 40 or (is_list and not find_year(block[:end]))
+
+
+def _whole_byline(block: str, names: list[str], end: int) -> list[str]:
+    """The names as they were read, or else as they stand between the commas."""
+    if names and (find_year(block[:end]) or not _NAME_BREAK.search(block, end)):
+        return names
+    listed = re.sub(rf"(?:,? et al)?[\s.,(]*(?:{_YEAR}\w?)?[.):]*$", "", block)
+    parts: list[str] = []
+    for part in _NAME_BREAK.sub(",", listed).split(","):
+        if parts and re.fullmatch(r"(?:\w\b[\s.-]*)+", part):
+            parts[-1] = f"{part} {parts[-1]}"
+        else:
+            parts.append(part)
+    return parts
 
 
 def _name_list(
@@ -233,7 +270,29 @@ def _name_list(
             break
         last = bool(gap["last"])
         match = others.match(text, gap.end())
+        if not (last or (match and _ENDS_NAME.match(text, match.end()))):
+            match = _odd_name(text, gap.end(), others) or match
     return names, end
+
+
+def _odd_name(text: str, start: int, usual: re.Pattern[str]) -> re.Match[str] | None:
+    """A few words that fit no pattern are a name if the list plainly goes on after them."""
+    odd = (_ODD_NAME_INVERTED if usual.groupindex else _ODD_NAME).match(text, start)
+    gap = odd and _NAME_BREAK.match(text, odd.end())
+    following = gap and usual.match(text, gap.end())
+    if not (gap and following):
+        return None
+    if gap["last"]:
+        return odd if gap[0].startswith(",") or usual is not _FULL_NAME else None
+    gap = _NAME_BREAK.match(text, following.end())
+    return odd if gap and usual.match(text, gap.end()) else None
+
+
+def _title_in_blocks(blocks: Sequence[str]) -> tuple[str, str]:
+    """The block after the authors is the title, if it is not all that tells where the work is."""
+    first = blocks[0].strip(" ,.")
+    is_dated = _FINAL_DATE.search(first) and len(first.split()) > 4
+    return _title_and_rest(" ".join(blocks), first if len(blocks) > 1 or is_dated else "")
 
 
 def _title_and_rest(text: str, marked: str) -> tuple[str, str]:
@@ -243,14 +302,16 @@ def _title_and_rest(text: str, marked: str) -> tuple[str, str]:
     if marked and text.startswith(marked):
         title, rest = marked, text[len(marked) :]
         # Physics styles italicise the journal, which a volume follows.
-        is_title = not re.match(r"[.,]?\s?\d+\b(?<!\d{4})", rest) and not _is_journal(title)
+        is_title = not _VOLUME.match(rest.removeprefix(".").removeprefix(",")) and not _is_journal(
+            title
+        )
     else:
         end = _TITLE_END.search(text)
         title, rest = (text[: end.start()], text[end.end() :]) if end else (text, "")
         is_title = _is_title(title, rest)
     if not is_title:
         return "", text
-    return re.sub(rf",? \(?{_YEAR}[a-z]?\)?$", "", title.strip(" ,.")), rest
+    return _FINAL_DATE.sub("", title.strip(" ,.")), rest
 
 
 def _is_journal(text: str) -> bool:
@@ -259,9 +320,11 @@ def _is_journal(text: str) -> bool:
 
 
 def _is_title(text: str, rest: str) -> bool:
-    located = re.search(r"\d(?:, |\s?[:(]\s?)[A-Z]?\d|\(\d{4}\) \d|https?:|arXiv|/\d{7}", text)
+    located = re.search(
+        r"\d(?:, |\s?[:(]\s?)[A-Z]?\d|\(\d{4}\) \d|, \d+$|https?:|arXiv|/\d{7}", text
+    )
     aside = _NO_TITLE.match(text)
-    if located or aside or _is_journal(text) or re.match(r"\s?\d+\b(?<!\d{4})", rest):
+    if located or aside or _is_journal(text) or _VOLUME.match(rest):
         return False
     # A journal's name is short and in capitals, and where a full stop ends it, abbreviated.
     parts = text.split()

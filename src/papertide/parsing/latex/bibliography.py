@@ -1,43 +1,19 @@
 """Gather a paper's references: from BibTeX, biblatex or amsrefs, or from a printed list."""
 
-import logging
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 
-from bibtexparser.entrypoint import parse_string
-from bibtexparser.middlewares.names import (
-    parse_single_name_into_parts,
-    split_multiple_persons_names,
-)
-
 from papertide.core.records.document import Paragraph, Reference
-from papertide.core.records.paper import arxiv_id, doi
-from papertide.core.text import tidy
+from papertide.core.records.paper import doi
 from papertide.parsing.bundle import Bundle
-from papertide.parsing.latex import syntax
+from papertide.parsing.latex import databases, syntax
+from papertide.parsing.latex.databases import BibEntry
 from papertide.parsing.latex.expansion import Expander
 from papertide.parsing.latex.prose import Renderer, cited_keys
-from papertide.parsing.latex.syntax import Cursor, find_commands, key_values, unshield
-from papertide.parsing.references import (
-    ListedWork,
-    MentionFinder,
-    find_arxiv_id,
-    find_year,
-    read_entry,
-)
-
-# It logs each block that it rejects, and those are salvaged below.
-logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
-
-_BLOCK = re.compile(r"@[ \t]*([a-zA-Z]+)\s*[{(]\s*([^\s,={}]*)\s*([,=])")
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*$")
-_VERB = re.compile(r"\\verb\{(\w+)\}\s*\\verb (\S+)")
-_VENUES = ("journal", "journaltitle", "booktitle")
-_ISSUERS = ("school", "institution", "publisher", "howpublished")
-_LINKS = ("eprint", "arxivid", "url", "doi", "journal", "volume", "note", "howpublished", "pages")
+from papertide.parsing.latex.syntax import Cursor, find_commands, unshield
+from papertide.parsing.references import ListedWork, MentionFinder, find_arxiv_id, read_entry
 
 _ITEMS = "bibitem|harvarditem|reference|Bibitem"
 _DATABASES = "bibliography(?!style)[a-zA-Z]*|addbibresource|addglobalbib"
@@ -46,39 +22,9 @@ _MARKED_FIELD = r"\\bibinfo\s*\{{{0}\}}|\\(?:{1})(?=\s*\{{)"
 _TITLE = re.compile(_MARKED_FIELD.format("title", "batitle|bctitle|showarticletitle"))
 _VENUE = re.compile(_MARKED_FIELD.format("(?:journal|booktitle)", "bjtitle"))
 _LINK = re.compile(r"\\(?:href|Eprint)\s*\{([^{}]*)\}")
-_SAME_AUTHORS = re.compile(r"[—–_-]{2,}")
+_SAME_AUTHORS = re.compile(r"[—–_-]{2,}|—")
 
 _TYPED_LABEL = re.compile(r"\[([^\[\]]{1,20})\]\s*|(\d{1,3})[.)]\s+")
-
-
-@dataclass
-class _BibEntry:
-    """An entry's fields, in LaTeX."""
-
-    key: str
-    fields: dict[str, str]
-    authors: list[str] = field(default_factory=list)
-
-    def reference(self, render: Callable[[str], str]) -> Reference:
-        fields = self.fields
-        authors = tuple(name for name in map(render, self.authors) if name and name != "others")
-        title = render(fields.get("title", "")).rstrip(".")
-        venue = render(next(filter(None, map(fields.get, _VENUES + _ISSUERS)), ""))
-        year = find_year((fields.get("year") or fields.get("date", "")).replace("-", " "))
-        links = [re.sub(r"[\\{}]", "", fields[name]) for name in _LINKS if name in fields]
-        found = arxiv_id(fields.get("eprint", "")) or find_arxiv_id(" ".join(links))
-        place = " ".join(filter(None, [venue, render(fields.get("volume", ""))]))
-        parts = [", ".join(authors), title, place, str(year or ""), render(fields.get("note", ""))]
-        return Reference(
-            key=tidy(self.key),
-            title=title,
-            authors=authors,
-            venue=venue,
-            year=year,
-            arxiv_id=found,
-            doi=doi(fields.get("doi", "").replace("\\", "")) or doi(" ".join(links)) or "",
-            text=". ".join(part.rstrip(".") for part in parts if part) + ".",
-        )
 
 
 class BibliographyReader:
@@ -102,12 +48,12 @@ class BibliographyReader:
         distinct = {work.key: work for work in references if work}
         # Keys that differ only in case are different works in a list written by hand.
         others = {work.key: work for work in printed if work.key not in distinct}
-        return list((distinct | others).values())
+        return [work for work in (distinct | others).values() if _says_something(work)]
 
     def _render(self, latex: str) -> str:
         return self._renderer.text(self._expander.expand(latex))
 
-    def _merge(self, work: Reference | None, record: _BibEntry | None) -> Reference | None:
+    def _merge(self, work: Reference | None, record: BibEntry | None) -> Reference | None:
         if record is None:
             return work
         fields = record.reference(self._render)
@@ -123,24 +69,27 @@ class BibliographyReader:
         for path in [own] if own else self._bundle.ending(".bbl"):
             source = syntax.without_reserved(self._bundle.text(path))
             if "\\entry{" in source:
-                works += [record.reference(self._render) for record in _biblatex_records(source)]
+                records = databases.biblatex_entries(source)
+                works += [record.reference(self._render) for record in records]
             else:
                 works += self._printed(self._expander.expand_file(path).text)
         return works
 
-    def _records(self, named: list[str], wanted: set[str] | None) -> dict[str, _BibEntry]:
+    def _records(self, named: list[str], wanted: set[str] | None) -> dict[str, BibEntry]:
         paths = [path for name in named if (path := self._expander.locate(name, ".bib"))]
         if len(paths) < max(len(named), 1):  # Files get moved and renamed on submission.
             paths += [path for path in self._bundle.ending(".bib") if path not in paths]
         embedded = self._expander.cleaner.embedded_files
-        records: dict[str, _BibEntry] = {}
-        for source in [*embedded.values(), *map(self._bundle.text, paths)]:
-            for record in _bibtex_records(syntax.without_reserved(source), wanted):
+        records: dict[str, BibEntry] = {}
+        # One file often defines the strings that another uses.
+        source = "\n".join([*embedded.values(), *map(self._bundle.text, paths)])
+        for record in databases.bibtex_entries(syntax.without_reserved(source), wanted):
+            if record.fields:  # Or it is commented out, and may stand again further on.
                 records.setdefault(record.key.lower(), record)
         return records
 
     def _printed(self, latex: str) -> list[Reference]:
-        works = [record.reference(self._render) for record in _amsrefs_records(latex)]
+        works = [record.reference(self._render) for record in databases.amsrefs_entries(latex)]
         latex = re.split(r"\\end\{\w*thebibliography\}", latex)[0]
         items = []
         for command, cursor in find_commands(latex, _ITEMS):
@@ -158,8 +107,9 @@ class BibliographyReader:
         work = read_entry(key, " ".join(blocks), blocks, self._marked(_EMPHASIS, latex))
         links = unshield(" ".join(_LINK.findall(latex))).replace("\\doibase", "")
         venue = self._marked(_VENUE, latex)
-        # A style that marks its fields and marks no title has printed none.
-        title = self._marked(_TITLE, latex) or ("" if venue and "bibinfo" in latex else work.title)
+        # A style that marks its fields, and gives no title a mark or a block, has printed none.
+        is_untitled = venue and "bibinfo" in latex and len(blocks) < 3
+        title = self._marked(_TITLE, latex) or ("" if is_untitled else work.title)
         return replace(
             work,
             title=title.rstrip(".,"),
@@ -181,7 +131,7 @@ def read_typed_list(
 ) -> tuple[list[Reference], list[Paragraph]]:
     """Read references that are only paragraphs, and mark the citations of them in the body."""
     entries = []
-    for number, text in enumerate(filter(None, items), 1):
+    for number, text in enumerate(_without_addresses(list(filter(None, items))), 1):
         label = _TYPED_LABEL.match(text)
         reference = read_entry(f"ref-{number}", text[label.end() if label else 0 :])
         entries.append(ListedWork((label[1] or label[2]) if label else "", reference))
@@ -195,6 +145,17 @@ def link_typed_citations(references: list[Reference], body: list[Paragraph]) -> 
     return _linked([ListedWork("", reference) for reference in references], body)
 
 
+def _says_something(work: Reference) -> bool:
+    """Styles are set up through entries that print nothing."""
+    return bool(work.arxiv_id or work.doi or any(map(str.isalnum, work.text)))
+
+
+def _without_addresses(items: list[str]) -> list[str]:
+    """What follows the last label of a list is the authors' addresses."""
+    labelled = [place for place, text in enumerate(items) if _TYPED_LABEL.match(text)]
+    return items[: labelled[-1] + 1] if 2 * len(labelled) > len(items) else items
+
+
 def _linked(entries: list[ListedWork], body: list[Paragraph]) -> list[Paragraph]:
     finder = MentionFinder(entries)
     return [replace(old, mentions=finder.find(old.text, old.mentions)) for old in body]
@@ -204,71 +165,3 @@ def _listed_by(commands: str, signature: str, text: str) -> list[str]:
     """The comma-separated items in the last argument of each use of these commands."""
     lists = (cursor.arguments(signature)[-1] for _, cursor in find_commands(text, commands))
     return syntax.comma_list(",".join(lists))
-
-
-def _bibtex_records(source: str, wanted: Collection[str] | None) -> Iterator[_BibEntry]:
-    """The entries whose lower-case keys are wanted, since a shared library may be very large."""
-    blocks = list(_BLOCK.finditer(source))
-    starts = [*(block.start() for block in blocks), len(source)]
-    kept = [
-        source[start:end]
-        for block, (start, end) in zip(blocks, pairwise(starts), strict=True)
-        if wanted is None or block[2].lower() in wanted or block[3] == "="
-    ]
-    library = parse_string(_COMMENT_LINE.sub("", "\n".join(kept)))
-    for entry in library.entries:
-        fields = {item.key.lower(): str(item.value) for item in entry.fields}
-        yield _bibtex_record(entry.key, fields)
-    strings = {string.key: string.value for string in library.strings}
-    # BibTeX keeps what it can of an entry with a repeated field, a stray comma or no end.
-    for raw in (block.raw or "" for block in library.failed_blocks):
-        if head := _BLOCK.search(raw):
-            pairs = key_values(raw[head.end() :])
-            fields = {name: strings.get(value, value.strip('"')) for name, value in pairs}
-            yield _bibtex_record(head[2], fields)
-
-
-def _bibtex_record(key: str, fields: dict[str, str]) -> _BibEntry:
-    names = split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
-    return _BibEntry(key, fields, list(map(_given_first, names)))
-
-
-def _biblatex_records(source: str) -> Iterator[_BibEntry]:
-    for entry in source.split("\\entry{")[1:]:
-        key, _, body = entry.partition("}")
-        record = _BibEntry(key, dict(_VERB.findall(body)))
-        for command, cursor in find_commands(body, "field|list|name"):
-            name, *values = cursor.arguments("mmgg" if command[1] == "name" else "mmg")
-            value = next(filter(None, reversed(values)), "")
-            if command[1] != "name":
-                record.fields[name] = value.replace("%", "")
-            elif name == "author" or not record.authors:
-                record.authors = list(_biblatex_names(value))
-        yield record
-
-
-def _amsrefs_records(source: str) -> Iterator[_BibEntry]:
-    for _, cursor in find_commands(source, "bib"):
-        _, key, _, body = cursor.arguments("smmm")
-        pairs = key_values(body)
-        names = [_given_first(value) for name, value in pairs if name == "author"]
-        yield _BibEntry(key, dict(pairs), names)
-
-
-def _biblatex_names(names: str) -> Iterator[str]:
-    cursor = Cursor(re.sub(r"%|\s+", " ", names))
-    while person := cursor.arguments("g")[0]:
-        parts = Cursor(person)
-        _, first, *others = parts.arguments("gggg")
-        named = dict(key_values(first))
-        if named:
-            yield " ".join(named.get(part, "") for part in ("given", "prefix", "family"))
-        else:  # Before 2016 the parts came by position.
-            yield f"{others[1]} {first}"
-
-
-def _given_first(name: str) -> str:
-    if "," not in name:
-        return name
-    parts = parse_single_name_into_parts(name, strict=False)
-    return " ".join([*parts.first, *parts.von, *parts.last, *parts.jr])

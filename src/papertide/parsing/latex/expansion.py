@@ -354,6 +354,7 @@ class Expander:
 
     def _input(self, _: str) -> None:
         cursor = self._cursor()
+        cursor.take("*")
         bare = cursor.match(_BARE_FILE_NAME)
         self._open_named(bare[1] if bare else cursor.argument(), self._caller.folder)
 

@@ -18,6 +18,8 @@ _PLAIN_END = re.compile(
 )
 _INPUT = re.compile(rb"\\(?:input|include|subfile|import\s*\{[^{}]*\})[\s{]+([^\s{}]+)")
 _TITLE = re.compile(rb"\\[a-z]*title\s*(?:\[[^\]]*\])?\s*\{(.{0,200})", re.DOTALL)
+_DATABASE = re.compile(rb"\\bibliography\s*\{([^{},]+)\}")
+_CITED = re.compile(rb"\\cite[a-z]*\{\s*([^\s{},]+)")
 _SIDE_NAME = re.compile(
     r"(?i)rebut|respon|reply|cover|letter|supp|appendi|^si\b|_si\b|diff|old|backup"
 )
@@ -26,6 +28,7 @@ _SIDE_TITLE = re.compile(
     rb"|instructions for|formatting instructions|guide(?:lines)? (?:for|to)|user.s guide|bare demo)"
 )
 _SIDE_CLASSES = (b"standalone", b"subfiles", b"letter", b"beamer", b"ltxdoc")
+_KEYS_TRIED = 20
 
 
 def main_candidates(bundle: Bundle, limits: Limits = LIMITS) -> list[str]:
@@ -54,6 +57,7 @@ def main_candidates(bundle: Bundle, limits: Limits = LIMITS) -> list[str]:
             bool(document_class),
             _suffix(path) == ".tex",
             bundle.find(posixpath.splitext(path)[0] + ".bbl") is not None,
+            not _is_left_over(bundle, source),
             -path.count("/"),
             len(source) + sum(sizes.get(name, 0) for name in inputs),
         )
@@ -61,6 +65,16 @@ def main_candidates(bundle: Bundle, limits: Limits = LIMITS) -> list[str]:
     merits = {path: merit(path) for path, source in sources.items() if b"\\" in source}
     possible = [path for path in merits if merits[path][0] or _suffix(path) == ".tex"]
     return sorted(possible, key=merits.__getitem__, reverse=True)
+
+
+def _is_left_over(bundle: Bundle, source: bytes) -> bool:
+    """A project that was copied from another paper's may keep its text, but not its references."""
+    named, keys = _DATABASE.search(source), _CITED.findall(source)
+    path = named and bundle.find(named[1].decode("utf-8", "replace").removesuffix(".bib") + ".bib")
+    if not (path and keys):
+        return False
+    database = bundle.data(path)
+    return not any(key in database for key in keys[:_KEYS_TRIED])
 
 
 def _declared(bundle: Bundle) -> set[str]:

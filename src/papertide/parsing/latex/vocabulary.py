@@ -327,8 +327,8 @@ _ALPHABETS = {
     "tt|pcr": r"\mathtt",
 }
 _CITATION = re.compile(
-    r"(?!nocite|defcite|bibcite|newcites|mcite[A-Zb]|Declare|AtEvery|[a-z]*xcite)"
-    r"[a-zA-Z]*[cC]ite(?!style|text|name|dash|punct|form|index|authoryear)[a-zA-Z]*"
+    r"(?!nocite|bstctl|defcite|bibcite|newcites|mcite[A-Zb]|Declare|AtEvery|[a-z]*xcite)"
+    r"[a-zA-Z]*[cC]ite(?!style|text|name|dash|punct|form|index|authoryear|mize)[a-zA-Z]*"
 )
 _STRUCTURAL = name_set(
     "begin end input include section subsection subsubsection paragraph chapter appendix title"
