@@ -16,6 +16,24 @@ For many classes it is a chance for each of `Context.classes`, in their order or
 one class's name. Once checked, it is always the chances by name.
 """
 
+Relation = tuple[str, str, str]
+"""The source's type, the edge's name and the target's type."""
+
+RELATIONS: tuple[Relation, ...] = (
+    ("review", "about", "paper"),
+    ("paper", "has", "paragraph"),
+    ("paper", "has", "figure"),
+    ("paper", "has", "table"),
+    ("paper", "cites", "citation"),
+    ("paragraph", "in", "section"),
+    ("paragraph", "next", "paragraph"),
+    ("paragraph", "cites", "citation"),
+    ("paragraph", "shows", "figure"),
+    ("paragraph", "shows", "table"),
+)
+"""Every edge that an example can hold, but for `near`, which may join nodes of any two types."""
+NODE_TYPES = tuple(sorted({end for source, _, target in RELATIONS for end in (source, target)}))
+
 MASK = "[MASK]"
 _SHORTEST_EXCERPT = 200
 
