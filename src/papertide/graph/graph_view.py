@@ -104,6 +104,27 @@ class GraphView:
         }
         return pandas.DataFrame(rows, columns=names).astype(whole | times)
 
+    def hetero_data(
+        self,
+        embed: Callable[[Sequence[str]], Any] | None = None,
+        *,
+        types: Collection[type | str] | None = None,
+    ) -> Any:
+        """All nodes, or those of these types, as PyTorch Geometric's `HeteroData`.
+
+        Each type has `id`, `time` and `x`: the vector that `embed` gives a node's text, or else 1.
+        """
+        convert = exchange.to_pyg.hetero_data
+        with self._home.database.reading() as connection:
+            whole = exchange.whole_graph.WholeGraph(connection, self.moment, types)
+            return convert(whole, embed, self._home.progress)
+
+    def networkx(self, *, types: Collection[type | str] | None = None) -> Any:
+        """All nodes, or those of these types, as a `MultiDiGraph` whose nodes are `TABLE:ID`."""
+        convert = exchange.to_networkx.multigraph
+        with self._home.database.reading() as connection:
+            return convert(exchange.whole_graph.WholeGraph(connection, self.moment, types))
+
     def locate(self, name: Named) -> NodeId:
         """Find the node of this name. A paper or submission goes before a version of its id."""
         if isinstance(name, GraphNode | Paper):
