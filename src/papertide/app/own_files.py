@@ -16,7 +16,9 @@ from papertide.core.text import short_title, title_key
 from papertide.graph.figure_images import forget_pdf
 from papertide.graph.graph_view import GraphView
 from papertide.graph.identity import arxiv_name, described, is_text_of
+from papertide.graph.linking import link_pending
 from papertide.graph.versions import best_texts, owners_of
+from papertide.graph.works.merging import merge_all
 from papertide.store import papers, privacy, readers
 from papertide.store.database import Connection, touching
 from papertide.store.graph import queries, writing
@@ -73,6 +75,7 @@ def remove_text(home: Home, name: str) -> str:
         _remove(home, connection, version)
         readers.drop_reports(connection, version.paper_id, version.id)
         left = best_texts(connection, [version.paper_id]).get(version.paper_id)
+    link_pending(home.database, home.progress)
     now = f"Its text is now {in_words(left)}" if left else "It has no full text now"
     return f"Removed {in_words(version)} from {version.paper_id}, with the reports on it. {now}"
 
@@ -87,6 +90,7 @@ def remove_private(home: Home, connection: Connection, reader: str) -> None:
     for version in texts:
         _remove(home, connection, version)
     papers.remove_private(connection, own)
+    merge_all(connection)
     _unindex(home, connection, own | {version.paper_id or "" for version in texts})
 
 

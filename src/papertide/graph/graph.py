@@ -15,7 +15,7 @@ from papertide.core.records.paper import Paper
 from papertide.graph import exchange, ingest
 from papertide.graph.enrichment import Enrichment
 from papertide.graph.graph_view import GraphView, Named
-from papertide.graph.linking import link_pending, resolve_stored
+from papertide.graph.linking import link_pending
 from papertide.graph.submission_links import link_submissions
 from papertide.graph.titles import title_index_key
 from papertide.graph.versions import keep_version
@@ -51,21 +51,24 @@ class Graph(GraphView):
         if fixed := [name for name in changes if kind.field(name).name in kind.key]:
             raise InputError(f"{fixed[0]} is the key. Delete the row and insert another.")
         key = kind.key_of(kind.values(row))
+        if kind.record is Citation and "paper_id" in changes:
+            changes.setdefault("resolved_by", "")  # The user's word, which no merge overrules.
         with self._home.database.writing() as connection:
             stored: Any = queries.get(connection, kind.record, *key)
             if stored is None:
                 raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
             _put(connection, replace(stored, **changes))
-            updated: Any = queries.get(connection, kind.record, *key)
         link_pending(self._home.database, self._home.progress)
-        return cast(R, updated)
+        return cast(R, self.get(kind.record, *key))
 
     def delete(self, row: object) -> bool:
         """Delete the row with this one's key, its edges and what it owns. False if it is absent."""
         kind = kind_of(type(row))
         key = dict(zip(kind.key, kind.key_of(kind.values(row)), strict=True))
         with self._home.database.writing() as connection:
-            return bool(writing.remove(connection, kind.record, **key))
+            removed = writing.remove(connection, kind.record, **key)
+        link_pending(self._home.database, self._home.progress)
+        return bool(removed)
 
     def add(
         self,
@@ -144,4 +147,3 @@ def _put(connection: Connection, row: object) -> None:
     if isinstance(row, Citation):
         key = title_index_key(row.title)
         writing.change(connection, Citation, {"id": row.id}, title_key=key)
-        resolve_stored(connection, [replace(row, title_key=key)])

@@ -66,11 +66,11 @@ def title_keys(title: str) -> set[str]:
 
     They stand for the title, for it without each word in turn, and for each side of its colon.
     """
-    stems = _stems(title)
+    stems = title_stems(title)
     forms = [stems, *(part for part in _parts(title) if _is_telling(part))]
     if _FEWEST_TELLING_WORDS <= len(stems) <= _MOST_WORDS_VARIED:
         forms += (_without(stems, place) for place in range(len(stems)))
-    texts = {_spelling(title), *map("".join, forms)} - {""}
+    texts = {title_letters(title), *map("".join, forms)} - {""}
     return {hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH] for text in texts}
 
 
@@ -83,10 +83,10 @@ def likeness(one: Identity, other: Identity) -> Likeness | None:
         return None
     same_team = 2 * shared > min(len(names), len(other_names))
     same_period = not (one.year and other.year) or abs(one.year - other.year) <= _MOST_YEARS_APART
-    stems, other_stems = _stems(one.title), _stems(other.title)
+    stems, other_stems = title_stems(one.title), title_stems(other.title)
     if not (stems and other_stems):
         return None
-    if _spelling(one.title) == _spelling(other.title):
+    if title_letters(one.title) == title_letters(other.title):
         is_specific = len(words(one.title)) >= _FEWEST_TELLING_WORDS
         return "equal" if same_team or (is_specific and same_period) else None
     if not same_period:
@@ -110,7 +110,7 @@ def _is_retitled(title: str, other_title: str) -> bool:
 
     One word in place of another is not enough: a team's series of papers differs in just that.
     """
-    shorter, longer = sorted((_stems(title), _stems(other_title)), key=len)
+    shorter, longer = sorted((title_stems(title), title_stems(other_title)), key=len)
     differing = set(shorter) ^ set(longer)
     if not _is_telling(shorter) or any(map(_DISTINGUISHING.fullmatch, differing)):
         return False
@@ -138,19 +138,27 @@ def _without(stems: list[str], place: int) -> list[str]:
 
 def _parts(title: str) -> list[list[str]]:
     parts = _SUBTITLE.split(title, maxsplit=1)
-    return [_stems(part) for part in parts] if len(parts) > 1 else []
+    return [title_stems(part) for part in parts] if len(parts) > 1 else []
 
 
-def _spelling(title: str) -> str:
+def title_letters(title: str) -> str:
     return title_key(title.replace("+", " plus "))
 
 
-def _stems(title: str) -> list[str]:
+def telling_words(title: str) -> list[str]:
+    return [word for word in words(title.replace("+", " plus ")) if word not in _SMALL_WORDS]
+
+
+def title_stems(title: str) -> list[str]:
     """The words that carry meaning, without plurals and in one spelling."""
-    kept = (word for word in words(title.replace("+", " plus ")) if word not in _SMALL_WORDS)
-    return [_BRITISH_ENDING.sub("iz", stem(word)) for word in kept]
+    return [_BRITISH_ENDING.sub("iz", stem(word)) for word in telling_words(title)]
+
+
+def family_name(author: str) -> str:
+    """Empty for a team, or for what stands in place of names."""
+    name = words(author.partition(",")[0].removesuffix(" et al."))
+    return name[-1] if name and name[-1] not in _NO_NAMES else ""
 
 
 def _family_names(work: Identity) -> set[str]:
-    names = (words(author.partition(",")[0].removesuffix(" et al.")) for author in work.authors)
-    return {name[-1] for name in names if name} - _NO_NAMES
+    return set(map(family_name, work.authors)) - {""}

@@ -35,7 +35,6 @@ from papertide.core.records.graph import (
 from papertide.core.records.kinds import LONGEST_KEY
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.text import stable_hash, title_key
-from papertide.graph.linking import resolved
 from papertide.graph.revisions import record_revisions, redate
 from papertide.graph.submission_links import author_names
 from papertide.graph.titles import title_index_key
@@ -70,8 +69,7 @@ def write_document(connection: Connection, version: Version, document: Document)
         warnings=document.warnings,
     )
     rows = _Rows(version.id, document)
-    citations = resolved(connection, list(rows.citations()), version.paper_id)
-    writing.put(connection, [version, *rows.body(), *citations, *rows.edges()])
+    writing.put(connection, [version, *rows.body(), *rows.citations(), *rows.edges()])
 
 
 def read_document(connection: Connection, version: Version) -> Document:

@@ -71,6 +71,19 @@ def resolve(connection: Connection, names: Iterable[str]) -> dict[str, str]:
     }
 
 
+def other_ids(connection: Connection, ids: Sequence[str]) -> dict[str, list[str]]:
+    """The ids that other sources have for these papers."""
+    query = select(paper_aliases.c.paper_id, paper_aliases.c.alias).where(
+        paper_aliases.c.alias != paper_aliases.c.paper_id,
+        ~paper_aliases.c.alias.startswith("title:"),
+    )
+    found: dict[str, list[str]] = {}
+    for chunk in chunks(ids):
+        for paper_id, alias in connection.execute(query.where(paper_aliases.c.paper_id.in_(chunk))):
+            found.setdefault(paper_id, []).append(alias)
+    return found
+
+
 def hidden_ids(connection: Connection) -> set[str]:
     """Of the papers that are private to others than this connection's reader."""
     private = privacy.private_ids(connection)
@@ -120,12 +133,16 @@ def put(
     ]
     if new_aliases:
         connection.execute(insert(paper_aliases), new_aliases)
+    written = {paper.id for paper in (*added, *changed)}
+    if renamed := {row["paper_id"] for row in new_aliases} - written:
+        connection.execute(insert(arrivals), [{"paper_id": id} for id in renamed])
     return [records[paper_id] for paper_id in ids]
 
 
 def add_alias(connection: Connection, name: str, paper_id: str) -> None:
     if _fits(name) and not resolve(connection, [name]):
         connection.execute(insert(paper_aliases).values(alias=name, paper_id=paper_id))
+        connection.execute(insert(arrivals).values(paper_id=paper_id))
 
 
 def overwrite(connection: Connection, paper: Paper) -> None:

@@ -11,7 +11,7 @@ so a key that a query did not find may still be taken.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -19,6 +19,9 @@ from typing import Any
 from sqlalchemy import Connection, Table, event, insert, select
 
 from papertide.store.schema import metadata, paper_aliases, private_papers, private_texts
+
+PRIVATE_WORK = "private/"
+"""Begins the id of a work that only private texts cite."""
 
 _QUERY = re.compile(r"(?i)\s*(?:(?P<with>WITH(?:\s+RECURSIVE)?)\s|(?=\(*SELECT\b))")
 _WORD = re.compile(r"\w+")
@@ -89,6 +92,16 @@ def texts_of(connection: Connection, reader: str) -> set[str]:
     return set(connection.scalars(query))
 
 
+def readers_of_texts(connection: Connection, owners: Mapping[str, str | None]) -> dict[str, str]:
+    """For the private ones among these versions, each given with its paper: their readers."""
+    of_papers: dict[str | None, str] = {}
+    for paper_id, reader in connection.execute(select(private_papers).order_by("reader")):
+        of_papers[paper_id] = f"{of_papers.get(paper_id, '')}{reader}\n"
+    of_texts = {id: f"{reader}\n" for id, reader in connection.execute(select(private_texts))}
+    found = {id: of_texts.get(id) or of_papers.get(paper_id) for id, paper_id in owners.items()}
+    return {id: readers for id, readers in found.items() if readers}
+
+
 def take_papers(connection: Connection, reader: str) -> set[str]:
     """Returns the papers that no other reader has. They must be deleted, or all would see them."""
     had = papers_of(connection, reader)
@@ -120,6 +133,10 @@ def _screened(
 @cache
 def _hidden(screen: Screen, schema: str, table: Table) -> str:
     """The condition of a table's hidden rows. It is empty if the table can have none."""
+    if table.name == "works":
+        hidden = _hidden(screen, schema, metadata.tables["citations"])
+        seen = f"SELECT 1 FROM {schema}.citations WHERE work_id = works.id AND NOT ({hidden})"
+        return f"substr(id, 1, {len(PRIVATE_WORK)}) = '{PRIVATE_WORK}' AND NOT EXISTS ({seen})"
     return " OR ".join(
         f"({column} IS NOT NULL AND {column} IN ({ids}))"
         for column, ids in _hidden_values(screen, schema, table)

@@ -164,15 +164,21 @@ class Table(_Captioned):
 class Work(GraphNode):
     """What references mean: one paper, book or program, however each of them spells it."""
 
-    title: str = ""
-    authors: tuple[str, ...] = ()
-    year: int | None = None
-    arxiv_id: Annotated[str, Indexed] = ""
-    doi: Annotated[str, Indexed] = ""
+    title: Annotated[str, Since("described")] = ""
+    authors: Annotated[tuple[str, ...], Since("described")] = ()
+    year: Annotated[int | None, Since("described")] = None
+    arxiv_id: Annotated[str, Since("arxiv_id_given"), Indexed] = ""
+    doi: Annotated[str, Since("doi_given"), Indexed] = ""
     paper_id: Annotated[str | None, To("papers")] = None
     """The stored paper that it is."""
     time: Time = None
     """When it was first cited."""
+    text: Annotated[str, Since("described")] = ""
+    """An entry as it was printed, if none gives a title."""
+    described: Time = None
+    """When its title, authors and year were first given in these words."""
+    arxiv_id_given: Time = None
+    doi_given: Time = None
 
 
 @table("citations", ends=("version_id", "paper_id"))
@@ -185,7 +191,7 @@ class Citation(GraphNode):
     title: str = ""
     paper_id: Annotated[str | None, To("papers")] = None
     resolved_by: Annotated[str, Since("paper_id")] = ""
-    """`arxiv-id`, `doi`, `title` or `semantic-scholar`."""
+    """`arxiv-id`, `doi`, `title`, `semantic-scholar`, or `work` if other entries told."""
     authors: tuple[str, ...] = ()
     venue: str = ""
     year: int | None = None

@@ -24,7 +24,6 @@ from papertide.graph.exchange.layout import (
     structure,
     text,
 )
-from papertide.graph.linking import resolved
 from papertide.graph.titles import title_index_key
 from papertide.store import papers
 from papertide.store.database import Connection
@@ -137,12 +136,9 @@ def _keep_papers(connection: Connection, entries: Sequence[IncomingRow]) -> None
         entry.values["paper_id"] = paper.id
 
 
-def resolve_citations(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+def key_titles(_connection: Connection, entries: Sequence[IncomingRow]) -> None:
     for entry in entries:
         entry.values["title_key"] = title_index_key(entry.values.get("title", ""))
-    citations = resolved(connection, [Citation(**entry.values) for entry in entries])
-    for entry, citation in zip(entries, citations, strict=True):
-        entry.values |= {"paper_id": citation.paper_id, "resolved_by": citation.resolved_by}
 
 
 def _paper(entry: IncomingRow) -> Paper:
@@ -260,7 +256,7 @@ LAYOUTS = (
         structure("citing_sections", Citation, "headings"),
         structure("citing_paragraphs", Citation, "paragraphs"),
         version="citing_arxiv_id",
-        steps=(resolve_citations,),
+        steps=(key_titles,),
     ),
     _part(
         "paper_authors",

@@ -7,12 +7,12 @@ from papertide.core.errors import InputError
 from papertide.core.records.graph import Citation, Submission
 from papertide.core.records.kinds import KINDS
 from papertide.graph.exchange import arcade_arxiv, arcade_openreview
-from papertide.graph.exchange.arcade_arxiv import resolve_citations
+from papertide.graph.exchange.arcade_arxiv import key_titles
 from papertide.graph.exchange.arcade_openreview import attach_papers
 from papertide.graph.exchange.layout import BatchStep, TableLayout, native_columns
 
 _LINKING: Mapping[type, tuple[BatchStep, ...]] = {
-    Citation: (resolve_citations,),
+    Citation: (key_titles,),
     Submission: (attach_papers,),
 }
 

@@ -9,8 +9,9 @@ from papertide.core.records.graph import Author, Citation, Version, VersionAutho
 from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import words
 from papertide.graph.graph_view import GraphHost
-from papertide.graph.linking import resolved
+from papertide.graph.linking import link_pending
 from papertide.graph.titles import Identity, best_match, citation_identity, title_keys
+from papertide.graph.works.spelling import BY_SCHOLAR
 from papertide.sources.semantic_scholar import IDS_PER_REQUEST, ScholarPaper, SemanticScholar
 from papertide.store.database import Connection
 from papertide.store.graph import queries, writing
@@ -41,6 +42,7 @@ def ask_scholar(home: GraphHost, version_ids: Sequence[str] | None = None) -> No
                 _store_answer(home, scholar, version_id, paper_id, answers[paper_id])
     except ServiceError as error:
         home.progress.notice(f"{error} `papertide graph link` asks again.")
+    link_pending(home.database, home.progress)
 
 
 def _store_answer(
@@ -52,16 +54,9 @@ def _store_answer(
     references = scholar.references(paper_id) if unnamed else []
     with home.database.writing() as connection:
         _identify_authors(connection, version_id, answer)
-        for citation in resolved(connection, _with_ids(unnamed, references), paper_id):
-            writing.change(
-                connection,
-                Citation,
-                {"id": citation.id},
-                arxiv_id=citation.arxiv_id,
-                doi=citation.doi,
-                paper_id=citation.paper_id,
-                resolved_by="semantic-scholar" if citation.paper_id else "",
-            )
+        for citation in _with_ids(unnamed, references):
+            ids = {"arxiv_id": citation.arxiv_id, "doi": citation.doi}
+            writing.change(connection, Citation, {"id": citation.id}, resolved_by=BY_SCHOLAR, **ids)
         counts = {"citation_count": answer.citations, "counted": home.now()}
         writing.change(connection, Version, {"id": version_id}, **counts)
 

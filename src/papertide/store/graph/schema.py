@@ -1,4 +1,4 @@
-"""The graph's tables, derived from its record classes, and two tables for its bookkeeping."""
+"""The graph's tables, derived from its record classes, and those for its bookkeeping."""
 
 import dataclasses
 import datetime as dt
@@ -13,6 +13,8 @@ from sqlalchemy import (
     Dialect,
     Float,
     ForeignKey,
+    Index,
+    Integer,
     PrimaryKeyConstraint,
     Table,
     Text,
@@ -126,6 +128,54 @@ paper_titles = Table(
     metadata,
     Column("paper_id", ForeignKey("papers.id", ondelete="CASCADE"), primary_key=True),
     Column("key", _StorableText, nullable=False, index=True),
+)
+
+# Citations that are new or changed, until they have been merged into works.
+unmerged = Table(
+    "unmerged",
+    metadata,
+    Column("citation_id", ForeignKey("citations.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# Each citation's spelling and time. A deleted citation leaves its row until the next merge.
+spelt = Table(
+    "spelt",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("citation_id", ForeignKey("citations.id", ondelete="SET NULL"), index=True),
+    Column("spelling_id", BigInteger, nullable=False),
+    Column("time", _UtcTime, nullable=False),
+    Index(None, "spelling_id", "time", "citation_id"),
+)
+
+# The rows of `graph.works.spelling`, each with the work and the paper that it means.
+spellings = Table(
+    "spellings",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("year", BigInteger),
+    Column("authors", _JsonText(), nullable=False),
+    *(
+        Column(name, _StorableText, nullable=False)
+        for name in ("title", "journal", "place", "readers")
+    ),
+    *(
+        Column(name, _StorableText, nullable=False, index=True)
+        for name in ("arxiv_id", "doi", "work_id")
+    ),
+    *(
+        Column(name, BigInteger, index=True)
+        for name in ("by_title", "by_place", "by_opening", "by_ending")
+    ),
+    Column("paper_id", _StorableText, index=True),
+)
+
+# The ids of works that were merged into others.
+former_works = Table(
+    "former_works",
+    metadata,
+    Column("id", _StorableText, primary_key=True),
+    Column("work_id", ForeignKey("works.id", ondelete="CASCADE"), nullable=False, index=True),
 )
 
 # What was fetched or read, how that ended, and where a long listing stands.

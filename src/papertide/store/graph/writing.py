@@ -6,23 +6,24 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Insert, Table, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Insert, Table, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.graph import PAPERS, Author, VersionAuthor
+from papertide.core.records.graph import PAPERS, Author, Citation, Version, VersionAuthor, Work
 from papertide.core.records.ingest import IngestJob, State
 from papertide.core.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
 from papertide.core.records.paper import Paper
 from papertide.store import papers, privacy
 from papertide.store.database import chunks
 from papertide.store.graph.queries import holders
-from papertide.store.graph.schema import IMPORTED, TABLES, jobs, paper_titles
+from papertide.store.graph.schema import IMPORTED, TABLES, jobs, paper_titles, unmerged
 from papertide.store.schema import arrivals
 
 Values = dict[str, Any]
 
 _ARRIVALS_AT_A_TIME = 2_000
+_CITATIONS, _WORKS = TABLES[kind_of(Citation)], TABLES[kind_of(Work)]
 
 
 def put(connection: Connection, rows: Iterable[object]) -> None:
@@ -34,6 +35,7 @@ def put(connection: Connection, rows: Iterable[object]) -> None:
 def put_values(connection: Connection, kind: Kind, rows: Sequence[Values]) -> None:
     if rows:
         connection.execute(_upsert(TABLES[kind], connection.dialect.name), rows)
+        _queue_for_merging(connection, kind, (row.get("id") for row in rows))
 
 
 def add_missing(connection: Connection, rows: Iterable[object]) -> None:
@@ -41,6 +43,8 @@ def add_missing(connection: Connection, rows: Iterable[object]) -> None:
     for kind, batch in _by_kind(rows):
         statement = _upsert(TABLES[kind], connection.dialect.name, replacing=())
         connection.execute(statement, [kind.values(row) for row in batch])
+        if kind.record is Citation:
+            _queue_for_merging(connection, kind, (kind.values(row)["id"] for row in batch))
 
 
 def add_placeholders(connection: Connection, kind: Kind, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -65,6 +69,7 @@ def put_checked(connection: Connection, row: object) -> object:
         papers.overwrite(connection, kind.record(**values))
     else:  # Without a value for them, an imported row keeps its cells.
         connection.execute(_upsert(TABLES[kind], connection.dialect.name, tuple(values)), values)
+        _queue_for_merging(connection, kind, [values.get("id")])
     return kind.record(**values)
 
 
@@ -78,6 +83,8 @@ def change(connection: Connection, record: type, where: Mapping[str, Any], **val
     table = TABLES[kind_of(record)]
     conditions = (table.c[name] == value for name, value in where.items())
     connection.execute(update(table).where(*conditions).values(values))
+    if record is Citation or "time" in values:
+        _queue_for_merging(connection, kind_of(record), [where.get("id")])
 
 
 def remove(connection: Connection, record: type, **where: Any) -> int:
@@ -86,6 +93,8 @@ def remove(connection: Connection, record: type, **where: Any) -> int:
     table = TABLES[kind]
     if kind is PAPERS:
         papers.release(connection, where["id"])
+        its_work = select(_WORKS.c.id).where(_WORKS.c.paper_id == where["id"])
+        _queue_citations(connection, _CITATIONS.c.work_id.in_(its_work))
     conditions = (table.c[name] == value for name, value in where.items())
     return connection.execute(delete(table).where(*conditions)).rowcount
 
@@ -102,6 +111,19 @@ def remove_lone_authors(connection: Connection, paper_id: str) -> None:
     is_own = authors.c.id.startswith(f"{paper_id}/", autoescape=True)
     is_named = select(bylines).where(bylines.c.author_id == authors.c.id).exists()
     connection.execute(delete(authors).where(is_own, ~is_named))
+
+
+def _queue_for_merging(connection: Connection, kind: Kind, ids: Iterable[Any]) -> None:
+    """Works follow from citations, and from the times of their versions."""
+    if kind.record in (Citation, Version):
+        column = _CITATIONS.c.id if kind.record is Citation else _CITATIONS.c.version_id
+        for chunk in chunks(list(ids)):
+            _queue_citations(connection, column.in_(chunk))
+
+
+def _queue_citations(connection: Connection, chosen: ColumnElement[bool]) -> None:
+    ids = select(_CITATIONS.c.id).where(chosen)
+    connection.execute(_upsert(unmerged, connection.dialect.name).from_select(["citation_id"], ids))
 
 
 @cache
@@ -158,18 +180,13 @@ def index_titles(connection: Connection, keys: Mapping[str, str]) -> None:
         connection.execute(_upsert(paper_titles, connection.dialect.name), rows)
 
 
-def papers_titled(connection: Connection, keys: Collection[str]) -> Mapping[str, list[Paper]]:
-    query = select(paper_titles.c.key, paper_titles.c.paper_id)
-    pairs = [
-        pair
+def ids_titled(connection: Connection, keys: Collection[str]) -> set[str]:
+    query = select(paper_titles.c.paper_id)
+    return {
+        paper_id
         for chunk in chunks(list(keys))
-        for pair in connection.execute(query.where(paper_titles.c.key.in_(chunk)))
-    ]
-    records = papers.get(connection, (paper_id for _, paper_id in pairs))
-    found = defaultdict(list)
-    for key, paper_id in pairs:
-        found[key].append(records[paper_id])
-    return found
+        for paper_id in connection.scalars(query.where(paper_titles.c.key.in_(chunk)))
+    }
 
 
 def _by_kind(rows: Iterable[object]) -> list[tuple[Kind, list[object]]]:
