@@ -16,9 +16,26 @@ ALIASES = {
     "math.MP": "math-ph",
     "q-fin.EC": "econ.GN",
     "stat.TH": "math.ST",
+    "acc-phys": "physics.acc-ph",
+    "adap-org": "nlin.AO",
+    "alg-geom": "math.AG",
+    "ao-sci": "physics.ao-ph",
+    "atom-ph": "physics.atom-ph",
+    "bayes-an": "physics.data-an",
+    "chao-dyn": "nlin.CD",
+    "chem-ph": "physics.chem-ph",
     "cmp-lg": "cs.CL",
+    "comp-gas": "nlin.CG",
+    "dg-ga": "math.DG",
+    "funct-an": "math.FA",
+    "mtrl-th": "cond-mat.mtrl-sci",
+    "patt-sol": "nlin.PS",
+    "plasm-ph": "physics.plasm-ph",
+    "q-alg": "math.QA",
+    "solv-int": "nlin.SI",
+    "supr-con": "cond-mat.supr-con",
 }
-"""arXiv's second names for one category."""
+"""arXiv's second names for one category, and its closed archives, which live on in old ids."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,9 @@ NodeArgument = Annotated[
 def ingest(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SOURCE", help="arXiv ids, forum links, files or folders."),
+        typer.Argument(
+            metavar="SOURCE", help="arXiv ids, forum links, files, archives or folders."
+        ),
     ] = None,
     listed: Annotated[
         Path | None, typer.Option("--list", metavar="FILE", help="Sources, one on each line.")

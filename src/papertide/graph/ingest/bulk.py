@@ -14,7 +14,7 @@ from papertide.core.records.paper import arxiv_reference, forum_id
 from papertide.core.text import tidy
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.arxiv import ArxivIngest, crawl_job
-from papertide.graph.ingest.local import ingest_files
+from papertide.graph.ingest.local import ingest_files, is_member
 from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
 from papertide.graph.ingest.pipeline import IngestRun, open_run
 from papertide.graph.ingest.scholar import ask_scholar
@@ -105,8 +105,10 @@ def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
     for source in sources:
         text = tidy(str(source))
         path = Path(source).expanduser() if str(source).startswith("~/") else source
-        if isinstance(source, Path) or os.path.lexists(path):
+        if isinstance(source, Path) or os.path.lexists(path) or is_member(Path(path)):
             paths.append(Path(path))
+        elif Path(text).is_absolute():  # It may hold an id, which is not to be downloaded.
+            run.give_up(str(source), f"There is no file or folder {text[:200]}.")
         elif forum := forum_id(text):
             forum_ids.append(forum)
         elif reference := arxiv_reference(text):
@@ -114,8 +116,6 @@ def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
             arxiv_ids.append(f"{paper_id}v{number}" if number else paper_id)
         else:
             run.report(f"{text[:200]!r} is no file, folder, arXiv id or OpenReview link.")
-            with run.home.database.writing() as connection:
-                writing.forget_failure(connection, str(source))  # Its file is gone.
     ingest_files(run, paths)
     if arxiv_ids:
         with _until_outage(run):

@@ -5,14 +5,15 @@ A paper is stored in one transaction with its job, the record from which a stopp
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from papertide.core.errors import InputError, NotFoundError, ServiceError, needs_extra
-from papertide.core.files import read_bytes
+from papertide.core.files import MEGABYTE, read_bytes
 from papertide.core.http.service import UnavailableError
 from papertide.core.records.document import Document
 from papertide.core.records.ingest import IngestJob, IngestResult, Options, State
@@ -32,6 +33,7 @@ _FAULTS = (InputError, NotFoundError, ServiceError)
 _MOST_WORKERS = 256
 _CONNECT_SECONDS = 10
 _QUEUED_PER_WORKER = 8
+_QUEUED_BYTES = 200 * MEGABYTE
 _STALLED_AFTER = 10 * LIMITS.seconds
 
 
@@ -50,6 +52,13 @@ class IngestTask:
     """Fetches another file of the same paper, for when the first cannot be parsed."""
 
 
+class _Started(NamedTuple):
+    task: IngestTask
+    future: Future[Document]
+    size: int
+    """The bytes that wait in memory for a parser."""
+
+
 class IngestRun:
     """Does tasks, and counts them in `result`. `open_run` makes one."""
 
@@ -62,8 +71,8 @@ class IngestRun:
 
     def perform(self, task: IngestTask) -> None:
         """Fetch, parse and store one file. A failure is raised, and names its cause."""
-        if future := self._start(task):
-            self._finish(task, future)
+        if started := self._start(task):
+            self._finish(task, started.future)
 
     def perform_all(self, tasks: Iterable[IngestTask]) -> None:
         """Parse side by side, but store in the order given, so that timing changes nothing.
@@ -71,21 +80,20 @@ class IngestRun:
         A failure is reported and the rest go on. An `UnavailableError` ends the run, once what was
         already fetched is stored.
         """
-        queue: deque[tuple[IngestTask, Future[Document]]] = deque()
-        room = _QUEUED_PER_WORKER * self._workers
+        queue: deque[_Started] = deque()
         outage = None
         try:
             for task in tasks:
                 with self.attempting(task.source):
-                    if future := self._start(task):
-                        queue.append((task, future))
-                while queue and (len(queue) >= room or queue[0][1].done()):
-                    oldest, future = queue.popleft()
+                    if started := self._start(task):
+                        queue.append(started)
+                while queue and (self._is_full(queue) or queue[0].future.done()):
+                    oldest, future, _ = queue.popleft()
                     with self.attempting(oldest.source):
                         self._finish(oldest, future)
         except UnavailableError as error:
             outage = error
-        for task, future in queue:
+        for task, future, _ in queue:
             with self.attempting(task.source):
                 self._finish(replace(task, fallback=None) if outage else task, future)
         if outage:
@@ -107,6 +115,12 @@ class IngestRun:
     def report(self, problem: str) -> None:
         self.result.fail(problem, self.home.progress)
 
+    def give_up(self, source: str, problem: str) -> None:
+        """Report a source that is gone, and list it no longer among the failures."""
+        self.report(problem)
+        with self.home.database.writing() as connection:
+            writing.forget_failure(connection, source)
+
     def record_known(self, versions: Mapping[str, str]) -> None:
         """Record that these sources are in the graph already, as these versions."""
         jobs = [IngestJob(name, "done", "", id, self.home.now()) for name, id in versions.items()]
@@ -114,9 +128,14 @@ class IngestRun:
             writing.put_jobs(connection, *jobs)
         self.result.known += len(jobs)
 
-    def _start(self, task: IngestTask) -> Future[Document] | None:
+    def _is_full(self, queue: Collection[_Started]) -> bool:
+        room = _QUEUED_PER_WORKER * self._workers
+        return len(queue) >= room or sum(started.size for started in queue) >= _QUEUED_BYTES
+
+    def _start(self, task: IngestTask) -> _Started | None:
         if (file := task.load()) is not None:
-            return self._parse(file, task.source)
+            size = len(file) if isinstance(file, bytes) else 0
+            return _Started(task, self._parse(file, task.source), size)
         record_jobs(self.home, "done", [task.source])
         return None
 
