@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DAYS := $(wildcard ../shared/data/streams/days)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIP := pip
+INSTALL := $(BIN)/python -m $(PIP) install --quiet --constraint constraints.txt --editable
 
 # Or every process that a test starts would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
