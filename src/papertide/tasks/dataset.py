@@ -178,14 +178,18 @@ class ExampleStream:
         kept = (example for example in examples if classes is None or example.label in classes)
         return islice(kept, self._size)
 
-    def labels(self) -> Iterator[tuple[str, Value | None]]:
-        """Each example's paper and label, which is quicker than making the examples."""
-        return islice(self._dataset.labels(self._ids, self._per_paper), self._size)
 
-    def within(self, classes: Collection[str]) -> "ExampleStream":
-        """Only the examples of these classes."""
-        kept = frozenset(classes)
-        return replace(self, _size=sum(label in kept for _, label in self.labels()), _classes=kept)
+def labels_of(stream: ExampleStream) -> Iterator[tuple[str, Value | None]]:
+    """Each example's paper and label, which is quicker than making the examples."""
+    return islice(stream._dataset.labels(stream._ids, stream._per_paper), len(stream))
+
+
+def within(stream: ExampleStream, classes: Collection[str]) -> ExampleStream:
+    """Only the examples of these classes."""
+    kept = frozenset(classes)
+    return replace(
+        stream, _size=sum(label in kept for _, label in labels_of(stream)), _classes=kept
+    )
 
 
 def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:

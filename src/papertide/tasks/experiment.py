@@ -19,7 +19,7 @@ from papertide.core.progress import SILENT, Progress
 from papertide.core.text import counted, stable_hash
 from papertide.nlp.embedding import Vectors
 from papertide.tasks import caveats, runs
-from papertide.tasks.dataset import Dataset, ExampleStream, Setup, write_examples
+from papertide.tasks.dataset import Dataset, ExampleStream, Setup, labels_of, within, write_examples
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.judge import require_judge
 from papertide.tasks.labels import VALUE_KINDS, TrainingLabels
@@ -185,10 +185,12 @@ class Experiment:
             held_out = len(training) // 8
             validation = self._dataset.examples(training[:held_out], self.setup.limit)
             train = self._dataset.examples(training[held_out:], self.setup.limit)
-        values = chain(train.labels(), validation.labels()) if self.task.kind in VALUE_KINDS else ()
+        values = (
+            chain(labels_of(train), labels_of(validation)) if self.task.kind in VALUE_KINDS else ()
+        )
         labels = TrainingLabels(values, self.task.name)
         if len(labels.classes) < len(labels.counts):
-            train, validation = train.within(labels.classes), validation.within(labels.classes)
+            train, validation = within(train, labels.classes), within(validation, labels.classes)
         sizes = {name: len(examples) for name, examples in (splits | {"train": train}).items()}
         return Fold(train, validation, splits[on], sizes, labels)
 
