@@ -120,7 +120,7 @@ def test_semantic_scholar_names_authors_and_references_once_it_answers(online, s
     server.on("/scholar/paper/batch", Reply(status=500))
     with online() as library:
         assert library.graph.ingest(FIRST, SECOND).added == 2
-        assert library.graph.stats()["authors"] == 2
+        assert library.graph.stats()["authors"] == 1
 
     answer = {
         "paperId": "x",

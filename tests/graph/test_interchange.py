@@ -96,7 +96,9 @@ def test_an_export_as_of_a_date_holds_nothing_later(filled, tmp_path):
     filled.as_of(dt.date(2024, 10, 6)).export(tmp_path / "out", "json")
     tables, reviews = contents(tmp_path / "out"), read(tmp_path / "out/openreview_reviews.json")
     assert [row["review_openreview_id"] for row in reviews] == ["R1"]
-    assert not any(word in repr(tables) for word in ("ferries", "Accept", "ten ports", "~Ada"))
+    assert not any(word in repr(tables) for word in ("ferries", "Accept", "ten ports"))
+    assert read(tmp_path / "out/openreview_authors.json") == []
+    assert read(tmp_path / "out/openreview_papers_authors.json") == []
 
 
 @pytest.mark.parametrize("format", ["csv", "json"])

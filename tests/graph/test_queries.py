@@ -54,10 +54,11 @@ def test_a_past_view_has_no_later_version_review_or_decision(filled):
     assert early.diff("F1") == early.diff("2403.00001") == []
     assert early.get(Submission, "F1").decision == ""
     assert list(early.find(Submission, outcome="accepted")) == []
-    assert early.get(Author, "~Ada_Quill1") is None
+    assert early.get(Author, "~Ada_Quill1").venue == ""  # She is known from arXiv alone.
+    assert early.neighbours("F1").of(Author) == []
     ids = {node.id for node in early.neighbours("F1", 4).nodes}
     assert {"R1", CITING} <= ids
-    assert not ids & {"A1", "D1", "E2", "2403.00001v2", "~Ada_Quill1"}
+    assert not ids & {"A1", "D1", "E2", "2403.00001v2"}
     assert early.as_of(dt.date(2030, 1, 1)).stats() == early.stats()
 
     assert filled.as_of(dt.date(2024, 10, 15)).get(Submission, "F1").outcome == "accepted"

@@ -35,6 +35,10 @@ def check_whole_and_usable(kept, home, folder):
     for item in expected.get("shelf", ()):
         # Formats up to 0008 showed the digest's date. All these picks were made on the last day.
         item["added"] = str(date(2))
+    for counts in map(expected.get, ("graph", "what bo has")):
+        # Formats up to 0009 kept the forum's two authors apart from those of its paper.
+        if counts and kept.name <= "0009":
+            counts["authors"] -= 2
     with opened(home) as library:
         assert missing(expected, seen(library, expected)) == []
         library.import_listings(write_days(folder / "days", [3]))

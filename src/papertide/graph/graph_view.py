@@ -12,7 +12,15 @@ from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Citation, GraphNode, Review, Revision, Submission, Version
+from papertide.core.records.graph import (
+    Author,
+    Citation,
+    GraphNode,
+    Review,
+    Revision,
+    Submission,
+    Version,
+)
 from papertide.core.records.graph_results import Neighbourhood, Overview, Post, Trend
 from papertide.core.records.kinds import KINDS, NodeId, kind_of
 from papertide.core.records.paper import Paper, arxiv_reference, forum_id, normal_id
@@ -21,7 +29,7 @@ from papertide.graph.trends import trend_among
 from papertide.graph.versions import best_version, in_order, read_document
 from papertide.store import papers
 from papertide.store.database import Connection, Database
-from papertide.store.graph import queries
+from papertide.store.graph import authors, queries
 from papertide.store.graph.queries import Moment
 
 if TYPE_CHECKING:
@@ -74,6 +82,8 @@ class GraphView:
         if len(key) != len(kind.key):
             raise InputError(f"The key of {kind.name} is {' and '.join(kind.key)}.")
         with self._home.database.reading() as connection:
+            if record is Author:
+                key = (authors.heirs_of(connection, key).get(key[0], key[0]),)
             return queries.get(connection, record, *key, as_of=self.moment)
 
     def find(self, record: type[R], **wanted: Any) -> Iterator[R]:
@@ -143,6 +153,10 @@ class GraphView:
                 else:
                     aliases = papers.resolve(connection, [paper_id])
                     guesses += (NodeId("papers", id) for id in aliases.values())
+            heirs = authors.heirs_of(
+                connection, [id for table, id in guesses if table == "authors"]
+            )
+            guesses += (NodeId("authors", id) for id in heirs.values())
             for node in guesses:
                 if queries.get(connection, KINDS[node.table].record, node.id, as_of=self.moment):
                     return node

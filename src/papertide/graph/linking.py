@@ -1,6 +1,7 @@
 """Joining citations and submissions to papers, whichever of them arrives first."""
 
 from papertide.core.progress import Progress
+from papertide.graph.authors.merging import merge_authors
 from papertide.graph.submission_links import UnlinkedSubmissions, attach_named_submissions
 from papertide.graph.titles import (
     title_index_key,
@@ -13,6 +14,11 @@ from papertide.store.graph import works, writing
 def link_pending(database: Database, progress: Progress) -> None:
     """Link the papers and citations that have arrived, changed or gone since the last time."""
     database = database.behind(None)  # Other readers' private texts wait for them too.
+    _link_arrivals(database, progress)
+    merge_authors(database, progress)
+
+
+def _link_arrivals(database: Database, progress: Progress) -> None:
     with database.reading() as connection:
         if not _any_waiting(connection):
             return

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from papertide.core.progress import Progress
 from papertide.core.records.graph import Submission, SubmissionAuthor
 from papertide.core.records.paper import Paper, arxiv_id
+from papertide.graph.authors.merging import merge_authors
 from papertide.graph.titles import (
     Identity,
     best_match,
@@ -13,7 +14,7 @@ from papertide.graph.titles import (
     title_keys,
 )
 from papertide.store.database import Connection, Database
-from papertide.store.graph import queries, writing
+from papertide.store.graph import authors, queries, writing
 
 
 def link_submissions(
@@ -26,6 +27,7 @@ def link_submissions(
         matches = unlinked.matches(stored)
     with database.writing() as connection:
         unlinked.link(connection, matches)
+    merge_authors(database.behind(None), progress)
     return len(matches)
 
 
@@ -72,3 +74,5 @@ class UnlinkedSubmissions:
         for id, paper_id in matches.items():
             where = {"id": id, "arxiv_id": ""}
             writing.change(connection, Submission, where, paper_id=paper_id, arxiv_id=paper_id)
+        edges = queries.find(connection, SubmissionAuthor, submission_id=set(matches))
+        authors.queue(connection, [edge.author_id for edge in edges])

@@ -40,7 +40,7 @@ from papertide.graph.submission_links import author_names
 from papertide.graph.titles import title_index_key
 from papertide.store import papers, privacy
 from papertide.store.database import Connection, touching
-from papertide.store.graph import queries, writing
+from papertide.store.graph import authors, queries, writing
 
 R = TypeVar("R")
 
@@ -178,7 +178,7 @@ def keep_version(
         write_document(connection, version, document)
     byline = [] if is_described else [author.name for author in document.authors]
     if not queries.holders(connection, VersionAuthor, "version_id", [version.id]):
-        writing.add_missing(connection, _authors(version, byline or paper.authors))
+        _keep_authors(connection, version, byline or paper.authors)
     writing.add_missing(connection, _categories(version, paper.categories))
     if len(chain := _chain(version, stored)) > 1:
         record_revisions(connection, chain, rewritten={version.id})
@@ -208,7 +208,7 @@ def keep_private_version(
         write_document(connection, version, document)
     if is_shared:
         privacy.give_text(connection, version.id, reader)
-    writing.add_missing(connection, _authors(version, [one.name for one in document.authors]))
+    _keep_authors(connection, version, [one.name for one in document.authors])
     if len(chain := _chain(version, stored)) > 1:
         record_revisions(connection, chain, rewritten={version.id})
     return StoredVersion(version.id, is_new=True)
@@ -227,12 +227,12 @@ def submissions_as_papers(
     return [submission_as_paper(submission, names[submission.id]) for submission in submissions]
 
 
-def submission_as_paper(submission: Submission, authors: Iterable[str]) -> Paper:
+def submission_as_paper(submission: Submission, names: Iterable[str]) -> Paper:
     return Paper(
         submission.id,
         submission.title,
         submission.abstract,
-        tuple(authors),
+        tuple(names),
         date=submission.time.date() if submission.time else None,
         source="openreview",
         url=f"https://openreview.net/forum?id={quote(submission.id)}",
@@ -399,8 +399,8 @@ def _follow_latest_file(
     wordings = {(peer.title, peer.abstract) for peer in _peers(version, stored)}
     is_from_file = paper.source == "library" and (paper.title, paper.abstract) in wordings
     if is_from_file and _chain(version, stored)[-1] is version:
-        authors = tuple(author.name for author in version.byline) or paper.authors
-        latest = replace(paper, title=version.title, abstract=version.abstract, authors=authors)
+        names = tuple(author.name for author in version.byline) or paper.authors
+        latest = replace(paper, title=version.title, abstract=version.abstract, authors=names)
         papers.overwrite(connection, latest)
 
 
@@ -410,14 +410,21 @@ def _fingerprint(document: Document) -> str:
     return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:32]
 
 
-def _authors(version: Version, names: Sequence[str]) -> Iterator[object]:
-    """A name alone identifies nobody beyond this paper, nor two namesakes within it."""
+def _keep_authors(connection: Connection, version: Version, names: Sequence[str]) -> None:
+    """Until `merge_authors` has run, a name identifies nobody beyond this paper."""
     seen: Counter[str] = Counter()
-    for position, name in enumerate(names):
-        key = title_key(name)[:_NAME_IN_ID]
+    ids = []
+    for key in (title_key(name)[:_NAME_IN_ID] for name in names):
         seen[key] += 1
-        author = Author(f"{version.paper_id}/{key}{seen[key]}", name, source="byline")
-        yield from (author, VersionAuthor(version.id, author.id, position, name))
+        ids.append(f"{version.paper_id}/{key}{seen[key]}")
+    heirs = authors.heirs_of(connection, ids)
+    edges = [
+        VersionAuthor(version.id, heirs.get(id, id), position, name)
+        for position, (id, name) in enumerate(zip(ids, names, strict=True))
+    ]
+    people = [Author(edge.author_id, edge.name, source="byline") for edge in edges]
+    writing.add_missing(connection, [*people, *edges])
+    authors.queue(connection, (person.id for person in people))
 
 
 def _categories(version: Version, codes: Sequence[str]) -> Iterator[object]:

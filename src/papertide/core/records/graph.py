@@ -38,7 +38,7 @@ class Category(GraphNode):
 
 @table("authors")
 class Author(GraphNode):
-    """By Semantic Scholar's or OpenReview's id; one whom neither identified has only one paper."""
+    """One person, by Semantic Scholar's or OpenReview's id, or by one made from a first paper's."""
 
     name: str = ""
     source: str = ""
@@ -47,9 +47,11 @@ class Author(GraphNode):
     email: str = ""
     affiliation: Annotated[str, Since("modified")] = ""
     dblp: str = ""
-    venue: str = ""
+    venue: Annotated[str, Since("met")] = ""
     """Where the author was first met."""
     modified: Time = None
+    met: Time = None
+    """By when their name was public there."""
 
 
 @table("submissions")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from papertide.core.records.graph import Category, Citation, Paragraph
+from papertide.core.records.graph import Category, Citation, Paragraph, VersionAuthor
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference
 from papertide.core.text import tidy
@@ -67,6 +67,12 @@ def _version(entry: IncomingRow) -> dict[str, Any]:
     paper, stated = arxiv_reference(entry.values["id"]) or (entry.values["id"], None)
     given = entry.values.get
     return {"paper_id": given("paper_id") or paper, "number": given("number") or stated}
+
+
+def _author_source(entry: IncomingRow) -> dict[str, Any]:
+    id = entry.values["id"]
+    other = "openreview" if id.startswith("~") else "byline"
+    return {"source": "semantic-scholar" if id.isdecimal() else other}
 
 
 def _day(time: dt.datetime | None) -> str:
@@ -192,9 +198,8 @@ LAYOUTS = (
         text("name"),
         text("homepage"),
         where={"venue": False},
-        complete=lambda entry: {
-            "source": "semantic-scholar" if entry.values["id"].isdecimal() else "byline"
-        },
+        or_named_in=VersionAuthor,
+        complete=_author_source,
     ),
     _layout(
         "categories",

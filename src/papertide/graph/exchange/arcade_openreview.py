@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from papertide.core.records.graph import Review, Revision, Submission, Version
+from papertide.core.records.graph import Review, Revision, Submission, SubmissionAuthor, Version
 from papertide.core.records.kinds import KINDS
 from papertide.graph.exchange import cells, layout
 from papertide.graph.exchange.layout import Column, IncomingRow, TableLayout, derived, text
@@ -146,6 +146,7 @@ LAYOUTS = (
         text("author_full_name", "name"),
         *map(text, ("email", "affiliation", "homepage", "dblp")),
         where={"venue": True},
+        or_named_in=SubmissionAuthor,
         complete=lambda _: {"source": "openreview"},
     ),
     _layout(

@@ -10,7 +10,7 @@ from typing import Any
 
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
-from papertide.core.records.graph import PAPERS, Submission, Version
+from papertide.core.records.graph import PAPERS, Author, Submission, Version
 from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.paper import Paper
@@ -29,7 +29,7 @@ from papertide.graph.submission_links import link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import queries, writing
+from papertide.store.graph import authors, queries, writing
 from papertide.store.graph.schema import IMPORTED
 
 _BATCH_ROWS = 2_000
@@ -63,6 +63,8 @@ def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = Non
     order = list(LAYOUTS)
     for path, layout, format in sorted(tables, key=lambda found: order.index(found[1].name)):
         _TableImport(home, path, layout, result).run(format)
+    with home.database.writing() as connection:
+        authors.queue_rest(connection)
     link_pending(home.database, home.progress)
     if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
         link_submissions(home.database, home.progress)
@@ -192,6 +194,7 @@ class _TableImport:
         for step in self._layout.steps:
             step(connection, entries)
         entries = self._with_papers(connection, entries)
+        self._follow_merged_authors(connection, entries)
         kind, leading = self._kind, self._kind.key[0]
         firsts = {entry.values[leading] for entry in entries}
         found = queries.stored_values(connection, kind, leading, firsts)
@@ -276,6 +279,16 @@ class _TableImport:
                     self._refuse(entry.place, f"its {name} is not among the {to.table}")
                 entries = [entry for entry in entries if entry.values.get(name) not in missing]
         return entries
+
+    def _follow_merged_authors(
+        self, connection: Connection, entries: Sequence[IncomingRow]
+    ) -> None:
+        """An earlier export may name an author who has since been merged into another."""
+        name = "id" if self._kind.record is Author else "author_id"
+        named = [entry.values for entry in entries if name in entry.values]
+        heirs = authors.heirs_of(connection, {values[name] for values in named})
+        for values in named:
+            values[name] = heirs.get(values[name], values[name])
 
     def _keep_papers(self, connection: Connection, entries: Sequence[IncomingRow]) -> None:
         rows = ({name: _tidied(value) for name, value in entry.values.items()} for entry in entries)

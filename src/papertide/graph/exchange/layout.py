@@ -65,6 +65,8 @@ class TableLayout:
     columns: tuple[Column, ...]
     where: Mapping[str, Wanted] = field(default_factory=dict)
     """Which of the rows that were made here belong in it."""
+    or_named_in: type | None = None
+    """An edge table. The rows that it leads to belong in it too."""
     complete: Callable[[IncomingRow], Mapping[str, Any]] | None = None
     """It gives the further fields that follow from a row alone."""
     steps: tuple[BatchStep, ...] = ()

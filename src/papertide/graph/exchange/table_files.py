@@ -65,7 +65,13 @@ def table_rows(connection: Connection, layout: TableLayout, as_of: Moment) -> It
     paths = list(dict.fromkeys(path for column in layout.columns for path in column.paths))
     plan = [(column, [paths.index(path) for path in column.paths]) for column in layout.columns]
     found = queries.scan(
-        connection, layout.kind, paths, layout.where, as_of, all_imported=not layout.is_native
+        connection,
+        layout.kind,
+        paths,
+        layout.where,
+        as_of,
+        all_imported=not layout.is_native,
+        or_named_in=layout.or_named_in,
     )
     for *values, imported in found:
         remembered = {} if imported is None else imported.get(layout.name)

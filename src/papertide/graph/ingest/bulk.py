@@ -135,6 +135,7 @@ def _running(home: GraphHost, options: Options) -> Iterator[IngestRun]:
     link_pending(home.database, home.progress)
     if run.added_versions and not options.get("skip_scholar"):
         ask_scholar(home, run.added_versions)
+        link_pending(home.database, home.progress)
 
 
 @contextmanager

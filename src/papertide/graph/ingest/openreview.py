@@ -26,7 +26,7 @@ from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import NoPdfsError, OpenReview
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
-from papertide.store.graph import queries, writing
+from papertide.store.graph import authors, queries, writing
 
 _LONGEST_ID = 100
 
@@ -203,20 +203,34 @@ def _keep_submission(connection: Connection, forum: Forum) -> bool:
 def _keep_authors(connection: Connection, submission: Submission, forum: Forum) -> None:
     by_id = {name: profile for profile in forum.profiles for name in (profile.id, *profile.aliases)}
     public_by = max(filter(None, (submission.modified, submission.decided)))
-    old = queries.find(connection, SubmissionAuthor, submission_id=submission.id)
+    old = list(queries.find(connection, SubmissionAuthor, submission_id=submission.id))
     times = {edge.author_id: edge.time for edge in old}
     writing.remove(connection, SubmissionAuthor, submission_id=submission.id)
     rows: list[object] = []
-    for position, person in enumerate(forum.submission.authors):
-        id = person.profile_id or f"{submission.id}/a{position}"
-        author = Author(id, person.name, "openreview", venue=submission.venue)
-        if profile := by_id.get(id):
+    ids = _author_ids(forum.submission, old)
+    for position, (id, person) in enumerate(zip(ids, forum.submission.authors, strict=True)):
+        profile = by_id.get(id)
+        time = times.get(profile.id if profile else id) or public_by
+        author = Author(id, person.name, "openreview", venue=submission.venue, met=time)
+        if profile:
             shared = ("id", "homepage", "email", "affiliation", "dblp", "modified")
             author = replace(author, **{name: getattr(profile, name) for name in shared})
             writing.put(connection, [author])
-        time = times.get(author.id) or public_by
         rows += (author, SubmissionAuthor(submission.id, author.id, position, person.name, time))
     writing.add_missing(connection, rows)
+    authors.queue(connection, (row.id for row in rows if isinstance(row, Author)))
+
+
+def _author_ids(given: ForumSubmission, old: Sequence[SubmissionAuthor]) -> Iterator[str]:
+    """One without a profile stays the author that they were, wherever the list has them now."""
+    profiles = {person.profile_id for person in given.authors}
+    left = {edge.author_id: edge.name for edge in old if edge.author_id not in profiles}
+    taken = set(left)
+    for position, person in enumerate(given.authors):
+        former = (id for id, name in left.items() if name == person.name)
+        id = person.profile_id or next(former, "") or free_id(f"{given.id}/a{position}", taken)
+        left.pop(id, None)
+        yield id
 
 
 def _keep_notes(connection: Connection, forum: Forum) -> bool:

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from papertide.core.errors import ServiceError
-from papertide.core.records.graph import Author, Citation, Version, VersionAuthor
+from papertide.core.records.graph import Author, Citation, SubmissionAuthor, Version, VersionAuthor
 from papertide.core.records.paper import arxiv_id, doi
 from papertide.core.text import words
+from papertide.graph.authors.merging import is_made_up
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.linking import link_pending
 from papertide.graph.titles import Identity, best_match, citation_identity, title_keys
 from papertide.graph.works.spelling import BY_SCHOLAR
 from papertide.sources.semantic_scholar import IDS_PER_REQUEST, ScholarPaper, SemanticScholar
 from papertide.store.database import Connection
-from papertide.store.graph import queries, writing
+from papertide.store.graph import authors, queries, writing
 
 _AUTHOR_PAGE = "https://www.semanticscholar.org/author/"
 
@@ -89,10 +90,15 @@ def _identify_authors(connection: Connection, version_id: str, answer: ScholarPa
         if person is None or person.id == edge.author_id:
             continue
         writing.remove(connection, VersionAuthor, version_id=version_id, author_id=edge.author_id)
-        if not queries.holders(connection, VersionAuthor, "author_id", [edge.author_id]):
-            writing.remove(connection, Author, id=edge.author_id, source="byline")
         author = Author(person.id, edge.name, "semantic-scholar", _AUTHOR_PAGE + person.id)
         writing.put(connection, [author, replace(edge, author_id=person.id)])
+        authors.queue(connection, [person.id])
+        is_left = any(
+            queries.holders(connection, record, "author_id", [edge.author_id])
+            for record in (VersionAuthor, SubmissionAuthor)
+        )
+        if is_made_up(edge.author_id) and not is_left:
+            authors.merge(connection, {edge.author_id: person.id})
 
 
 def _short_name(name: str) -> str:

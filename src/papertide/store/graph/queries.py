@@ -113,15 +113,19 @@ def scan(
     *,
     all_imported: bool,
     placeholders: bool = False,
+    or_named_in: type | None = None,
 ) -> Iterator[Sequence[Any]]:
     """The values at the paths, such as `section_id.title`, and lastly the row's imported cells.
 
-    With `all_imported`, a row that has such cells is given whatever `where` says.
+    With `all_imported`, a row that has such cells is given whatever `where` says. So is one that
+    an edge of the table `or_named_in` leads to.
     """
     table = TABLES[kind]
     joins = _Joins(kind, as_of)
     tests = (_matches(joins.value(path), wanted) for path, wanted in where.items())
-    chosen = and_(true() if placeholders else _is_real(kind, table), *tests)
+    edges = ((edge, end) for edge, end in _edges_to(kind) if edge.record is or_named_in)
+    chosen = or_(and_(true(), *tests), *(_edge_known(*edge, table, as_of) for edge in edges))
+    chosen = and_(true() if placeholders else _is_real(kind, table), chosen)
     imported: ColumnElement[Any] = null()
     if all_imported:
         imported = table.c[IMPORTED]

@@ -19,6 +19,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    true,
 )
 from sqlalchemy.types import TypeEngine
 
@@ -176,6 +177,24 @@ former_works = Table(
     metadata,
     Column("id", _StorableText, primary_key=True),
     Column("work_id", ForeignKey("works.id", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+# Authors by the initial and family name, which is null until they are first compared.
+author_keys = Table(
+    "author_keys",
+    metadata,
+    Column("author_id", ForeignKey("authors.id", ondelete="CASCADE"), primary_key=True),
+    Column("key", _StorableText, index=True),
+    Column("waiting", Boolean, nullable=False, server_default=true()),
+    Index(None, "waiting", "key"),
+)
+
+# The ids of authors who were merged into others.
+former_authors = Table(
+    "former_authors",
+    metadata,
+    Column("id", _StorableText, primary_key=True),
+    Column("author_id", ForeignKey("authors.id", ondelete="CASCADE"), nullable=False, index=True),
 )
 
 # What was fetched or read, how that ended, and where a long listing stands.

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _add_merging()
     _add_citations_in("figure")
     _add_citations_in("table")
+    _add_author_merging()
 
 
 def _add_works() -> None:
@@ -84,3 +85,28 @@ def _add_citations_in(part: str) -> None:
 
     imported = sa.Column("imported", sa.Text)
     op.create_table(f"{part}_citations", end(part), end("citation", index=True), imported)
+
+
+def _add_author_merging() -> None:
+    """Every stored author waits to be compared, which the product does when it next can."""
+
+    def author(**options: bool) -> sa.Column[str]:
+        key = sa.ForeignKey("authors.id", ondelete="CASCADE")
+        return sa.Column("author_id", sa.Text, key, **options)
+
+    op.add_column("authors", sa.Column("met", sa.DateTime))
+    op.execute(
+        "UPDATE authors SET met = (SELECT min(edge.time) FROM submission_authors AS edge "
+        "JOIN submissions ON submissions.id = edge.submission_id "
+        "WHERE edge.author_id = authors.id AND submissions.venue = authors.venue)"
+    )
+    op.create_table(
+        "author_keys",
+        author(primary_key=True),
+        sa.Column("key", sa.Text, index=True),
+        sa.Column("waiting", sa.Boolean, nullable=False, server_default=sa.true()),
+        sa.Index("ix_author_keys_waiting_key", "waiting", "key"),
+    )
+    op.execute("INSERT INTO author_keys (author_id) SELECT id FROM authors")
+    former = sa.Column("id", sa.Text, primary_key=True)
+    op.create_table("former_authors", former, author(nullable=False, index=True))

@@ -1,0 +1,1 @@
+"""Making one node of each person, out of the names on bylines."""
