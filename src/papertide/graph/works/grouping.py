@@ -84,18 +84,21 @@ def _same_entry(pair: Pair, _one: _Group, _other: _Group) -> bool:
 
 
 def _same_title(pair: Pair, one: _Group, other: _Group) -> bool:
-    if _differ(one.families, other.families):
-        return False
     first, second = pair
+    if _differ(one.families, other.families) and not _same_initials(first, second):
+        return False
     if _differ(one.said("arxiv_id"), other.said("arxiv_id")):
-        return _same_team(first, second)
+        return _same_team(first, second)  # One of the ids was mistyped.
     if not (first.authors and second.authors):
-        return _same_period(first, second)
+        return _same_period(first, second) and not _printed_apart(first, second)
     if first.is_specific:
         return True
-    if len(first.authors) == len(second.authors) == 1:  # Such as a thesis, or a communication.
-        return first.authors == second.authors and _same_period(first, second)
-    return _same_team(first, second)
+    if _printed_apart(first, second):
+        return False
+    if len(first.authors) > 1 and len(second.authors) > 1 and _same_team(first, second):
+        return True
+    # Such as a thesis, or a private communication.
+    return first.authors[0] == second.authors[0] and _same_period(first, second, years=1)
 
 
 def _same_place(pair: Pair, one: _Group, other: _Group) -> bool:
@@ -107,9 +110,12 @@ def _same_place(pair: Pair, one: _Group, other: _Group) -> bool:
 
 def _same_id(pair: Pair, one: _Group, other: _Group) -> bool:
     """A work may have been retitled, but an id may also have been copied from another entry."""
-    has_titles = one.said("letters") and other.said("letters")
+    if _differ(one.said("arxiv_id"), other.said("arxiv_id")):
+        return False
     if _titles_fit(one, other):
-        return bool(has_titles) or not _differ(one.families, other.families)
+        titles = product(one.said("letters"), other.said("letters"))
+        is_same = any(fuzz.ratio(*two) >= _SIMILAR_TITLES for two in titles)
+        return is_same or not _differ(one.families, other.families)
     if len(one.said("arxiv_id") | other.said("arxiv_id")) > 1:
         return False
     if one.families and other.families:
@@ -122,7 +128,10 @@ def _same_id(pair: Pair, one: _Group, other: _Group) -> bool:
 
 
 def _near_title(pair: Pair, one: _Group, other: _Group) -> bool:
-    return not _differ(one.said("arxiv_id"), other.said("arxiv_id")) and are_near(*pair)
+    """A team's sequel often has a word more, and comes a year later."""
+    if _ids_differ(one, other) or _printed_apart(*pair) or not are_near(*pair):
+        return False
+    return len(pair[0].stems) == len(pair[1].stems) or _same_period(*pair, years=0)
 
 
 def _titles_fit(one: _Group, other: _Group) -> bool:
@@ -143,5 +152,16 @@ def _same_team(one: Spelling, other: Spelling) -> bool:
     return 2 * len(names & others) > min(len(names), len(others))
 
 
-def _same_period(one: Spelling, other: Spelling) -> bool:
-    return not (one.year and other.year) or abs(one.year - other.year) <= _MOST_YEARS_APART
+def _same_initials(one: Spelling, other: Spelling) -> bool:
+    """Whether they list several authors alike, but for which of their names is the family's."""
+    lists = ([{name[0] for name in author.split()} for author in x.authors] for x in (one, other))
+    alike = [mine == theirs for mine, theirs in zip(*lists, strict=False)]
+    return len(alike) > 1 and all(alike)
+
+
+def _same_period(one: Spelling, other: Spelling, years: int = _MOST_YEARS_APART) -> bool:
+    return not (one.year and other.year) or abs(one.year - other.year) <= years
+
+
+def _printed_apart(one: Spelling, other: Spelling) -> bool:
+    return bool(one.journal and other.journal) and one.place != other.place

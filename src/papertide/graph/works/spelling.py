@@ -66,6 +66,10 @@ class Spelling:
         return title_letters(self.title)
 
     @cached_property
+    def stems(self) -> list[str]:
+        return title_stems(self.title)
+
+    @cached_property
     def is_specific(self) -> bool:
         """Whether the title is long enough that unrelated works seldom share it."""
         return len(self.letters) >= _SPECIFIC_LETTERS or len(words(self.title)) >= _SPECIFIC_WORDS
@@ -89,7 +93,7 @@ class Spelling:
         if self.place:
             keys["by_place"] = _key(self.place, self.year, first)
         if self.letters and first and not self.paper_id:
-            stems = "".join(title_stems(self.title))
+            stems = "".join(self.stems)
             keys["by_opening"] = _key(stems[:_OPENING], first)
             keys["by_ending"] = _key(stems[-_ENDING:], first)
         return keys
@@ -102,7 +106,8 @@ def is_stated(citation: Citation) -> bool:
 
 def spelling_of_citation(citation: Citation, readers: str = "") -> Spelling | None:
     """None if the entry says too little to tell which work it means."""
-    ids = citation.arxiv_id, citation.doi
+    in_doi = arxiv_id(citation.doi)  # arXiv's own DOIs say no more than its ids.
+    ids = (citation.arxiv_id or in_doi, "") if in_doi else (citation.arxiv_id, citation.doi)
     if citation.paper_id and is_stated(citation):
         ids = _ids_of(citation.paper_id, "")
     # The service has compared the authors already, so they cannot cast doubt on its id.
@@ -115,7 +120,8 @@ def spelling_of_citation(citation: Citation, readers: str = "") -> Spelling | No
     if spelling.ids or spelling.keys:
         return spelling
     entry = title_key(citation.text)[:_LONGEST_TEXT]
-    return Spelling(*said, entry, readers) if len(entry) >= _FEWEST_LETTERS_OF_ENTRY else None
+    is_telling = len(entry) >= _FEWEST_LETTERS_OF_ENTRY or (citation.title and citation.authors)
+    return Spelling(*said, entry, readers) if entry and is_telling else None
 
 
 def spelling_of_paper(paper: Paper, aliases: Collection[str]) -> Spelling:
