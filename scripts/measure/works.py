@@ -3,7 +3,11 @@
 LIST is `fulltext/corpus/papers.jsonl.gz`, and HOME is a home that has ingested its sources.
 
 A reference of theirs is paired with one entry of the same paper's bibliography, by the entry's
-printed text alone. Neither other papers nor the merge have a say. Their lists are a program's
+printed text alone. Neither other papers nor the merge have a say. A pairing by a part of the title
+is often wrong, so it does not count as found. It does count in precision and recall, since it holds
+the retitled works, which are the hardest to merge.
+
+Their lists are a program's
 work, so the figures are agreement with it. The works are halved by a hash of their ids, and
 `--errors` prints only those of the half that the rules were designed on.
 """
@@ -11,6 +15,7 @@ work, so the figures are agreement with it. The works are halved by a hash of th
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import combinations
 from math import comb
 from pathlib import Path
@@ -26,6 +31,7 @@ from papertide.graph import Citation
 SAME_TITLE = 92
 SHARED_WORDS = 0.6
 WAYS = ("title", "id", "part of the title")
+letters_of = cache(title_key)
 
 
 class Found(NamedTuple):
@@ -40,33 +46,36 @@ class Found(NamedTuple):
         return self.entry and self.entry.work_id
 
 
-def evidence(theirs: dict[str, Any], entry: Citation, letters: str) -> tuple[int, float] | None:
-    """The place of the way in `WAYS`, and how good the fit is."""
+def evidence(theirs: dict[str, Any], entries: list[Citation]) -> Iterator[tuple[int, float, int]]:
+    """For each entry that may be it: the place of the way in `WAYS`, how ill it fits, and its own
+    place."""
     title = title_key(theirs["title"])
-    named = theirs["id"] == entry.arxiv_id or theirs["id"] in entry.text
-    # The parsed title only decides between entries that both hold the words.
-    closeness = fuzz.ratio(title, title_key(entry.title)) + 5 * named
-    if fuzz.partial_ratio(title, letters, score_cutoff=SAME_TITLE) and len(letters) >= len(title):
-        return 0, closeness
-    if named or (entry.doi and entry.doi == (theirs["doi"] or "").lower()):
-        return 1, closeness
     telling = {word for word in words(theirs["title"]) if len(word) > 3}
-    shared = sum(word in letters for word in telling)
-    return (2, closeness) if shared >= max(3, SHARED_WORDS * len(telling)) else None
+    for place, entry in enumerate(entries):
+        letters = letters_of(entry.text)
+        named = theirs["id"] == entry.arxiv_id or theirs["id"] in entry.text
+        shared = sum(word in letters for word in telling)
+        may_hold = 2 * shared >= len(telling) and len(letters) >= len(title)
+        if may_hold and fuzz.partial_ratio(title, letters, score_cutoff=SAME_TITLE):
+            way = 0
+        elif named or (entry.doi and entry.doi == (theirs["doi"] or "").lower()):
+            way = 1
+        elif shared >= max(3, SHARED_WORDS * len(telling)):
+            way = 2
+        else:
+            continue
+        # The parsed title only decides between entries that both hold the words.
+        yield way, -fuzz.ratio(title, letters_of(entry.title)) - 5 * named, place
 
 
 def paired(references: list[dict[str, Any]], entries: list[Citation]) -> Iterator[Found]:
     """One to one, the best fits first."""
-    letters = [title_key(entry.text) for entry in entries]
     fits = sorted(
-        (fit[0], -fit[1], theirs["id"], place)
-        for theirs in references
-        for place, entry in enumerate(entries)
-        if (fit := evidence(theirs, entry, letters[place]))
+        (*fit, theirs["id"]) for theirs in references for fit in evidence(theirs, entries)
     )
     titles = {theirs["id"]: theirs["title"] for theirs in references}
     taken = set()
-    for way, _, id, place in fits:
+    for way, _, place, id in fits:
         if id in titles and place not in taken:
             taken.add(place)
             yield Found(id, titles.pop(id), entries[place], WAYS[way])
@@ -98,7 +107,8 @@ def report(name: str, chosen: list[Found], everything: list[Found]) -> None:
     wrong = sum(one.id in ids or other.id in ids for one, other in wrong_pairs(everything))
     due, all_due = pairs(found.id for found in located), pairs(found.id for found in chosen)
     ways = Counter(found.way for found in located)
-    print(f"{name}: {len(located) / len(chosen):.2%} of {len(chosen):,} references found")
+    sure = len(located) - ways[WAYS[-1]]
+    print(f"{name}: {sure / len(chosen):.2%} of {len(chosen):,} references found by title or id")
     print("  " + ", ".join(f"{ways[way]:,} by {way}" for way in WAYS))
     print(f"  precision {right / (right + wrong):.4f} of {right + wrong:,} pairs")
     print(f"  recall {right / due:.4f} of {due:,} pairs")

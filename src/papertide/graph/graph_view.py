@@ -20,6 +20,7 @@ from papertide.core.records.graph import (
     Revision,
     Submission,
     Version,
+    Work,
 )
 from papertide.core.records.graph_results import Neighbourhood, Overview, Post, Trend
 from papertide.core.records.kinds import KINDS, NodeId, kind_of
@@ -27,6 +28,7 @@ from papertide.core.records.paper import Paper, arxiv_reference, forum_id, norma
 from papertide.graph import exchange, revisions
 from papertide.graph.trends import trend_among
 from papertide.graph.versions import best_version, in_order, read_document
+from papertide.graph.works.lookup import work_named
 from papertide.store import papers
 from papertide.store.database import Connection, Database
 from papertide.store.graph import authors, queries
@@ -142,6 +144,7 @@ class GraphView:
         name = str(name).strip()
         prefix, _, rest = name.partition(":")
         tables = [kind.name for kind in KINDS.values() if kind.is_node]
+        cited = rest.strip() if prefix == "works" else "" if prefix in tables else name
         with self._home.database.reading() as connection:
             if prefix in tables:
                 guesses = [NodeId(prefix, rest.strip())]
@@ -160,6 +163,10 @@ class GraphView:
             for node in guesses:
                 if queries.get(connection, KINDS[node.table].record, node.id, as_of=self.moment):
                     return node
+            # A version that is missing from a stored paper is not that paper's work.
+            work = work_named(connection, cited, self.moment) if cited else None
+            if work and not (work.paper_id and (arxiv_reference(name) or ("", None))[1]):
+                return NodeId("works", work.id)
         when = f" as of {self.moment:%Y-%m-%d}" if self.moment else ""
         raise NotFoundError(f"The graph has nothing called {name!r:.200}{when}.")
 
@@ -175,6 +182,10 @@ class GraphView:
         row = self.node(name)
         if isinstance(row, Version):
             return [row]
+        if isinstance(row, Work):
+            if row.paper_id is None:
+                raise NotFoundError(f"The graph knows {row.id} only from references to it.")
+            return self.versions(NodeId("papers", row.paper_id))
         if not isinstance(row, Paper | Submission):
             raise InputError(f"{row.id} is not a paper, a submission or a version.")
         owner = "paper_id" if isinstance(row, Paper) else "submission_id"
@@ -275,7 +286,8 @@ def _overview(
     start = next(iter(around.hops))
     node = around.nodes[start]
     own_id = [node.id] if isinstance(node, Paper) else []
-    incoming = queries.find(connection, Citation, as_of, paper_id=own_id)
+    incoming = [*queries.find(connection, Citation, as_of, paper_id=own_id)]
+    incoming += around.of(Citation) if isinstance(node, Work) else []
     citing = queries.find(connection, Version, as_of, id={row.version_id or "" for row in incoming})
     outgoing = queries.find(connection, Citation, as_of, version_id=[row.id for row in versions])
 

@@ -31,6 +31,7 @@ from papertide.store.graph import queries
 
 _PAPER = "paper_arxiv_id"
 _OF_PAPER = key(_PAPER, "version_id", cells.version_id)
+_CITED = "arxiv_id", "paper_id", "work_id.arxiv_id"
 _ID = number("id", "id")
 _LABEL = Column(
     "label", ("label",), partial(cells.inside, "label"), partial(cells.wrapped, "label")
@@ -79,8 +80,8 @@ def _day(time: dt.datetime | None) -> str:
     return str(time.date()) if time else ""
 
 
-def _cited(named: str | None, paper_id: str | None) -> str | None:
-    return named or arxiv_id(paper_id or "")
+def _cited(named: str | None, paper_id: str | None, of_work: str | None) -> str | None:
+    return named or arxiv_id(paper_id or "") or of_work or None
 
 
 def _category_number(stored: str | None, code: str) -> str | None:
@@ -255,7 +256,7 @@ LAYOUTS = (
         "citations",
         _ID,
         key("citing_arxiv_id", "version_id", cells.version_id),
-        Column("cited_arxiv_id", ("arxiv_id", "paper_id"), cells.paper_id, _cited),
+        Column("cited_arxiv_id", _CITED, cells.paper_id, _cited),
         text("bib_title", "title"),
         text("bib_key", "key"),
         structure("citing_sections", Citation, "headings"),
@@ -310,7 +311,7 @@ LAYOUTS = (
         _HEADING,
         derived("citing_arxiv_id", "paragraph_id.version_id", required=True),
         derived("bib_key", "citation_id.key", required=True),
-        derived("cited_arxiv_id", "citation_id.arxiv_id", "citation_id.paper_id", write=_cited),
+        derived("cited_arxiv_id", *(f"citation_id.{path}" for path in _CITED), write=_cited),
         derived("paragraph_global_id", "paragraph_id", write=cells.as_number),
         via="paragraph_id.",
         version="citing_arxiv_id",

@@ -243,8 +243,10 @@ class _TableImport:
                 return column.remembered
             if column.type is not str:
                 return False
-            written = column.written([row[path] for path in column.paths])
-            return bool(written != entry.cells[column.name])
+            cell = entry.cells[column.name]
+            if not cell and any(path not in row for path in column.paths):
+                return True  # Another row may fill it later.
+            return bool(column.written([row.get(path) for path in column.paths]) != cell)
 
         given = (column for column in self._layout.columns if column.name in entry.cells)
         return {column.name: entry.cells[column.name] for column in given if is_lost(column)}

@@ -15,6 +15,8 @@ from papertide.store.database import Connection
 from papertide.store.graph import queries, works, writing
 from papertide.store.graph.works import UNDATED, Cited
 
+_UNREAD = ("position", "key", "title_key", "headings", "paragraphs")
+_READ = tuple(name for name in kind_of(Citation).fields if name not in _UNREAD)
 _WEIGHT_OF_STORED = 1_000
 """A work's id stays with its stored spellings, whatever id new citations come with."""
 
@@ -105,7 +107,8 @@ class _Merge:
     def _read(self, ids: Collection[str]) -> list[Citation]:
         """The citations, whose versions are read too."""
         unread = set(ids) - self._citations.keys()
-        rows = list(queries.find(self._connection, Citation, id=unread))
+        found = queries.stored_values(self._connection, kind_of(Citation), "id", unread, _READ)
+        rows = [Citation(**row) for row in found if not row["placeholder"]]
         self._citations |= {row.id: row for row in rows}
         wanted = {row.version_id for row in rows if row.version_id} - self._versions.keys()
         columns = "id", "paper_id", "time"

@@ -7,7 +7,7 @@ only a few, and only those are ever compared.
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from papertide.core.records.graph import Citation
 from papertide.core.records.paper import Paper, arxiv_id
@@ -19,9 +19,9 @@ _LONGEST_TEXT = 300
 _AUTHORS_KEPT = 4
 _SPECIFIC_WORDS, _SPECIFIC_LETTERS = 4, 25
 _FEWEST_LETTERS_OF_ENTRY = 30
-_OPENING, _ENDING = 14, 20
+_OPENING, _ENDING, _SHORT_ENDING = 14, 20, 8
 _NO_PLACE = re.compile(
-    r"(?:https?:|www\.|doi\b|arxiv\b|10\.\d{4,9}/)[:\s]*\S+|\d{4}\.\d{4,5}|[a-z-]+/\d{7}"  # Links.
+    r"(?:https?:|www\.|doi\b|arxiv\b|10\.\d{4,9}/)[:\s]*\S+|\d{4}\.\d{4,5}|/\d{7}"  # Links.
     r"|\b(?:no|nr|number|issue)\b\.?\s*\d+|\(\d{1,3}(?:[-–]\d+)?\)"  # Issues.
     r"|(?<=\d)\s*[-–—]+\s*[a-z]?\d+"  # Last pages.
 )
@@ -95,7 +95,8 @@ class Spelling:
         if self.letters and first and not self.paper_id:
             stems = "".join(self.stems)
             keys["by_opening"] = _key(stems[:_OPENING], first)
-            keys["by_ending"] = _key(stems[-_ENDING:], first)
+            ending = _ENDING if len(stems) > _OPENING + _ENDING else _SHORT_ENDING
+            keys["by_ending"] = _key(stems[-ending:], first)
         return keys
 
 
@@ -106,10 +107,10 @@ def is_stated(citation: Citation) -> bool:
 
 def spelling_of_citation(citation: Citation, readers: str = "") -> Spelling | None:
     """None if the entry says too little to tell which work it means."""
+    if citation.paper_id and is_stated(citation):
+        return Spelling("", (), None, *_ids_of(citation.paper_id, ""), readers=readers)
     in_doi = arxiv_id(citation.doi)  # arXiv's own DOIs say no more than its ids.
     ids = (citation.arxiv_id or in_doi, "") if in_doi else (citation.arxiv_id, citation.doi)
-    if citation.paper_id and is_stated(citation):
-        ids = _ids_of(citation.paper_id, "")
     # The service has compared the authors already, so they cannot cast doubt on its id.
     is_vouched = citation.resolved_by == BY_SCHOLAR and citation.arxiv_id
     authors = () if is_vouched else _short_names(citation.authors)
@@ -144,17 +145,20 @@ def _title(title: str) -> str:
 
 
 def _short_names(authors: Sequence[str]) -> tuple[str, ...]:
-    names = []
-    for author in authors[:_AUTHORS_KEPT]:
-        if family := family_name(author):
-            given = [word for word in words(author) if word != family]
-            names.append(f"{given[0][0]} {family}" if given else family)
-    return tuple(names)
+    return tuple(filter(None, map(_short_name, authors[:_AUTHORS_KEPT])))
+
+
+@lru_cache(maxsize=1 << 15)
+def _short_name(author: str) -> str:
+    family = family_name(author)
+    given = [word for word in words(author) if word != family]
+    return f"{given[0][0]} {family}" if family and given else family
 
 
 def _volume_and_page(citation: Citation) -> str:
-    """The first two numbers of the entry, apart from its title, links, issue and year."""
-    text = fold(citation.text[: 4 * _LONGEST_TEXT]).replace(fold(citation.title) or "\0", " ")
+    """The first two numbers of the entry, after its title and apart from links, issue and year."""
+    text = citation.text[-_LONGEST_TEXT:]
+    text = fold(text.rpartition(citation.title)[2] if citation.title else text)
     numbers = [number.lstrip("0") for number in _NUMBER.findall(_NO_PLACE.sub(" ", text))]
     if str(citation.year) in numbers:
         numbers.remove(str(citation.year))

@@ -147,10 +147,10 @@ def walk(
     limit: int,
 ) -> Neighbourhood:
     """Breadth first and along edges in both directions, until `limit` nodes are found."""
-    if unknown := set(relations or ()) - RELATIONS.keys():
-        raise InputError(f"There is no relation {min(unknown)!r}, only {', '.join(RELATIONS)}.")
+    if unknown := set(relations or ()) - _WALKED.keys():
+        raise InputError(f"There is no relation {min(unknown)!r}, only {', '.join(_WALKED)}.")
     chosen = [
-        relation for name, relation in RELATIONS.items() if relations is None or name in relations
+        relation for name, relation in _WALKED.items() if relations is None or name in relations
     ]
     distances = dict.fromkeys(start, 0)
     links: dict[Link, None] = {}
@@ -266,6 +266,8 @@ def _relations() -> Iterator[_Relation]:
 
 
 RELATIONS = {relation.name: relation for relation in _relations()}
+_WALKED = RELATIONS | {"cites": _Relation("cites", KINDS["citations"], ("version_id", "work_id"))}
+"""With a short cut from a version to the works that it cites."""
 
 
 def _steps(

@@ -31,6 +31,9 @@ _FOR_PROGRAMS = {
     "hunks",
     "fingerprint",
     "title_key",
+    "described",
+    "arxiv_id_given",
+    "doi_given",
 }
 _LONGEST_VALUE = 2_000
 _WORDS_OF_CONTEXT = 6
@@ -52,7 +55,7 @@ def show_overview(found: Overview) -> None:
             f"{_plain(version.time)}  {version.id}  {version.format}" for version in found.versions
         ],
         "Cites": [f"{paper.id}  {paper.title}" for paper in found.cites],
-        "Cited by": [f"{paper.id}  {paper.title}" for paper in found.cited_by],
+        _cited_by(found): [f"{paper.id}  {paper.title}" for paper in found.cited_by],
         "Submitted as": [
             f"{submission.id}  {submission.venue}  {submission.decision}"
             for submission in found.submissions
@@ -102,6 +105,14 @@ def show_diff(step: Diff) -> None:
         show("", Text(readable(f"{edit.section or 'Opening'} ({edit.kind})"), "underline"))
         show(Padding(Text(" ").join(_marked(edit)), (0, 2)))
     show("")
+
+
+def _cited_by(found: Overview) -> str:
+    """A work is also cited by submissions, and by each version of a paper."""
+    if found.type != "works":
+        return "Cited by"
+    times = counted(found.linked.get("citations", 0), "time")
+    return f"Cited {times}, in {counted(len(found.cited_by), 'paper')}"
 
 
 def _brief(text: str, length: int) -> str:
