@@ -86,6 +86,7 @@ def make(backbones, embed, tmp_path_factory, tmp_path):
 
     def make(name, kind, *, hops=1, seed=0, tasks=None, context=None, **options):
         chosen = {"encoder": backbones["longformer"], "generator": backbones["qwen"]}
+        chosen["device"] = "cpu"  # A GPU's sums come in any order, and so do not repeat exactly.
         given = {
             "task": "test",
             "kind": kind,

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from papertide.tasks import MASK, Edge, Example, Node
+from papertide.tasks.model import predictions
 
 torch = pytest.importorskip("torch")
 
@@ -85,6 +86,30 @@ def test_classifying_by_a_neighbour(make, name, options):
     assert chances[0] > 0.8 > 0.2 > chances[1]
 
 
+@pytest.mark.parametrize(
+    ("name", "options"), [("han", {"dropout": 0}), ("gwm", {"answer_tokens": 4})]
+)
+@pytest.mark.parametrize("labels", [("high", "ebb", "low"), (2019.0, 2025.0, 1990.0)])
+def test_many_classes_and_numbers_of_any_size_are_learnt_and_saved(
+    make, tmp_path, name, options, labels
+):
+    examples = [
+        Example(word, word, (Node("paragraph", word),), (), (0,), label=label)
+        for word, label in zip(("tide", "moon", "reef"), labels, strict=True)
+    ]
+    classes = tuple(sorted(labels)) if isinstance(labels[0], str) else ()
+    kind, context = "classification" if classes else "regression", {"classes": classes}
+    given = {"context": context, "onnx": True, "epochs": 40, "rate": 0.02} | options
+    trained(make(name, kind, **given), examples).save(tmp_path)
+    loaded = make(name, kind, **given)
+    loaded.load(tmp_path)
+    answers = [answer for _, answer in predictions(loaded, examples)]
+    if classes:
+        assert all(chances[label] > 0.6 for chances, label in zip(answers, labels, strict=True))
+    else:
+        assert answers == pytest.approx(labels, abs=3)
+
+
 def test_the_perceptron_classifies_by_the_query(make):
     examples = [replace(example, query=(1,)) for example in (chain(0, 1), chain(1, 1))]
     model = trained(make("mlp", "classification", epochs=30, rate=0.02), examples)
@@ -124,18 +149,21 @@ def test_a_score_does_not_depend_on_company_and_unknown_types_are_borne(make):
     together = predicted(model, [*examples, odd])
     assert together[0] == predicted(model, [first])[0]
     assert sum(together[-1]) == pytest.approx(1)
+    unmet = replace(first, edges=(Edge(0, "near", 1), *first.edges))
+    assert predicted(model, [unmet]) == together[:1]
 
 
 def test_the_losses_are_the_papers():
-    from papertide.tasks.models.neural.training import prediction_loss
+    from papertide.tasks.models.neural.objective import Objective
 
+    ranking, verdict = Objective("ranking"), Objective("classification")
     scores = torch.tensor([[1.0, 2.0, 5.0], [4.0, 2.0, 2.0]]).log()
-    assert prediction_loss([scores[:1]], [(2,)]) == pytest.approx(-math.log(5 / 8))
-    assert prediction_loss([scores], [(0, 1)]) == pytest.approx(
+    assert ranking.loss([scores[:1]], [(2,)]) == pytest.approx(-math.log(5 / 8))
+    assert ranking.loss([scores], [(0, 1)]) == pytest.approx(
         -(math.log(3 / 8) + math.log(6 / 8)) / 2
     )
-    logit = torch.tensor(0.8).logit()
-    assert prediction_loss([logit, logit], [True, False]) == pytest.approx(-math.log(0.8 * 0.2) / 2)
+    logit = torch.tensor([0.8]).logit()
+    assert verdict.loss([logit, logit], [True, False]) == pytest.approx(-math.log(0.8 * 0.2) / 2)
 
 
 def test_each_hop_of_the_world_model_reaches_one_node_further():

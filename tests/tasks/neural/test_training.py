@@ -3,7 +3,8 @@
 import pkgutil
 import subprocess
 import sys
-from dataclasses import replace
+import weakref
+from dataclasses import astuple, replace
 
 import pytest
 
@@ -11,6 +12,7 @@ from papertide.core.errors import InputError
 from papertide.core.progress import Progress
 from papertide.tasks import Edge, Example, Node
 from papertide.tasks.models import MODELS
+from papertide.tasks.streaming import Spill
 
 pytest.importorskip("torch")
 
@@ -103,6 +105,46 @@ def test_a_saved_model_predicts_the_same_and_a_bad_file_is_named(make, tmp_path)
         loaded.load(tmp_path)
 
 
+def test_examples_are_read_once_and_neither_they_nor_their_inputs_are_held(make, monkeypatch):
+    from papertide.tasks.models.neural.han import Mlp
+
+    class Held(Example):
+        """It can be watched, which a class with slots cannot."""
+
+    alive, most = weakref.WeakValueDictionary(), 0
+
+    def examples():
+        nonlocal most
+        for number in range(48):
+            alive[number] = example = Held(*astuple(paper(number)))
+            most = max(most, len(alive))
+            yield example
+
+    def prepare(batch):
+        graphs = Mlp.prepare(model, batch)
+        alive.update({one.id: graph.signals for one, graph in zip(batch, graphs, strict=True)})
+        return graphs
+
+    monkeypatch.setattr("papertide.tasks.models.neural.trained._PREPARED_AT_ONCE", 4)
+    watcher = Watcher()
+    model = make("mlp", "classification", context={"progress": watcher}, onnx=True, epochs=2)
+    model.prepare = prepare
+    model.fit(examples(), [])
+    assert 0 < most < 16
+    assert watcher.steps == 2 * 3
+
+
+def test_what_items_share_is_written_once(tmp_path):
+    from papertide.tasks.models.neural.training import SpilledItems
+
+    shared = "tide " * 1000
+    with Spill(tmp_path) as spill:
+        items = SpilledItems(spill)
+        items.extend([Node("paper", shared, hop) for hop in range(3)])
+        assert items.take([2, 0]) == [Node("paper", shared, 2), Node("paper", shared, 0)]
+        assert list(spill).count(shared) == 1
+
+
 def test_nothing_to_train_on_is_an_error(fit):
     with pytest.raises(InputError, match="no labelled examples"):
         fit(train=[])
@@ -111,7 +153,7 @@ def test_nothing_to_train_on_is_an_error(fit):
 def test_the_registry_agrees_with_the_classes():
     for name, (place, kinds) in MODELS.items():
         model = pkgutil.resolve_name(place)
-        assert (model.name, model.kinds) == (name, kinds)
+        assert (model.name, set(model.kinds)) == (name, set(kinds))
 
 
 def test_the_registry_the_endpoint_and_the_judge_need_no_pytorch():

@@ -78,7 +78,8 @@ def load_backbone(name: str, device: torch.device, *, generates: bool) -> tuple[
         raise InputError(f"Cannot load the {role} {name}: {outage or _cause(error)}") from error
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         logging.getLogger(__name__).warning("%s lacks weights, such as %s.", name, missing[0])
-    return tokenizer, model.requires_grad_(False).eval().to(device)
+    with memory_errors():
+        return tokenizer, model.requires_grad_(False).eval().to(device)
 
 
 def token_limit(tokenizer: Any, model: Any) -> int:
@@ -111,7 +112,8 @@ def _outage(name: str, revision: str) -> str:
 def _has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware has bfloat16. Emulated, it is slower than full precision."""
     if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        with torch.cuda.device(device):
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

@@ -1,39 +1,52 @@
 """The graph attention network, and the perceptron that is the same network without the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple, cast
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from pydantic import Field
 from torch import Tensor, nn
 from torch_geometric.nn import HANConv
 from torch_geometric.utils import scatter
 
-from papertide.tasks.example import Example, Prediction
-from papertide.tasks.models.neural import training
+from papertide.tasks.example import Example, Label, Prediction, Relation
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
 from papertide.tasks.models.neural.graph_inputs import SIGNALS, both_ways, links, node_signals
-from papertide.tasks.models.neural.training import Blueprint, Network, Schedule, TrainedModel
+from papertide.tasks.models.neural.objective import Objective, similarities
+from papertide.tasks.models.neural.trained import Blueprint, TrainedModel
+from papertide.tasks.models.neural.training import Network, Schedule
 
 _HEADS = 4
 
 
 class _GraphInput(NamedTuple):
-    example: Example
-    table: Tensor
-    """The embeddings of many examples' texts, which recur too often to be copied."""
-    rows: Tensor
+    """Its types go by name, since it is made before the network's types are known."""
+
+    table: NDArray[np.float16]
+    """The embeddings of a paper's texts, which recur too often in its examples to be copied."""
+    rows: NDArray[np.int32]
     """Each node's row in the table."""
-    signals: Tensor
-    types: Tensor
-    """Each node's index among the known types, or one past them."""
-    edges: Tensor
-    """Three rows: the relation's index among the known ones, the source and the target."""
+    signals: NDArray[np.float32]
+    types: list[str]
+    relations: list[Relation]
+    edges: NDArray[np.int32]
+    """Three rows: the index among `relations`, the source and the target."""
+    query: list[int]
+    candidates: list[int]
+    label: Label | None
 
 
 class _GraphNetwork(Network[_GraphInput]):
-    def __init__(self, size: int, blueprint: Blueprint, options: "Han.Options") -> None:
+    def __init__(
+        self, size: int, blueprint: Blueprint, options: "Han.Options", objective: Objective
+    ) -> None:
         super().__init__()
+        self.objective = objective
         self.node_types = types = list(blueprint.types)
         self.relations = [way for relation in blueprint.relations for way in both_ways(relation)]
         width, layers = options.width, blueprint.hops if self.relations else 0
@@ -49,30 +62,44 @@ class _GraphNetwork(Network[_GraphInput]):
             HANConv(width, width, (types, self.relations), heads=_HEADS) for _ in range(layers)
         )
         self.compared = nn.Linear(width, width)
-        self.merit = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
+        self.merit = nn.Sequential(
+            nn.Linear(width, width), nn.GELU(), nn.Linear(width, objective.size)
+        )
 
     def loss(self, batch: Sequence[_GraphInput]) -> Tensor:
-        return training.prediction_loss(self(batch), [graph.example.label for graph in batch])
+        return self.objective.loss(self(batch), [graph.label for graph in batch])
 
     def predict(self, batch: Sequence[_GraphInput]) -> list[Prediction]:
         # One at a time: HANConv weighs relations by the whole batch, which would move a score.
-        return [training.prediction_of(self([graph])[0]) for graph in batch]
+        return [self.objective.prediction(self([graph])[0]) for graph in batch]
 
     def forward(self, batch: Sequence[_GraphInput]) -> list[Tensor]:
         device = self.signals.weight.device
         sizes = [len(graph.rows) for graph in batch]
-        types = torch.cat([graph.types for graph in batch]).to(device)
-        states = self.meaning(torch.cat([graph.table[graph.rows] for graph in batch]).to(device))
-        states = states + self.signals(torch.cat([graph.signals for graph in batch]).to(device))
+        known = {name: at for at, name in enumerate(self.node_types)}
+        names = (name for graph in batch for name in graph.types)
+        types = torch.tensor([known.get(name, len(known)) for name in names], device=device)
+        vectors = torch.from_numpy(np.vstack([graph.table[graph.rows] for graph in batch]))
+        signals = torch.from_numpy(np.vstack([graph.signals for graph in batch]))
+        states = self.meaning(vectors.to(device).float()) + self.signals(signals.to(device))
         states = states + self.types(types)
         if self.layers:
-            starts = torch.tensor([0, *sizes[:-1]]).cumsum(0)[:, None] * torch.tensor([0, 1, 1])
-            shifted = [graph.edges + at[:, None] for graph, at in zip(batch, starts, strict=True)]
-            states = self._pass_messages(states, types, torch.cat(shifted, 1).to(device))
+            states = self._pass_messages(states, types, self._edges(batch).to(device))
         else:
             states = states + self.mix(states)
         parts = zip(batch, states.split(sizes), strict=True)
-        return [self._read_out(graph.example, part) for graph, part in parts]
+        return [self._read_out(graph, part) for graph, part in parts]
+
+    def _edges(self, batch: Sequence[_GraphInput]) -> Tensor:
+        """The batch as one graph, without the relations that training never met."""
+        known = {name: at for at, name in enumerate(self.relations)}
+        parts, start = [], 0
+        for graph in batch:
+            indices = np.array([known.get(name, -1) for name in graph.relations], dtype=np.int64)
+            parts.append(np.vstack([indices[graph.edges[0]], graph.edges[1:] + start]))
+            start += len(graph.rows)
+        edges = np.hstack(parts)
+        return torch.from_numpy(edges.compress(edges[0] >= 0, axis=1))
 
     def _pass_messages(self, states: Tensor, types: Tensor, edges: Tensor) -> Tensor:
         relations, count = self.relations, len(self.relations)
@@ -93,13 +120,12 @@ class _GraphNetwork(Network[_GraphInput]):
                     states = states.index_add(0, places, messages[name])
         return cast(Tensor, states)
 
-    def _read_out(self, example: Example, states: Tensor) -> Tensor:
-        queries = states[list(example.query)] if example.query else states.mean(0, keepdim=True)
-        if not example.candidates:
-            logit: Tensor = self.merit(queries.mean(0) + states.mean(0))[0]
-            return logit
-        candidates = states[list(example.candidates)]
-        alike = training.similarities(self.compared(queries), self.compared(candidates))
+    def _read_out(self, graph: _GraphInput, states: Tensor) -> Tensor:
+        queries = states[graph.query] if graph.query else states.mean(0, keepdim=True)
+        if self.objective.kind != "ranking":
+            return cast(Tensor, self.merit(queries.mean(0) + states.mean(0)))
+        candidates = states[graph.candidates]
+        alike = similarities(self.compared(queries), self.compared(candidates))
         scores: Tensor = alike + self.merit(candidates).T
         return scores
 
@@ -108,7 +134,7 @@ class Han(TrainedModel[_GraphInput]):
     """HANConv, with a layer for each hop."""
 
     name = "han"
-    kinds = ("classification", "ranking")
+    kinds = ("classification", "ranking", "regression")
     uses_edges = True
 
     class Options(Schedule, EncoderOptions):
@@ -120,39 +146,57 @@ class Han(TrainedModel[_GraphInput]):
     network: _GraphNetwork
 
     def build(self, device: torch.device) -> _GraphNetwork:
-        blueprint = self.blueprint
-        self._encoder = Encoder(self.context, blueprint.encoder, self.options)
-        if not self.uses_edges:
-            blueprint = blueprint.replace(relations=())
-        return _GraphNetwork(self._vectors(["."]).shape[1], blueprint, self.options)
+        blueprint = self.blueprint if self.uses_edges else self.blueprint.replace(relations=())
+        return _GraphNetwork(self._vectors(["."]).shape[1], blueprint, self.options, self.objective)
+
+    def complete(self, blueprint: Blueprint) -> None:
+        """The network has weights for each type, so it is built again."""
+        self.start(blueprint)
 
     def prepare(self, examples: Sequence[Example]) -> list[_GraphInput]:
-        texts = dict.fromkeys(node.text for example in examples for node in example.nodes)
-        row_of, table = {text: row for row, text in enumerate(texts)}, self._vectors(list(texts))
-        return [self._graph(example, table, row_of) for example in examples]
+        row_of = _numbered(node.text for example in examples for node in example.nodes)
+        vectors, graphs = self._vectors(list(row_of)), []
+        for _, group in groupby(examples, attrgetter("paper")):
+            of_paper = list(group)
+            own = _numbered(node.text for example in of_paper for node in example.nodes)
+            # Half precision loses nothing: the embedders' caches keep no more.
+            table = vectors[[row_of[text] for text in own]].half().numpy()
+            graphs += [self._graph(example, table, own) for example in of_paper]
+        return graphs
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self.context, self.blueprint.encoder, self.options)
 
     def _vectors(self, texts: Sequence[str]) -> Tensor:
         if self.options.inputs == "signals":
             return torch.zeros(len(texts), 1)
         return self._encoder.vectors(texts)
 
-    def _graph(self, example: Example, table: Tensor, row_of: dict[str, int]) -> _GraphInput:
-        rows = torch.tensor([row_of[node.text] for node in example.nodes])
-        vectors = table[rows]
+    def _graph(
+        self, example: Example, table: NDArray[np.float16], row_of: dict[str, int]
+    ) -> _GraphInput:
+        rows = np.array([row_of[node.text] for node in example.nodes], dtype=np.int32)
+        vectors = torch.from_numpy(table[rows]).float()
         query = nn.functional.normalize(vectors[list(example.query)].sum(0), dim=0)
-        measured = torch.tensor(node_signals(example, (vectors @ query).double().numpy()))
+        signals = node_signals(example, (vectors @ query).double().numpy())
         if self.options.inputs == "embeddings":
-            measured[:, 1:] = 0
-        types = {name: at for at, name in enumerate(self.blueprint.types)}
-        relations = {relation: at for at, relation in enumerate(self.network.relations)}
-        edges = [(relations[name], *ends) for name, *ends in links(example) if name in relations]
+            signals[:, 1:] = 0
+        relations: dict[Relation, int] = {}
+        edges = [
+            (relations.setdefault(name, len(relations)), source, target)
+            for name, source, target in (links(example) if self.uses_edges else ())
+        ]
         return _GraphInput(
-            example,
             table,
             rows,
-            measured,
-            torch.tensor([types.get(node.type, len(types)) for node in example.nodes]),
-            torch.tensor(edges, dtype=torch.long).view(-1, 3).T,
+            signals,
+            [node.type for node in example.nodes],
+            list(relations),
+            np.array(edges, dtype=np.int32).reshape(-1, 3).T,
+            list(example.query),
+            list(example.candidates),
+            example.label,
         )
 
 
@@ -161,3 +205,7 @@ class Mlp(Han):
 
     name = "mlp"
     uses_edges = False
+
+
+def _numbered(texts: Iterable[str]) -> dict[str, int]:
+    return {text: number for number, text in enumerate(dict.fromkeys(texts))}

@@ -12,9 +12,10 @@ from torch import Tensor, nn
 from papertide.core.errors import InputError
 from papertide.tasks.example import Example, Prediction
 from papertide.tasks.models.baselines import WritingOptions
-from papertide.tasks.models.neural import backbones, training
+from papertide.tasks.models.neural import backbones
 from papertide.tasks.models.neural.backbones import PretrainedModel
-from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
+from papertide.tasks.models.neural.trained import TrainedModel, predict_in_batches
+from papertide.tasks.models.neural.training import Network, Schedule
 
 _SLOT = "<<material>>"
 _IGNORED = -100
@@ -176,7 +177,7 @@ class ZeroShot(PretrainedModel):
         def prepare(batch: Sequence[Example]) -> list[Prompt]:
             return [language.prompt(example, self.context.instructions) for example in batch]
 
-        return training.predict_in_batches(language, examples, prepare)
+        return predict_in_batches(language, examples, prepare)
 
 
 def _pad(rows: list[Tensor], value: int) -> Tensor:

@@ -12,10 +12,11 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from papertide.tasks.example import Example, Label, Prediction
-from papertide.tasks.models.neural import training
 from papertide.tasks.models.neural.encoder import Encoder, EncoderOptions
 from papertide.tasks.models.neural.language import LanguageNetwork, LocalOptions, Prompt
-from papertide.tasks.models.neural.training import Network, Schedule, TrainedModel
+from papertide.tasks.models.neural.objective import Objective, similarities
+from papertide.tasks.models.neural.trained import Blueprint, TrainedModel
+from papertide.tasks.models.neural.training import Network, Schedule
 
 
 class _Projector(nn.Module):
@@ -41,14 +42,17 @@ class _HeadInput(NamedTuple):
 
 
 class _PredictionHead(Network[_HeadInput]):
-    """The language model's state gives a logit, or the vector that candidates are compared with."""
+    """The language model's state gives the answer, or a vector to compare candidates with."""
 
-    def __init__(self, language: LanguageNetwork, size: int, hops: int) -> None:
+    def __init__(
+        self, language: LanguageNetwork, size: int, hops: int, objective: Objective
+    ) -> None:
         super().__init__()
+        self.objective = objective
         self.language, width = language, language.model.get_input_embeddings().embedding_dim
         self.query = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, size))
         self.candidate = nn.Linear(size * (hops + 1), size)
-        self.verdict = nn.Linear(size, 1)
+        self.verdict = nn.Linear(size, objective.size)
         # Untrained, it ranks by the plain cosine, and training has only to improve on that.
         for weight in self.query[1].parameters():
             nn.init.zeros_(weight)
@@ -56,28 +60,28 @@ class _PredictionHead(Network[_HeadInput]):
         nn.init.zeros_(self.candidate.bias)
 
     def loss(self, batch: Sequence[_HeadInput]) -> Tensor:
-        return training.prediction_loss(self(batch), [item.label for item in batch])
+        return self.objective.loss(self(batch), [item.label for item in batch])
 
     def predict(self, batch: Sequence[_HeadInput]) -> list[Prediction]:
-        return [training.prediction_of(output) for output in self(batch)]
+        return [self.objective.prediction(output) for output in self(batch)]
 
     def forward(self, batch: Sequence[_HeadInput]) -> list[Tensor]:
         states = self.language.last_states([item.prompt for item in batch])
         outputs = []
         for item, state in zip(batch, self.query(states) / states.shape[1] ** 0.5, strict=True):
-            if len(item.candidates):
+            if self.objective.kind == "ranking":
                 assert item.prompt.vectors is not None
                 query = state + item.prompt.vectors[0].to(state.device)
                 candidates = self.candidate(item.candidates.to(state.device))
-                outputs.append(training.similarities(query[None], candidates))
+                outputs.append(similarities(query[None], candidates))
             else:
-                outputs.append(self.verdict(state)[0])
+                outputs.append(self.verdict(state))
         return outputs
 
 
 class WorldModel(TrainedModel[Any]):
     name = "gwm"
-    kinds = ("classification", "ranking", "generation")
+    kinds = ("classification", "ranking", "generation", "regression")
 
     class Options(Schedule, EncoderOptions, LocalOptions):
         epochs: int = Field(default=3, ge=1, le=10_000)
@@ -95,11 +99,15 @@ class WorldModel(TrainedModel[Any]):
         language.projector = _Projector(size, blueprint.hops, words)
         if self.context.kind == "generation":
             return language
-        return _PredictionHead(language, size, blueprint.hops)
+        return _PredictionHead(language, size, blueprint.hops, self.objective)
+
+    def complete(self, blueprint: Blueprint) -> None:
+        super().complete(blueprint)
+        if isinstance(self.network, _PredictionHead):
+            self.network.objective = self.objective
 
     def prepare(self, examples: Sequence[Example]) -> list[Any]:
-        shown = self.context.progress.track(examples, "Aggregating", len(examples))
-        return [self._item(example) for example in shown]
+        return list(map(self._item, examples))
 
     def _item(self, example: Example) -> Prompt | _HeadInput:
         vectors = self._encoder.vectors([node.text for node in example.nodes])
