@@ -7,7 +7,16 @@ import pytest
 from graph.samples import MOON, OPENING, save_source, source
 
 from papertide import Library, Paper, Progress, ServiceError
-from papertide.graph import Author, Change, Citation, Revision, Version, versions
+from papertide.graph import (
+    Author,
+    Change,
+    Citation,
+    FigureCitation,
+    Revision,
+    TableCitation,
+    Version,
+    versions,
+)
 
 
 def test_a_second_run_adds_nothing_and_no_paper_becomes_a_candidate(library, tmp_path):
@@ -194,3 +203,29 @@ def test_a_dask_cluster_finishes_though_a_worker_is_killed(cluster, tmp_path):
 def test_an_address_that_is_no_scheduler_is_explained(graph, tmp_path):
     with pytest.raises(ServiceError, match="No Dask scheduler"):
         graph.ingest(tmp_path, cluster="nonsense://127.0.0.1")
+
+
+def test_a_reference_in_a_table_or_figure_has_its_edge(any_graph, tmp_path):
+    floats = (
+        r"\begin{table}\begin{tabular}{l}Ebb \cite{ebb,lost}\end{tabular}\end{table}"
+        r"\begin{figure}\caption{After \cite{moon}.}\end{figure}"
+    )
+    entry = r"\bibitem{ebb} Eve Ash. \newblock Ebb. \newblock 2018."
+    any_graph.ingest(save_source(tmp_path / "2403.00001v1.gz", opening=floats, first_entry=entry))
+    ebb, moon, *_ = any_graph.find(Citation)
+    assert list(any_graph.find(TableCitation)) == [TableCitation("2403.00001v1/t0", ebb.id)]
+    assert list(any_graph.find(FigureCitation)) == [FigureCitation("2403.00001v1/f0", moon.id)]
+    assert ebb.headings == ("Introduction",)
+
+
+@pytest.mark.parametrize("name", ["2403.00001v2.gz", "draft.gz"])
+def test_only_a_refresh_reads_a_stored_file_again(graph, tmp_path, name):
+    path = save_source(tmp_path / name)
+    graph.ingest(path)
+    versions_before, read = list(graph.find(Version)), list(graph.find(Citation))
+    graph.update(read[0], title="As an older parser read it")
+    graph.ingest(path)
+    assert next(graph.find(Citation)).title == "As an older parser read it"
+    graph.ingest(path, refresh=True)
+    assert [row.title for row in graph.find(Citation)] == [row.title for row in read]
+    assert list(graph.find(Version)) == versions_before

@@ -27,6 +27,7 @@ def missing(old, new, place=""):
 def rows(home):
     with closing(sqlite3.connect(home / "papertide.db")) as store:
         tables = store.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        tables.remove(("arrivals",))  # A queue, to which a migration may add.
         return {t: store.execute(f'SELECT count(*) FROM "{t}"').fetchone()[0] for [t] in tables}
 
 

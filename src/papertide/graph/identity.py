@@ -1,6 +1,5 @@
 """Which paper a file is. Its name may suggest one, but only what it holds can settle that."""
 
-import datetime as dt
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +10,8 @@ from papertide.core.categories import find_category
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper, arxiv_reference, title_id
 from papertide.core.text import tidy, title_key, words
+from papertide.graph.dates import end_of_month
 from papertide.graph.titles import Identity, likeness
-from papertide.sources.arxiv.replies import DAY, id_month
 
 _ID_IN_NAME = re.compile(
     r"(?:arxiv[-_:. ]?)?(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)[_-]?(?P<number>\d{7}))"
@@ -53,7 +52,7 @@ def described(path: Path, document: Document, arxiv_id: str = "") -> Paper:
         title=title,
         abstract=document.abstract,
         authors=tuple(author.name for author in document.authors),
-        date=_end_of_month(arxiv_id) if arxiv_id else None,
+        date=end_of_month(arxiv_id) if arxiv_id else None,
         source="library",
         institutions=document.affiliations,
     )
@@ -69,8 +68,3 @@ def is_text_of(paper: Paper, document: Document) -> bool:
         or (all(titles) and fuzz.ratio(*titles) >= _SAME_TITLE)
         or (all(abstracts) and fuzz.ratio(*abstracts) >= _SAME_ABSTRACT)
     )
-
-
-def _end_of_month(paper_id: str) -> dt.date:
-    """An id gives only the month, and a date that is too early would show the future."""
-    return (id_month(paper_id) + 31 * DAY).replace(day=1) - DAY

@@ -2,6 +2,7 @@
 
 from papertide.core.progress import Progress
 from papertide.graph.authors.merging import merge_authors
+from papertide.graph.dates import follow_records
 from papertide.graph.submission_links import UnlinkedSubmissions, attach_named_submissions
 from papertide.graph.titles import (
     title_index_key,
@@ -28,6 +29,7 @@ def _link_arrivals(database: Database, progress: Progress) -> None:
         """Returns whether more is waiting."""
         with database.writing() as connection:
             arrived = writing.take_arrivals(connection)
+            follow_records(connection, arrived)
             keys = {paper.id: title_index_key(paper.title) for paper in arrived}
             writing.index_titles(connection, keys)
             merge_next(connection, arrived)

@@ -70,10 +70,12 @@ def record_revisions(
             writing.put(connection, _compare(connection, before, after))
 
 
-def redate(connection: Connection, version_id: str, time: dt.datetime) -> None:
+def redate(
+    connection: Connection, version_id: str, time: dt.datetime, *, estimated: bool = False
+) -> None:
     """Set the time of a version, and of the revision that leads to it, which has its id."""
-    for record in (Version, Revision):
-        writing.change(connection, record, {"id": version_id}, time=time)
+    writing.change(connection, Version, {"id": version_id}, time=time, estimated=estimated)
+    writing.change(connection, Revision, {"id": version_id}, time=time)
 
 
 def link_reviews(connection: Connection, chain: Sequence[Version], notes: Sequence[Review]) -> None:

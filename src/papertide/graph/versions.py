@@ -35,6 +35,7 @@ from papertide.core.records.graph import (
 from papertide.core.records.kinds import LONGEST_KEY
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.text import stable_hash, title_key
+from papertide.graph import dates
 from papertide.graph.revisions import record_revisions, redate
 from papertide.graph.submission_links import author_names
 from papertide.graph.titles import title_index_key
@@ -130,12 +131,13 @@ def keep_version(
     *,
     number: int | None = None,
     time: dt.datetime | None = None,
+    refresh: bool = False,
 ) -> StoredVersion:
     """Store a paper with one text, its authors and categories, and the revisions around it.
 
-    A text that is stored already adds nothing; LaTeX replaces the PDF of the same version.
-    Without a `time`, a first version is as old as its paper, and a later one is dated `now`.
-    A stored text takes a `time` that is earlier than its own.
+    A text that is stored already adds nothing, unless it is to `refresh` one of the same format.
+    LaTeX replaces the PDF of the same version. Without a `time`, `dates` estimates one. A stored
+    text takes a `time` that is earlier than its own, or any in place of an estimate.
     """
     time = time and time.replace(tzinfo=time.tzinfo or dt.UTC).astimezone(dt.UTC)
     given_arxiv_id = arxiv_id(paper.id)
@@ -148,17 +150,17 @@ def keep_version(
     fingerprint = _fingerprint(document)
     with_text = ids_with_text(connection, [version.id for version in stored])
     with_text |= {version.id for version in stored if version.format}
+    time = time or dates.stamped_time(paper, document, number)
     if number is None:
-        if twin := next((row for row in stored if row.fingerprint == fingerprint), None):
-            return _backdate(connection, twin, stored, time)
-        version_id = free_id(name, with_text)
-        is_first = version_id == name
+        twins = (row.id for row in stored if row.fingerprint == fingerprint)
+        version_id = next(twins, "") or free_id(name, with_text)
     else:
-        version_id, is_first = f"{name}v{number}", number == 1
+        version_id = f"{name}v{number}"
     old = next((row for row in stored if row.id == version_id), Version(version_id))
     is_better = old.format == "pdf" and document.format in _MARKED_UP
-    if old.id in with_text and not is_better:
+    if old.id in with_text and not (is_better or (refresh and old.format == document.format)):
         return _backdate(connection, old, stored, time)
+    number = number or old.number
 
     # A service's record of this very version outranks what the file says of itself.
     is_described = paper.source != "library" and number in (None, paper.version)
@@ -169,9 +171,12 @@ def keep_version(
         number=number,
         title=first.title or second.title,
         abstract=first.abstract or second.abstract,
-        time=time or old.time or (start_of(paper.date) if is_first and paper.date else now),
+        time=time or old.time or now,
         fingerprint=fingerprint,
+        estimated=not time and (old.estimated or not old.time),
     )
+    if version.estimated and dates.is_earliest(version, stored):
+        version = replace(version, time=dates.estimate(paper, number, document.references, now))
     replaced = queries.get(connection, Version, version.id) or version  # It may be another's.
     touched = filter(None, [paper.id, replaced.paper_id, replaced.submission_id])
     with touching(connection, touched):
@@ -182,6 +187,7 @@ def keep_version(
     writing.add_missing(connection, _categories(version, paper.categories))
     if len(chain := _chain(version, stored)) > 1:
         record_revisions(connection, chain, rewritten={version.id})
+    dates.give_way_to(connection, replace(version, format=document.format), stored, now)
     _follow_latest_file(connection, paper, replace(version, byline=document.authors), stored)
     return StoredVersion(version.id, is_new=True)
 
@@ -272,10 +278,6 @@ def in_order(versions: Collection[Version]) -> list[Version]:
 def free_id(base: str, taken: Collection[str]) -> str:
     names = (base if number == 1 else f"{base}~{number}" for number in count(1))
     return next(name for name in names if name not in taken)
-
-
-def start_of(day: dt.date) -> dt.datetime:
-    return dt.datetime.combine(day, dt.time.min, dt.UTC)
 
 
 class _Rows:
@@ -386,7 +388,7 @@ def _peers(version: Version, stored: Sequence[Version]) -> list[Version]:
 def _backdate(
     connection: Connection, version: Version, stored: Sequence[Version], time: dt.datetime | None
 ) -> StoredVersion:
-    if time and (version.time is None or time < version.time):
+    if time and (version.time is None or version.estimated or time < version.time):
         redate(connection, version.id, time)
         record_revisions(connection, _chain(replace(version, time=time), stored))
     return StoredVersion(version.id, is_new=False)

@@ -4,6 +4,7 @@ The parts point at each other by position: `section=2` means `document.sections[
 tidy line with mathematics left in `$...$`. What is unknown is empty, as is `latex` without TeX.
 """
 
+import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -156,6 +157,8 @@ class Document:
     """The id with its version that arXiv printed on a PDF. The graph does not keep it."""
     dois: tuple[str, ...] = field(default=(), compare=False)
     """The DOIs on a PDF's first page, or an article's own. The graph does not keep them."""
+    stamp_date: dt.date | None = field(default=None, compare=False)
+    """The day in arXiv's stamp, on which that version was submitted."""
 
     @property
     def opening(self) -> str:

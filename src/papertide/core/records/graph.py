@@ -103,6 +103,8 @@ class Version(GraphNode):
     method_description: str = ""
     generated_by: str = ""
     """The model that wrote the two above."""
+    estimated: bool = False
+    """Whether `time` is only inferred, from the paper's date or from the ingest."""
 
 
 @table("sections")

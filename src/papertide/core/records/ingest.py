@@ -65,3 +65,5 @@ class Options(TypedDict, total=False):
     """Ask Semantic Scholar nothing."""
     time: dt.datetime | None
     """When local files were written."""
+    refresh: bool
+    """Parse stored files and arXiv's papers again, in place of the texts that they gave."""

@@ -58,6 +58,9 @@ def ingest(
     written: Annotated[
         str | None, typer.Option("--date", metavar="DAY", help="When the files were written.")
     ] = None,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Parse stored papers again, in place of their texts.")
+    ] = False,
     all_versions: AllVersions = False,
     no_pdfs: NoPdfs = False,
     no_scholar: NoScholar = False,
@@ -72,6 +75,7 @@ def ingest(
     named = [*(sources or ()), *(line for line in map(str.strip, lines) if line[:1] not in "#")]
     options = _options(workers, cluster, all_versions, no_pdfs, no_scholar)
     options["time"] = dt.datetime.combine(day, dt.time.min, dt.UTC) if day else None
+    options["refresh"] = refresh
     with common.open_library() as library:
         result = app.full_text.ingest_all(
             library.graph,

@@ -10,11 +10,12 @@ from papertide.core.records.document import Document
 from papertide.core.records.graph import Version
 from papertide.core.records.ingest import IngestJob
 from papertide.core.records.paper import Paper, arxiv_reference
+from papertide.graph.dates import start_of
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import IngestRun, IngestTask, open_run, record_jobs
 from papertide.graph.linking import link_pending
 from papertide.graph.revisions import redate
-from papertide.graph.versions import StoredVersion, ids_with_text, keep_version, start_of
+from papertide.graph.versions import StoredVersion, ids_with_text, keep_version
 from papertide.sources.arxiv.fetching import ArxivFullText, Harvest, History
 from papertide.sources.arxiv.replies import DAY
 from papertide.sources.downloads import DownloadCache
@@ -42,6 +43,7 @@ class ArxivIngest:
 
     def __init__(self, run: IngestRun) -> None:
         self._run, self._home = run, run.home
+        self._refresh = run.options.get("refresh", False)
         cache = DownloadCache.in_home(run.home.path, run.home.settings)
         self._arxiv = ArxivFullText(run.home.http, cache)
 
@@ -88,6 +90,7 @@ class ArxivIngest:
             earlier = writing.get_jobs(connection, ids)
             # arXiv never changes a version, so an id that names one needs no second request.
             known = ids_with_text(connection, [id for id in ids if _id_and_version(id)[1]])
+        known = set() if self._refresh else known
         self._run.record_known({id: id for id in known})
         # Asking arXiv for a newer version takes seconds, so a resumed run skips what it did.
         if may_resume and any(job.state == "waiting" for job in earlier.values()):
@@ -107,7 +110,7 @@ class ArxivIngest:
         first = 1 if self._run.options.get("all_versions") and not asked else last
         for number in range(first, last + 1):
             name = source if number == last else f"{paper_id}v{number}"
-            if number in stored:
+            if number in stored and not self._refresh:
                 self._run.record_known({name: f"{paper_id}v{number}"})
             else:
                 download = partial(self._arxiv.download, paper_id, number)
@@ -171,7 +174,9 @@ class ArxivIngest:
     ) -> StoredVersion:
         now, time = self._home.now(), _public_since(history, number) if history.submitted else None
         paper = history.paper if history.paper.title else _described_by(document, history.paper)
-        return keep_version(connection, paper, document, now, number=number, time=time)
+        return keep_version(
+            connection, paper, document, now, number=number, time=time, refresh=self._refresh
+        )
 
     def _listing(self, pages: Iterable[Harvest]) -> tuple[dict[str, History], dt.date | None]:
         """The papers on these pages, and the day on which arXiv answered."""

@@ -83,6 +83,8 @@ def _archive_tasks(
 
 
 def _stamps_of_done(run: IngestRun, paths: Iterable[Path]) -> dict[str, str]:
+    if run.options.get("refresh"):
+        return {}
     with run.home.database.reading() as connection:
         jobs = writing.get_jobs(connection, [str(path) for path in paths])
     return {source: job.detail for source, job in jobs.items() if job.state == "done"}
@@ -90,8 +92,8 @@ def _stamps_of_done(run: IngestRun, paths: Iterable[Path]) -> dict[str, str]:
 
 def _keep(run: IngestRun, path: Path, connection: Connection, document: Document) -> StoredVersion:
     paper, number = _paper_of(connection, path, document)
-    now, time = run.home.now(), run.options.get("time")
-    return keep_version(connection, paper, document, now, number=number, time=time)
+    now, time, refresh = run.home.now(), run.options.get("time"), run.options.get("refresh", False)
+    return keep_version(connection, paper, document, now, number=number, time=time, refresh=refresh)
 
 
 def _paper_of(connection: Connection, path: Path, document: Document) -> tuple[Paper, int | None]:

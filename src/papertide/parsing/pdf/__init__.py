@@ -13,7 +13,7 @@ from papertide.parsing.pdf.floats import extract_floats
 from papertide.parsing.pdf.front_matter import FrontPage, read_front
 from papertide.parsing.pdf.headings import HeadingReader
 from papertide.parsing.pdf.lines import read_lines
-from papertide.parsing.pdf.printed_ids import arxiv_stamp, printed_dois
+from papertide.parsing.pdf.printed_ids import arxiv_stamp, printed_dois, stamp_date
 from papertide.parsing.pdf.words import read_words
 from papertide.parsing.references import ListedWork, MentionFinder
 
@@ -55,6 +55,7 @@ def read_pdf(data: bytes, limits: Limits) -> Document:
         warnings=(*warnings, *_doubts(front, entries)),
         stamp=arxiv_stamp(content.first_pages[0]),
         dois=printed_dois(content.first_pages),
+        stamp_date=stamp_date(content.first_pages[0]),
     )
 
 

@@ -52,7 +52,9 @@ def show_overview(found: Overview) -> None:
     show_table([found.type, tidy(found.node.id)], shown)
     lists = {
         "Versions": [
-            f"{_plain(version.time)}  {version.id}  {version.format}" for version in found.versions
+            f"{_plain(version.time)}  {version.id}  {version.format}"
+            + "  (time estimated)" * version.estimated
+            for version in found.versions
         ],
         "Cites": [f"{paper.id}  {paper.title}" for paper in found.cites],
         _cited_by(found): [f"{paper.id}  {paper.title}" for paper in found.cited_by],

@@ -1,13 +1,20 @@
 """Cited works, and the citations in figures and tables."""
 
+import datetime as dt
+import json
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0010"
 down_revision = "0009"
 
+_DAY = dt.timedelta(days=1)
+
 
 def upgrade() -> None:
+    _drop_empty_citations()
+    _mark_estimated_times()
     _add_works()
     _add_merging()
     _add_citations_in("figure")
@@ -85,6 +92,46 @@ def _add_citations_in(part: str) -> None:
 
     imported = sa.Column("imported", sa.Text)
     op.create_table(f"{part}_citations", end(part), end("citation", index=True), imported)
+    edges = sa.table(f"{part}_citations", sa.column(f"{part}_id"), sa.column("citation_id"))
+    connection = op.get_bind()
+    citing = sa.text(f"SELECT id, version_id, cites FROM {part}s WHERE cites <> '[]'")
+    listed = sa.text("SELECT key, id FROM citations WHERE version_id = :version")
+    for id, version, cites in connection.execute(citing).all():
+        keys = json.loads(cites)
+        cited = connection.execute(listed, {"version": version})
+        if rows := [{f"{part}_id": id, "citation_id": one} for key, one in cited if key in keys]:
+            connection.execute(edges.insert(), rows)
+
+
+def _drop_empty_citations() -> None:
+    """Repeated `@String`s made them. Paragraphs cite by position, so only a list's end can go."""
+    op.execute(
+        "DELETE FROM citations WHERE text = '.' AND title = '' AND imported IS NULL "
+        "AND NOT EXISTS (SELECT 1 FROM citations later "
+        "WHERE later.version_id = citations.version_id AND later.position > citations.position "
+        "AND later.text <> '.') "
+        "AND NOT EXISTS (SELECT 1 FROM paragraph_citations WHERE citation_id = citations.id)"
+    )
+
+
+def _mark_estimated_times() -> None:
+    """Their papers join the arrivals, from which the product dates them anew."""
+    flag = sa.Column("estimated", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("versions", flag)
+    connection = op.get_bind()
+    parsed = sa.text(
+        "SELECT id, paper_id, number, time FROM versions WHERE paper_id IS NOT NULL "
+        "AND format <> '' AND time IS NOT NULL AND id NOT IN (SELECT version_id FROM private_texts)"
+    ).columns(time=sa.DateTime)
+    rows = [
+        {"id": id, "paper": paper}
+        for id, paper, number, time in connection.execute(parsed)
+        # Only the clock gave fractions of a second, and a first version began a month's last day.
+        if time.microsecond or (number in (None, 1) and f"{time + _DAY:%d %H:%M}" == "01 00:00")
+    ]
+    if rows:
+        connection.execute(sa.text("UPDATE versions SET estimated = TRUE WHERE id = :id"), rows)
+        connection.execute(sa.text("INSERT INTO arrivals (paper_id) VALUES (:paper)"), rows)
 
 
 def _add_author_merging() -> None:

@@ -1,0 +1,49 @@
+"""What a store of format 0009 holds is mended when it is opened."""
+
+import datetime as dt
+from contextlib import closing
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+
+from papertide import Library
+from papertide.graph import Citation, TableCitation, Version
+from papertide.store.database import MIGRATIONS, Database
+
+INGESTED = dt.datetime(2026, 3, 10, 12, 0, 1, 500)
+ROWS = {
+    "papers": [{"id": "2303.00001", "date": dt.date(2023, 3, 31), "source": "library"}],
+    "versions": [
+        {"id": "v3", "paper_id": "2303.00001", "number": 3, "format": "latex", "time": INGESTED}
+    ],
+    "citations": [
+        {"id": f"c{place}", "version_id": "v3", "position": place, "key": key, "text": text}
+        for place, (key, text) in enumerate([("style", "."), ("ebb", "Ebb."), ("CVPR", ".")])
+    ],
+    "tables": [{"id": "t0", "version_id": "v3", "cites": '["ebb","lost"]'}],
+}
+LISTS = "byline affiliations warnings authors headings paragraphs cells images"
+
+
+def empty(column):
+    if isinstance(column.type, sa.JSON):
+        return []
+    return "[]" if column.name in LISTS.split() else column.type.python_type()
+
+
+def test_references_edges_and_times_are_mended(store_url):
+    with closing(Database(store_url)) as database, database.writing() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0009")
+        for name, rows in ROWS.items():
+            table = sa.Table(name, sa.MetaData(), autoload_with=connection)
+            blank = {column.name: empty(column) for column in table.c if not column.nullable}
+            connection.execute(table.insert(), [blank | row for row in rows])
+    with Library() as library:
+        graph = library.graph
+        assert [row.key for row in graph.find(Citation)] == ["style", "ebb"]
+        assert list(graph.find(TableCitation)) == [TableCitation("t0", "c1")]
+        [version] = graph.find(Version)
+        assert (version.time.date(), version.estimated) == (dt.date(2023, 3, 31), True)
