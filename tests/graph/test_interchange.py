@@ -5,9 +5,11 @@ import io
 import json
 import sys
 
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from papertide import Library, PapertideError
 from papertide.core import files
@@ -210,3 +212,23 @@ def test_parquet_without_its_extra_says_how_to_install_it(graph, tmp_path, monke
     with pytest.raises(PapertideError, match=r"\[parquet\]"):
         graph.export(tmp_path / "out", "parquet")
     assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_parquet_has_real_times_and_lists_and_is_still_read_with_text(graph, fill, other, tmp_path):
+    names = ["submissions", "paragraphs", "arxiv_papers", "arxiv_citations", "openreview_reviews"]
+    fill(graph).export(tmp_path / "out", "parquet", tables=names)
+    rows = {
+        name: parquet.read_table(tmp_path / f"out/{name}.parquet").to_pylist() for name in names
+    }
+    assert rows["submissions"][0]["time"] == graph.get(Submission, "F1").time
+    assert rows["paragraphs"][1]["mentions"][0]["key"] == "moon"
+    assert type(rows["arxiv_papers"][0]["submit_date"]) is dt.date
+    assert rows["arxiv_citations"][0]["citing_sections"] == ["Introduction"]
+    assert rows["openreview_reviews"][0]["time"].utcoffset() == dt.timedelta(0)
+    assert str(other.frame(Review)["time"].dtype) == "datetime64[us, UTC]"
+
+    row = {"id": "S", "keywords": '["tides"]', "time": "2024-10-01T00:00:00+00:00"}
+    parquet.write_table(pyarrow.Table.from_pylist([row]), tmp_path / "submissions.parquet")
+    other.import_files(tmp_path / "submissions.parquet")
+    stored = other.get(Submission, "S")
+    assert (stored.keywords, stored.time.isoformat()) == (("tides",), row["time"])

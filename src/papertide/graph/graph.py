@@ -14,19 +14,26 @@ from papertide.core.records.kinds import NodeId, kind_of
 from papertide.core.records.paper import Paper
 from papertide.graph import exchange, ingest
 from papertide.graph.enrichment import Enrichment
-from papertide.graph.graph_view import GraphView, Named
+from papertide.graph.graph_view import GraphHost, GraphView, Named
 from papertide.graph.linking import link_pending
 from papertide.graph.submission_links import link_submissions
 from papertide.graph.titles import title_index_key
 from papertide.graph.versions import keep_version
 from papertide.store.database import Connection
-from papertide.store.graph import queries, writing
+from papertide.store.graph import imported, queries, writing
 
 R = TypeVar("R")
 
 
 class Graph(GraphView):
     """The academic graph as it is now, to read and to change."""
+
+    def __init__(self, home: GraphHost) -> None:
+        super().__init__(home)
+        with home.database.reading() as connection:
+            is_waiting = bool(imported.waiting(connection))
+        if is_waiting:  # Left by an older release, or by an import that was interrupted.
+            exchange.restoring.restore_pending(home)
 
     def insert(self, *rows: object) -> int:
         """Add nodes and edges, all or none. Returns how many were new; the rest stay as they are.

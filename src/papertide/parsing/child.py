@@ -40,7 +40,7 @@ def serve() -> None:
         answers.flush()
 
 
-def _answer(source: Path | bytes, limits: Limits) -> Document | str:
+def _answer(source: Path | bytes | Document, limits: Limits) -> Document | str:
     # This watchdog is a native thread on every platform, so it needs neither the interpreter's
     # lock nor a parent that is still alive.
     faulthandler.dump_traceback_later(limits.seconds, exit=True)
@@ -76,8 +76,12 @@ def _memory_cap(size: int) -> Iterator[None]:
         resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
-def read_source(source: Path | bytes, limits: Limits = LIMITS) -> Document:
+def read_source(source: Path | bytes | Document, limits: Limits = LIMITS) -> Document:
     """Tell the format from the bytes and parse in this process, without the time limit."""
+    if isinstance(source, Document):  # Its parts are pieces of LaTeX.
+        from papertide.parsing.latex.fragments import read_fragments
+
+        return read_fragments(source, limits)
     if isinstance(source, bytes):
         return _read_data(source, None, limits)
     try:

@@ -32,7 +32,7 @@ class _Child:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
 
-    def ask(self, source: Path | bytes, limits: Limits) -> Document | str:
+    def ask(self, source: Path | bytes | Document, limits: Limits) -> Document | str:
         assert self.process.stdin and self.process.stdout
         pickle.dump((source, limits), self.process.stdin)
         self.process.stdin.flush()
@@ -48,7 +48,7 @@ class _Child:
 _idle: defaultdict[int, list[_Child]] = defaultdict(list)
 
 
-def read_isolated(source: Path | bytes, name: str, limits: Limits) -> Document:
+def read_isolated(source: Path | bytes | Document, name: str, limits: Limits) -> Document:
     child = _take_child()
     started = time.monotonic()
     try:

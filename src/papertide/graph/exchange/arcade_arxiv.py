@@ -1,12 +1,13 @@
 """ResearchArcade's sixteen arXiv tables, each after those that it refers to."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from papertide.core.records.graph import Category, Citation, Paragraph, VersionAuthor
+from papertide.core.records.graph import Category, Citation, Figure, Paragraph, Table, VersionAuthor
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference
 from papertide.core.text import tidy
@@ -41,6 +42,7 @@ _CAPTION = Column(
     ("caption", "caption_latex"),
     partial(cells.inside, "caption"),
     lambda plain, latex: cells.wrapped("caption", latex or plain),
+    source="caption_latex",
 )
 _PLACE = derived("paragraph_id", "paragraph_id.place", type=int, required=True)
 _HEADING = derived("paper_section", "paragraph_id.heading")
@@ -137,6 +139,22 @@ def _look_up(field: str, record: type, by: Mapping[str, str]) -> BatchStep:
     return step
 
 
+def _in_given_order(record: type) -> BatchStep:
+    """The tables give these rows no position. Each comes after those that its version has."""
+
+    def step(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+        versions = {entry.values["version_id"] for entry in entries}
+        names = ["id", "version_id", "position"]
+        rows = queries.stored_values(connection, kind_of(record), "version_id", versions, names)
+        placed = {row["id"]: row["version_id"] for row in rows if row["position"] is not None}
+        counts = Counter(placed.values())
+        for values in (entry.values for entry in entries if entry.values["id"] not in placed):
+            values["position"] = counts[values["version_id"]]
+            counts[values["version_id"]] += 1
+
+    return step
+
+
 def _keep_papers(connection: Connection, entries: Sequence[IncomingRow]) -> None:
     stored = papers.put(connection, [_paper(entry) for entry in entries])
     for entry, paper in zip(entries, stored, strict=True):
@@ -225,7 +243,9 @@ LAYOUTS = (
         "paragraphs",
         _ID,
         position("paragraph_id", "place", 0),
-        Column("content", ("text", "latex"), write=lambda prose, latex: latex or prose),
+        Column(
+            "content", ("text", "latex"), write=lambda prose, latex: latex or prose, source="latex"
+        ),
         _OF_PAPER,
         text("paper_section", "heading"),
         number("section_id", "section_id", required=False),
@@ -240,6 +260,7 @@ LAYOUTS = (
         _CAPTION,
         _LABEL,
         text("name", "number"),
+        steps=(_in_given_order(Figure),),
     ),
     _part(
         "tables",
@@ -250,6 +271,7 @@ LAYOUTS = (
         _CAPTION,
         _LABEL,
         text("table_text", "latex"),
+        steps=(_in_given_order(Table),),
     ),
     _part(
         "citations",
@@ -262,7 +284,7 @@ LAYOUTS = (
         structure("citing_sections", Citation, "headings"),
         structure("citing_paragraphs", Citation, "paragraphs"),
         version="citing_arxiv_id",
-        steps=(key_titles,),
+        steps=(_in_given_order(Citation), key_titles),
     ),
     _part(
         "paper_authors",

@@ -1,19 +1,24 @@
 """ResearchArcade's ten OpenReview tables, each after those that it refers to."""
 
 import datetime as dt
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from papertide.core.records.graph import Review, Revision, Submission, SubmissionAuthor, Version
+from papertide.core.records.graph import (
+    Author,
+    Review,
+    Revision,
+    Submission,
+    SubmissionAuthor,
+)
 from papertide.core.records.kinds import KINDS
 from papertide.graph.exchange import cells, layout
 from papertide.graph.exchange.layout import Column, IncomingRow, TableLayout, derived, text
 from papertide.sources.openreview import venues
+from papertide.sources.openreview.forums import prose_of
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import queries, writing
+from papertide.store.graph import queries
 
 _PAPER = "paper_openreview_id"
 _VENUE = derived("venue", "submission_id.venue")
@@ -44,19 +49,11 @@ def _thread_reviews(connection: Connection, entries: Sequence[IncomingRow]) -> N
         entry.values["submission_id" if is_top else "parent_id"] = target or None
 
 
-def _place_versions(connection: Connection, entries: Sequence[IncomingRow]) -> None:
-    """A text is filed under the id of its submission or of one of its revisions."""
-    ids = {entry.values["version_id"] for entry in entries}
-    submissions = queries.holders(connection, Submission, "id", ids)
-    steps = {row.id: row for row in queries.find(connection, Revision, placeholders=True, id=ids)}
-    for id in sorted(ids):
-        version = queries.get(connection, Version, id) or Version(id, placeholder=True)
-        if step := steps.get(id):
-            version = replace(version, submission_id=step.submission_id, time=step.time)
-        elif id in submissions:
-            version = replace(version, submission_id=id)
-        if version.placeholder:
-            writing.put(connection, [version])
+def _name_authors(connection: Connection, entries: Sequence[IncomingRow]) -> None:
+    found = queries.find(connection, Author, id={entry.values["author_id"] for entry in entries})
+    names = {author.id: author.name for author in found}
+    for entry in entries:
+        entry.values["name"] = names.get(entry.values["author_id"], "")
 
 
 def _layout(name: str, kind: str, *columns: Column, **options: Any) -> TableLayout:
@@ -86,10 +83,11 @@ def _note(entry: IncomingRow) -> dict[str, Any]:
     confidence = str(scores.get("confidence", ""))
     score = venues.read_score(rating, venues.score_scale(venue))
     certainty = venues.read_score(confidence, venues.confidence_scale(venue))
-    prose = (part for name, part in content.items() if name != "title" and isinstance(part, str))
+    # A manuscript's note has its prose under `text`, and may have any other fields beside it.
+    prose = {"comment": content["text"]} if content.get("text") else content
     return {
         "kind": kind,
-        "text": "\n\n".join(part for part in prose if not re.match(r"-?\d+(?::|$)|$", part)),
+        "text": prose_of(prose),
         "raw_score": rating,
         "score": score.value,
         "normalised_score": score.normalised,
@@ -155,6 +153,7 @@ LAYOUTS = (
         _VENUE,
         _id("paper", "submission_id"),
         _id("author", "author_id"),
+        steps=(_name_authors,),
     ),
     _layout(
         "reviews",
@@ -225,7 +224,6 @@ LAYOUTS = (
         text("content", "text"),
         where={"version_id.submission_id": True},
         complete=lambda entry: {"id": "{version_id}/p{position}".format_map(entry.values)},
-        steps=(_place_versions,),
         version=_PAPER,
     ),
 )

@@ -21,6 +21,7 @@ from papertide.graph.exchange.catalogue import LAYOUTS, layout_named, layout_of_
 from papertide.graph.exchange.layout import Cell, Column, IncomingRow, TableLayout
 from papertide.graph.exchange.manuscript_records import holds_manuscripts
 from papertide.graph.exchange.manuscripts import import_manuscripts
+from papertide.graph.exchange.restoring import restore_pending
 from papertide.graph.exchange.table_files import FileFormat, Row, format_of_file, json_rows
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.openreview import keep_forum
@@ -29,7 +30,7 @@ from papertide.graph.submission_links import link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import authors, queries, writing
+from papertide.store.graph import authors, imported, queries, writing
 from papertide.store.graph.schema import IMPORTED
 
 _BATCH_ROWS = 2_000
@@ -65,6 +66,7 @@ def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = Non
         _TableImport(home, path, layout, result).run(format)
     with home.database.writing() as connection:
         authors.queue_rest(connection)
+    restore_pending(home)
     link_pending(home.database, home.progress)
     if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
         link_submissions(home.database, home.progress)
@@ -216,6 +218,10 @@ class _TableImport:
                 rows[key] = changed[key] = merged
         writing.add_placeholders(connection, kind, list(changed.values()))
         writing.put_values(connection, kind, list(changed.values()))
+        if kind.is_node and not self._layout.is_native:
+            ends = [name for name, to in kind.foreign_keys.items() if to.table == "versions"]
+            versions = {row[name] for row in changed.values() for name in ends}
+            imported.add_waiting(connection, versions - {None})
 
     def _merged(self, old: Mapping[str, Any] | None, entry: IncomingRow) -> dict[str, Any]:
         layout, defaults = self._layout, self._defaults
@@ -226,7 +232,8 @@ class _TableImport:
             for name in self._kind.owners:
                 if old[name] and entry.values.get(name) not in (None, old[name]):
                     raise InputError(f"its id is taken by a row of {old[name]}")
-            gaps = (name for name in entry.values if old[name] == defaults[name])
+            read = {one.paths[0] for one in layout.columns if one.source and old[one.source]}
+            gaps = (name for name in entry.values.keys() - read if old[name] == defaults[name])
             row = dict(old)
             row |= {name: entry.values[name] for name in gaps if name not in layout.overrides}
         if is_blank and self._kind.has_placeholders:

@@ -16,6 +16,9 @@ from papertide.store.graph.queries import Wanted
 
 Cell = str | int | float | bool | None
 
+AS_READ = " as read"
+"""After a column's name among a row's remembered cells: the text that its LaTeX was read as."""
+
 _KEYWORDS = {
     ("reviews", "kind"): get_args(NoteKind),
     ("submissions", "outcome"): get_args(Outcome),
@@ -35,6 +38,8 @@ class Column:
     required: bool = False
     remembered: bool = True
     """Whether an imported cell that the fields would not give back is kept for export."""
+    source: str = ""
+    """The field that keeps the cell's LaTeX, once the first path holds it as plain text."""
     spells: Any = None
     """The type of the time or the list that the cell's text stands for. Parquet has that type."""
 

@@ -24,7 +24,7 @@ from papertide.core.rows import (
 )
 from papertide.core.text import counted
 from papertide.graph.exchange.arrow_types import arrow_type, arrow_values
-from papertide.graph.exchange.layout import Cell, Column, TableLayout
+from papertide.graph.exchange.layout import AS_READ, Cell, Column, TableLayout
 from papertide.graph.graph_view import GraphHost
 from papertide.store.database import Connection
 from papertide.store.graph import queries
@@ -85,8 +85,12 @@ def table_rows(connection: Connection, layout: TableLayout, as_of: Moment) -> It
 def _cell(column: Column, values: Sequence[Any], remembered: dict[str, Cell]) -> Cell:
     if column.name in remembered:
         cell = remembered[column.name]
+        if column.read is None:
+            return cell
         # The cell as it came is only right while its field has not been changed or hidden.
-        if column.read is None or (column.value(cell) or None) == (values[0] or None):
+        now = dict(zip(column.paths, values, strict=True)).get(column.source) or values[0]
+        then = remembered.get(column.name + AS_READ, column.value(cell))
+        if (then or None) == (now or None):
             return cell
     return column.written(values)
 

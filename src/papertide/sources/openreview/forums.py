@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Annotated, Any, Literal
@@ -312,7 +312,7 @@ def read_note(wire: WireNote, venue: str) -> ForumNote:
         created=created,
         modified=modified,
         title=wire.text("title"),
-        text=_prose(wire),
+        text=prose_of(wire.content),
         content=wire.content,
         score=read_score(score, venues.score_scale(venue)) if score else None,
         confidence=read_score(confidence, venues.confidence_scale(venue)) if confidence else None,
@@ -330,11 +330,11 @@ def _kind(wire: WireNote) -> NoteKind:
     return "rebuttal" if from_authors and "withdraw" not in wire.form else "comment"
 
 
-def _prose(wire: WireNote) -> str:
+def prose_of(content: Mapping[str, Any]) -> str:
     """Field names change from year to year, so prose is whatever is not known to be a choice."""
     parts = {
         tidy(name).replace("_", " ").capitalize(): text
-        for name, field in wire.content.items()
+        for name, field in content.items()
         if isinstance(field, str)
         and (text := "\n".join(map(tidy, field.splitlines())).strip())
         and (name == "comment" or not (_NOT_PROSE.fullmatch(name) or _CHOICE.fullmatch(text)))

@@ -207,3 +207,10 @@ jobs = Table(
     Column("version_id", ForeignKey("versions.id", ondelete="CASCADE"), index=True),
     Column("time", _UtcTime, nullable=False),
 )
+
+# Versions with rows from ResearchArcade's tables, whose other fields are still to be worked out.
+unrestored = Table(
+    "unrestored",
+    metadata,
+    Column("version_id", ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+)

@@ -20,6 +20,7 @@ def upgrade() -> None:
     _add_citations_in("figure")
     _add_citations_in("table")
     _add_author_merging()
+    _add_unrestored()
 
 
 def _add_works() -> None:
@@ -157,3 +158,19 @@ def _add_author_merging() -> None:
     op.execute("INSERT INTO author_keys (author_id) SELECT id FROM authors")
     former = sa.Column("id", sa.Text, primary_key=True)
     op.create_table("former_authors", former, author(nullable=False, index=True))
+
+
+def _add_unrestored() -> None:
+    """What was imported from ResearchArcade's tables waits to be made whole by the product."""
+    version = sa.ForeignKey("versions.id", ondelete="CASCADE")
+    op.create_table("unrestored", sa.Column("version_id", sa.Text, version, primary_key=True))
+    ends = [(table, "version_id") for table in ("sections", "paragraphs", "figures", "tables")]
+    imported = " UNION ".join(
+        f"SELECT {end} FROM {table} WHERE imported IS NOT NULL AND {end} IS NOT NULL"
+        for table, end in [*ends, ("revisions", "before_id"), ("revisions", "after_id")]
+    )
+    op.execute(f"INSERT INTO unrestored {imported}")
+    op.execute(
+        "UPDATE submission_authors SET name = (SELECT name FROM authors WHERE id = author_id) "
+        "WHERE name = '' AND imported IS NOT NULL"
+    )
