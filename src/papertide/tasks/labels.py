@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from numbers import Real
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from papertide.core.errors import InputError
 from papertide.tasks.example import Kind
@@ -40,6 +42,13 @@ def value_of(given: object, kind: Kind, task: str) -> Value | None:
 def class_name(given: Real | str) -> str:
     """6 and 6.0 name the same class."""
     return given.strip() if isinstance(given, str) else str(given).removesuffix(".0")
+
+
+def as_targets(labels: Sequence[Any], classes: Sequence[str]) -> NDArray[np.float64]:
+    """A row for each label: its number, or for many classes a 1 in its class's column."""
+    if classes:
+        return np.equal.outer(np.array(labels, object), np.array(classes, object)).astype(float)
+    return np.array(labels, float)[:, None]
 
 
 def are_numbers(classes: Collection[str]) -> bool:

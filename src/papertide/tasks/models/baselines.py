@@ -4,24 +4,29 @@ import math
 import pickle
 import random
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from itertools import chain
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import Field
 
 from papertide.core.errors import InputError, ModelError
 from papertide.core.files import file_errors
 from papertide.core.text import stable_hash, words
 from papertide.tasks.example import MASK, Example, Kind, Prediction
+from papertide.tasks.labels import as_targets
 from papertide.tasks.model import Model
 from papertide.tasks.streaming import sample
 
 _PICKLE_FILE = "model.pickle"
 _FAILURES_IN_A_ROW = 3
+_BANDS_PER_DOUBLING, _PRIOR_EXAMPLES = 2, 20
 _TEXTS_KEPT, _NUMBERS_KEPT = 1000, 100_000
 
 
@@ -47,15 +52,21 @@ class PickledModel(Model):
         return map(self.answer, examples)
 
     def save(self, folder: Path) -> None:
-        (folder / _PICKLE_FILE).write_bytes(pickle.dumps(self.learnt))
+        with (folder / _PICKLE_FILE).open("wb") as file:
+            pickle.dump(self.learnt, file, pickle.HIGHEST_PROTOCOL)
 
     def load(self, folder: Path) -> None:
-        path = folder / _PICKLE_FILE
-        try:
-            with file_errors(path):
-                self.learnt = pickle.loads(path.read_bytes())
-        except (pickle.UnpicklingError, EOFError, ImportError, AttributeError) as error:
-            raise InputError(f"{path} is damaged or outdated. Train the model again.") from error
+        with reading_pickle(folder / _PICKLE_FILE) as file:
+            self.learnt = pickle.load(file)
+
+
+@contextmanager
+def reading_pickle(path: Path) -> Iterator[BufferedReader]:
+    try:
+        with file_errors(path), path.open("rb") as file:
+            yield file
+    except (pickle.UnpicklingError, EOFError, ImportError, AttributeError) as error:
+        raise InputError(f"{path} is damaged or outdated. Train the model again.") from error
 
 
 class Chance(PickledModel):
@@ -107,24 +118,44 @@ class Majority(PickledModel):
 
 
 class Length(PickledModel):
-    """By kind: the class that goes with the length, the longest candidate, or the longest node."""
+    """By kind: the label that goes with the length, the longest candidate, or the longest node."""
 
     name = "length"
 
     def learn(self, examples: Iterable[Example]) -> Any:
+        if self.context.classes or self.context.kind == "regression":
+            return self._means_by_band(examples)
         if self.context.kind != "classification":
             return None
-        sizes = [(_log_length(example), example.label) for example in examples]
-        mean = fmean(size for size, _ in sizes)
-        return mean, math.copysign(1, sum(size - mean for size, label in sizes if label))
+        totals = np.zeros((2, 2))
+        for example in examples:
+            totals[int(bool(example.label))] += 1, _log_length(example)
+        (count, length), (yeses, length_of_yeses) = totals.sum(axis=0), totals[1]
+        return length / count, math.copysign(1, length_of_yeses - yeses * length / count)
 
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "ranking":
             return [float(len(text)) for text in example.candidate_texts]
         if self.context.kind == "generation":
             return max([unmasked_query(example), *context_texts(example)], key=len)
+        if isinstance(self.learnt, dict):
+            means = self.learnt.get(_band(example), self.learnt[None])
+            return list(means) if self.context.classes else float(means[0])
         mean, direction = self.learnt
         return 1 / (1 + math.exp(direction * (mean - _log_length(example))))
+
+    def _means_by_band(self, examples: Iterable[Example]) -> dict[int | None, Any]:
+        """The mean target in each band of lengths, drawn towards that of all, which None has."""
+        counts: Counter[int] = Counter()
+        sums: dict[int, Any] = defaultdict(float)
+        for example in examples:
+            counts[band := _band(example)] += 1
+            sums[band] += as_targets([example.label], self.context.classes)[0]
+        overall = sum(sums.values()) / counts.total()
+        return {None: overall} | {
+            band: (sums[band] + _PRIOR_EXAMPLES * overall) / (count + _PRIOR_EXAMPLES)
+            for band, count in counts.items()
+        }
 
 
 class Position(PickledModel):
@@ -146,7 +177,8 @@ class Copy(PickledModel):
     kinds = ("generation",)
 
     def learn(self, examples: Iterable[Example]) -> Any:
-        return round(median(len(str(example.label).split()) for example in examples))
+        lengths = (len(str(example.label).split()) for example in examples)
+        return round(median(sample(lengths, _NUMBERS_KEPT, self.context.seed)))
 
     def answer(self, example: Example) -> Prediction:
         types = {example.nodes[index].type for index in example.query}
@@ -203,6 +235,10 @@ def context_texts(example: Example) -> list[str]:
 
 def full_text(example: Example) -> str:
     return "\n".join([unmasked_query(example), *context_texts(example)])
+
+
+def _band(example: Example) -> int:
+    return int(_BANDS_PER_DOUBLING * _log_length(example) / math.log(2))
 
 
 def _log_length(example: Example) -> float:

@@ -1,29 +1,36 @@
-"""The model `best`: our best classifier and ranker that need no PyTorch.
+"""The model `best`: our best for classification, regression and ranking without PyTorch.
 
-Saved models are pickles. They name the two fitted classes, their attributes, the views, `_skeleton`
+Saved models are pickles. They name the fitted classes, their attributes, the views, `_skeleton`
 and `_clipped`, so the old names must keep loading: see `papertide._compat`.
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.optimize import nnls
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
 
 from papertide.core.errors import ServiceError
-from papertide.core.text import words
+from papertide.core.text import stable_hash, words
 from papertide.nlp.terms import STOP_WORDS
 from papertide.tasks.example import Example, Kind, Prediction
+from papertide.tasks.labels import as_targets
+from papertide.tasks.model import Context
 from papertide.tasks.models.baselines import PickledModel, full_text
+from papertide.tasks.models.linear import RidgeFit, as_prediction, chances, fit_ridge
 from papertide.tasks.models.ranking_features import candidate_features
-from papertide.tasks.models.vectors import chances, logistic, term_weights
+from papertide.tasks.models.shapers import Chunk, HashedTfidf, Shaper, Standardiser, spilled_rows
+from papertide.tasks.models.vectors import terms
+from papertide.tasks.streaming import Spill
 
 Embedders = Mapping[str, Callable[[Sequence[str]], Any]]
 """Functions that embed texts, by the view that each gives: `meaning`, `states`, both or neither."""
@@ -32,28 +39,38 @@ _PENALTIES = {"words": 8, "style": 8, "form": 300, "meaning": 15, "states": 20}
 _BOOST_OF_STATES = 3
 """Alone, the states do better than the other four views together."""
 _FOLDS = 4
+_MOST_HELD_OUT, _MOST_HELD_OUT_SCORES = 20_000, 500_000
+"""The views are weighed on so many examples, with so many scores for all their classes."""
 _MOST_DEVIATIONS = 3
+_RANKING_PENALTY = 1000
+_TREES, _TREES_ON_A_SAMPLE, _ROWS_IN_A_SAMPLE = 100, 10, 40_000
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 class Best(PickledModel):
     name = "best"
-    kinds: ClassVar[tuple[Kind, ...]] = ("classification", "ranking")
+    kinds: ClassVar[tuple[Kind, ...]] = ("classification", "regression", "ranking")
 
     def learn(self, examples: Iterable[Example]) -> Any:
         if self.context.kind == "ranking":
-            return FeatureRanker(examples, self.context.seed)
+            return FeatureRanker(examples, self.context)
         embedders = dict(self.embedders)
         try:
             self.context.embed(["Is there a model?"])
         except ServiceError:
             self.context.progress.notice("There is no embedder, so the model does without it.")
             del embedders["meaning"]
-        return ViewClassifier(examples, embedders, self.context.seed)
+        is_yes_or_no = self.context.kind == "classification" and not self.context.classes
+        return (ViewClassifier if is_yes_or_no else ViewEstimator)(
+            examples, embedders, self.context
+        )
 
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "ranking":
             return list(self.learnt.scores(example))
+        if isinstance(self.learnt, ViewEstimator):
+            estimates = self.learnt.estimates(example, self.embedders)
+            return as_prediction(estimates, self.context.classes)
         return float(self.learnt.chance(example, self.embedders))
 
     @cached_property
@@ -61,40 +78,92 @@ class Best(PickledModel):
         return {"meaning": self.context.embed}
 
 
-class ViewClassifier:
-    """Yes or no from views of a text: its words, style, form and meaning, and an encoder's states.
+class _Views(ABC):
+    """A regression on each view of a text: its words, style, form, meaning and encoder's states.
 
     Each is weak, and they err differently. One regression over all would drown the small views.
     """
 
-    def __init__(self, examples: Iterable[Example], embedders: Embedders, seed: int) -> None:
-        inputs = (
-            (full_text(example), example.query_text, _form(example), example.label)
-            for example in examples
+    def __init__(self, examples: Iterable[Example], embedders: Embedders, context: Context) -> None:
+        self._shapers = {view: _shaper(view) for view in ("words", "style", "form", *embedders)}
+        self._ridges, unseen = [], []
+        read = partial(_inputs, embedders)
+        with spilled_rows(examples, read, self._shapers, context) as spills:
+            for view in context.progress.track(spills, "Fitting the views", len(spills)):
+                folds = _Folds(spills[view], _PENALTIES[view], context)
+                self._ridges.append(folds.fit_without(None))
+                scores, truth = folds.held_out()
+                unseen.append(scores)
+        self._weigh(np.column_stack(unseen), truth)
+
+    @abstractmethod
+    def _weigh(self, unseen: Any, truth: Any) -> None:
+        """Learn from held-out scores, a column for each view, how to combine the views."""
+
+    def _scores(self, example: Example, embedders: Embedders) -> Any:
+        """A row for each view."""
+        return np.vstack(
+            [
+                ridge.predict(shaper.transform(_inputs(embedders, view, [example])))
+                for (view, shaper), ridge in zip(self._shapers.items(), self._ridges, strict=True)
+            ]
         )
-        texts, queries, forms, labels = zip(*inputs, strict=True)
-        given = {"words": texts, "style": texts, "form": forms}
-        given |= {view: embed(queries) for view, embed in embedders.items()}
-        self._shapers = {view: _shaper(view) for view in given}
-        truth = np.array(labels, dtype=float) - np.mean(labels)
-        self._ridges, columns = [], []
-        for view, shaper in self._shapers.items():
-            rows = shaper.fit_transform(given[view])
-            self._ridges.append(Ridge(_PENALTIES[view]).fit(rows, truth))
-            columns.append(_held_out(_PENALTIES[view], rows, truth, seed))
-        unseen = np.column_stack(columns)
-        boosts = [_BOOST_OF_STATES if view == "states" else 1 for view in given]
-        self._weights = _weights(unseen, truth) * boosts
-        self._calibration = logistic(unseen @ self._weights[:, None], labels)
+
+
+class ViewClassifier(_Views):
+    """Yes or no. The classes weigh the same, so that a chance above a half means yes."""
+
+    def _weigh(self, unseen: Any, truth: Any) -> None:
+        boosts = [_BOOST_OF_STATES if view == "states" else 1 for view in self._shapers]
+        self._weights = _weights(unseen, truth - truth.mean()) * boosts
+        balanced = LogisticRegression(class_weight="balanced", max_iter=1000)
+        self._calibration = balanced if np.ptp(truth) else DummyClassifier()
+        self._calibration.fit(unseen @ self._weights[:, None], truth > 0)
 
     def chance(self, example: Example, embedders: Embedders) -> float:
-        texts = [full_text(example)]
-        given = {"words": texts, "style": texts, "form": [_form(example)]}
-        scores = []
-        for (view, shaper), ridge in zip(self._shapers.items(), self._ridges, strict=True):
-            raw = given.get(view) or embedders[view]([example.query_text])
-            scores.append(ridge.predict(shaper.transform(raw)))
-        return float(chances(self._calibration, [self._weights @ scores])[0])
+        score = self._weights @ self._scores(example, embedders)
+        return float(chances(self._calibration, [score])[0])
+
+
+class ViewEstimator(_Views):
+    """A number, or the chance of each class."""
+
+    def _weigh(self, unseen: Any, truth: Any) -> None:
+        mean = self._ridges[0].mean
+        self._weights, _ = nnls(unseen, (truth.reshape(-1, len(mean)) - mean).ravel())
+
+    def estimates(self, example: Example, embedders: Embedders) -> Any:
+        return self._ridges[0].mean + self._weights @ self._scores(example, embedders)
+
+
+class _Folds:
+    """One view's rows, divided by paper."""
+
+    def __init__(self, chunks: Iterable[Chunk], penalty: float, context: Context) -> None:
+        self._chunks, self._penalty, self._context = chunks, penalty, context
+
+    def fit_without(self, fold: int | None) -> RidgeFit:
+        return fit_ridge(lambda: self._rows(fold, inside=False), self._penalty)
+
+    def held_out(self) -> tuple[Any, Any]:
+        """Scores and targets, each as one vector. Only as many folds are fitted as it takes."""
+        most = min(_MOST_HELD_OUT, _MOST_HELD_OUT_SCORES // max(1, len(self._context.classes)))
+        pairs = (pair for fold in range(_FOLDS) for pair in self._scored(fold))
+        scores, truth = zip(*islice(pairs, most), strict=True)
+        return np.ravel(scores), np.ravel(truth)
+
+    def _scored(self, fold: int) -> Iterator[tuple[Any, Any]]:
+        """The scores leave out the fold's base rate: it is lowest where most yeses are held out."""
+        ridge = self.fit_without(fold) if any(self._rows(fold, inside=False)) else None
+        for rows, targets in self._rows(fold, inside=True):
+            yield from zip(ridge.predict(rows) if ridge else 0 * targets, targets, strict=True)
+
+    def _rows(self, fold: int | None, *, inside: bool) -> Iterator[tuple[Any, Any]]:
+        seed, classes = self._context.seed, self._context.classes
+        for rows, labels, papers in self._chunks:
+            folds = (stable_hash("views", seed, paper) % _FOLDS for paper in papers)
+            if (kept := np.array([(own == fold) == inside for own in folds])).any():
+                yield rows[kept], as_targets(labels, classes)[kept]
 
 
 class FeatureRanker:
@@ -103,49 +172,77 @@ class FeatureRanker:
     It learns how much likelier a candidate is than its rivals, not how many are right.
     """
 
-    def __init__(self, examples: Iterable[Example], seed: int) -> None:
-        tables, gains = [], []
-        for example in examples:
-            tables.append(candidate_features(example))
-            gains.append(_centred(np.isin(range(len(example.candidates)), example.label or ())))
-        truth = np.concatenate(gains)
-        self._linear = make_pipeline(StandardScaler(), Ridge(1000))
-        self._linear.fit(np.vstack([_centred(table) for table in tables]), truth)
-        self._forest = ExtraTreesRegressor(
-            100, min_samples_leaf=8, max_features=0.2, random_state=seed
-        ).fit(np.vstack(tables), truth)
+    def __init__(self, examples: Iterable[Example], context: Context) -> None:
+        with Spill(context.checkpoints, map(_ranking_table, examples)) as tables:
+            self._linear, rows = _ranking_ridge(tables)
+            self._forest = _ranking_forest(tables, _ROWS_IN_A_SAMPLE / rows, context)
 
     def scores(self, example: Example) -> Any:
         table = candidate_features(example)
         return (self._linear.predict(_centred(table)) + self._forest.predict(table)) / 2
 
 
-def _shaper(view: str) -> Any:
-    """What turns a view's input into the rows of its regression."""
+def _ranking_table(example: Example) -> tuple[Any, Any]:
+    """The candidates' features, and how much more right each is than the rest."""
+    is_right = np.isin(range(len(example.candidates)), example.label or ())
+    return candidate_features(example), _centred(is_right)
+
+
+def _ranking_ridge(tables: Iterable[tuple[Any, Any]]) -> tuple[RidgeFit, int]:
+    """The regression on standardised features, from sums over all rows, and their number."""
+    count, squares, products = 0, np.zeros(1), np.zeros(1)
+    for table, gains in tables:
+        rows = _centred(table.astype(float))
+        count, squares, products = (
+            count + len(rows),
+            squares + rows.T @ rows,
+            products + gains @ rows,
+        )
+    penalties = _RANKING_PENALTY * (squares.diagonal() / count + 1e-9)
+    return RidgeFit(np.linalg.solve(squares + np.diag(penalties), products), 0, 0), count
+
+
+def _ranking_forest(tables: Iterable[tuple[Any, Any]], share: float, context: Context) -> Any:
+    """A tree grows with its rows, so every few trees get a new sample of this share of them."""
+    forest = ExtraTreesRegressor(
+        min_samples_leaf=8, max_features=0.2, random_state=context.seed, warm_start=True
+    )
+    generator = np.random.default_rng(context.seed)
+    sizes = range(_TREES_ON_A_SAMPLE, _TREES + 1, _TREES_ON_A_SAMPLE)
+    for size in context.progress.track(sizes, "Growing trees", len(sizes)):
+        drawn = (
+            (table[kept], gains[kept])
+            for table, gains in tables
+            if (kept := generator.random(len(gains)) < share).any()
+        )
+        forest.set_params(n_estimators=size).fit(*map(np.concatenate, zip(*drawn, strict=True)))
+    return forest
+
+
+def _inputs(embedders: Embedders, view: str, examples: Sequence[Example]) -> Any:
+    """What a view's shaper is given."""
+    if view in ("words", "style"):
+        return map(full_text, examples)
+    if view == "form":
+        return list(map(_form, examples))
+    return embedders[view]([example.query_text for example in examples])
+
+
+def _shaper(view: str) -> Shaper:
     match view:
         case "words":
-            return term_weights(ngram_range=(1, 2), min_df=0.0005)
+            return HashedTfidf(terms, longest=2, least_share=0.0005)
         case "style":
-            return term_weights(tokenizer=_skeleton, ngram_range=(1, 2), min_df=0.002)
+            return HashedTfidf(_skeleton, longest=2, least_share=0.002)
         case "form":
-            return make_pipeline(StandardScaler(), FunctionTransformer(_clipped))
+            return Standardiser(then=_clipped)
         case "states":  # A few of an encoder's dimensions dwarf the rest.
-            return make_pipeline(StandardScaler(), Normalizer())
-    return FunctionTransformer()
+            return Standardiser(then=normalize)
+    return Shaper()
 
 
 def _clipped(deviations: Any) -> Any:
     return deviations.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
-
-
-def _held_out(penalty: float, rows: Any, truth: Any, seed: int) -> Any:
-    """Cross-validated scores, less each fold's base rate: it is lowest where most yeses went."""
-    scores = np.zeros(len(truth))
-    if len(truth) >= _FOLDS:
-        for known, held in KFold(_FOLDS, shuffle=True, random_state=seed).split(truth):
-            fitted = Ridge(penalty).fit(rows[known], truth[known])
-            scores[held] = fitted.predict(rows[held]) - truth[known].mean()
-    return scores
 
 
 def _weights(unseen: Any, truth: Any) -> Any:

@@ -1,23 +1,39 @@
 """Baselines on fixed vectors of words or of meaning.
 
-They classify by logistic regression, rank by cosine, and write what the nearest training example
-had as its answer. Saved models name `terms`, so it must stay importable from here.
+They classify and estimate by regression, rank by cosine, and write what the nearest training
+example had as its answer. Saved models name `terms`, so it must stay importable from here.
 """
 
+import pickle
+import shutil
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import linear_kernel
 
+from papertide.core.files import file_errors
 from papertide.core.text import words
 from papertide.tasks.example import Example, Prediction
-from papertide.tasks.models.baselines import PickledModel, context_texts, full_text, unmasked_query
+from papertide.tasks.labels import as_targets
+from papertide.tasks.models.baselines import (
+    PickledModel,
+    context_texts,
+    full_text,
+    reading_pickle,
+    unmasked_query,
+)
+from papertide.tasks.models.linear import RidgeFit, as_prediction, chances, fit_logistic, fit_ridge
+from papertide.tasks.models.shapers import Chunk, HashedTfidf, Shaper, spilled_rows
+from papertide.tasks.streaming import batches
 from papertide.tasks.text_helpers import passages
+
+_ANSWERS_FILE = "answers.pickle"
+_ASKED_AT_A_TIME = 64
 
 
 def terms(text: str) -> list[str]:
@@ -25,89 +41,109 @@ def terms(text: str) -> list[str]:
     return words(text) or [""]
 
 
-def term_weights(tokenizer: Callable[[str], list[str]] = terms, **options: Any) -> Any:
-    return TfidfVectorizer(tokenizer=tokenizer, token_pattern=None, sublinear_tf=True, **options)
-
-
-def logistic(rows: Any, labels: Sequence[object]) -> Any:
-    """A fitted regression. The classes weigh the same, so that a chance above a half means yes."""
-    if len(set(labels)) < 2:
-        return DummyClassifier().fit(rows, labels)
-    return LogisticRegression(class_weight="balanced", max_iter=1000).fit(rows, labels)
-
-
-def chances(classifier: Any, rows: Any) -> Any:
-    return classifier.predict_proba(rows) @ classifier.classes_.astype(float)
-
-
 class _VectorBaseline(PickledModel):
-    @abstractmethod
-    def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
-        """The fitted space that `row` is given, and a row for each example."""
+    """`learnt` is a shaper and a regression. For generation, a file has the rows and answers."""
+
+    _answers: Path | None = None
 
     @abstractmethod
-    def row(self, space: Any, example: Example) -> Any: ...
+    def shaper(self) -> Shaper: ...
+
+    @abstractmethod
+    def inputs(self, examples: Sequence[Example]) -> Any:
+        """What the shaper is given."""
 
     @abstractmethod
     def closeness(self, example: Example) -> Any:
         """How close each candidate is to the query."""
 
     def learn(self, examples: Iterable[Example]) -> Any:
-        if self.context.kind == "ranking":
+        context, shapers = self.context, {self.name: self.shaper()}
+        if context.kind == "ranking":
             return None
-        labels: list[object] = []
+        with spilled_rows(examples, lambda _, some: self.inputs(some), shapers, context) as spills:
+            return shapers[self.name], self._fitted(spills[self.name])
 
-        def collecting_labels() -> Iterator[Example]:
-            for example in examples:
-                labels.append(example.label)
-                yield example
-
-        space, rows = self.learn_rows(collecting_labels())
-        if self.context.kind == "generation":
-            return space, (rows, labels)
-        if self.context.kind == "regression":
-            return space, Ridge().fit(rows, labels)
-        return space, logistic(rows, labels)
+    def predict(self, examples: Iterable[Example]) -> Iterator[Prediction]:
+        if self.context.kind != "generation":
+            return super().predict(examples)
+        return chain.from_iterable(map(self._nearest, batches(examples, _ASKED_AT_A_TIME)))
 
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "ranking":
             return list(self.closeness(example))
-        space, fitted = self.learnt
-        if self.context.kind == "regression":
-            return float(fitted.predict(self.row(space, example))[0])
-        if self.context.classes:
-            row = self.row(space, example)
-            return dict(zip(fitted.classes_, fitted.predict_proba(row)[0], strict=True))
-        if self.context.kind == "classification":
-            return float(chances(fitted, self.row(space, example))[0])
-        rows, labels = fitted
-        return str(labels[linear_kernel(self.row(space, example), rows).argmax()])
+        fitted, row = self.learnt[1], self._rows([example])
+        if isinstance(fitted, RidgeFit):
+            return as_prediction(fitted.mean + fitted.predict(row)[0], self.context.classes)
+        return float(chances(fitted, row)[0])
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        if self._answers:
+            shutil.copy(self._answers, folder)
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self._answers = folder / _ANSWERS_FILE
+
+    def _fitted(self, chunks: Iterable[Chunk]) -> Any:
+        kind, classes = self.context.kind, self.context.classes
+        if kind == "generation":
+            self._answers = self.context.checkpoints / _ANSWERS_FILE
+            with file_errors(self._answers, "write"), self._answers.open("wb") as file:
+                file.writelines(pickle.dumps((chunk.rows, chunk.labels)) for chunk in chunks)
+            return None
+
+        def passes() -> Iterator[tuple[Any, Any]]:
+            return ((chunk.rows, as_targets(chunk.labels, classes)) for chunk in chunks)
+
+        return fit_ridge(passes, 1) if classes or kind == "regression" else fit_logistic(passes)
+
+    def _rows(self, examples: Sequence[Example]) -> Any:
+        shaper = self.learnt[0] or Shaper()  # A released `embedding` saved none.
+        return shaper.transform(self.inputs(examples))
+
+    def _nearest(self, examples: Sequence[Example]) -> list[str]:
+        asked, nearest = self._rows(examples), [(-np.inf, "")] * len(examples)
+        for rows, labels in self._known_answers():
+            for index, cosines in enumerate(linear_kernel(asked, rows)):
+                if cosines.max() > nearest[index][0]:
+                    nearest[index] = cosines.max(), str(labels[cosines.argmax()])
+        return [label for _, label in nearest]
+
+    def _known_answers(self) -> Iterator[tuple[Any, list[str]]]:
+        if self.learnt[1]:  # A released model holds them itself.
+            yield self.learnt[1]
+        elif self._answers:
+            with reading_pickle(self._answers) as file:
+                while file.peek(1):
+                    yield pickle.load(file)
 
 
 class Tfidf(_VectorBaseline):
     name = "tfidf"
 
-    def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
-        weights = term_weights()
-        return weights, weights.fit_transform(map(full_text, examples))
+    def shaper(self) -> Shaper:
+        return HashedTfidf(terms)
 
-    def row(self, space: Any, example: Example) -> Any:
-        return space.transform([full_text(example)])
+    def inputs(self, examples: Sequence[Example]) -> Any:
+        return map(full_text, examples)
 
     def closeness(self, example: Example) -> Any:
-        rows = term_weights().fit_transform([unmasked_query(example), *example.candidate_texts])
+        weights = TfidfVectorizer(tokenizer=terms, token_pattern=None, sublinear_tf=True)
+        rows = weights.fit_transform([unmasked_query(example), *example.candidate_texts])
         return linear_kernel(rows[0], rows[1:])[0]
 
 
 class Embedding(_VectorBaseline):
     name = "embedding"
 
-    def learn_rows(self, examples: Iterable[Example]) -> tuple[Any, Any]:
-        return None, np.vstack([self.row(None, example) for example in examples])
+    def shaper(self) -> Shaper:
+        return Shaper()
 
-    def row(self, space: Any, example: Example) -> Any:
-        texts = [unmasked_query(example), *context_texts(example)[:3]]
-        return self.context.embed(["\n".join(texts)])
+    def inputs(self, examples: Sequence[Example]) -> Any:
+        parts = ([unmasked_query(example), *context_texts(example)[:3]] for example in examples)
+        return self.context.embed(list(map("\n".join, parts)))
 
     def closeness(self, example: Example) -> Any:
         """The embedder reads only a text's start, so a long query is the mean of its passages."""
