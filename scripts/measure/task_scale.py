@@ -1,68 +1,68 @@
-"""The time and memory that making examples takes, on synthetic graphs of two sizes.
+"""The time and memory of `task run`, on synthetic graphs of two sizes.
 
-python scripts/measure/task_scale.py FOLDER [--papers N] [--task NAME]...
+python scripts/measure/task_scale.py FOLDER [--papers N] [--task NAME]... [--model NAME]...
 
 The second graph is ten times the first. Both are kept in FOLDER for a later run.
 """
 
 import argparse
-import json
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from synthetic_papers import synthetic_paper
+from synthetic_papers import PARAGRAPHS, synthetic_paper
 
 from papertide import Library
 from papertide.core.config import EmbedderSettings, Settings
-from papertide.tasks import Experiment
+from papertide.graph import Paragraph
+from papertide.tasks import Experiment, PaperSnapshot, Question, Task
 
 SETTINGS = Settings(offline=True, embedder=EmbedderSettings(enabled=False))
-TASKS: dict[str, dict[str, Any]] = {
-    "citation-prediction": {"per_paper": 3},
-    "paragraph-generation": {},
-    "acceptance-prediction": {},
-    "revision-retrieval": {"venue": "Synthetic"},
+
+
+class Heading(Task):
+    name, kind, target, label, hops = "heading", "classification", Paragraph, "heading", 1
+
+
+class Position(Task):
+    name, kind, target, label, hops = "position", "regression", Paragraph, "position", 1
+
+
+class IsEarly(Task):
+    name, kind, target, hops = "is-early", "classification", Paragraph, 1
+
+    def question(self, target: Paragraph, paper: PaperSnapshot) -> Question:
+        return Question([target], (target.position or 0) < PARAGRAPHS / 2)
+
+
+TASKS: dict[str, tuple[Any, dict[str, Any], tuple[str, ...]]] = {
+    "yes-no": (IsEarly, {}, ("tfidf", "best")),
+    "classes": (Heading, {}, ("tfidf", "best")),
+    "regression": (Position, {}, ("tfidf", "best")),
+    "ranking": ("citation-prediction", {"per_paper": 15}, ("best",)),
+    "generation": ("paragraph-generation", {"per_paper": 100, "test_limit": 100}, ("tfidf",)),
 }
-
-
-def manuscript(number: int) -> dict[str, object]:
-    paper, document = synthetic_paper(number)
-    review, _, *before = (paragraph.text for paragraph in document.paragraphs[:32])
-    return {
-        "id": f"S{number}",
-        "venue": "Synthetic",
-        "title": f"Submission {number}",
-        "abstract": paper.abstract,
-        "accepted": number % 3 == 0,
-        "before": before,
-        "after": [f"{before[0]} And more."],
-        "alignment": [{"before": 0, "after": 0}],
-        "reviews": [{"id": f"R{number}", "text": review}],
-    }
+"""A task of each kind, its setup, and the models that learn most from it."""
 
 
 def build(home: Path, papers: int) -> None:
-    """Fill a home with this many papers, and as many submissions."""
-    records = home / "manuscripts.jsonl"
     with Library(home, settings=SETTINGS) as library:
         for number in range(papers):
             library.graph.add(*synthetic_paper(number), version=1)
-        records.write_text("\n".join(json.dumps(manuscript(number)) for number in range(papers)))
-        library.graph.import_files(records)
     (home / "built").touch()
 
 
-def export(home: Path, task: str) -> tuple[int, float, float]:
+def run(home: Path, name: str, model: str) -> tuple[int, float, float]:
     """The number of examples, the CPU seconds without starting up, and the peak memory in MB."""
+    task, setup, _ = TASKS[name]
     with (
         Library(home, settings=SETTINGS) as library,
-        Experiment(library, task, **TASKS[task]) as experiment,
+        Experiment(library, task, **setup) as experiment,
     ):
         started = time.process_time()
-        examples = sum(experiment.export(home / "examples").values())
+        examples = sum(experiment.run(model).examples.values())
         seconds = time.process_time() - started
     return examples, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -72,6 +72,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--papers", type=int, default=20)
     parser.add_argument("--task", action="append", choices=TASKS)
+    parser.add_argument("--model", action="append")
     given = parser.parse_args()
     homes = {size: given.folder / str(size) for size in (given.papers, 10 * given.papers)}
     # A fresh process for each job, so that each has its own peak.
@@ -80,10 +81,13 @@ def main() -> None:
             if not (home / "built").exists():
                 pool.submit(build, home, size).result()
         for task in given.task or TASKS:
-            for home in homes.values():
-                examples, seconds, peak = pool.submit(export, home, task).result()
-                speed = f"{1000 * seconds / examples:.1f} ms each"
-                print(f"{task}: {examples:,} examples, {speed}, peak {peak:.0f} MB", flush=True)
+            for model in given.model or TASKS[task][2]:
+                runs = [pool.submit(run, home, task, model).result() for home in homes.values()]
+                sizes = (
+                    f"{count:,} in {spent:.0f} s, {peak:.0f} MB" for count, spent, peak in runs
+                )
+                ratio = runs[1][2] / runs[0][2]
+                print(f"{task}, {model}: {'; '.join(sizes)}; ratio {ratio:.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -139,3 +139,35 @@ def test_constant_labels_and_classes_that_are_numbers_are_pointed_out(corpus):
     numbered = run(corpus, asking("classification", lambda row: 8 + ord(row.id[-1]) % 3), "chance")
     assert numbered.classes == ["8", "9", "10"]
     assert 'kind = "regression"' in " ".join(numbered.caveats)
+
+
+def test_an_own_metric_can_say_that_lower_is_better(corpus):
+    def surprise(label, chances):
+        return -np.log(chances.get(label, 0) + 0.01)
+
+    surprise.lower_is_better = True
+    task = type("Own", (Heading,), {"metrics": (surprise,)})
+    runs = [run(corpus, task, model, limit=12) for model in ("chance", "majority")]
+    [table] = compare(corpus.path, runs)
+    assert [line.name for line in table.lines] == ["majority", "chance"]
+
+
+@pytest.mark.usefixtures("corpus")
+def test_a_tiny_split_warns_wherever_its_score_is_shown(command):
+    arguments = ["task", "run", "acceptance-prediction", "--limit=2", "--test-limit=1"]
+    warnings = ("only 2 examples, too few to learn", "only 1 example from 1 paper")
+    comparing = ["task", "compare", "acceptance-prediction"]
+    for shown in (
+        command(*arguments).err,
+        " ".join(command(*arguments, "--json").json["caveats"]),
+        command(*comparing).err,
+        " ".join(command(*comparing, "--json").json[0]["caveats"]),
+    ):
+        assert all(warning in shown for warning in warnings)
+
+
+def test_a_perfect_score_on_enough_papers_is_doubted(corpus, monkeypatch):
+    monkeypatch.setattr("papertide.tasks.caveats._FEWEST_SCORED", 8)
+    done = run(corpus, asking("classification", by_outcome(True, False)), "tfidf", folds=2)
+    assert any("The auc is perfect" in caveat for caveat in done.caveats)
+    assert not any("rest on only" in caveat for caveat in done.caveats)

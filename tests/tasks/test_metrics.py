@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import spearmanr
 from sklearn import metrics as reference
 
 from papertide.core.errors import InputError
@@ -39,6 +40,47 @@ def test_classification_agrees_with_scikit_learn(rows):
             "mcc": reference.matthews_corrcoef(labels, said),
         }
     )
+
+
+def overall(kind, labels, predictions, names):
+    metrics = MetricSet(kind, names, has_classes=kind == "classification")
+    outcomes = [
+        {"paper": n, "label": y, "prediction": x, "scores": measured(kind, y, x, metrics=names)}
+        for n, (y, x) in enumerate(zip(labels, predictions, strict=True))
+    ]
+    draws = metrics.draws(Tally(kind, outcomes))
+    return {name: Estimate.of(values) for name, values in draws.items()}
+
+
+@pytest.mark.filterwarnings("ignore:y_pred contains classes")
+def test_many_classes_agree_with_scikit_learn(monkeypatch):
+    monkeypatch.setattr("papertide.tasks.metrics.DRAWS", 100)
+    # Most classes are met once, and were never learnt.
+    labels, said = [*"aaaabbbbc" * 3, *"mnopqrstuvwxyz"], [*"aaabbbacd" * 3, *"ab" * 7]
+    expected = {
+        "accuracy": reference.accuracy_score(labels, said),
+        "macro-f1": reference.f1_score(labels, said, average="macro"),
+        "balanced-accuracy": reference.balanced_accuracy_score(labels, said),
+        "mcc": reference.matthews_corrcoef(labels, said),
+    }
+    found = overall("classification", labels, [{name: 1.0} for name in said], list(expected))
+    assert {name: score.value for name, score in found.items()} == pytest.approx(expected)
+    assert all(score.low < score.value < score.high for score in found.values())
+
+
+def test_regression_agrees_with_scikit_learn_and_scipy(monkeypatch):
+    monkeypatch.setattr("papertide.tasks.metrics.DRAWS", 20)
+    labels, said = [0, 3, 3, 5, 8, 6, 6], [1, 2.5, 4, 4, 6, 7, 2]
+    expected = {
+        "mae": reference.mean_absolute_error(labels, said),
+        "rmse": reference.root_mean_squared_error(labels, said),
+        "r2": reference.r2_score(labels, said),
+        "spearman": spearmanr(labels, said).statistic,
+    }
+    found = overall("regression", labels, said, list(expected))
+    assert {name: score.value for name, score in found.items()} == pytest.approx(expected)
+    constant = overall("regression", [0.1] * 7, said, ["r2", "spearman"])
+    assert list(map(str, constant.values())) == ["undefined"] * 2
 
 
 def test_the_auc_of_one_class_is_undefined():
