@@ -8,7 +8,7 @@ from typing import Any, TypeVar, Unpack, cast
 
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Citation, GraphNode
+from papertide.core.records.graph import Citation, GraphNode, Submission
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.kinds import NodeId, kind_of
 from papertide.core.records.paper import Paper
@@ -16,11 +16,10 @@ from papertide.graph import exchange, ingest
 from papertide.graph.enrichment import Enrichment
 from papertide.graph.graph_view import GraphHost, GraphView, Named
 from papertide.graph.linking import link_pending
-from papertide.graph.submission_links import link_submissions
 from papertide.graph.titles import title_index_key
 from papertide.graph.versions import keep_version
 from papertide.store.database import Connection
-from papertide.store.graph import imported, queries, writing
+from papertide.store.graph import authors, imported, queries, sketches, writing
 
 R = TypeVar("R")
 
@@ -49,6 +48,8 @@ class Graph(GraphView):
                 if stored is None or (isinstance(stored, GraphNode) and stored.placeholder):
                     _put(connection, row)
                     added += 1
+                    if isinstance(row, Submission):
+                        sketches.queue(connection, [row.id])
         link_pending(self._home.database, self._home.progress)
         return added
 
@@ -64,6 +65,10 @@ class Graph(GraphView):
             stored: Any = queries.get(connection, kind.record, *key)
             if stored is None:
                 raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
+            if isinstance(row, Submission) and changes.keys() & {"paper_id", "arxiv_id"}:
+                changes = {"linked_by": ""} | changes
+            elif isinstance(row, Submission) and changes.keys() & {"title", "abstract"}:
+                sketches.queue(connection, [row.id])
             _put(connection, replace(stored, **changes))
         link_pending(self._home.database, self._home.progress)
         return cast(R, self.get(kind.record, *key))
@@ -132,7 +137,10 @@ class Graph(GraphView):
         """Ask Semantic Scholar what it has not answered. Returns the submissions newly linked."""
         link_pending(self._home.database, self._home.progress)
         ingest.scholar.ask_scholar(self._home)
-        return link_submissions(self._home.database, self._home.progress)
+        with self._home.database.writing() as connection:
+            sketches.queue_unlinked(connection, again=True)
+            authors.queue_rest(connection)
+        return link_pending(self._home.database, self._home.progress)
 
     def enrich(
         self,

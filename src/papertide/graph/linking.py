@@ -3,7 +3,7 @@
 from papertide.core.progress import Progress
 from papertide.graph.authors.merging import merge_authors
 from papertide.graph.dates import follow_records
-from papertide.graph.submission_links import UnlinkedSubmissions, attach_named_submissions
+from papertide.graph.submission_links import link_new_papers, link_new_submissions
 from papertide.graph.titles import (
     title_index_key,
 )
@@ -12,18 +12,22 @@ from papertide.store.database import Connection, Database
 from papertide.store.graph import works, writing
 
 
-def link_pending(database: Database, progress: Progress) -> None:
-    """Link the papers and citations that have arrived, changed or gone since the last time."""
+def link_pending(database: Database, progress: Progress) -> int:
+    """Link whatever has arrived, changed or gone since the last time.
+
+    Returns how many of the submissions that waited have found their papers.
+    """
     database = database.behind(None)  # Other readers' private texts wait for them too.
     _link_arrivals(database, progress)
+    linked = link_new_submissions(database, progress)
     merge_authors(database, progress)
+    return linked
 
 
 def _link_arrivals(database: Database, progress: Progress) -> None:
     with database.reading() as connection:
         if not _any_waiting(connection):
             return
-        unlinked = UnlinkedSubmissions(connection)
 
     def link_batch() -> bool:
         """Returns whether more is waiting."""
@@ -33,8 +37,7 @@ def _link_arrivals(database: Database, progress: Progress) -> None:
             keys = {paper.id: title_index_key(paper.title) for paper in arrived}
             writing.index_titles(connection, keys)
             merge_next(connection, arrived)
-            attach_named_submissions(connection, [paper.id for paper in arrived])
-            unlinked.link(connection, unlinked.matches(arrived))
+            link_new_papers(connection, arrived)
             return _any_waiting(connection)
 
     for _ in progress.track(iter(link_batch, False), "Linking papers and references, in batches"):

@@ -82,7 +82,7 @@ def likeness(one: Identity, other: Identity) -> Likeness | None:
     if names and other_names and not shared:
         return None
     same_team = 2 * shared > min(len(names), len(other_names))
-    same_period = not (one.year and other.year) or abs(one.year - other.year) <= _MOST_YEARS_APART
+    same_period = _is_same_period(one, other)
     stems, other_stems = title_stems(one.title), title_stems(other.title)
     if not (stems and other_stems):
         return None
@@ -96,6 +96,13 @@ def likeness(one: Identity, other: Identity) -> Likeness | None:
     return "near" if same_team and _is_retitled(one.title, other.title) else None
 
 
+def could_be_one(one: Identity, other: Identity) -> bool:
+    """Whether neither their authors nor their years tell them apart."""
+    names, other_names = _family_names(one), _family_names(other)
+    is_other_team = bool(names and other_names) and names.isdisjoint(other_names)
+    return _is_same_period(one, other) and not is_other_team
+
+
 def best_match(wanted: Identity, candidates: Mapping[K, Identity]) -> K | None:
     """The one candidate that is this work. None if there is none, or if two fit equally well."""
     verdicts = {key: likeness(wanted, work) for key, work in candidates.items()}
@@ -103,6 +110,10 @@ def best_match(wanted: Identity, candidates: Mapping[K, Identity]) -> K | None:
         if fitting := [key for key, verdict in verdicts.items() if verdict == grade]:
             return fitting[0] if len(fitting) == 1 else None
     return None
+
+
+def _is_same_period(one: Identity, other: Identity) -> bool:
+    return not (one.year and other.year) or abs(one.year - other.year) <= _MOST_YEARS_APART
 
 
 def _is_retitled(title: str, other_title: str) -> bool:

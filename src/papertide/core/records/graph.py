@@ -73,6 +73,8 @@ class Submission(GraphNode):
     time: Time = None
     modified: Time = None
     decided: Time = None
+    linked_by: Annotated[str, Since("paper_id")] = ""
+    """What its paper was found by: `title` or `abstract`. Empty for a link that was given."""
 
     @property
     def withdrawn(self) -> bool:

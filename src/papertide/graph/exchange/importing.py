@@ -10,7 +10,7 @@ from typing import Any
 
 from papertide.core.errors import InputError
 from papertide.core.files import file_errors
-from papertide.core.records.graph import PAPERS, Author, Submission, Version
+from papertide.core.records.graph import PAPERS, Author, Version
 from papertide.core.records.ingest import IngestResult
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.core.records.paper import Paper
@@ -26,11 +26,10 @@ from papertide.graph.exchange.table_files import FileFormat, Row, format_of_file
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.openreview import keep_forum
 from papertide.graph.linking import link_pending
-from papertide.graph.submission_links import link_submissions
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import authors, imported, queries, writing
+from papertide.store.graph import authors, imported, queries, sketches, writing
 from papertide.store.graph.schema import IMPORTED
 
 _BATCH_ROWS = 2_000
@@ -66,10 +65,9 @@ def import_paths(home: GraphHost, paths: Iterable[Path], table: str | None = Non
         _TableImport(home, path, layout, result).run(format)
     with home.database.writing() as connection:
         authors.queue_rest(connection)
+        sketches.queue_unlinked(connection, again=bool(manuscripts or tables))
     restore_pending(home)
     link_pending(home.database, home.progress)
-    if forums or manuscripts or any(layout.kind.record is Submission for _, layout, _ in tables):
-        link_submissions(home.database, home.progress)
     return result
 
 

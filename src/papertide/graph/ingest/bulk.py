@@ -19,7 +19,6 @@ from papertide.graph.ingest.openreview import OpenReviewIngest, venue_job
 from papertide.graph.ingest.pipeline import IngestRun, open_run
 from papertide.graph.ingest.scholar import ask_scholar
 from papertide.graph.linking import link_pending
-from papertide.graph.submission_links import link_submissions
 from papertide.store.graph import writing
 
 _SOONEST_RETRY = dt.timedelta(minutes=30)
@@ -40,8 +39,8 @@ def ingest_announced(
 
 
 def ingest_venue(home: GraphHost, venue: str, options: Options) -> IngestResult:
-    with _running(home, options) as run, _openreview(run) as openreview:
-        openreview.venue(venue)
+    with _running(home, options) as run:
+        OpenReviewIngest(run).venue(venue)
     return run.result
 
 
@@ -89,8 +88,8 @@ def _round(
             for code in codes:
                 ArxivIngest(run).catch_up(code, start)
         for venue in venues:
-            with _openreview(run) as openreview:
-                openreview.venue(venue)
+            with _until_outage(run):
+                OpenReviewIngest(run).venue(venue)
     return run.result
 
 
@@ -121,8 +120,8 @@ def _ingest_sources(run: IngestRun, sources: Sequence[str | Path]) -> None:
         with _until_outage(run):
             ArxivIngest(run).by_id(arxiv_ids)
     if forum_ids:
-        with _openreview(run) as openreview:
-            openreview.by_id(list(dict.fromkeys(forum_ids)))
+        with _until_outage(run):
+            OpenReviewIngest(run).by_id(list(dict.fromkeys(forum_ids)))
 
 
 @contextmanager
@@ -145,11 +144,3 @@ def _until_outage(run: IngestRun) -> Iterator[None]:
         yield
     except (ServiceError, NotFoundError) as error:
         run.result.stopped = f"{run.result.stopped} {error}".strip()
-
-
-@contextmanager
-def _openreview(run: IngestRun) -> Iterator[OpenReviewIngest]:
-    openreview = OpenReviewIngest(run)
-    with _until_outage(run):
-        yield openreview
-    link_submissions(run.home.database, run.home.progress, openreview.submission_ids)

@@ -20,13 +20,12 @@ from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import IngestRun, IngestTask, open_run, record_jobs
 from papertide.graph.linking import link_pending
 from papertide.graph.revisions import link_reviews, record_revisions
-from papertide.graph.submission_links import link_submissions
 from papertide.graph.versions import StoredVersion, free_id, in_order, write_document
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import NoPdfsError, OpenReview
 from papertide.sources.openreview.venues import venue_id
 from papertide.store.database import Connection
-from papertide.store.graph import authors, queries, writing
+from papertide.store.graph import authors, queries, sketches, writing
 
 _LONGEST_ID = 100
 
@@ -37,11 +36,7 @@ def ingest_forum(home: GraphHost, forum_id: str) -> None:
     Raises an `InputError`, `NotFoundError` or `ServiceError` that names the cause.
     """
     with open_run(home, {"workers": 1}) as run:
-        openreview = OpenReviewIngest(run)
-        try:
-            openreview.by_id([forum_id], reraise=True)
-        finally:  # An outage may come after the forum is stored.
-            link_submissions(home.database, home.progress, openreview.submission_ids)
+        OpenReviewIngest(run).by_id([forum_id], reraise=True)
     link_pending(home.database, home.progress)
 
 
@@ -52,8 +47,6 @@ class OpenReviewIngest:
         self._run, self._home = run, run.home
         cache = DownloadCache.in_home(run.home.path, run.home.settings)
         self._client = OpenReview(run.home.http, cache)
-        self.submission_ids: set[str] = set()
-        """Those that were stored, or found to be stored already."""
         self._has_pdfs = True
 
     def venue(self, venue: str) -> None:
@@ -102,7 +95,6 @@ class OpenReviewIngest:
             forum = replace(forum, revisions=self._client.revisions(submission))
         with self._home.database.writing() as connection:
             result.count(is_new=keep_forum(connection, forum))
-        self.submission_ids.add(submission.id)
         failed_before = result.failed
         if wants_pdfs and self._has_pdfs:
             self._read_pdfs(forum)
@@ -195,6 +187,8 @@ def _keep_submission(connection: Connection, forum: Forum) -> bool:
             row = replace(row, presentation=decision.presentation, decided=decided)
     if row != stored:
         writing.put(connection, [row])
+    if (row.title, row.abstract) != (old.title, old.abstract):
+        sketches.queue(connection, [row.id])
     if given.authors and row.modified == given.modified:
         _keep_authors(connection, row, forum)
     return row != stored

@@ -15,6 +15,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     PrimaryKeyConstraint,
     Table,
     Text,
@@ -195,6 +196,23 @@ former_authors = Table(
     metadata,
     Column("id", _StorableText, primary_key=True),
     Column("author_id", ForeignKey("authors.id", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+
+def _sketches(name: str, owner: str) -> Table:
+    id = Column("id", ForeignKey(f"{owner}.id", ondelete="CASCADE"), primary_key=True)
+    return Table(name, metadata, id, Column("sketch", LargeBinary, nullable=False))
+
+
+# The keys of `graph.abstracts`, of papers and of the submissions that sought one.
+paper_sketches = _sketches("paper_sketches", "papers")
+submission_sketches = _sketches("submission_sketches", "submissions")
+
+# Submissions that are new or changed, until their papers have been sought.
+unsought = Table(
+    "unsought",
+    metadata,
+    Column("id", ForeignKey("submissions.id", ondelete="CASCADE"), primary_key=True),
 )
 
 # What was fetched or read, how that ended, and where a long listing stands.

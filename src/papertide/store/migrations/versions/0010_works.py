@@ -21,6 +21,7 @@ def upgrade() -> None:
     _add_citations_in("table")
     _add_author_merging()
     _add_unrestored()
+    _add_links_by_abstract()
 
 
 def _add_works() -> None:
@@ -173,4 +174,21 @@ def _add_unrestored() -> None:
     op.execute(
         "UPDATE submission_authors SET name = (SELECT name FROM authors WHERE id = author_id) "
         "WHERE name = '' AND imported IS NOT NULL"
+    )
+
+
+def _add_links_by_abstract() -> None:
+    """Every submission without a paper waits for the product to seek it again."""
+
+    def id_of(owner: str) -> sa.Column[str]:
+        key = sa.ForeignKey(f"{owner}s.id", ondelete="CASCADE")
+        return sa.Column("id", sa.Text, key, primary_key=True)
+
+    op.add_column("submissions", sa.Column("linked_by", sa.Text, nullable=False, server_default=""))
+    for owner in ("paper", "submission"):
+        sketch = sa.Column("sketch", sa.LargeBinary, nullable=False)
+        op.create_table(f"{owner}_sketches", id_of(owner), sketch)
+    op.create_table("unsought", id_of("submission"))
+    op.execute(
+        "INSERT INTO unsought SELECT id FROM submissions WHERE arxiv_id = '' AND paper_id IS NULL"
     )
