@@ -126,6 +126,12 @@ def test_a_rule_repeats_the_authors(latex):
         ),
         ("A. Lee and B. de Vries, Phys. Rev. D 3, 1999 (2020).", "B. de Vries", "", "Phys. Rev. D"),
         ("Lee, A., Li, B., et al. 2020, ApJ, 900, 12", "B. Li", "", "ApJ"),
+        (
+            "Li, B. 2020, Harbour Circulars Network, 32636, 1",
+            "B. Li",
+            "",
+            "Harbour Circulars Network",
+        ),
     ],
 )
 def test_printed_styles(text, last_author, title, venue):
@@ -149,6 +155,26 @@ def test_printed_styles(text, last_author, title, venue):
 )
 def test_arxiv_ids_need_some_sign_of_being_one(ending, found):
     assert read_entry("key", f"A. Lee, Tides 3 (2020) {ending}").arxiv_id == found
+
+
+@pytest.mark.parametrize(
+    ("ending", "found"),
+    [
+        ("doi: 10.1000/tides. 2020.15.", "10.1000/tides.2020.15"),
+        ("doi: 10.1000/2020.tides-main. 301. URL", "10.1000/2020.tides-main.301"),
+        ("doi:10. 1000/tides.", "10.1000/tides"),
+        ("doi:10.1000/978-3-000-00000-7 8", "10.1000/978-3-000-00000-7_8"),
+        ("doi:10.1000/tides. 2020. In print.", "10.1000/tides"),
+        ("doi:10.1000/tides. 2, 5", "10.1000/tides"),
+    ],
+)
+def test_a_doi_that_a_line_broke_is_whole(ending, found):
+    assert read_entry("key", f"A. Lee, Tides 3 (2020). {ending}").doi == found
+
+
+def test_a_preprint_without_a_year_has_that_of_its_id():
+    works = [read_entry("key", f"A. Lee, arXiv:{id}") for id in ("2001.00010", "hep-th/9901001")]
+    assert [work.year for work in works] == [2020, 1999]
 
 
 def test_the_book_in_quotes_is_no_part_of_a_chapters_title():

@@ -1,5 +1,6 @@
 """Read printed references: a bibliography's entries, and where the text cites and refers."""
 
+import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -46,12 +47,14 @@ _QUOTED = re.compile(
 _PUBLISHER = r"Springer|Wiley|Elsevier|Birkh|World Scientific|[\w ]{1,30} Press\b"
 _TITLE_END = re.compile(
     rf"(?<!\b{_UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{_UPPER}[^.?]*\d)"
-    rf"|,\s(?=in[\s:]+(?:“?{_UPPER}|\d|prep|press)|pages|to appear|arXiv|preprint|vol\."
+    rf"|,\s(?=in[\s:]+(?:“?{_UPPER}|\d|prep|press)|pages?\b|volume \d|to appear|arXiv|preprint|vol\."
     rf"|{_PUBLISHER}"
     rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{_UPPER}\w{{0,9}}\.(?: ?{_UPPER}\w{{0,9}}\.|,? \d)"
     rf"|{_UPPER}\w{{0,5}}\. (?!In\b)|{_UPPER}[^,.:]{{1,70}}(?:[\s,]\(?\d|, \d{{1,3}}\b))"
 )
-_NO_TITLE = re.compile(r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|unpublished|to appear")
+_NO_TITLE = re.compile(
+    r"(?i)in[ :](?:prep|press|proc|[“\"])|private comm|these proc|unpublished|to appear|arxiv e-?p"
+)
 _BEFORE_VENUE = re.compile(
     r"^[\s,.;:(]*(?:[Ii]n:?\s)?(?:.{0,300}?(?:editors?,|\(?\b[Ee]ds?\.\),?)\s)?"
 )
@@ -64,11 +67,20 @@ _YEAR = r"(1[6-9]\d\d|20\d\d)"
 _YEARS = (
     re.compile(rf"\((?:\w+\.? )?{_YEAR}[a-z]?\)"),
     re.compile(rf"(?<![\w:–-]){_YEAR}[a-z]?(?![\w:–-])"),
+    re.compile(rf"[;,.] {_YEAR}:\d"),
 )
+# A printed link breaks after a full stop, and a DOI that is cut there names a whole series.
+_BROKEN_ID = re.compile(
+    rf"(\b10\.\d{{4,9}}/\S*\.|[:/] ?10\.|(?i:arxiv: ?|abs/)\d{{4}}\.) "
+    rf"(?!{_YEAR}\w?\W?(?:\s|$))(?=\d+\.|\d{{4}}|[a-z]+[\d/.-]\w)"
+)
+_BROKEN_CHAPTER = re.compile(r"(\b10\.\d{4,9}/978[\d-]{10,}\d) (?=\d{1,3}\b)")
+"""TeX draws an underscore as a line, which a PDF's text lacks."""
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _FINAL_DATE = re.compile(rf"(?:, (?:(?:{_MONTH}|\d\d?) )?{_YEAR}[a-z]?| \({_YEAR}[a-z]?\))$")
-_VOLUME = re.compile(rf"\s?(?!10\.\d{{4}}|\d\d? {_YEAR}\w?\.)\d+\b(?<!\d{{4}})")
-"""A number that is no DOI, month or year."""
+_FINAL_PLACE = re.compile(r", (?:volume|vol\.|pages?|chapter) \d.*")
+_VOLUME = re.compile(rf"\s?(?!10\.\d{{4}}|\d{{4}}\.\d|{_YEAR}\b|\d\d? {_YEAR}\w?\.)\d+\b")
+"""A number that is no id, year or month."""
 _UNMARKED_ARXIV = re.compile(
     r"(?:\[|abs/|(?i:arxiv|preprint|e-?prints?)\W{1,3})(\d{4}\.\d{4,5})"
     r"|\b((?:astro-ph|cond-mat|gr-qc|hep-\w+|math(?:-ph)?|nlin|nucl-\w+|physics|quant-ph|q-alg"
@@ -111,14 +123,16 @@ def read_entry(key: str, text: str, blocks: Sequence[str] = (), emphasis: str = 
         end = len(blocks[0])
     else:
         title, venue = _title_and_rest(text[end:], emphasis)
+    links = _BROKEN_CHAPTER.sub(r"\1_", _BROKEN_ID.sub(r"\1", text))
+    preprint = find_arxiv_id(links)
     return Reference(
         key=key,
         title=title,
         authors=tuple(filter(None, authors)),
         venue=_venue(venue),
-        year=find_year(text[:end]) or find_year(text),
-        arxiv_id=find_arxiv_id(text),
-        doi=(doi(text) or "").rstrip("]"),
+        year=find_year(text[:end]) or find_year(links) or _year_in(preprint),
+        arxiv_id=preprint,
+        doi=(doi(links) or "").rstrip("]"),
         text=text,
     )
 
@@ -203,6 +217,10 @@ class MentionFinder:
             for number in re.compile(_NUMBER).finditer(text, *match.span("numbers")):
                 if part := self._parts.get((kind, number[0])):
                     yield Mention(kind, part[0], *number.span(), part[1])
+
+
+def _year_in(preprint: str) -> int | None:
+    return dt.datetime.strptime(preprint.rpartition("/")[2][:2], "%y").year if preprint else None
 
 
 def _split_authors(text: str) -> tuple[list[str], int]:
@@ -311,7 +329,7 @@ def _title_and_rest(text: str, marked: str) -> tuple[str, str]:
         is_title = _is_title(title, rest)
     if not is_title:
         return "", text
-    return _FINAL_DATE.sub("", title.strip(" ,.")), rest
+    return _FINAL_PLACE.sub("", _FINAL_DATE.sub("", title.strip(" ,."))), rest
 
 
 def _is_journal(text: str) -> bool:
