@@ -21,6 +21,7 @@ from papertide.core.records.document import Document
 from papertide.core.records.graph import Submission, Version
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.paper import Paper, arxiv_id, arxiv_reference, doi, forum_id, title_id
+from papertide.graph.document_rows import read_document
 from papertide.graph.figure_images import keep_pdf
 from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
@@ -30,7 +31,6 @@ from papertide.graph.versions import (
     best_texts,
     best_version,
     keep_private_version,
-    read_document,
     submissions_as_papers,
     versions_of,
 )

@@ -12,7 +12,8 @@ from papertide.core.records.document import Document
 from papertide.core.records.graph import Figure, Revision, Version
 from papertide.core.records.ingest import IngestResult
 from papertide.core.text import counted, tidy
-from papertide.graph import revision_categories, versions
+from papertide.graph import revision_categories
+from papertide.graph.document_rows import read_document
 from papertide.graph.figure_images import FigureImages
 from papertide.graph.graph_view import GraphHost
 from papertide.nlp.llm import LanguageModel, UnavailableModelError
@@ -114,7 +115,7 @@ class Enrichment:
     def _summaries(self, model: LanguageModel) -> IngestResult:
         def make(row: Version) -> Values | None:
             with self._home.database.reading() as connection:
-                document = versions.read_document(connection, row)
+                document = read_document(connection, row)
             if not (document.abstract or document.paragraphs):
                 return None
             summary = summarise(model, document)

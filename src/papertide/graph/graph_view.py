@@ -26,8 +26,9 @@ from papertide.core.records.graph_results import Neighbourhood, Overview, Post, 
 from papertide.core.records.kinds import KINDS, NodeId, kind_of
 from papertide.core.records.paper import Paper, arxiv_reference, forum_id, normal_id
 from papertide.graph import exchange, revisions
+from papertide.graph.document_rows import read_document
 from papertide.graph.trends import trend_among
-from papertide.graph.versions import best_version, in_order, read_document
+from papertide.graph.versions import best_version, in_order
 from papertide.graph.works.lookup import work_named
 from papertide.store import papers
 from papertide.store.database import Connection, Database

@@ -47,8 +47,8 @@ _QUOTED = re.compile(
 _PUBLISHER = r"Springer|Wiley|Elsevier|Birkh|World Scientific|[\w ]{1,30} Press\b"
 _TITLE_END = re.compile(
     rf"(?<!\b{_UPPER})(?<!\bvs)\.(?:\s|$)|(?<=[?!])\s(?=In\b|arXiv|{_UPPER}[^.?]*\d)"
-    rf"|,\s(?=in[\s:]+(?:“?{_UPPER}|\d|prep|press)|pages?\b|volume \d|to appear|arXiv|preprint|vol\."
-    rf"|{_PUBLISHER}"
+    rf"|,\s(?=in[\s:]+(?:“?{_UPPER}|\d|prep|press)|pages?\b|volume \d|to appear|arXiv"
+    rf"|preprint|vol\.|{_PUBLISHER}"
     rf"|(?:\d\d? )?\(?\d{{4}}|(?:{_WORD} )?{_UPPER}\w{{0,9}}\.(?: ?{_UPPER}\w{{0,9}}\.|,? \d)"
     rf"|{_UPPER}\w{{0,5}}\. (?!In\b)|{_UPPER}[^,.:]{{1,70}}(?:[\s,]\(?\d|, \d{{1,3}}\b))"
 )

@@ -21,10 +21,10 @@ from papertide.core.records.graph import (
     Version,
 )
 from papertide.core.records.kinds import kind_of
+from papertide.graph.document_rows import read_document
 from papertide.graph.exchange.layout import AS_READ
 from papertide.graph.exchange.restored_versions import join_versions
 from papertide.graph.graph_view import GraphHost
-from papertide.graph.versions import read_document
 from papertide.parsing.isolation import read_isolated
 from papertide.parsing.limits import LIMITS
 from papertide.store.database import Connection, touching

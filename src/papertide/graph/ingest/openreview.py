@@ -16,11 +16,12 @@ from papertide.core.records.forum import (
 )
 from papertide.core.records.graph import Author, Review, Submission, SubmissionAuthor, Version
 from papertide.core.records.paper import FORUM_PREFIX
+from papertide.graph.document_rows import write_document
 from papertide.graph.graph_view import GraphHost
 from papertide.graph.ingest.pipeline import IngestRun, IngestTask, open_run, record_jobs
 from papertide.graph.linking import link_pending
 from papertide.graph.revisions import link_reviews, record_revisions
-from papertide.graph.versions import StoredVersion, free_id, in_order, write_document
+from papertide.graph.versions import StoredVersion, free_id, in_order
 from papertide.sources.downloads import DownloadCache
 from papertide.sources.openreview.client import NoPdfsError, OpenReview
 from papertide.sources.openreview.venues import venue_id
