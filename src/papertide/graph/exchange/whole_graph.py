@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from papertide.core.errors import InputError
 from papertide.core.records.kinds import KINDS, Kind, kind_of
-from papertide.graph.versions import start_of
+from papertide.graph.dates import start_of
 from papertide.store.database import Connection
 from papertide.store.graph import queries
 from papertide.store.graph.queries import Moment
