@@ -8,7 +8,7 @@ from tasks.samples import article, revised, save_lines, submitted
 from papertide import Library
 from papertide.core.config import Settings
 from papertide.tasks import Experiment
-from papertide.tasks.dataset import row_of
+from papertide.tasks.example_files import row_of
 from papertide.tasks.splits import SPLITS
 
 

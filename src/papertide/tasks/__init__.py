@@ -3,7 +3,8 @@
 from papertide.tasks.example import MASK, Edge, Example, Node
 from papertide.tasks.experiment import Experiment
 from papertide.tasks.model import Context, Model
-from papertide.tasks.snapshot import PaperSnapshot
+from papertide.tasks.pool import Pool
+from papertide.tasks.snapshot import PaperSnapshot, Venue
 from papertide.tasks.task import Question, Task
 
 Dossier = PaperSnapshot  # A released name.
@@ -18,6 +19,8 @@ __all__ = [
     "Model",
     "Node",
     "PaperSnapshot",
+    "Pool",
     "Question",
     "Task",
+    "Venue",
 ]

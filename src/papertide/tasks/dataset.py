@@ -1,34 +1,31 @@
-"""A task's examples: streamed from the graph, or written as files for Hugging Face `datasets`."""
+"""A task's examples, streamed from the graph."""
 
-import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, islice
-from pathlib import Path
-from typing import Any, Literal, TextIO
+from functools import cache, cached_property, partial
+from itertools import islice
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from papertide.core.errors import InputError, NotFoundError, needs_extra
-from papertide.core.files import replacing
+from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import Progress
 from papertide.core.records.graph import Figure, Review, Table, Version
 from papertide.core.text import stable_hash, title_key
 from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.graph_view import MOST_HOPS, GraphView
+from papertide.store.database import Database
 from papertide.tasks import splits
 from papertide.tasks.example import Example
-from papertide.tasks.example_builder import ExampleBuilder, target_id
+from papertide.tasks.example_builder import ExampleBuilder
 from papertide.tasks.labels import VALUE_KINDS, Value, value_of
+from papertide.tasks.outside import Outside
 from papertide.tasks.snapshot import PaperLoader, PaperSnapshot, paper_ids, snapshots
 from papertide.tasks.splits import SPLITS, Partition, SplitPaper
-from papertide.tasks.streaming import batches
-from papertide.tasks.task import Row, Task
+from papertide.tasks.task import Row, Task, target_id
 
 _PAPERS_AT_A_TIME = 16
-_PARQUET_ROWS = 50
 
 
 class Setup(BaseModel):
@@ -54,8 +51,12 @@ class Setup(BaseModel):
 class Dataset:
     """A task's examples. They are made when read: only a `SplitPaper` for each paper is kept."""
 
-    def __init__(self, graph: GraphView, task: Task, setup: Setup, progress: Progress) -> None:
+    def __init__(
+        self, graph: GraphView, database: Database, task: Task, setup: Setup, progress: Progress
+    ) -> None:
         self._graph, self._task, self._setup, self._progress = graph, task, setup, progress
+        # The splits of a partition share it, since a pool takes long to read.
+        self._outside = cache(partial(Outside, graph, database))
         self.hops = task.hops if setup.hops is None else setup.hops
         self._label_types: set[type] = set()
 
@@ -77,7 +78,15 @@ class Dataset:
             return [splits.by_time(papers, setup.test_year)]
         return [splits.by_paper(papers)]
 
-    def examples(self, papers: Sequence[SplitPaper], limit: int | None) -> "ExampleStream":
+    def outside(self, partition: Partition | None = None) -> Outside:
+        """The graph around the examples, without the papers that the partition scores."""
+        held_out = (*partition.papers["validation"], *partition.papers["test"]) if partition else ()
+        ids = frozenset(id for paper in held_out for id in (paper.id, paper.work))
+        return self._outside(ids)
+
+    def examples(
+        self, papers: Sequence[SplitPaper], outside: Outside, limit: int | None
+    ) -> "ExampleStream":
         """The examples of these papers. Under a limit, as few as possible come from each."""
         counts = [paper.examples for paper in papers]
         per_paper, size = max(counts, default=0), sum(counts)
@@ -85,10 +94,10 @@ class Dataset:
             per_paper, size = 1, limit
             while sum(min(per_paper, count) for count in counts) < limit:
                 per_paper += 1
-        return ExampleStream(self, [paper.id for paper in papers[:size]], per_paper, size)
+        return ExampleStream(self, outside, [paper.id for paper in papers[:size]], per_paper, size)
 
     def stream(
-        self, ids: Sequence[str], per_paper: int | None, *, labelled: bool
+        self, ids: Sequence[str], outside: Outside, per_paper: int | None, *, labelled: bool
     ) -> Iterator[Example]:
         setup = self._setup
         kept = {Figure: setup.figures, Table: setup.tables, Review: setup.reviews}
@@ -97,7 +106,7 @@ class Dataset:
             builders: dict[PaperSnapshot, ExampleBuilder] = {}
             for paper, target in self._targets(found, labelled=labelled)[:per_paper]:
                 if paper not in builders:
-                    builders[paper] = ExampleBuilder(self._task, paper, self.hops, without)
+                    builders[paper] = ExampleBuilder(self._task, paper, outside, self.hops, without)
                 yield builders[paper].example(target)
 
     def labels(self, ids: Sequence[str], per_paper: int) -> Iterator[tuple[str, Value | None]]:
@@ -164,6 +173,7 @@ class ExampleStream:
     """A known number of examples. Each pass over them reads the store again."""
 
     _dataset: Dataset
+    _outside: Outside
     _ids: Sequence[str]
     _per_paper: int
     _size: int
@@ -173,7 +183,7 @@ class ExampleStream:
         return self._size
 
     def __iter__(self) -> Iterator[Example]:
-        examples = self._dataset.stream(self._ids, self._per_paper, labelled=True)
+        examples = self._dataset.stream(self._ids, self._outside, self._per_paper, labelled=True)
         classes = self._classes
         kept = (example for example in examples if classes is None or example.label in classes)
         return islice(kept, self._size)
@@ -190,49 +200,6 @@ def within(stream: ExampleStream, classes: Collection[str]) -> ExampleStream:
     return replace(
         stream, _size=sum(label in kept for _, label in labels_of(stream)), _classes=kept
     )
-
-
-def write_examples(path: Path, task: type[Task], examples: Iterable[Example]) -> None:
-    rows = (row_of(example, task) for example in examples)
-    with replacing(path) as file:
-        if path.suffix == ".parquet":
-            _write_parquet(file, rows)
-        else:
-            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
-
-def row_of(example: Example, task: type[Task]) -> dict[str, Any]:
-    return {
-        "id": example.id,
-        "paper": example.paper,
-        "instructions": task.instructions,
-        "text": example.text(),
-        "nodes": [node._asdict() for node in example.nodes],
-        "edges": [edge._asdict() for edge in example.edges],
-        "query": example.query,
-        "candidates": example.candidates,
-        "label": example.label,
-    }
-
-
-def _write_parquet(file: TextIO, rows: Iterator[dict[str, Any]]) -> None:
-    with needs_extra("parquet", "Parquet"):
-        import pyarrow as arrow
-        from pyarrow import parquet
-    text, number = arrow.string(), arrow.int32()
-    indices, first = arrow.list_(number), next(rows)
-    labels = {bool: arrow.bool_(), float: arrow.float64(), str: text}
-    columns = dict.fromkeys(("id", "paper", "instructions", "text"), text) | {
-        "nodes": arrow.list_(arrow.struct({"type": text, "text": text, "hop": number})),
-        "edges": arrow.list_(arrow.struct({"source": number, "relation": text, "target": number})),
-        "query": indices,
-        "candidates": indices,
-        "label": labels.get(type(first["label"]), indices),
-    }
-    schema = arrow.schema(columns)
-    with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
-        for batch in batches(chain([first], rows), _PARQUET_ROWS):
-            writer.write_table(arrow.Table.from_pylist(batch, schema))
 
 
 def _venue_terms(venue: str) -> set[str]:

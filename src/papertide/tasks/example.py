@@ -1,16 +1,19 @@
 """What a model sees: a small typed graph of texts, with the label hidden in it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from papertide.core.errors import needs_extra
+from papertide.tasks.pool import Pool
 
-Kind = Literal["classification", "regression", "ranking", "generation"]
-Label = bool | float | tuple[int, ...] | str
-"""By kind: yes or no, or a class's name; a number; the indices of the right candidates; a text."""
-Prediction = float | Sequence[float] | Mapping[str, float] | str
-"""By kind: the chance of yes; a number; a score for each candidate, higher is better; a text.
+Kind = Literal["classification", "regression", "ranking", "retrieval", "generation"]
+Label = bool | float | tuple[int, ...] | tuple[str, ...] | str
+"""By kind: yes or no, or a class's name; a number; the indices of the right candidates; the ids of
+the right nodes; a text."""
+Prediction = float | Sequence[float] | Sequence[str] | Mapping[str, float] | str
+"""By kind: the chance of yes; a number; a score for each candidate, higher is better; ids of the
+pool, best first; a text.
 
 For many classes it is a chance for each of `Context.classes`, in their order or by name, or it is
 one class's name. Once checked, it is always the chances by name.
@@ -30,6 +33,12 @@ RELATIONS: tuple[Relation, ...] = (
     ("paragraph", "cites", "citation"),
     ("paragraph", "shows", "figure"),
     ("paragraph", "shows", "table"),
+    ("figure", "cites", "citation"),
+    ("table", "cites", "citation"),
+    ("citation", "means", "work"),
+    ("paper", "cites", "work"),
+    ("author", "wrote", "paper"),
+    ("paper", "at", "venue"),
 )
 """Every edge that an example can hold, but for `near`, which may join nodes of any two types."""
 NODE_TYPES = tuple(sorted({end for source, _, target in RELATIONS for end in (source, target)}))
@@ -69,6 +78,8 @@ class Example:
     """None whenever a model is asked to predict."""
     ids: tuple[str, ...] = ()
     """The id of each node's row in the graph."""
+    pool: Pool | None = field(default=None, repr=False, compare=False)
+    """What a retrieval ranks."""
 
     @property
     def query_text(self) -> str:

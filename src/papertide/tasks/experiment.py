@@ -12,15 +12,16 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from papertide.app.home import open_embeddings
-from papertide.app.library import Library
+from papertide.app.library import Library, home_of
 from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.files import read_bytes
 from papertide.core.progress import SILENT, Progress
 from papertide.core.text import counted, stable_hash
 from papertide.nlp.embedding import Vectors
 from papertide.tasks import caveats, runs
-from papertide.tasks.dataset import Dataset, ExampleStream, Setup, labels_of, within, write_examples
+from papertide.tasks.dataset import Dataset, ExampleStream, Setup, labels_of, within
 from papertide.tasks.example import Example, Prediction
+from papertide.tasks.example_files import write_examples, write_pool
 from papertide.tasks.judge import require_judge
 from papertide.tasks.labels import VALUE_KINDS, TrainingLabels
 from papertide.tasks.metrics import MetricSet, Tally, usual_metrics
@@ -58,7 +59,9 @@ class Experiment:
         opening = open_embeddings(library.path, library.settings, progress)
         self._embeddings = self._resources.enter_context(opening)
         helpers = TextHelpers(self._embeddings, library.language_model, progress)
-        self._dataset = Dataset(library.graph, self.task(helpers), self.setup, progress)
+        self._dataset = Dataset(
+            library.graph, home_of(library).database, self.task(helpers), self.setup, progress
+        )
 
     @classmethod
     def of(cls, library: Library, run: TaskRun, progress: Progress = SILENT) -> Self:
@@ -97,6 +100,9 @@ class Experiment:
             else:
                 path.unlink(missing_ok=True)  # An earlier export's would be loaded with the rest.
             sizes[split] = size
+        if self.task.kind == "retrieval":
+            outside = self._dataset.outside(self._dataset.partitions[0])
+            write_pool(Path(folder) / "pool", self.task, outside)
         for caveat in self._dataset.partitions[0].caveats:
             self._progress.notice(caveat)
         return sizes
@@ -163,12 +169,16 @@ class Experiment:
             raise InputError(f"{run.id} was trained with another `embedder.model`. Set it back.")
         ids = [self._dataset.paper_id(name) for name in papers]
         model.load(folder / MODEL_FOLDER)
-        examples = self._dataset.stream(ids, None, labelled=False) if ids else self.examples("test")
-        return predictions(model, examples)
+        if not ids:
+            return predictions(model, self.examples("test"))
+        named = self._dataset.stream(ids, self._dataset.outside(), None, labelled=False)
+        return predictions(model, named)
 
     def _examples(self, partition: Partition, split: str, on: str) -> ExampleStream:
         limit = (split == on and self.setup.test_limit) or self.setup.limit
-        return self._dataset.examples(partition.papers[split], limit)
+        return self._dataset.examples(
+            partition.papers[split], self._dataset.outside(partition), limit
+        )
 
     def _fold(self, partition: Partition, on: str) -> Fold:
         splits = {name: self._examples(partition, name, on) for name in SPLITS}
@@ -181,10 +191,10 @@ class Experiment:
         train, validation = splits["train"], splits["validation"]
         if on == "validation":
             # The model must not choose on what it is scored on, so training papers stand in.
-            training = partition.papers["train"]
+            training, outside = partition.papers["train"], self._dataset.outside(partition)
             held_out = len(training) // 8
-            validation = self._dataset.examples(training[:held_out], self.setup.limit)
-            train = self._dataset.examples(training[held_out:], self.setup.limit)
+            validation = self._dataset.examples(training[:held_out], outside, self.setup.limit)
+            train = self._dataset.examples(training[held_out:], outside, self.setup.limit)
         values = (
             chain(labels_of(train), labels_of(validation)) if self.task.kind in VALUE_KINDS else ()
         )

@@ -28,6 +28,7 @@ DEFAULT_METRICS: Mapping[Kind, tuple[str, ...]] = {
     "classification": ("auc", "accuracy", "mcc"),
     "regression": ("mae", "rmse", "r2", "spearman"),
     "ranking": ("mrr", "accuracy", "precision@5", "recall@5", "f1@5", "auc"),
+    "retrieval": ("mrr", "accuracy", "recall@10", "recall@100", "ndcg@10", "reachable"),
     "generation": ("rouge-l", "sbert"),
 }
 _FOR_MANY_CLASSES = ("accuracy", "macro-f1", "balanced-accuracy", "mcc")
@@ -181,6 +182,27 @@ def _ranking_auc(example: Example, scores: Sequence[float], _: Context) -> float
     return auc(right.astype(float), np.asarray(scores, dtype=float))(np.ones(len(scores)))
 
 
+def _of_ranks(formula: Callable[[NDArray[np.intp], int], float]) -> Measure:
+    """`formula` takes the ranks, from 1, of the right ids that were found, and how many exist."""
+
+    def measure(example: Example, ids: Sequence[str], _: Context) -> float:
+        assert isinstance(example.label, tuple)
+        return formula(1 + np.flatnonzero([id in example.label for id in ids]), len(example.label))
+
+    return measure
+
+
+def _ndcg_at_10(ranks: NDArray[np.intp], right: int) -> float:
+    gains = 1 / np.log2(1 + np.arange(1, 11))
+    return float(gains[ranks[ranks <= len(gains)] - 1].sum() / gains[:right].sum())
+
+
+def _reachable(example: Example, _ids: object, _: Context) -> float:
+    """The share of the right nodes that were candidates, which no recall can exceed."""
+    assert example.pool and isinstance(example.label, tuple)
+    return float(np.mean([id in example.pool for id in example.label]))
+
+
 @cache
 def _rouge() -> Any:
     from rouge_score.rouge_scorer import RougeScorer
@@ -220,6 +242,14 @@ _PER_EXAMPLE: Mapping[Kind, Mapping[str, Measure]] = {
         "recall@5": _at_top(lambda found, shown, right: found / right),
         "f1@5": _at_top(lambda found, shown, right: 2 * found / (shown + right)),
         "auc": _ranking_auc,
+    },
+    "retrieval": {
+        "mrr": _of_ranks(lambda ranks, _: 1 / ranks[0] if len(ranks) else 0),
+        "accuracy": _of_ranks(lambda ranks, _: 1 in ranks),
+        "recall@10": _of_ranks(lambda ranks, right: sum(ranks <= 10) / right),
+        "recall@100": _of_ranks(lambda ranks, right: len(ranks) / right),
+        "ndcg@10": _of_ranks(_ndcg_at_10),
+        "reachable": _reachable,
     },
     "generation": {
         "rouge-l": lambda example, text, _: _rouge().score(example.label, text)["rougeL"].fmeasure,

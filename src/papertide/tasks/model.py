@@ -18,6 +18,7 @@ from papertide.nlp.embedding import Vectors
 from papertide.nlp.llm import LanguageModel
 from papertide.tasks.example import Example, Kind, Prediction
 from papertide.tasks.labels import class_name
+from papertide.tasks.pool import RANKED, Pool
 
 _ROUNDING = 0.01
 
@@ -84,7 +85,7 @@ def predictions(model: Model, examples: Iterable[Example]) -> Iterator[tuple[Exa
     def unlabelled() -> Iterator[Example]:
         for example in examples:
             waiting.append(example)
-            yield replace(example, label=None)
+            yield _unlabelled(example)
 
     asked = unlabelled()
     for prediction in model.predict(asked):
@@ -104,11 +105,20 @@ def answer_of(example: Example, prediction: Prediction) -> str:
         return f"{prediction:.3f}"
     if isinstance(prediction, Mapping):
         return str(chosen_class(prediction))
+    if example.pool:
+        return example.pool.text(str(prediction[0])) if prediction else ""
     return example.candidate_texts[int(np.argmax(prediction))]
 
 
 def chosen_class(chances: float | Mapping[str, float]) -> bool | str:
     return max(chances, key=chances.__getitem__) if isinstance(chances, Mapping) else chances > 0.5
+
+
+def _unlabelled(example: Example) -> Example:
+    """The candidates lose their ids too, since an example's own id may name the right one."""
+    candidates = set(example.candidates)
+    ids = tuple("" if index in candidates else id for index, id in enumerate(example.ids))
+    return replace(example, label=None, ids=ids)
 
 
 def _checked(prediction: Any, example: Example, model: Model) -> Prediction:
@@ -118,6 +128,8 @@ def _checked(prediction: Any, example: Example, model: Model) -> Prediction:
         checked, wanted = prediction if isinstance(prediction, str) else None, "a text"
     elif kind == "ranking":
         checked, wanted = _finite(prediction, count), f"{count} finite scores"
+    elif example.pool:
+        checked, wanted = _ranked_ids(prediction, example.pool), "a list of ids from `example.pool`"
     elif kind == "regression":
         checked, wanted = _finite(prediction), "a finite number"
     elif classes:
@@ -129,6 +141,13 @@ def _checked(prediction: Any, example: Example, model: Model) -> Prediction:
     if checked is None:
         raise InputError(f"The model {model.name} must answer {example.id} with {wanted}.")
     return checked
+
+
+def _ranked_ids(prediction: Any, pool: Pool) -> list[str] | None:
+    """Only candidates count: a model may have learnt of others from later papers."""
+    if isinstance(prediction, list | tuple) and all(isinstance(id, str) for id in prediction):
+        return [id for id in dict.fromkeys(prediction) if id in pool][:RANKED]
+    return None
 
 
 def _finite(prediction: Any, *shape: int) -> Any:

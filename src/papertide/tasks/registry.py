@@ -11,14 +11,15 @@ from typing import Any, get_args
 
 from papertide.core.errors import InputError, NotFoundError, needs_extra
 from papertide.core.files import read_bytes
+from papertide.core.records.graph import ParagraphCitation, Work
 from papertide.core.records.kinds import kind_of
 from papertide.core.text import stable_hash
 from papertide.tasks.builtin import TASKS
 from papertide.tasks.example import Kind
 from papertide.tasks.metrics import usual_metrics
 from papertide.tasks.model import Model
-from papertide.tasks.models import MODELS
-from papertide.tasks.paper_graph import MENTIONS, TYPES
+from papertide.tasks.models import built_in
+from papertide.tasks.paper_graph import HUBS, MENTIONS, PARTS
 from papertide.tasks.snapshot import Time
 from papertide.tasks.task import Task
 
@@ -57,7 +58,7 @@ class Registry:
         }
 
     def models(self, kind: Kind) -> list[str]:
-        kinds = {name: kinds for name, (_, kinds) in MODELS.items()}
+        kinds: dict[str, Collection[Kind]] = dict.fromkeys(built_in(kind), (kind,))
         kinds |= {name: getattr(model, "kinds", ()) for name, model in self._user_models.items()}
         return [name for name in kinds if kind in kinds[name]]
 
@@ -69,9 +70,8 @@ class Registry:
         name = _known_name(f"model for {task.name}", given, self.models(task.kind))
         if name in self._user_models:
             return self._user_models[name]
-        path, _ = MODELS[name]
         with needs_extra("ml", f"The model {name}"):
-            found: type[Model] = resolve_name(path)
+            found: type[Model] = resolve_name(built_in(task.kind)[name])
         return found
 
 
@@ -93,13 +93,24 @@ def _check_task(task: type[Task]) -> None:
     kind = kind_of(task.target)
     if task.label:
         kind.field(task.label)
-    is_ranking = task.kind == "ranking"
-    fits_default = task.target in MENTIONS if is_ranking else task.target in TYPES and task.label
-    if task.question is Task.question and not fits_default:
+    if task.among not in HUBS:
+        raise InputError(f"The among of {task.name} must be Work, Author or Venue.")
+    if task.question is Task.question and not _fits_the_default_question(task):
         raise InputError(
             f"{task.name} needs a `question` method, unless it ranks a paragraph's citations, "
-            "figures or tables, or names as its `label` a field of a part of a paper."
+            "figures or tables, retrieves the work that a paragraph cites, or names as its "
+            "`label` a field of a part of a paper."
         )
+
+
+def _fits_the_default_question(task: type[Task]) -> bool:
+    if task.kind == "retrieval":
+        return task.target is ParagraphCitation and task.among is Work
+    return (
+        task.target in MENTIONS
+        if task.kind == "ranking"
+        else task.target in PARTS and bool(task.label)
+    )
 
 
 def _check_name(named: type[Any]) -> None:

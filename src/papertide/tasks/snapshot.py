@@ -4,26 +4,33 @@ import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, TypeVar
 
 from papertide.core.records.graph import (
+    Author,
     Change,
     Citation,
+    Figure,
     Paragraph,
+    ParagraphCitation,
     Review,
     Revision,
     RevisionReview,
     Section,
     Submission,
     SubmissionAuthor,
+    Table,
     Version,
+    VersionAuthor,
     VersionCategory,
+    Work,
 )
 from papertide.core.records.kinds import kind_of
 from papertide.core.records.paper import Paper
+from papertide.graph.exchange.manuscripts import SPLIT_CATEGORY
 from papertide.graph.graph_view import GraphView
 from papertide.graph.versions import in_order
 from papertide.tasks import blinding
@@ -33,6 +40,27 @@ R = TypeVar("R")
 Time = Literal["latest", "submitted", "before-revision"]
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_OWNERS: dict[str, type[Any]] = {
+    "version_id": Version,
+    "paragraph_id": Paragraph,
+    "figure_id": Figure,
+    "table_id": Table,
+    "revision_id": Revision,
+    "submission_id": Submission,
+}
+"""The fields by which a row belongs to a paper. The first that it has counts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    """Where a paper appeared: a venue of OpenReview, or a category of arXiv."""
+
+    id: str
+
+
+def is_venue(name: str) -> bool:
+    """A data set's own split is stored as a category too."""
+    return not name.startswith(SPLIT_CATEGORY)
 
 
 class PaperLoader:
@@ -75,15 +103,17 @@ class PaperLoader:
         versions = [row.id for rows in self._versions.values() for row in rows]
         if table == "revisions":
             return [row.id for id in versions for row in self.rows(Revision, "before_id", id)]
-        if table == "paragraphs":
-            return [row.id for id in versions for row in self.rows(Paragraph, "version_id", id)]
+        if table != "versions":
+            record = kind_of(table).record
+            return [row.id for id in versions for row in self.rows(record, "version_id", id)]
         return versions
 
 
 class PaperSnapshot:
     """A paper or a submission at one time, with the rows of the graph that belong to it.
 
-    `all(Class)` gives its rows of any table, and `get(Class, id)` one of them.
+    `all(Class)` gives its rows of any table, and `get(Class, id)` one of them. Its `Work`, `Author`
+    and `Venue` rows are those that it is linked to.
     """
 
     def __init__(
@@ -124,6 +154,11 @@ class PaperSnapshot:
         time = (self.submission and self.submission.time) or self._version.time
         return time.year if time else None
 
+    @property
+    def time(self) -> dt.datetime | None:
+        """When this text appeared. Other papers are seen as they stood then."""
+        return self._version.time or (self.submission.time if self.submission else None)
+
     def all(self, record: type[R]) -> list[R]:
         if record not in self._rows:
             self._rows[record] = self._read(record)
@@ -133,6 +168,11 @@ class PaperSnapshot:
         if record not in self._by_id:
             self._by_id[record] = {getattr(row, "id"): row for row in self.all(record)}  # noqa: B009
         return self._by_id[record].get(id or "")
+
+    def work(self, edge: ParagraphCitation) -> Work | None:
+        """What a paragraph cites by this edge, if the reference says enough to tell."""
+        citation = self.get(Citation, edge.citation_id)
+        return self.get(Work, citation.work_id) if citation else None
 
     def revised(self, change: Change) -> Paragraph | None:
         """What a paragraph became. The later version is never part of a neighbourhood."""
@@ -171,19 +211,15 @@ class PaperSnapshot:
             return [single[record]] if single[record] else []
         if record is Review:
             return self._notes()
+        if record in (Work, Author, Venue):
+            return self._hubs(record)
         keys = kind_of(record).foreign_keys
-        owners: dict[str, type[Any]] = {
-            "version_id": Version,
-            "paragraph_id": Paragraph,
-            "revision_id": Revision,
-            "submission_id": Submission,
-        }
-        field = next((name for name in owners if name in keys), None)
+        field = next((name for name in _OWNERS if name in keys), None)
         if field is None:
             return []
         rows = [
             row
-            for owner in self.all(owners[field])
+            for owner in self.all(_OWNERS[field])
             for row in self._loader.rows(record, field, owner.id)
         ]
         if self._blind and record is Paragraph:
@@ -192,6 +228,21 @@ class PaperSnapshot:
         if self._blind:
             return [blinding.blind_caption(row, self._author_names) for row in rows]
         return rows
+
+    def _hubs(self, record: type[Any]) -> list[Any]:
+        """The works that it cites, its authors or its venues. Anonymous authors stay so."""
+        if record is Venue:
+            names = [self.submission.venue] if self.submission else []
+            names += (edge.category_id for edge in self.all(VersionCategory))
+            return [Venue(name) for name in names if name and is_venue(name)]
+        if record is Work:
+            ids = {row.work_id or "" for row in self.all(Citation)}
+            return list(self._loader.graph.as_of(self.time).find(Work, id=ids))
+        ids = {edge.author_id for edge in self.all(VersionAuthor)}
+        for edge in self.all(SubmissionAuthor):
+            if not self._blind or _is_no_later(edge.time, self.time):
+                ids.add(edge.author_id)
+        return list(self._loader.graph.find(Author, placeholders=True, id=ids))
 
     def _notes(self) -> list[Review]:
         notes = self._loader.rows(Review, "submission_id", self.id)

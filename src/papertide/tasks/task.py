@@ -4,7 +4,16 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from papertide.core.records.graph import Citation, Figure, Paragraph, Section, Table, Version
+from papertide.core.records.graph import (
+    Citation,
+    Figure,
+    Paragraph,
+    ParagraphCitation,
+    Section,
+    Table,
+    Version,
+    Work,
+)
 from papertide.core.records.kinds import KINDS, kind_of
 from papertide.tasks.example import Kind
 from papertide.tasks.snapshot import PaperSnapshot, Time
@@ -25,12 +34,12 @@ class Question:
 
     query: Sequence[Row]
     label: bool | float | str | Sequence[Row] | None
-    """Yes or no, a class, a number, a text, or the right candidates. None if it has no label."""
+    """Yes or no, a class, a number, a text, or the right rows. None if it has no label."""
     candidates: Sequence[Row] = ()
     near: Sequence[Row] = ()
     """Nodes to join to the query, though the graph does not."""
     hide: Collection[Row] = ()
-    """Nodes to leave out, beyond what is hidden anyway."""
+    """Nodes and edges to leave out, beyond what is hidden anyway."""
 
 
 class Task:
@@ -46,9 +55,12 @@ class Task:
     """The class of the node or edge that an example is about."""
     label: ClassVar[str] = ""
     """The target's field to predict, which is hidden together with its copies."""
+    among: ClassVar[type] = Work
+    """What a retrieval ranks: each `Work`, `Author` or `Venue` of the graph."""
     hops: ClassVar[int] = 2
     types: ClassVar[Collection[type]] = (Version, Section, Paragraph, Figure, Table, Citation)
-    """What the neighbourhood may hold. `Version` is the paper's title and abstract."""
+    """What the neighbourhood may hold. `Version` is the paper's title and abstract. `Work`,
+    `Author` and `Venue` lead out of the paper, and `Paper` lets other papers in."""
     time: ClassVar[Time] = "latest"
     split: ClassVar[Literal["paper", "time"]] = "paper"
     per_paper: ClassVar[int | None] = None
@@ -68,6 +80,8 @@ class Task:
         rows: list[Row] = paper.all(self.target)
         if self.kind == "generation" and self.label:
             return [row for row in rows if getattr(row, self.label)]
+        if self.kind == "retrieval" and self.target is ParagraphCitation:
+            return [edge for edge in rows if paper.work(edge)]
         return rows
 
     def is_labelled(self, target: Row) -> bool:
@@ -75,6 +89,8 @@ class Task:
         return True
 
     def question(self, target: Row, paper: PaperSnapshot) -> Question:
+        if self.kind == "retrieval":
+            return Question([paper.get(Paragraph, target.paragraph_id)], [paper.work(target)])
         if self.kind != "ranking":
             value = getattr(target, self.label)
             return Question([target], str(value) if self.kind == "generation" else value)
@@ -94,3 +110,7 @@ def ends(edge: Row) -> list[tuple[type[Any], str]]:
         (KINDS[kind.foreign_keys[name].table].record, getattr(edge, name))
         for name in kind.ends or ()
     ]
+
+
+def target_id(target: Row) -> str:
+    return " ".join(getattr(target, name) for name in kind_of(type(target)).key)

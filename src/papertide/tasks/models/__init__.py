@@ -25,3 +25,18 @@ MODELS: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "endpoint": (f"{__name__}.baselines:EndpointWriter", ("generation",)),
 }
 """By name: where the class is, and the kinds of task that it can do."""
+RETRIEVERS = {
+    "chance": f"{__name__}.retrieval:RandomRetriever",
+    "popularity": f"{__name__}.retrieval:Popularity",
+    "tfidf": f"{__name__}.retrieval:TfidfRetriever",
+    "embedding": f"{__name__}.retrieval:EmbeddingRetriever",
+    "best": f"{__name__}.retrieval:BestRetriever",
+}
+"""Where the class of each model for retrieval is."""
+
+
+def built_in(kind: Kind) -> dict[str, str]:
+    """The models that can do a kind of task, each with the place of its class."""
+    if kind == "retrieval":
+        return RETRIEVERS
+    return {name: path for name, (path, kinds) in MODELS.items() if kind in kinds}

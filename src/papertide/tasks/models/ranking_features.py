@@ -13,7 +13,7 @@ from papertide.core.sentences import sentences
 from papertide.core.text import words
 from papertide.nlp.terms import STOP_WORDS, term_codes
 from papertide.tasks.example import MASK, Example
-from papertide.tasks.example_builder import REFERENCE
+from papertide.tasks.markers import REFERENCE
 from papertide.tasks.text_helpers import phrases
 
 Column = NDArray[np.float64]
