@@ -4,9 +4,7 @@ from papertide.core.progress import Progress
 from papertide.graph.authors.merging import merge_authors
 from papertide.graph.dates import follow_records
 from papertide.graph.submission_links import link_new_papers, link_new_submissions
-from papertide.graph.titles import (
-    title_index_key,
-)
+from papertide.graph.titles import title_index_key
 from papertide.graph.works.merging import merge_next
 from papertide.store.database import Connection, Database
 from papertide.store.graph import works, writing

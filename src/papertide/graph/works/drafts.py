@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from papertide.core.records.graph import Citation, Work
 from papertide.core.records.paper import Paper, doi
@@ -17,7 +18,7 @@ from papertide.store.privacy import PRIVATE_WORK
 _WORDS_IN_ID, _LONGEST_NAME = 3, 60
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class WorkDraft:
     cited: dict[Spelling, Cited]
     """The spellings that describe it, each with its first citation."""
@@ -32,7 +33,7 @@ class WorkDraft:
     def readers(self) -> str:
         return next(iter(self.cited)).readers
 
-    @property
+    @cached_property
     def wording(self) -> Spelling:
         """The earliest spelling of the commonest title."""
         titles = Counter(one.letters for one in self.cited if one.letters)
@@ -130,9 +131,9 @@ def _share_out_ids(drafts: Iterable[WorkDraft]) -> None:
     best: dict[str, tuple[tuple[bool, bool, int], WorkDraft]] = {}
     for draft in drafts:
         counts = Counter(id for one in draft.cited for id in one.ids)
-        of_paper = draft.paper.ids if draft.paper else frozenset()
+        of_paper = draft.paper.ids if draft.paper else ()
         has_no_other = len({one.arxiv_id for one in draft.cited} - {""}) <= 1
-        for id in counts.keys() | of_paper:
+        for id in (*counts, *of_paper):
             claim = id in of_paper, has_no_other, counts[id]
             if id not in best or claim > best[id][0]:
                 best[id] = claim, draft

@@ -63,16 +63,18 @@ class Gathering:
     def add(self, spellings: Iterable[Spelling]) -> None:
         while new := {one.id: one for one in spellings if one.id not in self.spellings}:
             self.spellings |= new
-            keys = {id: list(self._keys(one)) for id, one in new.items()}
-            self.holding([key for own in keys.values() for key in own])
+            sharing: Mapping[Key, list[Spelling]] = defaultdict(list)
+            for one in new.values():
+                for key in self._keys(one):
+                    sharing[key].append(one)
+            self.holding(sharing.keys())
             spellings = self._papers_named([one for one in new.values() if not one.paper_id])
             spellings += (
                 other
-                for id, own in keys.items()
-                for key in own
+                for key, ours in sharing.items()
                 for other in self._holders[key]
                 if other.id not in self.spellings
-                if key[0] not in NEAR_KEYS or are_near(new[id], other)
+                if key[0] not in NEAR_KEYS or any(are_near(one, other) for one in ours)
             )
 
     def _keys(self, spelling: Spelling) -> Iterator[Key]:

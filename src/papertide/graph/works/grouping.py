@@ -1,13 +1,13 @@
 """Which spellings mean one work. The answer depends on the spellings alone, not on their order.
 
-Each spelling starts as a group of its own. Pairs then join their groups, the surest first, unless
-the groups as wholes contradict each other. So one careless entry cannot chain two works together.
+Each spelling starts as a group of its own. Pairs then join their groups, on the surest evidence
+first, unless the groups as wholes contradict each other. So one careless entry cannot chain two
+works together.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import combinations, product
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import product
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
@@ -18,48 +18,70 @@ from papertide.graph.works.spelling import Spelling
 NEAR_KEYS = ("by_opening", "by_ending")
 _SIMILAR_TITLES = 85
 _MOST_YEARS_APART = 3
+# Among spellings that share a key, each is compared with the first few, and with so many more
+# that fitted none before them. All pairs would be too many for a famous work.
+_ALWAYS_COMPARED, _MOST_COMPARED = 20, 100
 
 Pair = tuple[Spelling, Spelling]
 
 
-@dataclass(eq=False, slots=True)
 class _Group:
-    members: list[Spelling]
+    """Spellings, and all that they say."""
 
-    def said(self, field: str) -> set[str]:
-        return {getattr(member, field) for member in self.members} - {""}
+    def __init__(self, spelling: Spelling) -> None:
+        self.members = [spelling]
+        self.is_paper = bool(spelling.paper_id)
+        self.titles = {spelling.title} - {""}
+        self.families = set(spelling.families)
+        self.arxiv_ids = {spelling.arxiv_id} - {""}
+        self.dois = {spelling.doi} - {""}
 
-    @property
-    def families(self) -> set[str]:
-        return {family for member in self.members for family in member.families}
+    def take(self, other: "_Group") -> None:
+        self.members += other.members
+        self.is_paper |= other.is_paper
+        self.titles |= other.titles
+        self.families |= other.families
+        self.arxiv_ids |= other.arxiv_ids
+        self.dois |= other.dois
+
+
+Rule = Callable[[Pair, _Group, _Group], bool]
 
 
 def grouped(spellings: Iterable[Spelling]) -> list[list[Spelling]]:
     """The spellings of each work, of which at most one is a paper's."""
     ordered = sorted(spellings, key=lambda one: (not one.paper_id, not one.authors, one.id))
-    groups = {one.id: _Group([one]) for one in ordered}
+    groups = {one: _Group(one) for one in ordered}
 
-    def join(pairs: Iterable[Pair], agree: Callable[[Pair, _Group, _Group], bool]) -> None:
-        for pair in pairs:
-            one, other = groups[pair[0].id], groups[pair[1].id]
-            if one is other or (one.said("paper_id") and other.said("paper_id")):
-                continue
-            if agree(pair, one, other):
-                one.members += other.members
-                groups.update((member.id, one) for member in other.members)
+    def join(pair: Pair, agree: Rule) -> bool:
+        one, other = groups[pair[0]], groups[pair[1]]
+        if one is other:
+            return True
+        if (one.is_paper and other.is_paper) or not agree(pair, one, other):
+            return False
+        one.take(other)
+        groups.update(dict.fromkeys(other.members, one))
+        return True
 
-    def doubt(pair: Pair) -> tuple[bool, int]:
-        """An id that two works claim goes to its paper, or to the one that has no other."""
-        return not pair[0].paper_id, sum(len(groups[one.id].said("arxiv_id")) > 1 for one in pair)
+    def join_sharing(keys: Callable[[Spelling], Iterable[Hashable]], agree: Rule) -> None:
+        earlier: Mapping[Hashable, list[Spelling]] = defaultdict(list)
+        for spelling in ordered:
+            for others in (earlier[key] for key in keys(spelling)):
+                joined = [join((other, spelling), agree) for other in others]
+                if len(others) < (_ALWAYS_COMPARED if any(joined) else _MOST_COMPARED):
+                    others.append(spelling)
 
-    def sharing_key(*names: str) -> Iterator[Pair]:
-        return _pairs(ordered, lambda one: [one.keys[name] for name in names if name in one.keys])
+    def named(*names: str) -> Callable[[Spelling], list[int]]:
+        return lambda one: [one.keys[name] for name in names if name in one.keys]
 
-    join(_pairs(ordered, lambda one: [(id, one.letters) for id in sorted(one.ids)]), _same_entry)
-    join(sharing_key("by_title"), _same_title)
-    join(sharing_key("by_place"), _same_place)
-    join(sorted(_pairs(ordered, lambda one: sorted(one.ids)), key=doubt), _same_id)
-    join(sharing_key(*NEAR_KEYS), _near_title)
+    # An id and a title together outweigh the authors, who may have been misread.
+    join_sharing(lambda one: [(id, one.letters) for id in one.ids if one.letters], lambda *_: True)
+    join_sharing(named("by_title"), _same_title)
+    join_sharing(named("by_place"), _same_place)
+    # An id that two works claim goes to its paper, or to the one that has no other.
+    ordered.sort(key=lambda one: (not one.paper_id, len(groups[one].arxiv_ids) > 1))
+    join_sharing(lambda one: one.ids, _same_id)
+    join_sharing(named(*NEAR_KEYS), _near_title)
     return [group.members for group in dict.fromkeys(groups.values())]
 
 
@@ -67,27 +89,11 @@ def are_near(one: Spelling, other: Spelling) -> bool:
     return one.letters != other.letters and bool(likeness(one.identity, other.identity))
 
 
-def _pairs(
-    spellings: Iterable[Spelling], keys: Callable[[Spelling], Iterable[Hashable]]
-) -> Iterator[Pair]:
-    sharing: Mapping[Hashable, list[Spelling]] = defaultdict(list)
-    for spelling in spellings:
-        for key in keys(spelling):
-            sharing[key].append(spelling)
-    for members in sharing.values():
-        yield from combinations(members, 2)
-
-
-def _same_entry(pair: Pair, _one: _Group, _other: _Group) -> bool:
-    """An id and a title together outweigh the authors, who may have been misread."""
-    return bool(pair[0].letters)
-
-
 def _same_title(pair: Pair, one: _Group, other: _Group) -> bool:
     first, second = pair
     if _differ(one.families, other.families) and not _same_initials(first, second):
         return False
-    if _differ(one.said("arxiv_id"), other.said("arxiv_id")):
+    if _differ(one.arxiv_ids, other.arxiv_ids):
         return _same_team(first, second)  # One of the ids was mistyped.
     if not (first.authors and second.authors):
         return _same_period(first, second) and not _printed_apart(first, second)
@@ -110,19 +116,22 @@ def _same_place(pair: Pair, one: _Group, other: _Group) -> bool:
 
 def _same_id(pair: Pair, one: _Group, other: _Group) -> bool:
     """A work may have been retitled, but an id may also have been copied from another entry."""
-    if _differ(one.said("arxiv_id"), other.said("arxiv_id")):
+    if _differ(one.arxiv_ids, other.arxiv_ids):
         return False
+    if _any_alike(one, other, fuzz.ratio):
+        return True
     if _titles_fit(one, other):
-        titles = product(one.said("letters"), other.said("letters"))
-        is_same = any(fuzz.ratio(*two) >= _SIMILAR_TITLES for two in titles)
-        return is_same or not _differ(one.families, other.families)
-    if len(one.said("arxiv_id") | other.said("arxiv_id")) > 1:
+        return not _differ(one.families, other.families)
+    if len(one.arxiv_ids | other.arxiv_ids) > 1:
         return False
     if one.families and other.families:
-        return any(_same_team(*two) for two in product(one.members, other.members))
-    shared = pair[0].ids & pair[1].ids
+        # Only a preprint is retitled over the years.
+        is_preprint = pair[0].arxiv_id and pair[0].arxiv_id == pair[1].arxiv_id
+        return _same_team(*pair) and (bool(is_preprint) or _same_period(*pair, years=1))
+    # With no authors to go by, a title that is never seen without the id is that work's.
+    shared = set(pair[0].ids).intersection(pair[1].ids)
     return any(
-        all(member.ids & shared and not member.paper_id for member in group.members)
+        not group.is_paper and not any(shared.isdisjoint(each.ids) for each in group.members)
         for group in (one, other)
     )
 
@@ -135,12 +144,16 @@ def _near_title(pair: Pair, one: _Group, other: _Group) -> bool:
 
 
 def _titles_fit(one: _Group, other: _Group) -> bool:
-    pairs = list(product(one.said("title"), other.said("title")))
-    return not pairs or any(fuzz.token_set_ratio(*titles) >= _SIMILAR_TITLES for titles in pairs)
+    """Whether a group has no title, or one with nearly all the words of the other's."""
+    return not (one.titles and other.titles) or _any_alike(one, other, fuzz.token_set_ratio)
+
+
+def _any_alike(one: _Group, other: _Group, score: Callable[[str, str], float]) -> bool:
+    return any(score(*two) >= _SIMILAR_TITLES for two in product(one.titles, other.titles))
 
 
 def _ids_differ(one: _Group, other: _Group) -> bool:
-    return any(_differ(one.said(field), other.said(field)) for field in ("arxiv_id", "doi"))
+    return _differ(one.arxiv_ids, other.arxiv_ids) or _differ(one.dois, other.dois)
 
 
 def _differ(values: set[str], others: set[str]) -> bool:
@@ -154,9 +167,11 @@ def _same_team(one: Spelling, other: Spelling) -> bool:
 
 def _same_initials(one: Spelling, other: Spelling) -> bool:
     """Whether they list several authors alike, but for which of their names is the family's."""
-    lists = ([{name[0] for name in author.split()} for author in x.authors] for x in (one, other))
-    alike = [mine == theirs for mine, theirs in zip(*lists, strict=False)]
-    return len(alike) > 1 and all(alike)
+    alike = [
+        {name[0] for name in mine.split()} == {name[0] for name in theirs.split()}
+        for mine, theirs in zip(one.authors, other.authors, strict=False)
+    ]
+    return len(alike) > 1 and 2 * sum(alike) > len(alike)
 
 
 def _same_period(one: Spelling, other: Spelling, years: int = _MOST_YEARS_APART) -> bool:

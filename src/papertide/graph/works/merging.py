@@ -44,6 +44,8 @@ class _Merge:
         self._citations: dict[str, Citation] = {}
         self._versions: dict[str | None, Mapping[str, Any]] = {}
         self._spelt: dict[Cited, Spelling] = {}
+        self._named: set[str] = set()
+        """The works that the waiting citations come with, as from an import."""
         self._speechless: list[str] = []
         """The citations that had a spelling, and now say too little."""
 
@@ -63,7 +65,8 @@ class _Merge:
                 self._speechless.append(citation.id)
         works.add_spelt(self._connection, {cited: one.id for cited, one in self._spelt.items()})
         found.holding([("id", one.id) for one in self._spelt.values()])
-        named = found.holding([("work_id", row.work_id) for row in citations if row.work_id])
+        self._named = {row.work_id for row in citations if row.work_id}
+        named = found.holding([("work_id", id) for id in self._named])
         found.add([*self._spelt.values(), *former, *named, *found.naming(arrived)])
 
     def store(self) -> None:
@@ -80,29 +83,33 @@ class _Merge:
         self._name([draft for draft in drafts if not draft.id])
         self._describe(drafts)
 
+        self._keep_meanings(drafts, old)
+        self._retire(drafts, {id: work_id for id, (work_id, _) in claims.items()})
+
+    def _keep_meanings(self, drafts: Iterable[WorkDraft], old: Mapping[int, Meaning]) -> None:
         new = {
             one.id: Meaning(draft.id, draft.paper.paper_id if draft.paper else None)
             for draft in drafts
             for one in (*draft.cited, *draft.guests)
         }
         outdated = {id for id in old if new.get(id) != old[id]}
-        rows = [stored_row(spellings[id], new[id]) for id in new if new[id] != old.get(id)]
-        works.replace_spellings(connection, outdated, rows)
-        moved = works.citations_spelt(connection, outdated & new.keys())
+        changed = (id for id in new if new[id] != old.get(id))
+        rows = [stored_row(self._found.spellings[id], new[id]) for id in changed]
+        works.replace_spellings(self._connection, outdated, rows)
+        moved = works.citations_spelt(self._connection, outdated & new.keys())
         self._link(moved | {cited.citation_id: one.id for cited, one in self._spelt.items()}, new)
 
-        had = {self._citations[cited.citation_id].work_id for cited in self._spelt}
-        gone = {*filter(None, had), *(id for id, _ in claims.values())}
-        gone -= {draft.id for draft in drafts}
-        # A private id is not passed on, since it would lead any reader to the shared work.
+    def _retire(self, drafts: Collection[WorkDraft], had: Mapping[int, str]) -> None:
+        """`had` holds the works that spellings belonged to."""
+        gone = {*had.values(), *self._named} - {draft.id for draft in drafts}
+        # A private id is not passed on to a shared work, where any reader could try it.
         heirs = {
-            claims[one.id][0]: draft.id
+            former: draft.id
             for draft in drafts
-            for one in draft.cited
-            if one.id in claims and claims[one.id][0] in gone
-            if not claims[one.id][0].startswith(privacy.PRIVATE_WORK) or draft.readers
+            for former in (had[one.id] for one in draft.cited if one.id in had)
+            if former in gone and (draft.readers or not former.startswith(privacy.PRIVATE_WORK))
         }
-        works.retire(connection, gone, heirs)
+        works.retire(self._connection, gone, heirs)
 
     def _read(self, ids: Collection[str]) -> list[Citation]:
         """The citations, whose versions are read too."""

@@ -48,14 +48,17 @@ class Spelling:
     aliases: tuple[str, ...] = ()
     """That paper's other ids."""
 
+    def __hash__(self) -> int:
+        return self.id
+
     @cached_property
     def id(self) -> int:
         said = self.title, self.authors, self.year, self.arxiv_id, self.doi, self.journal
         return _key(*said, self.place, self.readers, self.paper_id)
 
     @cached_property
-    def ids(self) -> frozenset[str]:
-        return frozenset({self.arxiv_id, self.doi, *self.aliases} - {""})
+    def ids(self) -> tuple[str, ...]:
+        return tuple(sorted({self.arxiv_id, self.doi, *self.aliases} - {""}))
 
     @cached_property
     def families(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from papertide.store.graph.schema import TABLES, former_works, spellings, spelt,
 
 UNDATED = dt.datetime.max.replace(tzinfo=dt.UTC)
 """Stands for an unknown time where rows are ordered by time, which the stores do differently."""
-_AT_A_TIME = 4_000
+_AT_A_TIME = 2_000
 _CITATIONS, _WORKS = TABLES[KINDS["citations"]], TABLES[KINDS["works"]]
 
 
