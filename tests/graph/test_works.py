@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import text
 
-from papertide import Library, NotFoundError
+from papertide import InputError, Library, NotFoundError
 from papertide.core.records.document import Document, Paragraph, Reference
 from papertide.core.records.paper import Paper
 from papertide.graph import Citation, Version, Work
@@ -119,6 +119,8 @@ def test_a_later_reference_joins_two_works_and_their_ids_lead_on(any_graph):
     assert list(graph.frame("arxiv_citations").cited_arxiv_id.dropna()) == [ID] * 3
     with pytest.raises(NotFoundError, match="only from references"):
         graph.document(ID)
+    with pytest.raises(InputError, match="is cited"):
+        graph.delete(work)
 
     graph.delete(Version(third))
     assert len(list(graph.find(Work))) == 2

@@ -95,6 +95,8 @@ def remove(connection: Connection, record: type, **where: Any) -> int:
         papers.release(connection, where["id"])
         its_work = select(_WORKS.c.id).where(_WORKS.c.paper_id == where["id"])
         _queue_citations(connection, _CITATIONS.c.work_id.in_(its_work))
+    if record is Work and holders(connection, Citation, "work_id", [where["id"]]):
+        raise InputError(f"{where['id']} is cited. It goes with its last citation.")
     conditions = (table.c[name] == value for name, value in where.items())
     return connection.execute(delete(table).where(*conditions)).rowcount
 
