@@ -6,6 +6,7 @@ from openalex_server import OpenAlexServer
 from sources.forum_replies import reply, submission
 from world import date, on
 
+from papertide import Library
 from papertide.app.reader import log_of
 
 
@@ -122,6 +123,19 @@ def test_passages_are_found_by_each_kind_of_place(connect, tides):
     assert [places(name)[0] for name in contents[2:]] == ["Figure 1", "Table 1"]
     missing = call("passages", paper=tides, place="Table 9")
     assert (missing["passages"], missing["contents"]) == ([], contents)
+
+
+def test_unread_works_are_listed_related_saved_and_marked(connect, tides):
+    with Library() as library:
+        library.start(papers=[tides])
+    call = connect()
+    works = call("unread")["works"]
+    assert [work["cited_by"] for work in works] == [[tides]] * 3
+    assert tides in ids(call("similar", paper="10.5555/silt.1")["papers"])
+    call("judge", papers=MOON.id, verdict="known")
+    call("judge", papers="10.5555/silt.1", verdict="select")
+    saved = {work["id"]: work.get("saved") for work in call("unread")["works"]}
+    assert saved["10.5555/silt.1"] and MOON.id not in saved
 
 
 def test_references_citing_papers_and_bibtex(connect, tides):

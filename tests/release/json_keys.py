@@ -218,6 +218,7 @@ def _daily_loop(run):
     run("search", "tides")
     run("search", "tides --paragraphs")
     run("similar", PAPER)
+    run("unread")
     run("ask", f"Which harmonics are fitted? --paper {PAPER}")
     run("compare", f"{PAPER} --ask 'Which harmonics are fitted?'")
     run("related", "Surface codes need a decoder to correct errors on a logical qubit.")

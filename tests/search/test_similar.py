@@ -1,8 +1,10 @@
+from unittest.mock import ANY
+
 import pytest
 from graph.samples import forum, save_forums
 from search.samples import BRIDGES, DOCTORS, MOONS, SURGES, TIDES, books, ids, text
 
-from papertide import PapertideError
+from papertide import Paper, PapertideError
 
 
 def relations(library, paper, **options):
@@ -29,8 +31,32 @@ def test_shared_references_count_unless_they_are_few_among_many(library):
     library.graph.add(DOCTORS, text(cites=books("ice", 4) + books("fevers", 6)))
     library.graph.add(BRIDGES, text(cites=books("ice", 1) + books("chance", 29)))
     found = relations(library, MOONS)
-    assert found[DOCTORS.id] == {"shared-references": "shares 4 references"}
+    assert found[DOCTORS.id] == {"shared-references": ANY}
+    assert found[DOCTORS.id]["shared-references"].startswith("shares 4 references, such as “A tre")
     assert {BRIDGES.id, MOONS.id}.isdisjoint(found)
+
+
+def test_a_work_that_all_cite_relates_no_two_papers(library):
+    classics, rare = books("chance", 2), books("ice", 2)
+    for number in range(20):
+        other = Paper(f"2602.{number:05}", f"Note {number}")
+        library.graph.add(other, text(cites=classics + books(f"seas {number}", 8)))
+    library.graph.add(MOONS, text(cites=classics + rare + books("orbits", 6)))
+    library.graph.add(DOCTORS, text(cites=rare + books("fevers", 8)))
+    found = relations(library, MOONS)
+    assert [id for id in found if "shared-references" in found[id]] == [DOCTORS.id]
+
+
+def test_works_that_are_cited_together_are_related_whether_stored_or_not(library):
+    adam = Paper("1412.6980", "")
+    for paper in (TIDES, SURGES, BRIDGES):
+        library.graph.add(paper, text(cites=[MOONS, DOCTORS, adam]))
+    together = {"co-cited": "cited together by 3 papers"}
+    assert relations(library, MOONS)[DOCTORS.id] == together
+    assert adam.id not in relations(library, MOONS)
+    assert relations(library, MOONS, works=True)[adam.id] == together
+    found = relations(library, adam)
+    assert found[MOONS.id] == together and found[TIDES.id] == {"cites": "cites it"}
 
 
 def test_its_submission_comes_first(library, tmp_path):

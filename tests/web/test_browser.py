@@ -125,9 +125,24 @@ def test_report(reader, tides, page):
     expect(page.locator(".thread").get_by_text("Too few ports")).to_be_visible()
     page.locator(".revision summary").first.click()
     expect(page.locator("ins").first).to_contain_text("Harbours")
+
+
+def test_a_map_is_explored_by_mouse_and_keyboard(reader, tides, page):
+    page.goto(f"/paper/{tides}")
     page.get_by_role("link", name="Neighbourhood").click()
-    page.locator(".nodes").get_by_role("link", name="The pull of the moon").click()
+    panel, moon = page.locator(".chosen"), page.get_by_role("link", name="The pull of the moon")
+    expect(panel).to_contain_text("Click a work")
+    moon.locator(".dot").click()
+    expect(panel).to_contain_text("Cited by the paper at the centre in")
+    page.keyboard.press("+")
+    assert page.locator(".viewport").evaluate("box => box.scrollWidth > 1.3 * box.clientWidth")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_contain_text("The pull of the moon")
+    button(page, "← Back").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Predicting")
+    expect(panel).to_contain_text("The pull of the moon")
+    moon.press("ArrowRight")
+    expect(panel.locator(".title")).not_to_contain_text("The pull of the moon")
 
 
 def test_a_tab_that_was_left_open_turns_wholly_to_the_newer_day(reader, page):

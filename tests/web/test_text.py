@@ -66,12 +66,6 @@ def test_a_report_s_figure_leads_to_the_picture(reader, tides, soup):
     assert link.text == "Figure 1" and page.select_one(f"{link['href']} img")
 
 
-def test_a_neighbourhood_says_how_many_references_it_draws(reader, source, soup):
-    page = soup(f"/graph/{reader.report(source).paper.id}")
-    assert "The picture shows 6 of its 9 references." in page.text
-    assert len(page.select(".nodes .cites")) == 6 and len(page.select(".references li")) == 9
-
-
 def test_a_submission_that_search_finds_has_its_pages(library, client, soup, tmp_path):
     library.graph.import_files(save_forums(tmp_path / "forums.jsonl", forum()))
     found = soup("/search", q="sparse gauges").select_one(".title a[href$=F1]")["href"]

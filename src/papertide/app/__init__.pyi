@@ -35,6 +35,7 @@ from . import subscriptions as subscriptions
 from . import text_views as text_views
 from . import typed_times as typed_times
 from . import undoing as undoing
+from . import unread as unread
 from . import views as views
 from . import week as week
 from . import zotero as zotero

@@ -28,6 +28,7 @@ from papertide.core.text import counted
 
 Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2999, 12, 31))]
 PaperId = Annotated[str, Field(max_length=500, description="The id or link of a stored paper.")]
+_WorkId = Annotated[str, Field(max_length=500, description="The id of a cited work or a paper.")]
 _DirectionName = Annotated[str, Field(description="By default, the one under observation.")]
 
 # What a page showed, so that an action does no more than its reader could see. These are no part
@@ -265,6 +266,37 @@ class SetNote(_PaperAction):
         return reading_list.mark(log_of(reader), paper, None, self.text, self.version)
 
 
+class SaveWork(ReaderAction):
+    """Put a cited work in the reading list. One that is not stored is looked up first."""
+
+    paper: _WorkId
+
+    def run(self, reader: Reader) -> Result:
+        def save() -> Done:
+            return Done(reader.save(self.paper), event=log_of(reader).recorded)
+
+        return SlowWork("Saving the work", save, key=repr(self))
+
+
+class MarkKnown(ReaderAction):
+    """Take a work off the list of unread works. It teaches the profile nothing."""
+
+    paper: _WorkId
+
+    def run(self, reader: Reader) -> Result:
+        return reader.mark_known(self.paper)
+
+
+class FetchReferences(ReaderAction):
+    """Ask OpenAlex and arXiv for the references of the library's papers that lack them."""
+
+    def run(self, reader: Reader) -> Result:
+        def fetch() -> Done:
+            return Done(app.unread.fetch_more(log_of(reader)))
+
+        return SlowWork("Fetching references", fetch, key="references", fetches=True)
+
+
 class Add(ReaderAction):
     """Add an item to the profile, or set its weight. A feed must be at a public address."""
 
@@ -337,6 +369,9 @@ ACTIONS: dict[str, type[ReaderAction]] = {
     "remove-text": RemoveText,
     "mark": SetReadState,
     "note": SetNote,
+    "save": SaveWork,
+    "known": MarkKnown,
+    "references": FetchReferences,
     "add": Add,
     "remove": Remove,
     "rename": Rename,

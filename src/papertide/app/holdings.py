@@ -42,6 +42,11 @@ def held_ids(log: EventLog) -> set[str]:
         return {row.paper_id for row in holdings.find(connection, log.reader_id)}
 
 
+def brought_ids(log: EventLog) -> set[str]:
+    """Of the papers that the reader started with, or has in a file or in Zotero."""
+    return held_ids(log) | {pick.paper for pick in log.profile().picks() if pick.kind == "seed"}
+
+
 def syncs_with_zotero(log: EventLog) -> bool:
     if log.home.settings.offline:
         return False

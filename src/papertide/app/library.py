@@ -162,14 +162,21 @@ class Library:
         return [replace(hit, in_zotero=hit.paper.id in held) for hit in hits]
 
     def similar(
-        self, paper: str, *, reader: Reader | None = None, limit: int = 10, beyond: bool = False
+        self,
+        paper: str,
+        *,
+        reader: Reader | None = None,
+        limit: int = 10,
+        beyond: bool = False,
+        works: bool = False,
     ) -> list[Related]:
         """The stored papers, or those of a reader's library, that are related to this one.
 
+        With `works`, cited works that are not stored are listed too, as they always are for one.
         `beyond` the store, they are OpenAlex's, which is sent the paper's DOI and main topics.
         """
         home, scope = self._home_of(reader), Scope(_papers_of(reader))
-        return app.search.similar(home, paper, scope, limit, beyond=beyond)
+        return app.search.similar(home, paper, scope, limit, beyond=beyond, works=works)
 
     def ask(
         self,
@@ -342,6 +349,5 @@ def _papers_of(reader: Reader | None) -> frozenset[str] | None:
     """The ids of the papers that a reader started with, has, selected or read."""
     if reader is None:
         return None
-    seeds = (pick.paper for pick in reader.profile().picks() if pick.kind == "seed")
-    held = app.holdings.held_ids(log_of(reader))
-    return frozenset([*seeds, *held, *(paper.id for paper in reader.reading_list())])
+    brought = app.holdings.brought_ids(log_of(reader))
+    return frozenset([*brought, *(paper.id for paper in reader.reading_list())])

@@ -14,6 +14,7 @@ from papertide.core.records.events import Edit, Feedback, Part, Reading, Reply, 
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import BEGINNING, Profile
 from papertide.core.records.report import ReadingListItem, ReadState, Report
+from papertide.core.records.unread import UnreadWorks
 from papertide.core.text import counted
 from papertide.recommend.profile import confirmations, edits
 from papertide.store import readers
@@ -246,6 +247,23 @@ class Reader:
     def mark(self, paper: str, *, state: ReadState | None = None, note: str | None = None) -> None:
         """Set the read state of a paper in the reading list, by id or link, or replace its note."""
         app.reading_list.mark(self._log, self.stored_paper(paper).id, state, note)
+
+    def unread_works(self, limit: int = 20, *, fetch: bool = False) -> UnreadWorks:
+        """The works that the reader's library cites most and they have not read.
+
+        `fetch` first asks OpenAlex and arXiv for the references that are not known.
+        """
+        for line in app.unread.fetch_more(self._log) if fetch else ():
+            self._home.progress.notice(f"{line}.")
+        return app.unread.most_cited(self._log, limit)
+
+    def save(self, work: str) -> tuple[str, ...]:
+        """Put a cited work or a stored paper in the reading list, by its id."""
+        return app.unread.save(self._log, work)
+
+    def mark_known(self, work: str) -> tuple[str, ...]:
+        """Take a work off `unread_works`, by its id. It teaches the profile nothing."""
+        return app.unread.mark_known(self._log, work)
 
     # The profile
 

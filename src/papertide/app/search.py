@@ -9,13 +9,14 @@ from papertide import app, sources
 from papertide.app import fetch
 from papertide.app.home import Home
 from papertide.core.categories import known_category
-from papertide.core.errors import InputError, ServiceError
+from papertide.core.errors import InputError, NotFoundError, ServiceError
 from papertide.core.records.graph import Citation, Submission
 from papertide.core.records.kinds import kind_of
-from papertide.core.records.paper import forum_id
+from papertide.core.records.paper import CITED_ONLY, Paper, forum_id
 from papertide.core.records.search import Hit, IndexSize, Related, Scope
 from papertide.core.text import counted, tidy
 from papertide.graph import versions
+from papertide.graph.citation_links import id_of_cited, papers_or_works
 from papertide.graph.linking import link_pending
 from papertide.graph.search import lookup
 from papertide.graph.search.citable import Citable, citable_papers
@@ -82,19 +83,19 @@ def citable(home: Home, passages: Sequence[str], scope: Scope) -> list[list[Cita
 
 
 def similar(
-    home: Home, typed: str, scope: Scope, limit: int, *, beyond: bool = False
+    home: Home, typed: str, scope: Scope, limit: int, *, beyond: bool = False, works: bool = False
 ) -> list[Related]:
     _check_limit(limit)
     if beyond:
         return app.beyond.similar(home, typed, scope, limit)
-    name = forum_id(typed) or tidy(typed)
+    id, paper = _paper_or_work(home, typed)
     with home.database.reading() as connection:
-        stored = versions.papers_or_submissions(connection, [name]).get(name)
         has_links = any(queries.count(connection, kind_of(row)) for row in (Citation, Submission))
-    paper = stored or fetch.find_paper(home, typed)
     if has_links:
         link_pending(home.database, home.progress)
-    return _with_index(home, lambda context: related_papers(context, paper, scope, limit))
+    works |= paper.source == CITED_ONLY
+    find = partial(related_papers, id=id, paper=paper, scope=scope, limit=limit, works=works)
+    return _with_index(home, find)
 
 
 def index(home: Home, *, embed: bool) -> IndexSize:
@@ -130,6 +131,21 @@ def embed_newest(home: Home, most: int) -> int:
         return vectors.missing()
 
     return _with_index(home, embed)
+
+
+def _paper_or_work(home: Home, typed: str) -> tuple[str, Paper]:
+    """With its id in the graph. A cited work will do if its paper cannot be had."""
+    name = forum_id(typed) or tidy(typed)
+    with home.database.reading() as connection:
+        stored = versions.papers_or_submissions(connection, [name]).get(name)
+    try:
+        paper = stored or fetch.find_paper(home, typed)
+    except NotFoundError:
+        with home.database.reading() as connection:
+            if id := id_of_cited(connection, typed):
+                return id, papers_or_works(connection, [id])[id]
+        raise
+    return paper.id, paper
 
 
 def _with_index(

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Container
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,10 +12,11 @@ from papertide.core.records.digest import Digest, DigestView, Entry, Verdict, We
 from papertide.core.records.document import Document
 from papertide.core.records.events import Reply
 from papertide.core.records.graph_results import Diff, Neighbourhood, label
-from papertide.core.records.paper import Paper, known_date
+from papertide.core.records.paper import CITED_ONLY, Paper, known_date
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related
+from papertide.core.records.unread import UnreadWorks, search_link
 from papertide.reports.render import to_payload
 
 
@@ -132,7 +133,25 @@ def hit_json(hit: Hit) -> dict[str, Any]:
 
 def related_json(related: Related) -> dict[str, Any]:
     relations = list(map(asdict, related.relations))
-    return paper_json(related.paper) | {"score": related.score, "relations": relations}
+    return paper_json(related.paper) | {
+        "score": related.score,
+        "relations": relations,
+        "stored": related.paper.source != CITED_ONLY,
+    }
+
+
+def unread_json(found: UnreadWorks) -> dict[str, Any]:
+    works = [
+        paper_json(work.paper)
+        | {
+            "search_url": None if work.paper.link else search_link(work.paper),
+            "stored": work.paper.source != CITED_ONLY,
+            "saved": work.is_saved,
+            "cited_by": [{"id": own.id, "title": own.title} for own in work.cited_by],
+        }
+        for work in found.works
+    ]
+    return asdict(replace(found, works=())) | {"works": works}
 
 
 def neighbourhood_json(found: Neighbourhood) -> dict[str, Any]:

@@ -51,6 +51,25 @@ def links_of(
     ]
 
 
+def lists_of(links: Iterable[WorkLinks], papers: Mapping[str, str]) -> dict[str, set[str]]:
+    """What any of each paper's works cites. A work goes by its id in `papers`, if it has one."""
+    lists: dict[str, set[str]] = {}
+    for one in links:
+        lists.setdefault(one.paper_id, set()).update(papers.get(work, work) for work in one.cites)
+    return lists
+
+
+def papers_of(connection: Connection, works: Collection[str]) -> dict[str, str]:
+    """The stored paper of each of these works that has one."""
+    table = catalogued_works
+    query = select(table.c.work_id, table.c.paper_id)
+    return {
+        row.work_id: row.paper_id
+        for chunk in chunks(sorted(works))
+        for row in connection.execute(query.where(table.c.work_id.in_(chunk)))
+    }
+
+
 def add_authored(connection: Connection, author_id: str, works: Iterable[str]) -> None:
     known = connection.scalars(select(authored_works.c.work_id).filter_by(author_id=author_id))
     if new := set(works).difference(known):

@@ -63,6 +63,8 @@ class Feedback(Record):
     """Papers whose selection, reading or rejection is withdrawn."""
     skipped: tuple[str, ...] = ()
     """The rest of the digest. Empty unless the reader judged its papers."""
+    known: tuple[str, ...] = ()
+    """The names of a cited work that the reader knows already."""
     edits: tuple[Edit, ...] = ()
     changes: tuple[Text, ...] = ()
     """The edits, as the reader was told them."""

@@ -30,6 +30,9 @@ _TITLE_ID = "pt-"
 FORUM_PREFIX = "openreview:"
 _FORUM = re.compile(rf"(?:{FORUM_PREFIX}|https?://openreview\.net/\w+\?(?:\S*&)?id=)([\w-]+)\S*")
 
+CITED_ONLY = "citation"
+"""The source of a cited work that stands as a paper, though none is stored."""
+
 MOST_UPVOTES = 1_000_000
 """A larger count on a daily list is a fault in the data."""
 
@@ -204,7 +207,7 @@ def known_date(paper: Paper) -> str:
     A reader's own files give a year, which is stored as its first day, or the month of an arXiv
     id, which is stored as its last.
     """
-    if paper.date is None or paper.source not in ("library", "crossref"):
+    if paper.date is None or paper.source not in ("library", "crossref", CITED_ONLY):
         return str(paper.date or "")
     day = str(paper.date)
     if day.endswith("-01-01"):

@@ -8,7 +8,13 @@ from typing import Literal
 from papertide.core.records.paper import Paper
 
 RelationKind = Literal[
-    "cites", "cited-by", "shared-references", "shared-authors", "same-subject", "submission"
+    "cites",
+    "cited-by",
+    "shared-references",
+    "co-cited",
+    "shared-authors",
+    "same-subject",
+    "submission",
 ]
 
 
@@ -66,7 +72,8 @@ class Relation:
 @dataclass(frozen=True, slots=True)
 class Related:
     paper: Paper
-    """For a `submission`, the forum as a paper: its `link` leads to OpenReview."""
+    """For a `submission`, the forum as a paper: its `link` leads to OpenReview. For a cited work
+    that is not stored, what its references say, with the `source` "citation"."""
     score: float
     relations: tuple[Relation, ...]
 

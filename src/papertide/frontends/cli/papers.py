@@ -1,4 +1,4 @@
-"""Commands that read papers or find them: read, ask, parse, search, similar and index."""
+"""Commands that read papers or find them: read, ask, parse, search, similar, unread and index."""
 
 import shlex
 from enum import StrEnum
@@ -204,6 +204,9 @@ def search(
 def similar(
     paper: common.PaperArgument,
     in_library: InLibrary = False,
+    works: Annotated[
+        bool, typer.Option("--works", help="Also list cited works that are not stored.")
+    ] = False,
     beyond: Beyond = False,
     limit: Limit = 10,
     name: ReaderName = None,
@@ -213,13 +216,41 @@ def similar(
     with common.open_library() as library:
         paper = library.resolve_number(paper, name=name)
         reader = library.reader(name) if in_library else None
-        related = library.similar(paper, reader=reader, limit=limit, beyond=beyond)
+        related = library.similar(paper, reader=reader, limit=limit, beyond=beyond, works=works)
     if as_json:
         show_json(list(map(frontends.views.related_json, related)))
     elif related:
         terminal.papers.show_related(related)
     else:
         show("OpenAlex has no related paper." if beyond else "No related paper is stored.")
+
+
+def unread(
+    fetch: Annotated[
+        bool, typer.Option("--fetch", help="First ask OpenAlex and arXiv for missing references.")
+    ] = False,
+    known: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Take a work off the list. Repeatable.")
+    ] = None,
+    save: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Put it in your reading list. Repeatable."),
+    ] = None,
+    limit: Limit = 10,
+    name: ReaderName = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the works that your library cites most and you have not read."""
+    with common.open_library() as library:
+        reader = library.reader(name)
+        for act, works in ((reader.mark_known, known), (reader.save, save)):
+            for work in works or ():
+                warn(f"{'. '.join(act(work))}.")
+        found = reader.unread_works(limit, fetch=fetch)
+    if as_json:
+        show_json(frontends.views.unread_json(found))
+    else:
+        terminal.papers.show_unread(found)
 
 
 def index(

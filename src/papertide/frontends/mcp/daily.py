@@ -102,22 +102,32 @@ class FeedbackTool(AssistantTool):
 class JudgeTool(AssistantTool):
     """Add papers to the researcher's library (select), reject them, or withdraw either (clear).
 
-    It teaches their profile, so use it only when they ask for it. `undo` takes it back.
+    It teaches their profile, so use it only when they ask for it. `undo` takes it back. `known`
+    only takes a work off `unread`.
     """
 
     changes = True
 
     papers: Annotated[SomePapers, Field(min_length=1)]
-    verdict: Literal["select", "reject", "clear"]
+    verdict: Literal["select", "reject", "clear", "known"]
 
     def run(self, session: AssistantSession) -> ToolReply:
         def judge(typed: str) -> tuple[Sequence[str], int]:
-            reader, paper = session.reader, session.readable_paper(typed)
+            reader = session.reader
+            log = app.reader.log_of(reader)
+            if self.verdict == "known":
+                return reader.mark_known(typed), log.recorded
+            try:
+                paper = session.readable_paper(typed)
+            except NotFoundError as error:
+                if self.verdict != "select":
+                    raise
+                return reader.save(app.unread.cited_work(log.home, typed, error).id), log.recorded
             # With nothing in view, no other paper of its digest counts as skipped.
             action = app.actions.ACTIONS[self.verdict].model_validate(
                 {"paper": paper.id, "in_view": "{}"}
             )
-            return _finished(action.run(reader)).changes, app.reader.log_of(reader).recorded
+            return _finished(action.run(reader)).changes, log.recorded
 
         done = session.each(judge, self.papers)
         said = [change for changes, _ in done for change in changes]

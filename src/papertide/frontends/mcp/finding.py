@@ -24,6 +24,7 @@ from papertide.frontends.mcp.tool import (
 )
 
 _NOTE, _REFERENCE = 1_500, 250
+_CITING = 10
 
 
 class LibraryTool(AssistantTool):
@@ -101,17 +102,49 @@ class SimilarTool(_RankingTool):
     """The stored papers that are related to one, by subject, references or authors."""
 
     paper: OnePaper
+    works: bool = False
+    """Also list cited works that are not stored."""
 
     def run(self, session: AssistantSession) -> ToolReply:
-        paper = session.paper(self.paper)
+        try:
+            paper = session.paper(self.paper)
+        except NotFoundError as error:
+            paper = app.unread.cited_work(app.library.home_of(session.library), self.paper, error)
         related = session.library.similar(
-            paper.id, reader=self._reader(session), limit=self._asked, beyond=self.beyond
+            paper.id,
+            reader=self._reader(session),
+            limit=self._asked,
+            beyond=self.beyond,
+            works=self.works,
         )
         papers = [
             brief(one.paper) | {"why": "; ".join(relation.text for relation in one.relations)}
             for one in related
         ]
         return paged({"to": brief(paper)}, "papers", papers, self.start, self.limit)
+
+
+class UnreadTool(AssistantTool):
+    """The works that the researcher's library cites most and they have not read.
+
+    `judge` saves one (select), or takes it off this list (known).
+    """
+
+    fetches = False
+
+    limit: Limit = 10
+    start: Start = 1
+
+    def run(self, session: AssistantSession) -> ToolReply:
+        found = session.reader.unread_works(min(self.start + self.limit, app.search.MOST_RESULTS))
+        works = [
+            brief(work.paper)
+            | {"url": work.paper.link, "saved": work.is_saved or None, "count": len(work.cited_by)}
+            | {"cited_by": [own.id for own in work.cited_by[:_CITING]]}
+            for work in found.works
+        ]
+        notes = [found.note, "`papertide unread --fetch` gets more." if found.can_fetch else ""]
+        return paged({"notes": notes}, "works", works, self.start, self.limit)
 
 
 class CitationsTool(AssistantTool):

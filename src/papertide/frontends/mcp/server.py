@@ -29,6 +29,7 @@ TOOLS: dict[str, type[AssistantTool]] = {
     "search": finding.SearchTool,
     "similar": finding.SimilarTool,
     "citations": finding.CitationsTool,
+    "unread": finding.UnreadTool,
     "papers": reading.PapersTool,
     "read": reading.ReadTool,
     "ask": reading.AskTool,

@@ -7,7 +7,15 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, create_model
 
-from papertide.app.actions import ACTIONS, GiveFeedback, MakeDigest, ReaderAction, SlowWork
+from papertide.app.actions import (
+    ACTIONS,
+    FetchReferences,
+    GiveFeedback,
+    MakeDigest,
+    ReaderAction,
+    SaveWork,
+    SlowWork,
+)
 from papertide.app.lab.actions import LAB_ACTIONS, AddToClub, SendPaper
 from papertide.app.reader import log_of
 from papertide.frontends.web.jobs import Job, JobState
@@ -95,7 +103,7 @@ def _run(action: ReaderAction, context: RequestContext) -> Sequence[str] | Job:
         return result
     if isinstance(action, MakeDigest):
         return job_for(result, f"/day/{action.date}" if action.date else "/")
-    stays = isinstance(action, GiveFeedback | SendPaper | AddToClub)
+    stays = isinstance(action, GiveFeedback | SendPaper | AddToClub | SaveWork | FetchReferences)
     return job_for(result, context.back if stays else "/library")
 
 

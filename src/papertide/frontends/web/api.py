@@ -21,6 +21,7 @@ from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import ReadingListItem, Report
 from papertide.core.records.search import Hit
+from papertide.core.records.unread import UnreadWorks
 from papertide.frontends.views import DayList, day_list
 from papertide.frontends.web.action_routes import ActionOutcome
 from papertide.frontends.web.pages.lab import news_on
@@ -78,6 +79,12 @@ def week(context: CurrentContext, date: Day | None = None) -> Week:
 def library(context: CurrentContext, q: str = "") -> list[ReadingListItem]:
     """The reading list with read state and notes, newest first; or those with the words in q."""
     return context.reader.reading_list_items(q)
+
+
+@router.get("/unread", responses=_SLOW)
+def unread(context: CurrentContext, limit: Limit = 20) -> UnreadWorks:
+    """The works that the reader's library cites most and they have not read."""
+    return context.patiently("Counting references", partial(context.reader.unread_works, limit))
 
 
 @router.get("/search", responses=_SLOW)

@@ -21,6 +21,7 @@ from papertide.core.records.lab import club_date_in_words, names_in_words
 from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.profile import item_handle, state_in_words
 from papertide.core.records.search import Snippet
+from papertide.core.records.unread import search_link
 from papertide.core.text import FORMULA, counted
 from papertide.core.word_diff import word_changes
 from papertide.frontends.web.advice import for_a_page
@@ -95,7 +96,7 @@ def _with_whole_formulas(text: str) -> str:
 def path_to(page: str, id: str = "", /, **query: object) -> str:
     path = f"/{page}/{quote(id, safe='')}" if id else f"/{page}"
     wanted = {name: value for name, value in query.items() if value}
-    return f"{path}?{urlencode(wanted)}" if wanted else path
+    return f"{path}?{urlencode(wanted, doseq=True)}" if wanted else path
 
 
 def _day(day: dt.date, form: str = "{0.day} {0:%b} {0.year}") -> str:
@@ -158,6 +159,7 @@ TEMPLATES.filters |= {
 }
 TEMPLATES.globals |= {
     "path_to": path_to,
+    "search_link": search_link,
     "rule_for": rule_for,
     "changed": changed,
     "state_in_words": state_in_words,

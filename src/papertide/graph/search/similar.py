@@ -1,19 +1,18 @@
 """The papers related to one. A score is the likeness of subjects, plus what each relation adds."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 
-from papertide.core.records.graph import Review, Submission
-from papertide.core.records.paper import Paper
+from papertide.core.records.graph import Review, Submission, Work
+from papertide.core.records.paper import CITED_ONLY, Paper
 from papertide.core.records.search import Related, Relation, Scope
-from papertide.core.text import FORMULA, counted
-from papertide.graph import facts, versions
-from papertide.graph.facts import ReferenceList
+from papertide.core.text import FORMULA
+from papertide.graph import versions
+from papertide.graph.citation_links import CITING, CitationLinks, WeightedRelation, papers_or_works
 from papertide.graph.search.authors import papers_of
 from papertide.graph.search.bm25 import WordSearch
 from papertide.graph.search.indexing import SearchContext, papers_in_scope
@@ -25,10 +24,9 @@ from papertide.store.database import Connection
 from papertide.store.graph import queries
 from papertide.store.search_index import Index, Rows
 
-_CITING, _SHARING, _EACH_AUTHOR = 0.25, 0.3, 0.1
+_EACH_AUTHOR = 0.1
 _RARE_NAME = 5
 """A name that is on more papers than these may be several people's."""
-_MOST_SHARING = 200
 _NAMED = 3
 _SAME_SUBJECT = 0.45
 """On the scale of `similarity`."""
@@ -37,41 +35,39 @@ _TERMS, _PHRASES, _WEIGHED = 40, 3, 12
 _SAME = Relation("same-subject", "same subject")
 
 
-class _Weighted(NamedTuple):
-    relation: Relation
-    weight: float
-    """What it adds to the likeness of the two papers' subjects."""
-
-
-def similar(context: SearchContext, paper: Paper, scope: Scope, limit: int) -> list[Related]:
+def similar(
+    context: SearchContext, id: str, paper: Paper, scope: Scope, limit: int, *, works: bool
+) -> list[Related]:
+    """`id` is the graph's for the paper. With `works`, those that are not stored are found too."""
     among, most = papers_in_scope(context.index, scope), max(limit, _PROPOSED)
     words = WordSearch(context.index, among, paragraphs=False)
     authors = _Authors(context.index, paper)
-    by_references: Mapping[str, list[_Weighted]] = defaultdict(list)
-    with context.database.reading() as connection:
-        forums = list(_submissions(connection, paper))
-        for id, link in _by_references(connection, paper):
-            if scope.papers is None or id in scope.papers:
-                by_references[id].append(link)
     # One more of each, since the paper finds itself.
     numbers = _on_its_subject(context, words, paper, among, most + 1)
     numbers += authors.proposed(among, most + 1)
     ids = set(context.index.ids_of(np.array(numbers, np.int64)).values())
-    weights = {id: sum(link.weight for link in links) for id, links in by_references.items()}
-    ids.update(sorted(weights, key=lambda id: (-weights[id], id))[: 3 * most])
-    ids -= {paper.id, *(forum.paper.id for forum in forums)}
     with context.database.reading() as connection:
-        others = list(versions.papers_or_submissions(connection, ids).values())
+        forums = list(_submissions(connection, paper))
+        by_citations = CitationLinks(connection, id).relations()
+        unwanted = set() if works else queries.holders(connection, Work, "id", by_citations)
+        weights = {
+            other: sum(link.weight for link in links)
+            for other, links in by_citations.items()
+            if other not in unwanted and (scope.papers is None or other in scope.papers)
+        }
+        ids.update(sorted(weights, key=lambda other: (-weights[other], other))[: 3 * most])
+        others = papers_or_works(connection, ids - {id, *(forum.paper.id for forum in forums)})
 
-    likeness = similarity(context.embeddings, [paper.text], [other.text for other in others])[0]
+    texts = [other.text for other in others.values()]
+    likeness = similarity(context.embeddings, [paper.text], texts)[0]
     found = []
-    for other, alike in zip(others, likeness.tolist(), strict=True):
+    for (other_id, other), alike in zip(others.items(), likeness.tolist(), strict=True):
         is_same = alike >= _SAME_SUBJECT
-        links = [*by_references[other.id]]
+        links = [*by_citations.get(other_id, ())]
         if shared_authors := authors.relation_to(other, is_same_subject=is_same):
             links.append(shared_authors)
         if is_same:
-            links.append(_Weighted(_SAME, 0))
+            links.append(WeightedRelation(_SAME, 0))
         if links:
             score = round(alike + sum(link.weight for link in links), 4)
             found.append(Related(other, score, tuple(link.relation for link in links)))
@@ -87,24 +83,8 @@ def similar_among(
     found = []
     for (other, citations), alike in zip(others.items(), likeness.tolist(), strict=True):
         if relations := (*citations, *[_SAME] * (alike >= _SAME_SUBJECT)):
-            found.append(Related(other, round(alike + _CITING * len(citations), 4), relations))
+            found.append(Related(other, round(alike + CITING * len(citations), 4), relations))
     return sorted(found, key=lambda related: (-related.score, related.paper.id))
-
-
-def _by_references(connection: Connection, paper: Paper) -> Iterator[tuple[str, _Weighted]]:
-    name = "paper_id", paper.id
-    for id in facts.holders_in_store(connection, [name]).get(name, ()):
-        yield id, _Weighted(Relation("cites", "cites it"), _CITING)
-    own = _reference_lists(connection, [paper.id]).get(paper.id, ReferenceList())
-    for id in own.cited():
-        yield id, _Weighted(Relation("cited-by", "cited by it"), _CITING)
-    counts = own.shared(facts.holders_in_store(connection, frozenset().union(*own.entries)))
-    most = sorted(counts, key=lambda id: (-counts[id], id))[:_MOST_SHARING]
-    for id, theirs in _reference_lists(connection, most).items():
-        overlap = own.overlap(theirs, counts[id])
-        if overlap >= facts.LEAST_OVERLAP:
-            said = Relation("shared-references", f"shares {counted(counts[id], 'reference')}")
-            yield id, _Weighted(said, _SHARING * facts.closeness(overlap))
 
 
 def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
@@ -135,7 +115,7 @@ class _Authors:
             weight.update(dict.fromkeys(inside.tolist(), 1 + (len(numbers) <= _RARE_NAME)))
         return sorted(weight, key=lambda number: (-weight[number], -number))[:most]
 
-    def relation_to(self, other: Paper, *, is_same_subject: bool) -> _Weighted | None:
+    def relation_to(self, other: Paper, *, is_same_subject: bool) -> WeightedRelation | None:
         """One common name says nothing, unless the subject is the same too."""
         shared = {key: name for name in other.authors if (key := name_key(name)) in self._papers}
         is_rare = any(len(self._papers[key]) <= _RARE_NAME for key in shared)
@@ -144,11 +124,9 @@ class _Authors:
         names = list(shared.values())
         said = f"also by {', '.join(names[:_NAMED])}"
         said += f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-        return _Weighted(Relation("shared-authors", said), _EACH_AUTHOR * min(len(names), _NAMED))
-
-
-def _reference_lists(connection: Connection, ids: list[str]) -> dict[str, ReferenceList]:
-    return facts.reference_lists(connection, versions.versions_of(connection, ids))
+        return WeightedRelation(
+            Relation("shared-authors", said), _EACH_AUTHOR * min(len(names), _NAMED)
+        )
 
 
 def _on_its_subject(
@@ -177,5 +155,8 @@ def _with_phrases(related: Related, paper: Paper, words: WordSearch) -> Related:
     telling = [key for key in widest if " " in key or words.is_rare(ours[key])]
     telling.sort(key=lambda key: -reach[key] * words.weight(ours[key]))
     phrases = distinct((ours[key] for key in telling), _PHRASES)
+    is_bare_title = CITED_ONLY in (paper.source, related.paper.source)
+    if is_bare_title and not phrases and related.relations[1:]:  # Titles are too easily alike.
+        return replace(related, relations=related.relations[:-1])
     said = f"{_SAME.text}: {', '.join(phrases)}" if phrases else _SAME.text
     return replace(related, relations=(*related.relations[:-1], replace(_SAME, text=said)))

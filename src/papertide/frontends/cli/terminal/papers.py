@@ -13,16 +13,18 @@ from papertide.core.records.digest import (
     paper_facts,
 )
 from papertide.core.records.draft import RelatedWork
-from papertide.core.records.paper import Paper, known_date
+from papertide.core.records.paper import CITED_ONLY, Paper, known_date
 from papertide.core.records.report import Report
 from papertide.core.records.search import Hit, Related, Snippet
-from papertide.core.text import tidy
+from papertide.core.records.unread import UnreadWork, UnreadWorks, search_link
+from papertide.core.text import short_title, tidy
 from papertide.frontends.cli.common import show, warn
 from papertide.reports.render import OutlineItem, byline, outline, readable, readable_part, verdict
 from papertide.reports.render.html import to_html
 from papertide.reports.render.markdown import is_edited, save_note, to_markdown
 
 _MOST_ENTRIES_SHOWN = 10
+_MOST_CITING_SHOWN = 3
 
 
 def show_hits(hits: Sequence[Hit]) -> None:
@@ -41,6 +43,15 @@ def show_related(related: Sequence[Related]) -> None:
         (Text(readable(found.paper.title), "bold"), _facts(found.paper), _relations(found))
         for found in related
     )
+
+
+def show_unread(found: UnreadWorks) -> None:
+    if found.works:
+        _show_bullets(map(_unread, found.works))
+        show(
+            "`--known ID` takes a work off this list, and `--save ID` adds it to your reading list."
+        )
+    show(found.note + (" `papertide unread --fetch` gets more." if found.can_fetch else ""))
 
 
 def show_related_work(found: RelatedWork, *, with_bibtex: bool) -> None:
@@ -86,7 +97,21 @@ def _show_bullets(results: Iterable[Sequence[Text]]) -> None:
 def _facts(paper: Paper, is_in_zotero: bool = False) -> Text:
     date = [known_date(paper)] if paper.date else []
     link = [paper.link] if paper.id.startswith("openalex:") and paper.link else []
-    return Text(tidy(" · ".join(paper_facts(paper, is_in_zotero) + date + link)), "dim")
+    absent = ["not stored"] if paper.source == CITED_ONLY else []
+    return Text(tidy(" · ".join(paper_facts(paper, is_in_zotero) + date + link + absent)), "dim")
+
+
+def _unread(work: UnreadWork) -> list[Text]:
+    paper, count = work.paper, len(work.cited_by)
+    citing = [f"“{short_title(readable(own.title))}”" for own in work.cited_by[:_MOST_CITING_SHOWN]]
+    rest = f" and {count - len(citing):,} more" if count > len(citing) else ""
+    saved = " You have saved it." if work.is_saved else ""
+    return [
+        Text(readable(paper.title), "bold"),
+        _facts(paper),
+        Text(tidy(f"Cited by {count:,} of your papers: {', '.join(citing)}{rest}.{saved}")),
+        Text(tidy(paper.link or f"Look for it: {search_link(paper)}"), "cyan"),
+    ]
 
 
 def _relations(related: Related) -> Text:

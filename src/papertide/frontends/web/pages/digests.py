@@ -6,6 +6,7 @@ from itertools import groupby
 from fastapi import APIRouter, Response
 
 from papertide.app.actions import Day
+from papertide.app.paper_map import with_references
 from papertide.app.reader import log_of
 from papertide.app.undoing import last_step
 from papertide.core.records.digest import DigestView, Entry, by_group
@@ -60,6 +61,7 @@ def _page(
         "today",
         view=view,
         lab=news_on(context, view.digest),
+        mapped=with_references(context.library, view.digest.ids()),
         groups=groups,
         direction=direction,
         in_view=json.dumps({entry.rank: entry.paper.id for entry in entries}),

@@ -1,14 +1,21 @@
-"""The graph's front page, and its trends."""
+"""The graph's front page, the map of a paper, and trends."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
 from papertide.app import views
+from papertide.app.actions import PaperId
 from papertide.app.graph_counts import GraphCounts
+from papertide.app.paper_map import LARGEST_SIZE, MOST_EXPANDED, USUAL_SIZE, map_around
 from papertide.frontends.web import charts
 from papertide.frontends.web.jobs import Job
+from papertide.frontends.web.map_layout import lay_out
 from papertide.frontends.web.request_context import CurrentContext
+from papertide.frontends.web.templating import path_to
 
 router = APIRouter()
 
@@ -24,6 +31,30 @@ def graph(context: CurrentContext) -> Response:
     counts = GraphCounts(context.library).rows("papers", "paragraphs", "citations", "reviews")
     profile = reader.profile()
     return context.page("graph", recent=recent[:_STARTING_POINTS], counts=counts, profile=profile)
+
+
+@router.get("/graph/{id:path}")
+def neighbourhood(
+    id: PaperId,
+    context: CurrentContext,
+    size: Annotated[int, Query(ge=1, le=LARGEST_SIZE)] = USUAL_SIZE,
+    expand: Annotated[tuple[PaperId, ...], Query(max_length=MOST_EXPANDED)] = (),
+) -> Response:
+    def link(expanded: Sequence[str], size: int = size) -> str:
+        return path_to("graph", id, size=size != USUAL_SIZE and size, expand=expanded)
+
+    work = partial(map_around, context.library, context.reader, id, size, expand)
+    found = context.patiently("Looking around the paper", work)
+    return context.page(
+        "neighbourhood",
+        map=found,
+        layout=lay_out(found),
+        counts=Counter(node.role for node in found.nodes),
+        expanded=list(expand),
+        most_expanded=MOST_EXPANDED,
+        link=link,
+        larger=link(expand, min(2 * size, LARGEST_SIZE)) if size < LARGEST_SIZE else "",
+    )
 
 
 @router.get("/trend")

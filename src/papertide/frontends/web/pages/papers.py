@@ -1,4 +1,4 @@
-"""The pages about papers: a report beside its text, the reading list, search, and the graph."""
+"""The pages about papers: a report beside its text, the reading list, and questions."""
 
 from collections import Counter, defaultdict
 from functools import partial
@@ -12,6 +12,7 @@ from papertide.app.actions import PaperId
 from papertide.app.bibtex import to_bibtex
 from papertide.app.questions import MOST_EARLIER
 from papertide.app.reading_list import to_csv
+from papertide.app.search import MOST_RESULTS
 from papertide.core.records.document import Document
 from papertide.core.records.paper import Paper, arxiv_id, forum_id
 from papertide.core.records.report import ReadingListItem, ReadState
@@ -87,6 +88,14 @@ def reading_list(
     )
 
 
+@router.get("/unread")
+def unread(
+    context: CurrentContext, limit: Annotated[int, Query(ge=1, le=MOST_RESULTS)] = 25
+) -> Response:
+    found = context.patiently("Counting references", partial(context.reader.unread_works, limit))
+    return context.page("unread", found=found, limit=limit, most=MOST_RESULTS)
+
+
 @router.get("/library.bib")
 def as_bibtex(context: CurrentContext, q: str = "", state: StateOrAll = "") -> Response:
     items = _in_state(context.reader.reading_list_items(q), state)
@@ -114,14 +123,6 @@ def ask(
     papers = list(map(reader.stored_paper, paper))
     recent = list(earlier[-MOST_EARLIER:])
     return context.page("ask", answer=answer, q=q.strip(), papers=papers, mine=mine, earlier=recent)
-
-
-@router.get("/graph/{id:path}")
-def neighbourhood(id: PaperId, context: CurrentContext) -> Response:
-    found = context.patiently(
-        "Looking around the paper", lambda: views.neighbours(context.library, id)
-    )
-    return context.page("neighbourhood", neighbours=found)
 
 
 def _pdf_link(paper: Paper) -> str:
