@@ -79,7 +79,8 @@ class CandidateFeatures:
         all_words = _joined([paper.words for paper in bags])
         codes, frequency = np.unique(all_words.codes, return_counts=True)
         # A term that only a reader's own papers hold needs no column to itself.
-        self._column = len(codes) + np.arange(TERM_SPACE, dtype=np.int32) % _RARE_COLUMNS
+        rare = len(codes) + np.arange(_RARE_COLUMNS, dtype=np.int32)
+        self._column = np.tile(rare, TERM_SPACE // _RARE_COLUMNS)
         self._column[codes] = np.arange(len(codes))
         frequency = np.concatenate([frequency, np.zeros(_RARE_COLUMNS)])
         self._rarity = (1 + np.log((1 + len(bags)) / (1 + frequency))).astype(np.float32)
