@@ -1,12 +1,12 @@
+import gc
 import json
 import os
-import shutil
-from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from stores import migrated_postgres as migrated_postgres
 from stores import store_url as store_url
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -16,6 +16,13 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+gc.set_threshold(50_000)  # As the command line does.
+
+
+def pytest_collection_finish():
+    """What is imported by now stays, so no later search for cycles need look at it."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -37,42 +44,14 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _each_text_is_embedded_once():
-    """Every test has a new home, and would embed the same texts again."""
-    import numpy as np
-
-    from papertide.nlp.embedding import OnnxEmbedder
-
-    known, embed = {}, OnnxEmbedder.embed
-
-    def remembering(self, texts):
-        own = known.setdefault(self.name, {})
-        if new := [text for text in dict.fromkeys(texts) if text not in own]:
-            own |= dict(zip(new, embed(self, new), strict=True))
-        return np.array([own[text] for text in texts])
+def _nothing_is_made_twice(tmp_path_factory):
+    import shortcuts
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(OnnxEmbedder, "embed", remembering)
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _a_new_store_is_a_copy(tmp_path_factory):
-    """Migrating an empty store for each test would take minutes in all."""
-    from papertide.app.home import STORE_FILE
-    from papertide.store.database import Database, upgrade
-
-    empty = tmp_path_factory.mktemp("empty") / STORE_FILE
-    with closing(Database(empty)) as database:
-        upgrade(database)
-
-    def copy_first(database):
-        if database.name.endswith(STORE_FILE) and not Path(database.name).exists():
-            shutil.copy(empty, database.name)
-        upgrade(database)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("papertide.app.home.upgrade", copy_first)
+        shortcuts.embed_each_text_once(patch)
+        shortcuts.copy_new_stores(patch, tmp_path_factory.mktemp("empty"))
+        shortcuts.compile_each_statement_once(patch)
+        shortcuts.build_the_commands_once(patch)
         yield
 
 

@@ -2,10 +2,12 @@
 
 import os
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
+
+from papertide.store.database import Database, upgrade
 
 # Read now, because the `home` fixture clears Papertide's variables for each test.
 SERVER_URL = os.environ.get("PAPERTIDE_TEST_POSTGRES_URL", "")
@@ -28,12 +30,21 @@ def postgres_database(copy_of=None):
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@pytest.fixture(scope="session")
+def migrated_postgres():
+    """Copying it takes a fifth of the time of migrating an empty database."""
+    with postgres_database() as url:
+        with closing(Database(url)) as database:
+            upgrade(database)
+        yield url
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def store_url(request, home, monkeypatch):
     """A URL for `Database(...)`. It is also set for every `Library` and command of the test."""
     if request.param == "sqlite":
         yield f"sqlite:///{home / 'papertide.db'}"
         return
-    with postgres_database() as url:
+    with postgres_database(request.getfixturevalue("migrated_postgres")) as url:
         monkeypatch.setenv("PAPERTIDE_STORE_URL", url)
         yield url

@@ -13,13 +13,14 @@ from world import date
 from papertide.frontends.web import request_context
 from papertide.frontends.web.server import create_app
 
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 PATIENCE = 60_000
 """Milliseconds. Only a test that fails waits that long."""
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not path:
         pytest.skip("Chromium is not on the PATH")
     expect.set_options(timeout=PATIENCE)
