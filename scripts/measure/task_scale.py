@@ -1,8 +1,10 @@
 """The time and memory of `task run`, on synthetic graphs of two sizes.
 
 python scripts/measure/task_scale.py FOLDER [--papers N] [--task NAME]... [--model NAME]...
+    [--backbone FOLDER]
 
-The second graph is ten times the first. Both are kept in FOLDER for a later run.
+The second graph is ten times the first. Both are kept in FOLDER for a later run. The models
+that need PyTorch run only when they are named, on the backbone that `tiny_backbone.py` writes.
 """
 
 import argparse
@@ -15,7 +17,7 @@ from typing import Any
 from synthetic_papers import PARAGRAPHS, synthetic_paper
 
 from papertide import Library
-from papertide.core.config import EmbedderSettings, Settings
+from papertide.core.config import EmbedderSettings, Settings, TaskSettings
 from papertide.graph import Paragraph
 from papertide.tasks import Experiment, PaperSnapshot, Question, Task
 
@@ -45,6 +47,8 @@ TASKS: dict[str, tuple[Any, dict[str, Any], tuple[str, ...]]] = {
     "generation": ("paragraph-generation", {"per_paper": 100, "test_limit": 100}, ("tfidf",)),
 }
 """A task of each kind, its setup, and the models that learn most from it."""
+BRIEFLY = {"epochs": 1, "characters": 600, "answer_tokens": 16}
+OPTIONS = {"mlp": {"epochs": 1}, "han": {"epochs": 1}, "gwm": BRIEFLY, "lora": BRIEFLY}
 
 
 def build(home: Path, papers: int) -> None:
@@ -54,15 +58,17 @@ def build(home: Path, papers: int) -> None:
     (home / "built").touch()
 
 
-def run(home: Path, name: str, model: str) -> tuple[int, float, float]:
+def run(home: Path, name: str, model: str, backbone: str) -> tuple[int, float, float]:
     """The number of examples, the CPU seconds without starting up, and the peak memory in MB."""
     task, setup, _ = TASKS[name]
+    options = {"backbone": backbone} if model == "probe" else OPTIONS.get(model)
+    named = TaskSettings(encoder=backbone, generator=backbone) if backbone else TaskSettings()
     with (
-        Library(home, settings=SETTINGS) as library,
+        Library(home, settings=SETTINGS.model_copy(update={"tasks": named})) as library,
         Experiment(library, task, **setup) as experiment,
     ):
         started = time.process_time()
-        examples = sum(experiment.run(model).examples.values())
+        examples = sum(experiment.run(model, options=options).examples.values())
         seconds = time.process_time() - started
     return examples, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -73,6 +79,7 @@ def main() -> None:
     parser.add_argument("--papers", type=int, default=20)
     parser.add_argument("--task", action="append", choices=TASKS)
     parser.add_argument("--model", action="append")
+    parser.add_argument("--backbone", default="")
     given = parser.parse_args()
     homes = {size: given.folder / str(size) for size in (given.papers, 10 * given.papers)}
     # A fresh process for each job, so that each has its own peak.
@@ -82,7 +89,8 @@ def main() -> None:
                 pool.submit(build, home, size).result()
         for task in given.task or TASKS:
             for model in given.model or TASKS[task][2]:
-                runs = [pool.submit(run, home, task, model).result() for home in homes.values()]
+                job = task, model, given.backbone
+                runs = [pool.submit(run, home, *job).result() for home in homes.values()]
                 sizes = (
                     f"{count:,} in {spent:.0f} s, {peak:.0f} MB" for count, spent, peak in runs
                 )

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from papertide.tasks import Example, Node
+from papertide.tasks.model import chosen_class, predictions
 
 torch = pytest.importorskip("torch")
 
@@ -37,6 +38,24 @@ def test_it_learns_what_only_the_encoder_can_tell_apart(make, backbones, tmp_pat
     loaded.load(tmp_path)
     yes, no = loaded.predict(replace(example, label=None) for example in examples[:2])
     assert yes > 0.7 > 0.3 > no
+
+
+@pytest.mark.parametrize(("labels", "classes"), [("abc", ("a", "b", "c")), ((2.0, 5.0, 9.0), ())])
+def test_it_learns_many_classes_and_numbers(make, backbones, labels, classes):
+    pairs = list(zip(["moon tide", "Moon tide", "moon Tide"], labels, strict=True))
+    examples = [
+        Example(str(n), str(n), (Node("paper", title),), (), (0,), label=label)
+        for n, (title, label) in enumerate(pairs * 12)
+    ]
+    context = {"embed": lambda texts: np.ones((len(texts), 2)), "classes": classes}
+    kind = "classification" if classes else "regression"
+    model = make("probe", kind, context=context, backbone=backbones["longformer"])
+    model.fit(examples, [])
+    answers = [answer for _, answer in predictions(model, examples[:3])]
+    if classes:
+        assert list(map(chosen_class, answers)) == list(labels)
+    else:
+        assert answers == pytest.approx(labels, abs=1)
 
 
 @pytest.mark.parametrize(("depth", "layer"), [(0.01, 1), (0.6, 3), (1, 5)])

@@ -18,7 +18,7 @@ MODELS: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "encoder": (f"{__name__}.neural.encoder:FixedEncoder", ("ranking",)),
     "mlp": (f"{__name__}.neural.han:Mlp", (*_SCORING, "regression")),
     "han": (f"{__name__}.neural.han:Han", (*_SCORING, "regression")),
-    "probe": (f"{__name__}.neural.encoder:Probe", ("classification",)),
+    "probe": (f"{__name__}.neural.encoder:Probe", ("classification", "regression")),
     "gwm": (f"{__name__}.neural.world_model:WorldModel", _EVERY),
     "zero-shot": (f"{__name__}.neural.language:ZeroShot", ("generation",)),
     "lora": (f"{__name__}.neural.language:FineTuned", ("generation",)),

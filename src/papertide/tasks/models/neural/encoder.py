@@ -106,7 +106,7 @@ class Probe(Best):
     """
 
     name = "probe"
-    kinds = ("classification",)
+    kinds = ("classification", "regression")
 
     class Options(Model.Options):
         backbone: str = Field(default="FacebookAI/roberta-base", min_length=1)
