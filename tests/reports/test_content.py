@@ -12,7 +12,7 @@ from papertide.nlp.embedding import Embeddings
 from papertide.parsing import parse_file
 from papertide.reports.build import PaperBackground, ReportContext, write_report
 from papertide.reports.cited_works import cited_works
-from papertide.reports.history import reviewing
+from papertide.reports.concerns import reviewing
 from papertide.reports.paper_structure import passage, spans
 from papertide.reports.render.markdown import to_markdown
 from papertide.reports.sections import EXTRACTED

@@ -30,6 +30,7 @@ from . import reader as reader
 from . import reading_list as reading_list
 from . import references as references
 from . import reports as reports
+from . import reviews as reviews
 from . import search as search
 from . import subscriptions as subscriptions
 from . import text_views as text_views

@@ -24,6 +24,7 @@ from papertide.core.records.digest import (
     Entry,
     GraphFacts,
 )
+from papertide.core.records.graph import Submission
 from papertide.core.records.paper import Paper, arxiv_id
 from papertide.core.records.profile import LARGEST_DIGEST, Profile, without_lapsed
 from papertide.core.text import counted
@@ -36,6 +37,7 @@ from papertide.recommend.ranking.features import (
 from papertide.recommend.ranking.rank import Ranking, rank
 from papertide.recommend.ranking.reasons import PAPERS_PER_REQUEST, can_be_reworded, reword
 from papertide.store import holdings, papers, readers
+from papertide.store.graph import queries
 
 _LARGE_POOL = 5_000
 _MOST_CITING = 10
@@ -87,7 +89,19 @@ def rank_candidates(
         home.progress.notice(f"Your must-read rules match {left_out} more than the list holds.")
     entries = _by_interest(ranking.entries()) if days > 1 else ranking.entries()
     citing = _numbered(_citing_entries(ranking, candidates), len(entries) + 1)
-    return RankedList([*entries, *citing], profile, settings, ranking.facts)
+    entries = _with_reviews(home, [*entries, *citing], candidates.covered.day)
+    return RankedList(entries, profile, settings, ranking.facts)
+
+
+def _with_reviews(home: Home, entries: list[Entry], day: dt.date) -> list[Entry]:
+    """Most lists have no reviewed paper, and so need not load what reads reviews."""
+    with home.database.reading() as connection:
+        ids = [entry.paper.id for entry in entries]
+        reviewed = queries.holders(connection, Submission, "paper_id", ids)
+    return [
+        app.reviews.with_reviews(home, entry, day) if entry.paper.id in reviewed else entry
+        for entry in entries
+    ]
 
 
 def _citing_entries(ranking: Ranking, candidates: Candidates) -> list[Entry]:
@@ -257,6 +271,7 @@ def extend(home: Home, log: EventLog, digest: Digest) -> Digest:
         entry.replace(group=MORE if is_near else FURTHER)
         for entry, is_near in ranking.following(shown, count)
     ]
+    entries = _with_reviews(home, entries, digest.date)
     ranked = with_llm_reasons(home, RankedList(_numbered(entries, before + 1), profile, settings))
     with home.database.writing() as connection:
         # If another process changed this day's list meanwhile, that one stands.
@@ -309,13 +324,14 @@ def explain(home: Home, log: EventLog, paper: Paper) -> Entry:
         )
         ranking = ranking.as_shown(made.ids() if made else ())
     else:
-        listed = listing.day
-        home.progress.notice(f"No digest has considered it; this is how {listed} would rank now.")
-        candidates = gather_candidates(home, log.reader_id, listed, catch_up=False)
+        day = listing.day
+        home.progress.notice(f"No digest has considered it; this is how {day} would rank now.")
+        candidates = gather_candidates(home, log.reader_id, day, catch_up=False)
         profile = log.profile()
         pool = with_upvotes(home, profile, candidates).features()
         ranking = rank_pool(home, profile, pool, facts=_graph_facts(home, profile, candidates))
-    return ranking.explain([candidate.id for candidate in pool.papers].index(paper.id))
+    entry = ranking.explain([candidate.id for candidate in pool.papers].index(paper.id))
+    return _with_reviews(home, [entry], day)[0]
 
 
 def _pool_of(home: Home, inputs: DigestInputs) -> CandidateFeatures:

@@ -200,8 +200,9 @@ class Reader:
         return report
 
     def stored_report(self, paper: str) -> Report | None:
-        """The last report on a paper, if one was made. No report is written or changed."""
-        return app.reports.stored_report(self._home, self._log, self.paper(paper).id)
+        """The last report on a paper, if one was made, with the reviews as they are now."""
+        report = app.reports.stored_report(self._home, self._log, self.paper(paper).id)
+        return report and app.reports.with_todays_reviews(self._home, report)
 
     def add_text(self, file: Path, paper: str | None = None) -> Paper:
         """Add a PDF or LaTeX to its paper, which must be the stored `paper` if one is named."""

@@ -10,10 +10,11 @@ from papertide import app
 from papertide.app.event_log import EventLog
 from papertide.app.full_text import PaperText, submissions_of, text_of
 from papertide.app.home import Home
+from papertide.app.reviews import reviews_of
 from papertide.core.errors import NotFoundError, PapertideError
 from papertide.core.files import typed_path
 from papertide.core.progress import Progress
-from papertide.core.records.graph import Citation, Review
+from papertide.core.records.graph import Citation
 from papertide.core.records.profile import Profile
 from papertide.core.records.report import Report
 from papertide.graph.graph_view import GraphView
@@ -95,6 +96,13 @@ def stored_report(home: Home, log: EventLog, paper: str) -> Report | None:
         return readers.get_report(connection, log.reader_id, paper)
 
 
+def with_todays_reviews(home: Home, report: Report) -> Report:
+    """Reviews and decisions often come after a report was written."""
+    link_pending(home.database, home.progress)
+    graph = GraphView(home)
+    return report.replace(reviewing=reviews_of(graph, submissions_of(graph, report.paper)))
+
+
 def papers_in(typed: str) -> list[str | Path]:
     """One file or link, or what stands between commas: `1,4`."""
     path = typed_path(typed)
@@ -120,10 +128,7 @@ def _written(home: Home, text: PaperText, profile: Profile, earlier: Report | No
         version=text.version,
         notes=text.notes,
         cited={position: papers[id] for position, id in cited.items() if id in papers},
-        submissions=[
-            (submission, list(graph.find(Review, submission_id=submission.id, kind="review")))
-            for submission in submissions
-        ],
+        reviewing=reviews_of(graph, submissions),
         diffs=list(chain(graph.diff(paper), *map(graph.diff, submissions))),
     )
     return write_report(

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Review, Submission
 from papertide.core.records.graph_results import Diff
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import Profile
@@ -16,12 +15,13 @@ from papertide.core.records.report import (
     Claim,
     Report,
 )
+from papertide.core.records.reviewing import Reviewing
 from papertide.nlp.embedding import Embeddings
 from papertide.nlp.llm import LanguageModel
 from papertide.reports import advice
 from papertide.reports.cited_works import cited_works, leaned_on
 from papertide.reports.extraction import Claims, Extractor
-from papertide.reports.history import changes, reviewing
+from papertide.reports.history import changes
 from papertide.reports.llm import ModelWriter
 from papertide.reports.nearest_read import addition, difference, nearest_read
 from papertide.reports.paper_structure import passage
@@ -50,7 +50,7 @@ class PaperBackground:
     """Why a better text was not used."""
     cited: Mapping[int, Paper] = field(default_factory=dict)
     """The stored papers among its references, by position."""
-    submissions: Sequence[tuple[Submission, Sequence[Review]]] = ()
+    reviewing: tuple[Reviewing, ...] = ()
     diffs: Sequence[Diff] = ()
 
 
@@ -114,7 +114,7 @@ def write_report(
         table=advice.key_table(document),
         yours=tuple(work for work in works if work.paper in picked),
         leans_on=leaned_on(works),
-        reviewing=tuple(reviewing(*submission) for submission in background.submissions),
+        reviewing=background.reviewing,
         changes=changes(background.diffs),
         model=model.name if model and is_generated else "",
         notes=(*background.notes, *(writer.notes if writer else ())),

@@ -121,6 +121,7 @@ def _spans(block: MessageBlock, chat: bool) -> list[TextSpan]:
         TextSpan(block.details, style="italic"),
         TextSpan(block.finding),
         TextSpan(block.why),
+        TextSpan(block.reviews),
         TextSpan("" if chat else block.opening),
         TextSpan(ANSWER if block.answer else "", block.answer),
     ]

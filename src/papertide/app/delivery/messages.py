@@ -18,6 +18,7 @@ from papertide.core.records.digest import (
     tier_label,
 )
 from papertide.core.records.paper import Paper
+from papertide.core.records.reviewing import reviews_in_brief
 from papertide.core.text import by_cause, counted, quoted_link, shortened
 from papertide.reports.render import readable
 
@@ -26,7 +27,9 @@ _LONGEST_TITLE = 300
 _LONGEST_FACTS = 200
 _LONGEST_TEXT = 600
 _LONGEST_LINK = 500
-_LONGEST_FINDING = _LONGEST_REASON = 400
+_LONGEST_COMMENTS = 800
+"""Of an entry's finding, reason and reviews together."""
+_LONGEST_REVIEWS = 400
 _LONGEST_OPENING = 280
 _MOST_PROBLEMS = 3
 _MOST_PICKS = 30
@@ -158,9 +161,12 @@ def paper_block(paper: Paper) -> MessageBlock:
 
 def _entry(entry: Entry, *, blind: bool = False) -> MessageBlock:
     opening = shorten(readable(entry.paper.abstract), _LONGEST_OPENING, placeholder="…")
-    finding = shortened(readable(entry.finding), _LONGEST_FINDING)
-    block = paper_block(entry.paper).replace(finding=finding, opening="" if finding else opening)
-    why = shortened(readable(entry.why), _LONGEST_REASON)
+    reviews = shortened(readable(reviews_in_brief(entry.reviewing)), _LONGEST_REVIEWS)
+    room = (_LONGEST_COMMENTS - len(reviews)) // 2
+    finding, why = (shortened(readable(text), room) for text in (entry.finding, entry.why))
+    block = paper_block(entry.paper).replace(
+        finding=finding, opening="" if finding else opening, reviews=reviews
+    )
     return block if blind else block.replace(label=tier_label(entry), why=why)
 
 

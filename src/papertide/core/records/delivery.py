@@ -28,6 +28,7 @@ class MessageBlock(Record):
     facts: Text = ""
     why: Text = ""
     finding: Text = ""
+    reviews: Text = ""
     opening: Text = ""
     """The beginning of the abstract, for an entry that has no finding. Chat leaves it out."""
     answer: str = ""

@@ -11,6 +11,7 @@ from pydantic import Field
 from papertide.core.records.base import Record
 from papertide.core.records.paper import Paper
 from papertide.core.records.profile import DriftState, Profile, Transition
+from papertide.core.records.reviewing import Reviewing
 from papertide.core.text import counted, short_title
 
 Tier = Literal["must_read", "high_relevant", "maybe_interested", "edge_relevant"]
@@ -52,6 +53,8 @@ class Entry(Record):
     exploring: bool = False
     group: str = ""
     """The heading that it stands under, in a list of several days or after `digest --more`."""
+    reviewing: Reviewing | None = None
+    """The reviews of its latest submission, as they stood on the digest's date."""
 
 
 class Digest(Record):

@@ -7,6 +7,7 @@ from pydantic import WithJsonSchema
 
 from papertide.core.records.base import Record
 from papertide.core.records.paper import Paper
+from papertide.core.records.reviewing import Reviewing
 
 
 class ReportSection(NamedTuple):
@@ -96,20 +97,6 @@ class CitedWork(Record):
     mentions: int = 0
     paragraph: int | None = None
     """The first paragraph that cites it."""
-
-
-class Concern(Record):
-    quote: str
-    review: str
-    writer: str = ""
-
-
-class Reviewing(Record):
-    submission: str
-    venue: str
-    decision: str = ""
-    scores: tuple[str, ...] = ()
-    concerns: tuple[Concern, ...] = ()
 
 
 class Report(Record):

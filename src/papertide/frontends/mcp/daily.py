@@ -11,6 +11,7 @@ from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.digest import Entry, digest_heading, digest_note, tier_label
 from papertide.core.records.events import Feedback
 from papertide.core.records.profile import state_in_words
+from papertide.core.records.reviewing import reviews_in_brief
 from papertide.core.text import shortened
 from papertide.frontends.mcp.replies import ToolReply, paged
 from papertide.frontends.mcp.session import AssistantSession
@@ -229,7 +230,7 @@ def _entry(entry: Entry) -> ToolReply:
         "tier": tier_label(entry),
         "why": entry.why,
         "finding": entry.finding,
-    }
+    } | ({"reviews": reviews_in_brief(entry.reviewing)} if entry.reviewing else {})
 
 
 def _finished(result: "app.actions.Result") -> "app.actions.Done":

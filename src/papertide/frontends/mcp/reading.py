@@ -176,6 +176,7 @@ def _outcome(forum: "app.views.ReviewThread") -> ToolReply:
         "id": forum.submission.id,
         "venue": forum.submission.venue,
         "decision": forum.submission.decision or "none is known",
+        "linked_by": forum.submission.linked_by or None,
         "scores": [note.raw_score for note in notes if note.kind == "review" and note.raw_score],
         "mean": f"{fmean(shares):.0%} of the scale" if shares else None,
         "posts": Counter(note.kind for note in notes),

@@ -20,6 +20,7 @@ from papertide.core.records.digest import digest_note, tier_label
 from papertide.core.records.lab import club_date_in_words, names_in_words
 from papertide.core.records.paper import Paper, known_date
 from papertide.core.records.profile import item_handle, state_in_words
+from papertide.core.records.reviewing import reviews_in_brief, venue_name
 from papertide.core.records.search import Snippet
 from papertide.core.records.unread import search_link
 from papertide.core.text import FORMULA, counted
@@ -137,6 +138,8 @@ TEMPLATES.filters |= {
     "verbatim": _verbatim,
     "readable": readable,
     "review": review_html,
+    "reviews_in_brief": reviews_in_brief,
+    "venue_name": venue_name,
     "with_phrases": with_phrases,
     "with_quotes": with_quotes,
     "snippet": snippet,

@@ -9,7 +9,7 @@ from papertide.core.records.graph import Review
 from papertide.core.records.paper import Paper
 from papertide.core.text import title_key, words
 from papertide.nlp.embedding import Embeddings, similarity
-from papertide.reports.history import main_concern
+from papertide.reports.concerns import main_concern
 from papertide.reports.questions.features import Asked, word_measures
 from papertide.reports.questions.passages import PaperPassage
 

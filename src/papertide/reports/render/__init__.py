@@ -13,7 +13,13 @@ from papertide.core.records.report import (
     Evidence,
     Report,
     ReportSection,
+)
+from papertide.core.records.reviewing import (
+    MATCHED_BY_ABSTRACT,
     Reviewing,
+    reviewer_of,
+    scores_in_words,
+    venue_name,
 )
 from papertide.core.text import counted, tidy
 
@@ -65,7 +71,7 @@ def outline(report: Report) -> Iterator[OutlineSection]:
     for section in SECTIONS:
         if section.name == "reviewing":  # Once for each venue.
             for reviewing in report.reviewing:
-                heading = section.heading.format(venue=reviewing.venue)
+                heading = section.heading.format(venue=venue_name(reviewing.venue))
                 yield OutlineSection(section.name, heading, _review_items(reviewing))
         elif items := _items(report, section):
             yield OutlineSection(section.name, section.heading, items)
@@ -175,10 +181,9 @@ def _work_item(work: CitedWork) -> OutlineItem:
 
 
 def _review_items(reviewing: Reviewing) -> list[OutlineItem]:
-    outcome = f"Decision: {reviewing.decision or 'none is known'}."
-    if reviewing.scores:
-        outcome += f" Scores: {', '.join(reviewing.scores)}."
-    concerns = (
-        f"{concern.writer or 'A reviewer'}: “{concern.quote}”" for concern in reviewing.concerns
-    )
+    outcome = f"Scores: {scores_in_words(reviewing)}. " if reviewing.scores else ""
+    outcome += f"Decision: {reviewing.decision or 'none is known'}."
+    if reviewing.linked_by == "abstract":
+        outcome += f" {MATCHED_BY_ABSTRACT}: it was submitted as “{reviewing.title}”."
+    concerns = (f"{reviewer_of(concern)}: “{concern.quote}”" for concern in reviewing.concerns)
     return [OutlineItem(text) for text in (outcome, *concerns)]

@@ -18,6 +18,7 @@ from papertide.core.records.digest import (
 )
 from papertide.core.records.events import Reply
 from papertide.core.records.paper import Paper
+from papertide.core.records.reviewing import reviews_in_brief
 from papertide.core.text import counted
 from papertide.frontends.cli import terminal
 from papertide.frontends.cli.common import show
@@ -68,6 +69,8 @@ def show_entries(
             label, colour = tier_label(entry), _COLOURS.get(entry.tier or "", "default")
             lines[1] = Text.assemble((f"{label} {entry.score:.2f}", colour), " · ", facts)
             lines.append(Text(readable(entry.why), "dim"))
+        if entry.reviewing:
+            lines.append(Text(readable(reviews_in_brief(entry.reviewing)), "dim"))
         if lab and (also := terminal.lab.also_picked(lab, entry.paper)):
             lines.append(Text(also, "yellow"))
         table.add_row(Text(str(entry.rank or ""), "bold"), Text("\n").join([*lines, Text()]))
@@ -83,6 +86,8 @@ def show_explanation(entry: Entry) -> None:
     lines = [readable(paper.title), " · ".join(paper_facts(paper)), paper.link, ""]
     if entry.finding:
         lines += [readable(entry.finding), ""]
+    if entry.reviewing:
+        lines += [readable(reviews_in_brief(entry.reviewing)), ""]
     score = f"{place}, {tier_label(entry)}. Score {entry.score:.3f}: {parts}."
     show(*lines, score, readable(entry.why))
 
@@ -104,6 +109,7 @@ def digest_markdown(
             f"{entry.rank}. **{linked(escaped(entry.paper.title), entry.paper.link)}**  ",
             f"    {escaped(' · '.join(facts))}  ",
             *([f"    {escaped(entry.finding)}  "] if entry.finding else []),
+            *([f"    {escaped(reviews_in_brief(entry.reviewing))}  "] if entry.reviewing else []),
             f"    {escaped(f'{entry.why} {also}'.rstrip())}",
             "",
         ]

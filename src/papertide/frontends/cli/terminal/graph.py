@@ -60,6 +60,7 @@ def show_overview(found: Overview) -> None:
         _cited_by(found): [f"{paper.id}  {paper.title}" for paper in found.cited_by],
         "Submitted as": [
             f"{submission.id}  {submission.venue}  {submission.decision}"
+            + f"  (linked by {submission.linked_by})" * bool(submission.linked_by)
             for submission in found.submissions
         ],
     }
