@@ -144,7 +144,7 @@ def test_the_pool_holds_what_other_papers_had_cited(examples):
 
 
 @pytest.mark.usefixtures("citing")
-def test_a_work_that_no_one_had_cited_counts_as_missed(library):
+def test_a_work_that_no_one_had_cited_is_not_scored(library):
     class Everything(Model):
         name, kinds = "everything", ("retrieval",)
 
@@ -155,11 +155,12 @@ def test_a_work_that_no_one_had_cited_counts_as_missed(library):
         popular, everything = experiment.run("popularity"), experiment.run(Everything)
     scores = {name: score.value for name, score in popular.metrics.items()}
     assert scores == pytest.approx(
-        {"mrr": 1.5 / 3, "accuracy": 1 / 3, "ndcg@10": 1.6309 / 3}
-        | dict.fromkeys(("recall@10", "recall@100", "reachable"), 2 / 3),
+        {"mrr": 0.75, "accuracy": 0.5, "ndcg@10": 1.6309 / 2, "answerable": 2 / 3}
+        | {"recall@10": 1, "recall@100": 1},
         abs=1e-4,
     )
-    assert everything.metrics["recall@100"].value == pytest.approx(2 / 3)
+    assert "Only 2 of the 3 examples are scored" in " ".join(popular.caveats)
+    assert everything.metrics["recall@100"].value == 1
 
 
 def test_the_models_of_retrieval_learn_and_are_kept(corpus):

@@ -13,6 +13,12 @@ _FEWEST_TO_TRAIN, _FEWEST_SCORED, _FEWEST_PAPERS, _FEWEST_OF_A_CLASS = 30, 30, 1
 def of_scores(run: TaskRun) -> Iterator[str]:
     """Those that a run's own fields show, so that they also reach runs saved without them."""
     trained, scored = run.examples["train"], run.examples[run.on]
+    if (share := run.metrics.get("answerable")) and share.value is not None and share.value < 1:
+        scored = round(scored * share.value)
+        yield (
+            f"Only {scored:,} of the {run.examples[run.on]:,} examples are scored. No earlier "
+            "training paper links to the answers of the others, so those are no candidates."
+        )
     if trained < _FEWEST_TO_TRAIN:
         yield f"The training split has only {counted(trained, 'example')}, too few to learn from."
     if scored < _FEWEST_SCORED or run.papers < _FEWEST_PAPERS:

@@ -208,6 +208,8 @@ class Experiment:
         metrics = list(self.task.metrics or usual_metrics(self.task.kind, has_classes=has_classes))
         if judge:
             metrics.append("judge")
+        if self.task.kind == "retrieval":
+            metrics.append("answerable")
         if "sbert" in metrics and self._embeddings.vectors(["Is there a model?"]) is None:
             self._progress.notice("There is no embedder, so sbert is left out.")
             metrics.remove("sbert")

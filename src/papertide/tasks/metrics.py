@@ -28,7 +28,7 @@ DEFAULT_METRICS: Mapping[Kind, tuple[str, ...]] = {
     "classification": ("auc", "accuracy", "mcc"),
     "regression": ("mae", "rmse", "r2", "spearman"),
     "ranking": ("mrr", "accuracy", "precision@5", "recall@5", "f1@5", "auc"),
-    "retrieval": ("mrr", "accuracy", "recall@10", "recall@100", "ndcg@10", "reachable"),
+    "retrieval": ("mrr", "accuracy", "recall@10", "recall@100", "ndcg@10"),
     "generation": ("rouge-l", "sbert"),
 }
 _FOR_MANY_CLASSES = ("accuracy", "macro-f1", "balanced-accuracy", "mcc")
@@ -183,11 +183,15 @@ def _ranking_auc(example: Example, scores: Sequence[float], _: Context) -> float
 
 
 def _of_ranks(formula: Callable[[NDArray[np.intp], int], float]) -> Measure:
-    """`formula` takes the ranks, from 1, of the right ids that were found, and how many exist."""
+    """`formula` takes the ranks, from 1, of the right ids that were found, and how many could be.
+
+    An example without a right candidate has no score.
+    """
 
     def measure(example: Example, ids: Sequence[str], _: Context) -> float:
-        assert isinstance(example.label, tuple)
-        return formula(1 + np.flatnonzero([id in example.label for id in ids]), len(example.label))
+        right = _right_candidates(example)
+        ranks = 1 + np.flatnonzero([id in right for id in ids])
+        return formula(ranks, len(right)) if right else np.nan
 
     return measure
 
@@ -197,10 +201,9 @@ def _ndcg_at_10(ranks: NDArray[np.intp], right: int) -> float:
     return float(gains[ranks[ranks <= len(gains)] - 1].sum() / gains[:right].sum())
 
 
-def _reachable(example: Example, _ids: object, _: Context) -> float:
-    """The share of the right nodes that were candidates, which no recall can exceed."""
+def _right_candidates(example: Example) -> set[object]:
     assert example.pool and isinstance(example.label, tuple)
-    return float(np.mean([id in example.pool for id in example.label]))
+    return {id for id in example.label if id in example.pool}
 
 
 @cache
@@ -249,7 +252,7 @@ _PER_EXAMPLE: Mapping[Kind, Mapping[str, Measure]] = {
         "recall@10": _of_ranks(lambda ranks, right: sum(ranks <= 10) / right),
         "recall@100": _of_ranks(lambda ranks, right: len(ranks) / right),
         "ndcg@10": _of_ranks(_ndcg_at_10),
-        "reachable": _reachable,
+        "answerable": lambda example, *_: bool(_right_candidates(example)),
     },
     "generation": {
         "rouge-l": lambda example, text, _: _rouge().score(example.label, text)["rougeL"].fmeasure,
