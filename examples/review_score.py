@@ -16,7 +16,7 @@ class ReviewScore(Task):
     target = Review
     time = "submitted"
     hops = 1
-    types = ()  # No walk along the graph: the other reviews would be two hops away.
+    types = ()  # The walk adds nothing, so an example holds only what the question names.
 
     def targets(self, paper):
         # A forum's notes are all `Review` rows: responses and decisions too.

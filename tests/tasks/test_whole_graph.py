@@ -144,7 +144,9 @@ def test_the_pool_holds_what_other_papers_had_cited(examples):
 
 
 @pytest.mark.usefixtures("citing")
-def test_a_work_that_no_one_had_cited_is_not_scored(library):
+def test_a_work_that_no_one_had_cited_is_not_scored(library, monkeypatch):
+    monkeypatch.setattr("papertide.tasks.metrics.DRAWS", 20)
+
     class Everything(Model):
         name, kinds = "everything", ("retrieval",)
 
