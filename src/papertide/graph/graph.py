@@ -27,8 +27,8 @@ R = TypeVar("R")
 class Graph(GraphView):
     """The academic graph as it is now, to read and to change."""
 
-    def __init__(self, home: GraphHost) -> None:
-        super().__init__(home)
+    def __init__(self, home: GraphHost, moment: dt.datetime | None = None) -> None:
+        super().__init__(home, moment)
         with home.database.reading() as connection:
             is_waiting = bool(imported.waiting(connection))
         if is_waiting:  # Left by an older release, or by an import that was interrupted.
