@@ -47,7 +47,7 @@ def class_name(given: Real | str) -> str:
 def as_targets(labels: Sequence[Any], classes: Sequence[str]) -> NDArray[np.float64]:
     """A row for each label: its number, or for many classes a 1 in its class's column."""
     if classes:
-        return np.equal.outer(np.array(labels, object), np.array(classes, object)).astype(float)
+        return np.array(np.equal.outer(np.array(labels, object), np.array(classes, object)), float)
     return np.array(labels, float)[:, None]
 
 

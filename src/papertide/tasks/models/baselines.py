@@ -139,7 +139,7 @@ class Length(PickledModel):
         if self.context.kind == "generation":
             return max([unmasked_query(example), *context_texts(example)], key=len)
         if isinstance(self.learnt, dict):
-            means = self.learnt.get(_band(example), self.learnt[None])
+            means: Any = self.learnt.get(_band(example), self.learnt[None])
             return list(means) if self.context.classes else float(means[0])
         mean, direction = self.learnt
         return 1 / (1 + math.exp(direction * (mean - _log_length(example))))
