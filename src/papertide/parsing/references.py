@@ -320,9 +320,8 @@ def _title_and_rest(text: str, marked: str) -> tuple[str, str]:
     if marked and text.startswith(marked):
         title, rest = marked, text[len(marked) :]
         # Physics styles italicise the journal, which a volume follows.
-        is_title = not _VOLUME.match(rest.removeprefix(".").removeprefix(",")) and not _is_journal(
-            title
-        )
+        has_volume = _VOLUME.match(rest.lstrip(".,"))
+        is_title = not has_volume and not _is_journal(title)
     else:
         end = _TITLE_END.search(text)
         title, rest = (text[: end.start()], text[end.end() :]) if end else (text, "")
