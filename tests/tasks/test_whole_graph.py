@@ -103,11 +103,14 @@ class Fate(Task):
         return Question([paper.version], target.outcome == "accepted")
 
 
+@pytest.mark.parametrize("written_on", [10, 25])
 @pytest.mark.parametrize(("named_on", "is_public"), [(9, True), (20, False)])
 def test_authors_and_venues_lead_to_what_was_public_then(
-    graph, examples, shown, named_on, is_public
+    graph, examples, shown, written_on, named_on, is_public
 ):
-    graph.insert(submission(time=day(10)), *version("v", prose(1), on=10), note("R", "Hm.", on=15))
+    graph.insert(
+        submission(time=day(10)), *version("v", prose(1), on=written_on), note("R", "Hm.", on=15)
+    )
     graph.insert(Author("~Ada", "Ada Quill"), SubmissionAuthor("S", "~Ada", time=day(named_on)))
     others = {"Hers": ("ICLR 2024", 2), "Rival": ("ICLR 2025", 3), "Late": ("ICLR 2025", 11)}
     for title, (venue, on) in others.items():

@@ -156,8 +156,9 @@ class PaperSnapshot:
 
     @property
     def time(self) -> dt.datetime | None:
-        """When this text appeared. Other papers are seen as they stood then."""
-        return self._version.time or (self.submission.time if self.submission else None)
+        """When this text appeared, or should have. Other papers are seen as they stood then."""
+        submitted = self.submission.time if self.submission else None
+        return submitted if self.is_late else self._version.time or submitted
 
     def all(self, record: type[R]) -> list[R]:
         if record not in self._rows:
