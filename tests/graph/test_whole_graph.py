@@ -3,6 +3,7 @@ import sys
 
 import networkx
 import pytest
+import torch
 from torch_geometric.nn import HeteroConv, SAGEConv
 from torch_geometric.transforms import ToUndirected
 
@@ -30,10 +31,12 @@ def test_hetero_data_has_the_rows_of_the_tables_and_can_be_learned_from(whole):
     assert data.validate()
     assert {name: data[name].num_nodes for name in NODES} == {n: whole.stats()[n] for n in NODES}
     rows = list(whole.find(Paragraph))
-    assert data["paragraphs"].id == [row.id for row in rows]
+    assert list(data["paragraphs"].id) == [row.id for row in rows]
     assert data["paragraphs"].x[:, 0].tolist() == [len(row.text) for row in rows]
     sections = pairs(data, "paragraphs", "paragraphs_section_id", "sections")
     assert sections == {(row.id, row.section_id) for row in rows}
+    part = data.subgraph({"paragraphs": torch.tensor([0, 2])})
+    assert list(part["paragraphs"].id) == [rows[0].id, rows[2].id]
     data = ToUndirected()(data)
     layer = HeteroConv({edge_type: SAGEConv(2, 4) for edge_type in data.edge_types})
     assert layer(data.x_dict, data.edge_index_dict)["paragraphs"].shape == (len(rows), 4)
@@ -46,7 +49,7 @@ def test_a_past_view_has_the_same_types_and_the_nodes_whose_time_has_come(any_gr
     assert past.validate()
     for name in NODES:
         times = zip(now[name].id, now[name].time.tolist(), strict=True)
-        assert past[name].id == [id for id, time in times if time <= moment.timestamp()]
+        assert list(past[name].id) == [id for id, time in times if time <= moment.timestamp()]
 
 
 def test_networkx_has_the_same_edges_and_is_saved_whole(whole, tmp_path):

@@ -27,7 +27,7 @@ def hetero_data(graph: WholeGraph, embed: Embed | None, progress: Progress) -> H
     for table, nodes in graph.nodes.items():
         seconds = [int(time.timestamp()) if time else _NEVER for time in nodes.times]
         data[table].num_nodes = size = len(seconds)
-        data[table].id = list(nodes.places)
+        data[table].id = np.array(list(nodes.places), object)  # `subgraph` cannot index a list.
         data[table].time = torch.tensor(seconds, dtype=torch.long)
         data[table].x = torch.zeros(size, width) if embed else torch.ones(size, width)
         if embed:
