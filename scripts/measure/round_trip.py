@@ -58,13 +58,13 @@ def with_commands(found: dict[str, list[Example]]) -> int:
 
 
 def compare(first: Library, second: Library) -> None:
-    print("| Task | Examples before | After | Likeness | Nodes with commands before | After |")
+    print("Task | Examples before | After | Likeness | Nodes with commands before | After")
     for task in TASKS:
         before, after = (examples_by_paper(one, task.name) for one in (first, second))
         alike = [share for id in before for share in likeness(before[id], after.get(id, []))]
         counts = [sum(map(len, found.values())) for found in (before, after)]
         raw = map(with_commands, (before, after))
-        print("", task.name, *counts, f"{fmean(alike or [0]):.2f}", *raw, "", sep=" | ", flush=True)
+        print(task.name, *counts, f"{fmean(alike or [0]):.2f}", *raw, sep=" | ", flush=True)
 
 
 def main() -> None:

@@ -87,9 +87,12 @@ def test_latex_is_read_in_whatever_order_it_comes_and_goes_out_as_it_came(graph,
 
 
 def test_the_text_of_a_pdf_is_not_taken_for_latex(graph, tmp_path):
-    row = {"id": 1, "content": "It rose by 5% & fell {sic}."} | PAPER
-    graph.import_files(save_lines(tmp_path / "arxiv_paragraphs.jsonl", row))
-    assert graph.get(Paragraph, "1").text == row["content"]
+    row = {"id": 1, "content": "It rose by 5% & fell {sic}.", "paper_section": "Tides"} | PAPER
+    save_lines(tmp_path / "arxiv_paragraphs.jsonl", row)
+    save_lines(tmp_path / "arxiv_sections.jsonl", {"id": 7, "title": "Tides"} | PAPER)
+    graph.import_files(*tmp_path.glob("*.jsonl"))
+    paragraph = graph.get(Paragraph, "1")
+    assert (paragraph.text, paragraph.section_id) == (row["content"], "7")
 
 
 def test_what_an_import_left_unread_is_read_when_the_graph_is_opened(graph, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ _OTHER, _MASKED = "\ue000", "\ue001"
 _MARK = f"[{_OTHER}{_MASKED}]"
 _RUN = rf"{_MARK}(?:[\s,;–-]*{_MARK})*"
 _GROUP = re.compile(rf"\[\s*{_RUN}\s*\]|\(\s*{_RUN}\s*\)|{_RUN}")
-# Imported paragraphs have no mentions, and keep their LaTeX.
+# A paragraph that was inserted, or whose imported LaTeX could not be read, has no mentions.
 _COMMANDS = {
     "citation": re.compile(r"\\[a-zA-Z]*[cC]ite[a-zA-Z]*\*?(?:\[[^\]]*\])*\{([^}]*)\}"),
     "figure": (_REF := re.compile(r"\\[a-zA-Z]*ref\*?\{([^}]*)\}")),

@@ -31,7 +31,7 @@ from papertide.store.database import Connection, touching
 from papertide.store.graph import imported, queries, writing
 from papertide.store.graph.schema import IMPORTED
 
-_VERSIONS_AT_A_TIME = 25
+_VERSIONS_AT_A_TIME = 10
 _COMMAND_IN_PROSE = re.compile(r"\$[^$]*\$|(\\[a-zA-Z]{2})")
 _LEAST_SHARE_WITH_COMMANDS = 0.05
 """A text from a PDF has a stray backslash at most."""
@@ -56,8 +56,10 @@ def restore_pending(home: GraphHost) -> None:
 
 
 def _restore_text(connection: Connection, version: Version) -> None:
-    raw = _with_sources(read_document(connection, version))
-    if version.format or version.submission_id or not _is_latex(raw):
+    if version.format or version.submission_id:
+        return
+    _follow_headings(connection, version.id)
+    if not _is_latex(raw := _with_sources(read_document(connection, version))):
         return
     read = read_isolated(raw, f"the imported text of {version.id}", LIMITS)
     section_ids = [row.id for row in queries.find(connection, Section, version_id=version.id)]
@@ -71,6 +73,14 @@ def _restore_text(connection: Connection, version: Version) -> None:
         for record, parts in tables.items():
             _rewrite(connection, record, version.id, parts, section_ids)
     writing.add_missing(connection, list(_cited_in_floats(connection, version.id)))
+
+
+def _follow_headings(connection: Connection, version_id: str) -> None:
+    """A paragraph may name its section only by the title."""
+    for section in list(queries.find(connection, Section, version_id=version_id)):
+        where = {"version_id": version_id, "heading": section.title, "section_id": None}
+        if section.title:
+            writing.change(connection, Paragraph, where, section_id=section.id)
 
 
 def _with_sources(document: Document) -> Document:
