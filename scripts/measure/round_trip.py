@@ -41,7 +41,7 @@ def gist(example: Example) -> list[str]:
     """The words of its question and its answer."""
     label = example.label
     if isinstance(label, tuple):
-        label = " ".join(example.candidate_texts[index] for index in label)
+        label = " ".join(example.candidate_texts[int(index)] for index in label)
     return words(f"{example.query_text} {label}")
 
 

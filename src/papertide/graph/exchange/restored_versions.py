@@ -21,10 +21,8 @@ def join_versions(connection: Connection, version_ids: Collection[str]) -> None:
     """A submission's revisions are in the tables. Those of a paper are found by aligning."""
     ids = set(version_ids)
     versions = list(queries.find(connection, Version, placeholders=True, id=ids))
-    earlier, later = (
-        {getattr(row, end): row for row in queries.find(connection, Revision, **{end: ids})}
-        for end in ("after_id", "before_id")
-    )
+    earlier = {row.after_id: row for row in queries.find(connection, Revision, after_id=ids)}
+    later = {row.before_id: row for row in queries.find(connection, Revision, before_id=ids)}
     for version in versions:
         if version.placeholder:
             _place(connection, version, earlier.get(version.id), later.get(version.id))

@@ -156,7 +156,7 @@ def _guessed_macros(given: Document) -> Iterator[str]:
     in prose without an argument prints its name: `\\bert` is more often "bert" than nothing.
     """
     floats: list[Figure | Table] = [*given.figures, *given.tables]
-    pieces = [one.latex for one in (*given.sections, *given.paragraphs, *given.tables)]
+    pieces = [one.latex for one in given.sections + given.paragraphs + given.tables]
     pieces += (one.caption_latex for one in floats)
     text = "\n".join(pieces)
     formulas = " ".join(found[0] for piece in pieces for found in _FORMULA.finditer(piece))
