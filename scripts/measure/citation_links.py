@@ -2,7 +2,7 @@
 
     python scripts/measure/citation_links.py HOME [--half 0]
 
-HOME holds full texts, and is copied. In the copy, up to 100 papers lose half of their references.
+HOME holds full texts, and is copied. In the copy, up to 200 papers lose half of their references.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from papertide.nlp.embedding import similarity
 from papertide.store import references
 from papertide.store.graph import writing
 
-PAPERS, FEWEST_REFERENCES = 100, 20
+PAPERS, FEWEST_REFERENCES, FEWEST_WANTED, PARAGRAPHS = 200, 20, 3, 3
 Lists = Mapping[str, set[str]]
 Scores = Iterator[dict[str, float]]
 
@@ -56,7 +56,7 @@ def coupling(library: Library, hidden: Mapping[str, list[Citation]], lists: List
     papers = {id: library.paper(id) for id in lists}
     known = set().union(*lists.values())
     for id, rows in hidden.items():
-        if wanted := set(map(cited, rows)) & known - lists[id]:
+        if len(wanted := set(map(cited, rows)) & known) >= FEWEST_WANTED:
             others = [other for other in lists if other != id]
             found = {
                 "similar": [one.paper.id for one in library.similar(id, limit=5)],
@@ -74,21 +74,25 @@ def coupling(library: Library, hidden: Mapping[str, list[Citation]], lists: List
 def co_citation(library: Library, hidden: Mapping[str, list[Citation]], lists: Lists) -> Scores:
     """For one hidden reference, the share of those in its paragraph that are among the first ten.
 
-    Only works that two other papers cite take part.
+    Only works that two other papers cite take part, so `similar` is not faulted for citing papers.
     """
     times = Counter(work for works in lists.values() for work in works)
     with home_of(library).database.reading() as connection:
         works = papers_or_works(connection, [id for id, count in times.items() if count > 1])
+    names = {work.id for work in works.values()}
     popular = [id for id, _ in times.most_common(11)]
     for rows in hidden.values():
         paragraphs = defaultdict(set)
         for row in (row for row in rows if cited(row) in works):
             for paragraph in row.paragraphs:
                 paragraphs[paragraph].add(cited(row))
-        if groups := [sorted(ids, key=stable_hash) for ids in paragraphs.values() if len(ids) > 1]:
-            id, *wanted = min(groups, key=stable_hash)
+        groups = {
+            tuple(sorted(ids, key=stable_hash)) for ids in paragraphs.values() if len(ids) > 1
+        }
+        for id, *wanted in sorted(groups, key=stable_hash)[:PARAGRAPHS]:
+            listed = library.similar(id, works=True, limit=40)
             found = {
-                "similar": [one.paper.id for one in library.similar(id, works=True)],
+                "similar": [one.paper.id for one in listed if one.paper.id in names][:10],
                 "likeness of titles": [works[o].id for o in most_alike(library, id, works)[:10]],
                 "most cited": [works[other].id for other in popular if other != id][:10],
             }

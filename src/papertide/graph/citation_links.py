@@ -20,9 +20,9 @@ from papertide.store import references
 from papertide.store.database import Connection
 from papertide.store.graph import queries
 
-CITING, _COUPLING, _CO_CITATION = 0.25, 0.3, 0.4
+CITING, _COUPLING, _CO_CITATION = 0.25, 0.4, 0.4
 """The most that each adds to the likeness of two papers' subjects."""
-_LEAST_COUPLING, _FULL_COUPLING = 0.03, 0.2
+_LEAST_COUPLING, _FULL_COUPLING = 0.02, 0.15
 _LEAST_CO_CITATION, _FULL_CO_CITATION = 0.1, 0.5
 _FEW_LISTS = 50
 """Among fewer reference lists than these, a work that all of them have may still be rare."""
