@@ -48,9 +48,11 @@ def fetch_references(home: Home, library: Mapping[str, Paper]) -> list[str]:
         raise ServiceError("Papertide is set to offline, so it cannot fetch references.")
     home.http.forget_outages()
     before, failures = LibraryReferences(home, library), []
+    unnamed = before.unnamed
     try:
         _ask_for_lists(home, _in_turn(home, before.fetchable)[:_MOST_LOOKED_UP])
-        _ask_for_works(home, LibraryReferences(home, library).unnamed[:_MOST_NAMED])
+        unnamed = LibraryReferences(home, library).unnamed
+        _ask_for_works(home, unnamed[:_MOST_NAMED])
     except ServiceError as error:
         failures.append(str(error))
     left = _in_turn(home, LibraryReferences(home, library).fetchable)
@@ -64,6 +66,8 @@ def fetch_references(home: Home, library: Mapping[str, Paper]) -> list[str]:
     if failure:
         home.progress.notice(failure)
     said = [f"Fetched the references of {counted(gained, 'paper')}"]
+    if named := len(set(unnamed).difference(after.unnamed)):
+        said.append(f"Looked up {counted(named, 'cited work')}")
     if waiting := len(on_arxiv[_MOST_TEXTS:]):
         said.append(f"Fetch again for the texts of {waiting:,} more")
     return said
