@@ -41,7 +41,7 @@ def test_a_work_that_all_cite_relates_no_two_papers(library):
     for number in range(20):
         other = Paper(f"2602.{number:05}", f"Note {number}")
         library.graph.add(other, text(cites=classics + books(f"seas {number}", 8)))
-    library.graph.add(MOONS, text(cites=classics + rare + books("orbits", 6)))
+    library.graph.add(MOONS, text(cites=classics + rare + books("orbits", 16)))
     library.graph.add(DOCTORS, text(cites=rare + books("fevers", 8)))
     found = relations(library, MOONS)
     assert [id for id in found if "shared-references" in found[id]] == [DOCTORS.id]

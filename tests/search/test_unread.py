@@ -1,9 +1,13 @@
 """The works that a library cites most and its reader has not read."""
 
+import gzip
+
 import pytest
+from graph.samples import source
 from loopback import Loopback
 from openalex_server import OpenAlexServer
-from search.samples import BRIDGES, DOCTORS, MOONS, SURGES, TIDES, books, text
+from search.samples import BRIDGES, DOCTORS, MOONS, SURGES, TIDES, Notices, books, text
+from sources.replies import oai, record
 
 from papertide import Library, NotFoundError, Paper, ServiceError
 
@@ -97,3 +101,17 @@ def test_openalex_supplies_references_and_an_outage_is_no_empty_list(library, mo
             found = online.reader().unread_works(fetch=True)
     assert [(work.paper.id, len(work.cited_by)) for work in found.works] == [("10.1234/classic", 2)]
     assert found.with_references == 2 and not found.can_fetch
+
+
+def test_what_openalex_lacks_comes_from_the_text_on_arxiv(library, monkeypatch):
+    library.start(papers=[TIDES.id])
+    with Loopback() as server:
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        OpenAlexServer(server)
+        server.on("/oai", oai("2026-03-02", record(TIDES.id, TIDES.date, "2 Mar 2026 15:00")))
+        server.on("/src/*", gzip.compress(source().encode()))
+        with Library(progress=(notices := Notices())) as online:
+            found = online.reader().unread_works(fetch=True)
+    assert "Lunar forces" in [work.paper.title for work in found.works]
+    assert "Fetched the references of 1 paper." in notices.said

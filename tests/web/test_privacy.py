@@ -78,6 +78,8 @@ def test_no_page_and_no_route_shows_it_to_another_reader(library, secrets, conne
         *(f"/{route}?paper={PUBLIC.id}&q=decoder" for route in ("ask", "api/ask")),
         f"/paper/{PUBLIC.id}",
         f"/graph/{MOON.id}",
+        "/unread",
+        "/api/unread",
         f"/api/graph?paper={MOON.id}",
     ):
         assert SECRET in ann.page(path).text.lower(), path
