@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from rapidfuzz import fuzz
 from sklearn.linear_model import LogisticRegression
 
 from papertide.graph.authors.evidence import EVIDENCE_WEIGHTS, Byline, Team, signs
@@ -27,7 +28,9 @@ CLUSTERS = 12
 ROUNDS = 60
 FEWEST_BEARERS = 3
 RARE = 1e-7
-PAIRS = 15_000
+LIKE_NAMES = 70
+SAME_PAIRS, OTHER_PAIRS = 5_000, 40_000
+"""Namesakes seldom share a co-author, so it takes many to tell how seldom."""
 
 
 def bearers_of(bylines: Iterable[Byline]) -> dict[tuple[str, str], int]:
@@ -77,6 +80,13 @@ def example(one: Byline, other: Byline) -> dict[str, float]:
     return signs(one, other)
 
 
+def are_two(one: Byline, other: Byline) -> bool:
+    """Like names prove nothing: Chris may be Christopher, and Dmitry Dmitrii."""
+    names = ("".join(line.name.given) for line in (one, other))
+    is_other_name = not one.name.fits(other.name) and fuzz.partial_ratio(*names) < LIKE_NAMES
+    return is_other_name and one.team is not other.team
+
+
 def fit_evidence(bylines: Sequence[Byline]) -> dict[str, float]:
     by_key = defaultdict(list)
     for line in bylines:
@@ -91,12 +101,13 @@ def fit_evidence(bylines: Sequence[Byline]) -> dict[str, float]:
         same += ((line, one) for one in random.sample(own, min(len(own), 1)))
     for line in bylines:
         other = random.choice(by_key[line.name.key])
-        if other.team is not line.team and not other.name.fits(line.name):
+        if are_two(line, other):
             namesakes.append((line, other))
-    rows = [example(*pair) for pairs in (same, namesakes) for pair in random.sample(pairs, PAIRS)]
-    # With as many pairs of each kind, the score is the log of the likelihood ratio.
-    model = LogisticRegression(fit_intercept=False, max_iter=1000)
-    model.fit([list(row.values()) for row in rows], [True] * PAIRS + [False] * PAIRS)
+    pairs = random.sample(same, SAME_PAIRS) + random.sample(namesakes, OTHER_PAIRS)
+    rows = [example(*pair) for pair in pairs]
+    # With both kinds weighing the same, the score is the log of the likelihood ratio.
+    model = LogisticRegression(C=100, class_weight="balanced", fit_intercept=False, max_iter=1000)
+    model.fit([list(row.values()) for row in rows], [True] * SAME_PAIRS + [False] * OTHER_PAIRS)
     weights = dict(zip(rows[0], model.coef_[0].round(2).tolist(), strict=True))
     return weights | {"one_person": float(f"{others_of_rare / len(rare) / len(bylines):.2g}")}
 

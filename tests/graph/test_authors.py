@@ -2,7 +2,7 @@ import datetime as dt
 from itertools import permutations
 
 import pytest
-from graph.samples import forum, save_forums
+from graph.samples import forum, save_forums, save_source
 
 from papertide import Paper
 from papertide.core.errors import NotFoundError
@@ -139,8 +139,14 @@ def test_citing_ones_own_work_and_an_affiliation_count():
     )
 
 
+def test_a_private_manuscript_joins_nobody(words_alone, library, tmp_path):
+    add(library.graph, 1, ("Ada Quill", "Bo Reed"), "Predicting coastal tides from altimetry")
+    library.start("coastal tides").report(save_source(tmp_path / "draft.gz"))
+    assert [len(own) for own in people(library.graph, "Ada Quill")] == [1, 1]
+
+
 def test_a_large_collaboration_is_merged(graph):
-    names = tuple(f"A. Member{number}" for number in range(600))
+    names = ("Y. Wang", *(f"A. Member{number}" for number in range(600)))
     add(graph, 1, names, TIDES, "hep-ex")
     add(graph, 2, names, SURGES, "hep-ex")
     assert graph.stats()["authors"] == len(names)

@@ -15,6 +15,7 @@ import numpy as np
 
 from papertide.app.paper_map import USUAL_SIZE, MapNode, PaperMap
 from papertide.core.records.paper import Paper, known_date
+from papertide.core.records.reviewing import venue_name
 from papertide.core.text import shortened
 from papertide.reports.render import readable
 
@@ -84,7 +85,11 @@ def _spot(node: MapNode, x: float, y: float, most_cited: int) -> MapSpot:
     paper = node.paper
     radius = _SMALLEST + (_LARGEST - _SMALLEST) * math.sqrt(node.times_cited / max(most_cited, 10))
     radius = max(radius, 9) if node.role == "centre" else radius
-    title = paper.venue if node.role == "submission" and paper.venue else readable(paper.title)
+    title = (
+        venue_name(paper.venue)
+        if node.role == "submission" and paper.venue
+        else readable(paper.title)
+    )
     is_wide = title.isupper() or node.role == "centre"
     letters = _WIDE_LETTERS if is_wide else _LETTERS
     first = "".join(textwrap.wrap(title, letters)[:1])

@@ -18,14 +18,16 @@ from rapidfuzz import fuzz, utils
 from papertide.core.categories import archive_of
 from papertide.graph.authors.names import PersonName, person_name, share_of
 from papertide.nlp.overlap import WordWeights, overlap, word_weights
+from papertide.nlp.people import LARGEST_TEAM
 
 EVIDENCE_WEIGHTS = Path(__file__).with_name("evidence_weights.json")
 
 CERTAIN = 100.0
 """The log odds for a name on two versions of one paper, or on a paper and its submission."""
-# arXiv's metadata has neither references nor affiliations, so these two are set and not fitted.
+# The papers that the rest is fitted on have no references or affiliations, and small teams.
 _CITES_THE_OTHER = 3.0
 _SAME_AFFILIATION = 2.0
+_SAME_COLLABORATION = 10.0
 _LEAST_LIKENESS_OF_AFFILIATIONS = 90
 _LEAST_EVIDENCE = -1.0
 """Below it, the papers have nothing in common, and even the rarest name joins nobody."""
@@ -82,6 +84,8 @@ def log_odds(one: Byline, other: Byline) -> float:
         evidence += _CITES_THE_OTHER
     if _share_an_affiliation(one.affiliations, other.affiliations):
         evidence += _SAME_AFFILIATION
+    if _are_one_collaboration(one.team, other.team):
+        evidence += _SAME_COLLABORATION
     if evidence < _LEAST_EVIDENCE or not one.name.given:
         return -math.inf
     return evidence + math.log(weights["one_person"] / _share(one.name, other.name))
@@ -93,14 +97,12 @@ def signs(one: Byline, other: Byline) -> dict[str, float]:
     shared = _shared_members(team, others)
     colleagues = [surprise for surprise, key in shared[:3] if key != one.name.key]
     first, second, *_ = *colleagues, 0.0, 0.0
-    smaller = min(len(team.members), len(others.members))
     archives, other_archives = (set(map(archive_of, each.categories)) for each in (team, others))
     is_one_venue = bool(team.venue) and team.venue == others.venue
     return {
         "bias": 1.0,
         "rarest_colleague": math.sqrt(first),
         "next_colleague": math.sqrt(second),
-        "share_of_team": (len(shared) - one.name.fits(other.name)) / smaller,
         "words": math.sqrt(overlap(team.words, others.words)),
         "same_field": is_one_venue or not team.categories.isdisjoint(others.categories),
         "other_archive": bool(archives and other_archives) and archives.isdisjoint(other_archives),
@@ -117,6 +119,11 @@ def _shared_members(one: Team, other: Team) -> list[tuple[float, str]]:
         if shares := [_share(*pair) for pair in names]:
             found.append((max(-math.log(min(shares) * pairs), 0), key))
     return sorted(found, reverse=True)
+
+
+def _are_one_collaboration(one: Team, other: Team) -> bool:
+    shared = len(_shared_members(one, other))
+    return shared > LARGEST_TEAM and 2 * shared > max(len(one.members), len(other.members))
 
 
 def _share(one: PersonName, other: PersonName) -> float:

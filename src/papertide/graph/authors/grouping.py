@@ -9,7 +9,7 @@ from itertools import combinations, combinations_with_replacement, product
 from papertide.graph.authors.evidence import Byline, log_odds
 from papertide.graph.authors.names import PersonName
 
-_LEAST_LOG_ODDS = math.log(20)
+_LEAST_LOG_ODDS = math.log(8)
 """A false join spreads to all that either person wrote, so it costs far more than a missed one."""
 
 
