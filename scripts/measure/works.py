@@ -43,7 +43,7 @@ class Found(NamedTuple):
 
     @property
     def work(self) -> str | None:
-        return self.entry and self.entry.work_id
+        return self.entry.work_id if self.entry else None
 
 
 def evidence(theirs: dict[str, Any], entries: list[Citation]) -> Iterator[tuple[int, float, int]]:

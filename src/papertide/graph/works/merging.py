@@ -145,7 +145,7 @@ class _Merge:
             described(
                 draft,
                 self._citations[source],
-                draft.paper and self._found.papers[draft.paper.paper_id],
+                self._found.papers[draft.paper.paper_id] if draft.paper else None,
             )
             for draft, source in sources.items()
         )

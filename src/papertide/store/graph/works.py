@@ -116,4 +116,6 @@ def retire(connection: Connection, ids: Collection[str], heirs: Mapping[str, str
 
 
 def heir_of(connection: Connection, former_id: str) -> str | None:
-    return connection.scalar(select(former_works.c.work_id).where(former_works.c.id == former_id))
+    query = select(former_works.c.work_id).where(former_works.c.id == former_id)
+    heir: str | None = connection.scalar(query)
+    return heir

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -53,7 +54,7 @@ def _add_works() -> None:
 def _add_merging() -> None:
     """Every stored citation waits to be merged, which the product does when it next can."""
 
-    def citation(on_delete: str, **options: bool) -> sa.Column[str]:
+    def citation(on_delete: str, **options: Any) -> sa.Column[str]:
         key = sa.ForeignKey("citations.id", ondelete=on_delete)
         return sa.Column("citation_id", sa.Text, key, **options)
 
@@ -88,7 +89,7 @@ def _add_merging() -> None:
 
 
 def _add_citations_in(part: str) -> None:
-    def end(name: str, **options: bool) -> sa.Column[str]:
+    def end(name: str, **options: Any) -> sa.Column[str]:
         owner = sa.ForeignKey(f"{name}s.id", ondelete="CASCADE")
         return sa.Column(f"{name}_id", sa.Text, owner, primary_key=True, **options)
 
@@ -139,7 +140,7 @@ def _mark_estimated_times() -> None:
 def _add_author_merging() -> None:
     """Every stored author waits to be compared, which the product does when it next can."""
 
-    def author(**options: bool) -> sa.Column[str]:
+    def author(**options: Any) -> sa.Column[str]:
         key = sa.ForeignKey("authors.id", ondelete="CASCADE")
         return sa.Column("author_id", sa.Text, key, **options)
 
