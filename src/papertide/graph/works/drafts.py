@@ -11,7 +11,7 @@ from papertide.core.records.paper import Paper, doi
 from papertide.core.text import stable_hash, words
 from papertide.graph.titles import telling_words
 from papertide.graph.works.grouping import grouped
-from papertide.graph.works.spelling import Spelling
+from papertide.graph.works.spelling import WorkSpelling
 from papertide.store.graph.works import UNDATED, Cited
 from papertide.store.privacy import PRIVATE_WORK
 
@@ -20,10 +20,10 @@ _WORDS_IN_ID, _LONGEST_NAME = 3, 60
 
 @dataclass(eq=False)
 class WorkDraft:
-    cited: dict[Spelling, Cited]
+    cited: dict[WorkSpelling, Cited]
     """The spellings that describe it, each with its first citation."""
-    paper: Spelling | None
-    guests: list[Spelling] = field(default_factory=list)
+    paper: WorkSpelling | None
+    guests: list[WorkSpelling] = field(default_factory=list)
     """Private spellings that mean this shared work, and tell it nothing."""
     ids: set[str] = field(default_factory=set)
     """The arXiv ids and DOIs to which no other work has a better claim."""
@@ -34,16 +34,16 @@ class WorkDraft:
         return next(iter(self.cited)).readers
 
     @cached_property
-    def wording(self) -> Spelling:
+    def wording(self) -> WorkSpelling:
         """The earliest spelling of the commonest title."""
         titles = Counter(one.letters for one in self.cited if one.letters)
         return min(self.cited, key=lambda one: (-titles[one.letters], self.cited[one]))
 
 
-def drafted(spellings: Collection[Spelling], first: Mapping[int, Cited]) -> list[WorkDraft]:
+def drafted(spellings: Collection[WorkSpelling], first: Mapping[int, Cited]) -> list[WorkDraft]:
     """The works of those that are cited. No private spelling has a say in a shared work."""
 
-    def drafts(groups: Iterable[Sequence[Spelling]]) -> list[WorkDraft]:
+    def drafts(groups: Iterable[Sequence[WorkSpelling]]) -> list[WorkDraft]:
         found = [
             WorkDraft(
                 {one: first[one.id] for one in group if not one.paper_id},
@@ -142,7 +142,9 @@ def _share_out_ids(drafts: Iterable[WorkDraft]) -> None:
 
 
 def _surest(
-    told: Mapping[Spelling, dt.datetime], id_of: Callable[[Spelling], str | None], own: set[str]
+    told: Mapping[WorkSpelling, dt.datetime],
+    id_of: Callable[[WorkSpelling], str | None],
+    own: set[str],
 ) -> tuple[str, dt.datetime]:
     """The paper's id, or else the commonest; and when it was first given."""
     given = [(id, one) for one in told if (id := id_of(one)) and id in own]

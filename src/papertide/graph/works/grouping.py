@@ -13,7 +13,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from papertide.graph.titles import likeness
-from papertide.graph.works.spelling import Spelling
+from papertide.graph.works.spelling import WorkSpelling
 
 NEAR_KEYS = ("by_opening", "by_ending")
 _SIMILAR_TITLES = 85
@@ -22,13 +22,13 @@ _MOST_YEARS_APART = 3
 # that fitted none before them. All pairs would be too many for a famous work.
 _ALWAYS_COMPARED, _MOST_COMPARED = 20, 100
 
-Pair = tuple[Spelling, Spelling]
+Pair = tuple[WorkSpelling, WorkSpelling]
 
 
 class _Group:
     """Spellings, and all that they say."""
 
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: WorkSpelling) -> None:
         self.members = [spelling]
         self.is_paper = bool(spelling.paper_id)
         self.titles = {spelling.title} - {""}
@@ -48,7 +48,7 @@ class _Group:
 Rule = Callable[[Pair, _Group, _Group], bool]
 
 
-def grouped(spellings: Iterable[Spelling]) -> list[list[Spelling]]:
+def grouped(spellings: Iterable[WorkSpelling]) -> list[list[WorkSpelling]]:
     """The spellings of each work, of which at most one is a paper's."""
     ordered = sorted(spellings, key=lambda one: (not one.paper_id, not one.authors, one.id))
     groups = {one: _Group(one) for one in ordered}
@@ -63,15 +63,15 @@ def grouped(spellings: Iterable[Spelling]) -> list[list[Spelling]]:
         groups.update(dict.fromkeys(other.members, one))
         return True
 
-    def join_sharing(keys: Callable[[Spelling], Iterable[Hashable]], agree: Rule) -> None:
-        earlier: Mapping[Hashable, list[Spelling]] = defaultdict(list)
+    def join_sharing(keys: Callable[[WorkSpelling], Iterable[Hashable]], agree: Rule) -> None:
+        earlier: Mapping[Hashable, list[WorkSpelling]] = defaultdict(list)
         for spelling in ordered:
             for others in (earlier[key] for key in keys(spelling)):
                 joined = [join((other, spelling), agree) for other in others]
                 if len(others) < (_ALWAYS_COMPARED if any(joined) else _MOST_COMPARED):
                     others.append(spelling)
 
-    def named(*names: str) -> Callable[[Spelling], list[int]]:
+    def named(*names: str) -> Callable[[WorkSpelling], list[int]]:
         return lambda one: [one.keys[name] for name in names if name in one.keys]
 
     # An id and a title together outweigh the authors, who may have been misread.
@@ -85,7 +85,7 @@ def grouped(spellings: Iterable[Spelling]) -> list[list[Spelling]]:
     return [group.members for group in dict.fromkeys(groups.values())]
 
 
-def are_near(one: Spelling, other: Spelling) -> bool:
+def are_near(one: WorkSpelling, other: WorkSpelling) -> bool:
     return one.letters != other.letters and bool(likeness(one.identity, other.identity))
 
 
@@ -160,12 +160,12 @@ def _differ(values: set[str], others: set[str]) -> bool:
     return bool(values and others) and values.isdisjoint(others)
 
 
-def _same_team(one: Spelling, other: Spelling) -> bool:
+def _same_team(one: WorkSpelling, other: WorkSpelling) -> bool:
     names, others = set(one.families), set(other.families)
     return 2 * len(names & others) > min(len(names), len(others))
 
 
-def _same_initials(one: Spelling, other: Spelling) -> bool:
+def _same_initials(one: WorkSpelling, other: WorkSpelling) -> bool:
     """Whether they list several authors alike, but for which of their names is the family's."""
     alike = [
         {name[0] for name in mine.split()} == {name[0] for name in theirs.split()}
@@ -174,9 +174,9 @@ def _same_initials(one: Spelling, other: Spelling) -> bool:
     return len(alike) > 1 and 2 * sum(alike) > len(alike)
 
 
-def _same_period(one: Spelling, other: Spelling, years: int = _MOST_YEARS_APART) -> bool:
+def _same_period(one: WorkSpelling, other: WorkSpelling, years: int = _MOST_YEARS_APART) -> bool:
     return not (one.year and other.year) or abs(one.year - other.year) <= years
 
 
-def _printed_apart(one: Spelling, other: Spelling) -> bool:
+def _printed_apart(one: WorkSpelling, other: WorkSpelling) -> bool:
     return bool(one.journal and other.journal) and one.place != other.place

@@ -9,7 +9,7 @@ from papertide.core.records.kinds import kind_of
 from papertide.core.records.paper import Paper
 from papertide.graph.works.drafts import WorkDraft, described, drafted, keep_ids, new_id
 from papertide.graph.works.gathering import Gathering, Meaning, stored_row
-from papertide.graph.works.spelling import BY_SCHOLAR, Spelling, is_stated, spelling_of_citation
+from papertide.graph.works.spelling import BY_SCHOLAR, WorkSpelling, is_stated, spelling_of_citation
 from papertide.store import privacy
 from papertide.store.database import Connection
 from papertide.store.graph import queries, works, writing
@@ -43,7 +43,7 @@ class _Merge:
         self._found = Gathering(connection)
         self._citations: dict[str, Citation] = {}
         self._versions: dict[str | None, Mapping[str, Any]] = {}
-        self._spelt: dict[Cited, Spelling] = {}
+        self._spelt: dict[Cited, WorkSpelling] = {}
         self._named: set[str] = set()
         """The works that the waiting citations come with, as from an import."""
         self._speechless: list[str] = []
@@ -173,7 +173,7 @@ class _Merge:
         works.link_citations(self._connection, links)
 
 
-def _way(spelling: Spelling, paper: Spelling) -> str:
+def _way(spelling: WorkSpelling, paper: WorkSpelling) -> str:
     if spelling.arxiv_id in paper.ids:
         return "arxiv-id"
     if spelling.doi in paper.ids:

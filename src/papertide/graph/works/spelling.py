@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
-class Spelling:
+class WorkSpelling:
     title: str = ""
     """In lower case."""
     authors: tuple[str, ...] = ()
@@ -108,10 +108,10 @@ def is_stated(citation: Citation) -> bool:
     return bool(citation.paper_id and not citation.resolved_by)
 
 
-def spelling_of_citation(citation: Citation, readers: str = "") -> Spelling | None:
+def spelling_of_citation(citation: Citation, readers: str = "") -> WorkSpelling | None:
     """None if the entry says too little to tell which work it means."""
     if citation.paper_id and is_stated(citation):
-        return Spelling("", (), None, *_ids_of(citation.paper_id, ""), readers=readers)
+        return WorkSpelling("", (), None, *_ids_of(citation.paper_id, ""), readers=readers)
     in_doi = arxiv_id(citation.doi)  # arXiv's own DOIs say no more than its ids.
     ids = (citation.arxiv_id or in_doi, "") if in_doi else (citation.arxiv_id, citation.doi)
     # The service has compared the authors already, so they cannot cast doubt on its id.
@@ -120,16 +120,16 @@ def spelling_of_citation(citation: Citation, readers: str = "") -> Spelling | No
     place = _volume_and_page(citation) if authors and citation.year else ""
     journal = "".join(filter(str.isalpha, title_key(citation.venue))) if place else ""
     said = _title(citation.title), authors, citation.year, *ids, journal[:_LONGEST_TEXT]
-    spelling = Spelling(*said, place, readers)
+    spelling = WorkSpelling(*said, place, readers)
     if spelling.ids or spelling.keys:
         return spelling
     entry = title_key(citation.text)[:_LONGEST_TEXT]
     is_telling = len(entry) >= _FEWEST_LETTERS_OF_ENTRY or (citation.title and citation.authors)
-    return Spelling(*said, entry, readers) if entry and is_telling else None
+    return WorkSpelling(*said, entry, readers) if entry and is_telling else None
 
 
-def spelling_of_paper(paper: Paper, aliases: Collection[str]) -> Spelling:
-    return Spelling(
+def spelling_of_paper(paper: Paper, aliases: Collection[str]) -> WorkSpelling:
+    return WorkSpelling(
         _title(paper.title),
         _short_names(paper.authors),
         paper.date.year if paper.date else None,
