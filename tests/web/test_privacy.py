@@ -123,6 +123,8 @@ def test_no_table_of_the_graph_holds_it_for_another_reader(library, secrets):
     assert {name for name, found in his.items() if found} == {"papers"}
     assert hers["changes"] and hers["authors"] and hers["paragraph_citations"]
     assert len(hers["papers"]) - len(his["papers"]) == 2
+    whole = library.seen_by("bob").graph.networkx()
+    assert set(whole) == {f"papers:{paper.id}" for paper in his["papers"]}
 
 
 def test_a_daily_run_neither_ranks_nor_reports_by_anothers_text(library, tmp_path):
