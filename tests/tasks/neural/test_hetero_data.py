@@ -115,6 +115,12 @@ def test_other_labels_are_one_for_each_example(embed, labels, y):
     assert list(batch.y) == y
 
 
+def test_the_label_of_a_retrieval_is_its_ids(embed):
+    pairs = zip(UNLIKE, [("w1", "w2"), ("w3",)], strict=False)
+    graphs = [replace(one, candidates=(), label=label).hetero_data(embed) for one, label in pairs]
+    assert batched(graphs).y == [["w1", "w2"], ["w3"]]
+
+
 def test_a_type_of_ones_own_is_kept_with_a_warning(embed):
     own = example("own", "paragraph poem", [(0, "quotes", 1)], (0,), (), None)
     with pytest.warns(UserWarning, match="poem.*cannot be batched"):

@@ -41,8 +41,10 @@ def hetero_data(example: Example, embed: Callable[[Sequence[str]], Any]) -> Hete
     for relation, ends in pairs.items():
         data[relation].edge_index = torch.tensor(ends, dtype=torch.long).view(-1, 2).T.contiguous()
 
-    if isinstance(example.label, tuple):
+    if "y" in columns:
         data.y = columns["y"][list(example.candidates)]
+    elif isinstance(example.label, tuple):
+        data.y = list(example.label)
     elif isinstance(example.label, str):
         data.y = example.label
     elif example.label is not None:
@@ -62,6 +64,6 @@ def _node_columns(
         "is_query": torch.tensor([index in example.query for index in range(len(nodes))]),
         "candidate": torch.tensor(candidate),
     }
-    if isinstance(example.label, tuple):
+    if isinstance(example.label, tuple) and example.candidates:
         columns["y"] = torch.tensor([float(place in example.label) for place in candidate])
     return columns
