@@ -131,7 +131,7 @@ def _stored_for(home: Home, work: Paper) -> Paper:
 
 
 def _names_of(found: Iterable[Paper]) -> set[str]:
-    """A work's id changes when it merges with another, and a reader's own copy has yet another."""
+    """A work may gain an arXiv id or a paper, and a reader's own copy has yet another id."""
     names = set()
     for paper in found:
         title = telling_title(paper.title)

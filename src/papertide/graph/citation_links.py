@@ -12,10 +12,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from papertide.core.records.graph import Work
-from papertide.core.records.paper import CITED_ONLY, Paper, normal_id
+from papertide.core.records.paper import CITED_ONLY, Paper
 from papertide.core.records.search import Relation
 from papertide.core.text import counted, short_title, shortened, tidy
 from papertide.graph import versions
+from papertide.graph.works.lookup import work_named
 from papertide.store import references
 from papertide.store.database import Connection
 from papertide.store.graph import queries
@@ -111,13 +112,8 @@ def papers_or_works(connection: Connection, ids: Collection[str]) -> dict[str, P
 
 def id_of_cited(connection: Connection, typed: str) -> str | None:
     """For the id, arXiv id or DOI of a cited work: its stored paper's id, or else its own."""
-    name = normal_id(typed)
-    works = [
-        *queries.find(connection, Work, id=tidy(typed)),
-        *queries.find(connection, Work, arxiv_id={name} - {""}),
-        *queries.find(connection, Work, doi={name} - {""}),
-    ]
-    return (works[0].paper_id or works[0].id) if works else None
+    work = work_named(connection, tidy(typed), None)
+    return (work.paper_id or work.id) if work else None
 
 
 def _as_paper(work: Work) -> Paper:
