@@ -93,7 +93,7 @@ def test_every_page_is_labelled_for_a_screen_reader(reader, shown, tides, client
     client.do("select", paper=shown[0])
     client.do("report", paper=tides)
     paths = ["", "library", "profile", "week", "graph", "status", "docs", "welcome"]
-    paths += ["welcome/papers", f"paper/{tides}", f"graph/{tides}", "graph/F1"]
+    paths += ["welcome/papers", f"paper/{tides}", f"graph/{tides}", "graph/F1", "unread"]
     for path in (*paths, "search?q=code", "trend?subject=cs.CV"):
         page = parsed(client.page(f"/{path}"))
         ids = [each["id"] for each in page.select("[id]")]

@@ -112,7 +112,8 @@ def papers_or_works(connection: Connection, ids: Collection[str]) -> dict[str, P
 
 def id_of_cited(connection: Connection, typed: str) -> str | None:
     """For the id, arXiv id or DOI of a cited work: its stored paper's id, or else its own."""
-    work = work_named(connection, tidy(typed), None)
+    name = tidy(typed)
+    work = queries.get(connection, Work, name) or work_named(connection, name, None)
     return (work.paper_id or work.id) if work else None
 
 
