@@ -91,7 +91,7 @@ def planted(teams: Mapping[str, list[Team]], least: float, most: float) -> Itera
 
     Those people have rare names, which stand for their ids. They keep their co-authors.
     """
-    rare = defaultdict(list)
+    rare: dict[str, list[str]] = defaultdict(list)
     for name, own in teams.items():
         if share_of(person_name(name)) < RARE:
             for team in own:

@@ -102,7 +102,8 @@ def _link(connection: Connection, pairs: Iterable[tuple[str, str]]) -> int:
     }
     linked = set()
     for row in rows:
-        own = Abstract(Identity(row.title, names[row.id], row.time and row.time.year), row.abstract)
+        year = row.time.year if row.time else None
+        own = Abstract(Identity(row.title, names[row.id], year), row.abstract)
         found = paper_of(own, {id: abstracts[id] for id in near[row.id]})
         if found and found != (row.paper_id, row.linked_by):
             paper_id, way = found

@@ -38,11 +38,14 @@ _LEAST_CRITICISM = 0.7
 
 def reviewing(submission: Submission, reviews: Sequence[Review]) -> Reviewing:
     """The harshest reviewers come first, each with one concern."""
-    by_score = sorted(reviews, key=lambda one: (one.score is None, one.score or 0, one.id))
+    quotes = {review.id: main_concern(review) for review in reviews}
+    by_score = sorted(
+        reviews, key=lambda one: (one.score is None, one.score or 0, -criticism(quotes[one.id]))
+    )
     concerns = (
         Concern(quote=quote, review=review.id, writer=review.writer, score=_score(review))
         for review in by_score
-        if (quote := main_concern(review))
+        if (quote := quotes[review.id])
     )
     times = (time for review in reviews for time in (review.time, review.modified) if time)
     return Reviewing(

@@ -63,7 +63,7 @@ def _heirs(connection: Connection, credits: Iterable[Credit], teams: "_Teams") -
         by_key[credit.key].append(credit)
     compared = {key: _worth_comparing(near) for key, near in by_key.items()}
     teams.load(connection, [credit for chosen in compared.values() for credit in chosen])
-    heirs = {}
+    heirs: dict[str, str] = {}
     for key, near in by_key.items():
         namesakes = list(_namesakes(near, compared[key], teams))
         for group in same_people(namesakes):

@@ -200,7 +200,7 @@ former_authors = Table(
 
 
 def _sketches(name: str, owner: str) -> Table:
-    id = Column("id", ForeignKey(f"{owner}.id", ondelete="CASCADE"), primary_key=True)
+    id: Column[str] = Column("id", ForeignKey(f"{owner}.id", ondelete="CASCADE"), primary_key=True)
     return Table(name, metadata, id, Column("sketch", LargeBinary, nullable=False))
 
 
