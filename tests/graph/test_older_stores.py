@@ -32,7 +32,7 @@ def empty(column):
     return "[]" if column.name in LISTS.split() else column.type.python_type()
 
 
-def test_references_edges_and_times_are_mended(store_url):
+def test_edges_and_times_are_mended_and_no_row_goes(store_url):
     with closing(Database(store_url)) as database, database.writing() as connection:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS))
@@ -43,7 +43,7 @@ def test_references_edges_and_times_are_mended(store_url):
             connection.execute(table.insert(), [blank | row for row in rows])
     with Library() as library:
         graph = library.graph
-        assert [row.key for row in graph.find(Citation)] == ["style", "ebb"]
+        assert [row.key for row in graph.find(Citation)] == ["style", "ebb", "CVPR"]
         assert list(graph.find(TableCitation)) == [TableCitation("t0", "c1")]
         [version] = graph.find(Version)
         assert (version.time.date(), version.estimated) == (dt.date(2023, 3, 31), True)

@@ -3,6 +3,7 @@
 import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -147,11 +148,15 @@ class _TextIndex:
     def __init__(self, texts: Sequence[str]) -> None:
         distinct: dict[str, int] = {}
         self._which = np.array([distinct.setdefault(text, len(distinct)) for text in texts], int)
-        self._weights = TfidfVectorizer(analyzer=_terms, sublinear_tf=True, dtype=np.float32)
-        self._columns = self._weights.fit_transform(distinct or [""]).T.tocsr()
+        weights = TfidfVectorizer(analyzer=_terms, binary=True, dtype=np.float32)
+        self._holders = weights.fit_transform(distinct or [""]).T.tocsr()
+        self._rows, self._rarity = weights.vocabulary_, weights.idf_
 
     def cosines(self, text: str) -> Scores:
-        cosines = (self._weights.transform([text]) @ self._columns).toarray()[0]
+        # For a single text, the vectoriser's own checks would take ten times as long as this.
+        rows = [self._rows[term] for term in _terms(text) if term in self._rows]
+        weights = self._rarity[rows]
+        cosines = weights / (np.linalg.norm(weights) + 1e-9) @ self._holders[rows]
         return np.asarray(cosines[self._which], dtype=float)
 
 
@@ -199,5 +204,7 @@ def _seconds(pool: Pool) -> float:
     return pool.time.timestamp() if pool.time else np.inf
 
 
+@lru_cache(maxsize=16)
 def _terms(text: str) -> list[int]:
-    return term_codes([text]).tolist() or [-1]  # A vectoriser refuses texts without any term.
+    """Never none, since a vectoriser refuses texts that have no term at all."""
+    return np.unique(term_codes([text])).tolist() or [-1]

@@ -1,4 +1,4 @@
-"""Cited works, and the citations in figures and tables."""
+"""Cited works, merged authors, citations in figures and tables, and links by abstract."""
 
 import datetime as dt
 import json
@@ -14,7 +14,6 @@ _DAY = dt.timedelta(days=1)
 
 
 def upgrade() -> None:
-    _drop_empty_citations()
     _mark_estimated_times()
     _add_works()
     _add_merging()
@@ -104,17 +103,6 @@ def _add_citations_in(part: str) -> None:
         cited = connection.execute(listed, {"version": version})
         if rows := [{f"{part}_id": id, "citation_id": one} for key, one in cited if key in keys]:
             connection.execute(edges.insert(), rows)
-
-
-def _drop_empty_citations() -> None:
-    """Repeated `@String`s made them. Paragraphs cite by position, so only a list's end can go."""
-    op.execute(
-        "DELETE FROM citations WHERE text = '.' AND title = '' AND imported IS NULL "
-        "AND NOT EXISTS (SELECT 1 FROM citations later "
-        "WHERE later.version_id = citations.version_id AND later.position > citations.position "
-        "AND later.text <> '.') "
-        "AND NOT EXISTS (SELECT 1 FROM paragraph_citations WHERE citation_id = citations.id)"
-    )
 
 
 def _mark_estimated_times() -> None:
