@@ -1,4 +1,4 @@
-"""Saved runs side by side. Only those scored on the same examples share a table."""
+"""Saved runs side by side. Those with the same scored examples and first metric share a table."""
 
 import json
 from collections import Counter, defaultdict
@@ -50,9 +50,9 @@ class Comparison(BaseModel):
 
 def compare(home: Path, runs: Sequence[TaskRun], against: str = "") -> list[Comparison]:
     """Tables of the runs, which are given oldest first. `against` is the name of a line."""
-    groups: dict[tuple[str, str], list[TaskRun]] = defaultdict(list)
+    groups: dict[tuple[str, ...], list[TaskRun]] = defaultdict(list)
     for run in runs:
-        groups[run.on, run.scored].append(run)
+        groups[run.on, run.scored, *list(run.metrics)[:1]].append(run)
     tables = [_comparison(home, group, against) for group in groups.values()]
     if against and not any(line.name == against for table in tables for line in table.lines):
         raise NotFoundError(f"No run is called {against!r:.80}.")
