@@ -13,7 +13,7 @@ from papertide.core.progress import SILENT
 from papertide.core.text import stable_hash
 from papertide.tasks import Example, Node, streaming
 from papertide.tasks.metrics import Tally
-from papertide.tasks.models import ensemble, shapers
+from papertide.tasks.models import feature_ranker, shapers
 from papertide.tasks.models.baselines import Length
 from papertide.tasks.models.ensemble import Best
 from papertide.tasks.models.vectors import Embedding, Tfidf, terms
@@ -123,8 +123,8 @@ def test_the_rankers_forest_grows_no_larger_than_its_sample_allows(monkeypatch, 
         nodes = (Node("paragraph", "tides"), *(Node("paragraph", "x" * n) for n in range(40)))
         return Example(str(number), "p", nodes, (), (0,), tuple(range(1, 41)), (39,))
 
-    monkeypatch.setattr(ensemble, "_TREES", 20)
-    monkeypatch.setattr(ensemble, "_ROWS_IN_A_SAMPLE", 100)
+    monkeypatch.setattr(feature_ranker, "_TREES", 20)
+    monkeypatch.setattr(feature_ranker, "_ROWS_IN_A_SAMPLE", 100)
     model = make(Best, "ranking", tmp_path)
     model.fit(map(ranking, range(10)), ())
     assert max(tree.tree_.n_node_samples[0] for tree in model.learnt._forest.estimators_) < 150

@@ -15,7 +15,6 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy.optimize import nnls
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
@@ -26,11 +25,10 @@ from papertide.tasks.example import Example, Kind, Prediction
 from papertide.tasks.labels import as_targets
 from papertide.tasks.model import Context
 from papertide.tasks.models.baselines import PickledModel, full_text
+from papertide.tasks.models.feature_ranker import FeatureRanker
 from papertide.tasks.models.linear import RidgeFit, as_prediction, chances, fit_ridge
-from papertide.tasks.models.ranking_features import candidate_features
 from papertide.tasks.models.shapers import Chunk, HashedTfidf, Shaper, Standardiser, spilled_rows
 from papertide.tasks.models.vectors import terms
-from papertide.tasks.streaming import Spill
 
 Embedders = Mapping[str, Callable[[Sequence[str]], Any]]
 """Functions that embed texts, by the view that each gives: `meaning`, `states`, both or neither."""
@@ -42,8 +40,6 @@ _FOLDS = 4
 _MOST_HELD_OUT, _MOST_HELD_OUT_SCORES = 20_000, 500_000
 """The views are weighed on so many examples, with so many scores for all their classes."""
 _MOST_DEVIATIONS = 3
-_RANKING_PENALTY = 1000
-_TREES, _TREES_ON_A_SAMPLE, _ROWS_IN_A_SAMPLE = 100, 10, 40_000
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
@@ -61,9 +57,8 @@ class Best(PickledModel):
             self.context.progress.notice("There is no embedder, so the model does without it.")
             del embedders["meaning"]
         is_yes_or_no = self.context.kind == "classification" and not self.context.classes
-        return (ViewClassifier if is_yes_or_no else ViewEstimator)(
-            examples, embedders, self.context
-        )
+        views = ViewClassifier if is_yes_or_no else ViewEstimator
+        return views(examples, embedders, self.context)
 
     def answer(self, example: Example) -> Prediction:
         if self.context.kind == "ranking":
@@ -166,59 +161,6 @@ class _Folds:
                 yield rows[kept], as_targets(labels, classes)[kept]
 
 
-class FeatureRanker:
-    """The mean of a linear model and a forest, on the candidates' features.
-
-    It learns how much likelier a candidate is than its rivals, not how many are right.
-    """
-
-    def __init__(self, examples: Iterable[Example], context: Context) -> None:
-        with Spill(context.checkpoints, map(_ranking_table, examples)) as tables:
-            self._linear, rows = _ranking_ridge(tables)
-            self._forest = _ranking_forest(tables, _ROWS_IN_A_SAMPLE / rows, context)
-
-    def scores(self, example: Example) -> Any:
-        table = candidate_features(example)
-        return (self._linear.predict(_centred(table)) + self._forest.predict(table)) / 2
-
-
-def _ranking_table(example: Example) -> tuple[Any, Any]:
-    """The candidates' features, and how much more right each is than the rest."""
-    is_right = np.isin(range(len(example.candidates)), example.label or ())
-    return candidate_features(example), _centred(is_right)
-
-
-def _ranking_ridge(tables: Iterable[tuple[Any, Any]]) -> tuple[RidgeFit, int]:
-    """The regression on standardised features, from sums over all rows, and their number."""
-    count, squares, products = 0, np.zeros(1), np.zeros(1)
-    for table, gains in tables:
-        rows = _centred(table.astype(float))
-        count, squares, products = (
-            count + len(rows),
-            squares + rows.T @ rows,
-            products + gains @ rows,
-        )
-    penalties = _RANKING_PENALTY * (squares.diagonal() / count + 1e-9)
-    return RidgeFit(np.linalg.solve(squares + np.diag(penalties), products), 0, 0), count
-
-
-def _ranking_forest(tables: Iterable[tuple[Any, Any]], share: float, context: Context) -> Any:
-    """A tree grows with its rows, so every few trees get a new sample of this share of them."""
-    forest = ExtraTreesRegressor(
-        min_samples_leaf=8, max_features=0.2, random_state=context.seed, warm_start=True
-    )
-    generator = np.random.default_rng(context.seed)
-    sizes = range(_TREES_ON_A_SAMPLE, _TREES + 1, _TREES_ON_A_SAMPLE)
-    for size in context.progress.track(sizes, "Growing trees", len(sizes)):
-        drawn = (
-            (table[kept], gains[kept])
-            for table, gains in tables
-            if (kept := generator.random(len(gains)) < share).any()
-        )
-        forest.set_params(n_estimators=size).fit(*map(np.concatenate, zip(*drawn, strict=True)))
-    return forest
-
-
 def _inputs(embedders: Embedders, view: str, examples: Sequence[Example]) -> Any:
     """What a view's shaper is given."""
     if view in ("words", "style"):
@@ -284,7 +226,3 @@ def _form(example: Example) -> list[float]:
         ":" in title,
         title.isupper(),
     ]
-
-
-def _centred(values: Any) -> Any:
-    return values - values.mean(axis=0)
