@@ -40,13 +40,13 @@ class IsEarly(Task):
 
 
 TASKS: dict[str, tuple[Any, dict[str, Any], tuple[str, ...]]] = {
-    "yes-no": (IsEarly, {}, ("tfidf", "best")),
+    "yes-no": (IsEarly, {}, ("best",)),
     "classes": (Heading, {}, ("tfidf", "best")),
-    "regression": (Position, {}, ("tfidf", "best")),
+    "regression": (Position, {}, ("tfidf",)),
     "ranking": ("citation-prediction", {"per_paper": 15}, ("best",)),
     "generation": ("paragraph-generation", {"per_paper": 100, "test_limit": 100}, ("tfidf",)),
 }
-"""A task of each kind, its setup, and the models that learn most from it."""
+"""A task of each kind, its setup, and the models that are run by default."""
 BRIEFLY = {"epochs": 1, "characters": 600, "answer_tokens": 16}
 OPTIONS = {"mlp": {"epochs": 1}, "han": {"epochs": 1}, "gwm": BRIEFLY, "lora": BRIEFLY}
 
@@ -76,7 +76,7 @@ def run(home: Path, name: str, model: str, backbone: str) -> tuple[int, float, f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--papers", type=int, default=20)
+    parser.add_argument("--papers", type=int, default=12)
     parser.add_argument("--task", action="append", choices=TASKS)
     parser.add_argument("--model", action="append")
     parser.add_argument("--backbone", default="")
