@@ -2,8 +2,9 @@
 
 import json
 
+import numpy as np
 import pytest
-from tasks.samples import day, latex, note, prose, submission, version
+from tasks.samples import TOPICS, day, latex, note, prose, submission, version
 
 from papertide import InputError, Paper
 from papertide.graph import (
@@ -168,11 +169,15 @@ def test_a_work_that_no_one_had_cited_is_not_scored(library, monkeypatch):
     assert everything.metrics["recall@100"].value == 1
 
 
-def test_the_models_of_retrieval_learn_and_are_kept(corpus):
+def test_the_models_of_retrieval_learn_and_are_kept(corpus, monkeypatch):
+    def embed(_, texts):
+        return np.array([[topic in text for topic in TOPICS] for text in texts], dtype=float)
+
+    monkeypatch.setattr(Experiment, "_embed", embed)
     with Experiment(corpus, CitedWork, folds=2) as experiment:
-        runs = {name: experiment.run(name) for name in ("chance", "tfidf", "best")}
+        runs = {name: experiment.run(name) for name in ("chance", "tfidf", "embedding", "best")}
         mrr = {name: run.metrics["mrr"].value for name, run in runs.items()}
-        assert min(mrr["tfidf"], mrr["best"]) > mrr["chance"] + 0.2
+        assert min(mrr["tfidf"], mrr["embedding"], mrr["best"]) > mrr["chance"] + 0.2
         again = [ids for _, ids in experiment.predict(runs["best"])]
     lines = (corpus.path / "tasks/runs" / runs["best"].id / "predictions.jsonl").read_text()
     assert (
