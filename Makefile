@@ -13,7 +13,7 @@ demo: .venv/.base
 	$(BIN)/papertide demo $(if $(DAYS),--days $(DAYS))
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
