@@ -2,9 +2,11 @@ import datetime as dt
 import json
 import os
 import signal
+from functools import partial
 
 import pytest
 from graph.samples import MOON, OPENING, save_source, source
+from parsing.conftest import tar as tar
 
 from papertide import Library, Paper, Progress, ServiceError
 from papertide.graph import (
@@ -181,23 +183,35 @@ def cluster(tmp_path):
         yield started
 
 
-def test_a_dask_cluster_finishes_though_a_worker_is_killed(cluster, tmp_path):
-    for number in range(12):
-        save_source(tmp_path / f"in/2403.{number:05}v1.gz", title=f"Tides {number}")
+class Saboteur(Progress):
+    """It strikes when the ninth paper of an archive is next."""
+
+    def __init__(self, strike):
+        self.strike = strike
+
+    def track(self, items, label, total=None):
+        for place, item in enumerate(items):
+            if place == 8 and label.endswith(".tar"):
+                self.strike()
+            yield item
+
+
+def test_a_dask_cluster_loses_nothing_with_a_worker_or_its_scheduler(cluster, tmp_path, tar):
+    save_source(tmp_path / "in/2402.00001.gz")
+    papers = {f"2403.{number:05}.gz": source(title=f"Tides {number}") for number in range(12)}
+    (tmp_path / "in/all.tar").write_bytes(tar(papers, "w"))
     victim = cluster.workers[0].pid
-
-    class Saboteur(Progress):
-        def track(self, items, label, total=None):
-            for place, item in enumerate(items):
-                if place == 8 and label == "Ingesting files":
-                    os.kill(victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
-                yield item
-
-    with Library(progress=Saboteur()) as library:
+    kill = partial(os.kill, victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+    with Library(progress=Saboteur(kill)) as library:
         tally = library.graph.ingest(tmp_path / "in", cluster=cluster.scheduler_address)
-    assert (tally.added, tally.failed) == (12, 0)
-    assert cluster.scheduler.n_tasks >= 12
+    assert (tally.added, tally.failed) == (13, 0)
+    assert cluster.scheduler.n_tasks >= 13
     assert cluster.workers[0].pid != victim
+
+    with Library(tmp_path / "other", progress=Saboteur(cluster.close)) as library:
+        tally = library.graph.ingest(tmp_path / "in", cluster=cluster.scheduler_address)
+        assert "scheduler was lost" in tally.stopped
+        assert (tally.failed, library.graph.unfinished()) == (0, [])
 
 
 def test_an_address_that_is_no_scheduler_is_explained(graph, tmp_path):

@@ -4,6 +4,7 @@ A paper is stored in one transaction with its job, the record from which a stopp
 """
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -25,6 +26,7 @@ from papertide.store.database import Connection
 from papertide.store.graph import writing
 
 _Parse = Callable[[Path | bytes, str], Future[Document]]
+_Send = Callable[[bytes, str], Future[Document]]
 
 SELF_CONTAINED = (".gz", ".tgz", ".tar", ".zip", ".pdf", ".nxml")
 
@@ -35,6 +37,7 @@ _CONNECT_SECONDS = 10
 _QUEUED_PER_WORKER = 8
 _QUEUED_BYTES = 200 * MEGABYTE
 _STALLED_AFTER = 10 * LIMITS.seconds
+_CLUSTER_LOST = "The connection to the Dask scheduler was lost."
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +156,8 @@ class IngestRun:
         """The parsed file, or else the task's fallback."""
         if not wait([future], _STALLED_AFTER).done:
             raise UnavailableError(f"No parser took up {task.source}. Has the cluster any workers?")
+        if future.cancelled():
+            raise UnavailableError(_CLUSTER_LOST)
         if (error := future.exception()) is None:
             return future.result()
         if not isinstance(error, InputError):
@@ -186,13 +191,13 @@ def open_run(home: GraphHost, options: Options) -> Iterator[IngestRun]:
         # Each thread only waits for a parser process of its own, which can be timed out alone.
         local = ThreadPoolExecutor(workers)
         stack.callback(local.shutdown, cancel_futures=True)
-        remote: Executor | None = None
+        remote: _Send | None = None
         if cluster := options.get("cluster"):
             remote, workers = stack.enter_context(_cluster(cluster))
 
         def parse(source: Path | bytes, name: str) -> Future[Document]:
             if isinstance(source, bytes):
-                return (remote or local).submit(parse_bytes, source, name)
+                return remote(source, name) if remote else local.submit(parse_bytes, source, name)
             # A cluster need not share this disk, and loose TeX reads the files around it.
             if remote and source.name.lower().endswith(SELF_CONTAINED) and source.is_file():
                 return parse(read_bytes(source, LIMITS.size), name)
@@ -202,16 +207,28 @@ def open_run(home: GraphHost, options: Options) -> Iterator[IngestRun]:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+def _cluster(address: str) -> Iterator[tuple[_Send, int]]:
+    """How to have the cluster parse a file, and how many it can parse at once."""
     with needs_extra("dask", "Parsing on a cluster"):
-        from distributed import Client
+        from distributed.client import Client, ClosedClientError
+        from distributed.utils import silence_logging_cmgr
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ServiceError(f"No Dask scheduler answers at {address}: {error}") from error
-    with client:
-        threads = sum(client.nthreads().values())
-        yield client.get_executor(pure=False), max(threads, 1)
+    executor: Executor = client.get_executor(pure=False)
+
+    def send(data: bytes, name: str) -> Future[Document]:
+        try:
+            return executor.submit(parse_bytes, data, name)
+        except ClosedClientError as error:
+            raise UnavailableError(_CLUSTER_LOST) from error
+
+    # Dask logs a traceback for a lost scheduler, which the run reports itself.
+    with silence_logging_cmgr("critical"), client, warnings.catch_warnings():
+        # A file travels within its task, which is what lets another worker redo it.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        yield send, max(sum(client.nthreads().values()), 1)
 
 
 def _cores() -> int:
