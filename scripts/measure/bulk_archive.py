@@ -32,6 +32,7 @@ from papertide.frontends.cli.common import print_table
 from papertide.graph.identity import arxiv_name
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
+SMALLEST_SHOWN = MEGABYTE // 10
 SQLITE_SIZES = """SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_schema USING (name)
     GROUP BY tbl_name"""
 POSTGRESQL_SIZES = "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables"
@@ -97,7 +98,8 @@ def print_sizes(sizes: Mapping[str, Mapping[str, int]], paragraphs: int) -> None
     rows: dict[str, dict[str, str]] = defaultdict(dict)
     for store, tables in sizes.items():
         for name, size in Counter({**tables, "all": sum(tables.values())}).most_common():
-            rows[name][store] = f"{size / MEGABYTE:.1f} MB, {size / paragraphs:,.0f} B a paragraph"
+            if size >= SMALLEST_SHOWN:
+                rows[name][store] = f"{size / MEGABYTE:.1f} MB, {size // paragraphs} B a paragraph"
     print_table("Table", rows)
 
 

@@ -136,8 +136,6 @@ def main() -> None:
         if not full.exists():
             multiply(homes[SIZES[-1]], full)
     operations(homes)
-    for size, home in homes.items():
-        print(f"{size:,} paragraphs: {(home / 'papertide.db').stat().st_size / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@ import datetime as dt
 import json
 import os
 import signal
-from functools import partial
+from concurrent.futures import Future
+from contextlib import nullcontext
 
 import pytest
 from graph.samples import MOON, OPENING, save_source, source
@@ -19,6 +20,7 @@ from papertide.graph import (
     Version,
     versions,
 )
+from papertide.graph.ingest import pipeline
 
 
 def test_a_second_run_adds_nothing_and_no_paper_becomes_a_candidate(library, tmp_path):
@@ -183,35 +185,34 @@ def cluster(tmp_path):
         yield started
 
 
-class Saboteur(Progress):
-    """It strikes when the ninth paper of an archive is next."""
-
-    def __init__(self, strike):
-        self.strike = strike
-
-    def track(self, items, label, total=None):
-        for place, item in enumerate(items):
-            if place == 8 and label.endswith(".tar"):
-                self.strike()
-            yield item
-
-
-def test_a_dask_cluster_loses_nothing_with_a_worker_or_its_scheduler(cluster, tmp_path, tar):
+def test_a_dask_cluster_finishes_though_a_worker_is_killed(cluster, tmp_path, tar):
     save_source(tmp_path / "in/2402.00001.gz")
     papers = {f"2403.{number:05}.gz": source(title=f"Tides {number}") for number in range(12)}
     (tmp_path / "in/all.tar").write_bytes(tar(papers, "w"))
     victim = cluster.workers[0].pid
-    kill = partial(os.kill, victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
-    with Library(progress=Saboteur(kill)) as library:
+
+    class Saboteur(Progress):
+        def track(self, items, label, total=None):
+            for place, item in enumerate(items):
+                if place == 8 and label == "all.tar":
+                    os.kill(victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+                yield item
+
+    with Library(progress=Saboteur()) as library:
         tally = library.graph.ingest(tmp_path / "in", cluster=cluster.scheduler_address)
     assert (tally.added, tally.failed) == (13, 0)
     assert cluster.scheduler.n_tasks >= 13
     assert cluster.workers[0].pid != victim
 
-    with Library(tmp_path / "other", progress=Saboteur(cluster.close)) as library:
-        tally = library.graph.ingest(tmp_path / "in", cluster=cluster.scheduler_address)
-        assert "scheduler was lost" in tally.stopped
-        assert (tally.failed, library.graph.unfinished()) == (0, [])
+
+def test_a_lost_scheduler_stops_the_run_and_fails_no_paper(graph, tmp_path, monkeypatch):
+    cancelled = Future()  # As Dask leaves every task then.
+    cancelled.cancel()
+    cancelled.set_running_or_notify_cancel()
+    monkeypatch.setattr(pipeline, "_cluster", lambda _: nullcontext((lambda *_: cancelled, 1)))
+    tally = graph.ingest(save_source(tmp_path / "2403.00001.gz"), cluster="tcp://127.0.0.1:1")
+    assert "scheduler was lost" in tally.stopped
+    assert (tally.failed, graph.unfinished()) == (0, [])
 
 
 def test_an_address_that_is_no_scheduler_is_explained(graph, tmp_path):
