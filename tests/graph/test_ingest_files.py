@@ -170,10 +170,10 @@ def test_citations_resolve_when_their_papers_arrive_by_any_route(store_url, tmp_
         ]
 
 
-def test_equal_names_are_not_one_person(graph, tmp_path):
+def test_a_name_with_the_same_co_author_is_one_person_across_files(graph, tmp_path):
     names = ("2403.00001v1.gz", "2403.00001v2.gz", "2403.00002v1.gz")
     graph.ingest(*(save_source(tmp_path / name) for name in names))
-    assert len(list(graph.find(Author, name="Ada Quill"))) == 2
+    assert len(list(graph.find(Author, name="Ada Quill"))) == 1
 
 
 @pytest.fixture
