@@ -12,6 +12,7 @@ from world import papers_of, write_listing
 from papertide import Library
 from papertide.core.errors import NotFoundError
 from papertide.core.records.events import Reading
+from papertide.graph import Submission
 from papertide.store import readers
 from papertide.store.database import Database
 
@@ -49,6 +50,7 @@ def test_only_untouched_papers_go_and_old_digests_stay_whole(lived_in, store_url
     opened, gone = sorted(stored(lived_in, 0) - set(old.ids()))[:2]
     reader._log.record(Reading(paper=opened, strong=False))
     reader.undo()
+    lived_in.graph.insert(Submission("F1", title="For which every paper is sketched"))
     profile, title = reader.profile(), lived_in.paper(gone).title
     assert gone in [hit.paper.id for hit in lived_in.search(title, limit=200)]
     assert "keep_days" in command("prune", status=1).err

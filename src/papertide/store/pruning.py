@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, exists, select
 
 from papertide.store.database import one_day, touching
-from papertide.store.graph.schema import paper_titles
+from papertide.store.graph.schema import paper_sketches, paper_titles
 from papertide.store.schema import (
     arrivals,
     attention,
@@ -22,7 +22,7 @@ from papertide.store.schema import (
 )
 
 _DERIVED = (listings, paper_aliases, paper_titles, arrivals, attention, catalogued_works)
-"""The tables whose rows about a paper go with it. A row in any other keeps the paper."""
+"""The tables whose rows about a paper go with it, like its sketch. Any other row keeps it."""
 _WORTH_COMPACTING = 0.2
 
 
@@ -37,7 +37,7 @@ def untouched(
         ~exists().where(column == listings.c.paper_id)
         for table in metadata.tables.values()
         for column in table.columns
-        if table not in _DERIVED and column.references(papers.c.id)
+        if table not in (*_DERIVED, paper_sketches) and column.references(papers.c.id)
     )
     query = select(listings.c.paper_id).where(
         listings.c.day < before, listings.c.source != "feed", *uses
