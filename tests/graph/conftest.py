@@ -1,11 +1,16 @@
 import datetime as dt
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
+from alembic import command
+from alembic.config import Config
 from graph.samples import EDITS, MOON, OPENING, TIDES, forum, save_forums, save_source
 from loopback import Loopback
 from parsing.conftest import make_pdf as make_pdf
+from stores import postgres_database
 
 from papertide import Library
+from papertide.store.database import MIGRATIONS, Database
 
 NOW = dt.datetime(2026, 3, 10, 12, tzinfo=dt.UTC)
 
@@ -25,6 +30,26 @@ def graph(library):
 def any_graph(store_url, graph):
     """In SQLite and in PostgreSQL."""
     return graph
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def older_store(request, home, monkeypatch):
+    """Gives a connection to the test's store, which it makes in the format that is named."""
+
+    @contextmanager
+    def writing(format):
+        with closing(Database(location)) as database, database.writing() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS))
+            command.upgrade(config, format)
+            yield connection
+
+    with ExitStack() as stack:
+        location = home / "papertide.db"
+        if request.param == "postgresql":
+            location = stack.enter_context(postgres_database())
+            monkeypatch.setenv("PAPERTIDE_STORE_URL", location)
+        yield writing
 
 
 @pytest.fixture

@@ -1,19 +1,19 @@
 """What a store of format 0009 holds is mended when it is opened."""
 
 import datetime as dt
-from contextlib import closing
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
+from graph.samples import TIDES
 
 from papertide import Library
-from papertide.graph import Citation, TableCitation, Version
-from papertide.store.database import MIGRATIONS, Database
+from papertide.graph import Citation, Submission, TableCitation, Version
 
 INGESTED = dt.datetime(2026, 3, 10, 12, 0, 1, 500)
 ROWS = {
-    "papers": [{"id": "2303.00001", "date": dt.date(2023, 3, 31), "source": "library"}],
+    "papers": [
+        {"id": "2303.00001", "title": TIDES, "date": dt.date(2023, 3, 31), "source": "library"}
+    ],
+    "submissions": [{"id": "F1", "title": TIDES}],
     "versions": [
         {"id": "v3", "paper_id": "2303.00001", "number": 3, "format": "latex", "time": INGESTED}
     ],
@@ -23,7 +23,7 @@ ROWS = {
     ],
     "tables": [{"id": "t0", "version_id": "v3", "cites": '["ebb","lost"]'}],
 }
-LISTS = "byline affiliations warnings authors headings paragraphs cells images"
+LISTS = "byline affiliations warnings authors headings paragraphs cells images keywords"
 
 
 def empty(column):
@@ -32,11 +32,8 @@ def empty(column):
     return "[]" if column.name in LISTS.split() else column.type.python_type()
 
 
-def test_edges_and_times_are_mended_and_no_row_goes(store_url):
-    with closing(Database(store_url)) as database, database.writing() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0009")
+def test_edges_times_and_links_are_mended_and_no_row_goes(older_store):
+    with older_store("0009") as connection:
         for name, rows in ROWS.items():
             table = sa.Table(name, sa.MetaData(), autoload_with=connection)
             blank = {column.name: empty(column) for column in table.c if not column.nullable}
@@ -47,3 +44,4 @@ def test_edges_and_times_are_mended_and_no_row_goes(store_url):
         assert list(graph.find(TableCitation)) == [TableCitation("t0", "c1")]
         [version] = graph.find(Version)
         assert (version.time.date(), version.estimated) == (dt.date(2023, 3, 31), True)
+        assert graph.get(Submission, "F1").paper_id == "2303.00001"

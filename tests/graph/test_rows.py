@@ -3,9 +3,7 @@ import json
 from contextlib import closing
 
 import pytest
-from alembic import command
 from alembic.autogenerate import compare_metadata
-from alembic.config import Config
 from alembic.migration import MigrationContext
 from graph.samples import MOON
 
@@ -19,7 +17,7 @@ from papertide.graph import (
     Section,
     Version,
 )
-from papertide.store.database import MIGRATIONS, Database, upgrade
+from papertide.store.database import Database, upgrade
 from papertide.store.graph.schema import metadata
 
 
@@ -37,11 +35,8 @@ def test_the_migrations_build_the_declared_schema(store_url):
             assert compare_metadata(context, metadata) == []
 
 
-def test_papers_of_a_store_from_before_the_graph_can_be_cited(store_url):
-    with closing(Database(store_url)) as database, database.writing() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0001")
+def test_papers_of_a_store_from_before_the_graph_can_be_cited(older_store):
+    with older_store("0001") as connection:
         row = {column.name: "" for column in metadata.tables["papers"].columns}
         row |= {"id": "old", "title": MOON.title, "date": None, "version": None, "authors": []}
         connection.execute(metadata.tables["papers"].insert(), row)
