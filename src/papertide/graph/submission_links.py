@@ -20,7 +20,8 @@ def link_new_papers(connection: Connection, arrived: Sequence[Paper]) -> None:
     for paper_id in queries.holders(connection, Submission, "arxiv_id", ids):
         writing.change(connection, Submission, {"arxiv_id": paper_id}, paper_id=paper_id)
     sketches.forget(connection, paper_sketches, ids)
-    if arrived and sketches.has_any(connection, submission_sketches):
+    # One that waits may be another process's, which has sketched the other papers already.
+    if arrived and (sketches.any_sought(connection) or sketches.any_waiting(connection)):
         new = _sketch_papers(connection, arrived)
         pairs = candidates(new, sketches.read(connection, submission_sketches))
         _link(connection, [(submission, paper) for paper, submission in pairs])

@@ -53,8 +53,8 @@ def papers_without(connection: Connection, after: str) -> list[str]:
     return list(connection.scalars(query.order_by(papers.c.id).limit(_AT_A_TIME)))
 
 
-def has_any(connection: Connection, table: Table) -> bool:
-    return connection.scalar(select(table.c.id).limit(1)) is not None
+def any_sought(connection: Connection) -> bool:
+    return connection.scalar(select(submission_sketches.c.id).limit(1)) is not None
 
 
 def add(connection: Connection, table: Table, sketches: Mapping[str, bytes]) -> None:
