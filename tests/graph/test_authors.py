@@ -5,6 +5,7 @@ import pytest
 from graph.samples import forum, save_forums, save_source
 
 from papertide import Paper
+from papertide.app import own_files
 from papertide.core.errors import NotFoundError
 from papertide.core.records import document
 from papertide.graph import Author, SubmissionAuthor, Version, VersionAuthor
@@ -86,6 +87,29 @@ def test_a_merged_author_keeps_their_ids_and_their_past(graph):
     assert later not in repr(past.neighbours(author, 2).nodes)
     with pytest.raises(NotFoundError):
         graph.as_of(dt.date(2023, 1, 1)).locate(shown.id)
+
+
+def test_rows_that_were_read_before_a_merge_still_serve(any_graph):
+    graph, names = any_graph, ("Ada Quill", "Bo Reed")
+    later = add(graph, 2, names)
+    ada = graph.update(graph.get(Author, f"{later}/adaquill1"), email="ada@example.org")
+    add(graph, 1, names)
+    merged = graph.update(ada, dblp="q/1")
+    assert (merged.id, merged.email) == ("2401.00001/adaquill1", ada.email)
+    assert list(graph.find(Author, id=[ada.id])) == [merged]
+    assert graph.insert(ada, VersionAuthor(later, ada.id), VersionAuthor("v", ada.id)) == 1
+    assert len(graph.frame(VersionAuthor, author_id=ada.id)) == 3
+    assert graph.get(VersionAuthor, "v", ada.id).author_id == merged.id
+    assert graph.delete(ada)
+    assert graph.get(Author, merged.id) is None
+
+
+def test_an_author_goes_with_the_last_text_or_submission_that_names_them(library, graph):
+    papers = [add(graph, month, ("Ada Quill", "Bo Reed")) for month in (1, 2)]
+    graph.insert(SubmissionAuthor("F1", f"{papers[0]}/adaquill1"))
+    for paper in papers:
+        own_files.remove_text(library._home, f"versions:{paper}")
+    assert [one.name for one in graph.find(Author)] == ["Ada Quill"]
 
 
 def test_an_earlier_export_brings_no_merged_author_back(graph, tmp_path):

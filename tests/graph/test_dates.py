@@ -80,6 +80,14 @@ def test_a_given_date_replaces_an_estimate_even_if_it_is_later(graph, tmp_path):
     assert days(graph) == {"2303.00001v3": ("2024-02-01", False)}
 
 
+def test_a_time_that_is_set_from_python_stands(graph, tmp_path):
+    graph.ingest(save_source(tmp_path / "2403.00001v2.gz"))
+    time = dt.datetime(2025, 5, 5, tzinfo=dt.UTC)
+    version = graph.update(graph.node("2403.00001v2"), time=time)
+    graph.update(graph.node("2403.00001"), title="Retitled")
+    assert graph.node(version).time == time
+
+
 def test_a_stamp_dates_a_later_version(graph, tmp_path, make_pdf):
     stamp = (30, 500, "arXiv:2303.00001v2 [cs.LG] 7 Aug 2023", 20, "roman", "0 1 -1 0")
     lines = [(72, 130 + 12 * number, OPENING) for number in range(8)]

@@ -1,12 +1,10 @@
 import datetime as dt
 import random
 from collections import defaultdict
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from alembic import command
-from alembic.config import Config
+from graph.samples import save_source
 from sqlalchemy import text
 
 from papertide import InputError, Library, NotFoundError
@@ -17,7 +15,6 @@ from papertide.graph.versions import keep_private_version
 from papertide.graph.works.grouping import grouped
 from papertide.graph.works.spelling import spelling_of_citation
 from papertide.store import papers
-from papertide.store.database import MIGRATIONS, Database
 from papertide.store.graph.schema import spellings
 
 TITLE, ID, DOI = "The pull of the moon on shallow seas", "2001.00010", "10.5555/moon"
@@ -160,6 +157,25 @@ def test_a_paper_that_a_user_names_stands(graph):
     assert updated.paper_id == graph.get(Work, updated.work_id).paper_id == ID
 
 
+@pytest.mark.parametrize(("way", "kept"), [("my model", "my model"), ("title", "")])
+def test_it_stands_whatever_way_the_user_gives(graph, way, kept):
+    graph.insert(MOON, Citation("c", title=SILT.title, paper_id=ID, resolved_by=way))
+    stored = graph.get(Citation, "c")
+    assert (stored.paper_id, stored.resolved_by) == (ID, kept)
+
+
+def test_a_papers_id_is_doubted_only_if_title_and_authors_are_anothers(graph):
+    graph.insert(replace(MOON, authors=(*TEAM, "Cy Fenn", "Al Ray", "Ed Hull"), doi=DOI))
+    entries = (
+        replace(BY_ID, authors=("Planck",)),
+        Reference("", "Lunar forces", ("E. Hull", "X. Wu"), year=2023, doi=DOI),
+        Reference("", TITLE, ("E. Hull",)),
+        replace(SILT, arxiv_id=ID),
+    )
+    version = cite(graph, 1, *entries)
+    assert [row.paper_id for row in graph.find(Citation, version_id=version)] == [ID, ID, ID, None]
+
+
 def test_the_past_shows_only_what_had_been_told(graph):
     first = cite(graph, 3, BY_ID)
     cite(graph, 5, BY_BOTH)
@@ -223,6 +239,17 @@ def test_private_references_tell_other_readers_nothing(store_url, library):
         assert connection.scalar(text("SELECT count(*) FROM works")) == 2
 
 
+def test_a_manuscript_that_two_readers_had_keeps_no_trace_of_the_one_who_left(library, tmp_path):
+    ann = library.start("coastal tides", name="annabel")
+    manuscript = ann.report(save_source(tmp_path / "mine.gz")).paper
+    (tmp_path / "profile.json").write_text(ann.export_profile())
+    library.import_profile(tmp_path / "profile.json", name="bob")
+    library.upkeep.delete_reader("annabel")
+    assert library.seen_by("bob").graph.get(Citation, f"{manuscript.id}/c0").work_id
+    with library._home.database.behind(None).reading() as connection:
+        assert "annabel" not in str(connection.execute(spellings.select()).all())
+
+
 def test_a_native_round_trip_keeps_works_and_their_ids(graph, tmp_path):
     cite(graph, 2, BY_ID)
     cite(graph, 1, BY_BOTH, SILT)
@@ -233,11 +260,8 @@ def test_a_native_round_trip_keeps_works_and_their_ids(graph, tmp_path):
             assert list(other.graph.find(record)) == list(graph.find(record))
 
 
-def test_the_citations_of_an_earlier_store_are_merged(store_url):
-    with closing(Database(store_url)) as database, database.writing() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0009")
+def test_the_citations_of_an_earlier_store_are_merged(older_store):
+    with older_store("0009") as connection:
         columns = (
             "id, placeholder, arxiv_id, authors, headings, paragraphs, key, title, resolved_by, "
             "venue, doi, title_key, text"

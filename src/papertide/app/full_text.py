@@ -27,6 +27,7 @@ from papertide.graph.graph import Graph
 from papertide.graph.graph_view import GraphView
 from papertide.graph.ingest.arxiv import ingest_paper
 from papertide.graph.ingest.openreview import ingest_forum
+from papertide.graph.linking import link_pending
 from papertide.graph.versions import (
     best_texts,
     best_version,
@@ -298,6 +299,7 @@ def _added(home: Home, filing: Filing, document: Document, data: bytes) -> Paper
     else:
         with home.database.writing() as connection:
             id, _ = keep_private_version(connection, paper, document, home.now(), home.viewer)
+        link_pending(home.database, home.progress)
     if version := graph.get(Version, id):
         paper = home.stored_paper(version.paper_id or paper.id)
         if document.format == "pdf" and (document.figures or document.tables):

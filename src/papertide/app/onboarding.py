@@ -37,6 +37,7 @@ from papertide.sources.libraries import read_library
 from papertide.sources.opml import is_opml
 from papertide.sources.pages import read_page
 from papertide.store import papers, privacy
+from papertide.store.graph import writing
 
 LONGEST_DESCRIPTION = 20_000
 
@@ -260,6 +261,7 @@ def import_profile(home: Home, path: Path, reader: str) -> Profile:
         papers.put(connection, brought, by_id_only=True)
         private = privacy.private_ids(connection).intersection(paper.id for paper in brought)
         privacy.give_papers(connection, private, reader)
+        writing.merge_again(connection, private)
     with home.seen_by(reader).database.reading() as connection:
         wanted = file.profile.paper_ids()
         if absent := wanted - set(papers.get(connection, wanted)):

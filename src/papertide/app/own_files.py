@@ -21,7 +21,7 @@ from papertide.graph.versions import best_texts, owners_of
 from papertide.graph.works.merging import merge_all
 from papertide.store import papers, privacy, readers
 from papertide.store.database import Connection, touching
-from papertide.store.graph import queries, writing
+from papertide.store.graph import authors, queries, writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +82,7 @@ def remove_text(home: Home, name: str) -> str:
 
 def remove_private(home: Home, connection: Connection, reader: str) -> None:
     """Delete all that is private to a reader who has just been deleted, and to no other."""
+    writing.merge_again(connection, privacy.papers_of(connection, reader))
     own = privacy.take_papers(connection, reader)
     texts = [
         *queries.find(connection, Version, id=privacy.texts_of(connection, reader)),
@@ -170,5 +171,5 @@ def _unindex(home: Home, connection: Connection, ids: Collection[str]) -> None:
 def _remove(home: Home, connection: Connection, version: Version) -> None:
     with touching(connection, [version.paper_id or ""]):
         writing.remove(connection, Version, id=version.id)
-    writing.remove_lone_authors(connection, version.paper_id or "")
+    authors.remove_lone(connection, version.paper_id or "")
     forget_pdf(home, version)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, Unpack, cast
 
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.records.document import Document
-from papertide.core.records.graph import Citation, GraphNode, Submission
+from papertide.core.records.graph import Citation, GraphNode, Submission, Version
 from papertide.core.records.ingest import IngestJob, IngestResult, Options
 from papertide.core.records.kinds import NodeId, kind_of
 from papertide.core.records.paper import Paper
@@ -18,6 +18,7 @@ from papertide.graph.graph_view import GraphHost, GraphView, Named
 from papertide.graph.linking import link_pending
 from papertide.graph.titles import title_index_key
 from papertide.graph.versions import keep_version
+from papertide.graph.works.spelling import is_stated
 from papertide.store.database import Connection
 from papertide.store.graph import authors, imported, queries, sketches, writing
 
@@ -42,11 +43,10 @@ class Graph(GraphView):
         added = 0
         with self._home.database.writing() as connection:
             for row in rows:
-                kind = kind_of(type(row))
-                key = kind.key_of(kind.values(row))
-                stored: object = queries.get(connection, kind.record, *key)
+                key = _key(connection, row)
+                stored = queries.get(connection, type(row), *key.values())
                 if stored is None or (isinstance(stored, GraphNode) and stored.placeholder):
-                    _put(connection, row)
+                    _put(connection, _as_stated(replace(cast(Any, row), **key)))
                     added += 1
                     if isinstance(row, Submission):
                         sketches.queue(connection, [row.id])
@@ -58,10 +58,10 @@ class Graph(GraphView):
         kind = kind_of(type(row))
         if fixed := [name for name in changes if kind.field(name).name in kind.key]:
             raise InputError(f"{fixed[0]} is the key. Delete the row and insert another.")
-        key = kind.key_of(kind.values(row))
-        if kind.record is Citation and "paper_id" in changes:
-            changes.setdefault("resolved_by", "")  # The user's word, which no merge overrules.
+        if isinstance(row, Version) and "time" in changes:
+            changes.setdefault("estimated", False)
         with self._home.database.writing() as connection:
+            key = _key(connection, row).values()
             stored: Any = queries.get(connection, kind.record, *key)
             if stored is None:
                 raise NotFoundError(f"{' '.join(key)} is not among the {kind.name}.")
@@ -69,16 +69,15 @@ class Graph(GraphView):
                 changes = {"linked_by": ""} | changes
             elif isinstance(row, Submission) and changes.keys() & {"title", "abstract"}:
                 sketches.queue(connection, [row.id])
-            _put(connection, replace(stored, **changes))
+            changed = replace(stored, **changes)
+            _put(connection, _as_stated(changed) if "paper_id" in changes else changed)
         link_pending(self._home.database, self._home.progress)
         return cast(R, self.get(kind.record, *key))
 
     def delete(self, row: object) -> bool:
         """Delete the row with this one's key, its edges and what it owns. False if it is absent."""
-        kind = kind_of(type(row))
-        key = dict(zip(kind.key, kind.key_of(kind.values(row)), strict=True))
         with self._home.database.writing() as connection:
-            removed = writing.remove(connection, kind.record, **key)
+            removed = writing.remove(connection, type(row), **_key(connection, row))
         link_pending(self._home.database, self._home.progress)
         return bool(removed)
 
@@ -155,6 +154,20 @@ class Graph(GraphView):
         """
         ids = {version.id for name in names for version in self.versions(name)} if names else None
         return Enrichment(self._home, ids, limit, refresh=refresh).run(only)
+
+
+def _key(connection: Connection, row: object) -> dict[str, str]:
+    """By its fields. The row may have been read before its author was merged into another."""
+    kind = kind_of(type(row))
+    key = dict(zip(kind.key, kind.key_of(kind.values(row)), strict=True))
+    return authors.with_heirs(connection, kind.record, key)
+
+
+def _as_stated(row: object) -> object:
+    """The paper that a user gives a citation must not pass for one that a merge may overrule."""
+    if isinstance(row, Citation) and row.paper_id and not is_stated(row):
+        return replace(row, resolved_by="")
+    return row
 
 
 def _put(connection: Connection, row: object) -> None:

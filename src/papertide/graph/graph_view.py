@@ -13,7 +13,6 @@ from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
 from papertide.core.records.graph import (
-    Author,
     Citation,
     GraphNode,
     Review,
@@ -85,13 +84,13 @@ class GraphView:
         if len(key) != len(kind.key):
             raise InputError(f"The key of {kind.name} is {' and '.join(kind.key)}.")
         with self._home.database.reading() as connection:
-            if record is Author:
-                key = (authors.heirs_of(connection, key).get(key[0], key[0]),)
-            return queries.get(connection, record, *key, as_of=self.moment)
+            present = authors.with_heirs(connection, record, dict(zip(kind.key, key, strict=True)))
+            return queries.get(connection, record, *present.values(), as_of=self.moment)
 
     def find(self, record: type[R], **wanted: Any) -> Iterator[R]:
         """Stream the rows whose fields have these values; a list or set allows any of its own."""
         with self._home.database.reading() as connection:
+            wanted = authors.with_heirs(connection, record, wanted)
             yield from queries.find(connection, record, self.moment, **wanted)
 
     def frame(self, table: type | str, **wanted: Any) -> "pandas.DataFrame":
@@ -103,6 +102,7 @@ class GraphView:
         kind, names = layout.kind, [column.name for column in layout.columns]
         with self._home.database.reading() as connection:
             if layout.is_native:
+                wanted = authors.with_heirs(connection, kind.record, wanted)
                 found = queries.find(connection, kind.record, self.moment, **wanted)
                 rows = [[getattr(row, name) for name in names] for row in found]
             elif wanted:

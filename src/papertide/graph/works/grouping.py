@@ -120,8 +120,11 @@ def _same_id(pair: Pair, one: _Group, other: _Group) -> bool:
         return False
     if _any_alike(one, other, fuzz.ratio):
         return True
-    if _titles_fit(one, other):
-        return not _differ(one.families, other.families)
+    titles_fit, teams_fit = _titles_fit(one, other), not _differ(one.families, other.families)
+    if (one.is_paper or other.is_paper) and _never_without_id(pair, one, other):
+        return titles_fit or teams_fit  # Only entries that name the paper are at stake.
+    if titles_fit:
+        return teams_fit
     if len(one.arxiv_ids | other.arxiv_ids) > 1:
         return False
     if one.families and other.families:
@@ -129,6 +132,11 @@ def _same_id(pair: Pair, one: _Group, other: _Group) -> bool:
         is_preprint = pair[0].arxiv_id and pair[0].arxiv_id == pair[1].arxiv_id
         return _same_team(*pair) and (bool(is_preprint) or _same_period(*pair, years=1))
     # With no authors to go by, a title that is never seen without the id is that work's.
+    return _never_without_id(pair, one, other)
+
+
+def _never_without_id(pair: Pair, one: _Group, other: _Group) -> bool:
+    """Whether either is a group of entries that all give the id which the pair shares."""
     shared = set(pair[0].ids).intersection(pair[1].ids)
     return any(
         not group.is_paper and not any(shared.isdisjoint(each.ids) for each in group.members)

@@ -160,7 +160,7 @@ class _Merge:
             work_id, paper_id = meanings[spelt[citation.id]]
             link = unlinked | {"work_id": work_id}
             if is_stated(citation):
-                link["paper_id"] = citation.paper_id
+                link |= {"paper_id": citation.paper_id, "resolved_by": citation.resolved_by}
             elif paper_id:
                 way = _way(spellings[spelt[citation.id]], papers[paper_id])
                 is_own = paper_id == self._versions.get(citation.version_id, {}).get("paper_id")

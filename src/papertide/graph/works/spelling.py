@@ -15,6 +15,7 @@ from papertide.core.text import fold, stable_hash, title_key, words
 from papertide.graph.titles import Identity, family_name, title_letters, title_stems
 
 BY_SCHOLAR = "semantic-scholar"
+_FOUND_BY = ("arxiv-id", "doi", "title", "work", BY_SCHOLAR)
 _LONGEST_TEXT = 300
 _AUTHORS_KEPT = 4
 _SPECIFIC_WORDS, _SPECIFIC_LETTERS = 4, 25
@@ -33,7 +34,7 @@ class WorkSpelling:
     title: str = ""
     """In lower case."""
     authors: tuple[str, ...] = ()
-    """The first few, each as an initial and a family name."""
+    """Each as an initial and a family name. Of a reference, only the first few."""
     year: int | None = None
     arxiv_id: str = ""
     doi: str = ""
@@ -105,7 +106,7 @@ class WorkSpelling:
 
 def is_stated(citation: Citation) -> bool:
     """Whether a user named its paper, which then stands whatever the merge finds."""
-    return bool(citation.paper_id and not citation.resolved_by)
+    return bool(citation.paper_id) and citation.resolved_by not in _FOUND_BY
 
 
 def spelling_of_citation(citation: Citation, readers: str = "") -> WorkSpelling | None:
@@ -116,7 +117,7 @@ def spelling_of_citation(citation: Citation, readers: str = "") -> WorkSpelling 
     ids = (citation.arxiv_id or in_doi, "") if in_doi else (citation.arxiv_id, citation.doi)
     # The service has compared the authors already, so they cannot cast doubt on its id.
     is_vouched = citation.resolved_by == BY_SCHOLAR and citation.arxiv_id
-    authors = () if is_vouched else _short_names(citation.authors)
+    authors = () if is_vouched else _short_names(citation.authors[:_AUTHORS_KEPT])
     place = _volume_and_page(citation) if authors and citation.year else ""
     journal = "".join(filter(str.isalpha, title_key(citation.venue))) if place else ""
     said = _title(citation.title), authors, citation.year, *ids, journal[:_LONGEST_TEXT]
@@ -148,7 +149,7 @@ def _title(title: str) -> str:
 
 
 def _short_names(authors: Sequence[str]) -> tuple[str, ...]:
-    return tuple(filter(None, map(_short_name, authors[:_AUTHORS_KEPT])))
+    return tuple(filter(None, map(_short_name, authors)))
 
 
 @lru_cache(maxsize=1 << 15)

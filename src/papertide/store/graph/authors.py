@@ -2,9 +2,9 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, literal, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, literal, or_, select, update
 
 from papertide.core.records.graph import (
     Author,
@@ -24,6 +24,7 @@ _authors, _versions, _submissions, _on_versions, _on_submissions = (
 )
 _NAMES_AT_A_TIME = 5_000
 _KEYS_AT_A_TIME = 500
+_DETAILS = ("homepage", "email", "affiliation", "dblp")
 
 
 class Credit(NamedTuple):
@@ -102,6 +103,7 @@ def merge(connection: Connection, heirs: Mapping[str, str]) -> None:
             is_taken = (twin.c[owner.name] == owner) & (twin.c.author_id == bindparam("heir"))
             moved = theirs.where(~select(twin).where(is_taken).exists())
             connection.execute(moved.values(author_id=bindparam("heir")), pairs)
+    _pass_on_details(connection, heirs)
     connection.execute(delete(_authors).where(_authors.c.id == bindparam("former")), pairs)
     rows = [{"id": former, "author_id": heir} for former, heir in heirs.items()]
     connection.execute(insert(former_authors), rows)
@@ -116,6 +118,43 @@ def heirs_of(connection: Connection, ids: Collection[str]) -> dict[str, str]:
         for chunk in chunks(list(ids))
         for row in connection.execute(query.where(former_authors.c.id.in_(chunk)))
     }
+
+
+def with_heirs(connection: Connection, record: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """These values of a table's fields, with the present id of each author that they name."""
+    name = "id" if record is Author else "author_id"
+    given = values.get(name)
+    if isinstance(given, str):
+        return {**values, name: heirs_of(connection, [given]).get(given, given)}
+    if isinstance(given, list | set | frozenset):
+        heirs = heirs_of(connection, given)
+        return {**values, name: {heirs.get(id, id) for id in given}}
+    return dict(values)
+
+
+def remove_lone(connection: Connection, paper_id: str) -> None:
+    """Delete the paper's authors whom no service knows, and no version or submission names now."""
+    id, prefix = _authors.c.id, f"{paper_id}/"
+    was_own = former_authors.c.id.startswith(prefix, autoescape=True)
+    is_heir = id.in_(select(former_authors.c.author_id).where(was_own)) & id.contains("/")
+    unnamed = (
+        ~select(edges).where(edges.c.author_id == id).exists()
+        for edges in (_on_versions, _on_submissions)
+    )
+    is_own = id.startswith(prefix, autoescape=True) | is_heir
+    connection.execute(delete(_authors).where(is_own, *unnamed))
+
+
+def _pass_on_details(connection: Connection, heirs: Mapping[str, str]) -> None:
+    """What a user has noted about an author fills the heir's gaps."""
+    noted = select(_authors).where(or_(*(_authors.c[name] != "" for name in _DETAILS)))
+    for chunk in chunks(sorted(heirs)):
+        for row in connection.execute(noted.where(_authors.c.id.in_(chunk))).mappings().all():
+            filled = {
+                name: func.coalesce(func.nullif(_authors.c[name], ""), row[name])
+                for name in _DETAILS
+            }
+            connection.execute(update(_authors).filter_by(id=heirs[row["id"]]).values(filled))
 
 
 def _credits(connection: Connection, keys: Collection[str]) -> Iterator[Credit]:

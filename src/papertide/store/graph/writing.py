@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Insert, Table, delete, select,
 from sqlalchemy.dialects import postgresql, sqlite
 
 from papertide.core.errors import InputError, NotFoundError
-from papertide.core.records.graph import PAPERS, Author, Citation, Version, VersionAuthor, Work
+from papertide.core.records.graph import PAPERS, Citation, Version, Work
 from papertide.core.records.ingest import IngestJob, State
 from papertide.core.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
 from papertide.core.records.paper import Paper
@@ -107,12 +107,12 @@ def remove_ids(connection: Connection, record: type, ids: Sequence[str]) -> None
         connection.execute(delete(table).where(table.c.id.in_(chunk)))
 
 
-def remove_lone_authors(connection: Connection, paper_id: str) -> None:
-    """Delete those known only from the paper's bylines who are in none of them now."""
-    authors, bylines = (TABLES[kind_of(record)] for record in (Author, VersionAuthor))
-    is_own = authors.c.id.startswith(f"{paper_id}/", autoescape=True)
-    is_named = select(bylines).where(bylines.c.author_id == authors.c.id).exists()
-    connection.execute(delete(authors).where(is_own, ~is_named))
+def merge_again(connection: Connection, paper_ids: Collection[str]) -> None:
+    """Queue the citations of these private papers, whose readers have changed."""
+    versions = TABLES[kind_of(Version)]
+    for chunk in chunks(list(paper_ids)):
+        texts = select(versions.c.id).where(versions.c.paper_id.in_(chunk))
+        _queue_citations(connection, _CITATIONS.c.version_id.in_(texts))
 
 
 def _queue_for_merging(connection: Connection, kind: Kind, ids: Iterable[Any]) -> None:
