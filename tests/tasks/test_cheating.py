@@ -78,13 +78,28 @@ class ShowsFirstFigure(Task):
         return Question([target, figure], edge in paper.all(ParagraphFigure))
 
 
+class FiguresSection(Task):
+    name, kind, target = "figures-section", "ranking", Figure
+
+    def question(self, target, paper):
+        return Question([target], [paper.get(Section, target.section_id)], paper.all(Section))
+
+
+class SameSection(Task):
+    name, kind, target = "same-section", "classification", Paragraph
+
+    def question(self, target, paper):
+        other = paper.all(Paragraph)[target.position - 1]
+        return Question([target, other], other.section_id == target.section_id)
+
+
 class Heading(Task):
     name, kind, target, label = "heading", "classification", Paragraph, "heading"
     hops = 1
 
 
 OWN = (OwnSection, NextParagraph, CitingParagraph, WorkOfThePaper, OpenRetrieval)
-OWN += (ShowsFirstFigure, Heading)
+OWN += (ShowsFirstFigure, FiguresSection, SameSection, Heading)
 
 
 def paths(example, steps=2):
@@ -115,7 +130,7 @@ class Cheat(Model):
             return [ways[index] for index in example.candidates]
         headings = {node.text for node in example.nodes if node.type == "section"}
         direct = {edge.relation for edge in example.edges if {*edge[::2]} <= {*example.query}}
-        return [{*headings, frozenset(direct)}]
+        return [{*headings, frozenset(direct), ("in", "reverse in") in ways[example.query[-1]]}]
 
     def fit(self, train, validation):
         self.seen = defaultdict(list)

@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
+from papertide.core.records.graph import Submission
 from papertide.core.text import counted
-from papertide.tasks.labels import TrainingLabels, are_numbers
+from papertide.tasks.labels import VALUE_KINDS, TrainingLabels, are_numbers
 from papertide.tasks.metrics import Tally
 from papertide.tasks.runs import TaskRun
+from papertide.tasks.task import Task
 
 _FEWEST_TO_TRAIN, _FEWEST_SCORED, _FEWEST_PAPERS, _FEWEST_OF_A_CLASS = 30, 30, 10, 5
+
+
+def of_task(task: type[Task]) -> Iterator[str]:
+    is_fixed_early = task.label in ("area", "venue")
+    is_judged = task.target is Submission and task.kind in VALUE_KINDS and not is_fixed_early
+    if is_judged and task.time == "latest":
+        yield (
+            "The examples show each submission's latest text, which may postdate its reviews and "
+            'its decision. To predict those, set time = "submitted".'
+        )
 
 
 def of_scores(run: TaskRun) -> Iterator[str]:

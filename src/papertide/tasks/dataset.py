@@ -23,7 +23,7 @@ from papertide.tasks.labels import VALUE_KINDS, Value, value_of
 from papertide.tasks.outside import Outside
 from papertide.tasks.snapshot import PaperLoader, PaperSnapshot, paper_ids, snapshots
 from papertide.tasks.splits import SPLITS, Partition, SplitPaper
-from papertide.tasks.task import Row, Task, target_id
+from papertide.tasks.task import Row, Task, ask, target_id
 
 _PAPERS_AT_A_TIME = 16
 
@@ -140,13 +140,18 @@ class Dataset:
             if not labelled or task.is_labelled(target)
         ]
         found.sort(key=lambda pair: stable_hash(target_id(pair[1])))
-        asks = labelled and task.kind in VALUE_KINDS
-        kept = (pair for pair in found if not asks or self._value(*pair) is not None)
+        kept = (pair for pair in found if not labelled or self._has_label(*pair))
         return list(islice(kept, self._setup.per_paper or task.per_paper))
+
+    def _has_label(self, paper: PaperSnapshot, target: Row) -> bool:
+        if self._task.kind in VALUE_KINDS:
+            return self._value(paper, target) is not None
+        # A generation's question may embed or summarise texts, which is too slow for counting.
+        return self._task.kind == "generation" or ask(self._task, target, paper).label is not None
 
     def _value(self, paper: PaperSnapshot, target: Row) -> Value | None:
         task = self._task
-        value = value_of(task.question(target, paper).label, task.kind, task.name)
+        value = value_of(ask(task, target, paper).label, task.kind, task.name)
         self._label_types.add(type(value))
         if {bool, str} <= self._label_types:
             raise InputError(f"The labels of {task.name} mix True or False with other classes.")

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from papertide.core.errors import InputError
-from papertide.core.records.graph import Citation, Paragraph, Review, Submission
+from papertide.core.records.graph import Citation, Figure, Paragraph, Review, Submission, Table
 from papertide.core.records.kinds import kind_of
 from papertide.core.text import stable_hash
 from papertide.tasks.example import MASK, Edge, Example, Label, Node
-from papertide.tasks.hiding import Hidden, copies
+from papertide.tasks.hiding import Hidden, copies, hidden_types
 from papertide.tasks.labels import VALUE_KINDS, value_of
 from papertide.tasks.markers import mask_markers
 from papertide.tasks.outside import Outside, Surroundings
@@ -26,7 +26,7 @@ from papertide.tasks.paper_graph import (
     text_of,
 )
 from papertide.tasks.snapshot import PaperSnapshot
-from papertide.tasks.task import Question, Row, Task, target_id
+from papertide.tasks.task import Question, Row, Task, ask, target_id
 
 _OUTSIDE_NODES_A_HOP = 100
 
@@ -43,16 +43,14 @@ class ExampleBuilder:
         without: Collection[type[Any]],
     ) -> None:
         self._task, self._hops, self._without = task, hops, set(without)
-        self._types = set(task.types) - self._without
-        if task.target is Submission:
-            self._types.discard(Review)
+        self._types = set(task.types) - self._without - hidden_types(task)
         self._graph = PaperGraph(paper, self._types)
         self._around = Surroundings(outside, paper, self._types)
         self._masked_texts: dict[tuple[Key, frozenset[type[Any]]], str] = {}
 
     def example(self, target: Row) -> Example:
         task, graph, id = self._task, self._graph, target_id(target)
-        question = task.question(target, graph.paper)
+        question = ask(task, target, graph.paper)
         self._check(question)
         asked = [row for row in question.query if type(row) not in self._without]
         near = [row for row in question.near if type(row) not in self._without]
@@ -63,7 +61,9 @@ class ExampleBuilder:
         # Only paragraphs keep their order: the other nodes are numbered as they are mentioned.
         if hidden.hides_order or any(record is not Paragraph for record, _ in candidates):
             candidates.sort(key=lambda key: stable_hash("order", id, key[1]))
-        label = self._label(question.label, candidates)
+        label = self._label(question.label, candidates, id)
+        if isinstance(target, Submission) and task.label in ("title", "abstract"):
+            target = graph.paper.version  # The row that shows these fields.
 
         ranked = set(candidates)
         joined = [key for key in map(key_of, near) if key not in ranked | hidden.answer_nodes]
@@ -78,9 +78,10 @@ class ExampleBuilder:
             for key in copies(label, texts) - set(query):
                 del hops[key]
 
-        # Candidates go last, in their own order: their place in the paper may be the answer.
-        order = [key for key in graph.rows | given | rows if key in hops and key not in ranked]
-        indices = {key: index for index, key in enumerate(order + candidates)}
+        # These go last, in their own order: their place in the paper may be the answer.
+        last = dict.fromkeys(candidates + hidden.partners)
+        order = [key for key in graph.rows | given | rows if key in hops and key not in last]
+        indices = {key: index for index, key in enumerate([*order, *last])}
         links = {link for key in indices for link in graph.links.get(key, ())} - hidden.links
         links |= {*crossed, *(RowLink(start, "near", key) for start in query for key in joined)}
         return Example(
@@ -103,12 +104,14 @@ class ExampleBuilder:
                     f"that an example can show: {', '.join(record.__name__ for record in TYPES)}."
                 )
 
-    def _label(self, given: object, candidates: list[Key]) -> Label | None:
+    def _label(self, given: object, candidates: list[Key], id: str) -> Label | None:
         task, kind = self._task, self._task.kind
         if kind in VALUE_KINDS:
             return value_of(given, kind, task.name)
         if kind == "generation" and isinstance(given, str):
             return given
+        if kind != "generation" and given is None:
+            return None
         rows = given if isinstance(given, Collection) else ()
         right = [key_of(row) for row in rows if hasattr(row, "id")]
         if rows and len(right) == len(rows):
@@ -116,10 +119,12 @@ class ExampleBuilder:
                 return tuple(index for index, key in enumerate(candidates) if key in right)
             if kind == "retrieval" and all(record is task.among for record, _ in right):
                 return tuple(sorted({id for _, id in right}))
-        wanted = {"generation": "a text", "retrieval": f"a list of {task.among.__name__} rows"}
-        raise InputError(
-            f"A label of {task.name} must be {wanted.get(kind, 'some of its candidates')}."
-        )
+        wanted = {
+            "generation": "a text. `targets` can leave out the rows that have none",
+            "ranking": "a list of some of its candidates",
+            "retrieval": f"a list of {task.among.__name__} rows",
+        }
+        raise InputError(f"The label of {id} in {task.name} must be {wanted[kind]}.")
 
     def _walk(
         self, given: list[Key], starts: list[Key], joined: list[Key], hidden: Hidden
@@ -159,7 +164,10 @@ class ExampleBuilder:
         """A node's text, with the label or the markers that would give it away masked."""
         paper, key = self._graph.paper, key_of(row)
         if self._task.label and type(target) in PARTS and key == key_of(target):
-            return text_of(_without_field(row, self._task.label), paper)
+            shown = paper.version if isinstance(row, Submission) else row
+            return text_of(_without_field(shown, self._task.label), paper)
+        if is_asked and isinstance(row, Figure | Table) and Citation in hidden.markers:
+            return mask_markers(Paragraph("", "", text=text_of(row, paper)), [Citation])
         if not isinstance(row, Paragraph) or not hidden.markers:
             return text_of(row, paper)
         if is_asked and key == (hidden.source or key):
@@ -179,8 +187,11 @@ def _edges(links: Collection[RowLink], indices: dict[Key, int]) -> tuple[Edge, .
 
 
 def _without_field(row: Row, name: str) -> Row:
-    field, value = kind_of(type(row)).field(name), str(getattr(row, name) or MASK)
+    field, value = kind_of(type(row)).field(name), getattr(row, name) or MASK
     changes = {name: MASK if field.type is str else field.default}
     if isinstance(row, Citation):  # Its text spells its fields out, and so does the cited paper's.
-        changes = {"id": "", "text": row.text.replace(value, MASK)} | changes
+        text = row.text
+        for part in value if isinstance(value, tuple) else [value]:
+            text = text.replace(str(part), MASK)
+        changes = {"id": "", "text": text} | changes
     return replace(row, **changes)

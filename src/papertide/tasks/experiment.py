@@ -151,7 +151,8 @@ class Experiment:
                 **identity,
             )
             of_labels = caveats.of_labels([fold.labels for fold in folds], tally)
-            run.caveats = list(dict.fromkeys([*run.caveats, *of_labels, *caveats.of_scores(run)]))
+            found = [*run.caveats, *caveats.of_task(self.task), *of_labels, *caveats.of_scores(run)]
+            run.caveats = list(dict.fromkeys(found))
             runs.save_run(work, self._library.path / RUNS / id, run, draws, outcomes())
         return run
 

@@ -7,9 +7,10 @@ Otherwise the gaps would tell it.
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from papertide.core.records.graph import Citation, Figure, Section, Table, Work
+from papertide.core.records.graph import Citation, Figure, Review, Section, Submission, Table, Work
 from papertide.core.text import stable_hash, words
 from papertide.tasks.example import RELATIONS, Relation
+from papertide.tasks.labels import VALUE_KINDS
 from papertide.tasks.markers import Mentioned
 from papertide.tasks.paper_graph import (
     EDGES,
@@ -28,11 +29,22 @@ from papertide.tasks.text_helpers import phrases
 
 _PHRASE_LENGTH = 5
 _SHARE_OF_A_COPY = 0.5
-_NODES_OF_A_FIELD = {"heading": Section, "section_id": Section, "venue": Venue}
-"""The fields whose value is also a node."""
+_SECTION_FIELDS = ("heading", "section_id")
 _CHAINS = ("in", "next")
 """These follow the order of the text, so a neighbour's link tells a paragraph's own."""
+_AROUND_PARAGRAPHS = {"section", "figure", "table", "citation"}
+"""A section is linked to each of these by way of its paragraphs."""
 _MARKED = (Citation, Figure, Table)
+
+
+def hidden_types(task: Task) -> set[type[Any]]:
+    """The classes that no walk reaches, in this paper or in others."""
+    tells = {
+        Review: task.target is Submission,
+        Venue: task.label == "venue",
+        Work: task.target is Citation and task.label,  # A work repeats its entry's fields.
+    }
+    return {record for record, does in tells.items() if does}
 
 
 class Hidden:
@@ -53,16 +65,16 @@ class Hidden:
         self.hides_order = False
         self.answer_nodes: set[Key] = set()
         """They stay out even if the question names them as `near`."""
+        self.partners = list(query[1:]) if task.kind in VALUE_KINDS else []
+        """The later rows of a query, of which the question may be how they relate to the first."""
 
-        if record := _NODES_OF_A_FIELD.get(task.label):
-            self.nodes.update(key for key in graph.rows if key[0] is record)
+        if task.label in _SECTION_FIELDS:
+            self.nodes.update(key for key in graph.rows if key[0] is Section)
         if task.label and (type(target) is Citation or task.label == "number"):
             self.markers.add(type(target))
         label = question.label if isinstance(question.label, Collection) else ()
         right = [row for row in label if hasattr(row, "id")]
-        rivals = [key_of(row) for row in (*question.candidates, *right)]
-        if task.kind in ("classification", "regression"):
-            rivals += query[1:]  # The question may be whether they are linked.
+        rivals = [key_of(row) for row in (*question.candidates, *right)] + self.partners
         self._cut_links_to(list(dict.fromkeys(rivals)))
         self._hide_hubs({key for key in rivals if key[0] in HUBS}, set(map(key_of, right)))
         self.nodes |= self.answer_nodes
@@ -81,17 +93,23 @@ class Hidden:
         for relation in _relations_between(self._query, rivals):
             source, name, end = relation
             if name in _CHAINS:
-                every = (link for links in self._graph.links.values() for link in links)
-                self.links.update(link for link in every if link.relation == name)
                 self.hides_order |= source == end
+                names = _CHAINS if source == end else (name,)  # Sections tell the order too.
+                every = (link for links in self._graph.links.values() for link in links)
+                self.links.update(link for link in every if link.relation in names)
                 continue
             self.markers.update(record for record in _MARKED if TYPES[record] == end)
             for key in rivals:
                 self.links.update(self._one_link_or_the_direct(key, relation))
+            if self.partners:  # Or a yes would leave it one link short of its markers.
+                self.links.update(self._links_of(self._query[0], relation))
+
+    def _links_of(self, key: Key, relation: Relation) -> list[RowLink]:
+        return [link for link in self._graph.links.get(key, ()) if _relation_of(link) == relation]
 
     def _one_link_or_the_direct(self, key: Key, relation: Relation) -> list[RowLink]:
         """Each rival loses a link, or the answer would stand out as the one that lost its own."""
-        links = [link for link in self._graph.links.get(key, ()) if _relation_of(link) == relation]
+        links = self._links_of(key, relation)
         direct = [link for link in links if set(link.nodes) - {key} <= set(self._query)]
         return direct or (links and [links[stable_hash(self._seed, key[1]) % len(links)]])
 
@@ -133,6 +151,8 @@ def _relations_between(query: Sequence[Key], rivals: Sequence[Key]) -> Iterator[
         for other in rivals
         if one != other and PAPER not in (one, other)
     }
+    if any("section" in pair and {*pair} <= _AROUND_PARAGRAPHS for pair in pairs):
+        pairs.add(("paragraph", "section"))
     return (way for way in RELATIONS if way[::2] in pairs or way[::-2] in pairs)
 
 

@@ -17,7 +17,7 @@ from papertide.core.progress import Progress
 from papertide.nlp.embedding import Vectors
 from papertide.nlp.llm import LanguageModel
 from papertide.tasks.example import Example, Kind, Prediction
-from papertide.tasks.labels import class_name
+from papertide.tasks.labels import VALUE_KINDS, class_name
 from papertide.tasks.pool import RANKED, Pool
 
 _ROUNDING = 0.01
@@ -85,7 +85,7 @@ def predictions(model: Model, examples: Iterable[Example]) -> Iterator[tuple[Exa
     def unlabelled() -> Iterator[Example]:
         for example in examples:
             waiting.append(example)
-            yield _unlabelled(example)
+            yield _unlabelled(example, model.context.kind)
 
     asked = unlabelled()
     for prediction in model.predict(asked):
@@ -114,10 +114,11 @@ def chosen_class(chances: float | Mapping[str, float]) -> bool | str:
     return max(chances, key=chances.__getitem__) if isinstance(chances, Mapping) else chances > 0.5
 
 
-def _unlabelled(example: Example) -> Example:
-    """The candidates lose their ids too, since an example's own id may name the right one."""
-    candidates = set(example.candidates)
-    ids = tuple("" if index in candidates else id for index, id in enumerate(example.ids))
+def _unlabelled(example: Example, kind: Kind) -> Example:
+    """Ids go too where they tell the answer: an example's own may name both ends of an edge."""
+    is_about_a_pair = kind in VALUE_KINDS and len(example.query) > 1
+    nameless = range(len(example.ids)) if is_about_a_pair else set(example.candidates)
+    ids = tuple("" if index in nameless else id for index, id in enumerate(example.ids))
     return replace(example, label=None, ids=ids)
 
 

@@ -115,21 +115,20 @@ def text_of(row: Row, paper: PaperSnapshot) -> str:
 class PaperGraph:
     """All of a paper's parts, its hubs of the given types, and the links at each of them.
 
-    Of the forum's notes only reviews are nodes: rebuttals and decisions tell what came after.
+    Of the forum's notes a walk reaches only reviews: rebuttals and decisions tell what came after.
     """
 
     def __init__(self, paper: PaperSnapshot, types: Collection[type[Any]]) -> None:
         self.paper = paper
         records = [*PARTS, *(record for record in HUBS if record in types)]
         rows = (row for record in records for row in paper.all(record))
-        self.rows: dict[Key, Row] = {
-            key_of(row): row for row in rows if not isinstance(row, Review) or row.kind == "review"
-        }
+        self.rows: dict[Key, Row] = {key_of(row): row for row in rows}
         self.links: dict[Key, list[RowLink]] = defaultdict(list)
         for link in self._links():
             if link.source in self.rows and link.target in self.rows:
                 self.links[link.source].append(link)
-                self.links[link.target].append(link)
+                if link.relation != "about" or self.rows[link.source].kind == "review":
+                    self.links[link.target].append(link)
 
     def _links(self) -> Iterator[RowLink]:
         for key, row in self.rows.items():

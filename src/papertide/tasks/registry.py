@@ -3,15 +3,17 @@
 import re
 import sys
 import traceback
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from inspect import isabstract
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any, get_args
 
-from papertide.core.errors import InputError, NotFoundError, needs_extra
+from papertide.core.errors import InputError, NotFoundError, PapertideError, needs_extra
 from papertide.core.files import read_bytes
-from papertide.core.records.graph import ParagraphCitation, Work
+from papertide.core.records.graph import ParagraphCitation, Submission, Work
 from papertide.core.records.kinds import kind_of
 from papertide.core.text import stable_hash
 from papertide.tasks.builtin import TASKS
@@ -69,6 +71,8 @@ class Registry:
             given = given.name
         name = _known_name(f"model for {task.name}", given, self.models(task.kind))
         if name in self._user_models:
+            if isabstract(self._user_models[name]):
+                raise InputError(f"The model {name} needs a `predict` method.")
             return self._user_models[name]
         with needs_extra("ml", f"The model {name}"):
             found: type[Model] = resolve_name(built_in(task.kind)[name])
@@ -93,24 +97,25 @@ def _check_task(task: type[Task]) -> None:
     kind = kind_of(task.target)
     if task.label:
         kind.field(task.label)
+    for field in ("types", "metrics"):
+        if not isinstance(value := getattr(task, field), Collection) or isinstance(value, str):
+            raise InputError(f"The {field} of {task.name} must be a list, even of one item.")
     if task.among not in HUBS:
         raise InputError(f"The among of {task.name} must be Work, Author or Venue.")
     if task.question is Task.question and not _fits_the_default_question(task):
         raise InputError(
             f"{task.name} needs a `question` method, unless it ranks a paragraph's citations, "
             "figures or tables, retrieves the work that a paragraph cites, or names as its "
-            "`label` a field of a part of a paper."
+            "`label` a field of a submission or of a part of a paper."
         )
 
 
 def _fits_the_default_question(task: type[Task]) -> bool:
     if task.kind == "retrieval":
         return task.target is ParagraphCitation and task.among is Work
-    return (
-        task.target in MENTIONS
-        if task.kind == "ranking"
-        else task.target in PARTS and bool(task.label)
-    )
+    if task.kind == "ranking":
+        return task.target in MENTIONS
+    return task.target in (*PARTS, Submission) and bool(task.label)
 
 
 def _check_name(named: type[Any]) -> None:
@@ -126,6 +131,22 @@ def _known_name(noun: str, name: str, known: Collection[str]) -> str:
     raise NotFoundError(f"There is no {noun} called {name!r:.80}, only {', '.join(known)}.")
 
 
+@contextmanager
+def blaming(files: Sequence[str | Path]) -> Iterator[None]:
+    """Report what a user's own code raises by its file and line."""
+    paths = {str(Path(file).resolve()) for file in files}
+    try:
+        yield
+    except PapertideError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        if own := [frame for frame in frames if frame.filename in paths]:
+            place = f"{own[-1].filename}, line {own[-1].lineno}"
+            raise InputError(f"{place}: {type(error).__name__}: {error}") from error
+        raise
+
+
 def _named_classes(path: Path) -> list[type[Any]]:
     """Run a Python file, and return its tasks and models."""
     source = read_bytes(path)
@@ -133,11 +154,11 @@ def _named_classes(path: Path) -> list[type[Any]]:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     try:
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:  # The file is the user's own program, and may raise anything.
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        raise InputError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error
+        code = compile(source, path, "exec")
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{path}: {type(error).__name__}: {error}") from error
+    with blaming([path]):
+        exec(code, vars(module))
     found = [
         value
         for value in vars(module).values()

@@ -1,9 +1,10 @@
 """What a task declares. The splits, the neighbourhoods and the hiding of labels are automatic."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
+from papertide.core.errors import InputError
 from papertide.core.records.graph import (
     Citation,
     Figure,
@@ -93,14 +94,33 @@ class Task:
             return Question([paper.get(Paragraph, target.paragraph_id)], [paper.work(target)])
         if self.kind != "ranking":
             value = getattr(target, self.label)
-            return Question([target], str(value) if self.kind == "generation" else value)
+            if self.kind == "generation":
+                value = ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+            return Question([target], value)
         (source_type, source), (answer_type, answer) = ends(target)
         edges: list[Row] = paper.all(self.target)
-        edges = [edge for edge in edges if ends(edge)[0][1] == source]
+        edges = [edge for edge in edges if edge.paragraph_id == source]
         # What else the source points to is right too, so it is not offered as a wrong answer.
         others = {ends(edge)[1][1] for edge in edges} - {answer}
         rivals = [row for row in paper.all(answer_type) if row.id not in others]
         return Question([paper.get(source_type, source)], [paper.get(answer_type, answer)], rivals)
+
+
+def ask(task: Task, target: Row, paper: PaperSnapshot) -> Question:
+    """A task's question, checked. Where no row is right, its label is None."""
+    question: object = task.question(target, paper)
+    if not isinstance(question, Question):
+        raise InputError(
+            f"The `question` of {task.name} must return a Question, not {question!r:.60}. "
+            "To leave a target out, give it the label None."
+        )
+    for field in ("query", "candidates", "near", "hide"):
+        if not isinstance(getattr(question, field), Collection):
+            raise InputError(f"The {field} of a question of {task.name} must be a list of rows.")
+    if task.kind in ("ranking", "retrieval") and isinstance(question.label, Collection):
+        # `paper.get` gives None for a row that is not there, such as a figure's section.
+        return replace(question, label=[row for row in question.label if row is not None] or None)
+    return question
 
 
 def ends(edge: Row) -> list[tuple[type[Any], str]]:

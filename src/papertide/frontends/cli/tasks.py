@@ -137,11 +137,11 @@ def predict(
     as_json: JsonFlag = False,
 ) -> None:
     """Predict with a saved model. Loading one can run code: use only runs that you trust."""
-    from papertide.tasks import Experiment, model, runs
+    from papertide.tasks import Experiment, model, registry, runs
 
     with common.open_library() as library:
         run = runs.saved_run(library.path, id)
-        with Experiment.of(library, run, PROGRESS) as experiment:
+        with registry.blaming(run.files), Experiment.of(library, run, PROGRESS) as experiment:
             answers = PROGRESS.track(experiment.predict(run, papers or ()), "Predicting")
             rows = [
                 {
@@ -190,13 +190,14 @@ def compare(
 @contextmanager
 def _open_experiment(context: typer.Context) -> Iterator["Experiment"]:
     """From a command that has the options above, under the names of `Setup`'s fields."""
-    from papertide.tasks import Experiment, dataset
+    from papertide.tasks import Experiment, dataset, registry
 
     given = context.params
     setup = {name: given[name] for name in dataset.Setup.model_fields if name in given}
     files = [typed_path(file) for file in given["files"] or ()]
     with (
         common.open_library() as library,
+        registry.blaming(files),
         Experiment(library, given["name"], files=files, progress=PROGRESS, **setup) as experiment,
     ):
         yield experiment
