@@ -13,6 +13,7 @@ from papertide.core.progress import Progress
 from papertide.core.records import graph_results
 from papertide.core.records.document import Document
 from papertide.core.records.graph import (
+    Author,
     Citation,
     GraphNode,
     Review,
@@ -296,13 +297,16 @@ def _overview(
         ids = {row.paper_id or "" for row in rows}
         return tuple(queries.find(connection, Paper, as_of, id=ids))
 
+    submissions = list(queries.find(connection, Submission, as_of, paper_id=own_id))
+    if isinstance(node, Author):
+        versions, submissions = around.of(Version), around.of(Submission)
     return Overview(
         type=start.table,
         node=node,
         versions=tuple(versions),
         cites=papers_of(outgoing),
         cited_by=papers_of(citing),
-        submissions=tuple(queries.find(connection, Submission, as_of, paper_id=own_id)),
+        submissions=tuple(submissions),
         thread=_threaded(around.of(Review) if isinstance(node, Submission) else []),
         linked=dict(Counter(other.table for other, hops in around.hops.items() if hops)),
     )

@@ -69,6 +69,18 @@ def get(connection: Connection, record: type[R], *key: str, as_of: Moment = None
     return rows[0] if rows else None
 
 
+def containing(
+    connection: Connection, record: type[R], field: str, text: str, limit: int
+) -> list[R]:
+    """The rows whose field holds the text in any case, the shortest first. It reads all rows."""
+    kind = kind_of(record)
+    table = TABLES[kind]
+    query = select(*_known_values(kind, table, None).values()).where(_is_real(kind, table))
+    query = query.where(table.c[field].icontains(text, autoescape=True))
+    query = query.order_by(func.length(table.c[field]), table.c.id).limit(limit)
+    return [_to_record(kind, row) for row in connection.execute(query)]
+
+
 def count(connection: Connection, kind: Kind, as_of: Moment = None) -> int:
     table = TABLES[kind]
     query = select(func.count()).select_from(table)
