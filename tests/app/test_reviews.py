@@ -69,6 +69,8 @@ def test_a_stored_report_shows_the_reviews_that_came_after_it(library, reader, p
         "Matched to this paper by its abstract: it was submitted as “An earlier title”."
     )
     assert len(section.items) == 3
+    library.graph.update(library.graph.node("F"), title=paper.title)
+    assert "submitted as" not in str(list(outline(reader.stored_report(paper.id))))
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,8 @@ def test_its_submission_comes_first(library, tmp_path):
     first = library.similar(TIDES.id)[0]
     assert first.paper.id == "F1"
     assert first.relations[0].text.endswith("Accept (Poster), mean score 8.0")
+    library.graph.update(library.graph.node("F1"), linked_by="abstract")
+    assert "(matched by its abstract)" in library.similar(TIDES.id)[0].relations[0].text
 
 
 def test_within_a_library_and_a_limit(library):

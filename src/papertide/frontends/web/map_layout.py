@@ -95,6 +95,7 @@ def _spot(node: MapNode, x: float, y: float, most_cited: int) -> MapSpot:
     first = "".join(textwrap.wrap(title, letters)[:1])
     lines = list(filter(None, [first, shortened(title[len(first) :].strip(), letters)]))
     name = "".join(paper.authors[0].split()[-1:])[:_LETTERS] if paper.authors else ""
+    name = "Submitted" if node.role == "submission" else name
     byline = f"{name} {known_date(paper)[:4]}".strip()
     return MapSpot(round(100 * x, 2), round(100 * y, 2), round(radius, 1), lines, byline)
 

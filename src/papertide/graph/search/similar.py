@@ -9,6 +9,7 @@ import numpy as np
 
 from papertide.core.records.graph import Review, Submission, Work
 from papertide.core.records.paper import CITED_ONLY, Paper
+from papertide.core.records.reviewing import venue_name
 from papertide.core.records.search import Related, Relation, Scope
 from papertide.core.text import FORMULA
 from papertide.graph import versions
@@ -93,7 +94,8 @@ def _submissions(connection: Connection, paper: Paper) -> Iterator[Related]:
     for row, forum in zip(submissions, forums, strict=True):
         notes = queries.find(connection, Review, submission_id=row.id, kind="review")
         scores = [note.score for note in notes if note.score is not None]
-        said = f"its submission to {row.venue or 'OpenReview'}"
+        said = f"its submission to {venue_name(row.venue) if row.venue else 'OpenReview'}"
+        said += " (matched by its abstract)" if row.linked_by == "abstract" else ""
         said += f", {row.decision}" if row.decision else ""
         said += f", mean score {fmean(scores):.1f}" if scores else ""
         yield Related(forum, 1.0, (Relation("submission", said),))

@@ -72,7 +72,7 @@ def outline(report: Report) -> Iterator[OutlineSection]:
         if section.name == "reviewing":  # Once for each venue.
             for reviewing in report.reviewing:
                 heading = section.heading.format(venue=venue_name(reviewing.venue))
-                yield OutlineSection(section.name, heading, _review_items(reviewing))
+                yield OutlineSection(section.name, heading, _review_items(reviewing, report))
         elif items := _items(report, section):
             yield OutlineSection(section.name, section.heading, items)
 
@@ -180,10 +180,14 @@ def _work_item(work: CitedWork) -> OutlineItem:
     return OutlineItem(work.title + cited, link=work.link, work=work)
 
 
-def _review_items(reviewing: Reviewing) -> list[OutlineItem]:
+def _review_items(reviewing: Reviewing, report: Report) -> list[OutlineItem]:
     outcome = f"Scores: {scores_in_words(reviewing)}. " if reviewing.scores else ""
     outcome += f"Decision: {reviewing.decision or 'none is known'}."
     if reviewing.linked_by == "abstract":
-        outcome += f" {MATCHED_BY_ABSTRACT}: it was submitted as “{reviewing.title}”."
+        is_retitled = (
+            readable(reviewing.title).casefold() != readable(report.paper.title).casefold()
+        )
+        as_titled = f": it was submitted as “{reviewing.title}”" if is_retitled else ""
+        outcome += f" {MATCHED_BY_ABSTRACT}{as_titled}."
     concerns = (f"{reviewer_of(concern)}: “{concern.quote}”" for concern in reviewing.concerns)
     return [OutlineItem(text) for text in (outcome, *concerns)]

@@ -18,8 +18,7 @@
       <p><strong><a{% if block.link %} href="{{ block.link }}"{% endif %}>{{ block.title }}</a></strong><br/>
         <em>{{ block.details }}</em><br/>
         {% if block.finding %}{{ block.finding }}<br/>{% endif %}
-        {% if block.reviews %}{{ block.reviews }}<br/>{% endif %}
-        {{ block.why }}{% if block.answer %} <a href="{{ block.answer }}">{{ ANSWER }}</a>{% endif %}</p>
+        {{ block.why }}{% if block.reviews %}<br/>{{ block.reviews }}{% endif %}{% if block.answer %} <a href="{{ block.answer }}">{{ ANSWER }}</a>{% endif %}</p>
       {% if block.opening %}<p>{{ block.opening }}</p>{% endif %}
       {% elif block.kind == "heading" %}
       <h2>{{ block.text }}</h2>
