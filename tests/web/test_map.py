@@ -44,7 +44,13 @@ def test_a_node_can_be_expanded_or_made_the_centre_even_if_it_is_not_stored(soup
     page = soup(page.select_one("article.further.unstored [data-centres]")["href"])
     assert "treatise on ice" in page.h1.text and "It is not stored" in page.text
     assert TIDES.id in [node["data-id"] for node in page.select(".node.citing")]
+    assert page.select_one("#about-0").find("button", string="Save")
     client.page("/graph/nothing", 404)
+
+
+def test_the_papers_that_a_reader_started_from_lead_to_maps(soup, library):
+    library.start(papers=[DOCTORS.id])
+    assert soup("/graph").select(f'a[href="/graph/{DOCTORS.id}"]')
 
 
 @pytest.mark.parametrize("count", [1, 2, 37, 200])

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from papertide.app import views
+from papertide.app import holdings, views
 from papertide.app.library import Library, home_of
 from papertide.app.reader import Reader, log_of
 from papertide.app.unread import Acquaintance
@@ -97,6 +97,13 @@ def map_around(
         unclear=around.unclear,
         forums=views.forums_of(library, paper) if is_stored else (),
     )
+
+
+def starting_points(reader: Reader, most: int) -> list[Paper]:
+    """The latest of the reading list, and then the papers that the reader brought."""
+    log, listed = log_of(reader), reader.reading_list()[::-1][:most]
+    brought = sorted(holdings.brought_ids(log) - {paper.id for paper in listed}, reverse=True)
+    return [*listed, *log.home.papers(brought[: most - len(listed)]).values()]
 
 
 def with_references(library: Library, ids: Collection[str]) -> set[str]:

@@ -10,7 +10,13 @@ from fastapi import APIRouter, Query, Response
 from papertide.app import views
 from papertide.app.actions import PaperId
 from papertide.app.graph_counts import GraphCounts
-from papertide.app.paper_map import LARGEST_SIZE, MOST_EXPANDED, USUAL_SIZE, map_around
+from papertide.app.paper_map import (
+    LARGEST_SIZE,
+    MOST_EXPANDED,
+    USUAL_SIZE,
+    map_around,
+    starting_points,
+)
 from papertide.frontends.web import charts
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.map_layout import lay_out
@@ -25,7 +31,7 @@ _STARTING_POINTS = 8
 @router.get("/graph")
 def graph(context: CurrentContext) -> Response:
     reader = context.reader
-    recent = reader.reading_list()[::-1]
+    recent = starting_points(reader, _STARTING_POINTS)
     if not recent and (digest := reader.stored_digest()):
         recent = [entry.paper for entry in digest.entries]
     counts = GraphCounts(context.library).rows("papers", "paragraphs", "citations", "reviews")
