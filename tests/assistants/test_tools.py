@@ -8,6 +8,7 @@ from world import date, on
 
 from papertide import Library
 from papertide.app.reader import log_of
+from papertide.graph import Work
 
 
 def ids(papers):
@@ -136,6 +137,15 @@ def test_unread_works_are_listed_related_saved_and_marked(connect, tides):
     call("judge", papers="10.5555/silt.1", verdict="select")
     saved = {work["id"]: work.get("saved") for work in call("unread")["works"]}
     assert saved["10.5555/silt.1"] and MOON.id not in saved
+
+
+def test_a_cited_work_is_described_with_the_papers_that_cite_it(connect, library, tides):
+    [book] = (work for work in library.graph.find(Work) if not (work.doi or work.arxiv_id))
+    call = connect()
+    for id in (book.id, "10.5555/silt.1"):
+        assert ids(call("citations", paper=id)["works"]) == [tides]
+        assert not call("papers", papers=id)["papers"][0].get("full_text_stored")
+    assert "known only from references" in call.error("read", paper=book.id)
 
 
 def test_references_citing_papers_and_bibtex(connect, tides):

@@ -13,6 +13,7 @@ from . import feed_lists as feed_lists
 from . import feedback as feedback
 from . import fetch as fetch
 from . import full_text as full_text
+from . import graph_names as graph_names
 from . import guards as guards
 from . import holdings as holdings
 from . import home as home

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from papertide import sources
+from papertide import app, sources
 from papertide.app import subscriptions
 from papertide.app.home import Home
 from papertide.app.inbox import horizon
@@ -113,7 +113,8 @@ def find_papers(home: Home, typed: Sequence[str]) -> tuple[list[Paper], list[str
     problems, wanted = [], []
     for name in (name for name in ids if name not in stored):
         if not (arxiv_id(name) or doi(name) or sources.registry.can_look_up(name)):
-            problems.append(f"{tidy(name)[:80]!r} is not an arXiv id, a DOI or a link to one.")
+            no_id = f"{tidy(name)[:80]!r} is not an arXiv id, a DOI or a link to one."
+            problems.append(app.graph_names.only_cited(home, name) or no_id)
         elif home.settings.offline:
             problems.append(f"{name} is not in the store, and cannot be looked up offline.")
         else:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from papertide.app import guards, reports, views
 from papertide.app.full_text import PaperText, text_for, text_of
+from papertide.app.graph_names import only_cited
 from papertide.app.library import Library, home_of
 from papertide.core.errors import NotFoundError
 from papertide.core.records.paper import Paper, forum_id
@@ -31,7 +32,9 @@ def paper_named(library: Library, typed: str) -> Paper:
             advice = (
                 "Only the ids of paper services and DOIs are looked up, never a file or a link."
             )
-            raise NotFoundError(f"{error} {advice}") from None
+            raise NotFoundError(
+                only_cited(home_of(library), typed) or f"{error} {advice}"
+            ) from None
     return text_of(home_of(library), id).paper if forum_id(id) else library.paper(id)
 
 

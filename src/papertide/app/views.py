@@ -1,9 +1,9 @@
 """What a page and its JSON both show, gathered from the library for a caller from outside."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from papertide.app import guards
@@ -17,7 +17,7 @@ from papertide.core.records.answer import Answer
 from papertide.core.records.comparison import ComparisonTable
 from papertide.core.records.delivery import Attempt, ChannelInfo, DailyRun, SourceStatus
 from papertide.core.records.document import Document, Reference
-from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Table
+from papertide.core.records.graph import Citation, Figure, Submission, SubmissionAuthor, Table, Work
 from papertide.core.records.graph_results import Diff, Post
 from papertide.core.records.maintenance import Finding, Usage
 from papertide.core.records.paper import Paper, forum_id, title_id
@@ -211,7 +211,7 @@ def neighbours(library: Library, id: str) -> PaperNeighbours:
     return PaperNeighbours(
         paper=paper,
         cites=found.cites,
-        references=_unstored_references(document, _stored_citations(library, version)),
+        references=_unstored_references(library, version, document),
         reference_count=len(document.references),
         cited_by=found.cited_by,
         related=tuple(other for other in similar if other.paper.id not in shown)[:_RELATED],
@@ -253,11 +253,20 @@ def _stored_citations(library: Library, version: str) -> dict[int | None, str]:
 
 
 def _unstored_references(
-    document: Document, stored: Container[int | None]
+    library: Library, version: str, document: Document
 ) -> tuple[Reference, ...]:
+    """Each with the ids that other bibliographies give for its work."""
+    graph, stored = library.graph, _stored_citations(library, version)
+    work_ids = {row.position: row.work_id or "" for row in graph.find(Citation, version_id=version)}
+    works = {work.id: work for work in graph.find(Work, id=set(work_ids.values()))}
+    others = []
+    for position, entry in enumerate(document.references):
+        if position not in stored:
+            known = works.get(work_ids.get(position, ""), entry)
+            ids = entry.arxiv_id or known.arxiv_id, entry.doi or known.doi
+            others.append(replace(entry, arxiv_id=ids[0], doi=ids[1]))
     parts = document.paragraphs + document.figures + document.tables
     mentions = Counter(key for part in parts for key in part.cites)
-    others = (work for position, work in enumerate(document.references) if position not in stored)
     return tuple(sorted(others, key=lambda work: -mentions[work.key]))
 
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,11 @@ from papertide.core.files import read_text, typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import common, terminal
 from papertide.frontends.cli.common import JsonFlag, show, show_json, show_result, typed_day, warn
+
+if TYPE_CHECKING:
+    from papertide.app.library import Library
+    from papertide.core.records.kinds import NodeId
+    from papertide.graph.graph_view import GraphView
 
 Categories = Annotated[
     list[str] | None, typer.Option("--category", metavar="CODE", help="Of arXiv; may be repeated.")
@@ -34,7 +39,7 @@ AsOf = Annotated[
     str | None, typer.Option("--as-of", metavar="DAY", help="Only what was known by its end.")
 ]
 NodeArgument = Annotated[
-    str, typer.Argument(metavar="ID", help="Of a paper, version, submission or any other node.")
+    str, typer.Argument(metavar="ID", help="Of any node; or a title, or an author's name.")
 ]
 
 
@@ -246,7 +251,8 @@ def trends(
 def show_node(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show a node and what it is linked to."""
     with common.open_library() as library:
-        overview = library.graph.as_of(typed_day(as_of)).overview(name)
+        graph, node = _located(library, name, as_of)
+        overview = graph.overview(node)
     if as_json:
         show_json(overview)
     else:
@@ -270,8 +276,8 @@ def neighbours(
 ) -> None:
     """List the nodes within some hops of one."""
     with common.open_library() as library:
-        graph = library.graph.as_of(typed_day(as_of))
-        found = graph.neighbours(name, hops, types=types, relations=relations, limit=limit)
+        graph, node = _located(library, name, as_of)
+        found = graph.neighbours(node, hops, types=types, relations=relations, limit=limit)
     if not found.is_complete:
         warn(f"Stopped at {counted(limit, 'node')}; raise --limit or choose a --type.")
     if as_json:
@@ -283,7 +289,8 @@ def neighbours(
 def diff(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show what changed between versions, and the reviews written in between."""
     with common.open_library() as library:
-        found = library.graph.as_of(typed_day(as_of)).diff(name)
+        graph, node = _located(library, name, as_of)
+        found = graph.diff(node)
     if as_json:
         show_json(list(map(frontends.views.diff_json, found)))
     elif found:
@@ -293,6 +300,11 @@ def diff(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> N
         show(
             "No revision is stored: that takes two versions. `ingest --all-versions` gets arXiv's."
         )
+
+
+def _located(library: "Library", name: str, as_of: str | None) -> "tuple[GraphView, NodeId]":
+    graph = library.graph.as_of(typed_day(as_of))
+    return graph, app.graph_names.node_named(app.library.home_of(library), graph, name)
 
 
 def _options(

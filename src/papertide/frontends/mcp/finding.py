@@ -8,7 +8,7 @@ from pydantic import Field
 from papertide import app
 from papertide.core.errors import NotFoundError
 from papertide.core.records.document import Reference
-from papertide.core.records.paper import Paper
+from papertide.core.records.paper import CITED_ONLY, Paper
 from papertide.core.records.report import ReadState
 from papertide.core.records.search import Hit
 from papertide.core.text import shortened
@@ -106,10 +106,7 @@ class SimilarTool(_RankingTool):
     """Also list cited works that are not stored."""
 
     def run(self, session: AssistantSession) -> ToolReply:
-        try:
-            paper = session.paper(self.paper)
-        except NotFoundError as error:
-            paper = app.unread.cited_work(app.library.home_of(session.library), self.paper, error)
+        paper = session.paper_or_work(self.paper)
         related = session.library.similar(
             paper.id,
             reader=self._reader(session),
@@ -157,6 +154,9 @@ class CitationsTool(AssistantTool):
     start: Start = 1
 
     def run(self, session: AssistantSession) -> ToolReply:
+        paper = session.paper_or_work(self.paper)
+        if paper.source == CITED_ONLY:
+            return self._of_work(session, paper)
         paper = session.readable_paper(self.paper)
         try:
             notes = app.text_views.best_text(session.library, paper).notes
@@ -170,6 +170,13 @@ class CitationsTool(AssistantTool):
         ]
         head: ToolReply = {"id": paper.id, "title": paper.title, "notes": notes}
         head |= {"cited_by": len(around.cited_by), "references": around.reference_count or None}
+        return paged(head, "works", works, self.start)
+
+    def _of_work(self, session: AssistantSession, work: Paper) -> ToolReply:
+        citing = session.library.graph.overview(f"works:{work.id}").cited_by
+        head: ToolReply = {"id": work.id, "title": work.title, "cited_by": len(citing)}
+        head |= {"notes": ["It is not stored, so what it cites is not known."]}
+        works = [{"relation": "cites it"} | brief(other) for other in citing]
         return paged(head, "works", works, self.start)
 
 

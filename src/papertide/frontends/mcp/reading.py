@@ -39,7 +39,7 @@ class PapersTool(AssistantTool):
 
     def run(self, session: AssistantSession) -> ToolReply:
         def described(typed: str) -> ToolReply:
-            library, paper = session.library, session.paper(typed)
+            library, paper = session.library, session.paper_or_work(typed)
             if self.bibtex:
                 return {"id": paper.id, "bibtex": app.bibtex.to_bibtex([paper])}
             text = app.text_views.best_text(library, paper, may_fetch=False)

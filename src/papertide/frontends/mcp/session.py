@@ -96,6 +96,13 @@ class AssistantSession:
     def paper(self, typed: str) -> Paper:
         return app.text_views.paper_named(self.library, self._id(typed))
 
+    def paper_or_work(self, typed: str) -> Paper:
+        """A cited work stands in for a paper that cannot be had."""
+        try:
+            return self.paper(typed)
+        except NotFoundError as error:
+            return app.unread.cited_work(app.library.home_of(self.library), typed, error)
+
     def readable_paper(self, typed: str) -> Paper:
         return app.text_views.readable_paper(self.library, self._id(typed))
 

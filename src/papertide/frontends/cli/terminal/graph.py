@@ -50,20 +50,7 @@ def show_overview(found: Overview) -> None:
         if name not in _FOR_PROGRAMS and value is not False and value not in (None, "", ())
     ]
     show_table([found.type, tidy(found.node.id)], shown)
-    lists = {
-        "Versions": [
-            f"{_plain(version.time)}  {version.id}  {version.format}"
-            + "  (time estimated)" * version.estimated
-            for version in found.versions
-        ],
-        "Cites": [f"{paper.id}  {paper.title}" for paper in found.cites],
-        _cited_by(found): [f"{paper.id}  {paper.title}" for paper in found.cited_by],
-        "Submitted as": [
-            f"{submission.id}  {submission.venue}  {submission.decision}"
-            + f"  (linked by {submission.linked_by})" * bool(submission.linked_by)
-            for submission in found.submissions
-        ],
-    }
+    lists = _written(found) if found.type == "authors" else _linked(found)
     for heading, lines in lists.items():
         if lines:
             show(f"{heading}:", *(f"  {_brief(line, 104)}" for line in lines))
@@ -73,6 +60,8 @@ def show_overview(found: Overview) -> None:
         show("  " * min(depth + 1, 10) + _brief(f"{_plain(note.time)} {note.id} {label(note)}", 96))
     if found.linked:
         show("Linked to: " + ", ".join(f"{name} {count:,}" for name, count in found.linked.items()))
+    if found.type != "works" and found.linked.get("works", 0) > len(found.cites):
+        show(f"All that it cites: papertide graph neighbours {tidy(found.node.id)} --type works")
 
 
 def show_neighbours(found: Neighbourhood) -> None:
@@ -110,12 +99,32 @@ def show_diff(step: Diff) -> None:
     show("")
 
 
-def _cited_by(found: Overview) -> str:
-    """A work is also cited by submissions, and by each version of a paper."""
-    if found.type != "works":
-        return "Cited by"
-    times = counted(found.linked.get("citations", 0), "time")
-    return f"Cited {times}, in {counted(len(found.cited_by), 'paper')}"
+def _written(found: Overview) -> dict[str, list[str]]:
+    """A submission has versions too, but is listed once."""
+    titles = {one.paper_id: one.title for one in found.versions if one.paper_id}
+    return {
+        "Papers": [f"{id}  {title}" for id, title in sorted(titles.items())],
+        "Submissions": [f"{one.id}  {one.title}" for one in found.submissions],
+    }
+
+
+def _linked(found: Overview) -> dict[str, list[str]]:
+    return {
+        "Versions": [
+            f"{_plain(version.time)}  {version.id}  {version.format}"
+            + "  (time estimated)" * version.estimated
+            for version in found.versions
+        ],
+        "Stored papers that it cites": [f"{paper.id}  {paper.title}" for paper in found.cites],
+        f"Cited by {counted(len(found.cited_by), 'stored paper')}": [
+            f"{paper.id}  {paper.title}" for paper in found.cited_by
+        ],
+        "Submitted as": [
+            f"{submission.id}  {submission.venue}  {submission.decision}"
+            + f"  (linked by {submission.linked_by})" * bool(submission.linked_by)
+            for submission in found.submissions
+        ],
+    }
 
 
 def _brief(text: str, length: int) -> str:
