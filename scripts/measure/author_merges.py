@@ -57,7 +57,7 @@ def pair_counts(near: Sequence[Known]) -> dict[str, int]:
     authors = []
     for place, one in enumerate(near):
         name = person_name(one.name)
-        line, lists = Byline(name, one.team), frozenset([one.team.work])
+        line, lists = Byline(name, one.team), frozenset([one.team.paper])
         authors.append(Namesake(str(place), [line], frozenset([name]), lists))
     groups = [[near[int(one.id)].person for one in group] for group in same_people(authors)]
     return {
@@ -114,7 +114,7 @@ def planted(teams: Mapping[str, list[Team]], least: float, most: float) -> Itera
             person = random.choice(rare[min(place.categories)] or [name])
             for team in teams[person] if len(found) < len(teams[name]) else ():
                 authors = [name if one == person else one for one in team.authors]
-                found[team.work] = Known(person, name, replace(team, authors=authors))
+                found[team.paper] = Known(person, name, replace(team, authors=authors))
         total += len(found)
         yield from found.values()
 

@@ -12,6 +12,7 @@ from papertide.graph import Author, SubmissionAuthor, Version, VersionAuthor
 from papertide.graph.authors.evidence import Byline, Team, log_odds
 from papertide.graph.authors.grouping import Namesake, same_people
 from papertide.graph.authors.names import person_name, share_of
+from papertide.graph.versions import keep_private_version
 
 TIDES = "Harmonic analysis of tide gauges predicts storm surges in shallow estuaries"
 SURGES = "Forecasts of coastal storm surges from sparse tide gauges and satellite altimetry"
@@ -167,6 +168,21 @@ def test_a_private_manuscript_joins_nobody(words_alone, library, tmp_path):
     add(library.graph, 1, ("Ada Quill", "Bo Reed"), "Predicting coastal tides from altimetry")
     library.start("coastal tides").report(save_source(tmp_path / "draft.gz"))
     assert [len(own) for own in people(library.graph, "Ada Quill")] == [1, 1]
+
+
+def test_a_private_text_does_not_hide_a_submissions_author(store_url, library):
+    graph, paper = library.graph, Paper("2401.00001", TIDES)
+    for name in ("ann", "bob"):
+        library.start("coastal tides", name=name)
+    graph.insert(paper)
+    text = document.Document("pdf", authors=(document.Author("Ada Quill"),))
+    with library._home.database.writing() as connection:
+        keep_private_version(connection, paper, text, library._home.now(), "ann")
+    [author] = graph.find(Author)
+    bob = library.seen_by("bob").graph
+    assert not list(bob.find(Author))
+    graph.insert(SubmissionAuthor("F1", author.id))
+    assert list(bob.find(Author)) == [author]
 
 
 def test_a_large_collaboration_is_merged(graph):

@@ -232,3 +232,18 @@ def test_parquet_has_real_times_and_lists_and_is_still_read_with_text(graph, fil
     other.import_files(tmp_path / "submissions.parquet")
     stored = other.get(Submission, "S")
     assert (stored.keywords, stored.time.isoformat()) == (("tides",), row["time"])
+
+
+def test_an_imported_text_that_is_edited_is_exported_and_not_read_again(graph, tmp_path):
+    def bring(id, content):
+        path = tmp_path / "arxiv_paragraphs.csv"
+        header = "id,paragraph_id,content,paper_arxiv_id,paper_section\n"
+        path.write_text(f"{header}{id},{id},{content},2403.00001,Tides\n")
+        graph.import_files(path)
+
+    bring(1, r"Tides \emph{rise}.")
+    assert graph.get(Paragraph, "1").text == "Tides rise."
+    edited = graph.update(Paragraph("1"), text="50% of tides fall.")
+    bring(2, r"Winds \emph{blow}.")
+    assert [row.text for row in graph.find(Paragraph)] == [edited.text, "Winds blow."]
+    assert list(graph.frame("arxiv_paragraphs").content) == [edited.text, r"Winds \emph{blow}."]

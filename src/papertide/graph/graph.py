@@ -20,7 +20,8 @@ from papertide.graph.titles import title_index_key
 from papertide.graph.versions import keep_version
 from papertide.graph.works.spelling import is_stated
 from papertide.store.database import Connection
-from papertide.store.graph import authors, imported, queries, sketches, writing
+from papertide.store.graph import authors, imported, queries, queues, sketches, writing
+from papertide.store.graph.schema import unrestored
 
 R = TypeVar("R")
 
@@ -31,7 +32,7 @@ class Graph(GraphView):
     def __init__(self, home: GraphHost, moment: dt.datetime | None = None) -> None:
         super().__init__(home, moment)
         with home.database.reading() as connection:
-            is_waiting = bool(imported.waiting(connection))
+            is_waiting = queues.has_any(connection, unrestored)
         if is_waiting:  # Left by an older release, or by an import that was interrupted.
             exchange.restoring.restore_pending(home)
 
@@ -71,6 +72,8 @@ class Graph(GraphView):
                 sketches.queue(connection, [row.id])
             changed = replace(stored, **changes)
             _put(connection, _as_stated(changed) if "paper_id" in changes else changed)
+            if isinstance(row, GraphNode):
+                imported.note_edit(connection, kind, row.id, changes)
         link_pending(self._home.database, self._home.progress)
         return cast(R, self.get(kind.record, *key))
 

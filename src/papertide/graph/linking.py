@@ -1,4 +1,8 @@
-"""Joining citations and submissions to papers, whichever of them arrives first."""
+"""Working off the graph's queues: dates, works, the papers of submissions, and authors.
+
+A write only queues what it changes. Each batch here is one transaction, which also takes its rows
+off the queue, so any process can go on where another was stopped.
+"""
 
 from papertide.core.progress import Progress
 from papertide.graph.authors.merging import merge_authors

@@ -19,7 +19,7 @@ def link_new_papers(connection: Connection, arrived: Sequence[Paper]) -> None:
     ids = [paper.id for paper in arrived]
     for paper_id in queries.holders(connection, Submission, "arxiv_id", ids):
         writing.change(connection, Submission, {"arxiv_id": paper_id}, paper_id=paper_id)
-    sketches.forget(connection, paper_sketches, ids)
+    sketches.forget_papers(connection, ids)
     # One that waits may be another process's, which has sketched the other papers already.
     if arrived and (sketches.any_sought(connection) or sketches.any_waiting(connection)):
         new = _sketch_papers(connection, arrived)

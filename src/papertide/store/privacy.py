@@ -156,7 +156,9 @@ def _hidden_values(screen: Screen, schema: str, table: Table) -> Iterator[tuple[
     if table.name == "authors":
         hidden = _hidden(screen, schema, metadata.tables["version_authors"])
         bylines = f"SELECT author_id FROM {schema}.version_authors"
-        yield "id", f"{bylines} WHERE {hidden} EXCEPT {bylines} WHERE NOT ({hidden})"
+        seen = f"{bylines} WHERE NOT ({hidden})"
+        submitted = f"SELECT author_id FROM {schema}.submission_authors"
+        yield "id", f"{bylines} WHERE {hidden} EXCEPT {seen} EXCEPT {submitted}"
     for key in table.foreign_keys:
         owner = key.column.table
         is_owned = key.ondelete == "CASCADE" or table is paper_aliases

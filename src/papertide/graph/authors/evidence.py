@@ -37,7 +37,7 @@ _LEAST_EVIDENCE = -1.0
 class Team:
     """The authors of one version or submission, and what they wrote."""
 
-    work: str
+    paper: str
     """The paper's id; or the submission's, if it has no paper."""
     authors: Collection[str]
     text: str
@@ -76,11 +76,11 @@ def log_odds(one: Byline, other: Byline) -> float:
     """That the two are one person. Minus infinity if either name may mean another in the team."""
     if one.team.member_for(other.name) != one.name or other.team.member_for(one.name) != other.name:
         return -math.inf
-    if one.team.work == other.team.work:
+    if one.team.paper == other.team.paper:
         return CERTAIN
     weights = _weights()
     evidence = sum(weights[name] * value for name, value in signs(one, other).items())
-    if one.team.work in other.team.cites or other.team.work in one.team.cites:
+    if one.team.paper in other.team.cites or other.team.paper in one.team.cites:
         evidence += _CITES_THE_OTHER
     if _share_an_affiliation(one.affiliations, other.affiliations):
         evidence += _SAME_AFFILIATION

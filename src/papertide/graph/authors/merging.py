@@ -1,6 +1,5 @@
 """Merging the stored authors who are one person, as they arrive."""
 
-import datetime as dt
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -22,12 +21,12 @@ from papertide.graph.authors.names import PersonName, person_name
 from papertide.store.database import Connection, Database
 from papertide.store.graph import authors, queries
 from papertide.store.graph.authors import Credit
+from papertide.store.graph.works import UNDATED
 
 _COMPARED_OF_AN_AUTHOR = 20
 _COMPARED_OF_A_NAME = 300
 _TEAMS_KEPT = 20_000
 _YEAR = re.compile(r"\d{4}")
-_UNDATED = dt.datetime.max.replace(tzinfo=dt.UTC)
 
 
 def merge_authors(database: Database, progress: Progress) -> None:
@@ -59,7 +58,7 @@ def is_made_up(author_id: str) -> bool:
 def _heirs(connection: Connection, credits: Iterable[Credit], teams: "_Teams") -> dict[str, str]:
     """For each author who is to go, the one who stays: the identified one, or else the first."""
     by_key = defaultdict(list)
-    for credit in sorted(credits, key=lambda one: (one.time or _UNDATED, one.work, one.author_id)):
+    for credit in sorted(credits, key=lambda one: (one.time or UNDATED, one.paper, one.author_id)):
         by_key[credit.key].append(credit)
     compared = {key: _worth_comparing(near) for key, near in by_key.items()}
     teams.load(connection, [credit for chosen in compared.values() for credit in chosen])
@@ -73,11 +72,11 @@ def _heirs(connection: Connection, credits: Iterable[Credit], teams: "_Teams") -
 
 
 def _worth_comparing(credits: Sequence[Credit]) -> list[Credit]:
-    """The latest whose names fit those of others, and all on works that name two of the authors."""
-    bearers, on_work = defaultdict(set), defaultdict(set)
+    """The latest whose names fit those of others, and all on papers that name two of them."""
+    bearers, on_paper = defaultdict(set), defaultdict(set)
     for credit in credits:
         bearers[person_name(credit.name)].add(credit.author_id)
-        on_work[credit.work].add(credit.author_id)
+        on_paper[credit.paper].add(credit.author_id)
     wanted = set()
     for name in {person_name(credit.name) for credit in credits if credit.is_waiting}:
         fitting = [other for other in bearers if name.fits(other)]
@@ -89,7 +88,7 @@ def _worth_comparing(credits: Sequence[Credit]) -> list[Credit]:
         name, author = person_name(credit.name), credit.author_id
         has_room = taken[author] < _COMPARED_OF_AN_AUTHOR and taken[name] < _COMPARED_OF_A_NAME
         is_first_of_new = credit.is_waiting and not taken[author]
-        if name in wanted and (has_room or is_first_of_new or len(on_work[credit.work]) > 1):
+        if name in wanted and (has_room or is_first_of_new or len(on_paper[credit.paper]) > 1):
             chosen.append(credit)
             taken.update((author, name))
     return chosen
@@ -132,20 +131,20 @@ class _Teams:
         if len(self._teams) > _TEAMS_KEPT:
             self._teams.clear()
             self._affiliations.clear()
-        works: Mapping[str, dict[str, str]] = defaultdict(dict)
+        papers: Mapping[str, dict[str, str]] = defaultdict(dict)
         for credit in credits:
             if (credit.table, credit.list_id) not in self._teams:
-                works[credit.table][credit.list_id] = credit.work
-        self._load_versions(connection, works["versions"])
-        self._load_submissions(connection, works["submissions"])
+                papers[credit.table][credit.list_id] = credit.paper
+        self._load_versions(connection, papers["versions"])
+        self._load_submissions(connection, papers["submissions"])
 
-    def _load_versions(self, connection: Connection, works: Mapping[str, str]) -> None:
-        names = _values(connection, VersionAuthor, works, "version_id", "name")
-        categories = _values(connection, VersionCategory, works, "version_id", "category_id")
-        cited = _values(connection, Citation, works, "version_id", "paper_id", "arxiv_id")
-        for version in queries.find(connection, Version, placeholders=True, id=set(works)):
+    def _load_versions(self, connection: Connection, papers: Mapping[str, str]) -> None:
+        names = _values(connection, VersionAuthor, papers, "version_id", "name")
+        categories = _values(connection, VersionCategory, papers, "version_id", "category_id")
+        cited = _values(connection, Citation, papers, "version_id", "paper_id", "arxiv_id")
+        for version in queries.find(connection, Version, placeholders=True, id=set(papers)):
             self._teams["versions", version.id] = Team(
-                works[version.id],
+                papers[version.id],
                 names[version.id],
                 f"{version.title} {version.abstract}",
                 frozenset(categories[version.id]),
@@ -154,12 +153,12 @@ class _Teams:
             for author in version.byline:
                 self._affiliations[version.id, person_name(author.name)] = author.affiliations
 
-    def _load_submissions(self, connection: Connection, works: Mapping[str, str]) -> None:
-        names = _values(connection, SubmissionAuthor, works, "submission_id", "name")
-        for row in queries.find(connection, Submission, placeholders=True, id=set(works)):
+    def _load_submissions(self, connection: Connection, papers: Mapping[str, str]) -> None:
+        names = _values(connection, SubmissionAuthor, papers, "submission_id", "name")
+        for row in queries.find(connection, Submission, placeholders=True, id=set(papers)):
             text, venue = f"{row.title} {row.abstract}", _YEAR.sub("", row.venue)
             self._teams["submissions", row.id] = Team(
-                works[row.id], names[row.id], text, venue=venue
+                papers[row.id], names[row.id], text, venue=venue
             )
 
 

@@ -29,8 +29,8 @@ from papertide.graph.linking import link_pending
 from papertide.sources.openreview.saved import holds_forums, read_forums
 from papertide.store import papers
 from papertide.store.database import Connection
-from papertide.store.graph import authors, imported, queries, sketches, writing
-from papertide.store.graph.schema import IMPORTED
+from papertide.store.graph import authors, queries, queues, sketches, writing
+from papertide.store.graph.schema import IMPORTED, unrestored
 
 _BATCH_ROWS = 2_000
 _BATCH_CHARACTERS = 8_000_000
@@ -219,7 +219,7 @@ class _TableImport:
         if kind.is_node and not self._layout.is_native:
             ends = [name for name, to in kind.foreign_keys.items() if to.table == "versions"]
             versions = {row[name] for row in changed.values() for name in ends}
-            imported.add_waiting(connection, versions - {None})
+            queues.add(connection, unrestored, versions - {None})
 
     def _merged(self, old: Mapping[str, Any] | None, entry: IncomingRow) -> dict[str, Any]:
         layout, defaults = self._layout, self._defaults

@@ -28,8 +28,9 @@ from papertide.graph.graph_view import GraphHost
 from papertide.parsing.isolation import read_isolated
 from papertide.parsing.limits import LIMITS
 from papertide.store.database import Connection, touching
-from papertide.store.graph import imported, queries, writing
-from papertide.store.graph.schema import IMPORTED
+from papertide.store.graph import queries, queues, writing
+from papertide.store.graph.imported import EDITED
+from papertide.store.graph.schema import IMPORTED, unrestored
 
 _VERSIONS_AT_A_TIME = 10
 _COMMAND_IN_PROSE = re.compile(r"\$[^$]*\$|(\\[a-zA-Z]{2})")
@@ -41,7 +42,7 @@ def restore_pending(home: GraphHost) -> None:
     """Restore the versions that wait. An interrupted run goes on at the next."""
     database = home.database.behind(None)
     with database.reading() as connection:
-        waiting = imported.waiting(connection)
+        waiting = queues.first(connection, unrestored)
     starts = range(0, len(waiting), _VERSIONS_AT_A_TIME)
     for start in home.progress.track(starts, "Reading imported texts, in batches", len(starts)):
         ids = waiting[start : start + _VERSIONS_AT_A_TIME]
@@ -52,7 +53,7 @@ def restore_pending(home: GraphHost) -> None:
                 except InputError as error:
                     home.progress.notice(f"{error} Its paragraphs keep their LaTeX.")
             join_versions(connection, ids)
-            imported.remove_waiting(connection, ids)
+            queues.remove(connection, unrestored, ids)
 
 
 def _restore_text(connection: Connection, version: Version) -> None:
@@ -112,12 +113,12 @@ def _rewrite(
     parts: Sequence[Any],
     section_ids: Sequence[str],
 ) -> None:
-    """Give the imported rows the fields of their parts. What a user inserted stays as it is."""
+    """Give the imported rows the fields of their parts. What a user wrote stays as it is."""
     kind, changed = kind_of(record), []
     ids = [row.id for row in queries.find(connection, record, version_id=version_id)]
     stored = {row["id"]: row for row in queries.stored_values(connection, kind, "id", ids)}
     for id, part in zip(ids, parts, strict=True):
-        if (old := stored[id])[IMPORTED] is None:
+        if (old := stored[id])[IMPORTED] is None or EDITED in old[IMPORTED]:
             continue
         new = old | {name: getattr(part, name) for name in part.__slots__ if name in old}
         link, place = (

@@ -9,6 +9,7 @@ from functools import cached_property
 from papertide.core.records.graph import Citation, Work
 from papertide.core.records.paper import Paper, doi
 from papertide.core.text import stable_hash, words
+from papertide.graph.dates import start_of
 from papertide.graph.titles import telling_words
 from papertide.graph.works.grouping import grouped
 from papertide.graph.works.spelling import WorkSpelling
@@ -102,7 +103,7 @@ def described(draft: WorkDraft, citation: Citation, paper: Paper | None) -> Work
     worded, text = told[draft.wording], "" if citation.title else citation.text
     title, authors, year = citation.title, citation.authors, citation.year
     if paper and draft.paper:
-        out = dt.datetime.combine(paper.date, dt.time.min, dt.UTC) if paper.date else UNDATED
+        out = start_of(paper.date) if paper.date else UNDATED
         told[draft.paper] = max(first, out)
         if paper.title and (out <= worded or not title):
             title, authors, year, text = paper.title, paper.authors, draft.paper.year, ""

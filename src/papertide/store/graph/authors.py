@@ -15,6 +15,7 @@ from papertide.core.records.graph import (
 )
 from papertide.core.records.kinds import kind_of
 from papertide.store.database import chunks, touching
+from papertide.store.graph import queues
 from papertide.store.graph.schema import IMPORTED, TABLES, author_keys, former_authors
 from papertide.store.schema import private_papers, private_texts
 
@@ -39,16 +40,14 @@ class Credit(NamedTuple):
     table: str
     list_id: str
     """The id of that version or submission."""
-    work: str
+    paper: str
     """The id of its paper; or of the submission, if that has no paper."""
     time: dt.datetime | None
 
 
 def queue(connection: Connection, ids: Iterable[str]) -> None:
     """Have these stored authors compared with their namesakes."""
-    for chunk in chunks(sorted(set(ids))):
-        connection.execute(delete(author_keys).where(author_keys.c.author_id.in_(chunk)))
-        connection.execute(insert(author_keys), [{"author_id": id} for id in chunk])
+    queues.add(connection, author_keys, ids)
 
 
 def queue_rest(connection: Connection) -> None:
@@ -159,7 +158,7 @@ def _pass_on_details(connection: Connection, heirs: Mapping[str, str]) -> None:
 
 def _credits(connection: Connection, keys: Collection[str]) -> Iterator[Credit]:
     version, submission = _versions.c, _submissions.c
-    for edges, lists, work in (
+    for edges, lists, paper in (
         (_on_versions, _versions, func.coalesce(version.paper_id, version.submission_id)),
         (_on_submissions, _submissions, func.coalesce(submission.paper_id, submission.id)),
     ):
@@ -171,7 +170,7 @@ def _credits(connection: Connection, keys: Collection[str]) -> Iterator[Credit]:
                 edges.c.name,
                 literal(lists.name),
                 lists.c.id,
-                func.coalesce(work, lists.c.id),
+                func.coalesce(paper, lists.c.id),
                 lists.c.time,
             )
             .select_from(author_keys.join(_authors).join(edges).join(lists))
@@ -180,6 +179,6 @@ def _credits(connection: Connection, keys: Collection[str]) -> Iterator[Credit]:
         if lists is _versions:
             query = query.where(
                 ~select(private_texts).where(private_texts.c.version_id == version.id).exists(),
-                ~select(private_papers).where(private_papers.c.paper_id == work).exists(),
+                ~select(private_papers).where(private_papers.c.paper_id == paper).exists(),
             )
         yield from map(Credit._make, connection.execute(query))

@@ -1,23 +1,21 @@
-"""The versions whose rows came from ResearchArcade's tables, and wait to be made whole."""
+"""Rows from ResearchArcade's tables that a user has edited since."""
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, select, update
 
-from papertide.store.database import chunks
-from papertide.store.graph.schema import unrestored
+from papertide.core.records.kinds import Kind
+from papertide.store.graph.schema import IMPORTED, TABLES
 
-
-def add_waiting(connection: Connection, version_ids: Collection[str]) -> None:
-    remove_waiting(connection, version_ids)
-    if version_ids:
-        connection.execute(insert(unrestored), [{"version_id": id} for id in version_ids])
+EDITED = "edited"
+"""Among the tables of a row's remembered cells, it marks a text that is not to be read again."""
+_SOURCES = {"text": "latex", "caption": "caption_latex"}
 
 
-def waiting(connection: Connection) -> list[str]:
-    return sorted(connection.scalars(select(unrestored.c.version_id)))
-
-
-def remove_waiting(connection: Connection, version_ids: Collection[str]) -> None:
-    for chunk in chunks(list(version_ids)):
-        connection.execute(delete(unrestored).where(unrestored.c.version_id.in_(chunk)))
+def note_edit(connection: Connection, kind: Kind, id: str, fields: Collection[str]) -> None:
+    """If the row was imported, a new text outdates the LaTeX that the old one was read from."""
+    sources = {_SOURCES.get(name) for name in fields}.intersection(kind.fields).difference(fields)
+    rows = TABLES[kind]
+    if sources and (cells := connection.scalar(select(rows.c[IMPORTED]).filter_by(id=id))):
+        values = dict.fromkeys(sources, "") | {IMPORTED: cells | {EDITED: {}}}
+        connection.execute(update(rows).filter_by(id=id).values(values))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import Connection, Table, delete, insert, select
+from sqlalchemy import Connection, Table, insert, select
 
 from papertide.core.records.graph import Submission
 from papertide.core.records.kinds import kind_of
-from papertide.store.database import chunks
+from papertide.store.graph import queues
 from papertide.store.graph.schema import TABLES, paper_sketches, submission_sketches, unsought
 from papertide.store.schema import papers, private_papers
 
@@ -17,9 +17,7 @@ _READ_AT_A_TIME = 50_000
 
 def queue(connection: Connection, ids: Iterable[str]) -> None:
     """Have the papers of these submissions sought among all that are stored."""
-    for chunk in chunks(list(ids)):
-        connection.execute(delete(unsought).where(unsought.c.id.in_(chunk)))
-        connection.execute(insert(unsought), [{"id": id} for id in chunk])
+    queues.add(connection, unsought, ids)
 
 
 def queue_unlinked(connection: Connection, *, again: bool) -> None:
@@ -32,14 +30,14 @@ def queue_unlinked(connection: Connection, *, again: bool) -> None:
 
 
 def any_waiting(connection: Connection) -> bool:
-    return connection.scalar(select(unsought.c.id).limit(1)) is not None
+    return queues.has_any(connection, unsought)
 
 
 def take_waiting(connection: Connection) -> list[str]:
     """The next submissions. They leave the queue, and lose their sketches."""
-    ids = list(connection.scalars(select(unsought.c.id).order_by(unsought.c.id).limit(_AT_A_TIME)))
-    forget(connection, unsought, ids)
-    forget(connection, submission_sketches, ids)
+    ids = queues.first(connection, unsought, _AT_A_TIME)
+    queues.remove(connection, unsought, ids)
+    queues.remove(connection, submission_sketches, ids)
     return ids
 
 
@@ -54,7 +52,7 @@ def papers_without(connection: Connection, after: str) -> list[str]:
 
 
 def any_sought(connection: Connection) -> bool:
-    return connection.scalar(select(submission_sketches.c.id).limit(1)) is not None
+    return queues.has_any(connection, submission_sketches)
 
 
 def add(connection: Connection, table: Table, sketches: Mapping[str, bytes]) -> None:
@@ -63,9 +61,8 @@ def add(connection: Connection, table: Table, sketches: Mapping[str, bytes]) -> 
         connection.execute(insert(table), rows)
 
 
-def forget(connection: Connection, table: Table, ids: Iterable[str]) -> None:
-    for chunk in chunks(list(ids)):
-        connection.execute(delete(table).where(table.c.id.in_(chunk)))
+def forget_papers(connection: Connection, ids: Iterable[str]) -> None:
+    queues.remove(connection, paper_sketches, ids)
 
 
 def read(connection: Connection, table: Table) -> Iterator[dict[str, bytes]]:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, selec
 
 from papertide.core.records.kinds import KINDS
 from papertide.store.database import chunks
+from papertide.store.graph import queues
 from papertide.store.graph.schema import TABLES, former_works, spellings, spelt, unmerged
 
 UNDATED = dt.datetime.max.replace(tzinfo=dt.UTC)
@@ -31,9 +32,8 @@ def any_waiting(connection: Connection) -> bool:
 def take_waiting(connection: Connection) -> tuple[Sequence[str], set[int]]:
     """The next citations that are new or changed; and the spellings that these, or deleted ones,
     had. They leave the queue if the transaction commits."""
-    next_ones = select(unmerged.c.citation_id).order_by(unmerged.c.citation_id).limit(_AT_A_TIME)
-    ids = connection.scalars(next_ones).all()
-    connection.execute(delete(unmerged).where(unmerged.c.citation_id.in_(ids)))
+    ids = queues.first(connection, unmerged, _AT_A_TIME)
+    queues.remove(connection, unmerged, ids)
     # Deleted ones come last, so that a text which replaces another keeps its works' ids.
     room = _AT_A_TIME - len(ids)
     deleted = select(spelt.c.id).where(spelt.c.citation_id.is_(None)).limit(room)
@@ -49,7 +49,7 @@ def add_spelt(connection: Connection, spelling_ids: Mapping[Cited, int]) -> None
 
 
 def any_spellings(connection: Connection) -> bool:
-    return bool(connection.scalar(select(exists(spellings.select()))))
+    return queues.has_any(connection, spellings)
 
 
 def spellings_with(

@@ -16,6 +16,7 @@ from papertide.core.records.kinds import KINDS, LONGEST_KEY, Kind, kind_of
 from papertide.core.records.paper import Paper
 from papertide.store import papers, privacy
 from papertide.store.database import chunks
+from papertide.store.graph import queues
 from papertide.store.graph.queries import holders
 from papertide.store.graph.schema import IMPORTED, TABLES, jobs, paper_titles, unmerged
 from papertide.store.schema import arrivals
@@ -162,7 +163,7 @@ def jobs_in_state(connection: Connection, state: State) -> list[IngestJob]:
 
 
 def any_arrivals(connection: Connection) -> bool:
-    return connection.scalar(select(arrivals.c.id).limit(1)) is not None
+    return queues.has_any(connection, arrivals)
 
 
 def take_arrivals(connection: Connection) -> list[Paper]:
