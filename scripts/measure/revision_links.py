@@ -23,7 +23,7 @@ from papertide import Library
 from papertide.core.config import Settings
 from papertide.tasks import Context, Example, Experiment
 from papertide.tasks.metrics import MetricSet, Tally
-from papertide.tasks.models import ensemble
+from papertide.tasks.models import ensemble, feature_ranker
 from papertide.tasks.models.ranking_features import _cosines, _quotable, candidate_features
 from papertide.tasks.runs import Estimate
 
@@ -109,8 +109,8 @@ def ranked(
 ) -> list[Any]:
     """The scores of `best`, with these tables in place of its features."""
     by_id = {article.example.id: table for article, table in tables.items()}
-    with patch.object(ensemble, "candidate_features", lambda example: by_id[example.id]):
-        ranker = ensemble.FeatureRanker([one.example for one in known], context)
+    with patch.object(feature_ranker, "candidate_features", lambda example: by_id[example.id]):
+        ranker = feature_ranker.FeatureRanker([one.example for one in known], context)
         return [ranker.scores(one.example) for one in unseen]
 
 
