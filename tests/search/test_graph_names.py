@@ -25,7 +25,7 @@ def test_a_title_names_a_node_and_a_part_of_one_offers_ids(graph, command):
     assert "Cited by 1 stored paper:" in command("graph", "show", ICE[0]).out
     offered = command("graph", "neighbours", "treatise on ice", status=1).err
     assert all(work.id in offered for work in graph.find(Work, title=ICE))
-    assert "one of these" not in command("graph", "show", "%%%", status=1).err
+    assert "Give an id" not in command("graph", "show", "%%%", status=1).err
     late = command("graph", "show", ICE[0], "--as-of", dt.date(1990, 1, 1), status=1).err
     assert "was not known there by 1990-01-01" in " ".join(late.split())
 

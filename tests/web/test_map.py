@@ -48,6 +48,12 @@ def test_a_node_can_be_expanded_or_made_the_centre_even_if_it_is_not_stored(soup
     client.page("/graph/nothing", 404)
 
 
+def test_a_map_is_found_by_a_part_of_the_title_of_a_cited_work(soup):
+    most_cited = soup("/graph", title="TREATISE  on ice").select_one("article a")
+    assert "Cited by 2 stored papers" in soup(most_cited["href"]).text
+    assert "No stored paper or cited work has" in soup("/graph", title="%\x00").text
+
+
 def test_the_papers_that_a_reader_started_from_lead_to_maps(soup, library):
     library.start(papers=[DOCTORS.id])
     assert soup("/graph").select(f'a[href="/graph/{DOCTORS.id}"]')

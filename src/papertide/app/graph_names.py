@@ -14,7 +14,7 @@ from papertide.graph.graph_view import GraphView
 from papertide.store.graph import queries
 
 _NAMING_FIELDS = {Paper: "title", Work: "title", Submission: "title", Author: "name"}
-_FEWEST_LETTERS, _MOST_OFFERED = 3, 8
+_FEWEST_LETTERS, _MOST_OFFERED = 3, 5
 
 
 def node_named(home: Home, graph: GraphView, typed: str) -> NodeId:
@@ -66,7 +66,7 @@ def _only_one_called(home: Home, name: str, unknown: NotFoundError) -> NodeId:
         return exact[0]
     if not (fitting := exact or list(found)):
         raise unknown
-    lines = [f"  {node.id}  {short_title(found[node])}" for node in fitting[:_MOST_OFFERED]]
-    lines += ["  …"] if fitting[_MOST_OFFERED:] else []
+    offers = [f"{node.id} for “{short_title(found[node])}”" for node in fitting[:_MOST_OFFERED]]
+    more = " Others fit too." if fitting[_MOST_OFFERED:] else ""
     opening = f"More than one node is called {name!r:.200}." if exact else str(unknown)
-    raise NotFoundError("\n".join([f"{opening} Give one of these ids:", *lines]))
+    raise NotFoundError(f"{opening} Give an id: {'; '.join(offers)}.{more}")

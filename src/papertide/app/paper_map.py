@@ -12,7 +12,7 @@ from papertide.app.library import Library, home_of
 from papertide.app.reader import Reader, log_of
 from papertide.app.unread import Acquaintance
 from papertide.core.errors import NotFoundError
-from papertide.core.records.graph import Citation, Version
+from papertide.core.records.graph import Citation, Version, Work
 from papertide.core.records.paper import CITED_ONLY, Paper
 from papertide.core.records.search import Related, Relation
 from papertide.graph import versions
@@ -30,6 +30,7 @@ _SHARES: dict[MapRole, float] = {"reference": 0.45, "citing": 0.25, "related": 0
 _SIMILAR = 12
 _BEING_SIMILAR = 0.1
 _NEAREST = 20
+_MOST_TITLED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,16 @@ def starting_points(reader: Reader, most: int) -> list[Paper]:
     log, listed = log_of(reader), reader.reading_list()[::-1][:most]
     brought = sorted(holdings.brought_ids(log) - {paper.id for paper in listed}, reverse=True)
     return [*listed, *log.home.papers(brought[: most - len(listed)]).values()]
+
+
+def titled(library: Library, words: str) -> list[tuple[str, Paper]]:
+    """Papers and cited works with these words in their titles, by id, the most cited first."""
+    with home_of(library).database.reading() as connection:
+        papers = queries.containing(connection, Paper, "title", words, _MOST_TITLED)
+        works = queries.containing(connection, Work, "title", words, _MOST_TITLED)
+        ids = [*(paper.id for paper in papers), *(work.paper_id or work.id for work in works)]
+        found, times = papers_or_works(connection, ids), references.times_cited(connection, ids)
+    return sorted(found.items(), key=lambda one: (-times.get(one[0], 0), len(one[1].title)))
 
 
 def with_references(library: Library, ids: Collection[str]) -> set[str]:

@@ -16,7 +16,9 @@ from papertide.app.paper_map import (
     USUAL_SIZE,
     map_around,
     starting_points,
+    titled,
 )
+from papertide.core.text import tidy
 from papertide.frontends.web import charts
 from papertide.frontends.web.jobs import Job
 from papertide.frontends.web.map_layout import lay_out
@@ -25,18 +27,28 @@ from papertide.frontends.web.templating import path_to
 
 router = APIRouter()
 
-_STARTING_POINTS = 8
+_STARTING_POINTS, _FOUND = 8, 10
 
 
 @router.get("/graph")
-def graph(context: CurrentContext) -> Response:
+def graph(context: CurrentContext, title: Annotated[str, Query(max_length=1000)] = "") -> Response:
     reader = context.reader
     recent = starting_points(reader, _STARTING_POINTS)
     if not recent and (digest := reader.stored_digest()):
         recent = [entry.paper for entry in digest.entries]
     counts = GraphCounts(context.library).rows("papers", "paragraphs", "citations", "reviews")
     profile = reader.profile()
-    return context.page("graph", recent=recent[:_STARTING_POINTS], counts=counts, profile=profile)
+    words = tidy(title)
+    find = partial(titled, context.library, words)
+    found = context.patiently("Looking through the titles", find) if words else []
+    return context.page(
+        "graph",
+        recent=recent[:_STARTING_POINTS],
+        words=words,
+        found=found[:_FOUND],
+        counts=counts,
+        profile=profile,
+    )
 
 
 @router.get("/graph/{id:path}")
