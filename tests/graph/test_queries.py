@@ -15,6 +15,7 @@ from papertide.graph import (
     Version,
 )
 from papertide.parsing import parse_bytes
+from papertide.store.graph import queries
 
 CITING = "2403.00001v1/p1"
 
@@ -119,3 +120,9 @@ def test_a_trends_unit_fits_the_time_that_most_papers_span(graph):
     assert graph.trend("tides").unit == "year"
     graph.insert(*(Paper(f"d{n}", "Tides", date=dt.date(2024, 1, 1 + n % 20)) for n in range(60)))
     assert graph.trend("tides").unit == "day"
+
+
+def test_rows_are_found_by_a_part_of_a_field_in_any_case(filled):
+    with filled._home.database.reading() as connection:
+        assert queries.containing(connection, Paper, "title", MOON.title[2:].upper(), 1)
+        assert not queries.containing(connection, Paper, "title", "%", 1)

@@ -78,6 +78,7 @@ def test_no_page_and_no_route_shows_it_to_another_reader(library, secrets, conne
         *(f"/{route}?paper={PUBLIC.id}&q=decoder" for route in ("ask", "api/ask")),
         f"/paper/{PUBLIC.id}",
         f"/graph/{MOON.id}",
+        f"/graph?title={SECRET[:-1]}",
         "/unread",
         "/api/unread",
         f"/api/graph?paper={MOON.id}",
@@ -110,6 +111,9 @@ def test_no_command_shows_it_to_another_reader(secrets, command, tmp_path):
             if (name, arguments[0]) != ("default", "read"):
                 shown = command("--reader", name, *arguments, "--json").out
                 assert (SECRET in shown.lower()) == (name == "ann"), (name, arguments)
+    for name in ("ann", "bob"):
+        offered = command("--reader", name, "graph", "show", SECRET[:-1], status=1).err
+        assert (SECRET in offered.lower()) == (name == "ann")
     command("--reader", "bob", "graph", "export", tmp_path / "tables")
     assert not any(SECRET in file.read_text().lower() for file in (tmp_path / "tables").iterdir())
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from papertide.app.home import Home
 from papertide.core.errors import NotFoundError
-from papertide.core.records.graph import Author, Submission, Work
+from papertide.core.records.graph import Author, GraphNode, Submission, Work
 from papertide.core.records.graph_results import label
 from papertide.core.records.kinds import NodeId, kind_of
 from papertide.core.records.paper import Paper
@@ -13,7 +13,12 @@ from papertide.graph.citation_links import id_of_cited, papers_or_works
 from papertide.graph.graph_view import GraphView
 from papertide.store.graph import queries
 
-_NAMING_FIELDS = {Paper: "title", Work: "title", Submission: "title", Author: "name"}
+_NAMING_FIELDS: dict[type[Paper | GraphNode], str] = {
+    Paper: "title",
+    Work: "title",
+    Submission: "title",
+    Author: "name",
+}
 _FEWEST_LETTERS, _MOST_OFFERED = 3, 5
 
 
