@@ -41,6 +41,20 @@ def test_a_ranking_leaves_out_the_targets_without_an_answer(corpus, nothing):
     assert {example.id.rpartition("/")[2] for example in examples} == {"p0"}
 
 
+def test_the_right_paragraph_is_not_first_because_the_question_lists_it_first(corpus):
+    def question(row, paper):
+        listed = sorted(paper.all(Paragraph), key=lambda one: one.position not in row.paragraphs)
+        return Question([row], listed[:1], listed)
+
+    assert len({example.label for example in made(corpus, task("ranking", Citation, question))}) > 1
+
+
+def test_labels_of_0_and_1_get_a_hint(corpus):
+    own = task("classification", Paragraph, lambda row, _: Question([row], row.position % 2))
+    with Experiment(corpus, own, limit=8) as experiment:
+        assert any("True and False" in text for text in experiment.run("majority").caveats)
+
+
 def test_a_submissions_field_is_a_label(corpus):
     with Experiment(corpus, task("classification", Submission, label="outcome")) as experiment:
         run = experiment.run("majority")

@@ -165,7 +165,7 @@ def test_a_work_that_no_one_had_cited_is_not_scored(library, monkeypatch):
         | {"recall@10": 1, "recall@100": 1},
         abs=1e-4,
     )
-    assert "Only 2 of the 3 examples are scored" in " ".join(popular.caveats)
+    assert "Only 2 of the 3 examples can be scored" in " ".join(popular.caveats)
     assert everything.metrics["recall@100"].value == 1
 
 
@@ -217,6 +217,7 @@ def test_an_export_has_the_pool_without_the_scored_papers(library, tmp_path, for
     )
     assert {id for label in rows.label for id in label} == {node["id"] for node in nodes}
     assert {str(time)[:10] for time in rows.time} == {"2024-10-03"}
+    assert {len(link["time"]) for link in links} == {len("2024-10-03T00:00:00.000000+00:00")}
     assert {link["paper"][-1] for link in links} == set("1245")
     assert all(node["id"].startswith("2410.00003") for node in rows.nodes[0])
 

@@ -24,19 +24,20 @@ def of_task(task: type[Task]) -> Iterator[str]:
 
 def of_scores(run: TaskRun) -> Iterator[str]:
     """Those that a run's own fields show, so that they also reach runs saved without them."""
-    trained, scored = run.examples["train"], run.examples[run.on]
+    trained, scored, papers = run.examples["train"], run.examples[run.on], run.papers
     if (share := run.metrics.get("answerable")) and share.value is not None and share.value < 1:
         scored = round(scored * share.value)
+        papers = min(papers, scored)
         yield (
-            f"Only {scored:,} of the {run.examples[run.on]:,} examples are scored. No earlier "
+            f"Only {scored:,} of the {run.examples[run.on]:,} examples can be scored. No earlier "
             "training paper links to the answers of the others, so those are no candidates."
         )
     if trained < _FEWEST_TO_TRAIN:
         yield f"The training split has only {counted(trained, 'example')}, too few to learn from."
-    if scored < _FEWEST_SCORED or run.papers < _FEWEST_PAPERS:
+    if scored < _FEWEST_SCORED or papers < _FEWEST_PAPERS:
         yield (
             f"The scores rest on only {counted(scored, 'example')} from "
-            f"{counted(run.papers, 'paper')}, so neither they nor their intervals can be trusted. "
+            f"{counted(papers, 'paper')}, so neither they nor their intervals can be trusted. "
             f"That takes at least {_FEWEST_SCORED} examples from {_FEWEST_PAPERS} papers: "
             "add papers, or score them all with --folds."
         )
@@ -56,6 +57,8 @@ def of_labels(training: Sequence[TrainingLabels], scored: Tally) -> Iterator[str
         classes = labels.classes
         if labels.are_constant:
             yield "All training examples have the same label, so there is nothing to learn."
+        if classes == ("0", "1"):
+            yield "The labels 0 and 1 count as two classes. For an auc, give True and False."
         if len(classes) > 2 and are_numbers(classes):
             yield 'The classes are numbers. If a near miss should count, use kind = "regression".'
     if cut := [labels for labels in training if len(labels.classes) < len(labels.counts)]:

@@ -57,10 +57,7 @@ class ExampleBuilder:
         given = {key_of(row): row for row in (*question.candidates, *near, *asked)}
         query = list(dict.fromkeys(map(key_of, asked))) or [PAPER]
         hidden = Hidden(task, target, question, graph, query)
-        candidates = list(map(key_of, question.candidates))
-        # Only paragraphs keep their order: the other nodes are numbered as they are mentioned.
-        if hidden.hides_order or any(record is not Paragraph for record, _ in candidates):
-            candidates.sort(key=lambda key: stable_hash("order", id, key[1]))
+        candidates = self._in_neutral_order(question.candidates, id, hidden)
         label = self._label(question.label, candidates, id)
         if isinstance(target, Submission) and task.label in ("title", "abstract"):
             target = graph.paper.version  # The row that shows these fields.
@@ -103,6 +100,17 @@ class ExampleBuilder:
                     f"A question of {self._task.name} holds {row!r:.60}, which is not a node "
                     f"that an example can show: {', '.join(record.__name__ for record in TYPES)}."
                 )
+
+    def _in_neutral_order(self, rows: Sequence[Row], seed: str, hidden: Hidden) -> list[Key]:
+        """Never as a question lists them, which may be with the right one first.
+
+        Only paragraphs keep the paper's order: the other nodes are numbered as they are mentioned.
+        """
+        keys = sorted(map(key_of, rows), key=lambda key: stable_hash("order", seed, key[1]))
+        if keys and not hidden.hides_order and all(record is Paragraph for record, _ in keys):
+            places = {key: place for place, key in enumerate(self._graph.rows)}
+            keys.sort(key=lambda key: places.get(key, len(places)))
+        return keys
 
     def _label(self, given: object, candidates: list[Key], id: str) -> Label | None:
         task, kind = self._task, self._task.kind

@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -81,6 +82,6 @@ def write_pool(folder: Path, task: type[Task], outside: Outside) -> None:
 
 
 def _write_lines(file: TextIO, rows: Iterable[dict[str, Any]]) -> None:
-    file.writelines(
-        json.dumps(row, ensure_ascii=False, default=dt.datetime.isoformat) + "\n" for row in rows
-    )
+    # `datasets` takes whole seconds for a time and fractions for a text, and refuses a mixture.
+    as_text = partial(dt.datetime.isoformat, timespec="microseconds")
+    file.writelines(json.dumps(row, ensure_ascii=False, default=as_text) + "\n" for row in rows)
