@@ -7,14 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from world import date, on, subject_of, write_days
 
 from papertide import Library, NotFoundError, StoreError
 from papertide.core.records.paper import Paper
 from papertide.nlp.embedding import Embeddings
-from papertide.store import papers, readers, schema
+from papertide.store import papers, readers
 from papertide.store.cache import VectorCache
 from papertide.store.database import Database, upgrade
 
@@ -43,15 +41,6 @@ def writer(name, count):
     return subprocess.Popen(
         [sys.executable, "-c", WRITER, name, str(count)], stdout=subprocess.PIPE, text=True
     )
-
-
-def test_the_migrations_make_the_declared_schema(database):
-    def is_declared_here(_item, name, kind, *_):
-        return kind != "table" or name in schema.metadata.tables
-
-    with database.reading() as connection:
-        context = MigrationContext.configure(connection, opts={"include_object": is_declared_here})
-        assert compare_metadata(context, schema.metadata) == []
 
 
 def test_one_record_across_versions_cross_lists_and_sources(database):

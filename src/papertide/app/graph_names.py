@@ -1,8 +1,10 @@
 """Nodes of the graph under the names that people type: a title, a person's name, or any id."""
 
+import datetime as dt
 from contextlib import suppress
 
 from papertide.app.home import Home
+from papertide.app.library import Library, home_of
 from papertide.core.errors import NotFoundError
 from papertide.core.records.graph import Author, GraphNode, Submission, Work
 from papertide.core.records.graph_results import label
@@ -20,6 +22,12 @@ _NAMING_FIELDS: dict[type[Paper | GraphNode], str] = {
     Author: "name",
 }
 _FEWEST_LETTERS, _MOST_OFFERED = 3, 5
+
+
+def located(library: Library, typed: str, day: dt.date | None) -> tuple[GraphView, NodeId]:
+    """The graph as it stood on a day, and the node in it."""
+    graph = library.graph.as_of(day)
+    return graph, node_named(home_of(library), graph, typed)
 
 
 def node_named(home: Home, graph: GraphView, typed: str) -> NodeId:

@@ -15,7 +15,6 @@ from papertide.tasks.labels import VALUE_KINDS, value_of
 from papertide.tasks.markers import mask_markers
 from papertide.tasks.outside import Outside, Surroundings
 from papertide.tasks.paper_graph import (
-    HUBS,
     PAPER,
     PARTS,
     TYPES,
@@ -153,10 +152,7 @@ class ExampleBuilder:
                 link
                 for key in frontier
                 for link in self._graph.links.get(key, ())
-                if hop == 1
-                or key[0] is Paragraph
-                or link.source[0] in HUBS
-                or link.target[0] in HUBS
+                if hop == 1 or key[0] is Paragraph or link.has_hub
                 if link not in hidden.links
             ]
             outside = self._around.links(frontier)

@@ -64,6 +64,10 @@ class RowLink(NamedTuple):
     def nodes(self) -> tuple[Key, Key]:
         return self.source, self.target
 
+    @property
+    def has_hub(self) -> bool:
+        return self.source[0] in HUBS or self.target[0] in HUBS
+
 
 def key_of(row: Row) -> Key:
     return PAPER if isinstance(row, Version | Submission) else (type(row), row.id)

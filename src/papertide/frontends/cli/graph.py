@@ -15,9 +15,7 @@ from papertide.frontends.cli import common, terminal
 from papertide.frontends.cli.common import JsonFlag, show, show_json, show_result, typed_day, warn
 
 if TYPE_CHECKING:
-    from papertide.app.library import Library
-    from papertide.core.records.kinds import NodeId
-    from papertide.graph.graph_view import GraphView
+    pass
 
 Categories = Annotated[
     list[str] | None, typer.Option("--category", metavar="CODE", help="Of arXiv; may be repeated.")
@@ -251,7 +249,7 @@ def trends(
 def show_node(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show a node and what it is linked to."""
     with common.open_library() as library:
-        graph, node = _located(library, name, as_of)
+        graph, node = app.graph_names.located(library, name, typed_day(as_of))
         overview = graph.overview(node)
     if as_json:
         show_json(overview)
@@ -276,7 +274,7 @@ def neighbours(
 ) -> None:
     """List the nodes within some hops of one."""
     with common.open_library() as library:
-        graph, node = _located(library, name, as_of)
+        graph, node = app.graph_names.located(library, name, typed_day(as_of))
         found = graph.neighbours(node, hops, types=types, relations=relations, limit=limit)
     if not found.is_complete:
         warn(f"Stopped at {counted(limit, 'node')}; raise --limit or choose a --type.")
@@ -289,7 +287,7 @@ def neighbours(
 def diff(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> None:
     """Show what changed between versions, and the reviews written in between."""
     with common.open_library() as library:
-        graph, node = _located(library, name, as_of)
+        graph, node = app.graph_names.located(library, name, typed_day(as_of))
         found = graph.diff(node)
     if as_json:
         show_json(list(map(frontends.views.diff_json, found)))
@@ -300,11 +298,6 @@ def diff(name: NodeArgument, as_of: AsOf = None, as_json: JsonFlag = False) -> N
         show(
             "No revision is stored: that takes two versions. `ingest --all-versions` gets arXiv's."
         )
-
-
-def _located(library: "Library", name: str, as_of: str | None) -> "tuple[GraphView, NodeId]":
-    graph = library.graph.as_of(typed_day(as_of))
-    return graph, app.graph_names.node_named(app.library.home_of(library), graph, name)
 
 
 def _options(
