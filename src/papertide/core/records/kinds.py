@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import NoneType, UnionType
 from typing import (
-    TYPE_CHECKING,
     Annotated,
     Any,
     Literal,
@@ -27,10 +26,6 @@ from typing import (
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from papertide.core.errors import InputError
-
-if TYPE_CHECKING:
-    pass
-
 
 R = TypeVar("R")
 

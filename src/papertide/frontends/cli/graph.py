@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,9 +13,6 @@ from papertide.core.files import read_text, typed_path
 from papertide.core.text import counted
 from papertide.frontends.cli import common, terminal
 from papertide.frontends.cli.common import JsonFlag, show, show_json, show_result, typed_day, warn
-
-if TYPE_CHECKING:
-    pass
 
 Categories = Annotated[
     list[str] | None, typer.Option("--category", metavar="CODE", help="Of arXiv; may be repeated.")

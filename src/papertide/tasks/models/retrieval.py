@@ -1,4 +1,7 @@
-"""The models that rank the nodes of the whole graph. Each scores all of `example.pool`."""
+"""The models that rank the nodes of the whole graph. Each scores all of `example.pool`.
+
+Saved models are pickles that name `Remembered` and `Views`, so both must stay in this module.
+"""
 
 import sys
 from abc import abstractmethod
