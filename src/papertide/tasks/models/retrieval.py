@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from papertide.core.text import stable_hash
-from papertide.nlp.terms import term_codes
+from papertide.nlp.terms import TERM_SPACE, term_codes
 from papertide.tasks.example import MASK, Example, Prediction
 from papertide.tasks.markers import REFERENCE
 from papertide.tasks.models.baselines import PickledModel
@@ -27,7 +28,7 @@ Scores = NDArray[np.float64]
 _NAME_LENGTH, _CLAUSE_LENGTH, _REST_LENGTH = 40, 160, 60
 """Characters around a mask: the name that it follows, its clause, and what comes after it."""
 _LONGEST_VIEW = 2_000
-_MOST_REMEMBERED, _MOST_TRAINING = 50_000, 5_000
+_MOST_REMEMBERED, _MOST_TRAINING = 50_000, 1_500
 
 
 class Views(NamedTuple):
@@ -151,13 +152,19 @@ class _TextIndex:
     def __init__(self, texts: Sequence[str]) -> None:
         distinct: dict[str, int] = {}
         self._which = np.array([distinct.setdefault(text, len(distinct)) for text in texts], int)
-        weights = TfidfVectorizer(analyzer=_terms, binary=True, dtype=np.float32)
-        self._holders = weights.fit_transform(distinct or [""]).T.tocsr()
-        self._rows, self._rarity = weights.vocabulary_, weights.idf_
+        terms = list(map(_terms, distinct or [""]))
+        starts = np.cumsum([0, *map(len, terms)], dtype=np.int32)
+        ones = np.ones(starts[-1], np.float32)
+        held = csr_array((ones, np.concatenate(terms), starts), (len(terms), TERM_SPACE))
+        self._codes = np.unique(held.indices)
+        weights = TfidfTransformer()
+        self._holders = weights.fit_transform(held[:, self._codes]).T.tocsr()
+        self._rarity = weights.idf_
 
     def cosines(self, text: str) -> Scores:
-        # For a single text, the vectoriser's own checks would take ten times as long as this.
-        rows = [self._rows[term] for term in _terms(text) if term in self._rows]
+        terms = _terms(text)
+        rows = self._codes.searchsorted(terms).clip(max=len(self._codes) - 1)
+        rows = rows[self._codes[rows] == terms]
         weights = self._rarity[rows]
         cosines = weights / (np.linalg.norm(weights) + 1e-9) @ self._holders[rows]
         return np.asarray(cosines[self._which], dtype=float)
@@ -208,6 +215,7 @@ def _seconds(pool: Pool) -> float:
 
 
 @lru_cache(maxsize=16)
-def _terms(text: str) -> list[int]:
-    """Never none, since a vectoriser refuses texts that have no term at all."""
-    return np.unique(term_codes([text])).tolist() or [-1]
+def _terms(text: str) -> NDArray[np.int32]:
+    """Never none, so that an index is never empty."""
+    codes = term_codes([text])
+    return np.unique(codes if len(codes) else [0]).astype(np.int32)
