@@ -36,6 +36,11 @@ class CitedWork(Task):
     name, kind, target = "cited-work", "retrieval", ParagraphCitation
 
 
+@pytest.fixture(autouse=True)
+def _few_draws(monkeypatch):
+    monkeypatch.setattr("papertide.tasks.metrics.DRAWS", 20)
+
+
 @pytest.fixture
 def cite(ingest, graph):
     """Adds a paper of that day of the month, in the split that is named."""
@@ -62,6 +67,7 @@ def of(made, on):
     return [example for example in made if example.paper == f"2410.{on:05}"]
 
 
+@pytest.mark.usefixtures("store_url")
 def test_a_walk_crosses_by_works_into_earlier_papers(cite, examples):
     cite(1, "moon", "wind")
     cite(2, "silt")
@@ -134,7 +140,7 @@ def citing(cite):
     cite(5, "wind")
 
 
-@pytest.mark.usefixtures("citing")
+@pytest.mark.usefixtures("store_url", "citing")
 def test_the_pool_holds_what_other_papers_had_cited(examples):
     example = next(
         e for e in of(examples(CitedWork), 3) if e.query_text == f"On the wind see {MASK}."
@@ -148,9 +154,7 @@ def test_the_pool_holds_what_other_papers_had_cited(examples):
 
 
 @pytest.mark.usefixtures("citing")
-def test_a_work_that_no_one_had_cited_is_not_scored(library, monkeypatch):
-    monkeypatch.setattr("papertide.tasks.metrics.DRAWS", 20)
-
+def test_a_work_that_no_one_had_cited_is_not_scored(library):
     class Everything(Model):
         name, kinds = "everything", ("retrieval",)
 
@@ -183,6 +187,20 @@ def test_the_models_of_retrieval_learn_and_are_kept(corpus, monkeypatch):
     assert (
         again == [json.loads(line)["prediction"] for line in lines.splitlines()][: len(again)] != []
     )
+
+
+@pytest.mark.parametrize("model", ["chance", "popularity", "tfidf", "best"])
+def test_papers_of_unknown_time_have_no_candidates(graph, library, model):
+    for id in "STUVW":
+        graph.insert(submission(id, title=id, time=None), Version(id, submission_id=id))
+        graph.insert(
+            Paragraph(f"{id}/p", id, 0, "See [1]."), Citation(f"{id}/c", id, 0, doi="10.1/x")
+        )
+        graph.insert(ParagraphCitation(f"{id}/p", f"{id}/c"))
+    with Experiment(library, CitedWork) as experiment:
+        run = experiment.run(model)
+    assert (run.metrics["mrr"].value, run.metrics["answerable"].value) == (None, 0)
+    assert "Only 0 of the" in " ".join(run.caveats)
 
 
 def test_authors_can_be_retrieved_and_stay_out_of_the_example(graph, library):
