@@ -34,6 +34,8 @@ Embedders = Mapping[str, Callable[[Sequence[str]], Any]]
 """Functions that embed texts, by the view that each gives: `meaning`, `states`, both or neither."""
 
 _PENALTIES = {"words": 8, "style": 8, "form": 300, "meaning": 15, "states": 20}
+_SHARE_OF_PENALTY_FOR_CLASSES = 1 / 8
+"""Estimates that shrink too far towards their means never choose a rare class."""
 _BOOST_OF_STATES = 3
 """Alone, the states do better than the other four views together."""
 _FOLDS = 4
@@ -83,9 +85,10 @@ class _Views(ABC):
         self._shapers = {view: _shaper(view) for view in ("words", "style", "form", *embedders)}
         self._ridges, unseen = [], []
         read = partial(_inputs, embedders)
+        share = _SHARE_OF_PENALTY_FOR_CLASSES if context.classes else 1
         with spilled_rows(examples, read, self._shapers, context) as spills:
             for view in context.progress.track(spills, "Fitting the views", len(spills)):
-                folds = _Folds(spills[view], _PENALTIES[view], context)
+                folds = _Folds(spills[view], share * _PENALTIES[view], context)
                 self._ridges.append(folds.fit_without(None))
                 scores, truth = folds.held_out()
                 unseen.append(scores)
