@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from papertide.core.batches import batches
 from papertide.core.errors import InputError, NotFoundError
 from papertide.core.progress import Progress
 from papertide.core.records.graph import Figure, Review, Table, Version
@@ -124,8 +125,7 @@ class Dataset:
         return id
 
     def _snapshots(self, ids: Sequence[str]) -> Iterator[list[PaperSnapshot]]:
-        for start in range(0, len(ids), _PAPERS_AT_A_TIME):
-            batch = ids[start : start + _PAPERS_AT_A_TIME]
+        for batch in batches(ids, _PAPERS_AT_A_TIME):
             loader = PaperLoader(self._graph, batch)
             yield from (list(snapshots(loader, id, self._task.time)) for id in batch)
 

@@ -8,11 +8,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+from papertide.core.batches import batches
 from papertide.core.errors import needs_extra
 from papertide.core.files import replacing
 from papertide.tasks.example import Example
 from papertide.tasks.outside import Outside
-from papertide.tasks.streaming import batches
 from papertide.tasks.task import Task
 
 _PARQUET_ROWS = 50

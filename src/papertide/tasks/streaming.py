@@ -1,25 +1,19 @@
-"""Ways to work on more items than memory holds: batches, a sample, and a file to read again."""
+"""Ways to work on more items than memory holds: a sample, and a file to read again."""
 
 import heapq
 import pickle
 import random
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, Generic, Self, TypeVar
 
+from papertide.core.batches import batches
 from papertide.core.files import file_errors
 
 T = TypeVar("T")
 
 _SORTED_AT_A_TIME = 50_000
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def sample(items: Iterable[T], size: int, seed: int) -> list[T]:

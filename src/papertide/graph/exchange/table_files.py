@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+from papertide.core.batches import batches
 from papertide.core.errors import InputError, needs_extra
 from papertide.core.files import MEGABYTE, InputFile, file_errors, open_input, replacing
 from papertide.core.rows import (
@@ -123,9 +124,8 @@ def write_parquet(file: TextIO, layout: TableLayout, rows: Rows) -> None:
         (column.name, arrow_type(pyarrow, column.spells or column.type))
         for column in layout.columns
     )
-    remaining = iter(rows)
     with parquet.ParquetWriter(file.buffer, schema, compression="zstd") as writer:
-        while batch := list(islice(remaining, _PARQUET_ROWS)):
+        for batch in batches(rows, _PARQUET_ROWS):
             values = list(map(arrow_values, layout.columns, zip(*batch, strict=True)))
             writer.write_table(pyarrow.table(values, schema=schema))
 

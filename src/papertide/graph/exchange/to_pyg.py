@@ -1,11 +1,11 @@
 """The whole graph as PyTorch Geometric's `HeteroData`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from papertide.core.batches import batches
 from papertide.core.errors import InputError, needs_extra
 from papertide.core.progress import Progress
 from papertide.graph.exchange.whole_graph import WholeGraph
@@ -42,7 +42,7 @@ def hetero_data(graph: WholeGraph, embed: Embed | None, progress: Progress) -> H
 
 def _fill(rows: torch.Tensor, texts: Iterable[str], embed: Embed) -> None:
     placed = ((place, text) for place, text in enumerate(texts) if text)
-    while batch := dict(islice(placed, _TEXTS_AT_A_TIME)):
+    for batch in map(dict, batches(placed, _TEXTS_AT_A_TIME)):
         rows[list(batch)] = _vectors(embed, list(batch.values()))
 
 

@@ -4,10 +4,10 @@ import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
 
 import numpy as np
 
+from papertide.core.batches import batches
 from papertide.core.categories import archive_of
 from papertide.core.progress import SILENT, Progress
 from papertide.core.records.graph import Paragraph
@@ -64,8 +64,8 @@ def catch_up(context: SearchContext, *, thorough: bool = False) -> None:
     # By date, because a word that is in too many papers is looked up among the last only.
     changed.sort(key=lambda id: (states[id].date, id))
     progress = context.progress if len(changed) >= _SHOW_PROGRESS_FROM else SILENT
-    waiting = iter(progress.track(changed, "Indexing papers for search", len(changed)))
-    while batch := list(islice(waiting, _BATCH)):
+    waiting = progress.track(changed, "Indexing papers for search", len(changed))
+    for batch in batches(waiting, _BATCH):
         done = index.checksums(batch)  # Another search may have got here first.
         batch = [id for id in batch if done.get(id) != states[id].checksum]
         with database.reading() as connection:

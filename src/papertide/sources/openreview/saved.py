@@ -1,9 +1,10 @@
 """Forums saved in a file: JSON lines or one JSON document, plain, gzipped or zipped."""
 
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path, PurePath
 
+from papertide.core.batches import batches
 from papertide.core.errors import InputError
 from papertide.core.files import input_files, opening_of
 from papertide.core.formats import json_list
@@ -32,10 +33,9 @@ def read_forums(path: Path) -> Iterator[ForumBatch]:
     problems: list[str] = []
     for file in input_files(path, _is_named_as_json):
         rows = LenientRows(file)
-        forums = _forums(rows)
-        while batch := tuple(islice(forums, _FORUMS_PER_BATCH)):
+        for batch in batches(_forums(rows), _FORUMS_PER_BATCH):
             has_forums = True
-            yield ForumBatch(batch)
+            yield ForumBatch(tuple(batch))
         problems += rows.problems
     if not has_forums:
         raise InputError(problems[0] if problems else f"{path} holds no forums.")

@@ -12,9 +12,10 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import StandardScaler, normalize
 
+from papertide.core.batches import batches
 from papertide.tasks.example import Example
 from papertide.tasks.model import Context
-from papertide.tasks.streaming import Spill, batches
+from papertide.tasks.streaming import Spill
 
 _EXAMPLES_AT_A_TIME = 128
 _HASHES = 2**22

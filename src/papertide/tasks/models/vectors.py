@@ -16,6 +16,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import linear_kernel
 
+from papertide.core.batches import batches
 from papertide.core.files import file_errors
 from papertide.core.text import words
 from papertide.tasks.example import Example, Prediction
@@ -29,7 +30,6 @@ from papertide.tasks.models.baselines import (
 )
 from papertide.tasks.models.linear import RidgeFit, as_prediction, chances, fit_logistic, fit_ridge
 from papertide.tasks.models.shapers import Chunk, HashedTfidf, Shaper, spilled_rows
-from papertide.tasks.streaming import batches
 from papertide.tasks.text_helpers import passages
 
 _ANSWERS_FILE = "answers.pickle"

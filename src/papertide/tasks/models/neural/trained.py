@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from pydantic import ValidationError
 
+from papertide.core.batches import batches
 from papertide.core.errors import InputError
 from papertide.core.records.base import Record
 from papertide.tasks.example import Example, Prediction, Relation
@@ -19,7 +20,7 @@ from papertide.tasks.models.neural import weights
 from papertide.tasks.models.neural.backbones import choose_device, memory_errors
 from papertide.tasks.models.neural.objective import Objective
 from papertide.tasks.models.neural.training import Item, Network, Schedule, SpilledItems, Training
-from papertide.tasks.streaming import Spill, batches
+from papertide.tasks.streaming import Spill
 
 _WEIGHTS_FILE = "weights.safetensors"
 _PREPARED_AT_ONCE = 64
