@@ -105,7 +105,7 @@ class Dataset:
         without: list[type[Any]] = [record for record, is_kept in kept.items() if not is_kept]
         for found in self._snapshots(ids):
             builders: dict[PaperSnapshot, ExampleBuilder] = {}
-            for paper, target in self._targets(found, labelled=labelled)[:per_paper]:
+            for paper, target in islice(self._targets(found, labelled=labelled), per_paper):
                 if paper not in builders:
                     builders[paper] = ExampleBuilder(self._task, paper, outside, self.hops, without)
                 yield builders[paper].example(target)
@@ -113,14 +113,15 @@ class Dataset:
     def labels(self, ids: Sequence[str], per_paper: int) -> Iterator[tuple[str, Value | None]]:
         """The paper and the label of each example of a classification or a regression."""
         for found in self._snapshots(ids):
-            for paper, target in self._targets(found, labelled=True)[:per_paper]:
+            for paper, target in islice(self._targets(found, labelled=True), per_paper):
                 yield paper.id, self._value(paper, target)
 
     def paper_id(self, name: str) -> str:
         """The id of a paper or a submission, from any way of naming it."""
         row = self._graph.node(name)
         id = (isinstance(row, Version) and (row.submission_id or row.paper_id)) or row.id
-        if not any(self._targets(found, labelled=False) for found in self._snapshots([id])):
+        [found] = self._snapshots([id])
+        if not any(self._targets(found, labelled=False)):
             raise NotFoundError(f"{id} has no example of {self._task.name}.")
         return id
 
@@ -131,7 +132,8 @@ class Dataset:
 
     def _targets(
         self, papers: Sequence[PaperSnapshot], *, labelled: bool
-    ) -> list[tuple[PaperSnapshot, Row]]:
+    ) -> Iterator[tuple[PaperSnapshot, Row]]:
+        """Lazily, since telling whether a target has a label means asking its question."""
         task = self._task
         found = [
             (paper, target)
@@ -141,7 +143,7 @@ class Dataset:
         ]
         found.sort(key=lambda pair: stable_hash(target_id(pair[1])))
         kept = (pair for pair in found if not labelled or self._has_label(*pair))
-        return list(islice(kept, self._setup.per_paper or task.per_paper))
+        return islice(kept, self._setup.per_paper or task.per_paper)
 
     def _has_label(self, paper: PaperSnapshot, target: Row) -> bool:
         if self._task.kind in VALUE_KINDS:
@@ -164,7 +166,7 @@ class Dataset:
         venue = submission.venue if submission else "arXiv"
         if not _venue_terms(self._setup.venue) <= _venue_terms(venue):
             return None
-        if not (examples := len(self._targets(papers, labelled=True))):
+        if not (examples := len(list(self._targets(papers, labelled=True)))):
             return None
         work = paper.id
         if submission:

@@ -60,9 +60,6 @@ class _Retriever(PickledModel):
         assert example.pool
         return example.pool.best(self.scores(example, example.pool))
 
-    def fit(self, train: Iterable[Example], validation: Iterable[Example]) -> None:
-        """There is nothing to learn, so no example is read."""
-
 
 class RandomRetriever(_Retriever):
     name = "chance"
@@ -112,9 +109,6 @@ class BestRetriever(_Retriever):
 
     name = "best"
     _features: "_Features | None" = None
-
-    def fit(self, train: Iterable[Example], validation: Iterable[Example]) -> None:
-        PickledModel.fit(self, train, validation)
 
     def learn(self, examples: Iterable[Example]) -> Any:
         cases = map(_remembered, examples)
