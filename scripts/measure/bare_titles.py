@@ -11,7 +11,7 @@ import argparse
 import datetime as dt
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,15 +75,22 @@ def summary(tally: Counter[str]) -> dict[str, float | None]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def chosen_days(
+    about: str | None, first: int, days: int
+) -> tuple[Stream, Collection[replay.Person], list[dt.date]]:
+    """The data that the command line names, and the days to measure. The numbers are defaults."""
+    parser = argparse.ArgumentParser(description=about)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--first", type=int, default=40, help="the number of the first day")
-    parser.add_argument("--days", type=int, default=8)
+    parser.add_argument("--first", type=int, default=first, help="the number of the first day")
+    parser.add_argument("--days", type=int, default=days)
     arguments = parser.parse_args()
     stream = Stream.read(arguments.data / "streams/days", SILENT)
     people = replay.read_people(arguments.data / "readers/readers.jsonl", stream, SILENT).values()
-    dates: list[dt.date] = stream.dates[arguments.first :][: arguments.days]
+    return stream, people, stream.dates[arguments.first :][: arguments.days]
+
+
+def main() -> None:
+    stream, people, dates = chosen_days(__doc__, first=40, days=8)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     with open_default_embeddings(SILENT) as embeddings:
         readers = [(one, *pair) for one in people for pair in players(one, stream, embeddings)]

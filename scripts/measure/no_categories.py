@@ -6,21 +6,17 @@ DATA holds `streams/days` and `readers`. Real papers stand in for a journal's, b
 categories. Each pool is ranked with the allowance for that, and without it.
 """
 
-import argparse
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, product
-from pathlib import Path
 from unittest.mock import patch
 
-from bare_titles import with_picks
+from bare_titles import chosen_days, with_picks
 from short_lists import Player
 
 from papertide.app.home import open_default_embeddings
-from papertide.bench import replay
-from papertide.bench.stream import Stream
 from papertide.core.categories import archive_of
 from papertide.core.progress import SILENT
 from papertide.core.records.paper import Paper
@@ -67,17 +63,11 @@ def count(tally: Counter[str], player: Player, pool: CandidateFeatures, picks: s
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--first", type=int, default=46, help="the number of the first day")
-    parser.add_argument("--days", type=int, default=6)
-    arguments = parser.parse_args()
-    stream = Stream.read(arguments.data / "streams/days", SILENT)
-    people = replay.read_people(arguments.data / "readers/readers.jsonl", stream, SILENT).values()
+    stream, people, dates = chosen_days(__doc__, first=46, days=6)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     with open_default_embeddings(SILENT) as embeddings:
         readers = [(person, with_picks(person, stream, embeddings)) for person in people]
-        for date in stream.dates[arguments.first :][: arguments.days]:
+        for date in dates:
             day = stream.pool(date)
             halves = list(mixed(day))
             for person, player in readers:
